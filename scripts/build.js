@@ -1,0 +1,39 @@
+import { execSync } from 'node:child_process';
+import { chmod, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
+import { build } from 'vite';
+
+/** @param {string} folder */
+async function finishExtension(folder) {
+  // The plugin exposes the content scripts to pages, which would let a page detect the extension.
+  const { web_accessible_resources: _exposed, ...manifest } = JSON.parse(
+    await readFile(`${folder}/manifest.json`, 'utf8'),
+  );
+  await writeFile(`${folder}/manifest.json`, JSON.stringify(manifest, null, 2));
+
+  // The stores assign their own key and refuse a manifest that has one.
+  const { key: _key, ...storeManifest } = manifest;
+  const zip = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });
+  for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
+    if (!entry.isFile()) continue;
+    const file = path.join(entry.parentPath, entry.name);
+    const name = path.relative(folder, file).replaceAll(path.sep, '/');
+    const content =
+      name === 'manifest.json' ? Buffer.from(JSON.stringify(storeManifest, null, 2)) : await readFile(file);
+    await zip.add(name, new Uint8ArrayReader(new Uint8Array(content)));
+  }
+  await writeFile(`dist/crew-recorder-${path.basename(folder)}.zip`, await zip.close());
+}
+
+// The extension plugin prints its progress whatever the log level, and `npm pack` needs standard output for itself.
+console.log = () => {};
+await rm('dist', { recursive: true, force: true });
+for (const mode of ['practice', 'chrome', 'firefox'])
+  await build({ mode, configFile: 'vite.config.ts', logLevel: 'error' });
+await finishExtension('dist/chrome');
+await finishExtension('dist/firefox');
+execSync('tsc --project tsconfig.node.json', { stdio: 'inherit' });
+await chmod('dist/node/cli/main.js', 0o755);
+
+console.error('Built dist/chrome, dist/firefox and the command line.');

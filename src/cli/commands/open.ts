@@ -1,0 +1,68 @@
+import path from 'node:path';
+import { Command } from 'commander';
+import { APP_URL } from '../../line-chat-maker/app.ts';
+import { loadRun } from '../files.ts';
+import { print } from '../output.ts';
+import { built, homeFolder } from '../paths.ts';
+import { summaryLines } from '../summary.ts';
+
+/** Slow enough to watch the viewer follow along. */
+const PRACTICE_THINK_MS = 400;
+
+const hasDisplay = () => process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+const appIsReachable = () =>
+  fetch(APP_URL, { method: 'HEAD', signal: AbortSignal.timeout(5000) }).then(
+    ({ ok }) => ok,
+    () => false,
+  );
+
+async function open(options: { practice?: boolean; browser?: string }): Promise<void> {
+  // Loaded here, so that the other commands start without them.
+  const { findBrowser } = await import('../browser/find.ts');
+  const { launchWithExtension, viewerTab } = await import('../browser/launch.ts');
+  const { recordPracticeRun } = await import('../browser/practice-run.ts');
+  const { startPractice } = await import('../../practice/server.ts');
+
+  const headless = !hasDisplay();
+  const asksPractice = options.practice || process.env.npm_config_practice === 'true';
+  const usesApp = !headless && !asksPractice && (await appIsReachable());
+  if (headless) print('There is no display, so this records one scripted practice run without a window.');
+  else if (!usesApp && !asksPractice) print(`${APP_URL} cannot be reached, so this opens the scripted practice page.`);
+
+  const profile = path.join(homeFolder(), 'profile');
+  const session = await launchWithExtension({ executablePath: await findBrowser(options.browser), profile, headless });
+  const { browser } = session;
+  const closed = new Promise((resolve) => browser.once('disconnected', resolve));
+  const practice = usesApp ? null : await startPractice(built('practice'), headless ? 0 : PRACTICE_THINK_MS);
+  const places = [`Profile:   ${profile}`, `Extension: ${built('chrome')}`];
+  try {
+    if (practice && headless) {
+      const file = await recordPracticeRun(session, practice.url, path.join(homeFolder(), 'exports'));
+      print('', ...summaryLines(await loadRun(file)), '', `Recording: ${file}`, ...places);
+      return;
+    }
+    await viewerTab(session);
+    const page = (await browser.pages()).find((tab) => tab.url() === 'about:blank') ?? (await browser.newPage());
+    await page.goto(practice?.url ?? APP_URL, { waitUntil: 'domcontentloaded', timeout: 0 });
+    await page.bringToFront();
+    print(`Recording ${page.url()}. The viewer is in the next tab. Close the browser to finish.`, ...places);
+    await closed;
+  } finally {
+    practice?.close();
+    await browser.close();
+  }
+}
+
+export const openCommand = new Command('open')
+  .description('start a browser with the extension, on a lasting profile')
+  .option('--practice', 'open the scripted practice page, which needs no network and no key')
+  .option(
+    '--browser <path>',
+    'the Chrome, Chromium or Edge to use (default: CREW_RECORDER_BROWSER, else an installed one)',
+  )
+  .addHelpText(
+    'after',
+    '\nThe profile is in ~/.crew-recorder, or in CREW_RECORDER_HOME.\nWith no display, this records one practice run, exports it and prints its summary.',
+  )
+  .action(open);

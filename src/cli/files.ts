@@ -1,0 +1,49 @@
+import { mkdir, readFile, stat } from 'node:fs/promises';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { Body, Bytes } from '../core/bytes.ts';
+import { refuseOversize } from '../core/files.ts';
+import { asObject, asString } from '../core/json.ts';
+import { readRunFile } from '../core/read-file.ts';
+import { explain } from '../core/text.ts';
+import { type Run, readRun } from '../line-chat-maker/run.ts';
+import { warn } from './output.ts';
+
+const SYSTEM_ERRORS: Record<string, string> = {
+  ENOENT: 'There is no such file.',
+  EISDIR: 'This is a folder, not a file.',
+  ENOTDIR: 'Part of this path is a file, not a folder.',
+  EACCES: 'Permission denied.',
+  EROFS: 'The disk is read-only.',
+  ENOSPC: 'The disk is full.',
+};
+
+export const errorCode = (error: unknown): string => asString(asObject(error).code);
+
+/** Any failure of `work` comes out with the file's name in front. */
+async function naming<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw new Error(`${file}: ${SYSTEM_ERRORS[errorCode(error)] ?? explain(error).en}`);
+  }
+}
+
+export const readInput = <Result>(file: string, read: (content: Bytes) => Result): Promise<Result> =>
+  naming(file, async () => {
+    refuseOversize((await stat(file)).size);
+    return read(await readFile(file));
+  });
+
+export const writeOutput = (file: string, content: Body): Promise<void> =>
+  naming(file, async () => {
+    await mkdir(path.dirname(file), { recursive: true });
+    await writeFileAtomic(file, Buffer.from(content));
+  });
+
+export const loadRun = (file: string): Promise<Run> =>
+  readInput(file, (content) => {
+    const { recording, notes } = readRunFile(content, path.basename(file));
+    for (const note of notes) warn(`Warning: ${file}: ${note.en}`);
+    return readRun(recording);
+  });

@@ -1,0 +1,31 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { explain } from '../core/text.ts';
+import { openCommand } from './commands/open.ts';
+import { publishCommand } from './commands/publish.ts';
+import { errorCode } from './files.ts';
+import { warn } from './output.ts';
+import { VERSION } from './paths.ts';
+
+const COMMANDS = [openCommand, publishCommand];
+
+const program = new Command('crew-recorder')
+  .description('Record, explain and publish the runs of a multi-AI pipeline.')
+  .version(VERSION)
+  .exitOverride()
+  .showHelpAfterError('(add --help to see how to call it)')
+  .addHelpText('after', '\nExit status: 0 on success, 1 when the work failed, 2 for a wrong call.');
+for (const command of COMMANDS) program.addCommand(command.copyInheritedSettings(program));
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? undefined : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    warn(`Error: ${explain(error).en}`);
+    process.exitCode = 1;
+  }
+}

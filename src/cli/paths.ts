@@ -1,0 +1,16 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+// This file is two levels down in src/, and three in dist/node/.
+const here = path.dirname(fileURLToPath(import.meta.url));
+const PACKAGE_ROOT = path.resolve(here, path.basename(path.dirname(here)) === 'src' ? '../..' : '../../..');
+
+export const built = (...parts: string[]): string => path.join(PACKAGE_ROOT, 'dist', ...parts);
+
+export const VERSION: string = JSON.parse(readFileSync(path.join(PACKAGE_ROOT, 'package.json'), 'utf8')).version;
+
+/** Holds the lasting browser profile, and so the recordings made in it. */
+export const homeFolder = (): string =>
+  path.resolve(process.env.CREW_RECORDER_HOME || path.join(homedir(), '.crew-recorder'));

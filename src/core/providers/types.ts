@@ -1,0 +1,67 @@
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** As the model wrote them, which need not be JSON. */
+  arguments: string;
+}
+
+export interface Message {
+  role: string;
+  text: string;
+  toolCalls: ToolCall[];
+  /** On a tool's result: the call that it answers. */
+  toolCallId: string;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  parameters: unknown;
+}
+
+export interface ModelRequest {
+  model: string;
+  system: string;
+  /** The system prompt included. An image prompt is one user message. */
+  messages: Message[];
+  tools: Tool[];
+  toolChoice: unknown;
+}
+
+/** Cached tokens are part of `input`, and reasoning tokens part of `output`. */
+export interface Tokens {
+  input: number;
+  output: number;
+}
+
+export interface ProviderError {
+  message: string;
+  code: string;
+  /** What the model wrote, where the provider refused it as a malformed tool call. */
+  failedGeneration: string;
+}
+
+export interface ModelReply {
+  model: string;
+  text: string;
+  reasoning: string;
+  toolCalls: ToolCall[];
+  finishReason: string;
+  tokens: Tokens;
+  /** Base64, one for each picture in the reply. */
+  pictures: string[];
+  error: ProviderError | null;
+}
+
+export const newMessage = (role: string, text: string): Message => ({ role, text, toolCalls: [], toolCallId: '' });
+
+export const emptyReply = (): ModelReply => ({
+  model: '',
+  text: '',
+  reasoning: '',
+  toolCalls: [],
+  finishReason: '',
+  tokens: { input: 0, output: 0 },
+  pictures: [],
+  error: null,
+});

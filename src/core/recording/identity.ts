@@ -1,0 +1,23 @@
+import { digest } from '../digest.ts';
+import type { Exchange, Recording } from './types.ts';
+
+/** The id of a run whose file has none. */
+export const contentId = (exchanges: Exchange[], topic: string): string =>
+  digest([topic, ...exchanges.flatMap(({ url, ms, status, at, req, res }) => [url, ms, status, at, req, res])]);
+
+/** Whether two recordings hold the same calls. It looks only at what masking leaves alone. */
+export function sameCalls(a: Recording, b: Recording): boolean {
+  const outline = ({ exchanges }: Recording) => exchanges.map(({ at, ms, status }) => `${at} ${ms} ${status}`).join();
+  return outline(a) === outline(b);
+}
+
+/** When the run began. The site's own recordings have no times, but providers date their replies. */
+export function startedAt({ actions, exchanges }: Recording): number | null {
+  const recorded = actions[0]?.at ?? exchanges.find(({ at }) => at !== null)?.at;
+  if (recorded != null) return recorded;
+  for (const { res } of exchanges) {
+    const seconds = typeof res === 'string' && /"created": ?(1\d{9})\b/.exec(res)?.[1];
+    if (seconds) return Number(seconds) * 1000;
+  }
+  return null;
+}

@@ -1,0 +1,28 @@
+import { startedAt } from './identity.ts';
+import type { Recording } from './types.ts';
+
+export const MAX_NAME_LENGTH = 60;
+
+/** Letters of any script, digits, `-`, `_` and inner dots: safe in a file name, an address and an attribute. */
+export function slug(text: string): string {
+  const words = text
+    .normalize('NFC')
+    .replace(/[^\p{L}\p{N}_.]+|\.{2,}/gu, '-')
+    .replace(/-+/g, '-');
+  return [...words]
+    .slice(0, MAX_NAME_LENGTH)
+    .join('')
+    .replace(/^[-.]+|[-.]+$/g, '');
+}
+
+export const nameOfFile = (fileName: string): string => fileName.replace(/^run-(?=.)|\.(json|har)$/gi, '');
+
+export function shortName(recording: Recording): string {
+  const stamp = new Date(startedAt(recording) ?? 0).toISOString();
+  return slug(recording.name) || stamp.slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
+}
+
+export const fileNameOf = (recording: Recording): string => `run-${shortName(recording)}.json`;
+
+export const titleOf = (run: { name: string; topic: string; id: string }): string =>
+  run.name || run.topic || run.id.slice(0, 8);

@@ -1,0 +1,66 @@
+import { endpointOf } from '../endpoints.ts';
+import { refuseNewer, validate } from '../files.ts';
+import { asObject } from '../json.ts';
+import { safeHeaders } from '../redact/headers.ts';
+import { UserError } from '../text.ts';
+import { contentId } from './identity.ts';
+import { type FileCall, FORMAT_VERSION, recordingSchema } from './schema.ts';
+import { type Exchange, type Gap, newAction, newExchange, newRecording, type Recording } from './types.ts';
+
+const SITE_SCRIPT_CUT = 400_000;
+
+/** The site's own script read every body as text and cut it, without saying so. */
+function damageBySiteScript(res: string | null): Gap | null {
+  if (res === null) return null;
+  if (/^(\uFFFD+(PNG|.{0,6}(JFIF|Exif))|RIFF.{0,4}WEBP)/s.test(res.slice(0, 16))) return 'destroyed';
+  return res.length === SITE_SCRIPT_CUT ? 'limit' : null;
+}
+
+function toExchange(call: FileCall, ours: boolean, actions: number): Exchange {
+  const { err, reqBase64, resBase64, ...same } = call;
+  const stateOfError = /^AbortError/.test(err ?? '') ? 'stopped' : 'failed';
+  return newExchange({
+    ...same,
+    method: call.method?.toUpperCase() ?? (endpointOf('POST', call.url) ? 'POST' : 'GET'),
+    state: call.state ?? (err === null ? 'done' : stateOfError),
+    req: reqBase64 ?? call.req,
+    res: resBase64 ?? call.res,
+    reqHeaders: safeHeaders(Object.entries(call.reqHeaders)),
+    resHeaders: safeHeaders(Object.entries(call.resHeaders)),
+    resGap: call.resGap ?? (ours || resBase64 ? null : damageBySiteScript(call.res)),
+    error: call.state && err === call.state ? null : err,
+    action: call.action !== null && call.action < actions ? call.action : null,
+  });
+}
+
+function refuseOtherFiles(value: unknown): void {
+  const file = asObject(value);
+  if ('rec' in file) return;
+  if (Array.isArray(file.runs)) {
+    throw new UserError(
+      "This is the site's data/runs.json, not a recording. Recordings are the run-NAME.json files in record/.",
+      '這是網站的 data/runs.json，不是錄製檔。錄製檔是 record/ 裡的 run-NAME.json。',
+    );
+  }
+  throw new UserError(
+    'This JSON is not a recording: it has no "rec" list of calls.',
+    '這份 JSON 不是錄製檔：找不到呼叫清單「rec」。',
+  );
+}
+
+/** A recording from its parsed file. `fallbackName` names a run whose file does not. */
+export function recordingFromJson(value: unknown, fallbackName = ''): Recording {
+  refuseNewer(asObject(asObject(value).crewRecorder).version, FORMAT_VERSION);
+  refuseOtherFiles(value);
+  const { topic, rec, logs, screenplay, shot, crewRecorder, ...foreign } = validate(recordingSchema, value);
+  const exchanges = rec.map((call) => toExchange(call, crewRecorder !== undefined, crewRecorder?.actions.length ?? 0));
+  const shared = { topic, logs, screenplay, shot, foreign, exchanges };
+  if (!crewRecorder) return newRecording({ ...shared, id: contentId(exchanges, topic), name: fallbackName });
+  const { version: _version, pictureBase64, actions, ...added } = crewRecorder;
+  return newRecording({
+    ...shared,
+    ...added,
+    picture: pictureBase64 ?? null,
+    actions: actions.map(({ uploadBase64, ...action }) => newAction({ ...action, upload: uploadBase64 ?? null })),
+  });
+}

@@ -1,0 +1,76 @@
+import * as v from 'valibot';
+import { fromBase64 } from '../bytes.ts';
+import { isObject, type JsonObject } from '../json.ts';
+import { MAX_CALLS } from '../limits.ts';
+import { ACTION_KINDS, CALL_STATES, GAPS } from './types.ts';
+
+export const FORMAT_VERSION = 1;
+
+const LAST_DATE = 8.64e15;
+export const timeSchema = v.pipe(v.number(), v.minValue(0), v.maxValue(LAST_DATE));
+
+const orNull = <Schema extends v.GenericSchema>(schema: Schema) => v.nullish(schema, null);
+const text = v.nullish(v.string(), '');
+const index = v.pipe(v.number(), v.integer(), v.minValue(0));
+const strings = v.optional(v.record(v.string(), v.string()), () => ({}));
+const script = orNull(v.custom<JsonObject>(isObject, 'an object'));
+const base64 = v.optional(
+  v.pipe(
+    v.string(),
+    v.transform(fromBase64),
+    v.check((bytes) => bytes !== null, 'base64'),
+  ),
+);
+
+const call = v.object({
+  url: v.string(),
+  method: v.optional(v.string()),
+  status: orNull(index),
+  ms: v.nullish(timeSchema, 0),
+  req: orNull(v.string()),
+  res: orNull(v.string()),
+  err: orNull(v.string()),
+  state: v.optional(v.picklist(CALL_STATES)),
+  at: orNull(timeSchema),
+  action: orNull(index),
+  reqHeaders: strings,
+  resHeaders: strings,
+  reqBase64: base64,
+  resBase64: base64,
+  reqGap: orNull(v.picklist(GAPS)),
+  resGap: orNull(v.picklist(GAPS)),
+});
+export type FileCall = v.InferOutput<typeof call>;
+
+const action = v.object({
+  kind: v.picklist(ACTION_KINDS),
+  at: orNull(timeSchema),
+  topic: text,
+  screenplay: text,
+  logRows: v.optional(index, 0),
+  uploadBase64: base64,
+  script,
+  embed: orNull(v.string()),
+});
+
+export const recordingSchema = v.looseObject({
+  topic: text,
+  rec: v.pipe(v.array(v.unknown()), v.maxLength(MAX_CALLS), v.array(call)),
+  logs: v.nullish(v.array(v.string()), () => []),
+  screenplay: text,
+  shot: orNull(v.string()),
+  crewRecorder: v.optional(
+    v.object({
+      version: v.literal(FORMAT_VERSION),
+      id: v.pipe(v.string(), v.regex(/^[\w-]{1,80}$/)),
+      name: text,
+      page: orNull(v.string()),
+      actions: v.optional(v.array(action), () => []),
+      script,
+      embed: orNull(v.string()),
+      pictureBase64: base64,
+      roleNames: strings,
+      published: orNull(v.object({ label: v.string(), why: v.string() })),
+    }),
+  ),
+});

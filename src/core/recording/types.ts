@@ -1,0 +1,132 @@
+import type { Body, Bytes } from '../bytes.ts';
+import type { JsonObject } from '../json.ts';
+
+export const CALL_STATES = ['pending', 'done', 'failed', 'stopped', 'interrupted'] as const;
+/** `done` means that a whole reply arrived, whatever its status; `failed` that the network gave out. */
+export type CallState = (typeof CALL_STATES)[number];
+
+export const GAPS = ['limit', 'stream', 'opaque', 'exporter', 'undecodable', 'destroyed'] as const;
+/** Why a body is not whole. */
+export type Gap = (typeof GAPS)[number];
+
+export const ACTION_KINDS = [
+  'write',
+  'build',
+  'fine-tune',
+  'pictures',
+  'regenerate',
+  'recover',
+  'upload',
+  'calls',
+] as const;
+export type ActionKind = (typeof ACTION_KINDS)[number];
+
+export type HeaderMap = Record<string, string>;
+
+/** One request and what came back. */
+export interface Exchange {
+  url: string;
+  method: string;
+  state: CallState;
+  status: number | null;
+  /** Start, in milliseconds since 1970. */
+  at: number | null;
+  ms: number;
+  req: Body | null;
+  res: Body | null;
+  reqHeaders: HeaderMap;
+  resHeaders: HeaderMap;
+  reqGap: Gap | null;
+  resGap: Gap | null;
+  error: string | null;
+  /** Index into the recording's `actions`. */
+  action: number | null;
+}
+
+/** What the page showed: the app's script, and its own embed HTML. */
+export interface Snapshot {
+  script: JsonObject | null;
+  embed: string | null;
+}
+
+/** One thing the user asked for. The snapshot is set only where a later action replaced the result. */
+export interface Action extends Snapshot {
+  kind: ActionKind;
+  at: number | null;
+  topic: string;
+  screenplay: string;
+  /** How many of the recording's log rows are this action's. */
+  logRows: number;
+  upload: Bytes | null;
+}
+
+export interface Listing {
+  label: string;
+  why: string;
+}
+
+export interface Recording extends Snapshot {
+  id: string;
+  name: string;
+  topic: string;
+  screenplay: string;
+  /** Address of the recorded page, without its query. */
+  page: string | null;
+  exchanges: Exchange[];
+  actions: Action[];
+  logs: string[];
+  shot: string | null;
+  /** A picture supplied afterwards, for a run that lost its own. */
+  picture: Bytes | null;
+  roleNames: Record<string, string>;
+  /** Set on the copy in a site's record/ folder while the run is published there. */
+  published: Listing | null;
+  /** Top-level keys that another tool wrote, kept so that nothing is lost. */
+  foreign: JsonObject;
+}
+
+export const newExchange = (known: Partial<Exchange> & { url: string }): Exchange => ({
+  method: 'POST',
+  state: 'done',
+  status: null,
+  at: null,
+  ms: 0,
+  req: null,
+  res: null,
+  reqHeaders: {},
+  resHeaders: {},
+  reqGap: null,
+  resGap: null,
+  error: null,
+  action: null,
+  ...known,
+});
+
+export const newAction = (known: Partial<Action> & { kind: ActionKind }): Action => ({
+  at: null,
+  topic: '',
+  screenplay: '',
+  logRows: 0,
+  upload: null,
+  script: null,
+  embed: null,
+  ...known,
+});
+
+export const newRecording = (known: Partial<Recording> & { id: string }): Recording => ({
+  name: '',
+  topic: '',
+  screenplay: '',
+  page: null,
+  exchanges: [],
+  actions: [],
+  logs: [],
+  shot: null,
+  script: null,
+  embed: null,
+  picture: null,
+  roleNames: {},
+  published: null,
+  foreign: {},
+  ...known,
+});

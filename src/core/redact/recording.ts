@@ -1,0 +1,18 @@
+import { mapStrings } from '../json.ts';
+import type { Recording } from '../recording/types.ts';
+import { keyMask, keysInRequest, type Mask } from './keys.ts';
+
+export function maskRecording(recording: Recording, mask: Mask): Recording {
+  const masked = mapStrings(recording, mask.text);
+  for (const exchange of masked.exchanges) {
+    if (exchange.req instanceof Uint8Array) exchange.req = mask.body(exchange.req);
+    if (exchange.res instanceof Uint8Array) exchange.res = mask.body(exchange.res);
+  }
+  return { ...masked, id: recording.id };
+}
+
+/** For a recording that another tool made, which may hold keys. */
+export function withoutKeys(recording: Recording, knownKeys: string[] = []): Recording {
+  const seen = recording.exchanges.flatMap(({ url, req }) => keysInRequest(url, [], req));
+  return maskRecording(recording, keyMask([...knownKeys, ...seen]));
+}

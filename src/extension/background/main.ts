@@ -1,0 +1,75 @@
+import browser, { type Runtime } from 'webextension-polyfill';
+import { explain } from '../../core/text.ts';
+import { emptyBin, getRunRow } from '../../store/runs.ts';
+import { readSetting } from '../../store/settings.ts';
+import type { EventsReply, HelloReply, ToBackground } from '../protocol/messages.ts';
+import { showBadge } from './badge.ts';
+import { ingest } from './ingest.ts';
+import { collectParcels, interruptAbandonedCalls } from './recovery.ts';
+import { syncSites } from './sites.ts';
+import { isRecordedSite, type Source } from './source.ts';
+
+const BIN_KEEPS_MS = 60 * 60_000;
+
+let queue: Promise<unknown> = Promise.resolve();
+
+/** One piece of work at a time, so that two messages never decide on the same run at once. */
+function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  const result = queue.then(work);
+  queue = result.catch((error) => console.warn(error));
+  return result;
+}
+
+async function greet(source: Source, probe: unknown): Promise<HelloReply> {
+  const [recorded, paused] = [await isRecordedSite(source), await readSetting('paused')];
+  await showBadge(source.tabId, !recorded ? 'idle' : paused ? 'paused' : 'recording');
+  void inTurn(interruptAbandonedCalls);
+  return { mode: recorded && !paused ? 'record' : 'off', tabId: source.tabId, binary: probe instanceof Uint8Array };
+}
+
+async function store(source: Source, events: unknown[], keys: string[]): Promise<EventsReply> {
+  try {
+    const runId = await ingest(source, events, keys);
+    if (runId) void showBadge(source.tabId, 'recording', (await getRunRow(runId))?.calls);
+    return { stored: true };
+  } catch (error) {
+    void showBadge(source.tabId, 'failing');
+    return { stored: false, reason: explain(error).en };
+  }
+}
+
+function answer(message: ToBackground, { tab, url = '' }: Runtime.MessageSender): Promise<unknown> | undefined {
+  if (message.type === 'sites-changed')
+    return url.startsWith(browser.runtime.getURL('')) ? inTurn(syncSites) : undefined;
+  const source = { visit: message.visit, tabId: tab?.id ?? -1, url };
+  if (message.type === 'hello') return greet(source, message.probe);
+  return inTurn(() => store(source, message.events, message.keys));
+}
+
+browser.runtime.onMessage.addListener((message: unknown, sender: Runtime.MessageSender) =>
+  answer(message as ToBackground, sender),
+);
+
+let collecting = false;
+browser.storage.onChanged.addListener((changes) => {
+  if (collecting || !Object.values(changes).some(({ newValue }) => newValue)) return;
+  collecting = true;
+  void inTurn(() => {
+    collecting = false;
+    return collectParcels();
+  });
+});
+
+browser.tabs.onRemoved.addListener(() => void inTurn(interruptAbandonedCalls));
+browser.permissions.onAdded.addListener(() => void inTurn(syncSites));
+browser.permissions.onRemoved.addListener(() => void inTurn(syncSites));
+browser.runtime.onStartup.addListener(() => void inTurn(syncSites));
+browser.runtime.onInstalled.addListener(({ reason }) => {
+  void inTurn(syncSites);
+  if (reason === 'install')
+    void browser.tabs.create({ url: browser.runtime.getURL('viewer/index.html'), active: false });
+});
+
+void inTurn(collectParcels);
+void inTurn(interruptAbandonedCalls);
+void inTurn(() => emptyBin(Date.now() - BIN_KEEPS_MS));

@@ -1,0 +1,31 @@
+// Tidies up after pages that went away in the middle of something.
+import browser from 'webextension-polyfill';
+import { changeCall, pendingCalls } from '../../store/live.ts';
+import { PARCEL_PREFIX, type Parcel } from '../protocol/messages.ts';
+import { statusOfTab } from '../protocol/tabs.ts';
+import { ingest } from './ingest.ts';
+
+/** Stores what closing pages left behind. A parcel goes only once it is stored. */
+export async function collectParcels(): Promise<void> {
+  const parcels = await browser.storage.local.get();
+  for (const name of Object.keys(parcels)
+    .filter((key) => key.startsWith(PARCEL_PREFIX))
+    .sort()) {
+    const { events, ...source } = parcels[name] as Parcel;
+    await ingest(source, events, []);
+    await browser.storage.local.remove(name);
+  }
+}
+
+/** A call whose page is gone will never end: the tab crashed, or the browser did. */
+export async function interruptAbandonedCalls(): Promise<void> {
+  const calls = await pendingCalls();
+  for (const tabId of new Set(calls.map((call) => call.tabId ?? -1))) {
+    const status = await statusOfTab(tabId);
+    if (status === undefined) continue;
+    const abandoned = calls.filter(
+      (call) => (call.tabId ?? -1) === tabId && !(status && call.key.startsWith(`${status.id}:`)),
+    );
+    for (const call of abandoned) await changeCall(call, { state: 'interrupted' }, 'res', null);
+  }
+}

@@ -1,0 +1,27 @@
+import * as v from 'valibot';
+import { MAX_CALLS } from '../../core/limits.ts';
+import { keysInRequest } from '../../core/redact/keys.ts';
+import { isAppPage } from '../../line-chat-maker/app.ts';
+import { pageEventSchema } from '../protocol/events.ts';
+import { keysInAppSettings } from './app-settings.ts';
+import type { Outbox } from './outbox.ts';
+import { tellTrouble } from './trouble.ts';
+
+const MAX_EVENTS = MAX_CALLS * 10;
+
+/** Returns the function that takes in whatever the page's world sends. */
+export function intakeFor(outbox: Outbox): (message: unknown) => void {
+  let [events, calls] = [0, 0];
+  return (message) => {
+    const parsed = v.safeParse(pageEventSchema, message);
+    if (!parsed.success) return;
+    const event = parsed.output;
+    if (++events > MAX_EVENTS || (event.type === 'call-start' && ++calls > MAX_CALLS)) {
+      tellTrouble('overflow');
+      return;
+    }
+    if (event.type === 'call-start') outbox.learnKeys(keysInRequest(event.url, event.headers, event.body));
+    if (isAppPage(document)) outbox.learnKeys(keysInAppSettings());
+    outbox.add(event);
+  };
+}

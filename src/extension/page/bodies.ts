@@ -1,0 +1,73 @@
+import type { Body, Bytes } from '../../core/bytes.ts';
+import { MAX_BODY_BYTES, MAX_BODY_MS } from '../../core/limits.ts';
+import type { Gap } from '../../core/recording/types.ts';
+import { later } from './link.ts';
+
+const { Response, clearTimeout } = window;
+
+/** Reads our own copy of a body, keeping what has arrived so far. */
+export class BodyCopy {
+  gap: Gap | null = null;
+  readonly #chunks: Uint8Array[] = [];
+  #size = 0;
+
+  async read(stream: ReadableStream<Uint8Array> | null): Promise<void> {
+    const reader = stream?.getReader();
+    if (!reader) return;
+    // While we read, the download goes on even if the page has cancelled its own copy.
+    const letGo = () => {
+      this.gap = 'limit';
+      reader.cancel().catch(() => {});
+    };
+    const timer = later(letGo, MAX_BODY_MS);
+    try {
+      for (let next = await reader.read(); !next.done; next = await reader.read()) {
+        const room = MAX_BODY_BYTES - this.#size;
+        this.#chunks.push(next.value.subarray(0, room));
+        this.#size += Math.min(room, next.value.length);
+        if (next.value.length > room) return letGo();
+      }
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  bytes(): Bytes {
+    const whole = new Uint8Array(this.#size);
+    let at = 0;
+    for (const chunk of this.#chunks) {
+      whole.set(chunk, at);
+      at += chunk.length;
+    }
+    return whole;
+  }
+}
+
+export interface Copied {
+  body: Body | null;
+  gap: Gap | null;
+}
+
+async function copyStream(stream: ReadableStream<Uint8Array> | null): Promise<Copied> {
+  const copy = new BodyCopy();
+  await copy.read(stream).catch(() => {
+    copy.gap = 'stream';
+  });
+  return { body: copy.bytes(), gap: copy.gap };
+}
+
+/** A request's body: at once where it is text, else when it has been read. */
+export function copyRequestBody(given: BodyInit | null | undefined, twin: Request | null): Copied | Promise<Copied> {
+  if (typeof given === 'string')
+    return { body: given.slice(0, MAX_BODY_BYTES), gap: given.length > MAX_BODY_BYTES ? 'limit' : null };
+  // A stream can be read once, and that once is the server's.
+  if (given instanceof ReadableStream) return { body: null, gap: 'stream' };
+  if (given != null) return copyStream(new Response(given).body);
+  // Firefox has no `Request.body`.
+  return twin
+    ? twin.blob().then(
+        (blob) => copyStream(blob.stream()),
+        () => ({ body: null, gap: 'stream' }),
+      )
+    : { body: null, gap: null };
+}

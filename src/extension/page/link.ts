@@ -1,0 +1,60 @@
+import { HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
+import type { PageEvent } from '../protocol/events.ts';
+
+// Taken before any page script runs, so that a page which fakes its timers does not stop the recording.
+const { setTimeout, CustomEvent } = window;
+const { now: dateNow } = Date;
+
+export const later = (work: () => void, ms: number): number => setTimeout(work, ms);
+
+let lastTime = 0;
+let lastId = 0;
+
+/** The wall clock, never running backwards. */
+export function now(): number {
+  lastTime = Math.max(lastTime, dateNow());
+  return lastTime;
+}
+
+export const nextId = (): number => ++lastId;
+
+/** Long enough for the page to finish with a quick reply before we copy anything. */
+const HANDOVER_DELAY_MS = 30;
+
+/** The page script's end of the channel to the bridge. */
+export class Link {
+  mode: Mode = 'record';
+  readonly #line = document.createElement('span');
+  /** A function stands for an event whose making is put off too. */
+  #waiting: (PageEvent | (() => PageEvent))[] = [];
+  #leaving = false;
+
+  constructor() {
+    this.#line.addEventListener(TO_PAGE, (event) => this.#receive(JSON.parse((event as CustomEvent<string>).detail)));
+    document.dispatchEvent(new MouseEvent(HANDSHAKE, { relatedTarget: this.#line }));
+    addEventListener('pageshow', () => {
+      this.#leaving = false;
+    });
+    addEventListener('pagehide', () => {
+      this.#leaving = true;
+      this.#handOver();
+    });
+  }
+
+  #receive(message: ToPage): void {
+    this.mode = message.mode;
+  }
+
+  send(event: PageEvent | (() => PageEvent)): void {
+    const isFirst = this.#waiting.push(event) === 1;
+    // A hidden tab's timers can be held back for a minute.
+    if (this.#leaving || document.hidden) this.#handOver();
+    else if (isFirst) later(() => this.#handOver(), HANDOVER_DELAY_MS);
+  }
+
+  #handOver(): void {
+    for (const event of this.#waiting.splice(0)) {
+      this.#line.dispatchEvent(new CustomEvent(TO_BRIDGE, { detail: typeof event === 'function' ? event() : event }));
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import { render } from 'preact';
+import browser from 'webextension-polyfill';
+import { titleOf } from '../../core/recording/names.ts';
+import { languageOf, plural } from '../../core/text.ts';
+import { onStoreChange } from '../../store/changes.ts';
+import { listRuns } from '../../store/runs.ts';
+import { readSetting, writeSetting } from '../../store/settings.ts';
+import { addSite, removeSite } from '../protocol/sites.ts';
+import { refreshTabs, statusOfTab } from '../protocol/tabs.ts';
+
+const language = localStorage.getItem('language') ?? languageOf(navigator.language);
+const t = (en: string, zh: string) => (language === 'zh' ? zh : en);
+
+async function readState() {
+  const [tab] = await browser.tabs.query({ active: true, currentWindow: true });
+  const tabId = tab?.id ?? -1;
+  const status = await statusOfTab(tabId);
+  const origin = status?.origin ?? (/^https?:/.test(tab?.url ?? '') ? new URL(tab?.url ?? '').origin : null);
+  const [run] = await listRuns(1, ({ live }) => live?.tabId === tabId && live.origin === origin);
+  const added = origin !== null && (await readSetting('sites')).includes(origin);
+  return { tabId, status, origin, run, added, paused: await readSetting('paused') };
+}
+
+type State = Awaited<ReturnType<typeof readState>>;
+
+function describe({ status, added, paused }: State): string {
+  if (paused) return t('Paused. Nothing is recorded in any tab.', '已暫停，所有分頁都不會錄製。');
+  if (added && !status) return t('Reload this page to start recording it.', '重新載入這個頁面後開始錄製。');
+  return status?.isApp || added
+    ? t('Recording this tab.', '正在錄製這個分頁。')
+    : t('This site is not recorded.', '不會錄製這個網站。');
+}
+
+async function openViewer(route: string): Promise<void> {
+  await browser.tabs.create({ url: browser.runtime.getURL(`viewer/index.html${route}`) });
+  window.close();
+}
+
+async function setPaused(paused: boolean): Promise<void> {
+  await writeSetting('paused', paused);
+  await refreshTabs();
+}
+
+function Popup({ state }: { state: State }) {
+  const { status, origin, run, added, paused, tabId } = state;
+  return (
+    <main>
+      <h1>Crew Recorder</h1>
+      <p role="status" class={!paused && status && (status.isApp || added) ? 'state on' : 'state'}>
+        {describe(state)}
+      </p>
+      {run && (
+        <p>
+          <strong>{titleOf(run)}</strong>
+          <br />
+          <span class="muted">{t(plural(run.calls, 'call'), `${run.calls} 次呼叫`)}</span>
+        </p>
+      )}
+      <button type="button" class="primary" onClick={() => openViewer(run ? `#/run/${run.id}` : '')}>
+        {t('Open the viewer', '開啟檢視器')}
+      </button>
+      <button type="button" onClick={() => setPaused(!paused)}>
+        {paused ? t('Resume recording', '繼續錄製') : t('Pause recording', '暫停錄製')}
+      </button>
+      {added && !status && (
+        <button type="button" onClick={() => browser.tabs.reload(tabId).then(() => window.close())}>
+          {t('Reload the page', '重新載入頁面')}
+        </button>
+      )}
+      {origin && !status?.isApp && (
+        <>
+          <button type="button" onClick={() => (added ? removeSite(origin) : addSite(origin))}>
+            {added ? t('Stop recording this site', '停止錄製這個網站') : t('Record this site too', '也錄製這個網站')}
+          </button>
+          <p class="muted">{origin}</p>
+        </>
+      )}
+    </main>
+  );
+}
+
+const show = async () => render(<Popup state={await readState()} />, document.body);
+
+document.documentElement.lang = language === 'zh' ? 'zh-Hant-TW' : 'en';
+onStoreChange(show);
+void show();

@@ -1,0 +1,78 @@
+// What the page script reports. It shares a world with the page, so all of it is untrusted: nothing here
+// names a run or asks for anything stored.
+import * as v from 'valibot';
+import type { Bytes } from '../../core/bytes.ts';
+import { MAX_BODY_BYTES } from '../../core/limits.ts';
+import { timeSchema } from '../../core/recording/schema.ts';
+import { ACTION_KINDS, GAPS } from '../../core/recording/types.ts';
+
+/** Too long a string is cut, so that its event is not lost. */
+const upTo = (length: number) =>
+  v.pipe(
+    v.string(),
+    v.transform((text) => text.slice(0, length)),
+  );
+const id = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const large = v.pipe(v.string(), v.maxLength(MAX_BODY_BYTES));
+// Not `instanceof`: in Firefox the array comes from another realm.
+const bytes = v.custom<Bytes>(
+  (value) =>
+    Object.prototype.toString.call(value) === '[object Uint8Array]' && (value as Bytes).length <= MAX_BODY_BYTES,
+);
+const body = v.nullable(v.union([large, bytes]));
+const gap = v.nullable(v.picklist(GAPS));
+const headers = v.pipe(
+  v.array(v.strictTuple([upTo(200), upTo(16_384)])),
+  v.transform((list) => list.slice(0, 200)),
+);
+const draftId = upTo(200);
+
+const action = v.object({
+  id,
+  kind: v.picklist(ACTION_KINDS),
+  at: timeSchema,
+  draftId,
+  topic: upTo(100_000),
+  hasScreenplay: v.boolean(),
+});
+
+export const pageEventSchema = v.variant('type', [
+  v.object({
+    type: v.literal('call-start'),
+    action,
+    id,
+    at: timeSchema,
+    url: upTo(65_536),
+    method: upTo(20),
+    headers,
+    body,
+    gap,
+  }),
+  v.object({ type: v.literal('call-request'), id, body, gap }),
+  v.object({
+    type: v.literal('call-end'),
+    id,
+    state: v.picklist(['done', 'failed', 'stopped', 'interrupted']),
+    status: v.nullable(v.pipe(id, v.maxValue(999))),
+    ms: timeSchema,
+    error: v.nullable(upTo(10_000)),
+    headers,
+    body,
+    gap,
+  }),
+  v.object({ type: v.literal('log'), action, id, at: timeSchema, text: upTo(1_000_000) }),
+  v.object({ type: v.literal('screenplay'), action, text: upTo(1_000_000) }),
+  v.object({ type: v.literal('upload'), action, body: bytes }),
+  v.object({
+    type: v.literal('snapshot'),
+    action: v.nullable(action),
+    draftId,
+    at: timeSchema,
+    script: large,
+    embed: v.nullable(large),
+  }),
+]);
+
+export type PageAction = v.InferOutput<typeof action>;
+export type PageEvent = v.InferOutput<typeof pageEventSchema>;
+export type EventOf<Type extends PageEvent['type']> = Extract<PageEvent, { type: Type }>;

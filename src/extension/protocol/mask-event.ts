@@ -1,0 +1,15 @@
+import { bodyFrom } from '../../core/bytes.ts';
+import { mapStrings } from '../../core/json.ts';
+import { safeHeaders } from '../../core/redact/headers.ts';
+import type { Mask } from '../../core/redact/keys.ts';
+import type { PageEvent } from './events.ts';
+
+/** Every event passes through here before it is stored anywhere. */
+export function maskEvent(event: PageEvent, mask: Mask): PageEvent {
+  const { type, ...fields } = event;
+  const masked = { type, ...mapStrings({ ...fields, body: null }, mask.text) } as PageEvent;
+  if ('headers' in masked) masked.headers = Object.entries(safeHeaders(masked.headers));
+  if (!('body' in event) || event.body === null) return masked;
+  const body = typeof event.body === 'string' || type === 'upload' ? event.body : bodyFrom(event.body);
+  return { ...masked, body: mask.body(body) } as PageEvent;
+}

@@ -1,0 +1,9 @@
+// The pure reader: it touches no file, network or browser API.
+export type { Body } from './core/bytes.ts';
+export type { Call } from './core/calls.ts';
+export { type ReadFile, readRunFile } from './core/read-file.ts';
+export { FORMAT_VERSION } from './core/recording/schema.ts';
+export type { Action, Exchange, Recording } from './core/recording/types.ts';
+export { writeRecording } from './core/recording/write.ts';
+export { type Text, UserError } from './core/text.ts';
+export { type Role, type Run, readRun } from './line-chat-maker/run.ts';

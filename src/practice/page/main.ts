@@ -1,0 +1,74 @@
+import { explain } from '../../core/text.ts';
+import { SETTINGS_KEY } from '../../line-chat-maker/app.ts';
+import { readScript } from '../../line-chat-maker/script.ts';
+import { build, drawPictures, type Stage, write } from './crew.ts';
+import { drawPhone, embedOf } from './phone.ts';
+
+const byId = (id: string) => document.getElementById(id) as HTMLInputElement;
+const [topic, screenplay, stop, phone] = [
+  byId('ai-prompt'),
+  byId('ai-screenplay-text'),
+  byId('ai-stop'),
+  byId('phone'),
+];
+
+const script = readScript({ settings: { title: 'New chat' } });
+const draw = () => drawPhone(phone, script);
+const log = (textContent: string, className = '') =>
+  byId('ai-log').append(Object.assign(document.createElement('div'), { textContent, className }));
+const newDraft = () => Object.assign(window, { state: script, currentId: crypto.randomUUID() });
+
+let stopper = new AbortController();
+
+/** `opening` begins with the marker that the app logs for the same action. */
+async function act(opening: string, work: (stage: Stage) => Promise<unknown>): Promise<boolean> {
+  if (!stop.hidden) return false;
+  stopper = new AbortController();
+  stop.hidden = false;
+  log(opening, 'prompt');
+  try {
+    await work({ script, signal: stopper.signal, log, draw });
+    log('Done.', 'done');
+    return true;
+  } catch (error) {
+    log(stopper.signal.aborted ? 'Stopped.' : explain(error).en, 'err');
+    return false;
+  } finally {
+    stop.hidden = true;
+  }
+}
+
+const writeStep = () =>
+  act('劇本強化: write', async (stage) => {
+    screenplay.value = await write(stage, topic.value);
+  });
+const buildStep = () => act('開始製作: build', (stage) => build(stage, screenplay.value));
+const pictureStep = () => act('AI 補圖: pictures', drawPictures);
+
+async function generate(): Promise<void> {
+  if (!stop.hidden) return;
+  newDraft();
+  if ((await writeStep()) && (await buildStep())) await pictureStep();
+}
+
+async function copyEmbed(): Promise<void> {
+  await navigator.clipboard.writeText(embedOf(phone));
+  log('The embed HTML is on the clipboard.');
+}
+
+const BUTTONS = {
+  generate,
+  'ai-enhance': writeStep,
+  'ai-run': buildStep,
+  'ai-images': pictureStep,
+  'ai-stop': () => stopper.abort(),
+  'export-html': copyEmbed,
+};
+for (const [id, press] of Object.entries(BUTTONS)) byId(id).addEventListener('click', press);
+
+localStorage.setItem(
+  SETTINGS_KEY,
+  JSON.stringify({ provider: 'custom', base: `${location.origin}/v1`, model: 'scripted-critic' }),
+);
+newDraft();
+draw();

@@ -1,0 +1,94 @@
+import { type Call, userText } from '../core/calls.ts';
+import { asObject, asObjects, type JsonObject, parseJson } from '../core/json.ts';
+import type { ToolCall } from '../core/providers/types.ts';
+import { shapeInPrompt } from '../line-chat-maker/grid.ts';
+import { type Batch, mainBatch } from '../line-chat-maker/pictures.ts';
+import { crewRoleOf } from '../line-chat-maker/roles.ts';
+import type { Run } from '../line-chat-maker/run.ts';
+import { isRewrite } from '../line-chat-maker/writing.ts';
+import { escapeHtml, flat, inert, inertPlan, inertVerdict } from './inert.ts';
+
+const MESSAGE_FIELDS = ['type', 'kind', 'side', 'text', 'personId', 'time', 'read', 'imgDesc', 'dur', 'fname'];
+const FIELDS_SHOWN_AS_HTML = ['kind', 'imgDesc', 'dur', 'fname'];
+
+const modelAndTime = ({ request, exchange }: Call) => ({ model: request.model, ms: exchange.ms });
+
+function writerAndCritic({ calls, reviews }: Run) {
+  const critic: JsonObject[] = [];
+  let writer: JsonObject | null = null;
+  let draft = { model: '', ms: 0, text: '' };
+  for (const call of calls) {
+    const role = crewRoleOf(call);
+    if (role === 'writer') {
+      draft = { ...modelAndTime(call), text: call.reply.text };
+      const written = { ...draft, round: critic.length + 1, rewrite: isRewrite(call) };
+      if (writer) critic.push({ rewrite: written });
+      writer ??= written;
+    } else if (role === 'critic') {
+      const verdict = reviews.find((review) => review.call === call)?.verdict;
+      critic.push({
+        ...modelAndTime(call),
+        verdict: verdict ? inertVerdict(verdict) : null,
+        raw: call.reply.text.slice(0, 2000),
+        writerText: draft.text,
+        writerMs: draft.ms,
+        writerModel: draft.model,
+      });
+    }
+  }
+  return { writer, critic };
+}
+
+const siteMessage = (message: JsonObject) =>
+  Object.fromEntries(
+    MESSAGE_FIELDS.filter((field) => field in message).map((field) => [
+      field,
+      (FIELDS_SHOWN_AS_HTML.includes(field) ? inert : flat)(message[field]),
+    ]),
+  );
+
+function siteToolCall({ name, arguments: written }: ToolCall) {
+  const args = asObject(parseJson(written));
+  return {
+    name: escapeHtml(name),
+    settings: args.settings || null,
+    people: asObjects(args.people).map((person) => ({ id: flat(person.id), name: flat(person.name) })),
+    messages: asObjects(args.messages).map(siteMessage),
+    bytes: written.length,
+  };
+}
+
+function siteStep({ exchange, request: { toolChoice }, reply }: Call) {
+  const choice = typeof toolChoice === 'string' ? toolChoice : toolChoice ? 'required' : '';
+  return {
+    ms: exchange.ms,
+    choice: choice || 'auto',
+    text: reply.text.slice(0, 600),
+    calls: reply.toolCalls.map(siteToolCall),
+  };
+}
+
+function siteImage(order: Batch['order']) {
+  if (!order?.call) return null;
+  const { ms, status } = order.call.exchange;
+  return { ms, status: status ?? 0, polls: order.polls.length, ...shapeInPrompt(userText(order.call)) };
+}
+
+/** A run's entry in the site's data/runs.json, up to `image`. */
+export function siteEntry(run: Run): JsonObject {
+  const batch = mainBatch(run.pictures);
+  return {
+    topic: run.recording.topic,
+    screenplay: run.recording.screenplay,
+    ...writerAndCritic(run),
+    agent: run.steps.map(({ call }) => siteStep(call)),
+    art: batch?.art
+      ? {
+          ...modelAndTime(batch.art),
+          text: inertPlan(batch.art.reply.text),
+          slots: batch.slots.map(({ n, type }) => ({ n, type })),
+        }
+      : null,
+    image: siteImage(batch?.order ?? null),
+  };
+}

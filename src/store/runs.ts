@@ -1,0 +1,104 @@
+import { announce } from './changes.ts';
+import {
+  type DetailsRow,
+  database,
+  PART_STORES,
+  partsOf,
+  RUN_STORES,
+  type RunRow,
+  type Transaction,
+  writing,
+} from './database.ts';
+import { FINAL_SNAPSHOT } from './load.ts';
+
+/** Newest first. It reads only as far as it must to find `limit` rows that `wanted` accepts. */
+export async function listRuns(
+  limit = Number.POSITIVE_INFINITY,
+  wanted: (row: RunRow) => boolean = () => true,
+): Promise<RunRow[]> {
+  const rows: RunRow[] = [];
+  let cursor = await (await database()).transaction('runs').store.index('at').openCursor(null, 'prev');
+  for (; cursor && rows.length < limit; cursor = await cursor.continue()) {
+    if (cursor.value.deletedAt === undefined && wanted(cursor.value)) rows.push(cursor.value);
+  }
+  return rows;
+}
+
+export const getRunRow = async (id: string): Promise<RunRow | undefined> => (await database()).get('runs', id);
+
+export async function countRuns(): Promise<number> {
+  const { store } = (await database()).transaction('runs');
+  const [all, deleted] = await Promise.all([store.count(), store.index('deletedAt').count()]);
+  return all - deleted;
+}
+
+/** Changes a run's row, and marks what was derived from the run as out of date. */
+export async function reviseRow(
+  transaction: Transaction,
+  id: string,
+  change: (row: RunRow) => void = () => {},
+): Promise<void> {
+  const row = await transaction.objectStore('runs').get(id);
+  if (!row) return;
+  change(row);
+  await transaction.objectStore('runs').put({ ...row, revision: row.revision + 1 });
+}
+
+export async function changeDetails(transaction: Transaction, id: string, change: Partial<DetailsRow>): Promise<void> {
+  const details = await transaction.objectStore('details').get(id);
+  if (details) await transaction.objectStore('details').put({ ...details, ...change });
+}
+
+export async function changeRun(
+  id: string,
+  { name, ...details }: Partial<DetailsRow> & { name?: string },
+): Promise<void> {
+  await writing(async (transaction) => {
+    await changeDetails(transaction, id, details);
+    await reviseRow(transaction, id, (row) => Object.assign(row, { name: name ?? row.name }));
+  });
+  announce(id);
+}
+
+export async function setEmbed(runId: string, embed: string): Promise<void> {
+  await writing(async (transaction) => {
+    const snapshots = transaction.objectStore('snapshots');
+    const final = (await snapshots.getAll(partsOf(runId))).sort((a, b) => a.at - b.at).at(-1);
+    await snapshots.put({ runId, key: FINAL_SNAPSHOT, script: null, at: 0, ...final, embed });
+    await reviseRow(transaction, runId);
+  });
+  announce(runId);
+}
+
+async function changeRows(ids: string[], change: (row: RunRow) => void): Promise<void> {
+  await writing((transaction) => Promise.all(ids.map((id) => reviseRow(transaction, id, change))));
+  announce(null);
+}
+
+/** Moves runs to the bin, from which `restoreRuns` brings them back until `emptyBin`. */
+export const deleteRuns = (ids: string[]): Promise<void> =>
+  changeRows(ids, (row) => Object.assign(row, { deletedAt: Date.now() }));
+
+export const restoreRuns = (ids: string[]): Promise<void> => changeRows(ids, (row) => delete row.deletedAt);
+
+export async function emptyBin(deletedBefore: number): Promise<void> {
+  await writing(async (transaction) => {
+    const ids = await transaction
+      .objectStore('runs')
+      .index('deletedAt')
+      .getAllKeys(IDBKeyRange.upperBound(deletedBefore));
+    await Promise.all(
+      ids.flatMap((id) => [
+        ...PART_STORES.map((name) => transaction.objectStore(name).delete(partsOf(id))),
+        ...(['runs', 'details', 'searchTexts'] as const).map((name) => transaction.objectStore(name).delete(id)),
+      ]),
+    );
+  });
+}
+
+export async function deleteEverything(): Promise<void> {
+  await writing((transaction) => Promise.all(RUN_STORES.map((name) => transaction.objectStore(name).clear())));
+  await (await database()).clear('benches');
+  await (await database()).delete('settings', 'roleNames');
+  announce(null);
+}

@@ -1,0 +1,115 @@
+import path from 'node:path';
+import puppeteer from 'puppeteer-core';
+import { expect, onTestFinished } from 'vitest';
+import { launchWithExtension, viewerTab } from '../../src/cli/browser/launch.ts';
+import { makeFolder, ROOT, removeFolder } from './files.js';
+
+/** Names ending in .test lead to loopback, and no other name resolves. */
+const LOOPBACK_ONLY = 'MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost';
+
+export const hasFirefox = Boolean(process.env.CREW_RECORDER_FIREFOX);
+
+/** With `rigPort`, every host name leads to that port on loopback. */
+export async function startChromium({ profile, rigPort, extension, args = [] } = {}) {
+  const folder = profile ?? makeFolder();
+  const rules = rigPort ? `MAP * 127.0.0.1:${rigPort}` : LOOPBACK_ONLY;
+  const session = await launchWithExtension({
+    executablePath: process.env.CREW_RECORDER_BROWSER,
+    profile: folder,
+    headless: true,
+    extension,
+    args: [
+      `--host-resolver-rules=${rules}`,
+      '--no-proxy-server',
+      '--ignore-certificate-errors',
+      '--lang=en-US',
+      '--window-size=1280,1000',
+      ...args,
+    ],
+  });
+  const close = () => session.browser.close().finally(() => profile || removeFolder(folder));
+  return { ...session, viewer: await viewerTab(session), close };
+}
+
+export async function startFirefox({ rigPort, withExtension = true } = {}) {
+  const browser = await puppeteer.launch({
+    browser: 'firefox',
+    executablePath: process.env.CREW_RECORDER_FIREFOX,
+    acceptInsecureCerts: true,
+    defaultViewport: null,
+    args: ['--remote-allow-system-access'],
+    extraPrefsFirefox: {
+      'network.dns.forceResolve': '127.0.0.1',
+      'network.proxy.type': 0,
+      'intl.accept_languages': 'en-US',
+      ...(rigPort && { 'network.socket.forcePort': `443=${rigPort}` }),
+    },
+  });
+  if (!withExtension) return { browser, close: () => browser.close() };
+  await browser.installExtension(path.join(ROOT, 'dist/firefox'));
+  // Automation cannot navigate to the extension's pages, so this takes the tab that it opens on install.
+  const viewer = await until(async () => {
+    for (const page of await browser.pages())
+      if (await page.evaluate(() => location.protocol === 'moz-extension:').catch(() => false)) return page;
+  });
+  return { browser, viewer, close: () => browser.close() };
+}
+
+export function closedAfterTest(resource) {
+  onTestFinished(() => resource.close());
+  return resource;
+}
+
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export async function until(check, patience = 30_000) {
+  for (const deadline = Date.now() + patience; Date.now() < deadline; await sleep(50)) {
+    const result = await check();
+    if (result) return result;
+  }
+  throw new Error(`Still false: ${check}`);
+}
+
+export async function openPage({ browser }, url) {
+  const page = await browser.newPage();
+  await page.goto(url);
+  return page;
+}
+
+/** The rows of one of the extension's stores. With `brief`, a body is its length and its first characters. */
+export const rowsOf = (viewer, store, brief = false) =>
+  viewer
+    .evaluate(
+      async (name, isBrief) => {
+        const settled = (request) =>
+          new Promise((resolve, reject) =>
+            Object.assign(request, { onsuccess: () => resolve(request.result), onerror: reject }),
+          );
+        const database = await settled(indexedDB.open('crew-recorder'));
+        const rows = await settled(database.transaction(name).objectStore(name).getAll());
+        database.close();
+        const asText = (value) => (ArrayBuffer.isView(value) ? new TextDecoder('latin1').decode(value) : value);
+        const shorten = (body) => ({ length: body.length, head: asText(body.slice(0, 40)) });
+        return JSON.stringify(rows, (key, value) => (isBrief && key === 'body' ? shorten(value) : asText(value)));
+      },
+      store,
+      brief,
+    )
+    .then(JSON.parse);
+
+/** The stored calls in order, each with its bodies. */
+export async function storedCalls(viewer, brief = false) {
+  const calls = (await rowsOf(viewer, 'calls')).sort((a, b) => a.order[0] - b.order[0] || a.order[1] - b.order[1]);
+  const bodies = new Map((await rowsOf(viewer, 'bodies', brief)).map(({ key, body }) => [key, body]));
+  return calls.map((call) => ({ ...call, req: bodies.get(`${call.key}/req`), res: bodies.get(`${call.key}/res`) }));
+}
+
+/** Waits until this many calls are stored and none is under way. */
+export async function settledCalls(viewer, number, brief = false) {
+  const ended = async () => (await rowsOf(viewer, 'calls')).filter(({ state }) => state !== 'pending').length;
+  await expect.poll(ended, { timeout: 90_000 }).toBeGreaterThanOrEqual(number);
+  return storedCalls(viewer, brief);
+}
+
+export const storedRuns = async (viewer) =>
+  (await rowsOf(viewer, 'runs')).filter((row) => !row.deletedAt).sort((a, b) => a.at - b.at);

@@ -1,0 +1,21 @@
+import path from 'node:path';
+import { startPractice } from '../../src/practice/server.ts';
+import { closedAfterTest, openPage, rowsOf, settledCalls, storedRuns, until } from './browser.js';
+import { ROOT } from './files.js';
+
+export const PRACTICE_CALLS = 13;
+
+export const servePractice = async (thinkMs) =>
+  closedAfterTest(await startPractice(path.join(ROOT, 'dist/practice'), thinkMs));
+
+export async function practiceIsStored(viewer) {
+  await settledCalls(viewer, PRACTICE_CALLS);
+  await until(async () => (await rowsOf(viewer, 'snapshots')).some(({ embed }) => embed?.includes('data:image/webp')));
+  return (await storedRuns(viewer)).at(-1).id;
+}
+
+export async function recordPractice(session) {
+  const page = await openPage(session, (await servePractice()).url);
+  await page.click('#generate');
+  return { page, id: await practiceIsStored(session.viewer) };
+}

@@ -1,0 +1,54 @@
+import { useRef } from 'preact/hooks';
+import icon from '../../icons/icon.svg';
+import { listRuns } from '../../src/store/runs.ts';
+import { t } from '../shared/language.ts';
+import { FileButton, Guard, LanguageSwitch, Loading, Problem } from '../shared/parts.tsx';
+import { href, route } from '../shared/router.ts';
+import { DropZone } from './DropZone.tsx';
+import { importFiles } from './import.ts';
+import { RunPage } from './RunPage.tsx';
+import { Sidebar } from './Sidebar.tsx';
+import { useStored } from './store-hooks.ts';
+import { Toasts } from './toasts.tsx';
+import { Welcome } from './Welcome.tsx';
+
+const RECENT_RUNS = 10;
+
+export function App() {
+  const main = useRef<HTMLElement>(null);
+  const [section = 'run', id, ...rest] = route.value.path;
+  const recent = useStored(() => listRuns(RECENT_RUNS), []);
+  // With no run in the address the viewer shows the newest, and moves on when a newer one starts.
+  const runId = section === 'run' ? (id ?? recent.value?.[0]?.id) : undefined;
+
+  function page() {
+    if (runId) return <RunPage key={runId} id={runId} path={rest} />;
+    return recent.value ? <Welcome /> : recent.error ? <Problem error={recent.error} /> : <Loading />;
+  }
+
+  return (
+    <>
+      <header class="top">
+        <button type="button" class="skip" onClick={() => main.current?.focus()}>
+          {t('Skip to the content', '跳到內容')}
+        </button>
+        <a class="brand" href={href()}>
+          <img src={icon} alt="" width="24" height="24" />
+          Crew Recorder
+        </a>
+        <div class="row">
+          <FileButton label={t('Import', '匯入')} accept=".json,.har,.zip" multiple onFiles={importFiles} />
+          <LanguageSwitch />
+        </div>
+      </header>
+      <div class="shell">
+        {runId && <Sidebar rows={recent.value ?? []} current={runId} />}
+        <main ref={main} class="page stack" tabIndex={-1}>
+          <Guard key={`${section}/${runId}`}>{page()}</Guard>
+        </main>
+      </div>
+      <Toasts />
+      <DropZone />
+    </>
+  );
+}

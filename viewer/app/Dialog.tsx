@@ -1,0 +1,35 @@
+import type { ComponentChildren } from 'preact';
+import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { t } from '../shared/language.ts';
+
+interface Props {
+  title: string;
+  confirm: string;
+  ready?: boolean;
+  onConfirm(): unknown;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+/** A modal form. It closes before `onConfirm` runs, so that the outcome shows on the page behind. */
+export function Dialog({ title, confirm, ready = true, onConfirm, onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
+      <form method="dialog" class="stack" onSubmit={onConfirm}>
+        <h2 id={titleId}>{title}</h2>
+        {children}
+        <div class="row">
+          <button type="submit" class="primary" disabled={!ready}>
+            {confirm}
+          </button>
+          <button type="button" onClick={() => dialog.current?.close()}>
+            {t('Cancel', '取消')}
+          </button>
+        </div>
+      </form>
+    </dialog>
+  );
+}

@@ -1,0 +1,98 @@
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { startedAt } from '../../src/core/recording/identity.ts';
+import { titleOf } from '../../src/core/recording/names.ts';
+import { excerpt } from '../../src/core/text.ts';
+import type { Run } from '../../src/line-chat-maker/run.ts';
+import { safeEmbed } from '../../src/publish/embed.ts';
+import { changeRun } from '../../src/store/runs.ts';
+import type { ShownRun } from '../run/context.ts';
+import { RunView } from '../run/RunView.tsx';
+import { dateTime, joined } from '../shared/format.ts';
+import { t } from '../shared/language.ts';
+import { Loading, Problem, Tag } from '../shared/parts.tsx';
+import { href } from '../shared/router.ts';
+import { Dialog } from './Dialog.tsx';
+import { Field } from './Field.tsx';
+import { deleteWithUndo, downloadRecording, nameRole, saving, supplyPicture } from './run-actions.ts';
+import { PublishDialog } from './site/PublishDialog.tsx';
+import { loadRun, useStored } from './store-hooks.ts';
+
+export interface RunDialogProps {
+  run: Run;
+  onClose(): void;
+}
+
+function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
+  const [name, setName] = useState(recording.name);
+  return (
+    <Dialog
+      title={t('Rename', '重新命名')}
+      confirm={t('Save', '儲存')}
+      onClose={onClose}
+      onConfirm={() => saving(() => changeRun(recording.id, { name: name.trim() }))}
+    >
+      <Field label={t('Name', '名稱')} value={name} onValue={setName} />
+    </Dialog>
+  );
+}
+
+const DIALOGS = { rename: RenameDialog, publish: PublishDialog };
+
+function show(run: Run): ShownRun {
+  const { recording } = run;
+  return {
+    id: recording.id,
+    run,
+    embed: () => (recording.embed === null ? null : safeEmbed(recording.embed)),
+    supplyPicture: (file) => supplyPicture(recording.id, file),
+    nameRole: (role, name) => nameRole(recording, role, name),
+  };
+}
+
+export function RunPage({ id, path }: { id: string; path: string[] }) {
+  const { value: run, error } = useStored(() => loadRun(id), [id], id);
+  const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
+  const shown = useMemo(() => run && show(run), [run]);
+  const title = run ? excerpt(titleOf(run.recording), 120) : '';
+  useEffect(() => {
+    document.title = joined(title, 'Crew Recorder');
+    return () => {
+      document.title = 'Crew Recorder';
+    };
+  }, [title]);
+  if (!run || !shown) return error ? <Problem error={error} /> : <Loading />;
+
+  const { recording } = run;
+  const at = startedAt(recording);
+  const OpenDialog = dialog && DIALOGS[dialog];
+  const opener = (name: keyof typeof DIALOGS, label: string) => (
+    <button type="button" class={name === 'publish' ? 'primary' : undefined} onClick={() => setDialog(name)}>
+      {label}
+    </button>
+  );
+  return (
+    <>
+      <div class="stack tight">
+        <h1>
+          {title}{' '}
+          {recording.exchanges.some(({ state }) => state === 'pending') && <Tag tone="good">{t('Live', '進行中')}</Tag>}
+        </h1>
+        <p class="muted">
+          {joined(recording.name && excerpt(recording.topic, 200), at && dateTime(at), recording.page)}
+        </p>
+        <div class="row">
+          {run.fromApp && opener('publish', t('Publish', '發布'))}
+          <button type="button" id="download-recording" onClick={() => downloadRecording(id)}>
+            {t('Download recording', '下載錄製檔')}
+          </button>
+          {opener('rename', t('Rename', '重新命名'))}
+          <button type="button" class="danger" onClick={() => deleteWithUndo([id], href())}>
+            {t('Delete', '刪除')}
+          </button>
+        </div>
+      </div>
+      <RunView shown={shown} path={path} />
+      {OpenDialog && <OpenDialog run={run} onClose={() => setDialog(null)} />}
+    </>
+  );
+}

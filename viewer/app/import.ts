@@ -1,0 +1,53 @@
+import { readRunFile } from '../../src/core/read-file.ts';
+import { explain, plural, say } from '../../src/core/text.ts';
+import { importRecording } from '../../src/store/save.ts';
+import { t, tr } from '../shared/language.ts';
+import { go, href } from '../shared/router.ts';
+import { bytesOfFile } from './files.ts';
+import { attempt, type Report, tell } from './toasts.tsx';
+import type { ZipEntry } from './zip.ts';
+
+export type Source = ZipEntry;
+
+async function sourcesIn(file: File): Promise<Source[]> {
+  if (!/\.zip$/i.test(file.name)) return [{ name: file.name, read: () => bytesOfFile(file) }];
+  try {
+    const entries = await (await import('./zip.ts')).zipEntries(file);
+    return entries.filter(({ name }) => /\.(json|har)$/i.test(name) && !name.startsWith('__MACOSX/'));
+  } catch {
+    const cause = tr(say('The archive is damaged or cut short.', '壓縮檔已損壞或不完整。'));
+    return [{ name: file.name, read: () => Promise.reject(new Error(cause)) }];
+  }
+}
+
+/** One bad file is named, and stops no other. It gives the address of the last thing that was read. */
+export async function importSources(sources: Source[], report: Report): Promise<string | null> {
+  const problems: string[] = [];
+  let [added, known] = [0, 0];
+  let address: string | null = null;
+  for (const [position, { name, read }] of sources.entries()) {
+    report(position, sources.length);
+    try {
+      const content = await read();
+      const { recording, notes } = readRunFile(content, name.split('/').at(-1));
+      const outcome = await importRecording(recording);
+      problems.push(...notes.map((note) => `${name}: ${tr(note)}`));
+      address = href('run', outcome.id);
+      if (outcome.added) added++;
+      else known++;
+    } catch (error) {
+      problems.push(`${name}: ${tr(explain(error))}`);
+    }
+  }
+  if (problems.length > 0) tell({ text: problems.join('\n'), isError: true });
+  const already = known ? t(` ${known} already here.`, `${known} 個原本就有。`) : '';
+  if (address || problems.length === 0)
+    tell({ text: t(`Imported ${plural(added, 'file')}.`, `已匯入 ${added} 個檔案。`) + already });
+  return address;
+}
+
+export const importFiles = (files: File[]): Promise<void> =>
+  attempt(t('Importing…', '匯入中…'), async (report) => {
+    const address = await importSources((await Promise.all(files.map(sourcesIn))).flat(), report);
+    if (address) go(address);
+  });

@@ -1,0 +1,50 @@
+import { requirePicture } from '../../src/core/files.ts';
+import { fileNameOf } from '../../src/core/recording/names.ts';
+import type { Recording } from '../../src/core/recording/types.ts';
+import { writeRecording } from '../../src/core/recording/write.ts';
+import { plural, UserError } from '../../src/core/text.ts';
+import { changeRun, deleteRuns, restoreRuns } from '../../src/store/runs.ts';
+import { readSetting, writeSetting } from '../../src/store/settings.ts';
+import { t } from '../shared/language.ts';
+import { go } from '../shared/router.ts';
+import { bytesOfFile, download } from './files.ts';
+import { loadRun } from './store-hooks.ts';
+import { attempt, tell } from './toasts.tsx';
+
+export const saving = (work: () => Promise<unknown>): Promise<void> => attempt(t('Saving…', '儲存中…'), work);
+
+/** Reads the store afresh, since the view can be a moment behind a live run. */
+export const downloadRecording = (id: string): Promise<void> =>
+  saving(async () => {
+    const { recording } = await loadRun(id);
+    download(fileNameOf(recording), writeRecording(recording));
+  });
+
+export const deleteWithUndo = (ids: string[], next: string): Promise<void> =>
+  saving(async () => {
+    const before = location.hash || '#/';
+    await deleteRuns(ids);
+    go(next);
+    tell({
+      text: t(`Deleted ${plural(ids.length, 'run')}.`, `已刪除 ${ids.length} 次跑程。`),
+      undo: () => restoreRuns(ids).then(() => go(before)),
+    });
+  });
+
+export const supplyPicture = (id: string, file: File): Promise<void> =>
+  saving(async () => {
+    const picture = requirePicture(await bytesOfFile(file));
+    await createImageBitmap(file).catch(() => {
+      throw new UserError('The picture is damaged and cannot be decoded.', '圖片已損壞，無法解碼。');
+    });
+    await changeRun(id, { picture });
+  });
+
+/** The site's later runs start with the name too. */
+export const nameRole = ({ id, page, roleNames }: Recording, role: string, name: string): Promise<void> =>
+  saving(async () => {
+    await changeRun(id, { roleNames: { ...roleNames, [role]: name } });
+    if (!page || !URL.canParse(page)) return;
+    const [{ origin }, known] = [new URL(page), await readSetting('roleNames')];
+    await writeSetting('roleNames', { ...known, [origin]: { ...known[origin], [role]: name } });
+  });

@@ -1,0 +1,72 @@
+import type { Bytes } from '../../../src/core/bytes.ts';
+import {
+  applyPlan,
+  type Folder,
+  GRID_WIDTH,
+  type GridEncoder,
+  type Plan,
+  RUNS_PATH,
+  SHARED_CSS_PATH,
+} from '../../../src/publish/site.ts';
+import { bytesOfFile, download } from '../files.ts';
+
+const ifAbsent =
+  <Value>(value: Value) =>
+  (error: unknown): Value => {
+    if (error instanceof DOMException && ['NotFoundError', 'TypeMismatchError'].includes(error.name)) return value;
+    throw error;
+  };
+
+export function pickedFolder(root: FileSystemDirectoryHandle): Folder {
+  async function locate(path: string, create = false): Promise<[FileSystemDirectoryHandle, string]> {
+    const parts = path.split('/');
+    let directory = root;
+    for (const part of parts.slice(0, -1)) directory = await directory.getDirectoryHandle(part, { create });
+    return [directory, parts.at(-1) ?? ''];
+  }
+  const fileAt = async (path: string, create = false) =>
+    locate(path, create).then(([directory, name]) => directory.getFileHandle(name, { create }));
+  async function list(path: string): Promise<string[]> {
+    const names = [];
+    for await (const name of (await locate(`${path}/`))[0].keys()) names.push(name);
+    return names;
+  }
+  return {
+    read: (path) => fileAt(path).then(async (handle) => bytesOfFile(await handle.getFile()), ifAbsent(null)),
+    list: (path) => list(path).catch(ifAbsent([])),
+    // The browser writes to a copy, and swaps it in when the stream closes.
+    write: async (path, content) =>
+      new Blob([content]).stream().pipeTo(await (await fileAt(path, true)).createWritable()),
+    remove: (path) => locate(path).then(([directory, name]) => directory.removeEntry(name)),
+  };
+}
+
+/** Stands in for the site where the browser cannot open a folder. It knows only the list of runs, and that the shared style exists. */
+export function listOnlyFolder(runs: Bytes): Folder {
+  const files: Record<string, Bytes> = { [RUNS_PATH]: runs, [SHARED_CSS_PATH]: new Uint8Array() };
+  const readOnly = () => Promise.reject(new Error('This folder is read-only.'));
+  return { read: async (path) => files[path] ?? null, list: async () => [], write: readOnly, remove: readOnly };
+}
+
+export const canPickFolder = (): boolean => 'showDirectoryPicker' in window;
+
+/** Writes the plan into the picked folder, or saves its files as a zip to unpack over the repo. */
+export async function deliver(plan: Plan, asZip: boolean, zipName: string): Promise<void> {
+  if (!asZip) return applyPlan(plan);
+  const { zipToBlob } = await import('../zip.ts');
+  download(
+    zipName,
+    await zipToBlob(plan.changes.flatMap(({ path, content }) => (content ? [[path, content] as [string, Bytes]] : []))),
+  );
+}
+
+export const encodeGrid: GridEncoder = async (picture) => {
+  const bitmap = await createImageBitmap(new Blob([picture]), { resizeWidth: GRID_WIDTH, resizeQuality: 'high' });
+  const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
+  const context = canvas.getContext('2d');
+  if (!context) throw new Error('No canvas is available.');
+  context.fillStyle = '#fff';
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.drawImage(bitmap, 0, 0);
+  return bytesOfFile(await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.85 }));
+};

@@ -1,0 +1,35 @@
+import { useEffect, useState } from 'preact/hooks';
+import { UserError } from '../../src/core/text.ts';
+import { type Run, readRun } from '../../src/line-chat-maker/run.ts';
+import { onStoreChange } from '../../src/store/changes.ts';
+import { loadRecording } from '../../src/store/load.ts';
+import { type Loaded, useAsync } from '../shared/hooks.ts';
+
+const QUIET_MS = 100;
+
+/**
+ * Loads from the store, and again after any change (with `runId`, any change to that run).
+ * One load runs at a time, so a busy recorder cannot starve the view.
+ */
+export function useStored<Value>(load: () => Promise<Value>, inputs: unknown[], runId?: string): Loaded<Value> {
+  const [isBehind, setBehind] = useState(false);
+  const [round, setRound] = useState(0);
+  useEffect(() => onStoreChange((change) => (!runId || change.runId === runId) && setBehind(true)), [runId]);
+  const loaded = useAsync(load, [...inputs, round]);
+  useEffect(() => {
+    if (!isBehind || loaded.loading) return;
+    const timer = setTimeout(() => {
+      setBehind(false);
+      setRound((before) => before + 1);
+    }, QUIET_MS);
+    return () => clearTimeout(timer);
+  }, [isBehind, loaded.loading]);
+  return loaded;
+}
+
+export async function loadRun(id: string): Promise<Run> {
+  const recording = await loadRecording(id);
+  if (!recording)
+    throw new UserError('This run is not here. It may have been deleted.', '找不到這次跑程，可能已被刪除。');
+  return readRun(recording);
+}

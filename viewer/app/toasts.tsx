@@ -1,0 +1,75 @@
+import { signal } from '@preact/signals';
+import { explain } from '../../src/core/text.ts';
+import { t, tr } from '../shared/language.ts';
+
+interface Toast {
+  text: string;
+  isError?: boolean;
+  undo?(): unknown;
+  /** For work that is still going on. */
+  progress?: { done: number; total: number };
+}
+
+const toasts = signal(new Map<symbol, Toast>());
+const SHOWN_MS = 6000;
+
+function put(id: symbol, toast: Toast | null): void {
+  const next = new Map(toasts.value);
+  if (toast) next.set(id, toast);
+  else next.delete(id);
+  toasts.value = next;
+}
+
+/** An error, or something that can be undone, stays until it is closed. */
+export function tell(toast: Toast): void {
+  const id = Symbol();
+  put(id, toast);
+  if (!toast.isError && !toast.undo) setTimeout(() => put(id, null), SHOWN_MS);
+}
+
+export type Report = (done: number, total: number) => void;
+
+/** Runs what a user asked for, showing its progress and any failure. */
+export async function attempt(text: string, work: (report: Report) => Promise<unknown>): Promise<void> {
+  const id = Symbol();
+  const report: Report = (done, total) => put(id, { text, progress: { done, total } });
+  const slow = setTimeout(() => toasts.value.has(id) || report(0, 0), 200);
+  try {
+    await work(report);
+  } catch (error) {
+    // Closing a file picker is no failure.
+    if (!(error instanceof DOMException && error.name === 'AbortError'))
+      tell({ text: tr(explain(error)), isError: true });
+  } finally {
+    clearTimeout(slow);
+    put(id, null);
+  }
+}
+
+export function Toasts() {
+  return (
+    <div class="toasts" role="status">
+      {[...toasts.value].map(([id, { text, isError, undo, progress }]) => (
+        <div key={id} class={isError ? 'card row error' : 'card row'}>
+          <span class="grow">{text}</span>
+          {progress && (
+            <progress aria-label={text} {...(progress.total > 0 && { value: progress.done, max: progress.total })} />
+          )}
+          {undo && (
+            <button
+              type="button"
+              onClick={() => attempt(t('Undoing…', '復原中…'), async () => undo()).then(() => put(id, null))}
+            >
+              {t('Undo', '復原')}
+            </button>
+          )}
+          {!progress && (
+            <button type="button" onClick={() => put(id, null)}>
+              {t('Close', '關閉')}
+            </button>
+          )}
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import { type Call, modelOf, totalTokens } from '../../src/core/calls.ts';
+import { duration, joined, tokenCount } from '../shared/format.ts';
+import { t } from '../shared/language.ts';
+import { Tag } from '../shared/parts.tsx';
+import { callHref, useRun } from './context.ts';
+
+export const callName = ({ index }: Pick<Call, 'index'>): string => t(`Call ${index}`, `呼叫 ${index}`);
+
+/** Nothing for a call that went well. */
+export function CallState({ call: { exchange, reply } }: { call: Call }) {
+  if (exchange.state === 'pending') return <Tag tone="good">{t('Under way', '進行中')}</Tag>;
+  if (exchange.state === 'stopped') return <Tag>{t('Stopped', '已停止')}</Tag>;
+  if (exchange.state === 'interrupted') return <Tag tone="warning">{t('Interrupted', '被中斷')}</Tag>;
+  if (reply.error) return <Tag tone="error">{joined(t('Failed', '失敗'), exchange.status)}</Tag>;
+  return exchange.resGap || exchange.reqGap ? <Tag tone="warning">{t('Not whole', '不完整')}</Tag> : null;
+}
+
+function purposeOf({ endpoint }: Call): string {
+  if (endpoint === 'job-order') return t('Order', '送出工作');
+  if (endpoint === 'job-poll') return t('Poll', '輪詢');
+  if (endpoint === 'job-file') return t('Download', '下載');
+  return endpoint === 'allowance' ? t('Allowance', '額度') : '';
+}
+
+export function callFacts(call: Call): string {
+  const tokens = totalTokens(call.reply.tokens);
+  return joined(
+    purposeOf(call),
+    modelOf(call),
+    call.exchange.state !== 'pending' && duration(call.exchange.ms),
+    tokens > 0 && tokenCount(tokens),
+  );
+}
+
+export function CallLine({ call }: { call: Call }) {
+  return (
+    <span class="call-line">
+      <a href={callHref(useRun().id, call)}>{callName(call)}</a>
+      <span class="muted">{callFacts(call)}</span>
+      <CallState call={call} />
+    </span>
+  );
+}

@@ -1,0 +1,144 @@
+import { useMemo } from 'preact/hooks';
+import { type Body, toBase64 } from '../../src/core/bytes.ts';
+import { type Call, pictureIn } from '../../src/core/calls.ts';
+import { curlCommand } from '../../src/core/curl.ts';
+import { GAP_REASONS } from '../../src/core/recording/gaps.ts';
+import type { Gap, HeaderMap } from '../../src/core/recording/types.ts';
+import { count } from '../../src/core/text.ts';
+import { roleOfCall } from '../../src/line-chat-maker/run.ts';
+import { dateTime, joined, size } from '../shared/format.ts';
+import { LongText } from '../shared/LongText.tsx';
+import { t, tr } from '../shared/language.ts';
+import { Card, CopyButton, Fold, Tabs } from '../shared/parts.tsx';
+import { route } from '../shared/router.ts';
+import { CallState, callFacts, callName } from './CallLine.tsx';
+import { callHref, useRun } from './context.ts';
+import { MessageView, ReplyText, readableJson, ToolArguments } from './Messages.tsx';
+import { usePictureUrl } from './picture-url.ts';
+
+const GapNote = ({ gap }: { gap: Gap | null }) =>
+  gap && (
+    <p class="note warning">
+      {t('This body is ', '這段內容')}
+      {tr(GAP_REASONS[gap])}
+      {t('.', '。')}
+    </p>
+  );
+
+function Raw({ headers, body }: { headers: HeaderMap; body: Body | null }) {
+  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
+  return (
+    <>
+      {lines.length > 0 && <LongText text={lines.join('\n')} />}
+      {typeof body === 'string' && <LongText text={body} />}
+      {body instanceof Uint8Array && (
+        <p class="muted">
+          {t(
+            `Binary, ${size(body.length)}. It is copied as base64.`,
+            `二進位內容，${size(body.length)}，複製時會轉成 base64。`,
+          )}
+        </p>
+      )}
+    </>
+  );
+}
+
+const CopyBody = ({ body }: { body: Body | null }) =>
+  body !== null && (
+    <CopyButton label={t('Copy', '複製')} text={() => (typeof body === 'string' ? body : toBase64(body))} />
+  );
+
+function Request({ call: { request, exchange } }: { call: Call }) {
+  if (request.messages.length === 0) return <Raw headers={{}} body={exchange.req} />;
+  return (
+    <>
+      {request.messages.map((message, position) => (
+        <MessageView key={position} message={message} open={position === request.messages.length - 1} />
+      ))}
+      {request.tools.length > 0 && (
+        <Fold title={`${t('Tools', '工具')}: ${request.tools.map(({ name }) => name).join(', ')}`}>
+          <LongText text={JSON.stringify(request.tools, null, 2)} />
+        </Fold>
+      )}
+    </>
+  );
+}
+
+function Reply({ call }: { call: Call }) {
+  const { reply, exchange } = call;
+  const picture = usePictureUrl(useMemo(() => pictureIn(call), [call]));
+  const hasContent = picture || reply.error || reply.text || reply.reasoning || reply.toolCalls.length > 0;
+  if (!hasContent)
+    return typeof exchange.res === 'string' && exchange.resGap !== 'destroyed' ? (
+      <LongText text={readableJson(exchange.res)} />
+    ) : null;
+  return (
+    <>
+      <ReplyText reply={reply} />
+      {reply.toolCalls.map((toolCall, position) => (
+        <ToolArguments key={position} toolCall={toolCall} />
+      ))}
+      {picture && <img src={picture} alt={t('The picture in this reply', '這個回應裡的圖片')} />}
+    </>
+  );
+}
+
+export function CallView({ call }: { call: Call }) {
+  const { id, run } = useRun();
+  const { exchange, reply } = call;
+  const role = roleOfCall(run, call);
+  const isRaw = route.value.query.has('raw');
+  const address = (index: number, raw = isRaw) => callHref(id, { index }) + (raw ? '?raw' : '');
+  const { input, output } = reply.tokens;
+  return (
+    <>
+      <div class="stack tight">
+        <div class="row">
+          <h2 class="grow">
+            {joined(callName(call), role && tr(role.name))} <CallState call={call} />
+          </h2>
+          {call.index > 0 && (
+            <a class="button" href={address(call.index - 1)}>
+              {t('Previous', '上一個')}
+            </a>
+          )}
+          {call.index < run.calls.length - 1 && (
+            <a class="button" href={address(call.index + 1)}>
+              {t('Next', '下一個')}
+            </a>
+          )}
+        </div>
+        <p class="muted">
+          {joined(
+            callFacts(call),
+            input + output > 0 &&
+              t(`${count(input)} in, ${count(output)} out`, `輸入 ${count(input)}、輸出 ${count(output)}`),
+            exchange.at && dateTime(exchange.at),
+          )}
+        </p>
+        <code>{joined(`${exchange.method} ${exchange.url.slice(0, 2000)}`, exchange.status)}</code>
+        <div class="row">
+          <Tabs
+            label={t('Form', '顯示方式')}
+            current={isRaw ? 'raw' : 'read'}
+            tabs={[
+              ['read', t('Readable', '易讀'), address(call.index, false)],
+              ['raw', t('Raw', '原始'), address(call.index, true)],
+            ]}
+          />
+          <CopyButton label={t('Copy as curl', '複製為 curl')} text={() => curlCommand(call)} />
+        </div>
+      </div>
+      <div class="columns">
+        <Card title={t('Request', '請求')} aside={<CopyBody body={exchange.req} />}>
+          <GapNote gap={exchange.reqGap} />
+          {isRaw ? <Raw headers={exchange.reqHeaders} body={exchange.req} /> : <Request call={call} />}
+        </Card>
+        <Card title={t('Reply', '回應')} aside={<CopyBody body={exchange.res} />}>
+          <GapNote gap={exchange.resGap} />
+          {isRaw ? <Raw headers={exchange.resHeaders} body={exchange.res} /> : <Reply call={call} />}
+        </Card>
+      </div>
+    </>
+  );
+}

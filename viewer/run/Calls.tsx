@@ -1,0 +1,93 @@
+import { useState } from 'preact/hooks';
+import { type Call, totalTokens } from '../../src/core/calls.ts';
+import { excerpt } from '../../src/core/text.ts';
+import { isCrewRole } from '../../src/line-chat-maker/roles.ts';
+import type { Role } from '../../src/line-chat-maker/run.ts';
+import { callCount, duration, joined, tokenCount } from '../shared/format.ts';
+import { LongText } from '../shared/LongText.tsx';
+import { t, tr } from '../shared/language.ts';
+import { Card, Fold } from '../shared/parts.tsx';
+import { CallLine } from './CallLine.tsx';
+import { useRun } from './context.ts';
+
+const PAGE = 100;
+
+export const RoleName = ({ role }: { role: Role }) => (
+  <span class={`role role-${role.id} role-name`}>{tr(role.name)}</span>
+);
+
+export const roleFacts = ({ calls, ms, tokens }: Role): string =>
+  joined(callCount(calls.length), duration(ms), totalTokens(tokens) > 0 && tokenCount(totalTokens(tokens)));
+
+const gist = ({ reply }: Call) =>
+  excerpt(reply.error?.message || reply.toolCalls.map(({ name }) => name).join(', ') || reply.text, 110);
+
+function CallList({ calls }: { calls: Call[] }) {
+  const [shown, setShown] = useState(PAGE);
+  return (
+    <>
+      <ol class="plain call-list">
+        {calls.slice(0, shown).map((call) => (
+          <li key={call.index}>
+            <CallLine call={call} />
+            {gist(call)}
+          </li>
+        ))}
+      </ol>
+      {calls.length > shown && (
+        <button type="button" onClick={() => setShown(shown + PAGE)}>
+          {t('Show more', '顯示更多')}
+        </button>
+      )}
+    </>
+  );
+}
+
+function RoleCalls({ role }: { role: Role }) {
+  const { run, nameRole } = useRun();
+  const polls = role.calls.filter(({ endpoint, reply }) => endpoint === 'job-poll' && !reply.error);
+  return (
+    <Card title={<RoleName role={role} />} aside={<span class="muted">{roleFacts(role)}</span>}>
+      {nameRole && !isCrewRole(role.id) && (
+        <label>
+          {t('Name this role', '為這個角色命名')}
+          <input
+            defaultValue={run.recording.roleNames[role.id] ?? ''}
+            onChange={({ currentTarget }) => nameRole(role.id, currentTarget.value.trim())}
+          />
+        </label>
+      )}
+      <CallList calls={role.calls.filter((call) => !polls.includes(call))} />
+      {polls.length > 0 && (
+        <Fold title={t(`Polls (${polls.length})`, `輪詢（${polls.length} 次）`)}>
+          <CallList calls={polls} />
+        </Fold>
+      )}
+    </Card>
+  );
+}
+
+export function Calls() {
+  const { run } = useRun();
+  const allowance = run.calls.filter(({ endpoint }) => endpoint === 'allowance');
+  const { logs } = run.recording;
+  return (
+    <>
+      {run.roles
+        .filter(({ calls }) => calls.length > 0)
+        .map((role) => (
+          <RoleCalls key={role.id} role={role} />
+        ))}
+      {allowance.length > 0 && (
+        <Fold title={t(`Allowance checks (${allowance.length})`, `額度查詢（${allowance.length} 次）`)}>
+          <CallList calls={allowance} />
+        </Fold>
+      )}
+      {logs.length > 0 && (
+        <Fold title={t(`The app's log (${logs.length} rows)`, `應用程式的紀錄（${logs.length} 行）`)}>
+          <LongText prose text={logs.map((row) => row.slice(row.indexOf('|') + 1)).join('\n')} />
+        </Fold>
+      )}
+    </>
+  );
+}

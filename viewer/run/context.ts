@@ -1,0 +1,25 @@
+import { createContext } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { Call } from '../../src/core/calls.ts';
+import type { Run } from '../../src/line-chat-maker/run.ts';
+import type { SafeEmbed } from '../../src/publish/embed.ts';
+import { href } from '../shared/router.ts';
+
+/** The run on screen. The ways to change it are absent on a standalone page. */
+export interface ShownRun {
+  id: string;
+  run: Run;
+  embed(): SafeEmbed | null;
+  supplyPicture?(file: File): void;
+  nameRole?(id: string, name: string): void;
+}
+
+export const RunContext = createContext<ShownRun | null>(null);
+
+export function useRun(): ShownRun {
+  const shown = useContext(RunContext);
+  if (!shown) throw new Error('A view of a run is outside RunContext.');
+  return shown;
+}
+
+export const callHref = (id: string, { index }: Pick<Call, 'index'>): string => href('run', id, 'calls', index);

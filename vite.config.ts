@@ -1,0 +1,37 @@
+import { crx, type ManifestV3Export } from '@crxjs/vite-plugin';
+import { defineConfig, type UserConfig } from 'vite';
+import manifest from './manifest.json' with { type: 'json' };
+import { version } from './package.json' with { type: 'json' };
+
+function manifestFor(browser: 'chrome' | 'firefox'): object {
+  if (browser === 'chrome') return { ...manifest, version };
+  const { key: _key, message_serialization: _serialization, minimum_chrome_version: _minimum, ...shared } = manifest;
+  const gecko = {
+    id: '@crew-recorder',
+    strict_min_version: '140.0',
+    data_collection_permissions: { required: ['none'] },
+  };
+  const background = { scripts: [manifest.background.service_worker], type: 'module' };
+  return { ...shared, version, background, browser_specific_settings: { gecko } };
+}
+
+const extension = (browser: 'chrome' | 'firefox'): UserConfig => ({
+  plugins: [crx({ browser, manifest: manifestFor(browser) as ManifestV3Export })],
+  build: {
+    outDir: `dist/${browser}`,
+    modulePreload: false,
+    rolldownOptions: { input: { viewer: 'viewer/index.html' } },
+  },
+});
+
+const TARGETS: Record<string, () => UserConfig> = {
+  chrome: () => extension('chrome'),
+  firefox: () => extension('firefox'),
+  practice: () => ({
+    root: 'src/practice/page',
+    base: './',
+    build: { outDir: '../../../dist/practice', emptyOutDir: true },
+  }),
+};
+
+export default defineConfig(({ mode }) => TARGETS[mode]?.() ?? {});
