@@ -3,7 +3,7 @@ import { type Call, jobIdOf, pictureAddressesIn } from '../core/calls.ts';
 import { hostOf, isLoopback } from '../core/endpoints.ts';
 import { unique } from '../core/json.ts';
 import { keyMask, keysInRequest, type Mask } from '../core/redact/keys.ts';
-import { escapeRegExp, NOT_IN_ESCAPE, replaceOutsideBase64, WORD_START } from '../core/redact/patterns.ts';
+import { escapeRegExp, NOT_IN_ESCAPE, replacer, WORD_START } from '../core/redact/patterns.ts';
 import { maskRecording } from '../core/redact/recording.ts';
 import { APP_URL, PROXY_HOST } from '../line-chat-maker/app.ts';
 import { type Run, readRun } from '../line-chat-maker/run.ts';
@@ -73,7 +73,9 @@ function hostMask(hosts: string[]): (text: string) => string {
   // A host with no dot, such as "nas", is also an ordinary word: it counts only inside an address.
   const named = hosts.map((host) => (/[.:]/.test(host) ? '' : '(?<=\\/\\/)') + escapeRegExp(host));
   const pattern = `(?=[a-z0-9[])${HOST_START}(?:${[...named, PRIVATE_HOST].join('|')})${HOST_END}|(?<=\\/\\/)\\[f[cde][0-9a-f:]+\\]|ddns\\.net`;
-  return replaceOutsideBase64(pattern, () => HOST_MASK, 'i');
+  const names = [...hosts, ...DYNAMIC_DNS].map(escapeRegExp).join('|');
+  const clue = new RegExp(`${names}|\\.(local|lan|internal|intranet|corp)|\\.\\d+\\.\\d+\\.\\d|\\/\\/\\[`, 'i');
+  return replacer({ clue, pattern, flags: 'i', replace: () => HOST_MASK });
 }
 
 /** Each job keeps an id of its own, so that its order, polls and download still join. */
@@ -81,17 +83,20 @@ function jobMask(calls: Call[]): (text: string) => string {
   const known = unique(calls.map(jobIdOf)).filter((id) => id.length >= 8 && !/^masked-job-\d+$/.test(id));
   const numbers = new Map(known.map((id, position) => [id, position + 1]));
   const longestFirst = known.toSorted((a, b) => b.length - a.length).map(escapeRegExp);
-  return replaceOutsideBase64([...longestFirst, 'img_[0-9a-f]{20,}'].join('|'), (id) => {
+  const pattern = [...longestFirst, 'img_[0-9a-f]{20,}'].join('|');
+  function replace(id: string): string {
     if (!numbers.has(id)) numbers.set(id, numbers.size + 1);
     return `masked-job-${numbers.get(id)}`;
-  });
+  }
+  return replacer({ clue: new RegExp([...longestFirst, 'img_'].join('|')), pattern, replace });
 }
 
-const maskHomeFolders = replaceOutsideBase64(
-  '\\\\?\\/(?:home|Users)\\\\?\\/[\\w.-]+(?=\\\\?\\/)|[A-Z]:\\\\+Users\\\\+[\\w. -]+(?=\\\\)',
-  () => '~',
-  'i',
-);
+const maskHomeFolders = replacer({
+  clue: /[/\\](home|users)[/\\]/i,
+  pattern: '(?<=\\/)(?:home|Users)\\\\*\\/[\\w.-]+(?=\\\\*\\/)|(?<=[A-Z]:\\\\{1,8})Users\\\\+[\\w. -]+(?=\\\\)',
+  flags: 'i',
+  replace: () => '~',
+});
 
 /** For anything that will be public: keys, private hosts, job ids and home folders. */
 export function privateMask(run?: Run): Mask {

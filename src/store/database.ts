@@ -97,33 +97,29 @@ function createStores(created: Database): void {
 
 let connection: Promise<Database> | null = null;
 
-/** Opens on demand, and lets go when the browser closes the database or a newer release wants to upgrade it. */
-export function database(): Promise<Database> {
-  const forget = () => {
-    connection = null;
-  };
-  connection ??= openDB<Schema>(DATABASE_NAME, DATABASE_VERSION, {
+function connect(): Promise<Database> {
+  connection = openDB<Schema>(DATABASE_NAME, DATABASE_VERSION, {
     upgrade: createStores,
-    terminated: forget,
-    blocking(_current, _wanted, event) {
-      (event.target as IDBDatabase).close();
-      forget();
-    },
-  }).catch((error) => {
-    forget();
-    throw error;
+    // A newer release wants to upgrade the database, and must not wait for an old viewer.
+    blocking: (_current, _wanted, event) => (event.target as IDBDatabase).close(),
   });
   return connection;
 }
 
-async function begin<Mode extends IDBTransactionMode>(mode: Mode): Promise<Transaction<Mode>> {
-  const open = async () => (await database()).transaction<StoreNames<Schema>[], Mode>([...RUN_STORES], mode);
-  return open().catch(() => {
-    // A connection can be closed with no event to say so.
-    connection = null;
-    return open();
-  });
+/** Opens on demand, and again where the connection has been closed, which no event need announce. */
+export async function database(): Promise<Database> {
+  const known = connection;
+  try {
+    const open = await (known ?? connect());
+    open.transaction('settings').commit();
+    return open;
+  } catch {
+    return connection && connection !== known ? connection : connect();
+  }
 }
+
+const begin = async <Mode extends IDBTransactionMode>(mode: Mode): Promise<Transaction<Mode>> =>
+  (await database()).transaction<StoreNames<Schema>[], Mode>([...RUN_STORES], mode);
 
 export const reading = (): Promise<Transaction<'readonly'>> => begin('readonly');
 

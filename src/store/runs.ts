@@ -24,6 +24,13 @@ export async function listRuns(
   return rows;
 }
 
+/** Newest first, without reading any row. */
+export async function listRunIds(): Promise<string[]> {
+  const { store } = (await database()).transaction('runs');
+  const [all, deleted] = await Promise.all([store.index('at').getAllKeys(), store.index('deletedAt').getAllKeys()]);
+  return all.filter((id) => !deleted.includes(id)).reverse();
+}
+
 export const getRunRow = async (id: string): Promise<RunRow | undefined> => (await database()).get('runs', id);
 
 export async function countRuns(): Promise<number> {

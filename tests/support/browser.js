@@ -107,7 +107,7 @@ export async function storedCalls(viewer, brief = false) {
 /** Waits until this many calls are stored and none is under way. */
 export async function settledCalls(viewer, number, brief = false) {
   const ended = async () => (await rowsOf(viewer, 'calls')).filter(({ state }) => state !== 'pending').length;
-  await expect.poll(ended, { timeout: 90_000 }).toBeGreaterThanOrEqual(number);
+  await expect.poll(ended, { timeout: 20_000 + 400 * number }).toBeGreaterThanOrEqual(number);
   return storedCalls(viewer, brief);
 }
 

@@ -2,12 +2,13 @@ import { useRef } from 'preact/hooks';
 import icon from '../../icons/icon.svg';
 import { listRuns } from '../../src/store/runs.ts';
 import { t } from '../shared/language.ts';
-import { FileButton, Guard, LanguageSwitch, Loading, Problem } from '../shared/parts.tsx';
+import { FileButton, Guard, LanguageSwitch, Loading, Problem, Tabs } from '../shared/parts.tsx';
 import { href, route } from '../shared/router.ts';
 import { DropZone } from './DropZone.tsx';
 import { importFiles } from './import.ts';
 import { RunPage } from './RunPage.tsx';
 import { Sidebar } from './Sidebar.tsx';
+import { StoragePage } from './StoragePage.tsx';
 import { useStored } from './store-hooks.ts';
 import { Toasts } from './toasts.tsx';
 import { Welcome } from './Welcome.tsx';
@@ -22,6 +23,7 @@ export function App() {
   const runId = section === 'run' ? (id ?? recent.value?.[0]?.id) : undefined;
 
   function page() {
+    if (section === 'storage') return <StoragePage />;
     if (runId) return <RunPage key={runId} id={runId} path={rest} />;
     return recent.value ? <Welcome /> : recent.error ? <Problem error={recent.error} /> : <Loading />;
   }
@@ -36,6 +38,14 @@ export function App() {
           <img src={icon} alt="" width="24" height="24" />
           Crew Recorder
         </a>
+        <Tabs
+          label={t('Sections', '區段')}
+          current={section}
+          tabs={[
+            ['run', t('Latest', '最新'), href()],
+            ['storage', t('Storage', '儲存空間'), href('storage')],
+          ]}
+        />
         <div class="row">
           <FileButton label={t('Import', '匯入')} accept=".json,.har,.zip" multiple onFiles={importFiles} />
           <LanguageSwitch />

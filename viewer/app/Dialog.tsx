@@ -1,6 +1,12 @@
 import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import type { Run } from '../../src/line-chat-maker/run.ts';
 import { t } from '../shared/language.ts';
+
+export interface RunDialogProps {
+  run: Run;
+  onClose(): void;
+}
 
 interface Props {
   title: string;

@@ -11,16 +11,12 @@ import { dateTime, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Loading, Problem, Tag } from '../shared/parts.tsx';
 import { href } from '../shared/router.ts';
-import { Dialog } from './Dialog.tsx';
+import { Dialog, type RunDialogProps } from './Dialog.tsx';
 import { Field } from './Field.tsx';
 import { deleteWithUndo, downloadRecording, nameRole, saving, supplyPicture } from './run-actions.ts';
+import { MergeDialog, SplitDialog } from './SplitMerge.tsx';
 import { PublishDialog } from './site/PublishDialog.tsx';
 import { loadRun, useStored } from './store-hooks.ts';
-
-export interface RunDialogProps {
-  run: Run;
-  onClose(): void;
-}
 
 function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
   const [name, setName] = useState(recording.name);
@@ -36,7 +32,7 @@ function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
   );
 }
 
-const DIALOGS = { rename: RenameDialog, publish: PublishDialog };
+const DIALOGS = { rename: RenameDialog, publish: PublishDialog, split: SplitDialog, merge: MergeDialog };
 
 function show(run: Run): ShownRun {
   const { recording } = run;
@@ -86,6 +82,8 @@ export function RunPage({ id, path }: { id: string; path: string[] }) {
             {t('Download recording', '下載錄製檔')}
           </button>
           {opener('rename', t('Rename', '重新命名'))}
+          {opener('split', t('Split', '拆分'))}
+          {opener('merge', t('Merge', '合併'))}
           <button type="button" class="danger" onClick={() => deleteWithUndo([id], href())}>
             {t('Delete', '刪除')}
           </button>

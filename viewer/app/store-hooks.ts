@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { UserError } from '../../src/core/text.ts';
 import { type Run, readRun } from '../../src/line-chat-maker/run.ts';
 import { onStoreChange } from '../../src/store/changes.ts';
@@ -6,6 +6,8 @@ import { loadRecording } from '../../src/store/load.ts';
 import { type Loaded, useAsync } from '../shared/hooks.ts';
 
 const QUIET_MS = 100;
+/** A read holds up the recorder's writes, so a large live run is read less often. */
+const REST_PER_LOAD = 4;
 
 /**
  * Loads from the store, and again after any change (with `runId`, any change to that run).
@@ -15,13 +17,22 @@ export function useStored<Value>(load: () => Promise<Value>, inputs: unknown[], 
   const [isBehind, setBehind] = useState(false);
   const [round, setRound] = useState(0);
   useEffect(() => onStoreChange((change) => (!runId || change.runId === runId) && setBehind(true)), [runId]);
-  const loaded = useAsync(load, [...inputs, round]);
+  const loadMs = useRef(0);
+  const loaded = useAsync(async () => {
+    const began = performance.now();
+    const value = await load();
+    loadMs.current = performance.now() - began;
+    return value;
+  }, [...inputs, round]);
   useEffect(() => {
     if (!isBehind || loaded.loading) return;
-    const timer = setTimeout(() => {
-      setBehind(false);
-      setRound((before) => before + 1);
-    }, QUIET_MS);
+    const timer = setTimeout(
+      () => {
+        setBehind(false);
+        setRound((before) => before + 1);
+      },
+      Math.max(QUIET_MS, REST_PER_LOAD * loadMs.current),
+    );
     return () => clearTimeout(timer);
   }, [isBehind, loaded.loading]);
   return loaded;

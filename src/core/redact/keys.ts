@@ -1,7 +1,7 @@
 import { type Body, type Bytes, bytesOf } from '../bytes.ts';
 import { asObject, asString, parseJson, unique } from '../json.ts';
 import type { HeaderList } from './headers.ts';
-import { escapeRegExp, replaceOutsideBase64, WORD_START } from './patterns.ts';
+import { escapeRegExp, replacer, WORD_START } from './patterns.ts';
 
 export const KEY_MASK = '[key]';
 
@@ -18,15 +18,21 @@ const KEY_SHAPES = [
   /eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]*/,
 ].map(({ source }) => source);
 
-const maskShapes = replaceOutsideBase64(
+const KEY_PATTERNS: [clue: RegExp, pattern: string][] = [
   [
+    /sk-|(gsk|cimg|hf|ghp)_|(xai|pplx|nvapi)-|AIza|AQ\.|ya29\.|\.eyJ/,
     `(?=[sgchxpnAye])${WORD_START}(?:${KEY_SHAPES.join('|')})`,
-    `(?<=Bearer\\s{1,8})[\\w.~+/-]{12,}=*`,
-    `(?<=(?:[?&]|\\\\u0026|&amp;)(?:${KEY_PARAMETER}|apiKey|X-(?:Amz|Goog)-(?:Signature|Credential|Security-Token))=)[\\w.~%+/=-]{6,}`,
-    `(?<=:\\/\\/)[\\w.%-]+:[\\w.~%!$*+=-]+(?=@)`,
-  ].join('|'),
-  () => KEY_MASK,
-);
+  ],
+  [/Bearer/, '(?<=Bearer\\s{1,8})[\\w.~+/-]{12,}=*'],
+  [
+    new RegExp(`${KEY_PARAMETER}=`, 'i'),
+    `(?<==)(?<=(?:[?&]|\\\\u0026|&amp;)(?:${KEY_PARAMETER}|apiKey|X-(?:Amz|Goog)-(?:Signature|Credential|Security-Token))=)[\\w.~%+/=-]{6,}`,
+  ],
+  [/:\/\/[\w.%-]+:[^/\s]*@/, '(?<=:\\/\\/)[\\w.%-]+:[\\w.~%!$*+=-]+(?=@)'],
+];
+
+const shapeMasks = KEY_PATTERNS.map(([clue, pattern]) => replacer({ clue, pattern, replace: () => KEY_MASK }));
+const maskShapes = (text: string) => shapeMasks.reduce((masked, mask) => mask(masked), text);
 
 /** Local servers take placeholders such as "ollama" or "x". Masking those would only damage the text. */
 const couldBeSecret = (value: string) =>

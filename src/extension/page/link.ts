@@ -18,14 +18,15 @@ export function now(): number {
 
 export const nextId = (): number => ++lastId;
 
-/** Long enough for the page to finish with a quick reply before we copy anything. */
-const HANDOVER_DELAY_MS = 30;
+/** Lets the page finish with a reply before we copy it. A request can wait longer, since it usually has a long way to go. */
+const REPLY_DELAY_MS = 4;
+const OTHER_DELAY_MS = 30;
 
 /** The page script's end of the channel to the bridge. */
 export class Link {
   mode: Mode = 'record';
   readonly #line = document.createElement('span');
-  /** A function stands for an event whose making is put off too. */
+  /** A function stands for a reply, whose copying is put off too. */
   #waiting: (PageEvent | (() => PageEvent))[] = [];
   #leaving = false;
 
@@ -49,7 +50,8 @@ export class Link {
     const isFirst = this.#waiting.push(event) === 1;
     // A hidden tab's timers can be held back for a minute.
     if (this.#leaving || document.hidden) this.#handOver();
-    else if (isFirst) later(() => this.#handOver(), HANDOVER_DELAY_MS);
+    else if (typeof event === 'function') later(() => this.#handOver(), REPLY_DELAY_MS);
+    else if (isFirst) later(() => this.#handOver(), OTHER_DELAY_MS);
   }
 
   #handOver(): void {

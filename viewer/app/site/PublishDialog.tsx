@@ -7,9 +7,9 @@ import { nameOfEntry } from '../../../src/publish/site.ts';
 import { pause, useAsync } from '../../shared/hooks.ts';
 import { t } from '../../shared/language.ts';
 import { FileButton } from '../../shared/parts.tsx';
-import { Dialog } from '../Dialog.tsx';
+import { Dialog, type RunDialogProps } from '../Dialog.tsx';
 import { Field } from '../Field.tsx';
-import type { RunDialogProps } from '../RunPage.tsx';
+
 import { supplyPicture } from '../run-actions.ts';
 import { attempt, tell } from '../toasts.tsx';
 import { deliver, encodeGrid } from './folders.ts';

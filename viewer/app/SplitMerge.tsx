@@ -1,0 +1,130 @@
+import { useState } from 'preact/hooks';
+import { titleOf } from '../../src/core/recording/names.ts';
+import type { ActionKind, Recording } from '../../src/core/recording/types.ts';
+import { excerpt, say, type Text } from '../../src/core/text.ts';
+import { withActions } from '../../src/line-chat-maker/actions.ts';
+import { mergeRuns, splitRun } from '../../src/line-chat-maker/split-merge.ts';
+import { deleteRuns, listRuns, restoreRuns } from '../../src/store/runs.ts';
+import { replaceRuns } from '../../src/store/save.ts';
+import { callCount, dateTime, joined } from '../shared/format.ts';
+import { useAsync } from '../shared/hooks.ts';
+import { t, tr } from '../shared/language.ts';
+import { go, href } from '../shared/router.ts';
+import { Dialog, type RunDialogProps } from './Dialog.tsx';
+import { Choice } from './Field.tsx';
+import { saving } from './run-actions.ts';
+import { loadRun } from './store-hooks.ts';
+import { tell } from './toasts.tsx';
+
+const ACTION_NAMES: Record<ActionKind, Text> = {
+  write: say('Write', '劇本強化'),
+  build: say('Build', '開始製作'),
+  'fine-tune': say('Fine-tune', '微調'),
+  pictures: say('Pictures', 'AI 補圖'),
+  regenerate: say('Regenerate one cell', '單格重生'),
+  recover: say('Recover pictures', '取回補圖'),
+  upload: say('Upload a grid', '上傳格盤'),
+  calls: say('Calls', '呼叫'),
+};
+
+async function replaceWithUndo(oldIds: string[], replacements: Recording[], text: string): Promise<void> {
+  const newIds = replacements.map(({ id }) => id);
+  await replaceRuns(oldIds, replacements);
+  go(href('run', ...newIds.slice(-1)));
+  async function undo() {
+    await restoreRuns(oldIds);
+    await deleteRuns(newIds);
+    go(href('run', ...oldIds.slice(0, 1)));
+  }
+  tell({ text, undo });
+}
+
+export function SplitDialog({ run, onClose }: RunDialogProps) {
+  const { actions, exchanges, id } = withActions(run);
+  const [at, setAt] = useState('1');
+  const options = actions.map(({ kind, topic }, position): [string, string] => {
+    const calls = exchanges.filter(({ action }) => action === position).length;
+    return [
+      String(position),
+      joined(`${position + 1}. ${tr(ACTION_NAMES[kind])}`, callCount(calls), excerpt(topic, 20)),
+    ];
+  });
+  const split = () =>
+    saving(async () =>
+      replaceWithUndo(
+        [id],
+        splitRun(await loadRun(id), Number(at), crypto.randomUUID()),
+        t('Split into two runs.', '已拆成兩次跑程。'),
+      ),
+    );
+  return (
+    <Dialog
+      title={t('Split this run', '拆分這次跑程')}
+      confirm={t('Split', '拆分')}
+      ready={actions.length > 1}
+      onConfirm={split}
+      onClose={onClose}
+    >
+      {actions.length > 1 ? (
+        <Choice
+          label={t('The second run begins with', '第二次跑程從這裡開始')}
+          value={at}
+          options={options.slice(1)}
+          onValue={setAt}
+        />
+      ) : (
+        <p>
+          {t(
+            'This run is a single action, so there is nowhere to split it.',
+            '這次跑程只有一個動作，沒有可以拆分的地方。',
+          )}
+        </p>
+      )}
+    </Dialog>
+  );
+}
+
+/** Lets the user pick a run other than `id`. */
+export function useOtherRun(id: string) {
+  const { value: rows = [] } = useAsync(() => listRuns(200, (row) => row.id !== id), [id]);
+  const [picked, pick] = useState('');
+  const otherId = picked || rows[0]?.id;
+  const options = rows.map((row): [string, string] => [row.id, joined(excerpt(titleOf(row), 40), dateTime(row.at))]);
+  const picker = otherId ? (
+    <Choice label={t('The other run', '另一次跑程')} value={otherId} options={options} onValue={pick} />
+  ) : (
+    <p>{t('There is no other run yet.', '還沒有其他跑程。')}</p>
+  );
+  return { otherId, picker };
+}
+
+export function MergeDialog({
+  run: {
+    recording: { id },
+  },
+  onClose,
+}: RunDialogProps) {
+  const { otherId = '', picker } = useOtherRun(id);
+  const merge = () =>
+    saving(async () => {
+      const merged = mergeRuns(await loadRun(id), await loadRun(otherId), crypto.randomUUID());
+      await replaceWithUndo([id, otherId], [merged], t('Merged into one run.', '已合併成一次跑程。'));
+    });
+  return (
+    <Dialog
+      title={t('Merge two runs', '合併兩次跑程')}
+      confirm={t('Merge', '合併')}
+      ready={otherId !== ''}
+      onConfirm={merge}
+      onClose={onClose}
+    >
+      {picker}
+      <p class="muted">
+        {t(
+          "The earlier run comes first and gives the name. The later one's chat is the result.",
+          '較早的跑程排在前面並沿用它的名稱；成品以較晚的那一次為準。',
+        )}
+      </p>
+    </Dialog>
+  );
+}
