@@ -6,4 +6,7 @@ export { FORMAT_VERSION } from './core/recording/schema.ts';
 export type { Action, Exchange, Recording } from './core/recording/types.ts';
 export { writeRecording } from './core/recording/write.ts';
 export { type Text, UserError } from './core/text.ts';
+export { type Comparison, compareRuns } from './line-chat-maker/compare.ts';
+export { type Finding, findingsOf } from './line-chat-maker/findings.ts';
+export { type Inspection, inspect } from './line-chat-maker/inspect.ts';
 export { type Role, type Run, readRun } from './line-chat-maker/run.ts';

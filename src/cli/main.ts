@@ -1,13 +1,15 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { explain } from '../core/text.ts';
+import { diffCommand } from './commands/diff.ts';
+import { inspectCommand } from './commands/inspect.ts';
 import { openCommand } from './commands/open.ts';
 import { publishCommand } from './commands/publish.ts';
 import { errorCode } from './files.ts';
 import { warn } from './output.ts';
 import { VERSION } from './paths.ts';
 
-const COMMANDS = [openCommand, publishCommand];
+const COMMANDS = [openCommand, inspectCommand, diffCommand, publishCommand];
 
 const program = new Command('crew-recorder')
   .description('Record, explain and publish the runs of a multi-AI pipeline.')

@@ -6,3 +6,5 @@ export const print = (...lines: string[]): void => console.log(printable(lines.j
 export const warn = (line: string): void => console.error(printable(line));
 
 export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
+
+export const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;

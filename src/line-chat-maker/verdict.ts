@@ -1,4 +1,5 @@
 import { asDisplay, asObject, isObject, type JsonObject, parseJson, sum } from '../core/json.ts';
+import { say, type Text } from '../core/text.ts';
 
 export interface Verdict {
   scores: Record<string, number>;
@@ -68,4 +69,14 @@ export function sumOfScores({ scores, written }: Verdict): number | null {
   return values.length && values.length === Object.keys(asObject(written.scores)).length
     ? Number(sum(values).toFixed(6))
     : null;
+}
+
+/** Says so where `pass` is not a boolean, since the app then reads it otherwise than a person would. */
+export function passNote({ written, pass }: Verdict): Text | null {
+  if (typeof written.pass === 'boolean') return null;
+  const given = JSON.stringify(written.pass) ?? 'nothing';
+  return say(
+    `The critic wrote ${given} for "pass", and the app took it as ${pass ? 'a pass' : 'a rejection'}.`,
+    `評審在「pass」寫的是 ${given}，應用程式把它當成${pass ? '通過' : '退件'}。`,
+  );
 }

@@ -2,6 +2,8 @@ import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB, type St
 import type { Body } from '../core/bytes.ts';
 import type { Action, ActionKind, Exchange, Recording, Snapshot } from '../core/recording/types.ts';
 
+import type { Passage } from '../core/search.ts';
+
 /** What ties a run to the tab that may add to it. */
 export interface LiveLink {
   origin: string;
@@ -20,6 +22,7 @@ export interface RunSummary {
   findings: { rule: string; severity: string }[];
   messages: number | null;
   tokens: number;
+  unreadable?: true;
 }
 
 /** Small, so that a list never loads a body. */
@@ -62,7 +65,7 @@ interface Schema extends DBSchema {
   bodies: PartStore<BodyRow>;
   logs: PartStore<LogRow>;
   snapshots: PartStore<SnapshotRow>;
-  searchTexts: { key: string; value: { id: string; stamp: string; passages: unknown } };
+  searchTexts: { key: string; value: { id: string; passages: Passage[] } };
   benches: { key: string; value: { id: string } };
   settings: { key: string; value: unknown };
 }

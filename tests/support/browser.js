@@ -62,7 +62,7 @@ export function closedAfterTest(resource) {
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-export async function until(check, patience = 30_000) {
+export async function until(check, patience = 20_000) {
   for (const deadline = Date.now() + patience; Date.now() < deadline; await sleep(50)) {
     const result = await check();
     if (result) return result;

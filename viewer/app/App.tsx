@@ -1,15 +1,17 @@
 import { useRef } from 'preact/hooks';
 import icon from '../../icons/icon.svg';
-import { listRuns } from '../../src/store/runs.ts';
+
 import { t } from '../shared/language.ts';
 import { FileButton, Guard, LanguageSwitch, Loading, Problem, Tabs } from '../shared/parts.tsx';
 import { href, route } from '../shared/router.ts';
+import { ComparePage } from './ComparePage.tsx';
 import { DropZone } from './DropZone.tsx';
 import { importFiles } from './import.ts';
+import { useRecentRuns } from './library/hooks.ts';
+import { LibraryPage } from './library/LibraryPage.tsx';
 import { RunPage } from './RunPage.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { StoragePage } from './StoragePage.tsx';
-import { useStored } from './store-hooks.ts';
 import { Toasts } from './toasts.tsx';
 import { Welcome } from './Welcome.tsx';
 
@@ -18,12 +20,14 @@ const RECENT_RUNS = 10;
 export function App() {
   const main = useRef<HTMLElement>(null);
   const [section = 'run', id, ...rest] = route.value.path;
-  const recent = useStored(() => listRuns(RECENT_RUNS), []);
+  const recent = useRecentRuns(RECENT_RUNS);
   // With no run in the address the viewer shows the newest, and moves on when a newer one starts.
   const runId = section === 'run' ? (id ?? recent.value?.[0]?.id) : undefined;
 
   function page() {
     if (section === 'storage') return <StoragePage />;
+    if (section === 'runs') return <LibraryPage />;
+    if (section === 'compare' && id && rest[0]) return <ComparePage a={id} b={rest[0]} />;
     if (runId) return <RunPage key={runId} id={runId} path={rest} />;
     return recent.value ? <Welcome /> : recent.error ? <Problem error={recent.error} /> : <Loading />;
   }
@@ -40,9 +44,10 @@ export function App() {
         </a>
         <Tabs
           label={t('Sections', '區段')}
-          current={section}
+          current={section === 'compare' || (section === 'run' && id) ? 'runs' : section}
           tabs={[
             ['run', t('Latest', '最新'), href()],
+            ['runs', t('Runs', '跑程'), href('runs')],
             ['storage', t('Storage', '儲存空間'), href('storage')],
           ]}
         />

@@ -20,8 +20,14 @@ interface Props {
 /** A modal form. It closes before `onConfirm` runs, so that the outcome shows on the page behind. */
 export function Dialog({ title, confirm, ready = true, onConfirm, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
+  const cancel = useRef<HTMLButtonElement>(null);
   const titleId = useId();
   useLayoutEffect(() => dialog.current?.showModal(), []);
+  // Fields that load late find the focus on Cancel, the only control that there was.
+  useLayoutEffect(() => {
+    if (ready && document.activeElement === cancel.current)
+      dialog.current?.querySelector<HTMLElement>('input, select, button')?.focus();
+  }, [ready]);
   return (
     <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
       <form method="dialog" class="stack" onSubmit={onConfirm}>
@@ -31,7 +37,7 @@ export function Dialog({ title, confirm, ready = true, onConfirm, onClose, child
           <button type="submit" class="primary" disabled={!ready}>
             {confirm}
           </button>
-          <button type="button" onClick={() => dialog.current?.close()}>
+          <button type="button" ref={cancel} onClick={() => dialog.current?.close()}>
             {t('Cancel', '取消')}
           </button>
         </div>

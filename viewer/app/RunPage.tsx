@@ -11,6 +11,7 @@ import { dateTime, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Loading, Problem, Tag } from '../shared/parts.tsx';
 import { href } from '../shared/router.ts';
+import { CompareDialog } from './ComparePage.tsx';
 import { Dialog, type RunDialogProps } from './Dialog.tsx';
 import { Field } from './Field.tsx';
 import { deleteWithUndo, downloadRecording, nameRole, saving, supplyPicture } from './run-actions.ts';
@@ -32,7 +33,13 @@ function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
   );
 }
 
-const DIALOGS = { rename: RenameDialog, publish: PublishDialog, split: SplitDialog, merge: MergeDialog };
+const DIALOGS = {
+  rename: RenameDialog,
+  publish: PublishDialog,
+  compare: CompareDialog,
+  split: SplitDialog,
+  merge: MergeDialog,
+};
 
 function show(run: Run): ShownRun {
   const { recording } = run;
@@ -62,7 +69,7 @@ export function RunPage({ id, path }: { id: string; path: string[] }) {
   const at = startedAt(recording);
   const OpenDialog = dialog && DIALOGS[dialog];
   const opener = (name: keyof typeof DIALOGS, label: string) => (
-    <button type="button" class={name === 'publish' ? 'primary' : undefined} onClick={() => setDialog(name)}>
+    <button type="button" class={name === 'publish' ? 'primary' : 'quiet'} onClick={() => setDialog(name)}>
       {label}
     </button>
   );
@@ -81,10 +88,11 @@ export function RunPage({ id, path }: { id: string; path: string[] }) {
           <button type="button" id="download-recording" onClick={() => downloadRecording(id)}>
             {t('Download recording', '下載錄製檔')}
           </button>
+          {opener('compare', t('Compare', '比較'))}
           {opener('rename', t('Rename', '重新命名'))}
           {opener('split', t('Split', '拆分'))}
           {opener('merge', t('Merge', '合併'))}
-          <button type="button" class="danger" onClick={() => deleteWithUndo([id], href())}>
+          <button type="button" class="quiet danger" onClick={() => deleteWithUndo([id], href())}>
             {t('Delete', '刪除')}
           </button>
         </div>

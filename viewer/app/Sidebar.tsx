@@ -1,8 +1,9 @@
 import { titleOf } from '../../src/core/recording/names.ts';
 import type { RunRow } from '../../src/store/database.ts';
-import { callCount, dateTime, joined } from '../shared/format.ts';
+import { dateTime } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { href } from '../shared/router.ts';
+import { FindingCounts } from './library/FindingCounts.tsx';
 
 export function Sidebar({ rows, current }: { rows: RunRow[]; current: string }) {
   return (
@@ -12,10 +13,14 @@ export function Sidebar({ rows, current }: { rows: RunRow[]; current: string }) 
           <li key={row.id}>
             <a href={href('run', row.id)} aria-current={row.id === current ? 'page' : undefined}>
               <strong class="clip">{titleOf(row)}</strong>
-              <span class="muted">{joined(dateTime(row.at), callCount(row.calls))}</span>
+              <span class="muted">{dateTime(row.at)}</span>
+              <FindingCounts row={row} />
             </a>
           </li>
         ))}
+        <li>
+          <a href={href('runs')}>{t('All runs and search →', '所有跑程與搜尋 →')}</a>
+        </li>
       </ul>
     </nav>
   );

@@ -1,17 +1,16 @@
 import { useState } from 'preact/hooks';
-import { titleOf } from '../../src/core/recording/names.ts';
 import type { ActionKind, Recording } from '../../src/core/recording/types.ts';
 import { excerpt, say, type Text } from '../../src/core/text.ts';
 import { withActions } from '../../src/line-chat-maker/actions.ts';
 import { mergeRuns, splitRun } from '../../src/line-chat-maker/split-merge.ts';
-import { deleteRuns, listRuns, restoreRuns } from '../../src/store/runs.ts';
+import { deleteRuns, restoreRuns } from '../../src/store/runs.ts';
 import { replaceRuns } from '../../src/store/save.ts';
-import { callCount, dateTime, joined } from '../shared/format.ts';
-import { useAsync } from '../shared/hooks.ts';
+import { callCount, joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
 import { Dialog, type RunDialogProps } from './Dialog.tsx';
 import { Choice } from './Field.tsx';
+import { useOtherRun } from './OtherRun.tsx';
 import { saving } from './run-actions.ts';
 import { loadRun } from './store-hooks.ts';
 import { tell } from './toasts.tsx';
@@ -82,20 +81,6 @@ export function SplitDialog({ run, onClose }: RunDialogProps) {
       )}
     </Dialog>
   );
-}
-
-/** Lets the user pick a run other than `id`. */
-export function useOtherRun(id: string) {
-  const { value: rows = [] } = useAsync(() => listRuns(200, (row) => row.id !== id), [id]);
-  const [picked, pick] = useState('');
-  const otherId = picked || rows[0]?.id;
-  const options = rows.map((row): [string, string] => [row.id, joined(excerpt(titleOf(row), 40), dateTime(row.at))]);
-  const picker = otherId ? (
-    <Choice label={t('The other run', '另一次跑程')} value={otherId} options={options} onValue={pick} />
-  ) : (
-    <p>{t('There is no other run yet.', '還沒有其他跑程。')}</p>
-  );
-  return { otherId, picker };
 }
 
 export function MergeDialog({

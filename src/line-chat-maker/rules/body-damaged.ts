@@ -1,0 +1,34 @@
+import { GAP_REASONS } from '../../core/recording/gaps.ts';
+import { GAPS } from '../../core/recording/types.ts';
+import { say } from '../../core/text.ts';
+import type { Rule } from './rule.ts';
+
+export const bodyDamaged: Rule = {
+  id: 'body-damaged',
+  severity: 'warning',
+  title: say('The recording is not whole', '錄製檔不完整'),
+  find: (run) =>
+    GAPS.flatMap((gap) => {
+      const calls = run.calls.filter(({ exchange }) => exchange.resGap === gap || exchange.reqGap === gap);
+      if (calls.length === 0) return [];
+      const isPicture = calls.some(({ endpoint }) => endpoint === 'job-file');
+      const reason = GAP_REASONS[gap];
+      const pictureCost = run.recording.picture
+        ? say('The picture file that was supplied stands in for it.', '目前以補上的圖片檔代替。')
+        : say('The grid cannot be shown until you supply the picture file.', '補上圖片檔之前無法顯示格盤。');
+      return {
+        what: say(
+          `${calls.length > 1 ? `${calls.length} bodies in this recording are` : 'A body in this recording is'} ${reason.en}.`,
+          `這份錄製檔有 ${calls.length} 段內容${reason.zh}。`,
+        ),
+        why: say(
+          'The fault lies in how the run was recorded. The page itself got everything.',
+          '問題出在錄製的方式，頁面本身收到的內容是完整的。',
+        ),
+        cost: isPicture
+          ? pictureCost
+          : say('Tokens and findings may be missing for what was lost.', '遺失的部分可能少算 token 或漏掉發現。'),
+        calls,
+      };
+    }),
+};

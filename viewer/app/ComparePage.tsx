@@ -1,0 +1,209 @@
+import type { ComponentChildren } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { totalTokens } from '../../src/core/calls.ts';
+import { unique } from '../../src/core/json.ts';
+import { titleOf } from '../../src/core/recording/names.ts';
+import { count, excerpt } from '../../src/core/text.ts';
+import { compareRuns, type Pair, toolsOf } from '../../src/line-chat-maker/compare.ts';
+import type { Run } from '../../src/line-chat-maker/run.ts';
+import { scoreName } from '../run/Scorecard.tsx';
+import { duration, joined, tokenCount } from '../shared/format.ts';
+import { useAsync } from '../shared/hooks.ts';
+import { t, tr } from '../shared/language.ts';
+import { Card, Fold, Loading, Problem, Tag } from '../shared/parts.tsx';
+import { go, href } from '../shared/router.ts';
+import { TextDiff } from '../shared/TextDiff.tsx';
+import { Dialog, type RunDialogProps } from './Dialog.tsx';
+import { useOtherRun } from './OtherRun.tsx';
+import { loadRun } from './store-hooks.ts';
+
+type Row = [name: string, a: ComponentChildren, b: ComponentChildren];
+
+function SideBySide({ title, runs, rows }: { title: string; runs: Pair<Run>; rows: Row[] }) {
+  if (rows.length === 0) return null;
+  return (
+    <Card title={title}>
+      <table class="even">
+        <thead>
+          <tr>
+            <td />
+            {[runs.a, runs.b].map(({ recording }, side) => (
+              <th key={side} scope="col">
+                <a href={href('run', recording.id)}>{excerpt(titleOf(recording), 24)}</a>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([name, a, b], position) => (
+            <tr key={position}>
+              <th scope="row">{name}</th>
+              <td>{a ?? '–'}</td>
+              <td>{b ?? '–'}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
+}
+
+function Compared({ runs }: { runs: Pair<Run> }) {
+  const { highlights, roles, tools, scores, findings, messages, tokens, ms } = useMemo(
+    () => compareRuns(runs.a, runs.b),
+    [runs],
+  );
+  const present = <Tag tone="warning">{t('Found', '有')}</Tag>;
+  const scoreRows = unique([...Object.keys(scores.a), ...Object.keys(scores.b)]).map(
+    (name): Row => [scoreName(name), scores.a[name], scores.b[name]],
+  );
+  const roleRows = roles.map((role): Row => {
+    const facts = (side: 'a' | 'b') =>
+      role.calls[side]
+        ? joined(...role.models[side], duration(role.ms[side]), tokenCount(totalTokens(role.tokens[side])))
+        : null;
+    return [tr(role.name), facts('a'), facts('b')];
+  });
+  const toolText = (run: Run) => JSON.stringify(toolsOf(run), null, 1);
+  return (
+    <>
+      <Card title={t('What changed', '有哪些改變')}>
+        {highlights.length === 0 && (
+          <p>{t('Prompts, tools, models and findings are the same.', '提示、工具、模型與發現都相同。')}</p>
+        )}
+        <ul>
+          {highlights.map((highlight) => (
+            <li key={highlight.en}>{tr(highlight)}</li>
+          ))}
+        </ul>
+      </Card>
+      <div class="columns">
+        <SideBySide
+          title={t('Findings', '發現')}
+          runs={runs}
+          rows={[
+            ...findings.removed.map(
+              (rule): Row => [
+                rule,
+                present,
+                <Tag key={rule} tone="good">
+                  {t('Gone', '消失')}
+                </Tag>,
+              ],
+            ),
+            ...findings.added.map(
+              (rule): Row => [
+                rule,
+                null,
+                <Tag key={rule} tone="error">
+                  {t('New', '新出現')}
+                </Tag>,
+              ],
+            ),
+            ...findings.kept.map((rule): Row => [rule, present, present]),
+          ]}
+        />
+        <SideBySide
+          title={t('Scores', '分數')}
+          runs={runs}
+          rows={
+            scoreRows.length > 0
+              ? [
+                  ...scoreRows,
+                  [t('Total', '總分'), scores.total.a, scores.total.b],
+                  [t('Pass line', '及格線'), scores.rule.a, scores.rule.b],
+                ]
+              : []
+          }
+        />
+      </div>
+      <SideBySide
+        title={t('Models, time and tokens', '模型、時間與 token')}
+        runs={runs}
+        rows={[
+          ...roleRows,
+          [t('Time', '時間'), duration(ms.a), duration(ms.b)],
+          ['Tokens', count(totalTokens(tokens.a)), count(totalTokens(tokens.b))],
+          [t('Messages', '訊息'), messages.a, messages.b],
+        ]}
+      />
+      <Card title={t('Tool schemas', '工具 schema')}>
+        <ul class="plain">
+          {tools.added.map((path) => (
+            <li key={path}>
+              <ins>
+                <code>+ {path}</code>
+              </ins>
+            </li>
+          ))}
+          {tools.removed.map((path) => (
+            <li key={path}>
+              <del>
+                <code>− {path}</code>
+              </del>
+            </li>
+          ))}
+          {tools.changed.map((path) => (
+            <li key={path}>
+              <code>~ {path}</code>
+            </li>
+          ))}
+        </ul>
+        <Fold title={t('Line by line', '逐行比較')}>
+          <TextDiff before={toolText(runs.a)} after={toolText(runs.b)} />
+        </Fold>
+      </Card>
+      <Card title={t('System prompts', '系統提示')}>
+        {roles
+          .filter(({ prompt }) => prompt.a && prompt.b)
+          .map(({ id, name, prompt }) => (
+            <Fold
+              key={id}
+              open={prompt.changed}
+              title={joined(tr(name), prompt.changed ? t('changed', '有改動') : t('the same', '相同'))}
+            >
+              <TextDiff before={prompt.a} after={prompt.b} />
+            </Fold>
+          ))}
+      </Card>
+    </>
+  );
+}
+
+export function ComparePage({ a, b }: Pair<string>) {
+  const { value: runs, error } = useAsync(async () => ({ a: await loadRun(a), b: await loadRun(b) }), [a, b]);
+  if (!runs) return error ? <Problem error={error} /> : <Loading />;
+  return (
+    <>
+      <div class="row">
+        <h1 class="grow">
+          {excerpt(titleOf(runs.a.recording), 40)} → {excerpt(titleOf(runs.b.recording), 40)}
+        </h1>
+        <a class="button" href={href('compare', b, a)}>
+          {t('Swap', '對調')}
+        </a>
+      </div>
+      <Compared runs={runs} />
+    </>
+  );
+}
+
+export function CompareDialog({
+  run: {
+    recording: { id },
+  },
+  onClose,
+}: RunDialogProps) {
+  const { otherId = '', picker } = useOtherRun(id);
+  return (
+    <Dialog
+      title={t('Compare two runs', '比較兩次跑程')}
+      confirm={t('Compare', '比較')}
+      ready={otherId !== ''}
+      onConfirm={() => go(href('compare', id, otherId))}
+      onClose={onClose}
+    >
+      {picker}
+    </Dialog>
+  );
+}

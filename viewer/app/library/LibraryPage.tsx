@@ -1,0 +1,127 @@
+import { useState } from 'preact/hooks';
+import { plural } from '../../../src/core/text.ts';
+import { RULES } from '../../../src/line-chat-maker/findings.ts';
+import { t, tr } from '../../shared/language.ts';
+import { Problem } from '../../shared/parts.tsx';
+import { go, href, route } from '../../shared/router.ts';
+import { Choice, Field } from '../Field.tsx';
+import { deleteWithUndo } from '../run-actions.ts';
+import { useRecentRuns, useSearch } from './hooks.ts';
+import { FILTERS, type Filters } from './jobs.ts';
+import { RunList, type Selection } from './RunList.tsx';
+
+const FIRST_PAGE = 12;
+const NEXT_PAGE = 50;
+
+type ListProps = { selection: Selection; limit: number; showMore(): void };
+
+const More = ({ showMore }: Pick<ListProps, 'showMore'>) => (
+  <button type="button" onClick={showMore}>
+    {t('Show more', '顯示更多')}
+  </button>
+);
+
+function AllRuns({ selection, limit, showMore }: ListProps) {
+  const { value: rows, error } = useRecentRuns(limit + 1);
+  if (!rows) return <Problem error={error} />;
+  return (
+    <>
+      {rows.length === 0 && (
+        <p class="note">
+          {t('No runs yet.', '還沒有跑程。')} <a href={href()}>{t('How to begin', '如何開始')}</a>
+        </p>
+      )}
+      <RunList matches={rows.slice(0, limit).map((row) => ({ row, hit: null }))} selection={selection} />
+      {rows.length > limit && <More showMore={showMore} />}
+    </>
+  );
+}
+
+function Results({ filters, selection, limit, showMore }: ListProps & { filters: Filters }) {
+  const [{ matches, done, total, state }, stop] = useSearch(filters);
+  const found = t(`${plural(matches.length, 'run')} found`, `找到 ${matches.length} 次跑程`);
+  const reach = {
+    running: t('so far', '（搜尋中）'),
+    stopped: t(`in ${done} of ${total}; stopped`, `（已停止，搜尋了 ${done}／${total}）`),
+    finished: t(`in ${total}`, `（共 ${total} 次）`),
+  };
+  return (
+    <>
+      <div class="row">
+        <span role="status">
+          {found} {reach[state]}
+        </span>
+        {state === 'running' && (
+          <>
+            <progress aria-label={t('Searching', '搜尋中')} value={done} max={total || 1} />
+            <button type="button" onClick={stop}>
+              {t('Stop', '停止')}
+            </button>
+          </>
+        )}
+      </div>
+      <RunList matches={matches.slice(0, limit)} selection={selection} />
+      {matches.length > limit && <More showMore={showMore} />}
+    </>
+  );
+}
+
+export function LibraryPage() {
+  const { query } = route.value;
+  const filters = Object.fromEntries(FILTERS.map((name) => [name, query.get(name) ?? ''])) as Filters;
+  const [ids, setIds] = useState<string[]>([]);
+  const [limit, setLimit] = useState(FIRST_PAGE);
+  const [deletions, setDeletions] = useState(0);
+  const bind = (name: keyof Filters) => ({
+    value: filters[name],
+    onValue: (value: string) =>
+      go(
+        `${href('runs')}?${new URLSearchParams(Object.entries({ ...filters, [name]: value }).filter(([, given]) => given))}`,
+        true,
+      ),
+  });
+  const selection = {
+    ids,
+    toggle: (id: string) => setIds(ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]),
+  };
+  const list = { selection, limit, showMore: () => setLimit(limit + NEXT_PAGE) };
+  async function deleteChosen() {
+    await deleteWithUndo(ids, location.hash);
+    setIds([]);
+    setDeletions(deletions + 1);
+  }
+  return (
+    <>
+      <h1>{t('Runs', '跑程')}</h1>
+      <search class="fields">
+        <Field type="search" label={t('Search any text', '搜尋任何文字')} {...bind('q')} />
+        <Choice
+          label={t('Finding', '發現')}
+          options={[['', t('Any', '不限')], ...RULES.map(({ id, title }): [string, string] => [id, tr(title)])]}
+          {...bind('finding')}
+        />
+        <Field label={t('Model', '模型')} {...bind('model')} />
+        <Field type="date" label={t('From', '起始日')} {...bind('from')} />
+        <Field type="date" label={t('To', '結束日')} {...bind('to')} />
+      </search>
+      <div class="row">
+        <span class="muted">
+          {ids.length > 0
+            ? t(`${ids.length} chosen`, `已選 ${ids.length} 個`)
+            : t('Tick runs to use these:', '勾選跑程後可以：')}
+        </span>
+        <button type="button" disabled={ids.length !== 2} onClick={() => go(href('compare', ...ids))}>
+          {t('Compare two', '比較兩個')}
+        </button>
+        <button type="button" class="danger" disabled={ids.length === 0} onClick={deleteChosen}>
+          {t('Delete', '刪除')}
+        </button>
+      </div>
+      {Object.values(filters).some(Boolean) ? (
+        <Results key={deletions} filters={filters} {...list} />
+      ) : (
+        <AllRuns {...list} />
+      )}
+    </>
+  );
+}

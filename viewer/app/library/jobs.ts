@@ -1,0 +1,25 @@
+// What the viewer asks of its worker, and what comes back.
+import { version } from '../../../package.json';
+import type { Hit } from '../../../src/core/search.ts';
+import type { RunRow } from '../../../src/store/database.ts';
+
+export const FILTERS = ['q', 'finding', 'model', 'from', 'to'] as const;
+export type Filters = Record<(typeof FILTERS)[number], string>;
+
+export type Job = { type: 'summarise'; ids: string[] } | { type: 'search'; filters: Filters };
+
+export interface Match {
+  row: RunRow;
+  hit: Hit | null;
+}
+
+export interface Progress {
+  matches: Match[];
+  done: number;
+  total: number;
+}
+
+/** A summary is good for one revision of a run and one release of the rules. */
+export const stampOf = ({ revision }: RunRow): string => `${version}/${revision}`;
+
+export const isSummarised = (row: RunRow): boolean => row.summary?.stamp === stampOf(row);

@@ -1,0 +1,87 @@
+// Reading a run takes tens of milliseconds, so summaries and searches are made off the viewer's thread.
+import { tokensOf, totalTokens } from '../../../src/core/calls.ts';
+import { unique } from '../../../src/core/json.ts';
+import { findIn, type Passage, passagesOf } from '../../../src/core/search.ts';
+import { findingsOf } from '../../../src/line-chat-maker/findings.ts';
+import { readRun } from '../../../src/line-chat-maker/run.ts';
+import { announce } from '../../../src/store/changes.ts';
+import type { RunRow, RunSummary } from '../../../src/store/database.ts';
+import { loadPassages, saveDerived } from '../../../src/store/derived.ts';
+import { loadRecording } from '../../../src/store/load.ts';
+import { getRunRow, listRunIds } from '../../../src/store/runs.ts';
+import { type Filters, isSummarised, type Job, type Match, type Progress, stampOf } from './jobs.ts';
+
+const REPORT_MS = 100;
+
+async function derive(row: RunRow): Promise<[RunSummary, Passage[]]> {
+  const blank = { stamp: stampOf(row), models: [], findings: [], messages: null, tokens: 0 };
+  try {
+    const recording = await loadRecording(row.id);
+    if (!recording) return [blank, []];
+    const run = readRun(recording);
+    const summary = {
+      ...blank,
+      models: unique(run.roles.flatMap(({ models }) => models)),
+      findings: findingsOf(run).map(({ rule, severity }) => ({ rule, severity })),
+      messages: run.fromApp ? run.script.messages.length : null,
+      tokens: totalTokens(tokensOf(run.calls)),
+    };
+    return [summary, passagesOf(recording, run.calls)];
+  } catch {
+    // The run's own page names the cause. Here it must only not stop the others.
+    return [{ ...blank, unreadable: true }, []];
+  }
+}
+
+async function summarised(row: RunRow): Promise<RunRow> {
+  if (isSummarised(row)) return row;
+  const [summary, passages] = await derive(row);
+  await saveDerived(row.id, summary, passages);
+  return { ...row, summary };
+}
+
+async function matchOf(id: string, { q, finding, model, from, to }: Filters): Promise<Match | null> {
+  const stored = await getRunRow(id);
+  // With a time and no zone, a date is the user's own day.
+  if (!stored || stored.at < Date.parse(`${from}T00:00`) || stored.at > Date.parse(`${to}T23:59:59.999`)) return null;
+  const row = await summarised(stored);
+  if (finding && !row.summary?.findings.some(({ rule }) => rule === finding)) return null;
+  if (model && !row.summary?.models.some((name) => name.toLowerCase().includes(model.toLowerCase()))) return null;
+  const hit = q ? findIn(await loadPassages(id), q) : null;
+  return q && !hit ? null : { row, hit };
+}
+
+async function search(filters: Filters): Promise<void> {
+  const ids = await listRunIds();
+  const matches: Match[] = [];
+  let [reportedAt, found] = [performance.now(), 0];
+  function report(done: number) {
+    postMessage({ matches: matches.splice(0), done, total: ids.length } satisfies Progress);
+    reportedAt = performance.now();
+  }
+  for (const [position, id] of ids.entries()) {
+    const match = await matchOf(id, filters).catch(() => null);
+    if (match) matches.push(match);
+    if ((match && ++found === 1) || performance.now() - reportedAt > REPORT_MS) report(position);
+  }
+  report(ids.length);
+}
+
+const waiting = new Set<string>();
+
+async function summarise(ids: string[]): Promise<void> {
+  const isIdle = waiting.size === 0;
+  for (const id of ids) waiting.add(id);
+  if (!isIdle) return;
+  for (const id of waiting) {
+    const wasStored = await getRunRow(id)
+      .then((row) => row && summarised(row))
+      .catch(() => null);
+    waiting.delete(id);
+    if (wasStored) announce(null);
+  }
+}
+
+addEventListener('message', ({ data: job }: MessageEvent<Job>) =>
+  job.type === 'search' ? search(job.filters) : summarise(job.ids),
+);

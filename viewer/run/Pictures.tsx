@@ -1,0 +1,118 @@
+import { userText } from '../../src/core/calls.ts';
+import { GAP_REASONS } from '../../src/core/recording/gaps.ts';
+import { tracePictures } from '../../src/line-chat-maker/picture-trace.ts';
+import { type Batch, callsOfOrder, mainBatch, type Order } from '../../src/line-chat-maker/pictures.ts';
+import { useAsync } from '../shared/hooks.ts';
+import { LongText } from '../shared/LongText.tsx';
+import { t } from '../shared/language.ts';
+import { Card, FileButton, Problem, Tabs, Tag } from '../shared/parts.tsx';
+import { href } from '../shared/router.ts';
+import { CallLine } from './CallLine.tsx';
+import { useRun } from './context.ts';
+import { Cell, Grid } from './Grid.tsx';
+import { ErrorView } from './Messages.tsx';
+import { EightSteps, TraceView } from './PictureSteps.tsx';
+import { usePictureUrl } from './picture-url.ts';
+
+function OrderView({ order }: { order: Order }) {
+  const error = callsOfOrder(order).at(-1)?.reply.error;
+  return (
+    <>
+      {order.call && <CallLine call={order.call} />}
+      {error && <ErrorView error={error} />}
+      {order.call && <LongText text={userText(order.call)} prose preview={500} />}
+    </>
+  );
+}
+
+function GridCard({ batch }: { batch: Batch }) {
+  const { run, supplyPicture } = useRun();
+  const gap = batch.order && callsOfOrder(batch.order).at(-1)?.exchange.resGap;
+  const canSupply = batch === run.pictures.batches.at(-1) && (!batch.picture || batch.source === 'supplied');
+  const missing = gap
+    ? t(`The picture in this recording is ${GAP_REASONS[gap].en}.`, `這份錄製檔裡的圖片${GAP_REASONS[gap].zh}。`)
+    : t('No picture has arrived.', '還沒有收到圖片。');
+  return (
+    <Card
+      title={t(`The grid, ${batch.shape.cols}×${batch.shape.rows}`, `格盤 ${batch.shape.cols}×${batch.shape.rows}`)}
+      aside={batch.source === 'supplied' && <Tag>{t('Supplied afterwards', '事後補上')}</Tag>}
+    >
+      <div class="columns">
+        <div class="stack tight">
+          {batch.picture ? <Grid batch={batch} /> : <p class="note warning">{missing}</p>}
+          {supplyPicture && canSupply && (
+            <FileButton
+              label={t('Supply the picture', '補上圖片')}
+              accept="image/*"
+              onFiles={([file]) => file && supplyPicture(file)}
+            />
+          )}
+        </div>
+        <div class="stack tight">
+          {batch.art && <CallLine call={batch.art} />}
+          {batch.order && <OrderView order={batch.order} />}
+        </div>
+      </div>
+    </Card>
+  );
+}
+
+function Regeneration({ order }: { order: Order }) {
+  const url = usePictureUrl(order.picture);
+  return (
+    <Card title={t('One cell, drawn again', '單格重生')}>
+      <OrderView order={order} />
+      {url && <img src={url} width="240" alt={t('The new picture', '新的圖片')} />}
+    </Card>
+  );
+}
+
+export function Pictures({ item }: { item: string | undefined }) {
+  const { id, run } = useRun();
+  const { batches, regenerations } = run.pictures;
+  const batch = batches[Number(item) - 1] ?? mainBatch(run.pictures);
+  const traces = tracePictures(run, batch);
+  const grid = useAsync(async () => batch?.picture && createImageBitmap(new Blob([batch.picture])), [batch?.picture]);
+  return (
+    <>
+      {batch && batches.length > 1 && (
+        <Tabs
+          label={t('Grids', '格盤')}
+          current={String(batches.indexOf(batch))}
+          tabs={batches.map((_, position) => [
+            String(position),
+            t(`Grid ${position + 1}`, `格盤 ${position + 1}`),
+            href('run', id, 'pictures', position + 1),
+          ])}
+        />
+      )}
+      <Card title={t('From a note to a picture', '從註記到圖片')}>
+        <EightSteps traces={traces} />
+      </Card>
+      {batch ? (
+        <GridCard batch={batch} />
+      ) : (
+        <p class="note">
+          {t(
+            'No pictures were ordered in this run, so only the first two steps happened.',
+            '這次跑程沒有補圖，所以只進行了前兩步。',
+          )}
+        </p>
+      )}
+      <Problem error={grid.error} />
+      <ul class="plain stack tight">
+        {traces.map((trace, position) => (
+          <TraceView
+            key={position}
+            trace={trace}
+            batch={batch}
+            cell={batch && grid.value && trace.slot && <Cell grid={grid.value} shape={batch.shape} slot={trace.slot} />}
+          />
+        ))}
+      </ul>
+      {regenerations.map((order) => (
+        <Regeneration key={order.call?.index} order={order} />
+      ))}
+    </>
+  );
+}

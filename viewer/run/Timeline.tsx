@@ -1,0 +1,95 @@
+import { tokensOf, totalTokens } from '../../src/core/calls.ts';
+import { type Role, timeOfRun } from '../../src/line-chat-maker/run.ts';
+import { type Span, timelineOf } from '../../src/line-chat-maker/timeline.ts';
+import { duration, joined, percent } from '../shared/format.ts';
+import { t } from '../shared/language.ts';
+import { Card, Tag } from '../shared/parts.tsx';
+import { callFacts, callName } from './CallLine.tsx';
+import { RoleName, roleFacts } from './Calls.tsx';
+import { callHref, useRun } from './context.ts';
+
+function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: number }) {
+  const { id } = useRun();
+  const failures = spans.filter(({ failed }) => failed).length;
+  return (
+    <li class={`lane role role-${role.id}`}>
+      <div>
+        <strong>
+          <RoleName role={role} />
+        </strong>{' '}
+        {failures > 0 && <Tag tone="error">{t(`${failures} failed`, `${failures} 次失敗`)}</Tag>}
+        <p class="muted">
+          {role.calls.length > 0 ? joined(...role.models, roleFacts(role)) : t('Not called', '沒有出場')}
+        </p>
+      </div>
+      <div class="track">
+        {spans.map(({ call, start, ms, failed }) => {
+          const name = joined(callName(call), callFacts(call), failed && t('failed', '失敗'));
+          const style = { left: `min(${(100 * start) / length}%, 100% - 4px)`, width: `${(100 * ms) / length}%` };
+          return (
+            <a
+              key={call.index}
+              href={callHref(id, call)}
+              class={failed ? 'failed' : undefined}
+              style={style}
+              title={name}
+            >
+              <span class="unseen">{name}</span>
+            </a>
+          );
+        })}
+      </div>
+    </li>
+  );
+}
+
+function Shares({ title, share }: { title: string; share(role: Role): number }) {
+  const roles = useRun().run.roles.filter((role) => share(role) > 0);
+  return (
+    <div class="stack tight">
+      <h3>{title}</h3>
+      <div class="shares" aria-hidden="true">
+        {roles.map((role) => (
+          <span key={role.id} class={`role role-${role.id}`} style={{ flexGrow: share(role) }} />
+        ))}
+      </div>
+      <p class="call-line muted">
+        {roles.map((role) => (
+          <span key={role.id}>
+            <RoleName role={role} /> {percent(share(role))}
+          </span>
+        ))}
+      </p>
+    </div>
+  );
+}
+
+export function Timeline() {
+  const { run } = useRun();
+  const spans = timelineOf(run);
+  const length = spans.reduce((end, { start, ms }) => Math.max(end, start + ms), 1);
+  const [time, tokens] = [timeOfRun(run), totalTokens(tokensOf(run.calls))];
+  return (
+    <Card
+      title={t('Timeline', '時間軸')}
+      aside={
+        <span class="muted">
+          {t(`${duration(length)}, without the user's pauses`, `${duration(length)}，不含使用者停頓的時間`)}
+        </span>
+      }
+    >
+      <ul class="plain">
+        {run.roles.map((role) => (
+          <Lane key={role.id} role={role} spans={spans.filter((span) => span.role === role.id)} length={length} />
+        ))}
+      </ul>
+      <div class="columns">
+        <Shares title={t('Where the time went', '時間花在哪裡')} share={({ ms }) => ms / time} />
+        <Shares
+          title={t('Where the tokens went', 'Token 花在哪裡')}
+          share={(role) => totalTokens(role.tokens) / tokens}
+        />
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,82 @@
+import { screenplayGivenTo } from '../../src/line-chat-maker/executor.ts';
+import type { Run } from '../../src/line-chat-maker/run.ts';
+import type { Draft } from '../../src/line-chat-maker/writing.ts';
+import { LongText } from '../shared/LongText.tsx';
+import { t } from '../shared/language.ts';
+import { Card, Fold, Tag } from '../shared/parts.tsx';
+import { TextDiff } from '../shared/TextDiff.tsx';
+import { CallLine } from './CallLine.tsx';
+import { useRun } from './context.ts';
+import { ErrorView } from './Messages.tsx';
+
+function Outcome({ draft: { review } }: { draft: Draft }) {
+  if (review?.unheard) return <Tag tone="error">{t('Unjudged', '未經評審')}</Tag>;
+  if (!review?.verdict) return null;
+  const { pass, total } = review.verdict;
+  return (
+    <Tag tone={pass ? 'plain' : 'warning'}>
+      {pass ? t(`Passed, ${total}`, `通過，${total} 分`) : t(`Rejected, ${total}`, `退件，${total} 分`)}
+    </Tag>
+  );
+}
+
+/** Each screenplay that the executor got and that no writer wrote, with the draft that it began as. */
+function handEdits({ steps, writings }: Run) {
+  const firstSteps = steps.filter((step, position) => step.loop !== steps[position - 1]?.loop);
+  return firstSteps.flatMap(({ call }) => {
+    const given = screenplayGivenTo(call);
+    const from = writings.findLast(({ adopted }) => adopted && adopted.call.index < call.index)?.adopted?.text;
+    return given === null || given === from?.replace(/\r\n?/g, '\n') ? [] : { call, given, from };
+  });
+}
+
+export function Writer() {
+  const { run } = useRun();
+  const drafts = run.writings.flatMap(({ drafts: own, adopted }) =>
+    own.map((draft) => ({ draft, isAdopted: draft === adopted })),
+  );
+  return (
+    <>
+      {drafts.length === 0 && (
+        <p class="note">{t('The writer was not called in this run.', '這次跑程沒有呼叫編劇。')}</p>
+      )}
+      {drafts.map(({ draft, isAdopted }, position) => {
+        const previous = drafts[position - 1]?.draft.text;
+        return (
+          <Card
+            key={draft.call.index}
+            title={t(`Draft ${position + 1}`, `第 ${position + 1} 稿`)}
+            aside={
+              <>
+                <Outcome draft={draft} />
+                {isAdopted && <Tag tone="good">{t('Adopted', '採用')}</Tag>}
+              </>
+            }
+          >
+            <CallLine call={draft.call} />
+            {draft.call.reply.error && <ErrorView error={draft.call.reply.error} />}
+            {draft.text && <LongText text={draft.text} prose preview={500} />}
+            {previous && draft.text && (
+              <Fold title={t(`Changes from draft ${position}`, `與第 ${position} 稿的差異`)}>
+                <TextDiff before={previous} after={draft.text} />
+              </Fold>
+            )}
+          </Card>
+        );
+      })}
+      {handEdits(run).map(({ call, given, from }) => (
+        <Card
+          key={call.index}
+          title={
+            from
+              ? t('Edited by hand before the build', '製作前經過手動修改')
+              : t('A screenplay from outside this run', '來自這次跑程以外的劇本')
+          }
+        >
+          <CallLine call={call} />
+          {from ? <TextDiff before={from} after={given} /> : <LongText text={given} prose />}
+        </Card>
+      ))}
+    </>
+  );
+}
