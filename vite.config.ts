@@ -27,6 +27,18 @@ const extension = (browser: 'chrome' | 'firefox'): UserConfig => ({
 const TARGETS: Record<string, () => UserConfig> = {
   chrome: () => extension('chrome'),
   firefox: () => extension('firefox'),
+  showcase: () => ({
+    build: {
+      outDir: 'dist/showcase',
+      lib: {
+        entry: 'viewer/showcase.tsx',
+        formats: ['iife'],
+        name: 'showcase',
+        fileName: () => 'showcase.js',
+        cssFileName: 'showcase',
+      },
+    },
+  }),
   practice: () => ({
     root: 'src/practice/page',
     base: './',

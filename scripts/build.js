@@ -1,11 +1,12 @@
 import { execSync } from 'node:child_process';
-import { chmod, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { chmod, cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
 import { build } from 'vite';
 
 /** @param {string} folder */
 async function finishExtension(folder) {
+  await cp('dist/showcase', `${folder}/showcase`, { recursive: true });
   // The plugin exposes the content scripts to pages, which would let a page detect the extension.
   const { web_accessible_resources: _exposed, ...manifest } = JSON.parse(
     await readFile(`${folder}/manifest.json`, 'utf8'),
@@ -29,7 +30,7 @@ async function finishExtension(folder) {
 // The extension plugin prints its progress whatever the log level, and `npm pack` needs standard output for itself.
 console.log = () => {};
 await rm('dist', { recursive: true, force: true });
-for (const mode of ['practice', 'chrome', 'firefox'])
+for (const mode of ['practice', 'showcase', 'chrome', 'firefox'])
   await build({ mode, configFile: 'vite.config.ts', logLevel: 'error' });
 await finishExtension('dist/chrome');
 await finishExtension('dist/firefox');

@@ -4,8 +4,8 @@ import writeFileAtomic from 'write-file-atomic';
 import type { Body, Bytes } from '../core/bytes.ts';
 import { refuseOversize } from '../core/files.ts';
 import { asObject, asString } from '../core/json.ts';
-import { readRunFile } from '../core/read-file.ts';
 import { explain } from '../core/text.ts';
+import { readRunFile } from '../line-chat-maker/read-file.ts';
 import { type Run, readRun } from '../line-chat-maker/run.ts';
 import { warn } from './output.ts';
 
@@ -47,3 +47,20 @@ export const loadRun = (file: string): Promise<Run> =>
     for (const note of notes) warn(`Warning: ${file}: ${note.en}`);
     return readRun(recording);
   });
+
+/** One bad file is named and stops no other. The command then ends with exit status 1. */
+export async function forEachFile<Result>(
+  files: string[],
+  work: (file: string, position: number) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const [position, file] of files.entries()) {
+    try {
+      results.push(await work(file, position));
+    } catch (error) {
+      warn(`Error: ${explain(error).en}`);
+      process.exitCode = 1;
+    }
+  }
+  return results;
+}

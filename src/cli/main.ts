@@ -1,15 +1,28 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { explain } from '../core/text.ts';
+import { convertCommand } from './commands/convert.ts';
 import { diffCommand } from './commands/diff.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { openCommand } from './commands/open.ts';
+import { pageCommand } from './commands/page.ts';
 import { publishCommand } from './commands/publish.ts';
+import { rebuildCommand } from './commands/rebuild.ts';
+import { sendCommand } from './commands/send.ts';
 import { errorCode } from './files.ts';
 import { warn } from './output.ts';
 import { VERSION } from './paths.ts';
 
-const COMMANDS = [openCommand, inspectCommand, diffCommand, publishCommand];
+const COMMANDS = [
+  openCommand,
+  inspectCommand,
+  diffCommand,
+  publishCommand,
+  rebuildCommand,
+  pageCommand,
+  convertCommand,
+  sendCommand,
+];
 
 const program = new Command('crew-recorder')
   .description('Record, explain and publish the runs of a multi-AI pipeline.')

@@ -21,7 +21,7 @@ export const bytesOf = (body: Body): Bytes => (typeof body === 'string' ? new Te
 export const textOf = (body: Body | null): string =>
   typeof body === 'string' ? body.replace(/^\uFEFF/, '') : body ? new TextDecoder().decode(body) : '';
 
-export const toBase64 = (bytes: Bytes): string => base64.fromByteArray(bytes);
+export const toBase64 = (bytes: Uint8Array): string => base64.fromByteArray(bytes);
 
 /** The bytes, or null where the text is not base64. */
 export function fromBase64(text: string): Bytes | null {

@@ -37,7 +37,7 @@ function openingScript(call: Call): Script | null {
   return isObject(value) ? readScript(value) : null;
 }
 
-function toolResults(call: Call, next: Call | undefined): (string | null)[] {
+export function toolResults(call: Call, next: Call | undefined): (string | null)[] {
   const added = next && !opensLoop(next) ? next.request.messages.slice(call.request.messages.length) : [];
   const results = added.filter(({ role }) => role === 'tool');
   // The app answers in order, and some providers leave every id empty.

@@ -60,3 +60,10 @@ export async function siteFiles(
   };
   return { entry, changes };
 }
+
+export async function recordedNames({ folder }: Site): Promise<string[]> {
+  return (await folder.list('record')).flatMap((file) => /^run-(.+)\.json$/.exec(file)?.[1] ?? []).sort();
+}
+
+/** The site's author keeps some pictures beside the recordings that lost them. */
+export const originalGrid = ({ folder }: Site, name: string) => folder.read(`record/grid-${name}.png`);

@@ -27,8 +27,8 @@ export function siteWarnings(run: Run, entry: JsonObject): Text[] {
     run.calls.some(({ exchange }) => exchange.state === 'pending') &&
       say('A call is still under way, so the run is not complete.', '還有呼叫正在進行，這次跑程尚未完成。'),
     say(
-      "The site's own build script, record/build-data.mjs, would drop this run: it keeps only the runs listed in its source.",
-      '網站自己的建置腳本 record/build-data.mjs 只保留寫在它原始碼裡的跑程，執行它會丟掉這一次。',
+      "The site's own build script, record/build-data.mjs, would drop this run unless its source lists it. “crew-recorder rebuild” brings the run back.",
+      '網站自己的建置腳本 record/build-data.mjs 只保留寫在它原始碼裡的跑程，沒列在裡面的會被丟掉；用「crew-recorder rebuild」可以找回。',
     ),
   ];
   return warnings.filter((warning) => typeof warning === 'object' && warning !== null);

@@ -12,6 +12,7 @@ import { LibraryPage } from './library/LibraryPage.tsx';
 import { RunPage } from './RunPage.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { StoragePage } from './StoragePage.tsx';
+import { SitePage } from './site/SitePage.tsx';
 import { Toasts } from './toasts.tsx';
 import { Welcome } from './Welcome.tsx';
 
@@ -26,6 +27,7 @@ export function App() {
 
   function page() {
     if (section === 'storage') return <StoragePage />;
+    if (section === 'site') return <SitePage />;
     if (section === 'runs') return <LibraryPage />;
     if (section === 'compare' && id && rest[0]) return <ComparePage a={id} b={rest[0]} />;
     if (runId) return <RunPage key={runId} id={runId} path={rest} />;
@@ -48,6 +50,7 @@ export function App() {
           tabs={[
             ['run', t('Latest', '最新'), href()],
             ['runs', t('Runs', '跑程'), href('runs')],
+            ['site', t('Site', '網站'), href('site')],
             ['storage', t('Storage', '儲存空間'), href('storage')],
           ]}
         />

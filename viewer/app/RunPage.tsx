@@ -14,7 +14,8 @@ import { href } from '../shared/router.ts';
 import { CompareDialog } from './ComparePage.tsx';
 import { Dialog, type RunDialogProps } from './Dialog.tsx';
 import { Field } from './Field.tsx';
-import { deleteWithUndo, downloadRecording, nameRole, saving, supplyPicture } from './run-actions.ts';
+import { deleteWithUndo, downloadHar, downloadRecording, nameRole, saving, supplyPicture } from './run-actions.ts';
+import { ShowcaseDialog } from './ShowcaseDialog.tsx';
 import { MergeDialog, SplitDialog } from './SplitMerge.tsx';
 import { PublishDialog } from './site/PublishDialog.tsx';
 import { loadRun, useStored } from './store-hooks.ts';
@@ -33,7 +34,10 @@ function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
   );
 }
 
+const PageDialog = ({ run, onClose }: RunDialogProps) => <ShowcaseDialog ids={[run.recording.id]} onClose={onClose} />;
+
 const DIALOGS = {
+  page: PageDialog,
   rename: RenameDialog,
   publish: PublishDialog,
   compare: CompareDialog,
@@ -87,6 +91,10 @@ export function RunPage({ id, path }: { id: string; path: string[] }) {
           {run.fromApp && opener('publish', t('Publish', '發布'))}
           <button type="button" id="download-recording" onClick={() => downloadRecording(id)}>
             {t('Download recording', '下載錄製檔')}
+          </button>
+          {opener('page', t('Standalone page', '獨立網頁'))}
+          <button type="button" class="quiet" onClick={() => downloadHar(id)}>
+            {t('Save as HAR', '存成 HAR')}
           </button>
           {opener('compare', t('Compare', '比較'))}
           {opener('rename', t('Rename', '重新命名'))}

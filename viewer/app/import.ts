@@ -1,5 +1,6 @@
-import { readRunFile } from '../../src/core/read-file.ts';
+import type { Bytes } from '../../src/core/bytes.ts';
 import { explain, plural, say } from '../../src/core/text.ts';
+import { readRunFile } from '../../src/line-chat-maker/read-file.ts';
 import { importRecording } from '../../src/store/save.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
@@ -7,7 +8,10 @@ import { bytesOfFile } from './files.ts';
 import { attempt, type Report, tell } from './toasts.tsx';
 import type { ZipEntry } from './zip.ts';
 
-export type Source = ZipEntry;
+export interface Source extends ZipEntry {
+  /** The grid, where it is kept apart from a recording that lost it. */
+  picture?(): Promise<Bytes | null>;
+}
 
 async function sourcesIn(file: File): Promise<Source[]> {
   if (!/\.zip$/i.test(file.name)) return [{ name: file.name, read: () => bytesOfFile(file) }];
@@ -25,12 +29,15 @@ export async function importSources(sources: Source[], report: Report): Promise<
   const problems: string[] = [];
   let [added, known] = [0, 0];
   let address: string | null = null;
-  for (const [position, { name, read }] of sources.entries()) {
+  for (const [position, { name, read, picture }] of sources.entries()) {
     report(position, sources.length);
     try {
       const content = await read();
       const { recording, notes } = readRunFile(content, name.split('/').at(-1));
-      const outcome = await importRecording(recording);
+      const outcome = await importRecording({
+        ...recording,
+        picture: recording.picture ?? (await picture?.()) ?? null,
+      });
       problems.push(...notes.map((note) => `${name}: ${tr(note)}`));
       address = href('run', outcome.id);
       if (outcome.added) added++;

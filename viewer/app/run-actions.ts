@@ -1,4 +1,6 @@
+import { version } from '../../package.json';
 import { requirePicture } from '../../src/core/files.ts';
+import { writeHar } from '../../src/core/har/write.ts';
 import { fileNameOf } from '../../src/core/recording/names.ts';
 import type { Recording } from '../../src/core/recording/types.ts';
 import { writeRecording } from '../../src/core/recording/write.ts';
@@ -18,6 +20,12 @@ export const downloadRecording = (id: string): Promise<void> =>
   saving(async () => {
     const { recording } = await loadRun(id);
     download(fileNameOf(recording), writeRecording(recording));
+  });
+
+export const downloadHar = (id: string): Promise<void> =>
+  saving(async () => {
+    const { recording } = await loadRun(id);
+    download(fileNameOf(recording).replace(/json$/, 'har'), writeHar(recording, version));
   });
 
 export const deleteWithUndo = (ids: string[], next: string): Promise<void> =>

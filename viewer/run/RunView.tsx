@@ -1,4 +1,4 @@
-import type { ComponentType } from 'preact';
+import type { ComponentType, RenderableProps } from 'preact';
 import { say, type Text } from '../../src/core/text.ts';
 import { ROLE_NAMES } from '../../src/line-chat-maker/roles.ts';
 import { t, tr } from '../shared/language.ts';
@@ -31,7 +31,11 @@ const VIEWS: { id: string; name: Text; View: ComponentType<ViewProps>; anySite?:
   { id: 'calls', name: say('Calls', '呼叫'), View: CallsOrCall, anySite: true },
 ];
 
-export function RunView({ shown, path: [wanted, item] }: { shown: ShownRun; path: string[] }) {
+export function RunView({
+  shown,
+  path: [wanted, item],
+  children,
+}: RenderableProps<{ shown: ShownRun; path: string[] }>) {
   const views = VIEWS.filter(({ anySite }) => anySite || shown.run.fromApp);
   const { id, View } = views.find((view) => view.id === wanted) ?? { id: 'overview', View: Overview };
   return (
@@ -42,6 +46,7 @@ export function RunView({ shown, path: [wanted, item] }: { shown: ShownRun; path
         current={id}
         tabs={views.map((view) => [view.id, tr(view.name), href('run', shown.id, view.id)])}
       />
+      {children}
       <Guard key={id === 'calls' ? `${id}/${item}` : id}>
         <View item={item} />
       </Guard>

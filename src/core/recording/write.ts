@@ -9,7 +9,7 @@ const base64Of = (body: Body | Bytes | null) =>
 /** The site's keys hold strings, so a binary body leaves an empty one there and goes beside it. */
 const stringOf = (body: Body | null) => (body === null || typeof body === 'string' ? body : '');
 
-function toFileCall(exchange: Exchange): JsonObject {
+export function toFileCall(exchange: Exchange): JsonObject {
   const { url, method, status, ms, req, res, state, at, action, reqHeaders, resHeaders } = exchange;
   return {
     url,

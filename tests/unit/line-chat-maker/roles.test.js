@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { readRunFile } from '../../../src/core/read-file.ts';
 import { findIn, passagesOf } from '../../../src/core/search.ts';
 import { compareRuns } from '../../../src/line-chat-maker/compare.ts';
 import { cellArea, planGrid, removeGreen } from '../../../src/line-chat-maker/grid.ts';
 import { tracePictures } from '../../../src/line-chat-maker/picture-trace.ts';
 import { mainBatch } from '../../../src/line-chat-maker/pictures.ts';
+import { readRunFile } from '../../../src/line-chat-maker/read-file.ts';
 import { readRun } from '../../../src/line-chat-maker/run.ts';
 import { mergeRuns, splitRun } from '../../../src/line-chat-maker/split-merge.ts';
 import { timelineOf } from '../../../src/line-chat-maker/timeline.ts';

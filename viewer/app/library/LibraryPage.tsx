@@ -6,6 +6,7 @@ import { Problem } from '../../shared/parts.tsx';
 import { go, href, route } from '../../shared/router.ts';
 import { Choice, Field } from '../Field.tsx';
 import { deleteWithUndo } from '../run-actions.ts';
+import { ShowcaseDialog } from '../ShowcaseDialog.tsx';
 import { useRecentRuns, useSearch } from './hooks.ts';
 import { FILTERS, type Filters } from './jobs.ts';
 import { RunList, type Selection } from './RunList.tsx';
@@ -72,6 +73,7 @@ export function LibraryPage() {
   const [ids, setIds] = useState<string[]>([]);
   const [limit, setLimit] = useState(FIRST_PAGE);
   const [deletions, setDeletions] = useState(0);
+  const [isMakingPage, setMakingPage] = useState(false);
   const bind = (name: keyof Filters) => ({
     value: filters[name],
     onValue: (value: string) =>
@@ -113,6 +115,10 @@ export function LibraryPage() {
         <button type="button" disabled={ids.length !== 2} onClick={() => go(href('compare', ...ids))}>
           {t('Compare two', '比較兩個')}
         </button>
+        <button type="button" disabled={ids.length === 0} onClick={() => setMakingPage(true)}>
+          {t('Standalone page', '獨立網頁')}
+        </button>
+        {isMakingPage && <ShowcaseDialog ids={ids} onClose={() => setMakingPage(false)} />}
         <button type="button" class="danger" disabled={ids.length === 0} onClick={deleteChosen}>
           {t('Delete', '刪除')}
         </button>

@@ -1,0 +1,44 @@
+import { readFile } from 'node:fs/promises';
+import { Command } from 'commander';
+import { plural } from '../../core/text.ts';
+import { showcasePage } from '../../publish/showcase/page.ts';
+import { forEachFile, loadRun, writeOutput } from '../files.ts';
+import { collect } from '../options.ts';
+import { print } from '../output.ts';
+import { built } from '../paths.ts';
+
+interface Options {
+  out: string;
+  title?: string;
+  label?: string[];
+  why?: string[];
+}
+
+async function page(files: string[], { out, title, label, why }: Options): Promise<void> {
+  const runs = await forEachFile(files, async (file, position) => ({
+    run: await loadRun(file),
+    label: label?.[position],
+    why: why?.[position],
+  }));
+  if (runs.length === 0) return;
+  const asset = (name: string) => readFile(built('chrome', 'showcase', name), 'utf8');
+  const html = await showcasePage(
+    { title, runs },
+    { script: await asset('showcase.js'), style: await asset('showcase.css') },
+  );
+  await writeOutput(out, html);
+  print(`Wrote ${out}: ${plural(runs.length, 'run')}, ${Math.ceil(Buffer.byteLength(html) / 1000)} KB`);
+}
+
+export const pageCommand = new Command('page')
+  .description('make one standalone HTML page of runs, with private details masked')
+  .argument('<files...>', 'recordings or HARs, in the order to show them')
+  .requiredOption('--out <file>', 'the HTML file to write')
+  .option('--title <text>', "the page's title")
+  .option('--label <text>', "a run's button; give it once for each file", collect)
+  .option('--why <text>', 'what to look at in a run; give it once for each file', collect)
+  .addHelpText(
+    'after',
+    '\nExample:\n  crew-recorder page run-a.json run-b.json --label Before --label After --out runs.html',
+  )
+  .action(page);

@@ -1,0 +1,84 @@
+import { type Body, bytesOf, pictureType, toBase64 } from '../bytes.ts';
+import type { JsonObject } from '../json.ts';
+import { startedAt } from '../recording/identity.ts';
+import type { Exchange, HeaderMap, Recording } from '../recording/types.ts';
+import { recordingToJson } from '../recording/write.ts';
+
+const pairs = (entries: Iterable<[string, string]>) => [...entries].map(([name, value]) => ({ name, value }));
+const message = (headers: HeaderMap, body: Body | null) => ({
+  httpVersion: '',
+  cookies: [],
+  headers: pairs(Object.entries(headers)),
+  headersSize: -1,
+  bodySize: body === null ? 0 : bytesOf(body).length,
+});
+
+function content(headers: HeaderMap, body: Body, encodingKey: string): JsonObject {
+  const isText = typeof body === 'string';
+  const mimeType =
+    headers['content-type'] ?? (isText ? 'application/json' : (pictureType(body) ?? 'application/octet-stream'));
+  return isText ? { mimeType, text: body } : { mimeType, text: toBase64(body), [encodingKey]: 'base64' };
+}
+
+function toEntry(exchange: Exchange, start: number): JsonObject {
+  const { url, method, status, ms, req, res, reqHeaders, resHeaders, state, at, action, reqGap, resGap, error } =
+    exchange;
+  const response = message(resHeaders, res);
+  return {
+    startedDateTime: new Date(start).toISOString(),
+    time: ms,
+    request: {
+      method,
+      url,
+      ...message(reqHeaders, req),
+      queryString: pairs(URL.canParse(url) ? new URL(url).searchParams : []),
+      ...(req !== null && { postData: content(reqHeaders, req, '_encoding') }),
+    },
+    response: {
+      status: status ?? 0,
+      statusText: '',
+      ...response,
+      redirectURL: '',
+      content: { size: response.bodySize, ...content(resHeaders, res ?? '', 'encoding') },
+      ...(state !== 'done' && { _error: error ?? state }),
+    },
+    cache: {},
+    timings: { send: 0, wait: ms, receive: 0 },
+    // A body with no status has no place in HAR.
+    _crewRecorder: {
+      state,
+      status,
+      at,
+      ms,
+      action,
+      reqGap,
+      resGap,
+      err: error,
+      noBody: res === null,
+      ...(!status && typeof res === 'string' && { res }),
+    },
+  };
+}
+
+/** HAR 1.2. What the format has no place for goes under `_crewRecorder`. */
+export function writeHar(recording: Recording, creatorVersion: string): string {
+  let next = startedAt(recording) ?? 0;
+  const entries = recording.exchanges.map((exchange) => {
+    const start = exchange.at ?? next;
+    next = start + exchange.ms;
+    return toEntry(exchange, start);
+  });
+  const { rec: _rec, ...rest } = recordingToJson({ ...recording, exchanges: [] });
+  return JSON.stringify(
+    {
+      log: {
+        version: '1.2',
+        creator: { name: 'crew-recorder', version: creatorVersion },
+        entries,
+        _crewRecorder: rest,
+      },
+    },
+    null,
+    1,
+  );
+}

@@ -1,0 +1,127 @@
+import { readFileSync, truncateSync } from 'node:fs';
+import path from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { bodyFrom } from '../../../src/core/bytes.ts';
+import { writeHar } from '../../../src/core/har/write.ts';
+import { MAX_FILE_BYTES } from '../../../src/core/limits.ts';
+import { recordingFromJson } from '../../../src/core/recording/read.ts';
+import { ACTION_KINDS, GAPS, newAction, newExchange, newRecording } from '../../../src/core/recording/types.ts';
+import { writeRecording } from '../../../src/core/recording/write.ts';
+import { inspect } from '../../../src/line-chat-maker/inspect.ts';
+import { readRunFile } from '../../../src/line-chat-maker/read-file.ts';
+import { readRun } from '../../../src/line-chat-maker/run.ts';
+import { packShowcase, unpackShowcase } from '../../../src/publish/showcase/pack.ts';
+import { cli, filesIn, ROOT, SITE_FILES, scratch } from '../../support/files.js';
+import { CHAT_URL, fileOf, fullRun, writer } from '../../support/runs.js';
+
+const text = fc.string({ unit: 'binary', maxLength: 20 });
+const body = fc.option(
+  fc.oneof(
+    text,
+    text.map((tail) => `{"same start ${tail} same end"}`),
+    fc.uint8Array().map(bodyFrom),
+  ),
+);
+const exchange = fc
+  .record({
+    url: fc.constantFrom(CHAT_URL, 'https://example.org/a.png?x=1'),
+    method: fc.constantFrom('GET', 'POST'),
+    state: fc.constantFrom('done', 'failed', 'stopped', 'interrupted'),
+    status: fc.constantFrom(200, 204, 429),
+    at: fc.option(fc.integer({ min: 0, max: 2e12 })),
+    ms: fc.nat(),
+    req: body,
+    res: body,
+    resGap: fc.option(fc.constantFrom(...GAPS)),
+    resHeaders: fc.constantFrom({}, { 'content-type': 'text/plain' }),
+    action: fc.constantFrom(0, null),
+  })
+  .map(newExchange);
+const recording = fc
+  .record({
+    id: fc.constant('id'),
+    name: text,
+    topic: text,
+    logs: fc.array(text),
+    exchanges: fc.array(exchange, { maxLength: 5 }),
+    actions: fc.array(
+      fc.record({ kind: fc.constantFrom(...ACTION_KINDS), upload: fc.option(fc.uint8Array()) }).map(newAction),
+      { minLength: 1, maxLength: 3 },
+    ),
+    script: fc.option(fc.constant({ messages: [{ text: '晚安' }] })),
+    embed: fc.option(text),
+    picture: fc.option(fc.uint8Array()),
+    foreign: fc.constantFrom({}, { keys: ['kept'] }),
+  })
+  .map(newRecording);
+
+const throughPage = async (one) =>
+  (await unpackShowcase(await packShowcase({ runs: [{ recording: one }] }))).runs[0].recording;
+
+test.each([
+  ['its file', (one) => readRunFile(new TextEncoder().encode(writeRecording(one))).recording],
+  ['a HAR', (one) => readRunFile(writeHar(one, '1')).recording],
+  ['a standalone page', throughPage],
+])('any recording comes back the same from %s', (_, thereAndBack) =>
+  fc.assert(
+    fc.asyncProperty(recording, async (one) => void expect(await thereAndBack(one)).toEqual(one)),
+    { seed: 5, numRuns: 150 },
+  ),
+);
+
+test('a file of format version 1 opens whole, and is written back unchanged', () => {
+  const file = readFileSync(path.join(ROOT, 'tests/fixtures/format-1.json'), 'utf8');
+  const { recording: opened } = readRunFile(file);
+  expect(inspect(readRun(opened))).toMatchObject({
+    messages: 11,
+    roles: { writer: 2, critic: 2, executor: 5, art: 1, image: 1 },
+  });
+  expect(JSON.parse(writeRecording(opened))).toEqual(JSON.parse(file));
+});
+
+describe.each([
+  ['recording', 'json', fileOf([writer('晚安')])],
+  ['HAR', 'har', JSON.parse(writeHar(recordingFromJson(fullRun()), '1'))],
+])('a %s', (_, extension, value) => {
+  test('with a byte-order mark, CRLF, tabs and an upper-case extension is the same run', () => {
+    const saved = Buffer.from(`\uFEFF${JSON.stringify(value, null, '\t').replaceAll('\n', '\r\n')}\r\n`);
+    expect(readRunFile(saved, `run-a.${extension.toUpperCase()}`)).toEqual(
+      readRunFile(JSON.stringify(value), `run-a.${extension}`),
+    );
+  });
+});
+
+test('the site’s own cut at 400,000 characters is noticed', () => {
+  expect(recordingFromJson(fileOf([writer('', { res: 'x'.repeat(400_000) })])).exchanges[0].resGap).toBe('limit');
+});
+
+const whole = JSON.stringify(fileOf([writer('晚安')]));
+
+test.each([
+  ['half a file', whole.slice(0, 80), /cut short/],
+  ['an empty file', '', /empty/],
+  ['the site’s runs.json', SITE_FILES['data/runs.json'], /data\/runs.json, not a recording/],
+  ['a newer format', JSON.stringify(fullRun({ version: 2 })), /version 2, newer/],
+  ['other JSON', '[1]', /not a recording/],
+  ['an HTML page', '<html>secret</html>', /not valid JSON \(Unexpected token '<'\)/],
+  ['UTF-16', Buffer.from(`\uFEFF${whole}`, 'utf16le'), /UTF-16/],
+  ['a call of the wrong shape', JSON.stringify(fileOf([{ url: 5 }])), /"rec.0.url" is wrong: expected string/],
+  ['nesting past the limit', '['.repeat(100_000), /deeper than the limit of 200/],
+  ['a HAR with no AI call', '{"log":{"entries":[]}}', /no AI call/],
+])('%s gets a message that names the file and the cause, and nothing is written', async (_, content, cause) => {
+  const cwd = scratch({ 'bad.json': content });
+  const { code, err } = await cli(['convert', 'bad.json', '--to', 'har', '--out', 'out.har'], { cwd });
+  expect([code, err]).toEqual([1, expect.stringMatching(/^Error: bad.json: .*\n$/)]);
+  expect(err).toMatch(cause);
+  expect(Object.keys(filesIn(cwd))).toEqual(['bad.json']);
+});
+
+test('a file past the size limit is refused without being read', async () => {
+  const cwd = scratch({ 'big.json': '' });
+  truncateSync(path.join(cwd, 'big.json'), MAX_FILE_BYTES * 10);
+  expect(await cli(['inspect', 'big.json'], { cwd })).toMatchObject({
+    code: 1,
+    err: expect.stringContaining('the limit is 400 MB'),
+  });
+});

@@ -1,0 +1,79 @@
+import { useState } from 'preact/hooks';
+import { slug, titleOf } from '../../src/core/recording/names.ts';
+import type { Listing } from '../../src/core/recording/types.ts';
+import { excerpt } from '../../src/core/text.ts';
+import { type ChosenRun, showcasePage } from '../../src/publish/showcase/page.ts';
+import { getRunRow } from '../../src/store/runs.ts';
+import { useAsync } from '../shared/hooks.ts';
+import { t } from '../shared/language.ts';
+import { Dialog } from './Dialog.tsx';
+import { Field } from './Field.tsx';
+import { download } from './files.ts';
+import { loadRun } from './store-hooks.ts';
+import { attempt, type Report } from './toasts.tsx';
+
+/** The extension's own files: this is no request to a server. */
+const asset = async (name: string) => (await fetch(`/showcase/${name}`)).text();
+
+export function ShowcaseDialog({ ids, onClose }: { ids: string[]; onClose(): void }) {
+  const { value: rows = [] } = useAsync(
+    async () => (await Promise.all(ids.map(getRunRow))).filter((row) => row !== undefined),
+    [ids.join()],
+  );
+  const [title, setTitle] = useState('');
+  const [listings, setListings] = useState<Record<string, Partial<Listing>>>({});
+  const bind = (id: string, field: keyof Listing) => ({
+    value: listings[id]?.[field] ?? '',
+    onValue: (value: string) => setListings({ ...listings, [id]: { ...listings[id], [field]: value } }),
+  });
+
+  async function save(report: Report) {
+    const runs: ChosenRun[] = [];
+    for (const [position, row] of rows.entries()) {
+      report(position, rows.length);
+      runs.push({
+        run: await loadRun(row.id),
+        label: listings[row.id]?.label || titleOf(row),
+        why: listings[row.id]?.why,
+      });
+    }
+    const page = await showcasePage(
+      { title, runs },
+      { script: await asset('showcase.js'), style: await asset('showcase.css') },
+    );
+    download(`${slug(title) || 'runs'}.html`, page);
+  }
+
+  return (
+    <Dialog
+      title={t('A standalone page', '獨立網頁')}
+      confirm={t('Download page', '下載網頁')}
+      ready={rows.length > 0}
+      onConfirm={() => attempt(t('Making the page…', '製作網頁中…'), save)}
+      onClose={onClose}
+    >
+      <p class="muted">
+        {t(
+          'One HTML file that opens anywhere and makes no request. Keys, private hosts and job ids are masked.',
+          '單一 HTML 檔，到哪裡都能開，也不會發出任何請求。金鑰、私有主機與工作編號都會遮蔽。',
+        )}
+      </p>
+      <Field label={t('Title', '標題')} value={title} onValue={setTitle} />
+      {rows.map((row) => (
+        <section key={row.id} class="stack tight">
+          <h3>{excerpt(titleOf(row), 60)}</h3>
+          <Field
+            label={t('Label, on its button', '標籤（按鈕上的文字）')}
+            placeholder={titleOf(row)}
+            {...bind(row.id, 'label')}
+          />
+          <Field
+            label={t('Why: what to look at in this run', '看點：這一次要看什麼')}
+            rows={2}
+            {...bind(row.id, 'why')}
+          />
+        </section>
+      ))}
+    </Dialog>
+  );
+}

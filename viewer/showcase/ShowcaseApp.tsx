@@ -1,0 +1,73 @@
+import { useMemo } from 'preact/hooks';
+import { isCrewRole, ROLE_PURPOSES } from '../../src/line-chat-maker/roles.ts';
+import { readRun } from '../../src/line-chat-maker/run.ts';
+import type { Showcase, ShowcaseRun } from '../../src/publish/showcase/pack.ts';
+import { RoleName } from '../run/Calls.tsx';
+import { RunView } from '../run/RunView.tsx';
+import { t, tr } from '../shared/language.ts';
+import { Guard, LanguageSwitch, Tabs } from '../shared/parts.tsx';
+import { href, route } from '../shared/router.ts';
+
+function ShowcasedRun({
+  id,
+  item: { recording, label, why, embed },
+  path,
+}: {
+  id: string;
+  item: ShowcaseRun;
+  path: string[];
+}) {
+  const shown = useMemo(() => ({ id, run: readRun(recording), embed: () => embed }), [id, recording, embed]);
+  const isOverview = (path[0] ?? 'overview') === 'overview';
+  return (
+    <>
+      <div class="stack tight">
+        <h1>{label}</h1>
+        {recording.topic !== label && <p class="muted">{recording.topic}</p>}
+        {why && <p class="note">{why}</p>}
+      </div>
+      <RunView shown={shown} path={path}>
+        {isOverview && (
+          <ul class="plain fields purposes">
+            {shown.run.roles.map(
+              (role) =>
+                isCrewRole(role.id) && (
+                  <li key={role.id}>
+                    <strong>
+                      <RoleName role={role} />
+                    </strong>
+                    <p class="muted">{tr(ROLE_PURPOSES[role.id])}</p>
+                  </li>
+                ),
+            )}
+          </ul>
+        )}
+      </RunView>
+    </>
+  );
+}
+
+export function ShowcaseApp({ showcase: { title, runs } }: { showcase: Showcase }) {
+  const [, wanted, ...path] = route.value.path;
+  const number = runs[Number(wanted) - 1] ? Number(wanted) : 1;
+  const item = runs[number - 1];
+  const tabs = runs.map(({ label }, position): [string, string, string] => [
+    `run/${position + 1}`,
+    label,
+    href('run', position + 1),
+  ]);
+  return (
+    <>
+      <header class="top">
+        <strong class="grow">{title || t('Recorded AI runs', 'AI 跑程實錄')}</strong>
+        <LanguageSwitch />
+      </header>
+      <main class="page stack">
+        <div class="picker">
+          <Tabs label={t('Runs', '跑程')} current={`run/${number}`} tabs={tabs} />
+        </div>
+        <Guard key={number}>{item && <ShowcasedRun id={String(number)} item={item} path={path} />}</Guard>
+      </main>
+    </>
+  );
+}
