@@ -42,12 +42,12 @@ export const encodeGrid: GridEncoder = async (picture) => {
 };
 
 /** Shows what a plan changes, then carries it out unless this is a dry run. */
-export async function carryOut(plan: Plan, dryRun = false): Promise<void> {
+export async function carryOut(plan: Plan, dryRun = false, tell: (line: string) => void = print): Promise<void> {
   for (const { kind, path: file, content } of plan.changes)
-    print(`${kind.padEnd(8)}${file}${content ? ` (${count(content.length)} bytes)` : ''}`);
+    tell(`${kind.padEnd(8)}${file}${content ? ` (${count(content.length)} bytes)` : ''}`);
   for (const warning of plan.warnings) warn(`Warning: ${warning.en}`);
   if (!dryRun) await applyPlan(plan);
-  print(
+  tell(
     plan.changes.length === 0
       ? 'The site is up to date: nothing changed.'
       : dryRun

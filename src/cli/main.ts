@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { explain } from '../core/text.ts';
+import { benchCommand } from './commands/bench.ts';
 import { convertCommand } from './commands/convert.ts';
 import { diffCommand } from './commands/diff.ts';
 import { inspectCommand } from './commands/inspect.ts';
@@ -22,6 +23,7 @@ const COMMANDS = [
   pageCommand,
   convertCommand,
   sendCommand,
+  benchCommand,
 ];
 
 const program = new Command('crew-recorder')

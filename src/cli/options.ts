@@ -13,3 +13,10 @@ export function httpUrl(value: string): string {
   if (URL.canParse(value) && /^https?:\/\//i.test(value)) return value;
   throw new InvalidArgumentError('It must be an address that starts with http:// or https://.');
 }
+
+export const wholeNumber =
+  (most: number) =>
+  (value: string): number => {
+    if (/^\d+$/.test(value) && Number(value) >= 1 && Number(value) <= most) return Number(value);
+    throw new InvalidArgumentError(`It must be a whole number from 1 to ${most}.`);
+  };

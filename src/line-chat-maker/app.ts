@@ -5,11 +5,15 @@ import type { ActionKind } from '../core/recording/types.ts';
 export const APP_URL = 'https://yazelin.github.io/line-chat-maker/';
 export const PROXY_HOST = 'lcm-ai-proxy.yazelinj303.workers.dev';
 
+/** What the app uses until the user sets something else. */
+export const FREE_PROXY = { baseUrl: `https://${PROXY_HOST}`, model: 'openai/gpt-oss-120b' };
+
 /** Where the app keeps its connection settings in localStorage. */
 export const SETTINGS_KEY = 'lcm-ai';
 
 export const SELECTORS = {
   aiTab: '.tabs [data-pane="ai"]',
+  newDraft: '#ai-new-draft',
   topic: '#ai-prompt',
   screenplay: '#ai-screenplay-text',
   stop: '#ai-stop',

@@ -61,15 +61,17 @@ const PRIVATE_HOST = [
   '(?:10\\.\\d{1,3}|192\\.168|172\\.(?:1[6-9]|2\\d|3[01])|169\\.254|100\\.(?:6[4-9]|[7-9]\\d|1[01]\\d|12[0-7]))\\.\\d+\\.\\d+',
 ].join('|');
 
-function hostsOf({ recording, calls }: Run): string[] {
+function addressesOf({ recording, calls }: Run): string[] {
   const pictures = calls.flatMap(({ endpoint, exchange }) =>
     endpoint === 'job-poll' ? pictureAddressesIn(textOf(exchange.res)) : [],
   );
-  const hosts = [recording.page ?? '', ...calls.map(({ exchange }) => exchange.url), ...pictures].map(hostOf);
-  return unique(hosts).filter((host) => host && !isLoopback(host) && !PUBLIC_HOSTS.includes(host));
+  return [recording.page ?? '', ...calls.map(({ exchange }) => exchange.url), ...pictures];
 }
 
-function hostMask(hosts: string[]): (text: string) => string {
+function hostMask(addresses: string[]): (text: string) => string {
+  const hosts = unique(addresses.map(hostOf)).filter(
+    (host) => host && !isLoopback(host) && !PUBLIC_HOSTS.includes(host),
+  );
   // A host with no dot, such as "nas", is also an ordinary word: it counts only inside an address.
   const named = hosts.map((host) => (/[.:]/.test(host) ? '' : '(?<=\\/\\/)') + escapeRegExp(host));
   const pattern = `(?=[a-z0-9[])${HOST_START}(?:${[...named, PRIVATE_HOST].join('|')})${HOST_END}|(?<=\\/\\/)\\[f[cde][0-9a-f:]+\\]|ddns\\.net`;
@@ -99,10 +101,10 @@ const maskHomeFolders = replacer({
 });
 
 /** For anything that will be public: keys, private hosts, job ids and home folders. */
-export function privateMask(run?: Run): Mask {
+export function privateMask(run?: Run, addresses = run ? addressesOf(run) : []): Mask {
   const calls = run?.calls ?? [];
   const keys = keyMask(calls.flatMap(({ exchange }) => keysInRequest(exchange.url, [], exchange.req)));
-  const passes = [keys.text, hostMask(run ? hostsOf(run) : []), jobMask(calls), maskHomeFolders];
+  const passes = [keys.text, hostMask(addresses), jobMask(calls), maskHomeFolders];
   const text = (source: string) => passes.reduce((masked, pass) => pass(masked), source);
   return { text, body: (body) => (typeof body === 'string' ? text(body) : keys.body(body)) };
 }

@@ -4,12 +4,15 @@ import icon from '../../icons/icon.svg';
 import { t } from '../shared/language.ts';
 import { FileButton, Guard, LanguageSwitch, Loading, Problem, Tabs } from '../shared/parts.tsx';
 import { href, route } from '../shared/router.ts';
+import { BenchPage } from './bench/BenchPage.tsx';
+import { SetupPage } from './bench/SetupPage.tsx';
 import { ComparePage } from './ComparePage.tsx';
 import { DropZone } from './DropZone.tsx';
 import { importFiles } from './import.ts';
 import { useRecentRuns } from './library/hooks.ts';
 import { LibraryPage } from './library/LibraryPage.tsx';
 import { RunPage } from './RunPage.tsx';
+import { ReplayPage } from './replay/ReplayPage.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { StoragePage } from './StoragePage.tsx';
 import { SitePage } from './site/SitePage.tsx';
@@ -28,6 +31,8 @@ export function App() {
   function page() {
     if (section === 'storage') return <StoragePage />;
     if (section === 'site') return <SitePage />;
+    if (section === 'bench') return id ? <BenchPage key={id} id={id} path={rest} /> : <SetupPage />;
+    if (section === 'replay') return <ReplayPage key={id} tabId={Number(id)} />;
     if (section === 'runs') return <LibraryPage />;
     if (section === 'compare' && id && rest[0]) return <ComparePage a={id} b={rest[0]} />;
     if (runId) return <RunPage key={runId} id={runId} path={rest} />;
@@ -50,6 +55,7 @@ export function App() {
           tabs={[
             ['run', t('Latest', '最新'), href()],
             ['runs', t('Runs', '跑程'), href('runs')],
+            ['bench', t('Bench', '評測'), href('bench')],
             ['site', t('Site', '網站'), href('site')],
             ['storage', t('Storage', '儲存空間'), href('storage')],
           ]}

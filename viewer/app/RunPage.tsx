@@ -11,14 +11,17 @@ import { dateTime, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Loading, Problem, Tag } from '../shared/parts.tsx';
 import { href } from '../shared/router.ts';
+import { addCases } from './bench/draft.ts';
 import { CompareDialog } from './ComparePage.tsx';
 import { Dialog, type RunDialogProps } from './Dialog.tsx';
 import { Field } from './Field.tsx';
+import { ReplayDialog } from './replay/ReplayDialog.tsx';
 import { deleteWithUndo, downloadHar, downloadRecording, nameRole, saving, supplyPicture } from './run-actions.ts';
 import { ShowcaseDialog } from './ShowcaseDialog.tsx';
 import { MergeDialog, SplitDialog } from './SplitMerge.tsx';
 import { PublishDialog } from './site/PublishDialog.tsx';
 import { loadRun, useStored } from './store-hooks.ts';
+import { tell } from './toasts.tsx';
 
 function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
   const [name, setName] = useState(recording.name);
@@ -38,6 +41,7 @@ const PageDialog = ({ run, onClose }: RunDialogProps) => <ShowcaseDialog ids={[r
 
 const DIALOGS = {
   page: PageDialog,
+  replay: ReplayDialog,
   rename: RenameDialog,
   publish: PublishDialog,
   compare: CompareDialog,
@@ -52,6 +56,10 @@ function show(run: Run): ShownRun {
     run,
     embed: () => (recording.embed === null ? null : safeEmbed(recording.embed)),
     supplyPicture: (file) => supplyPicture(recording.id, file),
+    addToBench(number, script) {
+      addCases([{ name: `${excerpt(titleOf(recording), 16)} #${number}`, trap: '', script }]);
+      tell({ text: t('Added as a case. Open Bench to run it.', '已加入案例，請到「評測」執行。') });
+    },
     nameRole: (role, name) => nameRole(recording, role, name),
   };
 }
@@ -92,6 +100,7 @@ export function RunPage({ id, path }: { id: string; path: string[] }) {
           <button type="button" id="download-recording" onClick={() => downloadRecording(id)}>
             {t('Download recording', '下載錄製檔')}
           </button>
+          {run.fromApp && opener('replay', t('Replay', '重播'))}
           {opener('page', t('Standalone page', '獨立網頁'))}
           <button type="button" class="quiet" onClick={() => downloadHar(id)}>
             {t('Save as HAR', '存成 HAR')}

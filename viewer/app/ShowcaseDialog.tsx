@@ -4,8 +4,10 @@ import type { Listing } from '../../src/core/recording/types.ts';
 import { excerpt } from '../../src/core/text.ts';
 import { type ChosenRun, showcasePage } from '../../src/publish/showcase/page.ts';
 import { getRunRow } from '../../src/store/runs.ts';
+import { benchTitle } from '../bench/title.ts';
 import { useAsync } from '../shared/hooks.ts';
 import { t } from '../shared/language.ts';
+import { loadBenches } from './bench/stored.ts';
 import { Dialog } from './Dialog.tsx';
 import { Field } from './Field.tsx';
 import { download } from './files.ts';
@@ -15,7 +17,10 @@ import { attempt, type Report } from './toasts.tsx';
 /** The extension's own files: this is no request to a server. */
 const asset = async (name: string) => (await fetch(`/showcase/${name}`)).text();
 
-export function ShowcaseDialog({ ids, onClose }: { ids: string[]; onClose(): void }) {
+export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; benchId?: string; onClose(): void }) {
+  const { value: allBenches = [] } = useAsync(loadBenches, []);
+  const [ticked, setTicked] = useState(benchId ? { [benchId]: true } : {});
+  const benches = allBenches.filter(({ id }) => ticked[id]);
   const { value: rows = [] } = useAsync(
     async () => (await Promise.all(ids.map(getRunRow))).filter((row) => row !== undefined),
     [ids.join()],
@@ -38,7 +43,7 @@ export function ShowcaseDialog({ ids, onClose }: { ids: string[]; onClose(): voi
       });
     }
     const page = await showcasePage(
-      { title, runs },
+      { title, runs, benches },
       { script: await asset('showcase.js'), style: await asset('showcase.css') },
     );
     download(`${slug(title) || 'runs'}.html`, page);
@@ -48,7 +53,7 @@ export function ShowcaseDialog({ ids, onClose }: { ids: string[]; onClose(): voi
     <Dialog
       title={t('A standalone page', '獨立網頁')}
       confirm={t('Download page', '下載網頁')}
-      ready={rows.length > 0}
+      ready={rows.length + benches.length > 0}
       onConfirm={() => attempt(t('Making the page…', '製作網頁中…'), save)}
       onClose={onClose}
     >
@@ -73,6 +78,17 @@ export function ShowcaseDialog({ ids, onClose }: { ids: string[]; onClose(): voi
             {...bind(row.id, 'why')}
           />
         </section>
+      ))}
+      {allBenches.map((bench) => (
+        <label key={bench.id} class="check">
+          <input
+            type="checkbox"
+            checked={benches.includes(bench)}
+            onChange={({ currentTarget }) => setTicked({ ...ticked, [bench.id]: currentTarget.checked })}
+          />
+          {t('Include the bench: ', '加入評測：')}
+          {benchTitle(bench)}
+        </label>
       ))}
     </Dialog>
   );

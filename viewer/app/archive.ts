@@ -1,3 +1,4 @@
+import { writeBench } from '../../src/bench/results.ts';
 import type { Body } from '../../src/core/bytes.ts';
 import { shortName } from '../../src/core/recording/names.ts';
 import { writeRecording } from '../../src/core/recording/write.ts';
@@ -5,6 +6,7 @@ import { explain } from '../../src/core/text.ts';
 import { loadRecording } from '../../src/store/load.ts';
 import { listRunIds } from '../../src/store/runs.ts';
 import { tr } from '../shared/language.ts';
+import { loadBenches } from './bench/stored.ts';
 import { download } from './files.ts';
 import { type Report, tell } from './toasts.tsx';
 
@@ -23,6 +25,7 @@ async function* everything(report: Report): AsyncGenerator<[string, Body]> {
     }
     if (file) yield file;
   }
+  for (const bench of await loadBenches()) yield [`benches/bench-${bench.id}.json`, writeBench(bench)];
 }
 
 /** The zip is staged on disk, in the browser's private file system, so memory holds one run at a time. */

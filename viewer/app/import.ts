@@ -1,9 +1,12 @@
+import { benchFromJson, isBenchJson } from '../../src/bench/bench.ts';
 import type { Bytes } from '../../src/core/bytes.ts';
-import { explain, plural, say } from '../../src/core/text.ts';
-import { readRunFile } from '../../src/line-chat-maker/read-file.ts';
+import { readJsonFile } from '../../src/core/files.ts';
+import { explain, plural, say, type Text } from '../../src/core/text.ts';
+import { readRunJson } from '../../src/line-chat-maker/read-file.ts';
 import { importRecording } from '../../src/store/save.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
+import { importBench } from './bench/stored.ts';
 import { bytesOfFile } from './files.ts';
 import { attempt, type Report, tell } from './toasts.tsx';
 import type { ZipEntry } from './zip.ts';
@@ -24,22 +27,32 @@ async function sourcesIn(file: File): Promise<Source[]> {
   }
 }
 
+async function importOne({ name, read, picture }: Source): Promise<{ address: string; added: boolean; notes: Text[] }> {
+  const value = readJsonFile(await read());
+  if (isBenchJson(value)) {
+    const bench = benchFromJson(value);
+    return { ...(await importBench(bench)), address: href('bench', bench.id), notes: [] };
+  }
+  const { recording, notes } = readRunJson(value, name.split('/').at(-1));
+  const { id, added } = await importRecording({
+    ...recording,
+    picture: recording.picture ?? (await picture?.()) ?? null,
+  });
+  return { address: href('run', id), added, notes };
+}
+
 /** One bad file is named, and stops no other. It gives the address of the last thing that was read. */
 export async function importSources(sources: Source[], report: Report): Promise<string | null> {
   const problems: string[] = [];
   let [added, known] = [0, 0];
   let address: string | null = null;
-  for (const [position, { name, read, picture }] of sources.entries()) {
+  for (const [position, source] of sources.entries()) {
+    const { name } = source;
     report(position, sources.length);
     try {
-      const content = await read();
-      const { recording, notes } = readRunFile(content, name.split('/').at(-1));
-      const outcome = await importRecording({
-        ...recording,
-        picture: recording.picture ?? (await picture?.()) ?? null,
-      });
-      problems.push(...notes.map((note) => `${name}: ${tr(note)}`));
-      address = href('run', outcome.id);
+      const outcome = await importOne(source);
+      problems.push(...outcome.notes.map((note) => `${name}: ${tr(note)}`));
+      address = outcome.address;
       if (outcome.added) added++;
       else known++;
     } catch (error) {

@@ -31,7 +31,7 @@ function handEdits({ steps, writings }: Run) {
 }
 
 export function Writer() {
-  const { run } = useRun();
+  const { run, addToBench } = useRun();
   const drafts = run.writings.flatMap(({ drafts: own, adopted }) =>
     own.map((draft) => ({ draft, isAdopted: draft === adopted })),
   );
@@ -53,7 +53,14 @@ export function Writer() {
               </>
             }
           >
-            <CallLine call={draft.call} />
+            <div class="row">
+              <CallLine call={draft.call} />
+              {addToBench && draft.text && (
+                <button type="button" class="quiet" onClick={() => addToBench(position + 1, draft.text)}>
+                  {t('Add to the bench', '加入評測')}
+                </button>
+              )}
+            </div>
             {draft.call.reply.error && <ErrorView error={draft.call.reply.error} />}
             {draft.text && <LongText text={draft.text} prose preview={500} />}
             {previous && draft.text && (

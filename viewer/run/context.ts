@@ -11,6 +11,7 @@ export interface ShownRun {
   run: Run;
   embed(): SafeEmbed | null;
   supplyPicture?(file: File): void;
+  addToBench?(draftNumber: number, script: string): void;
   nameRole?(id: string, name: string): void;
 }
 

@@ -8,7 +8,7 @@ const MAX_SHOWN = 20_000;
 const MAX_FINE_EDITS = 400;
 
 /** By character where two passages are mostly alike, which suits Chinese; else as whole lines. */
-function Changed({ removed, added }: { removed: string; added: string }) {
+export function Changed({ removed, added }: { removed: string; added: string }) {
   const [before, after] = [removed.slice(0, MAX_SHOWN), added.slice(0, MAX_SHOWN)];
   const fine =
     before &&

@@ -2,6 +2,8 @@ import { useMemo } from 'preact/hooks';
 import { isCrewRole, ROLE_PURPOSES } from '../../src/line-chat-maker/roles.ts';
 import { readRun } from '../../src/line-chat-maker/run.ts';
 import type { Showcase, ShowcaseRun } from '../../src/publish/showcase/pack.ts';
+import { BenchResults } from '../bench/Results.tsx';
+import { benchTitle } from '../bench/title.ts';
 import { RoleName } from '../run/Calls.tsx';
 import { RunView } from '../run/RunView.tsx';
 import { t, tr } from '../shared/language.ts';
@@ -47,15 +49,22 @@ function ShowcasedRun({
   );
 }
 
-export function ShowcaseApp({ showcase: { title, runs } }: { showcase: Showcase }) {
-  const [, wanted, ...path] = route.value.path;
-  const number = runs[Number(wanted) - 1] ? Number(wanted) : 1;
-  const item = runs[number - 1];
-  const tabs = runs.map(({ label }, position): [string, string, string] => [
-    `run/${position + 1}`,
-    label,
-    href('run', position + 1),
-  ]);
+export function ShowcaseApp({ showcase: { title, runs, benches } }: { showcase: Showcase }) {
+  const [section, wanted, ...path] = route.value.path;
+  const kind = (section === 'bench' && benches.length > 0) || runs.length === 0 ? 'bench' : 'run';
+  const number = (kind === 'run' ? runs : benches)[Number(wanted) - 1] ? Number(wanted) : 1;
+  const [item, bench] = kind === 'run' ? [runs[number - 1]] : [undefined, benches[number - 1]];
+  const tab = (of: string, name: string, position: number): [string, string, string] => [
+    `${of}/${position + 1}`,
+    name,
+    href(of, position + 1),
+  ];
+  const tabs = [
+    ...runs.map(({ label }, position) => tab('run', label, position)),
+    ...benches.map((one, position) =>
+      tab('bench', t(`Bench: ${benchTitle(one)}`, `評測：${benchTitle(one)}`), position),
+    ),
+  ];
   return (
     <>
       <header class="top">
@@ -64,9 +73,19 @@ export function ShowcaseApp({ showcase: { title, runs } }: { showcase: Showcase 
       </header>
       <main class="page stack">
         <div class="picker">
-          <Tabs label={t('Runs', '跑程')} current={`run/${number}`} tabs={tabs} />
+          <Tabs label={t('Runs', '跑程')} current={`${kind}/${number}`} tabs={tabs} />
         </div>
-        <Guard key={number}>{item && <ShowcasedRun id={String(number)} item={item} path={path} />}</Guard>
+        <Guard key={`${kind}/${number}`}>
+          {bench && (
+            <>
+              <h1>
+                {benchTitle(bench)} <small class="muted">{bench.model}</small>
+              </h1>
+              <BenchResults id={String(number)} bench={bench} path={path} />
+            </>
+          )}
+          {item && <ShowcasedRun id={String(number)} item={item} path={path} />}
+        </Guard>
       </main>
     </>
   );

@@ -47,6 +47,8 @@ async function open(options: { practice?: boolean; browser?: string }): Promise<
     await page.goto(practice?.url ?? APP_URL, { waitUntil: 'domcontentloaded', timeout: 0 });
     await page.bringToFront();
     print(`Recording ${page.url()}. The viewer is in the next tab. Close the browser to finish.`, ...places);
+    if (practice)
+      print(`The scripted judge, for trying the bench: --base-url ${practice.url}v1 --model scripted-critic`);
     await closed;
   } finally {
     practice?.close();

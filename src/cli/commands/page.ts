@@ -1,8 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
+import { benchFromJson } from '../../bench/bench.ts';
+import { readJsonFile } from '../../core/files.ts';
 import { plural } from '../../core/text.ts';
 import { showcasePage } from '../../publish/showcase/page.ts';
-import { forEachFile, loadRun, writeOutput } from '../files.ts';
+import { forEachFile, loadRun, readInput, writeOutput } from '../files.ts';
 import { collect } from '../options.ts';
 import { print } from '../output.ts';
 import { built } from '../paths.ts';
@@ -10,20 +12,24 @@ import { built } from '../paths.ts';
 interface Options {
   out: string;
   title?: string;
+  bench?: string[];
   label?: string[];
   why?: string[];
 }
 
-async function page(files: string[], { out, title, label, why }: Options): Promise<void> {
+async function page(files: string[], { out, title, label, why, bench = [] }: Options): Promise<void> {
   const runs = await forEachFile(files, async (file, position) => ({
     run: await loadRun(file),
     label: label?.[position],
     why: why?.[position],
   }));
   if (runs.length === 0) return;
+  const benches = await forEachFile(bench, (file) =>
+    readInput(file, (content) => benchFromJson(readJsonFile(content))),
+  );
   const asset = (name: string) => readFile(built('chrome', 'showcase', name), 'utf8');
   const html = await showcasePage(
-    { title, runs },
+    { title, runs, benches },
     { script: await asset('showcase.js'), style: await asset('showcase.css') },
   );
   await writeOutput(out, html);
@@ -37,6 +43,7 @@ export const pageCommand = new Command('page')
   .option('--title <text>', "the page's title")
   .option('--label <text>', "a run's button; give it once for each file", collect)
   .option('--why <text>', 'what to look at in a run; give it once for each file', collect)
+  .option('--bench <file>', "a bench's results, from bench --out or the viewer; can be given again", collect)
   .addHelpText(
     'after',
     '\nExample:\n  crew-recorder page run-a.json run-b.json --label Before --label After --out runs.html',

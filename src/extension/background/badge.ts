@@ -3,6 +3,11 @@ import { languageOf, say, type Text } from '../../core/text.ts';
 
 const LOOKS = {
   recording: { color: '#be123c', text: 'REC', title: say('recording this tab', '正在錄製這個分頁') },
+  replaying: {
+    color: '#6d28d9',
+    text: 'PLAY',
+    title: say('replaying a recording in this tab', '這個分頁正在重播錄製檔'),
+  },
   paused: { color: '#57534e', text: 'II', title: say('paused', '已暫停') },
   failing: { color: '#b45309', text: '!', title: say('calls cannot be stored', '無法儲存呼叫') },
   idle: { color: '#57534e', text: '', title: say('this site is not recorded', '不錄製這個網站') },

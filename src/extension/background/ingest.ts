@@ -7,6 +7,7 @@ import { type EventOf, type PageEvent, pageEventSchema } from '../protocol/event
 import { maskEvent } from '../protocol/mask-event.ts';
 import { fromWire } from '../protocol/wire.ts';
 import { runFor, runsOpenTo } from './assign-run.ts';
+import { keepReplayedEmbed } from './replay.ts';
 import { isRecordedSite, keyOf, originOf, type Source } from './source.ts';
 
 async function finishCall(source: Source, event: EventOf<'call-request' | 'call-end'>): Promise<undefined> {
@@ -42,6 +43,10 @@ async function storeSnapshot(source: Source, event: EventOf<'snapshot'>): Promis
 async function storeEvent(source: Source, event: PageEvent, recording: boolean): Promise<string | undefined> {
   // A call that began before a pause still gets its ending.
   if (event.type === 'call-request' || event.type === 'call-end') return finishCall(source, event);
+  if (event.action?.replayed) {
+    if (event.type === 'snapshot' && event.embed !== null) await keepReplayedEmbed(source, event.embed);
+    return;
+  }
   if (!recording) return;
   if (event.type === 'snapshot') return storeSnapshot(source, event);
   const runId = await runFor(source, event.action);

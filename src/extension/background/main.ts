@@ -3,9 +3,11 @@ import { explain } from '../../core/text.ts';
 import { emptyBin, getRunRow } from '../../store/runs.ts';
 import { readSetting } from '../../store/settings.ts';
 import type { EventsReply, HelloReply, ToBackground } from '../protocol/messages.ts';
+import { forgetReplay, saveReplay } from '../protocol/replays.ts';
 import { showBadge } from './badge.ts';
 import { ingest } from './ingest.ts';
 import { collectParcels, interruptAbandonedCalls } from './recovery.ts';
+import { answerFromRecording, replayFor, statusOf } from './replay.ts';
 import { syncSites } from './sites.ts';
 import { isRecordedSite, type Source } from './source.ts';
 
@@ -21,10 +23,19 @@ function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
 }
 
 async function greet(source: Source, probe: unknown): Promise<HelloReply> {
+  const always = { tabId: source.tabId, binary: probe instanceof Uint8Array };
+  const replay = await replayFor(source);
+  if (replay) {
+    await Promise.all([
+      showBadge(source.tabId, 'replaying'),
+      replay.isPrepared || saveReplay(source.tabId, { ...replay, isPrepared: true }),
+    ]);
+    return { ...always, mode: 'replay', replay: statusOf(replay), ...(!replay.isPrepared && { topic: replay.topic }) };
+  }
   const [recorded, paused] = [await isRecordedSite(source), await readSetting('paused')];
   await showBadge(source.tabId, !recorded ? 'idle' : paused ? 'paused' : 'recording');
   void inTurn(interruptAbandonedCalls);
-  return { mode: recorded && !paused ? 'record' : 'off', tabId: source.tabId, binary: probe instanceof Uint8Array };
+  return { ...always, mode: recorded && !paused ? 'record' : 'off' };
 }
 
 async function store(source: Source, events: unknown[], keys: string[]): Promise<EventsReply> {
@@ -43,6 +54,10 @@ function answer(message: ToBackground, { tab, url = '' }: Runtime.MessageSender)
     return url.startsWith(browser.runtime.getURL('')) ? inTurn(syncSites) : undefined;
   const source = { visit: message.visit, tabId: tab?.id ?? -1, url };
   if (message.type === 'hello') return greet(source, message.probe);
+  if (message.type === 'replay-call') return inTurn(() => answerFromRecording(source, message.question, message.keys));
+  if (message.type === 'replay-end') return inTurn(() => forgetReplay(source.tabId));
+  if (message.type === 'replay-show')
+    return browser.tabs.create({ url: browser.runtime.getURL(`viewer/index.html#/replay/${source.tabId}`) });
   return inTurn(() => store(source, message.events, message.keys));
 }
 
@@ -51,8 +66,8 @@ browser.runtime.onMessage.addListener((message: unknown, sender: Runtime.Message
 );
 
 let collecting = false;
-browser.storage.onChanged.addListener((changes) => {
-  if (collecting || !Object.values(changes).some(({ newValue }) => newValue)) return;
+browser.storage.onChanged.addListener((changes, area) => {
+  if (collecting || area !== 'local' || !Object.values(changes).some(({ newValue }) => newValue)) return;
   collecting = true;
   void inTurn(() => {
     collecting = false;
@@ -60,7 +75,9 @@ browser.storage.onChanged.addListener((changes) => {
   });
 });
 
-browser.tabs.onRemoved.addListener(() => void inTurn(interruptAbandonedCalls));
+browser.tabs.onRemoved.addListener(
+  (tabId) => void inTurn(() => Promise.all([interruptAbandonedCalls(), forgetReplay(tabId)])),
+);
 browser.permissions.onAdded.addListener(() => void inTurn(syncSites));
 browser.permissions.onRemoved.addListener(() => void inTurn(syncSites));
 browser.runtime.onStartup.addListener(() => void inTurn(syncSites));

@@ -1,46 +1,54 @@
 // Runs in the extension's isolated world, between the page script and the background.
 import browser from 'webextension-polyfill';
 import { APP_URL, isAppPage } from '../../line-chat-maker/app.ts';
-import { HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
-import type { HelloReply, TabStatus, ToBackground, ToBridge, Visit } from '../protocol/messages.ts';
+import { ASK_REPLAY, HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
+import type { HelloReply, TabStatus, ToBridge, Visit } from '../protocol/messages.ts';
+import { askBackground } from './background.ts';
 import { intakeFor } from './intake.ts';
 import { Outbox } from './outbox.ts';
+import { askAppJudge, describeAppJudge } from './relay.ts';
+import { appIsBusy, ReplayBridge } from './replay.ts';
+
+const HELLO_TRIES = 5;
 
 // `randomUUID` needs a secure page, and a site that the user adds need not be one.
 const visitId = crypto.getRandomValues(new Uint32Array(4)).join('-');
 const visit = (): Visit => ({ id: visitId, isApp: isAppPage(document) });
 const outbox = new Outbox(visit);
 const takeIn = intakeFor(outbox);
+const replay = new ReplayBridge(visit, sayHello);
 let line: EventTarget | null = null;
 let mode: Mode = 'record';
 let leaving = false;
 
-const tellPage = (message: ToPage) =>
-  line?.dispatchEvent(new CustomEvent(TO_PAGE, { detail: JSON.stringify(message) }));
+const tellPage = (message: ToPage | null) =>
+  message && line?.dispatchEvent(new CustomEvent(TO_PAGE, { detail: JSON.stringify(message) }));
 
-async function sayHello(triesLeft = 5): Promise<void> {
-  const hello: ToBackground = { type: 'hello', visit: visit(), probe: new Uint8Array(1) };
-  const reply = await (async () => browser.runtime.sendMessage<ToBackground, HelloReply | undefined>(hello))().catch(
-    () => undefined,
-  );
-  if (!reply) {
-    if (triesLeft > 0) setTimeout(() => sayHello(triesLeft - 1), 500);
+async function sayHello(triesLeft = HELLO_TRIES): Promise<void> {
+  const reply = await askBackground<HelloReply>({ type: 'hello', visit: visit(), probe: new Uint8Array(1) });
+  if (!reply && triesLeft > 1) {
+    setTimeout(() => sayHello(triesLeft - 1), 500);
     return;
   }
-  ({ mode } = reply);
-  Object.assign(outbox, { binary: reply.binary, tabId: reply.tabId });
-  tellPage({ type: 'mode', mode });
+  // With no answer the calls are still taken in, so that the user is told if they cannot be stored.
+  mode = reply?.mode ?? 'record';
+  if (reply) Object.assign(outbox, { binary: reply.binary, tabId: reply.tabId });
+  tellPage({ type: 'mode', mode, topic: reply?.topic });
+  replay.show(reply?.replay);
 }
+
+const detailOf = (event: Event): unknown => structuredClone((event as CustomEvent).detail);
 
 // The page script shakes hands before any script of the page can, and only the first hand is taken.
 document.addEventListener(
   HANDSHAKE,
-  (event) => {
-    line = (event as MouseEvent).relatedTarget;
-    line?.addEventListener(TO_BRIDGE, (message) => {
-      takeIn(structuredClone((message as CustomEvent).detail));
+  (handshake) => {
+    line = (handshake as MouseEvent).relatedTarget;
+    line?.addEventListener(TO_BRIDGE, (event) => {
+      takeIn(detailOf(event));
       if (leaving) outbox.park();
     });
+    line?.addEventListener(ASK_REPLAY, (event) => replay.answer(detailOf(event)).then(tellPage));
   },
   { once: true },
 );
@@ -48,7 +56,10 @@ document.addEventListener(
 browser.runtime.onMessage.addListener((received: unknown) => {
   const message = received as ToBridge;
   if (message.type === 'refresh') return sayHello();
-  return Promise.resolve({ ...visit(), origin: location.origin, mode } satisfies TabStatus);
+  if (message.type === 'end-replay') return replay.end();
+  if (message.type === 'describe-judge') return describeAppJudge();
+  if (message.type === 'ask-judge') return askAppJudge(message.question, message.model);
+  return Promise.resolve({ ...visit(), origin: location.origin, mode, isBusy: appIsBusy() } satisfies TabStatus);
 });
 
 addEventListener('pagehide', () => {

@@ -8,16 +8,19 @@ export interface NoticeButton {
 }
 
 const BAR_STYLE =
-  'position:fixed;inset:auto 0 0;z-index:2147483647;display:flex;flex-wrap:wrap;gap:8px 12px;align-items:center;justify-content:center;padding:10px 16px;color:#fff;font:600 14px/1.4 system-ui,sans-serif';
+  'position:fixed;inset:auto 0 0;z-index:2147483647;display:flex;flex-wrap:wrap;gap:8px 12px;align-items:center;justify-content:center;padding:10px 16px;color:#fff;font:600 14px/1.4 system-ui,sans-serif;pointer-events:none';
 const BUTTON_STYLE =
-  'font:inherit;padding:4px 12px;border:0;border-radius:6px;background:#fff;color:#111;cursor:pointer';
+  'font:inherit;padding:4px 12px;border:0;border-radius:6px;background:#fff;color:#111;cursor:pointer;pointer-events:auto';
 
-/** A bar along the foot of the page. It is the only thing that we ever add to one, and never while all is well. */
+/** A bar along the foot of the page. It is the only thing that we ever add to one, and never while it is simply recorded. */
 export class Notice {
   readonly #colour: string;
   #host: HTMLElement | null = null;
 
-  constructor(colour: string) {
+  readonly #isFramed: boolean;
+
+  constructor(colour: string, look?: 'framed') {
+    this.#isFramed = look === 'framed';
     this.#colour = colour;
   }
 
@@ -33,8 +36,12 @@ export class Notice {
       button.addEventListener('click', ({ isTrusted }) => isTrusted && press());
       bar.append(button);
     }
+    const frame = document.createElement('div');
+    frame.style.cssText = `position:fixed;inset:0;z-index:2147483646;pointer-events:none;border:4px solid ${this.#colour}`;
     this.#host = document.createElement('crew-recorder-notice');
-    this.#host.attachShadow({ mode: 'open' }).append(bar);
+    // The bar floats, so the page gets room to scroll its last row clear of it.
+    this.#host.style.cssText = 'display:block;height:64px';
+    this.#host.attachShadow({ mode: 'open' }).append(bar, this.#isFramed ? frame : '');
     document.documentElement.append(this.#host);
   }
 

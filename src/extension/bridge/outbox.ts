@@ -3,8 +3,9 @@ import { MEGABYTE } from '../../core/limits.ts';
 import { keyMask } from '../../core/redact/keys.ts';
 import type { PageEvent } from '../protocol/events.ts';
 import { maskEvent } from '../protocol/mask-event.ts';
-import { type EventsReply, PARCEL_PREFIX, type Parcel, type ToBackground, type Visit } from '../protocol/messages.ts';
+import { type EventsReply, PARCEL_PREFIX, type Parcel, type Visit } from '../protocol/messages.ts';
 import { sizeOf, toWire } from '../protocol/wire.ts';
+import { askBackground } from './background.ts';
 import { tellTrouble } from './trouble.ts';
 
 const BATCH_BYTES = 8 * MEGABYTE;
@@ -84,18 +85,9 @@ export class Outbox {
     });
   }
 
-  async #send(batch: PageEvent[]): Promise<EventsReply | undefined> {
-    try {
-      const events = batch.map((event) => toWire(event, this.binary));
-      return await browser.runtime.sendMessage({
-        type: 'events',
-        visit: this.#visit(),
-        events,
-        keys: [...this.#keys],
-      } satisfies ToBackground);
-    } catch {
-      return undefined;
-    }
+  #send(batch: PageEvent[]): Promise<EventsReply | undefined> {
+    const events = batch.map((event) => toWire(event, this.binary));
+    return askBackground({ type: 'events', visit: this.#visit(), events, keys: [...this.#keys] });
   }
 
   async #drain(): Promise<void> {

@@ -39,9 +39,10 @@ export class Actions {
 
   forCall(): PageAction {
     const latest = this.latest();
-    const continues = latest?.kind === 'calls' && now() - this.#lastCallAt < PAUSE_MS;
+    const continues = latest?.kind === 'calls' && !latest.replayed && now() - this.#lastCallAt < PAUSE_MS;
     this.#lastCallAt = now();
-    return this.running ?? (continues ? latest : this.#begin('calls'));
+    // A real call is recorded even where it follows a replay that was ended in mid-action.
+    return (this.running?.replayed ? null : this.running) ?? (continues ? latest : this.#begin('calls'));
   }
 
   #send(event: PageEvent): void {
@@ -52,7 +53,15 @@ export class Actions {
     const inApp = isAppPage(document);
     const topic = (inApp ? fieldValue('topic').trim() : '') || (kind === 'calls' ? document.title : '');
     const hasScreenplay = inApp && fieldValue('screenplay').trim() !== '';
-    this.#latest = { id: nextId(), kind, at: now(), draftId: inApp ? draftId() : '', topic, hasScreenplay };
+    this.#latest = {
+      id: nextId(),
+      kind,
+      at: now(),
+      draftId: inApp ? draftId() : '',
+      topic,
+      hasScreenplay,
+      replayed: this.#link.mode === 'replay',
+    };
     return this.#latest;
   }
 

@@ -1,4 +1,14 @@
-import { HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
+import {
+  ASK_REPLAY,
+  HANDSHAKE,
+  type Mode,
+  REPLAY_MARKER,
+  type ReplayAnswer,
+  type ReplayQuestion,
+  TO_BRIDGE,
+  TO_PAGE,
+  type ToPage,
+} from '../protocol/channel.ts';
 import type { PageEvent } from '../protocol/events.ts';
 
 // Taken before any page script runs, so that a page which fakes its timers does not stop the recording.
@@ -22,6 +32,14 @@ export const nextId = (): number => ++lastId;
 const REPLY_DELAY_MS = 4;
 const OTHER_DELAY_MS = 30;
 
+function wasReplaying(): boolean {
+  try {
+    return sessionStorage.getItem(REPLAY_MARKER) !== null;
+  } catch {
+    return false; // The user has blocked storage for this site.
+  }
+}
+
 /** The page script's end of the channel to the bridge. */
 export class Link {
   mode: Mode = 'record';
@@ -30,7 +48,18 @@ export class Link {
   #waiting: (PageEvent | (() => PageEvent))[] = [];
   #leaving = false;
 
-  constructor() {
+  #settle = () => {};
+  /** In a tab that was replaying before this load, until the bridge says whether it still is. */
+  unsure: Promise<void> | null = wasReplaying()
+    ? new Promise((resolve) => {
+        this.#settle = resolve;
+      })
+    : null;
+  readonly #questions = new Map<number, (answer: ReplayAnswer) => void>();
+  readonly #onReplayStart: (topic: string) => void;
+
+  constructor(onReplayStart: (topic: string) => void) {
+    this.#onReplayStart = onReplayStart;
     this.#line.addEventListener(TO_PAGE, (event) => this.#receive(JSON.parse((event as CustomEvent<string>).detail)));
     document.dispatchEvent(new MouseEvent(HANDSHAKE, { relatedTarget: this.#line }));
     addEventListener('pageshow', () => {
@@ -43,7 +72,23 @@ export class Link {
   }
 
   #receive(message: ToPage): void {
+    if (message.type === 'answer') {
+      this.#questions.get(message.id)?.(message.answer);
+      this.#questions.delete(message.id);
+      return;
+    }
     this.mode = message.mode;
+    this.unsure = null;
+    this.#settle();
+    if (message.topic !== undefined) this.#onReplayStart(message.topic);
+  }
+
+  ask(question: ReplayQuestion): Promise<ReplayAnswer> {
+    return new Promise((resolve) => {
+      const id = nextId();
+      this.#questions.set(id, resolve);
+      this.#line.dispatchEvent(new CustomEvent(ASK_REPLAY, { detail: { id, ...question } }));
+    });
   }
 
   send(event: PageEvent | (() => PageEvent)): void {

@@ -10,9 +10,9 @@ export function aiEndpointOf({ method, url }: SeenRequest): Endpoint | null {
   return endpoint === 'chat' || endpoint === 'gemini' ? endpoint : null;
 }
 
-function picturesNamedBy(poll: TappedCall): string[] {
+export function picturesNamedIn(pollReply: string): string[] {
   try {
-    return JSON.parse(poll.replyText()).images.map(({ url }: { url: string }) => new URL(url, document.baseURI).href);
+    return JSON.parse(pollReply).images.map(({ url }: { url: string }) => new URL(url, document.baseURI).href);
   } catch {
     return [];
   }
@@ -76,7 +76,7 @@ export class Recorder {
 
   #expectPictures(poll: TappedCall): void {
     this.#pictures = poll.ended.then(() => {
-      this.#pictures = picturesNamedBy(poll);
+      this.#pictures = picturesNamedIn(poll.replyText());
       return this.#pictures;
     });
   }

@@ -26,7 +26,8 @@ export function watchChat(link: Link, actions: Actions, embeds: EmbedTaker): voi
     const causing = action && changesChat(action.kind) ? action : null;
     // Opening another draft is no edit.
     const edited = before.draftId === seen.draftId && before.script !== seen.script;
-    if (link.mode === 'off' || !seen.script || !(edited || (ended && causing))) return;
+    const isWanted = link.mode === 'record' || causing?.replayed;
+    if (!isWanted || !seen.script || !(edited || (ended && causing))) return;
     answered = causing ?? answered;
     const snapshot = { type: 'snapshot', action: causing, at: now(), ...seen } as const;
     let sent = false;

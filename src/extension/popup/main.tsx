@@ -5,6 +5,7 @@ import { languageOf, plural } from '../../core/text.ts';
 import { onStoreChange } from '../../store/changes.ts';
 import { listRuns } from '../../store/runs.ts';
 import { readSetting, writeSetting } from '../../store/settings.ts';
+import { endReplay } from '../protocol/replays.ts';
 import { addSite, removeSite } from '../protocol/sites.ts';
 import { refreshTabs, statusOfTab } from '../protocol/tabs.ts';
 
@@ -24,6 +25,8 @@ async function readState() {
 type State = Awaited<ReturnType<typeof readState>>;
 
 function describe({ status, added, paused }: State): string {
+  if (status?.mode === 'replay')
+    return t('Replaying a recording in this tab. No AI is called.', '這個分頁正在重播錄製檔，不會呼叫 AI。');
   if (paused) return t('Paused. Nothing is recorded in any tab.', '已暫停，所有分頁都不會錄製。');
   if (added && !status) return t('Reload this page to start recording it.', '重新載入這個頁面後開始錄製。');
   return status?.isApp || added
@@ -62,6 +65,11 @@ function Popup({ state }: { state: State }) {
       <button type="button" onClick={() => setPaused(!paused)}>
         {paused ? t('Resume recording', '繼續錄製') : t('Pause recording', '暫停錄製')}
       </button>
+      {status?.mode === 'replay' && (
+        <button type="button" onClick={() => endReplay(tabId).then(() => window.close())}>
+          {t('End replay', '結束重播')}
+        </button>
+      )}
       {added && !status && (
         <button type="button" onClick={() => browser.tabs.reload(tabId).then(() => window.close())}>
           {t('Reload the page', '重新載入頁面')}

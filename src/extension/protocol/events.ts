@@ -34,6 +34,8 @@ const action = v.object({
   draftId,
   topic: upTo(100_000),
   hasScreenplay: v.boolean(),
+  /** Begun during a replay, so nothing of it is a run. */
+  replayed: v.optional(v.boolean()),
 });
 
 export const pageEventSchema = v.variant('type', [

@@ -1,4 +1,6 @@
-import type { Mode } from './channel.ts';
+import type { Question } from '../../bench/judge.ts';
+import type { Text } from '../../core/text.ts';
+import type { Mode, ReplayAnswer, ReplayQuestion } from './channel.ts';
 
 /** One load of one page. The bridge makes the id, so a page cannot pose as another. */
 export interface Visit {
@@ -8,6 +10,9 @@ export interface Visit {
 
 export type ToBackground =
   | { type: 'sites-changed' }
+  | { type: 'replay-call'; visit: Visit; question: ReplayQuestion; keys: string[] }
+  | { type: 'replay-end'; visit: Visit }
+  | { type: 'replay-show'; visit: Visit }
   | { type: 'hello'; visit: Visit; probe: Uint8Array }
   | { type: 'events'; visit: Visit; events: unknown[]; keys: string[] };
 
@@ -16,15 +21,42 @@ export interface HelloReply {
   tabId: number;
   /** Whether bytes survive a message in this browser. Without support they arrive as `{}`, with no error. */
   binary: boolean;
+  replay?: ReplayStatus;
+  topic?: string;
+}
+
+export interface ReplayStatus {
+  title: string;
+  served: number;
+  differing: number;
+  refusal: Text | null;
+}
+
+export interface ReplayReply {
+  answer: ReplayAnswer;
+  status: ReplayStatus | null;
+}
+
+/** The connection that the app's critic would use. `left` is null where the provider tells no allowance. */
+export interface AppJudge {
+  baseUrl: string;
+  model: string;
+  left: number | null;
 }
 
 /** Sent after the commit. Anything else, silence included, means that the events must be sent again. */
 export type EventsReply = { stored: true } | { stored: false; reason: string };
 
-export type ToBridge = { type: 'status' } | { type: 'refresh' };
+export type ToBridge =
+  | { type: 'status' }
+  | { type: 'refresh' }
+  | { type: 'end-replay' }
+  | { type: 'describe-judge' }
+  | { type: 'ask-judge'; question: Question; model: string };
 
 export interface TabStatus extends Visit {
   origin: string;
+  isBusy: boolean;
   mode: Mode;
 }
 

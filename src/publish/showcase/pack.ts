@@ -1,4 +1,5 @@
 // How a standalone page carries its data: small, and in base64 so that no recorded text stands in its markup.
+import type { Bench } from '../../bench/bench.ts';
 import { bytesOf, fromBase64, toBase64 } from '../../core/bytes.ts';
 import type { Exchange, Listing, Recording } from '../../core/recording/types.ts';
 import type { SafeEmbed } from '../embed.ts';
@@ -11,6 +12,7 @@ export interface ShowcaseRun extends Listing {
 export interface Showcase {
   title: string;
   runs: ShowcaseRun[];
+  benches: Bench[];
 }
 
 export const DATA_ELEMENT_ID = 'showcase-data';

@@ -1,5 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
+import type { Bench } from '../../bench/bench.ts';
 import { bytesOf, toBase64 } from '../../core/bytes.ts';
+import { mapStrings } from '../../core/json.ts';
 import { titleOf } from '../../core/recording/names.ts';
 import type { Recording } from '../../core/recording/types.ts';
 import { maskRecording } from '../../core/redact/recording.ts';
@@ -18,6 +20,7 @@ export interface ChosenRun {
 export interface ShowcaseContent {
   title?: string | undefined;
   runs: ChosenRun[];
+  benches: Bench[];
 }
 
 /** The viewer's own views, built as one classic script: a page opened from a file can load no module. */
@@ -53,6 +56,10 @@ function toShowcaseRun({ run, label, why }: ChosenRun): ShowcaseRun {
 export async function showcasePage(content: ShowcaseContent, assets: ShowcaseAssets): Promise<string> {
   const runs = content.runs.map(toShowcaseRun);
   const title = privateMask().text(content.title ?? '');
+  // The endpoint can be the user's own, and no view needs it.
+  const benches = content.benches.map((bench) =>
+    mapStrings({ ...bench, baseUrl: '' }, privateMask(undefined, [bench.baseUrl]).text),
+  );
   const script = assets.script.replace(/<(?=\/script|!--)/gi, '\\x3C');
   const policy = `default-src 'none'; script-src 'sha256-${toBase64(sha256(bytesOf(script)))}'; style-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
@@ -67,7 +74,7 @@ export async function showcasePage(content: ShowcaseContent, assets: ShowcaseAss
 </head>
 <body>
 <noscript><p>This page needs JavaScript to show its runs.</p>${runs.map(({ label, why }) => `<p>${escapeHtml(`${label} ${why}`)}</p>`).join('')}</noscript>
-<script type="application/octet-stream" id="${DATA_ELEMENT_ID}">${await packShowcase({ title, runs })}</script>
+<script type="application/octet-stream" id="${DATA_ELEMENT_ID}">${await packShowcase({ title, runs, benches })}</script>
 <script>${script}</script>
 </body>
 </html>

@@ -11,8 +11,8 @@ import { Dialog, type RunDialogProps } from '../Dialog.tsx';
 import { Field } from '../Field.tsx';
 
 import { supplyPicture } from '../run-actions.ts';
-import { attempt, tell } from '../toasts.tsx';
-import { deliver, encodeGrid } from './folders.ts';
+import { deliver } from './deliver.ts';
+import { encodeGrid } from './folders.ts';
 import { isReady, PlanView } from './PlanView.tsx';
 import { SiteChoice, useSite } from './SiteChoice.tsx';
 
@@ -30,15 +30,7 @@ export function PublishDialog({ run, onClose }: RunDialogProps) {
   );
   const batch = mainBatch(run.pictures);
 
-  const publish = () =>
-    attempt(t('Publishing…', '發布中…'), async () => {
-      if (plan.value) await deliver(plan.value, asZip, `publish-${name}.zip`);
-      tell({
-        text: asZip
-          ? t('Saved. Unpack the zip over the repo, then commit.', '已儲存。請把 zip 解壓縮到 repo 後提交。')
-          : t('Published. Commit the changes in the repo.', '已發布。請到 repo 提交變更。'),
-      });
-    });
+  const publish = () => plan.value && deliver(plan.value, asZip, name);
 
   return (
     <Dialog

@@ -1,14 +1,6 @@
 import type { Bytes } from '../../../src/core/bytes.ts';
-import {
-  applyPlan,
-  type Folder,
-  GRID_WIDTH,
-  type GridEncoder,
-  type Plan,
-  RUNS_PATH,
-  SHARED_CSS_PATH,
-} from '../../../src/publish/site.ts';
-import { bytesOfFile, download } from '../files.ts';
+import { type Folder, GRID_WIDTH, type GridEncoder, RUNS_PATH, SHARED_CSS_PATH } from '../../../src/publish/site.ts';
+import { bytesOfFile } from '../files.ts';
 
 const ifAbsent =
   <Value>(value: Value) =>
@@ -49,16 +41,6 @@ export function listOnlyFolder(runs: Bytes): Folder {
 }
 
 export const canPickFolder = (): boolean => 'showDirectoryPicker' in window;
-
-/** Writes the plan into the picked folder, or saves its files as a zip to unpack over the repo. */
-export async function deliver(plan: Plan, asZip: boolean, zipName: string): Promise<void> {
-  if (!asZip) return applyPlan(plan);
-  const { zipToBlob } = await import('../zip.ts');
-  download(
-    zipName,
-    await zipToBlob(plan.changes.flatMap(({ path, content }) => (content ? [[path, content] as [string, Bytes]] : []))),
-  );
-}
 
 export const encodeGrid: GridEncoder = async (picture) => {
   const bitmap = await createImageBitmap(new Blob([picture]), { resizeWidth: GRID_WIDTH, resizeQuality: 'high' });

@@ -1,0 +1,130 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import {
+  closedAfterTest,
+  hasFirefox,
+  openPage,
+  rowsOf,
+  settledCalls,
+  sleep,
+  startChromium,
+  startFirefox,
+  storedRuns,
+  until,
+} from '../support/browser.js';
+import { hasCheckouts, real } from '../support/files.js';
+import { recordPractice, servePractice } from '../support/practice.js';
+import { act, idle, picturesIn, scriptOf, startRealApp } from '../support/real-app.js';
+import { fileOf, writer } from '../support/runs.js';
+import { appPage, html, serve } from '../support/server.js';
+import { downloadRun, fill, giveFiles, importFiles, press, seeText, visit } from '../support/viewer.js';
+
+const bar = (page) => page.evaluate(() => document.querySelector('crew-recorder-notice')?.shadowRoot.textContent ?? '');
+const activeBadge = (viewer) =>
+  viewer.evaluate(async () => chrome.action.getBadgeText({ tabId: (await chrome.tabs.query({ active: true }))[0].id }));
+
+async function replay(viewer, page, pace = 'at-once') {
+  await press(viewer, 'Replay');
+  await fill(viewer, 'Pace', pace);
+  await press(viewer, 'Replay');
+  await expect.poll(() => bar(page)).toContain('REPLAY of');
+}
+
+test('a replay is confined to its tab, outlasts a reload, shows differences, never falls through, and ends with one click', async () => {
+  const early = `if (location.search) window.early = fetch('/v1/chat/completions', { method: 'POST', body: ${JSON.stringify(writer('').req)} }).then((reply) => reply.text())`;
+  const server = closedAfterTest(
+    await serve({ '/chat/completions': () => 'from the network', '/': html(`${appPage()}<script>${early}</script>`) }),
+  );
+  const session = closedAfterTest(await startChromium());
+  const { viewer } = session;
+  const page = await openPage(session, server.url);
+  await viewer.bringToFront();
+  await importFiles(viewer, {
+    'run-old.json': JSON.stringify(fileOf([writer('first', { ms: 700 }), writer('second')])),
+  });
+  await replay(viewer, page, 'recorded');
+  await expect.poll(() => activeBadge(viewer)).toBe('PLAY');
+  await expect.poll(() => page.$eval('#ai-prompt', ({ value }) => value)).toBe('topic');
+
+  const ask = (tab, body = writer('').req) =>
+    tab.evaluate(async (text) => (await post('/v1/chat/completions', text)).text(), body);
+  const began = Date.now();
+  expect(await ask(page, writer('').req.replace('topic', 'a new topic'))).toBe(writer('first').res);
+  expect(Date.now() - began).toBeGreaterThanOrEqual(700);
+  await seeText(viewer, 'Requests that differ1', 'main');
+  await seeText(viewer, 'a new', 'main .diff ins');
+  await page.goto(`${server.url}/?early`);
+  expect(await page.evaluate('early')).toBe(writer('second').res);
+  expect(await ask(page)).toContain('no reply left for the writer');
+  expect(await bar(page)).toContain('A call was refused');
+  expect(server.received.filter(({ method }) => method === 'POST')).toEqual([]);
+  expect(await storedRuns(viewer)).toHaveLength(1);
+
+  expect(await ask(await openPage(session, server.url))).toBe('from the network');
+  await page.bringToFront();
+  await page.click('crew-recorder-notice >>> button:last-child');
+  await expect.poll(() => activeBadge(viewer)).toBe('REC');
+  expect([await bar(page), await ask(page), await page.evaluate('sessionStorage.length')]).toEqual([
+    '',
+    'from the network',
+    0,
+  ]);
+  await settledCalls(viewer, 4);
+});
+
+test.each([['Chromium', startChromium], ...(hasFirefox ? [['Firefox', startFirefox]] : [])])(
+  'in %s a run with no embed gains one from its replay, pictures included',
+  async (_, start) => {
+    const session = closedAfterTest(await start());
+    const { viewer } = session;
+    const recorded = await recordPractice(session);
+    const { crewRecorder: _added, ...old } = await downloadRun(viewer, recorded.id);
+    await recorded.page.close();
+    await importFiles(viewer, { 'run-old.json': JSON.stringify(old) });
+    await seeText(viewer, 'old', 'h1');
+    const server = await servePractice();
+    const page = await openPage(session, server.url);
+    server.close();
+    await replay(viewer, page);
+    await page.evaluate(() => document.getElementById('generate').click());
+    await expect.poll(() => bar(page)).toContain('Replies given: 13');
+    const { id } = (await storedRuns(viewer)).find(({ name }) => name === 'old');
+    await until(async () =>
+      (await rowsOf(viewer, 'snapshots')).some(
+        ({ runId, embed }) => runId === id && embed?.includes('data:image/webp'),
+      ),
+    );
+    expect([await bar(page), (await storedRuns(viewer)).length]).toEqual([expect.not.stringContaining('differ'), 2]);
+  },
+);
+
+test.skipIf(!hasCheckouts)(
+  'run-buy with its picture replays in the real app to 40 messages and 6 pictures, with no AI request reaching the server',
+  async () => {
+    const { world, app, viewer } = await startRealApp();
+    await viewer.bringToFront();
+    await importFiles(viewer, { 'run-buy.json': readFileSync(real('recordings', 'run-buy.json')) });
+    await press(viewer, 'Pictures');
+    await giveFiles(viewer, 'Supply the picture', { 'grid.png': readFileSync(real('grid-buy.png')) });
+    await seeText(viewer, 'Supplied afterwards');
+    const [{ id }] = await storedRuns(viewer);
+    world.served.length = 0;
+    await replay(viewer, app);
+    await expect.poll(() => app.$eval('#ai-prompt', ({ value }) => value)).toBe(world.topic);
+    for (const button of ['#ai-enhance', '#ai-run', '#ai-images']) await act(app, button);
+    const script = await scriptOf(app);
+    expect([script.messages.length, picturesIn(script), world.served]).toEqual([40, 6, []]);
+    await sleep(1000);
+    expect((await downloadRun(viewer, id)).crewRecorder.embed).toContain(script.people[0].avatar);
+    expect(await storedRuns(viewer)).toHaveLength(1);
+
+    await visit(viewer, `#/run/${id}`);
+    await replay(viewer, app, 'recorded');
+    await sleep(600);
+    await app.click('#ai-enhance');
+    await app.click('crew-recorder-notice >>> button:last-child');
+    await idle(app);
+    await sleep(500);
+    expect([world.served.filter(({ path }) => path !== '/quota'), (await storedRuns(viewer)).length]).toEqual([[], 1]);
+  },
+);

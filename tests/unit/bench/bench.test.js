@@ -1,0 +1,221 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { benchFromJson, newBench, readCases } from '../../../src/bench/bench.ts';
+import { resultsOf } from '../../../src/bench/results.ts';
+import { runBench } from '../../../src/bench/runner.ts';
+import { waitAskedBy } from '../../../src/bench/waits.ts';
+import { fisher, trialsToSettle, wilson } from '../../../src/core/statistics.ts';
+import { cli, hasReal, ROOT, readJson, real, SITE_DATA, SITE_FILES, scratch } from '../../support/files.js';
+import { CASES, PROMPTS, scriptedJudge } from '../../support/judge.js';
+import { CRITIC_PROMPT, completion, fullRun, verdict } from '../../support/runs.js';
+
+const of = (k, n = 6) => ({ k, n });
+const folder = (more) => scratch({ ...PROMPTS, 'cases.json': JSON.stringify(CASES), ...more });
+const bench = (cwd, judge, flags, env) =>
+  cli(
+    [
+      'bench',
+      '--cases',
+      'cases.json',
+      '--prompt',
+      ...Object.keys(PROMPTS),
+      '--repeats',
+      '6',
+      '--base-url',
+      `${judge.url}/v1`,
+      '--model',
+      'm',
+      ...flags,
+    ],
+    { cwd, env },
+  );
+const rates = ({ prompts }) => prompts.map(({ caught, falseRejections }) => [caught, falseRejections]);
+const AUTHORS_RATES = [
+  [of(3), of(0)],
+  [of(5), of(2)],
+  [of(6), of(4)],
+];
+
+describe('statistics', () => {
+  test.each([
+    [81, 263, 0.2553, 0.3662],
+    [15, 148, 0.0624, 0.1605],
+    [0, 20, 0, 0.1611],
+    [1, 29, 0.0061, 0.1718],
+  ])('Wilson for %i of %i', (k, n, low, high) => {
+    expect(wilson({ k, n })).toEqual({ low: expect.closeTo(low, 4), high: expect.closeTo(high, 4) });
+  });
+
+  test.each([
+    [of(3), of(5), 0.5455],
+    [of(3, 4), of(1, 4), 0.4857],
+    [of(1, 10), of(11, 14), 0.0028],
+    [of(0), of(4), 0.0606],
+    [of(2), of(2), 1],
+  ])('Fisher for %j against %j', (a, b, p) => {
+    expect([fisher(a, b), fisher(b, a)]).toEqual([expect.closeTo(p, 4), expect.closeTo(p, 4)]);
+  });
+
+  test('the trials said to settle a difference do settle it', () => {
+    expect([trialsToSettle(of(3), of(5)), trialsToSettle(of(2), of(2))]).toEqual([36, null]);
+    expect(fisher(of(18, 36), of(30, 36))).toBeLessThan(0.05);
+  });
+});
+
+test.each([
+  [{}, '{"error":{"details":[{"quotaId":"RequestsPerMinute"},{"retryDelay":"2.5s"}]}}', 2500],
+  [{}, 'Please try again in 1m2.5s.', 62_500],
+  [{}, 'Please try again in 250ms', 250],
+  [{ 'retry-after': '3' }, '', 3000],
+  [{ 'retry-after': 'Wed, 21 Oct 2015 07:28:00 GMT' }, '', 0],
+  [{}, 'slow down', null],
+  [{}, 'tokens per day (TPD). Please try again in 9s', 'allowance'],
+  [{}, '今天的額度用完了', 'allowance'],
+  [{ 'retry-after': '86400' }, '', 'allowance'],
+])('a 429 with %j and %j asks for %j', (headers, body, wait) => {
+  expect(waitAskedBy(headers, body)).toBe(wait);
+});
+
+test('the author’s counts come out, all inconclusive, from interleaved calls, with the key kept out of the results', async () => {
+  const [cwd, judge] = [folder(SITE_FILES), await scriptedJudge()];
+  const result = await bench(cwd, judge, ['--json', '--out', 'bench.json', '--site', '.'], {
+    CREW_RECORDER_API_KEY: 'the-bench-key',
+  });
+  expect(result).toMatchObject({ code: 0, err: expect.stringContaining('This makes 36 calls') });
+  const results = JSON.parse(result.out);
+  expect(rates(results)).toEqual(AUTHORS_RATES);
+  expect(results.prompts[0]).toMatchObject({
+    name: 'old',
+    unparsed: 0,
+    failed: 0,
+    ruleBroken: 3,
+    capBroken: 3,
+    passRuleBroken: 0,
+  });
+  expect(results.comparisons[0]).toEqual({
+    a: 'old',
+    b: 'new',
+    metric: 'caught',
+    p: expect.closeTo(0.545, 3),
+    conclusive: false,
+    repeatsToSettle: 36,
+  });
+  expect(results.comparisons.map(({ conclusive }) => conclusive)).toEqual(Array(6).fill(false));
+  expect(new Set(judge.received.slice(0, 4).map(({ body }) => JSON.parse(body).messages[0].content)).size).toBe(3);
+  expect([judge.load.most, judge.received[0].headers.authorization, judge.received[0].headers.origin]).toEqual([
+    2,
+    'Bearer the-bench-key',
+    undefined,
+  ]);
+  expect(readFileSync(path.join(cwd, 'bench.json'), 'utf8')).not.toContain('the-bench-key');
+
+  const { runs, bench: published } = readJson(path.join(cwd, 'data/runs.json'));
+  expect([runs, published.critic, Object.keys(published.cases[0]).join()]).toEqual([
+    SITE_DATA.runs,
+    PROMPTS['newer.txt'],
+    'name,trap,script,raw,verdict,ms',
+  ]);
+  expect(readJson(path.join(cwd, 'record/critic-bench.json'))).toEqual(published);
+  expect((await bench(cwd, judge, ['--out', 'bench.json'])).out).toContain(
+    'old against new, bad scripts caught: p = 0.545, inconclusive: about 36 repeats',
+  );
+  expect(judge.received).toHaveLength(36);
+});
+
+test('it waits out 429s, retries time-outs, and counts garbage and failures apart', async () => {
+  const troubles = {
+    1: (response) => response.writeHead(429).end('{"error":{"message":"Please try again in 0.6s"}}'),
+    2: (response) => response.writeHead(429, { 'retry-after': '1' }).end(),
+    3: () => null,
+    4: () => completion({ content: '{"feedback": "fine"}' }),
+    5: () => '<html>Sign in</html>',
+    6: (response, { headers }) =>
+      response.writeHead(400).end(JSON.stringify({ error: `bad ${headers.authorization.slice(7)}` })),
+    7: (response) => response.destroy(),
+  };
+  const [cwd, judge] = [folder(), await scriptedJudge((number, ...rest) => troubles[number]?.(...rest))];
+  const { code, out } = await bench(cwd, judge, ['--json', '--concurrency', '1', '--timeout', '1', '--out', 'b.json'], {
+    CREW_RECORDER_API_KEY: 'the-bench-key',
+  });
+  expect(code).toBe(0);
+  expect(JSON.parse(out).prompts.map(({ caught, unparsed, failed }) => [caught.n, unparsed, failed])).toEqual([
+    [5, 1, 0],
+    [5, 0, 1],
+    [5, 0, 1],
+  ]);
+  const [first, second, third] = judge.received.map(({ at }) => at);
+  expect([second - first >= 600, third - second >= 1000]).toEqual([true, true]);
+  expect(readFileSync(path.join(cwd, 'b.json'), 'utf8')).toContain('400: bad [key]');
+});
+
+test('a daily allowance stops it with what it has, and the same command carries on', async () => {
+  let isSpent = true;
+  const judge = await scriptedJudge((number, response) =>
+    isSpent && number > 10 ? response.writeHead(429).end('{"error":"今天的額度用完了"}') : undefined,
+  );
+  const cwd = folder();
+  expect(await bench(cwd, judge, ['--out', 'b.json'])).toMatchObject({
+    code: 1,
+    err: expect.stringMatching(/allowance is spent.*10 of 36/),
+  });
+  expect(judge.received.length).toBeLessThanOrEqual(12);
+  isSpent = false;
+  const resumed = await bench(cwd, judge, ['--out', 'b.json', '--json']);
+  expect([resumed.err, rates(JSON.parse(resumed.out))]).toEqual([
+    expect.stringContaining('makes 26 calls'),
+    AUTHORS_RATES,
+  ]);
+  expect(await bench(cwd, judge, ['--out', 'b.json', '--model', 'other'])).toMatchObject({
+    code: 1,
+    err: expect.stringContaining('other prompts, cases or model'),
+  });
+});
+
+test('a refused key stops it at once', async () => {
+  const judge = await scriptedJudge((_, response) => response.writeHead(401).end('{"error":"no"}'));
+  expect(await bench(folder(), judge, [])).toMatchObject({
+    code: 1,
+    err: expect.stringContaining('refused the call (401: no)'),
+  });
+  expect(judge.received).toHaveLength(2);
+});
+
+test('a recording gives its critic’s prompt as it was sent', async () => {
+  const judge = await scriptedJudge();
+  await bench(folder({ 'run.json': JSON.stringify(fullRun()) }), judge, ['--prompt', 'run.json', '--repeats', '1']);
+  expect(judge.received.map(({ body }) => JSON.parse(body).messages[0].content)).toContain(CRITIC_PROMPT);
+});
+
+test('a stop keeps the calls under way, and a case with no expectation has only its pass rate', async () => {
+  const stopper = new AbortController();
+  let asked = 0;
+  async function judge() {
+    if (++asked === 2) stopper.abort();
+    return { status: 200, headers: {}, body: completion({ content: verdict(3, 3, { pass: true }) }) };
+  }
+  const plan = {
+    model: 'm',
+    baseUrl: '',
+    repeats: 9,
+    prompts: [{ name: 'p', text: CRITIC_PROMPT }],
+    cases: [{ name: 'c', trap: '', script: 's' }],
+  };
+  const { bench: stopped } = await runBench(newBench(plan), { judge, stop: stopper.signal, save: async () => {} });
+  expect(resultsOf(stopped)).toMatchObject({
+    prompts: [{ caught: of(0, 0), passRuleBroken: 2, cases: [{ passed: of(2, 2) }] }],
+    comparisons: [],
+  });
+});
+
+test('a bench file of format version 1 opens whole', () => {
+  const { results, ...file } = readJson(path.join(ROOT, 'tests/fixtures/bench-1.json'));
+  expect([benchFromJson(file), resultsOf(benchFromJson(file))]).toMatchObject([file, results]);
+});
+
+test.skipIf(!hasReal).each(['cases.json', 'cases-draft.json', 'cases-logic.json', 'critic-bench.json'])(
+  'the site’s %s reads as cases',
+  (name) => {
+    expect(readCases(readFileSync(real('bench', name))).length).toBeGreaterThanOrEqual(2);
+  },
+);

@@ -1,0 +1,14 @@
+import { type Bench, benchFromJson } from '../../../src/bench/bench.ts';
+import { getBench, listBenches, putBench } from '../../../src/store/benches.ts';
+
+/** Newest first. */
+export const loadBenches = async (): Promise<Bench[]> =>
+  (await listBenches()).map(benchFromJson).sort((a, b) => b.at - a.at);
+
+/** Of two copies of one bench, the one with more replies is kept. */
+export async function importBench(bench: Bench): Promise<{ added: boolean }> {
+  const stored = await getBench(bench.id);
+  const replies = ({ trials }: Bench) => trials.filter(({ text }) => text !== null).length;
+  if (!stored || replies(benchFromJson(stored)) < replies(bench)) await putBench(bench);
+  return { added: !stored };
+}
