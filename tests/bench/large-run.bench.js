@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { closedAfterTest, startChromium, storedRuns, until } from '../support/browser.js';
+import { CLI, run, SITE_FILES, scratch } from '../support/files.js';
+import { importFiles, visit } from '../support/viewer.js';
+import { interleave, reportGrowth, timeToShow } from './measure.js';
+import { sizedRun } from './sized-run.js';
+
+const FILES = { 'small.json': sizedRun({ id: 'small' }), 'large.json': sizedRun({ id: 'large', times: 10 }) };
+const REPORT_PEAK =
+  'data:text/javascript,process.on("exit",()=>console.error("peak",String(process.resourceUsage().maxRSS)))';
+
+async function measure(args, cwd) {
+  const began = performance.now();
+  const { code, err } = await run(process.execPath, ['--import', REPORT_PEAK, CLI, ...args], { cwd });
+  expect(code).toBe(0);
+  return { ms: performance.now() - began, bytes: 1024 * Number(/peak (\d+)/.exec(err)[1]) };
+}
+
+test.each([
+  ['inspect', (file) => ['inspect', file, '--json']],
+  ['publish', (file) => ['publish', file, '--site', '.']],
+  ['HAR export', (file) => ['convert', file, '--to', 'har', '--out', 'out.har']],
+])('%s on a run ten times the usual size', async (name, argsFor) => {
+  const sampler = (args) => () => measure(args, scratch({ ...FILES, ...SITE_FILES }));
+  const { idle, small, large } = await interleave(
+    { idle: sampler(['--version']), small: sampler(argsFor('small.json')), large: sampler(argsFor('large.json')) },
+    5,
+  );
+  // Node's own start would flatter the ratio, so it is taken off.
+  const net = (samples) =>
+    samples.map(({ ms, bytes }, round) => ({ ms: ms - idle[round].ms, bytes: bytes - idle[round].bytes }));
+  reportGrowth(`${name}, a run ten times the size`, { small: net(small), large: net(large) }, 12);
+});
+
+test('opening a run ten times the usual size', async () => {
+  const session = closedAfterTest(await startChromium());
+  await importFiles(session.viewer, FILES);
+  await until(async () => (await storedRuns(session.viewer)).every(({ summary }) => summary));
+  await visit(session.viewer, '#/storage');
+  const open = (id) => () => timeToShow(session, `#/run/${id}`, '.lane');
+  reportGrowth(
+    'Opening, a run ten times the size',
+    await interleave({ small: open('small'), large: open('large') }, 7),
+    12,
+  );
+});

@@ -1,0 +1,5 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: { include: ['tests/screenshots/readme.js'], globalSetup: 'tests/support/find-browsers.js', testTimeout: 120_000 },
+});
