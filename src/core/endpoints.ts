@@ -21,3 +21,7 @@ export function endpointOf(method: string, url: string): Endpoint | null {
 export const hostOf = (url: string): string => (URL.canParse(url) ? new URL(url).hostname : '');
 
 export const isLoopback = (host: string): boolean => /^(localhost|127\.0\.0\.1|\[::1\])$/.test(host);
+
+/** The allowance check is kept, but is no call to a model. */
+export const countsAsCall = ({ method, url }: { method: string; url: string }): boolean =>
+  endpointOf(method, url) !== 'allowance';

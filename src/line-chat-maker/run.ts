@@ -35,7 +35,7 @@ export interface Run {
 }
 
 /** The app waits this long before each poll. */
-export const POLL_INTERVAL_MS = 5000;
+const POLL_INTERVAL_MS = 5000;
 
 /** From order to picture. A job's time passes between its calls. */
 export function timeOfOrder(order: Order): number {

@@ -56,7 +56,7 @@ const siteSchema = v.object({
   bench: v.object({ cases: v.array(v.unknown()) }),
 });
 
-export function readSite(folder: Folder, source: Bytes): Site {
+function readSite(folder: Folder, source: Bytes): Site {
   try {
     const data = readJsonFile(source);
     validate(siteSchema, data);

@@ -80,7 +80,7 @@ export type Transaction<Mode extends IDBTransactionMode = 'readwrite'> = IDBPTra
   Mode
 >;
 
-export const DATABASE_NAME = 'crew-recorder';
+const DATABASE_NAME = 'crew-recorder';
 const DATABASE_VERSION = 1;
 
 function createStores(created: Database): void {

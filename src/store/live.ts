@@ -1,6 +1,7 @@
 // Adds to a run as it happens. Every write can be repeated with the same result, because a message whose
 // acknowledgement was lost is sent again.
 import type { Body } from '../core/bytes.ts';
+import { countsAsCall } from '../core/endpoints.ts';
 import { announce } from './changes.ts';
 import {
   type ActionRow,
@@ -16,7 +17,6 @@ import {
   writing,
 } from './database.ts';
 import { changeDetails, reviseRow } from './runs.ts';
-import { countsAsCall } from './save.ts';
 
 export type LiveRow = RunRow & { live: LiveLink };
 

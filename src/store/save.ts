@@ -1,5 +1,5 @@
 import { digest } from '../core/digest.ts';
-import { endpointOf } from '../core/endpoints.ts';
+import { countsAsCall } from '../core/endpoints.ts';
 import { contentId, sameCalls, startedAt } from '../core/recording/identity.ts';
 import type { Recording } from '../core/recording/types.ts';
 import { announce } from './changes.ts';
@@ -7,12 +7,8 @@ import { bodyKey, database, type LiveLink, type Transaction, writing } from './d
 import { FINAL_SNAPSHOT, loadRecording } from './load.ts';
 import { changeRun, restoreRuns, setEmbed } from './runs.ts';
 
-/** The allowance check is kept, but is no call to a model. */
-export const countsAsCall = ({ method, url }: { method: string; url: string }): boolean =>
-  endpointOf(method, url) !== 'allowance';
-
 /** Writes a whole run under an id that is not in use. */
-export async function putRecording(transaction: Transaction, recording: Recording, live?: LiveLink): Promise<void> {
+async function putRecording(transaction: Transaction, recording: Recording, live?: LiveLink): Promise<void> {
   const { id: runId, name, topic, screenplay, page, shot, picture, roleNames, foreign, exchanges, actions } = recording;
   const actionKey = (position: number | null | undefined) => (position == null ? null : `${runId}:a${position}`);
   const owners = actions.flatMap(({ logRows }, position) =>

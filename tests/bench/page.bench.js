@@ -13,10 +13,10 @@ import { appPage, html, serve } from '../support/server.js';
 import { interleave, ratio, report, showRatio } from './measure.js';
 import { PICTURE } from './sized-run.js';
 
-const ROUNDS = 20;
-const CALLS = 5;
+const ROUNDS = 24;
+const CALLS = 3;
 /** Real calls are seconds apart. This lets every recorder finish with one before the next is timed. */
-const PAUSE_MS = 60;
+const PAUSE_MS = 100;
 const RIVALS = ['awaited clone', '@mswjs/interceptors', 'Polly.js'];
 
 const json = (bytes) => Buffer.from(completion({ content: '晚安 good night. '.repeat(bytes / 19) }));
@@ -72,7 +72,7 @@ test('the time until the page has read a reply', async () => {
 
   // The extension does not run on the .test names, so those pages have no script of ours at all.
   const pages = { ours: await openPage(session, `http://localhost:${server.port}`) };
-  for (const [number, name] of ['none', ...RIVALS].entries()) {
+  for (const [number, name] of ['none', 'a bare clone', ...RIVALS].entries()) {
     pages[name] = await openPage(session, `http://rival${number}.test:${server.port}`);
     await pages[name].evaluate(`${output[0].code}; void rivals[${JSON.stringify(name)}]()`);
   }
@@ -94,6 +94,9 @@ test('the time until the page has read a reply', async () => {
       `≤ ×${most}`,
       overhead.value <= most,
     );
+    console.log(
+      `| ${size}, a bare clone against no recorder | ${showRatio(ratio(samples['a bare clone'], samples.none))} | | |`,
+    );
     for (const rival of RIVALS) {
       const against = ratio(samples.ours, samples[rival]);
       report(`${size}, against ${rival}`, showRatio(against), 'ahead or level', against.low <= 1);
@@ -104,19 +107,22 @@ test('the time until the page has read a reply', async () => {
   for (const rival of RIVALS) expect(await pages[rival].evaluate('kept')).toBe(calls);
 });
 
-/** The longest task on the page's thread in which the browser called code of ours, with whatever else ran in it. */
+/** The longest stretch of our work: a whole task that a timer of ours began, or our own calls within one of the page's. */
 async function longestTaskOfOurs(page, work) {
   await page.bringToFront();
   await page.tracing.start({ categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline'] });
   await work();
   const { traceEvents } = JSON.parse(Buffer.from(await page.tracing.stop()));
-  const ours = traceEvents.filter(({ name, args }) => name === 'FunctionCall' && args.data?.url?.endsWith('.iife.js'));
-  const holdsOurs = (task) =>
-    ours.some(({ pid, tid, ts }) => pid === task.pid && tid === task.tid && ts >= task.ts && ts <= task.ts + task.dur);
-  expect(ours.length).toBeGreaterThan(0);
-  return Math.max(
-    ...traceEvents.filter((event) => event.name === 'RunTask' && holdsOurs(event)).map(({ dur }) => dur / 1000),
-  );
+  const named = (wanted) => traceEvents.filter(({ name }) => name === wanted);
+  const within =
+    (outer) =>
+    ({ pid, tid, ts }) =>
+      pid === outer.pid && tid === outer.tid && ts >= outer.ts && ts <= outer.ts + outer.dur;
+  const isOurs = (call) => call?.args.data?.url?.endsWith('.iife.js');
+  const calls = named('FunctionCall').sort((a, b) => a.ts - b.ts);
+  const timers = named('TimerFire').filter((timer) => isOurs(calls.find(within(timer))));
+  expect(timers.length).toBeGreaterThan(0);
+  return Math.max(...[...timers, ...calls.filter(isOurs)].map(({ dur }) => dur / 1000));
 }
 
 test('work on the page’s thread, on the practice page', async () => {

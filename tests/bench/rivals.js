@@ -7,6 +7,12 @@ window.kept = 0;
 
 window.rivals = {
   none() {},
+  /** It keeps nothing. It shows what the browser charges for a second copy of a body. */
+  'a bare clone'() {
+    const original = fetch;
+    window.fetch = (...args) =>
+      original(...args).then((response) => Object.assign(window, { last: response.clone() }) && response);
+  },
   'awaited clone'() {
     const original = fetch;
     window.fetch = async (...args) => {

@@ -205,8 +205,10 @@ test('after the extension is updated the app works, and the user is told to relo
   await call(page, 'before');
   await settledCalls(viewer, 1);
   await session.browser.installExtension(extension);
-  expect(await call(page, 'lost')).toBe(replyTo('lost').length);
+  await page.bringToFront();
+  await page.focus('#ai-prompt');
   await expect.poll(() => notice(page)).toContain('Reload the page');
+  expect(await call(page, 'lost')).toBe(replyTo('lost').length);
   await page.reload();
   await call(page, 'after');
   await expectStoredOnce(await openPage(session, session.viewerUrl), ['before', 'after']);

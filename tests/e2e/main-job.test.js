@@ -17,6 +17,7 @@ import {
   saved,
   seeText,
   textOf,
+  visit,
 } from '../support/viewer.js';
 import { unzip } from '../support/zip.js';
 
@@ -92,6 +93,10 @@ test.skipIf(!hasFirefox && !process.env.CI)(
     await fillPublishForm(viewer);
     await giveFiles(viewer, 'Choose runs.json', { 'runs.json': SITE_FILES['data/runs.json'] });
     await expectPublished(await unzip((await saved(viewer, 'Download zip')).content));
+    await visit(viewer, '#/runs?q=lawn');
+    await seeText(viewer, '1 run found in 1');
+    await visit(viewer, '#/storage');
+    expect(Object.keys(await unzip((await saved(viewer, 'Export everything')).content))).toHaveLength(1);
   },
 );
 

@@ -18,10 +18,15 @@ test('the README’s screenshots', async () => {
   mkdirSync(FOLDER, { recursive: true });
   await viewer.setViewport({ width: 1280, height: 800 });
   for (const language of ['en', 'zh']) {
-    for (const [name, view] of [['overview', 'overview'], ['executor', 'executor/4']]) {
+    for (const [name, view] of [
+      ['overview', 'overview'],
+      ['executor', 'executor/4'],
+    ]) {
       await visit(viewer, `#/run/${id}/${view}`);
       await sleep(700);
-      const { width } = await sharp(await viewer.screenshot()).png({ palette: true }).toFile(path.join(FOLDER, `${name}-${language}.png`));
+      const { width } = await sharp(await viewer.screenshot())
+        .png({ palette: true })
+        .toFile(path.join(FOLDER, `${name}-${language}.png`));
       expect(width).toBe(1280);
     }
     if (language === 'en') await press(viewer, '中文');

@@ -1,5 +1,9 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['tests/screenshots/readme.js'], globalSetup: 'tests/support/find-browsers.js', testTimeout: 120_000 },
+  test: {
+    include: ['tests/screenshots/readme.js'],
+    globalSetup: 'tests/support/find-browsers.js',
+    testTimeout: 120_000,
+  },
 });

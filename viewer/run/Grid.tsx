@@ -1,5 +1,6 @@
 import { useEffect, useRef } from 'preact/hooks';
-import { cellArea, type GridShape, removeGreen } from '../../src/line-chat-maker/grid.ts';
+import { drawCell } from '../../src/line-chat-maker/draw-cell.ts';
+import { cellArea, type GridShape } from '../../src/line-chat-maker/grid.ts';
 import type { Batch, Slot } from '../../src/line-chat-maker/pictures.ts';
 import { t } from '../shared/language.ts';
 import { usePictureUrl } from './picture-url.ts';
@@ -22,33 +23,10 @@ export function Grid({ batch: { picture, shape, slots } }: { batch: Batch }) {
   );
 }
 
-/** As the app cuts it: into a square, on white for a photo, and with the green removed for a sticker alone. */
-export function Cell({ grid, shape, slot: { n, type } }: { grid: ImageBitmap; shape: GridShape; slot: Slot }) {
+export function Cell({ grid, shape, slot }: { grid: ImageBitmap; shape: GridShape; slot: Slot }) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const { x, y, width, height } = cellArea(shape, n - 1);
-  const side = Math.min(512, Math.max(64, Math.round(width * grid.width)));
   useEffect(() => {
-    const context = canvas.current?.getContext('2d', { willReadFrequently: true });
-    if (!context) return;
-    context.fillStyle = '#fff';
-    context[type === 'image' ? 'fillRect' : 'clearRect'](0, 0, side, side);
-    context.drawImage(
-      grid,
-      x * grid.width,
-      y * grid.height,
-      width * grid.width,
-      height * grid.height,
-      0,
-      0,
-      side,
-      side,
-    );
-    if (type !== 'sticker') return;
-    const pixels = context.getImageData(0, 0, side, side);
-    removeGreen(pixels);
-    context.putImageData(pixels, 0, 0);
-  }, [grid, type, side, x, y, width, height]);
-  return (
-    <canvas ref={canvas} class="cell" width={side} height={side} role="img" aria-label={t(`Cell ${n}`, `第 ${n} 格`)} />
-  );
+    if (canvas.current) drawCell(canvas.current, grid, shape, slot);
+  }, [grid, shape, slot]);
+  return <canvas ref={canvas} class="cell" role="img" aria-label={t(`Cell ${slot.n}`, `第 ${slot.n} 格`)} />;
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { textOf } from '../bytes.ts';
 import { pictureAddressesIn } from '../calls.ts';
-import { endpointOf, pathOf } from '../endpoints.ts';
+import { countsAsCall, endpointOf, pathOf } from '../endpoints.ts';
 import { validate } from '../files.ts';
 import { asObject, type JsonObject } from '../json.ts';
 import { MAX_CALLS } from '../limits.ts';
@@ -81,7 +81,7 @@ function readBrowserHar(raw: unknown[], isAiCall: IsAiCall, name: string): ReadF
   calls.push(...take((method, url) => method === 'GET' && pictures.has(url) && !isAiCall(method, url)));
 
   const exchanges = withoutRedirects(calls).sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
-  if (exchanges.every(({ method, url }) => endpointOf(method, url) === 'allowance')) {
+  if (!exchanges.some(countsAsCall)) {
     const [first = say('', '')] = notes;
     throw new UserError(
       `The HAR has ${count(raw.length)} entries, and no AI call among them. Open the Network panel before you generate. ${first.en}`.trim(),

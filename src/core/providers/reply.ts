@@ -7,7 +7,7 @@ import { readOpenAiReply } from './openai.ts';
 import type { ModelReply } from './types.ts';
 
 /** The JSON values in a body: one, an array of them, or a server-sent event each. */
-export function chunksOf(body: string): JsonObject[] {
+function chunksOf(body: string): JsonObject[] {
   const whole = parseJson(body);
   if (whole !== undefined) return asObjects([whole].flat());
   const events: unknown[] = [];

@@ -1,7 +1,16 @@
 import * as v from 'valibot';
+import { countsAsCall } from '../../core/endpoints.ts';
 import { isObject, parseJson } from '../../core/json.ts';
 import { keyMask } from '../../core/redact/keys.ts';
-import { addLogRow, changeAction, changeCall, findCall, putSnapshot, startCall } from '../../store/live.ts';
+import {
+  addLogRow,
+  changeAction,
+  changeCall,
+  findCall,
+  putSnapshot,
+  runOfAction,
+  startCall,
+} from '../../store/live.ts';
 import { readSetting } from '../../store/settings.ts';
 import { type EventOf, type PageEvent, pageEventSchema } from '../protocol/events.ts';
 import { maskEvent } from '../protocol/mask-event.ts';
@@ -49,8 +58,10 @@ async function storeEvent(source: Source, event: PageEvent, recording: boolean):
   }
   if (!recording) return;
   if (event.type === 'snapshot') return storeSnapshot(source, event);
-  const runId = await runFor(source, event.action);
   const actionKey = keyOf(source, event.action.id);
+  // The app checks its allowance at odd moments, and that alone must not bring a deleted run back as an empty one.
+  if (event.type === 'call-start' && !countsAsCall(event) && !(await runOfAction(actionKey))) return;
+  const runId = await runFor(source, event.action);
   if (event.type === 'screenplay') await changeAction(runId, actionKey, { screenplay: event.text });
   else if (event.type === 'upload') await changeAction(runId, actionKey, { upload: event.body });
   else if (event.type === 'log')

@@ -9,3 +9,6 @@ export async function askBackground<Reply>(message: ToBackground): Promise<Reply
     return undefined;
   }
 }
+
+/** The extension was updated or switched off, and has left this script behind. */
+export const isOrphaned = (): boolean => !browser.runtime?.id;

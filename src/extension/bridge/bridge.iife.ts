@@ -3,11 +3,12 @@ import browser from 'webextension-polyfill';
 import { APP_URL, isAppPage } from '../../line-chat-maker/app.ts';
 import { ASK_REPLAY, HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
 import type { HelloReply, TabStatus, ToBridge, Visit } from '../protocol/messages.ts';
-import { askBackground } from './background.ts';
+import { askBackground, isOrphaned } from './background.ts';
 import { intakeFor } from './intake.ts';
 import { Outbox } from './outbox.ts';
 import { askAppJudge, describeAppJudge } from './relay.ts';
 import { appIsBusy, ReplayBridge } from './replay.ts';
+import { tellTrouble } from './trouble.ts';
 
 const HELLO_TRIES = 5;
 
@@ -62,6 +63,8 @@ browser.runtime.onMessage.addListener((received: unknown) => {
   return Promise.resolve({ ...visit(), origin: location.origin, mode, isBusy: appIsBusy() } satisfies TabStatus);
 });
 
+// Told as they come back to the tab, the user can reload before spending a call that would not be kept.
+addEventListener('focus', () => mode === 'record' && isOrphaned() && tellTrouble('orphaned'), true);
 addEventListener('pagehide', () => {
   leaving = true;
   outbox.park();

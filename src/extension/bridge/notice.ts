@@ -1,6 +1,6 @@
 import { languageOf, type Text } from '../../core/text.ts';
 
-export const localised = (text: Text): string => text[languageOf(navigator.language)];
+const localised = (text: Text): string => text[languageOf(navigator.language)];
 
 export interface NoticeButton {
   label: Text;

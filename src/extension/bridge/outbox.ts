@@ -5,7 +5,7 @@ import type { PageEvent } from '../protocol/events.ts';
 import { maskEvent } from '../protocol/mask-event.ts';
 import { type EventsReply, PARCEL_PREFIX, type Parcel, type Visit } from '../protocol/messages.ts';
 import { sizeOf, toWire } from '../protocol/wire.ts';
-import { askBackground } from './background.ts';
+import { askBackground, isOrphaned } from './background.ts';
 import { tellTrouble } from './trouble.ts';
 
 const BATCH_BYTES = 8 * MEGABYTE;
@@ -14,8 +14,6 @@ const MAX_HELD_BYTES = 1024 * MEGABYTE;
 const MAX_KEYS = 500;
 /** A worker that was killed is back well within this many tries. */
 const QUIET_RETRIES = 8;
-
-const isOrphaned = () => !browser.runtime?.id;
 
 /** Holds events until the background has committed them, and sends them again until it has. */
 export class Outbox {

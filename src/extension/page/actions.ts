@@ -1,8 +1,8 @@
 import { MAX_BODY_BYTES } from '../../core/limits.ts';
 import type { ActionKind } from '../../core/recording/types.ts';
-import { actionStartedBy, isAppPage } from '../../line-chat-maker/app.ts';
+import { actionStartedBy } from '../../line-chat-maker/app.ts';
 import type { PageAction, PageEvent } from '../protocol/events.ts';
-import { draftId, element, fieldValue, isBusy } from './app-state.ts';
+import { draftId, element, fieldValue, isApp, isBusy } from './app-state.ts';
 import { type Link, nextId, now } from './link.ts';
 
 /** Outside the app, a pause this long between calls starts a new action, where the user can split the run. */
@@ -50,7 +50,7 @@ export class Actions {
   }
 
   #begin(kind: ActionKind): PageAction {
-    const inApp = isAppPage(document);
+    const inApp = isApp();
     const topic = (inApp ? fieldValue('topic').trim() : '') || (kind === 'calls' ? document.title : '');
     const hasScreenplay = inApp && fieldValue('screenplay').trim() !== '';
     this.#latest = {

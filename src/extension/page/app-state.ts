@@ -1,4 +1,4 @@
-import { SELECTORS } from '../../line-chat-maker/app.ts';
+import { isAppPage, SELECTORS } from '../../line-chat-maker/app.ts';
 
 // The app's top-level bindings. They are not on `window`, and do not exist until its scripts have run.
 declare const state: { settings: unknown; people: unknown; messages: unknown };
@@ -10,6 +10,14 @@ function ifLoaded(read: () => string): string {
   } catch {
     return '';
   }
+}
+
+let wasApp = false;
+
+/** Asked before every fetch, so a yes is remembered. */
+export function isApp(): boolean {
+  wasApp ||= isAppPage(document);
+  return wasApp;
 }
 
 export const draftId = (): string => ifLoaded(() => (typeof currentId === 'string' ? currentId : ''));

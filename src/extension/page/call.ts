@@ -10,6 +10,7 @@ export interface SeenRequest {
   url: string;
   method: string;
   init: RequestInit | undefined;
+  isRequest: boolean;
   /** A clone of the page's Request, where it gave one. */
   twin: Request | null;
   signal: AbortSignal | null | undefined;

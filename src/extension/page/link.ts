@@ -28,9 +28,8 @@ export function now(): number {
 
 export const nextId = (): number => ++lastId;
 
-/** Lets the page finish with a reply before we copy it. A request can wait longer, since it usually has a long way to go. */
-const REPLY_DELAY_MS = 4;
-const OTHER_DELAY_MS = 30;
+/** Handing over copies the body, so it waits until the page has had time to finish with its own copy. */
+const HANDOVER_DELAY_MS = 20;
 
 function wasReplaying(): boolean {
   try {
@@ -92,15 +91,14 @@ export class Link {
   }
 
   send(event: PageEvent | (() => PageEvent)): void {
-    const isFirst = this.#waiting.push(event) === 1;
+    this.#waiting.push(event);
     // A hidden tab's timers can be held back for a minute.
     if (this.#leaving || document.hidden) this.#handOver();
-    else if (typeof event === 'function') later(() => this.#handOver(), REPLY_DELAY_MS);
-    else if (isFirst) later(() => this.#handOver(), OTHER_DELAY_MS);
+    else later(() => this.#handOver(this.#waiting.indexOf(event) + 1), HANDOVER_DELAY_MS);
   }
 
-  #handOver(): void {
-    for (const event of this.#waiting.splice(0)) {
+  #handOver(count = this.#waiting.length): void {
+    for (const event of this.#waiting.splice(0, count)) {
       this.#line.dispatchEvent(new CustomEvent(TO_BRIDGE, { detail: typeof event === 'function' ? event() : event }));
     }
   }

@@ -1,6 +1,7 @@
 // Runs in the page's own world, before any of its scripts.
-import { isAppPage } from '../../line-chat-maker/app.ts';
+
 import { Actions } from './actions.ts';
+import { isApp } from './app-state.ts';
 import { EmbedTaker } from './embed.ts';
 import { Link } from './link.ts';
 import { aiEndpointOf, Recorder } from './recorder.ts';
@@ -26,7 +27,7 @@ wrapFetch((request, send) => {
 });
 
 function watchApp(): void {
-  if (!isAppPage(document)) return;
+  if (!isApp()) return;
   actions.watchApp();
   watchChat(link, actions, embeds);
 }

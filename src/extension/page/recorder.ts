@@ -1,11 +1,12 @@
 import { type Endpoint, endpointOf } from '../../core/endpoints.ts';
-import { appEndpointOf, isAppPage } from '../../line-chat-maker/app.ts';
+import { appEndpointOf } from '../../line-chat-maker/app.ts';
 import type { Actions } from './actions.ts';
+import { isApp } from './app-state.ts';
 import { type SeenRequest, TappedCall } from './call.ts';
 import type { Link } from './link.ts';
 
 export function aiEndpointOf({ method, url }: SeenRequest): Endpoint | null {
-  if (isAppPage(document)) return appEndpointOf(method, url);
+  if (isApp()) return appEndpointOf(method, url);
   const endpoint = endpointOf(method, url);
   return endpoint === 'chat' || endpoint === 'gemini' ? endpoint : null;
 }
@@ -37,6 +38,8 @@ export class Recorder {
   }
 
   intercept(request: SeenRequest, send: () => Promise<Response>): Promise<Response> | undefined {
+    // Unless a Request must be cloned first, the call leaves before we even look at it.
+    if (!request.isRequest) send();
     const endpoint = aiEndpointOf(request);
     const pictures = this.#pictures;
     const mayBePicture = request.method === 'GET' && (pictures instanceof Promise || pictures.includes(request.url));

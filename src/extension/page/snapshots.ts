@@ -14,7 +14,11 @@ export function watchChat(link: Link, actions: Actions, embeds: EmbedTaker): voi
   /** An upload never makes the app busy, so its result is the next change after it. */
   let answered: PageAction | null = null;
 
-  function take(ended?: PageAction): void {
+  let justEnded: PageAction | null = null;
+
+  function take(): void {
+    const ended = justEnded;
+    justEnded = null;
     due = false;
     const before = seen;
     seen = { draftId: draftId(), script: scriptText() };
@@ -55,7 +59,13 @@ export function watchChat(link: Link, actions: Actions, embeds: EmbedTaker): voi
       characterData: true,
       attributes: true,
     });
-  actions.onEnd = take;
+  actions.onEnd = (action) => {
+    if (justEnded) take();
+    justEnded = action;
+    due = true;
+    // In a task of its own, since the app's last one is often long already.
+    later(takeIfDue, 0);
+  };
   // A click may open another draft, after which this one's last edit is out of reach.
   addEventListener('click', ({ isTrusted }) => isTrusted && takeIfDue(), true);
   addEventListener('pagehide', takeIfDue);

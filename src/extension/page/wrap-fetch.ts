@@ -2,7 +2,7 @@ import type { SeenRequest } from './call.ts';
 
 const { Request, URL } = window;
 
-/** Takes over a call, or gives undefined to leave it alone. `send` makes the real request. */
+/** Takes over a call, or gives undefined to leave it alone. `send` makes the real request, once however often it is called. */
 export type Interceptor = (request: SeenRequest, send: () => Promise<Response>) => Promise<Response> | undefined;
 
 function describe(input: unknown, init: RequestInit | undefined): SeenRequest {
@@ -12,6 +12,7 @@ function describe(input: unknown, init: RequestInit | undefined): SeenRequest {
     url: new URL(request?.url ?? String(input), document.baseURI).href,
     method: String(init?.method ?? request?.method ?? 'GET').toUpperCase(),
     init,
+    isRequest: request !== null,
     signal: init?.signal === undefined ? request?.signal : init.signal,
     // Made on first use, because only a call that we keep should pay for a clone. That must be before `send`.
     get twin() {

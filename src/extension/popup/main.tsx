@@ -2,6 +2,7 @@ import { render } from 'preact';
 import browser from 'webextension-polyfill';
 import { titleOf } from '../../core/recording/names.ts';
 import { languageOf, plural } from '../../core/text.ts';
+import { APP_URL } from '../../line-chat-maker/app.ts';
 import { onStoreChange } from '../../store/changes.ts';
 import { listRuns } from '../../store/runs.ts';
 import { readSetting, writeSetting } from '../../store/settings.ts';
@@ -19,17 +20,20 @@ async function readState() {
   const origin = status?.origin ?? (/^https?:/.test(tab?.url ?? '') ? new URL(tab?.url ?? '').origin : null);
   const [run] = await listRuns(1, ({ live }) => live?.tabId === tabId && live.origin === origin);
   const added = origin !== null && (await readSetting('sites')).includes(origin);
-  return { tabId, status, origin, run, added, paused: await readSetting('paused') };
+  const isApp = status?.isApp ?? tab?.url?.startsWith(APP_URL) ?? false;
+  // A page that was open before the extension, or before its site was added, has no recorder in it.
+  const needsReload = (isApp || added) && !status;
+  return { tabId, status, origin, run, added, isApp, needsReload, paused: await readSetting('paused') };
 }
 
 type State = Awaited<ReturnType<typeof readState>>;
 
-function describe({ status, added, paused }: State): string {
+function describe({ status, added, paused, isApp, needsReload }: State): string {
   if (status?.mode === 'replay')
     return t('Replaying a recording in this tab. No AI is called.', '這個分頁正在重播錄製檔，不會呼叫 AI。');
   if (paused) return t('Paused. Nothing is recorded in any tab.', '已暫停，所有分頁都不會錄製。');
-  if (added && !status) return t('Reload this page to start recording it.', '重新載入這個頁面後開始錄製。');
-  return status?.isApp || added
+  if (needsReload) return t('Reload this page to start recording it.', '重新載入這個頁面後開始錄製。');
+  return isApp || added
     ? t('Recording this tab.', '正在錄製這個分頁。')
     : t('This site is not recorded.', '不會錄製這個網站。');
 }
@@ -45,7 +49,7 @@ async function setPaused(paused: boolean): Promise<void> {
 }
 
 function Popup({ state }: { state: State }) {
-  const { status, origin, run, added, paused, tabId } = state;
+  const { status, origin, run, added, paused, tabId, isApp, needsReload } = state;
   return (
     <main>
       <h1>Crew Recorder</h1>
@@ -70,12 +74,12 @@ function Popup({ state }: { state: State }) {
           {t('End replay', '結束重播')}
         </button>
       )}
-      {added && !status && (
+      {needsReload && (
         <button type="button" onClick={() => browser.tabs.reload(tabId).then(() => window.close())}>
           {t('Reload the page', '重新載入頁面')}
         </button>
       )}
-      {origin && !status?.isApp && (
+      {origin && !isApp && (
         <>
           <button type="button" onClick={() => (added ? removeSite(origin) : addSite(origin))}>
             {added ? t('Stop recording this site', '停止錄製這個網站') : t('Record this site too', '也錄製這個網站')}

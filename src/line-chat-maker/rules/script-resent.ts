@@ -1,6 +1,6 @@
 import { tokensOf, totalTokens } from '../../core/calls.ts';
 import { unique } from '../../core/json.ts';
-import { count, plural, say } from '../../core/text.ts';
+import { count, say } from '../../core/text.ts';
 import { writesOf } from '../executor.ts';
 import { MAX_BATCH } from '../script.ts';
 import { type Rule, spentOn } from './rule.ts';
@@ -24,7 +24,7 @@ export const scriptResent: Rule = {
     return [
       {
         what: say(
-          `The executor sent the whole script again ${plural(resent.length, 'time')} (${sizes} messages).`,
+          `The executor sent the whole script again ${resent.length > 1 ? `${resent.length} times` : 'once'} (${sizes} messages).`,
           `執行者把整份腳本重送了 ${resent.length} 次（${sizes} 則訊息）。`,
         ),
         why: say(

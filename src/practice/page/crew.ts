@@ -1,6 +1,7 @@
 // The five roles in miniature. Each prompt opens as the app's does, which is how the recorder tells the roles apart.
 import { asDisplay, asObject, asObjects, asString, type JsonObject, parseJson } from '../../core/json.ts';
-import { cellArea, planGrid, removeGreen } from '../../line-chat-maker/grid.ts';
+import { drawCell } from '../../line-chat-maker/draw-cell.ts';
+import { planGrid } from '../../line-chat-maker/grid.ts';
 import { applyTool, isPictureMessage, type Script } from '../../line-chat-maker/script.ts';
 import { readVerdict } from '../../line-chat-maker/verdict.ts';
 
@@ -81,8 +82,6 @@ export async function build(stage: Stage, screenplay: string): Promise<void> {
   }
 }
 
-const CELL_SIZE = 256;
-
 export async function drawPictures(stage: Stage): Promise<void> {
   const { messages, people } = stage.script;
   const slots = [
@@ -107,24 +106,8 @@ export async function drawPictures(stage: Stage): Promise<void> {
   await (await call(stage, `/images/jobs/${job.id}`)).json();
   const grid = await createImageBitmap(await (await call(stage, '/images/file')).blob());
   for (const [position, { owner, field, type }] of slots.entries()) {
-    const canvas = Object.assign(document.createElement('canvas'), { width: CELL_SIZE, height: CELL_SIZE });
-    const context = canvas.getContext('2d');
-    if (!context) continue;
-    const { x, y, width, height } = cellArea(shape, position);
-    context.drawImage(
-      grid,
-      x * grid.width,
-      y * grid.height,
-      width * grid.width,
-      height * grid.height,
-      0,
-      0,
-      CELL_SIZE,
-      CELL_SIZE,
-    );
-    const pixels = context.getImageData(0, 0, CELL_SIZE, CELL_SIZE);
-    if (type === '貼圖') removeGreen(pixels);
-    context.putImageData(pixels, 0, 0);
+    const canvas = document.createElement('canvas');
+    drawCell(canvas, grid, shape, { n: position + 1, type: type === '貼圖' ? 'sticker' : 'image' });
     owner[field] = canvas.toDataURL('image/webp', 0.8);
   }
   stage.draw();

@@ -1,0 +1,77 @@
+import type { ComponentChildren } from 'preact';
+import type { Group, Interval, PromptResult } from '../../src/bench/results.ts';
+import type { Tally } from '../../src/core/statistics.ts';
+import { percent } from '../shared/format.ts';
+
+/** The address of the replies behind a number. */
+export type Link = (prompt: number | 'all', group: Group, ofCase?: number) => string;
+
+export function Range({ low, high, point, top = 1 }: Interval & { point: number; top?: number }) {
+  const along = (value: number) => `${Math.max(0, Math.min(100, (100 * value) / top))}%`;
+  return (
+    <span class="range" aria-hidden="true">
+      <span class="whisker" style={{ left: along(low), width: along(high - low) }} />
+      <span class="dot" style={{ left: along(point) }} />
+    </span>
+  );
+}
+
+export function Rate({
+  name,
+  tally: { k, n },
+  interval,
+  address,
+}: {
+  name: string;
+  tally: Tally;
+  interval: Interval;
+  address: string;
+}) {
+  return (
+    <li class="rate">
+      <span>{name}</span>
+      {n > 0 ? <Range {...interval} point={k / n} /> : <span />}
+      <a href={address}>
+        {k}/{n}{' '}
+        {n > 0 && (
+          <small>
+            ({percent(interval.low)}–{percent(interval.high)})
+          </small>
+        )}
+      </a>
+    </li>
+  );
+}
+
+export function ByPrompt({
+  prompts,
+  rows,
+}: {
+  prompts: PromptResult[];
+  rows: [name: string, cell: (prompt: PromptResult, position: number) => ComponentChildren][];
+}) {
+  return (
+    <table class="even">
+      <thead>
+        <tr>
+          <td />
+          {prompts.map(({ name }, position) => (
+            <th key={position} scope="col">
+              {name}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map(([name, cell]) => (
+          <tr key={name}>
+            <th scope="row">{name}</th>
+            {prompts.map((prompt, position) => (
+              <td key={position}>{cell(prompt, position)}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
