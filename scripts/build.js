@@ -29,6 +29,9 @@ async function finishExtension(folder) {
 
 // The extension plugin prints its progress whatever the log level, and `npm pack` needs standard output for itself.
 console.log = () => {};
+// It also sets a bundler option that has no effect, and the warning would read as a fault of this build.
+const { warn } = console;
+console.warn = (...parts) => String(parts[0]).includes('`inlineDynamicImports`') || warn(...parts);
 await rm('dist', { recursive: true, force: true });
 for (const mode of ['practice', 'showcase', 'chrome', 'firefox'])
   await build({ mode, configFile: 'vite.config.ts', logLevel: 'error' });
