@@ -32,8 +32,8 @@ export const scriptResent: Rule = {
           '沒有只改一則訊息的工具，任何修正都得整份取代。',
         ),
         cost: say(
-          `Those calls took ${spent.en} (${count(tokens.input)} in, ${count(tokens.output)} out): ${share}% of the run's tokens.`,
-          `這些呼叫花了 ${spent.zh}（輸入 ${count(tokens.input)}、輸出 ${count(tokens.output)}），占整次跑程 token 的 ${share}%。`,
+          `Sending it again took ${spent.en} (${count(tokens.input)} in, ${count(tokens.output)} out): ${share}% of the run's tokens.`,
+          `重送花了 ${spent.zh}（輸入 ${count(tokens.input)}、輸出 ${count(tokens.output)}），占整次跑程 token 的 ${share}%。`,
         ),
         calls,
       },
