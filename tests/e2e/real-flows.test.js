@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { encodeGrid, openDiskSite } from '../../src/cli/disk-site.ts';
 import { recordingFromJson } from '../../src/core/recording/read.ts';
 import { screenplayGivenTo } from '../../src/line-chat-maker/executor.ts';
@@ -33,11 +33,15 @@ async function recordedRuns(viewer) {
 
 /** The one run, which must end as the page stands and publish with the real grid. */
 async function expectOneRunWithGrid({ app, viewer }, kinds) {
-  const runs = await recordedRuns(viewer);
-  expect(runs.map(({ recording }) => recording.actions.map(({ kind }) => kind))).toEqual([kinds]);
-  const [run] = runs;
-  expect(run.recording.script).toEqual(await scriptOf(app));
-  expect(run.recording.embed).toContain(run.script.messages.findLast(({ img }) => img).img);
+  // The app cuts an uploaded grid with no sign that it is busy, so the end is waited for.
+  const run = await vi.waitFor(async () => {
+    const runs = await recordedRuns(viewer);
+    expect(runs.map(({ recording }) => recording.actions.map(({ kind }) => kind))).toEqual([kinds]);
+    const [{ recording, script }] = runs;
+    expect(recording.script).toEqual(await scriptOf(app));
+    expect(recording.embed).toContain(script.messages.findLast(({ img }) => img).img);
+    return runs[0];
+  }, 20_000);
   expect(Buffer.from(mainBatch(run.pictures).picture).equals(readFileSync(real('grid-buy.png')))).toBe(true);
   expect(
     JSON.stringify({ ...run.recording, picture: null }, (_, value) => (value instanceof Uint8Array ? null : value)),
