@@ -202,7 +202,7 @@ describe.each(BROWSERS)('in %s', (_, startRecorded, startPlain) => {
       await page.goto(`${server.url}/first`);
       await page.evaluate('first.then((response) => response.text())');
     }
-    await page.close();
+    await page.close({ runBeforeUnload: true });
     await expect
       .poll(async () => (await callsTo('case=first')).map(({ state, req }) => `${state} ${req}`))
       .toEqual(Array(10).fill('done early'));

@@ -65,6 +65,10 @@ browser.runtime.onMessage.addListener((message: unknown, sender: Runtime.Message
   answer(message as ToBackground, sender),
 );
 
+browser.runtime.onConnect.addListener((lifeline) =>
+  lifeline.onMessage.addListener((message) => answer(message as ToBackground, lifeline.sender ?? {})),
+);
+
 let collecting = false;
 browser.storage.onChanged.addListener((changes, area) => {
   if (collecting || area !== 'local' || !Object.values(changes).some(({ newValue }) => newValue)) return;

@@ -2,6 +2,7 @@
 import browser from 'webextension-polyfill';
 import { APP_URL, isAppPage } from '../../line-chat-maker/app.ts';
 import { ASK_REPLAY, HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
+import { watchLeaving } from '../protocol/leaving.ts';
 import type { HelloReply, TabStatus, ToBridge, Visit } from '../protocol/messages.ts';
 import { askBackground, isOrphaned } from './background.ts';
 import { intakeFor } from './intake.ts';
@@ -16,11 +17,11 @@ const HELLO_TRIES = 5;
 const visitId = crypto.getRandomValues(new Uint32Array(4)).join('-');
 const visit = (): Visit => ({ id: visitId, isApp: isAppPage(document) });
 const outbox = new Outbox(visit);
+const isLeaving = watchLeaving(() => outbox.park());
 const takeIn = intakeFor(outbox);
 const replay = new ReplayBridge(visit, sayHello);
 let line: EventTarget | null = null;
 let mode: Mode = 'record';
-let leaving = false;
 
 const tellPage = (message: ToPage | null) =>
   message && line?.dispatchEvent(new CustomEvent(TO_PAGE, { detail: JSON.stringify(message) }));
@@ -34,6 +35,7 @@ async function sayHello(triesLeft = HELLO_TRIES): Promise<void> {
   // With no answer the calls are still taken in, so that the user is told if they cannot be stored.
   mode = reply?.mode ?? 'record';
   if (reply) Object.assign(outbox, { binary: reply.binary, tabId: reply.tabId });
+  if (mode === 'record') outbox.lifeline.open();
   tellPage({ type: 'mode', mode, topic: reply?.topic });
   replay.show(reply?.replay);
 }
@@ -47,7 +49,7 @@ document.addEventListener(
     line = (handshake as MouseEvent).relatedTarget;
     line?.addEventListener(TO_BRIDGE, (event) => {
       takeIn(detailOf(event));
-      if (leaving) outbox.park();
+      if (isLeaving()) outbox.park();
     });
     line?.addEventListener(ASK_REPLAY, (event) => replay.answer(detailOf(event)).then(tellPage));
   },
@@ -65,14 +67,7 @@ browser.runtime.onMessage.addListener((received: unknown) => {
 
 // Told as they come back to the tab, the user can reload before spending a call that would not be kept.
 addEventListener('focus', () => mode === 'record' && isOrphaned() && tellTrouble('orphaned'), true);
-addEventListener('pagehide', () => {
-  leaving = true;
-  outbox.park();
-});
-addEventListener('pageshow', ({ persisted }) => {
-  leaving = false;
-  if (persisted) void sayHello();
-});
+addEventListener('pageshow', ({ persisted }) => persisted && void sayHello());
 
 function begin(): void {
   void sayHello();

@@ -3,9 +3,10 @@ import { MEGABYTE } from '../../core/limits.ts';
 import { keyMask } from '../../core/redact/keys.ts';
 import type { PageEvent } from '../protocol/events.ts';
 import { maskEvent } from '../protocol/mask-event.ts';
-import { type EventsReply, PARCEL_PREFIX, type Parcel, type Visit } from '../protocol/messages.ts';
+import { type EventsReply, PARCEL_PREFIX, type Parcel, type ToBackground, type Visit } from '../protocol/messages.ts';
 import { sizeOf, toWire } from '../protocol/wire.ts';
 import { askBackground, isOrphaned } from './background.ts';
+import { Lifeline } from './lifeline.ts';
 import { tellTrouble } from './trouble.ts';
 
 const BATCH_BYTES = 8 * MEGABYTE;
@@ -19,6 +20,7 @@ const QUIET_RETRIES = 8;
 export class Outbox {
   binary = false;
   tabId = -1;
+  readonly lifeline = new Lifeline();
   readonly #visit: () => Visit;
   /** They travel with every batch and are never stored, because the worker can forget them at any time. */
   readonly #keys = new Set<string>();
@@ -48,6 +50,7 @@ export class Outbox {
     }
     this.#events.push(event);
     this.#heldBytes += sizeOf(event);
+    this.lifeline.follow(event);
     void this.#drain();
   }
 
@@ -63,6 +66,7 @@ export class Outbox {
     const mask = keyMask(this.#keys);
     for (const event of this.#events.filter((held) => !this.#parked.has(held))) {
       this.#parked.add(event);
+      this.lifeline.post(() => this.#messageOf([event]));
       const visit = this.#visit();
       const parcel: Parcel = {
         visit,
@@ -83,9 +87,9 @@ export class Outbox {
     });
   }
 
-  #send(batch: PageEvent[]): Promise<EventsReply | undefined> {
+  #messageOf(batch: PageEvent[]): ToBackground {
     const events = batch.map((event) => toWire(event, this.binary));
-    return askBackground({ type: 'events', visit: this.#visit(), events, keys: [...this.#keys] });
+    return { type: 'events', visit: this.#visit(), events, keys: [...this.#keys] };
   }
 
   async #drain(): Promise<void> {
@@ -95,7 +99,7 @@ export class Outbox {
     await Promise.resolve();
     for (let failures = 0; this.#events.length > 0; ) {
       const batch = this.#nextBatch();
-      const reply = await this.#send(batch);
+      const reply = await askBackground<EventsReply>(this.#messageOf(batch));
       if (reply?.stored || isOrphaned()) {
         for (const event of this.#events.splice(0, batch.length)) this.#heldBytes -= sizeOf(event);
         failures = 0;

@@ -10,6 +10,7 @@ import {
   type ToPage,
 } from '../protocol/channel.ts';
 import type { PageEvent } from '../protocol/events.ts';
+import { watchLeaving } from '../protocol/leaving.ts';
 
 // Taken before any page script runs, so that a page which fakes its timers does not stop the recording.
 const { setTimeout, CustomEvent } = window;
@@ -45,7 +46,7 @@ export class Link {
   readonly #line = document.createElement('span');
   /** A function stands for a reply, whose copying is put off too. */
   #waiting: (PageEvent | (() => PageEvent))[] = [];
-  #leaving = false;
+  readonly #isLeaving = watchLeaving(() => this.#handOver());
 
   #settle = () => {};
   /** In a tab that was replaying before this load, until the bridge says whether it still is. */
@@ -61,13 +62,6 @@ export class Link {
     this.#onReplayStart = onReplayStart;
     this.#line.addEventListener(TO_PAGE, (event) => this.#receive(JSON.parse((event as CustomEvent<string>).detail)));
     document.dispatchEvent(new MouseEvent(HANDSHAKE, { relatedTarget: this.#line }));
-    addEventListener('pageshow', () => {
-      this.#leaving = false;
-    });
-    addEventListener('pagehide', () => {
-      this.#leaving = true;
-      this.#handOver();
-    });
   }
 
   #receive(message: ToPage): void {
@@ -93,7 +87,7 @@ export class Link {
   send(event: PageEvent | (() => PageEvent)): void {
     this.#waiting.push(event);
     // A hidden tab's timers can be held back for a minute.
-    if (this.#leaving || document.hidden) this.#handOver();
+    if (this.#isLeaving() || document.hidden) this.#handOver();
     else later(() => this.#handOver(this.#waiting.indexOf(event) + 1), HANDOVER_DELAY_MS);
   }
 

@@ -1,5 +1,6 @@
 import { changesChat } from '../../line-chat-maker/app.ts';
 import type { PageAction } from '../protocol/events.ts';
+import { watchLeaving } from '../protocol/leaving.ts';
 import type { Actions } from './actions.ts';
 import { draftId, element, scriptText } from './app-state.ts';
 import type { EmbedTaker } from './embed.ts';
@@ -68,5 +69,5 @@ export function watchChat(link: Link, actions: Actions, embeds: EmbedTaker): voi
   };
   // A click may open another draft, after which this one's last edit is out of reach.
   addEventListener('click', ({ isTrusted }) => isTrusted && takeIfDue(), true);
-  addEventListener('pagehide', takeIfDue);
+  watchLeaving(takeIfDue);
 }

@@ -1,0 +1,90 @@
+// Firefox ends a tab and its background page in ways of its own.
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import {
+  closedAfterTest,
+  hasFirefox,
+  openPage,
+  settledCalls,
+  sleep,
+  startFirefox,
+  storedCalls,
+  until,
+} from '../support/browser.js';
+import { appPage, html, serve } from '../support/server.js';
+
+const SIZE = 400_000;
+const replyTo = (body) => `reply to ${body}`.padEnd(SIZE, '.');
+
+/** A user's close runs `beforeunload`, which automation skips unless asked. */
+const closeAsUser = (page) => page.close({ runBeforeUnload: true });
+
+describe.skipIf(!hasFirefox)('in Firefox', () => {
+  let server;
+  beforeAll(async () => {
+    server = await serve({
+      '?hang': () => {},
+      '?slow': (_, { body }) => sleep(45_000).then(() => replyTo(body)),
+      '/chat/completions': (_, { body }) => replyTo(body),
+      '/': html(appPage('addEventListener("pageshow", (event) => { window.wasKept = event.persisted; })')),
+    });
+  });
+  afterAll(() => server.close());
+
+  const call = (page, body, query = '') =>
+    page.evaluate(async (...args) => (await (await post(...args)).text()).length, `/v1/chat/completions${query}`, body);
+
+  async function callThen(page, body, statement) {
+    const script = `void post('/v1/chat/completions', '${body}').then((reply) => reply.text()).then(() => ${statement})`;
+    await Promise.all([page.waitForNavigation(), page.evaluate(script)]);
+    await closeAsUser(page);
+  }
+
+  async function expectStoredOnce(viewer, bodies) {
+    const calls = await settledCalls(viewer, bodies.length);
+    expect(calls.map(({ state, req, res }) => `${state} ${req} ${res === replyTo(req)}`).sort()).toEqual(
+      bodies.map((body) => `done ${body} true`).sort(),
+    );
+  }
+
+  test.each([
+    ['closed', (page, body) => call(page, body).then(() => closeAsUser(page))],
+    ['reloaded', (page, body) => callThen(page, body, 'location.reload()')],
+    ['sent elsewhere', (page, body) => callThen(page, body, 'byId("away").click()')],
+  ])('the tab is %s straight after a reply, 20 times', async (_, callAndLeave) => {
+    const session = closedAfterTest(await startFirefox());
+    const bodies = Array.from({ length: 20 }, (_, position) => `call ${position}`);
+    for (const body of bodies) await callAndLeave(await openPage(session, server.url), body);
+    await expectStoredOnce(session.viewer, bodies);
+  });
+
+  test('a reply takes 45 s, longer than an idle background lives, and the tab is closed straight after it', async () => {
+    const session = closedAfterTest(await startFirefox());
+    const page = await openPage(session, server.url);
+    await call(page, 'slow', '?slow');
+    await closeAsUser(page);
+    await expectStoredOnce(session.viewer, ['slow']);
+  });
+
+  test('a call cut off by a closed tab does not stay under way', async () => {
+    const session = closedAfterTest(await startFirefox());
+    const page = await openPage(session, server.url);
+    await page.evaluate(() => void post('/v1/chat/completions?hang', 'hanging').catch(() => {}));
+    await until(async () => (await storedCalls(session.viewer)).length);
+    await closeAsUser(page);
+    expect(await settledCalls(session.viewer, 1)).toMatchObject([
+      { state: expect.stringMatching(/interrupted|failed/), req: 'hanging' },
+    ]);
+  });
+
+  test('Back still restores the page from memory, and its calls are recorded', async () => {
+    const session = closedAfterTest(await startFirefox());
+    const page = await openPage(session, server.url);
+    await call(page, 'before');
+    await Promise.all([page.waitForNavigation(), page.click('#away')]);
+    await page.evaluate('history.back()');
+    await until(() => page.evaluate('location.pathname === "/" && "wasKept" in window').catch(() => false));
+    expect(await page.evaluate('wasKept')).toBe(true);
+    await call(page, 'back');
+    await expectStoredOnce(session.viewer, ['before', 'back']);
+  });
+});
