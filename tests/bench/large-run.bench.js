@@ -6,14 +6,12 @@ import { interleave, reportGrowth, timeToShow } from './measure.js';
 import { sizedRun } from './sized-run.js';
 
 const FILES = { 'small.json': sizedRun({ id: 'small' }), 'large.json': sizedRun({ id: 'large', times: 10 }) };
-const REPORT_PEAK =
-  'data:text/javascript,process.on("exit",()=>console.error("peak",String(process.resourceUsage().maxRSS)))';
+const STOPWATCH = new URL('stopwatch.js', import.meta.url).href;
 
 async function measure(args, cwd) {
-  const began = performance.now();
-  const { code, err } = await run(process.execPath, ['--import', REPORT_PEAK, CLI, ...args], { cwd });
+  const { code, err } = await run(process.execPath, ['--import', STOPWATCH, CLI, ...args], { cwd });
   expect(code).toBe(0);
-  return { ms: performance.now() - began, bytes: 1024 * Number(/peak (\d+)/.exec(err)[1]) };
+  return JSON.parse(err.trim().split('\n').at(-1));
 }
 
 test.each([
@@ -24,11 +22,10 @@ test.each([
   const sampler = (args) => () => measure(args, scratch({ ...FILES, ...SITE_FILES }));
   const { idle, small, large } = await interleave(
     { idle: sampler(['--version']), small: sampler(argsFor('small.json')), large: sampler(argsFor('large.json')) },
-    5,
+    7,
   );
-  // Node's own start would flatter the ratio, so it is taken off.
-  const net = (samples) =>
-    samples.map(({ ms, bytes }, round) => ({ ms: ms - idle[round].ms, bytes: bytes - idle[round].bytes }));
+  // Node's own memory would flatter the ratio, so it is taken off.
+  const net = (samples) => samples.map(({ ms, bytes }, round) => ({ ms, bytes: bytes - idle[round].bytes }));
   reportGrowth(`${name}, a run ten times the size`, { small: net(small), large: net(large) }, 12);
 });
 
