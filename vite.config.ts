@@ -12,7 +12,8 @@ function manifestFor(browser: 'chrome' | 'firefox'): object {
     data_collection_permissions: { required: ['none'] },
   };
   const background = { scripts: [manifest.background.service_worker], type: 'module' };
-  return { ...shared, version, background, browser_specific_settings: { gecko } };
+  const action = { ...manifest.action, default_area: 'navbar' };
+  return { ...shared, version, action, background, browser_specific_settings: { gecko } };
 }
 
 const extension = (browser: 'chrome' | 'firefox'): UserConfig => ({

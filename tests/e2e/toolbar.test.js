@@ -135,3 +135,8 @@ test('another site is recorded only once added, in roles that the user can name,
   await sleep(500);
   expect(await storedCalls(viewer)).toHaveLength(4);
 });
+
+test('a new profile shows the button on the toolbar', async () => {
+  const { viewer } = await start();
+  expect(await viewer.evaluate(() => chrome.action.getUserSettings())).toEqual({ isOnToolbar: true });
+});

@@ -1,6 +1,7 @@
 import puppeteer, { type Browser } from 'puppeteer-core';
 import { built } from '../paths.ts';
 import { isRoot } from './find.ts';
+import { pinInNewProfile } from './profile.ts';
 
 export interface Launch {
   executablePath: string;
@@ -22,8 +23,9 @@ export async function launchWithExtension({
   profile,
   headless,
   args = [],
-  extension,
+  extension = built('chrome'),
 }: Launch): Promise<Session> {
+  await pinInNewProfile(profile, extension);
   const browser = await puppeteer.launch({
     executablePath,
     headless,
@@ -37,7 +39,7 @@ export async function launchWithExtension({
     args: [...(isRoot() ? ['--no-sandbox'] : []), '--disable-component-update', '--no-default-browser-check', ...args],
   });
   try {
-    const id = await browser.installExtension(extension ?? built('chrome'));
+    const id = await browser.installExtension(extension);
     return { browser, viewerUrl: `chrome-extension://${id}/viewer/index.html` };
   } catch (error) {
     await browser.close();
