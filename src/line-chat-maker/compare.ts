@@ -32,7 +32,7 @@ export interface Comparison {
   /** Paths such as `apply_script.messages[].imgDesc`. */
   tools: SetChange & { changed: string[] };
   /** Of the last verdict that the app could read. */
-  scores: SetChange & Pair<Record<string, number>> & { total: Pair<number | null>; rule: Pair<string | null> };
+  scores: SetChange & Pair<Record<string, number>> & { total: Pair<number | null>; rule: Pair<Text | null> };
   messages: Pair<number>;
   tokens: Pair<Tokens>;
   ms: Pair<number>;
@@ -117,11 +117,9 @@ function highlightsOf({ tools, scores, findings, roles }: Omit<Comparison, 'high
       `The critic lost a score, leaving ${Object.keys(scores.b).length}: `,
       `評審減少評分項目，剩下 ${Object.keys(scores.b).length} 項：`,
     ),
-    ...listed(
-      ruleA && ruleB && ruleA !== ruleB ? [`${ruleA} → ${ruleB}`] : [],
-      'The pass line moved: ',
-      '及格線改了：',
-    ),
+    ...(ruleA && ruleB && ruleA.en !== ruleB.en
+      ? [say(`The pass line moved: ${ruleA.en} → ${ruleB.en}`, `及格線改了：${ruleA.zh} → ${ruleB.zh}`)]
+      : []),
     ...roles.flatMap(({ name, prompt, models: { a, b } }) => [
       ...(prompt.changed ? [say(`${name.en}: the system prompt changed`, `${name.zh}：系統提示改了`)] : []),
       ...listed(

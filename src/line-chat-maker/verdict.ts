@@ -60,8 +60,10 @@ export const meetsRule = (verdict: Verdict, rule: PassRule): boolean =>
 export const breaksRule = (verdict: Verdict, rule: PassRule | null): boolean =>
   rule !== null && verdict.pass !== meetsRule(verdict, rule);
 
-export const describeRule = ({ total, each }: PassRule): string =>
-  `total ≥ ${total}${each === null ? '' : `, each ≥ ${each}`}`;
+export const describeRule = ({ total, each }: PassRule): Text =>
+  each === null
+    ? say(`total ≥ ${total}`, `總分 ≥ ${total}`)
+    : say(`total ≥ ${total}, each ≥ ${each}`, `總分 ≥ ${total}、每項 ≥ ${each}`);
 
 /** Null where a score is missing or not a number, since nothing can then be said of the sum. */
 export function sumOfScores({ scores, written }: Verdict): number | null {

@@ -111,7 +111,7 @@ function Compared({ runs }: { runs: Pair<Run> }) {
               ? [
                   ...scoreRows,
                   [t('Total', '總分'), scores.total.a, scores.total.b],
-                  [t('Pass line', '及格線'), scores.rule.a, scores.rule.b],
+                  [t('Pass line', '及格線'), scores.rule.a && tr(scores.rule.a), scores.rule.b && tr(scores.rule.b)],
                 ]
               : []
           }

@@ -68,7 +68,7 @@ function ReviewView({ review }: { review: Review }) {
             repaired ? t('The repaired scores say', '修復後的分數顯示') : t('The scores say', '分數顯示'),
             scored && rule ? outcome(meetsRule(scored, rule)) : '–',
           ],
-          [t("This call's pass line", '這次呼叫的及格線'), rule ? describeRule(rule) : t('Not stated', '沒有寫明')],
+          [t("This call's pass line", '這次呼叫的及格線'), rule ? tr(describeRule(rule)) : t('Not stated', '沒有寫明')],
         ]}
       />
       {unheard && (noText ? <p class="note error">{tr(noText)}</p> : <Breakage reply={call.reply.text} />)}

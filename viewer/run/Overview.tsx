@@ -12,7 +12,7 @@ export function Overview() {
   const { run } = useRun();
   const { input, output } = tokensOf(run.calls);
   const figures: [string, string][] = [
-    [t('Time', '時間'), duration(timeOfRun(run))],
+    [t('Time in calls', '呼叫時間'), duration(timeOfRun(run))],
     [t('Tokens in', '輸入 token'), count(input)],
     [t('Tokens out', '輸出 token'), count(output)],
   ];

@@ -66,7 +66,9 @@ async function diff(first: string, second: string, { json }: { json?: boolean })
   const comparison = compareRuns(await loadRun(first), await loadRun(second));
   if (!json) return print(`${first} → ${second}`, '', ...lines(comparison));
   const roles = comparison.roles.map((role) => ({ ...role, name: role.name.en }));
-  printJson({ ...comparison, roles, highlights: comparison.highlights.map(({ en }) => en) });
+  const { a, b } = comparison.scores.rule;
+  const scores = { ...comparison.scores, rule: { a: a?.en ?? null, b: b?.en ?? null } };
+  printJson({ ...comparison, roles, scores, highlights: comparison.highlights.map(({ en }) => en) });
 }
 
 export const diffCommand = new Command('diff')

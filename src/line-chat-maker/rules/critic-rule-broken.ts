@@ -9,19 +9,18 @@ export const criticRuleBroken: Rule = {
   find: ({ reviews }) =>
     reviews.flatMap(({ call, verdict, rule }) => {
       if (!verdict || !rule || !breaksRule(verdict, rule)) return [];
-      const low = scoresBelow(verdict, rule)
-        .map((name) => `, ${name} ${verdict.scores[name]}`)
-        .join('');
-      const [scored, line] = [`total ${verdict.total}${low}`, describeRule(rule)];
+      const scores = [verdict.total, ...scoresBelow(verdict, rule).map((name) => `${name} ${verdict.scores[name]}`)];
+      const scored = say(`total ${scores.join(', ')}`, `總分 ${scores.join('、')}`);
+      const line = describeRule(rule);
       return {
         what: verdict.pass
           ? say(
-              `The draft passed with ${scored}, though the prompt's rule is ${line}.`,
-              `草稿以 ${scored} 通過，但提示裡的規則是 ${line}。`,
+              `The draft passed with ${scored.en}, though the prompt's rule is ${line.en}.`,
+              `草稿以${scored.zh} 通過，但提示裡的規則是${line.zh}。`,
             )
           : say(
-              `The draft was rejected with ${scored}, though that meets the prompt's rule, ${line}.`,
-              `草稿以 ${scored} 被退件，但它符合提示裡的規則 ${line}。`,
+              `The draft was rejected with ${scored.en}, though that meets the prompt's rule, ${line.en}.`,
+              `草稿以${scored.zh} 被退件，但它符合提示裡的規則：${line.zh}。`,
             ),
         why:
           passNote(verdict) ??
