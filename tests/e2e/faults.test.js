@@ -142,6 +142,18 @@ test('a call, a link away, Back, Forward and Back again', async () => {
   await expectStoredOnce(viewer, ['before', 'back', 'back again']);
 });
 
+test('the page is left while the worker has yet to answer it, and comes Back', async () => {
+  const { session, page, viewer } = await start();
+  const busy = (await workerOf(session)).evaluate('for (const end = Date.now() + 2000; Date.now() < end; );');
+  await call(page, 'before');
+  await sleep(200);
+  await Promise.all([page.waitForNavigation(), page.click('#away'), busy]);
+  await settledCalls(viewer, 1);
+  await page.goBack();
+  await call(page, 'back');
+  await expectStoredOnce(viewer, ['before', 'back']);
+});
+
 test('two tabs run the same draft and topic at once, each into its own run', async () => {
   const { session, page, viewer } = await start();
   const tabs = [
