@@ -4,6 +4,7 @@ import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import {
   closedAfterTest,
+  expectDoneOnce,
   openPage,
   rowsOf,
   settledCalls,
@@ -56,11 +57,7 @@ async function workerKiller(viewer) {
   return () => devtools.send('ServiceWorker.stopAllWorkers');
 }
 
-async function expectStoredOnce(viewer, bodies, size = 0) {
-  const calls = await settledCalls(viewer, bodies.length);
-  const outline = ({ state, req, res }) => `${state} ${req} ${res === replyTo(req, size)}`;
-  expect(calls.map(outline).sort()).toEqual(bodies.map((body) => `done ${body} true`).sort());
-}
+const expectStoredOnce = (viewer, bodies, size = 0) => expectDoneOnce(viewer, bodies, (body) => replyTo(body, size));
 
 async function crashAndClose(page) {
   const crashed = new Promise((resolve) => page.once('error', resolve));

@@ -2,6 +2,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import {
   closedAfterTest,
+  expectDoneOnce,
   hasFirefox,
   openPage,
   settledCalls,
@@ -39,13 +40,6 @@ describe.skipIf(!hasFirefox)('in Firefox', () => {
     await closeAsUser(page);
   }
 
-  async function expectStoredOnce(viewer, bodies) {
-    const calls = await settledCalls(viewer, bodies.length);
-    expect(calls.map(({ state, req, res }) => `${state} ${req} ${res === replyTo(req)}`).sort()).toEqual(
-      bodies.map((body) => `done ${body} true`).sort(),
-    );
-  }
-
   test.each([
     ['closed', (page, body) => call(page, body).then(() => closeAsUser(page))],
     ['reloaded', (page, body) => callThen(page, body, 'location.reload()')],
@@ -54,7 +48,7 @@ describe.skipIf(!hasFirefox)('in Firefox', () => {
     const session = closedAfterTest(await startFirefox());
     const bodies = Array.from({ length: 20 }, (_, position) => `call ${position}`);
     for (const body of bodies) await callAndLeave(await openPage(session, server.url), body);
-    await expectStoredOnce(session.viewer, bodies);
+    await expectDoneOnce(session.viewer, bodies, replyTo);
   });
 
   test('a reply takes 45 s, longer than an idle background lives, and the tab is closed straight after it', async () => {
@@ -62,7 +56,7 @@ describe.skipIf(!hasFirefox)('in Firefox', () => {
     const page = await openPage(session, server.url);
     await call(page, 'slow', '?slow');
     await closeAsUser(page);
-    await expectStoredOnce(session.viewer, ['slow']);
+    await expectDoneOnce(session.viewer, ['slow'], replyTo);
   });
 
   test('a call cut off by a closed tab does not stay under way', async () => {
@@ -85,6 +79,6 @@ describe.skipIf(!hasFirefox)('in Firefox', () => {
     await until(() => page.evaluate('location.pathname === "/" && "wasKept" in window').catch(() => false));
     expect(await page.evaluate('wasKept')).toBe(true);
     await call(page, 'back');
-    await expectStoredOnce(session.viewer, ['before', 'back']);
+    await expectDoneOnce(session.viewer, ['before', 'back'], replyTo);
   });
 });

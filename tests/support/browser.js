@@ -111,5 +111,14 @@ export async function settledCalls(viewer, number, brief = false) {
   return storedCalls(viewer, brief);
 }
 
+/** It waits for the final state, since a closed tab's call can be marked interrupted just before its reply is collected. */
+export async function expectDoneOnce(viewer, bodies, replyTo) {
+  await settledCalls(viewer, bodies.length);
+  const outline = ({ state, req, res }) => `${state} ${req} ${res === replyTo(req)}`;
+  await expect
+    .poll(async () => (await storedCalls(viewer)).map(outline).sort())
+    .toEqual(bodies.map((body) => `done ${body} true`).sort());
+}
+
 export const storedRuns = async (viewer) =>
   (await rowsOf(viewer, 'runs')).filter((row) => !row.deletedAt).sort((a, b) => a.at - b.at);
