@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { isHttpUrl } from '../core/endpoints.ts';
 
 export const PROTOCOLS = ['http/protobuf', 'http/json'] as const;
 export type Protocol = (typeof PROTOCOLS)[number];
@@ -6,11 +7,15 @@ export type Protocol = (typeof PROTOCOLS)[number];
 export const protocolOption = (description: string): Option =>
   new Option('--protocol <protocol>', description).choices(PROTOCOLS);
 
+/** The setting for traces comes before the general one. */
+export const otlpSetting = (name: string): string | undefined =>
+  process.env[`OTEL_EXPORTER_OTLP_TRACES_${name}`] || process.env[`OTEL_EXPORTER_OTLP_${name}`];
+
 /** For an option that can be given again and again. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function httpUrl(value: string): string {
-  if (URL.canParse(value) && /^https?:\/\//i.test(value)) return value;
+  if (isHttpUrl(value)) return value;
   throw new InvalidArgumentError('It must be an address that starts with http:// or https://.');
 }
 

@@ -12,7 +12,7 @@ import { excerpt } from '../core/text.ts';
 import type { Run } from '../line-chat-maker/run.ts';
 import type { Attributes } from '../publish/trace/attributes.ts';
 import { type Trace, traceOf } from '../publish/trace/spans.ts';
-import type { Protocol } from './options.ts';
+import { otlpSetting, type Protocol } from './options.ts';
 import { warn } from './output.ts';
 import { VERSION } from './paths.ts';
 
@@ -99,10 +99,9 @@ function describeFailure(error: Error | undefined): string {
 /** With no `url`, the OTEL_EXPORTER_OTLP_* settings give it. */
 export async function sendTrace(run: Run, protocol: Protocol, url: string | undefined): Promise<Trace> {
   const rejections = watchRejections();
-  const hasTimeout = process.env.OTEL_EXPORTER_OTLP_TRACES_TIMEOUT || process.env.OTEL_EXPORTER_OTLP_TIMEOUT;
   const exporter = new (protocol === 'http/json' ? JsonExporter : ProtobufExporter)({
     url,
-    timeoutMillis: hasTimeout ? undefined : DEFAULT_TIMEOUT_MS,
+    timeoutMillis: otlpSetting('TIMEOUT') ? undefined : DEFAULT_TIMEOUT_MS,
   });
   const trace = traceOf(run, Date.now());
   try {

@@ -18,6 +18,8 @@ export function endpointOf(method: string, url: string): Endpoint | null {
   return ENDPOINTS.find(([, verb, pattern]) => verb === method && pattern.test(path))?.[0] ?? null;
 }
 
+export const isHttpUrl = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
+
 export const hostOf = (url: string): string => (URL.canParse(url) ? new URL(url).hostname : '');
 
 export const isLoopback = (host: string): boolean => /^(localhost|127\.0\.0\.1|\[::1\])$/.test(host);

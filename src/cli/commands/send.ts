@@ -1,11 +1,9 @@
 import { Command } from 'commander';
+import { isHttpUrl } from '../../core/endpoints.ts';
 import { explain, plural } from '../../core/text.ts';
 import { forEachFile, loadRun } from '../files.ts';
-import { httpUrl, PROTOCOLS, type Protocol, protocolOption } from '../options.ts';
+import { httpUrl, otlpSetting, PROTOCOLS, type Protocol, protocolOption } from '../options.ts';
 import { print } from '../output.ts';
-
-const setting = (name: string) =>
-  process.env[`OTEL_EXPORTER_OTLP_TRACES_${name}`] || process.env[`OTEL_EXPORTER_OTLP_${name}`];
 
 function tracesUrl(endpoint: string): string {
   const url = new URL(endpoint);
@@ -18,12 +16,12 @@ async function send(
   options: { endpoint?: string; protocol?: Protocol },
   command: Command,
 ): Promise<void> {
-  if (!options.endpoint && !setting('ENDPOINT'))
+  if (!options.endpoint && !otlpSetting('ENDPOINT'))
     command.error('error: give --endpoint, or set OTEL_EXPORTER_OTLP_ENDPOINT');
   // The exporter would pass over a bad address and use its own default.
-  if (!options.endpoint && !/^https?:\/\/./i.test(setting('ENDPOINT') ?? ''))
-    command.error('error: the OTLP endpoint setting must start with http:// or https://');
-  const asked = options.protocol ?? setting('PROTOCOL') ?? 'http/protobuf';
+  if (!options.endpoint && !isHttpUrl(otlpSetting('ENDPOINT') ?? ''))
+    command.error('error: the OTLP endpoint setting must be an address that starts with http:// or https://');
+  const asked = options.protocol ?? otlpSetting('PROTOCOL') ?? 'http/protobuf';
   const protocol =
     PROTOCOLS.find((known) => known === asked) ??
     command.error(`error: the protocol ${asked} is not supported; use ${PROTOCOLS.join(' or ')}`);

@@ -131,3 +131,9 @@ test.each([[[]], [['--endpoint', 'localhost:4318']], [['--endpoint', 'http://127
     ).toMatchObject({ code: 2 });
   },
 );
+
+test.each(['localhost:4318', 'http://127.0.0.1:port'])('the endpoint setting %j is refused', async (endpoint) => {
+  expect(
+    await cli(['send', 'run.json'], { cwd: folder(), env: { OTEL_EXPORTER_OTLP_ENDPOINT: endpoint } }),
+  ).toMatchObject({ code: 2, err: expect.stringContaining('must be an address') });
+});
