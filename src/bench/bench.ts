@@ -52,6 +52,8 @@ export type BenchPlan = Pick<Bench, 'model' | 'baseUrl' | 'repeats' | 'prompts' 
 export const plannedCalls = ({ prompts, cases, repeats }: Pick<Bench, 'repeats' | 'prompts' | 'cases'>): number =>
   prompts.length * cases.length * repeats;
 
+export const answeredTrials = ({ trials }: Bench): Trial[] => trials.filter(({ text }) => text !== null);
+
 function refuseTooMany(plan: BenchPlan): void {
   if (plannedCalls(plan) <= MAX_TRIALS) return;
   const [calls, limit] = [count(plannedCalls(plan)), count(MAX_TRIALS)];

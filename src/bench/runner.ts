@@ -1,6 +1,6 @@
 import { readReply } from '../core/providers/reply.ts';
 import { excerpt, explain, say, type Text } from '../core/text.ts';
-import type { Bench, Trial } from './bench.ts';
+import { answeredTrials, type Bench, type Trial } from './bench.ts';
 import type { Judge } from './judge.ts';
 import { waitAskedBy } from './waits.ts';
 
@@ -19,8 +19,9 @@ const keyOf = (slot: Slot) => `${slot.prompt} ${slot.case} ${slot.repeat}`;
  * The calls that have no reply yet, failed ones included. Prompts take turns on each case, and take turns at going
  * first, so that a provider's drift touches all alike.
  */
-export function openSlots({ prompts, cases, repeats, trials }: Bench): Slot[] {
-  const answered = new Set(trials.filter(({ text }) => text !== null).map(keyOf));
+export function openSlots(bench: Bench): Slot[] {
+  const { prompts, cases, repeats } = bench;
+  const answered = new Set(answeredTrials(bench).map(keyOf));
   const all = Array.from({ length: repeats }, (_, repeat) =>
     cases.flatMap((_case, position) =>
       prompts.map((_prompt, turn) => ({ prompt: (turn + repeat) % prompts.length, case: position, repeat })),

@@ -1,8 +1,9 @@
 import { mkdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { type Bench, benchFromJson } from '../bench/bench.ts';
 import type { Body, Bytes } from '../core/bytes.ts';
-import { refuseOversize } from '../core/files.ts';
+import { readJsonFile, refuseOversize } from '../core/files.ts';
 import { asObject, asString } from '../core/json.ts';
 import { explain } from '../core/text.ts';
 import { readRunFile } from '../line-chat-maker/read-file.ts';
@@ -47,6 +48,9 @@ export const loadRun = (file: string): Promise<Run> =>
     for (const note of notes) warn(`Warning: ${file}: ${note.en}`);
     return readRun(recording);
   });
+
+export const loadBench = (file: string): Promise<Bench> =>
+  readInput(file, (content) => benchFromJson(readJsonFile(content)));
 
 /** One bad file is named and stops no other. The command then ends with exit status 1. */
 export async function forEachFile<Result>(

@@ -54,3 +54,7 @@ export const isAppPage = (page: { URL: string; querySelector(selector: string): 
   page.URL.startsWith(APP_URL) ||
   (isLoopback(hostOf(page.URL)) &&
     Boolean(page.querySelector(SELECTORS.log) && page.querySelector(SELECTORS.screenplay)));
+
+/** The app shows its stop button for as long as an action runs. */
+export const isAppBusy = (page: { querySelector(selector: string): unknown }): boolean =>
+  Boolean(page.querySelector(`${SELECTORS.stop}:not([hidden])`));

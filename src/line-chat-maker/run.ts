@@ -98,3 +98,5 @@ export const roleOfCall = (run: Run, call: Call): Role | undefined =>
 export const callsOfRole = (run: Run, id: string): Call[] => run.roles.find((role) => role.id === id)?.calls ?? [];
 
 export const timeOfRun = (run: Run): number => sum(run.roles.map(({ ms }) => ms));
+
+export const criticPromptOf = (run: Run): string | undefined => run.reviews.at(-1)?.call.request.system;

@@ -1,7 +1,8 @@
+import type { Bench } from '../bench/bench.ts';
 import { textOf } from '../core/bytes.ts';
 import { type Call, jobIdOf, pictureAddressesIn } from '../core/calls.ts';
 import { hostOf, isLoopback } from '../core/endpoints.ts';
-import { unique } from '../core/json.ts';
+import { mapStrings, unique } from '../core/json.ts';
 import { keyMask, keysInRequest, type Mask } from '../core/redact/keys.ts';
 import { escapeRegExp, NOT_IN_ESCAPE, replacer, WORD_START } from '../core/redact/patterns.ts';
 import { maskRecording } from '../core/redact/recording.ts';
@@ -110,3 +111,5 @@ export function privateMask(run?: Run, addresses = run ? addressesOf(run) : []):
 }
 
 export const madePublic = (run: Run): Run => readRun(maskRecording(run.recording, privateMask(run)));
+
+export const benchMadePublic = (bench: Bench): Bench => mapStrings(bench, privateMask(undefined, [bench.baseUrl]).text);

@@ -1,9 +1,8 @@
 import type { Bench } from '../bench/bench.ts';
 import { judgedTrials } from '../bench/results.ts';
-import { mapStrings } from '../core/json.ts';
 import { say, UserError } from '../core/text.ts';
 import { inertVerdict } from './inert.ts';
-import { privateMask } from './private-mask.ts';
+import { benchMadePublic } from './private-mask.ts';
 import { changeFor, changeForData, type Plan, type Site } from './site.ts';
 
 /** The site's build script copies this file into runs.json, so it must change too. */
@@ -11,7 +10,7 @@ const BENCH_SOURCE = 'record/critic-bench.json';
 
 /** The site shows one prompt and one verdict for each case. That is the first on the side of the majority. */
 export async function planSiteBench(site: Site, source: Bench, prompt: number): Promise<Plan> {
-  const bench = mapStrings(source, privateMask(undefined, [source.baseUrl]).text);
+  const bench = benchMadePublic(source);
   const trials = judgedTrials(bench).filter((trial) => trial.prompt === prompt && trial.verdict);
   const cases = bench.cases.flatMap(({ name, trap, script }, position) => {
     const own = trials.filter((trial) => trial.case === position);

@@ -1,16 +1,7 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import {
-  closedAfterTest,
-  hasFirefox,
-  openPage,
-  rowsOf,
-  sleep,
-  startChromium,
-  startFirefox,
-  storedCalls,
-} from '../support/browser.js';
+import { BROWSERS, closedAfterTest, openPage, rowsOf, sleep, startChromium, storedCalls } from '../support/browser.js';
 import { hasCheckouts, SITE_FILES, scratch } from '../support/files.js';
 import { CASES, PROMPTS, scriptedJudge } from '../support/judge.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
@@ -108,7 +99,7 @@ test('a newcomer tries it offline with the practice run’s own prompt and draft
   expect(await storedCalls(viewer)).toHaveLength(PRACTICE_CALLS);
 });
 
-test.skipIf(!hasCheckouts).each([['Chromium', startChromium], ...(hasFirefox ? [['Firefox', startFirefox]] : [])])(
+test.skipIf(!hasCheckouts).each(BROWSERS)(
   'in %s, through the real app’s tab, it tells the allowance and calls with the app’s own origin',
   async (_, start) => {
     const { world, viewer } = await startRealApp({ start });

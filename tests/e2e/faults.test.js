@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import {
   closedAfterTest,
   expectDoneOnce,
+  noticeOn,
   openPage,
   rowsOf,
   settledCalls,
@@ -45,8 +46,6 @@ const call = (page, body, query = '') =>
     query,
   );
 const hang = (page) => page.evaluate(() => void post('/v1/chat/completions?hang', 'hanging').catch(() => {}));
-const notice = (page) =>
-  page.evaluate(() => document.querySelector('crew-recorder-notice')?.shadowRoot.textContent ?? '');
 const workerOf = async ({ browser }) =>
   (await browser.waitForTarget((target) => target.type() === 'service_worker')).worker();
 
@@ -216,7 +215,7 @@ test('after the extension is updated the app works, and the user is told to relo
   await session.browser.installExtension(extension);
   await page.bringToFront();
   await page.focus('#ai-prompt');
-  await expect.poll(() => notice(page)).toContain('Reload the page');
+  await expect.poll(() => noticeOn(page)).toContain('Reload the page');
   expect(await call(page, 'lost')).toBe(replyTo('lost').length);
   await page.reload();
   await call(page, 'after');
@@ -235,11 +234,11 @@ test('on a full disk the app works, the user is told, and the call is stored onc
     };
   });
   expect(await call(page, 'held')).toBe(replyTo('held').length);
-  await expect.poll(() => notice(page)).toContain('the disk may be full');
+  await expect.poll(() => noticeOn(page)).toContain('the disk may be full');
   expect(await rowsOf(viewer, 'runs')).toEqual([]);
   await worker.evaluate('self.isFull = false');
   await expectStoredOnce(viewer, ['held']);
-  await expect.poll(() => notice(page)).toBe('');
+  await expect.poll(() => noticeOn(page)).toBe('');
 });
 
 test('the database is closed under the worker, and an open viewer does not block an upgrade', async () => {

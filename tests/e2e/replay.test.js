@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import {
+  BROWSERS,
   closedAfterTest,
-  hasFirefox,
+  noticeOn,
   openPage,
   rowsOf,
   settledCalls,
   sleep,
   startChromium,
-  startFirefox,
   storedRuns,
   until,
 } from '../support/browser.js';
@@ -19,7 +19,6 @@ import { fileOf, writer } from '../support/runs.js';
 import { appPage, html, serve } from '../support/server.js';
 import { downloadRun, fill, giveFiles, importFiles, press, seeText, visit } from '../support/viewer.js';
 
-const bar = (page) => page.evaluate(() => document.querySelector('crew-recorder-notice')?.shadowRoot.textContent ?? '');
 const activeBadge = (viewer) =>
   viewer.evaluate(async () => chrome.action.getBadgeText({ tabId: (await chrome.tabs.query({ active: true }))[0].id }));
 
@@ -27,7 +26,7 @@ async function replay(viewer, page, pace = 'at-once') {
   await press(viewer, 'Replay');
   await fill(viewer, 'Pace', pace);
   await press(viewer, 'Replay');
-  await expect.poll(() => bar(page)).toContain('REPLAY of');
+  await expect.poll(() => noticeOn(page)).toContain('REPLAY of');
 }
 
 test('a replay is confined to its tab, outlasts a reload, shows differences, never falls through, and ends with one click', async () => {
@@ -56,7 +55,7 @@ test('a replay is confined to its tab, outlasts a reload, shows differences, nev
   await page.goto(`${server.url}/?early`);
   expect(await page.evaluate('early')).toBe(writer('second').res);
   expect(await ask(page)).toContain('no reply left for the writer');
-  expect(await bar(page)).toContain('A call was refused');
+  expect(await noticeOn(page)).toContain('A call was refused');
   expect(server.received.filter(({ method }) => method === 'POST')).toEqual([]);
   expect(await storedRuns(viewer)).toHaveLength(1);
 
@@ -64,7 +63,7 @@ test('a replay is confined to its tab, outlasts a reload, shows differences, nev
   await page.bringToFront();
   await page.click('crew-recorder-notice >>> button:last-child');
   await expect.poll(() => activeBadge(viewer)).toBe('REC');
-  expect([await bar(page), await ask(page), await page.evaluate('sessionStorage.length')]).toEqual([
+  expect([await noticeOn(page), await ask(page), await page.evaluate('sessionStorage.length')]).toEqual([
     '',
     'from the network',
     0,
@@ -72,31 +71,26 @@ test('a replay is confined to its tab, outlasts a reload, shows differences, nev
   await settledCalls(viewer, 4);
 });
 
-test.each([['Chromium', startChromium], ...(hasFirefox ? [['Firefox', startFirefox]] : [])])(
-  'in %s a run with no embed gains one from its replay, pictures included',
-  async (_, start) => {
-    const session = closedAfterTest(await start());
-    const { viewer } = session;
-    const recorded = await recordPractice(session);
-    const { crewRecorder: _added, ...old } = await downloadRun(viewer, recorded.id);
-    await recorded.page.close();
-    await importFiles(viewer, { 'run-old.json': JSON.stringify(old) });
-    await seeText(viewer, 'old', 'h1');
-    const server = await servePractice();
-    const page = await openPage(session, server.url);
-    server.close();
-    await replay(viewer, page);
-    await page.evaluate(() => document.getElementById('generate').click());
-    await expect.poll(() => bar(page)).toContain('Replies given: 13');
-    const { id } = (await storedRuns(viewer)).find(({ name }) => name === 'old');
-    await until(async () =>
-      (await rowsOf(viewer, 'snapshots')).some(
-        ({ runId, embed }) => runId === id && embed?.includes('data:image/webp'),
-      ),
-    );
-    expect([await bar(page), (await storedRuns(viewer)).length]).toEqual([expect.not.stringContaining('differ'), 2]);
-  },
-);
+test.each(BROWSERS)('in %s a run with no embed gains one from its replay, pictures included', async (_, start) => {
+  const session = closedAfterTest(await start());
+  const { viewer } = session;
+  const recorded = await recordPractice(session);
+  const { crewRecorder: _added, ...old } = await downloadRun(viewer, recorded.id);
+  await recorded.page.close();
+  await importFiles(viewer, { 'run-old.json': JSON.stringify(old) });
+  await seeText(viewer, 'old', 'h1');
+  const server = await servePractice();
+  const page = await openPage(session, server.url);
+  server.close();
+  await replay(viewer, page);
+  await page.evaluate(() => document.getElementById('generate').click());
+  await expect.poll(() => noticeOn(page)).toContain('Replies given: 13');
+  const { id } = (await storedRuns(viewer)).find(({ name }) => name === 'old');
+  await until(async () =>
+    (await rowsOf(viewer, 'snapshots')).some(({ runId, embed }) => runId === id && embed?.includes('data:image/webp')),
+  );
+  expect([await noticeOn(page), (await storedRuns(viewer)).length]).toEqual([expect.not.stringContaining('differ'), 2]);
+});
 
 test.skipIf(!hasCheckouts)(
   'run-buy with its picture replays in the real app to 40 messages and 6 pictures, with no AI request reaching the server',

@@ -55,6 +55,9 @@ export async function startFirefox({ rigPort, withExtension = true } = {}) {
   return { browser, viewer, close: () => browser.close() };
 }
 
+/** A name and a starter for each installed browser, as rows for `test.each`. */
+export const BROWSERS = [['Chromium', startChromium], ...(hasFirefox ? [['Firefox', startFirefox]] : [])];
+
 export function closedAfterTest(resource) {
   onTestFinished(() => resource.close());
   return resource;
@@ -75,6 +78,9 @@ export async function openPage({ browser }, url) {
   await page.goto(url);
   return page;
 }
+
+export const noticeOn = (page) =>
+  page.evaluate(() => document.querySelector('crew-recorder-notice')?.shadowRoot.textContent ?? '');
 
 /** The rows of one of the extension's stores. With `brief`, a body is its length and its first characters. */
 export const rowsOf = (viewer, store, brief = false) =>

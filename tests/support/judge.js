@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 import { CRITIC_PROMPT, completion, verdict } from './runs.js';
 import { serve } from './server.js';
@@ -22,7 +23,7 @@ export async function scriptedJudge(trouble = () => undefined) {
       const number = server.received.length;
       load.most = Math.max(load.most, ++load.now);
       response.on('close', () => load.now--);
-      await new Promise((resolve) => setTimeout(resolve, 15));
+      await sleep(15);
       const instead = await trouble(number, response, request);
       if (instead !== undefined) return instead;
       const [system, user] = JSON.parse(request.body).messages;

@@ -1,5 +1,6 @@
 import type { Bench } from '../../src/bench/bench.ts';
 import type { CaseResult, PromptResult } from '../../src/bench/results.ts';
+import { unique } from '../../src/core/json.ts';
 import { scoreName } from '../run/Scorecard.tsx';
 import { LongText } from '../shared/LongText.tsx';
 import { t } from '../shared/language.ts';
@@ -19,9 +20,9 @@ export function CaseCard({
 }) {
   const { name, trap, script, expect, max = {} } = bench.cases[position] ?? { name: '', trap: '', script: '' };
   const resultOf = (prompt: PromptResult): CaseResult | undefined => prompt.cases[position];
-  const scoreNames = [
-    ...new Set(prompts.flatMap((prompt) => resultOf(prompt)?.scores.map((score) => score.name) ?? [])),
-  ].sort((a, b) => Number(a === 'total') - Number(b === 'total'));
+  const scoreNames = unique(
+    prompts.flatMap((prompt) => resultOf(prompt)?.scores.map((score) => score.name) ?? []),
+  ).sort((a, b) => Number(a === 'total') - Number(b === 'total'));
   const spread = (score: string) => (prompt: PromptResult, column: number) => {
     const scores = resultOf(prompt)?.scores ?? [];
     const found = scores.find((one) => one.name === score);

@@ -6,7 +6,7 @@ import { passNote } from '../../src/line-chat-maker/verdict.ts';
 import { duration, joined } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
-import { Tag } from '../shared/parts.tsx';
+import { ShowMore, Tag } from '../shared/parts.tsx';
 
 export const GROUP_NAMES: Record<Group, Text> = {
   caught: say('Verdicts on bad scripts', '對壞劇本的判決'),
@@ -75,11 +75,7 @@ export function Replies({
           <Reply key={position} bench={bench} trial={trial} />
         ))}
       </ul>
-      {trials.length > shown && (
-        <button type="button" onClick={() => setShown(shown + PAGE)}>
-          {t('Show more', '顯示更多')}
-        </button>
-      )}
+      {trials.length > shown && <ShowMore onClick={() => setShown(shown + PAGE)} />}
     </>
   );
 }

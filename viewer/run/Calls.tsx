@@ -6,7 +6,7 @@ import type { Role } from '../../src/line-chat-maker/run.ts';
 import { callCount, duration, joined, tokenCount } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
-import { Card, Fold } from '../shared/parts.tsx';
+import { Card, Fold, ShowMore } from '../shared/parts.tsx';
 import { CallLine } from './CallLine.tsx';
 import { useRun } from './context.ts';
 
@@ -34,11 +34,7 @@ function CallList({ calls }: { calls: Call[] }) {
           </li>
         ))}
       </ol>
-      {calls.length > shown && (
-        <button type="button" onClick={() => setShown(shown + PAGE)}>
-          {t('Show more', '顯示更多')}
-        </button>
-      )}
+      {calls.length > shown && <ShowMore onClick={() => setShown(shown + PAGE)} />}
     </>
   );
 }

@@ -139,3 +139,9 @@ export function FileButton(props: {
     </span>
   );
 }
+
+export const ShowMore = ({ onClick }: { onClick(): void }) => (
+  <button type="button" onClick={onClick}>
+    {t('Show more', '顯示更多')}
+  </button>
+);

@@ -3,9 +3,9 @@ import path from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { Command } from 'commander';
 import {
+  answeredTrials,
   type Bench,
   type BenchPlan,
-  benchFromJson,
   newBench,
   plannedCalls,
   promptFromFile,
@@ -15,13 +15,14 @@ import { judgeAt } from '../../bench/judge.ts';
 import { resultsOf, writeBench } from '../../bench/results.ts';
 import { DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT_MS, openSlots, runBench } from '../../bench/runner.ts';
 import { hostOf, isLoopback } from '../../core/endpoints.ts';
-import { readJsonFile, readTextFile } from '../../core/files.ts';
+import { readTextFile } from '../../core/files.ts';
 import { sameJson } from '../../core/json.ts';
 import { plural } from '../../core/text.ts';
+import { criticPromptOf } from '../../line-chat-maker/run.ts';
 import { planSiteBench } from '../../publish/site-bench.ts';
 import { benchLines } from '../bench-report.ts';
 import { carryOut, openDiskSite } from '../disk-site.ts';
-import { loadRun, readInput, writeOutput } from '../files.ts';
+import { loadBench, loadRun, readInput, writeOutput } from '../files.ts';
 import { httpUrl, wholeNumber } from '../options.ts';
 import { print, printJson, seconds, warn } from '../output.ts';
 
@@ -42,7 +43,7 @@ interface Options {
 async function readPrompt(file: string) {
   const name = path.basename(file);
   if (!/\.(json|har)$/i.test(file)) return readInput(file, (content) => promptFromFile(name, readTextFile(content)));
-  const text = (await loadRun(file)).reviews.at(-1)?.call.request.system;
+  const text = criticPromptOf(await loadRun(file));
   if (!text) throw new Error(`${file}: This run never called the critic.`);
   return { name, text };
 }
@@ -60,7 +61,7 @@ async function readPlan({ cases, prompt: files, repeats, baseUrl, model }: Optio
 /** Carries on from the file at `out`, where there is one. More repeats may be asked for than before. */
 async function resumed(fresh: Bench, out: string | undefined): Promise<Bench> {
   if (!out || !existsSync(out)) return fresh;
-  const earlier = await readInput(out, (content) => benchFromJson(readJsonFile(content)));
+  const earlier = await loadBench(out);
   const asked = ({ model, prompts, cases }: Bench) => [
     model,
     prompts.map(({ text }) => text),
@@ -135,7 +136,7 @@ async function bench(options: Options): Promise<void> {
     throw new Error(
       `${halt?.en ?? 'Stopped.'} ${done.trials.length} of ${plannedCalls(done)} calls were made. ${resume}`,
     );
-  if (done.trials.every(({ text }) => text === null)) throw new Error(`Every call failed: ${done.trials[0]?.error}`);
+  if (answeredTrials(done).length === 0) throw new Error(`Every call failed: ${done.trials[0]?.error}`);
   if (site) await carryOut(await planSiteBench(site, done, done.prompts.length - 1), false, warn);
 }
 

@@ -1,10 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
-import { benchFromJson } from '../../bench/bench.ts';
-import { readJsonFile } from '../../core/files.ts';
 import { plural } from '../../core/text.ts';
 import { showcasePage } from '../../publish/showcase/page.ts';
-import { forEachFile, loadRun, readInput, writeOutput } from '../files.ts';
+import { forEachFile, loadBench, loadRun, writeOutput } from '../files.ts';
 import { collect } from '../options.ts';
 import { print } from '../output.ts';
 import { built } from '../paths.ts';
@@ -24,9 +22,7 @@ async function page(files: string[], { out, title, label, why, bench = [] }: Opt
     why: why?.[position],
   }));
   if (runs.length === 0) return;
-  const benches = await forEachFile(bench, (file) =>
-    readInput(file, (content) => benchFromJson(readJsonFile(content))),
-  );
+  const benches = await forEachFile(bench, loadBench);
   const asset = (name: string) => readFile(built('chrome', 'showcase', name), 'utf8');
   const html = await showcasePage(
     { title, runs, benches },

@@ -1,6 +1,6 @@
 // Runs in the extension's isolated world, between the page script and the background.
 import browser from 'webextension-polyfill';
-import { APP_URL, isAppPage } from '../../line-chat-maker/app.ts';
+import { APP_URL, isAppBusy, isAppPage } from '../../line-chat-maker/app.ts';
 import { ASK_REPLAY, HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
 import { watchLeaving } from '../protocol/leaving.ts';
 import type { HelloReply, TabStatus, ToBridge, Visit } from '../protocol/messages.ts';
@@ -8,7 +8,7 @@ import { askBackground, isOrphaned } from './background.ts';
 import { intakeFor } from './intake.ts';
 import { Outbox } from './outbox.ts';
 import { askAppJudge, describeAppJudge } from './relay.ts';
-import { appIsBusy, ReplayBridge } from './replay.ts';
+import { ReplayBridge } from './replay.ts';
 import { tellTrouble } from './trouble.ts';
 
 const HELLO_TRIES = 5;
@@ -62,7 +62,12 @@ browser.runtime.onMessage.addListener((received: unknown) => {
   if (message.type === 'end-replay') return replay.end();
   if (message.type === 'describe-judge') return describeAppJudge();
   if (message.type === 'ask-judge') return askAppJudge(message.question, message.model);
-  return Promise.resolve({ ...visit(), origin: location.origin, mode, isBusy: appIsBusy() } satisfies TabStatus);
+  return Promise.resolve({
+    ...visit(),
+    origin: location.origin,
+    mode,
+    isBusy: isAppBusy(document),
+  } satisfies TabStatus);
 });
 
 // Told as they come back to the tab, the user can reload before spending a call that would not be kept.

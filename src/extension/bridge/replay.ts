@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { MAX_BODY_BYTES } from '../../core/limits.ts';
 import { excerpt, say } from '../../core/text.ts';
-import { SELECTORS } from '../../line-chat-maker/app.ts';
+import { isAppBusy, SELECTORS } from '../../line-chat-maker/app.ts';
 import { REPLAY_MARKER, type ToPage } from '../protocol/channel.ts';
 import type { ReplayReply, ReplayStatus, Visit } from '../protocol/messages.ts';
 import { keysInAppSettings } from './app-settings.ts';
@@ -17,8 +17,6 @@ const questionSchema = v.object({
 
 /** Long enough for the app to see its stop and wind down while it is still cut off from the network. */
 const WIND_DOWN_MS = 100;
-
-export const appIsBusy = (): boolean => document.querySelector<HTMLElement>(SELECTORS.stop)?.hidden === false;
 
 /** The bridge's part in a replay: it passes requests on, and keeps the bar that says this is no real run. */
 export class ReplayBridge {
@@ -77,7 +75,7 @@ export class ReplayBridge {
 
   /** Stops the app first: its next call would otherwise be a real one. */
   async end(): Promise<void> {
-    if (this.#isOn && appIsBusy()) {
+    if (this.#isOn && isAppBusy(document)) {
       document.querySelector<HTMLElement>(SELECTORS.stop)?.click();
       await new Promise((resolve) => setTimeout(resolve, WIND_DOWN_MS));
     }

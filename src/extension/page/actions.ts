@@ -1,8 +1,8 @@
 import { MAX_BODY_BYTES } from '../../core/limits.ts';
 import type { ActionKind } from '../../core/recording/types.ts';
-import { actionStartedBy } from '../../line-chat-maker/app.ts';
+import { actionStartedBy, isAppBusy } from '../../line-chat-maker/app.ts';
 import type { PageAction, PageEvent } from '../protocol/events.ts';
-import { draftId, element, fieldValue, isApp, isBusy } from './app-state.ts';
+import { draftId, element, fieldValue, isApp } from './app-state.ts';
 import { type Link, nextId, now } from './link.ts';
 
 /** Outside the app, a pause this long between calls starts a new action, where the user can split the run. */
@@ -74,7 +74,7 @@ export class Actions {
       if (kind === 'build') this.#sendScreenplay();
     }
     const ended = this.running;
-    if (!ended || isBusy()) return;
+    if (!ended || isAppBusy(document)) return;
     if (ended.kind === 'write') this.#sendScreenplay();
     this.running = null;
     this.onEnd(ended);

@@ -29,5 +29,3 @@ export const element = <Kind extends HTMLElement>(name: keyof typeof SELECTORS):
   document.querySelector<Kind>(SELECTORS[name]);
 
 export const fieldValue = (name: 'topic' | 'screenplay'): string => element<HTMLTextAreaElement>(name)?.value ?? '';
-
-export const isBusy = (): boolean => element('stop')?.hidden === false;

@@ -1,3 +1,4 @@
+import { languageOf } from '../../core/text.ts';
 import { SELECTORS } from '../../line-chat-maker/app.ts';
 import type { ReplayAnswer } from '../protocol/channel.ts';
 import { draftId, element } from './app-state.ts';
@@ -33,7 +34,7 @@ function wait(ms: number, signal: AbortSignal | null | undefined): Promise<void>
 function toResponse(answer: Exclude<ReplayAnswer, { kind: 'network-failure' }>, isPoll: boolean): Response {
   if (answer.kind === 'refusal') {
     // Shaped as a provider's error, which the app writes in its log. It takes a poll's error only as text.
-    const message = `Crew Recorder replay: ${navigator.language.startsWith('zh') ? answer.why.zh : answer.why.en}`;
+    const message = `Crew Recorder replay: ${answer.why[languageOf(navigator.language)]}`;
     return Response.json({ status: 'failed', error: isPoll ? message : { message } }, { status: 410 });
   }
   const { status, headers, body, isBase64 } = answer;

@@ -1,14 +1,13 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import type { Bench } from '../../bench/bench.ts';
 import { bytesOf, toBase64 } from '../../core/bytes.ts';
-import { mapStrings } from '../../core/json.ts';
 import { titleOf } from '../../core/recording/names.ts';
 import type { Recording } from '../../core/recording/types.ts';
 import { maskRecording } from '../../core/redact/recording.ts';
 import type { Run } from '../../line-chat-maker/run.ts';
 import { safeEmbed } from '../embed.ts';
 import { escapeHtml } from '../inert.ts';
-import { privateMask } from '../private-mask.ts';
+import { benchMadePublic, privateMask } from '../private-mask.ts';
 import { DATA_ELEMENT_ID, packShowcase, type ShowcaseRun } from './pack.ts';
 
 export interface ChosenRun {
@@ -57,9 +56,7 @@ export async function showcasePage(content: ShowcaseContent, assets: ShowcaseAss
   const runs = content.runs.map(toShowcaseRun);
   const title = privateMask().text(content.title ?? '');
   // The endpoint can be the user's own, and no view needs it.
-  const benches = content.benches.map((bench) =>
-    mapStrings({ ...bench, baseUrl: '' }, privateMask(undefined, [bench.baseUrl]).text),
-  );
+  const benches = content.benches.map((bench) => ({ ...benchMadePublic(bench), baseUrl: '' }));
   const script = assets.script.replace(/<(?=\/script|!--)/gi, '\\x3C');
   const policy = `default-src 'none'; script-src 'sha256-${toBase64(sha256(bytesOf(script)))}'; style-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>

@@ -4,6 +4,7 @@ import type { Bytes } from '../../../src/core/bytes.ts';
 import { readTextFile } from '../../../src/core/files.ts';
 import { titleOf } from '../../../src/core/recording/names.ts';
 import { excerpt, explain } from '../../../src/core/text.ts';
+import { criticPromptOf } from '../../../src/line-chat-maker/run.ts';
 import { useAsync } from '../../shared/hooks.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, FileButton, Fold, Problem } from '../../shared/parts.tsx';
@@ -38,7 +39,7 @@ export function FromRun() {
   const { otherId, picker } = useOtherRun('', t('Run', '跑程'));
   const { value: run, error } = useAsync(async () => (otherId ? loadRun(otherId) : null), [otherId]);
   const name = run ? excerpt(titleOf(run.recording), 16) : '';
-  const prompt = run?.reviews.at(-1)?.call.request.system;
+  const prompt = run && criticPromptOf(run);
   const drafts = run?.writings.flatMap((writing) => writing.drafts).filter(({ text }) => text) ?? [];
   return (
     <Card title={t('Take from a recorded run', '從錄到的跑程取用')}>

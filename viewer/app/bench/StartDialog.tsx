@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import { type Bench, MAX_TRIALS, newBench, plannedCalls } from '../../../src/bench/bench.ts';
+import { answeredTrials, type Bench, MAX_TRIALS, newBench, plannedCalls } from '../../../src/bench/bench.ts';
 import { type Answer, type Connection, type Judge, judgeAt } from '../../../src/bench/judge.ts';
-import { hostOf } from '../../../src/core/endpoints.ts';
+import { hostOf, isHttpUrl } from '../../../src/core/endpoints.ts';
 import { count, plural } from '../../../src/core/text.ts';
 import type { AppJudge } from '../../../src/extension/protocol/messages.ts';
 import { patternOf } from '../../../src/extension/protocol/sites.ts';
@@ -21,8 +21,6 @@ import { startBench } from './running.ts';
 const DEFAULT_REPEATS = 6;
 const DIRECT = 'direct';
 
-const isAddress = (text: string) => /^https?:\/\//i.test(text) && URL.canParse(text);
-
 function DirectFields({ connection, onChange }: { connection: Connection; onChange(connection: Connection): void }) {
   const bind = (field: keyof Connection) => ({
     value: connection[field],
@@ -40,7 +38,7 @@ function DirectFields({ connection, onChange }: { connection: Connection; onChan
         <button
           type="button"
           class="quiet"
-          disabled={!isAddress(connection.baseUrl)}
+          disabled={!isHttpUrl(connection.baseUrl)}
           onClick={() => browser.permissions.request({ origins: [patternOf(connection.baseUrl)] })}
         >
           {t('Allow this host', '允許這個主機')}
@@ -92,8 +90,7 @@ export function StartDialog({
   );
   const { baseUrl = '', model = '' } = (way === DIRECT ? direct : !viaTab.loading && viaTab.value) || {};
   const repeats = Math.max(earlier?.repeats ?? 1, Math.trunc(Number(typedRepeats)) || 1);
-  const calls =
-    plannedCalls({ ...subject, repeats }) - (earlier?.trials.filter(({ text }) => text !== null).length ?? 0);
+  const calls = plannedCalls({ ...subject, repeats }) - (earlier ? answeredTrials(earlier).length : 0);
   const isOtherModel = earlier !== null && model !== '' && model !== earlier.model;
 
   const begin = () =>
@@ -108,7 +105,7 @@ export function StartDialog({
       void startBench({ ...bench, repeats }, judge);
     });
 
-  const isReady = isAddress(baseUrl) && model !== '' && !isOtherModel && calls > 0 && calls <= MAX_TRIALS;
+  const isReady = isHttpUrl(baseUrl) && model !== '' && !isOtherModel && calls > 0 && calls <= MAX_TRIALS;
   return (
     <Dialog
       title={t('Run the bench', '執行評測')}

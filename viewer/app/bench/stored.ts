@@ -1,4 +1,4 @@
-import { type Bench, benchFromJson } from '../../../src/bench/bench.ts';
+import { answeredTrials, type Bench, benchFromJson } from '../../../src/bench/bench.ts';
 import { getBench, listBenches, putBench } from '../../../src/store/benches.ts';
 
 /** Newest first. */
@@ -8,7 +8,6 @@ export const loadBenches = async (): Promise<Bench[]> =>
 /** Of two copies of one bench, the one with more replies is kept. */
 export async function importBench(bench: Bench): Promise<{ added: boolean }> {
   const stored = await getBench(bench.id);
-  const replies = ({ trials }: Bench) => trials.filter(({ text }) => text !== null).length;
-  if (!stored || replies(benchFromJson(stored)) < replies(bench)) await putBench(bench);
+  if (!stored || answeredTrials(benchFromJson(stored)).length < answeredTrials(bench).length) await putBench(bench);
   return { added: !stored };
 }

@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { plural } from '../../../src/core/text.ts';
 import { RULES } from '../../../src/line-chat-maker/findings.ts';
 import { t, tr } from '../../shared/language.ts';
-import { Problem } from '../../shared/parts.tsx';
+import { Problem, ShowMore } from '../../shared/parts.tsx';
 import { go, href, route } from '../../shared/router.ts';
 import { Choice, Field } from '../Field.tsx';
 import { deleteWithUndo } from '../run-actions.ts';
@@ -16,12 +16,6 @@ const NEXT_PAGE = 50;
 
 type ListProps = { selection: Selection; limit: number; showMore(): void };
 
-const More = ({ showMore }: Pick<ListProps, 'showMore'>) => (
-  <button type="button" onClick={showMore}>
-    {t('Show more', '顯示更多')}
-  </button>
-);
-
 function AllRuns({ selection, limit, showMore }: ListProps) {
   const { value: rows, error } = useRecentRuns(limit + 1);
   if (!rows) return <Problem error={error} />;
@@ -33,7 +27,7 @@ function AllRuns({ selection, limit, showMore }: ListProps) {
         </p>
       )}
       <RunList matches={rows.slice(0, limit).map((row) => ({ row, hit: null }))} selection={selection} />
-      {rows.length > limit && <More showMore={showMore} />}
+      {rows.length > limit && <ShowMore onClick={showMore} />}
     </>
   );
 }
@@ -62,7 +56,7 @@ function Results({ filters, selection, limit, showMore }: ListProps & { filters:
         )}
       </div>
       <RunList matches={matches.slice(0, limit)} selection={selection} />
-      {matches.length > limit && <More showMore={showMore} />}
+      {matches.length > limit && <ShowMore onClick={showMore} />}
     </>
   );
 }
