@@ -71,6 +71,27 @@ test('a replay is confined to its tab, outlasts a reload, shows differences, nev
   await settledCalls(viewer, 4);
 });
 
+test('a reply that arrives in the middle of a click on "End replay" takes neither the click nor the focus', async () => {
+  const server = closedAfterTest(await serve({ '/': html(appPage()) }));
+  const session = closedAfterTest(await startChromium());
+  const { viewer } = session;
+  const page = await openPage(session, server.url);
+  await viewer.bringToFront();
+  await importFiles(viewer, { 'run-old.json': JSON.stringify(fileOf([writer('first')])) });
+  await replay(viewer, page);
+  await page.bringToFront();
+  const end = await page.$('crew-recorder-notice >>> button:last-child');
+  const place = await end.boundingBox();
+  await end.hover();
+  await page.mouse.down();
+  const differing = writer('').req.replace('topic', 'a new topic');
+  await page.evaluate(async (text) => (await post('/v1/chat/completions', text)).text(), differing);
+  expect(await noticeOn(page)).toContain('Requests that differ: 1');
+  expect([await end.boundingBox(), await end.evaluate((button) => button.matches(':focus'))]).toEqual([place, true]);
+  await page.mouse.up();
+  await expect.poll(() => noticeOn(page)).toBe('');
+});
+
 test.each(BROWSERS)('in %s a run with no embed gains one from its replay, pictures included', async (_, start) => {
   const session = closedAfterTest(await start());
   const { viewer } = session;

@@ -8,45 +8,64 @@ export interface NoticeButton {
 }
 
 const BAR_STYLE =
-  'position:fixed;inset:auto 0 0;z-index:2147483647;display:flex;flex-wrap:wrap;gap:8px 12px;align-items:center;justify-content:center;padding:10px 16px;color:#fff;font:600 14px/1.4 system-ui,sans-serif;pointer-events:none';
+  'position:fixed;inset:auto 0 0;z-index:2147483647;display:flex;flex-wrap:wrap;gap:8px 12px;align-items:end;justify-content:end;padding:10px 16px;color:#fff;font:600 14px/1.4 system-ui,sans-serif;pointer-events:none';
+const TEXT_STYLE = 'flex:1 1 20em;padding:4px 0';
 const BUTTON_STYLE =
   'font:inherit;padding:4px 12px;border:0;border-radius:6px;background:#fff;color:#111;cursor:pointer;pointer-events:auto';
+
+function styled<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, style: string): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  element.style.cssText = style;
+  return element;
+}
+
+function draw(colour: string, isFramed: boolean) {
+  const message = styled('span', TEXT_STYLE);
+  const bar = styled('div', `${BAR_STYLE};background:${colour}`);
+  bar.role = 'alert';
+  bar.append(message);
+  const frame = styled(
+    'div',
+    `position:fixed;inset:0;z-index:2147483646;pointer-events:none;border:4px solid ${colour}`,
+  );
+  const host = document.createElement('crew-recorder-notice');
+  // The bar floats, so the page gets room to scroll its last row clear of it.
+  host.style.cssText = 'display:block;height:64px';
+  host.attachShadow({ mode: 'open' }).append(bar, isFramed ? frame : '');
+  return { host, message, buttonsFromLast: [] as HTMLButtonElement[] };
+}
 
 /** A bar along the foot of the page. It is the only thing that we ever add to one, and never while it is simply recorded. */
 export class Notice {
   readonly #colour: string;
-  #host: HTMLElement | null = null;
-
   readonly #isFramed: boolean;
+  #drawn: ReturnType<typeof draw> | null = null;
 
   constructor(colour: string, look?: 'framed') {
     this.#isFramed = look === 'framed';
     this.#colour = colour;
   }
 
+  /** Updates in place, from the last button back: one that was replaced or moved would lose the focus and a half-made click. */
   show(text: Text, buttons: NoticeButton[]): void {
-    this.hide();
-    const bar = document.createElement('div');
-    bar.role = 'alert';
-    bar.style.cssText = `${BAR_STYLE};background:${this.#colour}`;
-    bar.append(`Crew Recorder: ${localised(text)}`);
-    for (const { label, press } of buttons) {
-      const button = Object.assign(document.createElement('button'), { textContent: localised(label) });
-      button.style.cssText = BUTTON_STYLE;
-      button.addEventListener('click', ({ isTrusted }) => isTrusted && press());
-      bar.append(button);
+    this.#drawn ??= draw(this.#colour, this.#isFramed);
+    const { host, message, buttonsFromLast } = this.#drawn;
+    message.textContent = `Crew Recorder: ${localised(text)}`;
+    for (const spare of buttonsFromLast.splice(buttons.length)) spare.remove();
+    for (const [index, { label, press }] of [...buttons].reverse().entries()) {
+      const button = buttonsFromLast[index] ?? styled('button', BUTTON_STYLE);
+      buttonsFromLast[index] = button;
+      if (!button.parentNode) message.after(button);
+      button.textContent = localised(label);
+      button.onclick = ({ isTrusted }) => {
+        if (isTrusted) press();
+      };
     }
-    const frame = document.createElement('div');
-    frame.style.cssText = `position:fixed;inset:0;z-index:2147483646;pointer-events:none;border:4px solid ${this.#colour}`;
-    this.#host = document.createElement('crew-recorder-notice');
-    // The bar floats, so the page gets room to scroll its last row clear of it.
-    this.#host.style.cssText = 'display:block;height:64px';
-    this.#host.attachShadow({ mode: 'open' }).append(bar, this.#isFramed ? frame : '');
-    document.documentElement.append(this.#host);
+    if (document.documentElement.lastElementChild !== host) document.documentElement.append(host);
   }
 
   hide(): void {
-    this.#host?.remove();
-    this.#host = null;
+    this.#drawn?.host.remove();
+    this.#drawn = null;
   }
 }
