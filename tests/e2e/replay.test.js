@@ -19,6 +19,8 @@ import { fileOf, writer } from '../support/runs.js';
 import { appPage, html, serve } from '../support/server.js';
 import { downloadRun, fill, giveFiles, importFiles, press, seeText, visit } from '../support/viewer.js';
 
+const END_REPLAY = 'crew-recorder-notice >>> button:last-child';
+
 const activeBadge = (viewer) =>
   viewer.evaluate(async () => chrome.action.getBadgeText({ tabId: (await chrome.tabs.query({ active: true }))[0].id }));
 
@@ -61,7 +63,7 @@ test('a replay is confined to its tab, outlasts a reload, shows differences, nev
 
   expect(await ask(await openPage(session, server.url))).toBe('from the network');
   await page.bringToFront();
-  await page.click('crew-recorder-notice >>> button:last-child');
+  await page.click(END_REPLAY);
   await expect.poll(() => activeBadge(viewer)).toBe('REC');
   expect([await noticeOn(page), await ask(page), await page.evaluate('sessionStorage.length')]).toEqual([
     '',
@@ -80,7 +82,7 @@ test('a reply that arrives in the middle of a click on "End replay" takes neithe
   await importFiles(viewer, { 'run-old.json': JSON.stringify(fileOf([writer('first')])) });
   await replay(viewer, page);
   await page.bringToFront();
-  const end = await page.$('crew-recorder-notice >>> button:last-child');
+  const end = await page.$(END_REPLAY);
   const place = await end.boundingBox();
   await end.hover();
   await page.mouse.down();
@@ -137,7 +139,7 @@ test.skipIf(!hasCheckouts)(
     await replay(viewer, app, 'recorded');
     await sleep(600);
     await app.click('#ai-enhance');
-    await app.click('crew-recorder-notice >>> button:last-child');
+    await app.click(END_REPLAY);
     await idle(app);
     await sleep(500);
     expect([world.served.filter(({ path }) => path !== '/quota'), (await storedRuns(viewer)).length]).toEqual([[], 1]);

@@ -32,7 +32,7 @@ function draw(colour: string, isFramed: boolean) {
   // The bar floats, so the page gets room to scroll its last row clear of it.
   host.style.cssText = 'display:block;height:64px';
   host.attachShadow({ mode: 'open' }).append(bar, isFramed ? frame : '');
-  return { host, message, buttonsFromLast: [] as HTMLButtonElement[] };
+  return { host, bar, message };
 }
 
 /** A bar along the foot of the page. It is the only thing that we ever add to one, and never while it is simply recorded. */
@@ -49,12 +49,12 @@ export class Notice {
   /** Updates in place, from the last button back: one that was replaced or moved would lose the focus and a half-made click. */
   show(text: Text, buttons: NoticeButton[]): void {
     this.#drawn ??= draw(this.#colour, this.#isFramed);
-    const { host, message, buttonsFromLast } = this.#drawn;
+    const { host, bar, message } = this.#drawn;
     message.textContent = `Crew Recorder: ${localised(text)}`;
-    for (const spare of buttonsFromLast.splice(buttons.length)) spare.remove();
+    const buttonsFromLast = [...bar.querySelectorAll('button')].reverse();
+    for (const spare of buttonsFromLast.slice(buttons.length)) spare.remove();
     for (const [index, { label, press }] of [...buttons].reverse().entries()) {
       const button = buttonsFromLast[index] ?? styled('button', BUTTON_STYLE);
-      buttonsFromLast[index] = button;
       if (!button.parentNode) message.after(button);
       button.textContent = localised(label);
       button.onclick = ({ isTrusted }) => {
