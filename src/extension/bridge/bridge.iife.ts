@@ -1,15 +1,15 @@
 // Runs in the extension's isolated world, between the page script and the background.
 import browser from 'webextension-polyfill';
 import { APP_URL, isAppBusy, isAppPage } from '../../line-chat-maker/app.ts';
-import { ASK_REPLAY, HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
+import { ASK_REPLAY, HAND_OVER, HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
 import { watchLeaving } from '../protocol/leaving.ts';
-import type { HelloReply, TabStatus, ToBridge, Visit } from '../protocol/messages.ts';
+import type { Backlog, HelloReply, TabStatus, ToBridge, Visit } from '../protocol/messages.ts';
 import { askBackground, isOrphaned } from './background.ts';
 import { intakeFor } from './intake.ts';
 import { Outbox } from './outbox.ts';
 import { askAppJudge, describeAppJudge } from './relay.ts';
 import { ReplayBridge } from './replay.ts';
-import { tellTrouble } from './trouble.ts';
+import { storingFailure, tellTrouble } from './trouble.ts';
 
 const HELLO_TRIES = 5;
 
@@ -56,9 +56,15 @@ document.addEventListener(
   { once: true },
 );
 
+function backlog(): Backlog {
+  const hasMore = line?.dispatchEvent(new Event(HAND_OVER, { cancelable: true })) === false;
+  return { events: outbox.length + Number(hasMore), failure: outbox.length > 0 ? storingFailure() : null };
+}
+
 browser.runtime.onMessage.addListener((received: unknown) => {
   const message = received as ToBridge;
   if (message.type === 'refresh') return sayHello();
+  if (message.type === 'backlog') return Promise.resolve(backlog());
   if (message.type === 'end-replay') return replay.end();
   if (message.type === 'describe-judge') return describeAppJudge();
   if (message.type === 'ask-judge') return askAppJudge(message.question, message.model);

@@ -35,6 +35,10 @@ export class Outbox {
     this.#visit = visit;
   }
 
+  get length(): number {
+    return this.#events.length;
+  }
+
   learnKeys(keys: string[]): void {
     for (const key of keys.filter(Boolean)) {
       this.#keys.delete(key);

@@ -28,3 +28,5 @@ export function tellTrouble(trouble: Trouble | null): void {
   if (trouble) notice.show(TROUBLES[trouble], [{ label: say('Close', '關閉'), press: () => notice.hide() }]);
   else notice.hide();
 }
+
+export const storingFailure = (): Text | null => (told === 'unstored' ? TROUBLES[told] : null);

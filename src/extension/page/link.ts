@@ -1,5 +1,6 @@
 import {
   ASK_REPLAY,
+  HAND_OVER,
   HANDSHAKE,
   type Mode,
   REPLAY_MARKER,
@@ -43,6 +44,9 @@ function wasReplaying(): boolean {
 /** The page script's end of the channel to the bridge. */
 export class Link {
   mode: Mode = 'record';
+  /** Called when the viewer wants all that there is, to send what was being put off. */
+  onHurry = () => {};
+  #inTheMaking = 0;
   readonly #line = document.createElement('span');
   /** A function stands for a reply, whose copying is put off too. */
   #waiting: (PageEvent | (() => PageEvent))[] = [];
@@ -61,6 +65,11 @@ export class Link {
   constructor(onReplayStart: (topic: string) => void) {
     this.#onReplayStart = onReplayStart;
     this.#line.addEventListener(TO_PAGE, (event) => this.#receive(JSON.parse((event as CustomEvent<string>).detail)));
+    this.#line.addEventListener(HAND_OVER, (event) => {
+      this.onHurry();
+      this.#handOver();
+      if (this.#inTheMaking > 0) event.preventDefault();
+    });
     document.dispatchEvent(new MouseEvent(HANDSHAKE, { relatedTarget: this.#line }));
   }
 
@@ -89,6 +98,13 @@ export class Link {
     // A hidden tab's timers can be held back for a minute.
     if (this.#isLeaving() || document.hidden) this.#handOver();
     else later(() => this.#handOver(this.#waiting.indexOf(event) + 1), HANDOVER_DELAY_MS);
+  }
+
+  /** For work that ends by sending an event, so that an export waits for it. */
+  expect(work: Promise<unknown>): void {
+    this.#inTheMaking++;
+    const done = () => this.#inTheMaking--;
+    work.then(done, done);
   }
 
   #handOver(count = this.#waiting.length): void {

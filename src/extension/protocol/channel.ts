@@ -6,6 +6,8 @@ import type { Text } from '../../core/text.ts';
 export const HANDSHAKE = 'crew-recorder';
 export const TO_BRIDGE = 'up';
 export const ASK_REPLAY = 'ask';
+/** Has the page script hand over all that it has. It cancels the event if more is still in the making. */
+export const HAND_OVER = 'hand-over';
 /** Its detail is JSON text, the one thing that Firefox lets a page read from a content script. */
 export const TO_PAGE = 'down';
 

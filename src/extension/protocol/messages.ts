@@ -44,11 +44,15 @@ export interface AppJudge {
   left: number | null;
 }
 
-/** Sent after the commit. Anything else, silence included, means that the events must be sent again. */
-export type EventsReply = { stored: true } | { stored: false; reason: string };
+/**
+ * Sent after the commit. Anything else, silence included, means that the events must be sent again.
+ * `refused` has a short name for each event that can never be stored, and was given up.
+ */
+export type EventsReply = { stored: true; refused?: string[] } | { stored: false; reason: string };
 
 export type ToBridge =
   | { type: 'status' }
+  | { type: 'backlog' }
   | { type: 'refresh' }
   | { type: 'end-replay' }
   | { type: 'describe-judge' }
@@ -58,6 +62,12 @@ export interface TabStatus extends Visit {
   origin: string;
   isBusy: boolean;
   mode: Mode;
+}
+
+/** What a tab has seen that is not stored yet. `failure` says why, where storing is failing. */
+export interface Backlog {
+  events: number;
+  failure: Text | null;
 }
 
 /** Events that a closing page left in `storage.local`, already masked, for the background to collect. */

@@ -1,22 +1,33 @@
-import browser from 'webextension-polyfill';
-import type { TabStatus, ToBridge } from './messages.ts';
+import browser, { type Tabs } from 'webextension-polyfill';
+import { say, UserError } from '../../core/text.ts';
+import { type Backlog, PARCEL_PREFIX, type TabStatus, type ToBridge } from './messages.ts';
 
 const ANSWER_MS = 2000;
+const POLL_MS = 200;
+const STALL_MS = 30_000;
+const STALLED = say(
+  'a tab is not answering, or what it recorded is not being stored. Close any dialog in the recorded tabs, check that the disk has room, and try again.',
+  '有分頁沒有回應，或它錄到的內容沒有存入。請關閉錄製中分頁裡的對話框、確認磁碟還有空間，然後再試一次。',
+);
+
+const wait = (ms: number) => new Promise<undefined>((resolve) => setTimeout(resolve, ms));
 
 export const tellTab = <Reply>(tabId: number, message: ToBridge): Promise<Reply> =>
   browser.tabs.sendMessage(tabId, message, { frameId: 0 });
 
-/** Null where the tab is gone or has no bridge. A frozen tab is there but cannot answer, and gives undefined. */
-export const statusOfTab = (tabId: number): Promise<TabStatus | null | undefined> =>
+/** Null where the tab is gone or has no bridge. A frozen or busy tab is there but cannot answer, and gives undefined. */
+const askTab = <Reply>(tabId: number, message: ToBridge): Promise<Reply | null | undefined> =>
   tabId < 0
     ? Promise.resolve(null)
     : Promise.race([
-        tellTab<TabStatus | undefined>(tabId, { type: 'status' }).then(
-          (status) => status ?? null,
+        tellTab<Reply | undefined>(tabId, message).then(
+          (reply) => reply ?? null,
           () => null,
         ),
-        new Promise<undefined>((resolve) => setTimeout(resolve, ANSWER_MS)),
+        wait(ANSWER_MS),
       ]);
+
+export const statusOfTab = (tabId: number): Promise<TabStatus | null | undefined> => askTab(tabId, { type: 'status' });
 
 export async function allTabIds(): Promise<number[]> {
   return (await browser.tabs.query({})).map(({ id }) => id).filter((id) => id !== undefined);
@@ -25,4 +36,35 @@ export async function allTabIds(): Promise<number[]> {
 /** Has every bridge ask again whether it should record. */
 export async function refreshTabs(): Promise<void> {
   for (const tabId of await allTabIds()) tellTab(tabId, { type: 'refresh' }).catch(() => {});
+}
+
+/** A tab that is too busy to answer may hold anything, so it counts as one. One that the browser put to sleep does not. */
+async function backlogs(): Promise<Backlog[]> {
+  const tabs: (Tabs.Tab & { frozen?: boolean })[] = await browser.tabs.query({ discarded: false });
+  const awake = tabs.filter(({ frozen }) => !frozen);
+  const answers = await Promise.all(awake.map(({ id = -1 }) => askTab<Backlog>(id, { type: 'backlog' })));
+  // After the tabs, so that the events of one that closes meanwhile are found here.
+  const parcels = Object.keys(await browser.storage.local.get()).filter((key) => key.startsWith(PARCEL_PREFIX));
+  return [
+    ...answers.filter((answer) => answer !== null).map((answer) => answer ?? { events: 1, failure: null }),
+    { events: parcels.length, failure: null },
+  ];
+}
+
+const eventsIn = (held: Backlog[]): number => held.reduce((sum, { events }) => sum + events, 0);
+
+/** How many events the open tabs still hold, or closed ones left behind. A call is two or more. */
+export const unstoredEvents = async (): Promise<number> => eventsIn(await backlogs());
+
+/** Resolves once nothing is held. It fails where a tab says that storing does, or where nothing moves for long. */
+export async function untilStored(): Promise<void> {
+  for (let [before, movedAt] = [0, Date.now()]; ; await wait(POLL_MS)) {
+    const held = await backlogs();
+    const events = eventsIn(held);
+    if (events === 0) return;
+    if (events !== before) [before, movedAt] = [events, Date.now()];
+    const failure = held.find(({ failure }) => failure)?.failure ?? (Date.now() - movedAt > STALL_MS ? STALLED : null);
+    if (failure)
+      throw new UserError(`The latest calls may be missing: ${failure.en}`, `可能缺少最新的呼叫：${failure.zh}`);
+  }
 }
