@@ -1,17 +1,17 @@
 // The store keeps a bench as an opaque record. Its shape belongs to the bench layer, which checks it on the way out.
-import { announce } from './changes.ts';
-import { database } from './database.ts';
+import type { Store } from './database.ts';
 
-export const listBenches = async (): Promise<unknown[]> => (await database()).getAll('benches');
+export const listBenches = async (store: Store): Promise<unknown[]> => (await store.database()).getAll('benches');
 
-export const getBench = async (id: string): Promise<unknown> => (await database()).get('benches', id);
+export const getBench = async (store: Store, id: string): Promise<unknown> =>
+  (await store.database()).get('benches', id);
 
-export async function putBench(bench: { id: string }): Promise<void> {
-  await (await database()).put('benches', bench);
-  announce(null);
+export async function putBench(store: Store, bench: { id: string }): Promise<void> {
+  await (await store.database()).put('benches', bench);
+  store.announce(null);
 }
 
-export async function deleteBench(id: string): Promise<void> {
-  await (await database()).delete('benches', id);
-  announce(null);
+export async function deleteBench(store: Store, id: string): Promise<void> {
+  await (await store.database()).delete('benches', id);
+  store.announce(null);
 }

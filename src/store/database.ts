@@ -80,7 +80,6 @@ export type Transaction<Mode extends IDBTransactionMode = 'readwrite'> = IDBPTra
   Mode
 >;
 
-const DATABASE_NAME = 'crew-recorder';
 const DATABASE_VERSION = 1;
 
 function createStores(created: Database): void {
@@ -98,37 +97,47 @@ function createStores(created: Database): void {
   created.createObjectStore('settings');
 }
 
-let connection: Promise<Database> | null = null;
-
-function connect(): Promise<Database> {
-  connection = openDB<Schema>(DATABASE_NAME, DATABASE_VERSION, {
-    upgrade: createStores,
-    // A newer release wants to upgrade the database, and must not wait for an old viewer.
-    blocking: (_current, _wanted, event) => (event.target as IDBDatabase).close(),
-  });
-  return connection;
+/** A database with its clock and its way of telling of a change. Every function of this folder is handed one. */
+export interface Store {
+  database(): Promise<Database>;
+  announce(runId: string | null): void;
+  now(): number;
 }
 
 /** Opens on demand, and again where the connection has been closed, which no event need announce. */
-export async function database(): Promise<Database> {
-  const known = connection;
-  try {
-    const open = await (known ?? connect());
-    open.transaction('settings').commit();
-    return open;
-  } catch {
-    return connection && connection !== known ? connection : connect();
+export function connectionTo(name: string): Store['database'] {
+  let connection: Promise<Database> | null = null;
+  function connect(): Promise<Database> {
+    connection = openDB<Schema>(name, DATABASE_VERSION, {
+      upgrade: createStores,
+      // A newer release wants to upgrade the database, and must not wait for an old viewer.
+      blocking: (_current, _wanted, event) => (event.target as IDBDatabase).close(),
+    });
+    return connection;
   }
+  return async () => {
+    const known = connection;
+    try {
+      const open = await (known ?? connect());
+      open.transaction('settings').commit();
+      return open;
+    } catch {
+      return connection && connection !== known ? connection : connect();
+    }
+  };
 }
 
-const begin = async <Mode extends IDBTransactionMode>(mode: Mode): Promise<Transaction<Mode>> =>
-  (await database()).transaction<StoreNames<Schema>[], Mode>([...RUN_STORES], mode);
+const begin = async <Mode extends IDBTransactionMode>(store: Store, mode: Mode): Promise<Transaction<Mode>> =>
+  (await store.database()).transaction<StoreNames<Schema>[], Mode>([...RUN_STORES], mode);
 
-export const reading = (): Promise<Transaction<'readonly'>> => begin('readonly');
+export const reading = (store: Store): Promise<Transaction<'readonly'>> => begin(store, 'readonly');
 
 /** Runs `work` as one transaction over the runs: all of it is stored, or none. It resolves after the commit. */
-export async function writing<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
-  const transaction = await begin('readwrite');
+export async function writing<Result>(
+  store: Store,
+  work: (transaction: Transaction) => Promise<Result>,
+): Promise<Result> {
+  const transaction = await begin(store, 'readwrite');
   const outcome = transaction.done.then(
     () => null,
     (reason: unknown) => ({ reason }),

@@ -1,9 +1,9 @@
 // What is worked out from a run and kept only to save time: its summary, and its text for searching.
 import type { Passage } from '../core/search.ts';
-import { database, type RunSummary, writing } from './database.ts';
+import { type RunSummary, type Store, writing } from './database.ts';
 
-export async function saveDerived(id: string, summary: RunSummary, passages: Passage[]): Promise<void> {
-  await writing(async (transaction) => {
+export async function saveDerived(store: Store, id: string, summary: RunSummary, passages: Passage[]): Promise<void> {
+  await writing(store, async (transaction) => {
     const row = await transaction.objectStore('runs').get(id);
     if (!row) return;
     await transaction.objectStore('runs').put({ ...row, summary });
@@ -11,5 +11,5 @@ export async function saveDerived(id: string, summary: RunSummary, passages: Pas
   });
 }
 
-export const loadPassages = async (id: string): Promise<Passage[]> =>
-  (await (await database()).get('searchTexts', id))?.passages ?? [];
+export const loadPassages = async (store: Store, id: string): Promise<Passage[]> =>
+  (await (await store.database()).get('searchTexts', id))?.passages ?? [];

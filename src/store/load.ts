@@ -1,5 +1,5 @@
 import { type Action, newAction, newExchange, newRecording, type Recording } from '../core/recording/types.ts';
-import { bodyKey, type Order, partsOf, reading } from './database.ts';
+import { bodyKey, type Order, partsOf, reading, type Store } from './database.ts';
 
 const inOrder = <Row extends { order: Order }>(rows: Row[]): Row[] =>
   rows.sort((a, b) => a.order[0] - b.order[0] || a.order[1] - b.order[1]);
@@ -7,8 +7,8 @@ const inOrder = <Row extends { order: Order }>(rows: Row[]): Row[] =>
 /** The key of a snapshot that belongs to no action, as an imported run's final one does. */
 export const FINAL_SNAPSHOT = 'final';
 
-export async function loadRecording(id: string): Promise<Recording | null> {
-  const transaction = await reading();
+export async function loadRecording(store: Store, id: string): Promise<Recording | null> {
+  const transaction = await reading(store);
   const range = partsOf(id);
   const [row, details, actionRows, callRows, bodyRows, logRows, snapshotRows] = await Promise.all([
     transaction.objectStore('runs').get(id),

@@ -1,11 +1,10 @@
-import { announce } from './changes.ts';
 import {
   type DetailsRow,
-  database,
   PART_STORES,
   partsOf,
   RUN_STORES,
   type RunRow,
+  type Store,
   type Transaction,
   writing,
 } from './database.ts';
@@ -13,11 +12,12 @@ import { FINAL_SNAPSHOT } from './load.ts';
 
 /** Newest first. It reads only as far as it must to find `limit` rows that `wanted` accepts. */
 export async function listRuns(
+  store: Store,
   limit = Number.POSITIVE_INFINITY,
   wanted: (row: RunRow) => boolean = () => true,
 ): Promise<RunRow[]> {
   const rows: RunRow[] = [];
-  let cursor = await (await database()).transaction('runs').store.index('at').openCursor(null, 'prev');
+  let cursor = await (await store.database()).transaction('runs').store.index('at').openCursor(null, 'prev');
   for (; cursor && rows.length < limit; cursor = await cursor.continue()) {
     if (cursor.value.deletedAt === undefined && wanted(cursor.value)) rows.push(cursor.value);
   }
@@ -25,17 +25,18 @@ export async function listRuns(
 }
 
 /** Newest first, without reading any row. */
-export async function listRunIds(): Promise<string[]> {
-  const { store } = (await database()).transaction('runs');
-  const [all, deleted] = await Promise.all([store.index('at').getAllKeys(), store.index('deletedAt').getAllKeys()]);
+export async function listRunIds(store: Store): Promise<string[]> {
+  const { store: runs } = (await store.database()).transaction('runs');
+  const [all, deleted] = await Promise.all([runs.index('at').getAllKeys(), runs.index('deletedAt').getAllKeys()]);
   return all.filter((id) => !deleted.includes(id)).reverse();
 }
 
-export const getRunRow = async (id: string): Promise<RunRow | undefined> => (await database()).get('runs', id);
+export const getRunRow = async (store: Store, id: string): Promise<RunRow | undefined> =>
+  (await store.database()).get('runs', id);
 
-export async function countRuns(): Promise<number> {
-  const { store } = (await database()).transaction('runs');
-  const [all, deleted] = await Promise.all([store.count(), store.index('deletedAt').count()]);
+export async function countRuns(store: Store): Promise<number> {
+  const { store: runs } = (await store.database()).transaction('runs');
+  const [all, deleted] = await Promise.all([runs.count(), runs.index('deletedAt').count()]);
   return all - deleted;
 }
 
@@ -57,39 +58,41 @@ export async function changeDetails(transaction: Transaction, id: string, change
 }
 
 export async function changeRun(
+  store: Store,
   id: string,
   { name, ...details }: Partial<DetailsRow> & { name?: string },
 ): Promise<void> {
-  await writing(async (transaction) => {
+  await writing(store, async (transaction) => {
     await changeDetails(transaction, id, details);
     await reviseRow(transaction, id, (row) => Object.assign(row, { name: name ?? row.name }));
   });
-  announce(id);
+  store.announce(id);
 }
 
-export async function setEmbed(runId: string, embed: string): Promise<void> {
-  await writing(async (transaction) => {
+export async function setEmbed(store: Store, runId: string, embed: string): Promise<void> {
+  await writing(store, async (transaction) => {
     const snapshots = transaction.objectStore('snapshots');
     const final = (await snapshots.getAll(partsOf(runId))).sort((a, b) => a.at - b.at).at(-1);
     await snapshots.put({ runId, key: FINAL_SNAPSHOT, script: null, at: 0, ...final, embed });
     await reviseRow(transaction, runId);
   });
-  announce(runId);
+  store.announce(runId);
 }
 
-async function changeRows(ids: string[], change: (row: RunRow) => void): Promise<void> {
-  await writing((transaction) => Promise.all(ids.map((id) => reviseRow(transaction, id, change))));
-  announce(null);
+async function changeRows(store: Store, ids: string[], change: (row: RunRow) => void): Promise<void> {
+  await writing(store, (transaction) => Promise.all(ids.map((id) => reviseRow(transaction, id, change))));
+  store.announce(null);
 }
 
 /** Moves runs to the bin, from which `restoreRuns` brings them back until `emptyBin`. */
-export const deleteRuns = (ids: string[]): Promise<void> =>
-  changeRows(ids, (row) => Object.assign(row, { deletedAt: Date.now() }));
+export const deleteRuns = (store: Store, ids: string[]): Promise<void> =>
+  changeRows(store, ids, (row) => Object.assign(row, { deletedAt: Date.now() }));
 
-export const restoreRuns = (ids: string[]): Promise<void> => changeRows(ids, (row) => delete row.deletedAt);
+export const restoreRuns = (store: Store, ids: string[]): Promise<void> =>
+  changeRows(store, ids, (row) => delete row.deletedAt);
 
-export async function emptyBin(deletedBefore: number): Promise<void> {
-  await writing(async (transaction) => {
+export async function emptyBin(store: Store, deletedBefore: number): Promise<void> {
+  await writing(store, async (transaction) => {
     const ids = await transaction
       .objectStore('runs')
       .index('deletedAt')
@@ -103,9 +106,9 @@ export async function emptyBin(deletedBefore: number): Promise<void> {
   });
 }
 
-export async function deleteEverything(): Promise<void> {
-  await writing((transaction) => Promise.all(RUN_STORES.map((name) => transaction.objectStore(name).clear())));
-  await (await database()).clear('benches');
-  await (await database()).delete('settings', 'roleNames');
-  announce(null);
+export async function deleteEverything(store: Store): Promise<void> {
+  await writing(store, (transaction) => Promise.all(RUN_STORES.map((name) => transaction.objectStore(name).clear())));
+  await (await store.database()).clear('benches');
+  await (await store.database()).delete('settings', 'roleNames');
+  store.announce(null);
 }

@@ -2,8 +2,7 @@ import { digest } from '../core/digest.ts';
 import { countsAsCall } from '../core/endpoints.ts';
 import { contentId, sameCalls, startedAt } from '../core/recording/identity.ts';
 import type { Recording } from '../core/recording/types.ts';
-import { announce } from './changes.ts';
-import { bodyKey, database, type LiveLink, type Transaction, writing } from './database.ts';
+import { bodyKey, type LiveLink, type Store, type Transaction, writing } from './database.ts';
 import { FINAL_SNAPSHOT, loadRecording } from './load.ts';
 import { changeRun, restoreRuns, setEmbed } from './runs.ts';
 
@@ -59,31 +58,31 @@ async function putRecording(transaction: Transaction, recording: Recording, live
 }
 
 /** A second copy of a stored run adds only what the stored one lacks. */
-async function completeWith(stored: Recording, copy: Recording): Promise<void> {
-  await restoreRuns([stored.id]);
-  if (copy.picture && !stored.picture) await changeRun(stored.id, { picture: copy.picture });
-  if (copy.embed !== null && stored.embed === null) await setEmbed(stored.id, copy.embed);
+async function completeWith(store: Store, stored: Recording, copy: Recording): Promise<void> {
+  await restoreRuns(store, [stored.id]);
+  if (copy.picture && !stored.picture) await changeRun(store, stored.id, { picture: copy.picture });
+  if (copy.embed !== null && stored.embed === null) await setEmbed(store, stored.id, copy.embed);
 }
 
 /** Stores a run from a file, unless it is there already. */
-export async function importRecording(recording: Recording): Promise<{ id: string; added: boolean }> {
+export async function importRecording(store: Store, recording: Recording): Promise<{ id: string; added: boolean }> {
   const { id } = recording;
-  const stored = (await (await database()).getKey('runs', id)) ? await loadRecording(id) : null;
+  const stored = (await (await store.database()).getKey('runs', id)) ? await loadRecording(store, id) : null;
   if (!stored) {
-    await writing((transaction) => putRecording(transaction, recording));
-    announce(id);
+    await writing(store, (transaction) => putRecording(transaction, recording));
+    store.announce(id);
     return { id, added: true };
   }
   // The same run at another stage: both are kept, since neither need hold all of the other.
   if (!sameCalls(stored, recording))
-    return importRecording({ ...recording, id: digest([id, contentId(recording.exchanges, recording.topic)]) });
-  await completeWith(stored, recording);
+    return importRecording(store, { ...recording, id: digest([id, contentId(recording.exchanges, recording.topic)]) });
+  await completeWith(store, stored, recording);
   return { id, added: false };
 }
 
 /** Puts new runs in the place of old ones, which go to the bin. The last new run takes over the recording tab. */
-export async function replaceRuns(oldIds: string[], replacements: Recording[]): Promise<void> {
-  await writing(async (transaction) => {
+export async function replaceRuns(store: Store, oldIds: string[], replacements: Recording[]): Promise<void> {
+  await writing(store, async (transaction) => {
     const runs = transaction.objectStore('runs');
     const rows = (await Promise.all(oldIds.map((id) => runs.get(id)))).filter((row) => row !== undefined);
     const live = rows
@@ -95,5 +94,5 @@ export async function replaceRuns(oldIds: string[], replacements: Recording[]): 
     for (const recording of replacements)
       await putRecording(transaction, recording, recording === replacements.at(-1) ? live : undefined);
   });
-  announce(null);
+  store.announce(null);
 }

@@ -1,8 +1,7 @@
-import { announce } from './changes.ts';
-import { database } from './database.ts';
+import type { Store } from './database.ts';
 
 export interface Settings {
-  paused: boolean;
+  pauses: { from: number; until: number | null }[];
   /** Origins that the user asked to record too. */
   sites: string[];
   /** Role names by origin, which a site's next run starts with. */
@@ -10,13 +9,17 @@ export interface Settings {
   siteFolder: FileSystemDirectoryHandle | null;
 }
 
-const DEFAULTS: Settings = { paused: false, sites: [], roleNames: {}, siteFolder: null };
+const DEFAULTS: Settings = { pauses: [], sites: [], roleNames: {}, siteFolder: null };
 
-export async function readSetting<Name extends keyof Settings>(name: Name): Promise<Settings[Name]> {
-  return ((await (await database()).get('settings', name)) as Settings[Name] | undefined) ?? DEFAULTS[name];
+export async function readSetting<Name extends keyof Settings>(store: Store, name: Name): Promise<Settings[Name]> {
+  return ((await (await store.database()).get('settings', name)) as Settings[Name] | undefined) ?? DEFAULTS[name];
 }
 
-export async function writeSetting<Name extends keyof Settings>(name: Name, value: Settings[Name]): Promise<void> {
-  await (await database()).put('settings', value, name);
-  announce(null);
+export async function writeSetting<Name extends keyof Settings>(
+  store: Store,
+  name: Name,
+  value: Settings[Name],
+): Promise<void> {
+  await (await store.database()).put('settings', value, name);
+  store.announce(null);
 }

@@ -2,6 +2,7 @@ import { useState } from 'preact/hooks';
 import { titleOf } from '../../src/core/recording/names.ts';
 import { excerpt } from '../../src/core/text.ts';
 import { listRuns } from '../../src/store/runs.ts';
+import { store } from '../../src/store/shared.ts';
 import { dateTime, joined } from '../shared/format.ts';
 import { useAsync } from '../shared/hooks.ts';
 import { t } from '../shared/language.ts';
@@ -9,7 +10,7 @@ import { Choice } from './Field.tsx';
 
 /** Lets the user pick a run other than `id`. */
 export function useOtherRun(id: string, label = t('The other run', '另一次跑程')) {
-  const { value: rows = [], loading } = useAsync(() => listRuns(undefined, (row) => row.id !== id), [id]);
+  const { value: rows = [], loading } = useAsync(() => listRuns(store, undefined, (row) => row.id !== id), [id]);
   const [picked, pick] = useState('');
   const otherId = picked || rows[0]?.id;
   const options = rows.map((row): [string, string] => [row.id, joined(excerpt(titleOf(row), 40), dateTime(row.at))]);

@@ -5,6 +5,7 @@ import { excerpt } from '../../src/core/text.ts';
 import type { Run } from '../../src/line-chat-maker/run.ts';
 import { safeEmbed } from '../../src/publish/embed.ts';
 import { changeRun } from '../../src/store/runs.ts';
+import { store } from '../../src/store/shared.ts';
 import type { ShownRun } from '../run/context.ts';
 import { RunView } from '../run/RunView.tsx';
 import { dateTime, joined } from '../shared/format.ts';
@@ -30,7 +31,7 @@ function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
       title={t('Rename', '重新命名')}
       confirm={t('Save', '儲存')}
       onClose={onClose}
-      onConfirm={() => saving(() => changeRun(recording.id, { name: name.trim() }))}
+      onConfirm={() => saving(() => changeRun(store, recording.id, { name: name.trim() }))}
     >
       <Field label={t('Name', '名稱')} value={name} onValue={setName} />
     </Dialog>

@@ -22,7 +22,7 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
   const [ticked, setTicked] = useState(benchId ? { [benchId]: true } : {});
   const benches = allBenches.filter(({ id }) => ticked[id]);
   const { value: rows = [] } = useAsync(
-    async () => (await Promise.all(ids.map(getRunRow))).filter((row) => row !== undefined),
+    async () => (await Promise.all(ids.map((id) => getRunRow(store, id)))).filter((row) => row !== undefined),
     [ids.join()],
   );
   const [title, setTitle] = useState('');

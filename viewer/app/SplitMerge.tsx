@@ -5,6 +5,7 @@ import { withActions } from '../../src/line-chat-maker/actions.ts';
 import { mergeRuns, splitRun } from '../../src/line-chat-maker/split-merge.ts';
 import { deleteRuns, restoreRuns } from '../../src/store/runs.ts';
 import { replaceRuns } from '../../src/store/save.ts';
+import { store } from '../../src/store/shared.ts';
 import { callCount, joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
@@ -28,11 +29,11 @@ const ACTION_NAMES: Record<ActionKind, Text> = {
 
 async function replaceWithUndo(oldIds: string[], replacements: Recording[], text: string): Promise<void> {
   const newIds = replacements.map(({ id }) => id);
-  await replaceRuns(oldIds, replacements);
+  await replaceRuns(store, oldIds, replacements);
   go(href('run', ...newIds.slice(-1)));
   async function undo() {
-    await restoreRuns(oldIds);
-    await deleteRuns(newIds);
+    await restoreRuns(store, oldIds);
+    await deleteRuns(store, newIds);
     go(href('run', ...oldIds.slice(0, 1)));
   }
   tell({ text, undo });

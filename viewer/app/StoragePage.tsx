@@ -4,6 +4,7 @@ import { count } from '../../src/core/text.ts';
 import { removeSite } from '../../src/extension/protocol/sites.ts';
 import { countRuns, deleteEverything } from '../../src/store/runs.ts';
 import { readSetting } from '../../src/store/settings.ts';
+import { store } from '../../src/store/shared.ts';
 import { size } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Card, Figures, FileButton, Loading, Problem } from '../shared/parts.tsx';
@@ -15,15 +16,15 @@ import { useStored } from './store-hooks.ts';
 import { attempt } from './toasts.tsx';
 
 const readStorage = async () => ({
-  runs: await countRuns(),
+  runs: await countRuns(store),
   used: (await navigator.storage.estimate()).usage ?? 0,
-  sites: await readSetting('sites'),
+  sites: await readSetting(store, 'sites'),
 });
 
 const wipe = () =>
   attempt(t('Deleting…', '刪除中…'), async () => {
     await browser.storage.local.clear();
-    await deleteEverything();
+    await deleteEverything(store);
     await removeStagedArchive(0);
   });
 

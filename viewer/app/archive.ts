@@ -5,6 +5,7 @@ import { writeRecording } from '../../src/core/recording/write.ts';
 import { explain } from '../../src/core/text.ts';
 import { loadRecording } from '../../src/store/load.ts';
 import { listRunIds } from '../../src/store/runs.ts';
+import { store } from '../../src/store/shared.ts';
 import { tr } from '../shared/language.ts';
 import { loadBenches } from './bench/stored.ts';
 import { download } from './files.ts';
@@ -13,12 +14,12 @@ import { type Report, tell } from './toasts.tsx';
 const STAGING_FILE = 'archive.zip';
 
 async function* everything(report: Report): AsyncGenerator<[string, Body]> {
-  const ids = await listRunIds();
+  const ids = await listRunIds(store);
   for (const [position, id] of ids.entries()) {
     report(position, ids.length);
     let file: [string, Body] | null = null;
     try {
-      const recording = await loadRecording(id);
+      const recording = await loadRecording(store, id);
       file = recording && [`runs/run-${shortName(recording)}-${id}.json`, writeRecording(recording)];
     } catch (error) {
       tell({ text: `${id}: ${tr(explain(error))}`, isError: true });

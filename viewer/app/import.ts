@@ -4,6 +4,7 @@ import { readJsonFile } from '../../src/core/files.ts';
 import { explain, plural, say, type Text } from '../../src/core/text.ts';
 import { readRunJson } from '../../src/line-chat-maker/read-file.ts';
 import { importRecording } from '../../src/store/save.ts';
+import { store } from '../../src/store/shared.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
 import { importBench } from './bench/stored.ts';
@@ -34,7 +35,7 @@ async function importOne({ name, read, picture }: Source): Promise<{ address: st
     return { ...(await importBench(bench)), address: href('bench', bench.id), notes: [] };
   }
   const { recording, notes } = readRunJson(value, name.split('/').at(-1));
-  const { id, added } = await importRecording({
+  const { id, added } = await importRecording(store, {
     ...recording,
     picture: recording.picture ?? (await picture?.()) ?? null,
   });

@@ -7,6 +7,7 @@ import { writeRecording } from '../../src/core/recording/write.ts';
 import { plural, UserError } from '../../src/core/text.ts';
 import { changeRun, deleteRuns, restoreRuns } from '../../src/store/runs.ts';
 import { readSetting, writeSetting } from '../../src/store/settings.ts';
+import { store } from '../../src/store/shared.ts';
 import { t } from '../shared/language.ts';
 import { go } from '../shared/router.ts';
 import { bytesOfFile, download } from './files.ts';
@@ -31,11 +32,11 @@ export const downloadHar = (id: string): Promise<void> =>
 export const deleteWithUndo = (ids: string[], next: string): Promise<void> =>
   saving(async () => {
     const before = location.hash || '#/';
-    await deleteRuns(ids);
+    await deleteRuns(store, ids);
     go(next);
     tell({
       text: t(`Deleted ${plural(ids.length, 'run')}.`, `已刪除 ${ids.length} 次跑程。`),
-      undo: () => restoreRuns(ids).then(() => go(before)),
+      undo: () => restoreRuns(store, ids).then(() => go(before)),
     });
   });
 
@@ -45,14 +46,14 @@ export const supplyPicture = (id: string, file: File): Promise<void> =>
     await createImageBitmap(file).catch(() => {
       throw new UserError('The picture is damaged and cannot be decoded.', '圖片已損壞，無法解碼。');
     });
-    await changeRun(id, { picture });
+    await changeRun(store, id, { picture });
   });
 
 /** The site's later runs start with the name too. */
 export const nameRole = ({ id, page, roleNames }: Recording, role: string, name: string): Promise<void> =>
   saving(async () => {
-    await changeRun(id, { roleNames: { ...roleNames, [role]: name } });
+    await changeRun(store, id, { roleNames: { ...roleNames, [role]: name } });
     if (!page || !URL.canParse(page)) return;
-    const [{ origin }, known] = [new URL(page), await readSetting('roleNames')];
-    await writeSetting('roleNames', { ...known, [origin]: { ...known[origin], [role]: name } });
+    const [{ origin }, known] = [new URL(page), await readSetting(store, 'roleNames')];
+    await writeSetting(store, 'roleNames', { ...known, [origin]: { ...known[origin], [role]: name } });
   });

@@ -3,6 +3,7 @@ import { UserError } from '../../src/core/text.ts';
 import { type Run, readRun } from '../../src/line-chat-maker/run.ts';
 import { onStoreChange } from '../../src/store/changes.ts';
 import { loadRecording } from '../../src/store/load.ts';
+import { store } from '../../src/store/shared.ts';
 import { type Loaded, useAsync } from '../shared/hooks.ts';
 
 const QUIET_MS = 100;
@@ -39,7 +40,7 @@ export function useStored<Value>(load: () => Promise<Value>, inputs: unknown[], 
 }
 
 export async function loadRun(id: string): Promise<Run> {
-  const recording = await loadRecording(id);
+  const recording = await loadRecording(store, id);
   if (!recording)
     throw new UserError('This run is not here. It may have been deleted.', '找不到這次跑程，可能已被刪除。');
   return readRun(recording);

@@ -4,6 +4,7 @@ import { asObject } from '../json.ts';
 import { safeHeaders } from '../redact/headers.ts';
 import { UserError } from '../text.ts';
 import { contentId } from './identity.ts';
+import { ledgerFromFile } from './ledger.ts';
 import { type FileCall, FORMAT_VERSION, recordingSchema } from './schema.ts';
 import { type Exchange, type Gap, newAction, newExchange, newRecording, type Recording } from './types.ts';
 
@@ -56,10 +57,11 @@ export function recordingFromJson(value: unknown, fallbackName = ''): Recording 
   const exchanges = rec.map((call) => toExchange(call, crewRecorder !== undefined, crewRecorder?.actions.length ?? 0));
   const shared = { topic, logs, screenplay, shot, foreign, exchanges };
   if (!crewRecorder) return newRecording({ ...shared, id: contentId(exchanges, topic), name: fallbackName });
-  const { version: _version, pictureBase64, actions, ...added } = crewRecorder;
+  const { version: _version, pictureBase64, actions, ledger, ...added } = crewRecorder;
   return newRecording({
     ...shared,
     ...added,
+    ledger: ledger && ledgerFromFile(ledger),
     picture: pictureBase64 ?? null,
     actions: actions.map(({ uploadBase64, ...action }) => newAction({ ...action, upload: uploadBase64 ?? null })),
   });

@@ -53,6 +53,18 @@ const action = v.object({
   embed: orNull(v.string()),
 });
 
+const key = v.pipe(v.string(), v.maxLength(400));
+const ledger = v.object({
+  of: v.string(),
+  changedAt: timeSchema,
+  actions: v.array(v.object({ key, follows: orNull(key) })),
+  calls: v.array(key),
+  logs: v.array(key),
+  results: v.array(v.object({ key, action: orNull(index), at: timeSchema, byHand: v.boolean(), script })),
+  pictures: strings,
+});
+export type FileLedger = v.InferOutput<typeof ledger>;
+
 export const recordingSchema = v.looseObject({
   topic: text,
   rec: v.pipe(v.array(v.unknown()), v.maxLength(MAX_CALLS), v.array(call)),
@@ -70,6 +82,7 @@ export const recordingSchema = v.looseObject({
       embed: orNull(v.string()),
       pictureBase64: base64,
       roleNames: strings,
+      ledger: orNull(ledger),
       published: orNull(v.object({ label: v.string(), why: v.string() })),
     }),
   ),

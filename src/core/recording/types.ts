@@ -65,6 +65,30 @@ export interface Listing {
   why: string;
 }
 
+/** One state of the chat. */
+export interface ChatResult {
+  key: string;
+  /** Index into the recording's `actions`: the one that made this chat, or whose chat was edited into it. */
+  action: number | null;
+  at: number;
+  byHand: boolean;
+  /** Null for an action's last result, which the action or the recording holds. `chatResultsOf` fills it in. */
+  script: JsonObject | null;
+}
+
+/** The store's keys for a run's parts, so that a file can be united with what is stored, and the chat's every state. */
+export interface Ledger {
+  /** The run's id. A copy under another id is another run, and its ledger does not count. */
+  of: string;
+  changedAt: number;
+  /** `follows` is the key of the action that this one went on from. */
+  actions: { key: string; follows: string | null }[];
+  calls: string[];
+  logs: string[];
+  /** Oldest first. */
+  results: ChatResult[];
+}
+
 export interface Recording extends Snapshot {
   id: string;
   name: string;
@@ -81,6 +105,8 @@ export interface Recording extends Snapshot {
   roleNames: Record<string, string>;
   /** Set on the copy in a site's record/ folder while the run is published there. */
   published: Listing | null;
+  /** Set on a run that comes from the store. It is never published. */
+  ledger: Ledger | null;
   /** Top-level keys that another tool wrote, kept so that nothing is lost. */
   foreign: JsonObject;
 }
@@ -127,6 +153,7 @@ export const newRecording = (known: Partial<Recording> & { id: string }): Record
   picture: null,
   roleNames: {},
   published: null,
+  ledger: null,
   foreign: {},
   ...known,
 });

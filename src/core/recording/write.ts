@@ -1,5 +1,6 @@
 import { type Body, type Bytes, toBase64 } from '../bytes.ts';
 import type { JsonObject } from '../json.ts';
+import { ledgerToFile } from './ledger.ts';
 import { FORMAT_VERSION } from './schema.ts';
 import type { Exchange, Recording } from './types.ts';
 
@@ -53,6 +54,7 @@ export function recordingToJson(recording: Recording): JsonObject {
       script,
       embed,
       pictureBase64,
+      ledger: recording.ledger ? ledgerToFile(recording.ledger) : undefined,
     },
   };
 }

@@ -11,7 +11,8 @@ import {
   runOfAction,
   startCall,
 } from '../../store/live.ts';
-import { readSetting } from '../../store/settings.ts';
+import { isPaused } from '../../store/pauses.ts';
+import { store } from '../../store/shared.ts';
 import { type EventOf, type PageEvent, pageEventSchema } from '../protocol/events.ts';
 import { maskEvent } from '../protocol/mask-event.ts';
 import { fromWire } from '../protocol/wire.ts';
@@ -20,12 +21,13 @@ import { keepReplayedEmbed } from './replay.ts';
 import { isRecordedSite, keyOf, originOf, type Source } from './source.ts';
 
 async function finishCall(source: Source, event: EventOf<'call-request' | 'call-end'>): Promise<undefined> {
-  const call = await findCall(keyOf(source, event.id));
+  const call = await findCall(store, keyOf(source, event.id));
   if (!call) return;
-  if (event.type === 'call-request') await changeCall(call, { reqGap: event.gap }, 'req', event.body);
+  if (event.type === 'call-request') await changeCall(store, call, { reqGap: event.gap }, 'req', event.body);
   else {
     const { state, status, ms, error, gap, headers, body } = event;
     await changeCall(
+      store,
       call,
       { state, status, ms, error, resGap: gap, resHeaders: Object.fromEntries(headers) },
       'res',
@@ -45,7 +47,8 @@ async function storeSnapshot(source: Source, event: EventOf<'snapshot'>): Promis
   const script = parseJson(event.script);
   const target = await snapshotTarget(source, event);
   const link = { origin: originOf(source), draftId: event.draftId, tabId: source.tabId };
-  if (target && isObject(script)) await putSnapshot({ ...target, at: event.at, script, embed: event.embed }, link);
+  if (target && isObject(script))
+    await putSnapshot(store, { ...target, at: event.at, script, embed: event.embed }, link);
 }
 
 /** Gives the run that gained a call, if any did. */
@@ -60,17 +63,24 @@ async function storeEvent(source: Source, event: PageEvent, recording: boolean):
   if (event.type === 'snapshot') return storeSnapshot(source, event);
   const actionKey = keyOf(source, event.action.id);
   // The app checks its allowance at odd moments, and that alone must not bring a deleted run back as an empty one.
-  if (event.type === 'call-start' && !countsAsCall(event) && !(await runOfAction(actionKey))) return;
+  if (event.type === 'call-start' && !countsAsCall(event) && !(await runOfAction(store, actionKey))) return;
   const runId = await runFor(source, event.action);
-  if (event.type === 'screenplay') await changeAction(runId, actionKey, { screenplay: event.text });
-  else if (event.type === 'upload') await changeAction(runId, actionKey, { upload: event.body });
+  if (event.type === 'screenplay') await changeAction(store, runId, actionKey, { screenplay: event.text });
+  else if (event.type === 'upload') await changeAction(store, runId, actionKey, { upload: event.body });
   else if (event.type === 'log')
-    await addLogRow({ runId, actionKey, key: keyOf(source, event.id), order: [event.at, event.id], text: event.text });
+    await addLogRow(store, {
+      runId,
+      actionKey,
+      key: keyOf(source, event.id),
+      order: [event.at, event.id],
+      text: event.text,
+    });
   else {
     const { id, at, url, method, headers, gap, body } = event;
     const place = { runId, actionKey, key: keyOf(source, id), tabId: source.tabId };
     const unanswered = { state: 'pending', status: null, ms: 0, error: null, resHeaders: {}, resGap: null } as const;
     await startCall(
+      store,
       {
         ...place,
         ...unanswered,
@@ -90,7 +100,7 @@ async function storeEvent(source: Source, event: PageEvent, recording: boolean):
 /** Validates, masks and stores a page's events, in order. It gives the run that last gained a call. */
 export async function ingest(source: Source, events: unknown[], keys: string[]): Promise<string | undefined> {
   const mask = keyMask(keys);
-  const recording = !(await readSetting('paused')) && (await isRecordedSite(source));
+  const recording = !(await isPaused(store)) && (await isRecordedSite(source));
   let runId: string | undefined;
   for (const wired of events) {
     const parsed = v.safeParse(pageEventSchema, await fromWire(wired));

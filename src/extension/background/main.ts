@@ -1,7 +1,8 @@
 import browser, { type Runtime } from 'webextension-polyfill';
 import { explain } from '../../core/text.ts';
+import { isPaused } from '../../store/pauses.ts';
 import { emptyBin, getRunRow } from '../../store/runs.ts';
-import { readSetting } from '../../store/settings.ts';
+import { store } from '../../store/shared.ts';
 import type { EventsReply, HelloReply, ToBackground } from '../protocol/messages.ts';
 import { forgetReplay, saveReplay } from '../protocol/replays.ts';
 import { showBadge } from './badge.ts';
@@ -32,16 +33,16 @@ async function greet(source: Source, probe: unknown): Promise<HelloReply> {
     ]);
     return { ...always, mode: 'replay', replay: statusOf(replay), ...(!replay.isPrepared && { topic: replay.topic }) };
   }
-  const [recorded, paused] = [await isRecordedSite(source), await readSetting('paused')];
+  const [recorded, paused] = [await isRecordedSite(source), await isPaused(store)];
   await showBadge(source.tabId, !recorded ? 'idle' : paused ? 'paused' : 'recording');
   void inTurn(interruptAbandonedCalls);
   return { ...always, mode: recorded && !paused ? 'record' : 'off' };
 }
 
-async function store(source: Source, events: unknown[], keys: string[]): Promise<EventsReply> {
+async function storeEvents(source: Source, events: unknown[], keys: string[]): Promise<EventsReply> {
   try {
     const runId = await ingest(source, events, keys);
-    if (runId) void showBadge(source.tabId, 'recording', (await getRunRow(runId))?.calls);
+    if (runId) void showBadge(source.tabId, 'recording', (await getRunRow(store, runId))?.calls);
     return { stored: true };
   } catch (error) {
     void showBadge(source.tabId, 'failing');
@@ -58,7 +59,7 @@ function answer(message: ToBackground, { tab, url = '' }: Runtime.MessageSender)
   if (message.type === 'replay-end') return inTurn(() => forgetReplay(source.tabId));
   if (message.type === 'replay-show')
     return browser.tabs.create({ url: browser.runtime.getURL(`viewer/index.html#/replay/${source.tabId}`) });
-  return inTurn(() => store(source, message.events, message.keys));
+  return inTurn(() => storeEvents(source, message.events, message.keys));
 }
 
 browser.runtime.onMessage.addListener((message: unknown, sender: Runtime.MessageSender) =>
@@ -93,4 +94,4 @@ browser.runtime.onInstalled.addListener(({ reason }) => {
 
 void inTurn(collectParcels);
 void inTurn(interruptAbandonedCalls);
-void inTurn(() => emptyBin(Date.now() - BIN_KEEPS_MS));
+void inTurn(() => emptyBin(store, Date.now() - BIN_KEEPS_MS));

@@ -1,6 +1,8 @@
 // Tidies up after pages that went away in the middle of something.
+
 import browser from 'webextension-polyfill';
 import { changeCall, pendingCalls } from '../../store/live.ts';
+import { store } from '../../store/shared.ts';
 import { PARCEL_PREFIX, type Parcel } from '../protocol/messages.ts';
 import { statusOfTab } from '../protocol/tabs.ts';
 import { ingest } from './ingest.ts';
@@ -19,13 +21,13 @@ export async function collectParcels(): Promise<void> {
 
 /** A call whose page is gone will never end: the tab crashed, or the browser did. */
 export async function interruptAbandonedCalls(): Promise<void> {
-  const calls = await pendingCalls();
+  const calls = await pendingCalls(store);
   for (const tabId of new Set(calls.map((call) => call.tabId ?? -1))) {
     const status = await statusOfTab(tabId);
     if (status === undefined) continue;
     const abandoned = calls.filter(
       (call) => (call.tabId ?? -1) === tabId && !(status && call.key.startsWith(`${status.id}:`)),
     );
-    for (const call of abandoned) await changeCall(call, { state: 'interrupted' }, 'res', null);
+    for (const call of abandoned) await changeCall(store, call, { state: 'interrupted' }, 'res', null);
   }
 }

@@ -8,6 +8,7 @@ import { hasBuiltEverything, nextTurn, type Served } from '../../line-chat-maker
 import { type Run, readRun } from '../../line-chat-maker/run.ts';
 import { loadRecording } from '../../store/load.ts';
 import { getRunRow, setEmbed } from '../../store/runs.ts';
+import { store } from '../../store/shared.ts';
 import type { ReplayAnswer, ReplayQuestion } from '../protocol/channel.ts';
 import type { ReplayReply, ReplayStatus } from '../protocol/messages.ts';
 import { type Replay, replayOfTab, saveReplay } from '../protocol/replays.ts';
@@ -19,9 +20,9 @@ const MAX_DIFFERENCE_LENGTH = 4000;
 let cached: { revision: number; run: Run } | null = null;
 
 async function runOf({ runId }: Replay): Promise<Run | null> {
-  const row = await getRunRow(runId);
+  const row = await getRunRow(store, runId);
   if (row && cached?.run.recording.id === runId && cached.revision === row.revision) return cached.run;
-  const recording = await loadRecording(runId);
+  const recording = await loadRecording(store, runId);
   cached = row && recording ? { revision: row.revision, run: readRun(recording) } : null;
   return cached?.run ?? null;
 }
@@ -87,5 +88,5 @@ export async function answerFromRecording(
 export async function keepReplayedEmbed(source: Source, embed: string): Promise<void> {
   const replay = await replayFor(source);
   const run = replay?.givesEmbed ? await runOf(replay) : null;
-  if (replay && run && hasBuiltEverything(run, replay.cursor)) await setEmbed(replay.runId, embed);
+  if (replay && run && hasBuiltEverything(run, replay.cursor)) await setEmbed(store, replay.runId, embed);
 }

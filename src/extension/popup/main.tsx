@@ -4,8 +4,10 @@ import { titleOf } from '../../core/recording/names.ts';
 import { languageOf, plural } from '../../core/text.ts';
 import { APP_URL } from '../../line-chat-maker/app.ts';
 import { onStoreChange } from '../../store/changes.ts';
-import { listRuns } from '../../store/runs.ts';
-import { readSetting, writeSetting } from '../../store/settings.ts';
+import { runOfTab } from '../../store/live.ts';
+import { isPaused, setPaused } from '../../store/pauses.ts';
+import { readSetting } from '../../store/settings.ts';
+import { store } from '../../store/shared.ts';
 import { endReplay } from '../protocol/replays.ts';
 import { addSite, removeSite } from '../protocol/sites.ts';
 import { refreshTabs, statusOfTab } from '../protocol/tabs.ts';
@@ -18,12 +20,12 @@ async function readState() {
   const tabId = tab?.id ?? -1;
   const status = await statusOfTab(tabId);
   const origin = status?.origin ?? (/^https?:/.test(tab?.url ?? '') ? new URL(tab?.url ?? '').origin : null);
-  const [run] = await listRuns(1, ({ live }) => live?.tabId === tabId && live.origin === origin);
-  const added = origin !== null && (await readSetting('sites')).includes(origin);
+  const run = await runOfTab(store, tabId, origin);
+  const added = origin !== null && (await readSetting(store, 'sites')).includes(origin);
   const isApp = status?.isApp ?? tab?.url?.startsWith(APP_URL) ?? false;
   // A page that was open before the extension, or before its site was added, has no recorder in it.
   const needsReload = (isApp || added) && !status;
-  return { tabId, status, origin, run, added, isApp, needsReload, paused: await readSetting('paused') };
+  return { tabId, status, origin, run, added, isApp, needsReload, paused: await isPaused(store) };
 }
 
 type State = Awaited<ReturnType<typeof readState>>;
@@ -43,8 +45,8 @@ async function openViewer(route: string): Promise<void> {
   window.close();
 }
 
-async function setPaused(paused: boolean): Promise<void> {
-  await writeSetting('paused', paused);
+async function pause(paused: boolean): Promise<void> {
+  await setPaused(store, paused);
   await refreshTabs();
 }
 
@@ -66,7 +68,7 @@ function Popup({ state }: { state: State }) {
       <button type="button" class="primary" onClick={() => openViewer(run ? `#/run/${run.id}` : '')}>
         {t('Open the viewer', '開啟檢視器')}
       </button>
-      <button type="button" onClick={() => setPaused(!paused)}>
+      <button type="button" onClick={() => pause(!paused)}>
         {paused ? t('Resume recording', '繼續錄製') : t('Pause recording', '暫停錄製')}
       </button>
       {status?.mode === 'replay' && (

@@ -7,6 +7,7 @@ import { slug } from '../../../src/core/recording/names.ts';
 import { UserError } from '../../../src/core/text.ts';
 import { planSiteBench } from '../../../src/publish/site-bench.ts';
 import { deleteBench, getBench, putBench } from '../../../src/store/benches.ts';
+import { store } from '../../../src/store/shared.ts';
 import { BenchResults } from '../../bench/Results.tsx';
 import { benchTitle } from '../../bench/title.ts';
 import { dateTime, joined } from '../../shared/format.ts';
@@ -53,7 +54,7 @@ function PublishBenchDialog({ bench, onClose }: { bench: Bench; onClose(): void 
 }
 
 async function loadBench(id: string): Promise<Bench> {
-  const stored = await getBench(id);
+  const stored = await getBench(store, id);
   if (!stored)
     throw new UserError('This bench is not here. It may have been deleted.', '找不到這個評測，可能已被刪除。');
   return benchFromJson(stored);
@@ -61,9 +62,9 @@ async function loadBench(id: string): Promise<Bench> {
 
 const remove = (bench: Bench) =>
   saving(async () => {
-    await deleteBench(bench.id);
+    await deleteBench(store, bench.id);
     go(href('bench'));
-    tell({ text: t('Deleted the bench.', '已刪除評測。'), undo: () => putBench(bench) });
+    tell({ text: t('Deleted the bench.', '已刪除評測。'), undo: () => putBench(store, bench) });
   });
 
 export function BenchPage({ id, path }: { id: string; path: string[] }) {

@@ -8,6 +8,7 @@ import type { AppJudge } from '../../../src/extension/protocol/messages.ts';
 import { patternOf } from '../../../src/extension/protocol/sites.ts';
 import { tellTab } from '../../../src/extension/protocol/tabs.ts';
 import { putBench } from '../../../src/store/benches.ts';
+import { store } from '../../../src/store/shared.ts';
 import { useAsync } from '../../shared/hooks.ts';
 import { t } from '../../shared/language.ts';
 import { Problem } from '../../shared/parts.tsx';
@@ -100,7 +101,7 @@ export function StartDialog({
           ? judgeAt(direct)
           : (question) => tellTab<Answer>(Number(way), { type: 'ask-judge', question, model });
       const bench = earlier ?? newBench({ ...subject, repeats, baseUrl, model });
-      if (!earlier) await putBench(bench);
+      if (!earlier) await putBench(store, bench);
       go(href('bench', bench.id));
       void startBench({ ...bench, repeats }, judge);
     });

@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { RunRow } from '../../../src/store/database.ts';
 import { listRuns } from '../../../src/store/runs.ts';
+import { store } from '../../../src/store/shared.ts';
 import type { Loaded } from '../../shared/hooks.ts';
 import { useStored } from '../store-hooks.ts';
 import { type Filters, isSummarised, type Job, type Progress } from './jobs.ts';
@@ -11,7 +12,7 @@ let summariser: Worker | undefined;
 
 /** The newest runs. Their summaries follow as the worker makes them. */
 export function useRecentRuns(limit: number): Loaded<RunRow[]> {
-  const loaded = useStored(() => listRuns(limit), [limit]);
+  const loaded = useStored(() => listRuns(store, limit), [limit]);
   useEffect(() => {
     const ids = (loaded.value ?? []).filter((row) => !isSummarised(row)).map(({ id }) => id);
     if (ids.length === 0) return;

@@ -1,4 +1,5 @@
 // Reading a run takes tens of milliseconds, so summaries and searches are made off the viewer's thread.
+
 import { tokensOf, totalTokens } from '../../../src/core/calls.ts';
 import { unique } from '../../../src/core/json.ts';
 import { findIn, type Passage, passagesOf } from '../../../src/core/search.ts';
@@ -9,6 +10,7 @@ import type { RunRow, RunSummary } from '../../../src/store/database.ts';
 import { loadPassages, saveDerived } from '../../../src/store/derived.ts';
 import { loadRecording } from '../../../src/store/load.ts';
 import { getRunRow, listRunIds } from '../../../src/store/runs.ts';
+import { store } from '../../../src/store/shared.ts';
 import { type Filters, isSummarised, type Job, type Match, type Progress, stampOf } from './jobs.ts';
 
 const REPORT_MS = 100;
@@ -16,7 +18,7 @@ const REPORT_MS = 100;
 async function derive(row: RunRow): Promise<[RunSummary, Passage[]]> {
   const blank = { stamp: stampOf(row), models: [], findings: [], messages: null, tokens: 0 };
   try {
-    const recording = await loadRecording(row.id);
+    const recording = await loadRecording(store, row.id);
     if (!recording) return [blank, []];
     const run = readRun(recording);
     const summary = {
@@ -36,23 +38,23 @@ async function derive(row: RunRow): Promise<[RunSummary, Passage[]]> {
 async function summarised(row: RunRow): Promise<RunRow> {
   if (isSummarised(row)) return row;
   const [summary, passages] = await derive(row);
-  await saveDerived(row.id, summary, passages);
+  await saveDerived(store, row.id, summary, passages);
   return { ...row, summary };
 }
 
 async function matchOf(id: string, { q, finding, model, from, to }: Filters): Promise<Match | null> {
-  const stored = await getRunRow(id);
+  const stored = await getRunRow(store, id);
   // With a time and no zone, a date is the user's own day.
   if (!stored || stored.at < Date.parse(`${from}T00:00`) || stored.at > Date.parse(`${to}T23:59:59.999`)) return null;
   const row = await summarised(stored);
   if (finding && !row.summary?.findings.some(({ rule }) => rule === finding)) return null;
   if (model && !row.summary?.models.some((name) => name.toLowerCase().includes(model.toLowerCase()))) return null;
-  const hit = q ? findIn(await loadPassages(id), q) : null;
+  const hit = q ? findIn(await loadPassages(store, id), q) : null;
   return q && !hit ? null : { row, hit };
 }
 
 async function search(filters: Filters): Promise<void> {
-  const ids = await listRunIds();
+  const ids = await listRunIds(store);
   const matches: Match[] = [];
   let [reportedAt, found] = [performance.now(), 0];
   function report(done: number) {
@@ -74,7 +76,7 @@ async function summarise(ids: string[]): Promise<void> {
   for (const id of ids) waiting.add(id);
   if (!isIdle) return;
   for (const id of waiting) {
-    const wasStored = await getRunRow(id)
+    const wasStored = await getRunRow(store, id)
       .then((row) => row && summarised(row))
       .catch(() => null);
     waiting.delete(id);

@@ -3,6 +3,7 @@ import type { Bytes } from '../../../src/core/bytes.ts';
 import { explain, type Text } from '../../../src/core/text.ts';
 import { openSite, RUNS_PATH, type Site } from '../../../src/publish/site.ts';
 import { readSetting, writeSetting } from '../../../src/store/settings.ts';
+import { store } from '../../../src/store/shared.ts';
 import { useAsync } from '../../shared/hooks.ts';
 import { t } from '../../shared/language.ts';
 import { FileButton, Problem } from '../../shared/parts.tsx';
@@ -25,7 +26,7 @@ export interface ChosenSite {
 export function useSite(): ChosenSite {
   const [list, chooseList] = useState<Bytes | null>(null);
   const [attempts, setAttempts] = useState<{ error?: Text }>({});
-  const { value: handle = null } = useAsync(() => readSetting('siteFolder'), [attempts]);
+  const { value: handle = null } = useAsync(() => readSetting(store, 'siteFolder'), [attempts]);
   const opened = useAsync(async () => {
     if (list) return openSite(listOnlyFolder(list));
     // A remembered folder needs the user's word again after a restart.
@@ -50,7 +51,7 @@ export function useSite(): ChosenSite {
 async function pickFolder(): Promise<void> {
   const handle = await showDirectoryPicker({ id: 'site', ...WRITE });
   await openSite(pickedFolder(handle));
-  await writeSetting('siteFolder', handle);
+  await writeSetting(store, 'siteFolder', handle);
 }
 
 export function SiteChoice({ chosen: { site, handle, error, change, chooseList } }: { chosen: ChosenSite }) {

@@ -1,0 +1,5 @@
+import { announce } from './changes.ts';
+import { connectionTo, type Store } from './database.ts';
+
+/** The browser's one store, which the background, the popup and every viewer share. */
+export const store: Store = { database: connectionTo('crew-recorder'), announce, now: Date.now };
