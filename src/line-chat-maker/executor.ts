@@ -1,20 +1,27 @@
 import { answered, type Call, userText } from '../core/calls.ts';
 import { asArray, asNumber, asObject, isObject, type JsonObject, parseJson } from '../core/json.ts';
 import type { Message, ToolCall } from '../core/providers/types.ts';
+import { argumentsHeard } from './heard.ts';
+import { groupLoops, opensLoop } from './loops.ts';
+import { type Placeholders, picturesOf, takeShown } from './placeholders.ts';
 import { SCRIPT_MARKER } from './roles.ts';
-import { applyTool, readScript, type Script, writesScript } from './script.ts';
+import { readScript, type Script, writesScript } from './script.ts';
+import { applyTool, type Refusal, sortMessages } from './tools.ts';
 
 export interface ToolUse extends ToolCall {
-  /** Null where the arguments are not a JSON object. */
+  /** Null where the app did not read the arguments as a JSON object. */
   args: JsonObject | null;
   /** What the app answered. It travels in the next request, so a loop's last step has none. */
   result: string | null;
   sent: number;
   dropped: number;
+  /** Which messages were dropped, and why. */
+  refused: Refusal[];
   /** Messages in the script afterwards. */
   total: number;
 }
 
+/** In a step's scripts, a picture that the chat already had is the `@imgN` that stands for it in `opening`. */
 export interface Step {
   call: Call;
   /** Which press of build or fine-tune this step belongs to, from 0. */
@@ -22,71 +29,116 @@ export interface Step {
   /** What this request adds to the one before it. */
   news: Message[];
   tools: ToolUse[];
+  /** The script when the loop began. */
+  opening: Script;
   before: Script;
   after: Script;
 }
 
-export const FINE_TUNE_MARKER = '使用者的微調指令:';
+/** What the app holds while a loop runs. */
+interface AppState {
+  script: Script;
+  placeholders: Placeholders;
+}
 
-const opensLoop = ({ request }: Call) => !request.messages.some(({ role }) => role === 'assistant');
+export const FINE_TUNE_MARKER = '使用者的微調指令:';
 
 /** The script that the app put in the first user message, on one line. */
 function openingScript(call: Call): Script | null {
-  const [, afterMarker] = userText(call).split(SCRIPT_MARKER, 2);
-  const value = parseJson(afterMarker?.trimStart().split('\n', 1)[0] ?? '');
+  const text = userText(call);
+  const at = text.indexOf(SCRIPT_MARKER);
+  const [line = ''] =
+    at < 0
+      ? []
+      : text
+          .slice(at + SCRIPT_MARKER.length)
+          .trimStart()
+          .split('\n', 1);
+  const value = parseJson(line);
   return isObject(value) ? readScript(value) : null;
+}
+
+/** The app answers in order, and some providers leave every id empty. */
+function resultsIn(later: Message[], toolCalls: ToolCall[]): (string | null)[] {
+  const results = later.filter(({ role }) => role === 'tool');
+  return toolCalls.map((_, position) => results[position]?.text ?? null);
 }
 
 export function toolResults(call: Call, next: Call | undefined): (string | null)[] {
   const added = next && !opensLoop(next) ? next.request.messages.slice(call.request.messages.length) : [];
-  const results = added.filter(({ role }) => role === 'tool');
-  // The app answers in order, and some providers leave every id empty.
-  return call.reply.toolCalls.map((_, position) => results[position]?.text ?? null);
+  return resultsIn(added, call.reply.toolCalls);
 }
 
-function runTools(call: Call, next: Call | undefined, before: Script): Pick<Step, 'tools' | 'after'> {
-  let after = before;
-  if (!answered(call)) return { tools: [], after };
-  const results = toolResults(call, next);
-  const tools = call.reply.toolCalls.map((toolCall, position): ToolUse => {
-    const parsed = parseJson(toolCall.arguments || '{}');
-    const args = isObject(parsed) ? parsed : null;
-    const kept = toolCall.name === 'append_messages' ? after.messages.length : 0;
-    after = applyTool(after, toolCall.name, args ?? {});
-    const result = results[position] ?? null;
-    const reported = writesScript(toolCall.name) ? asObject(parseJson(result ?? '')) : {};
-    const sent = writesScript(toolCall.name) ? asArray(args?.messages).length : 0;
-    const unreportedDrops = sent ? sent - (after.messages.length - kept) : 0;
-    return {
-      ...toolCall,
-      args,
-      result,
-      sent,
-      dropped: result === null ? unreportedDrops : asNumber(reported.dropped),
-      total: typeof reported.messages === 'number' ? reported.messages : after.messages.length,
-    };
-  });
-  return { tools, after };
+/** The app's own answer outranks what we worked out: the user may have edited the chat meanwhile. */
+function readBack(state: AppState, reported: JsonObject): void {
+  const expected = picturesOf(state.script);
+  if (Array.isArray(reported.messages))
+    Object.assign(state, takeShown(readScript(reported), state.placeholders, expected));
+  else state.placeholders = [...state.placeholders, ...expected];
+}
+
+function runTool(state: AppState, toolCall: ToolCall, result: string | null): ToolUse {
+  const heard = argumentsHeard(toolCall);
+  const args = isObject(heard) ? heard : null;
+  const reported = asObject(parseJson(result ?? ''));
+  const { placeholders } = state;
+  const sent = writesScript(toolCall.name) ? asArray(args?.messages) : [];
+  const { refused } = sortMessages(sent, placeholders);
+  if (toolCall.name === 'get_script') readBack(state, reported);
+  // The app takes unreadable arguments for none, but a null makes it throw.
+  else if (heard !== null) {
+    const ownAvatarsLoad = result !== null && !reported.badAvatars;
+    state.script = applyTool(state.script, toolCall.name, args ?? {}, { placeholders, ownAvatarsLoad });
+  }
+  return {
+    ...toolCall,
+    args,
+    result,
+    sent: sent.length,
+    // A tool that failed while drawing the chat has changed it all the same, and reports no count.
+    dropped: result === null || 'error' in reported ? refused.length : asNumber(reported.dropped),
+    refused,
+    total: typeof reported.messages === 'number' ? reported.messages : state.script.messages.length,
+  };
+}
+
+const runTools = (state: AppState, toolCalls: ToolCall[], results: (string | null)[]): ToolUse[] =>
+  toolCalls.map((toolCall, position) => runTool(state, toolCall, results[position] ?? null));
+
+/** Each request repeats the whole loop, so it tells of the turns that the recording lacks. */
+function catchUp(state: AppState, missed: Message[]): void {
+  for (const [position, { toolCalls }] of missed.entries())
+    runTools(state, toolCalls, resultsIn(missed.slice(position), toolCalls));
+}
+
+function followLoop(calls: Call[], loop: number, fallback: Script): Step[] {
+  const state = takeShown((calls[0] && openingScript(calls[0])) ?? fallback, []);
+  const opening = state.script;
+  const steps: Step[] = [];
+  for (const [position, call] of calls.entries()) {
+    const previous = steps.at(-1);
+    const news = call.request.messages.slice(previous?.call.request.messages.length ?? 0);
+    catchUp(state, news.slice(previous?.tools.length ? 1 : 0));
+    const before = state.script;
+    const tools = answered(call) ? runTools(state, call.reply.toolCalls, toolResults(call, calls[position + 1])) : [];
+    steps.push({ call, loop, news, tools, opening, before, after: state.script });
+  }
+  return steps;
 }
 
 /** Follows the executor's calls, keeping the script as the app would. */
 export function readSteps(calls: Call[]): Step[] {
   const steps: Step[] = [];
-  for (const [position, call] of calls.entries()) {
-    const previous = steps.at(-1);
-    const isRetry =
-      previous !== undefined && !answered(previous.call) && previous.call.exchange.req === call.exchange.req;
-    const continues = previous !== undefined && (isRetry || !opensLoop(call));
-    const before = (opensLoop(call) || !previous ? openingScript(call) : null) ?? previous?.after ?? readScript({});
-    steps.push({
-      call,
-      loop: previous ? previous.loop + (continues ? 0 : 1) : 0,
-      news: call.request.messages.slice(continues ? previous.call.request.messages.length : 0),
-      before,
-      ...runTools(call, calls[position + 1], before),
-    });
-  }
+  for (const [loop, own] of groupLoops(calls).entries())
+    steps.push(...followLoop(own, loop, steps.at(-1)?.after ?? readScript({})));
   return steps;
+}
+
+/** The steps of each press of build or fine-tune. */
+export function loopsOf(steps: Step[]): Step[][] {
+  const loops: Step[][] = [];
+  for (const step of steps) if (!loops[step.loop]?.push(step)) loops[step.loop] = [step];
+  return loops;
 }
 
 export const writesOf = (steps: Step[]): { step: Step; tool: ToolUse }[] =>

@@ -1,4 +1,5 @@
 import { answered, type Call, readable } from '../core/calls.ts';
+import { textHeard } from './heard.ts';
 import { crewRoleOf } from './roles.ts';
 import { type PassRule, readPassRule, readVerdict, type Verdict } from './verdict.ts';
 
@@ -27,7 +28,7 @@ export interface Writing {
 const ROUNDS = 3;
 
 export function readReview(call: Call): Review {
-  const verdict = answered(call) ? readVerdict(call.reply.text) : null;
+  const verdict = readVerdict(textHeard(call));
   const appWentOn = !['pending', 'interrupted'].includes(call.exchange.state);
   const replyIsLost = answered(call) && !readable(call);
   return { call, rule: readPassRule(call.request.system), verdict, unheard: !verdict && appWentOn && !replyIsLost };
@@ -58,7 +59,7 @@ export function readWritings(calls: Call[], reviews: Review[]): Writing[] {
     const group = groups.at(-1);
     const latest = group?.at(-1);
     if (crewRoleOf(call) === 'writer') {
-      const draft = { call, text: answered(call) ? call.reply.text.trim() : '', review: null };
+      const draft = { call, text: textHeard(call), review: null };
       if (group && isRewrite(call)) group.push(draft);
       else groups.push([draft]);
     } else if (latest) latest.review ??= reviewOf.get(call) ?? null;

@@ -16,7 +16,8 @@ const contentText = (content: unknown): string =>
 
 function readToolCall(call: JsonObject): ToolCall {
   const { name, arguments: given } = asObject(call.function);
-  return { id: asString(call.id), name: asString(name), arguments: asDisplay(given) };
+  const toolCall = { id: asString(call.id), name: asString(name), arguments: asDisplay(given) };
+  return isObject(given) ? { ...toolCall, cameAsObject: true } : toolCall;
 }
 
 const readMessage = (message: JsonObject): Message => ({
@@ -82,7 +83,10 @@ export function readOpenAiReply(chunks: JsonObject[]): ModelReply {
     );
     const choice = asObjects(chunk.choices).find(({ index }) => !index) ?? {};
     const message = asObject(choice.message ?? choice.delta);
-    reply.text += contentText(message.content) || asString(message.refusal);
+    const content = contentText(message.content);
+    reply.text += content || asString(message.refusal);
+    if (content && Array.isArray(message.content)) reply.textCameAs = 'parts';
+    else if (!content && asString(message.refusal)) reply.textCameAs = 'refusal';
     reply.reasoning += asString(message.reasoning_content) || asString(message.reasoning);
     reply.finishReason = asString(choice.finish_reason) || reply.finishReason;
     if (choice.message) reply.toolCalls = asObjects(message.tool_calls).map(readToolCall);

@@ -3,6 +3,8 @@ export interface ToolCall {
   name: string;
   /** As the model wrote them, which need not be JSON. */
   arguments: string;
+  /** Set where they came as a JSON object, and not as the string that the API promises. */
+  cameAsObject?: true;
 }
 
 export interface Message {
@@ -44,6 +46,8 @@ export interface ProviderError {
 export interface ModelReply {
   model: string;
   text: string;
+  /** Set where the text came otherwise than as a string under `content`. */
+  textCameAs?: 'parts' | 'refusal';
   reasoning: string;
   toolCalls: ToolCall[];
   finishReason: string;

@@ -2,7 +2,8 @@
 import { asDisplay, asObject, asObjects, asString, type JsonObject, parseJson } from '../../core/json.ts';
 import { drawCell } from '../../line-chat-maker/draw-cell.ts';
 import { planGrid } from '../../line-chat-maker/grid.ts';
-import { applyTool, isPictureMessage, type Script } from '../../line-chat-maker/script.ts';
+import { isPictureMessage, type Script } from '../../line-chat-maker/script.ts';
+import { applyTool } from '../../line-chat-maker/tools.ts';
 import { readVerdict } from '../../line-chat-maker/verdict.ts';
 
 export interface Stage {
