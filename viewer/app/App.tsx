@@ -17,6 +17,7 @@ import { Sidebar } from './Sidebar.tsx';
 import { StoragePage } from './StoragePage.tsx';
 import { SitePage } from './site/SitePage.tsx';
 import { Toasts } from './toasts.tsx';
+import { StoringNotice } from './unstored.tsx';
 import { Welcome } from './Welcome.tsx';
 
 const RECENT_RUNS = 10;
@@ -68,6 +69,7 @@ export function App() {
       <div class="shell">
         {runId && <Sidebar rows={recent.value ?? []} current={runId} />}
         <main ref={main} class="page stack" tabIndex={-1}>
+          {section === 'run' && <StoringNotice />}
           <Guard key={`${section}/${runId}`}>{page()}</Guard>
         </main>
       </div>

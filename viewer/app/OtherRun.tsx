@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { titleOf } from '../../src/core/recording/names.ts';
+import { fullTitleOf } from '../../src/core/recording/names.ts';
 import { excerpt } from '../../src/core/text.ts';
 import { listRuns } from '../../src/store/runs.ts';
 import { store } from '../../src/store/shared.ts';
@@ -13,7 +13,10 @@ export function useOtherRun(id: string, label = t('The other run', '另一次跑
   const { value: rows = [], loading } = useAsync(() => listRuns(store, undefined, (row) => row.id !== id), [id]);
   const [picked, pick] = useState('');
   const otherId = picked || rows[0]?.id;
-  const options = rows.map((row): [string, string] => [row.id, joined(excerpt(titleOf(row), 40), dateTime(row.at))]);
+  const options = rows.map((row): [string, string] => [
+    row.id,
+    joined(excerpt(fullTitleOf(row), 40), dateTime(row.at)),
+  ]);
   const none = !loading && <p class="muted">{t('There is no run to choose yet.', '還沒有可以選的跑程。')}</p>;
   return {
     otherId,

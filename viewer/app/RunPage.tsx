@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { startedAt } from '../../src/core/recording/identity.ts';
-import { titleOf } from '../../src/core/recording/names.ts';
+import { fullTitleOf, titleOf } from '../../src/core/recording/names.ts';
 import { excerpt } from '../../src/core/text.ts';
 import type { Run } from '../../src/line-chat-maker/run.ts';
 import { safeEmbed } from '../../src/publish/embed.ts';
@@ -90,12 +90,10 @@ export function RunPage({ id, path }: { id: string; path: string[] }) {
     <>
       <div class="stack tight">
         <h1>
-          {title}{' '}
+          {excerpt(fullTitleOf(recording), 120)}{' '}
           {recording.exchanges.some(({ state }) => state === 'pending') && <Tag tone="good">{t('Live', '進行中')}</Tag>}
         </h1>
-        <p class="muted">
-          {joined(recording.name && excerpt(recording.topic, 200), at && dateTime(at), recording.page)}
-        </p>
+        <p class="muted">{joined(at && dateTime(at), recording.page)}</p>
         <div class="row">
           {run.fromApp && opener('publish', t('Publish', '發布'))}
           <button type="button" id="download-recording" onClick={() => downloadRecording(id)}>

@@ -1,9 +1,8 @@
 import { useState } from 'preact/hooks';
-import { slug, titleOf } from '../../src/core/recording/names.ts';
+import { fullTitleOf, slug } from '../../src/core/recording/names.ts';
 import type { Listing } from '../../src/core/recording/types.ts';
 import { excerpt } from '../../src/core/text.ts';
 import { type ChosenRun, showcasePage } from '../../src/publish/showcase/page.ts';
-import { getRunRow } from '../../src/store/runs.ts';
 import { benchTitle } from '../bench/title.ts';
 import { useAsync } from '../shared/hooks.ts';
 import { t } from '../shared/language.ts';
@@ -11,8 +10,9 @@ import { loadBenches } from './bench/stored.ts';
 import { Dialog } from './Dialog.tsx';
 import { Field } from './Field.tsx';
 import { download } from './files.ts';
-import { loadRun } from './store-hooks.ts';
+import { loadRows, loadRun } from './store-hooks.ts';
 import { attempt, type Report } from './toasts.tsx';
+import { untilExportable } from './unstored.tsx';
 
 /** The extension's own files: this is no request to a server. */
 const asset = async (name: string) => (await fetch(`/showcase/${name}`)).text();
@@ -21,10 +21,7 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
   const { value: allBenches = [] } = useAsync(loadBenches, []);
   const [ticked, setTicked] = useState(benchId ? { [benchId]: true } : {});
   const benches = allBenches.filter(({ id }) => ticked[id]);
-  const { value: rows = [] } = useAsync(
-    async () => (await Promise.all(ids.map((id) => getRunRow(store, id)))).filter((row) => row !== undefined),
-    [ids.join()],
-  );
+  const { value: rows = [] } = useAsync(() => loadRows(ids), [ids.join()]);
   const [title, setTitle] = useState('');
   const [listings, setListings] = useState<Record<string, Partial<Listing>>>({});
   const bind = (id: string, field: keyof Listing) => ({
@@ -33,12 +30,13 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
   });
 
   async function save(report: Report) {
+    await untilExportable();
     const runs: ChosenRun[] = [];
     for (const [position, row] of rows.entries()) {
       report(position, rows.length);
       runs.push({
         run: await loadRun(row.id),
-        label: listings[row.id]?.label || titleOf(row),
+        label: listings[row.id]?.label || fullTitleOf(row),
         why: listings[row.id]?.why,
       });
     }
@@ -66,10 +64,10 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
       <Field label={t('Title', '標題')} value={title} onValue={setTitle} />
       {rows.map((row) => (
         <section key={row.id} class="stack tight">
-          <h3>{excerpt(titleOf(row), 60)}</h3>
+          <h3>{excerpt(fullTitleOf(row), 60)}</h3>
           <Field
             label={t('Label, on its button', '標籤（按鈕上的文字）')}
-            placeholder={titleOf(row)}
+            placeholder={fullTitleOf(row)}
             {...bind(row.id, 'label')}
           />
           <Field

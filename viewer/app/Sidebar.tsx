@@ -1,4 +1,4 @@
-import { titleOf } from '../../src/core/recording/names.ts';
+import { fullTitleOf } from '../../src/core/recording/names.ts';
 import type { RunRow } from '../../src/store/database.ts';
 import { dateTime } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
@@ -12,7 +12,7 @@ export function Sidebar({ rows, current }: { rows: RunRow[]; current: string }) 
         {rows.map((row) => (
           <li key={row.id}>
             <a href={href('run', row.id)} aria-current={row.id === current ? 'page' : undefined}>
-              <strong class="clip">{titleOf(row)}</strong>
+              <strong class="clip">{fullTitleOf(row)}</strong>
               <span class="muted">{dateTime(row.at)}</span>
               <FindingCounts row={row} />
             </a>

@@ -1,11 +1,13 @@
 import { useState } from 'preact/hooks';
-import type { ActionKind, Recording } from '../../src/core/recording/types.ts';
-import { excerpt, say, type Text } from '../../src/core/text.ts';
+import { countsAsCall } from '../../src/core/endpoints.ts';
+import type { Recording } from '../../src/core/recording/types.ts';
+import { excerpt } from '../../src/core/text.ts';
 import { withActions } from '../../src/line-chat-maker/actions.ts';
 import { mergeRuns, splitRun } from '../../src/line-chat-maker/split-merge.ts';
 import { deleteRuns, restoreRuns } from '../../src/store/runs.ts';
 import { replaceRuns } from '../../src/store/save.ts';
 import { store } from '../../src/store/shared.ts';
+import { ACTION_NAMES } from '../shared/action-names.ts';
 import { callCount, joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
@@ -15,17 +17,6 @@ import { useOtherRun } from './OtherRun.tsx';
 import { saving } from './run-actions.ts';
 import { loadRun } from './store-hooks.ts';
 import { tell } from './toasts.tsx';
-
-const ACTION_NAMES: Record<ActionKind, Text> = {
-  write: say('Write', '劇本強化'),
-  build: say('Build', '開始製作'),
-  'fine-tune': say('Fine-tune', '微調'),
-  pictures: say('Pictures', 'AI 補圖'),
-  regenerate: say('Regenerate one cell', '單格重生'),
-  recover: say('Recover pictures', '取回補圖'),
-  upload: say('Upload a grid', '上傳格盤'),
-  calls: say('Calls', '呼叫'),
-};
 
 async function replaceWithUndo(oldIds: string[], replacements: Recording[], text: string): Promise<void> {
   const newIds = replacements.map(({ id }) => id);
@@ -43,7 +34,7 @@ export function SplitDialog({ run, onClose }: RunDialogProps) {
   const { actions, exchanges, id } = withActions(run);
   const [at, setAt] = useState('1');
   const options = actions.map(({ kind, topic }, position): [string, string] => {
-    const calls = exchanges.filter(({ action }) => action === position).length;
+    const calls = exchanges.filter(countsAsCall).filter(({ action }) => action === position).length;
     return [
       String(position),
       joined(`${position + 1}. ${tr(ACTION_NAMES[kind])}`, callCount(calls), excerpt(topic, 20)),

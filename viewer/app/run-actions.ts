@@ -13,18 +13,21 @@ import { go } from '../shared/router.ts';
 import { bytesOfFile, download } from './files.ts';
 import { loadRun } from './store-hooks.ts';
 import { attempt, tell } from './toasts.tsx';
+import { untilExportable } from './unstored.tsx';
 
 export const saving = (work: () => Promise<unknown>): Promise<void> => attempt(t('Saving…', '儲存中…'), work);
 
 /** Reads the store afresh, since the view can be a moment behind a live run. */
 export const downloadRecording = (id: string): Promise<void> =>
   saving(async () => {
+    await untilExportable();
     const { recording } = await loadRun(id);
     download(fileNameOf(recording), writeRecording(recording));
   });
 
 export const downloadHar = (id: string): Promise<void> =>
   saving(async () => {
+    await untilExportable();
     const { recording } = await loadRun(id);
     download(fileNameOf(recording).replace(/json$/, 'har'), writeHar(recording, version));
   });

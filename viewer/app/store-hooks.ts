@@ -2,7 +2,9 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { UserError } from '../../src/core/text.ts';
 import { type Run, readRun } from '../../src/line-chat-maker/run.ts';
 import { onStoreChange } from '../../src/store/changes.ts';
+import type { RunRow } from '../../src/store/database.ts';
 import { loadRecording } from '../../src/store/load.ts';
+import { getRunRow } from '../../src/store/runs.ts';
 import { store } from '../../src/store/shared.ts';
 import { type Loaded, useAsync } from '../shared/hooks.ts';
 
@@ -37,6 +39,12 @@ export function useStored<Value>(load: () => Promise<Value>, inputs: unknown[], 
     return () => clearTimeout(timer);
   }, [isBehind, loaded.loading]);
   return loaded;
+}
+
+/** The rows of those of these runs that are stored and not in the bin. */
+export async function loadRows(ids: string[]): Promise<RunRow[]> {
+  const rows = await Promise.all(ids.map((id) => getRunRow(store, id)));
+  return rows.filter((row) => row !== undefined).filter(({ deletedAt }) => deletedAt === undefined);
 }
 
 export async function loadRun(id: string): Promise<Run> {

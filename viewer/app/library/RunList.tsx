@@ -1,4 +1,4 @@
-import { titleOf } from '../../../src/core/recording/names.ts';
+import { subjectOf, titleOf } from '../../../src/core/recording/names.ts';
 import { excerpt } from '../../../src/core/text.ts';
 import { callHref } from '../../run/context.ts';
 import { callCount, dateTime, joined, messageCount, tokenCount } from '../../shared/format.ts';
@@ -30,7 +30,7 @@ export function RunList({ matches, selection }: { matches: Match[]; selection: S
               <a href={hit?.call != null ? callHref(id, { index: hit.call }) : href('run', id)}>
                 <strong>{title}</strong>
               </a>{' '}
-              {row.name && excerpt(row.topic, 60)}
+              {row.name && excerpt(subjectOf(row), 60)}
               <p class="muted">
                 {joined(
                   dateTime(row.at),

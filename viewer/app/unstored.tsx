@@ -1,0 +1,41 @@
+// On a busy machine a tab can be seconds ahead of the store, and a run read then lacks its last calls.
+import { useEffect, useState } from 'preact/hooks';
+import { explain } from '../../src/core/text.ts';
+import { unstoredEvents, untilStored } from '../../src/extension/protocol/tabs.ts';
+import { t, tr } from '../shared/language.ts';
+import { tell } from './toasts.tsx';
+
+const POLL_MS = 700;
+
+/** Every export begins with this. Where storing fails it warns and goes on, since exporting is how a user makes room. */
+export const untilExportable = (): Promise<void> =>
+  untilStored().catch((error) => tell({ text: tr(explain(error)), isError: true }));
+
+function useIsStoring(): boolean {
+  const [isStoring, setStoring] = useState(false);
+  useEffect(() => {
+    let isWatching = true;
+    async function watch(wasHeld: boolean) {
+      if (!isWatching) return;
+      const isHeld = !document.hidden && (await unstoredEvents()) > 0;
+      // Every call is held for a moment, so after the first look it takes two in a row to move the page.
+      setStoring(isHeld && wasHeld);
+      setTimeout(watch, POLL_MS, isHeld);
+    }
+    void watch(true);
+    return () => {
+      isWatching = false;
+    };
+  }, []);
+  return isStoring;
+}
+
+export const StoringNotice = () =>
+  useIsStoring() ? (
+    <p class="note warning" role="status">
+      {t(
+        'Calls are still being stored, so this page may lack the latest. Downloads and publishing wait for them.',
+        '還有呼叫正在存入，這一頁可能缺少最新的內容。下載與發布會等它們存完。',
+      )}
+    </p>
+  ) : null;
