@@ -1,12 +1,14 @@
 import * as v from 'valibot';
 import type { Body } from '../core/bytes.ts';
-import { readJsonFile, refuseNewer, validate } from '../core/files.ts';
+import { readJsonFile, validate } from '../core/files.ts';
 import { asObject, mapStrings } from '../core/json.ts';
 import { timeSchema } from '../core/recording/schema.ts';
 import { keyMask } from '../core/redact/keys.ts';
 import { count, UserError } from '../core/text.ts';
+import { fileFormat } from '../core/upgrade.ts';
 
-export const BENCH_VERSION = 1;
+const BENCH_FORMAT = fileFormat((file) => file.crewRecorderBench, []);
+export const BENCH_VERSION = BENCH_FORMAT.version;
 export const MAX_TRIALS = 10_000;
 
 const index = v.pipe(v.number(), v.integer(), v.minValue(0));
@@ -77,8 +79,7 @@ export function newBench(plan: BenchPlan): Bench {
 export const isBenchJson = (value: unknown): boolean => 'crewRecorderBench' in asObject(value);
 
 export function benchFromJson(value: unknown): Bench {
-  refuseNewer(asObject(value).crewRecorderBench, BENCH_VERSION);
-  const bench = mapStrings(validate(benchSchema, value), keyMask().text);
+  const bench = mapStrings(validate(benchSchema, BENCH_FORMAT.upgrade(value)), keyMask().text);
   refuseTooMany(bench);
   return bench;
 }

@@ -3,10 +3,11 @@ import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { type Bench, benchFromJson } from '../bench/bench.ts';
 import type { Body, Bytes } from '../core/bytes.ts';
-import { readJsonFile, refuseOversize } from '../core/files.ts';
+import { refuseOversize } from '../core/files.ts';
 import { asObject, asString } from '../core/json.ts';
+import { readLargeJsonFile } from '../core/large-json.ts';
 import { explain } from '../core/text.ts';
-import { readRunFile } from '../line-chat-maker/read-file.ts';
+import { readLargeRunFile } from '../line-chat-maker/read-file.ts';
 import { type Run, readRun } from '../line-chat-maker/run.ts';
 import { warn } from './output.ts';
 
@@ -30,7 +31,7 @@ async function naming<Result>(file: string, work: () => Promise<Result>): Promis
   }
 }
 
-export const readInput = <Result>(file: string, read: (content: Bytes) => Result): Promise<Result> =>
+export const readInput = <Result>(file: string, read: (content: Bytes) => Result | Promise<Result>): Promise<Result> =>
   naming(file, async () => {
     refuseOversize((await stat(file)).size);
     return read(await readFile(file));
@@ -39,18 +40,21 @@ export const readInput = <Result>(file: string, read: (content: Bytes) => Result
 export const writeOutput = (file: string, content: Body): Promise<void> =>
   naming(file, async () => {
     await mkdir(path.dirname(file), { recursive: true });
-    await writeFileAtomic(file, Buffer.from(content));
+    await writeFileAtomic(
+      file,
+      typeof content === 'string' ? content : Buffer.from(content.buffer, content.byteOffset, content.length),
+    );
   });
 
 export const loadRun = (file: string): Promise<Run> =>
-  readInput(file, (content) => {
-    const { recording, notes } = readRunFile(content, path.basename(file));
+  readInput(file, async (content) => {
+    const { recording, notes } = await readLargeRunFile(content, path.basename(file));
     for (const note of notes) warn(`Warning: ${file}: ${note.en}`);
     return readRun(recording);
   });
 
 export const loadBench = (file: string): Promise<Bench> =>
-  readInput(file, (content) => benchFromJson(readJsonFile(content)));
+  readInput(file, async (content) => benchFromJson(await readLargeJsonFile(content)));
 
 /** One bad file is named and stops no other. The command then ends with exit status 1. */
 export async function forEachFile<Result>(

@@ -1,20 +1,38 @@
 import * as v from 'valibot';
 import { type Body, type Bytes, pictureType, textOf } from './bytes.ts';
 import { MAX_NESTING, nestsTooDeep } from './json.ts';
-import { MAX_FILE_BYTES, MEGABYTE } from './limits.ts';
-import { explain, UserError } from './text.ts';
+import { MAX_FILE_BYTES, MAX_TEXT_BYTES, MEGABYTE } from './limits.ts';
+import { count, explain, UserError } from './text.ts';
 
 /** Call it with a file's size before reading the file. */
-export function refuseOversize(bytes: number): void {
-  if (bytes <= MAX_FILE_BYTES) return;
-  const [size, limit] = [Math.ceil(bytes / MEGABYTE), MAX_FILE_BYTES / MEGABYTE];
+export function refuseOversize(bytes: number, maxBytes = MAX_FILE_BYTES): void {
+  if (bytes <= maxBytes) return;
+  const [size, limit] = [count(Math.ceil(bytes / MEGABYTE)), count(maxBytes / MEGABYTE)];
   throw new UserError(`The file is ${size} MB; the limit is ${limit} MB.`, `檔案有 ${size} MB，上限是 ${limit} MB。`);
 }
 
-export function readTextFile(content: Body): string {
-  refuseOversize(content.length);
+export const isZip = (head: Bytes): boolean =>
+  ['PK\x03\x04', 'PK\x05\x06'].includes(String.fromCharCode(...head.subarray(0, 4)));
+
+export const tooDeep = (): UserError =>
+  new UserError(
+    `The file nests deeper than the limit of ${MAX_NESTING} levels.`,
+    `檔案的巢狀層數超過上限 ${MAX_NESTING} 層。`,
+  );
+
+export const cutShort = (): UserError =>
+  new UserError('The file is cut short: its JSON ends before it is complete.', '檔案不完整：JSON 還沒結束就中斷了。');
+
+export function notJson(error: unknown): UserError {
+  // The engine quotes the file, and the quotation could hold a key.
+  const detail = explain(error).en.replace(/, (\.\.\.)?".*/s, '');
+  return new UserError(`The file is not valid JSON (${detail}).`, `檔案不是有效的 JSON（${detail}）。`);
+}
+
+/** A file that is read in pieces keeps one decoder, and says with `hasMore` that a character may go on. */
+export function decodeUtf8(bytes: Bytes, decoder = new TextDecoder('utf-8', { fatal: true }), hasMore = false): string {
   try {
-    return typeof content === 'string' ? textOf(content) : new TextDecoder('utf-8', { fatal: true }).decode(content);
+    return decoder.decode(bytes, { stream: hasMore });
   } catch {
     throw new UserError(
       'The file is not UTF-8 text: it is binary, cut short, or saved in another encoding such as UTF-16.',
@@ -23,30 +41,27 @@ export function readTextFile(content: Body): string {
   }
 }
 
+export function readTextFile(content: Body): string {
+  if (typeof content === 'string') return textOf(content);
+  if (isZip(content))
+    throw new UserError(
+      'This is a zip. Unzip it, and use the files inside.',
+      '這是壓縮檔。請先解壓縮，再使用裡面的檔案。',
+    );
+  refuseOversize(content.length, MAX_TEXT_BYTES);
+  return decodeUtf8(content);
+}
+
 export function readJsonFile(content: Body): unknown {
   const text = readTextFile(content);
   if (!/\S/.test(text)) throw new UserError('The file is empty.', '檔案是空的。');
-  if (nestsTooDeep(text)) {
-    throw new UserError(
-      `The file nests deeper than the limit of ${MAX_NESTING} levels.`,
-      `檔案的巢狀層數超過上限 ${MAX_NESTING} 層。`,
-    );
-  }
+  if (nestsTooDeep(text)) throw tooDeep();
   try {
     return JSON.parse(text);
   } catch (error) {
-    // The engine quotes the file, and the quotation could hold a key.
-    const detail = explain(error).en.replace(/, (\.\.\.)?".*/s, '');
-    if (
-      /^\s*[{[]/.test(text) &&
-      /unterminated|end of/i.test(detail + (/[}\]]$/.test(text.trimEnd()) ? '' : ' end of'))
-    ) {
-      throw new UserError(
-        'The file is cut short: its JSON ends before it is complete.',
-        '檔案不完整：JSON 還沒結束就中斷了。',
-      );
-    }
-    throw new UserError(`The file is not valid JSON (${detail}).`, `檔案不是有效的 JSON（${detail}）。`);
+    const invalid = notJson(error);
+    const endsEarly = /unterminated|end of/i.test(invalid.message) || !/[}\]]$/.test(text.trimEnd());
+    throw /^\s*[{[]/.test(text) && endsEarly ? cutShort() : invalid;
   }
 }
 
@@ -66,13 +81,5 @@ export function requirePicture(content: Bytes): Bytes {
   throw new UserError(
     'The file is not a PNG, JPEG, WebP, GIF or AVIF picture.',
     '檔案不是 PNG、JPEG、WebP、GIF 或 AVIF 圖片。',
-  );
-}
-
-export function refuseNewer(version: unknown, supported: number): void {
-  if (typeof version !== 'number' || version <= supported) return;
-  throw new UserError(
-    `The file has format version ${version}, newer than the version ${supported} that this release reads. Update Crew Recorder.`,
-    `檔案的格式版本是 ${version}，比這一版能讀的版本 ${supported} 還新。請更新 Crew Recorder。`,
   );
 }

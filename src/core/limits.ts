@@ -4,6 +4,8 @@ export const MEGABYTE = 1024 * 1024;
 export const MAX_BODY_BYTES = 64 * MEGABYTE;
 export const MAX_BODY_MS = 30 * 60_000;
 
-/** A file is parsed as one string, and engines refuse strings over 512 MB. */
-export const MAX_FILE_BYTES = 400 * MEGABYTE;
+/** Engines refuse strings over 512 MB, so a larger file is parsed in pieces. */
+export const MAX_TEXT_BYTES = 500 * MEGABYTE;
+/** A run is held in memory whole. No file past either limit is read, and none is written. */
+export const MAX_FILE_BYTES = 1000 * MEGABYTE;
 export const MAX_CALLS = 20_000;

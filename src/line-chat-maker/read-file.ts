@@ -1,8 +1,9 @@
-import type { Body } from '../core/bytes.ts';
+import type { Body, Bytes } from '../core/bytes.ts';
 import { userText } from '../core/calls.ts';
 import { readJsonFile } from '../core/files.ts';
 import { isHar, type ReadFile, recordingFromHar } from '../core/har/read.ts';
 import { asObject } from '../core/json.ts';
+import { readLargeJsonFile } from '../core/large-json.ts';
 import { nameOfFile } from '../core/recording/names.ts';
 import { recordingFromJson } from '../core/recording/read.ts';
 import type { Recording } from '../core/recording/types.ts';
@@ -37,3 +38,7 @@ export function readRunJson(value: unknown, fileName = ''): ReadFile {
 
 /** Reads a recording or a HAR, masking any key in it. It throws a `UserError` that names what is wrong with a bad file. */
 export const readRunFile = (content: Body, fileName = ''): ReadFile => readRunJson(readJsonFile(content), fileName);
+
+/** The same, also for a file that is too large for one string. */
+export const readLargeRunFile = async (content: Bytes, fileName = ''): Promise<ReadFile> =>
+  readRunJson(await readLargeJsonFile(content), fileName);

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import type { Body } from '../../core/bytes.ts';
 import { writeHar } from '../../core/har/write.ts';
-import { writeRecording } from '../../core/recording/write.ts';
+import { recordingFile } from '../../core/recording/write.ts';
 import type { Run } from '../../line-chat-maker/run.ts';
 import { loadRun, writeOutput } from '../files.ts';
 import { type Protocol, protocolOption } from '../options.ts';
@@ -15,7 +15,7 @@ interface Options {
 }
 
 const WRITERS = {
-  recording: async ({ recording }: Run): Promise<Body> => writeRecording(recording),
+  recording: async ({ recording }: Run): Promise<Body> => recordingFile(recording),
   har: async ({ recording }: Run): Promise<Body> => writeHar(recording, VERSION),
   otlp: async (run: Run, { out, protocol }: { out: string; protocol?: Protocol }): Promise<Body> =>
     (await import('../otlp.ts')).encodeOtlp(

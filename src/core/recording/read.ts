@@ -1,11 +1,11 @@
 import { endpointOf } from '../endpoints.ts';
-import { refuseNewer, validate } from '../files.ts';
+import { validate } from '../files.ts';
 import { asObject } from '../json.ts';
 import { safeHeaders } from '../redact/headers.ts';
 import { UserError } from '../text.ts';
 import { contentId } from './identity.ts';
 import { ledgerFromFile } from './ledger.ts';
-import { type FileCall, FORMAT_VERSION, recordingSchema } from './schema.ts';
+import { type FileCall, RECORDING_FORMAT, recordingSchema } from './schema.ts';
 import { type Exchange, type Gap, newAction, newExchange, newRecording, type Recording } from './types.ts';
 
 const SITE_SCRIPT_CUT = 400_000;
@@ -51,9 +51,9 @@ function refuseOtherFiles(value: unknown): void {
 
 /** A recording from its parsed file. `fallbackName` names a run whose file does not. */
 export function recordingFromJson(value: unknown, fallbackName = ''): Recording {
-  refuseNewer(asObject(asObject(value).crewRecorder).version, FORMAT_VERSION);
-  refuseOtherFiles(value);
-  const { topic, rec, logs, screenplay, shot, crewRecorder, ...foreign } = validate(recordingSchema, value);
+  const file = RECORDING_FORMAT.upgrade(value);
+  refuseOtherFiles(file);
+  const { topic, rec, logs, screenplay, shot, crewRecorder, ...foreign } = validate(recordingSchema, file);
   const exchanges = rec.map((call) => toExchange(call, crewRecorder !== undefined, crewRecorder?.actions.length ?? 0));
   const shared = { topic, logs, screenplay, shot, foreign, exchanges };
   if (!crewRecorder) return newRecording({ ...shared, id: contentId(exchanges, topic), name: fallbackName });

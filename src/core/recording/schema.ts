@@ -1,10 +1,12 @@
 import * as v from 'valibot';
 import { fromBase64 } from '../bytes.ts';
-import { isObject, type JsonObject } from '../json.ts';
+import { asObject, isObject, type JsonObject } from '../json.ts';
 import { MAX_CALLS } from '../limits.ts';
+import { fileFormat } from '../upgrade.ts';
 import { ACTION_KINDS, CALL_STATES, GAPS } from './types.ts';
 
-export const FORMAT_VERSION = 1;
+export const RECORDING_FORMAT = fileFormat((file) => asObject(file.crewRecorder).version, []);
+export const FORMAT_VERSION = RECORDING_FORMAT.version;
 
 const LAST_DATE = 8.64e15;
 export const timeSchema = v.pipe(v.number(), v.minValue(0), v.maxValue(LAST_DATE));

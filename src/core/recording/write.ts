@@ -1,5 +1,9 @@
 import { type Body, type Bytes, toBase64 } from '../bytes.ts';
+import { readTextFile } from '../files.ts';
 import type { JsonObject } from '../json.ts';
+import { writeLargeJsonFile } from '../large-json.ts';
+import { MAX_CALLS } from '../limits.ts';
+import { count, UserError } from '../text.ts';
 import { ledgerToFile } from './ledger.ts';
 import { FORMAT_VERSION } from './schema.ts';
 import type { Exchange, Recording } from './types.ts';
@@ -59,5 +63,16 @@ export function recordingToJson(recording: Recording): JsonObject {
   };
 }
 
-/** The text of run-NAME.json. */
-export const writeRecording = (recording: Recording): string => JSON.stringify(recordingToJson(recording), null, 1);
+/** The bytes of run-NAME.json. A run that could not be read back is refused. */
+export function recordingFile(recording: Recording): Bytes {
+  if (recording.exchanges.length > MAX_CALLS) {
+    throw new UserError(
+      `The run has over ${count(MAX_CALLS)} calls, and its file could not be read back. Split the run first.`,
+      `這次跑程的呼叫超過 ${count(MAX_CALLS)} 次，檔案之後將無法讀回。請先分割這次跑程。`,
+    );
+  }
+  return writeLargeJsonFile(recordingToJson(recording));
+}
+
+/** The same as text, for a run that one string holds. */
+export const writeRecording = (recording: Recording): string => readTextFile(recordingFile(recording));

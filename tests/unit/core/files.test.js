@@ -105,6 +105,7 @@ test.each([
   ['a newer format', JSON.stringify(fullRun({ version: 2 })), /version 2, newer/],
   ['other JSON', '[1]', /not a recording/],
   ['an HTML page', '<html>secret</html>', /not valid JSON \(Unexpected token '<'\)/],
+  ['an archive', Buffer.from('PK\x03\x04\xff', 'latin1'), /is a zip. Unzip it/],
   ['UTF-16', Buffer.from(`\uFEFF${whole}`, 'utf16le'), /UTF-16/],
   ['a call of the wrong shape', JSON.stringify(fileOf([{ url: 5 }])), /"rec.0.url" is wrong: expected string/],
   ['nesting past the limit', '['.repeat(100_000), /deeper than the limit of 200/],
@@ -122,6 +123,6 @@ test('a file past the size limit is refused without being read', async () => {
   truncateSync(path.join(cwd, 'big.json'), MAX_FILE_BYTES * 10);
   expect(await cli(['inspect', 'big.json'], { cwd })).toMatchObject({
     code: 1,
-    err: expect.stringContaining('the limit is 400 MB'),
+    err: expect.stringContaining('the limit is 1,000 MB'),
   });
 });
