@@ -2,6 +2,7 @@ import { tokensOf, totalTokens } from '../core/calls.ts';
 import { count, excerpt, plural } from '../core/text.ts';
 import { type Finding, findingsOf } from '../line-chat-maker/findings.ts';
 import type { Role, Run } from '../line-chat-maker/run.ts';
+import { unfinishedWork } from '../line-chat-maker/unfinished.ts';
 import { passNote } from '../line-chat-maker/verdict.ts';
 import type { Review } from '../line-chat-maker/writing.ts';
 import { seconds } from './output.ts';
@@ -38,6 +39,7 @@ export function summaryLines(run: Run): string[] {
     `Tokens: ${count(input)} in, ${count(output)} out`,
     ...(run.reviews.length > 0 ? [`Verdicts: ${run.reviews.map(verdictWords).join('; ')}`] : []),
     ...(run.fromApp ? [`Messages: ${run.script.messages.length}`] : []),
+    ...unfinishedWork(run).map(({ text, call }) => `${text.en} (call ${call.index})`),
     `Findings: ${findings.length}`,
     ...findings.flatMap(findingLines),
   ];

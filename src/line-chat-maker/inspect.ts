@@ -6,6 +6,7 @@ import { ordersPicture } from './pictures.ts';
 import { CREW } from './roles.ts';
 import type { Severity } from './rules/rule.ts';
 import type { Run } from './run.ts';
+import { type Unfinished, unfinishedWork } from './unfinished.ts';
 
 /** What `crew-recorder inspect --json` prints. */
 export interface Inspection {
@@ -16,6 +17,8 @@ export interface Inspection {
   messagesAfterEachWrite: number[];
   tokens: Tokens;
   findings: { rule: string; severity: Severity; message: string; call: number | null; calls: number[] }[];
+  /** Absent where all that was begun was finished. */
+  unfinished?: (Pick<Unfinished, 'work' | 'cause'> & { message: string; call: number })[];
 }
 
 export function inspect(run: Run): Inspection {
@@ -23,6 +26,12 @@ export function inspect(run: Run): Inspection {
     id,
     (id === 'image' ? calls.filter(ordersPicture) : calls).length,
   ]);
+  const unfinished = unfinishedWork(run).map(({ work, cause, text, call }) => ({
+    work,
+    cause,
+    message: text.en,
+    call: call.index,
+  }));
   return {
     topic: run.recording.topic,
     roles: Object.fromEntries([...CREW.map((role) => [role, 0]), ...requests]),
@@ -40,5 +49,6 @@ export function inspect(run: Run): Inspection {
         calls,
       };
     }),
+    ...(unfinished.length > 0 && { unfinished }),
   };
 }

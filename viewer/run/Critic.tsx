@@ -1,3 +1,4 @@
+import { answered } from '../../src/core/calls.ts';
 import { whyNoText } from '../../src/line-chat-maker/rules/unusable.ts';
 import { describeRule, meetsRule, passNote, sumOfScores, type Verdict } from '../../src/line-chat-maker/verdict.ts';
 import { findBreakage, repairVerdict } from '../../src/line-chat-maker/verdict-repair.ts';
@@ -53,7 +54,7 @@ function VerdictView({ verdict, review: { rule } }: { verdict: Verdict; review: 
 function ReviewView({ review }: { review: Review }) {
   const { call, verdict, rule, unheard } = review;
   const noText = unheard ? whyNoText(call) : null;
-  const repaired = unheard && !noText ? repairVerdict(call.reply.text) : null;
+  const repaired = unheard && answered(call) ? repairVerdict(call.reply.text) : null;
   const scored = verdict ?? repaired;
   return (
     <>

@@ -1,15 +1,18 @@
 import { useEffect, useMemo } from 'preact/hooks';
+import { describeRefusals } from '../../src/line-chat-maker/dropped.ts';
 import type { Step, ToolUse } from '../../src/line-chat-maker/executor.ts';
 import { writesScript } from '../../src/line-chat-maker/script.ts';
+import { unfinishedWork } from '../../src/line-chat-maker/unfinished.ts';
 import { joined, messageCount } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
-import { t } from '../shared/language.ts';
+import { t, tr } from '../shared/language.ts';
 import { Card, Tag } from '../shared/parts.tsx';
 import { go, href } from '../shared/router.ts';
 import { CallLine } from './CallLine.tsx';
 import { Chat, changedRows } from './Chat.tsx';
 import { useRun } from './context.ts';
 import { MessageView, ReplyText, readableJson, ToolArguments } from './Messages.tsx';
+import { UnfinishedNotes } from './Unfinished.tsx';
 
 function ToolView({ tool }: { tool: ToolUse }) {
   return (
@@ -24,6 +27,13 @@ function ToolView({ tool }: { tool: ToolUse }) {
           {tool.dropped > 0 && <Tag tone="warning">{t(`${tool.dropped} dropped`, `${tool.dropped} 則被丟掉`)}</Tag>}
         </p>
       )}
+      {tool.dropped > 0 &&
+        describeRefusals(tool.refused).map((text) => (
+          <p key={text.en} class="note warning dropped">
+            {t('Dropped: ', '被丟掉：')}
+            {tr(text)}
+          </p>
+        ))}
       <p class="muted">
         {tool.result === null
           ? t('No later request carries its result.', '之後沒有請求帶著它的結果。')
@@ -77,10 +87,9 @@ function stepLook({ call, tools }: Step): string {
 }
 
 export function Executor({ item }: { item: string | undefined }) {
-  const {
-    id,
-    run: { steps },
-  } = useRun();
+  const { id, run } = useRun();
+  const { steps } = run;
+  const unfinished = useMemo(() => unfinishedWork(run), [run]);
   const number = Math.min(steps.length, Math.max(1, Math.trunc(Number(item)) || 1));
   const address = (target: number) => href('run', id, 'executor', Math.min(steps.length, Math.max(1, target)));
   useEffect(() => {
@@ -124,6 +133,7 @@ export function Executor({ item }: { item: string | undefined }) {
           </a>
         ))}
       </nav>
+      <UnfinishedNotes work={unfinished.filter(({ call }) => steps.some((one) => one.call === call))} />
       <StepView key={number} step={step} />
     </>
   );

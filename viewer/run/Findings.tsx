@@ -1,10 +1,12 @@
 import { useMemo } from 'preact/hooks';
 import { type Finding, findingsOf } from '../../src/line-chat-maker/findings.ts';
+import { unfinishedWork } from '../../src/line-chat-maker/unfinished.ts';
 import { t, tr } from '../shared/language.ts';
 import { Tag } from '../shared/parts.tsx';
 import { href } from '../shared/router.ts';
 import { callName } from './CallLine.tsx';
 import { callHref, useRun } from './context.ts';
+import { UnfinishedNotes } from './Unfinished.tsx';
 
 const MAX_LINKS = 8;
 const PICTURE_RULES = ['image-description-lost', 'art-unparsed', 'body-damaged'];
@@ -48,12 +50,14 @@ function FindingView({ finding: { rule, severity, title, what, why, cost, calls 
 export function Findings() {
   const { run } = useRun();
   const findings = useMemo(() => findingsOf(run), [run]);
+  const unfinished = useMemo(() => unfinishedWork(run), [run]);
   return (
     <section class="stack tight">
       <h2>
         {t('Findings', '發現')} ({findings.length})
       </h2>
-      {findings.length === 0 && (
+      <UnfinishedNotes work={unfinished} />
+      {findings.length + unfinished.length === 0 && (
         <p class="note">{t('No rule found a fault in this run.', '所有規則都沒有在這次跑程找到問題。')}</p>
       )}
       <ul class="plain findings">

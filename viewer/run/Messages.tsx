@@ -22,6 +22,9 @@ export function ToolArguments({ toolCall }: { toolCall: ToolCall }) {
           <strong>{toolCall.name}</strong>
         </code>{' '}
         {!isJson && <Tag tone="error">{t('The arguments are not JSON', '參數不是 JSON')}</Tag>}
+        {toolCall.cameAsObject && (
+          <Tag tone="warning">{t('The arguments came as an object, not a string', '參數是物件，不是字串')}</Tag>
+        )}
       </p>
       {!/^\s*(\{\s*\})?\s*$/.test(toolCall.arguments) && (
         <LongText text={readableJson(toolCall.arguments)} preview={500} />

@@ -1,8 +1,9 @@
 import { screenplayGivenTo } from '../../src/line-chat-maker/executor.ts';
+import { whyNoText } from '../../src/line-chat-maker/rules/unusable.ts';
 import type { Run } from '../../src/line-chat-maker/run.ts';
 import type { Draft } from '../../src/line-chat-maker/writing.ts';
 import { LongText } from '../shared/LongText.tsx';
-import { t } from '../shared/language.ts';
+import { t, tr } from '../shared/language.ts';
 import { Card, Fold, Tag } from '../shared/parts.tsx';
 import { TextDiff } from '../shared/TextDiff.tsx';
 import { CallLine } from './CallLine.tsx';
@@ -42,6 +43,7 @@ export function Writer() {
       )}
       {drafts.map(({ draft, isAdopted }, position) => {
         const previous = drafts[position - 1]?.draft.text;
+        const whyUnread = draft.call.reply.textCameAs && whyNoText(draft.call);
         return (
           <Card
             key={draft.call.index}
@@ -62,7 +64,8 @@ export function Writer() {
               )}
             </div>
             {draft.call.reply.error && <ErrorView error={draft.call.reply.error} />}
-            {draft.text && <LongText text={draft.text} prose preview={500} />}
+            {whyUnread && <p class="note error">{tr(whyUnread)}</p>}
+            {draft.call.reply.text && <LongText text={draft.call.reply.text.trim()} prose preview={500} />}
             {previous && draft.text && (
               <Fold title={t(`Changes from draft ${position}`, `與第 ${position} 稿的差異`)}>
                 <TextDiff before={previous} after={draft.text} />

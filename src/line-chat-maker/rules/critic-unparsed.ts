@@ -1,3 +1,4 @@
+import { answered } from '../../core/calls.ts';
 import { say } from '../../core/text.ts';
 import { findBreakage, repairVerdict } from '../verdict-repair.ts';
 import type { Review } from '../writing.ts';
@@ -7,7 +8,7 @@ import { whyNoText } from './unusable.ts';
 function describe({ call }: Review): Fault {
   const noText = whyNoText(call);
   const { cause } = findBreakage(call.reply.text);
-  const repaired = noText ? null : repairVerdict(call.reply.text);
+  const repaired = answered(call) ? repairVerdict(call.reply.text) : null;
   const meant = repaired
     ? say(
         ` Repaired, the verdict is ${repaired.total}: ${repaired.pass ? 'a pass' : 'a rejection'}.`,

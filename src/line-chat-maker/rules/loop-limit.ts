@@ -1,29 +1,13 @@
-import { answered } from '../../core/calls.ts';
-import { unique } from '../../core/json.ts';
 import { say } from '../../core/text.ts';
-import type { Step } from '../executor.ts';
+import { loopsAtLimit, turnsOf } from '../step-limit.ts';
 import { type Rule, spentOn } from './rule.ts';
-
-const LIMIT_ROW = /^warn\|已達迴圈上限\D*(\d+)/;
-/** The app's default and its maximum. */
-const USUAL_LIMITS = [30, 60];
-
-const turnsOf = (loop: Step[]) => loop.filter(({ call }) => answered(call)).length;
 
 export const loopLimit: Rule = {
   id: 'loop-limit',
   severity: 'error',
   title: say('The executor ran out of steps', '執行者用完了步數'),
-  find({ steps, recording }) {
-    const logged = recording.logs.flatMap((row) => LIMIT_ROW.exec(row)?.[1] ?? []).map(Number);
-    // Our own log is whole. Another tool's may lack the row, and then the count of steps has to tell.
-    const limits = recording.actions.length > 0 && recording.logs.length > 0 ? logged : [...logged, ...USUAL_LIMITS];
-    const loops = unique(steps.map(({ loop }) => loop)).map((number) => steps.filter(({ loop }) => loop === number));
-    const unfinished = loops.filter((loop) => loop.at(-1)?.tools.length);
-    const exact = unfinished.filter((loop) => limits.includes(turnsOf(loop)));
-    const stopped =
-      exact.length > 0 || logged.length === 0 ? exact : (unfinished.length > 0 ? unfinished : loops).slice(-1);
-    return stopped.map((loop) => {
+  find(run) {
+    return loopsAtLimit(run).map((loop) => {
       const spent = spentOn(loop.map(({ call }) => call));
       return {
         what: say(

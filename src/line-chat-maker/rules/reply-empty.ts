@@ -1,28 +1,39 @@
 import { type Call, readable } from '../../core/calls.ts';
 import { say } from '../../core/text.ts';
-import { type Rule, wasted } from './rule.ts';
+import type { Run } from '../run.ts';
+import { type Fault, type Rule, wasted } from './rule.ts';
+import { whyNoText } from './unusable.ts';
 
 const isEmpty = ({ endpoint, reply }: Call) =>
   (endpoint === 'chat' || endpoint === 'gemini') &&
   !reply.text.trim() &&
   reply.toolCalls.length + reply.pictures.length === 0;
 
+const emptyReply = (call: Call): Fault => ({
+  what: say('The reply has neither text nor a tool call.', '回覆裡既沒有文字，也沒有工具呼叫。'),
+  why: call.reply.reasoning
+    ? say('The model spent its output on reasoning, and never answered.', '模型把輸出全花在思考上，沒有作答。')
+    : say(
+        `The model ended with “${call.reply.finishReason || 'no reason'}”.`,
+        `模型結束的原因是「${call.reply.finishReason || '未說明'}」。`,
+      ),
+  cost: wasted([call]),
+  calls: [call],
+});
+
+/** An unread critic or art director has a rule of its own. */
+const unreadDrafts = ({ writings }: Run): Fault[] =>
+  writings
+    .flatMap(({ drafts }) => drafts)
+    .flatMap(({ call }) => {
+      const why = readable(call) && !isEmpty(call) && whyNoText(call);
+      const what = say("The app took the writer's reply for an empty one.", '應用程式把編劇的回覆當成空白。');
+      return why ? { what, why, cost: wasted([call]), calls: [call] } : [];
+    });
+
 export const replyEmpty: Rule = {
   id: 'reply-empty',
   severity: 'error',
   title: say('A reply was empty', '回覆是空的'),
-  find: ({ calls }) =>
-    calls
-      .filter((call) => readable(call) && isEmpty(call))
-      .map((call) => ({
-        what: say('The reply has neither text nor a tool call.', '回覆裡既沒有文字，也沒有工具呼叫。'),
-        why: call.reply.reasoning
-          ? say('The model spent its output on reasoning, and never answered.', '模型把輸出全花在思考上，沒有作答。')
-          : say(
-              `The model ended with “${call.reply.finishReason || 'no reason'}”.`,
-              `模型結束的原因是「${call.reply.finishReason || '未說明'}」。`,
-            ),
-        cost: wasted([call]),
-        calls: [call],
-      })),
+  find: (run) => [...run.calls.filter((call) => readable(call) && isEmpty(call)).map(emptyReply), ...unreadDrafts(run)],
 };

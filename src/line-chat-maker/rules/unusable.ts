@@ -18,5 +18,14 @@ export function whyNoText({ exchange, reply }: Call): Text | null {
       `The provider answered ${exchange.status} with an error: “${said}”.`,
       `供應商回了 ${exchange.status} 並附上錯誤：「${said}」。`,
     );
+  if (reply.textCameAs === 'parts')
+    return say(
+      'The reply came as a list of parts, and the app reads "content" only where it is a string.',
+      '回覆是由多個片段組成的陣列，而應用程式只讀字串形式的「content」。',
+    );
+  if (reply.textCameAs === 'refusal') {
+    const words = excerpt(reply.text, 200);
+    return say(`The model refused: “${words}”.`, `模型拒絕回答：「${words}」。`);
+  }
   return reply.text.trim() ? null : say('The reply was empty.', '回覆是空的。');
 }
