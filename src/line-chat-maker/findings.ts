@@ -11,6 +11,8 @@ import { imageDescriptionLost } from './rules/image-description-lost.ts';
 import { loopLimit } from './rules/loop-limit.ts';
 import { messagesDropped } from './rules/messages-dropped.ts';
 import { modelSwapped } from './rules/model-swapped.ts';
+import { pictureMissing } from './rules/picture-missing.ts';
+import { pictureReused } from './rules/picture-reused.ts';
 import { replyEmpty } from './rules/reply-empty.ts';
 import { replyTruncated } from './rules/reply-truncated.ts';
 import { type Fault, type Rule, SEVERITIES, type Severity } from './rules/rule.ts';
@@ -24,12 +26,14 @@ export const RULES: Rule[] = [
   criticSumWrong,
   criticGaveUp,
   imageDescriptionLost,
+  pictureReused,
   scriptResent,
   messagesDropped,
   scriptTooLong,
   batchTooLarge,
   loopLimit,
   artUnparsed,
+  pictureMissing,
   modelSwapped,
   replyTruncated,
   replyEmpty,

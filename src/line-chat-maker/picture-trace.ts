@@ -1,16 +1,29 @@
 import { userText } from '../core/calls.ts';
-import { asDisplay, type JsonObject, unique } from '../core/json.ts';
+import { asDisplay, type JsonObject } from '../core/json.ts';
 import { screenplayGivenTo } from './executor.ts';
+import { descriptionOf, type Note, notesIn, outlineOf, pairNotes } from './picture-notes.ts';
+import { absenceOf } from './picture-outcome.ts';
+import { type Reuse, reusedPictures } from './picture-reuse.ts';
+import { lacksPicture, targetsOf } from './picture-targets.ts';
 import type { Batch, Slot, SlotType } from './pictures.ts';
 import type { Run } from './run.ts';
-import { isPictureMessage } from './script.ts';
+import { isPictureMessage, readScript, type Script } from './script.ts';
 
 /** One picture, followed from the writer's note to the grid's prompt. */
 export interface Trace {
   type: SlotType;
+  /** Its message's place in the chat when the pictures were asked for, from 0. */
+  messageIndex: number | null;
+  /** For an avatar, its person's place in the cast. */
+  personIndex: number | null;
+  /** Who sent the message or wears the avatar. Null for the phone's owner, who has no name in the script. */
+  person: string | null;
+  time: string;
   note: string | null;
   /** The executor's `imgDesc`: empty where it wrote none, null where it wrote no such message. */
   description: string | null;
+  /** Set where the executor gave the message an old picture, so that none is drawn for it. */
+  reuse: Reuse | null;
   slot: Slot | null;
   /** This cell's line in the prompt that the image model got. */
   inGridPrompt: string | null;
@@ -18,77 +31,83 @@ export interface Trace {
   lostAt: number | null;
 }
 
-interface Described {
-  type: SlotType;
-  text: string;
-}
+type Known = Omit<Trace, 'lostAt'>;
 
-function notesIn(screenplay: string): Described[] {
-  const notes = unique(screenplay.match(/[[［【](圖片|照片|貼圖)\s*[:：][^\]］】\n]+/g) ?? []);
-  return notes.map((note) => ({
-    type: note.startsWith('貼圖', 1) ? 'sticker' : 'image',
-    text: note.replace(/^[^:：]*[:：]\s*/, ''),
-  }));
-}
-
-const described = (message: JsonObject): Described => ({
-  type: message.kind === 'sticker' ? 'sticker' : 'image',
-  text: asDisplay(message.imgDesc).trim(),
-});
-
-/** Pairs each item with a candidate of its type: by their words where those agree, and the rest in order. */
-function pair(items: Described[], candidates: Described[]): (Described | undefined)[] {
-  const free = new Set(candidates);
-  const take = (item: Described, fits: (candidate: Described) => boolean) => {
-    const found = [...free].find((candidate) => candidate.type === item.type && fits(candidate));
-    if (found) free.delete(found);
-    return found;
-  };
-  const byWords = items.map((item) => take(item, ({ text }) => item.text !== '' && text.startsWith(item.text)));
-  return items.map((item, position) => byWords[position] ?? take(item, () => true));
-}
-
-function stepThatLost(
-  { type, note, description, slot, inGridPrompt }: Omit<Trace, 'lostAt'>,
-  batch: Batch | null,
-): number | null {
+function stepThatLost({ type, note, description, reuse, slot, inGridPrompt }: Known, batch: Batch | null, run: Run) {
+  if (reuse) return 2;
   if (type !== 'avatar' && !description && !slot?.hint) return note === null ? 1 : 2;
   if (!batch) return null;
   if (!slot?.hint) return 3;
   if (slot.prompt === null) return batch.art?.exchange.state === 'pending' ? null : 5;
-  return batch.order?.call && inGridPrompt === null ? 6 : null;
+  if (!batch.order) return null;
+  if (batch.order.call && inGridPrompt === null) return 6;
+  return !batch.picture && absenceOf(batch.order, run.recording)?.kind === 'failed' ? 7 : null;
+}
+
+function placeOf(target: JsonObject | undefined, { messages, people }: Script) {
+  const indexIn = (list: JsonObject[]) => (target && list.includes(target) ? list.indexOf(target) : null);
+  const person = people.find((one) => one === target || (target?.side !== 'right' && one.id === target?.personId));
+  return {
+    messageIndex: indexIn(messages),
+    personIndex: indexIn(people),
+    person: target && person ? asDisplay(person.name) : null,
+    time: asDisplay(target?.time),
+  };
+}
+
+/** Finds the reused pictures again in a later chat, where the app has numbered its pictures anew. */
+function reusesIn({ messages }: Script, reuses: Reuse[]): Map<JsonObject, Reuse> {
+  const mark = ({ kind, time, imgDesc }: JsonObject) => JSON.stringify([kind, time, imgDesc]);
+  const found = new Map<JsonObject, Reuse>();
+  for (const reuse of reuses) {
+    const message = [...messages.slice(reuse.index, reuse.index + 1), ...messages].find(
+      (one) => one.img && !found.has(one) && mark(one) === mark(reuse.message),
+    );
+    if (message) found.set(message, reuse);
+  }
+  return found;
 }
 
 /** With no batch, the pictures as the executor left them. */
 export function tracePictures(run: Run, batch: Batch | null): Trace[] {
   const earlier = run.steps.filter(({ call }) => call.index < (batch?.art?.index ?? Number.POSITIVE_INFINITY));
-  const screenplay = earlier.map(({ call }) => screenplayGivenTo(call)).findLast(Boolean) ?? run.recording.screenplay;
-  const written = (earlier.at(-1)?.after.messages ?? []).filter(isPictureMessage);
-  const messages = written.map(described);
-  const notes = notesIn(screenplay);
-  const notesOfMessages = pair(messages, notes);
-  const slots = batch?.slots ?? [];
-  const messagesOfSlots = pair(
-    slots.map(({ type, hint }) => ({ type, text: hint })),
-    messages,
-  );
+  const build = earlier.findLast(({ call }) => screenplayGivenTo(call));
+  const outline = outlineOf((build && screenplayGivenTo(build.call)) || run.recording.screenplay);
+  const targets = batch && targetsOf(run).get(batch);
+  const chat = targets?.chat ?? earlier.at(-1)?.after ?? readScript({});
+  const notes = pairNotes(outline, chat.messages);
+  const reuses = reusesIn(chat, reusedPictures(earlier).flat());
   const gridLines = batch?.order?.call ? userText(batch.order.call).split('\n') : [];
 
-  function trace(type: SlotType, message: Described | undefined, slot: Slot | null, ownNote?: Described): Trace {
-    const note = ownNote ?? (message && notesOfMessages[messages.indexOf(message)]);
-    const inGridPrompt = gridLines.find((line) => line.startsWith(`格${slot?.n}:`))?.replace(/^[^:]*:/, '') ?? null;
-    const known = { type, note: note?.text ?? null, description: message?.text ?? null, slot, inGridPrompt };
-    return { ...known, lostAt: stepThatLost(known, batch) };
+  function trace(type: SlotType, target: JsonObject | undefined, slot: Slot | null, ownNote?: Note): Trace {
+    const known: Known = {
+      type,
+      ...placeOf(target, chat),
+      note: (ownNote ?? (target && notes.get(target)))?.text ?? null,
+      description: target && isPictureMessage(target) ? descriptionOf(target) : null,
+      reuse: (target && reuses.get(target)) ?? null,
+      slot,
+      inGridPrompt: gridLines.find((line) => line.startsWith(`格${slot?.n}:`))?.replace(/^[^:]*:/, '') ?? null,
+    };
+    // A recovered grid comes with no list of slots, so nothing can be said to be left out of it.
+    return { ...known, lostAt: stepThatLost(known, batch?.art ? batch : null, run) };
   }
-  // A later batch draws only what is still missing, so only the first can be said to leave a picture out.
-  const isFirst = !batch || batch === run.pictures.batches[0];
-  const unlisted = isFirst
-    ? messages.filter((message, position) => !messagesOfSlots.includes(message) && !(batch && written[position]?.img))
-    : [];
-  const unwritten = isFirst && earlier.length > 0 ? notes.filter((note) => !notesOfMessages.includes(note)) : [];
+  const cells = (batch?.slots ?? []).map((slot, position) => trace(slot.type, targets?.ofSlots[position], slot));
+  // A later batch draws only what is still missing, so only the first after a build can leave a picture out.
+  const previous = batch && run.pictures.batches[run.pictures.batches.indexOf(batch) - 1];
+  if (previous && (previous.art?.index ?? -1) >= (build?.call.index ?? -1)) return cells;
+
+  const unlisted = chat.messages.filter(
+    (message) => reuses.has(message) || (lacksPicture(message) && !targets?.ofSlots.includes(message)),
+  );
+  // What the user took out afterwards is not the executor's loss, and a note can be quoted twice.
+  const built = (build ?? earlier.at(-1))?.after;
+  const written = [...notes.values(), ...(built ? pairNotes(outline, built.messages).values() : notesIn(outline))];
+  const unwritten = new Map(notesIn(outline).map((note) => [note.text, note]));
+  for (const { text } of written) unwritten.delete(text);
   return [
-    ...slots.map((slot, position) => trace(slot.type, messagesOfSlots[position], slot)),
-    ...unlisted.map((message) => trace(message.type, message, null)),
-    ...unwritten.map((note) => trace(note.type, undefined, null, note)),
+    ...cells,
+    ...unlisted.map((message) => trace(message.kind === 'sticker' ? 'sticker' : 'image', message, null)),
+    ...[...unwritten.values()].map((note) => trace(note.type, undefined, null, note)),
   ];
 }

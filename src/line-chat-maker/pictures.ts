@@ -4,6 +4,7 @@ import { answered, type Call, jobIdOf, pictureIn, userText } from '../core/calls
 import { asDisplay, asObjects, parseJson } from '../core/json.ts';
 import type { Recording } from '../core/recording/types.ts';
 import { type GridShape, planGrid, shapeInPrompt } from './grid.ts';
+import { textHeard } from './heard.ts';
 import { crewRoleOf } from './roles.ts';
 
 export type SlotType = 'image' | 'sticker' | 'avatar';
@@ -51,7 +52,7 @@ const NO_HINT = '(依脈絡發揮)';
 export const planSpan = (reply: string): string => reply.slice(reply.indexOf('['), reply.lastIndexOf(']') + 1);
 
 function readSlots(art: Call): Slot[] {
-  const plans = answered(art) ? asObjects(parseJson(planSpan(art.reply.text))) : [];
+  const plans = answered(art) ? asObjects(parseJson(planSpan(textHeard(art)))) : [];
   // The script stands before the list, and its text could look like a slot.
   const list = userText(art).split('\n待補圖清單:').at(-1) ?? '';
   return [...list.matchAll(/^格(\d+)\((照片|貼圖|頭像)\):?(.*)/gm)].map(([, number, type = '', hint = '']) => ({

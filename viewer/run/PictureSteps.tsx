@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { answered } from '../../src/core/calls.ts';
 import { say, type Text } from '../../src/core/text.ts';
 import type { Trace } from '../../src/line-chat-maker/picture-trace.ts';
 import type { Batch } from '../../src/line-chat-maker/pictures.ts';
@@ -44,6 +45,7 @@ function valuesOf({ type, note, description, slot, inGridPrompt }: Trace, batch:
   const cut =
     type === 'sticker' ? t('cut, and its green removed', '切格並去除綠底') : t('cut, colours kept', '切格，保留原色');
   const drawn = batch?.source === 'upload' ? t('uploaded by the user', '由使用者上傳') : t('drawn', '已畫出');
+  const download = batch?.order?.download;
   return [
     note,
     ifNew(description, note),
@@ -56,9 +58,28 @@ function valuesOf({ type, note, description, slot, inGridPrompt }: Trace, batch:
       ),
     slot?.prompt ?? null,
     ifNew(inGridPrompt, slot?.prompt ?? null),
-    slot && (batch?.picture || batch?.order?.download) ? drawn : null,
+    slot && (batch?.picture || (download && answered(download))) ? drawn : null,
     slot && batch?.picture ? cut : null,
   ];
+}
+
+function ownerOf({ type, messageIndex, person, time, slot }: Trace): string {
+  if (type === 'avatar') return person ?? '';
+  if (messageIndex === null)
+    return slot
+      ? t('Its message is not in this recording', '這份錄製檔裡沒有它的訊息')
+      : t('No message', '沒有對應的訊息');
+  return joined(t(`Message ${messageIndex + 1}`, `第 ${messageIndex + 1} 則訊息`), person ?? t('Me', '自己'), time);
+}
+
+function lossOf({ reuse }: Trace): string {
+  if (!reuse) return t('Lost here', '在這裡遺失');
+  return reuse.avatarOf === null
+    ? t('Given a picture from the previous draft, so none is drawn', '被填了前一份草稿的圖片，所以不會補圖')
+    : t(
+        `Given ${reuse.avatarOf}'s avatar from the previous draft, so none is drawn`,
+        `被填了前一份草稿裡「${reuse.avatarOf}」的頭像，所以不會補圖`,
+      );
 }
 
 export function TraceView({ trace, batch, cell }: { trace: Trace; batch: Batch | null; cell: ComponentChildren }) {
@@ -68,6 +89,7 @@ export function TraceView({ trace, batch, cell }: { trace: Trace; batch: Batch |
     <li class="card trace">
       <div class="stack tight">
         <h3>{joined(trace.slot && t(`Cell ${trace.slot.n}`, `第 ${trace.slot.n} 格`), kinds[trace.type])}</h3>
+        <p class="trace-owner muted">{ownerOf(trace)}</p>
         {cell}
       </div>
       <ol class="plain">
@@ -80,7 +102,7 @@ export function TraceView({ trace, batch, cell }: { trace: Trace; batch: Batch |
                   {position + 1}. {tr(name)}
                 </span>
                 {isLost ? (
-                  <strong class="danger">{t('Lost here', '在這裡遺失')}</strong>
+                  <strong class="danger">{lossOf(trace)}</strong>
                 ) : (
                   <span>{value || t('(nothing)', '（沒有內容）')}</span>
                 )}

@@ -1,37 +1,47 @@
+import { useMemo } from 'preact/hooks';
 import { userText } from '../../src/core/calls.ts';
-import { GAP_REASONS } from '../../src/core/recording/gaps.ts';
+import { absenceOf } from '../../src/line-chat-maker/picture-outcome.ts';
 import { tracePictures } from '../../src/line-chat-maker/picture-trace.ts';
-import { type Batch, callsOfOrder, mainBatch, type Order } from '../../src/line-chat-maker/pictures.ts';
+import { type Batch, mainBatch, type Order } from '../../src/line-chat-maker/pictures.ts';
 import { useAsync } from '../shared/hooks.ts';
 import { LongText } from '../shared/LongText.tsx';
-import { t } from '../shared/language.ts';
+import { t, tr } from '../shared/language.ts';
 import { Card, FileButton, Problem, Tabs, Tag } from '../shared/parts.tsx';
 import { href } from '../shared/router.ts';
-import { CallLine } from './CallLine.tsx';
-import { useRun } from './context.ts';
+import { CallLine, callName } from './CallLine.tsx';
+import { callHref, useRun } from './context.ts';
 import { Cell, Grid } from './Grid.tsx';
-import { ErrorView } from './Messages.tsx';
 import { EightSteps, TraceView } from './PictureSteps.tsx';
 import { usePictureUrl } from './picture-url.ts';
 
-function OrderView({ order }: { order: Order }) {
-  const error = callsOfOrder(order).at(-1)?.reply.error;
+function OrderView({ order: { call } }: { order: Order }) {
   return (
-    <>
-      {order.call && <CallLine call={order.call} />}
-      {error && <ErrorView error={error} />}
-      {order.call && <LongText text={userText(order.call)} prose preview={500} />}
-    </>
+    call && (
+      <>
+        <CallLine call={call} />
+        <LongText text={userText(call)} prose preview={500} />
+      </>
+    )
+  );
+}
+
+function WhyNoPicture({ order }: { order: Order | null }) {
+  const { id, run } = useRun();
+  if (!order) return <p class="note warning">{t('No picture has been ordered.', '還沒有送出生圖。')}</p>;
+  const absence = absenceOf(order, run.recording);
+  if (absence?.kind !== 'failed') return absence && <p class="note warning">{tr(absence.why)}</p>;
+  return (
+    <p class="note error">
+      <strong>{t('The app got no picture.', '應用程式沒有拿到圖片。')}</strong> {tr(absence.why)}{' '}
+      <a href={callHref(id, absence.call)}>{callName(absence.call)}</a>
+    </p>
   );
 }
 
 function GridCard({ batch }: { batch: Batch }) {
   const { run, supplyPicture } = useRun();
-  const gap = batch.order && callsOfOrder(batch.order).at(-1)?.exchange.resGap;
   const canSupply = batch === run.pictures.batches.at(-1) && (!batch.picture || batch.source === 'supplied');
-  const missing = gap
-    ? t(`The picture in this recording is ${GAP_REASONS[gap].en}.`, `這份錄製檔裡的圖片${GAP_REASONS[gap].zh}。`)
-    : t('No picture has arrived.', '還沒有收到圖片。');
+  const hasFailed = batch.order && absenceOf(batch.order, run.recording)?.kind === 'failed';
   return (
     <Card
       title={t(`The grid, ${batch.shape.cols}×${batch.shape.rows}`, `格盤 ${batch.shape.cols}×${batch.shape.rows}`)}
@@ -39,7 +49,8 @@ function GridCard({ batch }: { batch: Batch }) {
     >
       <div class="columns">
         <div class="stack tight">
-          {batch.picture ? <Grid batch={batch} /> : <p class="note warning">{missing}</p>}
+          {(!batch.picture || hasFailed) && <WhyNoPicture order={batch.order} />}
+          {batch.picture && <Grid batch={batch} />}
           {supplyPicture && canSupply && (
             <FileButton
               label={t('Supply the picture', '補上圖片')}
@@ -62,6 +73,7 @@ function Regeneration({ order }: { order: Order }) {
   return (
     <Card title={t('One cell, drawn again', '單格重生')}>
       <OrderView order={order} />
+      <WhyNoPicture order={order} />
       {url && <img src={url} width="240" alt={t('The new picture', '新的圖片')} />}
     </Card>
   );
@@ -71,7 +83,7 @@ export function Pictures({ item }: { item: string | undefined }) {
   const { id, run } = useRun();
   const { batches, regenerations } = run.pictures;
   const batch = batches[Number(item) - 1] ?? mainBatch(run.pictures);
-  const traces = tracePictures(run, batch);
+  const traces = useMemo(() => tracePictures(run, batch), [run, batch]);
   const grid = useAsync(async () => batch?.picture && createImageBitmap(new Blob([batch.picture])), [batch?.picture]);
   return (
     <>

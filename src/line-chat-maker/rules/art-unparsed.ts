@@ -1,6 +1,7 @@
 import { readable } from '../../core/calls.ts';
 import { parseJson } from '../../core/json.ts';
 import { plural, say } from '../../core/text.ts';
+import { textHeard } from '../heard.ts';
 import { planSpan } from '../pictures.ts';
 import type { Rule } from './rule.ts';
 import { whyNoText } from './unusable.ts';
@@ -12,7 +13,7 @@ export const artUnparsed: Rule = {
   find: ({ pictures }) =>
     pictures.batches.flatMap(({ art, slots }) => {
       if (!art || !readable(art)) return [];
-      const isList = Array.isArray(parseJson(planSpan(art.reply.text)));
+      const isList = Array.isArray(parseJson(planSpan(textHeard(art))));
       const missing = slots.filter(({ prompt }) => prompt === null).map(({ n }) => n);
       if (isList && missing.length === 0) return [];
       return {

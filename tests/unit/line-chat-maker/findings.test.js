@@ -124,6 +124,20 @@ const CASES = [
     [],
   ],
   [
+    'an avatar on a new sticker',
+    executor([['apply_script', { messages: [{ ...sticker, imgDesc: 'a cat', img: '@img0' }] }]], {
+      script: { people: [{ id: 'p1', name: 'Left', avatar: '@img0' }], messages: [] },
+    }),
+    ['picture-reused'],
+    /1 new message.*no\. 1.*avatar/,
+  ],
+  [
+    'a picture that came as a link',
+    [{ url: 'https://example.org/v1/images/generations', method: 'POST', status: 200, res: '{"data":[{"url":"a"}]}' }],
+    ['picture-missing'],
+    /only a link/,
+  ],
+  [
     'the limit, in the log',
     executor(reads(3), { closes: false }),
     ['loop-limit'],
@@ -247,6 +261,9 @@ test.each([
   if (code < 2) expect(result.out).toMatch(/^Topic: a\uFFFD\[2Jb.*warning: critic-sum-wrong \(call 0\)/s);
 });
 
+/** The right answers list only the first sixteen rules. The later ones have tests of their own. */
+const RULES_NOT_IN_TRUTH = ['picture-reused', 'picture-missing'];
+
 describe.skipIf(!hasReal)('real recordings', () => {
   test.each(REAL_RUNS)('inspect --json on %s agrees with the right answers', async (name) => {
     const {
@@ -254,8 +271,7 @@ describe.skipIf(!hasReal)('real recordings', () => {
       findings,
       ...facts
     } = JSON.parse((await cli(['inspect', real('recordings', name), '--json'])).out);
-    expect({ ...facts, findings: [...new Set(findings.map(({ rule }) => rule))].sort() }).toEqual(
-      readJson(real('truth.json'))[name],
-    );
+    const rules = findings.map(({ rule }) => rule).filter((rule) => !RULES_NOT_IN_TRUTH.includes(rule));
+    expect({ ...facts, findings: [...new Set(rules)].sort() }).toEqual(readJson(real('truth.json'))[name]);
   });
 });
