@@ -38,9 +38,6 @@ const ACTION_MARKERS: [string, ActionKind][] = [
 export const actionStartedBy = (row: string): ActionKind | undefined =>
   ACTION_MARKERS.find(([marker]) => row.startsWith(`prompt|${marker}`))?.[1];
 
-/** Whether an action of this kind can change the chat. */
-export const changesChat = (kind: ActionKind): boolean => kind !== 'write' && kind !== 'calls';
-
 /** The app's AI traffic. The wall shares the proxy's host and carries owner tokens, so it never counts. */
 export function appEndpointOf(method: string, url: string): Endpoint | null {
   const endpoint = url.includes('/api/wall/') ? null : endpointOf(method, url);

@@ -1,141 +1,142 @@
-// Adds to a run as it happens. Every write can be repeated with the same result, because a message whose
-// acknowledgement was lost is sent again.
+// Adds to a run as it happens. Every write names an action, never a run, and can be repeated with the same result,
+// because a message whose acknowledgement was lost is sent again.
 import type { Body } from '../core/bytes.ts';
 import { countsAsCall } from '../core/endpoints.ts';
+import type { ChatMark } from '../core/recording/chat-mark.ts';
+import { reading, type Store, type Transaction, writing } from './database.ts';
+import { findAction } from './parts.ts';
+import { newRunId } from './regrouping.ts';
+import { addResult } from './results.ts';
 import {
   type ActionRow,
   bodyKey,
   type CallRow,
   type DetailsRow,
-  type LiveLink,
   type LogRow,
+  type ResultRow,
   type RunRow,
-  reading,
-  type SnapshotRow,
-  type Store,
-  writing,
-} from './database.ts';
-import { changeDetails, listRuns, reviseRow } from './runs.ts';
+  type TabLink,
+} from './rows.ts';
+import { addRun, changeDetails, reviseRow } from './runs.ts';
 
-export type LiveRow = RunRow & { live: LiveLink };
+export type LinkedAction = ActionRow & { link: TabLink; run: RunRow };
 
-/** The runs of one draft that are not in the bin, most recently used first. */
-export async function runsOfDraft(store: Store, origin: string, draftId: string): Promise<LiveRow[]> {
-  const rows = await (await reading(store)).objectStore('runs').index('draft').getAll([origin, draftId]);
-  return rows
-    .filter((row): row is LiveRow => row.deletedAt === undefined && row.live !== undefined)
-    .sort((a, b) => b.live.lastAt - a.live.lastAt);
-}
-
-/** The run that a tab last added to. */
-export async function runOfTab(store: Store, tabId: number, origin: string | null): Promise<RunRow | undefined> {
-  const rows = await listRuns(store, undefined, ({ live }) => live?.tabId === tabId && live.origin === origin);
-  return rows.sort((a, b) => (b.live?.lastAt ?? 0) - (a.live?.lastAt ?? 0))[0];
-}
-
-/** The run that holds an action, unless it is in the bin. */
-export async function runOfAction(store: Store, key: string): Promise<string | undefined> {
+/** The actions made in one draft, those in the bin too, oldest first. */
+export async function actionsOfDraft(store: Store, origin: string, draftId: string): Promise<LinkedAction[]> {
   const transaction = await reading(store);
-  const ids = (await transaction.objectStore('actions').index('key').getAllKeys(key)).map(([runId]) => runId);
-  const rows = await Promise.all(ids.map((id) => transaction.objectStore('runs').get(id)));
-  return rows.find((row) => row && row.deletedAt === undefined)?.id;
+  const actions = await transaction.objectStore('actions').index('draft').getAll([origin, draftId]);
+  const runs = await Promise.all(actions.map(({ runId }) => transaction.objectStore('runs').get(runId)));
+  return actions
+    .flatMap((action, position) => {
+      const [{ link }, run] = [action, runs[position]];
+      return link && run ? { ...action, link, run } : [];
+    })
+    .sort((a, b) => a.order[0] - b.order[0] || a.order[1] - b.order[1]);
 }
 
-export const findCall = async (store: Store, key: string): Promise<CallRow | undefined> =>
-  (await reading(store)).objectStore('calls').index('key').get(key);
+/** The run that a tab last added to, unless it is in the bin. */
+export async function runOfTab(store: Store, tabId: number, origin: string | null): Promise<RunRow | undefined> {
+  const transaction = await reading(store);
+  const ofTab = IDBKeyRange.bound([tabId], [tabId, []]);
+  let cursor = await transaction.objectStore('actions').index('tab').openCursor(ofTab, 'prev');
+  while (cursor && cursor.value.link?.origin !== origin) cursor = await cursor.continue();
+  const run = cursor ? await transaction.objectStore('runs').get(cursor.value.runId) : undefined;
+  return run?.deletedAt === undefined ? run : undefined;
+}
+
+export async function runOfAction(store: Store, key: string): Promise<RunRow | undefined> {
+  const transaction = await reading(store);
+  const action = await findAction(transaction, key);
+  return action && transaction.objectStore('runs').get(action.runId);
+}
 
 export const pendingCalls = async (store: Store): Promise<CallRow[]> =>
   (await store.database()).getAllFromIndex('calls', 'state', 'pending');
 
-type Link = Pick<LiveLink, 'origin' | 'draftId' | 'tabId'>;
-
-/** Adds an action to its run, making the run where it is new. */
+/** Adds an action to the run of the one that it follows, or to a new run. */
 export async function addAction(
   store: Store,
-  action: ActionRow,
-  link: Link,
+  action: Omit<ActionRow, 'runId'>,
   newRun: Pick<DetailsRow, 'page' | 'roleNames'>,
 ): Promise<void> {
-  const { runId: id, topic, kind } = action;
-  const [at] = action.order;
   await writing(store, async (transaction) => {
-    if (!(await transaction.objectStore('runs').getKey(id))) {
-      await transaction.objectStore('runs').add({ id, name: '', topic, at, calls: 0, revision: 0 });
-      await transaction
-        .objectStore('details')
-        .add({ id, screenplay: '', shot: null, picture: null, foreign: {}, ...newRun });
-    }
-    await transaction.objectStore('actions').put(action);
-    await reviseRow(transaction, id, (row) => {
-      row.live = { snapshotKey: null, ...row.live, ...link, lastAt: at, kinds: [...(row.live?.kinds ?? []), kind] };
-    });
-  });
-}
-
-export async function changeAction(
-  store: Store,
-  runId: string,
-  key: string,
-  change: Partial<Pick<ActionRow, 'screenplay' | 'upload'>>,
-): Promise<void> {
-  await writing(store, async (transaction) => {
-    const action = await transaction.objectStore('actions').get([runId, key]);
-    if (action) await transaction.objectStore('actions').put({ ...action, ...change });
-    if (change.screenplay) await changeDetails(transaction, runId, { screenplay: change.screenplay });
+    if (await findAction(transaction, action.key)) return;
+    const followed = action.follows === null ? undefined : await findAction(transaction, action.follows);
+    const runId = followed?.runId ?? newRunId();
+    if (!followed) await addRun(transaction, { id: runId, at: action.order[0], topic: action.topic, ...newRun });
+    await transaction.objectStore('actions').add({ ...action, runId });
     await reviseRow(transaction, runId);
   });
-  store.announce(runId);
 }
 
-export async function startCall(store: Store, call: CallRow, body: Body | null): Promise<void> {
-  const { runId, key } = call;
-  await writing(store, async (transaction) => {
-    if (await transaction.objectStore('calls').index('key').getKey(key)) return;
-    await transaction.objectStore('calls').add(call);
-    if (body !== null) await transaction.objectStore('bodies').put({ runId, key: bodyKey(key, 'req'), body });
-    await reviseRow(transaction, runId, (row) => {
-      if (countsAsCall(call)) row.calls++;
-      if (row.live) row.live.lastAt = Math.max(row.live.lastAt, call.order[0]);
-    });
+/** Works on an action wherever it now is, and gives its run. */
+async function onAction(
+  store: Store,
+  key: string,
+  work: (transaction: Transaction, action: ActionRow) => Promise<unknown>,
+): Promise<string | undefined> {
+  const runId = await writing(store, async (transaction) => {
+    const action = await findAction(transaction, key);
+    if (action) await work(transaction, action);
+    return action?.runId;
   });
-  store.announce(runId);
+  if (runId) store.announce(runId);
+  return runId;
 }
+
+export const changeAction = (store: Store, key: string, change: Partial<Pick<ActionRow, 'screenplay' | 'upload'>>) =>
+  onAction(store, key, async (transaction, action) => {
+    await transaction.objectStore('actions').put({ ...action, ...change });
+    if (change.screenplay) await changeDetails(transaction, action.runId, { screenplay: change.screenplay });
+    await reviseRow(transaction, action.runId);
+  });
+
+type Unplaced<Row> = Omit<Row, 'runId'> & { actionKey: string };
+
+export const startCall = (store: Store, call: Unplaced<CallRow>, body: Body | null) =>
+  onAction(store, call.actionKey, async (transaction, action) => {
+    const [{ runId, link }, { key, order }] = [action, call];
+    if (await transaction.objectStore('calls').index('key').getKey(key)) return;
+    await transaction.objectStore('calls').add({ ...call, runId });
+    if (body !== null) await transaction.objectStore('bodies').put({ runId, key: bodyKey(key, 'req'), body });
+    if (link && countsAsCall(call) && order[0] > link.lastAt)
+      await transaction.objectStore('actions').put({ ...action, link: { ...link, lastAt: order[0] } });
+    await reviseRow(transaction, runId, (row) => countsAsCall(call) && row.calls++);
+  });
 
 /** A call ends once. Only `interrupted` gives way, since a page that comes back can still finish its call. */
 export async function changeCall(
   store: Store,
-  { runId, key }: CallRow,
+  key: string,
   change: Partial<CallRow>,
   side: 'req' | 'res',
   body: Body | null,
 ): Promise<void> {
-  await writing(store, async (transaction) => {
-    const call = await transaction.objectStore('calls').get([runId, key]);
-    if (!call || (change.state && call.state !== 'pending' && call.state !== 'interrupted')) return;
+  const runId = await writing(store, async (transaction) => {
+    const call = await transaction.objectStore('calls').index('key').get(key);
+    if (!call || (change.state && call.state !== 'pending' && call.state !== 'interrupted')) return null;
     await transaction.objectStore('calls').put({ ...call, ...change });
-    if (body !== null) await transaction.objectStore('bodies').put({ runId, key: bodyKey(key, side), body });
-    // A reply that arrives after its run was deleted, split or merged must not vanish with the bin.
-    await reviseRow(transaction, runId, (row) => change.state === 'done' && countsAsCall(call) && delete row.deletedAt);
+    if (body !== null)
+      await transaction.objectStore('bodies').put({ runId: call.runId, key: bodyKey(key, side), body });
+    await reviseRow(transaction, call.runId);
+    return call.runId;
   });
-  store.announce(runId);
+  if (runId) store.announce(runId);
 }
 
-export async function addLogRow(store: Store, row: LogRow): Promise<void> {
-  await writing(store, async (transaction) => {
-    await transaction.objectStore('logs').put(row);
-    await reviseRow(transaction, row.runId);
+export const addLogRow = (store: Store, row: Unplaced<LogRow>) =>
+  onAction(store, row.actionKey, async (transaction, { runId }) => {
+    await transaction.objectStore('logs').put({ ...row, runId });
+    await reviseRow(transaction, runId);
   });
-  store.announce(row.runId);
-}
 
-/** The run follows its result into whichever draft now holds it. */
-export async function putSnapshot(store: Store, snapshot: SnapshotRow, link: Link): Promise<void> {
-  const { runId, key } = snapshot;
-  await writing(store, async (transaction) => {
-    const stored = await transaction.objectStore('snapshots').get([runId, key]);
-    if (stored && stored.at > snapshot.at) return;
-    await transaction.objectStore('snapshots').put({ ...snapshot, embed: snapshot.embed ?? stored?.embed ?? null });
-    await reviseRow(transaction, runId, (row) => row.live && Object.assign(row.live, link, { snapshotKey: key }));
+/** The action follows its result into whichever draft and tab now hold it. */
+export const addChat = (store: Store, result: Unplaced<ResultRow>, { id, lines }: ChatMark, link: TabLink) =>
+  onAction(store, result.actionKey, async (transaction, action) => {
+    if (!(await addResult(transaction, { ...result, runId: action.runId }))) return;
+    const [at] = result.order;
+    const ids = [...new Set(action.chats?.ids).add(id)];
+    const isLatest = at >= (action.chats?.at ?? 0);
+    const chats = action.chats && !isLatest ? { ...action.chats, ids } : { ids, lines, at };
+    await transaction.objectStore('actions').put({ ...action, chats, ...(isLatest && { link }) });
   });
-  store.announce(runId);
-}

@@ -1,50 +1,81 @@
-import { type Action, newAction, newExchange, newRecording, type Recording } from '../core/recording/types.ts';
-import { bodyKey, type Order, partsOf, reading, type Store } from './database.ts';
+import { sameJson } from '../core/json.ts';
+import { plainLedger } from '../core/recording/ledger.ts';
+import { PictureTable } from '../core/recording/picture-table.ts';
+import { type Ledger, newAction, newExchange, newRecording, type Recording } from '../core/recording/types.ts';
+import { reading, type Store } from './database.ts';
+import { type BodyRow, bodyKey, inOrder, partsOf, type ResultRow } from './rows.ts';
 
-const inOrder = <Row extends { order: Order }>(rows: Row[]): Row[] =>
-  rows.sort((a, b) => a.order[0] - b.order[0] || a.order[1] - b.order[1]);
-
-/** The key of a snapshot that belongs to no action, as an imported run's final one does. */
-export const FINAL_SNAPSHOT = 'final';
+const picturesAmong = (bodies: BodyRow[]) =>
+  new PictureTable(
+    bodies.flatMap(({ key, body }) =>
+      typeof body === 'string' ? [[key.slice(key.lastIndexOf('/') + 1), body] satisfies [string, string]] : [],
+    ),
+  );
 
 export async function loadRecording(store: Store, id: string): Promise<Recording | null> {
   const transaction = await reading(store);
   const range = partsOf(id);
-  const [row, details, actionRows, callRows, bodyRows, logRows, snapshotRows] = await Promise.all([
+  const [row, details, actionRows, callRows, bodyRows, logRows, resultRows] = await Promise.all([
     transaction.objectStore('runs').get(id),
     transaction.objectStore('details').get(id),
     transaction.objectStore('actions').getAll(range).then(inOrder),
     transaction.objectStore('calls').getAll(range).then(inOrder),
     transaction.objectStore('bodies').getAll(range),
     transaction.objectStore('logs').getAll(range).then(inOrder),
-    transaction.objectStore('snapshots').getAll(range),
+    transaction.objectStore('snapshots').getAll(range).then(inOrder),
   ]);
   if (!row || !details) return null;
 
   const bodies = new Map(bodyRows.map(({ key, body }) => [key, body]));
+  const pictures = picturesAmong(bodyRows);
   const positions = new Map<string | null, number>(actionRows.map(({ key }, position) => [key, position]));
-  const final = snapshotRows.sort((a, b) => a.at - b.at).pop();
-  const actions = actionRows.map(({ key, kind, at, topic, screenplay, upload }): Action => {
-    const { script = null, embed = null } = snapshotRows.find((snapshot) => snapshot.key === key) ?? {};
-    const logCount = logRows.filter(({ actionKey }) => actionKey === key).length;
-    return newAction({ kind, at, topic, screenplay, upload, script, embed, logRows: logCount });
-  });
-  const exchanges = callRows.map(({ runId: _runId, order: _order, tabId: _tabId, key, actionKey, ...call }) =>
-    newExchange({
-      ...call,
-      action: positions.get(actionKey) ?? null,
-      req: bodies.get(bodyKey(key, 'req')) ?? null,
-      res: bodies.get(bodyKey(key, 'res')) ?? null,
-    }),
-  );
-  return newRecording({
+  const actionOf = ({ actionKey }: { actionKey: string | null }) => positions.get(actionKey) ?? null;
+  const shown = (result?: ResultRow) =>
+    pictures.unfold({ script: result?.script ?? null, embed: result?.embed ?? null });
+  const final = resultRows.at(-1);
+  const lastOf = new Map(resultRows.map((result) => [result.actionKey, result]));
+  // A file counts off its log rows action by action.
+  const logs = logRows.toSorted((a, b) => (actionOf(a) ?? actionRows.length) - (actionOf(b) ?? actionRows.length));
+
+  const recording = newRecording({
     ...details,
+    ...shown(final),
     name: row.name,
     topic: row.topic,
-    actions,
-    exchanges,
-    logs: logRows.map(({ text }) => text),
-    script: final?.script ?? null,
-    embed: final?.embed ?? null,
+    logs: logs.map(({ text }) => text),
+    actions: actionRows.map(({ key, kind, at, topic, screenplay, upload }) => {
+      const result = lastOf.get(key);
+      const logCount = logs.filter(({ actionKey }) => actionKey === key).length;
+      const replaced = shown(result === final ? undefined : result);
+      return newAction({ kind, at, topic, screenplay, upload, logRows: logCount, ...replaced });
+    }),
+    exchanges: callRows.map(({ runId: _runId, order: _order, tabId: _tabId, key, actionKey, ...call }) =>
+      newExchange({
+        ...call,
+        action: actionOf({ actionKey }),
+        req: bodies.get(bodyKey(key, 'req')) ?? null,
+        res: bodies.get(bodyKey(key, 'res')) ?? null,
+      }),
+    ),
   });
+  const ledger: Ledger = {
+    of: id,
+    changedAt: row.changedAt,
+    actions: actionRows.map(({ key, follows }) => ({ key, follows })),
+    calls: callRows.map(({ key }) => key),
+    logs: logs.map(({ key }) => key),
+    results: resultRows.map((result) => {
+      const { key, order, byHand, actionKey } = result;
+      const isShown = result === final || (actionKey !== null && result === lastOf.get(actionKey));
+      return {
+        key,
+        action: actionOf(result),
+        at: order[0],
+        byHand,
+        script: isShown ? null : pictures.unfold(result.script),
+      };
+    }),
+  };
+  // A file that was only imported goes out as it came in.
+  return sameJson(ledger, plainLedger(recording, row.at)) ? recording : { ...recording, ledger };
 }

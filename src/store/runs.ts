@@ -1,14 +1,6 @@
-import {
-  type DetailsRow,
-  PART_STORES,
-  partsOf,
-  RUN_STORES,
-  type RunRow,
-  type Store,
-  type Transaction,
-  writing,
-} from './database.ts';
-import { FINAL_SNAPSHOT } from './load.ts';
+import { UserError } from '../core/text.ts';
+import { type Store, type Transaction, writing } from './database.ts';
+import { type DetailsRow, PART_STORES, partsOf, RUN_STORES, type RunRow, WHOLE_RUN_STORES } from './rows.ts';
 
 /** Newest first. It reads only as far as it must to find `limit` rows that `wanted` accepts. */
 export async function listRuns(
@@ -40,6 +32,36 @@ export async function countRuns(store: Store): Promise<number> {
   return all - deleted;
 }
 
+export type NewRun = Pick<RunRow, 'id' | 'at'> & Partial<Pick<RunRow, 'name' | 'topic' | 'changedAt'> & DetailsRow>;
+
+export async function addRun(transaction: Transaction, run: NewRun): Promise<void> {
+  const { id, at, name = '', topic = '', changedAt = 0 } = run;
+  const {
+    screenplay = '',
+    page = null,
+    shot = null,
+    picture = null,
+    roleNames = {},
+    foreign = {},
+    published = null,
+  } = run;
+  await transaction.objectStore('runs').add({ id, name, topic, at, changedAt, calls: 0, revision: 0 });
+  await transaction.objectStore('details').add({ id, screenplay, page, shot, picture, roleNames, foreign, published });
+}
+
+/** A run that the user may change. */
+export async function openRun(transaction: Transaction, id: string): Promise<RunRow & DetailsRow> {
+  const [row, details] = [
+    await transaction.objectStore('runs').get(id),
+    await transaction.objectStore('details').get(id),
+  ];
+  if (!row || !details)
+    throw new UserError('This run is not here. It may have been deleted.', '找不到這次跑程，可能已被刪除。');
+  if (row.deletedAt !== undefined)
+    throw new UserError('That run is in the bin. Restore it first.', '那次跑程在垃圾桶裡，請先還原。');
+  return { ...row, ...details };
+}
+
 /** Changes a run's row, and marks what was derived from the run as out of date. */
 export async function reviseRow(
   transaction: Transaction,
@@ -60,50 +82,21 @@ export async function changeDetails(transaction: Transaction, id: string, change
 export async function changeRun(
   store: Store,
   id: string,
-  { name, ...details }: Partial<DetailsRow> & { name?: string },
+  { name, ...details }: Partial<Pick<DetailsRow, 'picture' | 'roleNames'>> & { name?: string },
 ): Promise<void> {
   await writing(store, async (transaction) => {
+    await openRun(transaction, id);
     await changeDetails(transaction, id, details);
-    await reviseRow(transaction, id, (row) => Object.assign(row, { name: name ?? row.name }));
+    await reviseRow(transaction, id, (row) => Object.assign(row, { name: name ?? row.name, changedAt: store.now() }));
   });
   store.announce(id);
 }
 
-export async function setEmbed(store: Store, runId: string, embed: string): Promise<void> {
-  await writing(store, async (transaction) => {
-    const snapshots = transaction.objectStore('snapshots');
-    const final = (await snapshots.getAll(partsOf(runId))).sort((a, b) => a.at - b.at).at(-1);
-    await snapshots.put({ runId, key: FINAL_SNAPSHOT, script: null, at: 0, ...final, embed });
-    await reviseRow(transaction, runId);
-  });
-  store.announce(runId);
-}
-
-async function changeRows(store: Store, ids: string[], change: (row: RunRow) => void): Promise<void> {
-  await writing(store, (transaction) => Promise.all(ids.map((id) => reviseRow(transaction, id, change))));
-  store.announce(null);
-}
-
-/** Moves runs to the bin, from which `restoreRuns` brings them back until `emptyBin`. */
-export const deleteRuns = (store: Store, ids: string[]): Promise<void> =>
-  changeRows(store, ids, (row) => Object.assign(row, { deletedAt: Date.now() }));
-
-export const restoreRuns = (store: Store, ids: string[]): Promise<void> =>
-  changeRows(store, ids, (row) => delete row.deletedAt);
-
-export async function emptyBin(store: Store, deletedBefore: number): Promise<void> {
-  await writing(store, async (transaction) => {
-    const ids = await transaction
-      .objectStore('runs')
-      .index('deletedAt')
-      .getAllKeys(IDBKeyRange.upperBound(deletedBefore));
-    await Promise.all(
-      ids.flatMap((id) => [
-        ...PART_STORES.map((name) => transaction.objectStore(name).delete(partsOf(id))),
-        ...(['runs', 'details', 'searchTexts'] as const).map((name) => transaction.objectStore(name).delete(id)),
-      ]),
-    );
-  });
+export async function eraseRun(transaction: Transaction, id: string): Promise<void> {
+  await Promise.all([
+    ...PART_STORES.map((name) => transaction.objectStore(name).delete(partsOf(id))),
+    ...WHOLE_RUN_STORES.map((name) => transaction.objectStore(name).delete(id)),
+  ]);
 }
 
 export async function deleteEverything(store: Store): Promise<void> {

@@ -1,98 +1,246 @@
+// Unites a file with the store: each part that the store lacks is added, and none is ever there twice.
 import { digest } from '../core/digest.ts';
-import { countsAsCall } from '../core/endpoints.ts';
-import { contentId, sameCalls, startedAt } from '../core/recording/identity.ts';
-import type { Recording } from '../core/recording/types.ts';
-import { bodyKey, type LiveLink, type Store, type Transaction, writing } from './database.ts';
-import { FINAL_SNAPSHOT, loadRecording } from './load.ts';
-import { changeRun, restoreRuns, setEmbed } from './runs.ts';
+import { unique } from '../core/json.ts';
+import { contentId, startedAt } from '../core/recording/identity.ts';
+import { chatResultsOf, ledgerFits, plainLedger } from '../core/recording/ledger.ts';
+import type { Ledger, Recording } from '../core/recording/types.ts';
+import { alignedLedger } from './align.ts';
+import { type Store, type Transaction, writing } from './database.ts';
+import { attachParts, findAction, moveActions, recount, takeLastScreenplay } from './parts.ts';
+import { addResult } from './results.ts';
+import { bodyKey, partsOf, type SortKey } from './rows.ts';
+import { addRun, changeDetails, eraseRun, reviseRow } from './runs.ts';
 
-/** Writes a whole run under an id that is not in use. */
-async function putRecording(transaction: Transaction, recording: Recording, live?: LiveLink): Promise<void> {
-  const { id: runId, name, topic, screenplay, page, shot, picture, roleNames, foreign, exchanges, actions } = recording;
-  const actionKey = (position: number | null | undefined) => (position == null ? null : `${runId}:a${position}`);
-  const owners = actions.flatMap(({ logRows }, position) =>
-    Array<number>(Math.min(logRows, recording.logs.length)).fill(position),
-  );
-  const calls = exchanges.filter(countsAsCall).length;
-  const at = startedAt(recording) ?? Date.now();
-  const link = live && {
-    live: { ...live, kinds: actions.map(({ kind }) => kind), snapshotKey: live.snapshotKey && FINAL_SNAPSHOT },
-  };
-  const writes: Promise<unknown>[] = [
-    transaction.objectStore('runs').add({ id: runId, name, topic, at, calls, revision: 0, ...link }),
-    transaction.objectStore('details').put({ id: runId, screenplay, page, shot, picture, roleNames, foreign }),
-  ];
-  const snapshots = transaction.objectStore('snapshots');
-  for (const [position, { script, embed, logRows: _logRows, ...action }] of actions.entries()) {
-    const key = `${runId}:a${position}`;
-    writes.push(transaction.objectStore('actions').put({ ...action, runId, key, order: [0, position] }));
-    if (script || embed !== null) writes.push(snapshots.put({ runId, key, script, embed, at: position }));
-  }
-  writes.push(
-    snapshots.put({ runId, key: FINAL_SNAPSHOT, script: recording.script, embed: recording.embed, at: actions.length }),
-  );
-  for (const [position, { req, res, action, ...call }] of exchanges.entries()) {
-    const key = `${runId}:c${position}`;
-    // Nothing will end a call that was under way when its file was saved.
-    const state = call.state === 'pending' ? 'interrupted' : call.state;
-    writes.push(
-      transaction
-        .objectStore('calls')
-        .put({ ...call, state, runId, key, order: [0, position], actionKey: actionKey(action) }),
-    );
-    for (const [side, body] of [
-      ['req', req],
-      ['res', res],
-    ] as const) {
-      if (body !== null) writes.push(transaction.objectStore('bodies').put({ runId, key: bodyKey(key, side), body }));
-    }
-  }
-  for (const [position, text] of recording.logs.entries()) {
-    writes.push(
-      transaction
-        .objectStore('logs')
-        .put({ runId, key: `l${position}`, order: [0, position], actionKey: actionKey(owners[position]), text }),
-    );
-  }
-  await Promise.all(writes);
+export interface ImportOptions {
+  /** When the file was written, for one that has no ledger to say. */
+  savedAt?: number | undefined;
+  /** Puts a run that is new here in the bin. */
+  deletedAt?: number | undefined;
 }
 
-/** A second copy of a stored run adds only what the stored one lacks. */
-async function completeWith(store: Store, stored: Recording, copy: Recording): Promise<void> {
-  await restoreRuns(store, [stored.id]);
-  if (copy.picture && !stored.picture) await changeRun(store, stored.id, { picture: copy.picture });
-  if (copy.embed !== null && stored.embed === null) await setEmbed(store, stored.id, copy.embed);
+export interface Imported {
+  id: string;
+  outcome: 'added' | 'updated' | 'same';
 }
 
-/** Stores a run from a file, unless it is there already. */
-export async function importRecording(store: Store, recording: Recording): Promise<{ id: string; added: boolean }> {
-  const { id } = recording;
-  const stored = (await (await store.database()).getKey('runs', id)) ? await loadRecording(store, id) : null;
-  if (!stored) {
-    await writing(store, (transaction) => putRecording(transaction, recording));
-    store.announce(id);
-    return { id, added: true };
-  }
-  // The same run at another stage: both are kept, since neither need hold all of the other.
-  if (!sameCalls(stored, recording))
-    return importRecording(store, { ...recording, id: digest([id, contentId(recording.exchanges, recording.topic)]) });
-  await completeWith(store, stored, recording);
-  return { id, added: false };
+/** One file on its way in. */
+interface Union {
+  transaction: Transaction;
+  file: Recording;
+  ledger: Ledger;
+  start: number;
+  /** The run that holds each of the file's actions. */
+  homes: string[];
+  changed: Set<string>;
 }
 
-/** Puts new runs in the place of old ones, which go to the bin. The last new run takes over the recording tab. */
-export async function replaceRuns(store: Store, oldIds: string[], replacements: Recording[]): Promise<void> {
-  await writing(store, async (transaction) => {
-    const runs = transaction.objectStore('runs');
-    const rows = (await Promise.all(oldIds.map((id) => runs.get(id)))).filter((row) => row !== undefined);
-    const live = rows
-      .map((row) => row.live)
-      .filter((link) => link !== undefined)
-      .sort((a, b) => a.lastAt - b.lastAt)
-      .at(-1);
-    for (const row of rows) await runs.put({ ...row, deletedAt: Date.now() });
-    for (const recording of replacements)
-      await putRecording(transaction, recording, recording === replacements.at(-1) ? live : undefined);
+/** Keeps the file's order, whatever its times say. */
+function ordersFor({ file, start }: Union, times: (number | null)[]): SortKey[] {
+  let latest = start;
+  return times.map((at, position) => {
+    latest = Math.max(latest, at ?? 0);
+    return [latest, position, file.id];
   });
-  store.announce(null);
+}
+
+const placeOf = ({ file, ledger, homes }: Union, action: number | null | undefined) => ({
+  runId: homes[action ?? -1] ?? file.id,
+  actionKey: ledger.actions[action ?? -1]?.key ?? null,
+});
+
+const actionOfEachLog = ({ actions, logs }: Recording) =>
+  actions.flatMap(({ logRows }, position) => Array<number>(Math.min(logRows, logs.length)).fill(position));
+
+/** A run from another tool may be stored with no actions, and have gained them in the file. */
+async function attachStoredParts(union: Union, runId: string): Promise<void> {
+  const { transaction, file, ledger } = union;
+  const logOwners = actionOfEachLog(file);
+  const owners = new Map([
+    ...ledger.calls.map((key, position) => [key, file.exchanges[position]?.action] as const),
+    ...ledger.logs.map((key, position) => [key, logOwners[position]] as const),
+    ...ledger.results.map(({ key, action }) => [key, action] as const),
+  ]);
+  await attachParts(transaction, runId, ({ key }) => placeOf(union, owners.get(key)).actionKey);
+}
+
+async function addActions(union: Union): Promise<void> {
+  const { transaction, file, ledger, homes, changed } = union;
+  const orders = ordersFor(
+    union,
+    file.actions.map(({ at }) => at),
+  );
+  const adopting = new Set<string>();
+  for (const [position, { kind, at, topic, screenplay, upload }] of file.actions.entries()) {
+    const { key = '', follows = null } = ledger.actions[position] ?? {};
+    const stored = await findAction(transaction, key);
+    const firstCall = ledger.calls[file.exchanges.findIndex(({ action }) => action === position)];
+    const callAt = stored
+      ? undefined
+      : await transaction
+          .objectStore('calls')
+          .index('key')
+          .getKey(firstCall ?? '');
+    const runId = stored?.runId ?? callAt?.[0] ?? file.id;
+    homes.push(runId);
+    if (callAt) adopting.add(runId);
+    if (stored && (stored.screenplay || !screenplay) && (stored.upload || !upload)) continue;
+    const action = stored ?? {
+      runId,
+      key,
+      kind,
+      at,
+      topic,
+      follows,
+      order: orders[position] ?? [0, 0],
+      screenplay,
+      upload,
+    };
+    await transaction
+      .objectStore('actions')
+      .put({ ...action, screenplay: action.screenplay || screenplay, upload: action.upload ?? upload });
+    changed.add(runId);
+  }
+  for (const runId of adopting) await attachStoredParts(union, runId);
+}
+
+async function addCalls(union: Union): Promise<void> {
+  const { transaction, file, ledger, changed } = union;
+  const calls = transaction.objectStore('calls');
+  const orders = ordersFor(
+    union,
+    file.exchanges.map(({ at }) => at),
+  );
+  await Promise.all(
+    file.exchanges.map(async ({ req, res, action, ...call }, position) => {
+      const key = ledger.calls[position] ?? '';
+      const stored = await calls.index('key').get(key);
+      const hasEnded = (state: string) => state !== 'pending' && state !== 'interrupted';
+      if (stored && (hasEnded(stored.state) || !hasEnded(call.state))) return;
+      const { runId, actionKey, order } = stored ?? { ...placeOf(union, action), order: orders[position] ?? [0, 0] };
+      // Nothing will end a call that was under way when its file was saved.
+      const state = call.state === 'pending' ? 'interrupted' : call.state;
+      changed.add(runId);
+      await Promise.all([
+        calls.put({ ...call, state, runId, key, order, actionKey }),
+        ...Object.entries({ req, res }).map(
+          ([side, body]) =>
+            body !== null && transaction.objectStore('bodies').put({ runId, key: bodyKey(key, side), body }),
+        ),
+      ]);
+    }),
+  );
+}
+
+async function addLogs(union: Union): Promise<void> {
+  const { transaction, file, ledger, changed } = union;
+  const [logs, owners] = [transaction.objectStore('logs'), actionOfEachLog(file)];
+  const orders = ordersFor(
+    union,
+    file.logs.map((_, position) => file.actions[owners[position] ?? -1]?.at ?? null),
+  );
+  await Promise.all(
+    ledger.logs.map(async (key, position) => {
+      if (await logs.index('key').getKey(key)) return;
+      const place = placeOf(union, owners[position]);
+      changed.add(place.runId);
+      await logs.add({ ...place, key, order: orders[position] ?? [0, 0], text: file.logs[position] ?? '' });
+    }),
+  );
+}
+
+async function addResults(union: Union): Promise<void> {
+  const { transaction, file, ledger, changed } = union;
+  for (const [position, { action, at, ...result }] of chatResultsOf({ ...file, ledger }).entries()) {
+    const place = placeOf(union, action);
+    if (await addResult(transaction, { ...result, ...place, order: [at, position, file.id] })) changed.add(place.runId);
+  }
+}
+
+const isEmpty = async (transaction: Transaction, id: string) =>
+  (
+    await Promise.all(
+      (['actions', 'calls', 'logs', 'snapshots'] as const).map((name) =>
+        transaction.objectStore(name).count(partsOf(id)),
+      ),
+    )
+  ).every((count) => count === 0);
+
+/** Where the file is newer than the run that holds its actions, its own grouping stands. */
+async function claimActions({ transaction, file, ledger, homes, changed }: Union): Promise<void> {
+  for (const home of unique(homes).filter((id) => id !== file.id)) {
+    const holder = await transaction.objectStore('runs').get(home);
+    if (!holder || ledger.changedAt === 0 || holder.changedAt > ledger.changedAt) continue;
+    const keys = ledger.actions.filter((_, position) => homes[position] === home).map(({ key }) => key);
+    await moveActions(transaction, keys, home, file.id);
+    if (await isEmpty(transaction, home)) await eraseRun(transaction, home);
+    changed.add(home).add(file.id);
+  }
+}
+
+/** A run that was there takes a newer file's names, and any file's picture. */
+async function takeCover({ transaction, file, ledger, changed }: Union): Promise<void> {
+  const { id, name, roleNames, picture } = file;
+  const row = await transaction.objectStore('runs').get(id);
+  const details = await transaction.objectStore('details').get(id);
+  if (!row || !details) return;
+  const isNewer = ledger.changedAt > row.changedAt;
+  const names = isNewer ? { ...details.roleNames, ...roleNames } : { ...roleNames, ...details.roleNames };
+  const takesPicture = picture !== null && (isNewer || !details.picture);
+  await changeDetails(transaction, id, {
+    roleNames: names,
+    published: details.published ?? file.published,
+    ...(takesPicture && { picture }),
+  });
+  if (isNewer) await reviseRow(transaction, id, (one) => Object.assign(one, { name, changedAt: ledger.changedAt }));
+  const renames =
+    (isNewer && name !== row.name) || Object.keys(names).some((role) => names[role] !== details.roleNames[role]);
+  if (renames || (takesPicture && picture.length !== details.picture?.length)) changed.add(id);
+}
+
+async function holderOfFile({ transaction, file, ledger }: Union): Promise<string> {
+  const [action, call] = [ledger.actions[0]?.key ?? '', ledger.calls[0] ?? ''];
+  if (!(await isEmpty(transaction, file.id))) return file.id;
+  const holder =
+    (await findAction(transaction, action)) ?? (await transaction.objectStore('calls').index('key').get(call));
+  return holder?.runId ?? file.id;
+}
+
+async function unite(union: Union, deletedAt: number | undefined): Promise<Imported> {
+  const { transaction, file, ledger, start, changed } = union;
+  const isNew = !(await transaction.objectStore('runs').getKey(file.id));
+  if (isNew) await addRun(transaction, { ...file, at: start, changedAt: ledger.changedAt });
+  else await takeCover(union);
+  for (const step of [addActions, addCalls, addLogs, addResults, claimActions]) await step(union);
+
+  const id = await holderOfFile(union);
+  if (id !== file.id) await eraseRun(transaction, file.id);
+  const isAdded = isNew && id === file.id;
+  const wasBinned = (await transaction.objectStore('runs').get(id))?.deletedAt !== undefined;
+  if (deletedAt === undefined && wasBinned) {
+    await reviseRow(transaction, id, (row) => delete row.deletedAt);
+    changed.add(id);
+  } else if (deletedAt !== undefined && isAdded)
+    await reviseRow(transaction, id, (row) => Object.assign(row, { deletedAt }));
+  for (const runId of changed) {
+    await recount(transaction, runId);
+    if (!isAdded || runId !== id) await takeLastScreenplay(transaction, runId);
+  }
+  return { id, outcome: isAdded ? 'added' : changed.size > 0 ? 'updated' : 'same' };
+}
+
+export async function importRecording(store: Store, file: Recording, options: ImportOptions = {}): Promise<Imported> {
+  const start = startedAt(file) ?? store.now();
+  const changed = new Set<string>();
+  const imported = await writing(store, async (transaction) => {
+    const ledger =
+      file.ledger && ledgerFits(file.ledger, file)
+        ? file.ledger
+        : await alignedLedger(transaction, file, { ...plainLedger(file, start), changedAt: options.savedAt ?? 0 });
+    return ledger && unite({ transaction, file, ledger, start, homes: [], changed }, options.deletedAt);
+  });
+  // Other calls under the same id: both are kept, since neither holds all of the other.
+  if (!imported)
+    return importRecording(store, { ...file, id: digest([file.id, contentId(file.exchanges, file.topic)]) }, options);
+  for (const id of changed.add(imported.id)) store.announce(id);
+  return imported;
 }

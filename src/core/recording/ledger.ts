@@ -1,6 +1,6 @@
 import { PictureTable } from './picture-table.ts';
 import type { FileLedger } from './schema.ts';
-import type { ChatResult, Ledger, Recording, Snapshot } from './types.ts';
+import { type Action, type ChatResult, changesChat, type Ledger, type Recording, type Snapshot } from './types.ts';
 
 export function ledgerToFile(ledger: Ledger): FileLedger {
   const table = new PictureTable();
@@ -20,4 +20,54 @@ export function chatResultsOf(recording: Recording): (ChatResult & Snapshot)[] {
     if (result.script) return { ...result, embed: null };
     return { ...result, script: holder?.script ?? null, embed: holder?.embed ?? null };
   });
+}
+
+/** Where nothing says which action made a run's final chat, it is the last one that could have. */
+export function ownerOfFinalResult(actions: Pick<Action, 'kind'>[]): number | null {
+  const position = actions.findLastIndex(({ kind }) => changesChat(kind));
+  return position < 0 ? null : position;
+}
+
+/** The ledger of a file that has none. `start` is when the run began. */
+export function plainLedger(recording: Recording, start: number): Ledger {
+  const { id, actions, exchanges, logs } = recording;
+  const shows = ({ script, embed }: Snapshot) => script !== null || embed !== null;
+  const result = (name: string, action: number | null, upTo: Action[]): ChatResult => ({
+    key: `${id}:${name}`,
+    action,
+    at: upTo.reduce((latest, { at }) => Math.max(latest, at ?? 0), start),
+    byHand: false,
+    script: null,
+  });
+  const earlier = actions.flatMap((action, position) =>
+    shows(action) ? result(`r${position}`, position, actions.slice(0, position + 1)) : [],
+  );
+  const owner = ownerOfFinalResult(actions);
+  const final = result('final', earlier.some(({ action }) => action === owner) ? null : owner, actions);
+  return {
+    of: id,
+    changedAt: 0,
+    actions: actions.map((_, position) => ({
+      key: `${id}:a${position}`,
+      follows: position > 0 ? `${id}:a${position - 1}` : null,
+    })),
+    calls: exchanges.map((_, position) => `${id}:c${position}`),
+    logs: logs.map((_, position) => `${id}:l${position}`),
+    results: shows(recording) || earlier.length > 0 ? [...earlier, final] : [],
+  };
+}
+
+/** False for a copy under another id, and for a file whose calls were changed by hand. */
+export function ledgerFits(ledger: Ledger, recording: Recording): boolean {
+  const names = (keys: string[], parts: unknown[]) =>
+    keys.length === parts.length && new Set(keys).size === keys.length;
+  const keysOf = (parts: { key: string }[]) => parts.map(({ key }) => key);
+  return (
+    ledger.of === recording.id &&
+    names(ledger.calls, recording.exchanges) &&
+    names(ledger.logs, recording.logs) &&
+    names(keysOf(ledger.actions), recording.actions) &&
+    names(keysOf(ledger.results), ledger.results) &&
+    (ledger.results.length > 0 || plainLedger(recording, 0).results.length === 0)
+  );
 }

@@ -21,6 +21,9 @@ export const ACTION_KINDS = [
 ] as const;
 export type ActionKind = (typeof ACTION_KINDS)[number];
 
+/** Whether an action of this kind can change the chat. */
+export const changesChat = (kind: ActionKind): boolean => kind !== 'write' && kind !== 'calls';
+
 export type HeaderMap = Record<string, string>;
 
 /** One request and what came back. */

@@ -1,42 +1,64 @@
 import { keyMask } from '../../core/redact/keys.ts';
-import { runContinuedBy } from '../../line-chat-maker/run-choice.ts';
-import { addAction, type LiveRow, runOfAction, runsOfDraft } from '../../store/live.ts';
+import { actionContinuedBy, continuesRun, editedAction } from '../../line-chat-maker/run-choice.ts';
+import { actionsOfDraft, addAction, type LinkedAction, runOfAction } from '../../store/live.ts';
 import { readSetting } from '../../store/settings.ts';
-import { store } from '../../store/shared.ts';
-import type { PageAction } from '../protocol/events.ts';
-import { statusOfTab } from '../protocol/tabs.ts';
-import { keyOf, originOf, type Source } from './source.ts';
+import type { EventOf, PageAction } from '../protocol/events.ts';
+import { keyOf, originOf, type Recorder, type Source } from './source.ts';
 
-/** A tab may add to its own runs of a draft, or take over those whose tab has gone. */
-export async function runsOpenTo(source: Source, draftId: string): Promise<LiveRow[]> {
-  const origin = originOf(source);
-  const rows = await runsOfDraft(store, origin, draftId);
-  const own = rows.filter(({ live }) => live.tabId === source.tabId);
-  const owner = rows[0]?.live.tabId;
-  if (own.length > 0 || owner === undefined || !draftId) return own;
-  const status = await statusOfTab(owner);
-  const ownerIsGone =
-    status === null || (status !== undefined && (status.origin !== origin || status.id === source.visit.id));
-  return ownerIsGone ? rows.filter(({ live }) => live.tabId === owner) : [];
+/** A tab goes on with its own work in a draft, or takes over that of a tab which has gone. */
+async function openTabId({ statusOfTab }: Recorder, source: Source, actions: LinkedAction[]): Promise<number> {
+  const links = actions.map(({ link }) => link).sort((a, b) => b.lastAt - a.lastAt);
+  const [last] = links;
+  if (!last?.draftId || links.some(({ tabId }) => tabId === source.tabId)) return source.tabId;
+  const status = await statusOfTab(last.tabId);
+  const isGone = status === null || (status && (status.origin !== last.origin || status.id === source.visit.id));
+  return isGone ? last.tabId : source.tabId;
 }
 
-/** The run that an action belongs to, decided when the action is first seen. */
-export async function runFor(source: Source, action: PageAction): Promise<string> {
-  const key = keyOf(source, action.id);
-  const known = await runOfAction(store, key);
-  if (known) return known;
-  const open = (await runsOpenTo(source, action.draftId)).map(({ id, topic, live }) => ({ id, topic, ...live }));
-  const runId = runContinuedBy(action, open)?.id ?? crypto.randomUUID().replaceAll('-', '');
+/**
+ * The key under which an action is stored, or is to be. Plain calls have no end, so where their run is in the bin
+ * they go on under a new key rather than follow it there.
+ */
+export async function placeOfAction({ store }: Recorder, source: Source, action: PageAction) {
+  let key = keyOf(source, action.id);
+  let run = await runOfAction(store, key);
+  while (run && action.kind === 'calls') {
+    const next = await runOfAction(store, `${key}+`);
+    if (!next && run.deletedAt === undefined) break;
+    [key, run] = [`${key}+`, next];
+  }
+  return { key, isStored: run !== undefined };
+}
+
+/** An action's run is decided once, when the action is first seen. */
+export async function storeAction(recorder: Recorder, source: Source, action: PageAction, key: string): Promise<void> {
+  const { store } = recorder;
   const { kind, at, topic, draftId } = action;
   const origin = originOf(source);
+  const earlier = await actionsOfDraft(store, origin, draftId);
+  const follows = actionContinuedBy(action, earlier, await openTabId(recorder, source, earlier))?.key ?? null;
+  const link = { origin, draftId, tabId: source.tabId, lastAt: at };
   await addAction(
     store,
-    { runId, key, kind, at, topic, screenplay: '', upload: null, order: [at, action.id] },
-    { origin, draftId, tabId: source.tabId },
+    { key, kind, at, topic, follows, link, screenplay: '', upload: null, order: [at, action.id] },
     {
       page: keyMask().text(origin + new URL(source.url).pathname),
       roleNames: (await readSetting(store, 'roleNames'))[origin] ?? {},
     },
   );
-  return runId;
+}
+
+/** The action that a state of the chat is a result of. A chat that continues no run has none. */
+export async function ownerOfChat({ store }: Recorder, source: Source, event: EventOf<'snapshot'>) {
+  const { action, before, chat, draftId } = event;
+  const earlier = () => actionsOfDraft(store, originOf(source), draftId);
+  if (action) {
+    const key = keyOf(source, action.id);
+    const run = await runOfAction(store, key);
+    // These two join the run that planned the grid, whose chat may be long gone from the draft.
+    const mayStray = action.kind === 'recover' || action.kind === 'upload';
+    if (run && (!mayStray || continuesRun(action.chat, run.id, await earlier()))) return { key, byHand: false };
+  }
+  const edited = before && chat && editedAction(before, chat, await earlier(), source.tabId);
+  return edited ? { key: edited.key, byHand: !action } : null;
 }

@@ -1,110 +1,108 @@
 import * as v from 'valibot';
 import { countsAsCall } from '../../core/endpoints.ts';
-import { isObject, parseJson } from '../../core/json.ts';
+import { asObject, asString, isObject, parseJson } from '../../core/json.ts';
+import { markOfChat } from '../../core/recording/chat-mark.ts';
 import { keyMask } from '../../core/redact/keys.ts';
-import {
-  addLogRow,
-  changeAction,
-  changeCall,
-  findCall,
-  putSnapshot,
-  runOfAction,
-  startCall,
-} from '../../store/live.ts';
+import { addChat, addLogRow, changeAction, changeCall, startCall } from '../../store/live.ts';
 import { isPaused } from '../../store/pauses.ts';
-import { store } from '../../store/shared.ts';
+import { nameOfEvent } from '../protocol/event-name.ts';
 import { type EventOf, type PageEvent, pageEventSchema } from '../protocol/events.ts';
 import { maskEvent } from '../protocol/mask-event.ts';
 import { fromWire } from '../protocol/wire.ts';
-import { runFor, runsOpenTo } from './assign-run.ts';
-import { keepReplayedEmbed } from './replay.ts';
-import { isRecordedSite, keyOf, originOf, type Source } from './source.ts';
+import { ownerOfChat, placeOfAction, storeAction } from './assign-run.ts';
+import { isRecordedSite, keyOf, originOf, type Recorder, type Source } from './source.ts';
 
-async function finishCall(source: Source, event: EventOf<'call-request' | 'call-end'>): Promise<undefined> {
-  const call = await findCall(store, keyOf(source, event.id));
-  if (!call) return;
-  if (event.type === 'call-request') await changeCall(store, call, { reqGap: event.gap }, 'req', event.body);
-  else {
-    const { state, status, ms, error, gap, headers, body } = event;
-    await changeCall(
-      store,
-      call,
-      { state, status, ms, error, resGap: gap, resHeaders: Object.fromEntries(headers) },
-      'res',
-      body,
-    );
-  }
+function finishCall({ store }: Recorder, source: Source, event: EventOf<'call-request' | 'call-end'>): Promise<void> {
+  const key = keyOf(source, event.id);
+  if (event.type === 'call-request') return changeCall(store, key, { reqGap: event.gap }, 'req', event.body);
+  const { state, status, ms, error, gap, headers, body } = event;
+  const ending = { state, status, ms, error, resGap: gap, resHeaders: Object.fromEntries(headers) };
+  return changeCall(store, key, ending, 'res', body);
 }
 
-/** A hand edit comes with no action. It belongs to the draft's latest result, and to nothing where there is none. */
-async function snapshotTarget(source: Source, { action, draftId }: EventOf<'snapshot'>) {
-  if (action) return { runId: await runFor(source, action), key: keyOf(source, action.id) };
-  const run = (await runsOpenTo(source, draftId)).find(({ live }) => live.snapshotKey);
-  return run?.live.snapshotKey ? { runId: run.id, key: run.live.snapshotKey } : null;
+async function storeChat(recorder: Recorder, source: Source, event: EventOf<'snapshot'>): Promise<void> {
+  const { at, embed, draftId } = event;
+  const [script, owner] = [parseJson(event.script), await ownerOfChat(recorder, source, event)];
+  if (!owner || !isObject(script)) return;
+  const chat = event.chat ?? markOfChat(script);
+  const key = keyOf(source, `r${event.id ?? at}`);
+  await addChat(
+    recorder.store,
+    { key, actionKey: owner.key, byHand: owner.byHand, order: [at, event.id ?? 0], script, embed },
+    chat,
+    { origin: originOf(source), draftId, tabId: source.tabId, lastAt: at },
+  );
 }
 
-async function storeSnapshot(source: Source, event: EventOf<'snapshot'>): Promise<undefined> {
-  const script = parseJson(event.script);
-  const target = await snapshotTarget(source, event);
-  const link = { origin: originOf(source), draftId: event.draftId, tabId: source.tabId };
-  if (target && isObject(script))
-    await putSnapshot(store, { ...target, at: event.at, script, embed: event.embed }, link);
+function storeCall({ store }: Recorder, source: Source, event: EventOf<'call-start'>, actionKey: string) {
+  const { id, at, url, method, headers, gap, body } = event;
+  const place = { actionKey, key: keyOf(source, id), tabId: source.tabId };
+  const request = { at, url, method, reqHeaders: Object.fromEntries(headers), reqGap: gap };
+  const unanswered = { state: 'pending', status: null, ms: 0, error: null, resHeaders: {}, resGap: null } as const;
+  return startCall(store, { ...place, ...request, ...unanswered, order: [at, id] }, body);
 }
 
 /** Gives the run that gained a call, if any did. */
-async function storeEvent(source: Source, event: PageEvent, recording: boolean): Promise<string | undefined> {
+async function storeEvent(recorder: Recorder, source: Source, event: PageEvent): Promise<string | undefined> {
+  const { store } = recorder;
   // A call that began before a pause still gets its ending.
-  if (event.type === 'call-request' || event.type === 'call-end') return finishCall(source, event);
+  if (event.type === 'call-request' || event.type === 'call-end')
+    return void (await finishCall(recorder, source, event));
   if (event.action?.replayed) {
-    if (event.type === 'snapshot' && event.embed !== null) await keepReplayedEmbed(source, event.embed);
+    if (event.type === 'snapshot' && event.embed !== null) await recorder.keepReplayedEmbed(source, event.embed);
     return;
   }
-  if (!recording) return;
-  if (event.type === 'snapshot') return storeSnapshot(source, event);
-  const actionKey = keyOf(source, event.action.id);
-  // The app checks its allowance at odd moments, and that alone must not bring a deleted run back as an empty one.
-  if (event.type === 'call-start' && !countsAsCall(event) && !(await runOfAction(store, actionKey))) return;
-  const runId = await runFor(source, event.action);
-  if (event.type === 'screenplay') await changeAction(store, runId, actionKey, { screenplay: event.text });
-  else if (event.type === 'upload') await changeAction(store, runId, actionKey, { upload: event.body });
-  else if (event.type === 'log')
+  const madeAt = ('at' in event && event.at) || event.action?.at;
+  if ((await isPaused(store, madeAt)) || !(await isRecordedSite(store, source))) return;
+  if (event.type === 'snapshot') return void (await storeChat(recorder, source, event));
+
+  const { action } = event;
+  const { key, isStored } = await placeOfAction(recorder, source, action);
+  if (!isStored) {
+    // A stray log row or allowance check must not bring back an action that was paused or deleted.
+    const opensAction =
+      event.type === 'call-start'
+        ? countsAsCall(event)
+        : action.kind !== 'calls' && !(await isPaused(store, action.at));
+    if (!opensAction) return;
+    await storeAction(recorder, source, action, key);
+  }
+  if (event.type === 'call-start') return storeCall(recorder, source, event, key);
+  if (event.type === 'screenplay') await changeAction(store, key, { screenplay: event.text });
+  else if (event.type === 'upload') await changeAction(store, key, { upload: event.body });
+  else
     await addLogRow(store, {
-      runId,
-      actionKey,
+      actionKey: key,
       key: keyOf(source, event.id),
       order: [event.at, event.id],
       text: event.text,
     });
-  else {
-    const { id, at, url, method, headers, gap, body } = event;
-    const place = { runId, actionKey, key: keyOf(source, id), tabId: source.tabId };
-    const unanswered = { state: 'pending', status: null, ms: 0, error: null, resHeaders: {}, resGap: null } as const;
-    await startCall(
-      store,
-      {
-        ...place,
-        ...unanswered,
-        order: [at, id],
-        at,
-        url,
-        method,
-        reqHeaders: Object.fromEntries(headers),
-        reqGap: gap,
-      },
-      body,
-    );
-    return runId;
-  }
 }
 
-/** Validates, masks and stores a page's events, in order. It gives the run that last gained a call. */
-export async function ingest(source: Source, events: unknown[], keys: string[]): Promise<string | undefined> {
+/** Failures that lie in the event. Any other is the database's, and may pass. */
+const EVENT_FAULTS = ['DataError', 'DataCloneError', 'ConstraintError', 'NotReadableError', 'TypeError', 'RangeError'];
+
+export interface Ingested {
+  /** The run that last gained a call. */
+  runId: string | undefined;
+  /** The names of events that can never be stored. They stop no other. */
+  refused: string[];
+}
+
+/** Validates, masks and stores a page's events, in order. */
+export async function ingest(recorder: Recorder, source: Source, events: unknown[], keys: string[]): Promise<Ingested> {
   const mask = keyMask(keys);
-  const recording = !(await isPaused(store)) && (await isRecordedSite(source));
-  let runId: string | undefined;
+  const outcome: Ingested = { runId: undefined, refused: [] };
   for (const wired of events) {
-    const parsed = v.safeParse(pageEventSchema, await fromWire(wired));
-    if (parsed.success) runId = (await storeEvent(source, maskEvent(parsed.output, mask), recording)) ?? runId;
+    try {
+      const parsed = v.safeParse(pageEventSchema, await fromWire(wired));
+      if (parsed.success)
+        outcome.runId = (await storeEvent(recorder, source, maskEvent(parsed.output, mask))) ?? outcome.runId;
+    } catch (error) {
+      if (!EVENT_FAULTS.includes(asString(asObject(error).name))) throw error;
+      // The bridge has checked its shape, which only its body can have lost.
+      outcome.refused.push(nameOfEvent(wired as PageEvent));
+    }
   }
-  return runId;
+  return outcome;
 }

@@ -1,18 +1,18 @@
 import browser, { type Runtime } from 'webextension-polyfill';
 import { explain } from '../../core/text.ts';
+import { purgeExpired } from '../../store/bin.ts';
 import { isPaused } from '../../store/pauses.ts';
-import { emptyBin, getRunRow } from '../../store/runs.ts';
+import { getRunRow } from '../../store/runs.ts';
 import { store } from '../../store/shared.ts';
 import type { EventsReply, HelloReply, ToBackground } from '../protocol/messages.ts';
 import { forgetReplay, saveReplay } from '../protocol/replays.ts';
 import { showBadge } from './badge.ts';
 import { ingest } from './ingest.ts';
+import { recorder } from './recorder.ts';
 import { collectParcels, interruptAbandonedCalls } from './recovery.ts';
 import { answerFromRecording, replayFor, statusOf } from './replay.ts';
 import { syncSites } from './sites.ts';
 import { isRecordedSite, type Source } from './source.ts';
-
-const BIN_KEEPS_MS = 60 * 60_000;
 
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -33,7 +33,7 @@ async function greet(source: Source, probe: unknown): Promise<HelloReply> {
     ]);
     return { ...always, mode: 'replay', replay: statusOf(replay), ...(!replay.isPrepared && { topic: replay.topic }) };
   }
-  const [recorded, paused] = [await isRecordedSite(source), await isPaused(store)];
+  const [recorded, paused] = [await isRecordedSite(store, source), await isPaused(store)];
   await showBadge(source.tabId, !recorded ? 'idle' : paused ? 'paused' : 'recording');
   void inTurn(interruptAbandonedCalls);
   return { ...always, mode: recorded && !paused ? 'record' : 'off' };
@@ -41,9 +41,10 @@ async function greet(source: Source, probe: unknown): Promise<HelloReply> {
 
 async function storeEvents(source: Source, events: unknown[], keys: string[]): Promise<EventsReply> {
   try {
-    const runId = await ingest(source, events, keys);
-    if (runId) void showBadge(source.tabId, 'recording', (await getRunRow(store, runId))?.calls);
-    return { stored: true };
+    const { runId, refused } = await ingest(recorder, source, events, keys);
+    const run = runId && !(await isPaused(store)) ? await getRunRow(store, runId) : undefined;
+    if (run) void showBadge(source.tabId, 'recording', run.deletedAt === undefined ? run.calls : 0);
+    return { stored: true, refused };
   } catch (error) {
     void showBadge(source.tabId, 'failing');
     return { stored: false, reason: explain(error).en };
@@ -94,4 +95,4 @@ browser.runtime.onInstalled.addListener(({ reason }) => {
 
 void inTurn(collectParcels);
 void inTurn(interruptAbandonedCalls);
-void inTurn(() => emptyBin(store, Date.now() - BIN_KEEPS_MS));
+void inTurn(() => purgeExpired(store));

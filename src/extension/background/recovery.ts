@@ -6,6 +6,7 @@ import { store } from '../../store/shared.ts';
 import { PARCEL_PREFIX, type Parcel } from '../protocol/messages.ts';
 import { statusOfTab } from '../protocol/tabs.ts';
 import { ingest } from './ingest.ts';
+import { recorder } from './recorder.ts';
 
 /** Stores what closing pages left behind. A parcel goes only once it is stored. */
 export async function collectParcels(): Promise<void> {
@@ -14,7 +15,7 @@ export async function collectParcels(): Promise<void> {
     .filter((key) => key.startsWith(PARCEL_PREFIX))
     .sort()) {
     const { events, ...source } = parcels[name] as Parcel;
-    await ingest(source, events, []);
+    await ingest(recorder, source, events, []);
     await browser.storage.local.remove(name);
   }
 }
@@ -28,6 +29,6 @@ export async function interruptAbandonedCalls(): Promise<void> {
     const abandoned = calls.filter(
       (call) => (call.tabId ?? -1) === tabId && !(status && call.key.startsWith(`${status.id}:`)),
     );
-    for (const call of abandoned) await changeCall(store, call, { state: 'interrupted' }, 'res', null);
+    for (const call of abandoned) await changeCall(store, call.key, { state: 'interrupted' }, 'res', null);
   }
 }

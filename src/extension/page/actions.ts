@@ -2,7 +2,7 @@ import { MAX_BODY_BYTES } from '../../core/limits.ts';
 import type { ActionKind } from '../../core/recording/types.ts';
 import { actionStartedBy, isAppBusy } from '../../line-chat-maker/app.ts';
 import type { PageAction, PageEvent } from '../protocol/events.ts';
-import { draftId, element, fieldValue, isApp } from './app-state.ts';
+import { chatMark, draftId, element, fieldValue, isApp } from './app-state.ts';
 import { type Link, nextId, now } from './link.ts';
 
 /** Outside the app, a pause this long between calls starts a new action, where the user can split the run. */
@@ -60,6 +60,7 @@ export class Actions {
       draftId: inApp ? draftId() : '',
       topic,
       hasScreenplay,
+      chat: inApp ? chatMark() : null,
       replayed: this.#link.mode === 'replay',
     };
     return this.#latest;
@@ -81,16 +82,19 @@ export class Actions {
   }
 
   #sendScreenplay(): void {
-    if (this.running) this.#send({ type: 'screenplay', action: this.running, text: fieldValue('screenplay') });
+    if (this.running)
+      this.#send({ type: 'screenplay', action: this.running, at: now(), text: fieldValue('screenplay') });
   }
 
   #upload(): void {
     const file = element<HTMLInputElement>('gridFile')?.files?.[0];
     if (!file || file.size > MAX_BODY_BYTES) return;
     const action = this.#begin('upload');
-    file.arrayBuffer().then(
-      (buffer) => this.#send({ type: 'upload', action, body: new Uint8Array(buffer) }),
-      () => {},
+    this.#link.expect(
+      file.arrayBuffer().then(
+        (buffer) => this.#send({ type: 'upload', action, body: new Uint8Array(buffer) }),
+        () => {},
+      ),
     );
   }
 }

@@ -1,3 +1,4 @@
+import { type ChatMark, markOfChat } from '../../core/recording/chat-mark.ts';
 import { isAppPage, SELECTORS } from '../../line-chat-maker/app.ts';
 
 // The app's top-level bindings. They are not on `window`, and do not exist until its scripts have run.
@@ -24,6 +25,8 @@ export const draftId = (): string => ifLoaded(() => (typeof currentId === 'strin
 
 export const scriptText = (): string =>
   ifLoaded(() => JSON.stringify({ settings: state.settings, people: state.people, messages: state.messages }));
+
+export const chatMark = (script = scriptText()): ChatMark | null => (script ? markOfChat(JSON.parse(script)) : null);
 
 export const element = <Kind extends HTMLElement>(name: keyof typeof SELECTORS): Kind | null =>
   document.querySelector<Kind>(SELECTORS[name]);

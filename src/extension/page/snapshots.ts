@@ -1,10 +1,10 @@
-import { changesChat } from '../../line-chat-maker/app.ts';
+import { changesChat } from '../../core/recording/types.ts';
 import type { PageAction } from '../protocol/events.ts';
 import { watchLeaving } from '../protocol/leaving.ts';
 import type { Actions } from './actions.ts';
-import { draftId, element, scriptText } from './app-state.ts';
+import { chatMark, draftId, element, scriptText } from './app-state.ts';
 import type { EmbedTaker } from './embed.ts';
-import { type Link, later, now } from './link.ts';
+import { type Link, later, nextId, now } from './link.ts';
 
 const SETTLE_MS = 250;
 
@@ -15,6 +15,8 @@ export function watchChat(link: Link, actions: Actions, embeds: EmbedTaker): voi
   /** An upload never makes the app busy, so its result is the next change after it. */
   let answered: PageAction | null = null;
 
+  /** The action during which the app last drew the chat. */
+  let drew: PageAction | null = null;
   let justEnded: PageAction | null = null;
 
   function take(): void {
@@ -32,20 +34,24 @@ export function watchChat(link: Link, actions: Actions, embeds: EmbedTaker): voi
     // Opening another draft is no edit.
     const edited = before.draftId === seen.draftId && before.script !== seen.script;
     const isWanted = link.mode === 'record' || causing?.replayed;
-    if (!isWanted || !seen.script || !(edited || (ended && causing))) return;
+    // A build that failed before it wrote anything leaves an older chat standing, which is not its result.
+    const concludes = ended && causing && (ended.kind !== 'build' || ended === drew);
+    if (!isWanted || !seen.script || !(edited || concludes)) return;
     answered = causing ?? answered;
-    const snapshot = { type: 'snapshot', action: causing, at: now(), ...seen } as const;
+    const marks = { before: chatMark(before.script), chat: chatMark(seen.script) };
+    const snapshot = { type: 'snapshot', id: nextId(), action: causing, at: now(), ...marks, ...seen } as const;
     let sent = false;
     const send = (embed: string | null) => {
       sent = true;
       link.send({ ...snapshot, embed });
     };
-    embeds.take().then(send);
+    link.expect(embeds.take().then(send));
     // The first embed waits for a style sheet. The script need not.
     later(() => sent || send(null), 0);
   }
 
   function schedule(): void {
+    drew = actions.running ?? justEnded;
     if (draftId() !== seen.draftId) seen = { draftId: draftId(), script: scriptText() };
     if (!due) later(takeIfDue, SETTLE_MS);
     due = true;
@@ -70,4 +76,5 @@ export function watchChat(link: Link, actions: Actions, embeds: EmbedTaker): voi
   // A click may open another draft, after which this one's last edit is out of reach.
   addEventListener('click', ({ isTrusted }) => isTrusted && takeIfDue(), true);
   watchLeaving(takeIfDue);
+  link.onHurry = takeIfDue;
 }

@@ -27,6 +27,9 @@ const headers = v.pipe(
 );
 const draftId = upTo(200);
 
+/** A tab that closed under an earlier release may have left events without these. */
+const chat = v.nullish(v.object({ id, lines: v.pipe(v.array(id), v.maxLength(100_000)) }), null);
+
 const action = v.object({
   id,
   kind: v.picklist(ACTION_KINDS),
@@ -34,6 +37,7 @@ const action = v.object({
   draftId,
   topic: upTo(100_000),
   hasScreenplay: v.boolean(),
+  chat,
   /** Begun during a replay, so nothing of it is a run. */
   replayed: v.optional(v.boolean()),
 });
@@ -63,13 +67,16 @@ export const pageEventSchema = v.variant('type', [
     gap,
   }),
   v.object({ type: v.literal('log'), action, id, at: timeSchema, text: upTo(1_000_000) }),
-  v.object({ type: v.literal('screenplay'), action, text: upTo(1_000_000) }),
+  v.object({ type: v.literal('screenplay'), action, at: v.optional(timeSchema), text: upTo(1_000_000) }),
   v.object({ type: v.literal('upload'), action, body: bytes }),
   v.object({
     type: v.literal('snapshot'),
     action: v.nullable(action),
+    id: v.optional(id),
     draftId,
     at: timeSchema,
+    before: chat,
+    chat,
     script: large,
     embed: v.nullable(large),
   }),

@@ -1,0 +1,45 @@
+import { type Store, type Transaction, writing } from './database.ts';
+import { partsOf, type RunRow } from './rows.ts';
+import { eraseRun, reviseRow } from './runs.ts';
+
+export const BIN_DAYS = 30;
+const DAY_MS = 24 * 60 * 60_000;
+
+async function changeRuns(
+  store: Store,
+  ids: string[],
+  change: (transaction: Transaction, id: string) => Promise<void>,
+) {
+  await writing(store, async (transaction) => {
+    for (const id of ids) await change(transaction, id);
+  });
+  for (const id of ids) store.announce(id);
+}
+
+export const deleteRuns = (store: Store, ids: string[]): Promise<void> =>
+  changeRuns(store, ids, (transaction, id) =>
+    reviseRow(transaction, id, (row) => Object.assign(row, { deletedAt: row.deletedAt ?? store.now() })),
+  );
+
+export const restoreRuns = (store: Store, ids: string[]): Promise<void> =>
+  changeRuns(store, ids, (transaction, id) => reviseRow(transaction, id, (row) => delete row.deletedAt));
+
+/** The last deleted first. */
+export const listBin = async (store: Store): Promise<RunRow[]> =>
+  (await (await store.database()).getAllFromIndex('runs', 'deletedAt')).reverse();
+
+/** Deletes for good, but only what is in the bin: another tab may have restored a run meanwhile. */
+export const purgeRuns = (store: Store, ids: string[]): Promise<void> =>
+  changeRuns(store, ids, async (transaction, id) => {
+    if ((await transaction.objectStore('runs').get(id))?.deletedAt === undefined) return;
+    // A regrouping remembers names, which must go with the run.
+    const regroupings = transaction.objectStore('regroupings');
+    for (const [, key] of await transaction.objectStore('actions').getAllKeys(partsOf(id)))
+      for (const regrouping of await regroupings.index('actions').getAllKeys(key)) await regroupings.delete(regrouping);
+    await eraseRun(transaction, id);
+  });
+
+export async function purgeExpired(store: Store): Promise<void> {
+  const expired = IDBKeyRange.upperBound(store.now() - BIN_DAYS * DAY_MS);
+  await purgeRuns(store, await (await store.database()).getAllKeysFromIndex('runs', 'deletedAt', expired));
+}

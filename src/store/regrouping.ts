@@ -1,0 +1,38 @@
+import * as v from 'valibot';
+import { timeSchema } from '../core/recording/schema.ts';
+
+/** What a run is besides its parts. */
+const cover = v.object({
+  name: v.string(),
+  topic: v.string(),
+  screenplay: v.string(),
+  page: v.nullable(v.string()),
+  shot: v.nullable(v.string()),
+  roleNames: v.record(v.string(), v.string()),
+  foreign: v.record(v.string(), v.unknown()),
+});
+
+/** The note of a split or a merge. It names actions, not runs, so it holds wherever they have moved since. */
+export const regroupingSchema = v.object({
+  id: v.string(),
+  kind: v.picklist(['split', 'merge']),
+  at: timeSchema,
+  /** The run that kept its id, and the one that came or went. */
+  runIds: v.strictTuple([v.string(), v.pipe(v.string(), v.regex(/^[\w-]{1,80}$/))]),
+  /** Of the second run. */
+  title: v.string(),
+  /** The first run's actions, then from `cut` on the second's. */
+  actionKeys: v.array(v.string()),
+  cut: v.pipe(v.number(), v.integer(), v.minValue(0)),
+  /** The two runs as they were before a merge. */
+  covers: v.nullable(v.strictTuple([cover, cover])),
+  /** False once reversed, and for the merge that reverses a split. It still tells where an address went. */
+  isReversible: v.boolean(),
+});
+
+export type Regrouping = v.InferOutput<typeof regroupingSchema>;
+export type Cover = v.InferOutput<typeof cover>;
+
+export const coverOf = (run: Cover): Cover => v.parse(cover, run);
+
+export const newRunId = (): string => crypto.randomUUID().replaceAll('-', '');

@@ -1,0 +1,34 @@
+// The only way in for a state of the chat. A result is added, and can later gain its embed; nothing replaces one.
+import { PictureTable } from '../core/recording/picture-table.ts';
+import { type Store, type Transaction, writing } from './database.ts';
+import { bodyKey, inOrder, partsOf, type ResultRow } from './rows.ts';
+import { reviseRow } from './runs.ts';
+
+/** Whether anything was added. */
+export async function addResult(transaction: Transaction, result: ResultRow): Promise<boolean> {
+  const stored = await transaction.objectStore('snapshots').index('key').get(result.key);
+  if (stored && (stored.embed !== null || result.embed === null)) return false;
+  const table = new PictureTable();
+  const embed = table.fold(result.embed);
+  const row = stored ? { ...stored, embed } : { ...result, embed, script: table.fold(result.script) };
+  await transaction.objectStore('snapshots').put(row);
+  const bodies = transaction.objectStore('bodies');
+  for (const [id, body] of table.entries()) {
+    const key = bodyKey(row.actionKey, id);
+    if (!(await bodies.getKey([row.runId, key]))) await bodies.add({ runId: row.runId, key, body });
+  }
+  await reviseRow(transaction, row.runId);
+  return true;
+}
+
+/** Gives a run's final chat the embed that it lacks. */
+export async function setEmbed(store: Store, runId: string, embed: string): Promise<void> {
+  await writing(store, async (transaction) => {
+    const run = await transaction.objectStore('runs').get(runId);
+    if (!run) return;
+    const final = inOrder(await transaction.objectStore('snapshots').getAll(partsOf(runId))).at(-1);
+    const blank = { runId, key: `${runId}:embed`, actionKey: null, script: null, byHand: false };
+    await addResult(transaction, { ...blank, order: [run.at, 0], ...final, embed });
+  });
+  store.announce(runId);
+}

@@ -1,0 +1,100 @@
+// What the database holds. A run is a row and its details; everything else in it is a part that belongs to an action.
+import type { DBSchema } from 'idb';
+import type { Body } from '../core/bytes.ts';
+import type { ChatMark } from '../core/recording/chat-mark.ts';
+import type { Action, Exchange, Recording, Snapshot } from '../core/recording/types.ts';
+import type { Passage } from '../core/search.ts';
+import type { Regrouping } from './regrouping.ts';
+
+/** What the list shows of a run. It is derived, and made again when `stamp` no longer matches. */
+export interface RunSummary {
+  stamp: string;
+  models: string[];
+  findings: { rule: string; severity: string }[];
+  messages: number | null;
+  tokens: number;
+  firstWords?: string;
+  unfinished?: true;
+  unreadable?: true;
+}
+
+/** Small, so that a list never loads a body. */
+export interface RunRow {
+  id: string;
+  name: string;
+  topic: string;
+  at: number;
+  calls: number;
+  revision: number;
+  /** When the user last named or regrouped it, which decides between the store and a file. */
+  changedAt: number;
+  deletedAt?: number;
+  summary?: RunSummary;
+}
+
+export type DetailsRow = Pick<Recording, 'id' | 'screenplay' | 'page' | 'shot' | 'picture' | 'roleNames' | 'foreign'> &
+  Partial<Pick<Recording, 'published'>>;
+
+/** Rows arrive in any order and are read in this one. `file` keeps apart two files that begin at the same time. */
+export type SortKey = [time: number, sequence: number, file?: string];
+
+/** A part keeps its key for good, whichever run it moves to. */
+interface Part {
+  runId: string;
+  key: string;
+}
+export type ActionPart = Part & { order: SortKey; actionKey: string | null };
+
+/** Where an action was made, so that later work there can join it. */
+export interface TabLink {
+  origin: string;
+  draftId: string;
+  tabId: number;
+  lastAt: number;
+}
+
+export interface ActionRow extends Part, Pick<Action, 'kind' | 'at' | 'topic' | 'screenplay' | 'upload'> {
+  order: SortKey;
+  follows: string | null;
+  link?: TabLink;
+  /** Each state of the chat that it left, and the last one line by line. */
+  chats?: { ids: number[]; lines: ChatMark['lines']; at: number };
+}
+
+export type CallRow = ActionPart & Omit<Exchange, 'req' | 'res' | 'action'> & { tabId?: number };
+export type LogRow = ActionPart & { text: string };
+/** Its pictures are among the bodies, under its action's key. */
+export type ResultRow = ActionPart & Snapshot & { byHand: boolean };
+export type BodyRow = Part & { body: Body };
+
+type PartStore<Value, Indexes = { key: string }> = { key: [string, string]; value: Value; indexes: Indexes };
+
+export interface Schema extends DBSchema {
+  runs: { key: string; value: RunRow; indexes: { at: number; deletedAt: number } };
+  details: { key: string; value: DetailsRow };
+  actions: PartStore<ActionRow, { key: string; draft: [string, string]; tab: [number, number] }>;
+  calls: PartStore<CallRow, { key: string; state: string }>;
+  bodies: PartStore<BodyRow, Record<never, never>>;
+  logs: PartStore<LogRow>;
+  snapshots: PartStore<ResultRow>;
+  searchTexts: { key: string; value: { id: string; passages: Passage[] } };
+  regroupings: { key: string; value: Regrouping; indexes: { actions: string; runs: string } };
+  benches: { key: string; value: { id: string } };
+  settings: { key: string; value: unknown };
+}
+
+export const ACTION_PART_STORES = ['calls', 'logs', 'snapshots'] as const;
+export const PART_STORES = ['actions', 'bodies', ...ACTION_PART_STORES] as const;
+export const WHOLE_RUN_STORES = ['runs', 'details', 'searchTexts'] as const;
+export const RUN_STORES = [...WHOLE_RUN_STORES, ...PART_STORES, 'regroupings'] as const;
+
+export const partsOf = (runId: string): IDBKeyRange => IDBKeyRange.bound([runId], [runId, []]);
+
+/** The bodies of one call, or the pictures of one action. */
+export const bodiesOf = (runId: string, owner: string | null): IDBKeyRange =>
+  IDBKeyRange.bound([runId, bodyKey(owner, '')], [runId, bodyKey(owner, '\uffff')]);
+
+export const bodyKey = (owner: string | null, name: string): string => `${owner ?? ''}/${name}`;
+
+export const inOrder = <Row extends { order: SortKey }>(rows: Row[]): Row[] =>
+  rows.sort(({ order: a }, { order: b }) => a[0] - b[0] || (a[2] ?? '').localeCompare(b[2] ?? '') || a[1] - b[1]);
