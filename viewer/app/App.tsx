@@ -4,6 +4,7 @@ import icon from '../../icons/icon.svg';
 import { t } from '../shared/language.ts';
 import { FileButton, Guard, LanguageSwitch, Loading, Problem, Tabs } from '../shared/parts.tsx';
 import { href, route } from '../shared/router.ts';
+import { BinPage } from './BinPage.tsx';
 import { BenchPage } from './bench/BenchPage.tsx';
 import { SetupPage } from './bench/SetupPage.tsx';
 import { ComparePage } from './ComparePage.tsx';
@@ -31,6 +32,7 @@ export function App() {
 
   function page() {
     if (section === 'storage') return <StoragePage />;
+    if (section === 'bin') return <BinPage />;
     if (section === 'site') return <SitePage />;
     if (section === 'bench') return id ? <BenchPage key={id} id={id} path={rest} /> : <SetupPage />;
     if (section === 'replay') return <ReplayPage key={id} tabId={Number(id)} />;
@@ -59,6 +61,7 @@ export function App() {
             ['bench', t('Bench', '評測'), href('bench')],
             ['site', t('Site', '網站'), href('site')],
             ['storage', t('Storage', '儲存空間'), href('storage')],
+            ['bin', t('Bin', '垃圾桶'), href('bin')],
           ]}
         />
         <div class="row">

@@ -1,27 +1,32 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { startedAt } from '../../src/core/recording/identity.ts';
-import { fullTitleOf, titleOf } from '../../src/core/recording/names.ts';
+import { subjectOf, titleOf } from '../../src/core/recording/names.ts';
 import { excerpt } from '../../src/core/text.ts';
 import type { Run } from '../../src/line-chat-maker/run.ts';
 import { safeEmbed } from '../../src/publish/embed.ts';
-import { changeRun } from '../../src/store/runs.ts';
+import { currentIdOf, type Regrouping } from '../../src/store/regroup.ts';
+import type { RunRow } from '../../src/store/rows.ts';
+import { changeRun, getRunRow } from '../../src/store/runs.ts';
 import { store } from '../../src/store/shared.ts';
 import type { ShownRun } from '../run/context.ts';
 import { RunView } from '../run/RunView.tsx';
 import { dateTime, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Loading, Problem, Tag } from '../shared/parts.tsx';
-import { href } from '../shared/router.ts';
+import { go, href } from '../shared/router.ts';
+import { BinNotice } from './BinPage.tsx';
 import { addCases } from './bench/draft.ts';
 import { CompareDialog } from './ComparePage.tsx';
 import { Dialog, type RunDialogProps } from './Dialog.tsx';
+import { deleteWithUndo } from './deleting.tsx';
 import { Field } from './Field.tsx';
+import { loadRegroupings, Regroupings } from './Regroupings.tsx';
 import { ReplayDialog } from './replay/ReplayDialog.tsx';
-import { deleteWithUndo, downloadHar, downloadRecording, nameRole, saving, supplyPicture } from './run-actions.ts';
+import { downloadHar, downloadRecording, nameRole, saving, supplyPicture } from './run-actions.ts';
 import { ShowcaseDialog } from './ShowcaseDialog.tsx';
 import { MergeDialog, SplitDialog } from './SplitMerge.tsx';
 import { PublishDialog } from './site/PublishDialog.tsx';
-import { loadRun, useStored } from './store-hooks.ts';
+import { loadRun, RUN_IS_GONE, useStored } from './store-hooks.ts';
 import { tell } from './toasts.tsx';
 
 function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
@@ -50,25 +55,36 @@ const DIALOGS = {
   merge: MergeDialog,
 };
 
-function show(run: Run): ShownRun {
+function show(run: Run, isBinned: boolean): ShownRun {
   const { recording } = run;
   return {
     id: recording.id,
     run,
     embed: () => (recording.embed === null ? null : safeEmbed(recording.embed)),
-    supplyPicture: (file) => supplyPicture(recording.id, file),
     addToBench(number, script) {
       addCases([{ name: `${excerpt(titleOf(recording), 16)} #${number}`, trap: '', script }]);
       tell({ text: t('Added as a case. Open Bench to run it.', '已加入案例，請到「評測」執行。') });
     },
-    nameRole: (role, name) => nameRole(recording, role, name),
+    ...(!isBinned && {
+      supplyPicture: (file) => supplyPicture(recording.id, file),
+      nameRole: (role, name) => nameRole(recording, role, name),
+    }),
   };
 }
 
-export function RunPage({ id, path }: { id: string; path: string[] }) {
+interface Props {
+  id: string;
+  path: string[];
+}
+
+function StoredRun({ id, path, row, regroupings }: Props & { row: RunRow; regroupings: Regrouping[] }) {
   const { value: run, error } = useStored(() => loadRun(id), [id], id);
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
-  const shown = useMemo(() => run && show(run), [run]);
+  const isBinned = row.deletedAt !== undefined;
+  const shown = useMemo(() => run && show(run, isBinned), [run, isBinned]);
+  useEffect(() => {
+    if (isBinned) setDialog(null);
+  }, [isBinned]);
   const title = run ? excerpt(titleOf(run.recording), 120) : '';
   useEffect(() => {
     document.title = joined(title, 'Crew Recorder');
@@ -81,16 +97,18 @@ export function RunPage({ id, path }: { id: string; path: string[] }) {
   const { recording } = run;
   const at = startedAt(recording);
   const OpenDialog = dialog && DIALOGS[dialog];
-  const opener = (name: keyof typeof DIALOGS, label: string) => (
-    <button type="button" class={name === 'publish' ? 'primary' : 'quiet'} onClick={() => setDialog(name)}>
-      {label}
-    </button>
-  );
+  const opener = (name: keyof typeof DIALOGS, label: string) =>
+    !isBinned && (
+      <button type="button" class={name === 'publish' ? 'primary' : 'quiet'} onClick={() => setDialog(name)}>
+        {label}
+      </button>
+    );
   return (
     <>
+      {isBinned && <BinNotice row={row} />}
       <div class="stack tight">
         <h1>
-          {excerpt(fullTitleOf(recording), 120)}{' '}
+          {title} {recording.name && <span class="subject">{excerpt(subjectOf(recording), 200)}</span>}{' '}
           {recording.exchanges.some(({ state }) => state === 'pending') && <Tag tone="good">{t('Live', '進行中')}</Tag>}
         </h1>
         <p class="muted">{joined(at && dateTime(at), recording.page)}</p>
@@ -108,13 +126,34 @@ export function RunPage({ id, path }: { id: string; path: string[] }) {
           {opener('rename', t('Rename', '重新命名'))}
           {opener('split', t('Split', '拆分'))}
           {opener('merge', t('Merge', '合併'))}
-          <button type="button" class="quiet danger" onClick={() => deleteWithUndo([id], href())}>
-            {t('Delete', '刪除')}
-          </button>
+          {!isBinned && (
+            <button type="button" class="quiet danger" onClick={() => deleteWithUndo([row], href())}>
+              {t('Delete', '刪除')}
+            </button>
+          )}
         </div>
+        {!isBinned && <Regroupings regroupings={regroupings} runId={id} />}
       </div>
       <RunView shown={shown} path={path} />
       {OpenDialog && <OpenDialog run={run} onClose={() => setDialog(null)} />}
     </>
   );
+}
+
+async function whereIs(id: string) {
+  const currentId = await currentIdOf(store, id);
+  return { currentId, row: await getRunRow(store, id), regroupings: await loadRegroupings(id) };
+}
+
+/** A run's address outlasts the run: it leads on to where a merge took it, or says that it was deleted. */
+export function RunPage({ id, path }: Props) {
+  const { value: place, error } = useStored(() => whereIs(id), [id]);
+  const currentId = place?.currentId ?? id;
+  useEffect(() => {
+    // Calls and steps have other numbers in the merged run, so only the view is kept.
+    if (currentId !== id) go(href('run', currentId, ...path.slice(0, 1)), true);
+  }, [currentId]);
+  if (!place || currentId !== id) return error ? <Problem error={error} /> : <Loading />;
+  if (!place.row) return <Problem error={RUN_IS_GONE} />;
+  return <StoredRun id={id} path={path} row={place.row} regroupings={place.regroupings} />;
 }

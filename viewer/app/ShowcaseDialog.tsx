@@ -36,7 +36,7 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
       report(position, rows.length);
       runs.push({
         run: await loadRun(row.id),
-        label: listings[row.id]?.label || fullTitleOf(row),
+        label: listings[row.id]?.label,
         why: listings[row.id]?.why,
       });
     }

@@ -1,5 +1,5 @@
 import { fullTitleOf } from '../../src/core/recording/names.ts';
-import type { RunRow } from '../../src/store/database.ts';
+import type { RunRow } from '../../src/store/rows.ts';
 import { dateTime } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { href } from '../shared/router.ts';

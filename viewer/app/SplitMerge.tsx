@@ -1,11 +1,8 @@
 import { useState } from 'preact/hooks';
 import { countsAsCall } from '../../src/core/endpoints.ts';
-import type { Recording } from '../../src/core/recording/types.ts';
 import { excerpt } from '../../src/core/text.ts';
 import { withActions } from '../../src/line-chat-maker/actions.ts';
-import { mergeRuns, splitRun } from '../../src/line-chat-maker/split-merge.ts';
-import { deleteRuns, restoreRuns } from '../../src/store/runs.ts';
-import { replaceRuns } from '../../src/store/save.ts';
+import { ensureActions, mergeRuns, type Regrouping, splitRun } from '../../src/store/regroup.ts';
 import { store } from '../../src/store/shared.ts';
 import { ACTION_NAMES } from '../shared/action-names.ts';
 import { callCount, joined } from '../shared/format.ts';
@@ -14,20 +11,20 @@ import { go, href } from '../shared/router.ts';
 import { Dialog, type RunDialogProps } from './Dialog.tsx';
 import { Choice } from './Field.tsx';
 import { useOtherRun } from './OtherRun.tsx';
+import { reverse } from './Regroupings.tsx';
 import { saving } from './run-actions.ts';
 import { loadRun } from './store-hooks.ts';
 import { tell } from './toasts.tsx';
 
-async function replaceWithUndo(oldIds: string[], replacements: Recording[], text: string): Promise<void> {
-  const newIds = replacements.map(({ id }) => id);
-  await replaceRuns(store, oldIds, replacements);
-  go(href('run', ...newIds.slice(-1)));
-  async function undo() {
-    await restoreRuns(store, oldIds);
-    await deleteRuns(store, newIds);
-    go(href('run', ...oldIds.slice(0, 1)));
-  }
-  tell({ text, undo });
+/** The store regroups by action, and a run that another tool recorded has none until they are worked out. */
+async function prepare(id: string): Promise<void> {
+  const run = await loadRun(id);
+  if (run.recording.actions.length === 0) await ensureActions(store, withActions(run));
+}
+
+function showWithUndo(regrouping: Regrouping, runId: string, text: string): void {
+  go(href('run', runId), regrouping.kind === 'merge');
+  tell({ text, undo: () => reverse(regrouping) });
 }
 
 export function SplitDialog({ run, onClose }: RunDialogProps) {
@@ -41,13 +38,11 @@ export function SplitDialog({ run, onClose }: RunDialogProps) {
     ];
   });
   const split = () =>
-    saving(async () =>
-      replaceWithUndo(
-        [id],
-        splitRun(await loadRun(id), Number(at), crypto.randomUUID()),
-        t('Split into two runs.', '已拆成兩次跑程。'),
-      ),
-    );
+    saving(async () => {
+      await prepare(id);
+      const regrouping = await splitRun(store, id, Number(at));
+      showWithUndo(regrouping, regrouping.runIds[1], t('Split into two runs.', '已拆成兩次跑程。'));
+    });
   return (
     <Dialog
       title={t('Split this run', '拆分這次跑程')}
@@ -84,8 +79,10 @@ export function MergeDialog({
   const { otherId = '', picker } = useOtherRun(id);
   const merge = () =>
     saving(async () => {
-      const merged = mergeRuns(await loadRun(id), await loadRun(otherId), crypto.randomUUID());
-      await replaceWithUndo([id, otherId], [merged], t('Merged into one run.', '已合併成一次跑程。'));
+      await prepare(id);
+      await prepare(otherId);
+      const regrouping = await mergeRuns(store, id, otherId);
+      showWithUndo(regrouping, regrouping.runIds[0], t('Merged into one run.', '已合併成一次跑程。'));
     });
   return (
     <Dialog

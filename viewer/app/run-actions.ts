@@ -3,16 +3,15 @@ import { requirePicture } from '../../src/core/files.ts';
 import { writeHar } from '../../src/core/har/write.ts';
 import { fileNameOf } from '../../src/core/recording/names.ts';
 import type { Recording } from '../../src/core/recording/types.ts';
-import { writeRecording } from '../../src/core/recording/write.ts';
-import { plural, UserError } from '../../src/core/text.ts';
-import { changeRun, deleteRuns, restoreRuns } from '../../src/store/runs.ts';
+import { recordingFile } from '../../src/core/recording/write.ts';
+import { UserError } from '../../src/core/text.ts';
+import { changeRun } from '../../src/store/runs.ts';
 import { readSetting, writeSetting } from '../../src/store/settings.ts';
 import { store } from '../../src/store/shared.ts';
 import { t } from '../shared/language.ts';
-import { go } from '../shared/router.ts';
 import { bytesOfFile, download } from './files.ts';
 import { loadRun } from './store-hooks.ts';
-import { attempt, tell } from './toasts.tsx';
+import { attempt } from './toasts.tsx';
 import { untilExportable } from './unstored.tsx';
 
 export const saving = (work: () => Promise<unknown>): Promise<void> => attempt(t('Saving…', '儲存中…'), work);
@@ -22,7 +21,7 @@ export const downloadRecording = (id: string): Promise<void> =>
   saving(async () => {
     await untilExportable();
     const { recording } = await loadRun(id);
-    download(fileNameOf(recording), writeRecording(recording));
+    download(fileNameOf(recording), recordingFile(recording));
   });
 
 export const downloadHar = (id: string): Promise<void> =>
@@ -30,17 +29,6 @@ export const downloadHar = (id: string): Promise<void> =>
     await untilExportable();
     const { recording } = await loadRun(id);
     download(fileNameOf(recording).replace(/json$/, 'har'), writeHar(recording, version));
-  });
-
-export const deleteWithUndo = (ids: string[], next: string): Promise<void> =>
-  saving(async () => {
-    const before = location.hash || '#/';
-    await deleteRuns(store, ids);
-    go(next);
-    tell({
-      text: t(`Deleted ${plural(ids.length, 'run')}.`, `已刪除 ${ids.length} 次跑程。`),
-      undo: () => restoreRuns(store, ids).then(() => go(before)),
-    });
   });
 
 export const supplyPicture = (id: string, file: File): Promise<void> =>

@@ -1,9 +1,9 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { UserError } from '../../src/core/text.ts';
+import { say, UserError } from '../../src/core/text.ts';
 import { type Run, readRun } from '../../src/line-chat-maker/run.ts';
 import { onStoreChange } from '../../src/store/changes.ts';
-import type { RunRow } from '../../src/store/database.ts';
 import { loadRecording } from '../../src/store/load.ts';
+import type { RunRow } from '../../src/store/rows.ts';
 import { getRunRow } from '../../src/store/runs.ts';
 import { store } from '../../src/store/shared.ts';
 import { type Loaded, useAsync } from '../shared/hooks.ts';
@@ -47,9 +47,13 @@ export async function loadRows(ids: string[]): Promise<RunRow[]> {
   return rows.filter((row) => row !== undefined).filter(({ deletedAt }) => deletedAt === undefined);
 }
 
+export const RUN_IS_GONE = say(
+  'This run is not here. It may have been deleted for good.',
+  '找不到這次跑程，可能已被永久刪除。',
+);
+
 export async function loadRun(id: string): Promise<Run> {
   const recording = await loadRecording(store, id);
-  if (!recording)
-    throw new UserError('This run is not here. It may have been deleted.', '找不到這次跑程，可能已被刪除。');
+  if (!recording) throw new UserError(RUN_IS_GONE.en, RUN_IS_GONE.zh);
   return readRun(recording);
 }

@@ -40,8 +40,7 @@ export function firstWordsOf({ screenplay, exchanges }: Recording): string {
 }
 
 /** A recording, or a list's row for one. */
-type Titled =
-  Recording | (Pick<Recording, 'id' | 'name' | 'topic'> & { summary?: { stamp: string; firstWords?: string } });
+type Titled = Recording | (Pick<Recording, 'id' | 'name' | 'topic'> & { summary?: { firstWords?: string } });
 
 export const subjectOf = (run: Titled): string =>
   run.topic.trim() || ('exchanges' in run ? firstWordsOf(run) : (run.summary?.firstWords ?? ''));

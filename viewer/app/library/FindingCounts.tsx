@@ -1,5 +1,5 @@
 import { plural } from '../../../src/core/text.ts';
-import type { RunRow } from '../../../src/store/database.ts';
+import type { RunRow } from '../../../src/store/rows.ts';
 import { t } from '../../shared/language.ts';
 import { Tag } from '../../shared/parts.tsx';
 
@@ -16,8 +16,9 @@ export function FindingCounts({ row: { summary } }: { row: RunRow }) {
   return (
     <span>
       {errors > 0 && <Tag tone="error">{t(plural(errors, 'error'), `${errors} 個錯誤`)}</Tag>}{' '}
-      {warnings > 0 && <Tag tone="warning">{t(plural(warnings, 'warning'), `${warnings} 個警告`)}</Tag>}
-      {summary.findings.length === 0 && <Tag tone="good">{t('No findings', '沒有發現')}</Tag>}
+      {warnings > 0 && <Tag tone="warning">{t(plural(warnings, 'warning'), `${warnings} 個警告`)}</Tag>}{' '}
+      {summary.unfinished && <Tag tone="warning">{t('Unfinished', '未完成')}</Tag>}
+      {summary.findings.length === 0 && !summary.unfinished && <Tag tone="good">{t('No findings', '沒有發現')}</Tag>}
     </span>
   );
 }

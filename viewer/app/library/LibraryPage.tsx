@@ -1,12 +1,15 @@
 import { useState } from 'preact/hooks';
 import { plural } from '../../../src/core/text.ts';
 import { RULES } from '../../../src/line-chat-maker/findings.ts';
+import { listBin } from '../../../src/store/bin.ts';
+import { store } from '../../../src/store/shared.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Problem, ShowMore } from '../../shared/parts.tsx';
 import { go, href, route } from '../../shared/router.ts';
+import { DeleteDialog } from '../deleting.tsx';
 import { Choice, Field } from '../Field.tsx';
-import { deleteWithUndo } from '../run-actions.ts';
 import { ShowcaseDialog } from '../ShowcaseDialog.tsx';
+import { loadRows, useStored } from '../store-hooks.ts';
 import { useRecentRuns, useSearch } from './hooks.ts';
 import { FILTERS, type Filters } from './jobs.ts';
 import { RunList, type Selection } from './RunList.tsx';
@@ -64,9 +67,14 @@ function Results({ filters, selection, limit, showMore }: ListProps & { filters:
 export function LibraryPage() {
   const { query } = route.value;
   const filters = Object.fromEntries(FILTERS.map((name) => [name, query.get(name) ?? ''])) as Filters;
-  const [ids, setIds] = useState<string[]>([]);
+  const [ticked, setTicked] = useState<string[]>([]);
+  const { value: tickedRows = [] } = useStored(() => loadRows(ticked), [ticked]);
+  const { value: binned } = useStored(async () => (await listBin(store)).map(({ id }) => id), []);
+  // A ticked run stops counting once it is deleted or merged away, in whichever tab.
+  const chosen = tickedRows.filter(({ id }) => ticked.includes(id));
+  const ids = chosen.map(({ id }) => id);
   const [limit, setLimit] = useState(FIRST_PAGE);
-  const [deletions, setDeletions] = useState(0);
+  const [isDeleting, setDeleting] = useState(false);
   const [isMakingPage, setMakingPage] = useState(false);
   const bind = (name: keyof Filters) => ({
     value: filters[name],
@@ -77,15 +85,10 @@ export function LibraryPage() {
       ),
   });
   const selection = {
-    ids,
-    toggle: (id: string) => setIds(ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]),
+    ids: ticked,
+    toggle: (id: string) => setTicked(ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id]),
   };
   const list = { selection, limit, showMore: () => setLimit(limit + NEXT_PAGE) };
-  async function deleteChosen() {
-    await deleteWithUndo(ids, location.hash);
-    setIds([]);
-    setDeletions(deletions + 1);
-  }
   return (
     <>
       <h1>{t('Runs', '跑程')}</h1>
@@ -113,12 +116,15 @@ export function LibraryPage() {
           {t('Standalone page', '獨立網頁')}
         </button>
         {isMakingPage && <ShowcaseDialog ids={ids} onClose={() => setMakingPage(false)} />}
-        <button type="button" class="danger" disabled={ids.length === 0} onClick={deleteChosen}>
+        <button type="button" class="danger" disabled={ids.length === 0} onClick={() => setDeleting(true)}>
           {t('Delete', '刪除')}
         </button>
+        {isDeleting && (
+          <DeleteDialog rows={chosen} onDeleted={() => setTicked([])} onClose={() => setDeleting(false)} />
+        )}
       </div>
       {Object.values(filters).some(Boolean) ? (
-        <Results key={deletions} filters={filters} {...list} />
+        binned && <Results key={binned.join()} filters={filters} {...list} />
       ) : (
         <AllRuns {...list} />
       )}

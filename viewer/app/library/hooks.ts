@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { RunRow } from '../../../src/store/database.ts';
+import type { RunRow } from '../../../src/store/rows.ts';
 import { listRuns } from '../../../src/store/runs.ts';
 import { store } from '../../../src/store/shared.ts';
 import type { Loaded } from '../../shared/hooks.ts';

@@ -1,7 +1,7 @@
 // What the viewer asks of its worker, and what comes back.
 import { version } from '../../../package.json';
 import type { Hit } from '../../../src/core/search.ts';
-import type { RunRow } from '../../../src/store/database.ts';
+import type { RunRow } from '../../../src/store/rows.ts';
 
 export const FILTERS = ['q', 'finding', 'model', 'from', 'to'] as const;
 export type Filters = Record<(typeof FILTERS)[number], string>;

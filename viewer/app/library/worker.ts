@@ -2,13 +2,15 @@
 
 import { tokensOf, totalTokens } from '../../../src/core/calls.ts';
 import { unique } from '../../../src/core/json.ts';
+import { firstWordsOf } from '../../../src/core/recording/names.ts';
 import { findIn, type Passage, passagesOf } from '../../../src/core/search.ts';
 import { findingsOf } from '../../../src/line-chat-maker/findings.ts';
 import { readRun } from '../../../src/line-chat-maker/run.ts';
+import { isUnfinished } from '../../../src/line-chat-maker/unfinished.ts';
 import { announce } from '../../../src/store/changes.ts';
-import type { RunRow, RunSummary } from '../../../src/store/database.ts';
 import { loadPassages, saveDerived } from '../../../src/store/derived.ts';
 import { loadRecording } from '../../../src/store/load.ts';
+import type { RunRow, RunSummary } from '../../../src/store/rows.ts';
 import { getRunRow, listRunIds } from '../../../src/store/runs.ts';
 import { store } from '../../../src/store/shared.ts';
 import { type Filters, isSummarised, type Job, type Match, type Progress, stampOf } from './jobs.ts';
@@ -27,6 +29,8 @@ async function derive(row: RunRow): Promise<[RunSummary, Passage[]]> {
       findings: findingsOf(run).map(({ rule, severity }) => ({ rule, severity })),
       messages: run.fromApp ? run.script.messages.length : null,
       tokens: totalTokens(tokensOf(run.calls)),
+      firstWords: firstWordsOf(recording),
+      ...(isUnfinished(run) && { unfinished: true as const }),
     };
     return [summary, passagesOf(recording, run.calls)];
   } catch {
