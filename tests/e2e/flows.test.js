@@ -49,10 +49,14 @@ const perform = (page, opening, { topic, shows, draft } = {}) =>
     draft,
   );
 
-const outline = async (viewer) => (await storedRuns(viewer)).map(({ topic, live }) => `${topic}: ${live.kinds}`);
+async function outline(viewer) {
+  const actions = (await rowsOf(viewer, 'actions')).sort((a, b) => a.at - b.at);
+  const kindsOf = (id) => actions.filter(({ runId }) => runId === id).map(({ kind }) => kind);
+  return (await storedRuns(viewer)).map(({ topic, id }) => `${topic}: ${kindsOf(id)}`);
+}
 const lastShown = async (viewer) =>
   (await rowsOf(viewer, 'snapshots'))
-    .sort((a, b) => a.at - b.at)
+    .sort((a, b) => a.order[0] - b.order[0])
     .map(({ script, embed }) => [script.messages[0].text, embed])
     .at(-1);
 const shown = (text) => [text, `<div class="lcm-embed">${text}</div><style>a{}</style>`];
@@ -131,7 +135,8 @@ test('a run is split at an action and merged again, losing nothing', async () =>
   await press(viewer, 'Merge');
   await seeText(viewer, 'Merged into one run');
   const after = await downloadRun(viewer, (await storedRuns(viewer))[0].id);
-  expect({ ...after, crewRecorder: { ...after.crewRecorder, id: before.crewRecorder.id } }).toEqual(before);
+  before.crewRecorder.ledger.changedAt = after.crewRecorder.ledger.changedAt;
+  expect(after).toEqual(before);
 });
 
 test('thirty runs with 3 MB pictures are exported as one archive, deleted, and restored', async () => {

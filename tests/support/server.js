@@ -34,10 +34,10 @@ export const appPage = (
 <textarea id="ai-prompt"></textarea><textarea id="ai-screenplay-text"></textarea><button id="ai-stop" hidden></button>
 <div id="ai-log"></div><div id="phone"></div><button id="export-html"></button><input id="file-grid" type="file"><a id="away" href="/away">away</a>
 <script>
-let state = { settings: {}, people: [], messages: [] }, currentId = 'draft-1';
+let state = { settings: {}, people: [], messages: JSON.parse(localStorage.chat ?? '[]') }, currentId = 'draft-1';
 const byId = (id) => document.getElementById(id);
 const log = (textContent, className = '') => byId('ai-log').append(Object.assign(document.createElement('div'), { textContent, className }));
-const show = (...texts) => { state.messages = texts.map((text) => ({ type: 'msg', text })); byId('phone').textContent = texts.join(); };
+const show = (...texts) => { state.messages = texts.map((text) => ({ type: 'msg', text })); localStorage.chat = JSON.stringify(state.messages); byId('phone').textContent = texts.join(); };
 const post = (path, body = '{}', init = {}) => fetch(path, { method: 'POST', body, ...init });
 async function act(opening, work) {
   byId('ai-stop').hidden = false;

@@ -3,7 +3,7 @@ import { digest } from '../digest.ts';
 import { mapStrings } from '../json.ts';
 
 const INLINE_PICTURE = /data:image\/[a-z+]+;base64,[A-Za-z0-9+/=]{1000}[A-Za-z0-9+/=]*/g;
-const REFERENCE = /crew-picture:([0-9a-f]{32})/g;
+const REFERENCE = /data:image\/[a-z+]+;picture=([0-9a-f]{32})/g;
 
 export class PictureTable {
   readonly #pictures: Map<string, string>;
@@ -24,7 +24,7 @@ export class PictureTable {
         const id = this.#ids.get(picture) ?? digest([picture]);
         this.#ids.set(picture, id);
         this.#pictures.set(id, picture);
-        return `crew-picture:${id}`;
+        return `${picture.slice(0, picture.indexOf(';'))};picture=${id}`;
       }),
     );
   }
