@@ -9,7 +9,7 @@ import { callHref, useRun } from './context.ts';
 import { UnfinishedNotes } from './Unfinished.tsx';
 
 const MAX_LINKS = 8;
-const PICTURE_RULES = ['image-description-lost', 'art-unparsed', 'body-damaged'];
+const PICTURE_RULES = ['image-description-lost', 'picture-reused', 'picture-missing', 'art-unparsed', 'body-damaged'];
 
 function FindingView({ finding: { rule, severity, title, what, why, cost, calls } }: { finding: Finding }) {
   const { id, run } = useRun();
