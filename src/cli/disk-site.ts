@@ -1,13 +1,17 @@
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { readdir, readFile, realpath, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { lock } from 'proper-lockfile';
+import type { Bytes } from '../core/bytes.ts';
 import { count } from '../core/text.ts';
 import {
-  applyPlan,
+  applyShownPlan,
   type Folder,
   GRID_WIDTH,
   type GridEncoder,
   openSite,
+  PARTIAL_SUFFIX,
   type Plan,
+  RUNS_PATH,
   type Site,
 } from '../publish/site.ts';
 import { errorCode, writeOutput } from './files.ts';
@@ -20,11 +24,36 @@ const ifAbsent =
     throw error;
   };
 
+/** The temporary name is our own, so that a later publish can tell a leftover from the user's files. */
+async function replaceFile(file: string, content: Bytes): Promise<void> {
+  const target = await realpath(file).catch(ifAbsent(file));
+  const partial = target + PARTIAL_SUFFIX;
+  try {
+    await writeOutput(partial, content);
+    await rename(partial, target);
+  } finally {
+    await rm(partial, { force: true }).catch(ifAbsent(null));
+  }
+}
+
+/** A holder keeps its lock fresh, so one that is five seconds old is a killed process's and is taken over. */
+const LOCKING = { stale: 5000, update: 1000, retries: { retries: 150, factor: 1, minTimeout: 200 } };
+
+async function whileLocked<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+  const release = await lock(file, LOCKING).catch((error) => {
+    throw errorCode(error) === 'ELOCKED'
+      ? new Error('Another publish is still writing to this site. Try again.')
+      : error;
+  });
+  return work().finally(release);
+}
+
 export const diskFolder = (root: string): Folder => ({
   read: (file) => readFile(path.join(root, file)).catch(ifAbsent(null)),
   list: (directory) => readdir(path.join(root, directory)).catch(ifAbsent([])),
-  write: (file, content) => writeOutput(path.join(root, file), content),
+  write: (file, content) => replaceFile(path.join(root, file), content),
   remove: (file) => rm(path.join(root, file), { force: true }),
+  exclusively: (work) => whileLocked(path.join(root, RUNS_PATH), work),
 });
 
 export const openDiskSite = (root: string): Promise<Site> => openSite(diskFolder(root));
@@ -46,7 +75,7 @@ export async function carryOut(plan: Plan, dryRun = false, tell: (line: string) 
   for (const { kind, path: file, content } of plan.changes)
     tell(`${kind.padEnd(8)}${file}${content ? ` (${count(content.length)} bytes)` : ''}`);
   for (const warning of plan.warnings) warn(`Warning: ${warning.en}`);
-  if (!dryRun) await applyPlan(plan);
+  if (!dryRun) await applyShownPlan(plan);
   tell(
     plan.changes.length === 0
       ? 'The site is up to date: nothing changed.'

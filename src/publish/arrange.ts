@@ -1,10 +1,11 @@
-import { asString, type JsonObject, sameJson } from '../core/json.ts';
+import { type JsonObject, sameJson } from '../core/json.ts';
 import { slug } from '../core/recording/names.ts';
 import type { Listing } from '../core/recording/types.ts';
-import { writeRecording } from '../core/recording/write.ts';
+import { recordingFile } from '../core/recording/write.ts';
 import { say, UserError } from '../core/text.ts';
 import { mainBatch } from '../line-chat-maker/pictures.ts';
 import { readRun } from '../line-chat-maker/run.ts';
+import { checkedLabel, listingOf } from './listing.ts';
 import { privateMask } from './private-mask.ts';
 import { type Change, changeFor, changeForData, nameOfEntry, type Plan, pathsOf, type Site } from './site.ts';
 import { recordingOnSite } from './site-files.ts';
@@ -14,8 +15,29 @@ export interface Placement extends Listing {
   entry: JsonObject;
 }
 
-export const placementsOf = ({ data }: Site): Placement[] =>
-  data.runs.map((entry) => ({ entry, label: asString(entry.label), why: asString(entry.why) }));
+/** What a user has changed, by each entry's key, so that it still applies after the site has changed. */
+export interface Edits {
+  order: string[];
+  unpublished: string[];
+  listings: Record<string, Partial<Listing>>;
+}
+
+export const NO_EDITS: Edits = { order: [], unpublished: [], listings: {} };
+
+/** A list that was edited by hand can name a file twice. */
+export function keyOf({ data }: Site, entry: JsonObject): string {
+  return `${nameOfEntry(entry)}/${data.runs.filter(({ file }) => file === entry.file).indexOf(entry)}`;
+}
+
+/** Entries that `order` does not know follow those that it does. */
+export function placementsOf(site: Site, { order, unpublished, listings } = NO_EDITS): Placement[] {
+  const rank = (key: string) => (order.includes(key) ? order.indexOf(key) : order.length);
+  return site.data.runs
+    .map((entry) => ({ entry, key: keyOf(site, entry) }))
+    .filter(({ key }) => !unpublished.includes(key))
+    .sort((a, b) => rank(a.key) - rank(b.key))
+    .map(({ entry, key }) => ({ entry, ...listingOf(entry), ...listings[key] }));
+}
 
 /** Keeps our recording's own note of its listing true, since a rebuild goes by it. Null unpublishes. */
 async function relist(site: Site, entry: JsonObject, published: Listing | null): Promise<Change[]> {
@@ -23,7 +45,7 @@ async function relist(site: Site, entry: JsonObject, published: Listing | null):
   const recording = name === slug(name) ? await recordingOnSite(site, name).catch(() => null) : null;
   if (!recording?.published) return [];
   const paths = pathsOf(name);
-  const changes = await changeFor(site, paths.record, writeRecording({ ...recording, published }));
+  const changes = await changeFor(site, paths.record, recordingFile({ ...recording, published }));
   // Only files that the recording can make again are removed.
   if (!published && recording.embed !== null) changes.push(...(await changeFor(site, paths.embed, null)));
   if (!published && mainBatch(readRun(recording).pictures)?.picture)
@@ -38,8 +60,11 @@ export async function planArrangement(site: Site, placements: Placement[]): Prom
   const changes: Change[] = [];
   const runs: JsonObject[] = [];
   for (const { entry, label, why } of placements) {
-    const isSame = sameJson([label, why], [asString(entry.label), asString(entry.why)]);
-    const listing = { label: mask.text(label), why: mask.text(why) };
+    const isSame = sameJson({ label, why }, listingOf(entry));
+    const listing = {
+      label: label === listingOf(entry).label ? label : mask.text(checkedLabel(label)),
+      why: mask.text(why),
+    };
     runs.push(isSame ? entry : { ...entry, ...listing });
     if (!isSame) changes.push(...(await relist(site, entry, listing)));
   }
@@ -54,3 +79,8 @@ export async function planArrangement(site: Site, placements: Placement[]): Prom
   });
   return { site, changes: [...changes, ...changeForData(site, { ...site.data, runs })], warnings };
 }
+
+export const planEdits = async (site: Site, edits: Edits): Promise<Plan> => ({
+  ...(await planArrangement(site, placementsOf(site, edits))),
+  replan: (fresh) => planEdits(fresh, edits),
+});

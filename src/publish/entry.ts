@@ -2,28 +2,34 @@ import { type Call, userText } from '../core/calls.ts';
 import { asObject, asObjects, type JsonObject, parseJson } from '../core/json.ts';
 import type { ToolCall } from '../core/providers/types.ts';
 import { shapeInPrompt } from '../line-chat-maker/grid.ts';
-import { type Batch, mainBatch } from '../line-chat-maker/pictures.ts';
+import { textHeard } from '../line-chat-maker/heard.ts';
+import type { Batch } from '../line-chat-maker/pictures.ts';
 import { crewRoleOf } from '../line-chat-maker/roles.ts';
 import type { Run } from '../line-chat-maker/run.ts';
 import { isRewrite } from '../line-chat-maker/writing.ts';
+import { historyOf } from './history.ts';
 import { escapeHtml, flat, inert, inertPlan, inertVerdict } from './inert.ts';
 
 const MESSAGE_FIELDS = ['type', 'kind', 'side', 'text', 'personId', 'time', 'read', 'imgDesc', 'dur', 'fname'];
 const FIELDS_SHOWN_AS_HTML = ['kind', 'imgDesc', 'dur', 'fname'];
 
+/** The reply as it came, where the app could read it. */
+const textOfReply = (call: Call) => textHeard(call) && call.reply.text;
+
 const modelAndTime = ({ request, exchange }: Call) => ({ model: request.model, ms: exchange.ms });
 
-function writerAndCritic({ calls, reviews }: Run) {
+function writerAndCritic(calls: Call[], { reviews }: Run) {
   const critic: JsonObject[] = [];
   let writer: JsonObject | null = null;
   let draft = { model: '', ms: 0, text: '' };
   for (const call of calls) {
     const role = crewRoleOf(call);
     if (role === 'writer') {
-      draft = { ...modelAndTime(call), text: call.reply.text };
+      draft = { ...modelAndTime(call), text: textOfReply(call) };
       const written = { ...draft, round: critic.length + 1, rewrite: isRewrite(call) };
-      if (writer) critic.push({ rewrite: written });
-      writer ??= written;
+      // The site takes the first item of `critic` for a review.
+      if (critic.length > 0) critic.push({ rewrite: written });
+      else writer = written;
     } else if (role === 'critic') {
       const verdict = reviews.find((review) => review.call === call)?.verdict;
       critic.push({
@@ -58,7 +64,7 @@ function siteToolCall({ name, arguments: written }: ToolCall) {
   };
 }
 
-function siteStep({ exchange, request: { toolChoice }, reply }: Call) {
+export function siteStep({ exchange, request: { toolChoice }, reply }: Call) {
   const choice = typeof toolChoice === 'string' ? toolChoice : toolChoice ? 'required' : '';
   return {
     ms: exchange.ms,
@@ -76,19 +82,20 @@ function siteImage(order: Batch['order']) {
 
 /** A run's entry in the site's data/runs.json, up to `image`. */
 export function siteEntry(run: Run): JsonObject {
-  const batch = mainBatch(run.pictures);
+  const { screenplay, rounds, batch, art } = historyOf(run);
   return {
     topic: run.recording.topic,
-    screenplay: run.recording.screenplay,
-    ...writerAndCritic(run),
+    screenplay,
+    ...writerAndCritic(rounds, run),
     agent: run.steps.map(({ call }) => siteStep(call)),
-    art: batch?.art
-      ? {
-          ...modelAndTime(batch.art),
-          text: inertPlan(batch.art.reply.text),
-          slots: batch.slots.map(({ n, type }) => ({ n, type })),
-        }
-      : null,
+    art:
+      batch && art
+        ? {
+            ...modelAndTime(art),
+            text: inertPlan(textOfReply(art)),
+            slots: batch.slots.map(({ n, type }) => ({ n, type })),
+          }
+        : null,
     image: siteImage(batch?.order ?? null),
   };
 }

@@ -1,20 +1,46 @@
-import { asString } from '../core/json.ts';
-import { sameCalls } from '../core/recording/identity.ts';
-import { MAX_NAME_LENGTH, slug } from '../core/recording/names.ts';
+import { type JsonObject, sameJson } from '../core/json.ts';
+import { MAX_NAME_LENGTH, shortName, slug } from '../core/recording/names.ts';
 import type { Listing } from '../core/recording/types.ts';
-import { writeRecording } from '../core/recording/write.ts';
-import { say, UserError } from '../core/text.ts';
-import type { Run } from '../line-chat-maker/run.ts';
+import { recordingFile } from '../core/recording/write.ts';
+import { plural, say, type Text, UserError } from '../core/text.ts';
+import { type Run, readRun } from '../line-chat-maker/run.ts';
+import { type Copy, copiesOnSite } from './copies.ts';
+import { siteEntry } from './entry.ts';
+import { checkedLabel, isBlank } from './listing.ts';
 import { madePublic, privateMask } from './private-mask.ts';
-import { changeFor, changeForData, type GridEncoder, nameOfEntry, type Plan, pathsOf, type Site } from './site.ts';
-import { recordingOnSite, siteFiles } from './site-files.ts';
+import {
+  type Change,
+  changeFor,
+  changeForData,
+  fileNamedBy,
+  type GridEncoder,
+  nameOfEntry,
+  type Plan,
+  pathsOf,
+  type Site,
+} from './site.ts';
+import { siteFiles } from './site-files.ts';
 import { siteWarnings } from './warnings.ts';
 
+/** What is left out stays as the site has it for this run. */
 export interface Publication {
-  name: string;
-  /** Left out, these stay as the entry of the same name has them. */
+  name?: string | undefined;
   label?: string | undefined;
   why?: string | undefined;
+  /** The name for a run that the site does not have yet. */
+  newName?: string;
+}
+
+export function filledIn(given: Publication, { recording }: Run, copies: Copy[]): Listing & { name: string } {
+  const newName = given.newName ?? shortName(recording);
+  const known = copies.find((copy) => copy.entry && copy.name === newName) ?? copies[0];
+  const name = given.name ?? known?.name ?? newName;
+  const listing = (copies.find((copy) => copy.name === name) ?? known)?.listing ?? recording.published;
+  return {
+    name,
+    label: given.label ?? [listing?.label, recording.topic].find((text) => text && !isBlank(text)) ?? name,
+    why: given.why ?? listing?.why ?? '',
+  };
 }
 
 export function checkName(name: string): void {
@@ -37,48 +63,88 @@ function refuseCaseClash(site: Site, name: string): void {
   );
 }
 
+/** The entry's own files that the new entry no longer names. Left there, they would be paired with the wrong run. */
+async function removeOutdated(site: Site, name: string, previous: JsonObject | undefined, runs: JsonObject[]) {
+  const changes: Change[] = [];
+  for (const key of ['embed', 'grid'] as const) {
+    const path = pathsOf(name)[key];
+    if (previous?.[key] === path && !runs.some((entry) => entry[key] === path))
+      changes.push(...(await changeFor(site, path, null)));
+  }
+  return changes;
+}
+
+/** The site's embed and grid stay only while they still show this run's chat and this run's pictures. */
+async function filesToKeep(site: Site, run: Run, { name, entry, recording }: Copy) {
+  const present = async (key: 'embed' | 'grid') => {
+    const path = entry ? fileNamedBy(entry, key) : pathsOf(name)[key];
+    return path && (await site.folder.read(path)) ? path : null;
+  };
+  const now = siteEntry(run);
+  const before = recording ? siteEntry(madePublic(readRun(recording))) : entry;
+  const isSame = (key: string) => sameJson(before?.[key], now[key]);
+  return {
+    embed: isSame('agent') && isSame('art') ? await present('embed') : null,
+    grid: isSame('art') ? await present('grid') : null,
+  };
+}
+
+function warningsOfCopies(run: Run, name: string, copies: Copy[], replacesOther: boolean): Text[] {
+  const { record } = pathsOf(name);
+  const own = copies.find((copy) => copy.name === name);
+  const lost = (own?.recording?.exchanges.length ?? 0) - run.calls.length;
+  return [
+    replacesOther &&
+      say(`${record} holds another run, which this replaces.`, `${record} 是另一次跑程，會被這一次取代。`),
+    lost > 0 &&
+      say(
+        `${record} holds ${plural(lost, 'call')} more than this run, which replaces it.`,
+        `${record} 比這次跑程多 ${lost} 次呼叫，會被這一次取代。`,
+      ),
+    ...copies
+      .filter((copy) => copy.entry && copy !== own)
+      .map((copy) =>
+        say(
+          `This run is also published as "${copy.name}", so the site will have it twice.`,
+          `這次跑程也已用「${copy.name}」發布，網站上會出現兩次。`,
+        ),
+      ),
+  ].filter((warning) => warning !== false);
+}
+
 export async function planPublish(
   site: Site,
   source: Run,
   publication: Publication,
   encodeGrid: GridEncoder,
 ): Promise<Plan> {
-  const { name } = publication;
-  checkName(name);
-  refuseCaseClash(site, name);
   if (!source.fromApp) {
     throw new UserError(
       'The site shows only line-chat-maker runs, and this is not one.',
       '網站只能顯示 line-chat-maker 的跑程，這一份不是。',
     );
   }
-  const paths = pathsOf(name);
-  const previous = site.data.runs.find((entry) => nameOfEntry(entry) === name);
   const [run, mask] = [madePublic(source), privateMask(source)];
-  const listing: Listing = {
-    label: mask.text(publication.label || asString(previous?.label) || run.recording.topic || name),
-    why: mask.text(publication.why ?? asString(previous?.why)),
-  };
-  const onSite = await recordingOnSite(site, name).catch(() => null);
-  const isSameRun = onSite !== null && sameCalls(onSite, run.recording);
-  const keep = async (path: string) => (isSameRun && (await site.folder.read(path)) ? path : null);
-  const kept = { embed: await keep(paths.embed), grid: await keep(paths.grid) };
+  const copies = await copiesOnSite(site, run);
+  const { name, label, why } = filledIn(publication, source, copies);
+  checkName(name);
+  refuseCaseClash(site, name);
+  const listing: Listing = { label: mask.text(checkedLabel(label)), why: mask.text(why) };
+  const own = copies.find((copy) => copy.name === name);
+  const kept = own ? await filesToKeep(site, run, own) : { embed: null, grid: null };
   const { entry, changes } = await siteFiles(site, run, { name, listing, encodeGrid, kept });
 
-  changes.unshift(
-    ...(await changeFor(site, paths.record, writeRecording({ ...run.recording, name, published: listing }))),
-  );
+  const { record } = pathsOf(name);
+  // The ledger holds what the user typed and then took back.
+  const copy = recordingFile({ ...run.recording, name, published: listing, ledger: null });
+  changes.unshift(...(await changeFor(site, record, copy)));
+  const previous = site.data.runs.find((other) => nameOfEntry(other) === name);
   const runs = previous
     ? site.data.runs.map((other) => (other === previous ? entry : other))
     : [...site.data.runs, entry];
-  changes.push(...changeForData(site, { ...site.data, runs }));
-  // The site's build script would pair the replaced run's phone with this one.
-  if (previous?.embed === paths.embed && !entry.embed) changes.push(...(await changeFor(site, paths.embed, null)));
+  changes.push(...changeForData(site, { ...site.data, runs }), ...(await removeOutdated(site, name, previous, runs)));
 
-  const warnings = siteWarnings(run, entry);
-  if (onSite && !isSameRun)
-    warnings.unshift(
-      say(`${paths.record} holds another run, which this replaces.`, `${paths.record} 是另一次跑程，會被這一次取代。`),
-    );
-  return { site, changes, warnings };
+  const replacesOther = !own && Boolean(previous ?? (await site.folder.read(record)));
+  const warnings = [...warningsOfCopies(run, name, copies, replacesOther), ...siteWarnings(run, entry)];
+  return { site, changes, warnings, replan: (fresh) => planPublish(fresh, source, publication, encodeGrid) };
 }

@@ -61,5 +61,10 @@ export async function planRebuild(site: Site, encodeGrid: GridEncoder): Promise<
       if (old) runs.push(old);
     }
   }
-  return { site, changes: [...changes, ...changeForData(site, { ...site.data, runs })], warnings };
+  return {
+    site,
+    changes: [...changes, ...changeForData(site, { ...site.data, runs })],
+    warnings,
+    replan: (fresh) => planRebuild(fresh, encodeGrid),
+  };
 }

@@ -35,5 +35,5 @@ export async function planSiteBench(site: Site, source: Bench, prompt: number): 
     ...(await changeFor(site, BENCH_SOURCE, JSON.stringify(value, null, 1))),
     ...changeForData(site, { ...site.data, bench: value }),
   ];
-  return { site, changes, warnings };
+  return { site, changes, warnings, replan: (fresh) => planSiteBench(fresh, source, prompt) };
 }

@@ -1,5 +1,5 @@
-import { readJsonFile } from '../core/files.ts';
 import type { JsonObject } from '../core/json.ts';
+import { readLargeJsonFile } from '../core/large-json.ts';
 import { recordingFromJson } from '../core/recording/read.ts';
 import type { Listing, Recording } from '../core/recording/types.ts';
 import { UserError } from '../core/text.ts';
@@ -12,7 +12,7 @@ import { type Change, changeFor, type GridEncoder, pathsOf, SHARED_CSS_PATH, typ
 /** The recording that the site keeps under this name, or null where it has none. */
 export async function recordingOnSite({ folder }: Site, name: string): Promise<Recording | null> {
   const content = await folder.read(pathsOf(name).record);
-  return content && recordingFromJson(readJsonFile(content), name);
+  return content && recordingFromJson(await readLargeJsonFile(content), name);
 }
 
 async function encodeOrExplain(encodeGrid: GridEncoder, picture: Parameters<GridEncoder>[0]) {

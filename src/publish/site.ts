@@ -13,6 +13,8 @@ export interface Folder {
   /** Replaces the whole file or leaves it as it was. */
   write(path: string, content: Bytes): Promise<void>;
   remove(path: string): Promise<void>;
+  /** Runs `work` while no other writer of this kind does. */
+  exclusively<Result>(work: () => Promise<Result>): Promise<Result>;
 }
 
 export interface Site {
@@ -33,6 +35,8 @@ export interface Plan {
   site: Site;
   changes: Change[];
   warnings: Text[];
+  /** The same operation, on the site as it has since become. */
+  replan?(site: Site): Promise<Plan>;
 }
 
 /** Makes the site's grid, a JPEG this wide, from a picture. */
@@ -41,6 +45,8 @@ export const GRID_WIDTH = 900;
 
 export const RUNS_PATH = 'data/runs.json';
 export const SHARED_CSS_PATH = 'data/embeds/shared.css';
+/** Marks a file that the CLI has not finished writing. */
+export const PARTIAL_SUFFIX = '.crew-recorder-part';
 
 export const pathsOf = (name: string) => ({
   file: `run-${name}.json`,
@@ -50,6 +56,12 @@ export const pathsOf = (name: string) => ({
 });
 
 export const nameOfEntry = (entry: JsonObject): string => asString(entry.file).replace(/^run-|\.json$/g, '');
+
+/** The path of an entry's embed or grid, where it names one inside the site. */
+export function fileNamedBy(entry: JsonObject, key: 'embed' | 'grid'): string | null {
+  const path = asString(entry[key]);
+  return /^(data|assets)(\/[^./\\][^/\\]*)+$/.test(path) ? path : null;
+}
 
 const siteSchema = v.object({
   runs: v.array(v.custom<JsonObject>(isObject, 'an object')),
@@ -97,17 +109,54 @@ export function changeForData(site: Site, data: Site['data']): Change[] {
   return [{ path: RUNS_PATH, kind: 'replace', content: bytesOf(text) }];
 }
 
-/** The list of runs is written after the files that it names and before any is removed, so a failure leaves the site working. */
-export async function applyPlan({ site, changes }: Plan): Promise<void> {
-  const present = await site.folder.read(RUNS_PATH);
-  if (!present || !sameBytes(present, site.source)) {
-    throw new UserError(
-      `${RUNS_PATH} changed meanwhile, so nothing was written. Try again.`,
-      `${RUNS_PATH} 在這期間被改過，所以沒有寫入任何東西。請再試一次。`,
+const isUnchanged = async ({ folder, source }: Site) => {
+  const present = await folder.read(RUNS_PATH);
+  return present !== null && sameBytes(present, source);
+};
+
+class ChangedMeanwhile extends UserError {
+  constructor() {
+    super(
+      `${RUNS_PATH} changed meanwhile, and was left as it is. Try again.`,
+      `${RUNS_PATH} 在這期間被改過，所以沒有動它。請再試一次。`,
     );
   }
-  const turn = ({ path, kind }: Change) => (kind === 'remove' ? 2 : path === RUNS_PATH ? 1 : 0);
-  for (const { path, content } of changes.toSorted((a, b) => turn(a) - turn(b))) {
-    await (content ? site.folder.write(path, content) : site.folder.remove(path));
+}
+
+/** What a killed writer left: the CLI's partial files, and the browser's swap files. */
+async function removeLeftovers(folder: Folder): Promise<void> {
+  for (const directory of ['record', 'data', 'data/embeds', 'assets']) {
+    for (const file of await folder.list(directory)) {
+      if (file.includes(PARTIAL_SUFFIX) || file.endsWith('.crswap')) await folder.remove(`${directory}/${file}`);
+    }
+  }
+}
+
+/** The list of runs is written after the files that it names and before any is removed, so a failure leaves the site working. */
+export const applyPlan = ({ site, changes }: Plan): Promise<void> =>
+  site.folder.exclusively(async () => {
+    if (!(await isUnchanged(site))) throw new ChangedMeanwhile();
+    await removeLeftovers(site.folder);
+    const turn = ({ path, kind }: Change) => (kind === 'remove' ? 2 : path === RUNS_PATH ? 1 : 0);
+    for (const { path, content } of changes.toSorted((a, b) => turn(a) - turn(b))) {
+      // An editor, or the viewer beside the CLI, does not share the lock.
+      if (path === RUNS_PATH && !(await isUnchanged(site))) throw new ChangedMeanwhile();
+      await (content ? site.folder.write(path, content) : site.folder.remove(path));
+    }
+  });
+
+const asksNoMoreThan = (shown: Plan, { changes, warnings }: Plan) =>
+  changes.every(({ path, kind }) => shown.changes.some((change) => change.path === path && change.kind === kind)) &&
+  warnings.every(({ en }) => shown.warnings.some((warning) => warning.en === en));
+
+/** Applies a plan that the user saw. Where another writer came first it plans again, and goes on if that holds nothing new. */
+export async function applyShownPlan(shown: Plan, plan = shown): Promise<void> {
+  try {
+    await applyPlan(plan);
+  } catch (error) {
+    if (!(error instanceof ChangedMeanwhile) || !plan.replan) throw error;
+    const fresh = await plan.replan(await openSite(plan.site.folder));
+    if (!asksNoMoreThan(shown, fresh)) throw error;
+    await applyShownPlan(shown, fresh);
   }
 }

@@ -1,13 +1,32 @@
+import { answered } from '../core/calls.ts';
 import type { JsonObject } from '../core/json.ts';
-import { say, type Text } from '../core/text.ts';
-import { mainBatch } from '../line-chat-maker/pictures.ts';
+import { plural, say, type Text } from '../core/text.ts';
 import type { Run } from '../line-chat-maker/run.ts';
+import { unfinishedWork } from '../line-chat-maker/unfinished.ts';
+import { historyOf } from './history.ts';
 
 /** Where the unmodified site will show this run wrongly, or lose it. */
 export function siteWarnings(run: Run, entry: JsonObject): Text[] {
-  const batch = mainBatch(run.pictures);
+  const { batch, art, leftOut } = historyOf(run);
+  const unanswered = run.steps.filter(({ call }) => !answered(call)).length;
   const warnings = [
-    batch?.art &&
+    leftOut.length > 0 &&
+      say(
+        `The site shows one write and one order of pictures, and no stop or failure in them. That leaves ${plural(leftOut.length, 'call')} only in the recording.`,
+        `網站只顯示一次編劇與一次補圖，也無法顯示其中的停止或失敗，因此有 ${leftOut.length} 次呼叫只留在錄製檔裡。`,
+      ),
+    unanswered > 0 &&
+      say(
+        `The site shows ${plural(unanswered, 'executor step')} that failed or stopped as an empty reply.`,
+        `有 ${unanswered} 個失敗或停止的執行步驟，網站會顯示成空白的回覆。`,
+      ),
+    batch &&
+      !art &&
+      say(
+        'This run has no reply from the art director, so the site will say that it needed no pictures.',
+        '這次跑程沒有美術指導的回覆，網站會說它不需要補圖。',
+      ),
+    art &&
       !entry.grid &&
       say(
         "This run has no picture, so the site will show another run's grid. Supply the picture file.",
@@ -24,8 +43,7 @@ export function siteWarnings(run: Run, entry: JsonObject): Text[] {
         'This recording has no embed, so the site will show no phone for it.',
         '這份錄製檔沒有嵌入碼，網站不會顯示它的手機畫面。',
       ),
-    run.calls.some(({ exchange }) => exchange.state === 'pending') &&
-      say('A call is still under way, so the run is not complete.', '還有呼叫正在進行，這次跑程尚未完成。'),
+    ...unfinishedWork(run).map(({ text }) => text),
     say(
       "The site's own build script, record/build-data.mjs, would drop this run unless its source lists it. “crew-recorder rebuild” brings the run back.",
       '網站自己的建置腳本 record/build-data.mjs 只保留寫在它原始碼裡的跑程，沒列在裡面的會被丟掉；用「crew-recorder rebuild」可以找回。',

@@ -30,7 +30,7 @@ async function publish(file: string, { name, label, why, grid, dryRun, ...option
   const site = await openDiskSite(options.site);
   const loaded = await loadRun(file);
   const run = grid ? readRun({ ...loaded.recording, picture: await readInput(grid, requirePicture) }) : loaded;
-  const publication = { name: name ?? slug(nameOfFile(path.basename(file))), label, why };
+  const publication = { name, newName: slug(nameOfFile(path.basename(file))), label: label || undefined, why };
   await carryOut(await planPublish(site, run, publication, encodeGrid), dryRun);
 }
 
@@ -40,10 +40,10 @@ export const publishCommand = new Command('publish')
   .requiredOption('--site <dir>', 'the top of the site repo')
   .option(
     '--name <name>',
-    'names the files; the same name replaces its entry (default: the file name without "run-")',
+    'names the files; the same name replaces its entry (default: the name that the site has for this run, else the file name without "run-")',
     parseName,
   )
-  .option('--label <text>', "the text of the run's button (default: the topic)")
+  .option('--label <text>', "the text of the run's button (default: as published, else the topic)")
   .option('--why <text>', 'what to look at in this run')
   .option('--grid <picture>', 'the grid picture, for a recording that lacks it')
   .option('--dry-run', 'show what would change, and write nothing')

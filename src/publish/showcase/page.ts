@@ -34,6 +34,8 @@ const shownPartOf = (recording: Recording): Recording => ({
   shot: null,
   embed: null,
   foreign: {},
+  published: null,
+  ledger: null,
   actions: recording.actions.map((action) => ({ ...action, script: null, embed: null })),
   exchanges: recording.exchanges.map((exchange) =>
     exchange.resGap === 'destroyed' ? { ...exchange, res: null } : exchange,
@@ -44,7 +46,7 @@ function toShowcaseRun({ run, label, why }: ChosenRun): ShowcaseRun {
   const { recording } = run;
   const mask = privateMask(run);
   return {
-    label: mask.text(label || recording.published?.label || recording.topic || titleOf(recording)),
+    label: mask.text(label?.trim() || recording.published?.label || recording.topic || titleOf(recording)),
     why: mask.text(why ?? recording.published?.why ?? ''),
     recording: maskRecording(shownPartOf(recording), mask),
     embed: recording.embed === null ? null : safeEmbed(mask.text(recording.embed)),

@@ -1,9 +1,7 @@
-import { useState } from 'preact/hooks';
-import { asString } from '../../../src/core/json.ts';
-import { shortName } from '../../../src/core/recording/names.ts';
 import { mainBatch } from '../../../src/line-chat-maker/pictures.ts';
-import { planPublish } from '../../../src/publish/publish.ts';
-import { nameOfEntry } from '../../../src/publish/site.ts';
+import { copiesOnSite } from '../../../src/publish/copies.ts';
+import { madePublic } from '../../../src/publish/private-mask.ts';
+import { filledIn, type Publication, planPublish } from '../../../src/publish/publish.ts';
 import { pause, useAsync } from '../../shared/hooks.ts';
 import { t } from '../../shared/language.ts';
 import { FileButton } from '../../shared/parts.tsx';
@@ -11,7 +9,10 @@ import { Dialog, type RunDialogProps } from '../Dialog.tsx';
 import { Field } from '../Field.tsx';
 
 import { supplyPicture } from '../run-actions.ts';
+import { loadRun } from '../store-hooks.ts';
+import { untilExportable } from '../unstored.tsx';
 import { deliver } from './deliver.ts';
+import { useDraft } from './draft.ts';
 import { encodeGrid } from './folders.ts';
 import { isReady, PlanView } from './PlanView.tsx';
 import { SiteChoice, useSite } from './SiteChoice.tsx';
@@ -19,18 +20,21 @@ import { SiteChoice, useSite } from './SiteChoice.tsx';
 export function PublishDialog({ run, onClose }: RunDialogProps) {
   const chosen = useSite();
   const { site, asZip } = chosen;
-  const [name, setName] = useState(shortName(run.recording));
-  const [typed, setTyped] = useState<{ label?: string; why?: string }>({});
-  const previous = site?.data.runs.find((entry) => nameOfEntry(entry) === name);
-  const label = typed.label ?? (asString(previous?.label) || run.recording.topic);
-  const why = typed.why ?? asString(previous?.why);
+  const [typed, setTyped] = useDraft<Publication>(`publish:${run.recording.id}`, {});
+  const { value: copies = [] } = useAsync(async () => (site ? copiesOnSite(site, madePublic(run)) : []), [site, run]);
+  const { name, label, why } = filledIn(typed, run, copies);
+  const isPublished = copies.some((copy) => copy.entry && copy.name === name);
+  // The run on the page can be a moment behind the tab that records it.
+  const stored = useAsync(() => untilExportable().then(() => loadRun(run.recording.id)), [run]);
+  const latest = stored.loading ? undefined : stored.value;
   const plan = useAsync(
-    async (signal) => site && pause(300, signal).then(() => planPublish(site, run, { name, label, why }, encodeGrid)),
-    [site, run, name, label, why],
+    async (signal) =>
+      site && latest ? pause(300, signal).then(() => planPublish(site, latest, typed, encodeGrid)) : null,
+    [site, latest, typed],
   );
   const batch = mainBatch(run.pictures);
 
-  const publish = () => plan.value && deliver(plan.value, asZip, name);
+  const publish = () => plan.value && deliver(plan.value, asZip, name, () => setTyped(null));
 
   return (
     <Dialog
@@ -40,7 +44,19 @@ export function PublishDialog({ run, onClose }: RunDialogProps) {
       onConfirm={publish}
       onClose={onClose}
     >
-      <Field label={t('Name, for its files', '名稱（用於檔名）')} value={name} onValue={setName} />
+      {isPublished && (
+        <p class="note">
+          {t(
+            `This run is published as “${name}”. Publishing updates it.`,
+            `這次跑程已用「${name}」發布，再次發布會更新它。`,
+          )}
+        </p>
+      )}
+      <Field
+        label={t('Name, for its files', '名稱（用於檔名）')}
+        value={name}
+        onValue={(value) => setTyped({ ...typed, name: value })}
+      />
       <Field
         label={t('Label, on its button', '標籤（按鈕上的文字）')}
         value={label}
@@ -60,7 +76,7 @@ export function PublishDialog({ run, onClose }: RunDialogProps) {
         />
       )}
       <SiteChoice chosen={chosen} />
-      {site && <PlanView plan={plan} />}
+      {site && <PlanView plan={latest ? plan : { ...stored, value: null }} />}
     </Dialog>
   );
 }

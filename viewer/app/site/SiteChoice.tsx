@@ -20,6 +20,7 @@ export interface ChosenSite {
   error: Text | undefined;
   /** Runs a step that changes the choice or the site, then reads the site again. */
   change(step: () => Promise<unknown>): Promise<void>;
+  reload(): void;
   chooseList(runs: Bytes): void;
 }
 
@@ -43,6 +44,7 @@ export function useSite(): ChosenSite {
         () => setAttempts({}),
         (error) => setAttempts(wasCancelled(error) ? {} : { error: explain(error) }),
       ),
+    reload: () => setAttempts((before) => ({ ...before })),
     chooseList,
   };
 }

@@ -1,33 +1,37 @@
-import { useState } from 'preact/hooks';
-import { digest } from '../../../src/core/digest.ts';
+import { useEffect, useState } from 'preact/hooks';
+import type { Recording } from '../../../src/core/recording/types.ts';
+import { NO_EDITS, planEdits } from '../../../src/publish/arrange.ts';
 import { planRebuild } from '../../../src/publish/rebuild.ts';
-import { applyPlan, nameOfEntry, type Plan, pathsOf, type Site } from '../../../src/publish/site.ts';
-import { originalGrid, recordedNames } from '../../../src/publish/site-files.ts';
+import { applyShownPlan, nameOfEntry, openSite, type Plan, pathsOf, type Site } from '../../../src/publish/site.ts';
+import { recordedNames } from '../../../src/publish/site-files.ts';
+import { wholeRecording } from '../../../src/publish/whole-recording.ts';
 import { useAsync } from '../../shared/hooks.ts';
 import { t } from '../../shared/language.ts';
 import { Card, Tag } from '../../shared/parts.tsx';
 import { Dialog } from '../Dialog.tsx';
 import { importSources } from '../import.ts';
 import { saving } from '../run-actions.ts';
-import { attempt, tell } from '../toasts.tsx';
+import { attempt, type Report, tell } from '../toasts.tsx';
 import { Arrangement } from './Arrangement.tsx';
+import { useDraft } from './draft.ts';
 import { canPickFolder, encodeGrid } from './folders.ts';
 import { isReady, PlanView } from './PlanView.tsx';
 import { SiteChoice, useSite } from './SiteChoice.tsx';
 
-type MakePlan = () => Promise<Plan>;
+type MakePlan = (site: Site) => Promise<Plan>;
 
-function Recordings({ site, review }: { site: Site; review(plan: MakePlan): void }) {
+function Recordings({ site, onRebuild }: { site: Site; onRebuild(): void }) {
   const { value: names = [] } = useAsync(() => recordedNames(site), [site]);
   const published = site.data.runs.map(nameOfEntry);
-  const sources = names.map((name) => {
-    const { record } = pathsOf(name);
-    return {
-      name: record,
-      read: async () => (await site.folder.read(record)) ?? new Uint8Array(),
-      picture: () => originalGrid(site, name),
-    };
-  });
+  const importAll = async (report: Report) => {
+    const fresh = await openSite(site.folder);
+    const sources = (await recordedNames(fresh)).map((name) => ({
+      name: pathsOf(name).record,
+      read: async () => (await fresh.folder.read(pathsOf(name).record)) ?? new Uint8Array(),
+      complete: (recording: Recording) => wholeRecording(fresh, name, recording),
+    }));
+    return importSources(sources, report);
+  };
   return (
     <Card title={t(`Recordings in record/ (${names.length})`, `record/ 裡的錄製檔（${names.length}）`)}>
       <ul class="plain row">
@@ -47,11 +51,11 @@ function Recordings({ site, review }: { site: Site; review(plan: MakePlan): void
         <button
           type="button"
           disabled={names.length === 0}
-          onClick={() => attempt(t('Importing…', '匯入中…'), (report) => importSources(sources, report))}
+          onClick={() => attempt(t('Importing…', '匯入中…'), importAll)}
         >
           {t('Import all', '全部匯入')}
         </button>
-        <button type="button" onClick={() => review(() => planRebuild(site, encodeGrid))}>
+        <button type="button" onClick={onRebuild}>
           {t('Rebuild', '重建')}
         </button>
       </div>
@@ -65,8 +69,16 @@ function Recordings({ site, review }: { site: Site; review(plan: MakePlan): void
   );
 }
 
-function ReviewDialog({ make, onApply, onClose }: { make: MakePlan; onApply(plan: Plan): void; onClose(): void }) {
-  const plan = useAsync(make, [make]);
+interface ReviewProps {
+  site: Site;
+  make: MakePlan;
+  onApply(plan: Plan): void;
+  onClose(): void;
+}
+
+/** It reads the folder again, since the page may have been open for long. */
+function ReviewDialog({ site, make, onApply, onClose }: ReviewProps) {
+  const plan = useAsync(async () => make(await openSite(site.folder)), [make]);
   return (
     <Dialog
       title={t('Change the site', '變更網站')}
@@ -82,17 +94,26 @@ function ReviewDialog({ make, onApply, onClose }: { make: MakePlan; onApply(plan
 
 export function SitePage() {
   const chosen = useSite();
-  const { site } = chosen;
-  const [pending, setPending] = useState<{ make: MakePlan } | null>(null);
-  const review = (make: MakePlan) => setPending({ make });
+  const { site, reload } = chosen;
+  const [edits, setEdits] = useDraft('site-edits', NO_EDITS);
+  const [pending, setPending] = useState<{ make: MakePlan; onWritten?(): void } | null>(null);
+  // The folder is changed in other windows.
+  useEffect(() => {
+    addEventListener('focus', reload);
+    return () => removeEventListener('focus', reload);
+  }, []);
   const apply = (plan: Plan) =>
-    saving(() =>
-      chosen.change(() =>
-        applyPlan(plan).then(() =>
-          tell({ text: t('Written. Commit the changes in the repo.', '已寫入。請到 repo 提交變更。') }),
-        ),
-      ),
-    );
+    saving(async () => {
+      await applyShownPlan(plan).finally(reload);
+      pending?.onWritten?.();
+      tell({ text: t('Written. Commit the changes in the repo.', '已寫入。請到 repo 提交變更。') });
+    });
+  const reviewEdits = () => setPending({ make: (fresh) => planEdits(fresh, edits), onWritten: () => setEdits(null) });
+  const reviewRebuild = () => setPending({ make: (fresh) => planRebuild(fresh, encodeGrid) });
+  const close = () => {
+    setPending(null);
+    reload();
+  };
   return (
     <>
       <h1>{t('The site', '網站')}</h1>
@@ -106,9 +127,9 @@ export function SitePage() {
           )}
         </p>
       )}
-      {site && <Arrangement key={digest([site.source])} site={site} review={review} />}
-      {site && <Recordings site={site} review={review} />}
-      {pending && <ReviewDialog make={pending.make} onApply={apply} onClose={() => setPending(null)} />}
+      {site && <Arrangement site={site} edits={edits} onEdits={setEdits} onReview={reviewEdits} />}
+      {site && <Recordings site={site} onRebuild={reviewRebuild} />}
+      {site && pending && <ReviewDialog site={site} make={pending.make} onApply={apply} onClose={close} />}
     </>
   );
 }

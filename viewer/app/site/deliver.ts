@@ -1,16 +1,17 @@
 import type { Bytes } from '../../../src/core/bytes.ts';
-import { applyPlan, type Plan } from '../../../src/publish/site.ts';
+import { applyShownPlan, type Plan } from '../../../src/publish/site.ts';
 import { t } from '../../shared/language.ts';
 import { download } from '../files.ts';
 import { attempt, tell } from '../toasts.tsx';
 
 /** Writes the plan into the picked folder, or saves its files as a zip to unpack over the repo. */
-export const deliver = (plan: Plan, asZip: boolean, name: string): Promise<void> =>
+export const deliver = (plan: Plan, asZip: boolean, name: string, onWritten?: () => void): Promise<void> =>
   attempt(t('Publishing…', '發布中…'), async () => {
-    if (!asZip)
-      return applyPlan(plan).then(() =>
-        tell({ text: t('Published. Commit the changes in the repo.', '已發布。請到 repo 提交變更。') }),
-      );
+    if (!asZip) {
+      await applyShownPlan(plan);
+      onWritten?.();
+      return tell({ text: t('Published. Commit the changes in the repo.', '已發布。請到 repo 提交變更。') });
+    }
     const { zipToBlob } = await import('../zip.ts');
     download(
       `publish-${name}.zip`,
@@ -18,5 +19,7 @@ export const deliver = (plan: Plan, asZip: boolean, name: string): Promise<void>
         plan.changes.flatMap(({ path, content }): [string, Bytes][] => (content ? [[path, content]] : [])),
       ),
     );
-    tell({ text: t('Saved. Unpack the zip over the repo, then commit.', '已儲存。請把 zip 解壓縮到 repo 後提交。') });
+    const outdated = plan.changes.flatMap(({ path, content }) => (content ? [] : path)).join(', ');
+    const saved = t('Saved. Unpack the zip over the repo, then commit.', '已儲存。請把 zip 解壓縮到 repo 後提交。');
+    tell({ text: saved + (outdated && t(` Delete by hand: ${outdated}`, `請手動刪除：${outdated}`)) });
   });

@@ -1,4 +1,5 @@
-import type { Bytes } from '../../../src/core/bytes.ts';
+import { type Bytes, textOf } from '../../../src/core/bytes.ts';
+import { asObject, asObjects, parseJson } from '../../../src/core/json.ts';
 import { type Folder, GRID_WIDTH, type GridEncoder, RUNS_PATH, SHARED_CSS_PATH } from '../../../src/publish/site.ts';
 import { bytesOfFile } from '../files.ts';
 
@@ -30,14 +31,24 @@ export function pickedFolder(root: FileSystemDirectoryHandle): Folder {
     write: async (path, content) =>
       new Blob([content]).stream().pipeTo(await (await fileAt(path, true)).createWritable()),
     remove: (path) => locate(path).then(([directory, name]) => directory.removeEntry(name)),
+    // The browser frees the lock of a tab that closes or crashes.
+    exclusively: (work) => navigator.locks.request('site-folder', work),
   };
 }
 
-/** Stands in for the site where the browser cannot open a folder. It knows only the list of runs, and that the shared style exists. */
+/** Stands in for the site where the browser cannot open a folder. It knows only the list of runs, and that the files which it names exist. */
 export function listOnlyFolder(runs: Bytes): Folder {
-  const files: Record<string, Bytes> = { [RUNS_PATH]: runs, [SHARED_CSS_PATH]: new Uint8Array() };
+  const entries = asObjects(asObject(parseJson(textOf(runs))).runs);
+  const named = [SHARED_CSS_PATH, ...entries.flatMap(({ embed, grid }) => [embed, grid])];
+  const read = async (path: string) => (path === RUNS_PATH ? runs : named.includes(path) ? new Uint8Array() : null);
   const readOnly = () => Promise.reject(new Error('This folder is read-only.'));
-  return { read: async (path) => files[path] ?? null, list: async () => [], write: readOnly, remove: readOnly };
+  return {
+    read,
+    list: async () => [],
+    write: readOnly,
+    remove: readOnly,
+    exclusively: readOnly,
+  };
 }
 
 export const canPickFolder = (): boolean => 'showDirectoryPicker' in window;
