@@ -29,19 +29,19 @@ export interface Trace {
   inGridPrompt: string | null;
   /** The step, of the eight, at which the description went missing. */
   lostAt: number | null;
+  /** Whether its cell was in an order that failed, whatever was lost before. */
+  undrawn: boolean;
 }
 
 type Known = Omit<Trace, 'lostAt'>;
 
-function stepThatLost({ type, note, description, reuse, slot, inGridPrompt }: Known, batch: Batch | null, run: Run) {
+function stepThatLost({ type, note, description, reuse, slot, inGridPrompt }: Known, batch: Batch | null) {
   if (reuse) return 2;
   if (type !== 'avatar' && !description && !slot?.hint) return note === null ? 1 : 2;
   if (!batch) return null;
   if (!slot?.hint) return 3;
   if (slot.prompt === null) return batch.art?.exchange.state === 'pending' ? null : 5;
-  if (!batch.order) return null;
-  if (batch.order.call && inGridPrompt === null) return 6;
-  return !batch.picture && absenceOf(batch.order, run.recording)?.kind === 'failed' ? 7 : null;
+  return batch.order?.call && inGridPrompt === null ? 6 : null;
 }
 
 function placeOf(target: JsonObject | undefined, { messages, people }: Script) {
@@ -78,6 +78,7 @@ export function tracePictures(run: Run, batch: Batch | null): Trace[] {
   const notes = pairNotes(outline, chat.messages);
   const reuses = reusesIn(chat, reusedPictures(earlier).flat());
   const gridLines = batch?.order?.call ? userText(batch.order.call).split('\n') : [];
+  const hasFailed = !!batch?.order && !batch.picture && absenceOf(batch.order, run.recording)?.kind === 'failed';
 
   function trace(type: SlotType, target: JsonObject | undefined, slot: Slot | null, ownNote?: Note): Trace {
     const known: Known = {
@@ -87,15 +88,19 @@ export function tracePictures(run: Run, batch: Batch | null): Trace[] {
       description: target && isPictureMessage(target) ? descriptionOf(target) : null,
       reuse: (target && reuses.get(target)) ?? null,
       slot,
+      undrawn: hasFailed && slot !== null,
       inGridPrompt: gridLines.find((line) => line.startsWith(`格${slot?.n}:`))?.replace(/^[^:]*:/, '') ?? null,
     };
     // A recovered grid comes with no list of slots, so nothing can be said to be left out of it.
-    return { ...known, lostAt: stepThatLost(known, batch?.art ? batch : null, run) };
+    return { ...known, lostAt: stepThatLost(known, batch?.art ? batch : null) };
   }
   const cells = (batch?.slots ?? []).map((slot, position) => trace(slot.type, targets?.ofSlots[position], slot));
+  const uncelled = (messages: JsonObject[]) =>
+    messages.map((message) => trace(message.kind === 'sticker' ? 'sticker' : 'image', message, null));
   // A later batch draws only what is still missing, so only the first after a build can leave a picture out.
   const previous = batch && run.pictures.batches[run.pictures.batches.indexOf(batch) - 1];
-  if (previous && (previous.art?.index ?? -1) >= (build?.call.index ?? -1)) return cells;
+  if (previous && (previous.art?.index ?? -1) >= (build?.call.index ?? -1))
+    return [...cells, ...uncelled([...reuses.keys()])];
 
   const unlisted = chat.messages.filter(
     (message) => reuses.has(message) || (lacksPicture(message) && !targets?.ofSlots.includes(message)),
@@ -107,7 +112,7 @@ export function tracePictures(run: Run, batch: Batch | null): Trace[] {
   for (const { text } of written) unwritten.delete(text);
   return [
     ...cells,
-    ...unlisted.map((message) => trace(message.kind === 'sticker' ? 'sticker' : 'image', message, null)),
+    ...uncelled(unlisted),
     ...[...unwritten.values()].map((note) => trace(note.type, undefined, null, note)),
   ];
 }

@@ -5,6 +5,9 @@ import { act, scriptOf, startRealApp, type } from '../support/real-app.js';
 import { completion } from '../support/runs.js';
 import { seeText, textOf, visit } from '../support/viewer.js';
 
+/** The messages that were given an old picture, once one before them is deleted. */
+const REUSED = [3, 6, 7, 13];
+
 const replies = (message) => ({ status: 200, body: completion({ role: 'assistant', ...message }) });
 const uses = (name, args) =>
   replies({ tool_calls: [{ id: 'a', function: { name, arguments: JSON.stringify(args) } }] });
@@ -43,11 +46,11 @@ describe.skipIf(!hasCheckouts)('on the real app (set LINE_CHAT_MAKER_DIR and AI_
     const cards = () => viewer.$$eval('.trace', (all) => all.map(({ textContent }) => textContent));
     await visit(viewer, `#/run/${id}/pictures/1`);
     await seeText(viewer, 'The app got no picture. The job failed: “out of memory”.', 'main');
-    expect((await cards())[0]).toMatch(/Cell 1.*Message 19 · Vivian.*一臉崩潰抓頭髮的兔子/);
+    expect((await cards())[0]).toMatch(/Cell 1.*Message 19 · Vivian.*一臉崩潰抓頭髮的兔子.*No picture came/);
 
     await visit(viewer, `#/run/${id}/pictures/2`);
     await viewer.waitForSelector('canvas.cell');
-    expect((await cards()).map((text) => Number(/Message (\d+)/.exec(text)[1]))).toEqual(filled);
+    expect((await cards()).map((text) => Number(/Message (\d+)/.exec(text)[1]))).toEqual([...filled, ...REUSED]);
 
     await visit(viewer, `#/run/${id}`);
     await seeText(viewer, 'picture-missing', 'main');

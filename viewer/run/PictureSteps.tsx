@@ -18,11 +18,15 @@ const STEPS: [name: Text, byAi: boolean][] = [
   [say('Cells are cut and filled in', '切格回填'), false],
 ];
 
+const IMAGE_CALL = 7;
+
+const failsAt = ({ lostAt, undrawn }: Trace, step: number) => lostAt === step || (undrawn && step === IMAGE_CALL);
+
 export function EightSteps({ traces }: { traces: Trace[] }) {
   return (
     <ol class="plain eight">
       {STEPS.map(([name, byAi], position) => {
-        const lost = traces.filter(({ lostAt }) => lostAt === position + 1).length;
+        const lost = traces.filter((trace) => failsAt(trace, position + 1)).length;
         return (
           <li key={position} class={lost ? 'lost' : undefined}>
             <span>
@@ -72,7 +76,8 @@ function ownerOf({ type, messageIndex, person, time, slot }: Trace): string {
   return joined(t(`Message ${messageIndex + 1}`, `第 ${messageIndex + 1} 則訊息`), person ?? t('Me', '自己'), time);
 }
 
-function lossOf({ reuse }: Trace): string {
+function lossOf({ reuse }: Trace, step: number): string {
+  if (step === IMAGE_CALL) return t('No picture came', '沒有拿到圖片');
   if (!reuse) return t('Lost here', '在這裡遺失');
   return reuse.avatarOf === null
     ? t('Given a picture from the previous draft, so none is drawn', '被填了前一份草稿的圖片，所以不會補圖')
@@ -94,7 +99,7 @@ export function TraceView({ trace, batch, cell }: { trace: Trace; batch: Batch |
       </div>
       <ol class="plain">
         {STEPS.map(([name], position) => {
-          const [value, isLost] = [values[position] ?? null, trace.lostAt === position + 1];
+          const [value, isLost] = [values[position] ?? null, failsAt(trace, position + 1)];
           return (
             (isLost || value !== null) && (
               <li key={position} class={isLost ? 'lost' : undefined}>
@@ -102,7 +107,7 @@ export function TraceView({ trace, batch, cell }: { trace: Trace; batch: Batch |
                   {position + 1}. {tr(name)}
                 </span>
                 {isLost ? (
-                  <strong class="danger">{lossOf(trace)}</strong>
+                  <strong class="danger">{lossOf(trace, position + 1)}</strong>
                 ) : (
                   <span>{value || t('(nothing)', '（沒有內容）')}</span>
                 )}
