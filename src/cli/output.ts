@@ -1,10 +1,15 @@
 /** A recording's text must not reach the terminal as control sequences. */
-const printable = (text: string) => text.replace(/(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, '\uFFFD');
+const UNPRINTABLE = /(?![\n\t])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+
+const printable = (text: string) => text.replace(UNPRINTABLE, '\uFFFD');
+
+const jsonEscape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 export const print = (...lines: string[]): void => console.log(printable(lines.join('\n')));
 
 export const warn = (line: string): void => console.error(printable(line));
 
-export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
+export const printJson = (value: unknown): void =>
+  console.log(JSON.stringify(value, null, 2).replace(UNPRINTABLE, jsonEscape));
 
 export const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;

@@ -25,6 +25,9 @@ export type IsAiCall = (method: string, url: string) => boolean;
 
 export const isHar = (value: unknown): boolean => 'log' in asObject(value) && !('rec' in asObject(value));
 
+const keysIn = ({ method, url, headers, postData }: HarEntry['request'], isAiCall: IsAiCall) =>
+  keysInRequest(url, headerList(headers), postData?.text, isAiCall(method, url));
+
 /** Our own HAR holds the rest of the recording, so it reads back as the same run. */
 function readOwnHar(rest: JsonObject, entries: HarEntry[]): Recording {
   const rec = entries.map((entry) => {
@@ -49,9 +52,7 @@ function readBrowserHar(raw: unknown[], isAiCall: IsAiCall, name: string): ReadF
   const requests = raw
     .map((entry) => v.safeParse(harRequestSchema, asObject(entry).request))
     .map((parsed) => (parsed.success ? parsed.output : null));
-  const keys = requests.flatMap((request) =>
-    request ? keysInRequest(request.url, headerList(request.headers), request.postData?.text) : [],
-  );
+  const keys = requests.flatMap((request) => (request ? keysIn(request, isAiCall) : []));
   const mask = keyMask(keys);
 
   const take = (wanted: IsAiCall) =>
@@ -101,5 +102,7 @@ function readBrowserHar(raw: unknown[], isAiCall: IsAiCall, name: string): ReadF
 export function recordingFromHar(value: unknown, isAiCall: IsAiCall, name: string): ReadFile {
   const { entries, _crewRecorder: rest } = validate(harSchema, value).log;
   if (!rest) return readBrowserHar(entries, isAiCall, name);
-  return { recording: withoutKeys(readOwnHar(rest, validate(v.array(harEntrySchema), entries))), notes: [] };
+  const own = validate(v.array(harEntrySchema), entries);
+  const keys = own.flatMap(({ request }) => keysIn(request, isAiCall));
+  return { recording: withoutKeys(readOwnHar(rest, own), keys), notes: [] };
 }

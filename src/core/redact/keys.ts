@@ -1,112 +1,105 @@
-import { type Body, type Bytes, bytesOf } from '../bytes.ts';
-import { asObject, asString, parseJson, unique } from '../json.ts';
-import type { HeaderList } from './headers.ts';
-import { escapeRegExp, replacer, WORD_START } from './patterns.ts';
+import { bytesOf } from '../bytes.ts';
+import { unique } from '../json.ts';
+import { asLatin1, type Finder, type Mask, maskWith } from './mask.ts';
+import { anyOf, finder, type Place } from './patterns.ts';
+import { isDistinctive, isPlaceholder, looksRandom, NAME_ENDINGS, secrecyOf } from './secrecy.ts';
+
+export { keysInRequest } from './request-keys.ts';
 
 export const KEY_MASK = '[key]';
 
-const KEY_HEADER = /authorization|api-?key|secret|(^|-)(token|auth|key)$/i;
-const KEY_PARAMETER =
-  '(?:key|api[-_]?key|token|access_token|auth|secret|password|sig|signature|x-(?:amz|goog)-(?:signature|credential|security-token))';
+const maskIf = (isKey: boolean) => (isKey ? KEY_MASK : null);
 
 const KEY_SHAPES = [
-  /sk-[\w-]{16,}/,
-  /(?:gsk|cimg|hf|ghp)_\w{16,}/,
-  /(?:xai|pplx|nvapi)-[\w-]{24,}/,
+  /(?:sk|csk|xai|pplx|nvapi|tvly|glpat|xox[abps])-[\w-]{16,}/,
+  /(?:gsk|cimg|hf|gh[opsu]|github_pat|r8|fw|pcsk|lsv2|npm|sk|rk_live|tgp_v1)_[\w-]{16,}/,
   /AIza[\w-]{20,}/,
-  /(?:AQ|ya29)\.[\w-]{20,}(?:\.[\w-]{4,})*/,
-  /eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]*/,
+  /A[KS]IA[A-Z0-9]{16}\b/,
+  /(?:AQ|ya29)\.[\w-]{20,}(?:\.[\w-]{4,}){0,8}/,
 ].map(({ source }) => source);
 
-const KEY_PATTERNS: [clue: RegExp, pattern: string][] = [
+const SURE_SHAPE = /^(sk-([A-Za-z0-9]{16}|proj-|ant-api|or-v1-)|AIza|A[KS]IA)/;
+
+/** A prefix alone is not enough: `sk-hynix-quarterly-earnings` has one. */
+const shapedKeys = finder({
+  pattern: new RegExp(`\\b(?:${KEY_SHAPES.join('|')})|_(?<secret>(?:sk-|AIza)[\\w-]{20,})`),
+  standIn: (key) => maskIf(!isPlaceholder(key.slice(0, 256)) && (SURE_SHAPE.test(key) || looksRandom(key))),
+});
+
+/** Base64 that is no JWT matches too, so that it is passed over once. */
+const webTokens = finder({
+  pattern: /eyJ[\w-]{10,}(?<signed>\.eyJ[\w-]{10,}\.[\w-]*)?/,
+  standIn: (_, { groups }) => maskIf(groups.signed !== undefined),
+});
+
+const bearerTokens = finder({
+  pattern: /[Bb]earer\s{1,8}(?<secret>[\w.~+/-]{11,}[\w~+/-]=*)/,
+  standIn: (token) => maskIf(looksRandom(token) || /[a-z]{3}[_-]?\d{3}/i.test(token)),
+});
+
+const loginsInAddresses = finder({
+  pattern: /:\/\/(?<secret>[\w.%-]{0,256}:(?<password>[\w.~%!$*+=-]{1,512}))@/,
+  standIn: (_, { groups }) => maskIf(!isPlaceholder(groups.password ?? '')),
+});
+
+const privateKeyBlocks = finder({
+  pattern: /PRIVATE KEY-----\s{1,4}(?<secret>[A-Za-z0-9+/][A-Za-z0-9+/=\s]{62,16384}[A-Za-z0-9+/=])\s{1,4}-----END/,
+  standIn: () => KEY_MASK,
+});
+
+const NAMED_VALUE = new RegExp(
   [
-    /sk-|(gsk|cimg|hf|ghp)_|(xai|pplx|nvapi)-|AIza|AQ\.|ya29\.|\.eyJ/,
-    `(?=[sgchxpnAye])${WORD_START}(?:${KEY_SHAPES.join('|')})`,
-  ],
-  [/Bearer/, '(?<=Bearer\\s{1,8})[\\w.~+/-]{12,}=*'],
-  [
-    new RegExp(`${KEY_PARAMETER}=`, 'i'),
-    `(?<==)(?<=(?:[?&]|\\\\u0026|&amp;)(?:${KEY_PARAMETER}|apiKey|X-(?:Amz|Goog)-(?:Signature|Credential|Security-Token))=)[\\w.~%+/=-]{6,}`,
-  ],
-  [/:\/\/[\w.%-]+:[^/\s]*@/, '(?<=:\\/\\/)[\\w.%-]+:[\\w.~%!$*+=-]+(?=@)'],
-];
+    `${NAME_ENDINGS}(?=["']? {0,3}[:=])(?<=(?<lead>[?&])?(?<name>[\\w-]{1,64}))`,
+    `(?=(?<closed>["'])? {0,3}[:=] {0,3}(?<quote>["'])?(?<scheme>(?:Bearer|Basic|Token) )?`,
+    `(?<secret>(?<=["'])[^\\s"'\\\\]{4,4096}(?=["']|$)|[\\w.~%+/-]{3,4096}[\\w~+/-]={0,2}))`,
+  ].join(''),
+  'i',
+);
 
-const shapeMasks = KEY_PATTERNS.map(([clue, pattern]) => replacer({ clue, pattern, replace: () => KEY_MASK }));
-const maskShapes = (text: string) => shapeMasks.reduce((masked, mask) => mask(masked), text);
-
-/** Local servers take placeholders such as "ollama" or "x". Masking those would only damage the text. */
-const couldBeSecret = (value: string) =>
-  value.length >= 8 || (value.length >= 6 && /\d/.test(value) && /\D/.test(value));
-
-/** The credentials that a request carries in its headers, its address, or a top-level field of its body. */
-export function keysInRequest(url: string, headers: HeaderList, body: Body | null = null): string[] {
-  const found = headers
-    .filter(([name]) => KEY_HEADER.test(name))
-    .map(([, value]) => value.replace(/^(bearer|basic|token|key)\s+/i, ''));
-  if (URL.canParse(url)) {
-    const { searchParams, password } = new URL(url);
-    const isKey = new RegExp(`^${KEY_PARAMETER}$`, 'i');
-    found.push(
-      password,
-      ...[...searchParams]
-        .filter(([name]) => isKey.test(name))
-        .flatMap(([, value]) => [value, value.replaceAll(' ', '+')]),
-    );
+function isNamedKey(value: string, { groups: { lead, name = '', closed, quote, scheme }, after }: Place): boolean {
+  const secrecy = secrecyOf(name);
+  if (!secrecy || (closed && !quote) || isPlaceholder(value)) return false;
+  // Source code names where a key is kept, and a description or an address is no key either.
+  if (/^[([]/.test(after) || /^(https?:|0x)|[^ -~]/.test(value)) return false;
+  if (secrecy === 'possible') {
+    return (Boolean(lead) || /token$|[_-]key$/i.test(name)) && value.length >= 12 && looksRandom(value);
   }
-  if (typeof body === 'string' && /"api_?[kK]ey"/.test(body)) {
-    const fields = asObject(parseJson(body));
-    found.push(asString(fields.api_key), asString(fields.apiKey));
-  }
-  return found.map((value) => value.trim());
+  const isLiteral = Boolean(lead || quote || scheme) || !/[._/]/.test(value);
+  return looksRandom(value) || (isLiteral && value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value));
 }
 
-/** The ways a key is spelt when it recurs: plain, in an address, and in JSON once or twice over. */
-function spellings(key: string): string[] {
-  const quoted = (text: string) => JSON.stringify(text).slice(1, -1);
-  const inJson = [
-    quoted(key),
-    quoted(key).replaceAll('/', '\\/'),
-    ...[/[<>&]/g, /[<>&='+]/g].map((escaped) =>
-      quoted(key).replace(escaped, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`),
-    ),
-  ];
-  return [key, encodeURIComponent(new TextDecoder().decode(bytesOf(key))), ...inJson, ...inJson.map(quoted)];
+/** A value that its name gives away: in an address, in JSON, in a header or in a settings file. */
+const namedKeys = finder({ pattern: NAMED_VALUE, standIn: (value, place) => maskIf(isNamedKey(value, place)) });
+
+/** As it is, in a form, and as UTF-8 bytes, which is how it reads in a binary body and from percent escapes. */
+const spellings = (key: string) =>
+  [key, asLatin1(bytesOf(key))].flatMap((spelt) => [spelt, spelt.replaceAll(' ', '+')]);
+
+const SHORTEST_KEY = 5;
+const SHORT_KEY = 12;
+
+const SAID_TO_BE_A_KEY = new RegExp(`(?:${NAME_ENDINGS}(?: provided| is)?["']? ?[:= ] ?["']?|Bearer )$`, 'i');
+
+function knownKeyStandIn(key: string, { before, after }: Place): string | null {
+  const isNumber = /^\d+$/.test(key);
+  const isInWord = /[a-z0-9]$/i.test(before) || /^[a-z0-9]/i.test(after);
+  if (isInWord && (isNumber || (key.length < SHORT_KEY && !looksRandom(key)))) return null;
+  if (!isDistinctive(key) && !SAID_TO_BE_A_KEY.test(before)) return null;
+  if (isNumber && (/\d\.$/.test(before) || /^\.\d/.test(after))) return null;
+  // Where JSON has it as a number, only a number can stand in.
+  return isNumber && /(":|[,[])\s*-?$/.test(before) && /^\s*[,\]}]/.test(after) ? '0' : KEY_MASK;
 }
 
-/** Overwrites in place, so that offsets in a binary format stay right. */
-function blankOut(bytes: Bytes, needles: Bytes[]): Bytes {
-  let result = bytes;
-  for (const needle of needles) {
-    const first = needle[0] ?? 0;
-    for (let at = result.indexOf(first); at >= 0; at = result.indexOf(first, at + 1)) {
-      if (result[at + 1] !== needle[1] || !needle.every((byte, offset) => result[at + offset] === byte)) continue;
-      if (result === bytes) result = bytes.slice();
-      result.fill('*'.charCodeAt(0), at, at + needle.length);
-    }
-  }
-  return result;
+/** Finds the given keys by value, and others by their shape or their name. */
+export function keyFinders(keys: Iterable<string> = []): Finder[] {
+  // A last backslash would read as one escape with the quote after it.
+  const known = [...keys]
+    .map((key) => key.trim().replace(/\\$/, ''))
+    .filter((key) => key.length >= SHORTEST_KEY && !isPlaceholder(key));
+  const guesses = [shapedKeys, webTokens, bearerTokens, loginsInAddresses, privateKeyBlocks, namedKeys];
+  if (!known.length) return guesses;
+  const pattern = new RegExp(anyOf(unique(known.flatMap(spellings))));
+  return [finder({ pattern, certain: true, standIn: knownKeyStandIn }), ...guesses];
 }
 
-export interface Mask {
-  text(text: string): string;
-  body(body: Body): Body;
-}
-
-/** Masks the given keys by value, then known shapes by pattern. */
-export function keyMask(keys: Iterable<string> = []): Mask {
-  const values = unique([...keys].filter((key) => key !== KEY_MASK && couldBeSecret(key)).flatMap(spellings)).sort(
-    (a, b) => b.length - a.length,
-  );
-  const known = new RegExp(values.map(escapeRegExp).join('|'), 'g');
-  const text = (source: string) => maskShapes(values.length ? source.replace(known, KEY_MASK) : source);
-  const body = (source: Body) => {
-    if (typeof source === 'string') return text(source);
-    // A reply cut inside a character is bytes, yet can still quote a key that only its shape gives away.
-    const shaped =
-      source.length < 1_000_000
-        ? (new TextDecoder().decode(source).match(new RegExp(`\\b(?:${KEY_SHAPES.join('|')})`, 'g')) ?? [])
-        : [];
-    return blankOut(source, [...values, ...shaped].map(bytesOf));
-  };
-  return { text, body };
-}
+export const keyMask = (keys: Iterable<string> = []): Mask => maskWith(keyFinders(keys));

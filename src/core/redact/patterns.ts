@@ -1,40 +1,61 @@
+import type { Finder, Span } from './mask.ts';
+
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-/** The start of a word, also where a JSON or percent escape stands right before it. */
-export const WORD_START = '(?:(?<![A-Za-z0-9])|(?<=\\\\[nrtbf]|\\\\u[0-9a-fA-F]{4}|%[0-9A-Fa-f]{2}))';
-
-/** Not the tail of an escape: replacing the `n` of `\n` would break the JSON around it. */
-export const NOT_IN_ESCAPE = '(?!(?<=\\\\)[nrtbfu])(?<!\\\\u[0-9a-fA-F]{0,3})';
+/** A pattern for any of these texts, the longest first. */
+export const anyOf = (texts: string[]): string =>
+  `(?:${
+    texts
+      .toSorted((a, b) => b.length - a.length)
+      .map(escapeRegExp)
+      .join('|') || '(?!)'
+  })`;
 
 const LONG_BASE64 = 512;
+const BASE64 = /[\w+/\\-]/;
 
 /** A megabyte of base64 spells "AIza" by chance, and masking that would destroy the picture. */
 function isInBase64(text: string, at: number): boolean {
-  const before =
-    text
-      .slice(Math.max(0, at - LONG_BASE64), at)
-      .split(/[^A-Za-z0-9+/]/)
-      .at(-1) ?? '';
-  const after = /^[A-Za-z0-9+/]*/.exec(text.slice(at, at + LONG_BASE64))?.[0] ?? '';
-  return before !== '' && after !== '' && before.length + after.length >= LONG_BASE64;
+  let [start, end] = [at, at];
+  while (at - start < LONG_BASE64 && BASE64.test(text.charAt(start - 1))) start--;
+  if (at - start < 16) return false;
+  while (end - start < LONG_BASE64 && BASE64.test(text.charAt(end))) end++;
+  return end - start >= LONG_BASE64;
 }
 
 /** `x{n,}` takes stack for each character and overflows on megabytes, while the equal `x{n}x*` takes none. */
 const stackSafe = (pattern: string) => pattern.replace(/(\[[^[\]]+\]|\\w)\{(\d+),\}/g, '$1{$2}$1*');
 
-export interface Replacement {
-  /** Something that every match contains. Looking for it first is many times faster than trying the pattern. */
-  clue: RegExp;
-  /** With no capturing group. */
-  pattern: string;
-  flags?: string;
-  replace(match: string): string;
+export interface Place {
+  /** The pattern's other named groups. */
+  groups: Record<string, string | undefined>;
+  /** A little of the text on each side. */
+  before: string;
+  after: string;
 }
 
-export function replacer({ clue, pattern, flags = '', replace }: Replacement): (text: string) => string {
-  const expression = new RegExp(stackSafe(pattern), `g${flags}`);
-  return (text) =>
-    clue.test(text)
-      ? text.replace(expression, (match, at: number) => (isInBase64(text, at) ? match : replace(match)))
-      : text;
+export interface Search {
+  /** The secret is the group `secret`, or else the match. Beginning with fixed text makes it many times faster. */
+  pattern: RegExp;
+  certain?: boolean;
+  /** Null for a match that is no secret after all. */
+  standIn(secret: string, place: Place): string | null;
+}
+
+const CONTEXT = 32;
+
+export function finder({ pattern, certain = false, standIn }: Search): Finder {
+  const expression = new RegExp(stackSafe(pattern.source), `dg${pattern.flags}`);
+  function find(text: string): Span[] {
+    const spans: Span[] = [];
+    for (let match = expression.exec(text); match; match = expression.exec(text)) {
+      const [start, end] = match.indices?.groups?.secret ?? [match.index, expression.lastIndex];
+      const [before, after] = [text.slice(Math.max(0, start - CONTEXT), start), text.slice(end, end + CONTEXT)];
+      const replacement = standIn(text.slice(start, end), { groups: match.groups ?? {}, before, after });
+      if (replacement !== null && (certain || !isInBase64(text, start)))
+        spans.push({ start, end, standIn: replacement });
+    }
+    return spans;
+  }
+  return { find, certain };
 }

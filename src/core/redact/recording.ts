@@ -1,6 +1,7 @@
 import { mapStrings } from '../json.ts';
 import type { Recording } from '../recording/types.ts';
-import { keyMask, keysInRequest, type Mask } from './keys.ts';
+import { keyMask, keysInRequest } from './keys.ts';
+import type { Mask } from './mask.ts';
 
 export function maskRecording(recording: Recording, mask: Mask): Recording {
   const masked = mapStrings(recording, mask.text);
@@ -11,8 +12,10 @@ export function maskRecording(recording: Recording, mask: Mask): Recording {
   return { ...masked, id: recording.id };
 }
 
+export const keysInRecording = ({ exchanges }: Recording): string[] =>
+  exchanges.flatMap(({ url, req }) => keysInRequest(url, [], req));
+
 /** For a recording that another tool made, which may hold keys. */
 export function withoutKeys(recording: Recording, knownKeys: string[] = []): Recording {
-  const seen = recording.exchanges.flatMap(({ url, req }) => keysInRequest(url, [], req));
-  return maskRecording(recording, keyMask([...knownKeys, ...seen]));
+  return maskRecording(recording, keyMask([...knownKeys, ...keysInRecording(recording)]));
 }

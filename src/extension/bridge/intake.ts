@@ -21,6 +21,7 @@ export function intakeFor(outbox: Outbox): (message: unknown) => void {
       return;
     }
     if (event.type === 'call-start') outbox.learnKeys(keysInRequest(event.url, event.headers, event.body));
+    if (event.type === 'call-request') outbox.learnKeys(keysInRequest('', [], event.body));
     if (isAppPage(document)) outbox.learnKeys(keysInAppSettings());
     outbox.add(event);
   };

@@ -1,7 +1,7 @@
 import { bodyFrom } from '../../core/bytes.ts';
 import { mapStrings } from '../../core/json.ts';
 import { safeHeaders } from '../../core/redact/headers.ts';
-import type { Mask } from '../../core/redact/keys.ts';
+import type { Mask } from '../../core/redact/mask.ts';
 import type { PageEvent } from './events.ts';
 
 /** Every event passes through here before it is stored anywhere. */
