@@ -9,7 +9,9 @@ const isPronounceable = (word: string) =>
 function isWordy(chunk: string): boolean {
   if (/^[0-9a-f]{16}/i.test(chunk) || /\d[a-z]+\d+[a-z]|[a-z]\d+[a-z]+\d/i.test(chunk)) return false;
   const words = wordsOf(chunk);
-  if (words.length > 2 && chunk.length / words.length < 3) return false;
+  const scraps = words.filter((word) => word.length < 3 || !/[aeiouy]/i.test(word));
+  if (chunk.length >= 32 || (words.length > 2 && scraps.length >= 2)) return false;
+  if (chunk.length >= 16 && /\d[a-z]/i.test(chunk)) return false;
   return words.every((word) => (/\d/.test(word) ? word.length <= 14 : isPronounceable(word)));
 }
 
