@@ -152,7 +152,10 @@ async function addResults(union: Union): Promise<void> {
   const { transaction, file, ledger, changed } = union;
   for (const [position, { action, at, ...result }] of chatResultsOf({ ...file, ledger }).entries()) {
     const place = placeOf(union, action);
-    if (await addResult(transaction, { ...result, ...place, order: [at, position, file.id] })) changed.add(place.runId);
+    const isKnown = await transaction.objectStore('snapshots').index('key').getKey(result.key);
+    const isAdded = await addResult(transaction, { ...result, ...place, order: [at, position, file.id] });
+    // An older export has the embed of a chat that has since been edited, which is no news.
+    if (isAdded && !(isKnown && file.ledger)) changed.add(place.runId);
   }
 }
 

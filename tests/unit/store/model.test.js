@@ -1,0 +1,154 @@
+// Random sequences of all that a user can do, in two tabs on one draft, against a model that only counts.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { chatResultsOf } from '../../../src/core/recording/ledger.ts';
+import { UserError } from '../../../src/core/text.ts';
+import { deleteRuns, restoreRuns } from '../../../src/store/bin.ts';
+import { setPaused } from '../../../src/store/pauses.ts';
+import {
+  allRegroupings,
+  mergeRuns,
+  restoreRegroupings,
+  reverseRegrouping,
+  splitRun,
+} from '../../../src/store/regroup.ts';
+import { deleteEverything, getRunRow } from '../../../src/store/runs.ts';
+import { importRecording } from '../../../src/store/save.ts';
+import { binnedRuns, chatOf, linesOf, listedRuns, newStore, Tab, throughFile, wordsOf } from '../../support/store.js';
+
+const pick = (items, number) => items[number % items.length];
+const allRuns = async (store) => [...(await listedRuns(store)), ...(await binnedRuns(store))];
+
+class World {
+  store = newStore();
+  tabs = [new Tab(this.store, 1), new Tab(this.store, 2)];
+  isPaused = false;
+  /** The calls made while recording, and the chats that were once seen in the store. */
+  calls = [];
+  chats = new Set();
+  /** Chats that something recorded has left, whose edits must be kept too. */
+  recorded = new Set();
+  unanswered = [];
+  archives = [];
+  undoes = [];
+  #words = 0;
+
+  word = () => `${this.isPaused ? 'paused' : 'word'}-${++this.#words}`;
+
+  async act(tab, kind, lines, isSlow) {
+    const word = this.word();
+    await tab.begin(kind, kind === 'build' ? word : '');
+    const answer = await tab.ask(word);
+    if (isSlow) this.unanswered.push(answer);
+    else await answer();
+    await tab.show(chatOf(...lines, word), tab.action);
+    if (!this.isPaused) this.calls.push(word);
+    this.keep(tab, true);
+  }
+
+  keep({ chat }, continuesRecorded) {
+    if (this.isPaused || !continuesRecorded) return;
+    this.recorded.add(String(linesOf(chat)));
+    this.chats.add(String(linesOf(chat)));
+  }
+
+  async archive() {
+    const runs = await allRuns(this.store);
+    const rows = await Promise.all(runs.map(({ id }) => getRunRow(this.store, id)));
+    const files = runs.map((run, position) => [throughFile(run), { deletedAt: rows[position].deletedAt }]);
+    return { files, regroupings: await allRegroupings(this.store) };
+  }
+
+  async restore({ files, regroupings }) {
+    for (const [file, options] of files) await importRecording(this.store, file, options);
+    await restoreRegroupings(this.store, regroupings);
+  }
+
+  async regroup(regrouping) {
+    const { id } = await regrouping;
+    this.undoes.push(() => reverseRegrouping(this.store, id));
+  }
+}
+
+const MOVES = {
+  build: (world, tab, number) => world.act(tab, 'build', [], number % 3 === 0),
+  fineTune(world, tab, number) {
+    // A real request would carry the paused words, and be recorded with them.
+    const lines = linesOf(tab.chat).map((line) => (world.isPaused ? line : line.replace('paused', 'sent')));
+    return world.act(tab, 'fine-tune', lines, number % 3 === 0);
+  },
+  answer: (world) => world.unanswered.shift()?.(),
+  async edit(world, tab) {
+    const continues = world.recorded.has(String(linesOf(tab.chat)));
+    await tab.show(chatOf(...linesOf(tab.chat), world.word()));
+    world.keep(tab, continues);
+  },
+  reload(world, tab) {
+    tab.chat = world.tabs.find((other) => other !== tab).chat;
+  },
+  async pause(world) {
+    world.isPaused = !world.isPaused;
+    await setPaused(world.store, world.isPaused);
+  },
+  async split(world, _, number) {
+    const run = pick(await allRuns(world.store), number);
+    if (run) await world.regroup(splitRun(world.store, run.id, 1 + (number % Math.max(1, run.actions.length - 1))));
+  },
+  async merge(world, _, number) {
+    const runs = await allRuns(world.store);
+    if (runs.length > 1) await world.regroup(mergeRuns(world.store, pick(runs, number).id, pick(runs, number + 1).id));
+  },
+  async delete(world, _, number) {
+    const run = pick(await listedRuns(world.store), number);
+    if (!run) return;
+    await deleteRuns(world.store, [run.id]);
+    world.undoes.push(() => restoreRuns(world.store, [run.id]));
+  },
+  undo: (world, _, number) => pick(world.undoes, number)?.(),
+  export: async (world) => world.archives.push(await world.archive()),
+  restore: (world, _, number) => world.archives.length > 0 && world.restore(pick(world.archives, number)),
+  async moveHouse(world, _, number) {
+    const latest = await world.archive();
+    await deleteEverything(world.store);
+    if (number % 2 && world.archives.length > 0) await world.restore(pick(world.archives, number));
+    await world.restore(latest);
+    // An archive says nothing of tabs, so an edit now continues no run.
+    world.recorded.clear();
+  },
+};
+
+async function check(world) {
+  const runs = await allRuns(world.store);
+  expect(runs.flatMap(wordsOf).sort()).toEqual(world.calls.toSorted());
+  const unanswered = runs.flatMap(({ exchanges }) => exchanges).filter(({ res }) => res === null);
+  expect(unanswered.length).toBeLessThanOrEqual(world.unanswered.length);
+  const chats = runs.flatMap(chatResultsOf).map(({ script }) => String(linesOf(script)));
+  expect(chats.toSorted()).toEqual([...world.chats].sort());
+  for (const run of runs) {
+    expect((await getRunRow(world.store, run.id)).calls).toBe(run.exchanges.length);
+    expect(run.exchanges).not.toEqual([]);
+  }
+  const database = await world.store.database();
+  const rows = await Promise.all([...database.objectStoreNames].map((name) => database.getAll(name)));
+  expect(JSON.stringify(rows)).not.toContain('paused-');
+}
+
+const RECORDING_MOVES = ['build', 'fineTune', 'fineTune', 'split', 'undo'];
+
+test('no call or chat is lost or doubled, and nothing paused is stored', async () => {
+  const move = fc.tuple(fc.constantFrom(...Object.keys(MOVES), ...RECORDING_MOVES), fc.nat(1), fc.nat(30));
+  await fc.assert(
+    fc.asyncProperty(fc.array(move, { minLength: 20, maxLength: 30 }), async (moves) => {
+      const world = new World();
+      for (const [name, tab, number] of moves) {
+        try {
+          await MOVES[name](world, world.tabs[tab], number);
+        } catch (error) {
+          if (!(error instanceof UserError)) throw error;
+        }
+        await check(world);
+      }
+    }),
+    { seed: 10, numRuns: Number(process.env.MODEL_RUNS ?? 30) },
+  );
+});

@@ -1,0 +1,68 @@
+// database-1.json.gz is every row that release 49c6603 wrote in Chromium for a scripted practice run, two imports, a
+// deletion, a split, a bench and a pause, with the recordings that it then exported.
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { openDB } from 'idb';
+import { expect, test } from 'vitest';
+import { recordingFromJson } from '../../../src/core/recording/read.ts';
+import { listBenches } from '../../../src/store/benches.ts';
+import { listBin } from '../../../src/store/bin.ts';
+import { loadRecording } from '../../../src/store/load.ts';
+import { isPaused, setPaused } from '../../../src/store/pauses.ts';
+import { mergeRuns, reverseRegrouping } from '../../../src/store/regroup.ts';
+import { importRecording } from '../../../src/store/save.ts';
+import { DATABASE_VERSION } from '../../../src/store/upgrades.ts';
+import { listedRuns, newStore, Tab } from '../../support/store.js';
+
+const { stores, exported } = JSON.parse(
+  gunzipSync(readFileSync(new URL('../../fixtures/database-1.json.gz', import.meta.url))),
+  (_, value) => (value?.base64 ? new Uint8Array(Buffer.from(value.base64, 'base64')) : value),
+);
+const recordings = exported.map((file) => recordingFromJson(file));
+const withoutLedger = (recording) => ({ ...recording, ledger: null });
+
+async function releasedDatabase() {
+  const name = crypto.randomUUID();
+  const old = await openDB(name, 1, {
+    upgrade(database) {
+      for (const [storeName, { keyPath, indexes, keys, rows }] of Object.entries(stores)) {
+        const created = database.createObjectStore(storeName, { keyPath });
+        for (const [index, path] of Object.entries(indexes)) created.createIndex(index, path);
+        for (const [position, row] of rows.entries()) created.put(row, keyPath ? undefined : keys[position]);
+      }
+    },
+  });
+  old.close();
+  return newStore(name);
+}
+
+test('every run opens as the release exported it, with the bin, the bench and the pause', async () => {
+  const store = await releasedDatabase();
+  expect((await store.database()).version).toBe(DATABASE_VERSION);
+  for (const recording of recordings)
+    expect(withoutLedger(await loadRecording(store, recording.id))).toEqual(recording);
+  expect([recordings.length, (await listBin(store)).length, (await listBenches(store)).length]).toEqual([3, 2, 1]);
+  expect(await isPaused(store)).toBe(true);
+});
+
+test("the release's own exports are known again, and its runs can be merged and parted", async () => {
+  const store = await releasedDatabase();
+  for (const recording of recordings) expect((await importRecording(store, recording)).outcome).toBe('same');
+  const [, first, second] = recordings;
+  await reverseRegrouping(store, (await mergeRuns(store, first.id, second.id)).id);
+  for (const { id, exchanges, embed } of [first, second])
+    expect(await loadRecording(store, id)).toMatchObject({ exchanges, embed });
+});
+
+test('a hand edit still joins a run that the release recorded', async () => {
+  const store = await releasedDatabase();
+  const { id, live } = stores.runs.rows.find((row) => row.live);
+  store.skip(live.lastAt + 60_000 - store.now());
+  await setPaused(store, false);
+  const tab = new Tab(store, 1, `${live.origin}/`);
+  tab.source.visit.isApp = true;
+  const { script } = recordings.find((recording) => recording.id === id);
+  const edited = { ...script, settings: { title: 'by hand' } };
+  await Object.assign(tab, { draftId: live.draftId, chat: script }).show(edited);
+  expect((await listedRuns(store)).find((run) => run.id === id).script).toEqual(edited);
+});
