@@ -6,11 +6,11 @@ import { Guard, Tabs } from '../shared/parts.tsx';
 import { href } from '../shared/router.ts';
 import { Calls } from './Calls.tsx';
 import { CallView } from './CallView.tsx';
+import { ChatVersions } from './ChatVersions.tsx';
 import { Critic } from './Critic.tsx';
 import { RunContext, type ShownRun, useRun } from './context.ts';
 import { Executor } from './Executor.tsx';
 import { Overview } from './Overview.tsx';
-import { Phone } from './Phone.tsx';
 import { Pictures } from './Pictures.tsx';
 import { Writer } from './Writer.tsx';
 
@@ -27,7 +27,7 @@ const VIEWS: { id: string; name: Text; View: ComponentType<ViewProps>; anySite?:
   { id: 'critic', name: ROLE_NAMES.critic, View: Critic },
   { id: 'executor', name: ROLE_NAMES.executor, View: Executor },
   { id: 'pictures', name: say('Pictures', '圖片'), View: Pictures },
-  { id: 'phone', name: say('Phone', '手機'), View: Phone },
+  { id: 'phone', name: say('Phone', '手機'), View: ChatVersions },
   { id: 'calls', name: say('Calls', '呼叫'), View: CallsOrCall, anySite: true },
 ];
 

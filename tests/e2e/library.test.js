@@ -1,0 +1,284 @@
+// The viewer as used by someone who changes their mind: deleting, splitting, merging and editing lose nothing.
+import { expect, test } from 'vitest';
+import {
+  closedAfterTest,
+  openPage,
+  rowsOf,
+  settledCalls,
+  startChromium,
+  storedRuns,
+  until,
+} from '../support/browser.js';
+import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
+import { chat, executor, fileOf, fullRun, texts } from '../support/runs.js';
+import { appPage, html, serve } from '../support/server.js';
+import { fill, importFiles, press, saved, seeText, textOf, visit } from '../support/viewer.js';
+
+const DAY_MS = 86_400_000;
+
+const asked = (words, more) => chat({ messages: [{ role: 'user', content: words }] }, { content: 'ok' }, more);
+const runFile = (id, rec, more) => JSON.stringify(fileOf(rec, { crewRecorder: { version: 1, id, name: id }, ...more }));
+const PETS = {
+  'cats.json': runFile('cats', [asked('purr', { at: 1e12 })]),
+  'dogs.json': runFile('dogs', [asked('woof', { at: 1.1e12 }), asked('growl', { at: 1.2e12 })]),
+};
+
+async function viewerWith(files) {
+  const session = closedAfterTest(await startChromium());
+  await importFiles(session.viewer, files);
+  return session;
+}
+
+/** A stand-in for the app that has built one chat, with the viewer on that run. */
+async function recording() {
+  const server = closedAfterTest(
+    await serve({ '/chat/completions': () => '{}', '/style.css': () => 'a{}', '/': html(appPage()) }),
+  );
+  const session = closedAfterTest(await startChromium());
+  const { viewer } = session;
+  const page = await openPage(session, server.url);
+  async function perform(opening, ...messages) {
+    await page.evaluate(
+      (row, shown) =>
+        act(row, async () => {
+          await (await post('/v1/chat/completions')).text();
+          show(...shown);
+        }),
+      opening,
+      messages,
+    );
+  }
+  await page.evaluate('byId("ai-prompt").value = "a picnic"');
+  await perform('開始製作:', 'hello', 'as built');
+  await settledCalls(viewer, 1);
+  const [{ id }] = await storedRuns(viewer);
+  await open(viewer, id);
+  return { session, viewer, page, perform, id };
+}
+
+async function open(viewer, id) {
+  await visit(viewer, `#/run/${id}`);
+  await seeText(viewer, 'Download recording', 'main');
+}
+
+const textsOf = (page, selector) => page.$$eval(selector, (found) => found.map(({ textContent }) => textContent));
+const expectCalls = (viewer, counts) =>
+  expect.poll(async () => (await storedRuns(viewer)).map(({ calls }) => calls), { timeout: 20_000 }).toEqual(counts);
+const reach = (viewer, hash) => until(() => viewer.url().endsWith(hash));
+
+async function split(viewer, at) {
+  await press(viewer, 'Split');
+  await fill(viewer, 'The second run begins', String(at));
+  await press(viewer, 'Split');
+}
+
+async function expectSoundLooks(viewer) {
+  await setLook(viewer, 390, 'dark');
+  expect([await seriousAxeFindings(viewer), await scrollsSideways(viewer)]).toEqual([[], false]);
+}
+
+test('a deleted run waits in the bin, its address says so and takes no change, and it is restored after a reload', async () => {
+  const { viewer } = await viewerWith(PETS);
+  await open(viewer, 'cats');
+  await press(viewer, 'Delete');
+  await seeText(viewer, 'Moved 1 run to the bin:\ncats');
+  await viewer.goBack();
+  await viewer.reload();
+  await seeText(viewer, 'This run is in the bin', 'main');
+  expect(await textsOf(viewer, 'main button')).toEqual([
+    'Restore',
+    'Delete for good',
+    'Download recording',
+    'Save as HAR',
+  ]);
+  await expectSoundLooks(viewer);
+  await visit(viewer, '#/run/cats/calls');
+  await seeText(viewer, 'No system prompt', 'main');
+  expect(await textOf(viewer, 'main')).not.toContain('Name this role');
+
+  await press(viewer, 'Bin');
+  await seeText(viewer, '30 days left', '.run-list');
+  await expectSoundLooks(viewer);
+  await viewer.evaluate((ms) => {
+    const now = Date.now();
+    Date.now = () => now + ms;
+  }, 29.5 * DAY_MS);
+  await press(viewer, 'Runs');
+  await seeText(viewer, 'dogs', '.run-list');
+  await press(viewer, 'Bin');
+  await seeText(viewer, '1 day left', '.run-list');
+  await press(viewer, 'Restore');
+  await seeText(viewer, 'The bin is empty');
+  await expectCalls(viewer, [1, 2]);
+});
+
+test('a run deleted in a second tab closes its Rename dialog, and is restored from its own page', async () => {
+  const session = await viewerWith(PETS);
+  const { viewer } = session;
+  await open(viewer, 'cats');
+  await press(viewer, 'Rename');
+  const second = await openPage(session, viewer.url());
+  await press(second, 'Delete');
+  await viewer.bringToFront();
+  await seeText(viewer, 'This run is in the bin', 'main');
+  await until(async () => !(await viewer.$('dialog')));
+  await press(viewer, 'Restore');
+  await seeText(viewer, 'Rename', 'main');
+  await expectCalls(viewer, [1, 2]);
+});
+
+test('deleting for good asks first, takes only the named runs, and a late Undo says that they are gone', async () => {
+  const { viewer } = await viewerWith(PETS);
+  for (const id of ['cats', 'dogs']) {
+    await open(viewer, id);
+    await press(viewer, 'Delete');
+    await seeText(viewer, `bin:\n${id}`);
+  }
+  await press(viewer, 'Bin');
+  await press(viewer, 'Empty the bin');
+  await seeText(viewer, 'Delete 2 runs for good?', 'dialog');
+  await press(viewer, 'Cancel');
+  await open(viewer, 'cats');
+  await press(viewer, 'Delete for good');
+  await seeText(viewer, 'cats', 'dialog');
+  expect(await rowsOf(viewer, 'calls')).toHaveLength(3);
+  await press(viewer, 'Delete for good');
+  await reach(viewer, '#/bin');
+  expect((await rowsOf(viewer, 'calls')).map(({ runId }) => runId)).toEqual(['dogs', 'dogs']);
+  await press(viewer, 'Undo');
+  await seeText(viewer, 'No longer in the bin:\ncats');
+  await visit(viewer, '#/run/cats');
+  await seeText(viewer, 'This run is not here');
+});
+
+test('Delete names a ticked run that a search hides, and Undo brings both back to the search', async () => {
+  const { viewer } = await viewerWith(PETS);
+  await visit(viewer, '#/runs');
+  await viewer.locator('.run-list input[aria-label="cats"]').click();
+  await fill(viewer, 'Search any text', 'woof');
+  await seeText(viewer, '1 run found in 2');
+  await viewer.locator('.run-list input[aria-label="dogs"]').click();
+  await seeText(viewer, '2 chosen');
+  await press(viewer, 'Delete');
+  await expect.poll(() => textsOf(viewer, 'dialog strong')).toEqual(['cats · topic', 'dogs · topic']);
+  await expectCalls(viewer, [1, 2]);
+  await press(viewer, 'Delete');
+  await seeText(viewer, '0 runs found in 0');
+  await press(viewer, 'Undo');
+  await seeText(viewer, '1 run found in 2');
+});
+
+test("a merged run's old address leads on, and the merge is undone from the page after a reload", async () => {
+  const { viewer } = await viewerWith(PETS);
+  await open(viewer, 'dogs');
+  await press(viewer, 'Merge');
+  await press(viewer, 'Merge');
+  await expectCalls(viewer, [3]);
+  await viewer.reload();
+  await visit(viewer, '#/run/dogs/calls/1');
+  await reach(viewer, '#/run/cats/calls');
+  await seeText(viewer, '“dogs” was merged into this run', 'main');
+  await expectSoundLooks(viewer);
+  await press(viewer, 'Undo the merge');
+  await expectCalls(viewer, [1, 2]);
+  await open(viewer, 'dogs');
+  await seeText(viewer, 'dogs', 'h1');
+});
+
+test('undoing a split keeps what was recorded since, and its old toast then changes nothing', async () => {
+  const { viewer, perform, id } = await recording();
+  await perform('微調:x', 'tuned');
+  await settledCalls(viewer, 2);
+  await viewer.reload();
+  await split(viewer, 1);
+  await expectCalls(viewer, [1, 1]);
+  await perform('微調:y', 'tuned again');
+  await expectCalls(viewer, [1, 2]);
+  await press(viewer, 'The earlier part');
+  await reach(viewer, id);
+  await seeText(viewer, 'The later part');
+  await press(viewer, 'Undo the split');
+  await expectCalls(viewer, [3]);
+  await until(async () => !(await viewer.$('.regroupings')));
+  await split(viewer, 1);
+  await expectCalls(viewer, [1, 2]);
+  await press(viewer, 'Undo');
+  await seeText(viewer, 'already been undone');
+  await expectCalls(viewer, [1, 2]);
+});
+
+test('two splits of an imported run are undone from their toasts, the first one first', async () => {
+  const { viewer } = await viewerWith({ 'full.json': JSON.stringify(fullRun()) });
+  await open(viewer, 'full');
+  await split(viewer, 1);
+  await seeText(viewer, 'The earlier part');
+  await split(viewer, 1);
+  await expect.poll(async () => (await storedRuns(viewer)).map(({ calls }) => calls).sort()).toEqual([2, 4, 4]);
+  for (const left of [1, 0]) {
+    await press(viewer, 'Undo');
+    await until(
+      async () => (await textsOf(viewer, '.toasts button')).filter((name) => name === 'Undo').length === left,
+    );
+  }
+  await expectCalls(viewer, [10]);
+  expect(await rowsOf(viewer, 'calls')).toHaveLength(10);
+});
+
+test('the Split dialog does not count allowance checks as calls', async () => {
+  const file = fullRun();
+  file.rec.push({ url: 'https://proxy.example.org/quota', method: 'GET', status: 200, ms: 1, res: '{}' });
+  const { viewer } = await viewerWith({ 'full.json': JSON.stringify(file) });
+  await press(viewer, 'Split');
+  await expect.poll(() => textsOf(viewer, 'dialog option')).toEqual(['2. Build · 2 calls', '3. Pictures · 4 calls']);
+});
+
+test('a run with no topic goes by its first words, an imported one by its topic too, and a stopped one is not clean', async () => {
+  const stopped = executor([['apply_script', { messages: texts(2) }]]);
+  Object.assign(stopped.at(-1), { state: 'stopped', status: null, res: null });
+  const { viewer } = await viewerWith({
+    'run-1.json': JSON.stringify(fileOf(stopped, { topic: 'A lost cat' })),
+    'bare.json': runFile('0123456789abcdef', [asked('Plan a trip\nto Tainan')], { topic: '', screenplay: '' }),
+  });
+  await press(viewer, 'Rename');
+  await fill(viewer, 'Name', '');
+  await press(viewer, 'Save');
+  await expect
+    .poll(async () => (await textsOf(viewer, '.sidebar strong')).sort(), { timeout: 20_000 })
+    .toEqual(['1 · A lost cat', 'Plan a trip to Tainan']);
+  await seeText(viewer, 'Plan a trip to Tainan', 'h1');
+  await visit(viewer, '#/runs?q=lost cat');
+  await seeText(viewer, 'Unfinished', '.run-list');
+  expect(await textOf(viewer, '.run-list')).not.toContain('No findings');
+  await press(viewer, '1');
+  await seeText(viewer, '1 A lost cat', 'h1');
+});
+
+test('a hand edit hides nothing: the chat as it was built can still be shown', async () => {
+  const { viewer, page, id } = await recording();
+  await page.bringToFront();
+  await until(async () => (await rowsOf(viewer, 'snapshots')).some(({ embed }) => embed));
+  await page.evaluate(() => show('hello', 'by hand', 'and more'));
+  await visit(viewer, `#/run/${id}/phone`);
+  await seeText(viewer, 'Latest · Edited by hand · 3 messages', 'main');
+  await fill(viewer, 'Version of the chat', '0');
+  await viewer.reload();
+  await seeText(viewer, 'as built', '.chat');
+  expect(await textsOf(viewer, '.chat .bubble')).toEqual(['hello', 'as built']);
+  await expectSoundLooks(viewer);
+});
+
+test('while a tab holds calls that are not stored, the page says so and a download waits for them', async () => {
+  const { session, viewer, perform } = await recording();
+  const { client } = await (
+    await session.browser.waitForTarget((target) => target.type() === 'service_worker')
+  ).worker();
+  await client.send('Debugger.enable');
+  await client.send('Debugger.pause');
+  await perform('微調:x', 'tuned');
+  await seeText(viewer, 'Calls are still being stored', 'main');
+  const download = saved(viewer, 'Download recording');
+  await seeText(viewer, 'Saving…', '.toasts');
+  await client.send('Debugger.disable');
+  expect(JSON.parse((await download).content).rec.map(({ status }) => status)).toEqual([200, 200]);
+  await until(async () => !(await textOf(viewer, 'main')).includes('still being stored'));
+});
