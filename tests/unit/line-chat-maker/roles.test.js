@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { findIn, passagesOf } from '../../../src/core/search.ts';
+import { withActions } from '../../../src/line-chat-maker/actions.ts';
 import { compareRuns } from '../../../src/line-chat-maker/compare.ts';
 import { cellArea, planGrid, removeGreen } from '../../../src/line-chat-maker/grid.ts';
 import { tracePictures } from '../../../src/line-chat-maker/picture-trace.ts';
 import { mainBatch } from '../../../src/line-chat-maker/pictures.ts';
 import { readRunFile } from '../../../src/line-chat-maker/read-file.ts';
 import { readRun } from '../../../src/line-chat-maker/run.ts';
-import { mergeRuns, splitRun } from '../../../src/line-chat-maker/split-merge.ts';
 import { timelineOf } from '../../../src/line-chat-maker/timeline.ts';
 import { readVerdict } from '../../../src/line-chat-maker/verdict.ts';
 import { findBreakage, repairVerdict } from '../../../src/line-chat-maker/verdict-repair.ts';
@@ -139,20 +139,13 @@ test('the timeline keeps overlaps and shrinks the user’s pauses', () => {
   expect(timelineOf(run).map(({ start }) => start)).toEqual([0, 50, 650]);
 });
 
-test('a recording with no actions can be split at one, and merged again', () => {
+test('a recording with no actions is given them, each with its calls and log rows', () => {
   const run = runOf([writer('a'), critic(verdict(9, 9)), ...executor([])], {
     logs: ['|earlier', 'prompt|開始製作:', '|step'],
   });
-  const parts = splitRun(run, 1, '');
-  expect(parts.map(({ exchanges, logs }) => [exchanges.length, logs.length])).toEqual([
-    [2, 1],
-    [1, 2],
-  ]);
-  const merged = mergeRuns(...parts.map(readRun), '');
-  expect([merged.exchanges.map(({ res }) => res), merged.logs]).toEqual([
-    run.recording.exchanges.map(({ res }) => res),
-    run.recording.logs,
-  ]);
+  const { actions, exchanges } = withActions(run);
+  expect(actions.map(({ kind, logRows }) => `${kind} ${logRows}`)).toEqual(['write 1', 'build 2']);
+  expect(exchanges.map(({ action }) => action)).toEqual([0, 0, 1]);
 });
 
 test('comparing shows a new field, a new score and a finding that went away', () => {
