@@ -121,9 +121,7 @@ test.each([
   await until(async () => (await storedCalls(viewer)).length);
   await end(page);
 
-  expect(await settledCalls(viewer, 1)).toMatchObject([
-    { state: expect.stringMatching(/interrupted|failed/), req: 'hanging' },
-  ]);
+  expect(await settledCalls(viewer, 1)).toMatchObject([{ state: 'interrupted', req: 'hanging' }]);
 });
 
 test('a call, a link away, Back, Forward and Back again', async () => {
@@ -200,10 +198,7 @@ test.each([
   await first.close();
   const { viewer } = closedAfterTest(await startChromium({ profile }));
   const calls = await settledCalls(viewer, 6);
-  expect(calls.map(({ state }) => state)).toEqual([
-    expect.stringMatching(/interrupted|failed/),
-    ...Array(5).fill('done'),
-  ]);
+  expect(calls.map(({ state }) => state)).toEqual(['interrupted', ...Array(5).fill('done')]);
 });
 
 test('after the extension is updated the app works, and the user is told to reload', async () => {

@@ -65,9 +65,7 @@ describe.skipIf(!hasFirefox)('in Firefox', () => {
     await page.evaluate(() => void post('/v1/chat/completions?hang', 'hanging').catch(() => {}));
     await until(async () => (await storedCalls(session.viewer)).length);
     await closeAsUser(page);
-    expect(await settledCalls(session.viewer, 1)).toMatchObject([
-      { state: expect.stringMatching(/interrupted|failed/), req: 'hanging' },
-    ]);
+    expect(await settledCalls(session.viewer, 1)).toMatchObject([{ state: 'interrupted', req: 'hanging' }]);
   });
 
   test('Back still restores the page from memory, and its calls are recorded', async () => {

@@ -1,5 +1,10 @@
 import browser from 'webextension-polyfill';
 import type { ToBackground } from '../protocol/messages.ts';
+import { wait } from '../protocol/wait.ts';
+
+const SILENCE = Symbol();
+const SILENCE_MS = 10_000;
+const LONGEST_SILENCE_MS = 60_000;
 
 /** Undefined where the worker died, the extension is gone, or the page was away when the answer came. */
 export async function askBackground<Reply>(message: ToBackground): Promise<Reply | undefined> {
@@ -14,6 +19,18 @@ export async function askBackground<Reply>(message: ToBackground): Promise<Reply
     return undefined;
   } finally {
     asking.abort();
+  }
+}
+
+/** Waits as long as it takes, with word of each long silence. It asks again too, since a worker that failed to start never answers. */
+export async function askPatiently<Reply>(message: ToBackground, onSilence: () => void): Promise<Reply | undefined> {
+  const answers: Promise<Reply | undefined>[] = [];
+  for (let patience = SILENCE_MS; ; patience = Math.min(patience * 2, LONGEST_SILENCE_MS)) {
+    answers.push(askBackground<Reply>(message));
+    const answer = await Promise.race([...answers, wait(patience).then((): typeof SILENCE => SILENCE)]);
+    if (answer !== SILENCE) return answer;
+    if (isOrphaned()) return undefined;
+    onSilence();
   }
 }
 

@@ -4,14 +4,14 @@ import { APP_URL, isAppBusy, isAppPage } from '../../line-chat-maker/app.ts';
 import { ASK_REPLAY, HAND_OVER, HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
 import { watchLeaving } from '../protocol/leaving.ts';
 import type { Backlog, HelloReply, TabStatus, ToBridge, Visit } from '../protocol/messages.ts';
-import { askBackground, isOrphaned } from './background.ts';
+import { askPatiently, isOrphaned } from './background.ts';
 import { intakeFor } from './intake.ts';
 import { Outbox } from './outbox.ts';
 import { askAppJudge, describeAppJudge } from './relay.ts';
 import { ReplayBridge } from './replay.ts';
-import { storingFailure, tellTrouble } from './trouble.ts';
+import { storingFailure, tellTrouble, withdrawTrouble } from './trouble.ts';
 
-const HELLO_TRIES = 5;
+const QUICK_HELLOS = 5;
 
 // `randomUUID` needs a secure page, and a site that the user adds need not be one.
 const visitId = crypto.getRandomValues(new Uint32Array(4)).join('-');
@@ -26,18 +26,30 @@ let mode: Mode = 'record';
 const tellPage = (message: ToPage | null) =>
   message && line?.dispatchEvent(new CustomEvent(TO_PAGE, { detail: JSON.stringify(message) }));
 
-async function sayHello(triesLeft = HELLO_TRIES): Promise<void> {
-  const reply = await askBackground<HelloReply>({ type: 'hello', visit: visit(), probe: new Uint8Array(1) });
-  if (!reply && triesLeft > 1) {
-    setTimeout(() => sayHello(triesLeft - 1), 500);
-    return;
-  }
-  // With no answer the calls are still taken in, so that the user is told if they cannot be stored.
+function follow(reply: HelloReply | undefined): void {
+  // With no answer the calls are still taken in, to be stored when there is one.
   mode = reply?.mode ?? 'record';
   if (reply) Object.assign(outbox, { binary: reply.binary, tabId: reply.tabId });
   if (mode === 'record') outbox.lifeline.open();
   tellPage({ type: 'mode', mode, topic: reply?.topic });
   replay.show(reply?.replay);
+}
+
+/** Only the app is sure to be recorded, so any other page is told no sooner than its first call. */
+const tellSilence = () => visit().isApp && !isOrphaned() && tellTrouble('unanswered');
+
+async function sayHello(tries = 1): Promise<void> {
+  const reply = await askPatiently<HelloReply>(
+    { type: 'hello', visit: visit(), probe: new Uint8Array(1) },
+    tellSilence,
+  );
+  if (reply || tries === QUICK_HELLOS) follow(reply);
+  if (reply) return withdrawTrouble('unanswered');
+  if (tries < QUICK_HELLOS) setTimeout(() => sayHello(tries + 1), 500);
+  else if (!isOrphaned()) {
+    tellSilence();
+    setTimeout(() => sayHello(tries + 1), 5000);
+  }
 }
 
 const detailOf = (event: Event): unknown => structuredClone((event as CustomEvent).detail);

@@ -1,13 +1,15 @@
 import browser from 'webextension-polyfill';
 import { MEGABYTE } from '../../core/limits.ts';
-import { keyMask } from '../../core/redact/keys.ts';
+import { keyMask, type Mask } from '../../core/redact/keys.ts';
+import { nameOfEvent } from '../protocol/event-name.ts';
 import type { PageEvent } from '../protocol/events.ts';
 import { maskEvent } from '../protocol/mask-event.ts';
 import { type EventsReply, PARCEL_PREFIX, type Parcel, type ToBackground, type Visit } from '../protocol/messages.ts';
-import { sizeOf, toWire } from '../protocol/wire.ts';
-import { askBackground, isOrphaned } from './background.ts';
+import { wait } from '../protocol/wait.ts';
+import { sizeOf, toWire, withoutBulk } from '../protocol/wire.ts';
+import { askPatiently, isOrphaned } from './background.ts';
 import { Lifeline } from './lifeline.ts';
-import { tellTrouble } from './trouble.ts';
+import { tellLoss, tellTrouble, withdrawTrouble } from './trouble.ts';
 
 const BATCH_BYTES = 8 * MEGABYTE;
 const BATCH_EVENTS = 100;
@@ -15,6 +17,8 @@ const MAX_HELD_BYTES = 1024 * MEGABYTE;
 const MAX_KEYS = 500;
 /** A worker that was killed is back well within this many tries. */
 const QUIET_RETRIES = 8;
+/** An event that fails this often in a row, each time while an empty message gets through, can never be sent. */
+const MAX_STRIKES = 5;
 
 /** Holds events until the background has committed them, and sends them again until it has. */
 export class Outbox {
@@ -50,6 +54,7 @@ export class Outbox {
   add(event: PageEvent): void {
     if (this.#heldBytes > MAX_HELD_BYTES) {
       tellTrouble('overflow');
+      tellLoss([nameOfEvent(event)]);
       return;
     }
     this.#events.push(event);
@@ -70,22 +75,26 @@ export class Outbox {
     const mask = keyMask(this.#keys);
     for (const event of this.#events.filter((held) => !this.#parked.has(held))) {
       this.#parked.add(event);
-      this.lifeline.post(() => this.#messageOf([event]));
-      const visit = this.#visit();
-      const parcel: Parcel = {
-        visit,
-        tabId: this.tabId,
-        url: location.origin + location.pathname,
-        events: [toWire(maskEvent(event, mask), false)],
-      };
-      const name = `${PARCEL_PREFIX}${Date.now()}:${visit.id}:${String(this.#parcels++).padStart(8, '0')}`;
-      browser.storage.local.set({ [name]: parcel }).catch(() => {});
+      this.#parkOne(event, mask).catch(() => {});
     }
   }
 
-  #nextBatch(): PageEvent[] {
+  async #parkOne(event: PageEvent, mask: Mask): Promise<void> {
+    this.lifeline.post(() => this.#messageOf([event]));
+    const visit = this.#visit();
+    const parcel: Parcel = {
+      visit,
+      tabId: this.tabId,
+      url: location.origin + location.pathname,
+      events: [toWire(maskEvent(event, mask), false)],
+    };
+    const name = `${PARCEL_PREFIX}${Date.now()}:${visit.id}:${String(this.#parcels++).padStart(8, '0')}`;
+    await browser.storage.local.set({ [name]: parcel });
+  }
+
+  #nextBatch(most: number): PageEvent[] {
     let bytes = 0;
-    return this.#events.slice(0, BATCH_EVENTS).filter((event, position) => {
+    return this.#events.slice(0, most).filter((event, position) => {
       bytes += sizeOf(event);
       return position === 0 || bytes <= BATCH_BYTES;
     });
@@ -96,22 +105,57 @@ export class Outbox {
     return { type: 'events', visit: this.#visit(), events, keys: [...this.#keys] };
   }
 
+  async #send(batch: PageEvent[]): Promise<EventsReply | undefined> {
+    try {
+      return await askPatiently<EventsReply>(this.#messageOf(batch), () => tellTrouble('unanswered'));
+    } catch {
+      return undefined; // There was no memory to pack it.
+    }
+  }
+
+  #release(count: number): PageEvent[] {
+    const released = this.#events.splice(0, count);
+    for (const event of released) this.#heldBytes -= sizeOf(event);
+    return released;
+  }
+
+  #giveUpFirst(): void {
+    for (const event of this.#release(1)) {
+      tellLoss([nameOfEvent(event)]);
+      const rest = withoutBulk(event);
+      if (!rest) continue;
+      this.#events.unshift(rest);
+      this.#heldBytes += sizeOf(rest);
+    }
+  }
+
   async #drain(): Promise<void> {
     if (this.#sending || !this.#open) return;
     this.#sending = true;
     // Lets the events of one task leave together.
     await Promise.resolve();
-    for (let failures = 0; this.#events.length > 0; ) {
-      const batch = this.#nextBatch();
-      const reply = await askBackground<EventsReply>(this.#messageOf(batch));
+    // The events of a batch that got no answer are suspects, and go one by one to find any that cannot be sent.
+    for (let [failures, strikes, suspects] = [0, 0, 0]; this.#events.length > 0; ) {
+      const batch = this.#nextBatch(suspects > 0 ? 1 : BATCH_EVENTS);
+      const reply = await this.#send(batch);
       if (reply?.stored || isOrphaned()) {
-        for (const event of this.#events.splice(0, batch.length)) this.#heldBytes -= sizeOf(event);
-        failures = 0;
+        this.#release(batch.length);
+        [failures, strikes, suspects] = [0, 0, suspects - 1];
         tellTrouble(reply?.stored ? null : 'orphaned');
+        if (reply?.stored) tellLoss(reply.refused ?? []);
         continue;
       }
-      if (++failures > (reply ? 1 : QUIET_RETRIES)) tellTrouble('unstored');
-      await new Promise((resolve) => setTimeout(resolve, Math.min(5000, 50 * 2 ** failures)));
+      if (!reply) suspects = Math.max(suspects, batch.length);
+      const isToBlame = !reply && batch.length === 1 && (await this.#send([]))?.stored;
+      strikes = isToBlame ? strikes + 1 : 0;
+      if (strikes === MAX_STRIKES) {
+        this.#giveUpFirst();
+        [failures, strikes] = [0, 0];
+        withdrawTrouble('unanswered');
+        continue;
+      }
+      if (++failures > (reply ? 1 : QUIET_RETRIES)) tellTrouble(reply ? 'unstored' : 'unanswered');
+      await wait(Math.min(5000, 50 * 2 ** failures));
     }
     this.#sending = false;
   }

@@ -1,10 +1,12 @@
 import type { HeaderList } from '../../core/redact/headers.ts';
 import type { EventOf, PageAction } from '../protocol/events.ts';
+import { watchCutting } from '../protocol/leaving.ts';
 import { BodyCopy, copyRequestBody } from './bodies.ts';
 import { type Link, nextId, now } from './link.ts';
 
 const { Headers } = window;
 const { clone } = Response.prototype;
+const askIfCut = watchCutting();
 
 export interface SeenRequest {
   url: string;
@@ -54,19 +56,21 @@ export class TappedCall {
     this.#response = response;
     if (response.type.startsWith('opaque')) this.#reply.gap = 'opaque';
     this.#reply.read(clone.call(response).body).then(
-      () => this.#end('done'),
+      () => this.#end(this.#describe('done', null)),
       (error) => this.fail(error),
     );
   }
 
   fail(error: unknown): void {
     const { signal } = this.#request;
+    const said = error instanceof Error || typeof error === 'string' ? String(error) : null;
     // A time-out aborts the signal too, but the user stopped nothing.
-    const stopped = signal?.aborted && signal.reason?.name !== 'TimeoutError';
-    this.#end(
-      stopped ? 'stopped' : 'failed',
-      error instanceof Error || typeof error === 'string' ? String(error) : null,
-    );
+    if (signal?.aborted) {
+      this.#end(this.#describe(signal.reason?.name === 'TimeoutError' ? 'failed' : 'stopped', said));
+      return;
+    }
+    const failure = this.#describe('failed', said);
+    askIfCut((wasCut) => this.#end(wasCut ? this.#describe('interrupted', null) : failure));
   }
 
   /** The page is going away. If it comes back and the call ends after all, that ending replaces this one. */
@@ -78,9 +82,9 @@ export class TappedCall {
     return new TextDecoder().decode(this.#reply.bytes());
   }
 
-  #end(state: Ending, error: string | null = null): void {
-    this.#ending = this.#describe(state, error);
-    this.#link?.send(this.#ending);
+  #end(ending: () => EventOf<'call-end'>): void {
+    this.#ending = ending;
+    this.#link?.send(ending);
     this.#settle();
   }
 

@@ -1,6 +1,7 @@
 import browser, { type Tabs } from 'webextension-polyfill';
 import { say, UserError } from '../../core/text.ts';
 import { type Backlog, PARCEL_PREFIX, type TabStatus, type ToBridge } from './messages.ts';
+import { wait } from './wait.ts';
 
 const ANSWER_MS = 2000;
 const POLL_MS = 200;
@@ -9,8 +10,6 @@ const STALLED = say(
   'a tab is not answering, or what it recorded is not being stored. Close any dialog in the recorded tabs, check that the disk has room, and try again.',
   '有分頁沒有回應，或它錄到的內容沒有存入。請關閉錄製中分頁裡的對話框、確認磁碟還有空間，然後再試一次。',
 );
-
-const wait = (ms: number) => new Promise<undefined>((resolve) => setTimeout(resolve, ms));
 
 export const tellTab = <Reply>(tabId: number, message: ToBridge): Promise<Reply> =>
   browser.tabs.sendMessage(tabId, message, { frameId: 0 });

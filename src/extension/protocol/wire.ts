@@ -8,12 +8,16 @@ import type { PageEvent } from './events.ts';
 const INLINE_LIMIT = 8 * MEGABYTE;
 const BASE64_LIMIT = 44 * MEGABYTE;
 
-export const sizeOf = (event: PageEvent): number =>
-  'body' in event
-    ? (event.body?.length ?? 0)
-    : event.type === 'snapshot'
-      ? event.script.length + (event.embed?.length ?? 0)
-      : 0;
+export function sizeOf(event: PageEvent): number {
+  if ('body' in event) return event.body?.length ?? 0;
+  return event.type === 'snapshot' ? event.script.length + (event.embed?.length ?? 0) : event.text.length;
+}
+
+/** What is still worth storing of an event that cannot be sent whole. */
+export function withoutBulk(event: PageEvent): PageEvent | null {
+  if ('gap' in event && event.body !== null) return { ...event, body: null, gap: 'limit' };
+  return event.type === 'snapshot' && event.embed !== null ? { ...event, embed: null } : null;
+}
 
 export function toWire(event: PageEvent, binary: boolean): unknown {
   if (!('body' in event) || event.body === null) return event;
