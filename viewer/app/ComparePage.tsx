@@ -2,9 +2,10 @@ import type { ComponentChildren } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { totalTokens } from '../../src/core/calls.ts';
 import { unique } from '../../src/core/json.ts';
-import { titleOf } from '../../src/core/recording/names.ts';
+import { fullTitleOf } from '../../src/core/recording/names.ts';
 import { count, excerpt } from '../../src/core/text.ts';
-import { compareRuns, type Pair, toolsOf } from '../../src/line-chat-maker/compare.ts';
+import { compareRuns, toolsOf, whatIsTheSame } from '../../src/line-chat-maker/compare.ts';
+import type { Pair } from '../../src/line-chat-maker/compare-setup.ts';
 import type { Run } from '../../src/line-chat-maker/run.ts';
 import { scoreName } from '../run/Scorecard.tsx';
 import { duration, joined, tokenCount } from '../shared/format.ts';
@@ -29,7 +30,7 @@ function SideBySide({ title, runs, rows }: { title: string; runs: Pair<Run>; row
             <td />
             {[runs.a, runs.b].map(({ recording }, side) => (
               <th key={side} scope="col">
-                <a href={href('run', recording.id)}>{excerpt(titleOf(recording), 24)}</a>
+                <a href={href('run', recording.id)}>{excerpt(fullTitleOf(recording), 24)}</a>
               </th>
             ))}
           </tr>
@@ -49,7 +50,7 @@ function SideBySide({ title, runs, rows }: { title: string; runs: Pair<Run>; row
 }
 
 function Compared({ runs }: { runs: Pair<Run> }) {
-  const { highlights, roles, tools, scores, findings, messages, tokens, ms } = useMemo(
+  const { highlights, roles, tools, scores, findings, messages, tokens, ms, sameRequests } = useMemo(
     () => compareRuns(runs.a, runs.b),
     [runs],
   );
@@ -68,9 +69,7 @@ function Compared({ runs }: { runs: Pair<Run> }) {
   return (
     <>
       <Card title={t('What changed', '有哪些改變')}>
-        {highlights.length === 0 && (
-          <p>{t('Prompts, tools, models and findings are the same.', '提示、工具、模型與發現都相同。')}</p>
-        )}
+        {highlights.length === 0 && <p>{tr(whatIsTheSame({ sameRequests }))}</p>}
         <ul>
           {highlights.map((highlight) => (
             <li key={highlight.en}>{tr(highlight)}</li>
@@ -155,7 +154,7 @@ function Compared({ runs }: { runs: Pair<Run> }) {
       </Card>
       <Card title={t('System prompts', '系統提示')}>
         {roles
-          .filter(({ prompt }) => prompt.a && prompt.b)
+          .filter(({ prompt }) => prompt.changed || (prompt.a && prompt.b))
           .map(({ id, name, prompt }) => (
             <Fold
               key={id}
@@ -177,7 +176,7 @@ export function ComparePage({ a, b }: Pair<string>) {
     <>
       <div class="row">
         <h1 class="grow">
-          {excerpt(titleOf(runs.a.recording), 40)} → {excerpt(titleOf(runs.b.recording), 40)}
+          {excerpt(fullTitleOf(runs.a.recording), 40)} → {excerpt(fullTitleOf(runs.b.recording), 40)}
         </h1>
         <a class="button" href={href('compare', b, a)}>
           {t('Swap', '對調')}

@@ -3,7 +3,8 @@ import { totalTokens } from '../../core/calls.ts';
 import { unique } from '../../core/json.ts';
 import { count } from '../../core/text.ts';
 import { diffBlocks } from '../../core/text-diff.ts';
-import { type Comparison, compareRuns, type Pair } from '../../line-chat-maker/compare.ts';
+import { type Comparison, compareRuns, whatIsTheSame } from '../../line-chat-maker/compare.ts';
+import type { Pair } from '../../line-chat-maker/compare-setup.ts';
 import { loadRun } from '../files.ts';
 import { print, printJson, seconds } from '../output.ts';
 
@@ -24,9 +25,7 @@ function lines({ highlights, roles, tools, scores, findings, ...totals }: Compar
     );
   const scoreNames = unique([...Object.keys(scores.a), ...Object.keys(scores.b)]);
   return [
-    ...(highlights.length > 0
-      ? highlights.map(({ en }) => `* ${en}`)
-      : ['Prompts, tools, models and findings are the same.']),
+    ...(highlights.length > 0 ? highlights.map(({ en }) => `* ${en}`) : [whatIsTheSame(totals).en]),
     ...section('Totals', [
       row('Messages', totals.messages),
       row('Tokens', totals.tokens, (tokens) => count(totalTokens(tokens))),

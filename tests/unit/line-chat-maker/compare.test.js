@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { compareRuns, whatIsTheSame } from '../../../src/line-chat-maker/compare.ts';
+import { cli, scratch } from '../../support/files.js';
+import { chat, completion, critic, executor, fileOf, runOf, texts, verdict, writer } from '../../support/runs.js';
+
+const system = (content) => ({ role: 'system', content });
+const user = (content) => ({ role: 'user', content });
+const search = (more = {}, query = { type: 'string', maxLength: 10 }) => ({
+  type: 'function',
+  function: { name: 'search', description: 'Finds.', parameters: { type: 'object', properties: { query } }, ...more },
+});
+const ask = (request, more) =>
+  chat({ messages: [system('Plan'), user('go')], tools: [search()], ...request }, { content: 'ok' }, more);
+
+function said(before, after) {
+  // With a screenplay, every call that has tools would be the app's executor.
+  const more = { screenplay: '' };
+  const comparison = compareRuns(runOf(before, more), runOf(after, more));
+  return comparison.highlights.map(({ en }) => en).join('\n') || whatIsTheSame(comparison).en;
+}
+
+test.each([
+  ['a description', { tools: [search({ description: 'Looks.' })] }, 'description or limits changed: search'],
+  ['a limit', { tools: [search({}, { type: 'string', maxLength: 5 })] }, 'limits changed: search.query'],
+  ['strictness', { tools: [search({ strict: true })] }, 'Plan: its tools differ in search'],
+  ['a setting', { max_tokens: 5 }, 'Plan: settings changed, max_tokens – → 5'],
+  ['a second system message', { messages: [system('Plan'), system('Be brief'), user('go')] }, 'system prompt changed'],
+  ['a system prompt taken away', { messages: [user('go')] }, 'system prompt changed'],
+  ['what the user said', { messages: [system('Plan'), user('stop')] }, 'the requests differ'],
+  ['the tool choice', { tool_choice: 'required' }, 'the requests differ'],
+])('a change of only %s is told', (_, request, told) => {
+  expect(said([ask()], [ask(request)])).toContain(told);
+});
+
+test('so is another provider, or another model answering', () => {
+  const url = 'https://api.groq.com/openai/v1/chat/completions';
+  expect(said([ask()], [ask({}, { url })])).toContain('the provider changed, api.openai.com → api.groq.com');
+  const res = completion({ content: 'ok' }, { model: 'other' });
+  expect(said([ask()], [ask({}, { res })])).toContain('another model answered, m → other');
+});
+
+test('a tool is named where only an earlier call, or one role of two, had it otherwise', () => {
+  expect(said([ask(), ask()], [ask({ tools: [search({ description: 'Looks.' })] }), ask()])).toBe(
+    'Plan: its tools differ in search',
+  );
+  const messages = [system('Check'), user('go')];
+  expect(said([ask(), ask({ messages })], [ask(), ask({ messages, tools: [] })])).toBe(
+    'Check: its tools differ in search',
+  );
+});
+
+test('a role that one run never called, and a finding that grew, are told', () => {
+  expect(said([writer('a')], [writer('a'), critic(verdict(9, 9))])).toContain('Critic: called only in the second run');
+  const build = (length) => executor([['append_messages', { messages: texts(length) }]]);
+  expect(said(build(9), build(20))).toContain('with other details: batch-too-large');
+});
+
+test('the order of keys is no change', () => {
+  expect(said([ask()], [ask({ tools: [search({}, { maxLength: 10, type: 'string' })] })])).toBe(
+    'Prompts, tools, models and findings are the same.',
+  );
+});
+
+test('`diff` opens with the tool', async () => {
+  const file = (request) => JSON.stringify(fileOf([ask(request)]));
+  const cwd = scratch({ 'a.json': file(), 'b.json': file({ tools: [search({ description: 'Looks.' })] }) });
+  const { out } = await cli(['diff', 'a.json', 'b.json'], { cwd });
+  expect(out.split('\n\n')[1]).toBe('* A tool’s description or limits changed: search');
+});
