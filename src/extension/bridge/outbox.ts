@@ -142,7 +142,7 @@ export class Outbox {
         this.#release(batch.length);
         [failures, strikes, suspects] = [0, 0, suspects - 1];
         tellTrouble(reply?.stored ? null : 'orphaned');
-        if (reply?.stored) tellLoss(reply.refused ?? []);
+        if (reply?.stored) tellLoss(reply.refused);
         continue;
       }
       if (!reply) suspects = Math.max(suspects, batch.length);

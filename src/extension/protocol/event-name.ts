@@ -1,3 +1,4 @@
+import { asObject } from '../../core/json.ts';
 import { languageOf, say, type Text } from '../../core/text.ts';
 import type { PageEvent } from './events.ts';
 
@@ -11,8 +12,12 @@ const NAMES = {
   snapshot: say('a state of the chat', '對話的一個版本'),
 } satisfies Record<PageEvent['type'], Text>;
 
-/** For telling the user what was not stored. It quotes nothing of the event, which may not be masked yet. */
-export function nameOfEvent(event: PageEvent): string {
-  const name = NAMES[event.type][languageOf(navigator.language)];
-  return 'at' in event ? `${name} (${new Date(event.at).toLocaleTimeString(navigator.language)})` : name;
+const UNKNOWN = say('something that the page reported', '頁面回報的一筆內容');
+
+/** For telling the user what was not stored. It quotes nothing of the event, which may be invalid or not masked yet. */
+export function nameOfEvent(event: unknown): string {
+  const { type, at } = asObject(event);
+  const known = Object.entries(NAMES).find(([name]) => name === type)?.[1];
+  const name = (known ?? UNKNOWN)[languageOf(navigator.language)];
+  return typeof at === 'number' ? `${name} (${new Date(at).toLocaleTimeString(navigator.language)})` : name;
 }

@@ -48,7 +48,7 @@ export interface AppJudge {
  * Sent after the commit. Anything else, silence included, means that the events must be sent again.
  * `refused` has a short name for each event that can never be stored, and was given up.
  */
-export type EventsReply = { stored: true; refused?: string[] } | { stored: false; reason: string };
+export type EventsReply = { stored: true; refused: string[] } | { stored: false; reason: string };
 
 export type ToBridge =
   | { type: 'status' }
