@@ -13,6 +13,7 @@ import {
 } from '../support/browser.js';
 import { ROOT, scratch } from '../support/files.js';
 import { appPage, html, serve } from '../support/server.js';
+import { saved, seeText, visit } from '../support/viewer.js';
 
 const replyTo = (body) => `reply to ${body}`;
 
@@ -97,4 +98,21 @@ test('what the background gives up stays named through later calls, until the us
   await call(page, 'later');
   await settledCalls(viewer, 3);
   expect(await noticeOn(page)).toBe('');
+});
+
+test('a viewer opened while the tab is behind says so, and its download waits for the last call', async () => {
+  const { page, viewer } = await startWith(async (_, send) => {
+    while (sessionStorage.isSlow) await new Promise((go) => setTimeout(go, 100));
+    return send();
+  });
+  await call(page, 'first');
+  await settledCalls(viewer, 1);
+  const [{ id }] = await rowsOf(viewer, 'runs');
+  await page.evaluate('sessionStorage.isSlow = true');
+  await call(page, 'last');
+  await visit(viewer, `#/run/${id}`);
+  const download = saved(viewer, 'Download recording');
+  await seeText(viewer, 'Calls are still being stored');
+  await page.evaluate('delete sessionStorage.isSlow');
+  expect(JSON.parse((await download).content).rec.map(({ res }) => res)).toEqual(['first', 'last'].map(replyTo));
 });
