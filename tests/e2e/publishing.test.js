@@ -88,6 +88,7 @@ test('the Site page reads the folder again, and keeps typed labels through chang
   await viewer.reload();
   await visit(viewer, '#/site');
   await expect.poll(async () => (await typedIn(viewer, 'main'))[0]).toBe('Typed');
+  await seeText(viewer, 'not written to the site yet');
 
   await press(viewer, 'Review changes');
   await seeText(viewer, 'What will change');
@@ -96,7 +97,7 @@ test('the Site page reads the folder again, and keeps typed labels through chang
   await expect
     .poll(() => listed(viewer))
     .toEqual(['run-new.json New', 'run-first.json Typed', 'run-second.json Second']);
-  await expect.poll(() => viewer.evaluate(() => sessionStorage.getItem('site-edits'))).toBeNull();
+  await expect.poll(() => textOf(viewer, 'main')).not.toContain('not written to the site yet');
 });
 
 test('Import all takes labels and embeds along, also for a run that is already here', async () => {

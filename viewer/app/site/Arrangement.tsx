@@ -1,10 +1,12 @@
-import { asString } from '../../../src/core/json.ts';
+import { asString, sameJson } from '../../../src/core/json.ts';
 import type { Listing } from '../../../src/core/recording/types.ts';
-import { type Edits, keyOf, placementsOf } from '../../../src/publish/arrange.ts';
+import { type Edits, keyOf, type Placement, placementsOf } from '../../../src/publish/arrange.ts';
 import { nameOfEntry, type Site } from '../../../src/publish/site.ts';
 import { t } from '../../shared/language.ts';
 import { Card, Tag } from '../../shared/parts.tsx';
 import { Field } from '../Field.tsx';
+
+const outline = (placements: Placement[]) => placements.map(({ entry, label, why }) => [entry.file, label, why]);
 
 interface Props {
   site: Site;
@@ -51,6 +53,11 @@ export function Arrangement({ site, edits, onEdits, onReview }: Props) {
           );
         })}
       </ol>
+      {!sameJson(outline(placements), outline(placementsOf(site))) && (
+        <p class="note warning" role="status">
+          {t('These changes are not written to the site yet.', '這些變更還沒有寫入網站。')}
+        </p>
+      )}
       <div class="row">
         <button type="button" class="primary" onClick={onReview}>
           {t('Review changes', '檢查變更')}
