@@ -10,6 +10,7 @@ import {
   storedRuns,
   until,
 } from '../support/browser.js';
+import { HEX } from '../support/masking-samples.js';
 import { appPage, html, serve } from '../support/server.js';
 import { downloadRun } from '../support/viewer.js';
 
@@ -26,6 +27,10 @@ async function start() {
         response
           .writeHead(403, { 'x-request-id': key, 'x-echo': key })
           .end(JSON.stringify({ error: { message: `Bad key: ${key.replace('Bearer ', '')}` } }));
+      },
+      '/stream': (response) => {
+        const events = `Key: ${HEX}`.match(/.{1,4}/g).map((content) => ({ choices: [{ delta: { content } }] }));
+        response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
       },
       '/other': html('<title>Another app</title>'),
       '/': html(appPage()),
@@ -128,4 +133,21 @@ test('a page that takes hold of the channel can only add to its own run, and hea
       [true, 12],
     ]);
   expect((await storedCalls(viewer)).filter(({ runId }) => runId === before.runId)).toEqual([before]);
+});
+
+test('a key in the body of a Request, streamed back in pieces, is not stored, and the page still reads it', async () => {
+  const { page, viewer } = await start();
+  const read = await page.evaluate(
+    (key) =>
+      new Promise((resolve) => {
+        act('開始製作:', async () => {
+          const body = JSON.stringify({ authentication: { key } });
+          resolve(await (await fetch(new Request('/stream/chat/completions', { method: 'POST', body }))).text());
+        });
+      }),
+    HEX,
+  );
+  const joined = (stream) => [...stream.matchAll(/"content":"(.*?)"/g)].map(([, piece]) => piece).join('');
+  const [{ req, res }] = await settledCalls(viewer, 1);
+  expect([joined(read), req, joined(res)]).toEqual([`Key: ${HEX}`, '{"authentication":{"key":"[key]"}}', 'Key: [key]']);
 });
