@@ -13,6 +13,7 @@ import { sendCommand } from './commands/send.ts';
 import { errorCode } from './files.ts';
 import { warn } from './output.ts';
 import { VERSION } from './paths.ts';
+import { expandPatterns } from './patterns.ts';
 
 const COMMANDS = [
   openCommand,
@@ -38,7 +39,7 @@ for (const command of COMMANDS) program.addCommand(command.copyInheritedSettings
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? undefined : 1));
 
 try {
-  await program.parseAsync();
+  await program.parseAsync(expandPatterns(program, process.argv.slice(2)), { from: 'user' });
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {

@@ -1,0 +1,39 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Command, Option } from 'commander';
+import { escapePath, globSync } from 'tinyglobby';
+
+const WILDCARD = /([*?])/;
+
+/** Only `*` and `?` are wild, since "run (1).json" is how browsers name a second download. */
+function filesMatching(word: string): string[] {
+  if (!WILDCARD.test(word) || existsSync(word)) return [word];
+  const slashed = word.replaceAll(path.sep, '/');
+  const folder = slashed.slice(0, slashed.lastIndexOf('/', slashed.search(WILDCARD)) + 1);
+  const pieces = slashed.slice(folder.length).split(WILDCARD);
+  const matches = globSync(pieces.map((piece) => (WILDCARD.test(piece) ? piece : escapePath(piece))).join(''), {
+    cwd: folder || '.',
+    expandDirectories: false,
+    caseSensitiveMatch: process.platform !== 'win32',
+  });
+  // A file's name must not pass for a flag.
+  const files = matches.sort().map((match) => (folder + match).replace(/^-/, './-'));
+  return files.length > 0 ? files : [word];
+}
+
+const readsFile = ({ flags, long }: Option) => /<(files?|picture)\b/.test(flags) && long !== '--out';
+
+/** Expands patterns among the files that a command reads, as Windows shells leave that to the program. */
+export function expandPatterns(program: Command, words: string[]): string[] {
+  const command = program.commands.find((known) => known.name() === words[0]);
+  if (!command) return words;
+  const optionNamed = (flag?: string) => command.options.find(({ long, required }) => required && long === flag);
+  return words.flatMap((word, position) => {
+    const before = optionNamed(words[position - 1]);
+    if (before) return readsFile(before) ? filesMatching(word) : [word];
+    const [, flag, value = ''] = /^(--[^=]+)=(.*)$/s.exec(word) ?? [];
+    const joined = optionNamed(flag);
+    if (flag && joined && readsFile(joined) && WILDCARD.test(value)) return [flag, ...filesMatching(value)];
+    return word.startsWith('-') ? [word] : filesMatching(word);
+  });
+}
