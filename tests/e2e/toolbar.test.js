@@ -89,6 +89,33 @@ test('the badge counts the calls, and the popup pauses, resumes and leads to the
   await session.browser.waitForTarget((target) => target.url().endsWith(`#/run/${calls[0].runId}`));
 });
 
+test('the popup names and opens the run that the tab last added to, though another is newer', async () => {
+  const { server, session, viewer } = await start();
+  const page = await openPage(session, server.url);
+  const perform = (opening, topic, draft) =>
+    page.evaluate(
+      (row, typed, id) => {
+        byId('ai-prompt').value = typed;
+        currentId = id;
+        return act(row, async () => (await post('/v1/chat/completions')).text());
+      },
+      opening,
+      topic,
+      draft,
+    );
+  await perform('劇本強化:The cat', 'The cat', 'earlier');
+  await perform('劇本強化:The dog', 'The dog', 'later');
+  await perform('微調:shorter', 'shorter', 'earlier');
+  const [first, second, tuning] = await settledCalls(viewer, 3);
+  expect([second.runId === first.runId, tuning.runId === first.runId]).toEqual([false, true]);
+
+  const popup = await openPopup(session, page);
+  await seeText(popup, '2 calls');
+  expect(await textOf(popup, 'strong')).toBe('The cat');
+  void press(popup, 'Open the viewer').catch(() => {});
+  await session.browser.waitForTarget((target) => target.url().endsWith(`#/run/${first.runId}`));
+});
+
 test('another site is recorded only once added, in roles that the user can name, until it is taken back', async () => {
   const { server, session, viewer } = await start();
   const page = await openPage(session, `http://pipeline.test:${server.port}/own`);

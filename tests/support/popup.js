@@ -8,7 +8,7 @@ export async function openPopup({ browser }, page) {
   return (await browser.waitForTarget((target) => target.url().endsWith('popup/index.html'))).asPage();
 }
 
-/** Automation cannot answer the browser's permission prompt, so this gives the answer beforehand in its settings. */
+/** A browser with no screen cannot show its permission prompt, so this gives the answer beforehand in its settings. */
 export async function allowHost(session, pattern) {
   const settings = await openPage(session, 'chrome://extensions');
   await settings.evaluate(

@@ -4,18 +4,26 @@ import { unique } from '../../core/json.ts';
 import { APP_URL } from '../../line-chat-maker/app.ts';
 import { readSetting, writeSetting } from '../../store/settings.ts';
 import { store } from '../../store/shared.ts';
-import { patternOf } from '../protocol/sites.ts';
+import { askedSite, forgetAskedSite, patternOf } from '../protocol/sites.ts';
 import { refreshTabs } from '../protocol/tabs.ts';
 
-/** Makes the content scripts follow the list of added sites, and the list follow the permissions that still stand. */
-export async function syncSites(): Promise<void> {
-  const asked = await readSetting(store, 'sites');
-  const granted = await Promise.all(
-    asked.map((origin) => isLoopback(hostOf(origin)) || browser.permissions.contains({ origins: [patternOf(origin)] })),
-  );
-  const sites = asked.filter((_, position) => granted[position]);
-  if (sites.length < asked.length) await writeSetting(store, 'sites', sites);
+const isAllowed = async (origin: string) =>
+  isLoopback(hostOf(origin)) || browser.permissions.contains({ origins: [patternOf(origin)] });
 
+/** Adds the site that was asked for once the browser allows it, and drops those that it no longer allows. */
+async function settleSites(): Promise<string[]> {
+  const [before, asked] = [await readSetting(store, 'sites'), await askedSite()];
+  const wanted = unique(asked ? [...before, asked] : before);
+  const allowed = await Promise.all(wanted.map(isAllowed));
+  const sites = wanted.filter((_, position) => allowed[position]);
+  if (sites.join() !== before.join()) await writeSetting(store, 'sites', sites);
+  if (asked && sites.includes(asked)) await forgetAskedSite();
+  return sites;
+}
+
+/** Makes the list of added sites follow the permissions, and the content scripts follow the list. */
+export async function syncSites(): Promise<void> {
+  const sites = await settleSites();
   // The manifest covers loopback and the app, where a second copy would record every call twice.
   const matches = unique(sites.filter((origin) => !isLoopback(hostOf(origin))).map(patternOf));
   const scripts = (browser.runtime.getManifest().content_scripts ?? []).map(({ js = [], world }, position) => ({

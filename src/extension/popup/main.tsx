@@ -9,7 +9,7 @@ import { isPaused, setPaused } from '../../store/pauses.ts';
 import { readSetting } from '../../store/settings.ts';
 import { store } from '../../store/shared.ts';
 import { endReplay } from '../protocol/replays.ts';
-import { addSite, removeSite } from '../protocol/sites.ts';
+import { askToAddSite, removeSite } from '../protocol/sites.ts';
 import { refreshTabs, statusOfTab } from '../protocol/tabs.ts';
 
 const language = localStorage.getItem('language') ?? languageOf(navigator.language);
@@ -83,10 +83,13 @@ function Popup({ state }: { state: State }) {
       )}
       {origin && !isApp && (
         <>
-          <button type="button" onClick={() => (added ? removeSite(origin) : addSite(origin))}>
+          <button type="button" onClick={() => (added ? removeSite(origin) : askToAddSite(origin))}>
             {added ? t('Stop recording this site', '停止錄製這個網站') : t('Record this site too', '也錄製這個網站')}
           </button>
           <p class="muted">{origin}</p>
+          {!added && !status && (
+            <p class="muted">{t('Once you allow it, reload the page.', '允許之後，請重新載入頁面。')}</p>
+          )}
         </>
       )}
     </main>

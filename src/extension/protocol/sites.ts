@@ -1,32 +1,45 @@
 import browser from 'webextension-polyfill';
 import { hostOf, isLoopback } from '../../core/endpoints.ts';
-import { unique } from '../../core/json.ts';
 import { readSetting, writeSetting } from '../../store/settings.ts';
 import { store } from '../../store/shared.ts';
 import type { ToBackground } from './messages.ts';
 
+/** The site that the user last asked to add. It is not recorded until the browser allows its host. */
+const ASKED = 'asked-site';
+
+export const askedSite = async (): Promise<string | undefined> =>
+  (await browser.storage.session.get(ASKED))[ASKED] as string | undefined;
+
+export const forgetAskedSite = (): Promise<void> => browser.storage.session.remove(ASKED);
+
 /** Firefox's patterns take no port, so the background checks the exact origin itself. */
 export const patternOf = (origin: string): string => `${new URL(origin).protocol}//${hostOf(origin)}/*`;
 
-async function saveSites(sites: string[]): Promise<void> {
-  await writeSetting(store, 'sites', sites);
-  await browser.runtime.sendMessage({ type: 'sites-changed' } satisfies ToBackground);
+const requestHost = (address: string) => browser.permissions.request({ origins: [patternOf(address)] });
+
+const tellBackground = () => browser.runtime.sendMessage({ type: 'sites-changed' } satisfies ToBackground);
+
+/**
+ * Call it straight from a click: browsers ask for a permission only then. The prompt may close the popup at once, so
+ * no step here waits for another, and the background adds the site.
+ */
+export async function askToAddSite(origin: string): Promise<void> {
+  await Promise.all([
+    browser.storage.session.set({ [ASKED]: origin }),
+    tellBackground(),
+    isLoopback(hostOf(origin)) || requestHost(origin),
+  ]);
 }
 
-/** Call it straight from a click: browsers ask for a permission only then. */
-export async function addSite(origin: string): Promise<boolean> {
-  const asking = isLoopback(hostOf(origin)) || browser.permissions.request({ origins: [patternOf(origin)] });
-  // Noted before the answer, because the browser's prompt closes the popup. A refused site is dropped at the next sync.
-  const sites = unique([...(await readSetting(store, 'sites')), origin]);
-  await writeSetting(store, 'sites', sites);
-  const granted = await asking;
-  await saveSites(sites);
-  return granted;
+/** Asks for a host in order to call it. A yes must not pass for a yes to recording a site that was refused before. */
+export async function askToCallHost(address: string): Promise<void> {
+  await Promise.all([forgetAskedSite(), requestHost(address)]);
 }
 
 export async function removeSite(origin: string): Promise<void> {
   const sites = (await readSetting(store, 'sites')).filter((site) => site !== origin);
-  await saveSites(sites);
+  await writeSetting(store, 'sites', sites);
+  await tellBackground();
   const stillNeeded = isLoopback(hostOf(origin)) || sites.map(patternOf).includes(patternOf(origin));
   if (!stillNeeded) await browser.permissions.remove({ origins: [patternOf(origin)] });
 }
