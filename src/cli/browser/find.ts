@@ -5,6 +5,7 @@ import { Browser, detectBrowserPlatform, getInstalledBrowsers, install, resolveB
 import { explain } from '../../core/text.ts';
 import { warn } from '../output.ts';
 import { homeFolder } from '../paths.ts';
+import { snapFolder } from './snap.ts';
 
 const COMMANDS = [
   'chromium',
@@ -36,7 +37,13 @@ function installedBrowser(): string | undefined {
     (folder) => folder !== undefined,
   );
   const programs = WINDOWS_PROGRAMS.flatMap((program) => programFolders.map((folder) => path.join(folder, program)));
-  return COMMANDS.map(onPath).find(Boolean) ?? [...MAC_APPS, ...programs].find(existsSync);
+  const found = [...COMMANDS.flatMap((command) => onPath(command) ?? []), ...MAC_APPS, ...programs].filter(existsSync);
+  // A snap cannot reach the usual profile, so it comes last, unless it already holds the user's recordings.
+  const holdsRecordings = (browser: string) => {
+    const folder = snapFolder(browser);
+    return folder !== undefined && existsSync(path.join(folder, 'profile'));
+  };
+  return found.find(holdsRecordings) ?? found.find((browser) => !snapFolder(browser)) ?? found[0];
 }
 
 /** Gives the command's path, or undefined where this user cannot install Debian packages. */

@@ -1,6 +1,8 @@
-import puppeteer, { type Browser } from 'puppeteer-core';
+import puppeteer, { type Browser, type Page } from 'puppeteer-core';
 import { built } from '../paths.ts';
+import { whyNotStarted } from './failure.ts';
 import { isRoot } from './find.ts';
+import { installLastingly } from './install.ts';
 import { pinInNewProfile } from './profile.ts';
 
 export interface Launch {
@@ -17,7 +19,8 @@ export interface Session {
   viewerUrl: string;
 }
 
-/** Starts a browser with the extension. It is loaded over the pipe, because Chrome ignores `--load-extension`. */
+const goesWithoutSandbox = () => isRoot() || process.env.CREW_RECORDER_NO_SANDBOX === '1';
+
 export async function launchWithExtension({
   executablePath,
   profile,
@@ -26,20 +29,34 @@ export async function launchWithExtension({
   extension = built('chrome'),
 }: Launch): Promise<Session> {
   await pinInNewProfile(profile, extension);
-  const browser = await puppeteer.launch({
-    executablePath,
-    headless,
-    userDataDir: profile,
-    pipe: true,
-    enableExtensions: true,
-    defaultViewport: null,
-    // Watching the network would have the browser keep a second copy of every body.
-    networkEnabled: false,
-    ignoreDefaultArgs: ['--enable-automation'],
-    args: [...(isRoot() ? ['--no-sandbox'] : []), '--disable-component-update', '--no-default-browser-check', ...args],
-  });
+  const flags = [
+    ...(goesWithoutSandbox() ? ['--no-sandbox'] : []),
+    '--disable-component-update',
+    '--no-default-browser-check',
+    ...args,
+  ];
+  const browser = await puppeteer
+    .launch({
+      executablePath,
+      headless,
+      userDataDir: profile,
+      pipe: true,
+      enableExtensions: true,
+      defaultViewport: null,
+      // Watching the network would have the browser keep a second copy of every body.
+      networkEnabled: false,
+      // Puppeteer would kill the browser with its settings unsaved. It ends in good order when the pipe closes.
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+      ignoreDefaultArgs: ['--enable-automation'],
+      args: flags,
+    })
+    .catch(async (error) => {
+      throw new Error(await whyNotStarted(executablePath, profile, flags, error));
+    });
   try {
-    const id = await browser.installExtension(extension);
+    const id = await installLastingly(browser, extension);
     return { browser, viewerUrl: `chrome-extension://${id}/viewer/index.html` };
   } catch (error) {
     await browser.close();
@@ -47,12 +64,8 @@ export async function launchWithExtension({
   }
 }
 
-/** The viewer's tab. The extension opens one itself when it is first installed. */
-export async function viewerTab({ browser, viewerUrl }: Session) {
-  const opened = await browser
-    .waitForTarget((target) => target.url().startsWith(viewerUrl), { timeout: 1500 })
-    .catch(() => null);
-  const page = (await opened?.page()) ?? (await browser.newPage());
-  if (!opened) await page.goto(viewerUrl);
+export async function viewerTab({ browser, viewerUrl }: Session): Promise<Page> {
+  const page = await browser.newPage();
+  await page.goto(viewerUrl);
   return page;
 }

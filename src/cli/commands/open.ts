@@ -1,9 +1,8 @@
-import path from 'node:path';
 import { Command } from 'commander';
 import { APP_URL } from '../../line-chat-maker/app.ts';
 import { loadRun } from '../files.ts';
 import { print } from '../output.ts';
-import { built, homeFolder } from '../paths.ts';
+import { built } from '../paths.ts';
 import { summaryLines } from '../summary.ts';
 
 /** Slow enough to watch the viewer follow along. */
@@ -21,6 +20,7 @@ async function open(options: { practice?: boolean; browser?: string }): Promise<
   // Loaded here, so that the other commands start without them.
   const { findBrowser } = await import('../browser/find.ts');
   const { launchWithExtension, viewerTab } = await import('../browser/launch.ts');
+  const { preparePlaces } = await import('../browser/places.ts');
   const { recordPracticeRun } = await import('../browser/practice-run.ts');
   const { startPractice } = await import('../../practice/server.ts');
 
@@ -30,15 +30,16 @@ async function open(options: { practice?: boolean; browser?: string }): Promise<
   if (headless) print('There is no display, so this records one scripted practice run without a window.');
   else if (!usesApp && !asksPractice) print(`${APP_URL} cannot be reached, so this opens the scripted practice page.`);
 
-  const profile = path.join(homeFolder(), 'profile');
-  const session = await launchWithExtension({ executablePath: await findBrowser(options.browser), profile, headless });
+  const executablePath = await findBrowser(options.browser);
+  const { profile, exports, extension } = await preparePlaces(executablePath, built('chrome'));
+  const session = await launchWithExtension({ executablePath, profile, extension, headless });
   const { browser } = session;
   const closed = new Promise((resolve) => browser.once('disconnected', resolve));
   const practice = usesApp ? null : await startPractice(built('practice'), headless ? 0 : PRACTICE_THINK_MS);
-  const places = [`Profile:   ${profile}`, `Extension: ${built('chrome')}`];
+  const places = [`Profile:   ${profile}`, `Extension: ${extension}`];
   try {
     if (practice && headless) {
-      const file = await recordPracticeRun(session, practice.url, path.join(homeFolder(), 'exports'));
+      const file = await recordPracticeRun(session, practice.url, exports);
       print('', ...summaryLines(await loadRun(file)), '', `Recording: ${file}`, ...places);
       return;
     }
@@ -65,6 +66,6 @@ export const openCommand = new Command('open')
   )
   .addHelpText(
     'after',
-    '\nThe profile is in ~/.crew-recorder, or in CREW_RECORDER_HOME.\nWith no display, this records one practice run, exports it and prints its summary.',
+    '\nThe profile is in ~/.crew-recorder, or in CREW_RECORDER_HOME. With a snap it is under ~/snap.\nWith no display, this records one practice run, exports it and prints its summary.',
   )
   .action(open);

@@ -1,0 +1,38 @@
+import type { Browser } from 'puppeteer-core';
+import { warn } from '../output.ts';
+
+/** What the browser's extensions page can do. */
+declare const chrome: {
+  developerPrivate: {
+    updateProfileConfiguration(update: { inDeveloperMode: boolean }): Promise<void>;
+    getProfileConfiguration(): Promise<{ inDeveloperMode: boolean }>;
+    reload(id: string, options: object): Promise<{ error: string } | undefined>;
+  };
+};
+
+/** Runs in the extensions page, and gives the reason where it fails. */
+async function reloadAsDeveloper(id: string): Promise<string | undefined> {
+  const { developerPrivate } = chrome;
+  await developerPrivate.updateProfileConfiguration({ inDeveloperMode: true });
+  // Without developer mode, a reload would switch the extension off.
+  if (!(await developerPrivate.getProfileConfiguration()).inDeveloperMode) return 'developer mode is not allowed';
+  // With `populateErrorForUnpacked`, the answer waits until the extension is back.
+  return (await developerPrivate.reload(id, { failQuietly: true, populateErrorForUnpacked: true }))?.error;
+}
+
+/**
+ * Loads the extension as it now is on disk, and gives its id. That goes over the pipe, because Chrome ignores
+ * `--load-extension`. At its next start the browser would drop the permissions of one loaded that way, and so the added
+ * sites. A reload makes it an ordinary unpacked extension.
+ */
+export async function installLastingly(browser: Browser, extension: string): Promise<string> {
+  const id = await browser.installExtension(extension);
+  const settings = await browser.newPage();
+  // The page's own interface is not needed, and takes most of the time.
+  await settings.setJavaScriptEnabled(false);
+  await settings.goto('chrome://extensions');
+  const failure = await settings.evaluate(reloadAsDeveloper, id);
+  if (failure) warn(`Warning: this browser will forget the sites that you add when it closes: ${failure}.`);
+  await settings.close();
+  return id;
+}
