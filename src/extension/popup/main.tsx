@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import browser from 'webextension-polyfill';
-import { titleOf } from '../../core/recording/names.ts';
+import { fullTitleOf } from '../../core/recording/names.ts';
 import { languageOf, plural } from '../../core/text.ts';
 import { APP_URL } from '../../line-chat-maker/app.ts';
 import { onStoreChange } from '../../store/changes.ts';
@@ -60,7 +60,7 @@ function Popup({ state }: { state: State }) {
       </p>
       {run && (
         <p>
-          <strong>{titleOf(run)}</strong>
+          <strong>{fullTitleOf(run)}</strong>
           <br />
           <span class="muted">{t(plural(run.calls, 'call'), `${run.calls} 次呼叫`)}</span>
         </p>
