@@ -1,13 +1,26 @@
 // The store keeps a bench as an opaque record. Its shape belongs to the bench layer, which checks it on the way out.
+import { UserError } from '../core/text.ts';
 import type { Store } from './database.ts';
 
-export const listBenches = async (store: Store): Promise<unknown[]> => (await store.database()).getAll('benches');
+export interface StoredBench {
+  id: string;
+}
 
-export const getBench = async (store: Store, id: string): Promise<unknown> =>
+export const listBenches = async (store: Store): Promise<StoredBench[]> => (await store.database()).getAll('benches');
+
+export const getBench = async (store: Store, id: string): Promise<StoredBench | undefined> =>
   (await store.database()).get('benches', id);
 
-export async function putBench(store: Store, bench: { id: string }): Promise<void> {
+export async function putBench(store: Store, bench: StoredBench): Promise<void> {
   await (await store.database()).put('benches', bench);
+  store.announce(null);
+}
+
+/** Saves a running bench. It fails where the bench was deleted meanwhile, which a save must not undo. */
+export async function updateBench(store: Store, bench: StoredBench): Promise<void> {
+  const { store: benches, done } = (await store.database()).transaction('benches', 'readwrite');
+  if (!(await benches.getKey(bench.id))) throw new UserError('The bench was deleted.', '評測已被刪除。');
+  await Promise.all([benches.put(bench), done]);
   store.announce(null);
 }
 

@@ -1,14 +1,18 @@
 import { useState } from 'preact/hooks';
-import browser from 'webextension-polyfill';
 import { count } from '../../src/core/text.ts';
-import { removeSite } from '../../src/extension/protocol/sites.ts';
-import { countRuns, deleteEverything } from '../../src/store/runs.ts';
+import { askToAddSite, removeSite } from '../../src/extension/protocol/sites.ts';
+import { listBenches } from '../../src/store/benches.ts';
+import { listBin } from '../../src/store/bin.ts';
+import { countRuns } from '../../src/store/runs.ts';
 import { readSetting } from '../../src/store/settings.ts';
 import { store } from '../../src/store/shared.ts';
 import { size } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Card, Figures, FileButton, Loading, Problem } from '../shared/parts.tsx';
-import { exportArchive, removeStagedArchive } from './archive.ts';
+import { href } from '../shared/router.ts';
+import { exportArchive } from './archive.ts';
+import { forgetWaitingSite, waitingSites } from './archive-sites.ts';
+import { wipe } from './archive-wipe.ts';
 import { Dialog } from './Dialog.tsx';
 import { importFiles } from './import.ts';
 import { saving } from './run-actions.ts';
@@ -17,16 +21,12 @@ import { attempt } from './toasts.tsx';
 
 const readStorage = async () => ({
   runs: await countRuns(store),
+  binned: (await listBin(store)).length,
+  benches: (await listBenches(store)).length,
   used: (await navigator.storage.estimate()).usage ?? 0,
   sites: await readSetting(store, 'sites'),
+  waiting: await waitingSites(),
 });
-
-const wipe = () =>
-  attempt(t('Deleting…', '刪除中…'), async () => {
-    await browser.storage.local.clear();
-    await deleteEverything(store);
-    await removeStagedArchive(0);
-  });
 
 export function StoragePage() {
   const { value, error } = useStored(readStorage, []);
@@ -48,6 +48,13 @@ export function StoragePage() {
             '錄製內容只存在這個瀏覽器設定檔裡。移除擴充功能會一併刪除，請先匯出。',
           )}
         </p>
+        <p class="muted">
+          {t(
+            `An archive holds the runs, the bin (${count(value.binned)}), the splits and merges, the benches (${count(value.benches)}), the role names and the added sites. `,
+            `封存檔包含跑程、垃圾桶（${count(value.binned)}）、分割與合併紀錄、評測（${count(value.benches)}）、角色名稱，以及新增的網站。`,
+          )}
+          <a href={href('bin')}>{t('Open the bin', '開啟垃圾桶')}</a>
+        </p>
         <div class="row">
           <button type="button" class="primary" onClick={() => attempt(t('Exporting…', '匯出中…'), exportArchive)}>
             {t('Export everything', '全部匯出')}
@@ -62,9 +69,25 @@ export function StoragePage() {
         {value.sites.map((site) => (
           <div key={site} class="row">
             <code class="grow">{site}</code>
-            <button type="button" onClick={() => saving(() => removeSite(site))}>
+            <button type="button" onClick={() => saving(() => removeSite(site).then(() => forgetWaitingSite(site)))}>
               {t('Stop recording', '停止錄製')}
             </button>
+          </div>
+        ))}
+        {value.waiting.map((site) => (
+          <div key={site} class="stack tight">
+            <p>
+              <code>{site}</code>{' '}
+              <span class="muted">{t('From an archive; not recorded yet.', '來自封存檔，尚未錄製。')}</span>
+            </p>
+            <div class="row">
+              <button type="button" onClick={() => saving(() => askToAddSite(site))}>
+                {t('Allow recording', '允許錄製')}
+              </button>
+              <button type="button" class="quiet" onClick={() => saving(() => forgetWaitingSite(site))}>
+                {t('Forget', '移除')}
+              </button>
+            </div>
           </div>
         ))}
         <p class="muted">
@@ -78,11 +101,20 @@ export function StoragePage() {
         <Dialog
           title={t('Delete everything?', '要全部刪除嗎？')}
           confirm={t('Delete everything', '全部刪除')}
-          onConfirm={wipe}
+          onConfirm={() => attempt(t('Deleting…', '刪除中…'), wipe)}
           onClose={() => setAsking(false)}
         >
           <p>
-            {t('Every run and every bench goes. This cannot be undone.', '所有跑程與評測都會被刪除，而且無法復原。')}
+            {t(
+              'Every run goes, with the bin, the benches and the role names. This cannot be undone. Added sites stay recorded.',
+              '所有跑程、垃圾桶、評測與角色名稱都會被刪除，而且無法復原。新增的網站仍會繼續錄製。',
+            )}
+          </p>
+          <p>
+            {t(
+              'If you have just exported, wait until the browser has finished saving the archive.',
+              '如果剛剛才匯出，請等瀏覽器把封存檔存完。',
+            )}
           </p>
         </Dialog>
       )}

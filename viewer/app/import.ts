@@ -1,74 +1,59 @@
-import { benchFromJson, isBenchJson } from '../../src/bench/bench.ts';
-import type { Bytes } from '../../src/core/bytes.ts';
-import { readJsonFile } from '../../src/core/files.ts';
-import { explain, plural, say, type Text } from '../../src/core/text.ts';
-import { readRunJson } from '../../src/line-chat-maker/read-file.ts';
-import { importRecording } from '../../src/store/save.ts';
+import { type Imported, importAll, type Source } from '../../src/archive/import.ts';
+import { summaryOf } from '../../src/archive/summary.ts';
+import { isZip } from '../../src/core/files.ts';
+import { unique } from '../../src/core/json.ts';
+import { UserError } from '../../src/core/text.ts';
 import { store } from '../../src/store/shared.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
-import { importBench } from './bench/stored.ts';
+import { observing } from './archive-observer.ts';
+import { restoreSites } from './archive-sites.ts';
 import { bytesOfFile } from './files.ts';
 import { attempt, type Report, tell } from './toasts.tsx';
-import type { ZipEntry } from './zip.ts';
 
-export interface Source extends ZipEntry {
-  /** The grid, where it is kept apart from a recording that lost it. */
-  picture?(): Promise<Bytes | null>;
+const unreadable = (name: string, en: string, zh: string): Source[] => [
+  { name, read: () => Promise.reject(new UserError(en, zh)) },
+];
+
+async function sourcesInZip(file: File): Promise<Source[]> {
+  const entries = await (await import('./zip.ts')).zipEntries(file).catch(() => null);
+  if (!entries) return unreadable(file.name, 'The archive is damaged or cut short.', '壓縮檔已損壞或不完整。');
+  const sources = entries.filter(({ name }) => /\.(json|har)$/i.test(name) && !name.startsWith('__MACOSX/'));
+  if (sources.length > 0) return sources;
+  return unreadable(file.name, 'The archive holds no recording, HAR or bench.', '壓縮檔裡沒有錄製檔、HAR 或評測。');
 }
 
-async function sourcesIn(file: File): Promise<Source[]> {
-  if (!/\.zip$/i.test(file.name)) return [{ name: file.name, read: () => bytesOfFile(file) }];
-  try {
-    const entries = await (await import('./zip.ts')).zipEntries(file);
-    return entries.filter(({ name }) => /\.(json|har)$/i.test(name) && !name.startsWith('__MACOSX/'));
-  } catch {
-    const cause = tr(say('The archive is damaged or cut short.', '壓縮檔已損壞或不完整。'));
-    return [{ name: file.name, read: () => Promise.reject(new Error(cause)) }];
+/** Each archive is a batch of its own, and the loose files are the last. */
+async function batchesOf(files: File[]): Promise<Source[][]> {
+  const archives: Source[][] = [];
+  const loose: Source[] = [];
+  for (const file of files) {
+    // What cannot be read at all, as a dropped folder, is named when its turn comes.
+    const head = await bytesOfFile(file.slice(0, 4)).catch(() => new Uint8Array());
+    if (isZip(head) || /\.zip$/i.test(file.name)) archives.push(await sourcesInZip(file));
+    else loose.push({ name: file.name, read: () => bytesOfFile(file) });
   }
+  return [...archives, loose];
 }
 
-async function importOne({ name, read, picture }: Source): Promise<{ address: string; added: boolean; notes: Text[] }> {
-  const value = readJsonFile(await read());
-  if (isBenchJson(value)) {
-    const bench = benchFromJson(value);
-    return { ...(await importBench(bench)), address: href('bench', bench.id), notes: [] };
-  }
-  const { recording, notes } = readRunJson(value, name.split('/').at(-1));
-  const { id, added } = await importRecording(store, {
-    ...recording,
-    picture: recording.picture ?? (await picture?.()) ?? null,
+/** It gives the address of what there is to see: the last thing that was read, unless a site awaits the user. */
+async function importBatches(batches: Source[][], report: Report): Promise<string | null> {
+  const imports: Imported[] = [];
+  await observing(report, async (observer) => {
+    for (const sources of batches) imports.push(await importAll(store, sources, observer));
   });
-  return { address: href('run', id), added, notes };
+  const { added, waiting } = await restoreSites(unique(imports.flatMap(({ sites }) => sites)));
+  const summary = summaryOf(imports, { added, waiting });
+  if (summary) tell({ text: tr(summary) });
+  if (waiting.length > 0) return href('storage');
+  const last = imports.flatMap(({ items }) => items).findLast(({ isInBin }) => !isInBin);
+  return last ? href(last.kind, last.id) : null;
 }
 
-/** One bad file is named, and stops no other. It gives the address of the last thing that was read. */
-export async function importSources(sources: Source[], report: Report): Promise<string | null> {
-  const problems: string[] = [];
-  let [added, known] = [0, 0];
-  let address: string | null = null;
-  for (const [position, source] of sources.entries()) {
-    const { name } = source;
-    report(position, sources.length);
-    try {
-      const outcome = await importOne(source);
-      problems.push(...outcome.notes.map((note) => `${name}: ${tr(note)}`));
-      address = outcome.address;
-      if (outcome.added) added++;
-      else known++;
-    } catch (error) {
-      problems.push(`${name}: ${tr(explain(error))}`);
-    }
-  }
-  if (problems.length > 0) tell({ text: problems.join('\n'), isError: true });
-  const already = known ? t(` ${known} already here.`, `${known} 個原本就有。`) : '';
-  if (address || problems.length === 0)
-    tell({ text: t(`Imported ${plural(added, 'file')}.`, `已匯入 ${added} 個檔案。`) + already });
-  return address;
-}
+export const importSources = (sources: Source[], report: Report): Promise<unknown> => importBatches([sources], report);
 
 export const importFiles = (files: File[]): Promise<void> =>
   attempt(t('Importing…', '匯入中…'), async (report) => {
-    const address = await importSources((await Promise.all(files.map(sourcesIn))).flat(), report);
+    const address = await importBatches(await batchesOf(files), report);
     if (address) go(address);
   });

@@ -6,7 +6,7 @@ import { hostOf } from '../../../src/core/endpoints.ts';
 import { slug } from '../../../src/core/recording/names.ts';
 import { UserError } from '../../../src/core/text.ts';
 import { planSiteBench } from '../../../src/publish/site-bench.ts';
-import { deleteBench, getBench, putBench } from '../../../src/store/benches.ts';
+import { getBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
 import { BenchResults } from '../../bench/Results.tsx';
 import { benchTitle } from '../../bench/title.ts';
@@ -14,19 +14,17 @@ import { dateTime, joined } from '../../shared/format.ts';
 import { useAsync } from '../../shared/hooks.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Loading, Problem } from '../../shared/parts.tsx';
-import { go, href } from '../../shared/router.ts';
 import { Dialog } from '../Dialog.tsx';
 import { Choice } from '../Field.tsx';
 import { download } from '../files.ts';
-import { saving } from '../run-actions.ts';
 import { ShowcaseDialog } from '../ShowcaseDialog.tsx';
 import { deliver } from '../site/deliver.ts';
 import { isReady, PlanView } from '../site/PlanView.tsx';
 import { SiteChoice, useSite } from '../site/SiteChoice.tsx';
 import { useStored } from '../store-hooks.ts';
-import { tell } from '../toasts.tsx';
 import { activities } from './running.ts';
 import { StartDialog } from './StartDialog.tsx';
+import { removeBench } from './stored.ts';
 
 function PublishBenchDialog({ bench, onClose }: { bench: Bench; onClose(): void }) {
   const chosen = useSite();
@@ -59,13 +57,6 @@ async function loadBench(id: string): Promise<Bench> {
     throw new UserError('This bench is not here. It may have been deleted.', '找不到這個評測，可能已被刪除。');
   return benchFromJson(stored);
 }
-
-const remove = (bench: Bench) =>
-  saving(async () => {
-    await deleteBench(store, bench.id);
-    go(href('bench'));
-    tell({ text: t('Deleted the bench.', '已刪除評測。'), undo: () => putBench(store, bench) });
-  });
 
 export function BenchPage({ id, path }: { id: string; path: string[] }) {
   const { value: bench, error } = useStored(() => loadBench(id), [id]);
@@ -106,7 +97,7 @@ export function BenchPage({ id, path }: { id: string; path: string[] }) {
               <button type="button" class="quiet" onClick={() => setDialog('publish')}>
                 {t('Publish', '發布')}
               </button>
-              <button type="button" class="quiet danger" onClick={() => remove(bench)}>
+              <button type="button" class="quiet danger" onClick={() => removeBench(bench)}>
                 {t('Delete', '刪除')}
               </button>
             </>

@@ -1,18 +1,11 @@
 import { useState } from 'preact/hooks';
-import { plannedCalls } from '../../../src/bench/bench.ts';
-import { benchTitle } from '../../bench/title.ts';
-import { dateTime, joined } from '../../shared/format.ts';
 import { t } from '../../shared/language.ts';
-import { Card, Problem } from '../../shared/parts.tsx';
-import { href } from '../../shared/router.ts';
-import { useStored } from '../store-hooks.ts';
+import { BenchList } from './BenchList.tsx';
 import { draftCases, draftPrompts, toCase } from './draft.ts';
 import { CaseEditor, FromRun, PromptEditor } from './Editors.tsx';
 import { StartDialog } from './StartDialog.tsx';
-import { loadBenches } from './stored.ts';
 
 export function SetupPage() {
-  const { value: benches = [], error } = useStored(loadBenches, []);
   const [isStarting, setStarting] = useState(false);
   const prompts = draftPrompts.value;
   const cases = draftCases.value.flatMap((one) => toCase(one) ?? []);
@@ -31,21 +24,7 @@ export function SetupPage() {
           '修改評審之前，先讓新舊提示對壞劇本和好劇本各評幾次，看看兩者是不是真的有差。',
         )}
       </p>
-      <Problem error={error} />
-      {benches.length > 0 && (
-        <Card title={t('Results', '評測結果')}>
-          <ul class="plain call-list">
-            {benches.map((bench) => (
-              <li key={bench.id} class="call-line">
-                <a href={href('bench', bench.id)}>{benchTitle(bench)}</a>
-                <span class="muted">
-                  {joined(dateTime(bench.at), bench.model, `${bench.trials.length}/${plannedCalls(bench)}`)}
-                </span>
-              </li>
-            ))}
-          </ul>
-        </Card>
-      )}
+      <BenchList />
       <FromRun />
       <div class="columns">
         <PromptEditor />

@@ -8,6 +8,11 @@ export type DraftCase = Omit<Case, 'max'> & { caps: string };
 export const draftPrompts = signal<Prompt[]>([]);
 export const draftCases = signal<DraftCase[]>([]);
 
+export function clearDraft(): void {
+  draftPrompts.value = [];
+  draftCases.value = [];
+}
+
 export function addPrompt({ name, text }: Prompt): void {
   const isTaken = draftPrompts.value.some((other) => other.name === name);
   draftPrompts.value = [

@@ -5,7 +5,7 @@ import { type Bench, benchFromJson } from '../../../src/bench/bench.ts';
 import type { Judge } from '../../../src/bench/judge.ts';
 import { runBench } from '../../../src/bench/runner.ts';
 import { explain, say, type Text } from '../../../src/core/text.ts';
-import { getBench, putBench } from '../../../src/store/benches.ts';
+import { getBench, updateBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
 
 export interface Activity {
@@ -29,11 +29,11 @@ async function work(id: string, repeats: number, judge: Judge): Promise<Text | n
   show(null);
   // Read again inside the lock, since another viewer may have added to it.
   const bench = benchFromJson({ ...benchFromJson(await getBench(store, id)), repeats });
-  await putBench(store, bench);
+  await updateBench(store, bench);
   const { halt } = await runBench(bench, {
     judge,
     stop: stopper.signal,
-    save: (current) => putBench(store, current).then(() => stopper.signal.aborted || show(null)),
+    save: (current) => updateBench(store, current).then(() => stopper.signal.aborted || show(null)),
     onWait: (ms) =>
       show(
         say(

@@ -1,15 +1,18 @@
-import { answeredTrials, type Bench, benchFromJson } from '../../../src/bench/bench.ts';
-import { getBench, listBenches, putBench } from '../../../src/store/benches.ts';
+import { storedBenches } from '../../../src/archive/benches.ts';
+import type { Bench } from '../../../src/bench/bench.ts';
+import { deleteBench, putBench, type StoredBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
+import { t } from '../../shared/language.ts';
+import { go, href } from '../../shared/router.ts';
+import { saving } from '../run-actions.ts';
+import { tell } from '../toasts.tsx';
 
-/** Newest first. */
-export const loadBenches = async (): Promise<Bench[]> =>
-  (await listBenches(store)).map(benchFromJson).sort((a, b) => b.at - a.at);
+/** Those that can be read, newest first. */
+export const loadBenches = async (): Promise<Bench[]> => (await storedBenches(store)).benches;
 
-/** Of two copies of one bench, the one with more replies is kept. */
-export async function importBench(bench: Bench): Promise<{ added: boolean }> {
-  const stored = await getBench(store, bench.id);
-  if (!stored || answeredTrials(benchFromJson(stored)).length < answeredTrials(bench).length)
-    await putBench(store, bench);
-  return { added: !stored };
-}
+export const removeBench = (bench: StoredBench): Promise<void> =>
+  saving(async () => {
+    await deleteBench(store, bench.id);
+    go(href('bench'));
+    tell({ text: t('Deleted the bench.', '已刪除評測。'), undo: () => putBench(store, bench) });
+  });

@@ -1,0 +1,56 @@
+import { writeBench } from '../bench/results.ts';
+import type { Body } from '../core/bytes.ts';
+import { writeLargeJsonFile } from '../core/large-json.ts';
+import { shortName, titleOf } from '../core/recording/names.ts';
+import { recordingFile } from '../core/recording/write.ts';
+import { explain, say, type Text } from '../core/text.ts';
+import { listBin } from '../store/bin.ts';
+import type { Store } from '../store/database.ts';
+import { loadRecording } from '../store/load.ts';
+import { allRegroupings } from '../store/regroup.ts';
+import { getRunRow, listRunIds } from '../store/runs.ts';
+import { readSetting } from '../store/settings.ts';
+import { storedBenches } from './benches.ts';
+import { isEmpty, MANIFEST_FILE, type Manifest, manifestToJson } from './manifest.ts';
+import type { Observer } from './observer.ts';
+
+export type ArchiveFile = [name: string, content: Body];
+
+const leftOut = (cause: Text): Text => say(`Left out of the archive. ${cause.en}`, `未放入封存檔。${cause.zh}`);
+
+async function readManifest(store: Store): Promise<Manifest> {
+  return {
+    bin: Object.fromEntries((await listBin(store)).map(({ id, deletedAt = store.now() }) => [id, deletedAt])),
+    regroupings: await allRegroupings(store),
+    roleNames: await readSetting(store, 'roleNames'),
+    sites: await readSetting(store, 'sites'),
+  };
+}
+
+async function runFile(store: Store, id: string, folder: string, observer: Observer): Promise<ArchiveFile | null> {
+  try {
+    const recording = await loadRecording(store, id);
+    return recording && [`${folder}/run-${shortName(recording)}-${id}.json`, recordingFile(recording)];
+  } catch (error) {
+    const row = await getRunRow(store, id);
+    observer.onProblem(row ? titleOf(row) : id, leftOut(explain(error)));
+    return null;
+  }
+}
+
+/** All that the user made, one file at a time, so that memory never holds two runs. */
+export async function* archiveFiles(store: Store, observer: Observer): AsyncGenerator<ArchiveFile> {
+  const [manifest, listed] = await Promise.all([readManifest(store), listRunIds(store)]);
+  if (!isEmpty(manifest)) yield [MANIFEST_FILE, writeLargeJsonFile(manifestToJson(manifest))];
+
+  const ids = [...new Set([...listed, ...Object.keys(manifest.bin)])];
+  for (const [position, id] of ids.entries()) {
+    observer.onProgress(position, ids.length);
+    const file = await runFile(store, id, Object.hasOwn(manifest.bin, id) ? 'bin' : 'runs', observer);
+    if (file) yield file;
+  }
+
+  const { benches, invalid } = await storedBenches(store);
+  for (const { record, cause } of invalid) observer.onProblem(`bench-${record.id}`, leftOut(cause));
+  for (const bench of benches) yield [`benches/bench-${bench.id}.json`, writeBench(bench)];
+}

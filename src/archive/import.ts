@@ -1,0 +1,110 @@
+import * as v from 'valibot';
+import { benchFromJson, isBenchJson } from '../bench/bench.ts';
+import type { Bytes } from '../core/bytes.ts';
+import { validate } from '../core/files.ts';
+import { readLargeJsonFile } from '../core/large-json.ts';
+import type { Recording } from '../core/recording/types.ts';
+import { explain } from '../core/text.ts';
+import { readRunJson } from '../line-chat-maker/read-file.ts';
+import type { Store } from '../store/database.ts';
+import { restoreRegroupings } from '../store/regroup.ts';
+import { getRunRow } from '../store/runs.ts';
+import { importRecording } from '../store/save.ts';
+import { readSetting } from '../store/settings.ts';
+import { importBench } from './benches.ts';
+import { ARCHIVE_FORMAT, emptyManifest, MANIFEST_FILE, type Manifest, manifestFromJson } from './manifest.ts';
+import type { Observer } from './observer.ts';
+import { type Naming, restoreRoleNames } from './role-names.ts';
+
+/** A file, or an entry of a zip. */
+export interface Source {
+  name: string;
+  /** When an archive's entry was written. */
+  savedAt?: number;
+  read(): Promise<Bytes>;
+  /** Adds what is kept apart from the recording, as a site keeps its grid. */
+  complete?(recording: Recording): Promise<Recording>;
+}
+
+export interface ImportedItem {
+  kind: 'run' | 'bench';
+  id: string;
+  outcome: 'added' | 'updated' | 'same';
+  isInBin: boolean;
+  naming?: Naming;
+}
+
+export interface Imported {
+  items: ImportedItem[];
+  /** How many remembered role names were added or changed. */
+  roleNames: number;
+  /** The archive's added sites that are not recorded here. Adding one takes a permission, which is the caller's to get. */
+  sites: string[];
+}
+
+const baseName = ({ name }: Source) => name.split('/').at(-1);
+
+/** Null where the archive is of a newer version: nothing of it is then restored. */
+async function openManifest(source: Source, observer: Observer): Promise<Manifest | null> {
+  const report = (error: unknown) => observer.onProblem(source.name, explain(error));
+  let value: unknown;
+  try {
+    value = validate(v.looseObject({}), await readLargeJsonFile(await source.read()));
+  } catch (error) {
+    report(error);
+    return emptyManifest();
+  }
+  try {
+    return manifestFromJson(ARCHIVE_FORMAT.upgrade(value), report);
+  } catch (error) {
+    report(error);
+    return null;
+  }
+}
+
+async function importOne(
+  store: Store,
+  source: Source,
+  deletedAtOf: (id: string) => number | undefined,
+  observer: Observer,
+): Promise<ImportedItem> {
+  const value = await readLargeJsonFile(await source.read());
+  if (isBenchJson(value)) {
+    const bench = benchFromJson(value);
+    return { kind: 'bench', id: bench.id, outcome: await importBench(store, bench), isInBin: false };
+  }
+  const { recording: read, notes } = readRunJson(value, baseName(source));
+  const recording = (await source.complete?.(read)) ?? read;
+  const dates = { savedAt: source.savedAt, deletedAt: deletedAtOf(recording.id) };
+  const { id, outcome } = await importRecording(store, recording, dates);
+  for (const note of notes) observer.onProblem(source.name, note);
+  const isInBin = (await getRunRow(store, id))?.deletedAt !== undefined;
+  return { kind: 'run', id, outcome, isInBin, naming: { page: recording.page, roleNames: recording.roleNames } };
+}
+
+/** Imports the entries of one archive, or some loose files. One that is bad is named, and stops no other. */
+export async function importAll(store: Store, sources: Source[], observer: Observer): Promise<Imported> {
+  const manifestSource = sources.find((source) => baseName(source) === MANIFEST_FILE);
+  const manifest = manifestSource ? await openManifest(manifestSource, observer) : emptyManifest();
+  if (!manifest) return { items: [], roleNames: 0, sites: [] };
+
+  const dates = new Map(Object.entries(manifest.bin));
+  const files = sources.filter((source) => source !== manifestSource);
+  const items: ImportedItem[] = [];
+  for (const [position, source] of files.entries()) {
+    observer.onProgress(position, files.length);
+    // The folder keeps a deleted run in the bin even where the manifest has lost its date.
+    const undated = manifestSource && /(^|\/)bin\/[^/]+$/.test(source.name) ? store.now() : undefined;
+    try {
+      items.push(await importOne(store, source, (id) => dates.get(id) ?? undated, observer));
+    } catch (error) {
+      observer.onProblem(source.name, explain(error));
+    }
+  }
+
+  if (manifest.regroupings.length > 0) await restoreRegroupings(store, manifest.regroupings);
+  const news = items.flatMap(({ outcome, naming }) => (outcome !== 'same' && naming ? [naming] : []));
+  const roleNames = await restoreRoleNames(store, manifest.roleNames, news);
+  const recorded = await readSetting(store, 'sites');
+  return { items, roleNames, sites: manifest.sites.filter((site) => !recorded.includes(site)) };
+}

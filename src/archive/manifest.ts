@@ -1,0 +1,47 @@
+// What an archive holds besides the files of its runs and benches.
+import * as v from 'valibot';
+import { validate } from '../core/files.ts';
+import { timeSchema } from '../core/recording/schema.ts';
+import { fileFormat } from '../core/upgrade.ts';
+import { regroupingSchema } from '../store/regroup.ts';
+
+export const MANIFEST_FILE = 'crew-recorder-archive.json';
+export const ARCHIVE_FORMAT = fileFormat((file) => file.crewRecorderArchive, []);
+
+const origin = v.pipe(
+  v.string(),
+  v.check(
+    (text) => /^https?:\/\/[^*]+$/.test(text) && URL.canParse(text) && new URL(text).origin === text,
+    'an origin',
+  ),
+);
+
+const PARTS = {
+  /** When each run under bin/ was deleted, by its id. */
+  bin: v.optional(v.record(v.string(), timeSchema), () => ({})),
+  regroupings: v.optional(v.array(regroupingSchema), () => []),
+  roleNames: v.optional(v.record(v.string(), v.record(v.string(), v.string())), () => ({})),
+  sites: v.optional(v.array(origin), () => []),
+};
+
+export type Manifest = { [Part in keyof typeof PARTS]: v.InferOutput<(typeof PARTS)[Part]> };
+
+export const emptyManifest = (): Manifest => ({ bin: {}, regroupings: [], roleNames: {}, sites: [] });
+
+export const isEmpty = (manifest: Manifest): boolean =>
+  Object.values(manifest).every((part) => Object.keys(part).length === 0);
+
+export const manifestToJson = (manifest: Manifest) => ({ crewRecorderArchive: ARCHIVE_FORMAT.version, ...manifest });
+
+/** A part that is wrong is reported and left empty, so that it costs no other part. */
+export function manifestFromJson(upgraded: unknown, onProblem: (error: unknown) => void): Manifest {
+  const manifest = emptyManifest();
+  for (const [name, schema] of Object.entries(PARTS)) {
+    try {
+      Object.assign(manifest, validate(v.object({ [name]: schema }), upgraded));
+    } catch (error) {
+      onProblem(error);
+    }
+  }
+  return manifest;
+}

@@ -1,0 +1,7 @@
+import type { Text } from '../core/text.ts';
+
+/** How an export or an import tells of its course. A problem is with one item, and the work goes on. */
+export interface Observer {
+  onProgress(done: number, total: number): void;
+  onProblem(item: string, cause: Text): void;
+}

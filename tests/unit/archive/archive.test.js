@@ -1,0 +1,230 @@
+import 'fake-indexeddb/auto';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { storedBenches } from '../../../src/archive/benches.ts';
+import { archiveFiles } from '../../../src/archive/export.ts';
+import { importAll } from '../../../src/archive/import.ts';
+import { MANIFEST_FILE } from '../../../src/archive/manifest.ts';
+import { summaryOf } from '../../../src/archive/summary.ts';
+import { benchFromJson } from '../../../src/bench/bench.ts';
+import { recordingFromJson } from '../../../src/core/recording/read.ts';
+import { recordingToJson } from '../../../src/core/recording/write.ts';
+import { deleteBench, putBench, updateBench } from '../../../src/store/benches.ts';
+import { deleteRuns, listBin } from '../../../src/store/bin.ts';
+import { connectionTo } from '../../../src/store/database.ts';
+import { loadRecording } from '../../../src/store/load.ts';
+import { allRegroupings, mergeRuns, regroupingsOf, reverseRegrouping } from '../../../src/store/regroup.ts';
+import { changeRun, deleteEverything, listRunIds } from '../../../src/store/runs.ts';
+import { importRecording } from '../../../src/store/save.ts';
+import { readSetting, writeSetting } from '../../../src/store/settings.ts';
+import { zipEntries, zipToBlob } from '../../../viewer/app/zip.ts';
+import { ROOT } from '../../support/files.js';
+import { fullRun } from '../../support/runs.js';
+
+const SITE = 'https://pipeline.test';
+const fixture = (name) => readFileSync(path.join(ROOT, 'tests/fixtures', name));
+const BENCH = benchFromJson(JSON.parse(fixture('bench-1.json')));
+
+let clock = Date.now();
+const newStore = () => ({ database: connectionTo(crypto.randomUUID()), announce() {}, now: () => (clock += 1000) });
+
+const addRun = (store, id, more = {}) =>
+  importRecording(store, { ...recordingFromJson(fullRun({ id, name: id })), ...more });
+
+function watch() {
+  const problems = [];
+  return { problems, onProgress() {}, onProblem: (item, cause) => problems.push(`${item}: ${cause.en}`) };
+}
+
+async function exported(store) {
+  const observer = watch();
+  return { zip: await zipToBlob(archiveFiles(store, observer)), problems: observer.problems };
+}
+
+async function restored(store, zip) {
+  const observer = watch();
+  const imported = await importAll(store, await zipEntries(zip), observer);
+  return { ...imported, problems: observer.problems, message: summaryOf([imported], { added: [], waiting: [] })?.en };
+}
+
+async function contents(store) {
+  const bin = (await listBin(store)).map(({ id, deletedAt }) => [id, deletedAt]).sort();
+  const listed = (await listRunIds(store)).sort();
+  // A run that had no ledger gains one, with the archive's date.
+  const load = async (id) => ({ ...(await loadRecording(store, id)), ledger: null });
+  const runs = await Promise.all([...listed, ...bin.map(([id]) => id)].map(load));
+  const [regroupings, roleNames] = [await allRegroupings(store), await readSetting(store, 'roleNames')];
+  return { listed, bin, runs, regroupings, roleNames, ...(await storedBenches(store)) };
+}
+
+async function filled() {
+  const store = newStore();
+  for (const id of ['kept', 'binned']) await addRun(store, id);
+  await deleteRuns(store, ['binned']);
+  await putBench(store, BENCH);
+  await writeSetting(store, 'roleNames', { [SITE]: { 'role-1': '規劃' } });
+  await writeSetting(store, 'sites', [SITE]);
+  return store;
+}
+
+async function altered(zip, change) {
+  const files = {};
+  for (const { name, read } of await zipEntries(zip)) files[name] = Buffer.from(await read()).toString();
+  return zipToBlob(Object.entries(change(files)));
+}
+
+test('export, delete everything, restore: all that the user made is back, and restoring again changes nothing', async () => {
+  const store = await filled();
+  const before = await contents(store);
+  const { zip, problems } = await exported(store);
+  await deleteEverything(store);
+  expect([problems, await contents(store)]).toEqual([[], await contents(newStore())]);
+
+  expect(await restored(store, zip)).toMatchObject({
+    problems: [],
+    sites: [],
+    message: 'Imported 3 files. 1 run is in the bin. Restored 1 role name.',
+  });
+  expect(await contents(store)).toEqual(before);
+  expect((await restored(store, zip)).message).toBe('Imported 0 files. 3 already here, with nothing newer.');
+  expect(await contents(store)).toEqual(before);
+});
+
+test('a merge can still be reversed after a restore', async () => {
+  const [store, other] = [newStore(), newStore()];
+  for (const id of ['first', 'second']) await addRun(store, id);
+  const merge = await mergeRuns(store, 'first', 'second');
+  await restored(other, (await exported(store)).zip);
+  expect(await regroupingsOf(other, 'first')).toEqual([merge]);
+  await reverseRegrouping(other, merge.id);
+  const { runs } = await contents(other);
+  const { exchanges } = recordingFromJson(fullRun());
+  expect(runs.map((run) => [run.name, run.exchanges.map(({ res }) => res)])).toEqual(
+    ['first', 'second'].map((name) => [name, exchanges.map(({ res }) => res)]),
+  );
+});
+
+test('on another computer, the added sites are handed to the caller, who can ask for permission', async () => {
+  const [{ zip }, other] = [await exported(await filled()), newStore()];
+  expect([(await restored(other, zip)).sites, await readSetting(other, 'sites')]).toEqual([[SITE], []]);
+});
+
+test.each([
+  ['the older, then the newer', [0, 1], 'Imported 2 files. 2 updated what was here. Restored 1 role name.'],
+  ['the newer, then the older', [1, 0], 'Imported 0 files. 2 already here, with nothing newer.'],
+])('restoring %s gives the newer run, bench and role name', async (_, order, message) => {
+  const store = newStore();
+  await addRun(store, 'run', { page: `${SITE}/app` });
+  const zips = [];
+  for (const [name, trials] of [
+    ['old', BENCH.trials.slice(1)],
+    ['new', BENCH.trials],
+  ]) {
+    await changeRun(store, 'run', { name, roleNames: { role: name } });
+    await writeSetting(store, 'roleNames', { [SITE]: { role: name } });
+    await putBench(store, { ...BENCH, trials });
+    zips.push((await exported(store)).zip);
+  }
+  const other = newStore();
+  await restored(other, zips[order[0]]);
+  expect((await restored(other, zips[order[1]])).message).toBe(message);
+  expect(await contents(other)).toEqual(await contents(store));
+});
+
+test('an archive that the first release wrote opens whole', async () => {
+  const store = newStore();
+  expect(await restored(store, new Blob([fixture('archive-1.zip')]))).toMatchObject({
+    problems: [],
+    message: 'Imported 2 files.',
+  });
+  const { runs, benches } = await contents(store);
+  const files = runs.map((run) => JSON.parse(JSON.stringify(recordingToJson(run))));
+  expect([files, benches]).toEqual([[JSON.parse(fixture('format-1.json'))], [BENCH]]);
+});
+
+test('an archive that was unzipped and zipped again, inside a folder, gives the same', async () => {
+  const [store, other] = [await filled(), newStore()];
+  const inFolder = (files) =>
+    Object.fromEntries(
+      Object.entries(files)
+        .reverse()
+        .map(([name, text]) => [`backup/${name}`, text]),
+    );
+  await restored(other, await altered((await exported(store)).zip, inFolder));
+  expect(await contents(other)).toEqual(await contents(store));
+});
+
+test('an invalid bench and a run that cannot be written are named, and stop no other', async () => {
+  const store = await filled();
+  const before = await contents(store);
+  await putBench(store, { ...BENCH, id: 'broken', cases: 5 });
+  await addRun(store, 'unwritable', { foreign: { size: 1n } });
+  expect(await storedBenches(store)).toMatchObject({ benches: [BENCH], invalid: [{ record: { id: 'broken' } }] });
+
+  const [{ zip, problems }, other] = [await exported(store), newStore()];
+  expect(problems).toEqual([
+    expect.stringMatching(/^unwritable: Left out of the archive\. /),
+    'bench-broken: Left out of the archive. "cases" is wrong: expected Array.',
+  ]);
+  await restored(other, zip);
+  expect(await contents(other)).toEqual(before);
+});
+
+test('an archive mends a stored bench that cannot be read', async () => {
+  const store = await filled();
+  const { zip } = await exported(store);
+  await putBench(store, { id: BENCH.id });
+  await restored(store, zip);
+  expect(await storedBenches(store)).toEqual({ benches: [BENCH], invalid: [] });
+});
+
+test('a running bench that was deleted is not brought back by its next reply', async () => {
+  const store = await filled();
+  await deleteBench(store, BENCH.id);
+  await expect(updateBench(store, BENCH)).rejects.toThrow('The bench was deleted.');
+  expect((await storedBenches(store)).benches).toEqual([]);
+});
+
+test('an entry whose bytes are damaged is named, and stops no other', async () => {
+  const bytes = Buffer.from(await (await exported(await filled())).zip.arrayBuffer());
+  bytes[bytes.indexOf('runs/run-kept') + 300] ^= 0xff;
+  const { problems, items } = await restored(newStore(), new Blob([bytes]));
+  expect(problems).toEqual(['runs/run-kept-kept.json: This entry of the archive is damaged.']);
+  expect(items.map(({ id }) => id)).toEqual(['binned', BENCH.id]);
+});
+
+const withManifest = async (change) =>
+  altered((await exported(await filled())).zip, (files) => ({
+    ...files,
+    [MANIFEST_FILE]: change(files[MANIFEST_FILE]),
+  }));
+
+test.each([
+  ['is cut short', (text) => text.slice(0, 30), /cut short/, 0],
+  [
+    'names no real site',
+    (text) => JSON.stringify({ ...JSON.parse(text), sites: ['https://*'] }),
+    /"sites.0" is wrong/,
+    1,
+  ],
+])('a manifest that %s is named, and the rest is restored', async (_, change, cause, roleNames) => {
+  const store = newStore();
+  expect(await restored(store, await withManifest(change))).toMatchObject({
+    problems: [expect.stringMatching(cause)],
+    sites: [],
+    roleNames,
+  });
+  expect(await contents(store)).toMatchObject({
+    listed: ['kept'],
+    bin: [['binned', expect.any(Number)]],
+    benches: [BENCH],
+  });
+});
+
+test('nothing is restored from an archive of a newer version', async () => {
+  const store = newStore();
+  const { problems } = await restored(store, await withManifest(() => '{"crewRecorderArchive": 2}'));
+  expect(problems).toEqual([expect.stringMatching(/version 2, newer .* Update Crew Recorder/)]);
+  expect(await contents(store)).toEqual(await contents(newStore()));
+});
