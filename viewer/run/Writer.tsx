@@ -43,7 +43,7 @@ export function Writer() {
       )}
       {drafts.map(({ draft, isAdopted }, position) => {
         const previous = drafts[position - 1]?.draft.text;
-        const whyUnread = draft.call.reply.textCameAs && whyNoText(draft.call);
+        const whyUnread = !draft.text && draft.call.reply.text.trim() && whyNoText(draft.call);
         return (
           <Card
             key={draft.call.index}

@@ -83,10 +83,7 @@ export function readOpenAiReply(chunks: JsonObject[]): ModelReply {
     );
     const choice = asObjects(chunk.choices).find(({ index }) => !index) ?? {};
     const message = asObject(choice.message ?? choice.delta);
-    const content = contentText(message.content);
-    reply.text += content || asString(message.refusal);
-    if (content && Array.isArray(message.content)) reply.textCameAs = 'parts';
-    else if (!content && asString(message.refusal)) reply.textCameAs = 'refusal';
+    reply.text += contentText(message.content) || asString(message.refusal);
     reply.reasoning += asString(message.reasoning_content) || asString(message.reasoning);
     reply.finishReason = asString(choice.finish_reason) || reply.finishReason;
     if (choice.message) reply.toolCalls = asObjects(message.tool_calls).map(readToolCall);

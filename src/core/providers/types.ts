@@ -46,8 +46,6 @@ export interface ProviderError {
 export interface ModelReply {
   model: string;
   text: string;
-  /** Set where the text came otherwise than as a string under `content`. */
-  textCameAs?: 'parts' | 'refusal';
   reasoning: string;
   toolCalls: ToolCall[];
   finishReason: string;

@@ -1,8 +1,10 @@
 import type { Call } from '../../core/calls.ts';
 import { excerpt, say, type Text } from '../../core/text.ts';
+import { unreadForm } from '../heard.ts';
 
 /** Why the app had no text to read from a call, or null where it had some. */
-export function whyNoText({ exchange, reply }: Call): Text | null {
+export function whyNoText(call: Call): Text | null {
+  const { exchange, reply } = call;
   if (exchange.state === 'stopped')
     return say('The user stopped the call before it answered.', '使用者在回覆之前按了停止。');
   const said = excerpt(reply.error?.message ?? '', 200);
@@ -18,12 +20,13 @@ export function whyNoText({ exchange, reply }: Call): Text | null {
       `The provider answered ${exchange.status} with an error: “${said}”.`,
       `供應商回了 ${exchange.status} 並附上錯誤：「${said}」。`,
     );
-  if (reply.textCameAs === 'parts')
+  const form = unreadForm(call);
+  if (form === 'parts')
     return say(
       'The reply came as a list of parts, and the app reads "content" only where it is a string.',
       '回覆是由多個片段組成的陣列，而應用程式只讀字串形式的「content」。',
     );
-  if (reply.textCameAs === 'refusal') {
+  if (form === 'refusal') {
     const words = excerpt(reply.text, 200);
     return say(`The model refused: “${words}”.`, `模型拒絕回答：「${words}」。`);
   }
