@@ -137,7 +137,8 @@ test('deleting for good asks first, takes only the named runs, and a late Undo s
   await press(viewer, 'Bin');
   await press(viewer, 'Empty the bin');
   await seeText(viewer, 'Delete 2 runs for good?', 'dialog');
-  await press(viewer, 'Cancel');
+  await viewer.keyboard.press('Enter');
+  await until(async () => !(await viewer.$('dialog')));
   await open(viewer, 'cats');
   await press(viewer, 'Delete for good');
   await seeText(viewer, 'cats', 'dialog');

@@ -88,6 +88,7 @@ export function PurgeDialog({ rows, onClose }: Props) {
     <Dialog
       title={t(`Delete ${plural(rows.length, 'run')} for good?`, `要永久刪除 ${rows.length} 次跑程嗎？`)}
       confirm={t('Delete for good', '永久刪除')}
+      isFinal
       onConfirm={() => saving(purge)}
       onClose={onClose}
     >

@@ -13,11 +13,17 @@ export const untilExportable = (): Promise<void> =>
 
 function useIsStoring(): boolean {
   const [isStoring, setStoring] = useState(false);
+  const [isHidden, setHidden] = useState(document.hidden);
   useEffect(() => {
-    let isWatching = true;
+    const listening = new AbortController();
+    document.addEventListener('visibilitychange', () => setHidden(document.hidden), listening);
+    return () => listening.abort();
+  }, []);
+  useEffect(() => {
+    let isWatching = !isHidden;
     async function watch(wasHeld: boolean) {
       if (!isWatching) return;
-      const isHeld = !document.hidden && (await unstoredEvents()) > 0;
+      const isHeld = (await unstoredEvents()) > 0;
       // Every call is held for a moment, so after the first look it takes two in a row to move the page.
       setStoring(isHeld && wasHeld);
       setTimeout(watch, POLL_MS, isHeld);
@@ -26,7 +32,7 @@ function useIsStoring(): boolean {
     return () => {
       isWatching = false;
     };
-  }, []);
+  }, [isHidden]);
   return isStoring;
 }
 
