@@ -110,6 +110,17 @@ test('an added site is recorded at every later start, by the extension as rebuil
   }
 });
 
+test('a start switches the extension and developer mode back on', async () => {
+  const profile = scratch();
+  const first = closedAfterTest(await startChromium({ profile }));
+  await (await openPage(first, 'chrome://extensions')).evaluate(async (id) => {
+    await chrome.management.setEnabled(id, false);
+    await chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: false });
+  }, new URL(first.viewerUrl).host);
+  await first.close();
+  await seeText(closedAfterTest(await startChromium({ profile })).viewer, 'No runs yet');
+});
+
 test.skipIf(process.platform === 'win32')('a second start on an open profile says that it is open', async () => {
   const profile = scratch();
   closedAfterTest(await startChromium({ profile }));

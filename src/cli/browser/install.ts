@@ -3,6 +3,7 @@ import { warn } from '../output.ts';
 
 /** What the browser's extensions page can do. */
 declare const chrome: {
+  management: { setEnabled(id: string, enabled: boolean): Promise<void> };
   developerPrivate: {
     updateProfileConfiguration(update: { inDeveloperMode: boolean }): Promise<void>;
     getProfileConfiguration(): Promise<{ inDeveloperMode: boolean }>;
@@ -12,10 +13,12 @@ declare const chrome: {
 
 /** Runs in the extensions page, and gives the reason where it fails. */
 async function reloadAsDeveloper(id: string): Promise<string | undefined> {
-  const { developerPrivate } = chrome;
+  const { developerPrivate, management } = chrome;
   await developerPrivate.updateProfileConfiguration({ inDeveloperMode: true });
   // Without developer mode, a reload would switch the extension off.
   if (!(await developerPrivate.getProfileConfiguration()).inDeveloperMode) return 'developer mode is not allowed';
+  // The profile remembers that it was switched off, and the reload would then never end.
+  await management.setEnabled(id, true);
   // With `populateErrorForUnpacked`, the answer waits until the extension is back.
   return (await developerPrivate.reload(id, { failQuietly: true, populateErrorForUnpacked: true }))?.error;
 }

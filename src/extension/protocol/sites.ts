@@ -21,12 +21,11 @@ const tellBackground = () => browser.runtime.sendMessage({ type: 'sites-changed'
 
 /**
  * Call it straight from a click: browsers ask for a permission only then. The prompt may close the popup at once, so
- * no step here waits for another, and the background adds the site.
+ * the background adds the site: when the browser allows the host, or when told, where no prompt is needed.
  */
 export async function askToAddSite(origin: string): Promise<void> {
   await Promise.all([
-    browser.storage.session.set({ [ASKED]: origin }),
-    tellBackground(),
+    browser.storage.session.set({ [ASKED]: origin }).then(tellBackground),
     isLoopback(hostOf(origin)) || requestHost(origin),
   ]);
 }
