@@ -11,7 +11,8 @@ export const hasScreen = Boolean(onPath('Xvfb') && onPath('xdotool'));
 
 const [WIDTH, HEIGHT] = [1280, 1000];
 const BELOW_TOOLBAR = 200;
-const INTO_BUTTON = 40;
+/** From the prompt's lower right corner to the middle of each button. */
+const BUTTONS = { Allow: { left: 55, up: 40 }, Deny: { left: 133, up: 40 } };
 
 /** A page of one colour, so that the browser's prompt shows against it. */
 export const GREEN_PAGE = '<title>My pipeline</title><body style="background:#00ff00">';
@@ -46,17 +47,16 @@ export async function startScreen() {
   /** Has `ask` raise the permission prompt over a green page, and presses its "Allow" or "Deny". */
   async function answerPrompt(answer, ask) {
     const corner = () => cornerOfPrompt(readFileSync(path.join(folder, 'Xvfb_screen0')));
-    // With no window manager, keys go to the window under the pointer. It must also be off the column that is watched.
+    // The pointer is drawn on the screen, and starts in the column that is watched.
     xdotool('mousemove', 100, 800);
     await until(() => !corner());
     await ask();
     await until(corner);
-    // The prompt ignores a press that comes too soon. It opens with the focus on "Deny", and "Allow" is its last button.
+    // The prompt ignores a press that comes too soon.
     await until(async () => {
       const { x, y } = corner() ?? {};
       if (x === undefined) return true;
-      if (answer === 'Allow') xdotool('mousemove', x - INTO_BUTTON, y - INTO_BUTTON, 'click', 1);
-      else xdotool('key', 'space');
+      xdotool('mousemove', x - BUTTONS[answer].left, y - BUTTONS[answer].up, 'click', 1);
       await sleep(300);
     });
   }
