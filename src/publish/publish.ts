@@ -1,3 +1,4 @@
+import { textOf } from '../core/bytes.ts';
 import { type JsonObject, sameJson } from '../core/json.ts';
 import { MAX_NAME_LENGTH, shortName, slug } from '../core/recording/names.ts';
 import type { Listing } from '../core/recording/types.ts';
@@ -6,6 +7,7 @@ import { plural, say, type Text, UserError } from '../core/text.ts';
 import { type Run, readRun } from '../line-chat-maker/run.ts';
 import { type Copy, copiesOnSite } from './copies.ts';
 import { siteEntry } from './entry.ts';
+import { leakCheckWarnings } from './leak-check.ts';
 import { checkedLabel, isBlank } from './listing.ts';
 import { madePublic, privateMask } from './private-mask.ts';
 import {
@@ -145,6 +147,11 @@ export async function planPublish(
   changes.push(...changeForData(site, { ...site.data, runs }), ...(await removeOutdated(site, name, previous, runs)));
 
   const replacesOther = !own && Boolean(previous ?? (await site.folder.read(record)));
-  const warnings = [...warningsOfCopies(run, name, copies, replacesOther), ...siteWarnings(run, entry)];
+  const embed = changes.find(({ path }) => path === entry.embed)?.content ?? null;
+  const warnings = [
+    ...warningsOfCopies(run, name, copies, replacesOther),
+    ...leakCheckWarnings([JSON.stringify(entry), textOf(embed)]),
+    ...siteWarnings(run, entry),
+  ];
   return { site, changes, warnings, replan: (fresh) => planPublish(fresh, source, publication, encodeGrid) };
 }

@@ -58,7 +58,7 @@ test('of many files at once each bad one is named, the rest import, and a second
   };
   await importFiles(viewer, files);
   expect(await textOf(viewer, '.toasts')).toMatch(
-    /empty.json: The file is empty.*half.json: .*cut short.*runs.json: .*not a recording.*newer.json: .*version 9.*cut.zip: .*damaged.*Imported 2 files/s,
+    /cut.zip: .*damaged.*empty.json: The file is empty.*half.json: .*cut short.*runs.json: .*not a recording.*newer.json: .*version 9.*Imported 2 files/s,
   );
   await visit(viewer, '#/run/full');
   const har = await saved(viewer, 'Save as HAR');
