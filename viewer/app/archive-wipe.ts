@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
-import { refreshTabs } from '../../src/extension/protocol/tabs.ts';
+import { endReplay, replayOfTab } from '../../src/extension/protocol/replays.ts';
+import { allTabIds, refreshTabs } from '../../src/extension/protocol/tabs.ts';
 import { deleteEverything } from '../../src/store/runs.ts';
 import { store } from '../../src/store/shared.ts';
 import { removeStagedArchive, unlessExporting } from './archive.ts';
@@ -21,6 +22,7 @@ export const wipe = (): Promise<void> =>
     await deleteEverything(store);
     clearForms();
     otherViewers.postMessage(null);
+    for (const tabId of await allTabIds()) if (await replayOfTab(tabId)) await endReplay(tabId);
     await refreshTabs();
     await removeStagedArchive(0);
   });

@@ -1,11 +1,10 @@
 import { useState } from 'preact/hooks';
-import browser from 'webextension-polyfill';
 import { answeredTrials, type Bench, MAX_TRIALS, newBench, plannedCalls } from '../../../src/bench/bench.ts';
 import { type Answer, type Connection, type Judge, judgeAt } from '../../../src/bench/judge.ts';
 import { hostOf, isHttpUrl } from '../../../src/core/endpoints.ts';
 import { count, plural } from '../../../src/core/text.ts';
 import type { AppJudge } from '../../../src/extension/protocol/messages.ts';
-import { patternOf } from '../../../src/extension/protocol/sites.ts';
+import { askToCallHost } from '../../../src/extension/protocol/sites.ts';
 import { tellTab } from '../../../src/extension/protocol/tabs.ts';
 import { putBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
@@ -40,7 +39,7 @@ function DirectFields({ connection, onChange }: { connection: Connection; onChan
           type="button"
           class="quiet"
           disabled={!isHttpUrl(connection.baseUrl)}
-          onClick={() => browser.permissions.request({ origins: [patternOf(connection.baseUrl)] })}
+          onClick={() => askToCallHost(connection.baseUrl)}
         >
           {t('Allow this host', '允許這個主機')}
         </button>
