@@ -52,6 +52,7 @@ async function withRunA(start) {
   await stage.build('first', building('Alpha', 8));
   const [a] = await runsIn(stage);
   expect(a.script).toEqual(await scriptOf(stage.page));
+  expect(a.script.messages.at(-1).text).toBe('Alpha says 7');
   return { stage, a };
 }
 

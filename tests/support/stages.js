@@ -4,6 +4,7 @@ import { closedAfterTest, openPage, startChromium } from './browser.js';
 import { servePractice } from './practice.js';
 import { act, appIsReady, newDraft, startRealApp, type } from './real-app.js';
 import { completion } from './runs.js';
+import { serve } from './server.js';
 
 export const says = (content) => ({ status: 200, body: completion({ role: 'assistant', content }) });
 export const uses = (name, args) => ({
@@ -61,16 +62,19 @@ export async function onRealApp() {
 
 /** The practice page keeps no drafts, and has no fine-tuning or editing, so those are done here as the app does them. */
 export async function onPracticePage() {
-  const { url } = await servePractice();
+  const practice = await servePractice();
+  let replies = [];
+  async function queuedOrScripted(response, { method, url: path, body }) {
+    const queued = path.endsWith('/chat/completions') && replies.shift();
+    const reply = queued
+      ? new Response(queued.body, queued)
+      : await fetch(new URL(path, practice.url), { method, body: method === 'POST' ? body : null });
+    response.writeHead(reply.status, { 'content-type': reply.headers.get('content-type') });
+    return Buffer.from(await reply.arrayBuffer());
+  }
+  const { url } = closedAfterTest(await serve({ '/': queuedOrScripted }));
   const session = closedAfterTest(await startChromium());
   const page = await openPage(session, url);
-  let replies = [];
-  await page.setRequestInterception(true);
-  page.on('request', (request) =>
-    request.url().endsWith('/chat/completions') && replies.length > 0
-      ? request.respond(replies.shift())
-      : request.continue(),
-  );
   const queue = (next) => {
     replies = next;
   };
