@@ -2,10 +2,11 @@ import * as v from 'valibot';
 import { MAX_CALLS } from '../../core/limits.ts';
 import { keysInRequest } from '../../core/redact/keys.ts';
 import { isAppPage } from '../../line-chat-maker/app.ts';
+import { nameOfEvent } from '../protocol/event-name.ts';
 import { pageEventSchema } from '../protocol/events.ts';
 import { keysInAppSettings } from './app-settings.ts';
 import type { Outbox } from './outbox.ts';
-import { tellTrouble } from './trouble.ts';
+import { tellLoss, tellTrouble } from './trouble.ts';
 
 const MAX_EVENTS = MAX_CALLS * 10;
 
@@ -14,7 +15,7 @@ export function intakeFor(outbox: Outbox): (message: unknown) => void {
   let [events, calls] = [0, 0];
   return (message) => {
     const parsed = v.safeParse(pageEventSchema, message);
-    if (!parsed.success) return;
+    if (!parsed.success) return tellLoss([nameOfEvent(message)]);
     const event = parsed.output;
     if (++events > MAX_EVENTS || (event.type === 'call-start' && ++calls > MAX_CALLS)) {
       tellTrouble('overflow');
