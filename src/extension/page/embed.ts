@@ -20,13 +20,16 @@ export class EmbedTaker {
   #style: string | null = null;
   #pressing = false;
   #abandon: (() => void) | null = null;
+  #taking: Promise<string | null> = Promise.resolve(null);
 
   /** Null where the app cannot give one now. */
   take(): Promise<string | null> {
     const button = element('exportEmbed');
     const { clipboard } = navigator;
-    if (!button || !clipboard || this.#abandon) return Promise.resolve(null);
-    return new Promise((resolve) => {
+    if (!button || !clipboard) return Promise.resolve(null);
+    // The first one waits for a style sheet, and an edit made meanwhile needs its own.
+    if (this.#abandon) return this.#taking.then(() => this.take());
+    this.#taking = new Promise((resolve) => {
       const { writeText } = clipboard;
       const finish = (embed: string | null) => {
         restore();
@@ -44,6 +47,7 @@ export class EmbedTaker {
       button.dispatchEvent(new MouseEvent('click'));
       this.#pressing = false;
     });
+    return this.#taking;
   }
 
   /** The button's handler fetches the app's style sheet. That goes out once for each page load, and cannot fail loudly. */
