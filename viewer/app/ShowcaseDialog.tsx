@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { fullTitleOf, slug } from '../../src/core/recording/names.ts';
+import { fullTitleOf, slug, titleOf } from '../../src/core/recording/names.ts';
 import type { Listing } from '../../src/core/recording/types.ts';
 import { excerpt } from '../../src/core/text.ts';
 import { type ChosenRun, showcasePage } from '../../src/publish/showcase/page.ts';
@@ -34,9 +34,10 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
     const runs: ChosenRun[] = [];
     for (const [position, row] of rows.entries()) {
       report(position, rows.length);
+      const run = await loadRun(row.id);
       runs.push({
-        run: await loadRun(row.id),
-        label: listings[row.id]?.label,
+        run,
+        label: listings[row.id]?.label?.trim() || run.recording.published?.label || titleOf(run.recording),
         why: listings[row.id]?.why,
       });
     }
@@ -67,7 +68,7 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
           <h3>{excerpt(fullTitleOf(row), 60)}</h3>
           <Field
             label={t('Label, on its button', '標籤（按鈕上的文字）')}
-            placeholder={fullTitleOf(row)}
+            placeholder={titleOf(row)}
             {...bind(row.id, 'label')}
           />
           <Field
