@@ -19,7 +19,7 @@ import { changeRun, deleteEverything, listRunIds } from '../../../src/store/runs
 import { importRecording } from '../../../src/store/save.ts';
 import { readSetting, writeSetting } from '../../../src/store/settings.ts';
 import { zipEntries, zipToBlob } from '../../../viewer/app/zip.ts';
-import { ROOT } from '../../support/files.js';
+import { hasReal, REAL_RUNS, ROOT, real } from '../../support/files.js';
 import { fullRun } from '../../support/runs.js';
 
 const SITE = 'https://pipeline.test';
@@ -89,6 +89,17 @@ test('export, delete everything, restore: all that the user made is back, and re
   expect(await contents(store)).toEqual(before);
   expect((await restored(store, zip)).message).toBe('Imported 0 files. 3 already here, with nothing newer.');
   expect(await contents(store)).toEqual(before);
+});
+
+test.skipIf(!hasReal)('the real recordings come back the same from an archive', async () => {
+  const [store, other] = [newStore(), newStore()];
+  await importAll(
+    store,
+    REAL_RUNS.map((name) => ({ name, read: async () => readFileSync(real('recordings', name)) })),
+    watch(),
+  );
+  expect((await restored(other, (await exported(store)).zip)).message).toBe('Imported 9 files.');
+  expect(await contents(other)).toEqual(await contents(store));
 });
 
 test('a merge can still be reversed after a restore', async () => {
