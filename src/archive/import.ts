@@ -19,7 +19,7 @@ import { type Naming, restoreRoleNames } from './role-names.ts';
 /** A file, or an entry of a zip. */
 export interface Source {
   name: string;
-  /** When an archive's entry was written. */
+  /** When it was written, for a run that does not say when it changed. */
   savedAt?: number;
   read(): Promise<Bytes>;
   /** Adds what is kept apart from the recording, as a site keeps its grid. */

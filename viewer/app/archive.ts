@@ -22,10 +22,10 @@ export const unlessExporting = (work: () => Promise<void>): Promise<void> =>
 export const exportArchive = (report: Report): Promise<void> =>
   unlessExporting(async () => {
     await untilExportable();
-    const { zipToStream } = await import('./zip.ts');
+    const { zipArchive } = await import('./zip.ts');
     const staged = await (await navigator.storage.getDirectory()).getFileHandle(STAGING_FILE, { create: true });
     const stream = await staged.createWritable();
-    await observing(report, (observer) => zipToStream(stream, archiveFiles(store, observer)));
+    await observing(report, (observer) => zipArchive(stream, archiveFiles(store, observer)));
     download(`crew-recorder-${new Date().toISOString().slice(0, 10)}.zip`, await staged.getFile());
   });
 

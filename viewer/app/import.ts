@@ -54,6 +54,8 @@ export const importSources = (sources: Source[], report: Report): Promise<unknow
 
 export const importFiles = (files: File[]): Promise<void> =>
   attempt(t('Importing…', '匯入中…'), async (report) => {
+    const begunAt = location.hash;
     const address = await importBatches(await batchesOf(files), report);
-    if (address) go(address);
+    // A user who went elsewhere during a long import stays there.
+    if (address && location.hash === begunAt) go(address);
   });

@@ -15,27 +15,32 @@ import { UserError } from '../../src/core/text.ts';
 // The extension's policy forbids the library's workers. The browser's own compression streams do the work.
 configure({ useWebWorkers: false });
 
+/** A zip with this comment holds runs that say when they changed. In any other, an entry's date has to tell. */
+const ARCHIVE_COMMENT = 'Crew Recorder archive';
+
 export type ZipFiles = AsyncIterable<[name: string, content: Body]> | Iterable<[name: string, content: Body]>;
 
-async function writeAll<Result>(zip: ZipWriter<Result>, files: ZipFiles): Promise<Result> {
+async function writeAll<Result>(zip: ZipWriter<Result>, files: ZipFiles, comment = ''): Promise<Result> {
   for await (const [name, content] of files) await zip.add(name, new Uint8ArrayReader(bytesOf(content)));
-  return zip.close();
+  return zip.close(bytesOf(comment));
 }
 
 export const zipToBlob = (files: ZipFiles): Promise<Blob> =>
   writeAll(new ZipWriter(new BlobWriter('application/zip')), files);
 
-/** Holds one file at a time, however many there are. Entries are dated to the millisecond, to tell which is later. */
-export const zipToStream = (stream: WritableStream, files: ZipFiles): Promise<unknown> =>
-  writeAll(new ZipWriter(stream, { ntfsTimestamp: true }), files);
+/** Holds one file at a time, however many there are. */
+export const zipArchive = (stream: WritableStream, files: ZipFiles): Promise<unknown> =>
+  writeAll(new ZipWriter(stream), files, ARCHIVE_COMMENT);
 
 export async function zipEntries(file: Blob): Promise<Source[]> {
-  const entries = await new ZipReader(new BlobReader(file), { checkSignature: true }).getEntries();
+  const zip = new ZipReader(new BlobReader(file), { checkSignature: true });
+  const entries = await zip.getEntries();
+  const datesItself = new TextDecoder().decode(zip.comment) === ARCHIVE_COMMENT;
   return entries
     .filter((entry) => !entry.directory)
     .map((entry) => ({
       name: entry.filename,
-      savedAt: entry.lastModDate.getTime(),
+      savedAt: datesItself ? undefined : entry.lastModDate.getTime(),
       async read() {
         refuseOversize(entry.uncompressedSize);
         if (entry.encrypted) throw new UserError('The entry is locked with a password.', '這個項目有密碼保護。');

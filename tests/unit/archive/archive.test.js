@@ -1,6 +1,7 @@
 import 'fake-indexeddb/auto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { BlobWriter, TextReader, ZipWriter } from '@zip.js/zip.js';
 import { expect, test } from 'vitest';
 import { storedBenches } from '../../../src/archive/benches.ts';
 import { archiveFiles } from '../../../src/archive/export.ts';
@@ -18,7 +19,7 @@ import { allRegroupings, mergeRuns, regroupingsOf, reverseRegrouping } from '../
 import { changeRun, deleteEverything, listRunIds } from '../../../src/store/runs.ts';
 import { importRecording } from '../../../src/store/save.ts';
 import { readSetting, writeSetting } from '../../../src/store/settings.ts';
-import { zipEntries, zipToBlob } from '../../../viewer/app/zip.ts';
+import { zipArchive, zipEntries, zipToBlob } from '../../../viewer/app/zip.ts';
 import { hasReal, REAL_RUNS, ROOT, real } from '../../support/files.js';
 import { fullRun } from '../../support/runs.js';
 
@@ -39,7 +40,9 @@ function watch() {
 
 async function exported(store) {
   const observer = watch();
-  return { zip: await zipToBlob(archiveFiles(store, observer)), problems: observer.problems };
+  const { readable, writable } = new TransformStream();
+  const [zip] = await Promise.all([new Response(readable).blob(), zipArchive(writable, archiveFiles(store, observer))]);
+  return { zip, problems: observer.problems };
 }
 
 async function restored(store, zip) {
@@ -51,12 +54,14 @@ async function restored(store, zip) {
 async function contents(store) {
   const bin = (await listBin(store)).map(({ id, deletedAt }) => [id, deletedAt]).sort();
   const listed = (await listRunIds(store)).sort();
-  // A run that had no ledger gains one, with the archive's date.
-  const load = async (id) => ({ ...(await loadRecording(store, id)), ledger: null });
+  const load = (id) => loadRecording(store, id);
   const runs = await Promise.all([...listed, ...bin.map(([id]) => id)].map(load));
   const [regroupings, roleNames] = [await allRegroupings(store), await readSetting(store, 'roleNames')];
   return { listed, bin, runs, regroupings, roleNames, ...(await storedBenches(store)) };
 }
+
+/** A run that is dated by its zip entry gains a ledger, which holds that date. */
+const undated = ({ runs, ...rest }) => ({ ...rest, runs: runs.map((run) => ({ ...run, ledger: null })) });
 
 async function filled() {
   const store = newStore();
@@ -149,10 +154,26 @@ test('an archive that the first release wrote opens whole', async () => {
     problems: [],
     message: 'Imported 2 files.',
   });
-  const { runs, benches } = await contents(store);
+  const { runs, benches } = undated(await contents(store));
   const files = runs.map((run) => JSON.parse(JSON.stringify(recordingToJson(run))));
   expect([files, benches]).toEqual([[JSON.parse(fixture('format-1.json'))], [BENCH]]);
 });
+
+test.each([[['old', 'new']], [['new', 'old']]])(
+  'of two archives of the first release, %j, the later one names the run',
+  async (order) => {
+    const store = newStore();
+    for (const name of order) {
+      const zip = new ZipWriter(new BlobWriter(), {
+        useWebWorkers: false,
+        lastModDate: new Date(name === 'old' ? 1.7e12 : 1.71e12),
+      });
+      await zip.add('runs/run.json', new TextReader(JSON.stringify(fullRun({ id: 'run', name }))));
+      await restored(store, await zip.close());
+    }
+    expect((await contents(store)).runs.map(({ name }) => name)).toEqual(['new']);
+  },
+);
 
 test('an archive that was unzipped and zipped again, inside a folder, gives the same', async () => {
   const [store, other] = [await filled(), newStore()];
@@ -163,7 +184,7 @@ test('an archive that was unzipped and zipped again, inside a folder, gives the 
         .map(([name, text]) => [`backup/${name}`, text]),
     );
   await restored(other, await altered((await exported(store)).zip, inFolder));
-  expect(await contents(other)).toEqual(await contents(store));
+  expect(undated(await contents(other))).toEqual(await contents(store));
 });
 
 test('an invalid bench and a run that cannot be written are named, and stop no other', async () => {
