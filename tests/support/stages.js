@@ -32,6 +32,7 @@ export async function onRealApp() {
   const { world, session, app: page, viewer } = await startRealApp();
   const queue = (replies) => Object.assign(world, { chat: replies });
   const opened = async (tab) => {
+    await tab.bringToFront();
     await appIsReady(tab);
     await tab.waitForSelector('#chat .msg');
     return tab;
