@@ -1,6 +1,7 @@
 import browser from 'webextension-polyfill';
 import { MEGABYTE } from '../../core/limits.ts';
-import { keyMask, type Mask } from '../../core/redact/keys.ts';
+import { keyMask } from '../../core/redact/keys.ts';
+import type { Mask } from '../../core/redact/mask.ts';
 import { nameOfEvent } from '../protocol/event-name.ts';
 import type { PageEvent } from '../protocol/events.ts';
 import { maskEvent } from '../protocol/mask-event.ts';
