@@ -54,12 +54,18 @@ describe.skipIf(!hasScreen)("the browser's own prompt", () => {
     closedAfterTest(launched.browser);
     const session = { ...launched, viewer: await viewerTab(launched) };
     const page = await openPage(session, site);
-    return { session, site, page, answer: (button) => answerPrompt(button, () => clickAndVanish(session, page)) };
+    return {
+      session,
+      site,
+      page,
+      answerPrompt,
+      allow: () => answerPrompt('Allow', () => clickAndVanish(session, page)),
+    };
   }
 
   test('Allow adds the site, though the popup has closed', async () => {
-    const { session, page, answer } = await start();
-    await answer('Allow');
+    const { session, page, allow } = await start();
+    await allow();
     await scriptsAreIn(session);
     await page.reload();
     await ask(page, '{"n":1}');
@@ -67,8 +73,11 @@ describe.skipIf(!hasScreen)("the browser's own prompt", () => {
   });
 
   test('Deny adds nothing, and the user can think again', async () => {
-    const { session, site, page, answer } = await start();
-    await answer('Deny');
+    const { session, site, page, answerPrompt, allow } = await start();
+    const asking = await openPopup(session, page);
+    // A prompt may leave the popup time to act, and still close it before the answer.
+    const closePopup = () => asking.close().catch(() => {});
+    await answerPrompt('Deny', () => press(asking, 'Record this site too'), closePopup);
     await page.reload();
     await ask(page, '{"n":"denied"}');
     const popup = await openPopup(session, page);
@@ -79,7 +88,7 @@ describe.skipIf(!hasScreen)("the browser's own prompt", () => {
     expect(await textOf(session.viewer, 'main')).not.toContain(site);
 
     await page.bringToFront();
-    await answer('Allow');
+    await allow();
     await scriptsAreIn(session);
     await page.reload();
     await ask(page, '{"n":"allowed"}');

@@ -45,19 +45,20 @@ export async function startScreen() {
   vi.stubEnv('XDG_SESSION_TYPE', 'x11');
 
   /** Has `ask` raise the permission prompt over a green page, and presses its "Allow" or "Deny". */
-  async function answerPrompt(answer, ask) {
+  async function answerPrompt(answer, ask, whileItIsUp) {
     const corner = () => cornerOfPrompt(readFileSync(path.join(folder, 'Xvfb_screen0')));
     // The pointer is drawn on the screen, and starts in the column that is watched.
     xdotool('mousemove', 100, 800);
     await until(() => !corner());
     await ask();
     await until(corner);
-    // The prompt ignores a press that comes too soon.
+    await whileItIsUp?.();
+    // The prompt ignores a press within half a second of its opening, or of the last press.
     await until(async () => {
       const { x, y } = corner() ?? {};
       if (x === undefined) return true;
       xdotool('mousemove', x - BUTTONS[answer].left, y - BUTTONS[answer].up, 'click', 1);
-      await sleep(300);
+      await sleep(1000);
     });
   }
   return { answerPrompt };
