@@ -55,7 +55,8 @@ export const importSources = (sources: Source[], report: Report): Promise<unknow
 export const importFiles = (files: File[]): Promise<void> =>
   attempt(t('Importing…', '匯入中…'), async (report) => {
     const begunAt = location.hash;
-    const address = await importBatches(await batchesOf(files), report);
-    // A user who went elsewhere during a long import stays there.
-    if (address && location.hash === begunAt) go(address);
+    const batches = await batchesOf(files);
+    const address = await importBatches(batches, report);
+    // A user who went elsewhere while many files were read stays there.
+    if (address && (location.hash === begunAt || batches.flat().length === 1)) go(address);
   });
