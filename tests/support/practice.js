@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { expect } from 'vitest';
 import { startPractice } from '../../src/practice/server.ts';
 import { closedAfterTest, openPage, rowsOf, settledCalls, storedRuns, until } from './browser.js';
 import { ROOT } from './files.js';
@@ -17,5 +18,8 @@ export async function practiceIsStored(viewer) {
 export async function recordPractice(session) {
   const page = await openPage(session, (await servePractice()).url);
   await page.click('#generate');
-  return { page, id: await practiceIsStored(session.viewer) };
+  const id = await practiceIsStored(session.viewer);
+  // Its actions follow one another with no pause, and must still be one run.
+  expect((await storedRuns(session.viewer)).at(-1).calls).toBe(PRACTICE_CALLS);
+  return { page, id };
 }

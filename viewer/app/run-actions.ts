@@ -1,6 +1,6 @@
 import { version } from '../../package.json';
 import { requirePicture } from '../../src/core/files.ts';
-import { writeHar } from '../../src/core/har/write.ts';
+import { harFile } from '../../src/core/har/write.ts';
 import { fileNameOf } from '../../src/core/recording/names.ts';
 import type { Recording } from '../../src/core/recording/types.ts';
 import { recordingFile } from '../../src/core/recording/write.ts';
@@ -28,7 +28,7 @@ export const downloadHar = (id: string): Promise<void> =>
   saving(async () => {
     await untilExportable();
     const { recording } = await loadRun(id);
-    download(fileNameOf(recording).replace(/json$/, 'har'), writeHar(recording, version));
+    download(fileNameOf(recording).replace(/json$/, 'har'), harFile(recording, version));
   });
 
 export const supplyPicture = (id: string, file: File): Promise<void> =>

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import type { Body } from '../../core/bytes.ts';
-import { writeHar } from '../../core/har/write.ts';
+import { harFile } from '../../core/har/write.ts';
 import { recordingFile } from '../../core/recording/write.ts';
 import type { Run } from '../../line-chat-maker/run.ts';
 import { loadRun, writeOutput } from '../files.ts';
@@ -16,7 +16,7 @@ interface Options {
 
 const WRITERS = {
   recording: async ({ recording }: Run): Promise<Body> => recordingFile(recording),
-  har: async ({ recording }: Run): Promise<Body> => writeHar(recording, VERSION),
+  har: async ({ recording }: Run): Promise<Body> => harFile(recording, VERSION),
   otlp: async (run: Run, { out, protocol }: { out: string; protocol?: Protocol }): Promise<Body> =>
     (await import('../otlp.ts')).encodeOtlp(
       run,

@@ -1,5 +1,7 @@
-import { type Body, bytesOf, pictureType, toBase64 } from '../bytes.ts';
+import { type Body, type Bytes, bytesOf, pictureType, toBase64 } from '../bytes.ts';
+import { readTextFile } from '../files.ts';
 import type { JsonObject } from '../json.ts';
+import { writeLargeJsonFile } from '../large-json.ts';
 import { startedAt } from '../recording/identity.ts';
 import type { Exchange, HeaderMap, Recording } from '../recording/types.ts';
 import { recordingToJson } from '../recording/write.ts';
@@ -61,7 +63,7 @@ function toEntry(exchange: Exchange, start: number): JsonObject {
 }
 
 /** HAR 1.2. What the format has no place for goes under `_crewRecorder`. */
-export function writeHar(recording: Recording, creatorVersion: string): string {
+export function harFile(recording: Recording, creatorVersion: string): Bytes {
   let next = startedAt(recording) ?? 0;
   const entries = recording.exchanges.map((exchange) => {
     const start = exchange.at ?? next;
@@ -69,16 +71,9 @@ export function writeHar(recording: Recording, creatorVersion: string): string {
     return toEntry(exchange, start);
   });
   const { rec: _rec, ...rest } = recordingToJson({ ...recording, exchanges: [] });
-  return JSON.stringify(
-    {
-      log: {
-        version: '1.2',
-        creator: { name: 'crew-recorder', version: creatorVersion },
-        entries,
-        _crewRecorder: rest,
-      },
-    },
-    null,
-    1,
-  );
+  const creator = { name: 'crew-recorder', version: creatorVersion };
+  return writeLargeJsonFile({ log: { version: '1.2', creator, entries, _crewRecorder: rest } });
 }
+
+export const writeHar = (recording: Recording, creatorVersion: string): string =>
+  readTextFile(harFile(recording, creatorVersion));

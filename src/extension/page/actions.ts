@@ -14,6 +14,8 @@ export class Actions {
   running: PageAction | null = null;
 
   onEnd: (action: PageAction) => void = () => {};
+  /** Called before anything of a new action is reported. */
+  beforeBegin = () => {};
   readonly #link: Link;
   readonly #observer = new MutationObserver((records) => this.#read(records));
   #latest: PageAction | null = null;
@@ -50,6 +52,7 @@ export class Actions {
   }
 
   #begin(kind: ActionKind): PageAction {
+    if (kind !== 'calls') this.beforeBegin();
     const inApp = isApp();
     const topic = (inApp ? fieldValue('topic').trim() : '') || (kind === 'calls' ? document.title : '');
     const hasScreenplay = inApp && fieldValue('screenplay').trim() !== '';
@@ -70,12 +73,19 @@ export class Actions {
     for (const row of records.flatMap(({ addedNodes }) => [...addedNodes])) {
       const text = `${(row as Element).className ?? ''}|${row.textContent}`;
       const kind = actionStartedBy(text);
-      if (kind) this.running = this.#begin(kind);
+      if (kind) {
+        this.#end();
+        this.running = this.#begin(kind);
+      }
       if (this.#latest) this.#send({ type: 'log', action: this.#latest, id: nextId(), at: now(), text });
       if (kind === 'build') this.#sendScreenplay();
     }
+    if (this.running && !isAppBusy(document)) this.#end();
+  }
+
+  #end(): void {
     const ended = this.running;
-    if (!ended || isAppBusy(document)) return;
+    if (!ended) return;
     if (ended.kind === 'write') this.#sendScreenplay();
     this.running = null;
     this.onEnd(ended);

@@ -19,7 +19,7 @@ export function watchChat(link: Link, actions: Actions, embeds: EmbedTaker): voi
   let drew: PageAction | null = null;
   let justEnded: PageAction | null = null;
 
-  function take(): void {
+  function take(isUrgent = false): void {
     const ended = justEnded;
     justEnded = null;
     due = false;
@@ -47,7 +47,8 @@ export function watchChat(link: Link, actions: Actions, embeds: EmbedTaker): voi
     };
     link.expect(embeds.take().then(send));
     // The first embed waits for a style sheet. The script need not.
-    later(() => sent || send(null), 0);
+    if (isUrgent) send(null);
+    else later(() => sent || send(null), 0);
   }
 
   function schedule(): void {
@@ -59,13 +60,13 @@ export function watchChat(link: Link, actions: Actions, embeds: EmbedTaker): voi
   const takeIfDue = () => due && take();
 
   const phone = element('phone');
-  if (phone)
-    new MutationObserver(schedule).observe(phone, {
-      subtree: true,
-      childList: true,
-      characterData: true,
-      attributes: true,
-    });
+  const observer = new MutationObserver(schedule);
+  if (phone) observer.observe(phone, { subtree: true, childList: true, characterData: true, attributes: true });
+  // The new action finds its run by this chat, so the chat must be stored first.
+  actions.beforeBegin = () => {
+    if (observer.takeRecords().length > 0) schedule();
+    if (due) take(true);
+  };
   actions.onEnd = (action) => {
     if (justEnded) take();
     justEnded = action;
