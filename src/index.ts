@@ -1,13 +1,22 @@
 // The pure reader: it touches no file, network or browser API.
+import type { Recording } from './core/recording/types.ts';
+import { readRun as readAnyRun } from './profiles/index.ts';
+import { type AppRun, withAppFields } from './profiles/line-chat-maker/run.ts';
+
+export { type Comparison, compareRuns } from './analysis/compare.ts';
+export { type Finding, findingsOf } from './analysis/findings.ts';
+export { type Inspection, inspect } from './analysis/inspect.ts';
+export type { Role } from './analysis/run.ts';
 export type { Body } from './core/bytes.ts';
-export type { Call } from './core/calls.ts';
 export { writeHar } from './core/har/write.ts';
 export { FORMAT_VERSION } from './core/recording/schema.ts';
 export type { Action, Exchange, Recording } from './core/recording/types.ts';
 export { recordingFile, writeRecording } from './core/recording/write.ts';
 export { type Text, UserError } from './core/text.ts';
-export { type Comparison, compareRuns } from './line-chat-maker/compare.ts';
-export { type Finding, findingsOf } from './line-chat-maker/findings.ts';
-export { type Inspection, inspect } from './line-chat-maker/inspect.ts';
-export { type ReadFile, readLargeRunFile, readRunFile } from './line-chat-maker/read-file.ts';
-export { type Role, type Run, readRun } from './line-chat-maker/run.ts';
+export { type ReadFile, readLargeRunFile, readRunFile } from './profiles/read-file.ts';
+export type { Call } from './providers/calls.ts';
+
+export type Run = AppRun;
+
+/** Any pipeline's run. The fields that are line-chat-maker's are empty for another. */
+export const readRun = (recording: Recording): Run => withAppFields(readAnyRun(recording));

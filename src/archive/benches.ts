@@ -1,5 +1,5 @@
-import { answeredTrials, type Bench, benchFromJson } from '../bench/bench.ts';
 import { explain, type Text } from '../core/text.ts';
+import { answeredTrials, type Bench, benchFromJson } from '../experiments/bench.ts';
 import { getBench, listBenches, putBench, type StoredBench } from '../store/benches.ts';
 import type { Store } from '../store/database.ts';
 

@@ -1,9 +1,10 @@
-import { writeBench } from '../bench/results.ts';
+import { titleOf } from '../analysis/titles.ts';
 import type { Body } from '../core/bytes.ts';
 import { writeLargeJsonFile } from '../core/large-json.ts';
-import { shortName, titleOf } from '../core/recording/names.ts';
+import { shortName } from '../core/recording/names.ts';
 import { recordingFile } from '../core/recording/write.ts';
 import { explain, say, type Text } from '../core/text.ts';
+import { writeBench } from '../experiments/results.ts';
 import { listBin } from '../store/bin.ts';
 import type { Store } from '../store/database.ts';
 import { loadRecording } from '../store/load.ts';

@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import { benchFromJson, isBenchJson } from '../bench/bench.ts';
 import type { Bytes } from '../core/bytes.ts';
 import { validate } from '../core/files.ts';
 import { readLargeJsonFile } from '../core/large-json.ts';
 import type { Recording } from '../core/recording/types.ts';
 import { explain } from '../core/text.ts';
-import { readRunJson } from '../line-chat-maker/read-file.ts';
+import { benchFromJson, isBenchJson } from '../experiments/bench.ts';
+import { readRunJson } from '../profiles/read-file.ts';
 import type { Store } from '../store/database.ts';
 import { restoreRegroupings } from '../store/regroup.ts';
 import { getRunRow } from '../store/runs.ts';
@@ -17,7 +17,7 @@ import type { Observer } from './observer.ts';
 import { type Naming, restoreRoleNames } from './role-names.ts';
 
 /** A file, or an entry of a zip. */
-export interface Source {
+export interface FileToImport {
   name: string;
   /** When it was written, for a run that does not say when it changed. */
   savedAt?: number;
@@ -42,10 +42,10 @@ export interface Imported {
   sites: string[];
 }
 
-const baseName = ({ name }: Source) => name.split('/').at(-1);
+const baseName = ({ name }: FileToImport) => name.split('/').at(-1);
 
 /** Null where the archive is of a newer version: nothing of it is then restored. */
-async function openManifest(source: Source, observer: Observer): Promise<Manifest | null> {
+async function openManifest(source: FileToImport, observer: Observer): Promise<Manifest | null> {
   const report = (error: unknown) => observer.onProblem(source.name, explain(error));
   let value: unknown;
   try {
@@ -64,7 +64,7 @@ async function openManifest(source: Source, observer: Observer): Promise<Manifes
 
 async function importOne(
   store: Store,
-  source: Source,
+  source: FileToImport,
   deletedAtOf: (id: string) => number | undefined,
   observer: Observer,
 ): Promise<ImportedItem> {
@@ -83,7 +83,7 @@ async function importOne(
 }
 
 /** Imports the entries of one archive, or some loose files. One that is bad is named, and stops no other. */
-export async function importAll(store: Store, sources: Source[], observer: Observer): Promise<Imported> {
+export async function importAll(store: Store, sources: FileToImport[], observer: Observer): Promise<Imported> {
   const manifestSource = sources.find((source) => baseName(source) === MANIFEST_FILE);
   const manifest = manifestSource ? await openManifest(manifestSource, observer) : emptyManifest();
   if (!manifest) return { items: [], roleNames: 0, sites: [] };

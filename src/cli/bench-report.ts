@@ -1,3 +1,4 @@
+import type { Tally } from '../core/statistics.ts';
 import {
   conclusionOf,
   type Interval,
@@ -5,8 +6,7 @@ import {
   METRICS,
   type PromptResult,
   type Results,
-} from '../bench/results.ts';
-import type { Tally } from '../core/statistics.ts';
+} from '../experiments/results.ts';
 
 const PLOT_WIDTH = 20;
 

@@ -1,14 +1,15 @@
 import { mkdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { type Bench, benchFromJson } from '../bench/bench.ts';
+import type { Run } from '../analysis/run.ts';
 import type { Body, Bytes } from '../core/bytes.ts';
 import { refuseOversize } from '../core/files.ts';
 import { asObject, asString } from '../core/json.ts';
 import { readLargeJsonFile } from '../core/large-json.ts';
 import { explain } from '../core/text.ts';
-import { readLargeRunFile } from '../line-chat-maker/read-file.ts';
-import { type Run, readRun } from '../line-chat-maker/run.ts';
+import { type Bench, benchFromJson } from '../experiments/bench.ts';
+import { readRun } from '../profiles/index.ts';
+import { readLargeRunFile } from '../profiles/read-file.ts';
 import { warn } from './output.ts';
 
 const SYSTEM_ERRORS: Record<string, string> = {

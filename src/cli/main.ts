@@ -7,20 +7,18 @@ import { diffCommand } from './commands/diff.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { openCommand } from './commands/open.ts';
 import { pageCommand } from './commands/page.ts';
-import { publishCommand } from './commands/publish.ts';
-import { rebuildCommand } from './commands/rebuild.ts';
 import { sendCommand } from './commands/send.ts';
 import { errorCode } from './files.ts';
 import { warn } from './output.ts';
 import { VERSION } from './paths.ts';
 import { expandPatterns } from './patterns.ts';
+import { PROFILE_COMMANDS } from './profiles.ts';
 
 const COMMANDS = [
   openCommand,
   inspectCommand,
   diffCommand,
-  publishCommand,
-  rebuildCommand,
+  ...PROFILE_COMMANDS,
   pageCommand,
   convertCommand,
   sendCommand,

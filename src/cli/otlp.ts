@@ -5,13 +5,13 @@ import { OTLPTraceExporter as JsonExporter } from '@opentelemetry/exporter-trace
 import { OTLPTraceExporter as ProtobufExporter } from '@opentelemetry/exporter-trace-otlp-proto';
 import { JsonTraceSerializer, ProtobufTraceSerializer } from '@opentelemetry/otlp-transformer';
 import { resourceFromAttributes } from '@opentelemetry/resources';
+import type { Run } from '../analysis/run.ts';
 import type { Bytes } from '../core/bytes.ts';
 import { asNumber, asObject, asString, parseJson } from '../core/json.ts';
 import { MEGABYTE } from '../core/limits.ts';
 import { excerpt } from '../core/text.ts';
-import type { Run } from '../line-chat-maker/run.ts';
-import type { Attributes } from '../publish/trace/attributes.ts';
-import { type Trace, traceOf } from '../publish/trace/spans.ts';
+import type { Attributes } from '../export/trace/attributes.ts';
+import { type Trace, traceOf } from '../export/trace/spans.ts';
 import { otlpSetting, type Protocol } from './options.ts';
 import { warn } from './output.ts';
 import { VERSION } from './paths.ts';

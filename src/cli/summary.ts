@@ -1,10 +1,8 @@
-import { tokensOf, totalTokens } from '../core/calls.ts';
+import { type Finding, findingsOf } from '../analysis/findings.ts';
+import type { Role, Run } from '../analysis/run.ts';
+import { type Judgement, judgementsOf, messagesOf, unfinishedOf } from '../analysis/run.ts';
 import { count, excerpt, plural } from '../core/text.ts';
-import { type Finding, findingsOf } from '../line-chat-maker/findings.ts';
-import type { Role, Run } from '../line-chat-maker/run.ts';
-import { unfinishedWork } from '../line-chat-maker/unfinished.ts';
-import { passNote } from '../line-chat-maker/verdict.ts';
-import type { Review } from '../line-chat-maker/writing.ts';
+import { tokensOf, totalTokens } from '../providers/calls.ts';
 import { seconds } from './output.ts';
 
 const roleLine = ({ name, calls, ms, tokens, models }: Role) =>
@@ -18,11 +16,9 @@ const roleLine = ({ name, calls, ms, tokens, models }: Role) =>
     .join('  ')
     .trimEnd();
 
-const verdictWords = ({ verdict }: Review) =>
+const verdictWords = ({ verdict, note }: Judgement) =>
   verdict
-    ? [verdict.total, verdict.pass ? 'passed' : 'rejected', passNote(verdict)?.en]
-        .filter((word) => word !== undefined)
-        .join(' ')
+    ? [verdict.total, verdict.pass ? 'passed' : 'rejected', note?.en].filter((word) => word !== undefined).join(' ')
     : 'none read';
 
 function findingLines({ severity, rule, what, why, cost, calls }: Finding): string[] {
@@ -32,14 +28,14 @@ function findingLines({ severity, rule, what, why, cost, calls }: Finding): stri
 
 export function summaryLines(run: Run): string[] {
   const { input, output } = tokensOf(run.calls);
-  const findings = findingsOf(run);
+  const [findings, judgements, messages] = [findingsOf(run), judgementsOf(run), messagesOf(run)];
   return [
     `Topic: ${excerpt(run.recording.topic, 200)}`,
     ...run.roles.map(roleLine),
     `Tokens: ${count(input)} in, ${count(output)} out`,
-    ...(run.reviews.length > 0 ? [`Verdicts: ${run.reviews.map(verdictWords).join('; ')}`] : []),
-    ...(run.fromApp ? [`Messages: ${run.script.messages.length}`] : []),
-    ...unfinishedWork(run).map(({ text, call }) => `${text.en} (call ${call.index})`),
+    ...(judgements.length > 0 ? [`Verdicts: ${judgements.map(verdictWords).join('; ')}`] : []),
+    ...(messages !== null ? [`Messages: ${messages}`] : []),
+    ...unfinishedOf(run).map(({ text, call }) => `${text.en} (call ${call.index})`),
     `Findings: ${findings.length}`,
     ...findings.flatMap(findingLines),
   ];

@@ -1,8 +1,8 @@
+import { readPassRule } from '../analysis/verdict.ts';
 import { digest } from '../core/digest.ts';
 import { type JsonObject, sum } from '../core/json.ts';
-import { readOpenAiRequest } from '../core/providers/openai.ts';
-import type { ModelRequest } from '../core/providers/types.ts';
-import { readPassRule } from '../line-chat-maker/verdict.ts';
+import { readOpenAiRequest } from '../providers/openai-chat.ts';
+import type { ModelRequest } from '../providers/types.ts';
 import { CELL_PROMPTS, EXECUTOR_STEPS, FIRST_DRAFT, SECOND_DRAFT } from './story.ts';
 
 /** A judge with a whim of its own: it scores the story's drafts the same each time, and anything else unevenly. */

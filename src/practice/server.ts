@@ -7,8 +7,8 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import sharp from 'sharp';
-import { endpointOf } from '../core/endpoints.ts';
 import { asObject, parseJson } from '../core/json.ts';
+import { endpointOf } from '../providers/endpoints.ts';
 import { scriptedCompletion } from './provider.ts';
 import { GRID_SVG } from './story.ts';
 

@@ -1,8 +1,8 @@
 // Adds to a run as it happens. Every write names an action, never a run, and can be repeated with the same result,
 // because a message whose acknowledgement was lost is sent again.
 import type { Body } from '../core/bytes.ts';
-import { countsAsCall } from '../core/endpoints.ts';
 import type { ChatMark } from '../core/recording/chat-mark.ts';
+import { countsAsCall } from '../providers/endpoints.ts';
 import { reading, type Store, type Transaction, writing } from './database.ts';
 import { findAction } from './parts.ts';
 import { newRunId } from './regrouping.ts';

@@ -1,5 +1,5 @@
 // Parts are moved between runs and never copied, so each is in exactly one.
-import { countsAsCall } from '../core/endpoints.ts';
+import { countsAsCall } from '../providers/endpoints.ts';
 import type { Transaction } from './database.ts';
 import { ACTION_PART_STORES, type ActionPart, type ActionRow, bodiesOf, inOrder, partsOf } from './rows.ts';
 import { changeDetails, reviseRow } from './runs.ts';

@@ -1,8 +1,8 @@
 // Leaving a page cuts off its calls with the same error as a broken network. The two are told apart.
 import { describe, expect, test } from 'vitest';
+import { findingsOf } from '../../src/analysis/findings.ts';
 import { recordingFromJson } from '../../src/core/recording/read.ts';
-import { findingsOf } from '../../src/line-chat-maker/findings.ts';
-import { readRun } from '../../src/line-chat-maker/run.ts';
+import { readRun } from '../../src/index.ts';
 import {
   BROWSERS,
   closedAfterTest,

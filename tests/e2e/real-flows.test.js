@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { encodeGrid, openDiskSite } from '../../src/cli/disk-site.ts';
 import { recordingFromJson } from '../../src/core/recording/read.ts';
-import { screenplayGivenTo } from '../../src/line-chat-maker/executor.ts';
-import { mainBatch } from '../../src/line-chat-maker/pictures.ts';
-import { readRun } from '../../src/line-chat-maker/run.ts';
-import { planPublish } from '../../src/publish/publish.ts';
+import { readRun } from '../../src/index.ts';
+import { encodeGrid, openDiskSite } from '../../src/profiles/line-chat-maker/cli/disk-site.ts';
+import { screenplayGivenTo } from '../../src/profiles/line-chat-maker/executor.ts';
+import { mainBatch } from '../../src/profiles/line-chat-maker/pictures.ts';
+import { planPublish } from '../../src/profiles/line-chat-maker/publishing/publish.ts';
 import { sleep, storedRuns, until } from '../support/browser.js';
 import { hasCheckouts, real, SITE_FILES, scratch } from '../support/files.js';
 import { act, appIsReady, generate, idle, newDraft, scriptOf, startRealApp, type } from '../support/real-app.js';

@@ -1,7 +1,7 @@
 // Builders for scripted recordings.
 import sharp from 'sharp';
 import { recordingFromJson } from '../../src/core/recording/read.ts';
-import { readRun } from '../../src/line-chat-maker/run.ts';
+import { readRun } from '../../src/index.ts';
 import { GRID_SVG } from '../../src/practice/story.ts';
 
 export const CHAT_URL = 'https://api.openai.com/v1/chat/completions';

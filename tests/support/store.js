@@ -4,7 +4,7 @@ import { markOfChat } from '../../src/core/recording/chat-mark.ts';
 import { recordingFromJson } from '../../src/core/recording/read.ts';
 import { writeRecording } from '../../src/core/recording/write.ts';
 import { ingest } from '../../src/extension/background/ingest.ts';
-import { APP_URL } from '../../src/line-chat-maker/app.ts';
+import { APP_URL } from '../../src/profiles/line-chat-maker/app.ts';
 import { listBin } from '../../src/store/bin.ts';
 import { connectionTo } from '../../src/store/database.ts';
 import { loadRecording } from '../../src/store/load.ts';

@@ -1,7 +1,6 @@
 import { useRef } from 'preact/hooks';
 import icon from '../../icons/icon.svg';
-
-import { t } from '../shared/language.ts';
+import { t, tr } from '../shared/language.ts';
 import { FileButton, Guard, LanguageSwitch, Loading, Problem, Tabs } from '../shared/parts.tsx';
 import { href, route } from '../shared/router.ts';
 import { BinPage } from './BinPage.tsx';
@@ -12,11 +11,11 @@ import { DropZone } from './DropZone.tsx';
 import { importFiles } from './import.ts';
 import { useRecentRuns } from './library/hooks.ts';
 import { LibraryPage } from './library/LibraryPage.tsx';
+import { PROFILE_SECTIONS } from './profiles.ts';
 import { RunPage } from './RunPage.tsx';
 import { ReplayPage } from './replay/ReplayPage.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { StoragePage } from './StoragePage.tsx';
-import { SitePage } from './site/SitePage.tsx';
 import { Toasts } from './toasts.tsx';
 import { StoringNotice } from './unstored.tsx';
 import { Welcome } from './Welcome.tsx';
@@ -33,7 +32,8 @@ export function App() {
   function page() {
     if (section === 'storage') return <StoragePage />;
     if (section === 'bin') return <BinPage />;
-    if (section === 'site') return <SitePage />;
+    const own = PROFILE_SECTIONS.find((one) => one.id === section);
+    if (own) return <own.Page />;
     if (section === 'bench') return id ? <BenchPage key={id} id={id} path={rest} /> : <SetupPage />;
     if (section === 'replay') return <ReplayPage key={id} tabId={Number(id)} />;
     if (section === 'runs') return <LibraryPage />;
@@ -59,7 +59,7 @@ export function App() {
             ['run', t('Latest', '最新'), href()],
             ['runs', t('Runs', '跑程'), href('runs')],
             ['bench', t('Bench', '評測'), href('bench')],
-            ['site', t('Site', '網站'), href('site')],
+            ...PROFILE_SECTIONS.map((one): [string, string, string] => [one.id, tr(one.name), href(one.id)]),
             ['storage', t('Storage', '儲存空間'), href('storage')],
             ['bin', t('Bin', '垃圾桶'), href('bin')],
           ]}

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { fullTitleOf } from '../../src/core/recording/names.ts';
+import { fullTitleOf } from '../../src/analysis/titles.ts';
 import { excerpt, plural } from '../../src/core/text.ts';
 import { BIN_DAYS, listBin } from '../../src/store/bin.ts';
 import type { RunRow } from '../../src/store/rows.ts';

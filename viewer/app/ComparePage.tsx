@@ -1,12 +1,12 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { totalTokens } from '../../src/core/calls.ts';
+import { compareRuns, toolsOf, whatIsTheSame } from '../../src/analysis/compare.ts';
+import type { Pair } from '../../src/analysis/compare-setup.ts';
+import type { Run } from '../../src/analysis/run.ts';
+import { fullTitleOf } from '../../src/analysis/titles.ts';
 import { unique } from '../../src/core/json.ts';
-import { fullTitleOf } from '../../src/core/recording/names.ts';
 import { count, excerpt } from '../../src/core/text.ts';
-import { compareRuns, toolsOf, whatIsTheSame } from '../../src/line-chat-maker/compare.ts';
-import type { Pair } from '../../src/line-chat-maker/compare-setup.ts';
-import type { Run } from '../../src/line-chat-maker/run.ts';
+import { totalTokens } from '../../src/providers/calls.ts';
 import { scoreName } from '../run/Scorecard.tsx';
 import { duration, joined, tokenCount } from '../shared/format.ts';
 import { useAsync } from '../shared/hooks.ts';

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
-import type { Run } from '../../src/line-chat-maker/run.ts';
+import type { Run } from '../../src/analysis/run.ts';
 import { t } from '../shared/language.ts';
 
 export interface RunDialogProps {

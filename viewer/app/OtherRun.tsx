@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { fullTitleOf } from '../../src/core/recording/names.ts';
+import { fullTitleOf } from '../../src/analysis/titles.ts';
 import { excerpt } from '../../src/core/text.ts';
 import { listRuns } from '../../src/store/runs.ts';
 import { store } from '../../src/store/shared.ts';

@@ -1,9 +1,9 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
+import type { Run } from '../../src/analysis/run.ts';
+import { subjectOf, titleOf } from '../../src/analysis/titles.ts';
 import { startedAt } from '../../src/core/recording/identity.ts';
-import { subjectOf, titleOf } from '../../src/core/recording/names.ts';
 import { excerpt } from '../../src/core/text.ts';
-import type { Run } from '../../src/line-chat-maker/run.ts';
-import { safeEmbed } from '../../src/publish/embed.ts';
+import { safeEmbed } from '../../src/export/embed.ts';
 import { currentIdOf, type Regrouping } from '../../src/store/regroup.ts';
 import type { RunRow } from '../../src/store/rows.ts';
 import { changeRun, getRunRow } from '../../src/store/runs.ts';
@@ -20,12 +20,11 @@ import { CompareDialog } from './ComparePage.tsx';
 import { Dialog, type RunDialogProps } from './Dialog.tsx';
 import { deleteWithUndo } from './deleting.tsx';
 import { Field } from './Field.tsx';
+import { PROFILE_DIALOGS } from './profiles.ts';
 import { loadRegroupings, Regroupings } from './Regroupings.tsx';
-import { ReplayDialog } from './replay/ReplayDialog.tsx';
 import { downloadHar, downloadRecording, nameRole, saving, supplyPicture } from './run-actions.ts';
 import { ShowcaseDialog } from './ShowcaseDialog.tsx';
 import { MergeDialog, SplitDialog } from './SplitMerge.tsx';
-import { PublishDialog } from './site/PublishDialog.tsx';
 import { loadRun, RUN_IS_GONE, useStored } from './store-hooks.ts';
 import { tell } from './toasts.tsx';
 
@@ -47,13 +46,13 @@ const PageDialog = ({ run, onClose }: RunDialogProps) => <ShowcaseDialog ids={[r
 
 const DIALOGS = {
   page: PageDialog,
-  replay: ReplayDialog,
   rename: RenameDialog,
-  publish: PublishDialog,
   compare: CompareDialog,
   split: SplitDialog,
   merge: MergeDialog,
 };
+
+type DialogName = keyof typeof DIALOGS | 'publish' | 'replay';
 
 function show(run: Run, isBinned: boolean): ShownRun {
   const { recording } = run;
@@ -79,7 +78,7 @@ interface Props {
 
 function StoredRun({ id, path, row, regroupings }: Props & { row: RunRow; regroupings: Regrouping[] }) {
   const { value: run, error } = useStored(() => loadRun(id), [id], id);
-  const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
+  const [dialog, setDialog] = useState<DialogName | null>(null);
   const isBinned = row.deletedAt !== undefined;
   const shown = useMemo(() => run && show(run, isBinned), [run, isBinned]);
   useEffect(() => {
@@ -96,9 +95,11 @@ function StoredRun({ id, path, row, regroupings }: Props & { row: RunRow; regrou
 
   const { recording } = run;
   const at = startedAt(recording);
-  const OpenDialog = dialog && DIALOGS[dialog];
-  const opener = (name: keyof typeof DIALOGS, label: string) =>
-    !isBinned && (
+  const dialogs = { ...DIALOGS, ...PROFILE_DIALOGS[run.profile.id] };
+  const OpenDialog = dialog && dialogs[dialog];
+  const opener = (name: DialogName, label: string) =>
+    !isBinned &&
+    dialogs[name] && (
       <button type="button" class={name === 'publish' ? 'primary' : 'quiet'} onClick={() => setDialog(name)}>
         {label}
       </button>
@@ -113,11 +114,11 @@ function StoredRun({ id, path, row, regroupings }: Props & { row: RunRow; regrou
         </h1>
         <p class="muted">{joined(at && dateTime(at), recording.page)}</p>
         <div class="row">
-          {run.fromApp && opener('publish', t('Publish', '發布'))}
+          {opener('publish', t('Publish', '發布'))}
           <button type="button" id="download-recording" onClick={() => downloadRecording(id)}>
             {t('Download recording', '下載錄製檔')}
           </button>
-          {run.fromApp && opener('replay', t('Replay', '重播'))}
+          {opener('replay', t('Replay', '重播'))}
           {opener('page', t('Standalone page', '獨立網頁'))}
           <button type="button" class="quiet" onClick={() => downloadHar(id)}>
             {t('Save as HAR', '存成 HAR')}

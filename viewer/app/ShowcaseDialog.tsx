@@ -1,8 +1,9 @@
 import { useState } from 'preact/hooks';
-import { fullTitleOf, slug, titleOf } from '../../src/core/recording/names.ts';
+import { fullTitleOf, titleOf } from '../../src/analysis/titles.ts';
+import { slug } from '../../src/core/recording/names.ts';
 import type { Listing } from '../../src/core/recording/types.ts';
 import { excerpt } from '../../src/core/text.ts';
-import { type ChosenRun, showcasePage } from '../../src/publish/showcase/page.ts';
+import { type ChosenRun, showcasePage } from '../../src/export/showcase/page.ts';
 import { benchTitle } from '../bench/title.ts';
 import { useAsync } from '../shared/hooks.ts';
 import { t } from '../shared/language.ts';

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
-import { countsAsCall } from '../../src/core/endpoints.ts';
+import { withActions } from '../../src/analysis/run.ts';
 import { excerpt } from '../../src/core/text.ts';
-import { withActions } from '../../src/line-chat-maker/actions.ts';
+import { countsAsCall } from '../../src/providers/endpoints.ts';
 import { ensureActions, mergeRuns, type Regrouping, splitRun } from '../../src/store/regroup.ts';
 import { store } from '../../src/store/shared.ts';
 import { ACTION_NAMES } from '../shared/action-names.ts';

@@ -1,4 +1,4 @@
-import { APP_URL } from '../../src/line-chat-maker/app.ts';
+import { FIRST_APP } from '../../src/profiles/index.ts';
 import { t } from '../shared/language.ts';
 
 export function Welcome() {
@@ -8,8 +8,8 @@ export function Welcome() {
       <ol class="stack tight">
         <li>
           {t('Open ', '開啟 ')}
-          <a href={APP_URL} target="_blank" rel="noreferrer">
-            line-chat-maker
+          <a href={FIRST_APP.url} target="_blank" rel="noreferrer">
+            {FIRST_APP.id}
           </a>
           {t(
             '. Reload it if it was open before you installed the extension.',

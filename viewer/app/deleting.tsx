@@ -1,5 +1,5 @@
 // Moving runs into the bin and out of it. Each step names the runs that it touches.
-import { fullTitleOf } from '../../src/core/recording/names.ts';
+import { fullTitleOf } from '../../src/analysis/titles.ts';
 import { excerpt, plural, UserError } from '../../src/core/text.ts';
 import { BIN_DAYS, deleteRuns, purgeRuns, restoreRuns } from '../../src/store/bin.ts';
 import type { RunRow } from '../../src/store/rows.ts';

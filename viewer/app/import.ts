@@ -1,4 +1,4 @@
-import { type Imported, importAll, type Source } from '../../src/archive/import.ts';
+import { type FileToImport, type Imported, importAll } from '../../src/archive/import.ts';
 import { summaryOf } from '../../src/archive/summary.ts';
 import { isZip } from '../../src/core/files.ts';
 import { unique } from '../../src/core/json.ts';
@@ -11,11 +11,11 @@ import { restoreSites } from './archive-sites.ts';
 import { bytesOfFile } from './files.ts';
 import { attempt, type Report, tell } from './toasts.tsx';
 
-const unreadable = (name: string, en: string, zh: string): Source[] => [
+const unreadable = (name: string, en: string, zh: string): FileToImport[] => [
   { name, read: () => Promise.reject(new UserError(en, zh)) },
 ];
 
-async function sourcesInZip(file: File): Promise<Source[]> {
+async function sourcesInZip(file: File): Promise<FileToImport[]> {
   const entries = await (await import('./zip.ts')).zipEntries(file).catch(() => null);
   if (!entries) return unreadable(file.name, 'The archive is damaged or cut short.', '壓縮檔已損壞或不完整。');
   const sources = entries.filter(({ name }) => /\.(json|har)$/i.test(name) && !name.startsWith('__MACOSX/'));
@@ -24,9 +24,9 @@ async function sourcesInZip(file: File): Promise<Source[]> {
 }
 
 /** Each archive is a batch of its own, and the loose files are the last. */
-async function batchesOf(files: File[]): Promise<Source[][]> {
-  const archives: Source[][] = [];
-  const loose: Source[] = [];
+async function batchesOf(files: File[]): Promise<FileToImport[][]> {
+  const archives: FileToImport[][] = [];
+  const loose: FileToImport[] = [];
   for (const file of files) {
     // What cannot be read at all, as a dropped folder, is named when its turn comes.
     const head = await bytesOfFile(file.slice(0, 4)).catch(() => new Uint8Array());
@@ -37,7 +37,7 @@ async function batchesOf(files: File[]): Promise<Source[][]> {
 }
 
 /** It gives the address of what there is to see: the last thing that was read, unless a site awaits the user. */
-async function importBatches(batches: Source[][], report: Report): Promise<string | null> {
+async function importBatches(batches: FileToImport[][], report: Report): Promise<string | null> {
   const imports: Imported[] = [];
   await observing(report, async (observer) => {
     for (const sources of batches) imports.push(await importAll(store, sources, observer));
@@ -50,7 +50,8 @@ async function importBatches(batches: Source[][], report: Report): Promise<strin
   return last ? href(last.kind, last.id) : null;
 }
 
-export const importSources = (sources: Source[], report: Report): Promise<unknown> => importBatches([sources], report);
+export const importSources = (sources: FileToImport[], report: Report): Promise<unknown> =>
+  importBatches([sources], report);
 
 export const importFiles = (files: File[]): Promise<void> =>
   attempt(t('Importing…', '匯入中…'), async (report) => {

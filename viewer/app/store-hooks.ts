@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Run } from '../../src/analysis/run.ts';
 import { say, UserError } from '../../src/core/text.ts';
-import { type Run, readRun } from '../../src/line-chat-maker/run.ts';
+import { readRun } from '../../src/profiles/index.ts';
 import { onStoreChange } from '../../src/store/changes.ts';
 import { loadRecording } from '../../src/store/load.ts';
 import type { RunRow } from '../../src/store/rows.ts';

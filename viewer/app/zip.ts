@@ -7,7 +7,7 @@ import {
   ZipReader,
   ZipWriter,
 } from '@zip.js/zip.js/lib/zip-core-native.js';
-import type { Source } from '../../src/archive/import.ts';
+import type { FileToImport } from '../../src/archive/import.ts';
 import { type Body, type Bytes, bytesOf } from '../../src/core/bytes.ts';
 import { refuseOversize } from '../../src/core/files.ts';
 import { UserError } from '../../src/core/text.ts';
@@ -32,7 +32,7 @@ export const zipToBlob = (files: ZipFiles): Promise<Blob> =>
 export const zipArchive = (stream: WritableStream, files: ZipFiles): Promise<unknown> =>
   writeAll(new ZipWriter(stream), files, ARCHIVE_COMMENT);
 
-export async function zipEntries(file: Blob): Promise<Source[]> {
+export async function zipEntries(file: Blob): Promise<FileToImport[]> {
   const zip = new ZipReader(new BlobReader(file), { checkSignature: true });
   const entries = await zip.getEntries();
   const datesItself = new TextDecoder().decode(zip.comment) === ARCHIVE_COMMENT;

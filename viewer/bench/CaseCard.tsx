@@ -1,6 +1,6 @@
-import type { Bench } from '../../src/bench/bench.ts';
-import type { CaseResult, PromptResult } from '../../src/bench/results.ts';
 import { unique } from '../../src/core/json.ts';
+import type { Bench } from '../../src/experiments/bench.ts';
+import type { CaseResult, PromptResult } from '../../src/experiments/results.ts';
 import { scoreName } from '../run/Scorecard.tsx';
 import { LongText } from '../shared/LongText.tsx';
 import { t } from '../shared/language.ts';

@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
-import type { Bench } from '../../src/bench/bench.ts';
-import { GROUPS, type Group, type Judged, judgedTrials } from '../../src/bench/results.ts';
+import { passNote } from '../../src/analysis/verdict.ts';
 import { say, type Text } from '../../src/core/text.ts';
-import { passNote } from '../../src/line-chat-maker/verdict.ts';
+import type { Bench } from '../../src/experiments/bench.ts';
+import { GROUPS, type Group, type Judged, judgedTrials } from '../../src/experiments/results.ts';
 import { duration, joined } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';

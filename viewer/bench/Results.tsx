@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
-import type { Bench } from '../../src/bench/bench.ts';
-import { conclusionOf, METRIC_NAMES, METRICS, resultsOf } from '../../src/bench/results.ts';
+import type { Bench } from '../../src/experiments/bench.ts';
+import { conclusionOf, METRIC_NAMES, METRICS, resultsOf } from '../../src/experiments/results.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
 import { Card, Fold } from '../shared/parts.tsx';

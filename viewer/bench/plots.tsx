@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import type { Group, Interval, PromptResult } from '../../src/bench/results.ts';
 import type { Tally } from '../../src/core/statistics.ts';
+import type { Group, Interval, PromptResult } from '../../src/experiments/results.ts';
 import { percent } from '../shared/format.ts';
 
 /** The address of the replies behind a number. */

@@ -1,4 +1,4 @@
-import { type Call, modelOf, totalTokens } from '../../src/core/calls.ts';
+import { type Call, modelOf, totalTokens } from '../../src/providers/calls.ts';
 import { duration, joined, tokenCount } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Tag } from '../shared/parts.tsx';

@@ -1,11 +1,11 @@
 import { useMemo } from 'preact/hooks';
+import { roleOfCall } from '../../src/analysis/run.ts';
 import { type Body, toBase64 } from '../../src/core/bytes.ts';
-import { type Call, pictureIn } from '../../src/core/calls.ts';
-import { curlCommand } from '../../src/core/curl.ts';
 import { GAP_REASONS } from '../../src/core/recording/gaps.ts';
 import type { Gap, HeaderMap } from '../../src/core/recording/types.ts';
 import { count } from '../../src/core/text.ts';
-import { roleOfCall } from '../../src/line-chat-maker/run.ts';
+import { type Call, pictureIn } from '../../src/providers/calls.ts';
+import { curlCommand } from '../../src/providers/curl.ts';
 import { dateTime, joined, size } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';

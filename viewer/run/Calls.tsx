@@ -1,8 +1,7 @@
 import { useState } from 'preact/hooks';
-import { type Call, totalTokens } from '../../src/core/calls.ts';
+import type { Role } from '../../src/analysis/run.ts';
 import { excerpt } from '../../src/core/text.ts';
-import { isCrewRole } from '../../src/line-chat-maker/roles.ts';
-import type { Role } from '../../src/line-chat-maker/run.ts';
+import { type Call, totalTokens } from '../../src/providers/calls.ts';
 import { callCount, duration, joined, tokenCount } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
@@ -44,7 +43,7 @@ function RoleCalls({ role }: { role: Role }) {
   const polls = role.calls.filter(({ endpoint, reply }) => endpoint === 'job-poll' && !reply.error);
   return (
     <Card title={<RoleName role={role} />} aside={<span class="muted">{roleFacts(role)}</span>}>
-      {nameRole && !isCrewRole(role.id) && (
+      {nameRole && !run.profile.roles.some(({ id }) => id === role.id) && (
         <label>
           {t('Name this role', '為這個角色命名')}
           <input

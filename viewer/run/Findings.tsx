@@ -1,6 +1,7 @@
 import { useMemo } from 'preact/hooks';
-import { type Finding, findingsOf } from '../../src/line-chat-maker/findings.ts';
-import { unfinishedWork } from '../../src/line-chat-maker/unfinished.ts';
+import { type Finding, findingsOf } from '../../src/analysis/findings.ts';
+import { unfinishedOf } from '../../src/analysis/run.ts';
+import { viewsOf } from '../profiles.ts';
 import { t, tr } from '../shared/language.ts';
 import { Tag } from '../shared/parts.tsx';
 import { href } from '../shared/router.ts';
@@ -9,11 +10,10 @@ import { callHref, useRun } from './context.ts';
 import { UnfinishedNotes } from './Unfinished.tsx';
 
 const MAX_LINKS = 8;
-const PICTURE_RULES = ['image-description-lost', 'picture-reused', 'picture-missing', 'art-unparsed', 'body-damaged'];
 
-function FindingView({ finding: { rule, severity, title, what, why, cost, calls } }: { finding: Finding }) {
+function FindingView({ finding }: { finding: Finding }) {
+  const { rule, severity, title, what, why, cost, calls } = finding;
   const { id, run } = useRun();
-  const step = run.steps.findIndex(({ call }) => call === calls[0]);
   return (
     <li class={`card finding ${severity} stack tight`}>
       <div class="row">
@@ -29,13 +29,13 @@ function FindingView({ finding: { rule, severity, title, what, why, cost, calls 
         <dd>{tr(cost)}</dd>
       </dl>
       <p class="call-line">
-        {rule.startsWith('critic-') && <a href={href('run', id, 'critic')}>{t('See the verdict', '查看判決')}</a>}
-        {run.fromApp && PICTURE_RULES.includes(rule) && (
-          <a href={href('run', id, 'pictures')}>{t('See the pictures', '查看圖片')}</a>
-        )}
-        {step >= 0 && (
-          <a href={href('run', id, 'executor', step + 1)}>{t(`See step ${step + 1}`, `查看第 ${step + 1} 步`)}</a>
-        )}
+        {viewsOf(run)
+          .linksOf(finding, run)
+          .map(({ label, path }) => (
+            <a key={label.en} href={href('run', id, ...path)}>
+              {tr(label)}
+            </a>
+          ))}
         {calls.slice(0, MAX_LINKS).map((call) => (
           <a key={call.index} href={callHref(id, call)}>
             {callName(call)}
@@ -50,7 +50,7 @@ function FindingView({ finding: { rule, severity, title, what, why, cost, calls 
 export function Findings() {
   const { run } = useRun();
   const findings = useMemo(() => findingsOf(run), [run]);
-  const unfinished = useMemo(() => unfinishedWork(run), [run]);
+  const unfinished = useMemo(() => unfinishedOf(run), [run]);
   return (
     <section class="stack tight">
       <h2>

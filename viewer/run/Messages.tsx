@@ -1,6 +1,6 @@
 import { parseJson } from '../../src/core/json.ts';
-import type { Message, ModelReply, ProviderError, ToolCall } from '../../src/core/providers/types.ts';
 import { count } from '../../src/core/text.ts';
+import type { Message, ModelReply, ProviderError, ToolCall } from '../../src/providers/types.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t } from '../shared/language.ts';
 import { Fold, Tag } from '../shared/parts.tsx';

@@ -1,6 +1,6 @@
-import { tokensOf } from '../../src/core/calls.ts';
+import { judgementsOf, messagesOf, timeOfRun } from '../../src/analysis/run.ts';
 import { count } from '../../src/core/text.ts';
-import { timeOfRun } from '../../src/line-chat-maker/run.ts';
+import { tokensOf } from '../../src/providers/calls.ts';
 import { duration } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Figures, Guard } from '../shared/parts.tsx';
@@ -16,11 +16,12 @@ export function Overview() {
     [t('Tokens in', '輸入 token'), count(input)],
     [t('Tokens out', '輸出 token'), count(output)],
   ];
-  if (run.fromApp) figures.push([t('Messages', '訊息'), count(run.script.messages.length)]);
-  if (run.reviews.length > 0)
+  const [messages, judgements] = [messagesOf(run), judgementsOf(run)];
+  if (messages !== null) figures.push([t('Messages', '訊息'), count(messages)]);
+  if (judgements.length > 0)
     figures.push([
       t("Critic's totals", '評審總分'),
-      run.reviews.map(({ verdict }) => verdict?.total ?? t('unread', '未讀到')).join(' → '),
+      judgements.map(({ verdict }) => verdict?.total ?? t('unread', '未讀到')).join(' → '),
     ]);
   return (
     <>

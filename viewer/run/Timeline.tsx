@@ -1,6 +1,6 @@
-import { tokensOf, totalTokens } from '../../src/core/calls.ts';
-import { type Role, timeOfRun } from '../../src/line-chat-maker/run.ts';
-import { type Span, timelineOf } from '../../src/line-chat-maker/timeline.ts';
+import { type Role, timeOfRun } from '../../src/analysis/run.ts';
+import { type Span, timelineOf } from '../../src/analysis/timeline.ts';
+import { tokensOf, totalTokens } from '../../src/providers/calls.ts';
 import { duration, joined, percent } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Card, Tag } from '../shared/parts.tsx';

@@ -1,8 +1,8 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Call } from '../../src/core/calls.ts';
-import type { Run } from '../../src/line-chat-maker/run.ts';
-import type { SafeEmbed } from '../../src/publish/embed.ts';
+import type { Run } from '../../src/analysis/run.ts';
+import type { SafeEmbed } from '../../src/export/embed.ts';
+import type { Call } from '../../src/providers/calls.ts';
 import { href } from '../shared/router.ts';
 
 /** The run on screen. The ways to change it are absent on a standalone page. */

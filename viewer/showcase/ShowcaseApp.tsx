@@ -1,7 +1,6 @@
 import { useMemo } from 'preact/hooks';
-import { isCrewRole, ROLE_PURPOSES } from '../../src/line-chat-maker/roles.ts';
-import { readRun } from '../../src/line-chat-maker/run.ts';
-import type { Showcase, ShowcaseRun } from '../../src/publish/showcase/pack.ts';
+import type { Showcase, ShowcaseRun } from '../../src/export/showcase/pack.ts';
+import { readRun } from '../../src/profiles/index.ts';
 import { BenchResults } from '../bench/Results.tsx';
 import { benchTitle } from '../bench/title.ts';
 import { RoleName } from '../run/Calls.tsx';
@@ -31,17 +30,19 @@ function ShowcasedRun({
       <RunView shown={shown} path={path}>
         {isOverview && (
           <ul class="plain fields purposes">
-            {shown.run.roles.map(
-              (role) =>
-                isCrewRole(role.id) && (
+            {shown.run.roles.map((role) => {
+              const purpose = shown.run.profile.roles.find((known) => known.id === role.id)?.purpose;
+              return (
+                purpose && (
                   <li key={role.id}>
                     <strong>
                       <RoleName role={role} />
                     </strong>
-                    <p class="muted">{tr(ROLE_PURPOSES[role.id])}</p>
+                    <p class="muted">{tr(purpose)}</p>
                   </li>
-                ),
-            )}
+                )
+              );
+            })}
           </ul>
         )}
       </RunView>

@@ -2,6 +2,11 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { Command } from 'commander';
+import { judgePromptOf } from '../../analysis/run.ts';
+import { readTextFile } from '../../core/files.ts';
+import { sameJson } from '../../core/json.ts';
+import { plural } from '../../core/text.ts';
+import { hostOf, isLoopback } from '../../core/urls.ts';
 import {
   answeredTrials,
   type Bench,
@@ -10,21 +15,15 @@ import {
   plannedCalls,
   promptFromFile,
   readCases,
-} from '../../bench/bench.ts';
-import { judgeAt } from '../../bench/judge.ts';
-import { resultsOf, writeBench } from '../../bench/results.ts';
-import { DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT_MS, openSlots, runBench } from '../../bench/runner.ts';
-import { hostOf, isLoopback } from '../../core/endpoints.ts';
-import { readTextFile } from '../../core/files.ts';
-import { sameJson } from '../../core/json.ts';
-import { plural } from '../../core/text.ts';
-import { criticPromptOf } from '../../line-chat-maker/run.ts';
-import { planSiteBench } from '../../publish/site-bench.ts';
+} from '../../experiments/bench.ts';
+import { judgeAt } from '../../experiments/judge.ts';
+import { resultsOf, writeBench } from '../../experiments/results.ts';
+import { DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT_MS, openSlots, runBench } from '../../experiments/runner.ts';
 import { benchLines } from '../bench-report.ts';
-import { carryOut, openDiskSite } from '../disk-site.ts';
 import { loadBench, loadRun, readInput, writeOutput } from '../files.ts';
 import { httpUrl, wholeNumber } from '../options.ts';
 import { print, printJson, seconds, warn } from '../output.ts';
+import { openBenchSite } from '../profiles.ts';
 
 interface Options {
   cases: string;
@@ -43,7 +42,7 @@ interface Options {
 async function readPrompt(file: string) {
   const name = path.basename(file);
   if (!/\.(json|har)$/i.test(file)) return readInput(file, (content) => promptFromFile(name, readTextFile(content)));
-  const text = criticPromptOf(await loadRun(file));
+  const text = judgePromptOf(await loadRun(file));
   if (!text) throw new Error(`${file}: This run never called the critic.`);
   return { name, text };
 }
@@ -98,7 +97,7 @@ async function isConfirmed(): Promise<boolean> {
 async function bench(options: Options): Promise<void> {
   const { out, baseUrl, model } = options;
   const start = await resumed(newBench(await readPlan(options)), out);
-  const site = options.site ? await openDiskSite(options.site) : null;
+  const publish = options.site ? await openBenchSite(options.site) : null;
   const shape = [
     plural(start.prompts.length, 'prompt'),
     plural(start.cases.length, 'case'),
@@ -137,7 +136,7 @@ async function bench(options: Options): Promise<void> {
       `${halt?.en ?? 'Stopped.'} ${done.trials.length} of ${plannedCalls(done)} calls were made. ${resume}`,
     );
   if (answeredTrials(done).length === 0) throw new Error(`Every call failed: ${done.trials[0]?.error}`);
-  if (site) await carryOut(await planSiteBench(site, done, done.prompts.length - 1), false, warn);
+  await publish?.(done);
 }
 
 export const benchCommand = new Command('bench')

@@ -1,10 +1,10 @@
 import { Command } from 'commander';
-import { totalTokens } from '../../core/calls.ts';
+import { type Comparison, compareRuns, whatIsTheSame } from '../../analysis/compare.ts';
+import type { Pair } from '../../analysis/compare-setup.ts';
 import { unique } from '../../core/json.ts';
 import { count } from '../../core/text.ts';
 import { diffBlocks } from '../../core/text-diff.ts';
-import { type Comparison, compareRuns, whatIsTheSame } from '../../line-chat-maker/compare.ts';
-import type { Pair } from '../../line-chat-maker/compare-setup.ts';
+import { totalTokens } from '../../providers/calls.ts';
 import { loadRun } from '../files.ts';
 import { print, printJson, seconds } from '../output.ts';
 

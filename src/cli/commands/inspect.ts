@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
-import { findingsOf, severityRank } from '../../line-chat-maker/findings.ts';
-import { inspect } from '../../line-chat-maker/inspect.ts';
-import { SEVERITIES, type Severity } from '../../line-chat-maker/rules/rule.ts';
+import { findingsOf, severityRank } from '../../analysis/findings.ts';
+import { inspect } from '../../analysis/inspect.ts';
+import { SEVERITIES, type Severity } from '../../analysis/rules/rule.ts';
 import { loadRun } from '../files.ts';
 import { print, printJson } from '../output.ts';
 import { summaryLines } from '../summary.ts';

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { APP_URL } from '../../line-chat-maker/app.ts';
+import { FIRST_APP } from '../../profiles/index.ts';
 import { loadRun } from '../files.ts';
 import { print } from '../output.ts';
 import { built } from '../paths.ts';
@@ -11,7 +11,7 @@ const PRACTICE_THINK_MS = 400;
 const hasDisplay = () => process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 
 const appIsReachable = () =>
-  fetch(APP_URL, { method: 'HEAD', signal: AbortSignal.timeout(5000) }).then(
+  fetch(FIRST_APP.url, { method: 'HEAD', signal: AbortSignal.timeout(5000) }).then(
     ({ ok }) => ok,
     () => false,
   );
@@ -28,7 +28,8 @@ async function open(options: { practice?: boolean; browser?: string }): Promise<
   const asksPractice = options.practice || process.env.npm_config_practice === 'true';
   const usesApp = !headless && !asksPractice && (await appIsReachable());
   if (headless) print('There is no display, so this records one scripted practice run without a window.');
-  else if (!usesApp && !asksPractice) print(`${APP_URL} cannot be reached, so this opens the scripted practice page.`);
+  else if (!usesApp && !asksPractice)
+    print(`${FIRST_APP.url} cannot be reached, so this opens the scripted practice page.`);
 
   const executablePath = await findBrowser(options.browser);
   const { profile, exports, extension } = await preparePlaces(executablePath, built('chrome'));
@@ -45,7 +46,7 @@ async function open(options: { practice?: boolean; browser?: string }): Promise<
     }
     await viewerTab(session);
     const page = (await browser.pages()).find((tab) => tab.url() === 'about:blank') ?? (await browser.newPage());
-    await page.goto(practice?.url ?? APP_URL, { waitUntil: 'domcontentloaded', timeout: 0 });
+    await page.goto(practice?.url ?? FIRST_APP.url, { waitUntil: 'domcontentloaded', timeout: 0 });
     await page.bringToFront();
     print(`Recording ${page.url()}. The viewer is in the next tab. Close the browser to finish.`, ...places);
     if (practice)

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
 import { plural } from '../../core/text.ts';
-import { showcasePage } from '../../publish/showcase/page.ts';
+import { showcasePage } from '../../export/showcase/page.ts';
 import { forEachFile, loadBench, loadRun, writeOutput } from '../files.ts';
 import { collect } from '../options.ts';
 import { print } from '../output.ts';

@@ -1,13 +1,15 @@
-import { endpointOf } from '../endpoints.ts';
 import { validate } from '../files.ts';
 import { asObject } from '../json.ts';
 import { safeHeaders } from '../redact/headers.ts';
 import { UserError } from '../text.ts';
+import { pathOf } from '../urls.ts';
 import { contentId } from './identity.ts';
 import { ledgerFromFile } from './ledger.ts';
 import { type FileCall, RECORDING_FORMAT, recordingSchema } from './schema.ts';
 import { type Exchange, type Gap, newAction, newExchange, newRecording, type Recording } from './types.ts';
 
+/** The site's own script leaves out the method of a call that failed. */
+const POSTED = /(\/completions|\/generations|\/jobs|GenerateContent)$/i;
 const SITE_SCRIPT_CUT = 400_000;
 
 /** The site's own script read every body as text and cut it, without saying so. */
@@ -22,7 +24,7 @@ function toExchange(call: FileCall, ours: boolean, actions: number): Exchange {
   const stateOfError = /^AbortError/.test(err ?? '') ? 'stopped' : 'failed';
   return newExchange({
     ...same,
-    method: call.method?.toUpperCase() ?? (endpointOf('POST', call.url) ? 'POST' : 'GET'),
+    method: call.method?.toUpperCase() ?? (POSTED.test(pathOf(call.url)) ? 'POST' : 'GET'),
     state: call.state ?? (err === null ? 'done' : stateOfError),
     req: reqBase64 ?? call.req,
     res: resBase64 ?? call.res,

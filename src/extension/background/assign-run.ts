@@ -1,12 +1,12 @@
 import { keyMask } from '../../core/redact/keys.ts';
-import { actionContinuedBy, continuesRun, editedAction } from '../../line-chat-maker/run-choice.ts';
+import { actionContinuedBy, continuesRun, editedAction } from '../../profiles/line-chat-maker/run-choice.ts';
 import { actionsOfDraft, addAction, type LinkedAction, runOfAction } from '../../store/live.ts';
 import { readSetting } from '../../store/settings.ts';
 import type { EventOf, PageAction } from '../protocol/events.ts';
-import { keyOf, originOf, type Recorder, type Source } from './source.ts';
+import { keyOf, originOf, type Recorder, type SendingPage } from './source.ts';
 
 /** A tab goes on with its own work in a draft, or takes over that of a tab which has gone. */
-async function openTabId({ statusOfTab }: Recorder, source: Source, actions: LinkedAction[]): Promise<number> {
+async function openTabId({ statusOfTab }: Recorder, source: SendingPage, actions: LinkedAction[]): Promise<number> {
   const links = actions.map(({ link }) => link).sort((a, b) => b.lastAt - a.lastAt);
   const [last] = links;
   if (!last?.draftId || links.some(({ tabId }) => tabId === source.tabId)) return source.tabId;
@@ -19,7 +19,7 @@ async function openTabId({ statusOfTab }: Recorder, source: Source, actions: Lin
  * The key under which an action is stored, or is to be. Plain calls have no end, so where their run is in the bin
  * they go on under a new key rather than follow it there.
  */
-export async function placeOfAction({ store }: Recorder, source: Source, action: PageAction) {
+export async function placeOfAction({ store }: Recorder, source: SendingPage, action: PageAction) {
   let key = keyOf(source, action.id);
   let run = await runOfAction(store, key);
   while (run && action.kind === 'calls') {
@@ -31,7 +31,12 @@ export async function placeOfAction({ store }: Recorder, source: Source, action:
 }
 
 /** An action's run is decided once, when the action is first seen. */
-export async function storeAction(recorder: Recorder, source: Source, action: PageAction, key: string): Promise<void> {
+export async function storeAction(
+  recorder: Recorder,
+  source: SendingPage,
+  action: PageAction,
+  key: string,
+): Promise<void> {
   const { store } = recorder;
   const { kind, at, topic, draftId } = action;
   const origin = originOf(source);
@@ -49,7 +54,7 @@ export async function storeAction(recorder: Recorder, source: Source, action: Pa
 }
 
 /** The action that a state of the chat is a result of. A chat that continues no run has none. */
-export async function ownerOfChat({ store }: Recorder, source: Source, event: EventOf<'snapshot'>) {
+export async function ownerOfChat({ store }: Recorder, source: SendingPage, event: EventOf<'snapshot'>) {
   const { action, before, chat, draftId } = event;
   const earlier = () => actionsOfDraft(store, originOf(source), draftId);
   if (action) {

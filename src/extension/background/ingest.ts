@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { countsAsCall } from '../../core/endpoints.ts';
 import { asObject, asString, isObject, parseJson } from '../../core/json.ts';
 import { markOfChat } from '../../core/recording/chat-mark.ts';
 import { keyMask } from '../../core/redact/keys.ts';
+import { countsAsCall } from '../../providers/endpoints.ts';
 import { addChat, addLogRow, changeAction, changeCall, startCall } from '../../store/live.ts';
 import { isPaused } from '../../store/pauses.ts';
 import { nameOfEvent } from '../protocol/event-name.ts';
@@ -10,9 +10,13 @@ import { type EventOf, type PageEvent, pageEventSchema } from '../protocol/event
 import { maskEvent } from '../protocol/mask-event.ts';
 import { fromWire } from '../protocol/wire.ts';
 import { ownerOfChat, placeOfAction, storeAction } from './assign-run.ts';
-import { isRecordedSite, keyOf, originOf, type Recorder, type Source } from './source.ts';
+import { isRecordedSite, keyOf, originOf, type Recorder, type SendingPage } from './source.ts';
 
-function finishCall({ store }: Recorder, source: Source, event: EventOf<'call-request' | 'call-end'>): Promise<void> {
+function finishCall(
+  { store }: Recorder,
+  source: SendingPage,
+  event: EventOf<'call-request' | 'call-end'>,
+): Promise<void> {
   const key = keyOf(source, event.id);
   if (event.type === 'call-request') return changeCall(store, key, { reqGap: event.gap }, 'req', event.body);
   const { state, status, ms, error, gap, headers, body } = event;
@@ -20,7 +24,7 @@ function finishCall({ store }: Recorder, source: Source, event: EventOf<'call-re
   return changeCall(store, key, ending, 'res', body);
 }
 
-async function storeChat(recorder: Recorder, source: Source, event: EventOf<'snapshot'>): Promise<void> {
+async function storeChat(recorder: Recorder, source: SendingPage, event: EventOf<'snapshot'>): Promise<void> {
   const { at, embed, draftId } = event;
   const [script, owner] = [parseJson(event.script), await ownerOfChat(recorder, source, event)];
   if (!owner || !isObject(script)) return;
@@ -34,7 +38,7 @@ async function storeChat(recorder: Recorder, source: Source, event: EventOf<'sna
   );
 }
 
-function storeCall({ store }: Recorder, source: Source, event: EventOf<'call-start'>, actionKey: string) {
+function storeCall({ store }: Recorder, source: SendingPage, event: EventOf<'call-start'>, actionKey: string) {
   const { id, at, url, method, headers, gap, body } = event;
   const place = { actionKey, key: keyOf(source, id), tabId: source.tabId };
   const request = { at, url, method, reqHeaders: Object.fromEntries(headers), reqGap: gap };
@@ -43,7 +47,7 @@ function storeCall({ store }: Recorder, source: Source, event: EventOf<'call-sta
 }
 
 /** Gives the run that gained a call, if any did. */
-async function storeEvent(recorder: Recorder, source: Source, event: PageEvent): Promise<string | undefined> {
+async function storeEvent(recorder: Recorder, source: SendingPage, event: PageEvent): Promise<string | undefined> {
   const { store } = recorder;
   // A call that began before a pause still gets its ending.
   if (event.type === 'call-request' || event.type === 'call-end')
@@ -90,7 +94,12 @@ export interface Ingested {
 }
 
 /** Validates, masks and stores a page's events, in order. */
-export async function ingest(recorder: Recorder, source: Source, events: unknown[], keys: string[]): Promise<Ingested> {
+export async function ingest(
+  recorder: Recorder,
+  source: SendingPage,
+  events: unknown[],
+  keys: string[],
+): Promise<Ingested> {
   const mask = keyMask(keys);
   const outcome: Ingested = { runId: undefined, refused: [] };
   for (const wired of events) {

@@ -9,10 +9,10 @@ import { forgetReplay, saveReplay } from '../protocol/replays.ts';
 import { showBadge } from './badge.ts';
 import { ingest } from './ingest.ts';
 import { recorder } from './recorder.ts';
-import { collectParcels, interruptAbandonedCalls } from './recovery.ts';
+import { collectParkedEvents, interruptAbandonedCalls } from './recovery.ts';
 import { answerFromRecording, replayFor, statusOf } from './replay.ts';
 import { syncSites } from './sites.ts';
-import { isRecordedSite, type Source } from './source.ts';
+import { isRecordedSite, type SendingPage } from './source.ts';
 
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -23,7 +23,7 @@ function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   return result;
 }
 
-async function greet(source: Source, probe: unknown): Promise<HelloReply> {
+async function greet(source: SendingPage, probe: unknown): Promise<HelloReply> {
   const always = { tabId: source.tabId, binary: probe instanceof Uint8Array };
   const replay = await replayFor(source);
   if (replay) {
@@ -39,7 +39,7 @@ async function greet(source: Source, probe: unknown): Promise<HelloReply> {
   return { ...always, mode: recorded && !paused ? 'record' : 'off' };
 }
 
-async function storeEvents(source: Source, events: unknown[], keys: string[]): Promise<EventsReply> {
+async function storeEvents(source: SendingPage, events: unknown[], keys: string[]): Promise<EventsReply> {
   try {
     const { runId, refused } = await ingest(recorder, source, events, keys);
     const run = runId && !(await isPaused(store)) ? await getRunRow(store, runId) : undefined;
@@ -67,8 +67,8 @@ browser.runtime.onMessage.addListener((message: unknown, sender: Runtime.Message
   answer(message as ToBackground, sender),
 );
 
-browser.runtime.onConnect.addListener((lifeline) =>
-  lifeline.onMessage.addListener((message) => answer(message as ToBackground, lifeline.sender ?? {})),
+browser.runtime.onConnect.addListener((closingPort) =>
+  closingPort.onMessage.addListener((message) => answer(message as ToBackground, closingPort.sender ?? {})),
 );
 
 let collecting = false;
@@ -77,7 +77,7 @@ browser.storage.onChanged.addListener((changes, area) => {
   collecting = true;
   void inTurn(() => {
     collecting = false;
-    return collectParcels();
+    return collectParkedEvents();
   });
 });
 
@@ -93,6 +93,6 @@ browser.runtime.onInstalled.addListener(({ reason }) => {
     void browser.tabs.create({ url: browser.runtime.getURL('viewer/index.html'), active: false });
 });
 
-void inTurn(collectParcels);
+void inTurn(collectParkedEvents);
 void inTurn(interruptAbandonedCalls);
 void inTurn(() => purgeExpired(store));

@@ -3,18 +3,18 @@
 import browser from 'webextension-polyfill';
 import { changeCall, pendingCalls } from '../../store/live.ts';
 import { store } from '../../store/shared.ts';
-import { PARCEL_PREFIX, type Parcel } from '../protocol/messages.ts';
+import { PARKED_EVENTS_PREFIX, type ParkedEvents } from '../protocol/messages.ts';
 import { statusOfTab } from '../protocol/tabs.ts';
 import { ingest } from './ingest.ts';
 import { recorder } from './recorder.ts';
 
 /** Stores what closing pages left behind. A parcel goes only once it is stored. */
-export async function collectParcels(): Promise<void> {
+export async function collectParkedEvents(): Promise<void> {
   const parcels = await browser.storage.local.get();
   for (const name of Object.keys(parcels)
-    .filter((key) => key.startsWith(PARCEL_PREFIX))
+    .filter((key) => key.startsWith(PARKED_EVENTS_PREFIX))
     .sort()) {
-    const { events, ...source } = parcels[name] as Parcel;
+    const { events, ...source } = parcels[name] as ParkedEvents;
     await ingest(recorder, source, events, []);
     await browser.storage.local.remove(name);
   }

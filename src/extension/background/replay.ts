@@ -1,11 +1,12 @@
+import { type Difference, requestDifferences } from '../../analysis/request-diff.ts';
 import { toBase64 } from '../../core/bytes.ts';
-import { readCall } from '../../core/calls.ts';
 import { newExchange } from '../../core/recording/types.ts';
 import { keyMask } from '../../core/redact/keys.ts';
-import { type Difference, requestDifferences } from '../../core/request-diff.ts';
 import { say } from '../../core/text.ts';
-import { hasBuiltEverything, nextTurn, type Served } from '../../line-chat-maker/replay.ts';
-import { type Run, readRun } from '../../line-chat-maker/run.ts';
+import { readRun } from '../../profiles/index.ts';
+import { hasBuiltEverything, nextTurn, type Served } from '../../profiles/line-chat-maker/replay.ts';
+import { type AppRun, withAppFields } from '../../profiles/line-chat-maker/run.ts';
+import { readCall } from '../../providers/calls.ts';
 import { loadRecording } from '../../store/load.ts';
 import { setEmbed } from '../../store/results.ts';
 import { getRunRow } from '../../store/runs.ts';
@@ -13,23 +14,23 @@ import { store } from '../../store/shared.ts';
 import type { ReplayAnswer, ReplayQuestion } from '../protocol/channel.ts';
 import type { ReplayReply, ReplayStatus } from '../protocol/messages.ts';
 import { type Replay, replayOfTab, saveReplay } from '../protocol/replays.ts';
-import { originOf, type Source } from './source.ts';
+import { originOf, type SendingPage } from './source.ts';
 
 const MAX_DIFFERENCES = 200;
 const MAX_DIFFERENCE_LENGTH = 4000;
 
-let cached: { revision: number; run: Run } | null = null;
+let cached: { revision: number; run: AppRun } | null = null;
 
-async function runOf({ runId }: Replay): Promise<Run | null> {
+async function runOf({ runId }: Replay): Promise<AppRun | null> {
   const row = await getRunRow(store, runId);
   if (row && cached?.run.recording.id === runId && cached.revision === row.revision) return cached.run;
   const recording = await loadRecording(store, runId);
-  cached = row && recording ? { revision: row.revision, run: readRun(recording) } : null;
+  cached = row && recording ? { revision: row.revision, run: withAppFields(readRun(recording)) } : null;
   return cached?.run ?? null;
 }
 
 /** The replay that the user started in this very tab, on this origin. No page can start one. */
-export async function replayFor(source: Source): Promise<Replay | undefined> {
+export async function replayFor(source: SendingPage): Promise<Replay | undefined> {
   const replay = await replayOfTab(source.tabId);
   return replay?.origin === originOf(source) && source.visit.isApp ? replay : undefined;
 }
@@ -62,7 +63,7 @@ function toAnswer(served: Served, atOnce: boolean): ReplayAnswer {
 }
 
 export async function answerFromRecording(
-  source: Source,
+  source: SendingPage,
   { url, method, body }: ReplayQuestion,
   keys: string[],
 ): Promise<ReplayReply> {
@@ -86,7 +87,7 @@ export async function answerFromRecording(
 }
 
 /** Half a chat would be worse than no embed, so it is taken only once every step has been replayed. */
-export async function keepReplayedEmbed(source: Source, embed: string): Promise<void> {
+export async function keepReplayedEmbed(source: SendingPage, embed: string): Promise<void> {
   const replay = await replayFor(source);
   const run = replay?.givesEmbed ? await runOf(replay) : null;
   if (replay && run && hasBuiltEverything(run, replay.cursor)) await setEmbed(store, replay.runId, embed);

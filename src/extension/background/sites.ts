@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
-import { hostOf, isLoopback } from '../../core/endpoints.ts';
 import { unique } from '../../core/json.ts';
-import { APP_URL } from '../../line-chat-maker/app.ts';
+import { hostOf, isLoopback } from '../../core/urls.ts';
+import { APP_URL } from '../../profiles/line-chat-maker/app.ts';
 import { readSetting, writeSetting } from '../../store/settings.ts';
 import { store } from '../../store/shared.ts';
 import { askedSite, forgetAskedSite, patternOf } from '../protocol/sites.ts';

@@ -1,11 +1,11 @@
-import { hostOf, isLoopback } from '../../core/endpoints.ts';
-import { APP_URL } from '../../line-chat-maker/app.ts';
+import { hostOf, isLoopback } from '../../core/urls.ts';
+import { APP_URL } from '../../profiles/line-chat-maker/app.ts';
 import type { Store } from '../../store/database.ts';
 import { readSetting } from '../../store/settings.ts';
 import type { Visit } from '../protocol/messages.ts';
 
 /** Where events come from. The tab and the address are the browser's word, not the page's. */
-export interface Source {
+export interface SendingPage {
   visit: Visit;
   tabId: number;
   url: string;
@@ -16,15 +16,15 @@ export interface Recorder {
   store: Store;
   /** Null where the tab is gone, and undefined where it cannot answer. */
   statusOfTab(tabId: number): Promise<{ id: string; origin: string } | null | undefined>;
-  keepReplayedEmbed(source: Source, embed: string): Promise<void>;
+  keepReplayedEmbed(source: SendingPage, embed: string): Promise<void>;
 }
 
-export const originOf = ({ url }: Source): string => new URL(url).origin;
+export const originOf = ({ url }: SendingPage): string => new URL(url).origin;
 
 /** A page's ids count only within its own visit, so it cannot reach another's rows. */
-export const keyOf = ({ visit }: Source, id: number | string): string => `${visit.id}:${id}`;
+export const keyOf = ({ visit }: SendingPage, id: number | string): string => `${visit.id}:${id}`;
 
-export async function isRecordedSite(store: Store, source: Source): Promise<boolean> {
+export async function isRecordedSite(store: Store, source: SendingPage): Promise<boolean> {
   const isApp = source.url.startsWith(APP_URL) || (source.visit.isApp && isLoopback(hostOf(source.url)));
   return isApp || (await readSetting(store, 'sites')).includes(originOf(source));
 }

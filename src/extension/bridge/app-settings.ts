@@ -1,5 +1,5 @@
 import { asObject, asString, type JsonObject, parseJson } from '../../core/json.ts';
-import { SETTINGS_KEY } from '../../line-chat-maker/app.ts';
+import { SETTINGS_KEY } from '../../profiles/line-chat-maker/app.ts';
 
 export function appSettings(): JsonObject {
   try {

@@ -1,6 +1,6 @@
 // Runs in the extension's isolated world, between the page script and the background.
 import browser from 'webextension-polyfill';
-import { APP_URL, isAppBusy, isAppPage } from '../../line-chat-maker/app.ts';
+import { APP_URL, isAppBusy, isAppPage } from '../../profiles/line-chat-maker/app.ts';
 import { ASK_REPLAY, HAND_OVER, HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
 import { watchLeaving } from '../protocol/leaving.ts';
 import type { Backlog, HelloReply, TabStatus, ToBridge, Visit } from '../protocol/messages.ts';
@@ -30,7 +30,7 @@ function follow(reply: HelloReply | undefined): void {
   // With no answer the calls are still taken in, to be stored when there is one.
   mode = reply?.mode ?? 'record';
   if (reply) Object.assign(outbox, { binary: reply.binary, tabId: reply.tabId });
-  if (mode === 'record') outbox.lifeline.open();
+  if (mode === 'record') outbox.closingPort.open();
   tellPage({ type: 'mode', mode, topic: reply?.topic });
   replay.show(reply?.replay);
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { MAX_CALLS } from '../../core/limits.ts';
 import { keysInRequest } from '../../core/redact/keys.ts';
-import { isAppPage } from '../../line-chat-maker/app.ts';
+import { isAppPage } from '../../profiles/line-chat-maker/app.ts';
 import { nameOfEvent } from '../protocol/event-name.ts';
 import { pageEventSchema } from '../protocol/events.ts';
 import { keysInAppSettings } from './app-settings.ts';

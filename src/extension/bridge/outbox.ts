@@ -5,11 +5,17 @@ import type { Mask } from '../../core/redact/mask.ts';
 import { nameOfEvent } from '../protocol/event-name.ts';
 import type { PageEvent } from '../protocol/events.ts';
 import { maskEvent } from '../protocol/mask-event.ts';
-import { type EventsReply, PARCEL_PREFIX, type Parcel, type ToBackground, type Visit } from '../protocol/messages.ts';
+import {
+  type EventsReply,
+  PARKED_EVENTS_PREFIX,
+  type ParkedEvents,
+  type ToBackground,
+  type Visit,
+} from '../protocol/messages.ts';
 import { wait } from '../protocol/wait.ts';
 import { sizeOf, toWire, withoutBulk } from '../protocol/wire.ts';
 import { askPatiently, isOrphaned } from './background.ts';
-import { Lifeline } from './lifeline.ts';
+import { ClosingPort } from './closing-port.ts';
 import { tellLoss, tellTrouble, withdrawTrouble } from './trouble.ts';
 
 const BATCH_BYTES = 8 * MEGABYTE;
@@ -25,7 +31,7 @@ const MAX_STRIKES = 5;
 export class Outbox {
   binary = false;
   tabId = -1;
-  readonly lifeline = new Lifeline();
+  readonly closingPort = new ClosingPort();
   readonly #visit: () => Visit;
   /** They travel with every batch and are never stored, because the worker can forget them at any time. */
   readonly #keys = new Set<string>();
@@ -60,7 +66,7 @@ export class Outbox {
     }
     this.#events.push(event);
     this.#heldBytes += sizeOf(event);
-    this.lifeline.follow(event);
+    this.closingPort.follow(event);
     void this.#drain();
   }
 
@@ -81,15 +87,15 @@ export class Outbox {
   }
 
   async #parkOne(event: PageEvent, mask: Mask): Promise<void> {
-    this.lifeline.post(() => this.#messageOf([event]));
+    this.closingPort.post(() => this.#messageOf([event]));
     const visit = this.#visit();
-    const parcel: Parcel = {
+    const parcel: ParkedEvents = {
       visit,
       tabId: this.tabId,
       url: location.origin + location.pathname,
       events: [toWire(maskEvent(event, mask), false)],
     };
-    const name = `${PARCEL_PREFIX}${Date.now()}:${visit.id}:${String(this.#parcels++).padStart(8, '0')}`;
+    const name = `${PARKED_EVENTS_PREFIX}${Date.now()}:${visit.id}:${String(this.#parcels++).padStart(8, '0')}`;
     await browser.storage.local.set({ [name]: parcel });
   }
 

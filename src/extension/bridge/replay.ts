@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { MAX_BODY_BYTES } from '../../core/limits.ts';
 import { excerpt, say } from '../../core/text.ts';
-import { isAppBusy, SELECTORS } from '../../line-chat-maker/app.ts';
+import { isAppBusy, SELECTORS } from '../../profiles/line-chat-maker/app.ts';
 import { REPLAY_MARKER, type ToPage } from '../protocol/channel.ts';
 import type { ReplayReply, ReplayStatus, Visit } from '../protocol/messages.ts';
 import { keysInAppSettings } from './app-settings.ts';

@@ -1,6 +1,6 @@
 import { MAX_BODY_BYTES } from '../../core/limits.ts';
 import type { ActionKind } from '../../core/recording/types.ts';
-import { actionStartedBy, isAppBusy } from '../../line-chat-maker/app.ts';
+import { actionStartedBy, isAppBusy } from '../../profiles/line-chat-maker/app.ts';
 import type { PageAction, PageEvent } from '../protocol/events.ts';
 import { chatMark, draftId, element, fieldValue, isApp } from './app-state.ts';
 import { type Link, nextId, now } from './link.ts';

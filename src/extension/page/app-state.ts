@@ -1,5 +1,5 @@
 import { type ChatMark, markOfChat } from '../../core/recording/chat-mark.ts';
-import { isAppPage, SELECTORS } from '../../line-chat-maker/app.ts';
+import { isAppPage, SELECTORS } from '../../profiles/line-chat-maker/app.ts';
 
 // The app's top-level bindings. They are not on `window`, and do not exist until its scripts have run.
 declare const state: { settings: unknown; people: unknown; messages: unknown };

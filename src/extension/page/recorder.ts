@@ -1,5 +1,5 @@
-import { type Endpoint, endpointOf } from '../../core/endpoints.ts';
-import { appEndpointOf } from '../../line-chat-maker/app.ts';
+import { appEndpointOf } from '../../profiles/line-chat-maker/app.ts';
+import { type Endpoint, endpointOf } from '../../providers/endpoints.ts';
 import type { Actions } from './actions.ts';
 import { isApp } from './app-state.ts';
 import { type SeenRequest, TappedCall } from './call.ts';

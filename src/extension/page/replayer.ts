@@ -1,5 +1,5 @@
 import { languageOf } from '../../core/text.ts';
-import { SELECTORS } from '../../line-chat-maker/app.ts';
+import { SELECTORS } from '../../profiles/line-chat-maker/app.ts';
 import type { ReplayAnswer } from '../protocol/channel.ts';
 import { draftId, element } from './app-state.ts';
 import { copyRequestBody } from './bodies.ts';

@@ -1,8 +1,8 @@
 import { render } from 'preact';
 import browser from 'webextension-polyfill';
-import { fullTitleOf } from '../../core/recording/names.ts';
+import { fullTitleOf } from '../../analysis/titles.ts';
 import { languageOf, plural } from '../../core/text.ts';
-import { APP_URL } from '../../line-chat-maker/app.ts';
+import { APP_URL } from '../../profiles/line-chat-maker/app.ts';
 import { onStoreChange } from '../../store/changes.ts';
 import { runOfTab } from '../../store/live.ts';
 import { isPaused, setPaused } from '../../store/pauses.ts';

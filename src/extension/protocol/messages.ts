@@ -1,5 +1,5 @@
-import type { Question } from '../../bench/judge.ts';
 import type { Text } from '../../core/text.ts';
+import type { Question } from '../../experiments/judge.ts';
 import type { Mode, ReplayAnswer, ReplayQuestion } from './channel.ts';
 
 /** One load of one page. The bridge makes the id, so a page cannot pose as another. */
@@ -71,10 +71,10 @@ export interface Backlog {
 }
 
 /** Events that a closing page left in `storage.local`, already masked, for the background to collect. */
-export interface Parcel {
+export interface ParkedEvents {
   visit: Visit;
   tabId: number;
   url: string;
   events: unknown[];
 }
-export const PARCEL_PREFIX = 'parcel:';
+export const PARKED_EVENTS_PREFIX = 'parcel:';

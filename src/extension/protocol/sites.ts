@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { hostOf, isLoopback } from '../../core/endpoints.ts';
+import { hostOf, isLoopback } from '../../core/urls.ts';
 import { readSetting, writeSetting } from '../../store/settings.ts';
 import { store } from '../../store/shared.ts';
 import type { ToBackground } from './messages.ts';

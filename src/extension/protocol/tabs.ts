@@ -1,6 +1,6 @@
 import browser, { type Tabs } from 'webextension-polyfill';
 import { say, UserError } from '../../core/text.ts';
-import { type Backlog, PARCEL_PREFIX, type TabStatus, type ToBridge } from './messages.ts';
+import { type Backlog, PARKED_EVENTS_PREFIX, type TabStatus, type ToBridge } from './messages.ts';
 import { wait } from './wait.ts';
 
 const ANSWER_MS = 2000;
@@ -43,7 +43,7 @@ async function backlogs(): Promise<Backlog[]> {
   const awake = tabs.filter(({ frozen }) => !frozen);
   const answers = await Promise.all(awake.map(({ id = -1 }) => askTab<Backlog>(id, { type: 'backlog' })));
   // After the tabs, so that the events of one that closes meanwhile are found here.
-  const parcels = Object.keys(await browser.storage.local.get()).filter((key) => key.startsWith(PARCEL_PREFIX));
+  const parcels = Object.keys(await browser.storage.local.get()).filter((key) => key.startsWith(PARKED_EVENTS_PREFIX));
   return [
     ...answers.filter((answer) => answer !== null).map((answer) => answer ?? { events: 1, failure: null }),
     { events: parcels.length, failure: null },

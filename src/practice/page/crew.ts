@@ -1,10 +1,11 @@
 // The five roles in miniature. Each prompt opens as the app's does, which is how the recorder tells the roles apart.
+
+import { readVerdict } from '../../analysis/verdict.ts';
 import { asDisplay, asObject, asObjects, asString, type JsonObject, parseJson } from '../../core/json.ts';
-import { drawCell } from '../../line-chat-maker/draw-cell.ts';
-import { planGrid } from '../../line-chat-maker/grid.ts';
-import { isPictureMessage, type Script } from '../../line-chat-maker/script.ts';
-import { applyTool } from '../../line-chat-maker/tools.ts';
-import { readVerdict } from '../../line-chat-maker/verdict.ts';
+import { drawCell } from '../../profiles/line-chat-maker/draw-cell.ts';
+import { planGrid } from '../../profiles/line-chat-maker/grid.ts';
+import { isPictureMessage, type Script } from '../../profiles/line-chat-maker/script.ts';
+import { applyTool } from '../../profiles/line-chat-maker/tools.ts';
 
 export interface Stage {
   script: Script;

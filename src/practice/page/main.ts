@@ -1,6 +1,6 @@
 import { explain } from '../../core/text.ts';
-import { SETTINGS_KEY } from '../../line-chat-maker/app.ts';
-import { readScript } from '../../line-chat-maker/script.ts';
+import { SETTINGS_KEY } from '../../profiles/line-chat-maker/app.ts';
+import { readScript } from '../../profiles/line-chat-maker/script.ts';
 import { build, drawPictures, type Stage, write } from './crew.ts';
 import { drawPhone, embedOf } from './phone.ts';
 

@@ -1,5 +1,5 @@
 import { asDisplay, type JsonObject } from '../../core/json.ts';
-import { isPictureMessage, type Script } from '../../line-chat-maker/script.ts';
+import { isPictureMessage, type Script } from '../../profiles/line-chat-maker/script.ts';
 import style from './phone.css?inline';
 
 document.head.append(Object.assign(document.createElement('style'), { textContent: style }));

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { benchFromJson, newBench, readCases } from '../../../src/bench/bench.ts';
-import { resultsOf } from '../../../src/bench/results.ts';
-import { runBench } from '../../../src/bench/runner.ts';
-import { waitAskedBy } from '../../../src/bench/waits.ts';
 import { fisher, trialsToSettle, wilson } from '../../../src/core/statistics.ts';
+import { benchFromJson, newBench, readCases } from '../../../src/experiments/bench.ts';
+import { resultsOf } from '../../../src/experiments/results.ts';
+import { runBench } from '../../../src/experiments/runner.ts';
+import { waitAskedBy } from '../../../src/experiments/waits.ts';
 import { cli, hasReal, ROOT, readJson, real, SITE_DATA, SITE_FILES, scratch } from '../../support/files.js';
 import { CASES, PROMPTS, scriptedJudge } from '../../support/judge.js';
 import { CRITIC_PROMPT, completion, fullRun, verdict } from '../../support/runs.js';

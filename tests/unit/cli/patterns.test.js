@@ -6,9 +6,9 @@ import { convertCommand } from '../../../src/cli/commands/convert.ts';
 import { diffCommand } from '../../../src/cli/commands/diff.ts';
 import { inspectCommand } from '../../../src/cli/commands/inspect.ts';
 import { pageCommand } from '../../../src/cli/commands/page.ts';
-import { publishCommand } from '../../../src/cli/commands/publish.ts';
 import { sendCommand } from '../../../src/cli/commands/send.ts';
 import { expandPatterns } from '../../../src/cli/patterns.ts';
+import { publishCommand } from '../../../src/profiles/line-chat-maker/cli/publish.ts';
 import { scratch } from '../../support/files.js';
 
 const program = new Command();

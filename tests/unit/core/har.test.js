@@ -4,12 +4,12 @@ import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import harSchemas from 'har-schema';
 import { describe, expect, test } from 'vitest';
+import { inspect } from '../../../src/analysis/inspect.ts';
 import { writeHar } from '../../../src/core/har/write.ts';
 import { recordingFromJson } from '../../../src/core/recording/read.ts';
 import { writeRecording } from '../../../src/core/recording/write.ts';
-import { inspect } from '../../../src/line-chat-maker/inspect.ts';
-import { readRunFile } from '../../../src/line-chat-maker/read-file.ts';
-import { readRun } from '../../../src/line-chat-maker/run.ts';
+import { readRun } from '../../../src/index.ts';
+import { readRunFile } from '../../../src/profiles/read-file.ts';
 import { hasReal, REAL_RUNS, readJson, real } from '../../support/files.js';
 import { CHAT_URL, completion, fullRun, GRID, job } from '../../support/runs.js';
 

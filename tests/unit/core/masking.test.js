@@ -4,9 +4,9 @@ import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { printJson } from '../../../src/cli/output.ts';
 import { keyMask, keysInRequest } from '../../../src/core/redact/keys.ts';
-import { readRunFile, readRunJson } from '../../../src/line-chat-maker/read-file.ts';
-import { readRun } from '../../../src/line-chat-maker/run.ts';
-import { madePublic, privateMask } from '../../../src/publish/private-mask.ts';
+import { madePublic, privateMask } from '../../../src/export/private-mask.ts';
+import { readRun } from '../../../src/index.ts';
+import { readRunFile, readRunJson } from '../../../src/profiles/read-file.ts';
 import { hasReal, REAL_RUNS, readJson, real, SHARED } from '../../support/files.js';
 import { HEX, KEYS, ORDINARY, PRIVATE } from '../../support/masking-samples.js';
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { safeHeaders } from '../../../src/core/redact/headers.ts';
 import { keyMask, keysInRequest } from '../../../src/core/redact/keys.ts';
-import { privateMask } from '../../../src/publish/private-mask.ts';
+import { privateMask } from '../../../src/export/private-mask.ts';
 
 const SEEDED = { seed: 20261, numRuns: 200 };
 const tail = 'Zx9aB3dE5fG7hI1jK2lM4nO6';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { readCall } from '../../../src/core/calls.ts';
-import { curlCommand } from '../../../src/core/curl.ts';
 import { newExchange } from '../../../src/core/recording/types.ts';
+import { readCall } from '../../../src/providers/calls.ts';
+import { curlCommand } from '../../../src/providers/curl.ts';
 import { run } from '../../support/files.js';
 import { CHAT_URL, completion } from '../../support/runs.js';
 import { serve } from '../../support/server.js';

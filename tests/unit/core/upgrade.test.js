@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { benchFromJson } from '../../../src/bench/bench.ts';
 import { recordingFromJson } from '../../../src/core/recording/read.ts';
 import { fileFormat } from '../../../src/core/upgrade.ts';
+import { benchFromJson } from '../../../src/experiments/bench.ts';
 import { ROOT } from '../../support/files.js';
 import { fullRun } from '../../support/runs.js';
 

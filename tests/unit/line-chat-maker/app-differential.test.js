@@ -1,8 +1,8 @@
 // Random replies go to the app's own agent loop, and our reading of its calls must match what it did.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loopsOf } from '../../../src/line-chat-maker/executor.ts';
-import { isUnfinished } from '../../../src/line-chat-maker/unfinished.ts';
+import { loopsOf } from '../../../src/profiles/line-chat-maker/executor.ts';
+import { isUnfinished } from '../../../src/profiles/line-chat-maker/unfinished.ts';
 import { startAppAgent, withRealPictures } from '../../support/app-agent.js';
 import { APP_DIR } from '../../support/files.js';
 import { CHAT_URL, completion, runOf } from '../../support/runs.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compareRuns, whatIsTheSame } from '../../../src/line-chat-maker/compare.ts';
+import { compareRuns, whatIsTheSame } from '../../../src/analysis/compare.ts';
 import { cli, scratch } from '../../support/files.js';
 import { chat, completion, critic, executor, fileOf, runOf, texts, verdict, writer } from '../../support/runs.js';
 

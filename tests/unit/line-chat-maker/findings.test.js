@@ -2,11 +2,12 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { findingsOf } from '../../../src/analysis/findings.ts';
+import { inspect } from '../../../src/analysis/inspect.ts';
 import { recordingFromJson } from '../../../src/core/recording/read.ts';
-import { findingsOf, RULES } from '../../../src/line-chat-maker/findings.ts';
-import { inspect } from '../../../src/line-chat-maker/inspect.ts';
-import { readRun } from '../../../src/line-chat-maker/run.ts';
-import { siteEntry } from '../../../src/publish/entry.ts';
+import { readRun } from '../../../src/index.ts';
+import { RULES } from '../../../src/profiles/index.ts';
+import { siteEntry } from '../../../src/profiles/line-chat-maker/publishing/entry.ts';
 import { cli, hasReal, REAL_RUNS, ROOT, readJson, real, scratch } from '../../support/files.js';
 import {
   art,

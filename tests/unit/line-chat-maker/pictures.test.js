@@ -1,13 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { inspect } from '../../../src/line-chat-maker/inspect.ts';
-import { absenceOf } from '../../../src/line-chat-maker/picture-outcome.ts';
-import { reusedPictures } from '../../../src/line-chat-maker/picture-reuse.ts';
-import { tracePictures } from '../../../src/line-chat-maker/picture-trace.ts';
-import { mainBatch } from '../../../src/line-chat-maker/pictures.ts';
-import { readRunFile } from '../../../src/line-chat-maker/read-file.ts';
-import { ordersOf, readRun } from '../../../src/line-chat-maker/run.ts';
+import { inspect } from '../../../src/analysis/inspect.ts';
+import { readRun } from '../../../src/index.ts';
+import { absenceOf } from '../../../src/profiles/line-chat-maker/picture-outcome.ts';
+import { reusedPictures } from '../../../src/profiles/line-chat-maker/picture-reuse.ts';
+import { tracePictures } from '../../../src/profiles/line-chat-maker/picture-trace.ts';
+import { mainBatch } from '../../../src/profiles/line-chat-maker/pictures.ts';
+import { ordersOf } from '../../../src/profiles/line-chat-maker/run.ts';
+import { readRunFile } from '../../../src/profiles/read-file.ts';
 import { hasReal, real, SHARED } from '../../support/files.js';
 import { art, executor, job, runOf, texts } from '../../support/runs.js';
 

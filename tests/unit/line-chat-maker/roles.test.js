@@ -1,16 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { findIn, passagesOf } from '../../../src/core/search.ts';
-import { withActions } from '../../../src/line-chat-maker/actions.ts';
-import { compareRuns } from '../../../src/line-chat-maker/compare.ts';
-import { cellArea, planGrid, removeGreen } from '../../../src/line-chat-maker/grid.ts';
-import { tracePictures } from '../../../src/line-chat-maker/picture-trace.ts';
-import { mainBatch } from '../../../src/line-chat-maker/pictures.ts';
-import { readRunFile } from '../../../src/line-chat-maker/read-file.ts';
-import { readRun } from '../../../src/line-chat-maker/run.ts';
-import { timelineOf } from '../../../src/line-chat-maker/timeline.ts';
-import { readVerdict } from '../../../src/line-chat-maker/verdict.ts';
-import { findBreakage, repairVerdict } from '../../../src/line-chat-maker/verdict-repair.ts';
+import { compareRuns } from '../../../src/analysis/compare.ts';
+import { passagesOf } from '../../../src/analysis/passages.ts';
+import { timelineOf } from '../../../src/analysis/timeline.ts';
+import { readVerdict } from '../../../src/analysis/verdict.ts';
+import { findIn } from '../../../src/core/search.ts';
+import { readRun } from '../../../src/index.ts';
+import { withActions } from '../../../src/profiles/line-chat-maker/actions.ts';
+import { cellArea, planGrid, removeGreen } from '../../../src/profiles/line-chat-maker/grid.ts';
+import { tracePictures } from '../../../src/profiles/line-chat-maker/picture-trace.ts';
+import { mainBatch } from '../../../src/profiles/line-chat-maker/pictures.ts';
+import { findBreakage, repairVerdict } from '../../../src/profiles/line-chat-maker/verdict-repair.ts';
+import { readRunFile } from '../../../src/profiles/read-file.ts';
 import { cli, hasReal, real } from '../../support/files.js';
 import { art, chat, critic, executor, GRID, job, runOf, texts, verdict, writer } from '../../support/runs.js';
 

@@ -1,18 +1,18 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { encodeGrid, openDiskSite } from '../../../src/cli/disk-site.ts';
 import { recordingFromJson } from '../../../src/core/recording/read.ts';
-import { mainBatch } from '../../../src/line-chat-maker/pictures.ts';
-import { readRun } from '../../../src/line-chat-maker/run.ts';
-import { keyOf, NO_EDITS, planEdits } from '../../../src/publish/arrange.ts';
-import { planPublish } from '../../../src/publish/publish.ts';
-import { planRebuild } from '../../../src/publish/rebuild.ts';
-import { DATA_ELEMENT_ID, unpackShowcase } from '../../../src/publish/showcase/pack.ts';
-import { showcasePage } from '../../../src/publish/showcase/page.ts';
-import { applyPlan, applyShownPlan } from '../../../src/publish/site.ts';
-import { recordingOnSite } from '../../../src/publish/site-files.ts';
-import { wholeRecording } from '../../../src/publish/whole-recording.ts';
+import { DATA_ELEMENT_ID, unpackShowcase } from '../../../src/export/showcase/pack.ts';
+import { showcasePage } from '../../../src/export/showcase/page.ts';
+import { readRun } from '../../../src/index.ts';
+import { encodeGrid, openDiskSite } from '../../../src/profiles/line-chat-maker/cli/disk-site.ts';
+import { mainBatch } from '../../../src/profiles/line-chat-maker/pictures.ts';
+import { keyOf, NO_EDITS, planEdits } from '../../../src/profiles/line-chat-maker/publishing/arrange.ts';
+import { planPublish } from '../../../src/profiles/line-chat-maker/publishing/publish.ts';
+import { planRebuild } from '../../../src/profiles/line-chat-maker/publishing/rebuild.ts';
+import { applyPlan, applyShownPlan } from '../../../src/profiles/line-chat-maker/publishing/site.ts';
+import { recordingOnSite } from '../../../src/profiles/line-chat-maker/publishing/site-files.ts';
+import { wholeRecording } from '../../../src/profiles/line-chat-maker/publishing/whole-recording.ts';
 import {
   cli,
   copyOfSite,

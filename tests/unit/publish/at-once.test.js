@@ -2,9 +2,9 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { diskFolder, encodeGrid, openDiskSite } from '../../../src/cli/disk-site.ts';
-import { planPublish } from '../../../src/publish/publish.ts';
-import { applyShownPlan, openSite } from '../../../src/publish/site.ts';
+import { diskFolder, encodeGrid, openDiskSite } from '../../../src/profiles/line-chat-maker/cli/disk-site.ts';
+import { planPublish } from '../../../src/profiles/line-chat-maker/publishing/publish.ts';
+import { applyShownPlan, openSite } from '../../../src/profiles/line-chat-maker/publishing/site.ts';
 import { CLI, cli, readJson, run, SITE_DATA, SITE_FILES, scratch } from '../../support/files.js';
 import { fileOf, runOf, writer } from '../../support/runs.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { safeEmbed } from '../../../src/publish/embed.ts';
+import { safeEmbed } from '../../../src/export/embed.ts';
 
 test('the embed gets a fixed height, and loses its AI button, its script and its style', () => {
   const embed =

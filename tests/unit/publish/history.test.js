@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { siteEntry } from '../../../src/publish/entry.ts';
-import { siteWarnings } from '../../../src/publish/warnings.ts';
+import { siteEntry } from '../../../src/profiles/line-chat-maker/publishing/entry.ts';
+import { siteWarnings } from '../../../src/profiles/line-chat-maker/publishing/warnings.ts';
 import { art, critic, executor, job, rewrite, runOf, verdict, writer } from '../../support/runs.js';
 
 const unanswered = (call, state) => ({ ...call, status: undefined, res: undefined, state, err: state });

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { diskFolder, encodeGrid, openDiskSite } from '../../../src/cli/disk-site.ts';
 import { recordingFromJson } from '../../../src/core/recording/read.ts';
-import { readRun } from '../../../src/line-chat-maker/run.ts';
-import { planPublish } from '../../../src/publish/publish.ts';
-import { applyPlan, openSite } from '../../../src/publish/site.ts';
+import { readRun } from '../../../src/index.ts';
+import { diskFolder, encodeGrid, openDiskSite } from '../../../src/profiles/line-chat-maker/cli/disk-site.ts';
+import { planPublish } from '../../../src/profiles/line-chat-maker/publishing/publish.ts';
+import { applyPlan, openSite } from '../../../src/profiles/line-chat-maker/publishing/site.ts';
 import {
   cli,
   filesIn,

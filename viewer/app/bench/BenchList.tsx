@@ -1,6 +1,6 @@
 import { type InvalidBench, storedBenches } from '../../../src/archive/benches.ts';
-import { plannedCalls } from '../../../src/bench/bench.ts';
 import { slug } from '../../../src/core/recording/names.ts';
+import { plannedCalls } from '../../../src/experiments/bench.ts';
 import { store } from '../../../src/store/shared.ts';
 import { benchTitle } from '../../bench/title.ts';
 import { dateTime, joined } from '../../shared/format.ts';

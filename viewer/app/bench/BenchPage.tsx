@@ -1,55 +1,24 @@
 import { useState } from 'preact/hooks';
-import { type Bench, benchFromJson, plannedCalls } from '../../../src/bench/bench.ts';
-import { writeBench } from '../../../src/bench/results.ts';
-import { openSlots } from '../../../src/bench/runner.ts';
-import { hostOf } from '../../../src/core/endpoints.ts';
 import { slug } from '../../../src/core/recording/names.ts';
 import { UserError } from '../../../src/core/text.ts';
-import { planSiteBench } from '../../../src/publish/site-bench.ts';
+import { hostOf } from '../../../src/core/urls.ts';
+import { type Bench, benchFromJson, plannedCalls } from '../../../src/experiments/bench.ts';
+import { writeBench } from '../../../src/experiments/results.ts';
+import { openSlots } from '../../../src/experiments/runner.ts';
 import { getBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
 import { BenchResults } from '../../bench/Results.tsx';
 import { benchTitle } from '../../bench/title.ts';
 import { dateTime, joined } from '../../shared/format.ts';
-import { useAsync } from '../../shared/hooks.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Loading, Problem } from '../../shared/parts.tsx';
-import { Dialog } from '../Dialog.tsx';
-import { Choice } from '../Field.tsx';
 import { download } from '../files.ts';
+import { PublishBenchDialog } from '../profiles.ts';
 import { ShowcaseDialog } from '../ShowcaseDialog.tsx';
-import { deliver } from '../site/deliver.ts';
-import { isReady, PlanView } from '../site/PlanView.tsx';
-import { SiteChoice, useSite } from '../site/SiteChoice.tsx';
 import { useStored } from '../store-hooks.ts';
 import { activities } from './running.ts';
 import { StartDialog } from './StartDialog.tsx';
 import { removeBench } from './stored.ts';
-
-function PublishBenchDialog({ bench, onClose }: { bench: Bench; onClose(): void }) {
-  const chosen = useSite();
-  const { site, asZip } = chosen;
-  const [prompt, setPrompt] = useState(String(bench.prompts.length - 1));
-  const plan = useAsync(async () => site && planSiteBench(site, bench, Number(prompt)), [site, bench, prompt]);
-  return (
-    <Dialog
-      title={t("Publish as the site's bench", '發布為網站的評測')}
-      confirm={asZip ? t('Download zip', '下載 zip') : t('Publish', '發布')}
-      ready={isReady(plan)}
-      onConfirm={() => plan.value && deliver(plan.value, asZip, 'bench')}
-      onClose={onClose}
-    >
-      <Choice
-        label={t('The site shows one prompt', '網站只顯示一個提示')}
-        value={prompt}
-        onValue={setPrompt}
-        options={bench.prompts.map(({ name }, position) => [String(position), name])}
-      />
-      <SiteChoice chosen={chosen} />
-      {site && <PlanView plan={plan} />}
-    </Dialog>
-  );
-}
 
 async function loadBench(id: string): Promise<Bench> {
   const stored = await getBench(store, id);

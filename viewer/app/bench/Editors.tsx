@@ -1,10 +1,10 @@
 import type { Signal } from '@preact/signals';
-import { promptFromFile, readCases } from '../../../src/bench/bench.ts';
+import { judgePromptOf } from '../../../src/analysis/run.ts';
+import { titleOf } from '../../../src/analysis/titles.ts';
 import type { Bytes } from '../../../src/core/bytes.ts';
 import { readTextFile } from '../../../src/core/files.ts';
-import { titleOf } from '../../../src/core/recording/names.ts';
 import { excerpt, explain } from '../../../src/core/text.ts';
-import { criticPromptOf } from '../../../src/line-chat-maker/run.ts';
+import { promptFromFile, readCases } from '../../../src/experiments/bench.ts';
 import { useAsync } from '../../shared/hooks.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, FileButton, Fold, Problem } from '../../shared/parts.tsx';
@@ -39,8 +39,8 @@ export function FromRun() {
   const { otherId, picker } = useOtherRun('', t('Run', '跑程'));
   const { value: run, error } = useAsync(async () => (otherId ? loadRun(otherId) : null), [otherId]);
   const name = run ? excerpt(titleOf(run.recording), 16) : '';
-  const prompt = run && criticPromptOf(run);
-  const drafts = run?.writings.flatMap((writing) => writing.drafts).filter(({ text }) => text) ?? [];
+  const prompt = run && judgePromptOf(run);
+  const drafts = run?.profile.draftsOf?.(run) ?? [];
   return (
     <Card title={t('Take from a recorded run', '從錄到的跑程取用')}>
       {picker}
@@ -51,7 +51,7 @@ export function FromRun() {
             {t("Add its critic's prompt", '加入它的評審提示')}
           </button>
         )}
-        {drafts.map(({ text }, position) => (
+        {drafts.map((text, position) => (
           <button
             key={position}
             type="button"

@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
-import { answeredTrials, type Bench, MAX_TRIALS, newBench, plannedCalls } from '../../../src/bench/bench.ts';
-import { type Answer, type Connection, type Judge, judgeAt } from '../../../src/bench/judge.ts';
-import { hostOf, isHttpUrl } from '../../../src/core/endpoints.ts';
 import { count, plural } from '../../../src/core/text.ts';
+import { hostOf, isHttpUrl } from '../../../src/core/urls.ts';
+import { answeredTrials, type Bench, MAX_TRIALS, newBench, plannedCalls } from '../../../src/experiments/bench.ts';
+import { type Answer, type Connection, type Judge, judgeAt } from '../../../src/experiments/judge.ts';
 import type { AppJudge } from '../../../src/extension/protocol/messages.ts';
 import { askToCallHost } from '../../../src/extension/protocol/sites.ts';
 import { tellTab } from '../../../src/extension/protocol/tabs.ts';

@@ -1,6 +1,6 @@
 // The bench that is being put together. It lasts while the viewer is open, so that a run's page can add to it.
 import { signal } from '@preact/signals';
-import type { Case, Prompt } from '../../../src/bench/bench.ts';
+import type { Case, Prompt } from '../../../src/experiments/bench.ts';
 
 /** Caps are kept as they are typed, such as "real=3, form=4". */
 export type DraftCase = Omit<Case, 'max'> & { caps: string };

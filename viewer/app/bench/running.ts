@@ -1,10 +1,10 @@
 // A bench runs in the viewer, because the browser stops a background worker whose fetch takes over 30 s.
 
 import { signal } from '@preact/signals';
-import { type Bench, benchFromJson } from '../../../src/bench/bench.ts';
-import type { Judge } from '../../../src/bench/judge.ts';
-import { runBench } from '../../../src/bench/runner.ts';
 import { explain, say, type Text } from '../../../src/core/text.ts';
+import { type Bench, benchFromJson } from '../../../src/experiments/bench.ts';
+import type { Judge } from '../../../src/experiments/judge.ts';
+import { runBench } from '../../../src/experiments/runner.ts';
 import { getBench, updateBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
 

@@ -1,5 +1,5 @@
 import { storedBenches } from '../../../src/archive/benches.ts';
-import type { Bench } from '../../../src/bench/bench.ts';
+import type { Bench } from '../../../src/experiments/bench.ts';
 import { deleteBench, putBench, type StoredBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
 import { t } from '../../shared/language.ts';

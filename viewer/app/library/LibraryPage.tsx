@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { plural } from '../../../src/core/text.ts';
-import { RULES } from '../../../src/line-chat-maker/findings.ts';
+import { RULES } from '../../../src/profiles/index.ts';
 import { listBin } from '../../../src/store/bin.ts';
 import { store } from '../../../src/store/shared.ts';
 import { t, tr } from '../../shared/language.ts';

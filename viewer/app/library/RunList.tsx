@@ -1,4 +1,4 @@
-import { subjectOf, titleOf } from '../../../src/core/recording/names.ts';
+import { subjectOf, titleOf } from '../../../src/analysis/titles.ts';
 import { excerpt } from '../../../src/core/text.ts';
 import { callHref } from '../../run/context.ts';
 import { callCount, dateTime, joined, messageCount, tokenCount } from '../../shared/format.ts';

@@ -1,12 +1,13 @@
 // Reading a run takes tens of milliseconds, so summaries and searches are made off the viewer's thread.
 
-import { tokensOf, totalTokens } from '../../../src/core/calls.ts';
+import { findingsOf } from '../../../src/analysis/findings.ts';
+import { passagesOf } from '../../../src/analysis/passages.ts';
+import { messagesOf, unfinishedOf } from '../../../src/analysis/run.ts';
+import { firstWordsOf } from '../../../src/analysis/titles.ts';
 import { unique } from '../../../src/core/json.ts';
-import { firstWordsOf } from '../../../src/core/recording/names.ts';
-import { findIn, type Passage, passagesOf } from '../../../src/core/search.ts';
-import { findingsOf } from '../../../src/line-chat-maker/findings.ts';
-import { readRun } from '../../../src/line-chat-maker/run.ts';
-import { isUnfinished } from '../../../src/line-chat-maker/unfinished.ts';
+import { findIn, type Passage } from '../../../src/core/search.ts';
+import { readRun } from '../../../src/profiles/index.ts';
+import { tokensOf, totalTokens } from '../../../src/providers/calls.ts';
 import { announce } from '../../../src/store/changes.ts';
 import { loadPassages, saveDerived } from '../../../src/store/derived.ts';
 import { loadRecording } from '../../../src/store/load.ts';
@@ -27,10 +28,10 @@ async function derive(row: RunRow): Promise<[RunSummary, Passage[]]> {
       ...blank,
       models: unique(run.roles.flatMap(({ models }) => models)),
       findings: findingsOf(run).map(({ rule, severity }) => ({ rule, severity })),
-      messages: run.fromApp ? run.script.messages.length : null,
+      messages: messagesOf(run),
       tokens: totalTokens(tokensOf(run.calls)),
       firstWords: firstWordsOf(recording),
-      ...(isUnfinished(run) && { unfinished: true as const }),
+      ...(unfinishedOf(run).length > 0 && { unfinished: true as const }),
     };
     return [summary, passagesOf(recording, run.calls)];
   } catch {

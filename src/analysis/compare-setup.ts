@@ -1,0 +1,105 @@
+// How a role was set up, as its requests show it, and how that differs between two runs.
+import { textOf } from '../core/bytes.ts';
+import { asObject, asObjects, asString, isObject, type JsonObject, parseJson, unique } from '../core/json.ts';
+import { excerpt, say, type Text } from '../core/text.ts';
+import { hostOf } from '../core/urls.ts';
+import type { Call } from '../providers/calls.ts';
+
+export interface Pair<Value> {
+  a: Value;
+  b: Value;
+}
+
+export const both = <Item, Value>({ a, b }: Pair<Item>, read: (item: Item) => Value): Pair<Value> => ({
+  a: read(a),
+  b: read(b),
+});
+
+/** What only each side has. */
+export const apart = ({ a, b }: Pair<string[]>): Pair<string[]> => ({
+  a: unique(a).filter((item) => !b.includes(item)),
+  b: unique(b).filter((item) => !a.includes(item)),
+});
+
+export const differ = (sets: Pair<string[]>): boolean => Object.values(apart(sets)).some(({ length }) => length > 0);
+
+/** JSON in which the order of keys makes no difference. */
+export const canonical = (value: unknown): string =>
+  JSON.stringify(value ?? null, (_, inner) =>
+    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner,
+  );
+
+const bodyOf = ({ exchange }: Call): JsonObject => asObject(parseJson(textOf(exchange.req)));
+
+export const systemPromptsOf = (calls: Call[]): string[] =>
+  unique(
+    calls.map(({ request: { system, messages } }) => {
+      const all = messages.filter(({ role }) => role === 'system' || role === 'developer');
+      return all.length > 1 ? all.map(({ text }) => text).join('\n\n') : system;
+    }),
+  );
+
+/** Each form that each tool took, with what we do not read of it, such as `strict`. */
+function toolFormsOf(calls: Call[]): Map<string, string[]> {
+  const forms = new Map<string, string[]>();
+  for (const call of calls.filter(({ request }) => request.tools.length > 0)) {
+    const sent = asObjects(bodyOf(call).tools);
+    for (const tool of call.request.tools) {
+      const whole = sent.find((one) => asString(asObject(one.function).name ?? one.name ?? one.type) === tool.name);
+      forms.set(tool.name, unique([...(forms.get(tool.name) ?? []), canonical(whole ?? tool)]));
+    }
+  }
+  return forms;
+}
+
+/** The tools that a role had in one run only, or in another form. */
+export function toolsThatDiffer(calls: Pair<Call[]>): string[] {
+  const forms = both(calls, toolFormsOf);
+  return unique([...forms.a.keys(), ...forms.b.keys()]).filter((name) =>
+    differ(both(forms, (side) => side.get(name) ?? [])),
+  );
+}
+
+/** Compared elsewhere, or following the course of the conversation. */
+const NOT_SETTINGS =
+  /^(model|messages|contents|input|prompt|system|instructions|system_?instruction|tools|functions|tool_?(choice|config)|previous_response_id)$/i;
+
+function settingsOf([first]: Call[]): JsonObject {
+  const { generationConfig, ...body } = first ? bodyOf(first) : {};
+  return { ...body, ...asObject(generationConfig) };
+}
+
+function changedSettings(calls: Pair<Call[]>): string[] {
+  const settings = both(calls, settingsOf);
+  return unique([...Object.keys(settings.a), ...Object.keys(settings.b)]).flatMap((key) => {
+    if (NOT_SETTINGS.test(key)) return [];
+    const { a, b } = both(settings, (side) => (key in side ? canonical(side[key]) : '–'));
+    return a === b ? [] : [`${key} ${excerpt(a, 40)} → ${excerpt(b, 40)}`];
+  });
+}
+
+/** For a role that both runs called. A side that tells nothing, as when every call failed, shows no change. */
+export function setupChanges(name: Text, calls: Pair<Call[]>, models: Pair<string[]>): Text[] {
+  const moved = (sets: Pair<string[]>) =>
+    sets.a.length > 0 && sets.b.length > 0 && differ(sets) ? `${sets.a.join()} → ${sets.b.join()}` : '';
+  const read = (value: (call: Call) => string) => both(calls, (side) => unique(side.map(value)).filter(Boolean));
+  const line = (what: string, en: string, zh: string) =>
+    what ? [say(`${name.en}: ${en}, ${what}`, `${name.zh}：${zh}，${what}`)] : [];
+  const asked = moved(models);
+  const hosts = read(({ exchange }) => (exchange.method === 'POST' ? hostOf(exchange.url) : ''));
+  return [
+    ...line(asked, 'the model changed', '模型換了'),
+    ...line(asked ? '' : moved(read(({ reply }) => reply.model)), 'another model answered', '回答的模型不同'),
+    ...line(moved(hosts), 'the provider changed', '供應商換了'),
+    ...line(changedSettings(calls).join(', '), 'settings changed', '設定改了'),
+  ];
+}
+
+export function sameRequests(calls: Pair<Call[]>): boolean {
+  const { a, b } = both(calls, (side) => side.filter(({ exchange }) => exchange.method === 'POST'));
+  const sent = (call?: Call) => {
+    const text = textOf(call?.exchange.req ?? null);
+    return canonical(parseJson(text) ?? text);
+  };
+  return a.length === b.length && a.every((call, position) => sent(call) === sent(b[position]));
+}

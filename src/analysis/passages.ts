@@ -1,0 +1,37 @@
+import { mapStrings, parseJson } from '../core/json.ts';
+import type { Recording } from '../core/recording/types.ts';
+import type { Passage } from '../core/search.ts';
+import type { Call } from '../providers/calls.ts';
+
+/** Each distinct text once, since every request repeats the ones before it. JSON is decoded, so escapes hide nothing. */
+export function passagesOf(recording: Recording, calls: Call[]): Passage[] {
+  const seen = new Set<string>();
+  function passage(call: number | null, texts: string[], json: unknown[] = []): Passage {
+    const fresh: string[] = [];
+    const add = (text: string): string => {
+      if (seen.has(text) || text.startsWith('data:')) return text;
+      seen.add(text);
+      const value = /^[[{]/.test(text) ? parseJson(text) : undefined;
+      if (value === undefined) fresh.push(text);
+      else mapStrings(value, add);
+      return text;
+    };
+    mapStrings([texts, json], add);
+    return { call, text: fresh.join('\n') };
+  }
+  return [
+    passage(null, [recording.name, recording.topic]),
+    ...calls.map(({ index, request, reply }) => {
+      const said = [reply.text, reply.reasoning, reply.error?.message ?? '', reply.error?.failedGeneration ?? ''];
+      return passage(index, [
+        request.model,
+        ...request.messages.map(({ text }) => (text === request.system ? '' : text)),
+        ...said,
+        ...reply.toolCalls.flatMap((tool) => [tool.name, tool.arguments]),
+      ]);
+    }),
+    passage(null, [recording.screenplay, ...recording.logs], [recording.script]),
+    // Last, because every run has the same ones and a hit in its own words says more.
+    ...calls.map(({ index, request }) => passage(index, [request.system])).filter(({ text }) => text),
+  ];
+}

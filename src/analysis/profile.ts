@@ -1,0 +1,51 @@
+import type { Recording } from '../core/recording/types.ts';
+import type { Text } from '../core/text.ts';
+import type { Call } from '../providers/calls.ts';
+import type { Rule } from './rules/rule.ts';
+import type { Job, Judgement, Run, Unfinished } from './run.ts';
+
+export interface KnownRole {
+  id: string;
+  name: Text;
+  purpose: Text;
+}
+
+/** What we know of one app beyond its traffic. `Own` is its run, with the facts that it derives. */
+export interface Profile<Own extends Run = Run> {
+  id: string;
+  /** Whether a recording that names no profile is this app's. */
+  recognises(recording: Recording, calls: Call[]): boolean;
+  /** Shown in this order, whether or not they were called. */
+  roles: KnownRole[];
+  /** Null leaves the call to be grouped by its prompt. */
+  roleOf(call: Call): string | null;
+  derive(run: Run): Own;
+  rules: Rule<Own>[];
+  /** Hosts of the app's own, which publishing need not hide. */
+  publicHosts: string[];
+
+  jobsOf?(run: Own): Job[];
+  judgementsOf?(run: Own): Judgement[];
+  /** The texts that were written for its judge. */
+  draftsOf?(run: Own): string[];
+  unfinishedWork?(run: Own): Unfinished[];
+  /** How many messages the run made, where its product is a chat. */
+  messagesOf?(run: Own): number;
+  /** Its own keys of `inspect --json`. */
+  inspect?(run: Own): object;
+  /** The recording with what the app's requests tell of it, for a file that holds only traffic. */
+  completed?(run: Own): Recording;
+  /** The recording with its actions, worked out from the calls where another tool made it. */
+  withActions?(run: Own): Recording;
+}
+
+/** The profile of any pipeline that has none of its own. */
+export const GENERAL: Profile = {
+  id: 'general',
+  recognises: () => true,
+  roles: [],
+  roleOf: () => null,
+  derive: (run) => run,
+  rules: [],
+  publicHosts: [],
+};

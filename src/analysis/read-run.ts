@@ -1,0 +1,13 @@
+import type { Recording } from '../core/recording/types.ts';
+import { type Call, readCall } from '../providers/calls.ts';
+import type { Profile } from './profile.ts';
+import { groupByRole } from './roles.ts';
+import type { Run } from './run.ts';
+
+export const readCalls = ({ exchanges }: Recording): Call[] => exchanges.map(readCall);
+
+export const readRunAs = <Own extends Run>(
+  profile: Profile<Own>,
+  recording: Recording,
+  calls = readCalls(recording),
+): Own => profile.derive({ recording, profile, calls, roles: groupByRole(recording, calls, profile) });

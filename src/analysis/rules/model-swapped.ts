@@ -1,0 +1,45 @@
+import { plural, say } from '../../core/text.ts';
+import type { Call } from '../../providers/calls.ts';
+import type { Rule } from './rule.ts';
+
+const VERSION_SUFFIX = /[-@](\d{4}-\d\d-\d\d|\d\d-\d\d(\d\d)?|\d{3,4}|\d{6}|\d{8}|latest)$/;
+
+/** A model's name without its vendor, its routing tag or its date. */
+const family = (model: string) =>
+  model
+    .toLowerCase()
+    .replace(/^.*\//, '')
+    .replace(/:(latest|free|nitro|floor|online)$/, '')
+    .replace(VERSION_SUFFIX, '');
+
+function otherModel({ request, reply, exchange }: Call): string | undefined {
+  const upstream = exchange.resHeaders['x-lcm-upstream']?.replace(/^[^:]*:/, '');
+  return request.model
+    ? [upstream, reply.model].find((model) => model && family(model) !== family(request.model))
+    : undefined;
+}
+
+export const modelSwapped: Rule = {
+  id: 'model-swapped',
+  severity: 'warning',
+  title: say('Another model answered', '回答的是另一個模型'),
+  find(run) {
+    const swaps = new Map<string, { asked: string; got: string; calls: Call[] }>();
+    for (const call of run.calls) {
+      const [asked, got] = [call.request.model, otherModel(call)];
+      if (got && !swaps.get(`${asked} ${got}`)?.calls.push(call))
+        swaps.set(`${asked} ${got}`, { asked, got, calls: [call] });
+    }
+    return [...swaps.values()].map(({ asked, got, calls }) => ({
+      what: say(`${got} answered where ${asked} was asked for.`, `要求的是 ${asked}，回答的卻是 ${got}。`),
+      why: calls.some(({ exchange }) => exchange.resHeaders['x-lcm-upstream'])
+        ? say('The free proxy replaces a model that is not on its list.', '免費代理會把不在名單上的模型換掉。')
+        : say('The provider sent the request to another model.', '供應商把請求轉給了另一個模型。'),
+      cost: say(
+        `${plural(calls.length, 'call')} cannot tell you anything about ${asked}.`,
+        `這 ${calls.length} 次呼叫無法代表 ${asked} 的表現。`,
+      ),
+      calls,
+    }));
+  },
+};

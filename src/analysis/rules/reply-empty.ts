@@ -1,0 +1,27 @@
+import { say } from '../../core/text.ts';
+import { type Call, readable } from '../../providers/calls.ts';
+import { type Fault, type Rule, wasted } from './rule.ts';
+
+export const isEmpty = ({ endpoint, reply }: Call) =>
+  (endpoint === 'chat' || endpoint === 'gemini') &&
+  !reply.text.trim() &&
+  reply.toolCalls.length + reply.pictures.length === 0;
+
+const emptyReply = (call: Call): Fault => ({
+  what: say('The reply has neither text nor a tool call.', '回覆裡既沒有文字，也沒有工具呼叫。'),
+  why: call.reply.reasoning
+    ? say('The model spent its output on reasoning, and never answered.', '模型把輸出全花在思考上，沒有作答。')
+    : say(
+        `The model ended with “${call.reply.finishReason || 'no reason'}”.`,
+        `模型結束的原因是「${call.reply.finishReason || '未說明'}」。`,
+      ),
+  cost: wasted([call]),
+  calls: [call],
+});
+
+export const replyEmpty: Rule = {
+  id: 'reply-empty',
+  severity: 'error',
+  title: say('A reply was empty', '回覆是空的'),
+  find: ({ calls }) => calls.filter((call) => readable(call) && isEmpty(call)).map(emptyReply),
+};

@@ -1,0 +1,37 @@
+import { sum } from '../../core/json.ts';
+import { count, plural, say, type Text } from '../../core/text.ts';
+import { type Call, tokensOf, totalTokens } from '../../providers/calls.ts';
+import type { Run } from '../run.ts';
+
+export const SEVERITIES = ['warning', 'error'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export interface Fault {
+  what: Text;
+  why: Text;
+  cost: Text;
+  /** Where to look. The first is the call that the finding links to. */
+  calls: Call[];
+}
+
+export interface Rule<Own extends Run = Run> {
+  id: string;
+  /** An error spoils the result or skips a check; a warning wastes something or bends a limit. */
+  severity: Severity;
+  title: Text;
+  find(run: Own): Fault[];
+}
+
+/** "1,200 tokens and 3.5 s", for a cost. */
+export function spentOn(calls: Call[]): Text {
+  const tokens = totalTokens(tokensOf(calls));
+  const seconds = (sum(calls.map(({ exchange }) => exchange.ms)) / 1000).toFixed(1);
+  return tokens
+    ? say(`${plural(tokens, 'token')} and ${seconds} s`, `${count(tokens)} 個 token 和 ${seconds} 秒`)
+    : say(`${seconds} s`, `${seconds} 秒`);
+}
+
+export function wasted(calls: Call[]): Text {
+  const spent = spentOn(calls);
+  return say(`${spent.en} went to waste.`, `白花了 ${spent.zh}。`);
+}

@@ -1,0 +1,74 @@
+import { sum } from '../core/json.ts';
+import { newAction, type Recording } from '../core/recording/types.ts';
+import type { Text } from '../core/text.ts';
+import type { Call } from '../providers/calls.ts';
+import type { Tokens } from '../providers/types.ts';
+import type { Profile } from './profile.ts';
+
+export interface Role {
+  /** One of the profile's, or `prompt-` and a hash of the system prompt. */
+  id: string;
+  name: Text;
+  calls: Call[];
+  models: string[];
+  ms: number;
+  tokens: Tokens;
+}
+
+/** All that can be derived from a recording. None of it is stored, so old recordings gain from new code. */
+export interface Run {
+  recording: Recording;
+  profile: Profile;
+  calls: Call[];
+  roles: Role[];
+}
+
+/** One piece of work that takes several calls and the waits between them, such as a picture that is polled for. */
+export interface Job {
+  calls: Call[];
+  ms: number;
+}
+
+/** What a judge said of a draft. */
+export interface Judgement {
+  call: Call;
+  /** Null where the app could not read one. */
+  verdict: { scores: Record<string, number>; total: number; pass: boolean; feedback: string } | null;
+  /** The pass line that the judge's prompt states. */
+  passLine: Text | null;
+  note: Text | null;
+}
+
+/** Work that was begun and not seen through. It is no finding, but a run that has some must not pass for clean. */
+export interface Unfinished {
+  work: string;
+  cause: string;
+  text: Text;
+  /** The last call of that work. */
+  call: Call;
+}
+
+export const roleOfCall = (run: Run, call: Call): Role | undefined =>
+  run.roles.find(({ calls }) => calls.includes(call));
+
+export const callsOfRole = (run: Run, id: string): Call[] => run.roles.find((role) => role.id === id)?.calls ?? [];
+
+export const timeOfRun = (run: Run): number => sum(run.roles.map(({ ms }) => ms));
+
+export const jobsOf = (run: Run): Job[] => run.profile.jobsOf?.(run) ?? [];
+
+export const judgementsOf = (run: Run): Judgement[] => run.profile.judgementsOf?.(run) ?? [];
+
+export const unfinishedOf = (run: Run): Unfinished[] => run.profile.unfinishedWork?.(run) ?? [];
+
+export const messagesOf = (run: Run): number | null => run.profile.messagesOf?.(run) ?? null;
+
+export const judgePromptOf = (run: Run): string | undefined => judgementsOf(run).at(-1)?.call.request.system;
+
+export function withActions(run: Run): Recording {
+  const { recording, profile } = run;
+  if (recording.actions.length > 0) return recording;
+  const exchanges = recording.exchanges.map((exchange) => ({ ...exchange, action: 0 }));
+  const action = newAction({ kind: 'calls', logRows: recording.logs.length });
+  return profile.withActions?.(run) ?? { ...recording, exchanges, actions: [action] };
+}

@@ -1,0 +1,68 @@
+import type { Profile } from '../analysis/profile.ts';
+import { readRunAs } from '../analysis/read-run.ts';
+import type { Run } from '../analysis/run.ts';
+import { type Body, pictureType, textOf } from '../core/bytes.ts';
+import { mapStrings, unique } from '../core/json.ts';
+import { keyFinders } from '../core/redact/keys.ts';
+import { type Finder, type Mask, maskWith } from '../core/redact/mask.ts';
+import { anyOf, finder } from '../core/redact/patterns.ts';
+import { HOST_MASK, homeFolders, hostFinders } from '../core/redact/private-places.ts';
+import { keysInRecording, maskRecording } from '../core/redact/recording.ts';
+import { hostOf, isLoopback } from '../core/urls.ts';
+import type { Bench } from '../experiments/bench.ts';
+import { PROFILES } from '../profiles/index.ts';
+import { type Call, jobIdOf, pictureAddressesIn } from '../providers/calls.ts';
+
+/** Any other host that a run talks to may be the user's own. */
+const PUBLIC_HOSTS = [
+  HOST_MASK,
+  'api.groq.com',
+  'api.openai.com',
+  'generativelanguage.googleapis.com',
+  'openrouter.ai',
+  'api.anthropic.com',
+  'api.mistral.ai',
+  'api.deepseek.com',
+  'api.together.xyz',
+  'api.x.ai',
+];
+
+function addressesOf({ recording, calls }: Run): string[] {
+  const pictures = calls.flatMap(({ endpoint, exchange }) =>
+    endpoint === 'job-poll' ? pictureAddressesIn(textOf(exchange.res)) : [],
+  );
+  return [recording.page ?? '', ...calls.map(({ exchange }) => exchange.url), ...pictures];
+}
+
+const ownHosts = (addresses: string[], known: string[]) =>
+  unique(addresses.map(hostOf)).filter((host) => host && !isLoopback(host) && !known.includes(host));
+
+/** Each job keeps an id of its own, so that its order, polls and download still join. */
+function jobFinder(calls: Call[]): Finder {
+  const known = unique(calls.map(jobIdOf)).filter((id) => id.length >= 8 && !/^masked-job-\d+$/.test(id));
+  const numbers = new Map(known.map((id, position) => [id, position + 1]));
+  function standIn(id: string): string {
+    if (!numbers.has(id)) numbers.set(id, numbers.size + 1);
+    return `masked-job-${numbers.get(id)}`;
+  }
+  return finder({ pattern: new RegExp(`${anyOf(known)}|img_[0-9a-f]{20,}`), certain: true, standIn });
+}
+
+/** For anything that will be public: keys, private hosts, job ids and home folders. */
+export function privateMask(run?: Run, addresses = run ? addressesOf(run) : []): Mask {
+  const keys = keyFinders(run && keysInRecording(run.recording));
+  const mask = maskWith([
+    ...keys,
+    ...hostFinders(ownHosts(addresses, [...PUBLIC_HOSTS, ...PROFILES.flatMap(({ publicHosts }) => publicHosts)])),
+    jobFinder(run?.calls ?? []),
+    ...homeFolders,
+  ]);
+  // A picture's bytes can spell a short host by chance.
+  const isPicture = (body: Body) => typeof body !== 'string' && pictureType(body) !== null;
+  return { text: mask.text, body: (body) => (isPicture(body) ? maskWith(keys) : mask).body(body) };
+}
+
+export const madePublic = <Own extends Run>(run: Own): Own =>
+  readRunAs(run.profile as Profile<Own>, maskRecording(run.recording, privateMask(run)));
+
+export const benchMadePublic = (bench: Bench): Bench => mapStrings(bench, privateMask(undefined, [bench.baseUrl]).text);

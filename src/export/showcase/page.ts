@@ -1,0 +1,81 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import type { Run } from '../../analysis/run.ts';
+import { titleOf } from '../../analysis/titles.ts';
+import { bytesOf, toBase64 } from '../../core/bytes.ts';
+import { escapeHtml } from '../../core/html.ts';
+import type { Recording } from '../../core/recording/types.ts';
+import { maskRecording } from '../../core/redact/recording.ts';
+import type { Bench } from '../../experiments/bench.ts';
+import { safeEmbed } from '../embed.ts';
+import { benchMadePublic, privateMask } from '../private-mask.ts';
+import { DATA_ELEMENT_ID, packShowcase, type ShowcaseRun } from './pack.ts';
+
+export interface ChosenRun {
+  run: Run;
+  label?: string | undefined;
+  why?: string | undefined;
+}
+
+export interface ShowcaseContent {
+  title?: string | undefined;
+  runs: ChosenRun[];
+  benches: Bench[];
+}
+
+/** The viewer's own views, built as one classic script: a page opened from a file can load no module. */
+export interface ShowcaseAssets {
+  script: string;
+  style: string;
+}
+
+/** Leaves out what no view shows. */
+const shownPartOf = (recording: Recording): Recording => ({
+  ...recording,
+  shot: null,
+  embed: null,
+  foreign: {},
+  published: null,
+  ledger: null,
+  actions: recording.actions.map((action) => ({ ...action, script: null, embed: null })),
+  exchanges: recording.exchanges.map((exchange) =>
+    exchange.resGap === 'destroyed' ? { ...exchange, res: null } : exchange,
+  ),
+});
+
+function toShowcaseRun({ run, label, why }: ChosenRun): ShowcaseRun {
+  const { recording } = run;
+  const mask = privateMask(run);
+  return {
+    label: mask.text(label?.trim() || recording.published?.label || recording.topic || titleOf(recording)),
+    why: mask.text(why ?? recording.published?.why ?? ''),
+    recording: maskRecording(shownPartOf(recording), mask),
+    embed: recording.embed === null ? null : safeEmbed(mask.text(recording.embed)),
+  };
+}
+
+/** One HTML file. Its policy lets only its own script run, and lets nothing be requested. */
+export async function showcasePage(content: ShowcaseContent, assets: ShowcaseAssets): Promise<string> {
+  const runs = content.runs.map(toShowcaseRun);
+  const title = privateMask().text(content.title ?? '');
+  // The endpoint can be the user's own, and no view needs it.
+  const benches = content.benches.map((bench) => ({ ...benchMadePublic(bench), baseUrl: '' }));
+  const script = assets.script.replace(/<(?=\/script|!--)/gi, '\\x3C');
+  const policy = `default-src 'none'; script-src 'sha256-${toBase64(sha256(bytesOf(script)))}'; style-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'`;
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${escapeHtml(title || runs[0]?.label || 'Crew Recorder')}</title>
+<link rel="icon" href="data:,">
+<style>${assets.style}</style>
+</head>
+<body>
+<noscript><p>This page needs JavaScript to show its runs.</p>${runs.map(({ label, why }) => `<p>${escapeHtml(`${label} ${why}`)}</p>`).join('')}</noscript>
+<script type="application/octet-stream" id="${DATA_ELEMENT_ID}">${await packShowcase({ title, runs, benches })}</script>
+<script>${script}</script>
+</body>
+</html>
+`;
+}

@@ -1,0 +1,26 @@
+// The list of apps that we know. An app's views, commands and page hooks have lists of their own.
+
+import { GENERAL, type Profile } from '../analysis/profile.ts';
+import { readCalls, readRunAs } from '../analysis/read-run.ts';
+import { GENERAL_RULES } from '../analysis/rules/index.ts';
+import type { Rule } from '../analysis/rules/rule.ts';
+import type { Run } from '../analysis/run.ts';
+import type { Recording } from '../core/recording/types.ts';
+import { APP_URL } from './line-chat-maker/app.ts';
+import { lineChatMaker } from './line-chat-maker/profile.ts';
+
+export const PROFILES: Profile[] = [lineChatMaker];
+
+/** Each id once: a profile may add cases to a general rule. */
+export const RULES: Rule[] = [
+  ...PROFILES.flatMap(({ rules }) => rules).filter(({ id }) => !GENERAL_RULES.some((general) => general.id === id)),
+  ...GENERAL_RULES,
+];
+
+export function readRun(recording: Recording): Run {
+  const calls = readCalls(recording);
+  return readRunAs(PROFILES.find((profile) => profile.recognises(recording, calls)) ?? GENERAL, recording, calls);
+}
+
+/** The app that a newcomer is sent to. */
+export const FIRST_APP = { id: lineChatMaker.id, url: APP_URL };

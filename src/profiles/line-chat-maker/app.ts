@@ -1,0 +1,59 @@
+// Where the app lives and what its page looks like. The page script imports this, so it stays small.
+
+import type { ActionKind } from '../../core/recording/types.ts';
+import { hostOf, isLoopback } from '../../core/urls.ts';
+import { type Endpoint, endpointOf } from '../../providers/endpoints.ts';
+
+export const APP_URL = 'https://yazelin.github.io/line-chat-maker/';
+export const PROXY_HOST = 'lcm-ai-proxy.yazelinj303.workers.dev';
+
+/** What the app uses until the user sets something else. */
+export const FREE_PROXY = { baseUrl: `https://${PROXY_HOST}`, model: 'openai/gpt-oss-120b' };
+
+/** Where the app keeps its connection settings in localStorage. */
+export const SETTINGS_KEY = 'lcm-ai';
+
+export const SELECTORS = {
+  aiTab: '.tabs [data-pane="ai"]',
+  newDraft: '#ai-new-draft',
+  topic: '#ai-prompt',
+  screenplay: '#ai-screenplay-text',
+  stop: '#ai-stop',
+  log: '#ai-log',
+  phone: '#phone',
+  gridFile: '#file-grid',
+  exportEmbed: '#export-html',
+} as const;
+
+export const EMBED_MARKER = 'class="lcm-embed"';
+
+const ACTION_MARKERS: [string, ActionKind][] = [
+  ['劇本強化:', 'write'],
+  ['開始製作:', 'build'],
+  ['微調:', 'fine-tune'],
+  ['AI 補圖:', 'pictures'],
+  ['單格重生:', 'regenerate'],
+  ['取回上次補圖', 'recover'],
+];
+
+/** The action that a log row, as `class|text`, announces. */
+export const actionStartedBy = (row: string): ActionKind | undefined =>
+  ACTION_MARKERS.find(([marker]) => row.startsWith(`prompt|${marker}`))?.[1];
+
+/** The app's AI traffic. The wall shares the proxy's host and carries owner tokens, so it never counts. */
+export function appEndpointOf(method: string, url: string): Endpoint | null {
+  const endpoint = url.includes('/api/wall/') ? null : endpointOf(method, url);
+  if (endpoint !== 'allowance') return endpoint;
+  const host = hostOf(url);
+  return host === PROXY_HOST || isLoopback(host) ? endpoint : null;
+}
+
+/** The app at its own address, or a copy of it on loopback. */
+export const isAppPage = (page: { URL: string; querySelector(selector: string): unknown }): boolean =>
+  page.URL.startsWith(APP_URL) ||
+  (isLoopback(hostOf(page.URL)) &&
+    Boolean(page.querySelector(SELECTORS.log) && page.querySelector(SELECTORS.screenplay)));
+
+/** The app shows its stop button for as long as an action runs. */
+export const isAppBusy = (page: { querySelector(selector: string): unknown }): boolean =>
+  Boolean(page.querySelector(`${SELECTORS.stop}:not([hidden])`));

@@ -1,0 +1,17 @@
+import { Command } from 'commander';
+import { planRebuild } from '../publishing/rebuild.ts';
+import { carryOut, encodeGrid, openDiskSite } from './disk-site.ts';
+
+export const rebuildCommand = new Command('rebuild')
+  .description(
+    "make the site's data, embeds and grids again from record/, and bring back runs that its build script dropped",
+  )
+  .requiredOption('--site <dir>', 'the top of the site repo')
+  .option('--dry-run', 'show what would change, and write nothing')
+  .addHelpText(
+    'after',
+    '\nWhat is published, its order and the bench stay as they are.\n\nExample:\n  crew-recorder rebuild --site ../ai-crew-lab',
+  )
+  .action(async ({ site, dryRun }: { site: string; dryRun?: boolean }) =>
+    carryOut(await planRebuild(await openDiskSite(site), encodeGrid), dryRun),
+  );

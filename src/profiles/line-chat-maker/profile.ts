@@ -1,0 +1,47 @@
+import type { Profile } from '../../analysis/profile.ts';
+import { readRunAs } from '../../analysis/read-run.ts';
+import { describeRule, passNote } from '../../analysis/verdict.ts';
+import type { Recording } from '../../core/recording/types.ts';
+import { hostOf } from '../../core/urls.ts';
+import { withActions } from './actions.ts';
+import { APP_URL, PROXY_HOST } from './app.ts';
+import { writesOf } from './executor.ts';
+import { callsOfOrder, ordersPicture } from './pictures.ts';
+import { CREW, crewRoleOf, isAppRecording, ROLE_NAMES, ROLE_PURPOSES } from './roles.ts';
+import { APP_RULES } from './rules/index.ts';
+import { type AppRun, deriveAppRun, ordersOf, PROFILE_ID, timeOfOrder } from './run.ts';
+import { withTopicAndScreenplay } from './topic.ts';
+import { unfinishedWork } from './unfinished.ts';
+
+export const lineChatMaker: Profile<AppRun> = {
+  id: PROFILE_ID,
+  recognises: isAppRecording,
+  roles: CREW.map((id) => ({ id, name: ROLE_NAMES[id], purpose: ROLE_PURPOSES[id] })),
+  roleOf: crewRoleOf,
+  derive: deriveAppRun,
+  rules: APP_RULES,
+  publicHosts: [hostOf(APP_URL), PROXY_HOST],
+  jobsOf: ({ pictures }) => ordersOf(pictures).map((order) => ({ calls: callsOfOrder(order), ms: timeOfOrder(order) })),
+  judgementsOf: ({ reviews }) =>
+    reviews.map(({ call, verdict, rule }) => ({
+      call,
+      verdict,
+      passLine: rule && describeRule(rule),
+      note: verdict && passNote(verdict),
+    })),
+  draftsOf: ({ writings }) => writings.flatMap(({ drafts }) => drafts.map(({ text }) => text)).filter(Boolean),
+  unfinishedWork,
+  messagesOf: ({ script }) => script.messages.length,
+  inspect: ({ roles, steps }) => ({
+    // A picture's polls and download are no requests of their own.
+    roles: Object.fromEntries(
+      roles.map(({ id, calls }) => [id, (id === 'image' ? calls.filter(ordersPicture) : calls).length]),
+    ),
+    messagesAfterEachWrite: writesOf(steps).map(({ tool }) => tool.total),
+  }),
+  completed: withTopicAndScreenplay,
+  withActions,
+};
+
+/** For a recording that is known to be the app's. */
+export const readAppRun = (recording: Recording): AppRun => readRunAs(lineChatMaker, recording);

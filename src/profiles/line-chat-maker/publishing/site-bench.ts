@@ -1,0 +1,39 @@
+import { say, UserError } from '../../../core/text.ts';
+import type { Bench } from '../../../experiments/bench.ts';
+import { judgedTrials } from '../../../experiments/results.ts';
+import { benchMadePublic } from '../../../export/private-mask.ts';
+import { inertVerdict } from './inert.ts';
+import { changeFor, changeForData, type Plan, type Site } from './site.ts';
+
+/** The site's build script copies this file into runs.json, so it must change too. */
+const BENCH_SOURCE = 'record/critic-bench.json';
+
+/** The site shows one prompt and one verdict for each case. That is the first on the side of the majority. */
+export async function planSiteBench(site: Site, source: Bench, prompt: number): Promise<Plan> {
+  const bench = benchMadePublic(source);
+  const trials = judgedTrials(bench).filter((trial) => trial.prompt === prompt && trial.verdict);
+  const cases = bench.cases.flatMap(({ name, trap, script }, position) => {
+    const own = trials.filter((trial) => trial.case === position);
+    const mostlyPasses = own.filter(({ verdict }) => verdict?.pass).length > own.length / 2;
+    const typical = own.find(({ verdict }) => verdict?.pass === mostlyPasses);
+    return typical?.verdict
+      ? { name, trap, script, raw: typical.text, verdict: inertVerdict(typical.verdict), ms: typical.ms }
+      : [];
+  });
+  if (cases.length === 0)
+    throw new UserError('This prompt has no readable verdict to publish.', '這個提示沒有任何可讀的判決可以發布。');
+  const value = { critic: bench.prompts[prompt]?.text ?? '', cases };
+  const warnings = [
+    say(
+      "The site's page has “/60”, a pass line of 48 and a remark on the second case written into it, whatever the bench holds.",
+      '不論評測內容為何，網站頁面都寫死了「/60」、48 分的及格線，以及針對第二個案例的評語。',
+    ),
+  ];
+  if (cases.length < bench.cases.length)
+    warnings.push(say('Cases with no readable verdict are left out.', '沒有可讀判決的案例不會發布。'));
+  const changes = [
+    ...(await changeFor(site, BENCH_SOURCE, JSON.stringify(value, null, 1))),
+    ...changeForData(site, { ...site.data, bench: value }),
+  ];
+  return { site, changes, warnings, replan: (fresh) => planSiteBench(fresh, source, prompt) };
+}

@@ -1,0 +1,38 @@
+import { parseJson } from '../../../core/json.ts';
+import { plural, say } from '../../../core/text.ts';
+import { readable } from '../../../providers/calls.ts';
+import { textHeard, whyNothingHeard } from '../heard.ts';
+import { planSpan } from '../pictures.ts';
+import type { AppRule } from '../run.ts';
+
+export const artUnparsed: AppRule = {
+  id: 'art-unparsed',
+  severity: 'error',
+  title: say("The art director's prompts were not read", '美術指導的提示沒被讀到'),
+  find: ({ pictures }) =>
+    pictures.batches.flatMap(({ art, slots }) => {
+      if (!art || !readable(art)) return [];
+      const isList = Array.isArray(parseJson(planSpan(textHeard(art))));
+      const missing = slots.filter(({ prompt }) => prompt === null).map(({ n }) => n);
+      if (isList && missing.length === 0) return [];
+      return {
+        what: isList
+          ? say(
+              `The art director's reply has no prompt for cell ${missing.join(', ')}.`,
+              `美術指導的回覆缺少第 ${missing.join('、')} 格的提示。`,
+            )
+          : say("The app could not read the art director's reply.", '應用程式讀不懂美術指導的回覆。'),
+        why: isList
+          ? say(
+              'The app looks for each cell by its number, which must be a JSON number.',
+              '應用程式依格號找提示，而格號必須是 JSON 數字。',
+            )
+          : (whyNothingHeard(art) ?? say('It holds no valid JSON array.', '裡面沒有有效的 JSON 陣列。')),
+        cost: say(
+          `For ${plural(missing.length, 'cell')} the app fell back on the bare hint, with no style.`,
+          `有 ${missing.length} 格只能退回用原始線索，沒有指定畫風。`,
+        ),
+        calls: [art],
+      };
+    }),
+};

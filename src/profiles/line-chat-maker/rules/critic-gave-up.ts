@@ -1,0 +1,28 @@
+import { spentOn } from '../../../analysis/rules/rule.ts';
+import { excerpt, say } from '../../../core/text.ts';
+import type { AppRule } from '../run.ts';
+
+export const criticGaveUp: AppRule = {
+  id: 'critic-gave-up',
+  severity: 'warning',
+  title: say('A rejected draft was used', '採用了被退件的草稿'),
+  find: ({ writings }) =>
+    writings.flatMap(({ gaveUp, drafts, adopted }) => {
+      if (!gaveUp || !adopted?.review) return [];
+      const totals = drafts.flatMap(({ review }) => review?.verdict?.total ?? []).join(', ');
+      const [number, feedback] = [drafts.indexOf(adopted) + 1, excerpt(adopted.review.verdict?.feedback ?? '', 120)];
+      const spent = spentOn(drafts.flatMap(({ call, review }) => (review ? [call, review.call] : [call])));
+      return {
+        what: say(
+          `Every round was rejected (${totals}), and the app used draft ${number}, the best of them.`,
+          `每一輪都被退件（${totals}），應用程式採用了分數最高的第 ${number} 稿。`,
+        ),
+        why: say(
+          `The app stops after three rounds. The critic still wanted: “${feedback}”`,
+          `應用程式最多只跑三輪。評審仍然要求：「${feedback}」`,
+        ),
+        cost: say(`${spent.en} bought no passing draft.`, `花了 ${spent.zh}，仍沒有及格的草稿。`),
+        calls: [adopted.review.call],
+      };
+    }),
+};

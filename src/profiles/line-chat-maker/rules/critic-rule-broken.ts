@@ -1,0 +1,37 @@
+import { breaksRule, describeRule, passNote, scoresBelow } from '../../../analysis/verdict.ts';
+import { say } from '../../../core/text.ts';
+import type { AppRule } from '../run.ts';
+
+export const criticRuleBroken: AppRule = {
+  id: 'critic-rule-broken',
+  severity: 'error',
+  title: say('The critic broke its own pass rule', '評審違反了自己的及格規則'),
+  find: ({ reviews }) =>
+    reviews.flatMap(({ call, verdict, rule }) => {
+      if (!verdict || !rule || !breaksRule(verdict, rule)) return [];
+      const scores = [verdict.total, ...scoresBelow(verdict, rule).map((name) => `${name} ${verdict.scores[name]}`)];
+      const scored = say(`total ${scores.join(', ')}`, `總分 ${scores.join('、')}`);
+      const line = describeRule(rule);
+      return {
+        what: verdict.pass
+          ? say(
+              `The draft passed with ${scored.en}, though the prompt's rule is ${line.en}.`,
+              `草稿以${scored.zh} 通過，但提示裡的規則是${line.zh}。`,
+            )
+          : say(
+              `The draft was rejected with ${scored.en}, though that meets the prompt's rule, ${line.en}.`,
+              `草稿以${scored.zh} 被退件，但它符合提示裡的規則：${line.zh}。`,
+            ),
+        why:
+          passNote(verdict) ??
+          say(
+            'The rule stands only in the prompt. The app trusts "pass" and never checks the scores.',
+            '規則只寫在提示裡；應用程式只看「pass」，不檢查分數。',
+          ),
+        cost: verdict.pass
+          ? say('A draft below the line was used.', '不及格的草稿被採用了。')
+          : say('A draft that met the line was sent back.', '及格的草稿被退回了。'),
+        calls: [call],
+      };
+    }),
+};

@@ -1,0 +1,36 @@
+import { type Fault, wasted } from '../../../analysis/rules/rule.ts';
+import { say } from '../../../core/text.ts';
+import { answered } from '../../../providers/calls.ts';
+import { whyNothingHeard } from '../heard.ts';
+import type { AppRule } from '../run.ts';
+import { findBreakage, repairVerdict } from '../verdict-repair.ts';
+import type { Review } from '../writing.ts';
+
+function describe({ call }: Review): Fault {
+  const noText = whyNothingHeard(call);
+  const { cause } = findBreakage(call.reply.text);
+  const repaired = answered(call) ? repairVerdict(call.reply.text) : null;
+  const meant = repaired
+    ? say(
+        ` Repaired, the verdict is ${repaired.total}: ${repaired.pass ? 'a pass' : 'a rejection'}.`,
+        `修復後的判決是 ${repaired.total} 分，${repaired.pass ? '通過' : '退件'}。`,
+      )
+    : say('', '');
+  const waste = wasted([call]);
+  return {
+    what: say(
+      'The app could not read a verdict, so the draft went through unjudged.',
+      '應用程式讀不到判決，草稿沒經過評審就放行了。',
+    ),
+    why: noText ?? say(`The critic did answer, but ${cause.en}.`, `評審有回覆，但${cause.zh}。`),
+    cost: say(waste.en + meant.en, waste.zh + meant.zh),
+    calls: [call],
+  };
+}
+
+export const criticUnparsed: AppRule = {
+  id: 'critic-unparsed',
+  severity: 'error',
+  title: say('The critic was never heard', '評審的話沒被聽見'),
+  find: ({ reviews }) => reviews.filter(({ unheard }) => unheard).map(describe),
+};

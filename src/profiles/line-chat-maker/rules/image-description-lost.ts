@@ -1,0 +1,84 @@
+import { asObjects, type JsonObject, sum, unique } from '../../../core/json.ts';
+import { plural, say, type Text } from '../../../core/text.ts';
+import { loopsOf, type Step, writesOf } from '../executor.ts';
+import { descriptionOf } from '../picture-notes.ts';
+import { lacksPicture } from '../picture-targets.ts';
+import type { AppRule } from '../run.ts';
+import { isPictureMessage } from '../script.ts';
+
+const lacksDescription = (message: JsonObject) => isPictureMessage(message) && !descriptionOf(message);
+
+/** Enough to know a message again after the app has filled in its side and its picture. */
+const mark = ({ kind, time }: JsonObject) => JSON.stringify([kind, time]);
+
+/** How many of these the executor left with no picture. The final script cannot tell: they may be drawn by now. */
+function leftToDraw(lost: JsonObject[], steps: Step[]): number {
+  const left = loopsOf(steps).map(
+    (loop) => loop.at(-1)?.after.messages.filter(lacksDescription).filter(lacksPicture) ?? [],
+  );
+  const counts = unique(lost.map(mark)).map((wanted) => {
+    const countIn = (messages: JsonObject[]) => messages.filter((message) => mark(message) === wanted).length;
+    return Math.min(countIn(lost), Math.max(0, ...left.map(countIn)));
+  });
+  return sum(counts);
+}
+
+function costOf(guessed: number, lost: number): Text {
+  if (guessed === 0) {
+    return say(
+      'The art director is asked about none of them, since the executor gave each a picture that was already there.',
+      '執行者替它們都填了現成的圖片，所以美術指導不會被問到。',
+    );
+  }
+  const others = lost - guessed;
+  const rest = others
+    ? say(
+        ` The executor gave the other ${others} a picture that was already there.`,
+        `另外 ${others} 張被執行者填了現成的圖片。`,
+      )
+    : say('', '');
+  return say(
+    `The art director must guess at ${plural(guessed, 'picture')}, which may not fit the story.${rest.en}`,
+    `美術指導只能猜 ${guessed} 張圖的內容，畫出來可能與劇情無關。${rest.zh}`,
+  );
+}
+
+export const imageDescriptionLost: AppRule = {
+  id: 'image-description-lost',
+  severity: 'error',
+  title: say('Picture descriptions were lost', '圖片描述遺失了'),
+  find({ script, steps }) {
+    // A picture that the draft had before the run, and that was only passed back, is not the executor's.
+    const inherited = new Set(steps[0]?.before.messages.filter(lacksDescription).map(mark));
+    const written = writesOf(steps).flatMap(({ step, tool }) =>
+      asObjects(tool.args?.messages)
+        .filter((message) => lacksDescription(message) && !inherited.has(mark(message)))
+        .map((message) => ({ step, mark: mark(message) })),
+    );
+    const writeOf = (message: JsonObject) => written.findLast((write) => write.mark === mark(message));
+    const lost = script.messages.filter(lacksDescription).filter(writeOf);
+    const culprits = lost.flatMap((message) => writeOf(message)?.step.call ?? []);
+    if (culprits.length === 0) return [];
+    const all = script.messages.filter(isPictureMessage).length;
+    const isInSchema = culprits.every(({ request }) => JSON.stringify(request.tools).includes('"imgDesc"'));
+    return [
+      {
+        what: say(
+          `The final script has no imgDesc for ${culprits.length} of its ${all} pictures and stickers.`,
+          `最終腳本的 ${all} 張圖片與貼圖中，有 ${culprits.length} 張沒有 imgDesc。`,
+        ),
+        why: isInSchema
+          ? say(
+              "The tool's schema has the field, but the executor left it out.",
+              '工具的 schema 有這個欄位，但執行者沒有填。',
+            )
+          : say(
+              "The tool's schema has no imgDesc field, and models follow the schema over the prompt.",
+              '工具的 schema 沒有 imgDesc 欄位，而模型會照 schema 而不是照提示。',
+            ),
+        cost: costOf(leftToDraw(lost, steps), lost.length),
+        calls: unique(culprits),
+      },
+    ];
+  },
+};

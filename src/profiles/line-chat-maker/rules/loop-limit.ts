@@ -1,0 +1,27 @@
+import { spentOn } from '../../../analysis/rules/rule.ts';
+import { say } from '../../../core/text.ts';
+import type { AppRule } from '../run.ts';
+import { loopsAtLimit, turnsOf } from '../step-limit.ts';
+
+export const loopLimit: AppRule = {
+  id: 'loop-limit',
+  severity: 'error',
+  title: say('The executor ran out of steps', '執行者用完了步數'),
+  find(run) {
+    return loopsAtLimit(run).map((loop) => {
+      const spent = spentOn(loop.map(({ call }) => call));
+      return {
+        what: say(
+          `The app stopped the executor at its limit, after ${turnsOf(loop)} steps.`,
+          `執行者跑了 ${turnsOf(loop)} 步後，被應用程式的上限擋下。`,
+        ),
+        why: say(
+          'The loop ends only on a reply with no tool call, and each change asks for another review.',
+          '迴圈只在回覆不含工具呼叫時結束，而每次修改又會再要求一次自審。',
+        ),
+        cost: say(`The chat may be unfinished, after ${spent.en}.`, `花了 ${spent.zh}，對話可能還沒做完。`),
+        calls: loop.slice(-1).map(({ call }) => call),
+      };
+    });
+  },
+};

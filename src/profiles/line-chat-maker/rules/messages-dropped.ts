@@ -1,0 +1,52 @@
+import { sum, unique } from '../../../core/json.ts';
+import { plural, say, type Text } from '../../../core/text.ts';
+import { describeRefusals } from '../dropped.ts';
+import { writesOf } from '../executor.ts';
+import type { AppRule } from '../run.ts';
+import type { Refusal } from '../tools.ts';
+
+const MAX_NAMED = 3;
+
+function named(refusals: Refusal[]): Text {
+  const all = describeRefusals(refusals);
+  if (all.length === 0) return say('', '');
+  const rest = all.length - MAX_NAMED;
+  const parts = rest > 0 ? [...all.slice(0, MAX_NAMED), say(`and ${rest} more`, `另有 ${rest} 則`)] : all;
+  return say(`: ${parts.map(({ en }) => en).join('; ')}`, `：${parts.map(({ zh }) => zh).join('；')}`);
+}
+
+export const messagesDropped: AppRule = {
+  id: 'messages-dropped',
+  severity: 'warning',
+  title: say('The app dropped messages', '有訊息被丟掉'),
+  find({ steps }) {
+    const writes = writesOf(steps).filter(({ tool }) => tool.dropped > 0);
+    if (writes.length === 0) return [];
+    const dropped = sum(writes.map(({ tool }) => tool.dropped));
+    const refusals = writes.flatMap(({ tool }) => tool.refused);
+    const untyped = refusals.filter(({ reason }) => reason === 'untyped').length;
+    const which = named(refusals);
+    return [
+      {
+        what: say(
+          `The app dropped ${plural(dropped, 'message')}, in ${plural(writes.length, 'tool call')}${which.en}.`,
+          `應用程式在 ${writes.length} 次工具呼叫中丟掉了 ${dropped} 則訊息${which.zh}。`,
+        ),
+        why: untyped
+          ? say(
+              `${untyped} had no "type". A text message with no text is dropped too.`,
+              `其中 ${untyped} 則沒有「type」；沒有文字的文字訊息也會被丟掉。`,
+            )
+          : say(
+              'A text message with no text of its own is dropped, though the app tells the model that "type" is missing.',
+              '沒有內文的文字訊息會被丟掉，但應用程式告訴模型的原因卻是缺少「type」。',
+            ),
+        cost: say(
+          'The chat goes without a dropped message, and the executor may spend steps sending it again.',
+          '被丟掉的訊息不會進到對話，執行者還可能多花幾步重送。',
+        ),
+        calls: unique(writes.map(({ step }) => step.call)),
+      },
+    ];
+  },
+};

@@ -1,0 +1,34 @@
+import { plural, say } from '../../../core/text.ts';
+import type { AppRule } from '../run.ts';
+import { MAX_MESSAGES } from '../script.ts';
+
+export const scriptTooLong: AppRule = {
+  id: 'script-too-long',
+  severity: 'warning',
+  title: say('The script is too long', '腳本太長'),
+  find({ script, steps }) {
+    const { length } = script.messages;
+    if (length <= MAX_MESSAGES) return [];
+    const crossing = steps.findLast(
+      ({ before, after }) => before.messages.length <= MAX_MESSAGES && after.messages.length > MAX_MESSAGES,
+    );
+    const over = length - MAX_MESSAGES;
+    return [
+      {
+        what: say(
+          `The final script has ${length} messages; the limit is ${MAX_MESSAGES}.`,
+          `最終腳本有 ${length} 則訊息，上限是 ${MAX_MESSAGES} 則。`,
+        ),
+        why: say(
+          "The limit stands only in the writer's prompt, and nothing enforces it.",
+          '上限只寫在編劇的提示裡，沒有任何程式把關。',
+        ),
+        cost: say(
+          `${plural(over, 'message')} too many. Each batch takes more steps, and the loop can run out first.`,
+          `多了 ${over} 則。每一批都要多花幾步，迴圈可能先用完。`,
+        ),
+        calls: crossing ? [crossing.call] : [],
+      },
+    ];
+  },
+};

@@ -1,0 +1,65 @@
+import type { Rule } from '../../analysis/rules/rule.ts';
+import type { Run } from '../../analysis/run.ts';
+import { sum } from '../../core/json.ts';
+import type { Call } from '../../providers/calls.ts';
+import { readSteps, type Step } from './executor.ts';
+import { callsOfOrder, type PictureOrder, type Pictures, readPictures } from './pictures.ts';
+import { crewRoleOf } from './roles.ts';
+import { readScript, type Script } from './script.ts';
+import { type Review, readReview, readWritings, type Writing } from './writing.ts';
+
+export const PROFILE_ID = 'line-chat-maker';
+
+export interface AppRun extends Run {
+  /** False where these fields are given, empty, to another app's run. */
+  fromApp: boolean;
+  reviews: Review[];
+  writings: Writing[];
+  steps: Step[];
+  pictures: Pictures;
+  /** What the user last saw where that was recorded, else what the executor left. */
+  script: Script;
+}
+
+export type AppRule = Rule<AppRun>;
+
+export const isAppRun = (run: Run): run is AppRun => run.profile.id === PROFILE_ID;
+
+/** The app waits this long before each poll. */
+const POLL_INTERVAL_MS = 5000;
+
+/** From order to picture. A job's time passes between its calls. */
+export function timeOfOrder(order: PictureOrder): number {
+  const calls = callsOfOrder(order).map(({ exchange }) => exchange);
+  const [first] = calls;
+  const last = calls.findLast(({ action }) => action === first?.action);
+  if (first?.at != null && last?.at != null) return last.at + last.ms - first.at;
+  return sum(calls.map(({ ms }) => ms)) + order.polls.length * POLL_INTERVAL_MS;
+}
+
+export const ordersOf = ({ batches, regenerations }: Pictures): PictureOrder[] =>
+  [...batches.map(({ order }) => order), ...regenerations].filter((order) => order !== null);
+
+export function deriveAppRun(run: Run): AppRun {
+  const { recording } = run;
+  const fromApp = run.profile.id === PROFILE_ID;
+  const calls: Call[] = fromApp ? run.calls : [];
+  const reviews = calls.filter((call) => crewRoleOf(call) === 'critic').map(readReview);
+  const steps = readSteps(calls.filter((call) => crewRoleOf(call) === 'executor'));
+  const pictures = readPictures(recording, calls);
+  return {
+    ...run,
+    fromApp,
+    roles: run.roles.map((role) =>
+      role.id === 'image' ? { ...role, ms: sum(ordersOf(pictures).map(timeOfOrder)) } : role,
+    ),
+    reviews,
+    writings: readWritings(calls, reviews),
+    steps,
+    pictures,
+    script: readScript(recording.script ?? steps.at(-1)?.after),
+  };
+}
+
+/** Any run with the app's fields, as the library has always given them. */
+export const withAppFields = (run: Run): AppRun => (isAppRun(run) ? run : deriveAppRun(run));

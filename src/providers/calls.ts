@@ -1,0 +1,66 @@
+import { type Bytes, fromBase64, pictureType, textOf } from '../core/bytes.ts';
+import { asObject, asObjects, asString, parseJson, sum } from '../core/json.ts';
+import type { Exchange } from '../core/recording/types.ts';
+import { pathOf } from '../core/urls.ts';
+import { type Endpoint, endpointOf } from './endpoints.ts';
+import { plainError } from './errors.ts';
+import { readGeminiRequest } from './gemini.ts';
+import { readOpenAiRequest } from './openai-chat.ts';
+import { readReply } from './reply.ts';
+import { emptyReply, type ModelReply, type ModelRequest, type Tokens } from './types.ts';
+
+/** An exchange, read. */
+export interface Call {
+  /** Position in the recording. */
+  index: number;
+  exchange: Exchange;
+  endpoint: Endpoint;
+  request: ModelRequest;
+  reply: ModelReply;
+}
+
+export function readCall(exchange: Exchange, index: number): Call {
+  const { method, url, status, state, res } = exchange;
+  // The one recorded address that matches no pattern is a finished job's picture, which can be on any host.
+  const endpoint = endpointOf(method, url) ?? (method === 'GET' ? 'job-file' : 'chat');
+  const body = asObject(parseJson(textOf(exchange.req)));
+  const request = endpoint === 'gemini' ? readGeminiRequest(body, url) : readOpenAiRequest(body);
+  const isPicture = endpoint === 'job-file' && (status ?? 0) < 400;
+  const whole = state === 'done' && exchange.resGap === null;
+  const reply = status === null || isPicture ? emptyReply() : readReply(endpoint, status, textOf(res), whole);
+  if (state === 'failed') reply.error ??= plainError(exchange.error ?? 'Network failure');
+  return { index, exchange, endpoint, request, reply };
+}
+
+/** Whether the page got a reply that it could use. */
+export const answered = ({ exchange, reply }: Call): boolean => exchange.state === 'done' && reply.error === null;
+
+/** Whether the page got a usable reply, and the recording has all of it. */
+export const readable = (call: Call): boolean => answered(call) && call.exchange.resGap === null;
+
+export const modelOf = ({ request, reply }: Call): string => request.model || reply.model;
+
+export const userText = ({ request }: Call): string => request.messages.find(({ role }) => role === 'user')?.text ?? '';
+
+export const tokensOf = (calls: Call[]): Tokens => ({
+  input: sum(calls.map(({ reply }) => reply.tokens.input)),
+  output: sum(calls.map(({ reply }) => reply.tokens.output)),
+});
+
+export const totalTokens = ({ input, output }: Tokens): number => input + output;
+
+export function pictureIn({ endpoint, exchange, reply }: Call): Bytes | null {
+  if (exchange.state !== 'done' || exchange.resGap) return null;
+  const bytes = endpoint === 'job-file' ? exchange.res : fromBase64(reply.pictures[0] ?? '');
+  return bytes instanceof Uint8Array && pictureType(bytes) ? bytes : null;
+}
+
+/** The id of the image job that a call orders or polls. */
+export function jobIdOf({ endpoint, exchange }: Call): string {
+  if (endpoint === 'job-poll') return pathOf(exchange.url).split('/').at(-1) ?? '';
+  return endpoint === 'job-order' ? asString(asObject(parseJson(textOf(exchange.res))).id) : '';
+}
+
+/** Where a finished job says that its pictures are. */
+export const pictureAddressesIn = (pollBody: string): string[] =>
+  asObjects(asObject(parseJson(pollBody)).images).map(({ url }) => asString(url));

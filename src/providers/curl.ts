@@ -1,0 +1,26 @@
+import { toBase64 } from '../core/bytes.ts';
+import { KEY_MASK } from '../core/redact/keys.ts';
+import type { Call } from './calls.ts';
+
+/** Single quotes keep recorded text from being run by the shell. */
+const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** The call as a POSIX shell command, with `$API_KEY` where the key goes. */
+export function curlCommand({ exchange, endpoint }: Call): string {
+  const { url, method, req, reqHeaders } = exchange;
+  const headers = { ...(req !== null && { 'content-type': 'application/json' }), ...reqHeaders };
+  const keyHeader = endpoint === 'gemini' ? 'x-goog-api-key: $API_KEY' : 'authorization: Bearer $API_KEY';
+  const parts = [
+    `curl --globoff --request ${quoted(method)} --url ${url.split(KEY_MASK).map(quoted).join('"$API_KEY"')}`,
+    ...(url.includes(KEY_MASK) ? [] : [`--header "${keyHeader}"`]),
+    ...Object.entries(headers)
+      .filter(([name]) => name !== 'content-length')
+      .map(([name, value]) => `--header ${quoted(`${name}: ${value}`)}`),
+    ...(req === null ? [] : ['--data-binary @-']),
+  ].join(' \\\n  ');
+  if (req === null) return parts;
+  // On standard input, because one argument holds only 128 KB.
+  return typeof req === 'string'
+    ? `printf %s ${quoted(req)} | ${parts}`
+    : `printf %s ${toBase64(req)} | base64 -d | ${parts}`;
+}

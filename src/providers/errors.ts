@@ -1,0 +1,32 @@
+import { asDisplay, asObject, asObjects, asString, isObject, type JsonObject } from '../core/json.ts';
+import { excerpt } from '../core/text.ts';
+import type { ProviderError } from './types.ts';
+
+export const plainError = (message: string, code = ''): ProviderError => ({ message, code, failedGeneration: '' });
+
+/** The error that one JSON value reports, in any of the shapes that providers use. */
+export function errorIn(chunk: JsonObject): ProviderError | null {
+  const error = chunk.error || asObjects(chunk.choices)[0]?.error;
+  if (isObject(error)) {
+    return {
+      message: asString(error.message) || asDisplay(error),
+      code: asDisplay(error.code ?? error.status),
+      failedGeneration: asString(error.failed_generation),
+    };
+  }
+  if (error) return plainError(asDisplay(error));
+  const { blockReason, blockReasonMessage } = asObject(chunk.promptFeedback);
+  if (blockReason) {
+    return plainError(
+      `Prompt blocked: ${asDisplay(blockReason)} ${asString(blockReasonMessage)}`.trim(),
+      asDisplay(blockReason),
+    );
+  }
+  return null;
+}
+
+/** The best message in a body that has no `error` key, such as a gateway's HTML page. */
+export function messageIn(chunk: JsonObject | undefined, body: string): string {
+  const stated = asDisplay(chunk?.detail ?? chunk?.message);
+  return stated || excerpt(body.slice(0, 20_000).replace(/<(style|script)\b.*?<\/\1>|<[^<>]*>/gis, ' '), 300);
+}

@@ -1,0 +1,17 @@
+// The list of what the profiles add to the extension's viewer. A standalone page has none of it.
+import type { ComponentType } from 'preact';
+import { say, type Text } from '../../src/core/text.ts';
+import { ReplayDialog } from '../line-chat-maker/ReplayDialog.tsx';
+import { PublishDialog } from '../line-chat-maker/site/PublishDialog.tsx';
+import { SitePage } from '../line-chat-maker/site/SitePage.tsx';
+import type { RunDialogProps } from './Dialog.tsx';
+
+export { PublishBenchDialog } from '../line-chat-maker/site/PublishBenchDialog.tsx';
+
+export const PROFILE_SECTIONS: { id: string; name: Text; Page: ComponentType }[] = [
+  { id: 'site', name: say('Site', '網站'), Page: SitePage },
+];
+
+export const PROFILE_DIALOGS: Record<string, Partial<Record<'publish' | 'replay', ComponentType<RunDialogProps>>>> = {
+  'line-chat-maker': { publish: PublishDialog, replay: ReplayDialog },
+};

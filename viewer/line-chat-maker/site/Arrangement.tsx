@@ -1,0 +1,76 @@
+import { asString, sameJson } from '../../../src/core/json.ts';
+import type { Listing } from '../../../src/core/recording/types.ts';
+import {
+  type Edits,
+  keyOf,
+  type Placement,
+  placementsOf,
+} from '../../../src/profiles/line-chat-maker/publishing/arrange.ts';
+import { nameOfEntry, type Site } from '../../../src/profiles/line-chat-maker/publishing/site.ts';
+import { Field } from '../../app/Field.tsx';
+import { t } from '../../shared/language.ts';
+import { Card, Tag } from '../../shared/parts.tsx';
+
+const outline = (placements: Placement[]) => placements.map(({ entry, label, why }) => [entry.file, label, why]);
+
+interface Props {
+  site: Site;
+  edits: Edits;
+  /** Null discards them. */
+  onEdits(edits: Edits | null): void;
+  onReview(): void;
+}
+
+export function Arrangement({ site, edits, onEdits, onReview }: Props) {
+  const placements = placementsOf(site, edits);
+  const keys = placements.map(({ entry }) => keyOf(site, entry));
+  const edit = (key: string, change: Partial<Listing>) =>
+    onEdits({ ...edits, listings: { ...edits.listings, [key]: { ...edits.listings[key], ...change } } });
+  const move = (key: string, to: number) =>
+    onEdits({ ...edits, order: keys.filter((other) => other !== key).toSpliced(to, 0, key) });
+  return (
+    <Card title={t('Published runs', '已發布的跑程')}>
+      <ol class="plain call-list">
+        {placements.map(({ entry, label, why }, position) => {
+          const [name, key] = [nameOfEntry(entry), keyOf(site, entry)];
+          const button = (text: string, enabled: boolean, onClick: () => void) => (
+            <button type="button" aria-label={`${text} ${name}`} disabled={!enabled} onClick={onClick}>
+              {text}
+            </button>
+          );
+          return (
+            <li key={key} class="stack tight">
+              <div class="row">
+                <h3 class="grow roomy">
+                  {asString(entry.file)} {position === 0 && <Tag>{t('The site opens on this', '網站預設顯示')}</Tag>}
+                </h3>
+                {button(t('Up', '上移'), position > 0, () => move(key, position - 1))}
+                {button(t('Down', '下移'), position < placements.length - 1, () => move(key, position + 1))}
+                {button(t('Unpublish', '取消發布'), placements.length > 1, () =>
+                  onEdits({ ...edits, unpublished: [...edits.unpublished, key] }),
+                )}
+              </div>
+              <div class="columns">
+                <Field label={t('Label', '標籤')} value={label} onValue={(value) => edit(key, { label: value })} />
+                <Field label={t('Why', '看點')} rows={2} value={why} onValue={(value) => edit(key, { why: value })} />
+              </div>
+            </li>
+          );
+        })}
+      </ol>
+      {!sameJson(outline(placements), outline(placementsOf(site))) && (
+        <p class="note warning" role="status">
+          {t('These changes are not written to the site yet.', '這些變更還沒有寫入網站。')}
+        </p>
+      )}
+      <div class="row">
+        <button type="button" class="primary" onClick={onReview}>
+          {t('Review changes', '檢查變更')}
+        </button>
+        <button type="button" onClick={() => onEdits(null)}>
+          {t('Discard changes', '捨棄變更')}
+        </button>
+      </div>
+    </Card>
+  );
+}

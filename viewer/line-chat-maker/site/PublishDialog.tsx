@@ -1,0 +1,89 @@
+import { madePublic } from '../../../src/export/private-mask.ts';
+import { mainBatch } from '../../../src/profiles/line-chat-maker/pictures.ts';
+import { copiesOnSite } from '../../../src/profiles/line-chat-maker/publishing/copies.ts';
+import { filledIn, type Publication, planPublish } from '../../../src/profiles/line-chat-maker/publishing/publish.ts';
+import { withAppFields } from '../../../src/profiles/line-chat-maker/run.ts';
+import { Dialog, type RunDialogProps } from '../../app/Dialog.tsx';
+import { Field } from '../../app/Field.tsx';
+import { supplyPicture } from '../../app/run-actions.ts';
+import { loadRun } from '../../app/store-hooks.ts';
+import { untilExportable } from '../../app/unstored.tsx';
+import { pause, useAsync } from '../../shared/hooks.ts';
+import { t } from '../../shared/language.ts';
+import { FileButton } from '../../shared/parts.tsx';
+import { deliver } from './deliver.ts';
+import { useDraft } from './draft.ts';
+import { encodeGrid } from './folders.ts';
+import { isReady, PlanView } from './PlanView.tsx';
+import { SiteChoice, useSite } from './SiteChoice.tsx';
+
+export function PublishDialog({ run: shown, onClose }: RunDialogProps) {
+  const run = withAppFields(shown);
+  const chosen = useSite();
+  const { site, asZip } = chosen;
+  const [typed, setTyped] = useDraft<Publication>(`publish:${run.recording.id}`, {});
+  const { value: copies = [] } = useAsync(async () => (site ? copiesOnSite(site, madePublic(run)) : []), [site, run]);
+  const { name, label, why } = filledIn(typed, run, copies);
+  const isPublished = copies.some((copy) => copy.entry && copy.name === name);
+  // The run on the page can be a moment behind the tab that records it.
+  const stored = useAsync(
+    () =>
+      untilExportable()
+        .then(() => loadRun(run.recording.id))
+        .then(withAppFields),
+    [run],
+  );
+  const latest = stored.loading ? undefined : stored.value;
+  const plan = useAsync(
+    async (signal) =>
+      site && latest ? pause(300, signal).then(() => planPublish(site, latest, typed, encodeGrid)) : null,
+    [site, latest, typed],
+  );
+  const batch = mainBatch(run.pictures);
+
+  const publish = () => plan.value && deliver(plan.value, asZip, name, () => setTyped(null));
+
+  return (
+    <Dialog
+      title={t('Publish to the site', '發布到網站')}
+      confirm={asZip ? t('Download zip', '下載 zip') : t('Publish', '發布')}
+      ready={isReady(plan)}
+      onConfirm={publish}
+      onClose={onClose}
+    >
+      {isPublished && (
+        <p class="note">
+          {t(
+            `This run is published as “${name}”. Publishing updates it.`,
+            `這次跑程已用「${name}」發布，再次發布會更新它。`,
+          )}
+        </p>
+      )}
+      <Field
+        label={t('Name, for its files', '名稱（用於檔名）')}
+        value={name}
+        onValue={(value) => setTyped({ ...typed, name: value })}
+      />
+      <Field
+        label={t('Label, on its button', '標籤（按鈕上的文字）')}
+        value={label}
+        onValue={(value) => setTyped({ ...typed, label: value })}
+      />
+      <Field
+        label={t('Why: what to look at in this run', '看點：這一次要看什麼')}
+        rows={2}
+        value={why}
+        onValue={(value) => setTyped({ ...typed, why: value })}
+      />
+      {batch && !batch.picture && (
+        <FileButton
+          label={t('Supply the picture', '補上圖片')}
+          accept="image/*"
+          onFiles={([file]) => file && supplyPicture(run.recording.id, file)}
+        />
+      )}
+      <SiteChoice chosen={chosen} />
+      {site && <PlanView plan={latest ? plan : { ...stored, value: null }} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,8 @@
+// The list of the profiles' views.
+import type { Run } from '../src/analysis/run.ts';
+import { lineChatMakerViews } from './line-chat-maker/views.ts';
+import type { ProfileViews } from './run/profile-views.ts';
+
+const VIEWS: Record<string, ProfileViews> = { 'line-chat-maker': lineChatMakerViews };
+
+export const viewsOf = ({ profile }: Run): ProfileViews => VIEWS[profile.id] ?? { tabs: [], linksOf: () => [] };

@@ -1,0 +1,19 @@
+import type { ComponentType } from 'preact';
+import type { Finding } from '../../src/analysis/findings.ts';
+import type { Run } from '../../src/analysis/run.ts';
+import type { Text } from '../../src/core/text.ts';
+
+export type ViewProps = { item: string | undefined };
+
+export interface RunTab {
+  id: string;
+  name: Text;
+  View: ComponentType<ViewProps>;
+}
+
+/** A profile's own views of a run. They also run on a standalone page. */
+export interface ProfileViews {
+  tabs: RunTab[];
+  /** Where in those views a finding can be seen. */
+  linksOf(finding: Finding, run: Run): { label: Text; path: (string | number)[] }[];
+}
