@@ -7,12 +7,29 @@ export interface ToolCall {
   cameAsObject?: true;
 }
 
+/** A picture, a file or a sound in a message. */
+export interface Attachment {
+  kind: 'picture' | 'file' | 'audio';
+  mediaType: string;
+  /** Its file name, id or address, where it has one. */
+  name: string;
+  /** Base64, or empty where the message only refers to it. */
+  data: string;
+}
+
+/** Roles are `system`, `developer`, `user`, `assistant` and `tool`. Each tool result is a message of its own. */
 export interface Message {
   role: string;
   text: string;
   toolCalls: ToolCall[];
   /** On a tool's result: the call that it answers. */
   toolCallId: string;
+  /** On a tool's result, where the API names the tool. */
+  toolName?: string;
+  /** On a tool's result that the app marked as a failure. */
+  isError?: true;
+  reasoning?: string;
+  attachments?: Attachment[];
 }
 
 export interface Tool {
@@ -28,6 +45,10 @@ export interface ModelRequest {
   messages: Message[];
   tools: Tool[];
   toolChoice: unknown;
+  /** The earlier reply that this request continues, where the provider keeps the conversation. */
+  previousReplyId?: string;
+  /** Set where the request's own format asks for JSON. */
+  wantsJson?: { schema: unknown };
 }
 
 /** Cached tokens are part of `input`, and reasoning tokens part of `output`. */
@@ -44,6 +65,7 @@ export interface ProviderError {
 }
 
 export interface ModelReply {
+  id?: string;
   model: string;
   text: string;
   reasoning: string;
