@@ -6,6 +6,7 @@ import { GENERAL_RULES } from '../analysis/rules/index.ts';
 import type { Rule } from '../analysis/rules/rule.ts';
 import type { Run } from '../analysis/run.ts';
 import type { Recording } from '../core/recording/types.ts';
+import type { Call } from '../providers/calls.ts';
 import { APP_URL } from './line-chat-maker/app.ts';
 import { lineChatMaker } from './line-chat-maker/profile.ts';
 
@@ -17,9 +18,15 @@ export const RULES: Rule[] = [
   ...GENERAL_RULES,
 ];
 
+/** A profile that this release does not know is read as the general one. */
+function profileOf(recording: Recording, calls: Call[]): Profile {
+  const { profile: named } = recording;
+  return PROFILES.find((profile) => (named ? profile.id === named : profile.recognises(recording, calls))) ?? GENERAL;
+}
+
 export function readRun(recording: Recording): Run {
   const calls = readCalls(recording);
-  return readRunAs(PROFILES.find((profile) => profile.recognises(recording, calls)) ?? GENERAL, recording, calls);
+  return readRunAs(profileOf(recording, calls), recording, calls);
 }
 
 /** The app that a newcomer is sent to. */

@@ -33,7 +33,7 @@ export interface RunRow {
 }
 
 export type DetailsRow = Pick<Recording, 'id' | 'screenplay' | 'page' | 'shot' | 'picture' | 'roleNames' | 'foreign'> &
-  Partial<Pick<Recording, 'published'>>;
+  Partial<Pick<Recording, 'published' | 'profile'>>;
 
 /** Rows arrive in any order and are read in this one. `file` keeps apart two files that begin at the same time. */
 export type SortKey = [time: number, sequence: number, file?: string];

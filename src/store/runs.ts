@@ -39,6 +39,7 @@ export async function addRun(transaction: Transaction, run: NewRun): Promise<voi
   const {
     screenplay = '',
     page = null,
+    profile = null,
     shot = null,
     picture = null,
     roleNames = {},
@@ -46,7 +47,9 @@ export async function addRun(transaction: Transaction, run: NewRun): Promise<voi
     published = null,
   } = run;
   await transaction.objectStore('runs').add({ id, name, topic, at, changedAt, calls: 0, revision: 0 });
-  await transaction.objectStore('details').add({ id, screenplay, page, shot, picture, roleNames, foreign, published });
+  await transaction
+    .objectStore('details')
+    .add({ id, screenplay, page, profile, shot, picture, roleNames, foreign, published });
 }
 
 /** A run that the user may change. */

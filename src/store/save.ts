@@ -192,6 +192,7 @@ async function takeCover({ transaction, file, ledger, changed }: Union): Promise
   await changeDetails(transaction, id, {
     roleNames: names,
     published: details.published ?? file.published,
+    profile: details.profile ?? file.profile,
     ...(takesPicture && { picture }),
   });
   if (isNewer) await reviseRow(transaction, id, (one) => Object.assign(one, { name, changedAt: ledger.changedAt }));

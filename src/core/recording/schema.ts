@@ -79,6 +79,7 @@ export const recordingSchema = v.looseObject({
       id: v.pipe(v.string(), v.regex(/^[\w-]{1,80}$/)),
       name: text,
       page: orNull(v.string()),
+      profile: orNull(v.string()),
       actions: v.optional(v.array(action), () => []),
       script,
       embed: orNull(v.string()),

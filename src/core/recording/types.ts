@@ -99,6 +99,8 @@ export interface Recording extends Snapshot {
   screenplay: string;
   /** Address of the recorded page, without its query. */
   page: string | null;
+  /** The id of the profile that was chosen at capture. Where it is null, the content must tell. */
+  profile: string | null;
   exchanges: Exchange[];
   actions: Action[];
   logs: string[];
@@ -147,6 +149,7 @@ export const newRecording = (known: Partial<Recording> & { id: string }): Record
   topic: '',
   screenplay: '',
   page: null,
+  profile: null,
   exchanges: [],
   actions: [],
   logs: [],

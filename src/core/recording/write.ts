@@ -52,6 +52,7 @@ export function recordingToJson(recording: Recording): JsonObject {
       id,
       name,
       page,
+      profile: recording.profile ?? undefined,
       published,
       roleNames,
       actions,
