@@ -1,9 +1,9 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { openDiskSite } from '../../../src/profiles/line-chat-maker/cli/disk-site.ts';
-import { placementsOf, planArrangement } from '../../../src/profiles/line-chat-maker/publishing/arrange.ts';
-import { applyPlan } from '../../../src/profiles/line-chat-maker/publishing/site.ts';
+import { openDiskSite } from '../../src/profiles/line-chat-maker/cli/disk-site.ts';
+import { placementsOf, planArrangement } from '../../src/profiles/line-chat-maker/publishing/arrange.ts';
+import { applyPlan } from '../../src/profiles/line-chat-maker/publishing/site.ts';
 import {
   cli,
   copyOfSite,
@@ -15,8 +15,8 @@ import {
   run,
   SITE_FILES,
   scratch,
-} from '../../support/files.js';
-import { fullRun } from '../../support/runs.js';
+} from '../support/files.js';
+import { fullRun } from '../support/runs.js';
 
 const rebuild = (site) => cli(['rebuild', '--site', site]);
 const labels = (site) => readJson(path.join(site, 'data/runs.json')).runs.map(({ label }) => label);

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { requestDifferences } from '../../../src/analysis/request-diff.ts';
-import { newExchange } from '../../../src/core/recording/types.ts';
-import { nextTurn, startOfReplay } from '../../../src/profiles/line-chat-maker/replay.ts';
-import { pictureIn, readCall } from '../../../src/providers/calls.ts';
-import { art, critic, GRID, job, runOf, writer } from '../../support/runs.js';
+import { requestDifferences } from '../../../../src/analysis/request-diff.ts';
+import { newExchange } from '../../../../src/core/recording/types.ts';
+import { nextTurn, startOfReplay } from '../../../../src/profiles/line-chat-maker/replay.ts';
+import { pictureIn, readCall } from '../../../../src/providers/calls.ts';
+import { art, critic, GRID, job, runOf, writer } from '../../../support/runs.js';
 
 const asCall = (call) => readCall(newExchange(call), -1);
 

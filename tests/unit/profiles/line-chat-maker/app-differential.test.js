@@ -1,11 +1,11 @@
 // Random replies go to the app's own agent loop, and our reading of its calls must match what it did.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loopsOf } from '../../../src/profiles/line-chat-maker/executor.ts';
-import { isUnfinished } from '../../../src/profiles/line-chat-maker/unfinished.ts';
-import { startAppAgent, withRealPictures } from '../../support/app-agent.js';
-import { APP_DIR } from '../../support/files.js';
-import { CHAT_URL, completion, runOf } from '../../support/runs.js';
+import { loopsOf } from '../../../../src/profiles/line-chat-maker/executor.ts';
+import { isUnfinished } from '../../../../src/profiles/line-chat-maker/unfinished.ts';
+import { startAppAgent, withRealPictures } from '../../../support/app-agent.js';
+import { APP_DIR } from '../../../support/files.js';
+import { CHAT_URL, completion, runOf } from '../../../support/runs.js';
 
 const anyOf = (...values) => fc.constantFrom(...values);
 const junk = anyOf(null, 0, 7, true, false, '', ' ', [], [' '], ['x', null], {}, '@img0', '@img99');

@@ -1,23 +1,13 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { recordingFromJson } from '../../../src/core/recording/read.ts';
-import { readRun } from '../../../src/index.ts';
-import { diskFolder, encodeGrid, openDiskSite } from '../../../src/profiles/line-chat-maker/cli/disk-site.ts';
-import { planPublish } from '../../../src/profiles/line-chat-maker/publishing/publish.ts';
-import { applyPlan, openSite } from '../../../src/profiles/line-chat-maker/publishing/site.ts';
-import {
-  cli,
-  filesIn,
-  hasReal,
-  REAL_RUNS,
-  readJson,
-  real,
-  SITE_DATA,
-  SITE_FILES,
-  scratch,
-} from '../../support/files.js';
-import { art, critic, executor, fileOf, fullRun, GRID, JOB_ID, job, runOf, writer } from '../../support/runs.js';
+import { expect, test } from 'vitest';
+import { recordingFromJson } from '../../../../../src/core/recording/read.ts';
+import { readRun } from '../../../../../src/index.ts';
+import { diskFolder, encodeGrid, openDiskSite } from '../../../../../src/profiles/line-chat-maker/cli/disk-site.ts';
+import { planPublish } from '../../../../../src/profiles/line-chat-maker/publishing/publish.ts';
+import { applyPlan, openSite } from '../../../../../src/profiles/line-chat-maker/publishing/site.ts';
+import { filesIn, readJson, SITE_DATA, SITE_FILES, scratch } from '../../../../support/files.js';
+import { art, critic, executor, fullRun, GRID, JOB_ID, job, runOf, writer } from '../../../../support/runs.js';
 
 const full = () => readRun(recordingFromJson(fullRun()));
 const plan = async (folder, run, name = 'new') =>
@@ -29,21 +19,6 @@ async function published(run) {
   await applyPlan(await plan(folder, run));
   return { folder, entry: dataOf(folder).runs.at(-1) };
 }
-
-describe.skipIf(!hasReal)('real recordings', () => {
-  test.each(REAL_RUNS)('publishing %s gives exactly the entry of the site’s own script', async (name) => {
-    const folder = scratch({ 'data/runs.json': readFileSync(real('site-runs.json')) });
-    expect(await cli(['publish', real('recordings', name), '--site', folder])).toMatchObject({ code: 0 });
-    const {
-      file: _file,
-      label: _label,
-      why: _why,
-      embed: _embed,
-      ...entry
-    } = dataOf(folder).runs.find(({ file }) => file === name);
-    expect(JSON.stringify(entry)).toBe(JSON.stringify(readJson(real('showcase-entries', name))));
-  });
-});
 
 test('the entry has the site’s keys in the site’s order', async () => {
   const { entry } = await published(full());
@@ -165,39 +140,4 @@ test('it warns of a missing picture, a 3×4 grid and the site’s build script',
     runOf([art(['(照片):x']), job({ prompt: '一張 3×4 等分網格圖' })[0]]),
   );
   expect(warnings.map(({ en }) => en).join()).toMatch(/no picture.*3×4.*no embed.*would drop/);
-});
-
-describe('the command', () => {
-  const withRun = (files) =>
-    scratch({ ...files, 'in/run-My Run (1).JSON': JSON.stringify(fileOf([art(['(照片):x'])])), 'in/grid.png': GRID });
-  const publish = (folder, ...args) =>
-    cli(['publish', 'in/run-My Run (1).JSON', '--site', '.', ...args], { cwd: folder });
-
-  test('names the run after its file, and takes a supplied picture', async () => {
-    const folder = withRun(SITE_FILES);
-    expect(await publish(folder, '--grid', 'in/grid.png')).toMatchObject({ code: 0 });
-    expect(dataOf(folder).runs[2]).toMatchObject({
-      file: 'run-My-Run-1.json',
-      grid: 'assets/grid-My-Run-1.jpg',
-      label: 'topic',
-    });
-  });
-
-  test.each([
-    ['a dry run', SITE_FILES, ['--dry-run'], 0, /would drop/],
-    ['a folder that is not the site', {}, [], 1, /not the ai-crew-lab site/],
-    ['a broken runs.json', { 'data/runs.json': '{"runs": [' }, [], 1, /runs.json is broken/],
-    ['a runs.json with no bench', { 'data/runs.json': '{"runs": []}' }, [], 1, /"bench" is missing/],
-    ['a grid that is no picture', SITE_FILES, ['--grid', 'data/runs.json'], 1, /not a PNG/],
-    ['a grid that is cut short', { ...SITE_FILES, 'cut.png': GRID.slice(0, 900) }, ['--grid', 'cut.png'], 1, /damaged/],
-    ['a name that leaves the folder', SITE_FILES, ['--name', '../x'], 2, /cannot be used/],
-    ['an unknown flag', SITE_FILES, ['--nope'], 2, /unknown option/],
-  ])('writes nothing for %s', async (_, files, args, code, message) => {
-    const folder = withRun(files);
-    const before = filesIn(folder);
-    const result = await publish(folder, ...args);
-    expect(result).toMatchObject({ code, err: expect.stringMatching(message) });
-    expect(result.err).not.toMatch(/^\s+at /m);
-    expect(filesIn(folder)).toEqual(before);
-  });
 });

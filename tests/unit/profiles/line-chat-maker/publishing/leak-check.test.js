@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { encodeGrid, openDiskSite } from '../../../src/profiles/line-chat-maker/cli/disk-site.ts';
-import { planPublish } from '../../../src/profiles/line-chat-maker/publishing/publish.ts';
-import { applyPlan } from '../../../src/profiles/line-chat-maker/publishing/site.ts';
-import { copyOfSite, hasCheckouts, run, SITE_FILES, scratch } from '../../support/files.js';
-import { runOf, writer } from '../../support/runs.js';
+import { encodeGrid, openDiskSite } from '../../../../../src/profiles/line-chat-maker/cli/disk-site.ts';
+import { planPublish } from '../../../../../src/profiles/line-chat-maker/publishing/publish.ts';
+import { applyPlan } from '../../../../../src/profiles/line-chat-maker/publishing/site.ts';
+import { copyOfSite, hasCheckouts, run, SITE_FILES, scratch } from '../../../../support/files.js';
+import { runOf, writer } from '../../../../support/runs.js';
 
 const CASES = [
   ['a reply', 'Ring Bearer disappeared.', null, true],

@@ -1,16 +1,16 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { inspect } from '../../../src/analysis/inspect.ts';
-import { readRun } from '../../../src/index.ts';
-import { absenceOf } from '../../../src/profiles/line-chat-maker/picture-outcome.ts';
-import { reusedPictures } from '../../../src/profiles/line-chat-maker/picture-reuse.ts';
-import { tracePictures } from '../../../src/profiles/line-chat-maker/picture-trace.ts';
-import { mainBatch } from '../../../src/profiles/line-chat-maker/pictures.ts';
-import { ordersOf } from '../../../src/profiles/line-chat-maker/run.ts';
-import { readRunFile } from '../../../src/profiles/read-file.ts';
-import { hasReal, real, SHARED } from '../../support/files.js';
-import { art, executor, job, runOf, texts } from '../../support/runs.js';
+import { inspect } from '../../../../src/analysis/inspect.ts';
+import { readRun } from '../../../../src/index.ts';
+import { absenceOf } from '../../../../src/profiles/line-chat-maker/picture-outcome.ts';
+import { reusedPictures } from '../../../../src/profiles/line-chat-maker/picture-reuse.ts';
+import { tracePictures } from '../../../../src/profiles/line-chat-maker/picture-trace.ts';
+import { mainBatch } from '../../../../src/profiles/line-chat-maker/pictures.ts';
+import { ordersOf } from '../../../../src/profiles/line-chat-maker/run.ts';
+import { readRunFile } from '../../../../src/profiles/read-file.ts';
+import { hasReal, real, SHARED } from '../../../support/files.js';
+import { art, executor, job, runOf, texts } from '../../../support/runs.js';
 
 const picture = (imgDesc, more) => ({ type: 'msg', kind: 'image', side: 'right', imgDesc, ...more });
 const line = (text) => ({ type: 'msg', side: 'right', text });

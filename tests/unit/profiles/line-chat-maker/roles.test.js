@@ -1,19 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { compareRuns } from '../../../src/analysis/compare.ts';
-import { passagesOf } from '../../../src/analysis/passages.ts';
-import { timelineOf } from '../../../src/analysis/timeline.ts';
-import { readVerdict } from '../../../src/analysis/verdict.ts';
-import { findIn } from '../../../src/core/search.ts';
-import { readRun } from '../../../src/index.ts';
-import { withActions } from '../../../src/profiles/line-chat-maker/actions.ts';
-import { cellArea, planGrid, removeGreen } from '../../../src/profiles/line-chat-maker/grid.ts';
-import { tracePictures } from '../../../src/profiles/line-chat-maker/picture-trace.ts';
-import { mainBatch } from '../../../src/profiles/line-chat-maker/pictures.ts';
-import { findBreakage, repairVerdict } from '../../../src/profiles/line-chat-maker/verdict-repair.ts';
-import { readRunFile } from '../../../src/profiles/read-file.ts';
-import { cli, hasReal, real } from '../../support/files.js';
-import { art, chat, critic, executor, GRID, job, runOf, texts, verdict, writer } from '../../support/runs.js';
+import { compareRuns } from '../../../../src/analysis/compare.ts';
+import { passagesOf } from '../../../../src/analysis/passages.ts';
+import { timelineOf } from '../../../../src/analysis/timeline.ts';
+import { readVerdict } from '../../../../src/analysis/verdict.ts';
+import { findIn } from '../../../../src/core/search.ts';
+import { readRun } from '../../../../src/index.ts';
+import { withActions } from '../../../../src/profiles/line-chat-maker/actions.ts';
+import { cellArea, planGrid, removeGreen } from '../../../../src/profiles/line-chat-maker/grid.ts';
+import { tracePictures } from '../../../../src/profiles/line-chat-maker/picture-trace.ts';
+import { mainBatch } from '../../../../src/profiles/line-chat-maker/pictures.ts';
+import { findBreakage, repairVerdict } from '../../../../src/profiles/line-chat-maker/verdict-repair.ts';
+import { readRunFile } from '../../../../src/profiles/read-file.ts';
+import { hasReal, real } from '../../../support/files.js';
+import { art, chat, critic, executor, GRID, job, runOf, texts, verdict, writer } from '../../../support/runs.js';
 
 describe('the critic', () => {
   test.each([
@@ -168,16 +168,6 @@ test('comparing shows a new field, a new score and a finding that went away', ()
 });
 
 describe.skipIf(!hasReal)('real recordings', () => {
-  const diff = async (a, b) => (await cli(['diff', real('recordings', a), real('recordings', b)])).out.split('\n\n')[1];
-
-  test('run-img against run-fix2 opens with imgDesc and the finding that went away', async () => {
-    expect(await diff('run-img.json', 'run-fix2.json')).toMatch(/gained imgDesc.*went away: image-description-lost/s);
-  });
-
-  test('run-buy against run-n-plain opens with the seventh score', async () => {
-    expect(await diff('run-buy.json', 'run-n-plain.json')).toContain('gained a score, making 7: logic');
-  });
-
   test('the unreadable verdict of run-a85f broke on a raw line break, and can be repaired', () => {
     const { text } = readRun(readRunFile(readFileSync(real('recordings', 'run-a85f.json'))).recording).reviews[0].call
       .reply;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { siteEntry } from '../../../src/profiles/line-chat-maker/publishing/entry.ts';
-import { siteWarnings } from '../../../src/profiles/line-chat-maker/publishing/warnings.ts';
-import { art, critic, executor, job, rewrite, runOf, verdict, writer } from '../../support/runs.js';
+import { siteEntry } from '../../../../../src/profiles/line-chat-maker/publishing/entry.ts';
+import { siteWarnings } from '../../../../../src/profiles/line-chat-maker/publishing/warnings.ts';
+import { art, critic, executor, job, rewrite, runOf, verdict, writer } from '../../../../support/runs.js';
 
 const unanswered = (call, state) => ({ ...call, status: undefined, res: undefined, state, err: state });
 const refused = (call) => ({ ...call, status: 429, res: '{"error":{"message":"spent"}}' });

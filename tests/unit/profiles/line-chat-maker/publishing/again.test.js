@@ -1,20 +1,19 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { recordingFromJson } from '../../../src/core/recording/read.ts';
-import { DATA_ELEMENT_ID, unpackShowcase } from '../../../src/export/showcase/pack.ts';
-import { showcasePage } from '../../../src/export/showcase/page.ts';
-import { readRun } from '../../../src/index.ts';
-import { encodeGrid, openDiskSite } from '../../../src/profiles/line-chat-maker/cli/disk-site.ts';
-import { mainBatch } from '../../../src/profiles/line-chat-maker/pictures.ts';
-import { keyOf, NO_EDITS, planEdits } from '../../../src/profiles/line-chat-maker/publishing/arrange.ts';
-import { planPublish } from '../../../src/profiles/line-chat-maker/publishing/publish.ts';
-import { planRebuild } from '../../../src/profiles/line-chat-maker/publishing/rebuild.ts';
-import { applyPlan, applyShownPlan } from '../../../src/profiles/line-chat-maker/publishing/site.ts';
-import { recordingOnSite } from '../../../src/profiles/line-chat-maker/publishing/site-files.ts';
-import { wholeRecording } from '../../../src/profiles/line-chat-maker/publishing/whole-recording.ts';
+import { recordingFromJson } from '../../../../../src/core/recording/read.ts';
+import { DATA_ELEMENT_ID, unpackShowcase } from '../../../../../src/export/showcase/pack.ts';
+import { showcasePage } from '../../../../../src/export/showcase/page.ts';
+import { readRun } from '../../../../../src/index.ts';
+import { encodeGrid, openDiskSite } from '../../../../../src/profiles/line-chat-maker/cli/disk-site.ts';
+import { mainBatch } from '../../../../../src/profiles/line-chat-maker/pictures.ts';
+import { keyOf, NO_EDITS, planEdits } from '../../../../../src/profiles/line-chat-maker/publishing/arrange.ts';
+import { planPublish } from '../../../../../src/profiles/line-chat-maker/publishing/publish.ts';
+import { planRebuild } from '../../../../../src/profiles/line-chat-maker/publishing/rebuild.ts';
+import { applyPlan, applyShownPlan } from '../../../../../src/profiles/line-chat-maker/publishing/site.ts';
+import { recordingOnSite } from '../../../../../src/profiles/line-chat-maker/publishing/site-files.ts';
+import { wholeRecording } from '../../../../../src/profiles/line-chat-maker/publishing/whole-recording.ts';
 import {
-  cli,
   copyOfSite,
   filesIn,
   hasCheckouts,
@@ -23,8 +22,8 @@ import {
   SITE_DATA,
   SITE_FILES,
   scratch,
-} from '../../support/files.js';
-import { art, executor, fileOf, fullRun, GRID, runOf, texts, writer } from '../../support/runs.js';
+} from '../../../../support/files.js';
+import { art, executor, fileOf, fullRun, GRID, runOf, texts, writer } from '../../../../support/runs.js';
 
 const dated = (calls, from) => calls.map((call, position) => ({ ...call, at: from + position }));
 const fineTune = dated(executor([['append_messages', { messages: texts(1) }]]), 2000);
@@ -94,17 +93,6 @@ describe('a run that is published', () => {
     await publish(folder, ours({ after: fineTune }), MINE);
     expect(await publish(folder, ours())).toContain('holds 2 calls more');
     expect(await publish(folder, ours(), { name: 'copy' })).toContain('also published as "mine"');
-  });
-
-  test('is updated by the command from a file of any name', async () => {
-    const cwd = scratch({
-      ...SITE_FILES,
-      'a.json': JSON.stringify(fullRun()),
-      'b (1).json': JSON.stringify(fullRun()),
-    });
-    await cli(['publish', 'a.json', '--site', '.', '--name', 'mine', '--why', 'Look'], { cwd });
-    await cli(['publish', 'b (1).json', '--site', '.', '--label', 'Mended'], { cwd });
-    expect(listed(cwd).slice(2)).toEqual(['run-mine.json Mended Look']);
   });
 });
 

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
-import { cli, scratch } from '../../support/files.js';
-import { critic, fullRun } from '../../support/runs.js';
-import { serve } from '../../support/server.js';
+import { cli, scratch } from '../support/files.js';
+import { critic, fullRun } from '../support/runs.js';
+import { serve } from '../support/server.js';
 
 function folder() {
   const file = fullRun();

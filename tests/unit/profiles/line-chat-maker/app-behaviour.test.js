@@ -1,15 +1,26 @@
 // What is said of the app is what the app did, on scripted recordings.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { findingsOf } from '../../../src/analysis/findings.ts';
-import { inspect } from '../../../src/analysis/inspect.ts';
-import { summaryLines } from '../../../src/cli/summary.ts';
-import { readRun } from '../../../src/index.ts';
-import { withActions } from '../../../src/profiles/line-chat-maker/actions.ts';
-import { unfinishedWork } from '../../../src/profiles/line-chat-maker/unfinished.ts';
-import { readRunFile } from '../../../src/profiles/read-file.ts';
-import { hasReal, REAL_RUNS, real } from '../../support/files.js';
-import { art, completion, critic, executor, job, rewrite, runOf, texts, verdict, writer } from '../../support/runs.js';
+import { findingsOf } from '../../../../src/analysis/findings.ts';
+import { inspect } from '../../../../src/analysis/inspect.ts';
+import { summaryLines } from '../../../../src/cli/summary.ts';
+import { readRun } from '../../../../src/index.ts';
+import { withActions } from '../../../../src/profiles/line-chat-maker/actions.ts';
+import { unfinishedWork } from '../../../../src/profiles/line-chat-maker/unfinished.ts';
+import { readRunFile } from '../../../../src/profiles/read-file.ts';
+import { hasReal, REAL_RUNS, real } from '../../../support/files.js';
+import {
+  art,
+  completion,
+  critic,
+  executor,
+  job,
+  rewrite,
+  runOf,
+  texts,
+  verdict,
+  writer,
+} from '../../../support/runs.js';
 
 const realRun = (name) => readRun(readRunFile(readFileSync(real('recordings', name))).recording);
 const rulesOf = (run) => findingsOf(run).map(({ rule }) => rule);

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { compareRuns, whatIsTheSame } from '../../../src/analysis/compare.ts';
-import { cli, scratch } from '../../support/files.js';
-import { chat, completion, critic, executor, fileOf, runOf, texts, verdict, writer } from '../../support/runs.js';
+import { chat, completion, critic, executor, runOf, texts, verdict, writer } from '../../support/runs.js';
 
 const system = (content) => ({ role: 'system', content });
 const user = (content) => ({ role: 'user', content });
@@ -59,11 +58,4 @@ test('the order of keys is no change', () => {
   expect(said([ask()], [ask({ tools: [search({}, { maxLength: 10, type: 'string' })] })])).toBe(
     'Prompts, tools, models and findings are the same.',
   );
-});
-
-test('`diff` opens with the tool', async () => {
-  const file = (request) => JSON.stringify(fileOf([ask(request)]));
-  const cwd = scratch({ 'a.json': file(), 'b.json': file({ tools: [search({ description: 'Looks.' })] }) });
-  const { out } = await cli(['diff', 'a.json', 'b.json'], { cwd });
-  expect(out.split('\n\n')[1]).toBe('* A tool’s description or limits changed: search');
 });
