@@ -3,6 +3,7 @@ import { unique } from '../core/json.ts';
 import { ownerOfFinalResult } from '../core/recording/ledger.ts';
 import type { Recording } from '../core/recording/types.ts';
 import { UserError } from '../core/text.ts';
+import { cutActionsAt } from './cut-action.ts';
 import { reading, type Store, type Transaction, writing } from './database.ts';
 import { actionsOf, attachParts, findAction, moveActions, recount, takeLastScreenplay } from './parts.ts';
 import { coverOf, newRunId, type Regrouping } from './regrouping.ts';
@@ -72,25 +73,41 @@ async function regroup(store: Store, work: (transaction: Transaction) => Promise
   return regrouping;
 }
 
-/** The second run begins with action `cut`. The first keeps the id. */
-export const splitRun = (store: Store, id: string, cut: number): Promise<Regrouping> =>
+/** `choose` gives the keys of the second run's actions. The first run keeps the id. */
+const split = (
+  store: Store,
+  id: string,
+  choose: (transaction: Transaction, actions: ActionRow[]) => Promise<string[]>,
+) =>
   regroup(store, async (transaction) => {
-    const actions = await loosen(transaction, id);
-    const opening = cut > 0 ? actions[cut] : undefined;
-    if (!opening) throw new UserError('The run cannot be split there.', '無法在那個位置拆分這次跑程。');
+    const leaving = new Set(await choose(transaction, await loosen(transaction, id)));
+    const actions = await actionsOf(transaction, id);
+    const [early, late] = [
+      actions.filter(({ key }) => !leaving.has(key)),
+      actions.filter(({ key }) => leaving.has(key)),
+    ];
+    const [opening] = late;
+    if (!opening || early.length === 0)
+      throw new UserError('The run cannot be split there.', '無法在那個位置拆分這次跑程。');
     const [whole, otherId, at] = [await openRun(transaction, id), newRunId(), store.now()];
     const [name, topic] = [whole.name && `${whole.name}-2`, opening.topic || whole.topic];
     await addRun(transaction, { ...whole, id: otherId, name, topic, published: null });
-    await moveActions(transaction, keysOf(actions.slice(cut)), id, otherId);
+    await moveActions(transaction, keysOf(late), id, otherId);
     await changeDetails(transaction, id, { shot: null });
     await settle(transaction, [id, otherId], at);
     const regrouping: Regrouping = {
       ...{ id: newRunId(), kind: 'split', at, runIds: [id, otherId], title: name || topic },
-      ...{ actionKeys: keysOf(actions), cut, covers: null, isReversible: true },
+      ...{ actionKeys: keysOf([...early, ...late]), cut: early.length, covers: null, isReversible: true },
     };
     await transaction.objectStore('regroupings').add(regrouping);
     return regrouping;
   });
+
+export const splitRun = (store: Store, id: string, action: number): Promise<Regrouping> =>
+  split(store, id, async (_, actions) => keysOf(actions.slice(action)));
+
+export const splitRunAtCall = (store: Store, id: string, index: number): Promise<Regrouping> =>
+  split(store, id, (transaction, actions) => cutActionsAt(transaction, actions, index));
 
 /** The second run's parts join the first, and its address leads there. */
 export async function absorb(

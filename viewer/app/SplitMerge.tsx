@@ -1,13 +1,17 @@
 import { useState } from 'preact/hooks';
+import { GENERAL } from '../../src/analysis/profile.ts';
+import type { Run } from '../../src/analysis/run.ts';
 import { withActions } from '../../src/analysis/run.ts';
 import { excerpt } from '../../src/core/text.ts';
+import { userText } from '../../src/providers/calls.ts';
 import { countsAsCall } from '../../src/providers/endpoints.ts';
-import { ensureActions, mergeRuns, type Regrouping, splitRun } from '../../src/store/regroup.ts';
+import { ensureActions, mergeRuns, type Regrouping, splitRun, splitRunAtCall } from '../../src/store/regroup.ts';
 import { store } from '../../src/store/shared.ts';
+import { callName } from '../run/CallLine.tsx';
 import { ACTION_NAMES } from '../shared/action-names.ts';
 import { callCount, joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
-import { go, href } from '../shared/router.ts';
+import { go, href, route } from '../shared/router.ts';
 import { Dialog, type RunDialogProps } from './Dialog.tsx';
 import { Choice } from './Field.tsx';
 import { useOtherRun } from './OtherRun.tsx';
@@ -27,42 +31,60 @@ function showWithUndo(regrouping: Regrouping, runId: string, text: string): void
   tell({ text, undo: () => reverse(regrouping) });
 }
 
-export function SplitDialog({ run, onClose }: RunDialogProps) {
-  const { actions, exchanges, id } = withActions(run);
-  const [at, setAt] = useState('1');
-  const options = actions.map(({ kind, topic }, position): [string, string] => {
+type Option = [value: string, label: string];
+
+function actionOptions(run: Run): Option[] {
+  const { actions, exchanges } = withActions(run);
+  return actions.map(({ kind, topic }, position) => {
     const calls = exchanges.filter(countsAsCall).filter(({ action }) => action === position).length;
     return [
       String(position),
       joined(`${position + 1}. ${tr(ACTION_NAMES[kind])}`, callCount(calls), excerpt(topic, 20)),
     ];
   });
+}
+
+function callOptions({ calls, roles }: Run): Option[] {
+  const names = new Map(roles.flatMap((role) => role.calls.map((call) => [call, tr(role.name)])));
+  return calls.map((call) => [
+    String(call.index),
+    joined(callName(call), names.get(call), excerpt(userText(call), 30)),
+  ]);
+}
+
+export function SplitDialog({ run, onClose }: RunDialogProps) {
+  const { id } = run.recording;
+  // An app's actions are what its user did. Any other pipeline has only calls to go by.
+  const isByCall = run.profile === GENERAL;
+  const options = (isByCall ? callOptions(run) : actionOptions(run)).slice(1);
+  const [view, shownCall] = route.value.path.slice(2);
+  const [at, setAt] = useState((isByCall && view === 'calls' && run.calls[Number(shownCall) - 1] && shownCall) || '1');
   const split = () =>
     saving(async () => {
       await prepare(id);
-      const regrouping = await splitRun(store, id, Number(at));
+      const regrouping = await (isByCall ? splitRunAtCall : splitRun)(store, id, Number(at));
       showWithUndo(regrouping, regrouping.runIds[1], t('Split into two runs.', '已拆成兩次跑程。'));
     });
   return (
     <Dialog
       title={t('Split this run', '拆分這次跑程')}
       confirm={t('Split', '拆分')}
-      ready={actions.length > 1}
+      ready={options.length > 0}
       onConfirm={split}
       onClose={onClose}
     >
-      {actions.length > 1 ? (
+      {options.length > 0 ? (
         <Choice
           label={t('The second run begins with', '第二次跑程從這裡開始')}
           value={at}
-          options={options.slice(1)}
+          options={options}
           onValue={setAt}
         />
       ) : (
         <p>
           {t(
-            'This run is a single action, so there is nowhere to split it.',
-            '這次跑程只有一個動作，沒有可以拆分的地方。',
+            'This run is all of a piece, so there is nowhere to split it.',
+            '這次跑程只有一個段落，沒有可以拆分的地方。',
           )}
         </p>
       )}

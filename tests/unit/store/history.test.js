@@ -14,6 +14,7 @@ import {
   regroupingsOf,
   reverseRegrouping,
   splitRun,
+  splitRunAtCall,
 } from '../../../src/store/regroup.ts';
 import { changeRun, deleteEverything } from '../../../src/store/runs.ts';
 import { importRecording } from '../../../src/store/save.ts';
@@ -176,6 +177,26 @@ describe('splits and merges', () => {
       [other, 'second', 'B', ['slow', 'b2']],
     ]);
     expect(await chats(store)).toEqual([A, ['b1', 'b2']]);
+  });
+
+  test('a run is split at any call, and its tab goes on in the second part', async () => {
+    const store = newStore();
+    await writeSetting(store, 'sites', ['https://pipeline.test']);
+    const tab = new Tab(store, 1, 'https://pipeline.test/');
+    await tab.begin('calls');
+    for (const words of ['a', 'b', 'c']) await (await tab.ask(words))();
+    const whole = throughFile((await listedRuns(store))[0]);
+    const first = await splitRunAtCall(store, whole.id, 1);
+    const second = await splitRunAtCall(store, first.runIds[1], 1);
+    await (await tab.ask('d'))();
+    expect(await calls(store)).toEqual([['a'], ['b'], ['c', 'd']]);
+    await expect(splitRunAtCall(store, second.runIds[1], 0)).rejects.toThrow('cannot be split there');
+    await importRecording(store, whole);
+    await reverseRegrouping(store, first.id);
+    expect(await calls(store)).toEqual([
+      ['a', 'b'],
+      ['c', 'd'],
+    ]);
   });
 
   test("another tool's run is split at its actions, and merged to what it was", async () => {

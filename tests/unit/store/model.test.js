@@ -11,6 +11,7 @@ import {
   restoreRegroupings,
   reverseRegrouping,
   splitRun,
+  splitRunAtCall,
 } from '../../../src/store/regroup.ts';
 import { deleteEverything, getRunRow } from '../../../src/store/runs.ts';
 import { importRecording } from '../../../src/store/save.ts';
@@ -35,9 +36,15 @@ class World {
 
   word = () => `${this.isPaused ? 'paused' : 'word'}-${++this.#words}`;
 
+  async ask(tab) {
+    const word = this.word();
+    await (await tab.ask(word))();
+    if (!this.isPaused) this.calls.push(word);
+  }
+
   async act(tab, kind, lines, isSlow) {
     const word = this.word();
-    await tab.begin(kind, kind === 'build' ? word : '');
+    await tab.begin(kind, kind === 'build' ? `topic ${word.split('-')[1]}` : '');
     const answer = await tab.ask(word);
     if (isSlow) this.unanswered.push(answer);
     else await answer();
@@ -94,6 +101,11 @@ const MOVES = {
     const run = pick(await allRuns(world.store), number);
     if (run) await world.regroup(splitRun(world.store, run.id, 1 + (number % Math.max(1, run.actions.length - 1))));
   },
+  async splitAtCall(world, _, number) {
+    const run = pick(await allRuns(world.store), number);
+    if (run) await world.regroup(splitRunAtCall(world.store, run.id, number % run.exchanges.length));
+  },
+  again: (world, tab) => tab.action && world.ask(tab),
   async merge(world, _, number) {
     const runs = await allRuns(world.store);
     if (runs.length > 1) await world.regroup(mergeRuns(world.store, pick(runs, number).id, pick(runs, number + 1).id));
