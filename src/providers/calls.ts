@@ -1,13 +1,13 @@
 import { type Bytes, fromBase64, pictureType, textOf } from '../core/bytes.ts';
-import { asObject, asObjects, asString, parseJson, sum } from '../core/json.ts';
+import { asObject, asObjects, asString, isObject, type JsonObject, parseJson, sum } from '../core/json.ts';
 import type { Exchange } from '../core/recording/types.ts';
 import { pathOf } from '../core/urls.ts';
 import { type Endpoint, endpointOf } from './endpoints.ts';
 import { plainError } from './errors.ts';
-import { readGeminiRequest } from './gemini.ts';
+import { PROVIDERS } from './index.ts';
 import { readOpenAiRequest } from './openai-chat.ts';
-import { readReply } from './reply.ts';
-import { emptyReply, type ModelReply, type ModelRequest, type Tokens } from './types.ts';
+import { readReplyIn } from './reply.ts';
+import { type Api, emptyReply, type ModelReply, type ModelRequest, type Provider, type Tokens } from './types.ts';
 
 /** An exchange, read. */
 export interface Call {
@@ -15,21 +15,49 @@ export interface Call {
   index: number;
   exchange: Exchange;
   endpoint: Endpoint;
+  /** Null for an image service, an allowance check, and a call that is not read. */
+  api: Api | null;
+  /** A model call in an API that we do not know. Only its model and an HTTP error are read. */
+  notRead: boolean;
   request: ModelRequest;
   reply: ModelReply;
 }
 
+const unreadRequest = (body: JsonObject, url: string): ModelRequest => ({
+  model:
+    asString(body.model) ||
+    (/\/(?:models?|deployments)\/([^/?]+?)(?::[a-zA-Z]+)?(?:[/?]|$)/.exec(url)?.[1] ?? '').replace(/%3A/gi, ':'),
+  system: '',
+  messages: [],
+  tools: [],
+  toolChoice: undefined,
+});
+
+function providerOf(url: string, body: unknown): Provider | undefined {
+  const path = pathOf(url);
+  return PROVIDERS.find(
+    (provider) => provider.path.test(path) && (!isObject(body) || (provider.isRequest?.(body, url) ?? true)),
+  );
+}
+
 export function readCall(exchange: Exchange, index: number): Call {
   const { method, url, status, state, res } = exchange;
-  // The one recorded address that matches no pattern is a finished job's picture, which can be on any host.
+  // The one recorded GET that matches no pattern is a finished job's picture, which can be on any host.
   const endpoint = endpointOf(method, url) ?? (method === 'GET' ? 'job-file' : 'chat');
-  const body = asObject(parseJson(textOf(exchange.req)));
-  const request = endpoint === 'gemini' ? readGeminiRequest(body, url) : readOpenAiRequest(body);
+  const body = parseJson(textOf(exchange.req));
+  const converses = endpoint === 'chat' || endpoint === 'gemini';
+  const provider = converses ? providerOf(url, body) : undefined;
   const isPicture = endpoint === 'job-file' && (status ?? 0) < 400;
   const whole = state === 'done' && exchange.resGap === null;
-  const reply = status === null || isPicture ? emptyReply() : readReply(endpoint, status, textOf(res), whole);
+  const read =
+    status === null || isPicture ? emptyReply() : readReplyIn(provider ?? endpoint, status, textOf(res), whole);
+  const notRead = converses && !(provider && read);
+  const request = notRead
+    ? unreadRequest(asObject(body), url)
+    : (provider?.readRequest ?? readOpenAiRequest)(asObject(body), url);
+  const reply = read ?? emptyReply();
   if (state === 'failed') reply.error ??= plainError(exchange.error ?? 'Network failure');
-  return { index, exchange, endpoint, request, reply };
+  return { index, exchange, endpoint, api: provider && read ? provider.api : null, notRead, request, reply };
 }
 
 /** Whether the page got a reply that it could use. */

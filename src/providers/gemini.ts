@@ -1,5 +1,15 @@
 import { asDisplay, asNumber, asObject, asObjects, asString, isObject, type JsonObject } from '../core/json.ts';
-import { emptyReply, type Message, type ModelReply, type ModelRequest, newMessage, type ToolCall } from './types.ts';
+import { attachmentAt } from './attachments.ts';
+import {
+  emptyReply,
+  type Message,
+  type ModelReply,
+  type ModelRequest,
+  newMessage,
+  newUsage,
+  type Provider,
+  type ToolCall,
+} from './types.ts';
 
 const partsOf = (content: unknown) => asObjects(asObject(content).parts);
 const joinText = (parts: JsonObject[]) => parts.map((part) => asString(part.text)).join('');
@@ -48,20 +58,33 @@ export function readGeminiReply(chunks: JsonObject[]): ModelReply {
     reply.model = asString(chunk.modelVersion) || reply.model;
     if (isObject(chunk.usageMetadata)) {
       const { promptTokenCount, candidatesTokenCount, thoughtsTokenCount } = chunk.usageMetadata;
-      reply.tokens = {
+      reply.usage = newUsage({
         input: asNumber(promptTokenCount),
         output: asNumber(candidatesTokenCount) + asNumber(thoughtsTokenCount),
-      };
+      });
     }
     const [candidate = {}] = asObjects(chunk.candidates);
     const parts = partsOf(candidate.content);
     reply.text += joinText(parts.filter((part) => !part.thought));
     reply.reasoning += joinText(parts.filter((part) => part.thought));
     reply.toolCalls.push(...toolCallsIn(parts));
-    reply.pictures.push(
-      ...parts.map((part) => asString(asObject(part.inlineData ?? part.inline_data).data)).filter(Boolean),
+    reply.attachments.push(
+      ...parts
+        .map((part) => asString(asObject(part.inlineData ?? part.inline_data).data))
+        .filter(Boolean)
+        .map((data) => attachmentAt('picture', '', { data })),
     );
     reply.finishReason = asString(candidate.finishReason) || reply.finishReason;
   }
   return reply;
 }
+
+export const gemini: Provider = {
+  api: 'gemini',
+  path: /:(generateContent|streamGenerateContent)$/,
+  readRequest: readGeminiRequest,
+  isReply: (chunk) => Array.isArray(chunk.candidates),
+  readReply: readGeminiReply,
+  isFinished: (chunks) => chunks.some(({ candidates }) => asObjects(candidates).some((one) => one.finishReason)),
+  headers: { 'x-goog-api-key': '$API_KEY' },
+};

@@ -1,10 +1,13 @@
 import { asDisplay, asNumber, asObject, asObjects, asString, isObject, type JsonObject } from '../core/json.ts';
+import { attachmentAt } from './attachments.ts';
 import {
   emptyReply,
   type Message,
   type ModelReply,
   type ModelRequest,
   newMessage,
+  newUsage,
+  type Provider,
   type Tokens,
   type ToolCall,
 } from './types.ts';
@@ -75,11 +78,9 @@ export function readOpenAiReply(chunks: JsonObject[]): ModelReply {
   for (const chunk of chunks) {
     reply.model = asString(chunk.model) || reply.model;
     const usage = chunk.usage ?? asObject(chunk.x_groq).usage;
-    if (isObject(usage)) reply.tokens = readTokens(usage);
-    reply.pictures.push(
-      ...asObjects(chunk.data)
-        .map((item) => asString(item.b64_json))
-        .filter(Boolean),
+    if (isObject(usage)) reply.usage = newUsage(readTokens(usage));
+    reply.attachments.push(
+      ...asObjects(chunk.data).map((item) => attachmentAt('picture', '', { data: asString(item.b64_json) })),
     );
     const choice = asObjects(chunk.choices).find(({ index }) => !index) ?? {};
     const message = asObject(choice.message ?? choice.delta);
@@ -91,3 +92,13 @@ export function readOpenAiReply(chunks: JsonObject[]): ModelReply {
   }
   return reply;
 }
+
+export const openAiChat: Provider = {
+  api: 'openai-chat',
+  path: /\/chat\/completions$/,
+  readRequest: readOpenAiRequest,
+  isReply: (chunk) => Array.isArray(chunk.choices),
+  readReply: readOpenAiReply,
+  isFinished: (chunks) => chunks.some(({ choices }) => asObjects(choices).some((choice) => choice.finish_reason)),
+  headers: { authorization: 'Bearer $API_KEY' },
+};

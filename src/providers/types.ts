@@ -1,3 +1,26 @@
+import type { JsonObject } from '../core/json.ts';
+
+/** A wire format, on any host. */
+export type Api = 'openai-chat' | 'openai-responses' | 'anthropic' | 'gemini' | 'ollama';
+
+/** How to read one API. Every value in a body can be missing or of any type. */
+export interface Provider {
+  api: Api;
+  /** Tested against the address without its query. */
+  path: RegExp;
+  /** Given where other services use the same path, so that only the body can tell. */
+  isRequest?(body: JsonObject, url: string): boolean;
+  readRequest(body: JsonObject, url: string): ModelRequest;
+  /** Whether a JSON value is a reply in this API, or a piece of one. */
+  isReply(chunk: JsonObject): boolean;
+  /** A plain reply is a stream of one chunk. An `error` key in any chunk is read for every provider. */
+  readReply(chunks: JsonObject[]): ModelReply;
+  /** Whether a stream holds its finish. */
+  isFinished(chunks: JsonObject[]): boolean;
+  /** The headers that a call needs, with `$API_KEY` for the key. */
+  headers: Record<string, string>;
+}
+
 export interface ToolCall {
   id: string;
   name: string;
@@ -5,6 +28,12 @@ export interface ToolCall {
   arguments: string;
   /** Set where they came as a JSON object, and not as the string that the API promises. */
   cameAsObject?: true;
+}
+
+/** A tool that the provider ran itself, such as a web search. */
+export interface ProviderToolCall extends ToolCall {
+  /** Empty where the reply does not give it. */
+  result: string;
 }
 
 /** A picture, a file or a sound in a message. */
@@ -30,12 +59,15 @@ export interface Message {
   isError?: true;
   reasoning?: string;
   attachments?: Attachment[];
+  providerToolCalls?: ProviderToolCall[];
 }
 
 export interface Tool {
   name: string;
   description: string;
   parameters: unknown;
+  /** Set where the provider runs the tool, and the app does not. */
+  providerRun?: true;
 }
 
 export interface ModelRequest {
@@ -57,6 +89,15 @@ export interface Tokens {
   output: number;
 }
 
+export interface Usage extends Tokens {
+  /** Of `input`, those read from the provider's cache. */
+  cached: number;
+  /** Of `input`, those written to it. */
+  cacheWritten: number;
+  /** Of `output`, those that the provider says went on reasoning. */
+  reasoning: number;
+}
+
 export interface ProviderError {
   message: string;
   code: string;
@@ -64,27 +105,65 @@ export interface ProviderError {
   failedGeneration: string;
 }
 
-export interface ModelReply {
-  id?: string;
-  model: string;
+/** One answer. A request can ask for several. */
+export interface Choice {
   text: string;
   reasoning: string;
+  /** Set where the model reasoned and the provider withheld the words. */
+  reasoningHidden?: true;
+  /** Only those that the app must run. */
   toolCalls: ToolCall[];
+  providerToolCalls: ProviderToolCall[];
+  attachments: Attachment[];
+  /** Set where the model declined. Its words, if any, are the text. */
+  refused?: true;
+  /** In the provider's own word. */
   finishReason: string;
+}
+
+/** Its own text and tool calls are the first choice's. */
+export interface ModelReply extends Choice {
+  id?: string;
+  model: string;
+  otherChoices: Choice[];
+  /** Null where the reply states none. */
+  usage: Usage | null;
+  /** `usage` for adding up, with 0 for unknown. Providers leave it to `readReply`. */
   tokens: Tokens;
-  /** Base64, one for each picture in the reply. */
+  /** Base64, one for each picture among the attachments. Providers leave it to `readReply`. */
   pictures: string[];
+  /** Set where the provider closed a stream before its finish. */
+  endedEarly?: true;
+  /** Set where the provider took the work on and answers later, or paused it for the app to continue. */
+  pending?: true;
   error: ProviderError | null;
 }
 
 export const newMessage = (role: string, text: string): Message => ({ role, text, toolCalls: [], toolCallId: '' });
 
-export const emptyReply = (): ModelReply => ({
-  model: '',
+export const newUsage = (counts: Partial<Usage>): Usage => ({
+  input: 0,
+  output: 0,
+  cached: 0,
+  cacheWritten: 0,
+  reasoning: 0,
+  ...counts,
+});
+
+export const emptyChoice = (): Choice => ({
   text: '',
   reasoning: '',
   toolCalls: [],
+  providerToolCalls: [],
+  attachments: [],
   finishReason: '',
+});
+
+export const emptyReply = (): ModelReply => ({
+  ...emptyChoice(),
+  model: '',
+  otherChoices: [],
+  usage: null,
   tokens: { input: 0, output: 0 },
   pictures: [],
   error: null,

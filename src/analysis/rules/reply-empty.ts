@@ -2,10 +2,11 @@ import { say } from '../../core/text.ts';
 import { type Call, readable } from '../../providers/calls.ts';
 import { type Fault, type Rule, wasted } from './rule.ts';
 
-export const isEmpty = ({ endpoint, reply }: Call) =>
-  (endpoint === 'chat' || endpoint === 'gemini') &&
+export const isEmpty = ({ api, reply }: Call) =>
+  api !== null &&
+  !reply.pending &&
   !reply.text.trim() &&
-  reply.toolCalls.length + reply.pictures.length === 0;
+  reply.toolCalls.length + reply.providerToolCalls.length + reply.attachments.length === 0;
 
 const emptyReply = (call: Call): Fault => ({
   what: say('The reply has neither text nor a tool call.', '回覆裡既沒有文字，也沒有工具呼叫。'),
