@@ -2,7 +2,7 @@ import { sum } from '../core/json.ts';
 import { newAction, type Recording } from '../core/recording/types.ts';
 import type { Text } from '../core/text.ts';
 import type { Call } from '../providers/calls.ts';
-import type { Tokens } from '../providers/types.ts';
+import type { Message, Tokens, ToolCall } from '../providers/types.ts';
 import type { Profile } from './profile.ts';
 
 export interface Role {
@@ -15,12 +15,44 @@ export interface Role {
   tokens: Tokens;
 }
 
+/** A tool call that the app had to run, with what it answered. */
+export interface TurnTool extends ToolCall {
+  /** Null where no later request carries one. */
+  result: string | null;
+  /** Whether the app marked the result as a failure. */
+  isError: boolean;
+  /** The call whose request first carried the result. */
+  resultCall: Call | null;
+}
+
+/** A call, as a step of its conversation. */
+export interface Turn {
+  call: Call;
+  /** The index of its thread. */
+  thread: number;
+  /** The turn whose reply it goes on from. At the start of a branch, that is in another thread. */
+  previous: Turn | null;
+  /** What the request adds, without the echo of the earlier reply: all for an opening, nothing for a plain retry. */
+  news: Message[];
+  /** Whether it takes the place of the turn before it. */
+  isRetry: boolean;
+  tools: TurnTool[];
+}
+
+/** Calls that continue one conversation. */
+export interface Thread {
+  index: number;
+  turns: Turn[];
+}
+
 /** All that can be derived from a recording. None of it is stored, so old recordings gain from new code. */
 export interface Run {
   recording: Recording;
   profile: Profile;
   calls: Call[];
   roles: Role[];
+  /** In the order begun. Every call to a model that we can read is in one. */
+  threads: Thread[];
 }
 
 /** One piece of work that takes several calls and the waits between them, such as a picture that is polled for. */
@@ -48,8 +80,21 @@ export interface Unfinished {
   call: Call;
 }
 
-export const roleOfCall = (run: Run, call: Call): Role | undefined =>
-  run.roles.find(({ calls }) => calls.includes(call));
+/** A look-up by call that is built once for each list. */
+function byCall<Item extends object, Value>(entriesOf: (item: Item) => [Call, Value][]) {
+  const maps = new WeakMap<Item[], Map<Call, Value>>();
+  return (items: Item[], call: Call): Value | undefined => {
+    if (!maps.has(items)) maps.set(items, new Map(items.flatMap(entriesOf)));
+    return maps.get(items)?.get(call);
+  };
+}
+
+const roleIn = byCall((role: Role) => role.calls.map((call): [Call, Role] => [call, role]));
+const turnIn = byCall(({ turns }: Thread) => turns.map((turn): [Call, Turn] => [turn.call, turn]));
+
+export const roleOfCall = (run: Run, call: Call): Role | undefined => roleIn(run.roles, call);
+
+export const turnOf = (run: Run, call: Call): Turn | undefined => turnIn(run.threads, call);
 
 export const callsOfRole = (run: Run, id: string): Call[] => run.roles.find((role) => role.id === id)?.calls ?? [];
 

@@ -1,12 +1,11 @@
 import { findingsOf } from '../../analysis/findings.ts';
 import { GENERAL } from '../../analysis/profile.ts';
-import { jobsOf, judgementsOf, messagesOf, type Role, type Run } from '../../analysis/run.ts';
+import { jobsOf, judgementsOf, messagesOf, type Role, type Run, turnOf } from '../../analysis/run.ts';
 import { type Span, timelineOf } from '../../analysis/timeline.ts';
 import { digest } from '../../core/digest.ts';
 import { unique } from '../../core/json.ts';
 import { startedAt } from '../../core/recording/identity.ts';
 import { hostOf } from '../../core/urls.ts';
-import { toolResults } from '../../profiles/line-chat-maker/executor.ts';
 import { modelOf } from '../../providers/calls.ts';
 import {
   type Attributes,
@@ -76,10 +75,8 @@ function callSpans(run: Run, role: Role, { call, start: offset, ms }: Span, base
     events: verdict ? scoreEvents(verdict) : [],
     error: error?.message ?? null,
   };
-  const results = toolResults(call, role.calls[role.calls.indexOf(call) + 1]);
   // The page runs a tool between two requests, and no time is recorded for it.
-  const toolSpans = call.reply.toolCalls.map((tool, position): TraceSpan => {
-    const attributes = toolAttributes(tool, results[position] ?? null);
+  const toolSpans = (turnOf(run, call)?.tools ?? []).map((tool, position): TraceSpan => {
     return {
       ...PLAIN,
       id: spanId(run, 'tool', call.index, position),
@@ -87,7 +84,7 @@ function callSpans(run: Run, role: Role, { call, start: offset, ms }: Span, base
       name: `execute_tool ${tool.name}`,
       start: end,
       end,
-      attributes,
+      attributes: toolAttributes(tool, tool.result),
     };
   });
   return [callSpan, ...toolSpans];

@@ -1,3 +1,4 @@
+import { pairResults } from '../../analysis/tool-results.ts';
 import { asArray, asNumber, asObject, isObject, type JsonObject, parseJson } from '../../core/json.ts';
 import { answered, type Call, userText } from '../../providers/calls.ts';
 import type { Message, ToolCall } from '../../providers/types.ts';
@@ -58,13 +59,10 @@ function openingScript(call: Call): Script | null {
   return isObject(value) ? readScript(value) : null;
 }
 
-/** The app answers in order, and some providers leave every id empty. */
-function resultsIn(later: Message[], toolCalls: ToolCall[]): (string | null)[] {
-  const results = later.filter(({ role }) => role === 'tool');
-  return toolCalls.map((_, position) => results[position]?.text ?? null);
-}
+const resultsIn = (later: Message[], toolCalls: ToolCall[]): (string | null)[] =>
+  pairResults(toolCalls, later).map((result) => result?.text ?? null);
 
-export function toolResults(call: Call, next: Call | undefined): (string | null)[] {
+function toolResults(call: Call, next: Call | undefined): (string | null)[] {
   const added = next && !opensLoop(next) ? next.request.messages.slice(call.request.messages.length) : [];
   return resultsIn(added, call.reply.toolCalls);
 }
