@@ -24,6 +24,8 @@ export interface Profile<Own extends Run = Run> {
   /** Hosts of the app's own, which publishing need not hide. */
   publicHosts: string[];
 
+  /** Whether a request that is no model call is the app's own, and so is kept from a HAR. */
+  ownsRequest?(method: string, url: string): boolean;
   jobsOf?(run: Own): Job[];
   judgementsOf?(run: Own): Judgement[];
   /** The texts that were written for its judge. */
