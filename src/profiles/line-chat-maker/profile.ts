@@ -4,7 +4,7 @@ import { describeRule, passNote } from '../../analysis/verdict.ts';
 import type { Recording } from '../../core/recording/types.ts';
 import { hostOf } from '../../core/urls.ts';
 import { withActions } from './actions.ts';
-import { APP_URL, PROXY_HOST } from './app.ts';
+import { APP_URL, appEndpointOf, PROXY_HOST } from './app.ts';
 import { writesOf } from './executor.ts';
 import { callsOfOrder, ordersPicture } from './pictures.ts';
 import { CREW, crewRoleOf, isAppRecording, ROLE_NAMES, ROLE_PURPOSES } from './roles.ts';
@@ -21,6 +21,7 @@ export const lineChatMaker: Profile<AppRun> = {
   derive: deriveAppRun,
   rules: APP_RULES,
   publicHosts: [hostOf(APP_URL), PROXY_HOST],
+  ownsRequest: (method, url) => appEndpointOf(method, url) !== null,
   jobsOf: ({ pictures }) => ordersOf(pictures).map((order) => ({ calls: callsOfOrder(order), ms: timeOfOrder(order) })),
   judgementsOf: ({ reviews }) =>
     reviews.map(({ call, verdict, rule }) => ({
