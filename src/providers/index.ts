@@ -1,6 +1,9 @@
+import { anthropic } from './anthropic.ts';
 import { gemini } from './gemini.ts';
+import { ollama } from './ollama.ts';
 import { openAiChat } from './openai-chat.ts';
+import { openAiResponses } from './openai-responses.ts';
 import type { Provider } from './types.ts';
 
 /** The APIs that we read. The first that fits a call reads it. */
-export const PROVIDERS: Provider[] = [openAiChat, gemini];
+export const PROVIDERS: Provider[] = [anthropic, openAiChat, openAiResponses, gemini, ollama];

@@ -1,0 +1,112 @@
+import {
+  asArray,
+  asDisplay,
+  asNumber,
+  asObject,
+  asObjects,
+  asString,
+  isObject,
+  type JsonObject,
+} from '../core/json.ts';
+import { attachmentAt } from './attachments.ts';
+import {
+  type Attachment,
+  emptyReply,
+  type Message,
+  type ModelReply,
+  type ModelRequest,
+  newMessage,
+  newUsage,
+  type Provider,
+  type ToolCall,
+} from './types.ts';
+
+/** Pictures are bare base64, with no media type. */
+const picturesIn = (images: unknown): Attachment[] =>
+  asArray(images)
+    .map(asString)
+    .filter(Boolean)
+    .map((data) => attachmentAt('picture', '', { data }));
+
+const toolCallsIn = (message: JsonObject): ToolCall[] =>
+  asObjects(message.tool_calls).map((call) => {
+    const { name, arguments: given } = asObject(call.function);
+    return { id: asString(call.id), name: asString(name), arguments: asDisplay(given) };
+  });
+
+function readMessage(message: JsonObject): Message {
+  const attachments = picturesIn(message.images);
+  const reasoning = asString(message.thinking);
+  const toolName = asString(message.tool_name);
+  return {
+    // The server takes a role in any case.
+    ...newMessage(asString(message.role).toLowerCase(), asString(message.content)),
+    toolCalls: toolCallsIn(message),
+    toolCallId: asString(message.tool_call_id),
+    ...(toolName && { toolName }),
+    ...(reasoning && { reasoning }),
+    ...(attachments.length > 0 && { attachments }),
+  };
+}
+
+/** `/api/generate` continues a reply by sending back its `context`, which so serves as the reply's id. */
+const contextId = (context: unknown): string => asArray(context).map(asNumber).join();
+
+function readRequest(body: JsonObject): ModelRequest {
+  const { system, prompt, images, format } = body;
+  const given = Array.isArray(body.messages)
+    ? asObjects(body.messages)
+    : [...(system ? [{ role: 'system', content: system }] : []), { role: 'user', content: prompt, images }];
+  const messages = given.map(readMessage);
+  const previousReplyId = contextId(body.context);
+  return {
+    model: asString(body.model),
+    system: messages.find(({ role }) => role === 'system')?.text ?? '',
+    messages,
+    tools: asObjects(body.tools).map((tool) => {
+      const { name, description, parameters } = asObject(tool.function);
+      return { name: asString(name), description: asString(description), parameters };
+    }),
+    toolChoice: undefined,
+    ...(previousReplyId && { previousReplyId }),
+    ...(format === 'json' && { wantsJson: { schema: undefined } }),
+    ...(isObject(format) && { wantsJson: { schema: format } }),
+  };
+}
+
+function readReply(chunks: JsonObject[]): ModelReply {
+  const reply = emptyReply();
+  for (const chunk of chunks) {
+    const message = asObject(chunk.message);
+    reply.model = asString(chunk.model) || reply.model;
+    reply.text += asString(message.content ?? chunk.response);
+    reply.reasoning += asString(message.thinking ?? chunk.thinking);
+    reply.toolCalls.push(...toolCallsIn(message));
+    reply.attachments.push(...picturesIn(message.images ?? [chunk.image]));
+    reply.finishReason = asString(chunk.done_reason) || reply.finishReason;
+    // A request with no prompt only loads or unloads the model.
+    if (chunk.done_reason === 'load' || chunk.done_reason === 'unload') reply.pending = true;
+    const id = contextId(chunk.context);
+    if (id) reply.id = id;
+    // A count of 0 is left out.
+    if (chunk.prompt_eval_count || chunk.eval_count) {
+      reply.usage = newUsage({ input: asNumber(chunk.prompt_eval_count), output: asNumber(chunk.eval_count) });
+    }
+  }
+  return reply;
+}
+
+export const ollama: Provider = {
+  api: 'ollama',
+  path: /\/api\/(chat|generate)$/,
+  // The AI SDK's chat hook posts to the same path, with messages made of `parts`.
+  isRequest: ({ model, messages, prompt }) =>
+    typeof model === 'string' &&
+    (Array.isArray(messages) ? !asObjects(messages).some(({ parts }) => parts) : typeof prompt === 'string'),
+  readRequest,
+  isReply: ({ done, model, message, response }) =>
+    typeof done === 'boolean' && (typeof model === 'string' || isObject(message) || typeof response === 'string'),
+  readReply,
+  isFinished: (chunks) => chunks.some(({ done }) => done === true),
+  headers: { authorization: 'Bearer $API_KEY' },
+};
