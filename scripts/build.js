@@ -1,20 +1,13 @@
 import { execSync } from 'node:child_process';
-import { chmod, cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { chmod, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
-import { build } from 'vite';
+import { bundle, finishExtension } from './bundle.js';
 
 /** @param {string} folder */
-async function finishExtension(folder) {
-  await cp('dist/showcase', `${folder}/showcase`, { recursive: true });
-  // The plugin exposes the content scripts to pages, which would let a page detect the extension.
-  const { web_accessible_resources: _exposed, ...manifest } = JSON.parse(
-    await readFile(`${folder}/manifest.json`, 'utf8'),
-  );
-  await writeFile(`${folder}/manifest.json`, JSON.stringify(manifest, null, 2));
-
+async function packExtension(folder) {
   // The stores assign their own key and refuse a manifest that has one.
-  const { key: _key, ...storeManifest } = manifest;
+  const { key: _key, ...storeManifest } = await finishExtension(folder);
   const zip = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });
   for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
     if (!entry.isFile()) continue;
@@ -27,16 +20,10 @@ async function finishExtension(folder) {
   await writeFile(`dist/crew-recorder-${path.basename(folder)}.zip`, await zip.close());
 }
 
-// The extension plugin prints its progress whatever the log level, and `npm pack` needs standard output for itself.
-console.log = () => {};
-// It also sets a bundler option that has no effect, and the warning would read as a fault of this build.
-const { warn } = console;
-console.warn = (...parts) => String(parts[0]).includes('`inlineDynamicImports`') || warn(...parts);
 await rm('dist', { recursive: true, force: true });
-for (const mode of ['practice', 'showcase', 'chrome', 'firefox'])
-  await build({ mode, configFile: 'vite.config.ts', logLevel: 'error' });
-await finishExtension('dist/chrome');
-await finishExtension('dist/firefox');
+for (const target of ['practice', 'showcase', 'chrome', 'firefox']) await bundle(target);
+await packExtension('dist/chrome');
+await packExtension('dist/firefox');
 execSync('tsc --project tsconfig.node.json', { stdio: 'inherit' });
 await chmod('dist/node/cli/main.js', 0o755);
 
