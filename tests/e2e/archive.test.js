@@ -1,37 +1,18 @@
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { sum } from '../../src/core/json.ts';
-import { MEGABYTE } from '../../src/core/limits.ts';
-import { newExchange, newRecording } from '../../src/core/recording/types.ts';
-import { recordingFile } from '../../src/core/recording/write.ts';
-import {
-  BROWSERS,
-  closedAfterTest,
-  openPage,
-  rowsOf,
-  settledCalls,
-  startChromium,
-  storedRuns,
-  until,
-} from '../support/browser.js';
-import { cli, ROOT, scratch } from '../support/files.js';
+import { deleteEverything, expectRoundTrip } from '../support/archive.js';
+import { BROWSERS, closedAfterTest, openPage, rowsOf, settledCalls, startChromium } from '../support/browser.js';
+import { ROOT } from '../support/files.js';
 import { PROMPTS } from '../support/judge.js';
 import { allowHost } from '../support/popup.js';
 import { PRACTICE_CALLS, recordPractice } from '../support/practice.js';
-import { CHAT_URL, completion } from '../support/runs.js';
+import { completion } from '../support/runs.js';
 import { html, serve } from '../support/server.js';
 import { giveFiles, importFiles, press, saved, seeText, textOf, visit } from '../support/viewer.js';
 import { unzip } from '../support/zip.js';
 
 const fixture = (name) => readFileSync(path.join(ROOT, 'tests/fixtures', name));
-
-async function deleteEverything(viewer) {
-  await visit(viewer, '#/storage');
-  await press(viewer, 'Delete everything');
-  await press(viewer, 'Delete everything');
-  await expect.poll(() => rowsOf(viewer, 'runs')).toEqual([]);
-}
 
 const put = (viewer, store, ...record) =>
   viewer.evaluate(
@@ -128,39 +109,5 @@ test.each(BROWSERS)(
   },
 );
 
-test('a run too large for one string is archived, restored, downloaded and read by the CLI', {
-  timeout: 600_000,
-}, async () => {
-  const REPLIES = 135;
-  const patience = 200_000;
-  const folder = scratch();
-  const session = closedAfterTest(await startChromium());
-  const { viewer } = session;
-  const devtools = await session.browser.target().createCDPSession();
-  await devtools.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: folder });
-  const downloaded = async (button, name) => {
-    await press(viewer, button);
-    return path.join(folder, await until(() => readdirSync(folder).find((file) => name.test(file)), patience));
-  };
-  async function restore(file) {
-    await visit(viewer, '#/storage');
-    await (await viewer.waitForSelector('input[aria-label="Restore an archive"]')).uploadFile(file);
-    await until(() => viewer.url().includes('#/run/large'), patience);
-    expect(await storedRuns(viewer)).toMatchObject([{ calls: REPLIES }]);
-    rmSync(file);
-  }
-
-  const res = completion({ content: 'word '.repeat((4 * MEGABYTE) / 5) });
-  const exchanges = Array.from({ length: REPLIES }, (_, at) => newExchange({ url: CHAT_URL, status: 200, at, res }));
-  writeFileSync(path.join(folder, 'in.json'), recordingFile(newRecording({ id: 'large', exchanges })));
-  await restore(path.join(folder, 'in.json'));
-  await visit(viewer, '#/storage');
-  const archive = await downloaded('Export everything', /\.zip$/);
-  await deleteEverything(viewer);
-  await restore(archive);
-  await until(async () => (await textOf(viewer)).includes('Download recording'), patience);
-  const recording = await downloaded('Download recording', /^run-.*\.json$/);
-  expect(statSync(recording).size).toBeGreaterThan(REPLIES * res.length);
-  const { code, out } = await cli(['inspect', recording, '--json']);
-  expect([code, sum(Object.values(JSON.parse(out).roles))]).toEqual([0, REPLIES]);
-});
+// The benchmark does the same with a run too large for one string.
+test('a run of large replies is archived, restored, downloaded and read by the CLI', () => expectRoundTrip(3));

@@ -7,9 +7,9 @@ import {
   openPage,
   rowsOf,
   settledCalls,
-  sleep,
   startChromium,
   storedRuns,
+  tabsAreStored,
 } from '../support/browser.js';
 import { recordPractice } from '../support/practice.js';
 import { fullRun, GRID } from '../support/runs.js';
@@ -71,9 +71,9 @@ test('a run is a draft and a topic, across reloads, and its result follows what 
   await page.evaluate(() => show('by hand'));
   await expect.poll(() => lastShown(viewer)).toEqual(shown('by hand'));
   await page.evaluate('currentId = "another"; show("only opened")');
-  await sleep(500);
+  await tabsAreStored(viewer);
   await page.evaluate(() => show('edited, with no run'));
-  await sleep(600);
+  await tabsAreStored(viewer);
   expect(await lastShown(viewer)).toEqual(shown('by hand'));
 
   await perform(page, '劇本強化:b', { topic: 'b' });

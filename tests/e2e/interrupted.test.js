@@ -63,6 +63,7 @@ describe.each(BROWSERS)('in %s', (_, start) => {
     expect(await endingsAfter(drop)).toEqual(['failed', 'failed']);
 
     // A navigation that comes to nothing, as a download does, excuses no later failure.
+    // The recorder blames a navigation for one second, by the page's own timers, and this one fires after those.
     await page.evaluate('location.assign("/nothing"); new Promise((resolve) => setTimeout(resolve, 3000))');
     expect(await endingsAfter(drop)).toEqual(['failed', 'failed']);
   });

@@ -1,15 +1,18 @@
+import path from 'node:path';
 import { expect, test } from 'vitest';
+import { TO_BRIDGE, TO_PAGE } from '../../src/extension/protocol/channel.ts';
 import {
   closedAfterTest,
   openPage,
   rowsOf,
   settledCalls,
-  sleep,
   startChromium,
   storedCalls,
   storedRuns,
+  tabsAreStored,
   until,
 } from '../support/browser.js';
+import { readJson, scratch } from '../support/files.js';
 import { HEX } from '../support/masking-samples.js';
 import { appPage, html, serve } from '../support/server.js';
 import { downloadRun } from '../support/viewer.js';
@@ -18,7 +21,7 @@ const STORES = ['runs', 'details', 'actions', 'calls', 'bodies', 'logs', 'snapsh
 const everythingStored = async (viewer) =>
   JSON.stringify(await Promise.all(STORES.map((store) => rowsOf(viewer, store))));
 
-async function start() {
+async function start(options) {
   const server = closedAfterTest(
     await serve({
       '/api/': () => 'owner-token-of-the-wall',
@@ -36,7 +39,7 @@ async function start() {
       '/': html(appPage()),
     }),
   );
-  const session = closedAfterTest(await startChromium());
+  const session = closedAfterTest(await startChromium(options));
   return { server, session, viewer: session.viewer, page: await openPage(session, server.url) };
 }
 
@@ -82,13 +85,31 @@ test('no key reaches the database or an export, wherever it recurs', async () =>
     expect(everything).not.toContain(secret);
 });
 
+/** Every web address that a page, a content script or a worker asked for. The browser's own requests have no initiator. */
+const requestsIn = (netLog) =>
+  readJson(netLog)
+    .events.map(({ params }) => params ?? {})
+    .filter(({ url, initiator }) => /^(http|ws)/.test(url) && /^(http|chrome-extension)/.test(initiator))
+    .map(({ url }) => url)
+    .filter((url) => !url.endsWith('/favicon.ico'));
+
 test('another app on loopback is not recorded, and the extension makes no request of its own', async () => {
-  const { server, session, viewer } = await start();
+  const netLog = path.join(scratch(), 'net-log.json');
+  const { server, session, viewer, page } = await start({ args: [`--log-net-log=${netLog}`] });
   const other = await openPage(session, `${server.url}/other`);
-  await other.evaluate(async () => (await fetch('/v1/chat/completions', { method: 'POST', body: 'private' })).text());
-  await sleep(1000);
-  expect(await storedRuns(viewer)).toEqual([]);
-  expect(server.received.map(({ url }) => url)).toEqual(['/', '/other', '/v1/chat/completions']);
+  await other.evaluate(async () =>
+    (await fetch('/v1/chat/completions?other', { method: 'POST', body: 'private' })).text(),
+  );
+  // The app's own call shows that recording works here, and gives the extension something to send.
+  await page.evaluate(() => act('劇本強化:', async () => (await post('/v1/chat/completions?app', 'recorded')).text()));
+  await settledCalls(viewer, 1);
+  await tabsAreStored(viewer);
+  expect((await storedCalls(viewer)).map(({ req }) => req)).toEqual(['recorded']);
+  await downloadRun(viewer, (await storedRuns(viewer))[0].id);
+
+  // The log is whole only once the browser has closed.
+  await session.browser.close();
+  expect(requestsIn(netLog)).toEqual(['other', 'app'].map((name) => `${server.url}/v1/chat/completions?${name}`));
 });
 
 test('a page that takes hold of the channel can only add to its own run, and hears nothing back', async () => {
@@ -97,33 +118,51 @@ test('a page that takes hold of the channel can only add to its own run, and hea
   const [before] = await settledCalls(viewer, 1);
 
   const second = await openPage(session, server.url);
-  const heard = await second.evaluate(async (victim) => {
-    const { dispatchEvent } = EventTarget.prototype;
-    const line = await new Promise((resolve) => {
-      EventTarget.prototype.dispatchEvent = function (event) {
-        resolve(this);
-        return dispatchEvent.call(this, event);
-      };
-      post('/v1/chat/completions', 'second tab');
-    });
-    const replies = [];
-    line.addEventListener('down', ({ detail }) => replies.push(detail));
-    const action = { id: 1, kind: 'fine-tune', at: 1, draftId: 'draft-1', topic: '', hasScreenplay: false };
-    const forged = [
-      null,
-      'text',
-      { type: 'hello' },
-      { type: 'log', action, id: victim.key, at: 1, text: 'wrong id' },
-      { type: 'log', action, id: 900, at: Number.POSITIVE_INFINITY, text: 'wrong time' },
-      { type: 'log', action: { ...action, id: 800 }, runId: victim.runId, id: 901, at: 1, text: 'x'.repeat(3_000_000) },
-      { type: 'call-request', key: victim.key, id: Number(victim.key.split(':')[1]), body: 'overwritten', gap: null },
-    ];
-    for (const detail of forged) dispatchEvent.call(line, new CustomEvent('up', { detail }));
-    await new Promise((resolve) => setTimeout(resolve, 1000));
-    return replies;
-  }, before);
+  await second.evaluate(
+    async (victim, up, down) => {
+      const { dispatchEvent } = EventTarget.prototype;
+      const line = await new Promise((resolve) => {
+        EventTarget.prototype.dispatchEvent = function (event) {
+          resolve(this);
+          return dispatchEvent.call(this, event);
+        };
+        post('/v1/chat/completions', 'second tab');
+      });
+      window.heard = [];
+      line.addEventListener(down, ({ detail }) => heard.push(detail));
+      const action = { id: 1, kind: 'fine-tune', at: 1, draftId: 'draft-1', topic: '', hasScreenplay: false };
+      const forged = [
+        null,
+        'text',
+        { type: 'hello' },
+        { type: 'log', action, id: victim.key, at: 1, text: 'wrong id' },
+        { type: 'log', action, id: 900, at: Number.POSITIVE_INFINITY, text: 'wrong time' },
+        {
+          type: 'log',
+          action: { ...action, id: 800 },
+          runId: victim.runId,
+          id: 901,
+          at: 1,
+          text: 'x'.repeat(3_000_000),
+        },
+        { type: 'call-request', key: victim.key, id: Number(victim.key.split(':')[1]), body: 'overwritten', gap: null },
+      ];
+      for (const detail of forged) dispatchEvent.call(line, new CustomEvent(up, { detail }));
+    },
+    before,
+    TO_BRIDGE,
+    TO_PAGE,
+  );
+  await tabsAreStored(viewer);
 
-  expect(heard.join()).not.toContain('first tab');
+  // The bridge tells the page its mode when asked to, which shows that the page is listening in the right place.
+  await viewer.evaluate(async () => {
+    for (const { id } of await chrome.tabs.query({}))
+      await chrome.tabs.sendMessage(id, { type: 'refresh' }).catch(() => {});
+  });
+  expect([...new Set(await second.evaluate('heard'))].map((message) => JSON.parse(message))).toEqual([
+    { type: 'mode', mode: 'record' },
+  ]);
   await expect
     .poll(async () =>
       (await rowsOf(viewer, 'logs')).map(({ runId, text }) => [runId === before.runId, text.length]).sort(),

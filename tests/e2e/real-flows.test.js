@@ -6,7 +6,7 @@ import { encodeGrid, openDiskSite } from '../../src/profiles/line-chat-maker/cli
 import { screenplayGivenTo } from '../../src/profiles/line-chat-maker/executor.ts';
 import { mainBatch } from '../../src/profiles/line-chat-maker/pictures.ts';
 import { planPublish } from '../../src/profiles/line-chat-maker/publishing/publish.ts';
-import { sleep, storedRuns, until } from '../support/browser.js';
+import { storedRuns, tabsAreStored, until } from '../support/browser.js';
 import { hasCheckouts, real, SITE_FILES, scratch } from '../support/files.js';
 import { act, appIsReady, generate, idle, newDraft, scriptOf, startRealApp, type } from '../support/real-app.js';
 import { completion, GRID, texts, verdict } from '../support/runs.js';
@@ -25,7 +25,7 @@ const configure = (app, settings) =>
   app.evaluate((text) => localStorage.setItem('lcm-ai', text), JSON.stringify(settings));
 
 async function recordedRuns(viewer) {
-  await sleep(1000);
+  await tabsAreStored(viewer);
   const runs = [];
   for (const { id } of await storedRuns(viewer)) runs.push(readRun(recordingFromJson(await downloadRun(viewer, id))));
   return runs;
@@ -93,7 +93,7 @@ describe.skipIf(!hasCheckouts)('on the real app (set LINE_CHAT_MAKER_DIR and AI_
     await generate(app, 'topic', ['#ai-enhance', '#ai-run']);
     await app.click('#ai-images');
     await until(() => app.evaluate(() => JSON.parse(localStorage.getItem('lcm-fill-pending'))?.jobId));
-    await sleep(500);
+    await app.evaluate('flushSave(); draftGet(currentId).then(() => {})');
     await app.reload();
     await appIsReady(app);
     await act(app, '#ai-recover');

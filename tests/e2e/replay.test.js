@@ -7,9 +7,9 @@ import {
   openPage,
   rowsOf,
   settledCalls,
-  sleep,
   startChromium,
   storedRuns,
+  tabsAreStored,
   until,
 } from '../support/browser.js';
 import { hasCheckouts, real } from '../support/files.js';
@@ -131,17 +131,17 @@ test.skipIf(!hasCheckouts)(
     for (const button of ['#ai-enhance', '#ai-run', '#ai-images']) await act(app, button);
     const script = await scriptOf(app);
     expect([script.messages.length, picturesIn(script), world.served]).toEqual([40, 6, []]);
-    await sleep(1000);
+    await tabsAreStored(viewer);
     expect((await downloadRun(viewer, id)).crewRecorder.embed).toContain(script.people[0].avatar);
     expect(await storedRuns(viewer)).toHaveLength(1);
 
     await visit(viewer, `#/run/${id}`);
     await replay(viewer, app, 'recorded');
-    await sleep(600);
+    await expect.poll(() => noticeOn(app)).toContain('Replies given: 0');
     await app.click('#ai-enhance');
     await app.click(END_REPLAY);
     await idle(app);
-    await sleep(500);
+    await tabsAreStored(viewer);
     expect([world.served.filter(({ path }) => path !== '/quota'), (await storedRuns(viewer)).length]).toEqual([[], 1]);
   },
 );

@@ -1,12 +1,14 @@
 import { expect, test } from 'vitest';
 import {
   closedAfterTest,
+  modeOfTab,
   openPage,
   settledCalls,
   sleep,
   startChromium,
   storedCalls,
   storedRuns,
+  tabsAreStored,
 } from '../support/browser.js';
 import { allowHost, openPopup } from '../support/popup.js';
 import { appPage, html, serve } from '../support/server.js';
@@ -76,7 +78,7 @@ test('the badge counts the calls, and the popup pauses, resumes and leads to the
   await underWay;
   await press(popup, 'Resume recording');
   await seeText(popup, 'Recording this tab');
-  await sleep(300);
+  await expect.poll(() => modeOfTab(viewer, page)).toBe('record');
   await ask(page, 'three');
   const calls = await settledCalls(viewer, 3);
   expect(calls.map(({ state, req }) => `${state} ${JSON.parse(req).messages[0].content}`)).toEqual([
@@ -159,7 +161,7 @@ test('another site is recorded only once added, in roles that the user can name,
     )
     .toEqual([]);
   await ask(page, 'after it is taken back');
-  await sleep(500);
+  await tabsAreStored(viewer);
   expect(await storedCalls(viewer)).toHaveLength(4);
 });
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { startChromium, storedRuns, until } from '../support/browser.js';
 import { hasReal, REAL_RUNS, real } from '../support/files.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
@@ -15,9 +15,11 @@ const ours = (id, rec, added) =>
 let session;
 let viewer;
 let server;
+const uncaught = [];
 beforeAll(async () => {
   [session, server] = await Promise.all([startChromium(), serve({})]);
   ({ viewer } = session);
+  viewer.on('pageerror', (error) => uncaught.push(String(error)));
   const rows = texts(30)
     .map(({ text }) => `<div>${text}</div>`)
     .join('');
@@ -42,6 +44,7 @@ beforeAll(async () => {
     'large.json': ours('large', [writer('晚'.repeat(5_000_000))]),
   });
 });
+afterEach(() => expect(uncaught.splice(0)).toEqual([]));
 afterAll(() => Promise.all([session.close(), server.close()]));
 
 async function show(route, text) {
@@ -128,9 +131,9 @@ test.each([
   ['model=other', []],
 ])('the search %s finds %j', async (query, names) => {
   await show(`#/runs?${query}`, 'found in 3');
-  expect(await viewer.$$eval('.run-list strong', (titles) => titles.map(({ textContent }) => textContent))).toEqual(
-    names,
-  );
+  await expect
+    .poll(() => viewer.$$eval('.run-list strong', (titles) => titles.map(({ textContent }) => textContent)))
+    .toEqual(names);
 });
 
 test('two runs are compared from a dialog that the keyboard alone can work', async () => {

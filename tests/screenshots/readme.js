@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { closedAfterTest, openPage, sleep, startChromium } from '../support/browser.js';
+import { closedAfterTest, openPage, startChromium } from '../support/browser.js';
 import { ROOT } from '../support/files.js';
 import { practiceIsStored, servePractice } from '../support/practice.js';
 import { press, visit } from '../support/viewer.js';
@@ -23,7 +23,7 @@ test('the README’s screenshots', async () => {
       ['executor', 'executor/4'],
     ]) {
       await visit(viewer, `#/run/${id}/${view}`);
-      await sleep(700);
+      await viewer.waitForSelector(view === 'overview' ? '.lane' : '.chat .bubble');
       const { width } = await sharp(await viewer.screenshot())
         .png({ palette: true })
         .toFile(path.join(FOLDER, `${name}-${language}.png`));

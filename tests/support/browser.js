@@ -2,7 +2,10 @@ import path from 'node:path';
 import puppeteer from 'puppeteer-core';
 import { expect, onTestFinished } from 'vitest';
 import { launchWithExtension, viewerTab } from '../../src/cli/browser/launch.ts';
+import { failingOnCrash } from './crashed-views.js';
 import { makeFolder, ROOT, removeFolder } from './files.js';
+
+export { tabsAreStored } from '../../src/cli/browser/practice-run.ts';
 
 /** Names ending in .test lead to loopback, and no other name resolves. */
 const LOOPBACK_ONLY = 'MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost';
@@ -28,7 +31,7 @@ export async function startChromium({ profile, rigPort, extension, args = [] } =
     ],
   });
   const close = () => session.browser.close().finally(() => profile || removeFolder(folder));
-  return { ...session, viewer: await viewerTab(session), close };
+  return { ...session, viewer: failingOnCrash(await viewerTab(session)), close };
 }
 
 export async function startFirefox({ rigPort, withExtension = true } = {}) {
@@ -52,7 +55,7 @@ export async function startFirefox({ rigPort, withExtension = true } = {}) {
     for (const page of await browser.pages())
       if (await page.evaluate(() => location.protocol === 'moz-extension:').catch(() => false)) return page;
   });
-  return { browser, viewer, close: () => browser.close() };
+  return { browser, viewer: failingOnCrash(viewer), close: () => browser.close() };
 }
 
 /** A name and a starter for each installed browser, as rows for `test.each`. */
@@ -74,10 +77,17 @@ export async function until(check, patience = 20_000) {
 }
 
 export async function openPage({ browser }, url) {
-  const page = await browser.newPage();
+  const page = failingOnCrash(await browser.newPage());
   await page.goto(url);
   return page;
 }
+
+/** Whether the recorder in the tab at this address is recording, replaying or off. */
+export const modeOfTab = (viewer, page) =>
+  viewer.evaluate(async (origin) => {
+    const ask = ({ id }) => chrome.tabs.sendMessage(id, { type: 'status' }).catch(() => null);
+    return (await Promise.all((await chrome.tabs.query({})).map(ask))).find((tab) => tab?.origin === origin)?.mode;
+  }, new URL(page.url()).origin);
 
 export const noticeOn = (page) =>
   page.evaluate(() => document.querySelector('crew-recorder-notice')?.shadowRoot.textContent ?? '');

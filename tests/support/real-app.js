@@ -1,7 +1,7 @@
 // The real app at its real address on loopback, with AI replies from a real recording.
 import path from 'node:path';
 import { APP_URL } from '../../src/profiles/line-chat-maker/app.ts';
-import { closedAfterTest, openPage, sleep, startChromium, until } from './browser.js';
+import { closedAfterTest, openPage, startChromium, until } from './browser.js';
 import { APP_DIR, real, SHARED } from './files.js';
 
 export async function startRealApp({ recording = 'run-buy.json', siteDir, start = startChromium } = {}) {
@@ -40,8 +40,11 @@ export const type = (app, field, text) =>
 
 export async function newDraft(app, topic) {
   await app.bringToFront();
+  const before = await app.evaluate('currentId');
   await app.click('#ai-new-draft');
-  await sleep(400);
+  await until(async () => (await app.evaluate('currentId')) !== before);
+  // The app refills its boxes on a timer of 50 ms that the click set, and timers of one length fire in order.
+  await app.evaluate('new Promise((resolve) => setTimeout(resolve, 50))');
   await type(app, '#ai-prompt', topic);
 }
 

@@ -53,8 +53,8 @@ export async function onRealApp() {
       await tab.type('#chat .msg:last-child .btxt span', text);
     },
     async openAgain(tab) {
-      // The app saves its draft a moment after a change, and gives no sign of it.
-      await page.evaluate('new Promise((resolve) => setTimeout(resolve, 2000))');
+      // The app saves its draft on a timer, and a read of its drafts queues behind that write.
+      await page.evaluate('flushSave(); draftGet(currentId).then(() => {})');
       if (tab) await tab.reload();
       return opened(tab ?? (await openPage(session, APP_URL)));
     },

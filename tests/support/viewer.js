@@ -9,16 +9,26 @@ export const seeText = (page, text, selector) =>
     throw new Error(`"${text}" is not on the page, which reads:\n${(await textOf(page)).slice(0, 1500)}`);
   });
 
-export async function visit(page, route) {
-  await page.bringToFront().catch(() => {});
-  await page.evaluate(
-    (hash) =>
+/** Preact runs a view's effects in the task after the next frame. A hidden tab draws none, and Preact then uses a timer. */
+const effectsHaveRun = (page) =>
+  page.evaluate(
+    () =>
       new Promise((resolve) => {
-        location.hash = hash;
+        requestAnimationFrame(() => setTimeout(resolve));
         setTimeout(resolve, 100);
       }),
-    route,
   );
+
+export async function visit(page, route) {
+  await page.bringToFront().catch(() => {});
+  await page.evaluate(async (hash) => {
+    const before = location.href;
+    location.hash = hash;
+    if (location.href !== before)
+      await new Promise((resolve) => addEventListener('hashchange', resolve, { once: true }));
+  }, route);
+  await effectsHaveRun(page);
+  await until(() => page.evaluate(() => !document.querySelector('main progress[aria-label=Loading]')));
 }
 
 /** Presses the enabled button, link or summary of this name, inside the open dialog if there is one. */
@@ -46,12 +56,12 @@ export const fill = (page, label, value) =>
         if (!control) return false;
         control[typeof given === 'boolean' ? 'checked' : 'value'] = given;
         for (const type of ['input', 'change']) control.dispatchEvent(new Event(type, { bubbles: true }));
-        return new Promise((resolve) => setTimeout(resolve, 20, true));
+        return true;
       },
       label,
       value,
     ),
-  );
+  ).then(() => effectsHaveRun(page));
 
 /** Gives `{name: content}` to the file button of this name, or with null drops it on the page. */
 export const giveFiles = (page, button, files) =>

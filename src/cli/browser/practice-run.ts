@@ -5,6 +5,35 @@ import type { Page } from 'puppeteer-core';
 import { type Session, viewerTab } from './launch.ts';
 
 const PATIENCE_MS = 30_000;
+const POLL_MS = 50;
+
+/** What the viewer's page can ask of the recorded tabs. */
+declare const chrome: {
+  tabs: {
+    query(filter: object): Promise<{ id: number }[]>;
+    sendMessage(tabId: number, message: { type: 'backlog' }): Promise<{ events: number } | undefined>;
+  };
+};
+
+/** Runs in the viewer. Asking also has each page hand over what it was about to report. */
+async function noTabHoldsEvents(): Promise<boolean> {
+  const tabs = await chrome.tabs.query({});
+  const backlogs = tabs.map(({ id }) => chrome.tabs.sendMessage(id, { type: 'backlog' }).catch(() => undefined));
+  return (await Promise.all(backlogs)).every((backlog) => !backlog?.events);
+}
+
+async function waitFor<Value>(check: () => Promise<Value | undefined>, failure: string): Promise<Value> {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(POLL_MS)) {
+    const value = await check();
+    if (value) return value;
+  }
+  throw new Error(failure);
+}
+
+/** Resolves once everything that the open tabs have seen is stored, or turned down. */
+export async function tabsAreStored(viewer: Page): Promise<void> {
+  await waitFor(() => viewer.evaluate(noTabHoldsEvents), 'The recorded calls were not stored.');
+}
 
 /** Presses "Download recording" in the viewer, and gives the path of the saved file. */
 export async function downloadRecording(viewer: Page, folder: string): Promise<string> {
@@ -14,13 +43,10 @@ export async function downloadRecording(viewer: Page, folder: string): Promise<s
     const devtools = await viewer.browser().target().createCDPSession();
     await devtools.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath });
     await viewer.locator('#download-recording').click();
-    for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(50)) {
-      const name = (await readdir(downloadPath)).find((file) => file.endsWith('.json'));
-      if (!name) continue;
-      await rename(path.join(downloadPath, name), path.join(folder, name));
-      return path.join(folder, name);
-    }
-    throw new Error('The viewer did not save the recording.');
+    const savedName = async () => (await readdir(downloadPath)).find((file) => file.endsWith('.json'));
+    const name = await waitFor(savedName, 'The viewer did not save the recording.');
+    await rename(path.join(downloadPath, name), path.join(folder, name));
+    return path.join(folder, name);
   } finally {
     await rm(downloadPath, { recursive: true, force: true });
   }
@@ -33,8 +59,8 @@ export async function recordPracticeRun(session: Session, practiceUrl: string, f
   await page.goto(practiceUrl);
   await page.locator('#generate').click();
   await page.waitForSelector('#phone .sticker img', { timeout: PATIENCE_MS });
-  // The last events are stored a moment after the page has drawn them.
-  await sleep(1500);
+  await page.waitForSelector('#ai-stop[hidden]', { timeout: PATIENCE_MS });
+  await tabsAreStored(viewer);
   await page.close();
   await viewer.bringToFront();
   await viewer.goto('about:blank');

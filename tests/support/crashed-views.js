@@ -1,0 +1,13 @@
+// A view that throws is replaced by a note, and the page goes on. Any test during which that happens must still fail.
+import { afterEach, expect } from 'vitest';
+
+const crashes = [];
+
+afterEach(() => expect(crashes.splice(0), 'views that crashed').toEqual([]));
+
+export function failingOnCrash(page) {
+  page.on('console', (message) => {
+    if (message.text().startsWith('A view crashed')) crashes.push(`${page.url()} ${message.text()}`);
+  });
+  return page;
+}
