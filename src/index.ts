@@ -6,7 +6,7 @@ import { type AppRun, withAppFields } from './profiles/line-chat-maker/run.ts';
 export { type Comparison, compareRuns } from './analysis/compare.ts';
 export { type Finding, findingsOf } from './analysis/findings.ts';
 export { type Inspection, inspect } from './analysis/inspect.ts';
-export type { Role } from './analysis/run.ts';
+export type { Role, Thread, Turn } from './analysis/run.ts';
 export type { Body } from './core/bytes.ts';
 export { writeHar } from './core/har/write.ts';
 export { FORMAT_VERSION } from './core/recording/schema.ts';

@@ -80,7 +80,7 @@ function compareTools(runs: Pair<Run>): Comparison['tools'] {
 }
 
 /** On another site a changed prompt is a new role id, so the roles left over are paired in order. */
-function pairRoles({ a, b }: Pair<Run>): Pair<Role | undefined>[] {
+export function pairRoles({ a, b }: Pair<Run>): Pair<Role | undefined>[] {
   const spare = b.roles.filter(({ id }) => !a.roles.some((role) => role.id === id));
   const pairs = a.roles.map((role) => ({ a: role, b: b.roles.find(({ id }) => id === role.id) ?? spare.shift() }));
   return [...pairs, ...spare.map((role) => ({ a: undefined, b: role }))];

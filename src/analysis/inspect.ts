@@ -1,18 +1,35 @@
-import { tokensOf } from '../providers/calls.ts';
-import type { Tokens } from '../providers/types.ts';
+import { modelOf, tokensOf } from '../providers/calls.ts';
+import type { Api, Tokens } from '../providers/types.ts';
 import { findingsOf, messageOf } from './findings.ts';
 import type { Severity } from './rules/rule.ts';
 import type { Run } from './run.ts';
-import { judgementsOf, messagesOf, type Unfinished, unfinishedOf } from './run.ts';
+import { judgementsOf, messagesOf, roleOfCall, turnOf, type Unfinished, unfinishedOf } from './run.ts';
+
+/** A call to a model that we can read. */
+export interface InspectedCall {
+  index: number;
+  api: Api;
+  model: string;
+  /** A key of `roles`. */
+  role: string;
+  thread: number;
+  /** Null where the reply states no usage. */
+  tokens: Tokens | null;
+  toolCalls: { name: string; arguments: string; result: string | null }[];
+}
 
 /** What `crew-recorder inspect --json` prints. */
 export interface Inspection {
   topic: string;
+  profile: string;
   roles: Record<string, number>;
   verdicts: ({ total: number; pass: boolean } | null)[];
   messages: number;
   messagesAfterEachWrite: number[];
   tokens: Tokens;
+  calls: InspectedCall[];
+  /** The model calls in an API that we cannot read. */
+  notRead: number[];
   findings: { rule: string; severity: Severity; message: string; call: number | null; calls: number[] }[];
   /** Absent where all that was begun was finished. */
   unfinished?: (Pick<Unfinished, 'work' | 'cause'> & { message: string; call: number })[];
@@ -20,6 +37,21 @@ export interface Inspection {
 
 /** These keys have been there for every run since the first release. */
 const RELEASED_ROLES = { writer: 0, critic: 0, executor: 0, art: 0, image: 0 };
+
+const inspectCalls = (run: Run): InspectedCall[] =>
+  run.calls.flatMap((call) => {
+    const [{ index, api, reply }, turn, role] = [call, turnOf(run, call), roleOfCall(run, call)];
+    if (!api || !turn || !role) return [];
+    return {
+      index,
+      api,
+      model: modelOf(call),
+      role: role.id,
+      thread: turn.thread,
+      tokens: reply.usage && { input: reply.usage.input, output: reply.usage.output },
+      toolCalls: turn.tools.map(({ name, arguments: written, result }) => ({ name, arguments: written, result })),
+    };
+  });
 
 export function inspect(run: Run): Inspection {
   const unfinished = unfinishedOf(run).map(({ work, cause, text, call }) => ({
@@ -30,11 +62,14 @@ export function inspect(run: Run): Inspection {
   }));
   return {
     topic: run.recording.topic,
+    profile: run.profile.id,
     roles: { ...RELEASED_ROLES, ...Object.fromEntries(run.roles.map(({ id, calls }) => [id, calls.length])) },
     verdicts: judgementsOf(run).map(({ verdict }) => verdict && { total: verdict.total, pass: verdict.pass }),
     messages: messagesOf(run) ?? 0,
     messagesAfterEachWrite: [],
     tokens: tokensOf(run.calls),
+    calls: inspectCalls(run),
+    notRead: run.calls.filter(({ notRead }) => notRead).map(({ index }) => index),
     findings: findingsOf(run).map((finding) => {
       const calls = finding.calls.map(({ index }) => index);
       return {

@@ -1,32 +1,35 @@
-import { digest } from '../core/digest.ts';
 import { sum, unique } from '../core/json.ts';
 import type { Recording } from '../core/recording/types.ts';
-import { excerpt, say, type Text } from '../core/text.ts';
 import { type Call, modelOf, tokensOf } from '../providers/calls.ts';
 import type { Profile } from './profile.ts';
-import type { Role } from './run.ts';
+import { promptRolesOf } from './prompt-roles.ts';
+import { promptsOf } from './prompts/prompt.ts';
+import type { Run } from './run.ts';
+import { readThreads } from './threads.ts';
 
-/** Calls that share a system prompt are one role. */
-export const promptRoleOf = (call: Call): string => `prompt-${digest([call.request.system], 8)}`;
-
-function nameRole(id: string, [first]: Call[], { roleNames }: Recording): Text {
-  const name = roleNames[id] || excerpt(first?.request.system ?? '', 32);
-  return name ? say(name, name) : say('No system prompt', '沒有系統提示');
-}
-
-export function groupByRole(recording: Recording, calls: Call[], profile: Profile): Role[] {
-  const groups = new Map<string, Call[]>(profile.roles.map(({ id }) => [id, []]));
+/** Each needs the other: a thread is followed by its calls' job, and a call with no prompt has its thread's role. */
+export function readRolesAndThreads(
+  recording: Recording,
+  calls: Call[],
+  profile: Profile,
+): Pick<Run, 'roles' | 'threads'> {
+  const known = new Map(
+    profile.roles.map(({ id, name }) => [id, { id, name, nameKey: id, givenName: '', calls: [] as Call[] }]),
+  );
+  const others: Call[] = [];
   for (const call of calls) {
-    if (call.endpoint === 'allowance') continue;
-    const id = profile.roleOf(call) ?? promptRoleOf(call);
-    if (!groups.get(id)?.push(call)) groups.set(id, [call]);
+    if (call.endpoint !== 'allowance') (known.get(profile.roleOf(call) ?? '')?.calls ?? others).push(call);
   }
-  return [...groups].map(([id, own]) => ({
-    id,
-    name: profile.roles.find((role) => role.id === id)?.name ?? nameRole(id, own, recording),
-    calls: own,
-    models: unique(own.map(modelOf)).filter(Boolean),
-    ms: sum(own.map(({ exchange }) => exchange.ms)),
-    tokens: tokensOf(own),
+  const prompts = promptsOf(others);
+  const threads = readThreads(
+    calls.filter(({ api }) => api),
+    (call) => prompts.get(call)?.job ?? profile.roleOf(call) ?? '',
+  );
+  const roles = [...known.values(), ...promptRolesOf(prompts, threads, recording.roleNames)].map((role) => ({
+    ...role,
+    models: unique(role.calls.map(modelOf)).filter(Boolean),
+    ms: sum(role.calls.map(({ exchange }) => exchange.ms)),
+    tokens: tokensOf(role.calls),
   }));
+  return { roles, threads };
 }

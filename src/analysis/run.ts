@@ -9,6 +9,10 @@ export interface Role {
   /** One of the profile's, or `prompt-` and a hash of the system prompt. */
   id: string;
   name: Text;
+  /** Its key in a recording's `roleNames`. Unlike `id`, it is the same whatever was filled into the prompt. */
+  nameKey: string;
+  /** What the user named it, or empty. */
+  givenName: string;
   calls: Call[];
   models: string[];
   ms: number;
