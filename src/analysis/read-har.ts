@@ -1,6 +1,10 @@
 import * as v from 'valibot';
 import { textOf } from '../core/bytes.ts';
 import { validate } from '../core/files.ts';
+import { checkedReply, requestBody, savedReply } from '../core/har/bodies.ts';
+import { type BodyFiles, NO_BODY_FILES } from '../core/har/body-files.ts';
+import { notesOn, type Troubled } from '../core/har/troubles.ts';
+import { isModelCall } from '../providers/model-call.ts';
 import { headerList, toExchange } from '../core/har/entry.ts';
 import { type HarEntry, harEntrySchema, harRequestSchema, harSchema } from '../core/har/schema.ts';
 import { asObject, type JsonObject } from '../core/json.ts';
@@ -13,7 +17,7 @@ import { keyMask, keysInRequest } from '../core/redact/keys.ts';
 import { withoutKeys } from '../core/redact/recording.ts';
 import { count, excerpt, explain, say, type Text, UserError } from '../core/text.ts';
 import { pathOf } from '../core/urls.ts';
-import { pictureAddressesIn } from '../providers/calls.ts';
+import { pictureAddressesIn, readCall } from '../providers/calls.ts';
 import { countsAsCall, endpointOf } from '../providers/endpoints.ts';
 
 export interface ReadFile {
@@ -22,18 +26,30 @@ export interface ReadFile {
   notes: Text[];
 }
 
-export type IsAiCall = (method: string, url: string) => boolean;
+export interface HarSetting {
+  name: string;
+  bodyFiles: BodyFiles;
+  /** Whether a request that is no model call belongs to an app that we know. */
+  isAppRequest(method: string, url: string): boolean;
+}
 
 export const isHar = (value: unknown): boolean => 'log' in asObject(value) && !('rec' in asObject(value));
 
-const keysIn = ({ method, url, headers, postData }: HarEntry['request'], isAiCall: IsAiCall) =>
-  keysInRequest(url, headerList(headers), postData?.text, isAiCall(method, url));
+function readRequest(request: HarEntry['request'], { bodyFiles, isAppRequest }: HarSetting) {
+  const { method, url, headers } = request;
+  const sent = requestBody(request, bodyFiles);
+  const isCall = isAppRequest(method, url) || isModelCall(method, url, textOf(sent.body));
+  return { method, url, sent, isCall, keys: keysInRequest(url, headerList(headers), sent.body, isCall) };
+}
+
+type Request = ReturnType<typeof readRequest>;
 
 /** Our own HAR holds the rest of the recording, so it reads back as the same run. */
 function readOwnHar(rest: JsonObject, entries: HarEntry[]): Recording {
   const rec = entries.map((entry) => {
     const { noBody, ...exact } = entry._crewRecorder ?? {};
-    return { ...toFileCall(toExchange(entry)), ...exact, ...(noBody === true && { res: null }) };
+    const exchange = toExchange(entry, requestBody(entry.request, NO_BODY_FILES), savedReply(entry.response, NO_BODY_FILES));
+    return { ...toFileCall(exchange), ...exact, ...(noBody === true && { res: null }) };
   });
   return recordingFromJson({ ...rest, rec });
 }
@@ -48,39 +64,44 @@ function withoutRedirects(calls: { entry: HarEntry; exchange: Exchange }[]): Exc
   return calls.filter(({ entry }) => !isFollowed(entry)).map(({ exchange }) => exchange);
 }
 
-function readBrowserHar(raw: unknown[], isAiCall: IsAiCall, name: string): ReadFile {
-  const notes: Text[] = [];
+/** A page that lets go of a stream after its finish has stopped nothing. */
+function settled(exchange: Exchange): Exchange {
+  if (exchange.state !== 'stopped' || exchange.res === null) return exchange;
+  return readCall(exchange, 0).reply.finishReason ? { ...exchange, state: 'done', error: null } : exchange;
+}
+
+function readBrowserHar(raw: unknown[], setting: HarSetting): ReadFile {
   const requests = raw
     .map((entry) => v.safeParse(harRequestSchema, asObject(entry).request))
-    .map((parsed) => (parsed.success ? parsed.output : null));
-  const keys = requests.flatMap((request) => (request ? keysIn(request, isAiCall) : []));
+    .map((parsed) => (parsed.success ? readRequest(parsed.output, setting) : null));
+  const keys = requests.flatMap((request) => request?.keys ?? []);
   const mask = keyMask(keys);
+  const placeOf = ({ url }: Request, position: number) => `log.entries[${position}] (${excerpt(mask.text(pathOf(url)), 80)})`;
 
-  const take = (wanted: IsAiCall) =>
+  const leftOut: Text[] = [];
+  // Without its body a model call may not be told from other traffic, so every request counts here.
+  const troubled: Troubled[] = requests.flatMap((request, position) =>
+    request?.sent.trouble ? [{ place: placeOf(request, position), trouble: request.sent.trouble }] : [],
+  );
+  const take = (isWanted: (request: Request) => boolean) =>
     requests.flatMap((request, position) => {
-      if (!request || !wanted(request.method, request.url)) return [];
-      const place = `log.entries[${position}] (${excerpt(mask.text(pathOf(request.url)), 80)})`;
+      if (!request || !isWanted(request)) return [];
+      const place = placeOf(request, position);
       try {
         const entry = validate(harEntrySchema, raw[position]);
-        const exchange = toExchange(entry);
-        if (exchange.resGap === 'undecodable') {
-          notes.push(
-            say(
-              `${place} is marked as base64, but is not. Its text was kept as it is.`,
-              `${place} 標示為 base64，但其實不是，已照原樣保留。`,
-            ),
-          );
-        }
-        return { entry, exchange };
+        const reply = checkedReply(entry.response, request.sent.body, setting.bodyFiles);
+        if (reply.trouble) troubled.push({ place, trouble: reply.trouble });
+        return { entry, exchange: settled(toExchange(entry, request.sent, reply)) };
       } catch (error) {
-        notes.push(say(`${place} was left out: ${explain(error).en}`, `已略過 ${place}：${explain(error).zh}`));
+        leftOut.push(say(`${place} was left out: ${explain(error).en}`, `已略過 ${place}：${explain(error).zh}`));
         return [];
       }
     });
-  const calls = take(isAiCall);
+  const calls = take(({ isCall }) => isCall);
   const polls = calls.filter(({ exchange }) => endpointOf(exchange.method, exchange.url) === 'job-poll');
   const pictures = new Set(polls.flatMap(({ exchange }) => pictureAddressesIn(textOf(exchange.res))));
-  calls.push(...take((method, url) => method === 'GET' && pictures.has(url) && !isAiCall(method, url)));
+  calls.push(...take(({ method, url, isCall }) => method === 'GET' && pictures.has(url) && !isCall));
+  const notes = [...notesOn(troubled), ...leftOut];
 
   const exchanges = withoutRedirects(calls).sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
   if (!exchanges.some(countsAsCall)) {
@@ -95,15 +116,15 @@ function readBrowserHar(raw: unknown[], isAiCall: IsAiCall, name: string): ReadF
       `The HAR has more than ${count(MAX_CALLS)} calls, the limit.`,
       `這份 HAR 超過 ${count(MAX_CALLS)} 次呼叫的上限。`,
     );
-  const recording = withoutKeys(newRecording({ id: '', name, exchanges }), keys);
+  const recording = withoutKeys(newRecording({ id: '', name: setting.name, exchanges }), keys);
   return { recording: { ...recording, id: contentId(recording.exchanges, '') }, notes };
 }
 
 /** Keeps the AI calls, and drops other traffic and every key. */
-export function recordingFromHar(value: unknown, isAiCall: IsAiCall, name: string): ReadFile {
+export function recordingFromHar(value: unknown, setting: HarSetting): ReadFile {
   const { entries, _crewRecorder: rest } = validate(harSchema, value).log;
-  if (!rest) return readBrowserHar(entries, isAiCall, name);
+  if (!rest) return readBrowserHar(entries, setting);
   const own = validate(v.array(harEntrySchema), entries);
-  const keys = own.flatMap(({ request }) => keysIn(request, isAiCall));
+  const keys = own.flatMap(({ request }) => readRequest(request, setting).keys);
   return { recording: withoutKeys(readOwnHar(rest, own), keys), notes: [] };
 }

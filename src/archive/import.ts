@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { Bytes } from '../core/bytes.ts';
 import { validate } from '../core/files.ts';
+import { bodyFileNames, folderOf, isHarName, readBodyFiles } from '../core/har/body-files.ts';
 import { readLargeJsonFile } from '../core/large-json.ts';
 import type { Recording } from '../core/recording/types.ts';
 import { explain } from '../core/text.ts';
@@ -21,6 +22,10 @@ export interface FileToImport {
   name: string;
   /** When it was written, for a run that does not say when it changed. */
   savedAt?: number;
+  /** Stands in for a name that tells nothing, as Playwright's "har.har". */
+  savedAs?: string;
+  /** It is read only if a HAR names it as a body. */
+  isExtra?: boolean;
   read(): Promise<Bytes>;
   /** Adds what is kept apart from the recording, as a site keeps its grid. */
   complete?(recording: Recording): Promise<Recording>;
@@ -62,9 +67,22 @@ async function openManifest(source: FileToImport, observer: Observer): Promise<M
   }
 }
 
+/** The files that came together, and those of them that turned out to be the bodies of a HAR. */
+interface Batch {
+  byName: Map<string, FileToImport>;
+  bodies: Set<string>;
+}
+
+function takeBodyFiles(har: unknown, source: FileToImport, { byName, bodies }: Batch) {
+  const folder = folderOf(source.name);
+  for (const name of bodyFileNames(har)) bodies.add(folder + name);
+  return readBodyFiles(har, async (name) => byName.get(folder + name)?.read() ?? null);
+}
+
 async function importOne(
   store: Store,
   source: FileToImport,
+  batch: Batch,
   deletedAtOf: (id: string) => number | undefined,
   observer: Observer,
 ): Promise<ImportedItem> {
@@ -73,7 +91,8 @@ async function importOne(
     const bench = benchFromJson(value);
     return { kind: 'bench', id: bench.id, outcome: await importBench(store, bench), isInBin: false };
   }
-  const { recording: read, notes } = readRunJson(value, baseName(source));
+  const bodyFiles = await takeBodyFiles(value, source, batch);
+  const { recording: read, notes } = readRunJson(value, source.savedAs ?? baseName(source), bodyFiles);
   const recording = (await source.complete?.(read)) ?? read;
   const dates = { savedAt: source.savedAt, deletedAt: deletedAtOf(recording.id) };
   const { id, outcome } = await importRecording(store, recording, dates);
@@ -89,19 +108,24 @@ export async function importAll(store: Store, sources: FileToImport[], observer:
   if (!manifest) return { items: [], roleNames: 0, sites: [] };
 
   const dates = new Map(Object.entries(manifest.bin));
-  const files = sources.filter((source) => source !== manifestSource);
-  const items: ImportedItem[] = [];
-  for (const [position, source] of files.entries()) {
+  const files = sources.filter((source) => source !== manifestSource && !source.isExtra);
+  const batch: Batch = { byName: new Map(sources.map((source) => [source.name, source])), bodies: new Set() };
+  // HARs go first, since only they can tell that a JSON file is a body and no recording.
+  const inTurn = files.toSorted((a, b) => Number(isHarName(b.name)) - Number(isHarName(a.name)));
+  const imported = new Map<FileToImport, ImportedItem>();
+  for (const [position, source] of inTurn.entries()) {
     observer.onProgress(position, files.length);
+    if (batch.bodies.has(source.name) && !isHarName(source.name)) continue;
     // The folder keeps a deleted run in the bin even where the manifest has lost its date.
     const undated = manifestSource && /(^|\/)bin\/[^/]+$/.test(source.name) ? store.now() : undefined;
     try {
-      items.push(await importOne(store, source, (id) => dates.get(id) ?? undated, observer));
+      imported.set(source, await importOne(store, source, batch, (id) => dates.get(id) ?? undated, observer));
     } catch (error) {
       observer.onProblem(source.name, explain(error));
     }
   }
 
+  const items = files.flatMap((source) => imported.get(source) ?? []);
   if (manifest.regroupings.length > 0) await restoreRegroupings(store, manifest.regroupings);
   const news = items.flatMap(({ outcome, naming }) => (outcome !== 'same' && naming ? [naming] : []));
   const roleNames = await restoreRoleNames(store, manifest.roleNames, news);

@@ -1,4 +1,4 @@
-import { mkdir, readFile, stat } from 'node:fs/promises';
+import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Run } from '../analysis/run.ts';
@@ -47,9 +47,17 @@ export const writeOutput = (file: string, content: Body): Promise<void> =>
     );
   });
 
+/** A regular file in the folder of `file`, or below it. A link that leads out of the folder is not followed. */
+async function readBeside(file: string, name: string): Promise<Bytes | null> {
+  const folder = await realpath(path.dirname(file));
+  const target = await realpath(path.join(folder, name)).catch(() => null);
+  if (!target?.startsWith(path.join(folder, path.sep)) || !(await stat(target)).isFile()) return null;
+  return readInput(target, (content) => content);
+}
+
 export const loadRun = (file: string): Promise<Run> =>
   readInput(file, async (content) => {
-    const { recording, notes } = await readLargeRunFile(content, path.basename(file));
+    const { recording, notes } = await readLargeRunFile(content, path.basename(file), (name) => readBeside(file, name));
     for (const note of notes) warn(`Warning: ${file}: ${note.en}`);
     return readRun(recording);
   });

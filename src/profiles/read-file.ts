@@ -1,29 +1,44 @@
 import { isHar, type ReadFile, recordingFromHar } from '../analysis/read-har.ts';
 import type { Body, Bytes } from '../core/bytes.ts';
-import { readJsonFile } from '../core/files.ts';
+import { isZip, readJsonFile } from '../core/files.ts';
+import { harNameOfZip, NO_BODY_FILES, openZippedHar, type ReadBeside, readBodyFiles } from '../core/har/body-files.ts';
 import { asObject } from '../core/json.ts';
 import { readLargeJsonFile } from '../core/large-json.ts';
 import { nameOfFile } from '../core/recording/names.ts';
 import { recordingFromJson } from '../core/recording/read.ts';
 import { withoutKeys } from '../core/redact/recording.ts';
-import { readRun } from './index.ts';
-import { appEndpointOf } from './line-chat-maker/app.ts';
+import { PROFILES, readRun } from './index.ts';
 
 export type { ReadFile };
 
-export function readRunJson(value: unknown, fileName = ''): ReadFile {
-  const name = nameOfFile(fileName);
+const isAppRequest = (method: string, url: string) => PROFILES.some((profile) => profile.ownsRequest?.(method, url));
+
+export function readRunJson(value: unknown, fileName = '', bodyFiles = NO_BODY_FILES): ReadFile {
+  const name = nameOfFile(harNameOfZip(fileName));
   if (!isHar(value)) return { recording: withoutKeys(recordingFromJson(value, name)), notes: [] };
-  const { recording, notes } = recordingFromHar(value, (method, url) => appEndpointOf(method, url) !== null, name);
+  const { recording, notes } = recordingFromHar(value, { name, bodyFiles, isAppRequest });
   const isOurs = '_crewRecorder' in asObject(asObject(value).log);
   if (isOurs) return { recording, notes };
   const run = readRun(recording);
   return { recording: run.profile.completed?.(run) ?? recording, notes };
 }
 
-/** Reads a recording or a HAR, masking any key in it. It throws a `UserError` that names what is wrong with a bad file. */
-export const readRunFile = (content: Body, fileName = ''): ReadFile => readRunJson(readJsonFile(content), fileName);
+const zippedHarIn = (content: Body) => (typeof content !== 'string' && isZip(content) ? openZippedHar(content) : null);
 
-/** The same, also for a file that is too large for one string. */
-export const readLargeRunFile = async (content: Bytes, fileName = ''): Promise<ReadFile> =>
-  readRunJson(await readLargeJsonFile(content), fileName);
+/**
+ * Reads a recording, a HAR or a zip with one HAR, masking any key in it. It throws a `UserError` that names what is
+ * wrong with a bad file.
+ */
+export function readRunFile(content: Body, fileName = ''): ReadFile {
+  const zipped = zippedHarIn(content);
+  const value = readJsonFile(zipped?.content ?? content);
+  return readRunJson(value, fileName, zipped?.bodyFilesOf(value));
+}
+
+/** The same, also for a file that is too large for one string, and for a HAR whose bodies are in files beside it. */
+export async function readLargeRunFile(content: Bytes, fileName = '', readBeside?: ReadBeside): Promise<ReadFile> {
+  const zipped = zippedHarIn(content);
+  const value = await readLargeJsonFile(zipped?.content ?? content);
+  const bodyFiles = zipped?.bodyFilesOf(value) ?? (readBeside && (await readBodyFiles(value, readBeside)));
+  return readRunJson(value, fileName, bodyFiles);
+}

@@ -1,6 +1,7 @@
 import { type FileToImport, type Imported, importAll } from '../../src/archive/import.ts';
 import { summaryOf } from '../../src/archive/summary.ts';
 import { isZip } from '../../src/core/files.ts';
+import { harNameOfZip } from '../../src/core/har/body-files.ts';
 import { unique } from '../../src/core/json.ts';
 import { UserError } from '../../src/core/text.ts';
 import { store } from '../../src/store/shared.ts';
@@ -18,8 +19,12 @@ const unreadable = (name: string, en: string, zh: string): FileToImport[] => [
 async function sourcesInZip(file: File): Promise<FileToImport[]> {
   const entries = await (await import('./zip.ts')).zipEntries(file).catch(() => null);
   if (!entries) return unreadable(file.name, 'The archive is damaged or cut short.', '壓縮檔已損壞或不完整。');
-  const sources = entries.filter(({ name }) => /\.(json|har)$/i.test(name) && !name.startsWith('__MACOSX/'));
-  if (sources.length > 0) return sources;
+  const sources = entries.map((entry) => ({
+    ...entry,
+    isExtra: !/\.(json|har)$/i.test(entry.name) || entry.name.startsWith('__MACOSX/'),
+    savedAs: entry.name === 'har.har' ? harNameOfZip(file.name) : undefined,
+  }));
+  if (sources.some(({ isExtra }) => !isExtra)) return sources;
   return unreadable(file.name, 'The archive holds no recording, HAR or bench.', '壓縮檔裡沒有錄製檔、HAR 或評測。');
 }
 
@@ -59,5 +64,6 @@ export const importFiles = (files: File[]): Promise<void> =>
     const batches = await batchesOf(files);
     const address = await importBatches(batches, report);
     // A user who went elsewhere while many files were read stays there.
-    if (address && (location.hash === begunAt || batches.flat().length === 1)) go(address);
+    const isSingle = batches.flat().filter(({ isExtra }) => !isExtra).length === 1;
+    if (address && (location.hash === begunAt || isSingle)) go(address);
   });

@@ -6,6 +6,8 @@ import { startedAt } from '../recording/identity.ts';
 import type { Exchange, HeaderMap, Recording } from '../recording/types.ts';
 import { recordingToJson } from '../recording/write.ts';
 
+const PAGE_ID = 'run';
+
 const pairs = (entries: Iterable<[string, string]>) => [...entries].map(([name, value]) => ({ name, value }));
 const message = (headers: HeaderMap, body: Body | null) => ({
   httpVersion: '',
@@ -27,6 +29,7 @@ function toEntry(exchange: Exchange, start: number): JsonObject {
     exchange;
   const response = message(resHeaders, res);
   return {
+    pageref: PAGE_ID,
     startedDateTime: new Date(start).toISOString(),
     time: ms,
     request: {
@@ -45,7 +48,8 @@ function toEntry(exchange: Exchange, start: number): JsonObject {
       ...(state !== 'done' && { _error: error ?? state }),
     },
     cache: {},
-    timings: { send: 0, wait: ms, receive: 0 },
+    // Safari adds up every phase that is not -1, even an absent one.
+    timings: { blocked: -1, dns: -1, connect: -1, ssl: -1, send: 0, wait: ms, receive: 0 },
     // A body with no status has no place in HAR.
     _crewRecorder: {
       state,
@@ -64,7 +68,8 @@ function toEntry(exchange: Exchange, start: number): JsonObject {
 
 /** HAR 1.2. What the format has no place for goes under `_crewRecorder`. */
 export function harFile(recording: Recording, creatorVersion: string): Bytes {
-  let next = startedAt(recording) ?? 0;
+  const begin = startedAt(recording) ?? 0;
+  let next = begin;
   const entries = recording.exchanges.map((exchange) => {
     const start = exchange.at ?? next;
     next = start + exchange.ms;
@@ -72,7 +77,9 @@ export function harFile(recording: Recording, creatorVersion: string): Bytes {
   });
   const { rec: _rec, ...rest } = recordingToJson({ ...recording, exchanges: [] });
   const creator = { name: 'crew-recorder', version: creatorVersion };
-  return writeLargeJsonFile({ log: { version: '1.2', creator, entries, _crewRecorder: rest } });
+  // The format lets pages be left out, but Firefox and Safari then refuse the file.
+  const page = { id: PAGE_ID, title: recording.page ?? recording.name, startedDateTime: new Date(begin).toISOString(), pageTimings: { onContentLoad: -1, onLoad: -1 } };
+  return writeLargeJsonFile({ log: { version: '1.2', creator, pages: [page], entries, _crewRecorder: rest } });
 }
 
 export const writeHar = (recording: Recording, creatorVersion: string): string =>
