@@ -3,10 +3,9 @@ import { textOf } from '../core/bytes.ts';
 import { validate } from '../core/files.ts';
 import { checkedReply, requestBody, savedReply } from '../core/har/bodies.ts';
 import { type BodyFiles, NO_BODY_FILES } from '../core/har/body-files.ts';
-import { notesOn, type Troubled } from '../core/har/troubles.ts';
-import { isModelCall } from '../providers/model-call.ts';
 import { headerList, toExchange } from '../core/har/entry.ts';
 import { type HarEntry, harEntrySchema, harRequestSchema, harSchema } from '../core/har/schema.ts';
+import { notesOn, type Troubled } from '../core/har/troubles.ts';
 import { asObject, type JsonObject } from '../core/json.ts';
 import { MAX_CALLS } from '../core/limits.ts';
 import { contentId } from '../core/recording/identity.ts';
@@ -19,6 +18,7 @@ import { count, excerpt, explain, say, type Text, UserError } from '../core/text
 import { pathOf } from '../core/urls.ts';
 import { pictureAddressesIn, readCall } from '../providers/calls.ts';
 import { countsAsCall, endpointOf } from '../providers/endpoints.ts';
+import { isModelCall } from '../providers/model-call.ts';
 
 export interface ReadFile {
   recording: Recording;
@@ -35,10 +35,17 @@ export interface HarSetting {
 
 export const isHar = (value: unknown): boolean => 'log' in asObject(value) && !('rec' in asObject(value));
 
-function readRequest(request: HarEntry['request'], { bodyFiles, isAppRequest }: HarSetting) {
+/** Where the exporter cut a request, only the reply can tell: it names a model, and counts tokens. */
+function isAnsweredByModel(rawEntry: unknown, bodyFiles: BodyFiles): boolean {
+  const entry = v.safeParse(harEntrySchema, rawEntry);
+  const reply = entry.success ? textOf(savedReply(entry.output.response, bodyFiles).body) : '';
+  return /"model"\s*:/.test(reply) && /"(output_tokens|completion_tokens|eval_count)"\s*:/.test(reply);
+}
+
+function readRequest(request: HarEntry['request'], rawEntry: unknown, { bodyFiles, isAppRequest }: HarSetting) {
   const { method, url, headers } = request;
   const sent = requestBody(request, bodyFiles);
-  const isCall = isAppRequest(method, url) || isModelCall(method, url, textOf(sent.body));
+  const isCall = isAppRequest(method, url) || isModelCall(method, url, textOf(sent.body)) || (sent.gap !== null && method === 'POST' && isAnsweredByModel(rawEntry, bodyFiles));
   return { method, url, sent, isCall, keys: keysInRequest(url, headerList(headers), sent.body, isCall) };
 }
 
@@ -48,7 +55,11 @@ type Request = ReturnType<typeof readRequest>;
 function readOwnHar(rest: JsonObject, entries: HarEntry[]): Recording {
   const rec = entries.map((entry) => {
     const { noBody, ...exact } = entry._crewRecorder ?? {};
-    const exchange = toExchange(entry, requestBody(entry.request, NO_BODY_FILES), savedReply(entry.response, NO_BODY_FILES));
+    const exchange = toExchange(
+      entry,
+      requestBody(entry.request, NO_BODY_FILES),
+      savedReply(entry.response, NO_BODY_FILES),
+    );
     return { ...toFileCall(exchange), ...exact, ...(noBody === true && { res: null }) };
   });
   return recordingFromJson({ ...rest, rec });
@@ -73,10 +84,11 @@ function settled(exchange: Exchange): Exchange {
 function readBrowserHar(raw: unknown[], setting: HarSetting): ReadFile {
   const requests = raw
     .map((entry) => v.safeParse(harRequestSchema, asObject(entry).request))
-    .map((parsed) => (parsed.success ? readRequest(parsed.output, setting) : null));
+    .map((parsed, position) => (parsed.success ? readRequest(parsed.output, raw[position], setting) : null));
   const keys = requests.flatMap((request) => request?.keys ?? []);
   const mask = keyMask(keys);
-  const placeOf = ({ url }: Request, position: number) => `log.entries[${position}] (${excerpt(mask.text(pathOf(url)), 80)})`;
+  const placeOf = ({ url }: Request, position: number) =>
+    `log.entries[${position}] (${excerpt(mask.text(pathOf(url)), 80)})`;
 
   const leftOut: Text[] = [];
   // Without its body a model call may not be told from other traffic, so every request counts here.
@@ -125,6 +137,6 @@ export function recordingFromHar(value: unknown, setting: HarSetting): ReadFile 
   const { entries, _crewRecorder: rest } = validate(harSchema, value).log;
   if (!rest) return readBrowserHar(entries, setting);
   const own = validate(v.array(harEntrySchema), entries);
-  const keys = own.flatMap(({ request }) => readRequest(request, setting).keys);
+  const keys = own.flatMap((entry) => readRequest(entry.request, entry, setting).keys);
   return { recording: withoutKeys(readOwnHar(rest, own), keys), notes: [] };
 }

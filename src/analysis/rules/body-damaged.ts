@@ -21,10 +21,12 @@ export const bodyDamaged: Rule = {
           `${calls.length > 1 ? `${calls.length} bodies in this recording are` : 'A body in this recording is'} ${reason.en}.`,
           `這份錄製檔有 ${calls.length} 段內容${reason.zh}。`,
         ),
-        why: calls.every(({ exchange }) => exchange.state === 'done') ? say(
-          'The fault lies in how the run was recorded. The page itself got everything.',
-          '問題出在錄製的方式，頁面本身收到的內容是完整的。',
-        ) : say('The page may have got more than was recorded.', '頁面收到的內容可能比錄到的多。'),
+        why: calls.every(({ exchange }) => exchange.state === 'done')
+          ? say(
+              'The fault lies in how the run was recorded. The page itself got everything.',
+              '問題出在錄製的方式，頁面本身收到的內容是完整的。',
+            )
+          : say('The page may have got more than was recorded.', '頁面收到的內容可能比錄到的多。'),
         cost: isPicture
           ? pictureCost
           : say('Tokens and findings may be missing for what was lost.', '遺失的部分可能少算 token 或漏掉發現。'),

@@ -30,6 +30,7 @@ const TROUBLES: Record<Trouble, Text> = {
 export const notesOn = (troubled: Troubled[]): Text[] =>
   unique(troubled.map(({ trouble }) => trouble)).map((kind) => {
     const [first, ...others] = unique(troubled.filter(({ trouble }) => trouble === kind).map(({ place }) => place));
-    const more = others.length > 0 ? say(` and ${count(others.length)} more`, ` 和另外 ${count(others.length)} 筆`) : say('', '');
+    const more =
+      others.length > 0 ? say(` and ${count(others.length)} more`, ` 和另外 ${count(others.length)} 筆`) : say('', '');
     return say(`${first}${more.en}: ${TROUBLES[kind].en}`, `${first}${more.zh}：${TROUBLES[kind].zh}`);
   });

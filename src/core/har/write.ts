@@ -78,7 +78,12 @@ export function harFile(recording: Recording, creatorVersion: string): Bytes {
   const { rec: _rec, ...rest } = recordingToJson({ ...recording, exchanges: [] });
   const creator = { name: 'crew-recorder', version: creatorVersion };
   // The format lets pages be left out, but Firefox and Safari then refuse the file.
-  const page = { id: PAGE_ID, title: recording.page ?? recording.name, startedDateTime: new Date(begin).toISOString(), pageTimings: { onContentLoad: -1, onLoad: -1 } };
+  const page = {
+    id: PAGE_ID,
+    title: recording.page ?? recording.name,
+    startedDateTime: new Date(begin).toISOString(),
+    pageTimings: { onContentLoad: -1, onLoad: -1 },
+  };
   return writeLargeJsonFile({ log: { version: '1.2', creator, pages: [page], entries, _crewRecorder: rest } });
 }
 

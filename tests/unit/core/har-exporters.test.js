@@ -20,7 +20,8 @@ const HOST = 'https://llm.example.test';
 const REQUEST = JSON.stringify({ model: 'm', messages: [{ role: 'user', content: '你好' }] });
 const replyOf = (content) => JSON.stringify({ model: 'm', choices: [{ message: { content }, finish_reason: 'stop' }] });
 const REPLY = replyOf('晚安');
-const event = (content, finish_reason) => `data: ${JSON.stringify({ choices: [{ delta: { content }, finish_reason }] })}\n\n`;
+const event = (content, finish_reason) =>
+  `data: ${JSON.stringify({ choices: [{ delta: { content }, finish_reason }] })}\n\n`;
 const STREAM = `${event('晚安', 'stop')}data: [DONE]\n\n`;
 const GARBLED = STREAM.replace('晚安', 'æ™šå®‰');
 
@@ -57,7 +58,10 @@ describe('Polly', () => {
   });
 
   test('a body that swells past the limit is not kept', () => {
-    expect(read(polly(gzipSync(Buffer.alloc(65 * 2 ** 20, 'a')), 'gzip'))).toMatchObject({ res: null, resGap: 'exporter' });
+    expect(read(polly(gzipSync(Buffer.alloc(65 * 2 ** 20, 'a')), 'gzip'))).toMatchObject({
+      res: null,
+      resGap: 'exporter',
+    });
   });
 
   test('a key in a compressed reply is masked', () => {
@@ -74,7 +78,11 @@ describe('Polly', () => {
 describe('Playwright', () => {
   const attached = (_file = 'reply.json') =>
     har(entry({ _file, size: Buffer.byteLength(REPLY) }, {}, { postData: { text: '', _file: 'request.json' } }));
-  const FILES = { 'request.json': Buffer.from(REQUEST), 'reply.json': Buffer.from(REPLY), 'har.har': Buffer.from(attached()) };
+  const FILES = {
+    'request.json': Buffer.from(REQUEST),
+    'reply.json': Buffer.from(REPLY),
+    'har.har': Buffer.from(attached()),
+  };
   const WHOLE = { req: REQUEST, res: REPLY, reqGap: null, resGap: null };
 
   test('bodies come from the zip, also from a folder in it', () => {
@@ -83,7 +91,10 @@ describe('Playwright', () => {
   });
 
   test('a HAR without its files says so once', () => {
-    expect(read(attached())).toMatchObject({ rules: ['body-damaged'], notes: [expect.stringContaining('not with the HAR')] });
+    expect(read(attached())).toMatchObject({
+      rules: ['body-damaged'],
+      notes: [expect.stringContaining('not with the HAR')],
+    });
   });
 
   test('bodies come from the folder of the HAR, and from nowhere else', async () => {
@@ -149,9 +160,24 @@ describe('Firefox', () => {
 
 test.each([
   ['Chrome', { status: 0, _error: 'net::ERR_FAILED' }, 'failed', 'net::ERR_FAILED'],
-  ['Chrome, in mid-stream', { content: { text: event('晚') }, _error: 'net::ERR_HTTP2_PROTOCOL_ERROR' }, 'failed', 'net::ERR_HTTP2_PROTOCOL_ERROR'],
-  ['Chrome, a connection aborted', { status: 0, _error: 'net::ERR_CONNECTION_ABORTED' }, 'failed', 'net::ERR_CONNECTION_ABORTED'],
-  ['Chrome, stopped in mid-stream', { content: { text: event('晚') }, _error: 'net::ERR_ABORTED' }, 'stopped', 'net::ERR_ABORTED'],
+  [
+    'Chrome, in mid-stream',
+    { content: { text: event('晚') }, _error: 'net::ERR_HTTP2_PROTOCOL_ERROR' },
+    'failed',
+    'net::ERR_HTTP2_PROTOCOL_ERROR',
+  ],
+  [
+    'Chrome, a connection aborted',
+    { status: 0, _error: 'net::ERR_CONNECTION_ABORTED' },
+    'failed',
+    'net::ERR_CONNECTION_ABORTED',
+  ],
+  [
+    'Chrome, stopped in mid-stream',
+    { content: { text: event('晚') }, _error: 'net::ERR_ABORTED' },
+    'stopped',
+    'net::ERR_ABORTED',
+  ],
   ['Chrome, let go after the finish', { content: { text: STREAM }, _error: 'net::ERR_ABORTED' }, 'done', null],
   ['Chrome, with a whole reply', { content: { text: REPLY }, _error: 'net::ERR_ABORTED' }, 'done', null],
   ['Firefox and Polly', { status: 0, statusText: '' }, 'failed', 'No response'],
@@ -172,10 +198,24 @@ test.each([
 
 test('every model call is kept, in an API that we read or not, and no other traffic', () => {
   const post = (route, text) => entry({ text: '{}' }, {}, { url: HOST + route, postData: { text } });
-  const calls = ['/v1/chat/completions', '/v1/responses', '/v1/messages', '/models/m:generateContent', '/api/chat', '/v2/chat'];
+  const calls = [
+    '/v1/chat/completions',
+    '/v1/responses',
+    '/v1/messages',
+    '/models/m:generateContent',
+    '/api/chat',
+    '/v2/chat',
+  ];
   const others = [post('/v1/messages', '{"to":"shop","text":"hello"}'), post('/collect', '{"model":"phone"}')];
   const { recording } = read(har(...calls.map((route) => post(route, REQUEST)), ...others));
   expect(recording.exchanges.map(({ url }) => url)).toEqual(calls.map((route) => HOST + route));
+});
+
+test('a call whose request the exporter cut is known by its reply', () => {
+  const request = { url: `${HOST}/v1/messages`, postData: { text: REQUEST.slice(0, 20) }, bodySize: 2_000_000 };
+  const answered = (text) => entry({ text }, {}, request);
+  const { recording } = read(har(answered('{"model":"m","usage":{"output_tokens":2}}'), answered('{"sent":true}')));
+  expect(recording.exchanges).toMatchObject([{ reqGap: 'exporter' }]);
 });
 
 test('our HAR has the page and the timings that Firefox and Safari read, and is never taken for damaged', () => {
@@ -184,7 +224,9 @@ test('our HAR has the page and the timings that Firefox and Safari read, and is 
   recording.exchanges[1].res = 'padded\0';
   const file = writeHar(recording, '1');
   const { pages, entries } = JSON.parse(file).log;
-  expect(pages).toMatchObject([{ id: entries[0].pageref, startedDateTime: entries[0].startedDateTime, pageTimings: {} }]);
+  expect(pages).toMatchObject([
+    { id: entries[0].pageref, startedDateTime: entries[0].startedDateTime, pageTimings: {} },
+  ]);
   expect(entries[0].timings).toMatchObject({ blocked: -1, dns: -1, connect: -1, ssl: -1 });
   expect(readRunFile(file).recording).toEqual(recording);
 });
@@ -197,6 +239,9 @@ describe.skipIf(!hasReal)('saved samples', () => {
   });
 
   test('Playwright’s gives its characters, and a warning', () => {
-    expect(sample('playwright-garbled.har')).toMatchObject({ res: expect.stringContaining('晚安，麵包店'), notes: [expect.any(String)] });
+    expect(sample('playwright-garbled.har')).toMatchObject({
+      res: expect.stringContaining('晚安，麵包店'),
+      notes: [expect.any(String)],
+    });
   });
 });
