@@ -45,7 +45,10 @@ function isAnsweredByModel(rawEntry: unknown, bodyFiles: BodyFiles): boolean {
 function readRequest(request: HarEntry['request'], rawEntry: unknown, { bodyFiles, isAppRequest }: HarSetting) {
   const { method, url, headers } = request;
   const sent = requestBody(request, bodyFiles);
-  const isCall = isAppRequest(method, url) || isModelCall(method, url, textOf(sent.body)) || (sent.gap !== null && method === 'POST' && isAnsweredByModel(rawEntry, bodyFiles));
+  const isCall =
+    isAppRequest(method, url) ||
+    isModelCall(method, url, textOf(sent.body)) ||
+    (sent.gap !== null && method === 'POST' && isAnsweredByModel(rawEntry, bodyFiles));
   return { method, url, sent, isCall, keys: keysInRequest(url, headerList(headers), sent.body, isCall) };
 }
 

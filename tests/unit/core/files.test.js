@@ -6,7 +6,7 @@ import { inspect } from '../../../src/analysis/inspect.ts';
 import { bodyFrom } from '../../../src/core/bytes.ts';
 import { writeHar } from '../../../src/core/har/write.ts';
 import { recordingFromJson } from '../../../src/core/recording/read.ts';
-import { ACTION_KINDS, GAPS, newAction, newExchange, newRecording } from '../../../src/core/recording/types.ts';
+import { GAPS, newAction, newExchange, newRecording } from '../../../src/core/recording/types.ts';
 import { writeRecording } from '../../../src/core/recording/write.ts';
 import { packShowcase, unpackShowcase } from '../../../src/export/showcase/pack.ts';
 import { readRun } from '../../../src/index.ts';
@@ -45,7 +45,9 @@ const recording = fc
     logs: fc.array(text),
     exchanges: fc.array(exchange, { maxLength: 5 }),
     actions: fc.array(
-      fc.record({ kind: fc.constantFrom(...ACTION_KINDS), upload: fc.option(fc.uint8Array()) }).map(newAction),
+      fc
+        .record({ kind: fc.constantFrom('write', 'calls', 'any-kind'), upload: fc.option(fc.uint8Array()) })
+        .map(newAction),
       { minLength: 1, maxLength: 3 },
     ),
     script: fc.option(fc.constant({ messages: [{ text: '晚安' }] })),
