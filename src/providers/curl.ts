@@ -1,18 +1,32 @@
 import { toBase64 } from '../core/bytes.ts';
 import { KEY_MASK } from '../core/redact/keys.ts';
+import { pathOf } from '../core/urls.ts';
 import type { Call } from './calls.ts';
+import { PROVIDERS } from './index.ts';
 
 /** Single quotes keep recorded text from being run by the shell. */
 const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
+const BEARER = { authorization: 'Bearer $API_KEY' };
+
+/** A cloud takes its own kind of key, whatever the API. */
+function neededHeaders({ api, exchange: { url } }: Call): [string, string][] {
+  const own = PROVIDERS.find((provider) => provider.api === api)?.headers ?? BEARER;
+  const isVertex = /\/projects\/[^/]+\/locations\//.test(pathOf(url));
+  const isAzure = pathOf(url).includes('/openai/deployments/');
+  const headers = Object.entries(isVertex ? BEARER : isAzure ? { 'api-key': '$API_KEY' } : own);
+  return url.includes(KEY_MASK) ? headers.filter(([, value]) => !value.includes('$API_KEY')) : headers;
+}
+
 /** The call as a POSIX shell command, with `$API_KEY` where the key goes. */
-export function curlCommand({ exchange, endpoint }: Call): string {
-  const { url, method, req, reqHeaders } = exchange;
+export function curlCommand(call: Call): string {
+  const { url, method, req, reqHeaders } = call.exchange;
   const headers = { ...(req !== null && { 'content-type': 'application/json' }), ...reqHeaders };
-  const keyHeader = endpoint === 'gemini' ? 'x-goog-api-key: $API_KEY' : 'authorization: Bearer $API_KEY';
   const parts = [
     `curl --globoff --request ${quoted(method)} --url ${url.split(KEY_MASK).map(quoted).join('"$API_KEY"')}`,
-    ...(url.includes(KEY_MASK) ? [] : [`--header "${keyHeader}"`]),
+    ...neededHeaders(call)
+      .filter(([name]) => !(name in headers))
+      .map(([name, value]) => `--header "${name}: ${value}"`),
     ...Object.entries(headers)
       .filter(([name]) => name !== 'content-length')
       .map(([name, value]) => `--header ${quoted(`${name}: ${value}`)}`),

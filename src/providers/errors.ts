@@ -6,11 +6,14 @@ export const plainError = (message: string, code = ''): ProviderError => ({ mess
 
 /** The error that one JSON value reports, in any of the shapes that providers use. */
 export function errorIn(chunk: JsonObject): ProviderError | null {
-  const error = chunk.error || asObjects(chunk.choices)[0]?.error;
+  const error =
+    chunk.error || asObjects(chunk.choices).find((choice) => choice.error)?.error || asObject(chunk.x_groq).error;
   if (isObject(error)) {
+    // Some gateways send the key with every reply, and leave its fields blank.
+    if (!Object.values(error).some(Boolean)) return null;
     return {
       message: asString(error.message) || asDisplay(error),
-      code: asDisplay(error.code ?? error.status),
+      code: asDisplay(error.code ?? error.status ?? error.type),
       failedGeneration: asString(error.failed_generation),
     };
   }

@@ -1,6 +1,10 @@
 import { asDisplay, asNumber, asObject, asObjects, asString, isObject, type JsonObject } from '../core/json.ts';
-import { attachmentAt } from './attachments.ts';
+import { attachmentAt, kindOfMedia } from './attachments.ts';
+import { piecesByChoice, withChoices } from './choices.ts';
+import { argumentsFrom } from './gemini-arguments.ts';
 import {
+  type Attachment,
+  type Choice,
   emptyReply,
   type Message,
   type ModelReply,
@@ -8,83 +12,201 @@ import {
   newMessage,
   newUsage,
   type Provider,
+  type ProviderToolCall,
+  type Tool,
   type ToolCall,
+  type Usage,
 } from './types.ts';
 
-const partsOf = (content: unknown) => asObjects(asObject(content).parts);
+/** The API takes each of its own keys in snake case too. Only one level is changed, so the app's data keeps its keys. */
+const fieldsOf = (value: unknown): JsonObject =>
+  Object.fromEntries(
+    Object.entries(asObject(value)).map(([key, field]) => [
+      key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()),
+      field,
+    ]),
+  );
+
+/** It also takes a single value where a list is due. */
+const listOf = (value: unknown): JsonObject[] => asObjects([value].flat()).map(fieldsOf);
+
+const partsOf = (content: unknown) =>
+  typeof content === 'string' ? [{ text: content }] : listOf(asObject(content).parts);
 const joinText = (parts: JsonObject[]) => parts.map((part) => asString(part.text)).join('');
 
-const toolCallsIn = (parts: JsonObject[]): ToolCall[] =>
-  asObjects(parts.map((part) => part.functionCall)).map((call) => ({
-    id: asString(call.id),
-    name: asString(call.name),
-    arguments: asDisplay(call.args),
-  }));
-
-function readContent(content: JsonObject): Message[] {
-  const parts = partsOf(content);
-  const results = asObjects(parts.map((part) => part.functionResponse));
-  if (results.length) {
-    return results.map((result) => ({
-      ...newMessage('tool', asDisplay(result.response)),
-      toolCallId: asString(result.id),
-    }));
+function toolCallsIn(parts: JsonObject[]): ToolCall[] {
+  const calls: JsonObject[][] = [];
+  for (const piece of listOf(parts.map((part) => part.functionCall))) {
+    const open = calls.at(-1);
+    if (open?.at(-1)?.willContinue && !piece.name) open.push(piece);
+    else calls.push([piece]);
   }
+  return calls.map((pieces) => {
+    const [{ id, name, args } = {}] = pieces;
+    const streamed = pieces.flatMap(({ partialArgs }) => listOf(partialArgs));
+    // A call without arguments has no `args`.
+    return {
+      id: asString(id),
+      name: asString(name),
+      arguments: asDisplay(streamed.length ? argumentsFrom(streamed) : (args ?? {})),
+    };
+  });
+}
+
+function providerToolCallsIn(parts: JsonObject[]): ProviderToolCall[] {
+  const calls: ProviderToolCall[] = [];
+  for (const part of parts) {
+    const call = fieldsOf(part.toolCall ?? part.executableCode);
+    const outcome = fieldsOf(part.toolResponse ?? part.codeExecutionResult);
+    if (part.toolCall || part.executableCode) {
+      const name = part.toolCall ? asString(call.toolType) : 'codeExecution';
+      const given = part.toolCall ? call.args : { language: call.language, code: call.code };
+      calls.push({ id: asString(call.id), name, arguments: asDisplay(given), result: '' });
+    }
+    const asked = outcome.id ? calls.findLast(({ id }) => id === outcome.id) : calls.at(-1);
+    if (asked) asked.result += asDisplay(outcome.response ?? outcome.output ?? outcome.outcome);
+  }
+  return calls;
+}
+
+/** Searches and fetches that a reply tells of only beside its content. */
+function groundingIn(candidates: JsonObject[]): ProviderToolCall[] {
+  const last = (key: string) =>
+    listOf(candidates.map((one) => one[key])).findLast((found) => Object.keys(found).length) ?? {};
+  const { webSearchQueries, retrievalQueries, groundingChunks } = last('groundingMetadata');
+  const { urlMetadata } = last('urlContextMetadata');
+  const queries = webSearchQueries ?? retrievalQueries;
+  const call = (name: string, given: unknown, result: unknown) => [
+    { id: '', name, arguments: asDisplay(given), result: asDisplay(result) },
+  ];
   return [
-    { ...newMessage(content.role === 'model' ? 'assistant' : 'user', joinText(parts)), toolCalls: toolCallsIn(parts) },
+    ...(urlMetadata
+      ? call('urlContext', { urls: listOf(urlMetadata).map((page) => page.retrievedUrl) }, urlMetadata)
+      : []),
+    ...(queries || (groundingChunks && !urlMetadata)
+      ? call(webSearchQueries ? 'googleSearch' : 'retrieval', { queries }, groundingChunks)
+      : []),
   ];
 }
 
-export function readGeminiRequest(body: JsonObject, url: string): ModelRequest {
-  const system = joinText(partsOf(body.systemInstruction ?? body.system_instruction));
+const attachmentsIn = (parts: JsonObject[]): Attachment[] =>
+  listOf(parts.map((part) => part.inlineData ?? part.fileData)).map(({ mimeType, data, fileUri, displayName }) => {
+    const mediaType = asString(mimeType);
+    return attachmentAt(!mediaType && data ? 'picture' : kindOfMedia(mediaType), asString(fileUri), {
+      mediaType,
+      name: asString(displayName),
+      // The Python SDK writes Base64 in its alphabet for addresses.
+      data: asString(data).replaceAll('-', '+').replaceAll('_', '/'),
+    });
+  });
+
+const readParts = (parts: JsonObject[]) => ({
+  text: joinText(parts.filter((part) => !part.thought)),
+  reasoning: joinText(parts.filter((part) => part.thought)),
+  toolCalls: toolCallsIn(parts),
+  providerToolCalls: providerToolCallsIn(parts),
+  attachments: attachmentsIn(parts),
+});
+
+function readResult(result: JsonObject): Message {
+  const attachments = attachmentsIn(listOf(result.parts));
   return {
-    model: /\/models\/([^/:?]+):/.exec(url)?.[1] ?? '',
-    system,
-    messages: [...(system ? [newMessage('system', system)] : []), ...asObjects(body.contents).flatMap(readContent)],
-    tools: asObjects(body.tools)
-      .flatMap((tool) => asObjects(tool.functionDeclarations ?? tool.function_declarations))
-      .map(({ name, description, parameters }) => ({
-        name: asString(name),
-        description: asString(description),
-        parameters,
-      })),
-    toolChoice: body.toolConfig,
+    ...newMessage('tool', asDisplay(result.response)),
+    toolCallId: asString(result.id),
+    toolName: asString(result.name),
+    ...(attachments.length > 0 && { attachments }),
   };
 }
 
-export function readGeminiReply(chunks: JsonObject[]): ModelReply {
-  const reply = emptyReply();
-  for (const chunk of chunks) {
-    reply.model = asString(chunk.modelVersion) || reply.model;
-    if (isObject(chunk.usageMetadata)) {
-      const { promptTokenCount, candidatesTokenCount, thoughtsTokenCount } = chunk.usageMetadata;
-      reply.usage = newUsage({
-        input: asNumber(promptTokenCount),
-        output: asNumber(candidatesTokenCount) + asNumber(thoughtsTokenCount),
-      });
-    }
-    const [candidate = {}] = asObjects(chunk.candidates);
-    const parts = partsOf(candidate.content);
-    reply.text += joinText(parts.filter((part) => !part.thought));
-    reply.reasoning += joinText(parts.filter((part) => part.thought));
-    reply.toolCalls.push(...toolCallsIn(parts));
-    reply.attachments.push(
-      ...parts
-        .map((part) => asString(asObject(part.inlineData ?? part.inline_data).data))
-        .filter(Boolean)
-        .map((data) => attachmentAt('picture', '', { data })),
-    );
-    reply.finishReason = asString(candidate.finishReason) || reply.finishReason;
-  }
-  return reply;
+function readContent(content: JsonObject): Message[] {
+  const parts = partsOf(content);
+  const results = listOf(parts.map((part) => part.functionResponse)).map(readResult);
+  const { text, reasoning, toolCalls, providerToolCalls, attachments } = readParts(parts);
+  if (results.length > 0 && !text && toolCalls.length + attachments.length === 0) return results;
+  const message = {
+    ...newMessage(content.role === 'model' ? 'assistant' : 'user', text),
+    toolCalls,
+    ...(reasoning && { reasoning }),
+    ...(providerToolCalls.length > 0 && { providerToolCalls }),
+    ...(attachments.length > 0 && { attachments }),
+  };
+  return [...results, message];
+}
+
+const readTools = ({ functionDeclarations, ...builtIn }: JsonObject): Tool[] => [
+  ...listOf(functionDeclarations).map(({ name, description, parameters, parametersJsonSchema }) => ({
+    name: asString(name),
+    description: asString(description),
+    parameters: parametersJsonSchema ?? parameters,
+  })),
+  ...Object.entries(builtIn)
+    .filter(([, settings]) => isObject(settings))
+    // With `computerUse` the model asks, and the app acts.
+    .map(
+      ([name, parameters]): Tool => ({
+        name,
+        description: '',
+        parameters,
+        ...(name !== 'computerUse' && { providerRun: true }),
+      }),
+    ),
+];
+
+function readRequest(given: JsonObject, url: string): ModelRequest {
+  const body = fieldsOf(given);
+  const system = joinText(partsOf(body.systemInstruction));
+  const { responseMimeType, responseJsonSchema, responseSchema } = fieldsOf(body.generationConfig);
+  return {
+    model: /\/(?:models|tunedModels|endpoints)\/([^:?]+):/.exec(url)?.[1] ?? asString(body.model),
+    system,
+    messages: [...(system ? [newMessage('system', system)] : []), ...listOf(body.contents).flatMap(readContent)],
+    tools: listOf(body.tools).flatMap(readTools),
+    toolChoice: body.toolConfig,
+    ...(responseMimeType === 'application/json' && { wantsJson: { schema: responseJsonSchema ?? responseSchema } }),
+  };
+}
+
+function readUsage(counts: JsonObject): Usage | null {
+  const reasoning = asNumber(counts.thoughtsTokenCount);
+  const input = asNumber(counts.promptTokenCount) + asNumber(counts.toolUsePromptTokenCount);
+  const output = asNumber(counts.candidatesTokenCount) + reasoning;
+  return input + output > 0
+    ? newUsage({ input, output, reasoning, cached: asNumber(counts.cachedContentTokenCount) })
+    : null;
+}
+
+/** Google's older clients ask for enums as numbers. Past these, the Gemini API and Vertex number them differently. */
+const FINISH_REASONS = ['', 'STOP', 'MAX_TOKENS', 'SAFETY', 'RECITATION', 'OTHER'];
+
+function readCandidate(pieces: JsonObject[]): Choice {
+  const content = readParts(pieces.flatMap((piece) => partsOf(piece.content)));
+  const reason = pieces.findLast((piece) => piece.finishReason)?.finishReason;
+  const toldInParts = content.providerToolCalls.some(({ name }) => name !== 'codeExecution');
+  return {
+    ...content,
+    providerToolCalls: [...content.providerToolCalls, ...(toldInParts ? [] : groundingIn(pieces))],
+    finishReason: typeof reason === 'number' ? (FINISH_REASONS[reason] ?? 'OTHER') : asString(reason),
+  };
+}
+
+function readReply(given: JsonObject[]): ModelReply {
+  const chunks = listOf(given);
+  const id = asString(chunks.find(({ responseId }) => responseId)?.responseId);
+  const usage = chunks.map(({ usageMetadata }) => readUsage(fieldsOf(usageMetadata))).findLast(Boolean) ?? null;
+  const model = asString(chunks.findLast(({ modelVersion }) => modelVersion)?.modelVersion);
+  const reply = withChoices(
+    { ...emptyReply(), ...(id && { id }), model, usage },
+    piecesByChoice(chunks.map(({ candidates }) => listOf(candidates))).map(readCandidate),
+  );
+  return usage?.reasoning && !reply.reasoning ? { ...reply, reasoningHidden: true } : reply;
 }
 
 export const gemini: Provider = {
   api: 'gemini',
   path: /:(generateContent|streamGenerateContent)$/,
-  readRequest: readGeminiRequest,
-  isReply: (chunk) => Array.isArray(chunk.candidates),
-  readReply: readGeminiReply,
-  isFinished: (chunks) => chunks.some(({ candidates }) => asObjects(candidates).some((one) => one.finishReason)),
+  readRequest,
+  isReply: (chunk) => Array.isArray(chunk.candidates) || isObject(chunk.usageMetadata),
+  readReply,
+  isFinished: (chunks) => chunks.some(({ candidates }) => listOf(candidates).some((one) => one.finishReason)),
   headers: { 'x-goog-api-key': '$API_KEY' },
 };

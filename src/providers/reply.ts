@@ -1,23 +1,40 @@
-import { createParser } from 'eventsource-parser';
-import { asObjects, type JsonObject, parseJson } from '../core/json.ts';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { asObject, asObjects, isObject, type JsonObject, parseJson } from '../core/json.ts';
 import type { Endpoint } from './endpoints.ts';
 import { errorIn, messageIn, plainError } from './errors.ts';
+import { readImageReply } from './images.ts';
 import { openAiChat } from './openai-chat.ts';
 import { emptyReply, type ModelReply, type Provider } from './types.ts';
 
 interface Chunks {
   chunks: JsonObject[];
-  streamed: boolean;
+  /** Whether they came as a stream that lacks a closing mark of its own. */
+  openEnded: boolean;
 }
 
-/** The JSON values in a body: one, an array of them, a line each, or a server-sent event each. */
+function eventsOf(body: string): Chunks {
+  const chunks: JsonObject[] = [];
+  let openEnded = true;
+  const onEvent = ({ event, data }: EventSourceMessage) => {
+    const value = parseJson(data);
+    if (data.trim() === '[DONE]') openEnded = false;
+    else if (event === 'error') chunks.push({ error: value ?? data, ...asObject(value) });
+    else if (isObject(value)) chunks.push(value);
+  };
+  createParser({ onEvent }).feed(`${body}\n\n`);
+  return { chunks, openEnded };
+}
+
+/** The JSON values in a body: one, an array of them that may be left open, a line each, or a server-sent event each. */
 function chunksOf(body: string): Chunks {
+  const opening = /\S/.exec(body)?.[0];
+  if (opening === '[')
+    return { chunks: asObjects(parseJson(body) ?? parseJson(`${body.trimEnd().replace(/,$/, '')}]`)), openEnded: true };
+  if (opening !== '{') return eventsOf(body);
   const whole = parseJson(body);
-  if (whole !== undefined) return { chunks: asObjects([whole].flat()), streamed: Array.isArray(whole) };
-  if (/^\s*\{/.test(body)) return { chunks: asObjects(body.split('\n').map(parseJson)), streamed: true };
-  const events: unknown[] = [];
-  createParser({ onEvent: ({ data }) => events.push(parseJson(data)) }).feed(`${body}\n\n`);
-  return { chunks: asObjects(events), streamed: true };
+  return isObject(whole)
+    ? { chunks: [whole], openEnded: false }
+    : { chunks: asObjects(body.split('\n').map(parseJson)), openEnded: true };
 }
 
 function completed(reply: ModelReply, chunks: JsonObject[], status: number, body: string): ModelReply {
@@ -38,10 +55,10 @@ export function readReplyIn(
   body: string,
   whole: boolean,
 ): ModelReply | null {
-  const { chunks, streamed } = chunksOf(body);
+  const { chunks, openEnded } = chunksOf(body.replace(/^\uFEFF/, ''));
   if (source === 'chat') return completed(emptyReply(), status >= 400 ? chunks : [], status, body);
   if (typeof source === 'string') {
-    const reply = completed(openAiChat.readReply(chunks), chunks, status, body);
+    const reply = completed(readImageReply(chunks), chunks, status, body);
     const state = chunks[0]?.status;
     if (source === 'job-poll' && (state === 'failed' || state === 'expired'))
       reply.error ??= plainError(`Job ${state}`);
@@ -50,9 +67,11 @@ export function readReplyIn(
   const reply = completed(source.readReply(chunks), chunks, status, body);
   if (reply.error || !whole) return reply;
   if (!chunks.some(source.isReply)) {
-    if (source.isRequest) return null;
+    // Nothing, a web page and broken JSON are no service's answer.
+    const isOtherAnswer = chunks.length > 0 || status !== 200 || /^\s*[^\s<{]/.test(body);
+    if (source.isRequest && isOtherAnswer) return null;
     reply.error = plainError(messageIn(chunks[0], body) || `HTTP ${status}`);
-  } else if (streamed && !source.isFinished(chunks)) reply.endedEarly = true;
+  } else if (openEnded && !source.isFinished(chunks)) reply.endedEarly = true;
   return reply;
 }
 

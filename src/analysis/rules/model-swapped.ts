@@ -1,22 +1,17 @@
 import { plural, say } from '../../core/text.ts';
+import { hostOf, pathOf } from '../../core/urls.ts';
 import type { Call } from '../../providers/calls.ts';
+import { mayBeSameModel } from '../../providers/model-names.ts';
 import type { Rule } from './rule.ts';
 
-const VERSION_SUFFIX = /[-@](\d{4}-\d\d-\d\d|\d\d-\d\d(\d\d)?|\d{3,4}|\d{6}|\d{8}|latest)$/;
-
-/** A model's name without its vendor, its routing tag or its date. */
-const family = (model: string) =>
-  model
-    .toLowerCase()
-    .replace(/^.*\//, '')
-    .replace(/:(latest|free|nitro|floor|online)$/, '')
-    .replace(VERSION_SUFFIX, '');
+/** On Azure a request names a deployment, which its owner may call anything. */
+const namesDeployment = (url: string) =>
+  /\.azure(-api)?\.(com|net|us|cn)$/.test(hostOf(url)) || pathOf(url).includes('/deployments/');
 
 function otherModel({ request, reply, exchange }: Call): string | undefined {
+  if (!request.model || namesDeployment(exchange.url)) return undefined;
   const upstream = exchange.resHeaders['x-lcm-upstream']?.replace(/^[^:]*:/, '');
-  return request.model
-    ? [upstream, reply.model].find((model) => model && family(model) !== family(request.model))
-    : undefined;
+  return [upstream, reply.model].find((model) => model && !mayBeSameModel(request.model, model));
 }
 
 export const modelSwapped: Rule = {

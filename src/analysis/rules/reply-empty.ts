@@ -1,12 +1,13 @@
 import { say } from '../../core/text.ts';
 import { type Call, readable } from '../../providers/calls.ts';
+import type { Choice } from '../../providers/types.ts';
 import { type Fault, type Rule, wasted } from './rule.ts';
 
+const saysNothing = ({ text, refused, toolCalls, providerToolCalls, attachments }: Choice) =>
+  !text.trim() && !refused && toolCalls.length + providerToolCalls.length + attachments.length === 0;
+
 export const isEmpty = ({ api, reply }: Call) =>
-  api !== null &&
-  !reply.pending &&
-  !reply.text.trim() &&
-  reply.toolCalls.length + reply.providerToolCalls.length + reply.attachments.length === 0;
+  api !== null && !reply.pending && !reply.endedEarly && [reply, ...reply.otherChoices].every(saysNothing);
 
 const emptyReply = (call: Call): Fault => ({
   what: say('The reply has neither text nor a tool call.', '回覆裡既沒有文字，也沒有工具呼叫。'),

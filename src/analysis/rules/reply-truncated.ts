@@ -1,28 +1,60 @@
-import { count, say } from '../../core/text.ts';
+import { count, say, type Text } from '../../core/text.ts';
+import type { Call } from '../../providers/calls.ts';
+import { type Cut, cutIn } from '../../providers/endings.ts';
+import type { Choice } from '../../providers/types.ts';
 import { type Rule, spentOn } from './rule.ts';
+
+function atLimit({ reply: { usage } }: Call, { reasoning, reasoningHidden }: Choice): { what: Text; why: Text } {
+  return {
+    what: usage
+      ? say(
+          `The reply stopped at the token limit, after ${count(usage.output)} tokens.`,
+          `回覆在輸出 ${count(usage.output)} 個 token 後碰到上限而中斷。`,
+        )
+      : say('The reply stopped at the token limit.', '回覆碰到 token 上限而中斷。'),
+    why:
+      reasoning || reasoningHidden
+        ? say("The model's reasoning counts against the same limit as its answer.", '模型的思考和答案共用同一個上限。')
+        : say('The answer was longer than the request or the provider allows.', '答案比請求或供應商允許的還長。'),
+  };
+}
+
+const endedWith = ({ finishReason }: Choice) =>
+  say(`The provider ended it with “${finishReason}”.`, `供應商給的結束原因是「${finishReason}」。`);
+
+const EXPLANATIONS: Record<Cut, typeof atLimit> = {
+  limit: atLimit,
+  filter: (_, choice) => ({
+    what: say("The provider's filter stopped the reply.", '回覆被供應商的過濾機制擋下。'),
+    why: endedWith(choice),
+  }),
+  provider: (_, choice) => ({
+    what: say('The reply was broken off before the model had finished.', '模型還沒答完，回覆就被中止。'),
+    why: endedWith(choice),
+  }),
+  stream: () => ({
+    what: say('The stream ended before its finish.', '串流還沒收尾就結束了。'),
+    why: say(
+      'The provider, or a gateway on the way, closed it with no error and no reason.',
+      '供應商或途中的閘道關閉了串流，沒有附上錯誤或原因。',
+    ),
+  }),
+};
 
 export const replyTruncated: Rule = {
   id: 'reply-truncated',
   severity: 'error',
   title: say('A reply was cut off', '回覆被截斷'),
   find: ({ calls }) =>
-    calls
-      .filter(({ reply }) => /^(length|max_tokens)$/i.test(reply.finishReason))
-      .map((call) => {
-        const [output, spent] = [count(call.reply.tokens.output), spentOn([call])];
-        return {
-          what: say(
-            `The reply stopped at the token limit, after ${output} tokens.`,
-            `回覆在輸出 ${output} 個 token 後碰到上限而中斷。`,
-          ),
-          why: call.reply.reasoning
-            ? say(
-                "The model's reasoning counts against the same limit as its answer.",
-                '模型的思考和答案共用同一個上限。',
-              )
-            : say('The answer was longer than the request or the provider allows.', '答案比請求或供應商允許的還長。'),
-          cost: say(`${spent.en} bought an unfinished answer.`, `花了 ${spent.zh}，只得到不完整的答案。`),
-          calls: [call],
-        };
-      }),
+    calls.flatMap((call) => {
+      const ending = cutIn(call.reply);
+      // A stated error is the better account of why the provider broke off.
+      if (!ending || (call.reply.error && ending.cut !== 'limit')) return [];
+      const spent = spentOn([call]);
+      return {
+        ...EXPLANATIONS[ending.cut](call, ending.choice),
+        cost: say(`${spent.en} bought an unfinished answer.`, `花了 ${spent.zh}，只得到不完整的答案。`),
+        calls: [call],
+      };
+    }),
 };

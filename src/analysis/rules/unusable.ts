@@ -19,5 +19,5 @@ export function whyNoText(call: Call): Text | null {
       `The provider answered ${exchange.status} with an error: “${said}”.`,
       `供應商回了 ${exchange.status} 並附上錯誤：「${said}」。`,
     );
-  return reply.text.trim() ? null : say('The reply was empty.', '回覆是空的。');
+  return reply.text.trim() || call.notRead ? null : say('The reply was empty.', '回覆是空的。');
 }

@@ -1,0 +1,71 @@
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { findingsOf, readRun, readRunFile } from '../../../src/index.ts';
+import { tokensOf } from '../../../src/providers/calls.ts';
+import { SHARED } from '../../support/files.js';
+
+const TRUTH = path.join(SHARED, 'traffic', 'truth.json');
+const runOf = (...parts) => readRun(readRunFile(readFileSync(path.join(SHARED, ...parts)), parts.at(-1)).recording);
+const rulesOf = (run) => findingsOf(run).map(({ rule }) => rule);
+
+/** Where a provider's documentation overrules truth.json, or a finding is true of a call that answered 200. */
+const EXCEPTIONS = {};
+
+describe.skipIf(!existsSync(TRUTH))('real traffic', () => {
+  test.each(['anthropic', 'gemini', 'mixed', 'ollama', 'openai-chat', 'openai-responses'])(
+    '%s reads as its truth says',
+    (group) => {
+      const files = Object.entries(JSON.parse(readFileSync(TRUTH, 'utf8'))).filter(([file]) => file.startsWith(group));
+      expect(files.length).toBeGreaterThan(0);
+      for (const [file, { apis, calls, input, output, toolCalls, allSucceeded }] of files) {
+        const run = runOf('traffic', file);
+        const read = run.calls.filter(({ api }) => api);
+        expect
+          .soft(
+            {
+              apis: [...new Set(read.map(({ api }) => api))].sort(),
+              calls: read.length,
+              ...tokensOf(read),
+              toolCalls: read.flatMap(({ reply }) => reply.toolCalls).length,
+              rules: [...new Set(rulesOf(run))].filter((rule) =>
+                ['call-failed', 'reply-empty', 'model-swapped'].includes(rule),
+              ),
+              endedEarly: read.some(({ reply }) => reply.endedEarly),
+            },
+            file,
+          )
+          .toEqual({
+            apis: apis.toSorted(),
+            calls,
+            input,
+            output,
+            toolCalls,
+            rules: allSucceeded ? [] : ['call-failed'],
+            endedEarly: false,
+            ...EXCEPTIONS[file],
+          });
+      }
+    },
+    60_000,
+  );
+
+  test.each([
+    ['tool-use-tokens', { usage: { input: 5020, output: 10 } }],
+    ['no-usage', { usage: null }],
+    ['image-reply', { attachments: [{ kind: 'picture', mediaType: 'image/png' }] }],
+    ['thinking-parts', { reasoning: 'Count the shelf.', text: 'Two loaves.' }],
+    ['one-id-two-indexes', { toolCalls: [{ id: 'a', arguments: '{"item":"rye"}' }] }],
+    ['aliases', {}],
+  ])('%s is read, with no finding', (name, reply) => {
+    const run = runOf('inputs', `${name}.har`);
+    expect(run.calls[0].reply).toMatchObject(reply);
+    expect(rulesOf(run).filter((rule) => !rule.startsWith('tool-'))).toEqual([]);
+  });
+
+  test('a picture in a request is kept, and each filtered reply is a finding', () => {
+    const [{ request }] = runOf('inputs', 'image-in-request.har').calls;
+    expect(request.messages.at(-1).attachments).toMatchObject([{ kind: 'picture' }]);
+    expect(rulesOf(runOf('inputs', 'filtered.har'))).toEqual(Array(3).fill('reply-truncated'));
+  });
+});
