@@ -11,7 +11,7 @@ const REASONS: [Cut, RegExp][] = [
   ],
   [
     'provider',
-    /^(error|network_error|abort|insufficient_system_resource|incomplete|cancelled|(image_)?other|malformed_function_call|unexpected_tool_call|too_many_tool_calls)$/i,
+    /^(error|network_error|abort|server_timeout|schema_enforcement_failed|insufficient_system_resource|incomplete|cancelled|(image_)?other|malformed_function_call|unexpected_tool_call|too_many_tool_calls)$/i,
   ],
 ];
 

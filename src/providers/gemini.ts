@@ -162,6 +162,7 @@ function readRequest(given: JsonObject, url: string): ModelRequest {
     messages: [...(system ? [newMessage('system', system)] : []), ...listOf(body.contents).flatMap(readContent)],
     tools: listOf(body.tools).flatMap(readTools),
     toolChoice: body.toolConfig,
+    ...(asString(body.cachedContent) && { storedPromptId: asString(body.cachedContent) }),
     ...(responseMimeType === 'application/json' && { wantsJson: { schema: responseJsonSchema ?? responseSchema } }),
   };
 }

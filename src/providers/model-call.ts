@@ -18,7 +18,9 @@ function asksModel(path: string, bodyText: string): boolean {
     if (path.endsWith('/responses') && /^pmpt_/.test(body.prompt?.id)) return true;
     if (typeof body.model !== 'string' || !body.model) return false;
     // Cohere's first chat API has one `message`, as has many a form.
-    return [...PROMPT_KEYS, ...(path.endsWith('/v1/chat') ? ['message'] : [])].some((key) => body[key]);
+    return [...PROMPT_KEYS, ...(path.endsWith('/v1/chat') ? ['message'] : [])].some(
+      (key) => body[key] && body[key].length !== 0,
+    );
   } catch {
     return false;
   }

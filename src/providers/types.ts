@@ -28,6 +28,8 @@ export interface ToolCall {
   arguments: string;
   /** Set where they came as a JSON object, and not as the string that the API promises. */
   cameAsObject?: true;
+  /** The declared set that the tool belongs to, where it is not declared by its own name. */
+  toolset?: string;
 }
 
 /** A tool that the provider ran itself, such as a web search. */
@@ -60,6 +62,8 @@ export interface Message {
   reasoning?: string;
   attachments?: Attachment[];
   providerToolCalls?: ProviderToolCall[];
+  /** The ids of parts of earlier replies that it names and does not repeat. */
+  references?: string[];
 }
 
 export interface Tool {
@@ -79,6 +83,10 @@ export interface ModelRequest {
   toolChoice: unknown;
   /** The earlier reply that this request continues, where the provider keeps the conversation. */
   previousReplyId?: string;
+  /** The conversation, kept by the provider, that this request adds to. */
+  conversationId?: string;
+  /** Set where the provider keeps a prompt, and maybe tools, that the request only names. */
+  storedPromptId?: string;
   /** Set where the request's own format asks for JSON. */
   wantsJson?: { schema: unknown };
 }
@@ -126,6 +134,8 @@ export interface ModelReply extends Choice {
   id?: string;
   model: string;
   otherChoices: Choice[];
+  /** Its parts, by the ids that a later request can name. */
+  parts?: Map<string, Message>;
   /** Null where the reply states none. */
   usage: Usage | null;
   /** `usage` for adding up, with 0 for unknown. Providers leave it to `readReply`. */
