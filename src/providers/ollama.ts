@@ -1,3 +1,4 @@
+import { digest } from '../core/digest.ts';
 import {
   asArray,
   asDisplay,
@@ -50,7 +51,7 @@ function readMessage(message: JsonObject): Message {
 }
 
 /** `/api/generate` continues a reply by sending back its `context`, which so serves as the reply's id. */
-const contextId = (context: unknown): string => asArray(context).map(asNumber).join();
+const contextId = (context: unknown): string => (asArray(context).length ? digest([asDisplay(context)]) : '');
 
 function readRequest(body: JsonObject): ModelRequest {
   const { system, prompt, images, format } = body;
@@ -93,6 +94,8 @@ function readReply(chunks: JsonObject[]): ModelReply {
       reply.usage = newUsage({ input: asNumber(chunk.prompt_eval_count), output: asNumber(chunk.eval_count) });
     }
   }
+  // A stream of one line looks like a plain reply.
+  if (chunks.length === 1 && chunks[0]?.done === false) reply.endedEarly = true;
   return reply;
 }
 

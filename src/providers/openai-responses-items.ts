@@ -59,7 +59,7 @@ const readResult = (item: JsonObject): Message => ({
 });
 
 /** A built-in tool has no name, and each kind has its own key for what the model asked of it. */
-const readCall = (item: JsonObject): ToolCall => ({
+const readToolCall = (item: JsonObject): ToolCall => ({
   id: callIdOf(item),
   name: asString(item.name) || typeOf(item).replace(/_call$/, ''),
   arguments: asDisplay(
@@ -76,7 +76,7 @@ const readCall = (item: JsonObject): ToolCall => ({
 
 function addProviderCall(choice: Choice, item: JsonObject): void {
   const result = asDisplay(item.error ?? item.output ?? item.outputs ?? item.results ?? item.tools);
-  choice.providerToolCalls.push({ ...readCall(item), result });
+  choice.providerToolCalls.push({ ...readToolCall(item), result });
   if (item.type === 'image_generation_call' && item.result) {
     const mediaType = `image/${asString(item.output_format) || 'png'}`;
     choice.attachments.push(attachmentAt('picture', '', { mediaType, data: asString(item.result) }));
@@ -90,7 +90,12 @@ function addProviderResult(choice: Choice, item: JsonObject): void {
   );
   const result = readResult(item).text;
   if (call) call.result = result;
-  else choice.providerToolCalls.push({ ...readCall(item), name: typeOf(item).replace(/(_call)?_output$/, ''), result });
+  else
+    choice.providerToolCalls.push({
+      ...readToolCall(item),
+      name: typeOf(item).replace(/(_call)?_output$/, ''),
+      result,
+    });
 }
 
 /** What the model wrote and the provider ran, in a reply or as a later request repeats it. */
@@ -109,7 +114,7 @@ export function readOutput(items: JsonObject[]): Choice {
       if (!words.length) choice.reasoningHidden = true;
       choice.reasoning = [choice.reasoning, ...words].filter(Boolean).join('\n\n');
     } else if (isResult(item)) addProviderResult(choice, item);
-    else if (appRuns(item) && !answered.has(callIdOf(item))) choice.toolCalls.push(readCall(item));
+    else if (appRuns(item) && !answered.has(callIdOf(item))) choice.toolCalls.push(readToolCall(item));
     else if (type !== 'item_reference') addProviderCall(choice, item);
   }
   return choice;

@@ -1,4 +1,5 @@
 import { asDisplay, asNumber, asObject, asObjects, asString, isObject, type JsonObject } from '../core/json.ts';
+import { messageOf } from './assistant-message.ts';
 import { errorIn, plainError } from './errors.ts';
 import { readMessages, readOutput } from './openai-responses-items.ts';
 import { assembleResponse, isLastEvent } from './openai-responses-stream.ts';
@@ -100,6 +101,7 @@ function readReply(chunks: JsonObject[]): ModelReply {
     ...readOutput(items),
     ...(typeof id === 'string' && { id }),
     model: asString(response.model),
+    parts: new Map(items.map((item) => [asString(item.id), messageOf(readOutput([item]))])),
     finishReason: asString(asObject(response.incomplete_details).reason) || asString(status),
     usage: isObject(usage) ? readUsage(usage) : null,
     ...(pending && { pending }),
