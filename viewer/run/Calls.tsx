@@ -4,16 +4,13 @@ import { excerpt } from '../../src/core/text.ts';
 import { type Call, totalTokens } from '../../src/providers/calls.ts';
 import { callCount, duration, joined, tokenCount } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
-import { t, tr } from '../shared/language.ts';
+import { t } from '../shared/language.ts';
 import { Card, Fold, ShowMore } from '../shared/parts.tsx';
 import { CallLine } from './CallLine.tsx';
 import { useRun } from './context.ts';
+import { RoleName } from './RoleName.tsx';
 
 const PAGE = 100;
-
-export const RoleName = ({ role }: { role: Role }) => (
-  <span class={`role role-${role.id} role-name`}>{tr(role.name)}</span>
-);
 
 export const roleFacts = ({ calls, ms, tokens }: Role): string =>
   joined(callCount(calls.length), duration(ms), totalTokens(tokens) > 0 && tokenCount(totalTokens(tokens)));

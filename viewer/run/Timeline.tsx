@@ -5,14 +5,16 @@ import { duration, joined, percent } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Card, Tag } from '../shared/parts.tsx';
 import { callFacts, callName } from './CallLine.tsx';
-import { RoleName, roleFacts } from './Calls.tsx';
+import { roleFacts } from './Calls.tsx';
+import { RoleName, useRoleStyle } from './RoleName.tsx';
 import { callHref, useRun } from './context.ts';
 
 function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: number }) {
   const { id } = useRun();
+  const styleOf = useRoleStyle();
   const failures = spans.filter(({ failed }) => failed).length;
   return (
-    <li class={`lane role role-${role.id}`}>
+    <li class="lane" style={styleOf(role)}>
       <div>
         <strong>
           <RoleName role={role} />
@@ -45,12 +47,13 @@ function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: numb
 
 function Shares({ title, share }: { title: string; share(role: Role): number }) {
   const roles = useRun().run.roles.filter((role) => share(role) > 0);
+  const styleOf = useRoleStyle();
   return (
     <div class="stack tight">
       <h3>{title}</h3>
       <div class="shares" aria-hidden="true">
         {roles.map((role) => (
-          <span key={role.id} class={`role role-${role.id}`} style={{ flexGrow: share(role) }} />
+          <span key={role.id} style={{ ...styleOf(role), flexGrow: share(role) }} />
         ))}
       </div>
       <p class="call-line muted">

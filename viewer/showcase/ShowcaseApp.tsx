@@ -3,9 +3,9 @@ import type { Showcase, ShowcaseRun } from '../../src/export/showcase/pack.ts';
 import { readRun } from '../../src/profiles/index.ts';
 import { BenchResults } from '../bench/Results.tsx';
 import { benchTitle } from '../bench/title.ts';
-import { RoleName } from '../run/Calls.tsx';
+import { RolePurposes } from '../run/RolePurposes.tsx';
 import { RunView } from '../run/RunView.tsx';
-import { t, tr } from '../shared/language.ts';
+import { t } from '../shared/language.ts';
 import { Guard, LanguageSwitch, Tabs } from '../shared/parts.tsx';
 import { href, route } from '../shared/router.ts';
 
@@ -28,23 +28,7 @@ function ShowcasedRun({
         {why && <p class="note">{why}</p>}
       </div>
       <RunView shown={shown} path={path}>
-        {isOverview && (
-          <ul class="plain fields purposes">
-            {shown.run.roles.map((role) => {
-              const purpose = shown.run.profile.roles.find((known) => known.id === role.id)?.purpose;
-              return (
-                purpose && (
-                  <li key={role.id}>
-                    <strong>
-                      <RoleName role={role} />
-                    </strong>
-                    <p class="muted">{tr(purpose)}</p>
-                  </li>
-                )
-              );
-            })}
-          </ul>
-        )}
+        {isOverview && <RolePurposes />}
       </RunView>
     </>
   );

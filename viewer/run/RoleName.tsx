@@ -1,0 +1,16 @@
+import type { Role } from '../../src/analysis/run.ts';
+import { tr } from '../shared/language.ts';
+import { useRun } from './context.ts';
+import { roleColour } from './role-colours.ts';
+
+/** Gives the style that sets `--role` to a role's colour. */
+export function useRoleStyle(): (role: Role) => Record<string, string> {
+  const { roles } = useRun().run;
+  return (role) => ({ '--role': roleColour(roles.indexOf(role)) });
+}
+
+export const RoleName = ({ role }: { role: Role }) => (
+  <span class="role-name" style={useRoleStyle()(role)}>
+    {tr(role.name)}
+  </span>
+);

@@ -1,0 +1,53 @@
+// What a step shows, in a thread and in a profile's own view of one.
+import type { RenderableProps } from 'preact';
+import type { Call } from '../../src/providers/calls.ts';
+import type { Message, ToolCall } from '../../src/providers/types.ts';
+import { LongText } from '../shared/LongText.tsx';
+import { t } from '../shared/language.ts';
+import { Card, Tag } from '../shared/parts.tsx';
+import { CallLine } from './CallLine.tsx';
+import { MessageView, readableJson, ToolArguments } from './Messages.tsx';
+import { ReplyView } from './ReplyView.tsx';
+
+export function NewsCard({ news, isOpen }: { news: Message[]; isOpen?(message: Message): boolean }) {
+  return (
+    <Card title={t('New in this request', '這次請求新增的內容')}>
+      {news.length === 0 && <p class="muted">{t('Nothing: the same messages again.', '沒有，同樣的訊息再送一次。')}</p>}
+      {news.map((message, position) => (
+        <MessageView key={position} message={message} open={isOpen?.(message) ?? false} />
+      ))}
+    </Card>
+  );
+}
+
+/** The children are the reply's tool calls, with their results. */
+export const ReplyCard = ({ call, children }: RenderableProps<{ call: Call }>) => (
+  <Card title={t('The reply', '回覆')}>
+    <CallLine call={call} />
+    <ReplyView call={call} showReasoning>
+      {children}
+    </ReplyView>
+  </Card>
+);
+
+/** The children stand between the arguments and the result. */
+export function ToolWithResult({
+  tool,
+  children,
+}: RenderableProps<{ tool: ToolCall & { result: string | null; isError?: boolean } }>) {
+  return (
+    <div class="message stack tight">
+      <ToolArguments toolCall={tool} />
+      {children}
+      <p class="muted">
+        {tool.result === null
+          ? t('No later request carries its result.', '之後沒有請求帶著它的結果。')
+          : tool.result
+            ? t('Result', '結果')
+            : t('Its result has no text.', '它的結果沒有文字。')}{' '}
+        {tool.isError && <Tag tone="error">{t('The tool failed', '工具執行失敗')}</Tag>}
+      </p>
+      {tool.result && <LongText text={readableJson(tool.result)} preview={300} />}
+    </div>
+  );
+}

@@ -1,0 +1,101 @@
+import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Call } from '../../src/providers/calls.ts';
+import { t } from '../shared/language.ts';
+import { Guard } from '../shared/parts.tsx';
+import { go } from '../shared/router.ts';
+
+const MOVES = new Map([
+  ['ArrowLeft', -1],
+  ['k', -1],
+  ['ArrowRight', 1],
+  ['j', 1],
+]);
+
+/** The number in an address, counted from 1 and brought within range. */
+export const numberIn = (item: string | number | undefined, total: number): number =>
+  Math.min(total, Math.max(1, Math.trunc(Number(item)) || 1));
+
+const hasModifier = (event: KeyboardEvent | MouseEvent) => event.altKey || event.ctrlKey || event.metaKey;
+
+interface Props<Step> {
+  steps: Step[];
+  /** The step's number, as the address has it. */
+  item: string | undefined;
+  addressOf(number: number): string;
+  isTinted(step: Step): boolean;
+  /** Says what a tinted step is. */
+  legend: string;
+  show(step: Step): ComponentChildren;
+}
+
+/** Shows one step at a time. A move replaces the address, so that Back leaves the view. */
+export function Stepper<Step extends { call: Call }>({ steps, item, addressOf, isTinted, legend, show }: Props<Step>) {
+  const number = numberIn(item, steps.length);
+  const step = steps[number - 1];
+  const [numbers, content] = [useRef<HTMLElement>(null), useRef<HTMLDivElement>(null)];
+
+  function move(wanted: number) {
+    const target = numberIn(wanted, steps.length);
+    const focused = document.activeElement;
+    go(addressOf(target), true);
+    // The step's own controls go with it, and would take the focus back to the top of the page.
+    if (content.current?.contains(focused)) content.current.focus({ preventScroll: true });
+    if (numbers.current?.contains(focused))
+      numbers.current.querySelectorAll('a')[target - 1]?.focus({ preventScroll: true });
+  }
+
+  const linkTo = (target: number) => ({
+    href: addressOf(numberIn(target, steps.length)),
+    onClick(event: MouseEvent) {
+      if (hasModifier(event) || event.shiftKey) return;
+      event.preventDefault();
+      move(target);
+    },
+  });
+
+  useLayoutEffect(() => {
+    function onKey(event: KeyboardEvent) {
+      const by = MOVES.get(event.key);
+      const isElsewhere =
+        event.target instanceof Element && event.target.closest('input, textarea, select, dialog, audio');
+      if (by && !isElsewhere && !hasModifier(event)) move(number + by);
+    }
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  });
+
+  return (
+    <>
+      <div class="row">
+        <h2 aria-live="polite">{t(`Step ${number} of ${steps.length}`, `第 ${number} 步，共 ${steps.length} 步`)}</h2>
+        <a class="button" aria-disabled={number === 1} {...linkTo(number - 1)}>
+          {t('← Previous', '← 上一步')}
+        </a>
+        <a class="button" aria-disabled={number === steps.length} {...linkTo(number + 1)}>
+          {t('Next →', '下一步 →')}
+        </a>
+        <span class="muted">
+          {t('The arrow keys step too. ', '也可以用方向鍵。')}
+          {steps.some(isTinted) && legend}
+        </span>
+      </div>
+      <nav ref={numbers} class="steps" aria-label={t('Steps', '步驟')}>
+        {steps.map((one, position) => (
+          <a
+            key={position}
+            {...linkTo(position + 1)}
+            class={one.call.reply.error ? 'failed' : isTinted(one) ? 'tinted' : undefined}
+            title={one.call.reply.toolCalls.map(({ name }) => name).join(', ')}
+            aria-current={one === step ? 'step' : undefined}
+          >
+            {position + 1}
+          </a>
+        ))}
+      </nav>
+      <div ref={content} class="stack step" tabIndex={-1}>
+        <Guard key={step?.call.index}>{step && show(step)}</Guard>
+      </div>
+    </>
+  );
+}
