@@ -1,14 +1,14 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { compareRuns, toolsOf, whatIsTheSame } from '../../src/analysis/compare.ts';
-import type { Pair } from '../../src/analysis/compare-setup.ts';
-import type { Run } from '../../src/analysis/run.ts';
+import { compareRuns, pairRoles, toolsOf, whatIsTheSame } from '../../src/analysis/compare.ts';
+import { both, type Pair } from '../../src/analysis/compare-setup.ts';
+import { messagesOf, type Run } from '../../src/analysis/run.ts';
 import { fullTitleOf } from '../../src/analysis/titles.ts';
 import { unique } from '../../src/core/json.ts';
-import { count, excerpt } from '../../src/core/text.ts';
-import { totalTokens } from '../../src/providers/calls.ts';
+import { excerpt } from '../../src/core/text.ts';
 import { scoreName } from '../run/Scorecard.tsx';
-import { duration, joined, tokenCount } from '../shared/format.ts';
+import { tokenFact, tokenFigure } from '../run/usage.ts';
+import { duration, joined } from '../shared/format.ts';
 import { useAsync } from '../shared/hooks.ts';
 import { t, tr } from '../shared/language.ts';
 import { Card, Fold, Loading, Problem, Tag } from '../shared/parts.tsx';
@@ -50,7 +50,7 @@ function SideBySide({ title, runs, rows }: { title: string; runs: Pair<Run>; row
 }
 
 function Compared({ runs }: { runs: Pair<Run> }) {
-  const { highlights, roles, tools, scores, findings, messages, tokens, ms, sameRequests } = useMemo(
+  const { highlights, roles, tools, scores, findings, ms, sameRequests } = useMemo(
     () => compareRuns(runs.a, runs.b),
     [runs],
   );
@@ -58,13 +58,15 @@ function Compared({ runs }: { runs: Pair<Run> }) {
   const scoreRows = unique([...Object.keys(scores.a), ...Object.keys(scores.b)]).map(
     (name): Row => [scoreName(name), scores.a[name], scores.b[name]],
   );
+  const pairs = pairRoles(runs);
   const roleRows = roles.map((role): Row => {
     const facts = (side: 'a' | 'b') =>
       role.calls[side]
-        ? joined(...role.models[side], duration(role.ms[side]), tokenCount(totalTokens(role.tokens[side])))
+        ? joined(...role.models[side], duration(role.ms[side]), tokenFact(pairs.find((pair) => (pair.a ?? pair.b)?.id === role.id)?.[side]?.calls ?? []))
         : null;
     return [tr(role.name), facts('a'), facts('b')];
   });
+  const messages = both(runs, messagesOf);
   const toolText = (run: Run) => JSON.stringify(toolsOf(run), null, 1);
   return (
     <>
@@ -122,8 +124,8 @@ function Compared({ runs }: { runs: Pair<Run> }) {
         rows={[
           ...roleRows,
           [t('Time', '時間'), duration(ms.a), duration(ms.b)],
-          ['Tokens', count(totalTokens(tokens.a)), count(totalTokens(tokens.b))],
-          [t('Messages', '訊息'), messages.a, messages.b],
+          ['Tokens', tokenFigure(runs.a.calls), tokenFigure(runs.b.calls)],
+...(messages.a === null && messages.b === null ? [] : [[t('Messages', '訊息'), messages.a, messages.b] satisfies Row]),
         ]}
       />
       <Card title={t('Tool schemas', '工具 schema')}>

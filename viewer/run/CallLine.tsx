@@ -1,19 +1,28 @@
-import { type Call, modelOf, totalTokens } from '../../src/providers/calls.ts';
-import { duration, joined, tokenCount } from '../shared/format.ts';
+import { type Call, modelOf } from '../../src/providers/calls.ts';
+import { duration, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Tag } from '../shared/parts.tsx';
 import { callHref, useRun } from './context.ts';
+import { tokenFact } from './usage.ts';
 
 export const callName = ({ index }: Pick<Call, 'index'>): string => t(`Call ${index}`, `呼叫 ${index}`);
 
-/** Nothing for a call that went well. */
-export function CallState({ call: { exchange, reply } }: { call: Call }) {
+function Outcome({ call: { exchange, reply } }: { call: Call }) {
   if (exchange.state === 'pending') return <Tag tone="good">{t('Under way', '進行中')}</Tag>;
   if (exchange.state === 'stopped') return <Tag>{t('Stopped', '已停止')}</Tag>;
   if (exchange.state === 'interrupted') return <Tag tone="warning">{t('Interrupted', '被中斷')}</Tag>;
   if (reply.error) return <Tag tone="error">{joined(t('Failed', '失敗'), exchange.status)}</Tag>;
+  if (reply.refused) return <Tag tone="warning">{t('Refused', '拒絕回答')}</Tag>;
   return exchange.resGap || exchange.reqGap ? <Tag tone="warning">{t('Not whole', '不完整')}</Tag> : null;
 }
+
+/** Nothing for a call that went well and was read. */
+export const CallState = ({ call }: { call: Call }) => (
+  <>
+    <Outcome call={call} />
+    {call.notRead && <Tag>{t('Not read', '未解讀')}</Tag>}
+  </>
+);
 
 function purposeOf({ endpoint }: Call): string {
   if (endpoint === 'job-order') return t('Order', '送出工作');
@@ -23,12 +32,11 @@ function purposeOf({ endpoint }: Call): string {
 }
 
 export function callFacts(call: Call): string {
-  const tokens = totalTokens(call.reply.tokens);
   return joined(
     purposeOf(call),
     modelOf(call),
     call.exchange.state !== 'pending' && duration(call.exchange.ms),
-    tokens > 0 && tokenCount(tokens),
+    tokenFact([call]),
   );
 }
 

@@ -3,7 +3,6 @@ import { roleOfCall } from '../../src/analysis/run.ts';
 import { type Body, toBase64 } from '../../src/core/bytes.ts';
 import { GAP_REASONS } from '../../src/core/recording/gaps.ts';
 import type { Gap, HeaderMap } from '../../src/core/recording/types.ts';
-import { count } from '../../src/core/text.ts';
 import { type Call, pictureIn } from '../../src/providers/calls.ts';
 import { curlCommand } from '../../src/providers/curl.ts';
 import { dateTime, joined, size } from '../shared/format.ts';
@@ -12,9 +11,12 @@ import { t, tr } from '../shared/language.ts';
 import { Card, CopyButton, Fold, Tabs } from '../shared/parts.tsx';
 import { route } from '../shared/router.ts';
 import { CallState, callFacts, callName } from './CallLine.tsx';
-import { callHref, useRun } from './context.ts';
-import { MessageView, ReplyText, readableJson, ToolArguments } from './Messages.tsx';
+import { callHref, threadHref, useRun } from './context.ts';
+import { MessageView, readableJson } from './Messages.tsx';
 import { usePictureUrl } from './picture-url.ts';
+import { ReplyView, saysAnything } from './ReplyView.tsx';
+import { threadName } from './Threads.tsx';
+import { usageDetail } from './usage.ts';
 
 const GapNote = ({ gap }: { gap: Gap | null }) =>
   gap && (
@@ -52,6 +54,9 @@ function Request({ call: { request, exchange } }: { call: Call }) {
   if (request.messages.length === 0) return <Raw headers={{}} body={exchange.req} />;
   return (
     <>
+      {request.previousReplyId && (
+        <p class="muted">{t('It continues the reply ', '接續先前的回應 ')}<code>{request.previousReplyId}</code></p>
+      )}
       {request.messages.map((message, position) => (
         <MessageView key={position} message={message} open={position === request.messages.length - 1} />
       ))}
@@ -65,31 +70,39 @@ function Request({ call: { request, exchange } }: { call: Call }) {
 }
 
 function Reply({ call }: { call: Call }) {
-  const { reply, exchange } = call;
-  const picture = usePictureUrl(useMemo(() => pictureIn(call), [call]));
-  const hasContent = picture || reply.error || reply.text || reply.reasoning || reply.toolCalls.length > 0;
-  if (!hasContent)
-    return typeof exchange.res === 'string' && exchange.resGap !== 'destroyed' ? (
-      <LongText text={readableJson(exchange.res)} />
-    ) : null;
+  const { exchange, endpoint } = call;
+  const picture = usePictureUrl(useMemo(() => (endpoint === 'job-file' ? pictureIn(call) : null), [call]));
+  if (picture) return <img src={picture} alt={t('The picture in this reply', '這個回應裡的圖片')} />;
   return (
     <>
-      <ReplyText reply={reply} />
-      {reply.toolCalls.map((toolCall, position) => (
-        <ToolArguments key={position} toolCall={toolCall} />
-      ))}
-      {picture && <img src={picture} alt={t('The picture in this reply', '這個回應裡的圖片')} />}
+      <ReplyView call={call} />
+      {!saysAnything(call) && typeof exchange.res === 'string' && exchange.resGap !== 'destroyed' && (
+        <LongText text={readableJson(exchange.res)} />
+      )}
     </>
+  );
+}
+
+function ThreadPlace({ call }: { call: Call }) {
+  const { id, run } = useRun();
+  const thread = run.threads.find(({ turns }) => turns.some((turn) => turn.call === call));
+  if (!thread) return null;
+  const step = thread.turns.findIndex((turn) => turn.call === call) + 1;
+  return (
+    <a href={threadHref(id, thread, step)}>
+      {threadName(thread)}
+      {t(`, step ${step} of ${thread.turns.length}`, `，第 ${step} 步，共 ${thread.turns.length} 步`)}
+    </a>
   );
 }
 
 export function CallView({ call }: { call: Call }) {
   const { id, run } = useRun();
-  const { exchange, reply } = call;
+  const { exchange } = call;
   const role = roleOfCall(run, call);
-  const isRaw = route.value.query.has('raw');
-  const address = (index: number, raw = isRaw) => callHref(id, { index }) + (raw ? '?raw' : '');
-  const { input, output } = reply.tokens;
+  const wantsRaw = route.value.query.has('raw');
+  const isRaw = wantsRaw || call.notRead;
+  const address = (index: number, raw = wantsRaw) => callHref(id, { index }) + (raw ? '?raw' : '');
   return (
     <>
       <div class="stack tight">
@@ -108,24 +121,23 @@ export function CallView({ call }: { call: Call }) {
             </a>
           )}
         </div>
-        <p class="muted">
-          {joined(
-            callFacts(call),
-            input + output > 0 &&
-              t(`${count(input)} in, ${count(output)} out`, `輸入 ${count(input)}、輸出 ${count(output)}`),
-            exchange.at && dateTime(exchange.at),
-          )}
-        </p>
+<p class="call-line">
+<span class="muted">{joined(call.api && t(`API: ${call.api}`, `API：${call.api}`), callFacts(call), usageDetail(call), exchange.at && dateTime(exchange.at))}</span>
+<ThreadPlace call={call} />
+</p>
         <code>{joined(`${exchange.method} ${exchange.url.slice(0, 2000)}`, exchange.status)}</code>
         <div class="row">
-          <Tabs
+{call.notRead ? (
+<p class="note grow roomy">{t('This call is in an API that Crew Recorder does not read. It is kept, and shown as it was recorded.', 'Crew Recorder 無法解讀這個呼叫所用的 API，因此照錄製的原樣保留與顯示。')}</p>
+) : (
+<Tabs
             label={t('Form', '顯示方式')}
             current={isRaw ? 'raw' : 'read'}
             tabs={[
               ['read', t('Readable', '易讀'), address(call.index, false)],
               ['raw', t('Raw', '原始'), address(call.index, true)],
             ]}
-          />
+          />)}
           <CopyButton label={t('Copy as curl', '複製為 curl')} text={() => curlCommand(call)} />
         </div>
       </div>

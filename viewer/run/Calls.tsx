@@ -1,19 +1,20 @@
 import { useState } from 'preact/hooks';
 import type { Role } from '../../src/analysis/run.ts';
 import { excerpt } from '../../src/core/text.ts';
-import { type Call, totalTokens } from '../../src/providers/calls.ts';
-import { callCount, duration, joined, tokenCount } from '../shared/format.ts';
+import { type Call } from '../../src/providers/calls.ts';
+import { callCount, duration, joined } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t } from '../shared/language.ts';
 import { Card, Fold, ShowMore } from '../shared/parts.tsx';
 import { CallLine } from './CallLine.tsx';
 import { useRun } from './context.ts';
 import { RoleName } from './RoleName.tsx';
+import { tokenFact } from './usage.ts';
 
 const PAGE = 100;
 
-export const roleFacts = ({ calls, ms, tokens }: Role): string =>
-  joined(callCount(calls.length), duration(ms), totalTokens(tokens) > 0 && tokenCount(totalTokens(tokens)));
+export const roleFacts = ({ calls, ms }: Role): string =>
+  joined(callCount(calls.length), duration(ms), tokenFact(calls));
 
 const gist = ({ reply }: Call) =>
   excerpt(reply.error?.message || reply.toolCalls.map(({ name }) => name).join(', ') || reply.text, 110);

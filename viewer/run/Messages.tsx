@@ -1,9 +1,11 @@
-import { parseJson } from '../../src/core/json.ts';
-import { count } from '../../src/core/text.ts';
-import type { Message, ModelReply, ProviderError, ToolCall } from '../../src/providers/types.ts';
+import { parseJson, unique } from '../../src/core/json.ts';
+import { count, plural } from '../../src/core/text.ts';
+import type { Message, ProviderError, ProviderToolCall, ToolCall } from '../../src/providers/types.ts';
 import { LongText } from '../shared/LongText.tsx';
-import { t } from '../shared/language.ts';
+import { t, tr } from '../shared/language.ts';
 import { Fold, Tag } from '../shared/parts.tsx';
+import { joined } from '../shared/format.ts';
+import { ATTACHMENT_KINDS, Attachments } from './Attachments.tsx';
 
 const MAX_INDENTED = 2_000_000;
 
@@ -12,6 +14,8 @@ export function readableJson(text: string): string {
   const value = text.length < MAX_INDENTED ? parseJson(text) : undefined;
   return typeof value === 'object' ? JSON.stringify(value, null, 2) : text;
 }
+
+const isBlank = (json: string) => /^\s*(\{\s*\})?\s*$/.test(json);
 
 export function ToolArguments({ toolCall }: { toolCall: ToolCall }) {
   const isJson = parseJson(toolCall.arguments || '{}') !== undefined;
@@ -26,29 +30,72 @@ export function ToolArguments({ toolCall }: { toolCall: ToolCall }) {
           <Tag tone="warning">{t('The arguments came as an object, not a string', '參數是物件，不是字串')}</Tag>
         )}
       </p>
-      {!/^\s*(\{\s*\})?\s*$/.test(toolCall.arguments) && (
+      {!isBlank(toolCall.arguments) && (
         <LongText text={readableJson(toolCall.arguments)} preview={500} />
       )}
     </>
   );
 }
 
-export function MessageView({ message: { role, text, toolCalls }, open }: { message: Message; open: boolean }) {
-  const length = t(`${count(text.length)} characters`, `${count(text.length)} 個字元`);
+export const ToolCalls = ({ toolCalls }: { toolCalls: ToolCall[] }) => (
+  <>
+    {toolCalls.map((toolCall, position) => (
+      <ToolArguments key={position} toolCall={toolCall} />
+    ))}
+  </>
+);
+
+/** Their arguments can be code or a query, so it is no fault that they are not JSON. */
+export const ProviderTools = ({ toolCalls = [] }: { toolCalls: ProviderToolCall[] | undefined }) => (
+  <>
+    {toolCalls.map(({ name, arguments: input, result }, position) => (
+      <div key={position} class="message stack tight">
+        <p>
+          <code><strong>{name}</strong></code> <Tag>{t('Run by the provider', '由供應商執行')}</Tag>
+        </p>
+        {!isBlank(input) && <LongText text={readableJson(input)} preview={500} />}
+        {result && (
+          <Fold title={t('Result', '結果')}>
+            <LongText text={readableJson(result)} preview={600} />
+          </Fold>
+        )}
+      </div>
+    ))}
+  </>
+);
+
+export const Reasoning = ({ text, open = false }: { text: string | undefined; open?: boolean }) =>
+  text ? (
+    <Fold title={t("The model's reasoning", '模型的思考')} open={open}>
+      <LongText text={text} prose preview={600} />
+    </Fold>
+  ) : null;
+
+function outline({ text, toolCalls, toolName, providerToolCalls = [], attachments = [] }: Message): string {
+  const tools = [...providerToolCalls, ...toolCalls].map(({ name }) => name).join(', ');
+  const length = t(plural(text.length, 'character'), `${count(text.length)} 個字元`);
+  const kinds = unique(attachments.map(({ kind }) => tr(ATTACHMENT_KINDS[kind])));
+  return joined(toolName, tools || ((text || kinds.length === 0) && length), ...kinds);
+}
+
+export function MessageView({ message, open }: { message: Message; open: boolean }) {
+  const { role, text } = message;
   return (
     <div class="message">
       <Fold
         open={open}
         title={
           <>
-            <strong>{role}</strong> <span class="muted">{toolCalls.map(({ name }) => name).join(', ') || length}</span>
+            <strong>{role}</strong> <span class="muted">{outline(message)}</span>{' '}
+            {message.isError && <Tag tone="error">{t('The tool failed', '工具執行失敗')}</Tag>}
           </>
         }
       >
+        <Reasoning text={message.reasoning} />
+        <ProviderTools toolCalls={message.providerToolCalls} />
         {text && <LongText text={role === 'tool' ? readableJson(text) : text} prose={role !== 'tool'} preview={1200} />}
-        {toolCalls.map((toolCall, position) => (
-          <ToolArguments key={position} toolCall={toolCall} />
-        ))}
+        <Attachments attachments={message.attachments} />
+        <ToolCalls toolCalls={message.toolCalls} />
       </Fold>
     </div>
   );
@@ -69,21 +116,6 @@ export function ErrorView({ error }: { error: ProviderError }) {
           <LongText text={error.failedGeneration} preview={1200} />
         </>
       )}
-    </>
-  );
-}
-
-/** A reply's error, reasoning and text. Its tool calls are left to the caller, who may know their results. */
-export function ReplyText({ reply, showReasoning = false }: { reply: ModelReply; showReasoning?: boolean }) {
-  return (
-    <>
-      {reply.error && <ErrorView error={reply.error} />}
-      {reply.reasoning && (
-        <Fold title={t("The model's reasoning", '模型的思考')} open={showReasoning}>
-          <LongText text={reply.reasoning} prose preview={600} />
-        </Fold>
-      )}
-      {reply.text && <LongText text={reply.text} prose />}
     </>
   );
 }

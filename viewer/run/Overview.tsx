@@ -1,20 +1,19 @@
 import { judgementsOf, messagesOf, timeOfRun } from '../../src/analysis/run.ts';
 import { count } from '../../src/core/text.ts';
-import { tokensOf } from '../../src/providers/calls.ts';
 import { duration } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Figures, Guard } from '../shared/parts.tsx';
 import { useRun } from './context.ts';
 import { Findings } from './Findings.tsx';
 import { Timeline } from './Timeline.tsx';
+import { tokenFigure } from './usage.ts';
 
 export function Overview() {
   const { run } = useRun();
-  const { input, output } = tokensOf(run.calls);
   const figures: [string, string][] = [
     [t('Time in calls', '呼叫時間'), duration(timeOfRun(run))],
-    [t('Tokens in', '輸入 token'), count(input)],
-    [t('Tokens out', '輸出 token'), count(output)],
+    [t('Tokens in', '輸入 token'), tokenFigure(run.calls, ({ input }) => input)],
+    [t('Tokens out', '輸出 token'), tokenFigure(run.calls, ({ output }) => output)],
   ];
   const [messages, judgements] = [messagesOf(run), judgementsOf(run)];
   if (messages !== null) figures.push([t('Messages', '訊息'), count(messages)]);

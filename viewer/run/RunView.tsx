@@ -9,6 +9,7 @@ import { CallView } from './CallView.tsx';
 import { RunContext, type ShownRun, useRun } from './context.ts';
 import { Overview } from './Overview.tsx';
 import type { RunTab, ViewProps } from './profile-views.ts';
+import { Threads } from './Threads.tsx';
 
 function CallsOrCall({ item }: ViewProps) {
   const call = useRun().run.calls[Number(item)];
@@ -16,14 +17,15 @@ function CallsOrCall({ item }: ViewProps) {
 }
 
 const OVERVIEW: RunTab = { id: 'overview', name: say('Overview', '總覽'), View: Overview };
+const THREADS: RunTab = { id: 'threads', name: say('Threads', '對話串'), View: Threads };
 const CALLS: RunTab = { id: 'calls', name: say('Calls', '呼叫'), View: CallsOrCall };
 
 export function RunView({
   shown,
-  path: [wanted, item],
+  path: [wanted, item, part],
   children,
 }: RenderableProps<{ shown: ShownRun; path: string[] }>) {
-  const views = [OVERVIEW, ...viewsOf(shown.run).tabs, CALLS];
+  const views = [OVERVIEW, ...viewsOf(shown.run).tabs, THREADS, CALLS];
   const { id, View } = views.find((view) => view.id === wanted) ?? OVERVIEW;
   return (
     <RunContext.Provider value={shown}>
@@ -35,7 +37,7 @@ export function RunView({
       />
       {children}
       <Guard key={id === 'calls' ? `${id}/${item}` : id}>
-        <View item={item} />
+        <View item={item} part={part} />
       </Guard>
     </RunContext.Provider>
   );

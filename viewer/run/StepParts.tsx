@@ -9,10 +9,16 @@ import { CallLine } from './CallLine.tsx';
 import { MessageView, readableJson, ToolArguments } from './Messages.tsx';
 import { ReplyView } from './ReplyView.tsx';
 
-export function NewsCard({ news, isOpen }: { news: Message[]; isOpen?(message: Message): boolean }) {
+interface News {
+  news: Message[];
+  isRetry: boolean;
+  isOpen?(message: Message): boolean;
+}
+
+export function NewsCard({ news, isRetry, isOpen }: News) {
   return (
     <Card title={t('New in this request', '這次請求新增的內容')}>
-      {news.length === 0 && <p class="muted">{t('Nothing: the same messages again.', '沒有，同樣的訊息再送一次。')}</p>}
+      {news.length === 0 && <p class="muted">{isRetry ? t('Nothing: the same request again.', '沒有，同一個請求再送一次。') : t('No message.', '沒有訊息。')}</p>}
       {news.map((message, position) => (
         <MessageView key={position} message={message} open={isOpen?.(message) ?? false} />
       ))}

@@ -58,7 +58,7 @@ export function Stepper<Step extends { call: Call }>({ steps, item, addressOf, i
     function onKey(event: KeyboardEvent) {
       const by = MOVES.get(event.key);
       const isElsewhere =
-        event.target instanceof Element && event.target.closest('input, textarea, select, dialog, audio');
+        event.target instanceof Element && event.target.closest('input, textarea, select, dialog');
       if (by && !isElsewhere && !hasModifier(event)) move(number + by);
     }
     addEventListener('keydown', onKey);

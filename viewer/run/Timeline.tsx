@@ -1,7 +1,8 @@
 import { type Role, timeOfRun } from '../../src/analysis/run.ts';
 import { type Span, timelineOf } from '../../src/analysis/timeline.ts';
+import { lacksUsage } from '../../src/analysis/unknown-usage.ts';
 import { tokensOf, totalTokens } from '../../src/providers/calls.ts';
-import { duration, joined, percent } from '../shared/format.ts';
+import { callCount, duration, joined, percent } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Card, Tag } from '../shared/parts.tsx';
 import { callFacts, callName } from './CallLine.tsx';
@@ -45,17 +46,17 @@ function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: numb
   );
 }
 
-function Shares({ title, share }: { title: string; share(role: Role): number }) {
+function Shares({ title, share, note }: { title: string; share(role: Role): number; note?: string | false }) {
   const roles = useRun().run.roles.filter((role) => share(role) > 0);
   const styleOf = useRoleStyle();
   return (
     <div class="stack tight">
       <h3>{title}</h3>
-      <div class="shares" aria-hidden="true">
+      {roles.length > 0 && <div class="shares" aria-hidden="true">
         {roles.map((role) => (
           <span key={role.id} style={{ ...styleOf(role), flexGrow: share(role) }} />
         ))}
-      </div>
+      </div>}
       <p class="call-line muted">
         {roles.map((role) => (
           <span key={role.id}>
@@ -63,6 +64,7 @@ function Shares({ title, share }: { title: string; share(role: Role): number }) 
           </span>
         ))}
       </p>
+{note && <p class="muted">{note}</p>}
     </div>
   );
 }
@@ -72,6 +74,7 @@ export function Timeline() {
   const spans = timelineOf(run);
   const length = spans.reduce((end, { start, ms }) => Math.max(end, start + ms), 1);
   const [time, tokens] = [timeOfRun(run), totalTokens(tokensOf(run.calls))];
+  const unknown = run.calls.filter(lacksUsage).length;
   return (
     <Card
       title={t('Timeline', '時間軸')}
@@ -91,6 +94,7 @@ export function Timeline() {
         <Shares
           title={t('Where the tokens went', 'Token 花在哪裡')}
           share={(role) => totalTokens(role.tokens) / tokens}
+note={unknown > 0 && t(`The tokens of ${callCount(unknown)} are unknown.`, `有 ${callCount(unknown)}的 token 數不明。`)}
         />
       </div>
     </Card>

@@ -3,7 +3,8 @@ import type { Finding } from '../../src/analysis/findings.ts';
 import type { Run } from '../../src/analysis/run.ts';
 import type { Text } from '../../src/core/text.ts';
 
-export type ViewProps = { item: string | undefined };
+/** What follows the view's own name in the address. */
+export type ViewProps = { item: string | undefined; part: string | undefined };
 
 export interface RunTab {
   id: string;

@@ -1,7 +1,8 @@
 import { subjectOf, titleOf } from '../../../src/analysis/titles.ts';
 import { excerpt } from '../../../src/core/text.ts';
 import { callHref } from '../../run/context.ts';
-import { callCount, dateTime, joined, messageCount, tokenCount } from '../../shared/format.ts';
+import { tokenWords } from '../../run/usage.ts';
+import { callCount, dateTime, joined, messageCount } from '../../shared/format.ts';
 import { href } from '../../shared/router.ts';
 import { FindingCounts } from './FindingCounts.tsx';
 import type { Match } from './jobs.ts';
@@ -35,7 +36,7 @@ export function RunList({ matches, selection }: { matches: Match[]; selection: S
                 {joined(
                   dateTime(row.at),
                   callCount(row.calls),
-                  summary && tokenCount(summary.tokens),
+                  summary && tokenWords(summary.tokens, summary.tokensUnknown ?? false),
                   summary?.messages && messageCount(summary.messages),
                   summary?.models.join(', '),
                 )}

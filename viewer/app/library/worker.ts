@@ -4,6 +4,7 @@ import { findingsOf } from '../../../src/analysis/findings.ts';
 import { passagesOf } from '../../../src/analysis/passages.ts';
 import { messagesOf, unfinishedOf } from '../../../src/analysis/run.ts';
 import { firstWordsOf } from '../../../src/analysis/titles.ts';
+import { lacksUsage } from '../../../src/analysis/unknown-usage.ts';
 import { unique } from '../../../src/core/json.ts';
 import { findIn, type Passage } from '../../../src/core/search.ts';
 import { readRun } from '../../../src/profiles/index.ts';
@@ -30,6 +31,7 @@ async function derive(row: RunRow): Promise<[RunSummary, Passage[]]> {
       findings: findingsOf(run).map(({ rule, severity }) => ({ rule, severity })),
       messages: messagesOf(run),
       tokens: totalTokens(tokensOf(run.calls)),
+      ...(run.calls.some(lacksUsage) && { tokensUnknown: true as const }),
       firstWords: firstWordsOf(recording),
       ...(unfinishedOf(run).length > 0 && { unfinished: true as const }),
     };

@@ -1,0 +1,64 @@
+import type { RenderableProps } from 'preact';
+import type { Call } from '../../src/providers/calls.ts';
+import type { Choice } from '../../src/providers/types.ts';
+import { LongText } from '../shared/LongText.tsx';
+import { t } from '../shared/language.ts';
+import { Attachments } from './Attachments.tsx';
+import { ErrorView, ProviderTools, Reasoning, ToolCalls } from './Messages.tsx';
+
+const hasContent = (choice: Choice): boolean =>
+  Boolean(choice.text || choice.reasoning || choice.reasoningHidden || choice.refused) ||
+  choice.toolCalls.length + choice.providerToolCalls.length + choice.attachments.length > 0;
+
+export const saysAnything = ({ reply }: Call): boolean =>
+  reply.error !== null || [reply, ...reply.otherChoices].some(hasContent);
+
+function ChoiceView({ choice, showReasoning, children }: RenderableProps<{ choice: Choice; showReasoning: boolean }>) {
+  return (
+    <>
+      <Reasoning text={choice.reasoning} open={showReasoning} />
+      {choice.reasoningHidden && !choice.reasoning && (
+        <p class="muted">{t('The model reasoned, and the provider withheld the words.', '模型有思考，但供應商沒有提供內容。')}</p>
+      )}
+      <ProviderTools toolCalls={choice.providerToolCalls} />
+      {choice.refused && <p class="note warning">{t('The model refused.', '模型拒絕回答。')}</p>}
+      {choice.text && <LongText text={choice.text} prose />}
+      <Attachments attachments={choice.attachments} />
+      {children ?? <ToolCalls toolCalls={choice.toolCalls} />}
+      {choice.finishReason && (
+        <p class="muted">
+          {t('Finish reason: ', '結束原因：')}
+          <code>{choice.finishReason}</code>
+        </p>
+      )}
+    </>
+  );
+}
+
+/** The children replace the first choice's tool calls, where the caller knows their results. */
+export function ReplyView({
+  call: { reply },
+  showReasoning = false,
+  children,
+}: RenderableProps<{ call: Call; showReasoning?: boolean }>) {
+  const choices = [reply, ...reply.otherChoices];
+  return (
+    <>
+      {reply.error && <ErrorView error={reply.error} />}
+      {choices.map((choice, position) => (
+        <div key={position} class="choice stack tight">
+          {choices.length > 1 && (
+            <h3>{t(`Choice ${position + 1} of ${choices.length}`, `第 ${position + 1} 個回答，共 ${choices.length} 個`)}</h3>
+          )}
+          <ChoiceView choice={choice} showReasoning={showReasoning}>
+            {position === 0 ? children : null}
+          </ChoiceView>
+        </div>
+      ))}
+      {reply.endedEarly && <p class="note warning">{t('The stream ended before its finish.', '串流還沒結束就中斷了。')}</p>}
+      {reply.pending && (
+        <p class="note">{t('The provider had not finished this work when it replied.', '供應商回應時還沒完成這項工作。')}</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,77 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { roleOfCall } from '../../src/analysis/run.ts';
+import type { Thread, Turn } from '../../src/analysis/threads.ts';
+import { count, excerpt, plural } from '../../src/core/text.ts';
+import { joined } from '../shared/format.ts';
+import { t } from '../shared/language.ts';
+import { threadHref, useRun } from './context.ts';
+import type { ViewProps } from './profile-views.ts';
+import { RoleName } from './RoleName.tsx';
+import { NewsCard, ReplyCard, ToolWithResult } from './StepParts.tsx';
+import { Stepper } from './Stepper.tsx';
+
+export const threadName = ({ index }: Thread): string => t(`Thread ${index}`, `對話串 ${index}`);
+
+function ThreadLink({ thread, isCurrent }: { thread: Thread; isCurrent: boolean }) {
+  const { id, run } = useRun();
+  const { turns } = thread;
+  const role = turns[0] && roleOfCall(run, turns[0].call);
+  const opening = turns[0]?.news.find((message) => message.role === 'user')?.text ?? '';
+  return (
+    <a href={threadHref(id, thread)} aria-current={isCurrent ? 'page' : undefined}>
+      <strong>{role && <RoleName role={role} />}</strong>
+      <span class="muted">
+        {joined(threadName(thread), t(plural(turns.length, 'step'), `${count(turns.length)} 步`), excerpt(opening, 60))}
+      </span>
+    </a>
+  );
+}
+
+function ThreadList({ current }: { current: Thread }) {
+  const list = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const [box, link] = [list.current, list.current?.querySelector<HTMLElement>('[aria-current]')];
+    if (box && link) box.scrollTop = link.offsetTop - (box.clientHeight - link.offsetHeight) / 2;
+  }, []);
+  return (
+    <nav ref={list} class="threads" aria-label={t('Threads', '對話串')}>
+      {useRun().run.threads.map((thread) => (
+        <ThreadLink key={thread.index} thread={thread} isCurrent={thread === current} />
+      ))}
+    </nav>
+  );
+}
+
+function TurnView({ turn: { call, news, isRetry, tools } }: { turn: Turn }) {
+  return (
+    <div class="columns">
+      <NewsCard news={news} isRetry={isRetry} isOpen={(message) => message === news.at(-1)} />
+      <ReplyCard call={call}>
+        {tools.map((tool, position) => (
+          <ToolWithResult key={position} tool={tool} />
+        ))}
+      </ReplyCard>
+    </div>
+  );
+}
+
+export function Threads({ item, part }: ViewProps) {
+  const { id, run } = useRun();
+  const thread = run.threads[Number(item)] ?? run.threads[0];
+  if (!thread)
+    return <p class="note">{t('This run has no conversation that can be read.', '這次跑程沒有能解讀的對話。')}</p>;
+  return (
+    <>
+      <ThreadList current={thread} />
+      <Stepper
+        key={thread.index}
+        steps={thread.turns}
+        item={part}
+        addressOf={(number) => threadHref(id, thread, number)}
+        isTinted={({ tools }) => tools.length > 0}
+        legend={t('A tinted step calls a tool.', '有底色的步驟會呼叫工具。')}
+        show={(turn) => <TurnView turn={turn} />}
+      />
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+// Token counts in words. A count that no reply stated is unknown, never 0.
+import { count } from '../../src/core/text.ts';
+import { lacksUsage } from '../../src/analysis/unknown-usage.ts';
+import { type Call, tokensOf, totalTokens } from '../../src/providers/calls.ts';
+import type { Tokens } from '../../src/providers/types.ts';
+import { tokenCount } from '../shared/format.ts';
+import { t } from '../shared/language.ts';
+
+const atLeast = (amount: string) => t(`at least ${amount}`, `至少 ${amount}`);
+
+/** For a line of facts. It is empty for calls that spend no tokens, such as a download. */
+export function tokenWords(tokens: number, someUnknown: boolean): string {
+  if (tokens === 0) return someUnknown ? t('tokens unknown', 'token 數不明') : '';
+  return someUnknown ? atLeast(tokenCount(tokens)) : tokenCount(tokens);
+}
+
+export const tokenFact = (calls: Call[]): string => tokenWords(totalTokens(tokensOf(calls)), calls.some(lacksUsage));
+
+/** For where a label already names the unit. */
+export function tokenFigure(calls: Call[], pick: (tokens: Tokens) => number = totalTokens): string {
+  const [tokens, someUnknown] = [pick(tokensOf(calls)), calls.some(lacksUsage)];
+  if (calls.every(({ reply }) => !reply.usage) || (someUnknown && tokens === 0)) return t('unknown', '不明');
+  return someUnknown ? atLeast(count(tokens)) : count(tokens);
+}
+
+/** Empty where the reply states no usage. */
+export function usageDetail({ reply: { usage } }: Call): string {
+  if (!usage) return '';
+  const { input, output, cached, cacheWritten, reasoning } = usage;
+  const ofWhich = (...parts: (string | false)[]) => {
+    const stated = parts.filter(Boolean);
+    return stated.length > 0 ? t(` (${stated.join(', ')})`, `（${stated.join('、')}）`) : '';
+  };
+  const ofInput = ofWhich(
+    cached > 0 && t(`${count(cached)} cached`, `${count(cached)} 來自快取`),
+    cacheWritten > 0 && t(`${count(cacheWritten)} written to the cache`, `${count(cacheWritten)} 寫入快取`),
+  );
+  const ofOutput = ofWhich(reasoning > 0 && t(`${count(reasoning)} reasoning`, `${count(reasoning)} 用於思考`));
+  return t(
+    `${count(input)} in${ofInput}, ${count(output)} out${ofOutput}`,
+    `輸入 ${count(input)}${ofInput}、輸出 ${count(output)}${ofOutput}`,
+  );
+}
