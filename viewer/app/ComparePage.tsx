@@ -62,7 +62,11 @@ function Compared({ runs }: { runs: Pair<Run> }) {
   const roleRows = roles.map((role): Row => {
     const facts = (side: 'a' | 'b') =>
       role.calls[side]
-        ? joined(...role.models[side], duration(role.ms[side]), tokenFact(pairs.find((pair) => (pair.a ?? pair.b)?.id === role.id)?.[side]?.calls ?? []))
+        ? joined(
+            ...role.models[side],
+            duration(role.ms[side]),
+            tokenFact(pairs.find((pair) => (pair.a ?? pair.b)?.id === role.id)?.[side]?.calls ?? []),
+          )
         : null;
     return [tr(role.name), facts('a'), facts('b')];
   });
@@ -125,7 +129,9 @@ function Compared({ runs }: { runs: Pair<Run> }) {
           ...roleRows,
           [t('Time', '時間'), duration(ms.a), duration(ms.b)],
           ['Tokens', tokenFigure(runs.a.calls), tokenFigure(runs.b.calls)],
-...(messages.a === null && messages.b === null ? [] : [[t('Messages', '訊息'), messages.a, messages.b] satisfies Row]),
+          ...(messages.a === null && messages.b === null
+            ? []
+            : [[t('Messages', '訊息'), messages.a, messages.b] satisfies Row]),
         ]}
       />
       <Card title={t('Tool schemas', '工具 schema')}>

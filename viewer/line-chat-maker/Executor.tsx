@@ -32,7 +32,7 @@ function ToolView({ tool }: { tool: ToolUse }) {
             {tr(text)}
           </p>
         ))}
-</ToolWithResult>
+    </ToolWithResult>
   );
 }
 
@@ -44,7 +44,11 @@ function StepView({ step }: { step: Step }) {
     <div class="columns">
       <div class="stack">
         <NewsCard news={news} isRetry={news.length === 0} />
-<ReplyCard call={call}>{tools.map((tool, position) => (<ToolView key={position} tool={tool} />))}</ReplyCard>
+        <ReplyCard call={call}>
+          {tools.map((tool, position) => (
+            <ToolView key={position} tool={tool} />
+          ))}
+        </ReplyCard>
       </div>
       <Card
         title={t('The chat after this step', '這一步之後的對話')}
@@ -64,7 +68,8 @@ export function Executor({ item }: { item: string | undefined }) {
   const { id, run } = useAppRun();
   const { steps } = run;
   const unfinished = useMemo(() => unfinishedWork(run), [run]);
-  if (steps.length === 0) return <p class="note">{t('The executor was not called in this run.', '這次跑程沒有呼叫執行者。')}</p>;
+  if (steps.length === 0)
+    return <p class="note">{t('The executor was not called in this run.', '這次跑程沒有呼叫執行者。')}</p>;
   return (
     <>
       <UnfinishedNotes work={unfinished.filter(({ call }) => steps.some((one) => one.call === call))} />

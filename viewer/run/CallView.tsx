@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import { roleOfCall } from '../../src/analysis/run.ts';
+import { roleOfCall, turnOf } from '../../src/analysis/run.ts';
 import { type Body, toBase64 } from '../../src/core/bytes.ts';
 import { GAP_REASONS } from '../../src/core/recording/gaps.ts';
 import type { Gap, HeaderMap } from '../../src/core/recording/types.ts';
@@ -11,11 +11,11 @@ import { t, tr } from '../shared/language.ts';
 import { Card, CopyButton, Fold, Tabs } from '../shared/parts.tsx';
 import { route } from '../shared/router.ts';
 import { CallState, callFacts, callName } from './CallLine.tsx';
-import { callHref, threadHref, useRun } from './context.ts';
+import { callHref, useRun } from './context.ts';
 import { MessageView, readableJson } from './Messages.tsx';
 import { usePictureUrl } from './picture-url.ts';
 import { ReplyView, saysAnything } from './ReplyView.tsx';
-import { threadName } from './Threads.tsx';
+import { TurnLink } from './Threads.tsx';
 import { usageDetail } from './usage.ts';
 
 const GapNote = ({ gap }: { gap: Gap | null }) =>
@@ -55,7 +55,10 @@ function Request({ call: { request, exchange } }: { call: Call }) {
   return (
     <>
       {request.previousReplyId && (
-        <p class="muted">{t('It continues the reply ', '接續先前的回應 ')}<code>{request.previousReplyId}</code></p>
+        <p class="muted">
+          {t('It continues the reply ', '接續先前的回應 ')}
+          <code>{request.previousReplyId}</code>
+        </p>
       )}
       {request.messages.map((message, position) => (
         <MessageView key={position} message={message} open={position === request.messages.length - 1} />
@@ -83,22 +86,10 @@ function Reply({ call }: { call: Call }) {
   );
 }
 
-function ThreadPlace({ call }: { call: Call }) {
-  const { id, run } = useRun();
-  const thread = run.threads.find(({ turns }) => turns.some((turn) => turn.call === call));
-  if (!thread) return null;
-  const step = thread.turns.findIndex((turn) => turn.call === call) + 1;
-  return (
-    <a href={threadHref(id, thread, step)}>
-      {threadName(thread)}
-      {t(`, step ${step} of ${thread.turns.length}`, `，第 ${step} 步，共 ${thread.turns.length} 步`)}
-    </a>
-  );
-}
-
 export function CallView({ call }: { call: Call }) {
   const { id, run } = useRun();
   const { exchange } = call;
+  const turn = turnOf(run, call);
   const role = roleOfCall(run, call);
   const wantsRaw = route.value.query.has('raw');
   const isRaw = wantsRaw || call.notRead;
@@ -121,23 +112,36 @@ export function CallView({ call }: { call: Call }) {
             </a>
           )}
         </div>
-<p class="call-line">
-<span class="muted">{joined(call.api && t(`API: ${call.api}`, `API：${call.api}`), callFacts(call), usageDetail(call), exchange.at && dateTime(exchange.at))}</span>
-<ThreadPlace call={call} />
-</p>
+        <p class="call-line">
+          <span class="muted">
+            {joined(
+              call.api && t(`API: ${call.api}`, `API：${call.api}`),
+              callFacts(call),
+              usageDetail(call),
+              exchange.at && dateTime(exchange.at),
+            )}
+          </span>
+          {turn && <TurnLink turn={turn} />}
+        </p>
         <code>{joined(`${exchange.method} ${exchange.url.slice(0, 2000)}`, exchange.status)}</code>
         <div class="row">
-{call.notRead ? (
-<p class="note grow roomy">{t('This call is in an API that Crew Recorder does not read. It is kept, and shown as it was recorded.', 'Crew Recorder 無法解讀這個呼叫所用的 API，因此照錄製的原樣保留與顯示。')}</p>
-) : (
-<Tabs
-            label={t('Form', '顯示方式')}
-            current={isRaw ? 'raw' : 'read'}
-            tabs={[
-              ['read', t('Readable', '易讀'), address(call.index, false)],
-              ['raw', t('Raw', '原始'), address(call.index, true)],
-            ]}
-          />)}
+          {call.notRead ? (
+            <p class="note grow roomy">
+              {t(
+                'This call is in an API that Crew Recorder does not read. It is kept, and shown as it was recorded.',
+                'Crew Recorder 無法解讀這個呼叫所用的 API，因此照錄製的原樣保留與顯示。',
+              )}
+            </p>
+          ) : (
+            <Tabs
+              label={t('Form', '顯示方式')}
+              current={isRaw ? 'raw' : 'read'}
+              tabs={[
+                ['read', t('Readable', '易讀'), address(call.index, false)],
+                ['raw', t('Raw', '原始'), address(call.index, true)],
+              ]}
+            />
+          )}
           <CopyButton label={t('Copy as curl', '複製為 curl')} text={() => curlCommand(call)} />
         </div>
       </div>

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Role } from '../../src/analysis/run.ts';
 import { excerpt } from '../../src/core/text.ts';
-import { type Call } from '../../src/providers/calls.ts';
+import type { Call } from '../../src/providers/calls.ts';
 import { callCount, duration, joined } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t } from '../shared/language.ts';

@@ -1,10 +1,10 @@
 import { parseJson, unique } from '../../src/core/json.ts';
 import { count, plural } from '../../src/core/text.ts';
 import type { Message, ProviderError, ProviderToolCall, ToolCall } from '../../src/providers/types.ts';
+import { joined } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
 import { Fold, Tag } from '../shared/parts.tsx';
-import { joined } from '../shared/format.ts';
 import { ATTACHMENT_KINDS, Attachments } from './Attachments.tsx';
 
 const MAX_INDENTED = 2_000_000;
@@ -30,9 +30,7 @@ export function ToolArguments({ toolCall }: { toolCall: ToolCall }) {
           <Tag tone="warning">{t('The arguments came as an object, not a string', '參數是物件，不是字串')}</Tag>
         )}
       </p>
-      {!isBlank(toolCall.arguments) && (
-        <LongText text={readableJson(toolCall.arguments)} preview={500} />
-      )}
+      {!isBlank(toolCall.arguments) && <LongText text={readableJson(toolCall.arguments)} preview={500} />}
     </>
   );
 }
@@ -51,7 +49,10 @@ export const ProviderTools = ({ toolCalls = [] }: { toolCalls: ProviderToolCall[
     {toolCalls.map(({ name, arguments: input, result }, position) => (
       <div key={position} class="message stack tight">
         <p>
-          <code><strong>{name}</strong></code> <Tag>{t('Run by the provider', '由供應商執行')}</Tag>
+          <code>
+            <strong>{name}</strong>
+          </code>{' '}
+          <Tag>{t('Run by the provider', '由供應商執行')}</Tag>
         </p>
         {!isBlank(input) && <LongText text={readableJson(input)} preview={500} />}
         {result && (

@@ -18,7 +18,9 @@ function ChoiceView({ choice, showReasoning, children }: RenderableProps<{ choic
     <>
       <Reasoning text={choice.reasoning} open={showReasoning} />
       {choice.reasoningHidden && !choice.reasoning && (
-        <p class="muted">{t('The model reasoned, and the provider withheld the words.', '模型有思考，但供應商沒有提供內容。')}</p>
+        <p class="muted">
+          {t('The model reasoned, and the provider withheld the words.', '模型有思考，但供應商沒有提供內容。')}
+        </p>
       )}
       <ProviderTools toolCalls={choice.providerToolCalls} />
       {choice.refused && <p class="note warning">{t('The model refused.', '模型拒絕回答。')}</p>}
@@ -48,16 +50,22 @@ export function ReplyView({
       {choices.map((choice, position) => (
         <div key={position} class="choice stack tight">
           {choices.length > 1 && (
-            <h3>{t(`Choice ${position + 1} of ${choices.length}`, `第 ${position + 1} 個回答，共 ${choices.length} 個`)}</h3>
+            <h3>
+              {t(`Choice ${position + 1} of ${choices.length}`, `第 ${position + 1} 個回答，共 ${choices.length} 個`)}
+            </h3>
           )}
           <ChoiceView choice={choice} showReasoning={showReasoning}>
             {position === 0 ? children : null}
           </ChoiceView>
         </div>
       ))}
-      {reply.endedEarly && <p class="note warning">{t('The stream ended before its finish.', '串流還沒結束就中斷了。')}</p>}
+      {reply.endedEarly && (
+        <p class="note warning">{t('The stream ended before its finish.', '串流還沒結束就中斷了。')}</p>
+      )}
       {reply.pending && (
-        <p class="note">{t('The provider had not finished this work when it replied.', '供應商回應時還沒完成這項工作。')}</p>
+        <p class="note">
+          {t('The provider had not finished this work when it replied.', '供應商回應時還沒完成這項工作。')}
+        </p>
       )}
     </>
   );

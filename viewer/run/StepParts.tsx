@@ -17,8 +17,14 @@ interface News {
 
 export function NewsCard({ news, isRetry, isOpen }: News) {
   return (
-    <Card title={t('New in this request', '這次請求新增的內容')}>
-      {news.length === 0 && <p class="muted">{isRetry ? t('Nothing: the same request again.', '沒有，同一個請求再送一次。') : t('No message.', '沒有訊息。')}</p>}
+    <Card title={t('New in this request', '這次請求新增的內容')} aside={isRetry && <Tag>{t('Retry', '重試')}</Tag>}>
+      {news.length === 0 && (
+        <p class="muted">
+          {isRetry
+            ? t('Nothing: the same request again.', '沒有，同一個請求再送一次。')
+            : t('No message.', '沒有訊息。')}
+        </p>
+      )}
       {news.map((message, position) => (
         <MessageView key={position} message={message} open={isOpen?.(message) ?? false} />
       ))}

@@ -57,8 +57,7 @@ export function Stepper<Step extends { call: Call }>({ steps, item, addressOf, i
   useLayoutEffect(() => {
     function onKey(event: KeyboardEvent) {
       const by = MOVES.get(event.key);
-      const isElsewhere =
-        event.target instanceof Element && event.target.closest('input, textarea, select, dialog');
+      const isElsewhere = event.target instanceof Element && event.target.closest('input, textarea, select, dialog');
       if (by && !isElsewhere && !hasModifier(event)) move(number + by);
     }
     addEventListener('keydown', onKey);

@@ -1,6 +1,5 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { roleOfCall } from '../../src/analysis/run.ts';
-import type { Thread, Turn } from '../../src/analysis/threads.ts';
+import { roleOfCall, type Thread, type Turn } from '../../src/analysis/run.ts';
 import { count, excerpt, plural } from '../../src/core/text.ts';
 import { joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
@@ -10,7 +9,19 @@ import { RoleName } from './RoleName.tsx';
 import { NewsCard, ReplyCard, ToolWithResult } from './StepParts.tsx';
 import { Stepper } from './Stepper.tsx';
 
-export const threadName = ({ index }: Thread): string => t(`Thread ${index}`, `對話串 ${index}`);
+const threadName = (index: number): string => t(`Thread ${index}`, `對話串 ${index}`);
+
+export function TurnLink({ turn }: { turn: Turn }) {
+  const { id, run } = useRun();
+  const turns = run.threads[turn.thread]?.turns ?? [];
+  const step = turns.indexOf(turn) + 1;
+  return (
+    <a href={threadHref(id, turn.thread, step)}>
+      {threadName(turn.thread)}
+      {t(`, step ${step} of ${turns.length}`, `，第 ${step} 步，共 ${turns.length} 步`)}
+    </a>
+  );
+}
 
 function ThreadLink({ thread, isCurrent }: { thread: Thread; isCurrent: boolean }) {
   const { id, run } = useRun();
@@ -18,10 +29,14 @@ function ThreadLink({ thread, isCurrent }: { thread: Thread; isCurrent: boolean 
   const role = turns[0] && roleOfCall(run, turns[0].call);
   const opening = turns[0]?.news.find((message) => message.role === 'user')?.text ?? '';
   return (
-    <a href={threadHref(id, thread)} aria-current={isCurrent ? 'page' : undefined}>
+    <a href={threadHref(id, thread.index)} aria-current={isCurrent ? 'page' : undefined}>
       <strong>{role && <RoleName role={role} />}</strong>
       <span class="muted">
-        {joined(threadName(thread), t(plural(turns.length, 'step'), `${count(turns.length)} 步`), excerpt(opening, 60))}
+        {joined(
+          threadName(thread.index),
+          t(plural(turns.length, 'step'), `${count(turns.length)} 步`),
+          excerpt(opening, 60),
+        )}
       </span>
     </a>
   );
@@ -42,16 +57,24 @@ function ThreadList({ current }: { current: Thread }) {
   );
 }
 
-function TurnView({ turn: { call, news, isRetry, tools } }: { turn: Turn }) {
+function TurnView({ turn: { call, thread, previous, news, isRetry, tools } }: { turn: Turn }) {
   return (
-    <div class="columns">
-      <NewsCard news={news} isRetry={isRetry} isOpen={(message) => message === news.at(-1)} />
-      <ReplyCard call={call}>
-        {tools.map((tool, position) => (
-          <ToolWithResult key={position} tool={tool} />
-        ))}
-      </ReplyCard>
-    </div>
+    <>
+      {previous && previous.thread !== thread && (
+        <p class="note">
+          {t('It branches from ', '分支自')}
+          <TurnLink turn={previous} />
+        </p>
+      )}
+      <div class="columns">
+        <NewsCard news={news} isRetry={isRetry} isOpen={(message) => message === news.at(-1)} />
+        <ReplyCard call={call}>
+          {tools.map((tool, position) => (
+            <ToolWithResult key={position} tool={tool} />
+          ))}
+        </ReplyCard>
+      </div>
+    </>
   );
 }
 
@@ -67,7 +90,7 @@ export function Threads({ item, part }: ViewProps) {
         key={thread.index}
         steps={thread.turns}
         item={part}
-        addressOf={(number) => threadHref(id, thread, number)}
+        addressOf={(number) => threadHref(id, thread.index, number)}
         isTinted={({ tools }) => tools.length > 0}
         legend={t('A tinted step calls a tool.', '有底色的步驟會呼叫工具。')}
         show={(turn) => <TurnView turn={turn} />}

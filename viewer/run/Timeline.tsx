@@ -7,8 +7,8 @@ import { t } from '../shared/language.ts';
 import { Card, Tag } from '../shared/parts.tsx';
 import { callFacts, callName } from './CallLine.tsx';
 import { roleFacts } from './Calls.tsx';
-import { RoleName, useRoleStyle } from './RoleName.tsx';
 import { callHref, useRun } from './context.ts';
+import { RoleName, useRoleStyle } from './RoleName.tsx';
 
 function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: number }) {
   const { id } = useRun();
@@ -52,11 +52,13 @@ function Shares({ title, share, note }: { title: string; share(role: Role): numb
   return (
     <div class="stack tight">
       <h3>{title}</h3>
-      {roles.length > 0 && <div class="shares" aria-hidden="true">
-        {roles.map((role) => (
-          <span key={role.id} style={{ ...styleOf(role), flexGrow: share(role) }} />
-        ))}
-      </div>}
+      {roles.length > 0 && (
+        <div class="shares" aria-hidden="true">
+          {roles.map((role) => (
+            <span key={role.id} style={{ ...styleOf(role), flexGrow: share(role) }} />
+          ))}
+        </div>
+      )}
       <p class="call-line muted">
         {roles.map((role) => (
           <span key={role.id}>
@@ -64,7 +66,7 @@ function Shares({ title, share, note }: { title: string; share(role: Role): numb
           </span>
         ))}
       </p>
-{note && <p class="muted">{note}</p>}
+      {note && <p class="muted">{note}</p>}
     </div>
   );
 }
@@ -94,7 +96,10 @@ export function Timeline() {
         <Shares
           title={t('Where the tokens went', 'Token 花在哪裡')}
           share={(role) => totalTokens(role.tokens) / tokens}
-note={unknown > 0 && t(`The tokens of ${callCount(unknown)} are unknown.`, `有 ${callCount(unknown)}的 token 數不明。`)}
+          note={
+            unknown > 0 &&
+            t(`The tokens of ${callCount(unknown)} are unknown.`, `有 ${callCount(unknown)}的 token 數不明。`)
+          }
         />
       </div>
     </Card>

@@ -1,7 +1,6 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Run } from '../../src/analysis/run.ts';
-import type { Thread } from '../../src/analysis/threads.ts';
 import type { SafeEmbed } from '../../src/export/embed.ts';
 import type { Call } from '../../src/providers/calls.ts';
 import { href } from '../shared/router.ts';
@@ -26,4 +25,4 @@ export function useRun(): ShownRun {
 
 export const callHref = (id: string, { index }: Pick<Call, 'index'>): string => href('run', id, 'calls', index);
 
-export const threadHref = (id: string, { index }: Thread, step = 1): string => href('run', id, 'threads', index, step);
+export const threadHref = (id: string, thread: number, step = 1): string => href('run', id, 'threads', thread, step);

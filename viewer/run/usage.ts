@@ -1,6 +1,7 @@
 // Token counts in words. A count that no reply stated is unknown, never 0.
-import { count } from '../../src/core/text.ts';
+
 import { lacksUsage } from '../../src/analysis/unknown-usage.ts';
+import { count } from '../../src/core/text.ts';
 import { type Call, tokensOf, totalTokens } from '../../src/providers/calls.ts';
 import type { Tokens } from '../../src/providers/types.ts';
 import { tokenCount } from '../shared/format.ts';

@@ -34,7 +34,7 @@ export function Card({ title, aside, children }: Children & { title: ComponentCh
 
 /** Keeps a part that cannot be drawn from taking the rest with it. */
 export function Guard({ children }: Children) {
-  const [error] = useErrorBoundary();
+  const [error] = useErrorBoundary((cause) => console.error('A view crashed:', cause));
   return error ? (
     <p class="note error">
       {t('This part cannot be shown: ', '這個部分無法顯示：')}
