@@ -81,7 +81,7 @@ test('the executor steps with the keyboard, marking what changed', async () => {
   ]);
   await viewer.keyboard.press('ArrowRight');
   await seeText(viewer, 'The arguments are not JSON{oops', 'main');
-  await viewer.goBack();
+  await viewer.keyboard.press('ArrowLeft');
   await seeText(viewer, 'Step 2 of 4', 'main');
 });
 
