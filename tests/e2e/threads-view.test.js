@@ -110,7 +110,7 @@ test('a call in an unknown API is named as not read, shown raw, and is no failur
   const text = await textOf(viewer, 'main');
   expect(text).toContain('{"output":"Hello"}');
   expect(text).not.toContain('Failed');
-  await show('#/run/odd', 'Findings (0)');
+  await show('#/run/odd', 'Findings (0)Not read: 1 call');
 });
 
 test.each([

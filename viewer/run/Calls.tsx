@@ -45,8 +45,8 @@ function RoleCalls({ role }: { role: Role }) {
         <label>
           {t('Name this role', '為這個角色命名')}
           <input
-            defaultValue={run.recording.roleNames[role.id] ?? ''}
-            onChange={({ currentTarget }) => nameRole(role.id, currentTarget.value.trim())}
+            defaultValue={role.givenName}
+            onChange={({ currentTarget }) => nameRole(role.nameKey, currentTarget.value.trim())}
           />
         </label>
       )}

@@ -2,6 +2,7 @@ import { useMemo } from 'preact/hooks';
 import { type Finding, findingsOf } from '../../src/analysis/findings.ts';
 import { unfinishedOf } from '../../src/analysis/run.ts';
 import { viewsOf } from '../profiles.ts';
+import { callCount } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { Tag } from '../shared/parts.tsx';
 import { href } from '../shared/router.ts';
@@ -47,6 +48,22 @@ function FindingView({ finding }: { finding: Finding }) {
   );
 }
 
+/** A run that was not read whole must not pass for one that was checked whole. */
+function NotReadNote() {
+  const { id, run } = useRun();
+  const calls = run.calls.filter(({ notRead }) => notRead);
+  if (!calls[0]) return null;
+  return (
+    <p class="note">
+      {t(
+        `Not read: ${callCount(calls.length)} in an API that Crew Recorder does not know. No rule saw what was said. `,
+        `未解讀：有 ${callCount(calls.length)}使用 Crew Recorder 不認得的 API，規則沒有檢查其中的內容。`,
+      )}
+      <a href={callHref(id, calls[0])}>{callName(calls[0])}</a>
+    </p>
+  );
+}
+
 export function Findings() {
   const { run } = useRun();
   const findings = useMemo(() => findingsOf(run), [run]);
@@ -57,6 +74,7 @@ export function Findings() {
         {t('Findings', '發現')} ({findings.length})
       </h2>
       <UnfinishedNotes work={unfinished} />
+      <NotReadNote />
       {findings.length + unfinished.length === 0 && (
         <p class="note">{t('No rule found a fault in this run.', '所有規則都沒有在這次跑程找到問題。')}</p>
       )}

@@ -65,8 +65,8 @@ function Shares({ title, share, note }: { title: string; share(role: Role): numb
             <RoleName role={role} /> {percent(share(role))}
           </span>
         ))}
+        {note}
       </p>
-      {note && <p class="muted">{note}</p>}
     </div>
   );
 }

@@ -12,7 +12,7 @@ export interface ShownRun {
   embed(): SafeEmbed | null;
   supplyPicture?(file: File): void;
   addToBench?(draftNumber: number, script: string): void;
-  nameRole?(id: string, name: string): void;
+  nameRole?(nameKey: string, name: string): void;
 }
 
 export const RunContext = createContext<ShownRun | null>(null);
