@@ -65,7 +65,7 @@ export function App() {
           ]}
         />
         <div class="row">
-          <FileButton label={t('Import', '匯入')} accept=".json,.har,.zip" multiple onFiles={importFiles} />
+          <FileButton label={t('Import', '匯入')} accept=".json,.har,.zip,.dat" multiple onFiles={importFiles} />
           <LanguageSwitch />
         </div>
       </header>
