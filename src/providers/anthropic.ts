@@ -9,7 +9,7 @@ import {
   parseJson,
   sum,
 } from '../core/json.ts';
-import { messageOf } from './assistant-message.ts';
+import { assistantMessage } from './assistant-message.ts';
 import { attachmentAt } from './attachments.ts';
 import {
   type Attachment,
@@ -104,7 +104,7 @@ function readOutput(content: unknown): Choice {
 }
 
 function readMessage({ role, content }: JsonObject): Message[] {
-  if (role === 'assistant') return [messageOf(readOutput(content))];
+  if (role === 'assistant') return [assistantMessage(readOutput(content))];
   const blocks = blocksOf(content);
   const results = blocks
     .filter(({ type }) => type === 'tool_result')

@@ -1,7 +1,7 @@
 import { type Choice, type Message, newMessage } from './types.ts';
 
 /** What a model wrote, as a message of the conversation. */
-export const messageOf = ({ text, toolCalls, reasoning, attachments, providerToolCalls }: Choice): Message => ({
+export const assistantMessage = ({ text, toolCalls, reasoning, attachments, providerToolCalls }: Choice): Message => ({
   ...newMessage('assistant', text),
   toolCalls,
   ...(reasoning && { reasoning }),

@@ -1,6 +1,6 @@
 // The items that a Responses request's `input` and a reply's `output` are both made of.
 import { asDisplay, asObject, asObjects, asString, type JsonObject } from '../core/json.ts';
-import { messageOf } from './assistant-message.ts';
+import { assistantMessage } from './assistant-message.ts';
 import { attachmentAt } from './attachments.ts';
 import { type Attachment, type Choice, emptyChoice, type Message, newMessage, type ToolCall } from './types.ts';
 
@@ -132,7 +132,7 @@ function readAppItem(item: JsonObject, hosted: Set<string>): Message | null {
 
 function readTurn(items: JsonObject[]): Message {
   const references = items.filter((item) => typeOf(item) === 'item_reference').map(({ id }) => asString(id));
-  return { ...messageOf(readOutput(items)), ...(references.length > 0 && { references }) };
+  return { ...assistantMessage(readOutput(items)), ...(references.length > 0 && { references }) };
 }
 
 /** The model's items in a row make one message, as they made one reply. */

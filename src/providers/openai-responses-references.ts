@@ -1,4 +1,4 @@
-import { messageOf } from './assistant-message.ts';
+import { assistantMessage } from './assistant-message.ts';
 import type { Call } from './calls.ts';
 import { emptyChoice, type Message } from './types.ts';
 
@@ -6,7 +6,7 @@ function resolved(message: Message, known: Map<string, Message>): Message {
   if (!message.references) return message;
   const parts = [...message.references.flatMap((id) => known.get(id) ?? []), message];
   const references = message.references.filter((id) => !known.has(id));
-  const whole = messageOf({
+  const whole = assistantMessage({
     ...emptyChoice(),
     text: parts.map(({ text }) => text).join(''),
     reasoning: parts.flatMap(({ reasoning }) => reasoning ?? []).join('\n\n'),

@@ -1,5 +1,5 @@
 import { asDisplay, asNumber, asObject, asObjects, asString, isObject, type JsonObject } from '../core/json.ts';
-import { messageOf } from './assistant-message.ts';
+import { assistantMessage } from './assistant-message.ts';
 import { errorIn, plainError } from './errors.ts';
 import { readMessages, readOutput } from './openai-responses-items.ts';
 import { assembleResponse, isLastEvent } from './openai-responses-stream.ts';
@@ -101,7 +101,7 @@ function readReply(chunks: JsonObject[]): ModelReply {
     ...readOutput(items),
     ...(typeof id === 'string' && { id }),
     model: asString(response.model),
-    parts: new Map(items.map((item) => [asString(item.id), messageOf(readOutput([item]))])),
+    parts: new Map(items.map((item) => [asString(item.id), assistantMessage(readOutput([item]))])),
     finishReason: asString(asObject(response.incomplete_details).reason) || asString(status),
     usage: isObject(usage) ? readUsage(usage) : null,
     ...(pending && { pending }),
