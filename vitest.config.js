@@ -1,9 +1,17 @@
+import { readFileSync } from 'node:fs';
+import { globSync } from 'tinyglobby';
 import { defineConfig } from 'vitest/config';
+
+// Unit tests share their workers, which loads the source once. A file that replaces a module or a global gets its own.
+const UNIT = 'tests/unit/**/*.test.js';
+const mocking = globSync(UNIT).filter((file) => /\bvi\.(mock|stubGlobal)\(/.test(readFileSync(file, 'utf8')));
 
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     projects: [
-      { test: { name: 'unit', include: ['tests/unit/**/*.test.js'], testTimeout: 60_000 } },
+      { test: { name: 'unit', include: [UNIT], exclude: mocking, isolate: false, testTimeout: 60_000 } },
+      { test: { name: 'unit-mocking', include: mocking, testTimeout: 60_000 } },
       { test: { name: 'cli', include: ['tests/cli/**/*.test.js'], testTimeout: 60_000 } },
       {
         test: {
