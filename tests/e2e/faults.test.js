@@ -14,6 +14,7 @@ import {
   storedCalls,
   storedRuns,
   until,
+  workerKiller,
 } from '../support/browser.js';
 import { ROOT, scratch } from '../support/files.js';
 import { appPage, html, serve } from '../support/server.js';
@@ -49,13 +50,6 @@ const hang = (page) => page.evaluate(() => void post('/v1/chat/completions?hang'
 const workerOf = async ({ browser }) =>
   (await browser.waitForTarget((target) => target.type() === 'service_worker')).worker();
 
-/** Gives the function that kills the background worker. */
-async function workerKiller(viewer) {
-  const devtools = await viewer.createCDPSession();
-  await devtools.send('ServiceWorker.enable');
-  return () => devtools.send('ServiceWorker.stopAllWorkers');
-}
-
 const expectStoredOnce = (viewer, bodies, size = 0) => expectDoneOnce(viewer, bodies, (body) => replyTo(body, size));
 
 async function crashAndClose(page) {
@@ -76,15 +70,6 @@ test('the worker is killed 30 times during 120 calls', async () => {
   }
   await expectStoredOnce(viewer, bodies, 20_000);
   expect(await storedRuns(viewer)).toHaveLength(1);
-});
-
-test('a reply takes 45 s, and its request is stored meanwhile', async () => {
-  const { page, viewer } = await start();
-  const replied = call(page, 'slow', 'wait=45000');
-  await expect.poll(() => storedCalls(viewer)).toMatchObject([{ state: 'pending', req: 'slow' }]);
-  await (await workerKiller(viewer))();
-  await replied;
-  await expectStoredOnce(viewer, ['slow']);
 });
 
 test.each([

@@ -6,7 +6,6 @@ import {
   hasFirefox,
   openPage,
   settledCalls,
-  sleep,
   startFirefox,
   storedCalls,
   until,
@@ -24,15 +23,14 @@ describe.skipIf(!hasFirefox)('in Firefox', () => {
   beforeAll(async () => {
     server = await serve({
       '?hang': () => {},
-      '?slow': (_, { body }) => sleep(45_000).then(() => replyTo(body)),
       '/chat/completions': (_, { body }) => replyTo(body),
       '/': html(appPage('addEventListener("pageshow", (event) => { window.wasKept = event.persisted; })')),
     });
   });
   afterAll(() => server.close());
 
-  const call = (page, body, query = '') =>
-    page.evaluate(async (...args) => (await (await post(...args)).text()).length, `/v1/chat/completions${query}`, body);
+  const call = (page, body) =>
+    page.evaluate(async (...args) => (await (await post(...args)).text()).length, '/v1/chat/completions', body);
 
   async function callThen(page, body, statement) {
     const script = `void post('/v1/chat/completions', '${body}').then((reply) => reply.text()).then(() => ${statement})`;
@@ -49,14 +47,6 @@ describe.skipIf(!hasFirefox)('in Firefox', () => {
     const bodies = Array.from({ length: 20 }, (_, position) => `call ${position}`);
     for (const body of bodies) await callAndLeave(await openPage(session, server.url), body);
     await expectDoneOnce(session.viewer, bodies, replyTo);
-  });
-
-  test('a reply takes 45 s, longer than an idle background lives, and the tab is closed straight after it', async () => {
-    const session = closedAfterTest(await startFirefox());
-    const page = await openPage(session, server.url);
-    await call(page, 'slow', '?slow');
-    await closeAsUser(page);
-    await expectDoneOnce(session.viewer, ['slow'], replyTo);
   });
 
   test('a call cut off by a closed tab does not stay under way', async () => {

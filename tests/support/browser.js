@@ -89,6 +89,13 @@ export const modeOfTab = (viewer, page) =>
     return (await Promise.all((await chrome.tabs.query({})).map(ask))).find((tab) => tab?.origin === origin)?.mode;
   }, new URL(page.url()).origin);
 
+/** Gives the function that kills Chromium's background worker. */
+export async function workerKiller(viewer) {
+  const devtools = await viewer.createCDPSession();
+  await devtools.send('ServiceWorker.enable');
+  return () => devtools.send('ServiceWorker.stopAllWorkers');
+}
+
 export const noticeOn = (page) =>
   page.evaluate(() => document.querySelector('crew-recorder-notice')?.shadowRoot.textContent ?? '');
 
