@@ -7,15 +7,16 @@ const HOUSEKEEPING =
 
 /** Addresses that nothing but a model has. */
 const MODEL_PATH =
-  /\/chat\/completions$|:(stream)?generateContent$|\/models\/[^/]+:(\w*predict\w*|\w*embed\w+)$|\/model\/.+\/(converse(-stream)?|invoke(-with-response-stream)?)$|\/openai\/deployments\/[^/]+\/(completions|embeddings)$|^https:\/\/api\.(anthropic|openai)\.com\/v1\/(messages|responses)$/i;
+  /\/chat\/completions$|:(stream)?generateContent$|\/models\/[^/]+:(\w*predict\w*|\w*embed\w+)$|\/model\/.+\/(converse(-stream)?|invoke(-with-response-stream)?)$|\/openai\/deployments\/[^/]+\/(completions|embeddings|images\/generations)$|\/ai\/run\/@|^https:\/\/api\.(anthropic|openai)\.com\/v1\/(messages|responses)$/i;
 
 const PROMPT_KEYS = ['messages', 'prompt', 'input', 'inputs', 'contents', 'texts', 'documents', 'previous_response_id'];
 
 function asksModel(path: string, bodyText: string): boolean {
   try {
     const body = JSON.parse(bodyText);
-    // A stored prompt names the model for the request.
-    if (path.endsWith('/responses') && /^pmpt_/.test(body.prompt?.id)) return true;
+    // The provider can hold the model in a stored prompt, and the input in a conversation.
+    if (path.endsWith('/responses') && (/^pmpt_/.test(body.prompt?.id) || (body.model && body.conversation)))
+      return true;
     if (typeof body.model !== 'string' || !body.model) return false;
     // Cohere's first chat API has one `message`, as has many a form.
     return [...PROMPT_KEYS, ...(path.endsWith('/v1/chat') ? ['message'] : [])].some(

@@ -2,7 +2,7 @@
 
 /** Names that leave the choice to the provider, or that stand for something of the user's own. */
 const STANDS_IN =
-  /(^|[/_-])(auto|router|default)($|[/:_-])|^openrouter\/|@preset\/|^arn:|^ep-|^\d+$|^deepseek-(chat|reasoner)$|\/deployments\//;
+  /(^|[/_-])(auto|router|default)($|[/:_-])|^openrouter\/free$|@preset\/|^arn:|^ep-|^\d+$|\/deployments\//;
 
 /** Words that come and go between the names of one model. */
 const FILLER = /^(latest|preview|exp|experimental|beta|chat|instruct|it|turbo|versatile|instant|meta|hf|gguf|maas)$/;
@@ -34,6 +34,8 @@ function partsOf(model: string) {
 /** Whether a reply that names `got` can be from the model that was asked for. */
 export function mayBeSameModel(asked: string, got: string): boolean {
   if (STANDS_IN.test(asked.toLowerCase())) return true;
+  // These two name whichever model DeepSeek serves at the time.
+  if (/(^|\/)deepseek-(chat|reasoner)$/i.test(asked)) return /deepseek/i.test(got);
   const [wanted, given] = [partsOf(asked), partsOf(got)];
   const sized = given.words.some((word) => SIZE.test(word));
   return (

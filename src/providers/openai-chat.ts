@@ -45,6 +45,9 @@ const reasoningIn = (message: JsonObject): string =>
   joined(asObjects(message.reasoning_details), ({ text, summary }) => text ?? summary) ||
   joined(asObjects(message.content ?? message.thinking_blocks), ({ thinking }) => contentText(thinking));
 
+/** Some servers send every optional object, with its fields blank. */
+const isFilled = (value: unknown) => Object.values(asObject(value)).some(Boolean);
+
 const addressIn = (value: unknown) => asString(isObject(value) ? value.url : value);
 
 function attachmentsOfPart(part: JsonObject): Attachment[] {
@@ -66,7 +69,7 @@ function attachmentsOfPart(part: JsonObject): Attachment[] {
 }
 
 function soundIn(messages: JsonObject[]): Attachment[] {
-  const pieces = asObjects(messages.map(({ audio }) => audio));
+  const pieces = asObjects(messages.map(({ audio }) => audio)).filter(isFilled);
   if (pieces.length === 0) return [];
   // Each piece of a stream is padded on its own, so their Base64 cannot be joined.
   const data =
@@ -86,7 +89,7 @@ const attachmentsIn = (messages: JsonObject[]): Attachment[] => [
 /** `function_call` is the API's first form, with one call and no id. */
 const toolCallPieces = (message: JsonObject): JsonObject[] => {
   const calls = asObjects(message.tool_calls);
-  return calls.length === 0 && isObject(message.function_call) ? [{ function: message.function_call }] : calls;
+  return calls.length === 0 && isFilled(message.function_call) ? [{ function: message.function_call }] : calls;
 };
 
 function readToolCall(call: JsonObject): ToolCall {

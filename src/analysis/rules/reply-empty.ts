@@ -1,5 +1,6 @@
 import { say } from '../../core/text.ts';
 import { type Call, readable } from '../../providers/calls.ts';
+import { cutIn } from '../../providers/endings.ts';
 import type { Choice } from '../../providers/types.ts';
 import { type Fault, type Rule, wasted } from './rule.ts';
 
@@ -7,7 +8,10 @@ const saysNothing = ({ text, refused, toolCalls, providerToolCalls, attachments 
   !text.trim() && !refused && toolCalls.length + providerToolCalls.length + attachments.length === 0;
 
 export const isEmpty = ({ api, reply }: Call) =>
-  api !== null && !reply.pending && !reply.endedEarly && [reply, ...reply.otherChoices].every(saysNothing);
+  api !== null && !reply.pending && [reply, ...reply.otherChoices].every(saysNothing);
+
+/** `reply-truncated` says why such a reply is empty. */
+const wasBrokenOff = ({ reply }: Call) => (cutIn(reply)?.cut ?? 'limit') !== 'limit';
 
 const emptyReply = (call: Call): Fault => ({
   what: say('The reply has neither text nor a tool call.', '回覆裡既沒有文字，也沒有工具呼叫。'),
@@ -25,5 +29,5 @@ export const replyEmpty: Rule = {
   id: 'reply-empty',
   severity: 'error',
   title: say('A reply was empty', '回覆是空的'),
-  find: ({ calls }) => calls.filter((call) => readable(call) && isEmpty(call)).map(emptyReply),
+  find: ({ calls }) => calls.filter((call) => readable(call) && isEmpty(call) && !wasBrokenOff(call)).map(emptyReply),
 };

@@ -10,7 +10,12 @@ const runOf = (...parts) => readRun(readRunFile(readFileSync(path.join(SHARED, .
 const rulesOf = (run) => findingsOf(run).map(({ rule }) => rule);
 
 /** Where a provider's documentation overrules truth.json, or a finding is true of a call that answered 200. */
-const EXCEPTIONS = {};
+const EXCEPTIONS = {
+  // An echo server's answer, which is no completion.
+  'openai-chat-096.har': { rules: ['call-failed'] },
+  // A tool that the provider ran failed. The response itself is `completed`.
+  'openai-responses-159.har': { rules: [] },
+};
 
 describe.skipIf(!existsSync(TRUTH))('real traffic', () => {
   test.each(['anthropic', 'gemini', 'mixed', 'ollama', 'openai-chat', 'openai-responses'])(
