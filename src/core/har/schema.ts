@@ -1,33 +1,35 @@
 import * as v from 'valibot';
 
 // Lenient on purpose: the browsers all depart from HAR 1.2, and only these parts are needed.
-const headers = v.nullish(v.array(v.object({ name: v.string(), value: v.nullish(v.string(), '') })), () => []);
+const amount = v.union([v.number(), v.pipe(v.string(), v.decimal(), v.transform(Number))]);
+// Polly writes a header's value as the program gave it.
+const headerValue = v.pipe(v.union([v.string(), v.number(), v.boolean(), v.array(v.string())]), v.transform(String));
+const headers = v.nullish(v.array(v.object({ name: v.string(), value: v.nullish(headerValue, '') })), () => []);
 
 /** An exporter's own key. One of another type than we expect is passed over. */
 const remark = v.fallback(v.nullish(v.string()), null);
 const flag = v.fallback(v.nullish(v.boolean()), null);
-const digits = v.pipe(v.string(), v.digits(), v.transform(Number));
 
 export const harRequestSchema = v.object({
   method: v.pipe(v.string(), v.toUpperCase()),
   url: v.string(),
   headers,
-  bodySize: v.nullish(v.number(), -1),
+  bodySize: v.nullish(amount, -1),
   postData: v.nullish(v.object({ text: v.nullish(v.string()), _encoding: v.optional(v.string()), _file: remark })),
 });
 
 export const harEntrySchema = v.object({
   startedDateTime: v.nullish(v.string(), ''),
-  time: v.nullish(v.number(), 0),
+  time: v.nullish(amount, 0),
   request: harRequestSchema,
   response: v.nullish(
     v.object({
-      status: v.nullish(v.union([v.pipe(v.number(), v.integer()), digits]), 0),
+      status: v.nullish(v.pipe(amount, v.integer()), 0),
       headers,
       redirectURL: v.nullish(v.string(), ''),
       content: v.nullish(
         v.object({
-          size: v.nullish(v.number()),
+          size: v.nullish(amount),
           text: v.nullish(v.string()),
           encoding: v.nullish(v.string()),
           _file: remark,

@@ -211,6 +211,15 @@ test('every model call is kept, in an API that we read or not, and no other traf
   expect(recording.exchanges.map(({ url }) => url)).toEqual(calls.map((route) => HOST + route));
 });
 
+test('numbers written as text, and a header written as a number, lose no call', () => {
+  const request = { bodySize: '-1', headers: [{ name: 'content-length', value: 61 }] };
+  expect(read(har({ ...entry({ text: REPLY, size: '9' }, {}, request), time: '12.6' }))).toMatchObject({
+    res: REPLY,
+    ms: 13,
+    reqHeaders: { 'content-length': '61' },
+  });
+});
+
 test('a call whose request the exporter cut is known by its reply', () => {
   const request = { url: `${HOST}/v1/messages`, postData: { text: REQUEST.slice(0, 20) }, bodySize: 2_000_000 };
   const answered = (text) => entry({ text }, {}, request);
