@@ -7,9 +7,9 @@ import { type Link, overlaps, TurnIndex } from './turn-index.ts';
 
 /** Whether the app had cause to ask again. The same opening after a good reply is another sample, and no retry. */
 function wasUseless(call: Call): boolean {
-  const { text, toolCalls, pictures, finishReason } = call.reply;
+  const { text, toolCalls, pictures, finishReason, refused } = call.reply;
   if (!answered(call) || /^(length|max_\w*tokens)$/i.test(finishReason)) return true;
-  if (toolCalls.length > 0 || pictures.length > 0 || call.exchange.resGap) return false;
+  if (toolCalls.length > 0 || pictures.length > 0 || refused || call.exchange.resGap) return false;
   return !text.trim() || (call.request.wantsJson !== undefined && parseJson(text) === undefined);
 }
 
@@ -62,7 +62,7 @@ export function readThreads(calls: Call[], jobOf: (call: Call) => string): Threa
 
   for (const call of calls) {
     const asking = { call, job: jobOf(call), history: historyOf(call.request.messages, numberOf) };
-    const request = `${asking.job} ${asking.history.at(-1)?.prefix} ${call.request.previousReplyId}`;
+    const request = `${asking.job} ${asking.history.at(-1)?.prefix} ${call.request.previousReplyId} ${call.request.conversationId}`;
     const failed = failedAttempt(call, request);
     const link = failed ? null : index.linkOf(asking);
     const retried = failed ?? (link && stepRetaken(call, request, link.previous));

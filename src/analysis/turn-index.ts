@@ -55,7 +55,7 @@ export class TurnIndex {
     this.#numberOf = numberOf;
   }
 
-  add(turn: Turn, { call: { reply }, job, history }: Asking): void {
+  add(turn: Turn, { call: { request, reply }, job, history }: Asking): void {
     // A request can end with the first words of its reply.
     const begun = history.at(-1)?.isReply ? history.at(-1) : undefined;
     const asked = history.at(begun ? -2 : -1);
@@ -64,6 +64,7 @@ export class TurnIndex {
     const keys = [
       ...Object.values(keysOf(job, asked, content, reply.toolCalls)).flat(),
       requestKey(job, asked),
+      ...(request.conversationId ? [`conversation ${request.conversationId}`] : []),
       ...named.map((detail) => `id ${reply.id} ${detail}`),
     ];
     for (const key of keys) {
@@ -79,7 +80,11 @@ export class TurnIndex {
   }
 
   linkOf(asking: Asking): Link | null {
-    return asking.call.request.previousReplyId ? this.#byReplyId(asking) : this.#byMessages(asking);
+    const { previousReplyId, conversationId } = asking.call.request;
+    if (previousReplyId) return this.#byReplyId(asking);
+    if (!conversationId) return this.#byMessages(asking);
+    const previous = this.#latest([`conversation ${conversationId}`]);
+    return previous ? { previous, echo: null, start: 0 } : null;
   }
 
   /** Of turns that look alike, those that ran side by side go on in order, and otherwise the latest does. */

@@ -1,17 +1,43 @@
 import { type Finding, findingsOf } from '../analysis/findings.ts';
 import type { Role, Run } from '../analysis/run.ts';
 import { type Judgement, judgementsOf, messagesOf, unfinishedOf } from '../analysis/run.ts';
+import { lacksUsage } from '../analysis/unknown-usage.ts';
 import { count, excerpt, plural } from '../core/text.ts';
-import { tokensOf, totalTokens } from '../providers/calls.ts';
+import { pathOf } from '../core/urls.ts';
+import { type Call, tokensOf, totalTokens } from '../providers/calls.ts';
 import { seconds } from './output.ts';
 
-const roleLine = ({ name, calls, ms, tokens, models }: Role) =>
+const NAME_WIDTH = 14;
+
+const isAllUnknown = (calls: Call[]) => calls.some(lacksUsage) && !calls.some(({ reply }) => reply.usage);
+
+function roleTokens({ calls, tokens }: Role): string {
+  if (isAllUnknown(calls)) return 'tokens unknown';
+  return `${calls.some(lacksUsage) ? 'at least ' : ''}${plural(totalTokens(tokens), 'token')}`;
+}
+
+function runTokens({ calls }: Run): string {
+  if (isAllUnknown(calls)) return 'unknown';
+  const [{ input, output }, unknown] = [tokensOf(calls), calls.filter(lacksUsage).length];
+  return `${count(input)} in, ${count(output)} out${unknown > 0 ? `; unknown for ${plural(unknown, 'call')}` : ''}`;
+}
+
+function notReadLines({ calls }: Run): string[] {
+  const byAddress = new Map<string, number[]>();
+  for (const { index, exchange } of calls.filter(({ notRead }) => notRead)) {
+    const address = pathOf(exchange.url);
+    if (!byAddress.get(address)?.push(index)) byAddress.set(address, [index]);
+  }
+  return [...byAddress].map(([address, indexes]) => `Not read, in an unknown API: ${address} (call ${indexes.join(', ')})`);
+}
+
+const roleLine = (role: Role, width: number) =>
   [
-    `  ${name.en.padEnd(14)}`,
-    plural(calls.length, 'call').padStart(9),
-    seconds(ms).padStart(9),
-    plural(totalTokens(tokens), 'token').padStart(16),
-    models.join(', '),
+    `  ${role.name.en.padEnd(width)}`,
+    plural(role.calls.length, 'call').padStart(9),
+    seconds(role.ms).padStart(9),
+    roleTokens(role).padStart(16),
+    role.models.join(', '),
   ]
     .join('  ')
     .trimEnd();
@@ -27,12 +53,13 @@ function findingLines({ severity, rule, what, why, cost, calls }: Finding): stri
 }
 
 export function summaryLines(run: Run): string[] {
-  const { input, output } = tokensOf(run.calls);
+  const width = run.roles.reduce((widest, { name }) => Math.max(widest, name.en.length), NAME_WIDTH);
   const [findings, judgements, messages] = [findingsOf(run), judgementsOf(run), messagesOf(run)];
   return [
     `Topic: ${excerpt(run.recording.topic, 200)}`,
-    ...run.roles.map(roleLine),
-    `Tokens: ${count(input)} in, ${count(output)} out`,
+    ...run.roles.map((role) => roleLine(role, width)),
+    `Tokens: ${runTokens(run)}`,
+    ...notReadLines(run),
     ...(judgements.length > 0 ? [`Verdicts: ${judgements.map(verdictWords).join('; ')}`] : []),
     ...(messages !== null ? [`Messages: ${messages}`] : []),
     ...unfinishedOf(run).map(({ text, call }) => `${text.en} (call ${call.index})`),

@@ -2,6 +2,7 @@
 // run, and two prompts are taken for one only where all the rest of them is equal.
 import {
   DATA_LABEL,
+  EVERYDAY_ORDER,
   isInstructing,
   isOrder,
   isStatement,
@@ -29,7 +30,7 @@ const SLOTS = [
 ];
 /** Capitalised words inside a sentence, but not a title, as in "the Skeptic". */
 const PROPER_NAME =
-  /(?<=[\p{L},] |\p{sc=Han}|\()(?<!\b(?:an?|the|as) (?:\p{Lu}\p{L}{1,20} ){0,3})\p{Lu}\p{Ll}[\p{Ll}\p{Lu}'’-]*/gu;
+  /(?<=[\p{L},] |\p{sc=Han}|\()(?<!\b(?:an?|the|as) (?:\p{Lu}\p{L}{1,20} ){0,3})(?:\p{Lu}['’])?\p{Lu}\p{Ll}[\p{Ll}\p{Lu}'’-]*/gu;
 
 const SHORT_VALUE = /^(?:\S{1,24}(?: \S{1,24}){0,3})?$/;
 
@@ -80,12 +81,13 @@ function opensData(sentence: string): boolean {
   return lastWords.some((word) => DATA_LABEL.test(word));
 }
 
-/** Data can hold orders too, so within a paragraph only a label or a persona ends it. */
-function endsData(sentence: string, opensParagraph: boolean, opensLine: boolean): boolean {
+const ASSIGNMENT = /^(?:your (?:task|job|role|goal)|you (?:must|should|will))\b|^[你您]的(?:任|工作|角色|職|职)|以上|上述/i;
+
+/** Data can hold orders too, so an everyday one ends it only where a new part of the prompt begins. */
+function endsData(sentence: string, opensPart: boolean): boolean {
   const [label = ''] = labelled(sentence) ?? [];
-  if (namesJob(label) || PERSONA.test(sentence) || /^your (?:task|job|role|goal)\b|^[你您]的/i.test(sentence))
-    return true;
-  return (opensParagraph || (opensLine && !/^[-*\d[]/.test(sentence))) && isOrder(sentence);
+  if (namesJob(label) || PERSONA.test(sentence) || ASSIGNMENT.test(sentence)) return true;
+  return isOrder(sentence) && (opensPart || !(EVERYDAY_ORDER.test(sentence) || /^[-*]/.test(sentence)));
 }
 
 /** A sentence that is the app's own: as it was sent, and without its filled-in parts. */
@@ -96,19 +98,20 @@ export interface OwnSentence {
 
 export function ownSentencesOf(prompt: string): OwnSentence[] {
   const own: string[] = [];
-  let [isInData, opensParagraph] = [false, true];
+  let [isInData, opensPart] = [false, true];
   for (const line of withoutEnclosed(prompt).split('\n')) {
     const sentences = sentencesOf(line);
     const isProse = own.length > 0 && sentences.some(isStatement) && !sentences.some(isInstructing);
     for (const [position, sentence] of sentences.entries()) {
-      if (isInData && !endsData(sentence, opensParagraph && position === 0, position === 0)) continue;
+      if (isInData && !endsData(sentence, opensPart && position === 0)) continue;
       isInData = opensData(sentence);
       const [label = ''] = labelled(sentence) ?? [];
-      if (isInData) own.push(DATA_LABEL.test(label) ? `${label}:` : sentence);
+      if (isInData) own.push(label && labelled(sentence)?.[1] ? `${label}:` : sentence);
       else if (own.length === 0 || !(isProse || (isStatement(sentence) && jobWordsIn(sentence).length === 0)))
         own.push(sentence);
     }
-    opensParagraph = sentences.length === 0;
+    // "Topic: cats" is complete in its line.
+    opensPart = sentences.length === 0 || (opensData(sentences[0] ?? '') && Boolean(labelled(line)?.[1]));
   }
   return own.map((sent) => ({ sent, fixed: withoutFills(sent) }));
 }
