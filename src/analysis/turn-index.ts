@@ -42,6 +42,12 @@ function keysOf(job: string, asked: Entry | undefined, content: number, toolCall
   };
 }
 
+/** Some servers give every reply the same id. */
+function idKeys(replyId: string, job: string, toolIds: string[]): string[] {
+  const details = [...toolIds.map((id) => `${job} tool ${id}`), ...toolIds.map((id) => `tool ${id}`), job, ''];
+  return details.map((detail) => `id ${replyId} ${detail}`);
+}
+
 const requestKey = (job: string, last: Entry | undefined) => `request ${last?.prefix} ${job}`;
 
 export class TurnIndex {
@@ -60,12 +66,12 @@ export class TurnIndex {
     const begun = history.at(-1)?.isReply ? history.at(-1) : undefined;
     const asked = history.at(begun ? -2 : -1);
     const content = replyContent((begun?.text ?? '') + reply.text, reply.toolCalls, this.#numberOf);
-    const named = reply.id ? [job, '', ...reply.toolCalls.map(({ id }) => `tool ${id}`)] : [];
+    const named = reply.id ? idKeys(reply.id, job, reply.toolCalls.map(({ id }) => id)) : [];
     const keys = [
       ...Object.values(keysOf(job, asked, content, reply.toolCalls)).flat(),
       requestKey(job, asked),
       ...(request.conversationId ? [`conversation ${request.conversationId}`] : []),
-      ...named.map((detail) => `id ${reply.id} ${detail}`),
+      ...named,
     ];
     for (const key of keys) {
       const shelf = this.#shelves.get(key);
@@ -106,11 +112,10 @@ export class TurnIndex {
     return keys.map((key) => this.#shelves.get(key)?.latest).find(Boolean);
   }
 
-  /** Some servers give every reply the same id. */
   #byReplyId({ call: { request }, job }: Asking): Link | null {
     const result = request.messages.find(({ toolCallId }) => toolCallId);
-    const keys = [`tool ${result?.toolCallId}`, job, ''].map((detail) => `id ${request.previousReplyId} ${detail}`);
-    const previous = keys.map((key) => this.#waiting([key]) ?? this.#latest([key])).find(Boolean);
+    const keys = idKeys(request.previousReplyId ?? '', job, result ? [result.toolCallId] : []);
+    const previous = this.#waiting(keys) ?? this.#latest(keys);
     return previous ? { previous, echo: null, start: 0 } : null;
   }
 
@@ -135,7 +140,7 @@ export class TurnIndex {
   #byEcho(job: string, asked: Entry | undefined, echo: Entry): Turn | undefined {
     const { whole, lastExchange, replyAlone } = keysOf(job, asked, echo.content, echo.toolCalls);
     // A worked example comes again in every request, and is no reply of this run however like one it is.
-    const isTelling = this.#isNew(echo) && (!asked || echo.toolCalls.length > 0 || echo.text.length >= TELLING_LENGTH);
+    const isTelling = echo.toolCalls.length > 0 || (this.#isNew(echo) && (!asked || echo.text.length >= TELLING_LENGTH));
     const trimmed = [...lastExchange, ...(isTelling ? replyAlone : [])];
     return this.#waiting([...whole, ...trimmed]) ?? this.#latest([...whole, ...lastExchange]);
   }
