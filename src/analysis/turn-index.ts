@@ -66,7 +66,13 @@ export class TurnIndex {
     const begun = history.at(-1)?.isReply ? history.at(-1) : undefined;
     const asked = history.at(begun ? -2 : -1);
     const content = replyContent((begun?.text ?? '') + reply.text, reply.toolCalls, this.#numberOf);
-    const named = reply.id ? idKeys(reply.id, job, reply.toolCalls.map(({ id }) => id)) : [];
+    const named = reply.id
+      ? idKeys(
+          reply.id,
+          job,
+          reply.toolCalls.map(({ id }) => id),
+        )
+      : [];
     const keys = [
       ...Object.values(keysOf(job, asked, content, reply.toolCalls)).flat(),
       requestKey(job, asked),
@@ -140,7 +146,8 @@ export class TurnIndex {
   #byEcho(job: string, asked: Entry | undefined, echo: Entry): Turn | undefined {
     const { whole, lastExchange, replyAlone } = keysOf(job, asked, echo.content, echo.toolCalls);
     // A worked example comes again in every request, and is no reply of this run however like one it is.
-    const isTelling = echo.toolCalls.length > 0 || (this.#isNew(echo) && (!asked || echo.text.length >= TELLING_LENGTH));
+    const isTelling =
+      echo.toolCalls.length > 0 || (this.#isNew(echo) && (!asked || echo.text.length >= TELLING_LENGTH));
     const trimmed = [...lastExchange, ...(isTelling ? replyAlone : [])];
     return this.#waiting([...whole, ...trimmed]) ?? this.#latest([...whole, ...lastExchange]);
   }

@@ -28,7 +28,9 @@ function notReadLines({ calls }: Run): string[] {
     const address = pathOf(exchange.url);
     if (!byAddress.get(address)?.push(index)) byAddress.set(address, [index]);
   }
-  return [...byAddress].map(([address, indexes]) => `Not read, in an unknown API: ${address} (call ${indexes.join(', ')})`);
+  return [...byAddress].map(
+    ([address, indexes]) => `Not read, in an unknown API: ${address} (call ${indexes.join(', ')})`,
+  );
 }
 
 const roleLine = (role: Role, width: number) =>

@@ -81,7 +81,8 @@ function opensData(sentence: string): boolean {
   return lastWords.some((word) => DATA_LABEL.test(word));
 }
 
-const ASSIGNMENT = /^(?:your (?:task|job|role|goal)|you (?:must|should|will))\b|^[你您]的(?:任|工作|角色|職|职)|以上|上述/i;
+const ASSIGNMENT =
+  /^(?:your (?:task|job|role|goal)|you (?:must|should|will))\b|^[你您]的(?:任|工作|角色|職|职)|以上|上述/i;
 
 /** Data can hold orders too, so an everyday one ends it only where a new part of the prompt begins. */
 function endsData(sentence: string, opensPart: boolean): boolean {

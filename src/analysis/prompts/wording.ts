@@ -26,7 +26,8 @@ const ORDER = new RegExp(
 export const isOrder = (sentence: string): boolean => ORDER.test(sentence);
 
 /** Verbs that open the steps of any recipe or manual as often as a prompt's. */
-export const EVERYDAY_ORDER = /^\W*(?:please )?(?:add|ask|avoid|be|break|call|carry|check|choose|do|ensure|follow|keep|make|pick|select|take|turn|use)\b|^[請请把將将]/i;
+export const EVERYDAY_ORDER =
+  /^\W*(?:please )?(?:add|ask|avoid|be|break|call|carry|check|choose|do|ensure|follow|keep|make|pick|select|take|turn|use)\b|^[請请把將将]/i;
 
 /** What follows it is the name of a job. */
 export const PERSONA = /^[\s#*>-]*(?:you(?: are|'re|’re)|act as|your role is)\s|^[\s#*>-]*[你您](?:是|扮演|擔任|担任)/i;
@@ -39,7 +40,8 @@ export const JOB_LABEL =
 export const DATA_LABEL =
   /^(?:[\w'’]+[ _-]){0,4}(?:context|documents?|docs?|sources?|passages?|excerpts?|snippets?|chunks?|results?|memory|memories|notes|facts|history|knowledge(?: base)?|information|data|profile|articles?|text|content|transcript|references?|question|query|topic|input|draft|feedback|user|customer|name)(?:[ _]?\d+)?$|^.{0,8}(?:資料|资料|資訊|信息|文件|文檔|文档|內容|内容|上下文|背景|結果|结果|記憶|记忆|紀錄|記錄|记录|知識|知识|主題|主题|問題|问题|草稿|使用者|用戶|用户|姓名)(?:如下)?$/i;
 
-const ADDRESS = /\b(?:you|your|must|should|(?:task|job|goal|role) is|(?:the|this) (?:assistant|agent))\b|任務|任务|職責|职责|[你您請请]|必須|必须|務必|务必|不要|負責|负责/i;
+const ADDRESS =
+  /\b(?:you|your|must|should|(?:task|job|goal|role) is|(?:the|this) (?:assistant|agent))\b|任務|任务|職責|职责|[你您請请]|必須|必须|務必|务必|不要|負責|负责/i;
 const STATEMENT = /\b(?:is|are|was|were|has|have|had)\b|^\W*(?:the|an?|it|its|this|there|in)\s|[是有在於于的了].*。$/i;
 
 /** Whether a sentence says something of the world, as retrieved text does, and asks nothing of the model. */

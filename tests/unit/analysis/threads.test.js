@@ -7,7 +7,8 @@ import { traceOf } from '../../../src/export/trace/spans.ts';
 import { APIS, conversation, dinnerPipeline, interleaved, pipelineRun } from '../../support/pipelines.js';
 
 const threadsOf = (exchanges) => inspect(pipelineRun(exchanges)).calls.map(({ thread }) => thread);
-const resultsOf = (exchanges) => inspect(pipelineRun(exchanges)).calls.flatMap(({ toolCalls }) => toolCalls.map(({ result }) => result));
+const resultsOf = (exchanges) =>
+  inspect(pipelineRun(exchanges)).calls.flatMap(({ toolCalls }) => toolCalls.map(({ result }) => result));
 const look = (item, result = { item }) => ({ tools: [{ name: 'look', args: { item }, result }] });
 const OPENING = { system: 'You cook.', user: 'Make dinner' };
 const DONE = { text: 'Dinner is served.' };
@@ -18,7 +19,11 @@ describe.each(APIS)('%s', (api) => {
   test('a pipeline has a thread for each conversation, though the time in its prompts changes', () => {
     const run = pipelineRun(dinnerPipeline(api, { day: '2025-01-06' }));
     expect(run.threads.map(({ turns }) => turns.length)).toEqual([1, 7, 1, 1, 2, 1]);
-    expect(run.roles.map(({ name, calls }) => [name.en, calls.length])).toEqual([['PLANNER', 2], ['WORKER', 9], ['JUDGE', 2]]);
+    expect(run.roles.map(({ name, calls }) => [name.en, calls.length])).toEqual([
+      ['PLANNER', 2],
+      ['WORKER', 9],
+      ['JUDGE', 2],
+    ]);
     const [first, second] = run.threads[4].turns;
     expect(first.tools).toMatchObject([{ result: expect.stringContaining('Leek soup'), resultCall: { index: 11 } }]);
     expect(second.news.map(({ role }) => role)).toEqual(['tool']);
@@ -34,14 +39,22 @@ describe.each(APIS)('%s', (api) => {
   });
 
   test('identical conversations at the same time stay apart', () => {
-    const [a, b] = [0, 1].map(() => talk([look('rice'), DONE]).map((exchange, at) => ({ ...exchange, at: 1000 * (at + 1) })));
+    const [a, b] = [0, 1].map(() =>
+      talk([look('rice'), DONE]).map((exchange, at) => ({ ...exchange, at: 1000 * (at + 1) })),
+    );
     expect(threadsOf(interleaved(a, b))).toEqual([0, 1, 0, 1]);
   });
 
   test('a retry stays in its thread and adds nothing', () => {
     const { threads } = pipelineRun(talk([{ status: 429 }, look('rice'), { status: 500 }, { status: 500 }, DONE]));
     expect(threads.map(({ turns }) => turns.map(({ isRetry, news }) => [isRetry, news.length]))).toEqual([
-      [[false, 2], [true, 0], [false, 1], [true, 0], [true, 0]],
+      [
+        [false, 2],
+        [true, 0],
+        [false, 1],
+        [true, 0],
+        [true, 0],
+      ],
     ]);
   });
 
@@ -64,9 +77,12 @@ describe.each(APIS)('%s', (api) => {
 });
 
 test('previous_response_id continues a thread, where all replies have one id too', () => {
-  const chained = (system, item) => conversation('openai-responses', { system, user: item, chained: true }, [look(item), look(item), DONE]);
+  const chained = (system, item) =>
+    conversation('openai-responses', { system, user: item, chained: true }, [look(item), look(item), DONE]);
   expect(threadsOf([...chained('You cook.', 'rice'), ...chained('You cook.', 'leek')])).toEqual([0, 0, 0, 1, 1, 1]);
-  expect(threadsOf(interleaved(chained('You cook.', 'rice'), chained('You shop.', 'leek')))).toEqual([0, 1, 0, 1, 0, 1]);
+  expect(threadsOf(interleaved(chained('You cook.', 'rice'), chained('You shop.', 'leek')))).toEqual([
+    0, 1, 0, 1, 0, 1,
+  ]);
 });
 
 test('a conversation that the provider keeps is one thread, and needs no prompt again', () => {
@@ -81,17 +97,74 @@ test('a conversation that the provider keeps is one thread, and needs no prompt 
 });
 
 test('worked examples that requests share join none of them', () => {
-  const examples = [{ role: 'user', content: 'Lovely' }, { role: 'assistant', content: '{"mood":"positive"}' }];
-  const ask = (user) => conversation('openai-chat', { system: 'Classify.', user }, [{ text: examples[1].content, sent: (all) => [...examples, ...all] }]);
+  const examples = [
+    { role: 'user', content: 'Lovely' },
+    { role: 'assistant', content: '{"mood":"positive"}' },
+  ];
+  const ask = (user) =>
+    conversation('openai-chat', { system: 'Classify.', user }, [
+      { text: examples[1].content, sent: (all) => [...examples, ...all] },
+    ]);
   expect(threadsOf(['Great', 'Superb', 'Fine'].flatMap(ask))).toEqual([0, 1, 2]);
 });
 
 test.each([
-  ['id', [['a', 'x'], ['b', 'x']], [['b', ''], ['a', '']], [1, 0]],
-  ['id, with one missing', [['a', 'x'], ['b', 'x']], [['b', '']], [null, 0]],
-  ['name', [['', 'x'], ['', 'y'], ['', 'x']], [['', 'y'], ['', 'x'], ['', 'x']], [1, 0, 2]],
-  ['name, with one missing', [['', 'x'], ['', 'y']], [['', 'y']], [null, 0]],
-  ['order', [['', 'x'], ['', 'y']], [['', ''], ['', '']], [0, 1]],
+  [
+    'id',
+    [
+      ['a', 'x'],
+      ['b', 'x'],
+    ],
+    [
+      ['b', ''],
+      ['a', ''],
+    ],
+    [1, 0],
+  ],
+  [
+    'id, with one missing',
+    [
+      ['a', 'x'],
+      ['b', 'x'],
+    ],
+    [['b', '']],
+    [null, 0],
+  ],
+  [
+    'name',
+    [
+      ['', 'x'],
+      ['', 'y'],
+      ['', 'x'],
+    ],
+    [
+      ['', 'y'],
+      ['', 'x'],
+      ['', 'x'],
+    ],
+    [1, 0, 2],
+  ],
+  [
+    'name, with one missing',
+    [
+      ['', 'x'],
+      ['', 'y'],
+    ],
+    [['', 'y']],
+    [null, 0],
+  ],
+  [
+    'order',
+    [
+      ['', 'x'],
+      ['', 'y'],
+    ],
+    [
+      ['', ''],
+      ['', ''],
+    ],
+    [0, 1],
+  ],
   ['nothing where the ids differ', [['a', 'x']], [['z', '']], [null]],
 ])('results pair by %s', (_, calls, results, expected) => {
   const paired = pairResults(
@@ -102,13 +175,19 @@ test.each([
 });
 
 test('unknown usage and calls that are not read are said to be so', () => {
-  const [known, unknown] = conversation('anthropic', OPENING, [{ ...DONE, user: 'More' }, { ...DONE, usage: null }]);
+  const [known, unknown] = conversation('anthropic', OPENING, [
+    { ...DONE, user: 'More' },
+    { ...DONE, usage: null },
+  ]);
   const unread = newExchange({ url: 'https://models.example/v9/ponder', status: 200, req: '{"model":"m"}', res: '{}' });
   const run = pipelineRun([known, unread, unknown]);
   expect(inspect(run)).toMatchObject({
     profile: 'general',
     notRead: [1],
-    calls: [{ index: 0, api: 'anthropic', tokens: { input: 100, output: 20 } }, { index: 2, thread: 0, tokens: null }],
+    calls: [
+      { index: 0, api: 'anthropic', tokens: { input: 100, output: 20 } },
+      { index: 2, thread: 0, tokens: null },
+    ],
   });
   const summary = summaryLines(run).join('\n');
   expect(summary).toContain('at least 120 tokens');
