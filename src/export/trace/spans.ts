@@ -93,7 +93,7 @@ function callSpans(run: Run, role: Role, { call, start: offset, ms }: Span, base
 function roleSpans(run: Run, role: Role, timeline: Span[], base: number): TraceSpan[] {
   const [first] = role.calls;
   if (!first) return [];
-  const children = timeline.filter((span) => span.role === role.id).flatMap((span) => callSpans(run, role, span, base));
+  const children = timeline.flatMap((span) => callSpans(run, role, span, base));
   const name = run.profile.roles.some(({ id }) => id === role.id) ? role.id : role.name.en;
   // No token counts here: a backend that adds up its spans would count them twice.
   const attributes = {
@@ -121,7 +121,9 @@ export function traceOf(run: Run, undatedAt: number): Trace {
   const base = startedAt(run.recording) ?? undatedAt;
   const [timeline, findings] = [timelineOf(run), findingsOf(run)];
   const service = run.profile !== GENERAL ? run.profile.id : hostOf(page ?? '') || 'pipeline';
-  const spans = run.roles.flatMap((role) => roleSpans(run, role, timeline, base));
+  const byRole = new Map(run.roles.map(({ id }): [string, Span[]] => [id, []]));
+  for (const span of timeline) byRole.get(span.role)?.push(span);
+  const spans = run.roles.flatMap((role) => roleSpans(run, role, byRole.get(role.id) ?? [], base));
   const attributes = {
     'gen_ai.operation.name': 'invoke_workflow',
     'gen_ai.workflow.name': service,
