@@ -12,7 +12,14 @@ const USAGE = { prompt_tokens: 100, completion_tokens: 20 };
 const PICTURE = `data:image/png;base64,${Buffer.from(GRID).toString('base64')}`;
 const system = (content) => ({ role: 'system', content });
 const user = (content) => ({ role: 'user', content });
-const exchange = (url, req, res) => ({ url, status: 200, ms: 10, req: JSON.stringify(req), res: JSON.stringify(res) });
+const exchange = (url, req, res) => ({
+  method: 'POST',
+  url,
+  status: 200,
+  ms: 10,
+  req: JSON.stringify(req),
+  res: JSON.stringify(res),
+});
 const chat = (messages, replies, usage) =>
   exchange(
     'https://models.test/v1/chat/completions',
