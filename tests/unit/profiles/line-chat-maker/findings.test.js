@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
-import { findingsOf } from '../../../src/analysis/findings.ts';
-import { inspect } from '../../../src/analysis/inspect.ts';
-import { recordingFromJson } from '../../../src/core/recording/read.ts';
-import { readRun } from '../../../src/index.ts';
-import { RULES } from '../../../src/profiles/index.ts';
-import { siteEntry } from '../../../src/profiles/line-chat-maker/publishing/entry.ts';
-import { cli, hasReal, REAL_RUNS, ROOT, readJson, real, scratch } from '../../support/files.js';
+import { expect, test } from 'vitest';
+import { findingsOf } from '../../../../src/analysis/findings.ts';
+import { inspect } from '../../../../src/analysis/inspect.ts';
+import { recordingFromJson } from '../../../../src/core/recording/read.ts';
+import { readRun } from '../../../../src/index.ts';
+import { RULES } from '../../../../src/profiles/index.ts';
+import { siteEntry } from '../../../../src/profiles/line-chat-maker/publishing/entry.ts';
+import { ROOT } from '../../../support/files.js';
 import {
   art,
   CHAT_URL,
@@ -16,7 +16,6 @@ import {
   completion,
   critic,
   executor,
-  fileOf,
   fullRun,
   job,
   rewrite,
@@ -24,7 +23,7 @@ import {
   texts,
   verdict,
   writer,
-} from '../../support/runs.js';
+} from '../../../support/runs.js';
 
 const sticker = { type: 'msg', kind: 'sticker', side: 'right' };
 const reads = (length) => Array(length).fill(['get_script', {}]);
@@ -246,33 +245,4 @@ test('any value in any place of a call breaks neither the reader, a rule nor the
     }),
     { seed: 4, numRuns: 400 },
   );
-});
-
-test.each([
-  [[], 0],
-  [['--fail-on', 'error'], 0],
-  [['--fail-on', 'warning'], 1],
-  [['--fail-on', 'loud'], 2],
-])('inspect %j on a run with a warning exits %i', async (flags, code) => {
-  const cwd = scratch({
-    'run.json': JSON.stringify(fileOf([critic(verdict(9, 9, { total: 19 }))], { topic: 'a\u001b[2Jb' })),
-  });
-  const result = await cli(['inspect', 'run.json', ...flags], { cwd });
-  expect(result.code).toBe(code);
-  if (code < 2) expect(result.out).toMatch(/^Topic: a\uFFFD\[2Jb.*warning: critic-sum-wrong \(call 0\)/s);
-});
-
-/** The right answers list only the first sixteen rules. The later ones have tests of their own. */
-const RULES_NOT_IN_TRUTH = ['picture-reused', 'picture-missing'];
-
-describe.skipIf(!hasReal)('real recordings', () => {
-  test.each(REAL_RUNS)('inspect --json on %s agrees with the right answers', async (name) => {
-    const {
-      topic: _topic,
-      findings,
-      ...facts
-    } = JSON.parse((await cli(['inspect', real('recordings', name), '--json'])).out);
-    const rules = findings.map(({ rule }) => rule).filter((rule) => !RULES_NOT_IN_TRUTH.includes(rule));
-    expect({ ...facts, findings: [...new Set(rules)].sort() }).toEqual(readJson(real('truth.json'))[name]);
-  });
 });
