@@ -1,5 +1,5 @@
 // These only wait, for longer than an idle background lives, so they do it side by side.
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import {
   hasFirefox,
   openPage,
@@ -7,7 +7,6 @@ import {
   startChromium,
   startFirefox,
   storedCalls,
-  until,
   workerKiller,
 } from '../support/browser.js';
 import { appPage, html, serve } from '../support/server.js';
@@ -31,8 +30,7 @@ const replyIsStored = (viewer, context) =>
 
 test.concurrent('a reply takes 45 s, and its request is stored meanwhile', async (context) => {
   const { viewer, replied } = await startSlowCall(startChromium, context);
-  await until(async () => (await storedCalls(viewer)).length);
-  expect(await storedCalls(viewer)).toMatchObject([{ state: 'pending', req: 'slow' }]);
+  await context.expect.poll(() => storedCalls(viewer)).toMatchObject([{ state: 'pending', req: 'slow' }]);
   await (await workerKiller(viewer))();
   await replied;
   await replyIsStored(viewer, context);
