@@ -131,9 +131,7 @@ test.skipIf(!hasCheckouts)(
     for (const button of ['#ai-enhance', '#ai-run', '#ai-images']) await act(app, button);
     const script = await scriptOf(app);
     expect([script.messages.length, picturesIn(script), world.served]).toEqual([40, 6, []]);
-    await until(async () =>
-      (await rowsOf(viewer, 'snapshots')).some(({ embed }) => embed?.includes(script.people[0].avatar)),
-    );
+    await tabsAreStored(viewer);
     expect((await downloadRun(viewer, id)).crewRecorder.embed).toContain(script.people[0].avatar);
     expect(await storedRuns(viewer)).toHaveLength(1);
 
