@@ -7,7 +7,18 @@ import { art, critic, executor, fileOf, fullRun, GRID, job, texts, writer } from
 import { serve } from '../support/server.js';
 import { fill, giveFiles, importFiles, press, seeText, textOf, visit } from '../support/viewer.js';
 
-const VIEWS = ['overview', 'writer', 'critic', 'executor', 'pictures', 'phone', 'calls', 'calls/2', 'calls/2?raw'];
+const VIEWS = [
+  'overview',
+  'writer',
+  'critic',
+  'executor',
+  'pictures',
+  'phone',
+  'threads',
+  'calls',
+  'calls/2',
+  'calls/2?raw',
+];
 const MARKUP = '<img src=x onerror="document.title=1">';
 const ours = (id, rec, added) =>
   JSON.stringify(fileOf(rec, { topic: MARKUP, crewRecorder: { version: 1, id, name: id, ...added } }));
