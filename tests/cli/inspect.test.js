@@ -24,9 +24,15 @@ describe.skipIf(!hasReal)('real recordings', () => {
     const {
       topic: _topic,
       findings,
+      profile,
+      calls,
+      notRead,
       ...facts
     } = JSON.parse((await cli(['inspect', real('recordings', name), '--json'])).out);
     const rules = findings.map(({ rule }) => rule).filter((rule) => !RULES_NOT_IN_TRUTH.includes(rule));
     expect({ ...facts, findings: [...new Set(rules)].sort() }).toEqual(readJson(real('truth.json'))[name]);
+    expect([profile, notRead]).toEqual(['line-chat-maker', []]);
+    const executorCalls = calls.filter(({ role }) => role === 'executor');
+    expect(executorCalls).toHaveLength(facts.roles.executor);
   });
 });
