@@ -5,8 +5,10 @@ import { readCalls, readRunAs } from '../analysis/read-run.ts';
 import { GENERAL_RULES } from '../analysis/rules/index.ts';
 import type { Rule } from '../analysis/rules/rule.ts';
 import type { Run } from '../analysis/run.ts';
-import type { Recording } from '../core/recording/types.ts';
+import { PLAIN_CALLS, type Recording } from '../core/recording/types.ts';
+import { say, type Text } from '../core/text.ts';
 import type { Call } from '../providers/calls.ts';
+import { ACTION_NAMES } from './line-chat-maker/action-names.ts';
 import { APP_URL } from './line-chat-maker/app.ts';
 import { lineChatMaker } from './line-chat-maker/profile.ts';
 
@@ -28,6 +30,11 @@ export function readRun(recording: Recording): Run {
   const calls = readCalls(recording);
   return readRunAs(profileOf(recording, calls), recording, calls);
 }
+
+const NAMES_OF_ACTIONS = new Map([[PLAIN_CALLS, say('Calls', '呼叫')], ...Object.entries(ACTION_NAMES)]);
+
+/** A kind that no profile knows goes by its own name. */
+export const actionName = (kind: string): Text => NAMES_OF_ACTIONS.get(kind) ?? say(kind, kind);
 
 /** The app that a newcomer is sent to. */
 export const FIRST_APP = { id: lineChatMaker.id, url: APP_URL };

@@ -17,6 +17,7 @@ import {
   type RunRow,
   type TabLink,
 } from './rows.ts';
+import { breaksOfTab } from './run-breaks.ts';
 import { addRun, changeDetails, reviseRow } from './runs.ts';
 
 export type LinkedAction = ActionRow & { link: TabLink; run: RunRow };
@@ -34,12 +35,14 @@ export async function actionsOfDraft(store: Store, origin: string, draftId: stri
     .sort((a, b) => a.order[0] - b.order[0] || a.order[1] - b.order[1]);
 }
 
-/** The run that a tab last added to, unless it is in the bin. */
+/** The run that a tab last added to, unless it is in the bin or a new one was asked for since. */
 export async function runOfTab(store: Store, tabId: number, origin: string | null): Promise<RunRow | undefined> {
+  const brokenAt = (await breaksOfTab(store, tabId, origin)).at(-1) ?? 0;
   const transaction = await reading(store);
   const ofTab = IDBKeyRange.bound([tabId], [tabId, []]);
   let cursor = await transaction.objectStore('actions').index('tab').openCursor(ofTab, 'prev');
   while (cursor && cursor.value.link?.origin !== origin) cursor = await cursor.continue();
+  if (brokenAt > (cursor?.value.link?.lastAt ?? 0)) return undefined;
   const run = cursor ? await transaction.objectStore('runs').get(cursor.value.runId) : undefined;
   return run?.deletedAt === undefined ? run : undefined;
 }

@@ -13,6 +13,8 @@ export interface RunSummary {
   findings: { rule: string; severity: string }[];
   messages: number | null;
   tokens: number;
+  /** Set where some call stated no usage, so that `tokens` is a floor. */
+  tokensUnknown?: true;
   firstWords?: string;
   unfinished?: true;
   unreadable?: true;

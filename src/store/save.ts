@@ -31,6 +31,8 @@ interface Union {
   start: number;
   /** The run that holds each of the file's actions. */
   homes: string[];
+  /** The keys of the file's actions that the store lacked. */
+  newActions: Set<string | null>;
   changed: Set<string>;
 }
 
@@ -82,6 +84,7 @@ async function addActions(union: Union): Promise<void> {
           .getKey(firstCall ?? '');
     const runId = stored?.runId ?? callAt?.[0] ?? file.id;
     homes.push(runId);
+    if (!stored) union.newActions.add(key);
     if (callAt) adopting.add(runId);
     if (stored && (stored.screenplay || !screenplay) && (stored.upload || !upload)) continue;
     const action = stored ?? {
@@ -113,10 +116,16 @@ async function addCalls(union: Union): Promise<void> {
   await Promise.all(
     file.exchanges.map(async ({ req, res, action, ...call }, position) => {
       const key = ledger.calls[position] ?? '';
+      const place = placeOf(union, action);
       const stored = await calls.index('key').get(key);
+      // A split has cut its action in two since the call was stored.
+      if (stored?.runId === place.runId && union.newActions.has(place.actionKey)) {
+        stored.actionKey = place.actionKey;
+        await calls.put(stored);
+      }
       const hasEnded = (state: string) => state !== 'pending' && state !== 'interrupted';
       if (stored && (hasEnded(stored.state) || !hasEnded(call.state))) return;
-      const { runId, actionKey, order } = stored ?? { ...placeOf(union, action), order: orders[position] ?? [0, 0] };
+      const { runId, actionKey, order } = stored ?? { ...place, order: orders[position] ?? [0, 0] };
       // Nothing will end a call that was under way when its file was saved.
       const state = call.state === 'pending' ? 'interrupted' : call.state;
       changed.add(runId);
@@ -240,7 +249,10 @@ export async function importRecording(store: Store, file: Recording, options: Im
       file.ledger && ledgerFits(file.ledger, file)
         ? file.ledger
         : await alignedLedger(transaction, file, { ...plainLedger(file, start), changedAt: options.savedAt ?? 0 });
-    return ledger && unite({ transaction, file, ledger, start, homes: [], changed }, options.deletedAt);
+    return (
+      ledger &&
+      unite({ transaction, file, ledger, start, homes: [], newActions: new Set(), changed }, options.deletedAt)
+    );
   });
   // Other calls under the same id: both are kept, since neither holds all of the other.
   if (!imported)

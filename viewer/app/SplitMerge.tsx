@@ -3,12 +3,12 @@ import { GENERAL } from '../../src/analysis/profile.ts';
 import type { Run } from '../../src/analysis/run.ts';
 import { withActions } from '../../src/analysis/run.ts';
 import { excerpt } from '../../src/core/text.ts';
+import { actionName } from '../../src/profiles/index.ts';
 import { userText } from '../../src/providers/calls.ts';
 import { countsAsCall } from '../../src/providers/endpoints.ts';
 import { ensureActions, mergeRuns, type Regrouping, splitRun, splitRunAtCall } from '../../src/store/regroup.ts';
 import { store } from '../../src/store/shared.ts';
 import { callName } from '../run/CallLine.tsx';
-import { ACTION_NAMES } from '../shared/action-names.ts';
 import { callCount, joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href, route } from '../shared/router.ts';
@@ -37,10 +37,7 @@ function actionOptions(run: Run): Option[] {
   const { actions, exchanges } = withActions(run);
   return actions.map(({ kind, topic }, position) => {
     const calls = exchanges.filter(countsAsCall).filter(({ action }) => action === position).length;
-    return [
-      String(position),
-      joined(`${position + 1}. ${tr(ACTION_NAMES[kind])}`, callCount(calls), excerpt(topic, 20)),
-    ];
+    return [String(position), joined(`${position + 1}. ${tr(actionName(kind))}`, callCount(calls), excerpt(topic, 20))];
   });
 }
 

@@ -1,8 +1,8 @@
 import { useMemo } from 'preact/hooks';
 import { chatResultsOf } from '../../src/core/recording/ledger.ts';
 import type { Recording } from '../../src/core/recording/types.ts';
+import { actionName } from '../../src/profiles/index.ts';
 import { readScript } from '../../src/profiles/line-chat-maker/script.ts';
-import { ACTION_NAMES } from '../shared/action-names.ts';
 import { dateTime, joined, messageCount } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
@@ -28,7 +28,7 @@ type Version = ReturnType<typeof versionsOf>[number];
 
 const describe = ({ script, kind, byHand, at }: Version): string =>
   joined(
-    byHand ? t('Edited by hand', '手動修改') : kind && tr(ACTION_NAMES[kind]),
+    byHand ? t('Edited by hand', '手動修改') : kind && tr(actionName(kind)),
     messageCount(script.messages.length),
     at && dateTime(at),
   );

@@ -1,6 +1,6 @@
 import { PictureTable } from './picture-table.ts';
 import type { FileLedger } from './schema.ts';
-import { type Action, type ChatResult, changesChat, type Ledger, type Recording, type Snapshot } from './types.ts';
+import { type Action, type ChatResult, type Ledger, PLAIN_CALLS, type Recording, type Snapshot } from './types.ts';
 
 export function ledgerToFile(ledger: Ledger): FileLedger {
   const table = new PictureTable();
@@ -22,9 +22,12 @@ export function chatResultsOf(recording: Recording): (ChatResult & Snapshot)[] {
   });
 }
 
+/** Fixed by format 1, whose files may not say whose the result is. */
+const KINDS_WITHOUT_RESULT = [PLAIN_CALLS, 'write'];
+
 /** Where nothing says which action made a run's final chat, it is the last one that could have. */
 export function ownerOfFinalResult(actions: Pick<Action, 'kind'>[]): number | null {
-  const position = actions.findLastIndex(({ kind }) => changesChat(kind));
+  const position = actions.findLastIndex(({ kind }) => !KINDS_WITHOUT_RESULT.includes(kind));
   return position < 0 ? null : position;
 }
 

@@ -3,13 +3,15 @@ import { fromBase64 } from '../bytes.ts';
 import { asObject, isObject, type JsonObject } from '../json.ts';
 import { MAX_CALLS } from '../limits.ts';
 import { fileFormat } from '../upgrade.ts';
-import { ACTION_KINDS, CALL_STATES, GAPS } from './types.ts';
+import { CALL_STATES, GAPS } from './types.ts';
 
 export const RECORDING_FORMAT = fileFormat((file) => asObject(file.crewRecorder).version, []);
 export const FORMAT_VERSION = RECORDING_FORMAT.version;
 
 const LAST_DATE = 8.64e15;
 export const timeSchema = v.pipe(v.number(), v.minValue(0), v.maxValue(LAST_DATE));
+
+export const actionKindSchema = v.pipe(v.string(), v.regex(/^[\w-]{1,40}$/));
 
 const orNull = <Schema extends v.GenericSchema>(schema: Schema) => v.nullish(schema, null);
 const text = v.nullish(v.string(), '');
@@ -45,7 +47,7 @@ const call = v.object({
 export type FileCall = v.InferOutput<typeof call>;
 
 const action = v.object({
-  kind: v.picklist(ACTION_KINDS),
+  kind: actionKindSchema,
   at: orNull(timeSchema),
   topic: text,
   screenplay: text,

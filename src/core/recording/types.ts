@@ -9,20 +9,11 @@ export const GAPS = ['limit', 'stream', 'opaque', 'exporter', 'undecodable', 'de
 /** Why a body is not whole. */
 export type Gap = (typeof GAPS)[number];
 
-export const ACTION_KINDS = [
-  'write',
-  'build',
-  'fine-tune',
-  'pictures',
-  'regenerate',
-  'recover',
-  'upload',
-  'calls',
-] as const;
-export type ActionKind = (typeof ACTION_KINDS)[number];
+/** An open name: each profile has kinds of its own. */
+export type ActionKind = string;
 
-/** Whether an action of this kind can change the chat. */
-export const changesChat = (kind: ActionKind): boolean => kind !== 'write' && kind !== 'calls';
+/** The one kind that needs no profile: calls that no action of an app accounts for. */
+export const PLAIN_CALLS = 'calls';
 
 export type HeaderMap = Record<string, string>;
 

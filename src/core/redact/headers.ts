@@ -2,10 +2,17 @@ import type { HeaderMap } from '../recording/types.ts';
 
 export type HeaderList = [name: string, value: string][];
 
-const SAFE_HEADER =
-  /^(accept|content-(type|length)|date|retry-after(-ms)?|x-lcm-upstream|x-request-id|openai-(model|processing-ms|version)|x-ratelimit-(limit|remaining|reset)(-requests|-tokens)?)$/;
+const SAFE_HEADERS = [
+  /^(accept|content-(type|length)|date|retry-after(-ms)?|x-should-retry|x-lcm-upstream|(x-)?request-id)$/,
+  /^openai-(beta|model|processing-ms|version)$/,
+  /^x-ratelimit-(limit|remaining|reset)(-requests|-tokens)?$/,
+  /^anthropic-(beta|version)$/,
+  /^anthropic-(ratelimit|priority)-(requests|(input-|output-)?tokens)-(limit|remaining|reset)$/,
+];
 
 export const safeHeaders = (headers: HeaderList): HeaderMap =>
   Object.fromEntries(
-    headers.map(([name, value]) => [name.toLowerCase(), value] as const).filter(([name]) => SAFE_HEADER.test(name)),
+    headers
+      .map(([name, value]) => [name.toLowerCase(), value] as const)
+      .filter(([name]) => SAFE_HEADERS.some((safe) => safe.test(name))),
   );

@@ -1,9 +1,14 @@
+import { GENERAL_PROFILE } from '../../core/recording/profile-id.ts';
+import { PLAIN_CALLS } from '../../core/recording/types.ts';
 import { keyMask } from '../../core/redact/keys.ts';
-import { actionContinuedBy, continuesRun, editedAction } from '../../profiles/line-chat-maker/run-choice.ts';
 import { actionsOfDraft, addAction, type LinkedAction, runOfAction } from '../../store/live.ts';
+import { breaksOfTab } from '../../store/run-breaks.ts';
 import { readSetting } from '../../store/settings.ts';
 import type { EventOf, PageAction } from '../protocol/events.ts';
-import { keyOf, originOf, type Recorder, type SendingPage } from './source.ts';
+import { appOf, keyOf, originOf, type Recorder, type SendingPage } from './source.ts';
+
+/** Plain calls stay in one run until this much silence. */
+const QUIET_MS = 10 * 60_000;
 
 /** A tab goes on with its own work in a draft, or takes over that of a tab which has gone. */
 async function openTabId({ statusOfTab }: Recorder, source: SendingPage, actions: LinkedAction[]): Promise<number> {
@@ -15,19 +20,52 @@ async function openTabId({ statusOfTab }: Recorder, source: SendingPage, actions
   return isGone ? last.tabId : source.tabId;
 }
 
+/** Of each run of this tab that is not in the bin, its actions. The run that was used last comes first. */
+function runsOfTab(actions: LinkedAction[], tabId: number): LinkedAction[][] {
+  const runs = new Map<string, LinkedAction[]>();
+  for (const action of actions.filter(({ run }) => run.deletedAt === undefined))
+    if (!runs.get(action.run.id)?.push(action)) runs.set(action.run.id, [action]);
+  const usedAt = (run: LinkedAction[]) => run.reduce((last, { link }) => Math.max(last, link.lastAt), 0);
+  return [...runs.values()]
+    .filter((run) => run.some(({ link }) => link.tabId === tabId))
+    .reverse()
+    .sort((a, b) => usedAt(b) - usedAt(a));
+}
+
+/** Gives the function that tells when "New run" was last pressed before a time. An app tells its runs apart itself. */
+async function lastBreaks({ store }: Recorder, source: SendingPage): Promise<(at: number) => number> {
+  const breaks = appOf(source) ? [] : await breaksOfTab(store, source.tabId, originOf(source));
+  return (at) => breaks.findLast((pressedAt) => pressedAt <= at) ?? 0;
+}
+
+async function actionContinuedBy(recorder: Recorder, source: SendingPage, action: PageAction) {
+  const actions = await actionsOfDraft(recorder.store, originOf(source), action.draftId);
+  const tabId = await openTabId(recorder, source, actions);
+  if (action.kind !== PLAIN_CALLS)
+    return appOf(source)?.actionContinuedBy(action, { actions, tabId }, runsOfTab(actions, tabId));
+  const breakBefore = await lastBreaks(recorder, source);
+  const unbroken = actions.filter(({ link }) => breakBefore(link.lastAt) === breakBefore(action.at));
+  const last = runsOfTab(unbroken, tabId)[0]?.at(-1);
+  return last && action.at - last.link.lastAt < QUIET_MS ? last : undefined;
+}
+
 /**
- * The key under which an action is stored, or is to be. Plain calls have no end, so where their run is in the bin
- * they go on under a new key rather than follow it there.
+ * The action of an event made at `at`, and the key under which it is stored, or is to be. Plain calls have no end,
+ * so they go on under a new key after "New run", and where their run is in the bin.
  */
-export async function placeOfAction({ store }: Recorder, source: SendingPage, action: PageAction) {
-  let key = keyOf(source, action.id);
+export async function placeOfAction(recorder: Recorder, source: SendingPage, seen: PageAction, at = seen.at) {
+  const { store } = recorder;
+  const brokenAt = (await lastBreaks(recorder, source))(at);
+  const isCut = brokenAt > seen.at;
+  const action = isCut ? { ...seen, at } : seen;
+  let key = keyOf(source, isCut ? `${action.id}@${brokenAt}` : action.id);
   let run = await runOfAction(store, key);
-  while (run && action.kind === 'calls') {
+  while (run && action.kind === PLAIN_CALLS) {
     const next = await runOfAction(store, `${key}+`);
     if (!next && run.deletedAt === undefined) break;
     [key, run] = [`${key}+`, next];
   }
-  return { key, isStored: run !== undefined };
+  return { action, key, isStored: run !== undefined };
 }
 
 /** An action's run is decided once, when the action is first seen. */
@@ -40,14 +78,14 @@ export async function storeAction(
   const { store } = recorder;
   const { kind, at, topic, draftId } = action;
   const origin = originOf(source);
-  const earlier = await actionsOfDraft(store, origin, draftId);
-  const follows = actionContinuedBy(action, earlier, await openTabId(recorder, source, earlier))?.key ?? null;
+  const follows = (await actionContinuedBy(recorder, source, action))?.key ?? null;
   const link = { origin, draftId, tabId: source.tabId, lastAt: at };
   await addAction(
     store,
     { key, kind, at, topic, follows, link, screenplay: '', upload: null, order: [at, action.id] },
     {
       page: keyMask().text(origin + new URL(source.url).pathname),
+      profile: appOf(source)?.profile ?? GENERAL_PROFILE,
       roleNames: (await readSetting(store, 'roleNames'))[origin] ?? {},
     },
   );
@@ -55,15 +93,14 @@ export async function storeAction(
 
 /** The action that a state of the chat is a result of. A chat that continues no run has none. */
 export async function ownerOfChat({ store }: Recorder, source: SendingPage, event: EventOf<'snapshot'>) {
-  const { action, before, chat, draftId } = event;
-  const earlier = () => actionsOfDraft(store, originOf(source), draftId);
+  const { action, draftId } = event;
+  const app = appOf(source);
+  const draft = async () => ({ actions: await actionsOfDraft(store, originOf(source), draftId), tabId: source.tabId });
   if (action) {
     const key = keyOf(source, action.id);
     const run = await runOfAction(store, key);
-    // These two join the run that planned the grid, whose chat may be long gone from the draft.
-    const mayStray = action.kind === 'recover' || action.kind === 'upload';
-    if (run && (!mayStray || continuesRun(action.chat, run.id, await earlier()))) return { key, byHand: false };
+    if (run && (await app?.staysInRun(action, run.id, draft))) return { key, byHand: false };
   }
-  const edited = before && chat && editedAction(before, chat, await earlier(), source.tabId);
+  const edited = app?.editedAction(event, await draft());
   return edited ? { key: edited.key, byHand: !action } : null;
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { asObject, asString, isObject, parseJson } from '../../core/json.ts';
 import { markOfChat } from '../../core/recording/chat-mark.ts';
+import { PLAIN_CALLS } from '../../core/recording/types.ts';
 import { keyMask } from '../../core/redact/keys.ts';
 import { countsAsCall } from '../../providers/endpoints.ts';
 import { addChat, addLogRow, changeAction, changeCall, startCall } from '../../store/live.ts';
@@ -60,14 +61,13 @@ async function storeEvent(recorder: Recorder, source: SendingPage, event: PageEv
   if ((await isPaused(store, madeAt)) || !(await isRecordedSite(store, source))) return;
   if (event.type === 'snapshot') return void (await storeChat(recorder, source, event));
 
-  const { action } = event;
-  const { key, isStored } = await placeOfAction(recorder, source, action);
+  const { action, key, isStored } = await placeOfAction(recorder, source, event.action, madeAt);
   if (!isStored) {
     // A stray log row or allowance check must not bring back an action that was paused or deleted.
     const opensAction =
       event.type === 'call-start'
         ? countsAsCall(event)
-        : action.kind !== 'calls' && !(await isPaused(store, action.at));
+        : action.kind !== PLAIN_CALLS && !(await isPaused(store, action.at));
     if (!opensAction) return;
     await storeAction(recorder, source, action, key);
   }

@@ -1,11 +1,11 @@
+import type { Served } from '../../analysis/replay.ts';
 import { type Difference, requestDifferences } from '../../analysis/request-diff.ts';
+import type { Run } from '../../analysis/run.ts';
 import { toBase64 } from '../../core/bytes.ts';
 import { newExchange } from '../../core/recording/types.ts';
 import { keyMask } from '../../core/redact/keys.ts';
 import { say } from '../../core/text.ts';
 import { readRun } from '../../profiles/index.ts';
-import { hasBuiltEverything, nextTurn, type Served } from '../../profiles/line-chat-maker/replay.ts';
-import { type AppRun, withAppFields } from '../../profiles/line-chat-maker/run.ts';
 import { readCall } from '../../providers/calls.ts';
 import { loadRecording } from '../../store/load.ts';
 import { setEmbed } from '../../store/results.ts';
@@ -14,18 +14,18 @@ import { store } from '../../store/shared.ts';
 import type { ReplayAnswer, ReplayQuestion } from '../protocol/channel.ts';
 import type { ReplayReply, ReplayStatus } from '../protocol/messages.ts';
 import { type Replay, replayOfTab, saveReplay } from '../protocol/replays.ts';
-import { originOf, type SendingPage } from './source.ts';
+import { appOf, originOf, type SendingPage } from './source.ts';
 
 const MAX_DIFFERENCES = 200;
 const MAX_DIFFERENCE_LENGTH = 4000;
 
-let cached: { revision: number; run: AppRun } | null = null;
+let cached: { revision: number; run: Run } | null = null;
 
-async function runOf({ runId }: Replay): Promise<AppRun | null> {
+async function runOf({ runId }: Replay): Promise<Run | null> {
   const row = await getRunRow(store, runId);
   if (row && cached?.run.recording.id === runId && cached.revision === row.revision) return cached.run;
   const recording = await loadRecording(store, runId);
-  cached = row && recording ? { revision: row.revision, run: withAppFields(readRun(recording)) } : null;
+  cached = row && recording ? { revision: row.revision, run: readRun(recording) } : null;
   return cached?.run ?? null;
 }
 
@@ -69,7 +69,8 @@ export async function answerFromRecording(
 ): Promise<ReplayReply> {
   const replay = await replayFor(source);
   const run = replay && (await runOf(replay));
-  if (!replay || !run)
+  const app = appOf(source);
+  if (!replay || !run || !app)
     return {
       answer: {
         kind: 'refusal',
@@ -78,7 +79,7 @@ export async function answerFromRecording(
       status: null,
     };
   const request = readCall(newExchange({ url, method, req: keyMask(keys).text(body) }), -1);
-  const { served, recorded } = nextTurn(run, replay.cursor, request, replay.atOnce);
+  const { served, recorded } = app.replayTurn(run, replay.cursor, request, replay.atOnce);
   if (recorded) noteDifferences(replay, recorded.index, requestDifferences(recorded, request));
   if (served.kind !== 'refusal') replay.served++;
   replay.refusal = served.kind === 'refusal' ? served.why : null;
@@ -90,5 +91,5 @@ export async function answerFromRecording(
 export async function keepReplayedEmbed(source: SendingPage, embed: string): Promise<void> {
   const replay = await replayFor(source);
   const run = replay?.givesEmbed ? await runOf(replay) : null;
-  if (replay && run && hasBuiltEverything(run, replay.cursor)) await setEmbed(store, replay.runId, embed);
+  if (replay && run && appOf(source)?.showsResult(run, replay.cursor)) await setEmbed(store, replay.runId, embed);
 }

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { unique } from '../../core/json.ts';
 import { hostOf, isLoopback } from '../../core/urls.ts';
-import { APP_URL } from '../../profiles/line-chat-maker/app.ts';
+import { BACKGROUND_HOOKS } from '../../profiles/background-hooks.ts';
 import { readSetting, writeSetting } from '../../store/settings.ts';
 import { store } from '../../store/shared.ts';
 import { askedSite, forgetAskedSite, patternOf } from '../protocol/sites.ts';
@@ -30,7 +30,7 @@ export async function syncSites(): Promise<void> {
     id: `added-sites-${position}`,
     js: js.map((file) => new URL(file, location.origin).pathname),
     matches,
-    excludeMatches: [`${APP_URL}*`],
+    excludeMatches: BACKGROUND_HOOKS.map(({ address }) => `${address}*`),
     runAt: 'document_start' as const,
     world: world ?? ('ISOLATED' as const),
   }));

@@ -1,7 +1,8 @@
 import { hostOf, isLoopback } from '../../core/urls.ts';
-import { APP_URL } from '../../profiles/line-chat-maker/app.ts';
+import { BACKGROUND_HOOKS } from '../../profiles/background-hooks.ts';
 import type { Store } from '../../store/database.ts';
 import { readSetting } from '../../store/settings.ts';
+import type { BackgroundHooks } from '../protocol/hooks.ts';
 import type { Visit } from '../protocol/messages.ts';
 
 /** Where events come from. The tab and the address are the browser's word, not the page's. */
@@ -24,7 +25,13 @@ export const originOf = ({ url }: SendingPage): string => new URL(url).origin;
 /** A page's ids count only within its own visit, so it cannot reach another's rows. */
 export const keyOf = ({ visit }: SendingPage, id: number | string): string => `${visit.id}:${id}`;
 
-export async function isRecordedSite(store: Store, source: SendingPage): Promise<boolean> {
-  const isApp = source.url.startsWith(APP_URL) || (source.visit.isApp && isLoopback(hostOf(source.url)));
-  return isApp || (await readSetting(store, 'sites')).includes(originOf(source));
+/** The app that a page is: at its own address, or a copy on loopback. */
+export function appOf({ url, visit }: SendingPage): BackgroundHooks | undefined {
+  const isCopy = visit.isApp && isLoopback(hostOf(url));
+  return BACKGROUND_HOOKS.find(
+    ({ address, profile }) => url.startsWith(address) || (isCopy && (visit.profile ?? profile) === profile),
+  );
 }
+
+export const isRecordedSite = async (store: Store, source: SendingPage): Promise<boolean> =>
+  appOf(source) !== undefined || (await readSetting(store, 'sites')).includes(originOf(source));

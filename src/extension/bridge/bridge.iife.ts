@@ -1,13 +1,12 @@
 // Runs in the extension's isolated world, between the page script and the background.
 import browser from 'webextension-polyfill';
-import { APP_URL, isAppBusy, isAppPage } from '../../profiles/line-chat-maker/app.ts';
 import { ASK_REPLAY, HAND_OVER, HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
 import { watchLeaving } from '../protocol/leaving.ts';
 import type { Backlog, HelloReply, TabStatus, ToBridge, Visit } from '../protocol/messages.ts';
+import { appHere } from './app.ts';
 import { askPatiently, isOrphaned } from './background.ts';
 import { intakeFor } from './intake.ts';
 import { Outbox } from './outbox.ts';
-import { askAppJudge, describeAppJudge } from './relay.ts';
 import { ReplayBridge } from './replay.ts';
 import { storingFailure, tellTrouble, withdrawTrouble } from './trouble.ts';
 
@@ -15,7 +14,10 @@ const QUICK_HELLOS = 5;
 
 // `randomUUID` needs a secure page, and a site that the user adds need not be one.
 const visitId = crypto.getRandomValues(new Uint32Array(4)).join('-');
-const visit = (): Visit => ({ id: visitId, isApp: isAppPage(document) });
+const visit = (): Visit => {
+  const profile = appHere()?.profile;
+  return { id: visitId, isApp: profile !== undefined, profile };
+};
 const outbox = new Outbox(visit);
 const isLeaving = watchLeaving(() => outbox.park());
 const takeIn = intakeFor(outbox);
@@ -78,13 +80,13 @@ browser.runtime.onMessage.addListener((received: unknown) => {
   if (message.type === 'refresh') return sayHello();
   if (message.type === 'backlog') return Promise.resolve(backlog());
   if (message.type === 'end-replay') return replay.end();
-  if (message.type === 'describe-judge') return describeAppJudge();
-  if (message.type === 'ask-judge') return askAppJudge(message.question, message.model);
+  if (message.type === 'describe-judge') return appHere()?.describeJudge();
+  if (message.type === 'ask-judge') return appHere()?.askJudge(message.question, message.model);
   return Promise.resolve({
     ...visit(),
     origin: location.origin,
     mode,
-    isBusy: isAppBusy(document),
+    isBusy: appHere()?.isBusy() ?? false,
   } satisfies TabStatus);
 });
 
@@ -97,5 +99,5 @@ function begin(): void {
   outbox.open();
 }
 
-if (document.readyState !== 'loading' || location.href.startsWith(APP_URL)) begin();
+if (document.readyState !== 'loading' || appHere()) begin();
 else document.addEventListener('DOMContentLoaded', begin);

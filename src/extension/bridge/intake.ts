@@ -1,10 +1,9 @@
 import * as v from 'valibot';
 import { MAX_CALLS } from '../../core/limits.ts';
 import { keysInRequest } from '../../core/redact/keys.ts';
-import { isAppPage } from '../../profiles/line-chat-maker/app.ts';
 import { nameOfEvent } from '../protocol/event-name.ts';
 import { pageEventSchema } from '../protocol/events.ts';
-import { keysInAppSettings } from './app-settings.ts';
+import { appHere } from './app.ts';
 import type { Outbox } from './outbox.ts';
 import { tellLoss, tellTrouble } from './trouble.ts';
 
@@ -23,7 +22,7 @@ export function intakeFor(outbox: Outbox): (message: unknown) => void {
     }
     if (event.type === 'call-start') outbox.learnKeys(keysInRequest(event.url, event.headers, event.body));
     if (event.type === 'call-request') outbox.learnKeys(keysInRequest('', [], event.body));
-    if (isAppPage(document)) outbox.learnKeys(keysInAppSettings());
+    outbox.learnKeys(appHere()?.keys() ?? []);
     outbox.add(event);
   };
 }

@@ -1,10 +1,9 @@
 import * as v from 'valibot';
 import { MAX_BODY_BYTES } from '../../core/limits.ts';
 import { excerpt, say } from '../../core/text.ts';
-import { isAppBusy, SELECTORS } from '../../profiles/line-chat-maker/app.ts';
 import { REPLAY_MARKER, type ToPage } from '../protocol/channel.ts';
 import type { ReplayReply, ReplayStatus, Visit } from '../protocol/messages.ts';
-import { keysInAppSettings } from './app-settings.ts';
+import { appHere } from './app.ts';
 import { askBackground } from './background.ts';
 import { Notice } from './notice.ts';
 
@@ -63,7 +62,7 @@ export class ReplayBridge {
       type: 'replay-call',
       visit: this.#visit(),
       question,
-      keys: keysInAppSettings(),
+      keys: appHere()?.keys() ?? [],
     });
     if (reply?.status && this.#isOn) this.show(reply.status);
     return {
@@ -75,8 +74,9 @@ export class ReplayBridge {
 
   /** Stops the app first: its next call would otherwise be a real one. */
   async end(): Promise<void> {
-    if (this.#isOn && isAppBusy(document)) {
-      document.querySelector<HTMLElement>(SELECTORS.stop)?.click();
+    const app = appHere();
+    if (this.#isOn && app?.isBusy()) {
+      app.stop();
       await new Promise((resolve) => setTimeout(resolve, WIND_DOWN_MS));
     }
     await askBackground({ type: 'replay-end', visit: this.#visit() });

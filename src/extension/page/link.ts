@@ -1,3 +1,5 @@
+import type { TappedCall } from '../../capture/call.ts';
+import { later, nextId } from '../../capture/clock.ts';
 import {
   ASK_REPLAY,
   HAND_OVER,
@@ -10,25 +12,11 @@ import {
   TO_PAGE,
   type ToPage,
 } from '../protocol/channel.ts';
-import type { PageEvent } from '../protocol/events.ts';
+import type { PageAction, PageEvent } from '../protocol/events.ts';
+import type { PageLink } from '../protocol/hooks.ts';
 import { watchLeaving } from '../protocol/leaving.ts';
 
-// Taken before any page script runs, so that a page which fakes its timers does not stop the recording.
-const { setTimeout, CustomEvent } = window;
-const { now: dateNow } = Date;
-
-export const later = (work: () => void, ms: number): number => setTimeout(work, ms);
-
-let lastTime = 0;
-let lastId = 0;
-
-/** The wall clock, never running backwards. */
-export function now(): number {
-  lastTime = Math.max(lastTime, dateNow());
-  return lastTime;
-}
-
-export const nextId = (): number => ++lastId;
+const { CustomEvent } = window;
 
 /** Handing over copies the body, so it waits until the page has had time to finish with its own copy. */
 const HANDOVER_DELAY_MS = 20;
@@ -42,9 +30,8 @@ function wasReplaying(): boolean {
 }
 
 /** The page script's end of the channel to the bridge. */
-export class Link {
+export class Link implements PageLink {
   mode: Mode = 'record';
-  /** Called when the viewer wants all that there is, to send what was being put off. */
   onHurry = () => {};
   #inTheMaking = 0;
   readonly #line = document.createElement('span');
@@ -100,7 +87,13 @@ export class Link {
     else later(() => this.#handOver(this.#waiting.indexOf(event) + 1), HANDOVER_DELAY_MS);
   }
 
-  /** For work that ends by sending an event, so that an export waits for it. */
+  report(call: TappedCall, action: PageAction): void {
+    call.report({
+      start: (event) => this.send({ ...event, action }),
+      update: (event) => this.send(event),
+    });
+  }
+
   expect(work: Promise<unknown>): void {
     this.#inTheMaking++;
     const done = () => this.#inTheMaking--;

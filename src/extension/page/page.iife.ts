@@ -1,36 +1,38 @@
 // Runs in the page's own world, before any of its scripts.
 
-import { Actions } from './actions.ts';
-import { isApp } from './app-state.ts';
-import { EmbedTaker } from './embed.ts';
+import { type Interceptor, wrapFetch } from '../../capture/wrap-fetch.ts';
+import { PAGE_HOOKS } from '../../profiles/page-hooks.ts';
+import type { AppPage } from '../protocol/hooks.ts';
+import { addedSite } from './added-site.ts';
 import { Link } from './link.ts';
-import { aiEndpointOf, Recorder } from './recorder.ts';
-import { prepareApp, Replayer } from './replayer.ts';
-import { watchChat } from './snapshots.ts';
-import { type Interceptor, wrapFetch } from './wrap-fetch.ts';
+import { Recorder } from './recorder.ts';
+import { replayer } from './replayer.ts';
 
-const link = new Link(prepareApp);
-const actions = new Actions(link);
-const recorder = new Recorder(link, actions);
-const replayer = new Replayer(link);
-const embeds = new EmbedTaker();
+const link = new Link((topic) => app()?.prepareReplay(topic));
+const recorder = new Recorder();
+const askRecording = replayer(link);
+const anySite = addedSite(link);
+let attached: AppPage | undefined;
 
-const byMode: Interceptor = (request, send) => {
-  if (link.mode === 'replay') return replayer.intercept(request);
-  return link.mode === 'record' ? recorder.intercept(request, send) : undefined;
-};
-
-wrapFetch((request, send) => {
-  const held =
-    link.unsure && aiEndpointOf(request) ? link.unsure.then(() => byMode(request, send) ?? send()) : undefined;
-  return held ?? embeds.intercept(send) ?? byMode(request, send);
-});
-
-function watchApp(): void {
-  if (!isApp()) return;
-  actions.watchApp();
-  watchChat(link, actions, embeds);
+/** A copy on loopback shows what it is only as it loads, so this is asked before every fetch. */
+function app(): AppPage | undefined {
+  attached ??= PAGE_HOOKS.find((hooks) => hooks.isHere())?.attach(link);
+  return attached;
 }
 
+const byMode: Interceptor = (request, send) => {
+  if (link.mode === 'replay') return app()?.replay(request, askRecording);
+  return link.mode === 'record' ? recorder.intercept(app() ?? anySite, request, send) : undefined;
+};
+
+const intercept: Interceptor = (request, send) => {
+  const held =
+    link.unsure && app()?.isAiCall(request) ? link.unsure.then(() => byMode(request, send) ?? send()) : undefined;
+  return held ?? attached?.interceptOwn(send) ?? byMode(request, send);
+};
+
+window.fetch = wrapFetch(window.fetch, intercept, () => document.baseURI);
+
+const watchApp = () => app()?.watch();
 if (document.readyState === 'loading') document.addEventListener('DOMContentLoaded', watchApp);
 else watchApp();

@@ -2,10 +2,11 @@ import { render } from 'preact';
 import browser from 'webextension-polyfill';
 import { fullTitleOf } from '../../analysis/titles.ts';
 import { languageOf, plural } from '../../core/text.ts';
-import { APP_URL } from '../../profiles/line-chat-maker/app.ts';
+import { BACKGROUND_HOOKS } from '../../profiles/background-hooks.ts';
 import { onStoreChange } from '../../store/changes.ts';
 import { runOfTab } from '../../store/live.ts';
 import { isPaused, setPaused } from '../../store/pauses.ts';
+import { breakRun } from '../../store/run-breaks.ts';
 import { readSetting } from '../../store/settings.ts';
 import { store } from '../../store/shared.ts';
 import { endReplay } from '../protocol/replays.ts';
@@ -22,7 +23,7 @@ async function readState() {
   const origin = status?.origin ?? (/^https?:/.test(tab?.url ?? '') ? new URL(tab?.url ?? '').origin : null);
   const run = await runOfTab(store, tabId, origin);
   const added = origin !== null && (await readSetting(store, 'sites')).includes(origin);
-  const isApp = status?.isApp ?? tab?.url?.startsWith(APP_URL) ?? false;
+  const isApp = status?.isApp ?? BACKGROUND_HOOKS.some(({ address }) => tab?.url?.startsWith(address));
   // A page that was open before the extension, or before its site was added, has no recorder in it.
   const needsReload = (isApp || added) && !status;
   return { tabId, status, origin, run, added, isApp, needsReload, paused: await isPaused(store) };
@@ -50,8 +51,15 @@ async function pause(paused: boolean): Promise<void> {
   await refreshTabs();
 }
 
+async function startNewRun(tabId: number, origin: string): Promise<void> {
+  await breakRun(store, tabId, origin);
+  // The badge still counts the last run's calls.
+  await refreshTabs();
+}
+
 function Popup({ state }: { state: State }) {
   const { status, origin, run, added, paused, tabId, isApp, needsReload } = state;
+  const recordsPlainCalls = origin !== null && added && !isApp && !needsReload;
   return (
     <main>
       <h1>Crew Recorder</h1>
@@ -65,9 +73,19 @@ function Popup({ state }: { state: State }) {
           <span class="muted">{t(plural(run.calls, 'call'), `${run.calls} 次呼叫`)}</span>
         </p>
       )}
+      {recordsPlainCalls && !run && !paused && (
+        <p role="status" class="muted">
+          {t('The next call starts a new run.', '下一次呼叫會開始新的跑程。')}
+        </p>
+      )}
       <button type="button" class="primary" onClick={() => openViewer(run ? `#/run/${run.id}` : '')}>
         {t('Open the viewer', '開啟檢視器')}
       </button>
+      {recordsPlainCalls && (
+        <button type="button" onClick={() => startNewRun(tabId, origin)}>
+          {t('New run', '新的跑程')}
+        </button>
+      )}
       <button type="button" onClick={() => pause(!paused)}>
         {paused ? t('Resume recording', '繼續錄製') : t('Pause recording', '暫停錄製')}
       </button>

@@ -3,8 +3,8 @@
 import * as v from 'valibot';
 import type { Bytes } from '../../core/bytes.ts';
 import { MAX_BODY_BYTES } from '../../core/limits.ts';
-import { timeSchema } from '../../core/recording/schema.ts';
-import { ACTION_KINDS, GAPS } from '../../core/recording/types.ts';
+import { actionKindSchema, timeSchema } from '../../core/recording/schema.ts';
+import { GAPS } from '../../core/recording/types.ts';
 
 /** Too long a string is cut, so that its event is not lost. */
 const upTo = (length: number) =>
@@ -32,7 +32,7 @@ const chat = v.nullish(v.object({ id, lines: v.pipe(v.array(id), v.maxLength(100
 
 const action = v.object({
   id,
-  kind: v.picklist(ACTION_KINDS),
+  kind: actionKindSchema,
   at: timeSchema,
   draftId,
   topic: upTo(100_000),

@@ -1,4 +1,4 @@
-const { setTimeout } = window;
+import { later } from '../../capture/clock.ts';
 
 /** Calls `onLeave` whenever the page may be about to go, and gives the function that tells whether it is going. */
 export function watchLeaving(onLeave: () => void): () => boolean {
@@ -15,7 +15,7 @@ export function watchLeaving(onLeave: () => void): () => boolean {
   // Firefox may stop a closing tab's scripts before `pagehide`. After this event, though, the page can still stay.
   addEventListener('beforeunload', () => {
     leave();
-    setTimeout(stay);
+    later(stay);
   });
   return () => leaving;
 }
@@ -34,10 +34,10 @@ export function watchCutting(): (judge: (wasCut: boolean) => void) => void {
     begun = true;
     justBegun++;
     // The first timer waits out a dialog that asks whether to leave.
-    setTimeout(() => setTimeout(() => justBegun--, CUTTING_MS));
+    later(() => later(() => justBegun--, CUTTING_MS));
   });
   return (judge) => {
-    if (begun && justBegun === 0) setTimeout(() => judge(false), CUTTING_MS);
+    if (begun && justBegun === 0) later(() => judge(false), CUTTING_MS);
     else judge(begun);
   };
 }

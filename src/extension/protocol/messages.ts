@@ -6,6 +6,8 @@ import type { Mode, ReplayAnswer, ReplayQuestion } from './channel.ts';
 export interface Visit {
   id: string;
   isApp: boolean;
+  /** Which app it is. Events that an earlier release parked do not say. */
+  profile?: string | undefined;
 }
 
 export type ToBackground =

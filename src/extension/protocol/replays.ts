@@ -1,8 +1,8 @@
 // A replay belongs to one tab. It is kept in session storage, which outlives the worker but not the browser.
 import browser from 'webextension-polyfill';
+import type { Cursor } from '../../analysis/replay.ts';
 import type { Difference } from '../../analysis/request-diff.ts';
 import type { Text } from '../../core/text.ts';
-import type { Cursor } from '../../profiles/line-chat-maker/replay.ts';
 import { tellTab } from './tabs.ts';
 
 export interface Replay {

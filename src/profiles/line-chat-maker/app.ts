@@ -1,9 +1,10 @@
 // Where the app lives and what its page looks like. The page script imports this, so it stays small.
 
-import type { ActionKind } from '../../core/recording/types.ts';
+import { PLAIN_CALLS } from '../../core/recording/types.ts';
 import { hostOf, isLoopback } from '../../core/urls.ts';
 import { type Endpoint, endpointOf } from '../../providers/endpoints.ts';
 
+export const PROFILE_ID = 'line-chat-maker';
 export const APP_URL = 'https://yazelin.github.io/line-chat-maker/';
 export const PROXY_HOST = 'lcm-ai-proxy.yazelinj303.workers.dev';
 
@@ -27,7 +28,13 @@ export const SELECTORS = {
 
 export const EMBED_MARKER = 'class="lcm-embed"';
 
-const ACTION_MARKERS: [string, ActionKind][] = [
+export const ACTION_KINDS = ['write', 'build', 'fine-tune', 'pictures', 'regenerate', 'recover', 'upload'] as const;
+export type AppActionKind = (typeof ACTION_KINDS)[number];
+
+/** Whether an action of this kind can change the chat. */
+export const changesChat = (kind: string): boolean => kind !== 'write' && kind !== PLAIN_CALLS;
+
+const ACTION_MARKERS: [string, AppActionKind][] = [
   ['劇本強化:', 'write'],
   ['開始製作:', 'build'],
   ['微調:', 'fine-tune'],
@@ -37,7 +44,7 @@ const ACTION_MARKERS: [string, ActionKind][] = [
 ];
 
 /** The action that a log row, as `class|text`, announces. */
-export const actionStartedBy = (row: string): ActionKind | undefined =>
+export const actionStartedBy = (row: string): AppActionKind | undefined =>
   ACTION_MARKERS.find(([marker]) => row.startsWith(`prompt|${marker}`))?.[1];
 
 /** The app's AI traffic. The wall shares the proxy's host and carries owner tokens, so it never counts. */

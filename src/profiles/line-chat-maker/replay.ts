@@ -1,33 +1,14 @@
 // Chooses the recorded reply for each request of a replay.
 
+import type { Cursor, Served, Turn } from '../../analysis/replay.ts';
 import { callsOfRole } from '../../analysis/run.ts';
-import { type Body, type Bytes, pictureType, toBase64 } from '../../core/bytes.ts';
-import type { HeaderMap } from '../../core/recording/types.ts';
-import { say, type Text } from '../../core/text.ts';
+import { type Bytes, pictureType, toBase64 } from '../../core/bytes.ts';
+import { say } from '../../core/text.ts';
 import { answered, type Call, readable, userText } from '../../providers/calls.ts';
 import { shapeInPrompt } from './grid.ts';
 import { callsOfOrder, ordersPicture, type PictureOrder } from './pictures.ts';
 import { crewRoleOf, ROLE_NAMES } from './roles.ts';
 import { type AppRun, ordersOf, timeOfOrder } from './run.ts';
-
-/** How far a replay has come. It is plain data, so that it outlives the background worker. */
-export interface Cursor {
-  /** Replies given, by queue. */
-  used: Record<string, number>;
-  /** The picture order that polls and downloads now belong to, by its place among the run's orders. */
-  order: number;
-}
-
-export type Served =
-  | { kind: 'reply'; status: number; headers: HeaderMap; body: Body; ms: number }
-  | { kind: 'network-failure'; ms: number }
-  | { kind: 'refusal'; why: Text };
-
-export interface Turn {
-  served: Served;
-  /** The call whose request this one should equal. */
-  recorded: Call | null;
-}
 
 export const startOfReplay = (): Cursor => ({ used: {}, order: 0 });
 

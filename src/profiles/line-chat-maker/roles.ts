@@ -2,7 +2,7 @@ import type { Recording } from '../../core/recording/types.ts';
 import { say, type Text } from '../../core/text.ts';
 import { hostOf } from '../../core/urls.ts';
 import { type Call, userText } from '../../providers/calls.ts';
-import { PROXY_HOST } from './app.ts';
+import { ACTION_KINDS, APP_URL, actionStartedBy, PROXY_HOST } from './app.ts';
 
 export const CREW = ['writer', 'critic', 'executor', 'art', 'image'] as const;
 export type CrewRole = (typeof CREW)[number];
@@ -30,7 +30,7 @@ const PROMPT_OPENINGS: [string, CrewRole][] = [
 ];
 
 export const SCRIPT_MARKER = '目前腳本 JSON:';
-const SCRIPT_TOOLS = ['get_script', 'apply_script', 'append_messages'];
+const WRITING_TOOLS = ['apply_script', 'append_messages'];
 
 export const isCrewRole = (role: string): role is CrewRole => CREW.some((known) => known === role);
 
@@ -44,14 +44,25 @@ export function crewRoleOf(call: Call): CrewRole | null {
   return roleByPrompt(call) ?? (call.request.tools.length ? 'executor' : null);
 }
 
-const comesFromApp = (call: Call): boolean =>
-  call.endpoint.startsWith('job-') ||
-  hostOf(call.exchange.url) === PROXY_HOST ||
-  userText(call).startsWith(SCRIPT_MARKER) ||
-  [...call.request.tools, ...call.reply.toolCalls].some(({ name }) => SCRIPT_TOOLS.includes(name));
+/** Words that only the app's own prompts have. */
+const PROMPT_MARKERS = ['專為「LINE 對話截圖」', '你是嚴格的 LINE 對話劇本評審', '一份 LINE 對話腳本與待補圖清單'];
 
-export function isAppRecording({ actions, logs, screenplay }: Recording, calls: Call[]): boolean {
-  if (actions.some(({ kind }) => kind !== 'calls') || logs.length > 0 || screenplay) return true;
-  // Another site's prompt can open with the same words, so with actions recorded they prove nothing.
-  return calls.some((call) => comesFromApp(call) || (actions.length === 0 && roleByPrompt(call)));
+const provesApp = ({ exchange, request }: Call): boolean =>
+  hostOf(exchange.url) === PROXY_HOST || PROMPT_MARKERS.some((marker) => request.system.includes(marker));
+
+/** Another pipeline may well show any one of these. */
+const HINTS: ((call: Call) => unknown)[] = [
+  roleByPrompt,
+  (call) => userText(call).startsWith(SCRIPT_MARKER),
+  ({ request }) => request.tools.some(({ name }) => WRITING_TOOLS.includes(name)),
+  ({ endpoint }) => endpoint.startsWith('job-'),
+];
+
+export function isAppRecording({ page, actions, logs, screenplay }: Recording, calls: Call[]): boolean {
+  const sawItsPage =
+    page?.startsWith(APP_URL) ||
+    screenplay !== '' ||
+    logs.some(actionStartedBy) ||
+    actions.some(({ kind }) => ACTION_KINDS.some((own) => own === kind));
+  return sawItsPage || calls.some(provesApp) || HINTS.filter((hint) => calls.some(hint)).length > 1;
 }

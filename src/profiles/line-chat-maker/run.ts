@@ -2,13 +2,14 @@ import type { Rule } from '../../analysis/rules/rule.ts';
 import type { Run } from '../../analysis/run.ts';
 import { sum } from '../../core/json.ts';
 import type { Call } from '../../providers/calls.ts';
+import { PROFILE_ID } from './app.ts';
 import { readSteps, type Step } from './executor.ts';
 import { callsOfOrder, type PictureOrder, type Pictures, readPictures } from './pictures.ts';
 import { crewRoleOf } from './roles.ts';
 import { readScript, type Script } from './script.ts';
 import { type Review, readReview, readWritings, type Writing } from './writing.ts';
 
-export const PROFILE_ID = 'line-chat-maker';
+export { PROFILE_ID };
 
 export interface AppRun extends Run {
   /** False where these fields are given, empty, to another app's run. */

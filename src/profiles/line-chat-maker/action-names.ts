@@ -1,7 +1,7 @@
-import type { ActionKind } from '../../src/core/recording/types.ts';
-import { say, type Text } from '../../src/core/text.ts';
+import { say, type Text } from '../../core/text.ts';
+import type { AppActionKind } from './app.ts';
 
-export const ACTION_NAMES: Record<ActionKind, Text> = {
+export const ACTION_NAMES: Record<AppActionKind, Text> = {
   write: say('Write', '劇本強化'),
   build: say('Build', '開始製作'),
   'fine-tune': say('Fine-tune', '微調'),
@@ -9,5 +9,4 @@ export const ACTION_NAMES: Record<ActionKind, Text> = {
   regenerate: say('Regenerate one cell', '單格重生'),
   recover: say('Recover pictures', '取回補圖'),
   upload: say('Upload a grid', '上傳格盤'),
-  calls: say('Calls', '呼叫'),
 };

@@ -1,25 +1,27 @@
-import type { Body, Bytes } from '../../core/bytes.ts';
-import { MAX_BODY_BYTES, MAX_BODY_MS } from '../../core/limits.ts';
-import type { Gap } from '../../core/recording/types.ts';
-import { later } from './link.ts';
+import type { Body, Bytes } from '../core/bytes.ts';
+import { MAX_BODY_BYTES, MAX_BODY_MS } from '../core/limits.ts';
+import type { Gap } from '../core/recording/types.ts';
+import { later } from './clock.ts';
 
-const { Response, clearTimeout } = window;
+const { Response } = globalThis;
 
 /** Reads our own copy of a body, keeping what has arrived so far. */
 export class BodyCopy {
   gap: Gap | null = null;
   readonly #chunks: Uint8Array[] = [];
   #size = 0;
+  #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
 
   async read(stream: ReadableStream<Uint8Array> | null): Promise<void> {
     const reader = stream?.getReader();
     if (!reader) return;
-    // While we read, the download goes on even if the page has cancelled its own copy.
+    this.#reader = reader;
+    // While we read, the download goes on even if the caller has cancelled its own copy.
     const letGo = () => {
       this.gap = 'limit';
-      reader.cancel().catch(() => {});
+      this.cancel();
     };
-    const timer = later(letGo, MAX_BODY_MS);
+    const callOff = later(letGo, MAX_BODY_MS);
     try {
       for (let next = await reader.read(); !next.done; next = await reader.read()) {
         const room = MAX_BODY_BYTES - this.#size;
@@ -28,8 +30,12 @@ export class BodyCopy {
         if (next.value.length > room) return letGo();
       }
     } finally {
-      clearTimeout(timer);
+      callOff();
     }
+  }
+
+  cancel(): void {
+    this.#reader?.cancel().catch(() => {});
   }
 
   bytes(): Bytes {
@@ -47,6 +53,10 @@ export interface Copied {
   body: Body | null;
   gap: Gap | null;
 }
+
+/** The general `textOf` would bring base64 into the page script. */
+export const textOfCopy = ({ body }: Pick<Copied, 'body'>): string =>
+  typeof body === 'string' ? body : new TextDecoder().decode(body ?? undefined);
 
 async function copyStream(stream: ReadableStream<Uint8Array> | null): Promise<Copied> {
   const copy = new BodyCopy();

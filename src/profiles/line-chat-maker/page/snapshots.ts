@@ -1,15 +1,16 @@
-import { changesChat } from '../../core/recording/types.ts';
-import type { PageAction } from '../protocol/events.ts';
-import { watchLeaving } from '../protocol/leaving.ts';
+import { later, nextId, now } from '../../../capture/clock.ts';
+import type { PageAction } from '../../../extension/protocol/events.ts';
+import type { PageLink } from '../../../extension/protocol/hooks.ts';
+import { watchLeaving } from '../../../extension/protocol/leaving.ts';
+import { changesChat } from '../app.ts';
 import type { Actions } from './actions.ts';
 import { chatMark, draftId, element, scriptText } from './app-state.ts';
 import type { EmbedTaker } from './embed.ts';
-import { type Link, later, nextId, now } from './link.ts';
 
 const SETTLE_MS = 250;
 
 /** Reports the chat whenever it changes, by AI or by hand, so that the run ends as the user last saw it. */
-export function watchChat(link: Link, actions: Actions, embeds: EmbedTaker): void {
+export function watchChat(link: PageLink, actions: Actions, embeds: EmbedTaker): void {
   let seen = { draftId: draftId(), script: scriptText() };
   let due = false;
   /** An upload never makes the app busy, so its result is the next change after it. */

@@ -1,12 +1,12 @@
 // Bench calls through the app's tab. They leave from this page, so the browser itself gives them the app's
 // origin; the app's key never leaves the tab; and the page's own fetch is not used, so they join no run.
 
-import { asNumber, asObject, asString } from '../../core/json.ts';
-import { hostOf } from '../../core/urls.ts';
-import { type Answer, type Connection, judgeAt, type Question } from '../../experiments/judge.ts';
-import { FREE_PROXY, PROXY_HOST } from '../../profiles/line-chat-maker/app.ts';
-import type { AppJudge } from '../protocol/messages.ts';
-import { appSettings } from './app-settings.ts';
+import { asNumber, asObject, asString } from '../../../core/json.ts';
+import { hostOf } from '../../../core/urls.ts';
+import { type Answer, type Connection, judgeAt, type Question } from '../../../experiments/judge.ts';
+import type { AppJudge } from '../../../extension/protocol/messages.ts';
+import { FREE_PROXY, PROXY_HOST } from '../app.ts';
+import { appSettings } from './settings.ts';
 
 /** The critic uses the writer's own connection where one is set. */
 function criticConnection(): Connection {

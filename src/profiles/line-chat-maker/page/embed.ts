@@ -1,4 +1,4 @@
-import { EMBED_MARKER } from '../../profiles/line-chat-maker/app.ts';
+import { EMBED_MARKER } from '../app.ts';
 import { element } from './app-state.ts';
 
 const { Response } = window;

@@ -1,5 +1,5 @@
-import { asObject, asString, type JsonObject, parseJson } from '../../core/json.ts';
-import { SETTINGS_KEY } from '../../profiles/line-chat-maker/app.ts';
+import { asObject, asString, type JsonObject, parseJson } from '../../../core/json.ts';
+import { SETTINGS_KEY } from '../app.ts';
 
 export function appSettings(): JsonObject {
   try {
@@ -9,7 +9,6 @@ export function appSettings(): JsonObject {
   }
 }
 
-/** Read only so that they can be masked, even where one turns up before any request has carried it. */
 export function keysInAppSettings(): string[] {
   const { key, wKey, imgKey } = appSettings();
   return [key, wKey, imgKey].map(asString);

@@ -1,12 +1,11 @@
-import { MAX_BODY_BYTES } from '../../core/limits.ts';
-import type { ActionKind } from '../../core/recording/types.ts';
-import { actionStartedBy, isAppBusy } from '../../profiles/line-chat-maker/app.ts';
-import type { PageAction, PageEvent } from '../protocol/events.ts';
-import { chatMark, draftId, element, fieldValue, isApp } from './app-state.ts';
-import { type Link, nextId, now } from './link.ts';
-
-/** Outside the app, a pause this long between calls starts a new action, where the user can split the run. */
-const PAUSE_MS = 30_000;
+import { nextId, now } from '../../../capture/clock.ts';
+import { MAX_BODY_BYTES } from '../../../core/limits.ts';
+import { PLAIN_CALLS } from '../../../core/recording/types.ts';
+import type { PageAction, PageEvent } from '../../../extension/protocol/events.ts';
+import type { PageLink } from '../../../extension/protocol/hooks.ts';
+import { newPageAction, watchPauses } from '../../../extension/protocol/page-actions.ts';
+import { type AppActionKind, actionStartedBy, isAppBusy } from '../app.ts';
+import { chatMark, draftId, element, fieldValue } from './app-state.ts';
 
 /** Follows what the user asks the app to do. Each action announces itself with a log row before its first fetch. */
 export class Actions {
@@ -16,12 +15,12 @@ export class Actions {
   onEnd: (action: PageAction) => void = () => {};
   /** Called before anything of a new action is reported. */
   beforeBegin = () => {};
-  readonly #link: Link;
+  readonly #link: PageLink;
   readonly #observer = new MutationObserver((records) => this.#read(records));
   #latest: PageAction | null = null;
-  #lastCallAt = 0;
+  readonly #goingOn = watchPauses();
 
-  constructor(link: Link) {
+  constructor(link: PageLink) {
     this.#link = link;
   }
 
@@ -40,32 +39,24 @@ export class Actions {
   }
 
   forCall(): PageAction {
-    const latest = this.latest();
-    const continues = latest?.kind === 'calls' && !latest.replayed && now() - this.#lastCallAt < PAUSE_MS;
-    this.#lastCallAt = now();
+    const plain = this.#goingOn(this.latest());
     // A real call is recorded even where it follows a replay that was ended in mid-action.
-    return (this.running?.replayed ? null : this.running) ?? (continues ? latest : this.#begin('calls'));
+    return (this.running?.replayed ? null : this.running) ?? plain ?? this.#begin(PLAIN_CALLS);
   }
 
   #send(event: PageEvent): void {
     if (this.#link.mode === 'record') this.#link.send(event);
   }
 
-  #begin(kind: ActionKind): PageAction {
-    if (kind !== 'calls') this.beforeBegin();
-    const inApp = isApp();
-    const topic = (inApp ? fieldValue('topic').trim() : '') || (kind === 'calls' ? document.title : '');
-    const hasScreenplay = inApp && fieldValue('screenplay').trim() !== '';
-    this.#latest = {
-      id: nextId(),
-      kind,
-      at: now(),
-      draftId: inApp ? draftId() : '',
-      topic,
-      hasScreenplay,
-      chat: inApp ? chatMark() : null,
+  #begin(kind: AppActionKind | typeof PLAIN_CALLS): PageAction {
+    if (kind !== PLAIN_CALLS) this.beforeBegin();
+    this.#latest = newPageAction(kind, {
+      draftId: draftId(),
+      topic: fieldValue('topic').trim() || (kind === PLAIN_CALLS ? document.title : ''),
+      hasScreenplay: fieldValue('screenplay').trim() !== '',
+      chat: chatMark(),
       replayed: this.#link.mode === 'replay',
-    };
+    });
     return this.#latest;
   }
 

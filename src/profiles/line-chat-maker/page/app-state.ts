@@ -1,5 +1,5 @@
-import { type ChatMark, markOfChat } from '../../core/recording/chat-mark.ts';
-import { isAppPage, SELECTORS } from '../../profiles/line-chat-maker/app.ts';
+import { type ChatMark, markOfChat } from '../../../core/recording/chat-mark.ts';
+import { SELECTORS } from '../app.ts';
 
 // The app's top-level bindings. They are not on `window`, and do not exist until its scripts have run.
 declare const state: { settings: unknown; people: unknown; messages: unknown };
@@ -11,14 +11,6 @@ function ifLoaded(read: () => string): string {
   } catch {
     return '';
   }
-}
-
-let wasApp = false;
-
-/** Asked before every fetch, so a yes is remembered. */
-export function isApp(): boolean {
-  wasApp ||= isAppPage(document);
-  return wasApp;
 }
 
 export const draftId = (): string => ifLoaded(() => (typeof currentId === 'string' ? currentId : ''));

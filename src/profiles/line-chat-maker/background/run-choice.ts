@@ -1,6 +1,6 @@
 // Which earlier action a new one goes on from. The app has no end signal, so its draft, topic and chat must tell.
-import { type ChatMark, linesKept } from '../../core/recording/chat-mark.ts';
-import type { ActionKind } from '../../core/recording/types.ts';
+import { type ChatMark, linesKept } from '../../../core/recording/chat-mark.ts';
+import type { ActionKind } from '../../../core/recording/types.ts';
 
 /** An action made earlier in the same draft. */
 export interface EarlierAction {
@@ -12,15 +12,11 @@ export interface EarlierAction {
 
 export interface NewAction {
   kind: ActionKind;
-  at: number;
   topic: string;
   hasScreenplay: boolean;
   /** The chat as it stood when the action began. */
   chat: ChatMark | null;
 }
-
-/** Calls that belong to no action of the app stay in one run until this much silence. */
-const QUIET_MS = 10 * 60_000;
 
 /** The action that left this very chat. Of several, it is this tab's, then the latest. */
 export function makerOf<Earlier extends EarlierAction>(chat: ChatMark, actions: Earlier[], tabId: number) {
@@ -54,15 +50,6 @@ export function editedAction<Earlier extends EarlierAction>(
   return makerOf(after, ofRun, tabId) && maker;
 }
 
-/** Of each run that is not in the bin, its actions. The run that was used last comes first. */
-function runsOf<Earlier extends EarlierAction>(actions: Earlier[]): Earlier[][] {
-  const runs = new Map<string, Earlier[]>();
-  for (const action of actions.filter(({ run }) => run.deletedAt === undefined))
-    if (!runs.get(action.run.id)?.push(action)) runs.set(action.run.id, [action]);
-  const usedAt = (run: Earlier[]) => run.reduce((last, { link }) => Math.max(last, link.lastAt), 0);
-  return [...runs.values()].reverse().sort((a, b) => usedAt(b) - usedAt(a));
-}
-
 function writingContinued<Earlier extends EarlierAction>(action: NewAction, runs: Earlier[][], maker?: Earlier) {
   const hasChat = (run: Earlier[]) => run.some(({ chats }) => chats);
   const [latest = []] = runs;
@@ -76,22 +63,20 @@ function writingContinued<Earlier extends EarlierAction>(action: NewAction, runs
 
 /**
  * The action that a new one goes on from, or undefined where it starts a run. `actions` are the draft's, oldest
- * first. Work on a chat joins it from any tab; all else joins only what `openTabId` made.
+ * first. Work on a chat joins it from any tab; all else joins only `runs`, which `openTabId` made.
  */
 export function actionContinuedBy<Earlier extends EarlierAction>(
   action: NewAction,
   actions: Earlier[],
+  runs: Earlier[][],
   openTabId: number,
 ): Earlier | undefined {
-  const runs = runsOf(actions).filter((run) => run.some(({ link }) => link.tabId === openTabId));
   const found = action.chat ? nearestMakerOf(action.chat, actions, openTabId) : undefined;
   const maker = found?.run.deletedAt === undefined ? found : undefined;
   if (action.kind === 'write' || action.kind === 'build') return writingContinued(action, runs, maker);
-  if (action.kind === 'calls') {
-    const last = runs[0]?.at(-1);
-    return last && action.at - last.link.lastAt < QUIET_MS ? last : undefined;
-  }
-  if (action.kind !== 'recover' && action.kind !== 'upload') return maker;
+  // A screenplay may have been built while nothing was recorded, or by hand.
+  const unbuilt = !found && runs[0]?.every(({ kind }) => kind === 'write') ? runs[0].at(-1) : undefined;
+  if (action.kind !== 'recover' && action.kind !== 'upload') return maker ?? unbuilt;
   // The app remembers only the last grid that it planned, whichever chat came after it.
   const planned = actions.findLast(({ kind }) => kind === 'pictures');
   return planned && planned.run.deletedAt === undefined ? planned : maker;

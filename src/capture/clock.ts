@@ -1,0 +1,20 @@
+// Taken before any other script runs, so that a program which fakes its timers does not stop the recording.
+const { setTimeout, clearTimeout } = globalThis;
+const { now: dateNow } = Date;
+
+/** Gives the function that calls the work off. */
+export function later(work: () => void, ms?: number): () => void {
+  const timer = setTimeout(work, ms);
+  return () => clearTimeout(timer);
+}
+
+let lastTime = 0;
+let lastId = 0;
+
+/** The wall clock, never running backwards. */
+export function now(): number {
+  lastTime = Math.max(lastTime, dateNow());
+  return lastTime;
+}
+
+export const nextId = (): number => ++lastId;

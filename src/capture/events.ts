@@ -1,0 +1,38 @@
+// What following a fetch reports. None of it is masked yet.
+import type { Body } from '../core/bytes.ts';
+import type { CallState, Gap } from '../core/recording/types.ts';
+import type { HeaderList } from '../core/redact/headers.ts';
+
+interface BodyOfCall {
+  id: number;
+  body: Body | null;
+  gap: Gap | null;
+}
+
+export interface CallStart extends BodyOfCall {
+  type: 'call-start';
+  at: number;
+  url: string;
+  method: string;
+  headers: HeaderList;
+}
+
+/** The body of a request that took time to read. */
+export interface CallRequest extends BodyOfCall {
+  type: 'call-request';
+}
+
+export interface CallEnd extends BodyOfCall {
+  type: 'call-end';
+  state: Exclude<CallState, 'pending'>;
+  status: number | null;
+  ms: number;
+  error: string | null;
+  headers: HeaderList;
+}
+
+export interface CallListener {
+  start(event: CallStart): void;
+  /** Making an ending copies the reply, so the listener chooses when. */
+  update(event: CallRequest | (() => CallEnd)): void;
+}

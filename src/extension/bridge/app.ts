@@ -1,0 +1,5 @@
+import { BRIDGE_HOOKS } from '../../profiles/bridge-hooks.ts';
+import type { BridgeHooks } from '../protocol/hooks.ts';
+
+/** The app that this page is. A copy on loopback shows it only once it has loaded. */
+export const appHere = (): BridgeHooks | undefined => BRIDGE_HOOKS.find((hooks) => hooks.isHere());

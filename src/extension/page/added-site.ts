@@ -1,0 +1,23 @@
+import { bodyShowsModelCall, callsModel } from '../../capture/model-calls.ts';
+import { PLAIN_CALLS } from '../../core/recording/types.ts';
+import type { PageAction } from '../protocol/events.ts';
+import type { CallTaker, PageLink, RecordedPage } from '../protocol/hooks.ts';
+import { newPageAction, watchPauses } from '../protocol/page-actions.ts';
+
+/** A page that has no profile: its calls to models are kept, and nothing else. */
+export function addedSite(link: PageLink): RecordedPage {
+  const goingOn = watchPauses();
+  let latest: PageAction | null = null;
+  const keep: CallTaker = (call) => {
+    latest = goingOn(latest) ?? newPageAction(PLAIN_CALLS, { topic: document.title });
+    link.report(call, latest);
+  };
+  return {
+    takerOf(request) {
+      const isModelCall = callsModel(request);
+      if (isModelCall !== null) return isModelCall ? keep : undefined;
+      return (call) =>
+        link.expect(bodyShowsModelCall(request, call).then((shows) => (shows ? keep(call) : call.drop())));
+    },
+  };
+}

@@ -1,0 +1,84 @@
+// What a profile gives the extension, for each place that code runs. The lists are src/profiles/*-hooks.ts.
+import type { Cursor, Turn } from '../../analysis/replay.ts';
+import type { Run } from '../../analysis/run.ts';
+import type { SeenRequest, TappedCall } from '../../capture/call.ts';
+import type { Answer, Question } from '../../experiments/judge.ts';
+import type { Call } from '../../providers/calls.ts';
+import type { LinkedAction } from '../../store/live.ts';
+import type { Mode } from './channel.ts';
+import type { EventOf, PageAction, PageEvent } from './events.ts';
+import type { AppJudge } from './messages.ts';
+
+/** The way from the page's world to the bridge. */
+export interface PageLink {
+  readonly mode: Mode;
+  /** Called when the viewer wants all that there is, to send what was being put off. */
+  onHurry: () => void;
+  send(event: PageEvent): void;
+  /** Keeps a call, as part of this action. */
+  report(call: TappedCall, action: PageAction): void;
+  /** For work that ends by sending an event, so that an export waits for it. */
+  expect(work: Promise<unknown>): void;
+}
+
+/** Given a fetch that may be worth keeping, once it has left. */
+export type CallTaker = (call: TappedCall) => void;
+
+export interface RecordedPage {
+  /** Undefined for other traffic, which is left alone. */
+  takerOf(request: SeenRequest): CallTaker | undefined;
+}
+
+/** The recorded reply to a request, or why there is none. */
+export type AskRecording = (request: SeenRequest) => Promise<Response | { refusal: string }>;
+
+export interface AppPage extends RecordedPage {
+  /** Called once the document has been parsed. */
+  watch(): void;
+  isAiCall(request: SeenRequest): boolean;
+  /** Takes over a fetch that the hooks themselves made the app send. */
+  interceptOwn(send: () => Promise<Response>): Promise<Response> | undefined;
+  prepareReplay(topic: string): void;
+  /** Undefined lets the request go to the network. */
+  replay(request: SeenRequest, ask: AskRecording): Promise<Response> | undefined;
+}
+
+export interface PageHooks {
+  /** Whether this page is the app. */
+  isHere(): boolean;
+  attach(link: PageLink): AppPage;
+}
+
+export interface BridgeHooks {
+  profile: string;
+  isHere(): boolean;
+  isBusy(): boolean;
+  stop(): void;
+  /** The keys in the app's settings, to be masked even before a request has carried one. */
+  keys(): string[];
+  describeJudge(): Promise<AppJudge>;
+  askJudge(question: Question, model: string): Promise<Answer>;
+}
+
+/** What was made before in one draft. */
+export interface Draft {
+  /** Oldest first, those in the bin too. */
+  actions: LinkedAction[];
+  /** The tab whose work goes on. */
+  tabId: number;
+}
+
+export interface BackgroundHooks {
+  profile: string;
+  address: string;
+  /** Undefined where the action starts a run. `runs` are the tab's own, the one used last first. */
+  actionContinuedBy(action: PageAction, draft: Draft, runs: LinkedAction[][]): LinkedAction | undefined;
+  /** Whether a result belongs in the run of the action during which it was shown. */
+  staysInRun(action: PageAction, runId: string, draft: () => Promise<Draft>): Promise<boolean>;
+  /** The action whose result this one is an edit of. */
+  editedAction(result: EventOf<'snapshot'>, draft: Draft): LinkedAction | undefined;
+  /** This moves `cursor` on. */
+  replayTurn(run: Run, cursor: Cursor, request: Call, atOnce: boolean): Turn;
+  /** Whether a replay has come far enough for the page to show the run's result. */
+  showsResult(run: Run, cursor: Cursor): boolean;
+}

@@ -1,0 +1,27 @@
+import { nextId, now } from '../../capture/clock.ts';
+import { type ActionKind, PLAIN_CALLS } from '../../core/recording/types.ts';
+import type { PageAction } from './events.ts';
+
+/** A pause this long between plain calls starts a new action. */
+const PAUSE_MS = 30_000;
+
+export const newPageAction = (kind: ActionKind, known: Partial<PageAction>): PageAction => ({
+  id: nextId(),
+  kind,
+  at: now(),
+  draftId: '',
+  topic: '',
+  hasScreenplay: false,
+  chat: null,
+  ...known,
+});
+
+/** Gives the function to call at each call. That gives the latest action back if it is plain calls that go on. */
+export function watchPauses(): (latest: PageAction | null) => PageAction | null {
+  let lastCallAt = 0;
+  return (latest) => {
+    const continues = latest?.kind === PLAIN_CALLS && !latest.replayed && now() - lastCallAt < PAUSE_MS;
+    lastCallAt = now();
+    return continues ? latest : null;
+  };
+}

@@ -1,0 +1,20 @@
+import type { BackgroundHooks } from '../../../extension/protocol/hooks.ts';
+import { APP_URL, PROFILE_ID } from '../app.ts';
+import { hasBuiltEverything, nextTurn } from '../replay.ts';
+import { withAppFields } from '../run.ts';
+import { actionContinuedBy, continuesRun, editedAction } from './run-choice.ts';
+
+export const lineChatMaker: BackgroundHooks = {
+  profile: PROFILE_ID,
+  address: APP_URL,
+  actionContinuedBy: (action, { actions, tabId }, runs) => actionContinuedBy(action, actions, runs, tabId),
+  async staysInRun({ kind, chat }, runId, draft) {
+    // These two join the run that planned the grid, whose chat may be long gone from the draft.
+    const mayStray = kind === 'recover' || kind === 'upload';
+    return !mayStray || continuesRun(chat, runId, (await draft()).actions);
+  },
+  editedAction: ({ before, chat }, { actions, tabId }) =>
+    before && chat ? editedAction(before, chat, actions, tabId) : undefined,
+  replayTurn: (run, cursor, request, atOnce) => nextTurn(withAppFields(run), cursor, request, atOnce),
+  showsResult: (run, cursor) => hasBuiltEverything(withAppFields(run), cursor),
+};

@@ -1,0 +1,14 @@
+import type { BridgeHooks } from '../../../extension/protocol/hooks.ts';
+import { isAppBusy, isAppPage, PROFILE_ID, SELECTORS } from '../app.ts';
+import { askAppJudge, describeAppJudge } from './relay.ts';
+import { keysInAppSettings } from './settings.ts';
+
+export const lineChatMaker: BridgeHooks = {
+  profile: PROFILE_ID,
+  isHere: () => isAppPage(document),
+  isBusy: () => isAppBusy(document),
+  stop: () => document.querySelector<HTMLElement>(SELECTORS.stop)?.click(),
+  keys: keysInAppSettings,
+  describeJudge: describeAppJudge,
+  askJudge: askAppJudge,
+};
