@@ -1,4 +1,5 @@
 // The only way in for a state of the chat. A result is added, and can later gain its embed; nothing replaces one.
+import { digest } from '../core/digest.ts';
 import { PictureTable } from '../core/recording/picture-table.ts';
 import { type Store, type Transaction, writing } from './database.ts';
 import { bodyKey, inOrder, partsOf, type ResultRow } from './rows.ts';
@@ -21,14 +22,15 @@ export async function addResult(transaction: Transaction, result: ResultRow): Pr
   return true;
 }
 
-/** Gives a run's final chat the embed that it lacks. */
+/** Adds the run's final chat again, with an embed that a replay made of it. */
 export async function setEmbed(store: Store, runId: string, embed: string): Promise<void> {
   await writing(store, async (transaction) => {
     const run = await transaction.objectStore('runs').get(runId);
     if (!run) return;
     const final = inOrder(await transaction.objectStore('snapshots').getAll(partsOf(runId))).at(-1);
-    const blank = { runId, key: `${runId}:embed`, actionKey: null, script: null, byHand: false };
-    await addResult(transaction, { ...blank, order: [run.at, 0], ...final, embed });
+    const { actionKey = null, script = null, byHand = false, order = [run.at] } = final ?? {};
+    const key = `${runId}:${digest([embed], 16)}`;
+    await addResult(transaction, { runId, key, actionKey, script, embed, byHand, order: [order[0] + 1, 0] });
   });
   store.announce(runId);
 }

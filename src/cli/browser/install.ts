@@ -1,8 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from 'puppeteer-core';
 import { warn } from '../output.ts';
 
-/** What the browser's extensions page can do. */
+/** What the browser's extensions page, and the extension's own, can do. */
 declare const chrome: {
+  runtime: { sendMessage(message: object): Promise<unknown> };
   management: { setEnabled(id: string, enabled: boolean): Promise<void> };
   developerPrivate: {
     updateProfileConfiguration(update: { inDeveloperMode: boolean }): Promise<void>;
@@ -23,6 +25,23 @@ async function reloadAsDeveloper(id: string): Promise<string | undefined> {
   return (await developerPrivate.reload(id, { failQuietly: true, populateErrorForUnpacked: true }))?.error;
 }
 
+const RELOADS = 3;
+const ANSWER_MS = 10_000;
+
+/** On a busy machine the browser can fail to register the background, which would then store nothing. */
+async function backgroundAnswers(browser: Browser, id: string): Promise<boolean> {
+  const page = await browser.newPage();
+  try {
+    await page.goto(`chrome-extension://${id}/manifest.json`);
+    const answer = page.evaluate(() => chrome.runtime.sendMessage({ type: 'sites-changed' })).then(() => true);
+    return await Promise.race([answer, sleep(ANSWER_MS, false, { ref: false })]);
+  } catch {
+    return false;
+  } finally {
+    await page.close();
+  }
+}
+
 /**
  * Loads the extension as it now is on disk, and gives its id. That goes over the pipe, because Chrome ignores
  * `--load-extension`. At its next start the browser would drop the permissions of one loaded that way, and so the added
@@ -34,7 +53,11 @@ export async function installLastingly(browser: Browser, extension: string): Pro
   // The page's own interface is not needed, and takes most of the time.
   await settings.setJavaScriptEnabled(false);
   await settings.goto('chrome://extensions');
-  const failure = await settings.evaluate(reloadAsDeveloper, id);
+  let failure: string | undefined;
+  for (let reloads = 0; reloads < RELOADS && !failure; reloads++) {
+    failure = await settings.evaluate(reloadAsDeveloper, id);
+    if (await backgroundAnswers(browser, id)) break;
+  }
   if (failure) warn(`Warning: this browser will forget the sites that you add when it closes: ${failure}.`);
   await settings.close();
   return id;
