@@ -1,6 +1,7 @@
 // Splits and merges move parts in place. What a tab sends later finds its action by key, wherever that now is.
 import { unique } from '../core/json.ts';
 import { ownerOfFinalResult } from '../core/recording/ledger.ts';
+import { profileOfMerged } from '../core/recording/profile-id.ts';
 import type { Recording } from '../core/recording/types.ts';
 import { UserError } from '../core/text.ts';
 import { cutActionsAt } from './cut-action.ts';
@@ -124,6 +125,7 @@ export async function absorb(
   await eraseRun(transaction, otherId);
   await changeDetails(transaction, keptId, {
     screenplay: other.screenplay || kept.screenplay,
+    profile: profileOfMerged(kept.profile, other.profile),
     shot: other.shot ?? kept.shot,
     picture: other.picture ?? kept.picture,
     roleNames: { ...other.roleNames, ...kept.roleNames },
@@ -176,8 +178,8 @@ async function unmerge(transaction: Transaction, merge: Regrouping, from: string
   await addRun(transaction, { ...covers?.[1], id, at });
   await moveActions(transaction, keysOf(actions.filter(({ key }) => leaving.has(key))), from, id);
   if (covers && from === runIds[0]) {
-    const [{ shot, screenplay, name }, other] = covers;
-    await changeDetails(transaction, from, { shot, screenplay });
+    const [{ shot, screenplay, name, profile = null }, other] = covers;
+    await changeDetails(transaction, from, { shot, screenplay, profile });
     await reviseRow(transaction, from, (row) => row.name === other.name && Object.assign(row, { name }));
   }
   await settle(transaction, [from, id], at);

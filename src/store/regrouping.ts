@@ -7,6 +7,7 @@ const cover = v.object({
   topic: v.string(),
   screenplay: v.string(),
   page: v.nullable(v.string()),
+  profile: v.nullish(v.string(), null),
   shot: v.nullable(v.string()),
   roleNames: v.record(v.string(), v.string()),
   foreign: v.record(v.string(), v.unknown()),
@@ -33,6 +34,6 @@ export const regroupingSchema = v.object({
 export type Regrouping = v.InferOutput<typeof regroupingSchema>;
 export type Cover = v.InferOutput<typeof cover>;
 
-export const coverOf = (run: Cover): Cover => v.parse(cover, run);
+export const coverOf = (run: v.InferInput<typeof cover>): Cover => v.parse(cover, run);
 
 export const newRunId = (): string => crypto.randomUUID().replaceAll('-', '');
