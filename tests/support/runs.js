@@ -106,6 +106,7 @@ export const fileOf = (rec, more = {}) => ({
   ...more,
 });
 export const recordingOf = (rec, more) => recordingFromJson(fileOf(rec, more));
+export const runAs = (profile, rec, more) => readRun({ ...recordingOf(rec, more), profile });
 export const runOf = (rec, more) => readRun(recordingOf(rec, more));
 
 export const EMBED =

@@ -5,7 +5,7 @@ import type { Recording } from '../../core/recording/types.ts';
 import { answered, type Call, jobIdOf, pictureIn, userText } from '../../providers/calls.ts';
 import { type GridShape, planGrid, shapeInPrompt } from './grid.ts';
 import { textHeard } from './heard.ts';
-import { crewRoleOf } from './roles.ts';
+import { crewRoleOf, SLOTS_MARKER } from './roles.ts';
 
 export type SlotType = 'image' | 'sticker' | 'avatar';
 
@@ -54,7 +54,7 @@ export const planSpan = (reply: string): string => reply.slice(reply.indexOf('['
 function readSlots(art: Call): Slot[] {
   const plans = answered(art) ? asObjects(parseJson(planSpan(textHeard(art)))) : [];
   // The script stands before the list, and its text could look like a slot.
-  const list = userText(art).split('\n待補圖清單:').at(-1) ?? '';
+  const list = userText(art).split(`\n${SLOTS_MARKER}`).at(-1) ?? '';
   return [...list.matchAll(/^格(\d+)\((照片|貼圖|頭像)\):?(.*)/gm)].map(([, number, type = '', hint = '']) => ({
     n: Number(number),
     type: SLOT_TYPES[type] ?? 'image',

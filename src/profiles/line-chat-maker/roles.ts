@@ -30,6 +30,7 @@ const PROMPT_OPENINGS: [string, CrewRole][] = [
 ];
 
 export const SCRIPT_MARKER = '目前腳本 JSON:';
+export const SLOTS_MARKER = '待補圖清單:';
 const WRITING_TOOLS = ['apply_script', 'append_messages'];
 
 export const isCrewRole = (role: string): role is CrewRole => CREW.some((known) => known === role);
@@ -54,6 +55,7 @@ const provesApp = ({ exchange, request }: Call): boolean =>
 const HINTS: ((call: Call) => unknown)[] = [
   roleByPrompt,
   (call) => userText(call).startsWith(SCRIPT_MARKER),
+  (call) => userText(call).includes(SLOTS_MARKER),
   ({ request }) => request.tools.some(({ name }) => WRITING_TOOLS.includes(name)),
   ({ endpoint }) => endpoint.startsWith('job-'),
 ];

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { compareRuns, whatIsTheSame } from '../../../src/analysis/compare.ts';
-import { chat, completion, critic, executor, runOf, texts, verdict, writer } from '../../support/runs.js';
+import { chat, completion, critic, executor, runAs, texts, verdict, writer } from '../../support/runs.js';
 
 const system = (content) => ({ role: 'system', content });
 const user = (content) => ({ role: 'user', content });
@@ -11,10 +11,8 @@ const search = (more = {}, query = { type: 'string', maxLength: 10 }) => ({
 const ask = (request, more) =>
   chat({ messages: [system('Plan'), user('go')], tools: [search()], ...request }, { content: 'ok' }, more);
 
-function said(before, after) {
-  // With a screenplay, every call that has tools would be the app's executor.
-  const more = { screenplay: '' };
-  const comparison = compareRuns(runOf(before, more), runOf(after, more));
+function said(before, after, profile = 'general') {
+  const comparison = compareRuns(runAs(profile, before), runAs(profile, after));
   return comparison.highlights.map(({ en }) => en).join('\n') || whatIsTheSame(comparison).en;
 }
 
@@ -49,9 +47,11 @@ test('a tool is named where only an earlier call, or one role of two, had it oth
 });
 
 test('a role that one run never called, and a finding that grew, are told', () => {
-  expect(said([writer('a')], [writer('a'), critic(verdict(9, 9))])).toContain('Critic: called only in the second run');
+  expect(said([writer('a')], [writer('a'), critic(verdict(9, 9))], 'line-chat-maker')).toContain(
+    'Critic: called only in the second run',
+  );
   const build = (length) => executor([['append_messages', { messages: texts(length) }]]);
-  expect(said(build(9), build(20))).toContain('with other details: batch-too-large');
+  expect(said(build(9), build(20), 'line-chat-maker')).toContain('with other details: batch-too-large');
 });
 
 test('the order of keys is no change', () => {

@@ -22,7 +22,7 @@ const schemaErrors = (har) => (ajv.validate('har.json#', JSON.parse(har)) ? [] :
 const REPLY = completion({ content: '晚安' });
 const REQUEST = JSON.stringify({
   messages: [
-    { role: 'system', content: '你是資深編劇' },
+    { role: 'system', content: '你是資深編劇,專為「LINE 對話截圖」' },
     { role: 'user', content: '需求:貓' },
   ],
 });
@@ -111,9 +111,10 @@ test('a finished job’s picture is kept from any address, and no other picture'
   const asEntry = ({ url, method, req, res }) =>
     entry({ text: res }, { request: { url, method, postData: { text: req } } });
   const { pictures, calls } = readRun(
-    read(asEntry(order), asEntry(poll), picture(download.url), picture('https://example.org/logo.png')).recording,
+    read(entry(), asEntry(order), asEntry(poll), picture(download.url), picture('https://example.org/logo.png'))
+      .recording,
   );
-  expect([calls.length, pictures.batches[0].picture.length]).toEqual([3, GRID.length]);
+  expect([calls.length, pictures.batches[0].picture.length]).toEqual([4, GRID.length]);
 });
 
 describe.skipIf(!hasReal)('real recordings', () => {

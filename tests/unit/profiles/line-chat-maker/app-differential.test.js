@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loopsOf } from '../../../../src/profiles/line-chat-maker/executor.ts';
-import { isUnfinished } from '../../../../src/profiles/line-chat-maker/unfinished.ts';
+import { unfinishedWork } from '../../../../src/profiles/line-chat-maker/unfinished.ts';
 import { startAppAgent, withRealPictures } from '../../../support/app-agent.js';
 import { APP_DIR } from '../../../support/files.js';
 import { CHAT_URL, completion, runOf } from '../../../support/runs.js';
@@ -107,7 +107,7 @@ test.skipIf(!APP_DIR)('the builds, the chat after each step and the ending are t
         ),
       );
       expect(ours).toEqual(presses);
-      expect(isUnfinished(run)).toBe(!finished);
+      expect(unfinishedWork(run).length === 0).toBe(finished);
       for (const { result, refused } of run.steps.flatMap(({ tools }) => tools))
         if (result) expect(refused).toHaveLength(JSON.parse(result).dropped ?? 0);
     }),

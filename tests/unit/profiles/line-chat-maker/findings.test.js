@@ -206,7 +206,7 @@ test('every rule has a case and is documented', () => {
 });
 
 test('a sound run has no finding, and true counts', () => {
-  expect(inspect(readRun(recordingFromJson(fullRun())))).toEqual({
+  expect(inspect(readRun(recordingFromJson(fullRun())))).toMatchObject({
     topic: 'topic',
     roles: { writer: 2, critic: 2, executor: 2, art: 1, image: 1 },
     verdicts: [

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { siteEntry } from '../../../../../src/profiles/line-chat-maker/publishing/entry.ts';
 import { siteWarnings } from '../../../../../src/profiles/line-chat-maker/publishing/warnings.ts';
-import { art, critic, executor, job, rewrite, runOf, verdict, writer } from '../../../../support/runs.js';
+import { art, critic, executor, job, rewrite, runAs, runOf, verdict, writer } from '../../../../support/runs.js';
 
 const unanswered = (call, state) => ({ ...call, status: undefined, res: undefined, state, err: state });
 const refused = (call) => ({ ...call, status: 429, res: '{"error":{"message":"spent"}}' });
@@ -58,7 +58,7 @@ test.each([
   ],
   ['no write that was answered', [refused(writer('')), ...build('pasted')], 'pasted', '', 1],
 ])('%s is told truly', (_, calls, screenplay, rows, leftOut) => {
-  const run = runOf(calls, { screenplay });
+  const run = runAs('line-chat-maker', calls, { screenplay });
   expect(told(siteEntry(run))).toBe(rows);
   expect(warned(run)).toContain(`leaves ${leftOut} call`);
 });
