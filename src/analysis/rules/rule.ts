@@ -10,8 +10,14 @@ export interface Fault {
   what: Text;
   why: Text;
   cost: Text;
+  /** The very texts that it is about, as recorded. */
+  evidence?: string[];
+  /** What to try. */
+  advice?: Text;
   /** Where to look. The first is the call that the finding links to. */
   calls: Call[];
+  /** What would explain it: a finding of one of these rules, the likeliest first, on one of these calls. */
+  follows?: { rules: string[]; calls: Call[] };
 }
 
 export interface Rule<Own extends Run = Run> {
@@ -19,6 +25,8 @@ export interface Rule<Own extends Run = Run> {
   /** An error spoils the result or skips a check; a warning wastes something or bends a limit. */
   severity: Severity;
   title: Text;
+  /** Rules that say the same thing less well. A finding of theirs is left out where this rule names all its calls. */
+  silences?: string[];
   find(run: Own): Fault[];
 }
 
