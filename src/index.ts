@@ -1,8 +1,10 @@
 // The pure reader: it touches no file, network or browser API.
+import type { Checks } from './analysis/checks/types.ts';
 import type { Recording } from './core/recording/types.ts';
 import { readRun as readAnyRun } from './profiles/index.ts';
 import { type AppRun, withAppFields } from './profiles/line-chat-maker/run.ts';
 
+export type { Checks } from './analysis/checks/types.ts';
 export { type Comparison, compareRuns } from './analysis/compare.ts';
 export { type Finding, findingsOf } from './analysis/findings.ts';
 export { type Inspection, inspect } from './analysis/inspect.ts';
@@ -19,4 +21,4 @@ export type { Call } from './providers/calls.ts';
 export type Run = AppRun;
 
 /** Any pipeline's run. The fields that are line-chat-maker's are empty for another. */
-export const readRun = (recording: Recording): Run => withAppFields(readAnyRun(recording));
+export const readRun = (recording: Recording, checks?: Checks): Run => withAppFields(readAnyRun(recording, checks));

@@ -1,6 +1,7 @@
 import type { Recording } from '../core/recording/types.ts';
 import { type Call, readCall } from '../providers/calls.ts';
 import { resolveReferences } from '../providers/openai-responses-references.ts';
+import type { Checks } from './checks/types.ts';
 import type { Profile } from './profile.ts';
 import { readRolesAndThreads } from './roles.ts';
 import type { Run } from './run.ts';
@@ -11,4 +12,5 @@ export const readRunAs = <Own extends Run>(
   profile: Profile<Own>,
   recording: Recording,
   calls = readCalls(recording),
-): Own => profile.derive({ recording, profile, calls, ...readRolesAndThreads(recording, calls, profile) });
+  checks: Checks = {},
+): Own => profile.derive({ recording, profile, checks, calls, ...readRolesAndThreads(recording, calls, profile) });

@@ -3,6 +3,7 @@ import { newAction, type Recording } from '../core/recording/types.ts';
 import type { Text } from '../core/text.ts';
 import type { Call } from '../providers/calls.ts';
 import type { Message, Tokens, ToolCall } from '../providers/types.ts';
+import type { Checks } from './checks/types.ts';
 import type { Profile } from './profile.ts';
 
 export interface Role {
@@ -53,6 +54,8 @@ export interface Thread {
 export interface Run {
   recording: Recording;
   profile: Profile;
+  /** The user's own. Empty where none were given. */
+  checks: Checks;
   calls: Call[];
   roles: Role[];
   /** In the order begun. Every call to a model that we can read is in one. */

@@ -1,5 +1,6 @@
 // The list of apps that we know. An app's views, commands and page hooks have lists of their own.
 
+import type { Checks } from '../analysis/checks/types.ts';
 import { GENERAL, type Profile } from '../analysis/profile.ts';
 import { readCalls, readRunAs } from '../analysis/read-run.ts';
 import { GENERAL_RULES } from '../analysis/rules/index.ts';
@@ -26,9 +27,9 @@ function profileOf(recording: Recording, calls: Call[]): Profile {
   return PROFILES.find((profile) => (named ? profile.id === named : profile.recognises(recording, calls))) ?? GENERAL;
 }
 
-export function readRun(recording: Recording): Run {
+export function readRun(recording: Recording, checks?: Checks): Run {
   const calls = readCalls(recording);
-  return readRunAs(profileOf(recording, calls), recording, calls);
+  return readRunAs(profileOf(recording, calls), recording, calls, checks);
 }
 
 const NAMES_OF_ACTIONS = new Map([[PLAIN_CALLS, say('Calls', '呼叫')], ...Object.entries(ACTION_NAMES)]);
