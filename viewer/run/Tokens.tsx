@@ -1,0 +1,153 @@
+import type { ComponentChildren } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { heavyTools, type Spending, spentBy, type TokenParts, tokenUseOf } from '../../src/analysis/token-use.ts';
+import { shareOf, stepsName } from '../../src/analysis/token-words.ts';
+import { count, say } from '../../src/core/text.ts';
+import { totalTokens } from '../../src/providers/calls.ts';
+import { callCount, joined } from '../shared/format.ts';
+import { t, tr } from '../shared/language.ts';
+import { Card, ShowMore } from '../shared/parts.tsx';
+import { callHref, useRun } from './context.ts';
+import type { RunTab } from './profile-views.ts';
+import { RoleName } from './RoleName.tsx';
+import { TokenHighlights } from './TokenHighlights.tsx';
+import { tokenWords } from './usage.ts';
+
+const PAGE = 20;
+
+const PARTS = [
+  { key: 'sentAgain', style: 'again', name: say('Sent again', '重送') },
+  { key: 'new', style: 'new', name: say('New', '新內容') },
+  { key: 'output', style: 'out', name: say('Written', '輸出') },
+] as const;
+
+function Parts({ tokens, whole }: { tokens: TokenParts; whole: number }) {
+  return (
+    <>
+      <div class="token-bar" aria-hidden="true">
+        {PARTS.map(({ key, style }) => (
+          <span key={key} class={style} style={{ width: `${(100 * tokens[key]) / (whole || 1)}%` }} />
+        ))}
+      </div>
+      <p class="call-line muted">
+        {PARTS.map(({ key, style, name }) => (
+          <span key={key} class={`token-key ${style}`}>
+            {tr(name)} {key !== 'output' && tokens.estimated > 0 && t('about ', '約 ')}
+            {count(tokens[key])}
+          </span>
+        ))}
+        {tokens.cached > 0 && (
+          <span>{t(`${count(tokens.cached)} of the input cached`, `輸入中有 ${count(tokens.cached)} 來自快取`)}</span>
+        )}
+      </p>
+    </>
+  );
+}
+
+interface Row {
+  key: string;
+  name: ComponentChildren;
+  spending: Spending;
+  isHeavy?: boolean;
+}
+
+function SpendingRow({ row: { name, spending, isHeavy }, whole }: { row: Row; whole: number }) {
+  const { id } = useRun();
+  const { calls, unknown, tokens } = spending;
+  const costliest = calls.reduce((most, call) =>
+    totalTokens(call.reply.tokens) > totalTokens(most.reply.tokens) ? call : most,
+  );
+  return (
+    <li class={isHeavy ? 'spending heavy' : 'spending'}>
+      <strong class="token-share">{tokens ? shareOf(spentBy(spending), whole) : '?'}</strong>
+      <div>
+        <strong>{name}</strong>
+        <p class="muted">
+          {joined(callCount(calls.length), tokenWords(spentBy(spending), unknown > 0))}
+          {' · '}
+          <a href={callHref(id, costliest)}>
+            {tokens && calls.length > 1 ? t('the costliest', '花最多的一次') : t('open', '開啟')}
+          </a>
+        </p>
+      </div>
+      <div>{tokens && <Parts tokens={tokens} whole={whole} />}</div>
+    </li>
+  );
+}
+
+function Rows({ rows, whole }: { rows: Row[]; whole: number }) {
+  const [shown, setShown] = useState(PAGE);
+  return (
+    <>
+      <ul class="plain">
+        {rows.slice(0, shown).map((row) => (
+          <SpendingRow key={row.key} row={row} whole={whole} />
+        ))}
+      </ul>
+      {rows.length > shown && <ShowMore onClick={() => setShown(shown + 5 * PAGE)} />}
+    </>
+  );
+}
+
+function Method({ tokens: { estimated, input } }: { tokens: TokenParts }) {
+  return (
+    <p class="muted">
+      {t(
+        "“Sent again” is the input that the step before, in the same thread, had already sent, by the provider's own count. A reply is new the first time that it is sent back.",
+        '「重送」是同一個對話串的前一步已經送過的輸入，依供應商自己的計數。回覆第一次被送回時算是新內容。',
+      )}
+      {estimated > 0 &&
+        t(
+          ` For ${shareOf(estimated, input)} of the input the counts cannot tell, as where the history was changed, so the split is estimated from the length of the text and marked “about”.`,
+          `有 ${shareOf(estimated, input)} 的輸入無法由計數得知（例如歷史內容被改過），所以依文字長度估計，並標上「約」。`,
+        )}
+    </p>
+  );
+}
+
+export function Tokens() {
+  const { run } = useRun();
+  const use = useMemo(() => tokenUseOf(run), [run]);
+  const { total, byRole, byTool } = use;
+  if (total.calls.length === 0)
+    return <p class="note">{t('No call of this run states any tokens.', '這次跑程沒有任何呼叫回報 token 數。')}</p>;
+  const [whole, heavy] = [spentBy(total), heavyTools(use)];
+  const toolRows = byTool.map((spending) => ({
+    key: `${spending.kind} ${spending.tool}`,
+    name: tr(stepsName(spending)),
+    spending,
+    isHeavy: heavy.includes(spending),
+  }));
+  const roleRows = byRole.map((spending) => ({
+    key: spending.role.id,
+    name: <RoleName role={spending.role} />,
+    spending,
+  }));
+  return (
+    <>
+      <TokenHighlights use={use} />
+      {total.unknown > 0 && (
+        <p class="note warning">
+          {t(
+            `The tokens of ${callCount(total.unknown)} are unknown, and are in no share or sum here.`,
+            `有 ${callCount(total.unknown)}的 token 數不明，不計入這裡的比例與總和。`,
+          )}
+        </p>
+      )}
+      <Card title={t('The whole run', '整次跑程')}>
+        <Rows rows={[{ key: 'all', name: t('All calls', '所有呼叫'), spending: total }]} whole={whole} />
+        {total.tokens && <Method tokens={total.tokens} />}
+      </Card>
+      {byTool.some(({ kind }) => kind !== 'none') && (
+        <Card title={t('By the tool that a step called', '依步驟呼叫的工具')}>
+          <Rows rows={toolRows} whole={whole} />
+        </Card>
+      )}
+      <Card title={t('By role', '依角色')}>
+        <Rows rows={roleRows} whole={whole} />
+      </Card>
+    </>
+  );
+}
+
+export const TOKENS: RunTab = { id: 'tokens', name: say('Tokens', 'Token'), View: Tokens };
