@@ -1,0 +1,92 @@
+import { type Call, userText } from '../../providers/calls.ts';
+import { type Message, newMessage } from '../../providers/types.ts';
+import { isInstruction, newNumbering } from '../history.ts';
+import { type Run, type Turn, turnOf } from '../run.ts';
+import { overlaps } from '../turn-index.ts';
+import { type Piece, PieceIndex, piecesOf, Supplied } from './pieces.ts';
+import { type Extent, receive } from './receive.ts';
+import { Words } from './words.ts';
+
+/** Text that one call wrote, in the first request of another thread that has it. */
+export interface Handoff {
+  from: Call;
+  to: Call;
+  /** The reply's text, or the value in its JSON or tool arguments. */
+  written: string;
+  /** The corresponding stretch of the request, unescaped. */
+  received: string;
+  /** `cut` is broken off in mid-sentence. `part` is any other excerpt, or the text with changes. */
+  extent: Extent;
+}
+
+/** What a request adds to its conversation. An order for a picture is in none, and adds its prompt. */
+export const newsOf = (run: Run, call: Call): Message[] =>
+  turnOf(run, call)?.news ?? (userText(call) ? [newMessage('user', userText(call))] : []);
+
+/** For each position in `calls`, the turns whose replies had just come in by the time that call began. */
+function arrivals(run: Run): Map<number, Turn[]> {
+  const { calls } = run;
+  const arrived = new Map<number, Turn[]>();
+  for (const [position, call] of calls.entries()) {
+    const turn = turnOf(run, call);
+    if (!turn) continue;
+    let [low, high] = [position + 1, calls.length];
+    const isEarly = (at: number) => overlaps(call, calls[at] ?? call);
+    while (low < high && isEarly(low)) {
+      const middle = (low + high) >> 1;
+      if (isEarly(middle)) low = middle + 1;
+      else high = middle;
+    }
+    if (!arrived.get(low)?.push(turn)) arrived.set(low, [turn]);
+  }
+  return arrived;
+}
+
+/** Whether `writer` is in the thread of `turn`, or in the history that this thread branched from. */
+function isOwnHistory(run: Run, turn: Turn, writer: Turn): boolean {
+  let step: Turn | null | undefined = turn;
+  while (step && step.call.index >= writer.call.index) {
+    if (step.thread === writer.thread) return true;
+    step = run.threads[step.thread]?.turns[0]?.previous;
+  }
+  return false;
+}
+
+export function inferHandoffs(run: Run): Handoff[] {
+  const [index, supplied, numberOf, arrived] = [new PieceIndex(), new Supplied(), newNumbering(), arrivals(run)];
+  const [handoffs, withoutSource] = [[] as Handoff[], new Set<number>()];
+  const sources = new Map<number, Set<Turn>>();
+  const got = new Map<number, Map<Piece, Handoff>>();
+  const sourcesOf = (thread: number) => sources.get(thread) ?? new Set<Turn>();
+
+  function read(call: Call, text: string, message: Message): void {
+    const number = numberOf(text);
+    if (withoutSource.has(number)) return;
+    const [words, turn] = [new Words(text), turnOf(run, call)];
+    const thread = turn?.thread ?? -1 - call.index;
+    const matches = index.matchesIn(words).filter(({ piece }) => !overlaps(piece.turn.call, call));
+    const { claimed, receipts } = receive(words, matches, { thread, isInstruction: isInstruction(message), sourcesOf });
+    supplied.add(words, claimed);
+    if (receipts.length === 0) withoutSource.add(number);
+    for (const { piece, received, extent } of receipts) {
+      if (turn && isOwnHistory(run, turn, piece.turn)) continue;
+      const pieces = got.get(thread) ?? new Map<Piece, Handoff>();
+      const earlier = pieces.get(piece);
+      // A request can hold both a preview and the text itself.
+      if (earlier?.to === call && extent === 'whole') Object.assign(earlier, { received, extent });
+      if (earlier) continue;
+      const handoff = { from: piece.turn.call, to: call, written: piece.written, received, extent };
+      handoffs.push(handoff);
+      got.set(thread, pieces.set(piece, handoff));
+      sources.set(thread, sourcesOf(thread).add(piece.turn));
+    }
+  }
+
+  for (const [position, call] of run.calls.entries()) {
+    for (const turn of arrived.get(position) ?? []) for (const piece of piecesOf(turn, supplied)) index.add(piece);
+    for (const message of newsOf(run, call))
+      for (const text of [message.text, ...message.toolCalls.map((tool) => tool.arguments)])
+        if (text) read(call, text, message);
+  }
+  return handoffs;
+}

@@ -1,0 +1,142 @@
+// What the calls wrote, and the indexes that find it again in a request.
+import { isObject, parseJson, unique } from '../../core/json.ts';
+import type { Turn } from '../run.ts';
+import { jsonIn, Words } from './words.ts';
+
+/** A text that a call wrote and the app could pass on. */
+export interface Piece {
+  turn: Turn;
+  written: string;
+  /** `json` is a reply or arguments whose values are pieces too. */
+  kind: 'reply' | 'json' | 'value';
+  words: Words;
+  /** 1 for each word that only repeats what the user, a prompt or a tool had supplied. */
+  supplied: Uint8Array;
+}
+
+/** The words of a request from `start` up to `end` are those of the piece from `at` on. */
+export interface Match {
+  piece: Piece;
+  start: number;
+  end: number;
+  at: number;
+}
+
+/** One Map holds at most 2^24 keys, which a long run can pass. */
+class ByHash<Value> {
+  readonly #shards = Array.from({ length: 16 }, () => new Map<number, Value>());
+  get = (hash: number) => this.#shards[hash & 15]?.get(hash);
+  set = (hash: number, value: Value) => this.#shards[hash & 15]?.set(hash, value);
+}
+
+/** A few words in common with a prompt are chance, unless they are all that a line says. */
+const REPEATED_WEIGHT = 20;
+
+export const isLineEdge = (words: Words, position: number): boolean =>
+  position === 0 || position === words.length || words.gap(position).includes('\n');
+
+/** Where a line's own words begin, after its number if it has one. */
+export const isLineStart = (words: Words, position: number): boolean =>
+  isLineEdge(words, position) || (isLineEdge(words, position - 1) && /^\d+$/.test(words.word(position - 1)));
+
+/** All that came into requests from outside: from the user, a prompt or a tool. */
+export class Supplied {
+  readonly #shingles = new ByHash<true>();
+
+  add(words: Words, claimed: Uint8Array): void {
+    for (let start = 0; start < words.length; start++) {
+      if (claimed[start]) continue;
+      const end = words.shingleEnd(start);
+      if (end && !claimed[end - 1]) this.#shingles.set(words.hash(start, end), true);
+      // A reply of one short word is looked up by that word.
+      if (end !== start + 1) this.#shingles.set(words.hash(start, start + 1), true);
+    }
+  }
+
+  marksIn(words: Words): Uint8Array {
+    const marks = new Uint8Array(words.length);
+    let [from, to] = [0, 0];
+    const close = () => {
+      const isLine = isLineStart(words, from) && isLineEdge(words, to);
+      if (isLine || words.weight(from, to) >= REPEATED_WEIGHT) marks.fill(1, from, to);
+    };
+    for (let start = 0; start < words.length; start++) {
+      const end = words.shingleEnd(start);
+      if (!end || !this.#shingles.get(words.hash(start, end))) continue;
+      if (start > to) {
+        close();
+        from = start;
+      }
+      to = end;
+    }
+    close();
+    return marks;
+  }
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return Array.isArray(value) || isObject(value) ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+export function piecesOf(turn: Turn, supplied: Supplied): Piece[] {
+  const { reply } = turn.call;
+  const kinds = new Map<string, Piece['kind']>();
+  for (const { text, toolCalls } of [reply, ...reply.otherChoices]) {
+    const answer = text.replace(/^\s*<(think|thinking)>.*?<\/\1>\s*/s, '');
+    for (const written of unique([answer, ...toolCalls.map((tool) => tool.arguments)])) {
+      const isJson = /^\s*(```\w*\s*)?[[{]/.test(written) && (parseJson(written) ?? jsonIn(written)) !== undefined;
+      kinds.set(written, isJson ? 'json' : 'reply');
+      for (const value of stringsIn(jsonIn(written))) if (!kinds.has(value)) kinds.set(value, 'value');
+    }
+  }
+  return [...kinds].flatMap(([written, kind]) => {
+    const words = new Words(written);
+    return words.length > 0 ? { turn, written, kind, words, supplied: supplied.marksIn(words) } : [];
+  });
+}
+
+/** Any stretch that is long enough to count holds a shingle that starts at one of these steps, or at a line. */
+const STRIDE = 3;
+/** Of the pieces that share a shingle, the first and the latest few are kept. That makes the time linear. */
+const KEPT = 5;
+
+export class PieceIndex {
+  readonly #places = new ByHash<{ piece: Piece; at: number }[]>();
+
+  add(piece: Piece): void {
+    const { words } = piece;
+    for (let at = 0; at < words.length; at++) {
+      const end = at % STRIDE === 0 || isLineStart(words, at) ? words.shingleEnd(at) : 0;
+      if (!end) continue;
+      const hash = words.hash(at, end);
+      const places = this.#places.get(hash);
+      if (!places) this.#places.set(hash, [{ piece, at }]);
+      else if (places.at(-1)?.piece !== piece && places.push({ piece, at }) > KEPT) places.splice(1, 1);
+    }
+  }
+
+  /** The stretches that a text has in common with each piece, each as long as it goes. */
+  matchesIn(words: Words): Match[] {
+    const matches: Match[] = [];
+    const latest = new Map<Piece, Match>();
+    for (let seed = 0; seed < words.length; seed++) {
+      const seedEnd = words.shingleEnd(seed);
+      for (const place of (seedEnd && this.#places.get(words.hash(seed, seedEnd))) || []) {
+        const { piece } = place;
+        const before = latest.get(piece);
+        if (before && seedEnd <= before.end) continue;
+        const shift = place.at - seed;
+        const agrees = (at: number) => words.hashes[at] === piece.words.hashes[at + shift];
+        let [start, end] = [seed, seed];
+        while (end < words.length && agrees(end)) end++;
+        if (end < seedEnd) continue;
+        while (start > (before?.start ?? 0) && agrees(start - 1)) start--;
+        const match = { piece, start, end, at: start + shift };
+        latest.set(piece, match);
+        matches.push(match);
+      }
+    }
+    return matches;
+  }
+}

@@ -1,0 +1,80 @@
+import type { Call } from '../../providers/calls.ts';
+import type { Message } from '../../providers/types.ts';
+import { isInstruction, newNumbering } from '../history.ts';
+import { type Run, turnOf } from '../run.ts';
+import { newsOf } from './infer.ts';
+import { unescaped } from './words.ts';
+
+/** `assistant` is a message that a request puts in the model's mouth, and that is not its own history. */
+export type Where = 'system' | 'user' | 'assistant' | 'tool-result' | 'reply' | 'reasoning' | 'tool-arguments';
+
+export interface Place {
+  call: Call;
+  where: Where;
+  /** The whole message, reply or arguments that hold the text, unescaped. */
+  text: string;
+  /** How many later requests sent it again as history. */
+  resent: number;
+}
+
+/** Spacing, quote prefixes and case make no difference. */
+const folded = (text: string) =>
+  unescaped(text)
+    .replace(/^[ \t]*>[> \t]*/gm, '')
+    .replace(/\s+/g, '')
+    .toLowerCase();
+
+function textsIn(message: Message): [Where, string][] {
+  const { role, text, toolCalls } = message;
+  const spoken = role === 'tool' ? 'tool-result' : role === 'assistant' ? role : 'user';
+  const written = toolCalls.map((tool): [Where, string] => ['tool-arguments', tool.arguments]);
+  return [[isInstruction(message) ? 'system' : spoken, text], ...written];
+}
+
+const textsWritten = ({ reply }: Call) =>
+  [reply, ...reply.otherChoices].flatMap(({ reasoning, text, toolCalls, providerToolCalls }): [Where, string][] => [
+    ['reasoning', reasoning],
+    ...[...providerToolCalls, ...toolCalls].map((tool): [Where, string] => ['tool-arguments', tool.arguments]),
+    ...providerToolCalls.map((tool): [Where, string] => ['tool-result', tool.result]),
+    ['reply', text],
+  ]);
+
+/** Every place where a text appears, in order. The first is its origin. */
+export function traceText(run: Run, text: string): Place[] {
+  const wanted = folded(text);
+  if (!wanted) return [];
+  const [numberOf, answers] = [newNumbering(), new Map<number, boolean>()];
+  function holds([, candidate]: [Where, string]): boolean {
+    const number = numberOf(candidate);
+    if (!answers.has(number)) answers.set(number, folded(candidate).includes(wanted));
+    return answers.get(number) === true;
+  }
+  const places: Place[] = [];
+  // For each thread, its latest place of each kind and of each text.
+  const known = new Map<number, Map<Where | number, Place>>();
+  for (const call of run.calls) {
+    const turn = turnOf(run, call);
+    const thread = turn?.thread ?? -1 - call.index;
+    const own = known.get(thread) ?? new Map(turn?.previous ? known.get(turn.previous.thread) : []);
+    known.set(thread, own);
+    const list = ([where, found]: [Where, string]) => {
+      const place = { call, where, text: unescaped(found), resent: 0 };
+      places.push(place);
+      own.set(where, place).set(numberOf(found), place);
+    };
+    const news = newsOf(run, call);
+    const isNew = new Set(turn ? news : call.request.messages);
+    const again = new Set<Place>();
+    for (const entry of call.request.messages.flatMap((message) => (isNew.has(message) ? [] : textsIn(message)))) {
+      if (!holds(entry)) continue;
+      const [where, found] = entry;
+      // An SDK may have written a reply again in its own way.
+      const earlier = own.get(numberOf(found)) ?? own.get(where === 'assistant' ? 'reply' : where);
+      if (earlier) again.add(earlier);
+      else list(entry);
+    }
+    for (const place of again) place.resent++;
+    for (const entry of [...news.flatMap(textsIn), ...textsWritten(call)]) if (holds(entry)) list(entry);
+  }
+  return places;
+}

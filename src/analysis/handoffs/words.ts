@@ -1,0 +1,98 @@
+// A text as its words, so that escapes, quote marks, case and wrapping make no difference to a match.
+import { parseJson } from '../../core/json.ts';
+
+const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', '"': '"', "'": "'", '/': '/' };
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ' };
+const ESCAPE =
+  /\\+(?:u([\da-fA-F]{4})|([nrt"'/]))?|&(?:amp;)*(?:(amp|lt|gt|quot|apos|nbsp)|#(\d{1,6}|[xX][\da-fA-F]{1,5}));|<br ?\/?>/g;
+
+/** Undoes JSON and HTML escapes, however often they were applied. */
+export const unescaped = (text: string): string =>
+  text.replace(ESCAPE, (all, unit?: string, letter?: string, name?: string, code?: string) => {
+    if (unit) return String.fromCharCode(Number.parseInt(unit, 16));
+    if (code) return String.fromCodePoint(Number(`0${code}`));
+    return ESCAPED[letter ?? ''] ?? ENTITIES[name ?? ''] ?? (all.startsWith('<') ? '\n' : all);
+  });
+
+/** Scripts without spaces are read a character at a time. */
+const UNSPACED = '\\u0e00-\\u0e7f\\u3041-\\u30fa\\u3400-\\u9fff\\uf900-\\ufaff';
+const WORD = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]){1,200}`, 'gu');
+/** A Chinese, Japanese or Korean character says about as much as this many letters. */
+const DENSE_WEIGHT = 2.5;
+/** The least that can be looked up: about two words, or four Chinese characters. */
+export const SHINGLE_WEIGHT = 8;
+
+const mix = (hash: number, value: number) => Math.imul(hash ^ value ^ (hash >>> 15), 0x9e3779b1);
+
+export class Words {
+  readonly text: string;
+  readonly hashes: number[] = [];
+  readonly #starts: number[] = [];
+  readonly #ends: number[] = [];
+  readonly #weightBefore = [0];
+
+  constructor(raw: string) {
+    this.text = unescaped(raw);
+    let weight = 0;
+    for (const { 0: word, index } of this.text.matchAll(WORD)) {
+      const lower = word.toLowerCase();
+      let hash = 1;
+      for (let at = 0; at < lower.length; at++) hash = mix(hash, lower.charCodeAt(at));
+      weight += word.length * (word.charCodeAt(0) >= 0x3041 ? DENSE_WEIGHT : 1);
+      this.hashes.push(hash >> 2);
+      this.#starts.push(index);
+      this.#ends.push(index + word.length);
+      this.#weightBefore.push(weight);
+    }
+  }
+
+  get length(): number {
+    return this.hashes.length;
+  }
+
+  /** How much the words from `start` up to `end` say, in letters. */
+  weight(start = 0, end = this.length): number {
+    return (this.#weightBefore[end] ?? 0) - (this.#weightBefore[start] ?? 0);
+  }
+
+  startOf(position: number): number {
+    return this.#starts[position] ?? this.text.length;
+  }
+
+  endOf(position: number): number {
+    return this.#ends[position] ?? 0;
+  }
+
+  word(position: number): string {
+    return this.text.slice(this.startOf(position), this.endOf(position)).toLowerCase();
+  }
+
+  /** The spaces and marks before a word. At `length`, those after the last. */
+  gap(position: number): string {
+    return this.text.slice(this.endOf(position - 1), this.startOf(position));
+  }
+
+  /** Where the shingle that starts at a word ends, or 0 where too little is left. A short text is one shingle. */
+  shingleEnd(start: number): number {
+    for (let end = start + 1; end <= this.length; end++) if (this.weight(start, end) >= SHINGLE_WEIGHT) return end;
+    return start === 0 ? this.length : 0;
+  }
+
+  hash(start: number, end: number): number {
+    let hash = 1;
+    for (let at = start; at < end; at++) hash = mix(hash, this.hashes[at] ?? 0);
+    return hash >> 2;
+  }
+}
+
+/** The JSON that a text is, or holds between a fence or some words. */
+export function jsonIn(text: string): unknown {
+  for (const [opening, closing] of ['{}', '[]']) {
+    const [start, end] = [text.indexOf(opening ?? ''), text.lastIndexOf(closing ?? '')];
+    const isInList = opening === '{' && /\[\s*$/.test(text.slice(Math.max(0, start - 40), start));
+    const list = isInList ? parseJson(text.slice(text.lastIndexOf('[', start), text.lastIndexOf(']') + 1)) : undefined;
+    const value = list ?? (start >= 0 && end > start ? parseJson(text.slice(start, end + 1)) : undefined);
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
