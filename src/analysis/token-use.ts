@@ -29,9 +29,9 @@ export interface RoleSpending extends Spending {
   role: Role;
 }
 
-/** Steps by what their reply called: `only` one tool, however often; `mixed`, several; or `none`. */
+/** Steps by what their reply called: `only` one tool, however often; `mixed`, several; `none`; or `unread`. */
 export interface ToolSpending extends Spending {
-  kind: 'only' | 'mixed' | 'none';
+  kind: 'only' | 'mixed' | 'none' | 'unread';
   /** Null unless the kind is `only`. */
   tool: string | null;
 }
@@ -60,7 +60,8 @@ function spendingOf(calls: Call[], repeats: Map<Call, SentAgain>): Spending {
   return { calls, unknown: calls.length - known.length, tokens };
 }
 
-function stepKindOf({ reply }: Call): Pick<ToolSpending, 'kind' | 'tool'> {
+function stepKindOf({ reply, notRead }: Call): Pick<ToolSpending, 'kind' | 'tool'> {
+  if (notRead) return { kind: 'unread', tool: null };
   const [tool, ...others] = unique([...reply.toolCalls, ...reply.providerToolCalls].map(({ name }) => name));
   if (tool === undefined) return { kind: 'none', tool: null };
   return others.length > 0 ? { kind: 'mixed', tool: null } : { kind: 'only', tool };
@@ -87,8 +88,7 @@ export function tokenUseOf(run: Run): TokenUse {
   return {
     total: spendingOf(calls, repeats),
     byRole: ranked(run.roles.map((role) => ({ role, calls: role.calls.filter(spends) }))),
-    // What a reply in an unknown API called cannot be told.
-    byTool: ranked(groupByTool(calls.filter(({ notRead }) => !notRead))),
+    byTool: ranked(groupByTool(calls)),
   };
 }
 

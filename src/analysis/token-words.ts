@@ -13,6 +13,7 @@ export function shareOf(part: number, whole: number): string {
 
 export function stepsName({ kind, tool }: ToolSpending): Text {
   if (kind === 'none') return say('No tool', '沒有呼叫工具');
+  if (kind === 'unread') return say('In an unknown API', '不認得的 API');
   if (kind === 'mixed') return say('Several tools at once', '同時呼叫多種工具');
   const name = excerpt(tool ?? '', LONGEST_NAME);
   return say(`Only ${name}`, `只呼叫 ${name}`);

@@ -138,7 +138,7 @@ export function Tokens() {
         <Rows rows={[{ key: 'all', name: t('All calls', '所有呼叫'), spending: total }]} whole={whole} />
         {total.tokens && <Method tokens={total.tokens} />}
       </Card>
-      {byTool.some(({ kind }) => kind !== 'none') && (
+      {byTool.some(({ kind }) => kind === 'only' || kind === 'mixed') && (
         <Card title={t('By the tool that a step called', '依步驟呼叫的工具')}>
           <Rows rows={toolRows} whole={whole} />
         </Card>

@@ -2,9 +2,10 @@ import { pairResults } from '../../analysis/tool-results.ts';
 import { asArray, asNumber, asObject, isObject, type JsonObject, parseJson } from '../../core/json.ts';
 import { answered, type Call, userText } from '../../providers/calls.ts';
 import type { Message, ToolCall } from '../../providers/types.ts';
+import { lengthOf, picturesIn } from './growing-script.ts';
 import { argumentsHeard } from './heard.ts';
 import { groupLoops, opensLoop } from './loops.ts';
-import { type Placeholders, picturesOf, takeShown } from './placeholders.ts';
+import { takeShown } from './placeholders.ts';
 import { SCRIPT_MARKER } from './roles.ts';
 import { readScript, type Script, writesScript } from './script.ts';
 import { applyTool, type Refusal, sortMessages } from './tools.ts';
@@ -22,7 +23,10 @@ export interface ToolUse extends ToolCall {
   total: number;
 }
 
-/** In a step's scripts, a picture that the chat already had is the `@imgN` that stands for it in `opening`. */
+/**
+ * In a step's scripts, a picture that the chat already had is the `@imgN` that stands for it in `opening`.
+ * Reading their `messages` copies the chat, so a pass over every step uses `lengthOf` and `messagesSince`.
+ */
 export interface Step {
   call: Call;
   /** Which press of build or fine-tune this step belongs to, from 0. */
@@ -39,7 +43,7 @@ export interface Step {
 /** What the app holds while a loop runs. */
 interface AppState {
   script: Script;
-  placeholders: Placeholders;
+  placeholders: string[];
 }
 
 export const FINE_TUNE_MARKER = '使用者的微調指令:';
@@ -69,10 +73,12 @@ function toolResults(call: Call, next: Call | undefined): (string | null)[] {
 
 /** The app's own answer outranks what we worked out: the user may have edited the chat meanwhile. */
 function readBack(state: AppState, reported: JsonObject): void {
-  const expected = picturesOf(state.script);
-  if (Array.isArray(reported.messages))
-    Object.assign(state, takeShown(readScript(reported), state.placeholders, expected));
-  else state.placeholders = [...state.placeholders, ...expected];
+  const expected = picturesIn(state.script);
+  const { script, placeholders } = Array.isArray(reported.messages)
+    ? takeShown(readScript(reported), state.placeholders.length, expected)
+    : { script: state.script, placeholders: expected };
+  state.script = script;
+  for (const picture of placeholders) state.placeholders.push(picture);
 }
 
 function runTool(state: AppState, toolCall: ToolCall, result: string | null): ToolUse {
@@ -96,21 +102,42 @@ function runTool(state: AppState, toolCall: ToolCall, result: string | null): To
     // A tool that failed while drawing the chat has changed it all the same, and reports no count.
     dropped: result === null || 'error' in reported ? refused.length : asNumber(reported.dropped),
     refused,
-    total: typeof reported.messages === 'number' ? reported.messages : state.script.messages.length,
+    total: typeof reported.messages === 'number' ? reported.messages : lengthOf(state.script),
   };
 }
 
 const runTools = (state: AppState, toolCalls: ToolCall[], results: (string | null)[]): ToolUse[] =>
   toolCalls.map((toolCall, position) => runTool(state, toolCall, results[position] ?? null));
 
+/** The position of the first reply that follows a result. */
+function endOfResults(messages: Message[], from: number): number {
+  let end = from;
+  while (end < messages.length && messages[end]?.role !== 'tool') end++;
+  while (end < messages.length && messages[end]?.role !== 'assistant') end++;
+  return end;
+}
+
 /** Each request repeats the whole loop, so it tells of the turns that the recording lacks. */
 function catchUp(state: AppState, missed: Message[]): void {
-  for (const [position, { toolCalls }] of missed.entries())
-    runTools(state, toolCalls, resultsIn(missed.slice(position), toolCalls));
+  let end = 0;
+  for (const [position, { toolCalls }] of missed.entries()) {
+    if (toolCalls.length === 0) continue;
+    if (end <= position) end = endOfResults(missed, position);
+    runTools(state, toolCalls, resultsIn(missed.slice(position, end), toolCalls));
+  }
+}
+
+/** Where the first request does not show the chat, it is as the last loop left it. */
+function openingState(first: Call | undefined, left: Script): AppState {
+  const shown = first && openingScript(first);
+  if (shown) return takeShown(shown, 0);
+  const placeholders: string[] = [];
+  for (const picture of picturesIn(left)) if (picture === `@img${placeholders.length}`) placeholders.push(picture);
+  return { script: left, placeholders };
 }
 
 function followLoop(calls: Call[], loop: number, fallback: Script): Step[] {
-  const state = takeShown((calls[0] && openingScript(calls[0])) ?? fallback, []);
+  const state = openingState(calls[0], fallback);
   const opening = state.script;
   const steps: Step[] = [];
   for (const [position, call] of calls.entries()) {
@@ -128,7 +155,7 @@ function followLoop(calls: Call[], loop: number, fallback: Script): Step[] {
 export function readSteps(calls: Call[]): Step[] {
   const steps: Step[] = [];
   for (const [loop, own] of groupLoops(calls).entries())
-    steps.push(...followLoop(own, loop, steps.at(-1)?.after ?? readScript({})));
+    for (const step of followLoop(own, loop, steps.at(-1)?.after ?? readScript({}))) steps.push(step);
   return steps;
 }
 

@@ -3,6 +3,7 @@
 import { asDisplay, type JsonObject, sameJson } from '../../core/json.ts';
 import { userText } from '../../providers/calls.ts';
 import { FINE_TUNE_MARKER, loopsOf, type Step } from './executor.ts';
+import { messagesSince } from './growing-script.ts';
 import { descriptionOf } from './picture-notes.ts';
 import { isPictureMessage, type Script } from './script.ts';
 
@@ -23,6 +24,18 @@ function editsChat({ call, opening: before, after }: Step): boolean {
   return 2 * linesOf(before).filter(({ text }) => now.has(text)).length > linesOf(before).length;
 }
 
+/** The first step after which the chat held each message with a picture, by the message's JSON. */
+function firstSteps(steps: Step[]): Map<string, Step> {
+  const found = new Map<string, Step>();
+  for (const [position, step] of steps.entries()) {
+    const earlier = steps[position - 1]?.after;
+    const added = earlier ? messagesSince(earlier, step.after) : step.after.messages;
+    for (const key of added.filter(({ img }) => img).map((message) => JSON.stringify(message)))
+      if (!found.has(key)) found.set(key, step);
+  }
+  return found;
+}
+
 function reusesIn(steps: Step[]): Reuse[] {
   const last = steps.at(-1);
   if (!last) return [];
@@ -31,6 +44,7 @@ function reusesIn(steps: Step[]): Reuse[] {
   const wearer = ({ img }: JsonObject) => before.people.find(({ avatar }) => avatar === img);
   const ownerOf = ({ img }: JsonObject) => owners.find((owner) => owner.img === img);
   const holders = after.messages.filter((one) => isPictureMessage(one) && one.img && (ownerOf(one) || wearer(one)));
+  if (holders.length === 0) return [];
   const isEdit = editsChat(last);
 
   const kept = new Set<JsonObject | undefined>();
@@ -46,13 +60,15 @@ function reusesIn(steps: Step[]): Reuse[] {
   const wantsSamePicture = (message: JsonObject) =>
     descriptionOf(message) !== '' && descriptionOf(message) === descriptionOf(ownerOf(message) ?? {});
 
+  const stepOf = firstSteps(steps);
+  const places = new Map(after.messages.map((message, index) => [message, index]));
   return holders
     .filter((message) => !kept.has(message) && !wantsSamePicture(message))
     .flatMap((message) => {
-      const step = steps.find(({ after }) => after.messages.some((one) => sameJson(one, message)));
+      const step = stepOf.get(JSON.stringify(message));
       const person = wearer(message);
       const avatarOf = person ? asDisplay(person.name) : null;
-      return step ? { message, index: after.messages.indexOf(message), avatarOf, step } : [];
+      return step ? { message, index: places.get(message) ?? 0, avatarOf, step } : [];
     });
 }
 

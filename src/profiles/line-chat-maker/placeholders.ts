@@ -23,10 +23,10 @@ export const isPlaceholder = (value: unknown): boolean => typeof value === 'stri
 export const resolvePlaceholders = <T>(written: T, known: Placeholders): T =>
   mapValues(written, (text) => (isPlaceholder(text) ? (known[Number(text.slice(4))] ?? null) : text));
 
-/** A script's pictures, in the order in which the app numbers them. */
-export function picturesOf(script: Script): string[] {
+/** The pictures of a script or of a part of one, in the order in which the app numbers them. */
+export function picturesOf(part: unknown): string[] {
   const pictures: string[] = [];
-  mapValues(script, (text) => {
+  mapValues(part, (text) => {
     if (isPlaceholder(text) || text.startsWith('data:image')) pictures.push(text);
     return text;
   });
@@ -34,20 +34,20 @@ export function picturesOf(script: Script): string[] {
 }
 
 /**
- * Takes in a script that the app showed, after those that gave out `known`.
+ * Takes in a script that the app showed, and gives the placeholders that it adds to the `given` before it.
  * Its pictures are the `expected` ones where there are as many, and else new to us.
  */
 export function takeShown(
   shown: Script,
-  known: Placeholders,
+  given: number,
   expected: string[] = [],
-): { script: Script; placeholders: Placeholders } {
+): { script: Script; placeholders: string[] } {
   const names = picturesOf(shown).length === expected.length ? expected : [];
-  const placeholders = [...known];
+  const placeholders: string[] = [];
   const script = mapValues(shown, (text) => {
     // Out of sequence, it is something that the user typed.
-    if (text !== `@img${placeholders.length}`) return text;
-    const name = names[placeholders.length - known.length] ?? text;
+    if (text !== `@img${given + placeholders.length}`) return text;
+    const name = names[placeholders.length] ?? text;
     placeholders.push(name);
     return name;
   });

@@ -1,5 +1,6 @@
 // What the app's two writing tools do to the script. A test runs this beside the app's own code.
 import { asArray, asObject, asObjects, asString, isObject, type JsonObject } from '../../core/json.ts';
+import { growScript } from './growing-script.ts';
 import { isPlaceholder, type Placeholders, resolvePlaceholders, takeShown } from './placeholders.ts';
 import type { Script } from './script.ts';
 
@@ -66,18 +67,7 @@ function castOf(written: unknown[], ownAvatarsLoad: boolean): JsonObject[] {
     }));
 }
 
-/** Whatever is not on the right is on the left, and with no known speaker it is the last one's. */
-function withSpeakers({ settings, people: cast, messages }: Script): Script {
-  const people = cast.length > 0 ? cast : [{ id: 'p1', name: DEFAULT_NAME, avatar: null }];
-  const ids = new Set(people.map(({ id }) => id));
-  let personId = people[0]?.id;
-  const spoken = messages.map((message) => {
-    if (message.type !== 'msg' || message.side === 'right') return message;
-    if (ids.has(message.personId)) personId = message.personId;
-    return message.side === 'left' && message.personId === personId ? message : { ...message, side: 'left', personId };
-  });
-  return { settings, people, messages: spoken };
-}
+const someone = (cast: JsonObject[]) => (cast.length > 0 ? cast : [{ id: 'p1', name: DEFAULT_NAME, avatar: null }]);
 
 export interface Circumstances {
   /** By default, those that stand in the script. */
@@ -91,16 +81,16 @@ export function applyTool(
   script: Script,
   tool: string,
   args: JsonObject,
-  { placeholders = takeShown(script, []).placeholders, ownAvatarsLoad = false }: Circumstances = {},
+  { placeholders = takeShown(script, 0).placeholders, ownAvatarsLoad = false }: Circumstances = {},
 ): Script {
   const messages = Array.isArray(args.messages) ? sortMessages(args.messages, placeholders).kept : null;
   if (tool === 'append_messages' && messages)
-    return withSpeakers({ ...script, messages: [...script.messages, ...messages] });
+    return growScript({ settings: script.settings, people: someone(script.people) }, script, messages);
   if (tool !== 'apply_script') return script;
   const { settings, people } = resolvePlaceholders({ settings: args.settings, people: args.people }, placeholders);
-  return withSpeakers({
+  const heading = {
     settings: withCountSplitOff({ ...script.settings, ...asObject(settings) }),
-    people: Array.isArray(people) ? castOf(people, ownAvatarsLoad) : script.people,
-    messages: messages ?? script.messages,
-  });
+    people: someone(Array.isArray(people) ? castOf(people, ownAvatarsLoad) : script.people),
+  };
+  return messages ? growScript(heading, null, messages) : growScript(heading, script, []);
 }
