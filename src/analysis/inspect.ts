@@ -18,6 +18,18 @@ export interface InspectedCall {
   toolCalls: { name: string; arguments: string; result: string | null }[];
 }
 
+export interface InspectedFinding {
+  rule: string;
+  severity: Severity;
+  message: string;
+  call: number | null;
+  calls: number[];
+  evidence: string[];
+  advice: string;
+  /** The rule of the finding that explains this one. */
+  causedBy: string | null;
+}
+
 /** What `crew-recorder inspect --json` prints. */
 export interface Inspection {
   topic: string;
@@ -30,7 +42,7 @@ export interface Inspection {
   calls: InspectedCall[];
   /** The model calls in an API that we cannot read. */
   notRead: number[];
-  findings: { rule: string; severity: Severity; message: string; call: number | null; calls: number[] }[];
+  findings: InspectedFinding[];
   /** Absent where all that was begun was finished. */
   unfinished?: (Pick<Unfinished, 'work' | 'cause'> & { message: string; call: number })[];
 }
@@ -78,6 +90,9 @@ export function inspect(run: Run): Inspection {
         message: messageOf(finding),
         call: calls[0] ?? null,
         calls,
+        evidence: finding.evidence,
+        advice: finding.advice.en,
+        causedBy: finding.causedBy?.rule ?? null,
       };
     }),
     ...(unfinished.length > 0 && { unfinished }),

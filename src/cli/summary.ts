@@ -1,10 +1,11 @@
-import { type Finding, findingsOf } from '../analysis/findings.ts';
+import { findingsOf } from '../analysis/findings.ts';
 import type { Role, Run } from '../analysis/run.ts';
 import { type Judgement, judgementsOf, messagesOf, unfinishedOf } from '../analysis/run.ts';
 import { lacksUsage } from '../analysis/unknown-usage.ts';
 import { count, excerpt, plural } from '../core/text.ts';
 import { pathOf } from '../core/urls.ts';
 import { type Call, tokensOf, totalTokens } from '../providers/calls.ts';
+import { findingLines } from './finding-lines.ts';
 import { seconds } from './output.ts';
 
 const NAME_WIDTH = 14;
@@ -49,11 +50,6 @@ const verdictWords = ({ verdict, note }: Judgement) =>
     ? [verdict.total, verdict.pass ? 'passed' : 'rejected', note?.en].filter((word) => word !== undefined).join(' ')
     : 'none read';
 
-function findingLines({ severity, rule, what, why, cost, calls }: Finding): string[] {
-  const where = calls.length > 0 ? ` (call ${calls.map(({ index }) => index).join(', ')})` : '';
-  return ['', `${severity}: ${rule}${where}`, `  ${what.en}`, `  Why:  ${why.en}`, `  Cost: ${cost.en}`];
-}
-
 export function summaryLines(run: Run): string[] {
   const width = run.roles.reduce((widest, { name }) => Math.max(widest, name.en.length), NAME_WIDTH);
   const [findings, judgements, messages] = [findingsOf(run), judgementsOf(run), messagesOf(run)];
@@ -66,6 +62,6 @@ export function summaryLines(run: Run): string[] {
     ...(messages !== null ? [`Messages: ${messages}`] : []),
     ...unfinishedOf(run).map(({ text, call }) => `${text.en} (call ${call.index})`),
     `Findings: ${findings.length}`,
-    ...findings.flatMap(findingLines),
+    ...findingLines(findings),
   ];
 }

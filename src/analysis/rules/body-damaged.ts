@@ -1,7 +1,8 @@
 import { GAP_REASONS } from '../../core/recording/gaps.ts';
 import { GAPS } from '../../core/recording/types.ts';
 import { say } from '../../core/text.ts';
-import type { Rule } from './rule.ts';
+import { pathOf } from '../../core/urls.ts';
+import { quoted, type Rule } from './rule.ts';
 
 export const bodyDamaged: Rule = {
   id: 'body-damaged',
@@ -30,6 +31,17 @@ export const bodyDamaged: Rule = {
         cost: isPicture
           ? pictureCost
           : say('Tokens and findings may be missing for what was lost.', '遺失的部分可能少算 token 或漏掉發現。'),
+        evidence: quoted(calls.map(({ exchange }) => `${exchange.method} ${pathOf(exchange.url)}`)),
+        advice:
+          isPicture && !run.recording.picture
+            ? say(
+                'Supply the picture file under Pictures, or record the run again.',
+                '在「圖片」補上圖片檔，或重新錄製。',
+              )
+            : say(
+                'If you need what is missing, record the run again with Crew Recorder.',
+                '如果需要遺失的內容，請用 Crew Recorder 重新錄製。',
+              ),
         calls,
       };
     }),

@@ -34,6 +34,11 @@ export const modelSwapped: Rule = {
         `${plural(calls.length, 'call')} cannot tell you anything about ${asked}.`,
         `這 ${calls.length} 次呼叫無法代表 ${asked} 的表現。`,
       ),
+      evidence: [asked, got],
+      advice: say(
+        `Ask for a model that this provider serves, or credit these results to ${got}.`,
+        `改用這個供應商確實提供的模型，或把這些結果算在 ${got} 頭上。`,
+      ),
       calls,
     }));
   },

@@ -3,6 +3,7 @@ import { type Call, readable } from '../../providers/calls.ts';
 import { cutIn } from '../../providers/endings.ts';
 import type { Choice } from '../../providers/types.ts';
 import { type Fault, type Rule, wasted } from './rule.ts';
+import { whatCameBack } from './unusable.ts';
 
 const saysNothing = ({ text, refused, toolCalls, providerToolCalls, attachments }: Choice) =>
   !text.trim() && !refused && toolCalls.length + providerToolCalls.length + attachments.length === 0;
@@ -22,6 +23,14 @@ const emptyReply = (call: Call): Fault => ({
         `模型結束的原因是「${call.reply.finishReason || '未說明'}」。`,
       ),
   cost: wasted([call]),
+  evidence: whatCameBack(call),
+  advice: call.reply.reasoning
+    ? say('Raise the limit on output tokens, or lower the reasoning effort.', '調高輸出 token 上限，或降低思考強度。')
+    : say(
+        'Have the app retry an empty reply, and end the prompt with what the model must answer.',
+        '讓應用程式在收到空白回覆時重試，並在提示結尾寫明模型該回答什麼。',
+      ),
+  follows: { rules: ['reply-truncated'], calls: [call] },
   calls: [call],
 });
 

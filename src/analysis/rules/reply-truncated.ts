@@ -2,7 +2,7 @@ import { count, say, type Text } from '../../core/text.ts';
 import type { Call } from '../../providers/calls.ts';
 import { type Cut, cutIn } from '../../providers/endings.ts';
 import type { Choice } from '../../providers/types.ts';
-import { type Rule, spentOn } from './rule.ts';
+import { quoted, type Rule, spentOn } from './rule.ts';
 
 function atLimit({ reply: { usage } }: Call, { reasoning, reasoningHidden }: Choice): { what: Text; why: Text } {
   return {
@@ -41,6 +41,28 @@ const EXPLANATIONS: Record<Cut, typeof atLimit> = {
   }),
 };
 
+const ADVICE: Record<Cut, Text> = {
+  limit: say(
+    'Raise the limit on output tokens or ask for less, and have the app check the finish reason before it uses a reply.',
+    '調高輸出 token 上限或少要一點內容，並讓應用程式先檢查結束原因再使用回覆。',
+  ),
+  filter: say(
+    'Reword what set off the filter, and have the app treat such a reply as a failure.',
+    '改寫觸發過濾的內容，並讓應用程式把這種回覆當成失敗。',
+  ),
+  provider: say('Have the app check the finish reason, and retry.', '讓應用程式檢查結束原因並重試。'),
+  stream: say(
+    'Retry a stream that has no finish, and check the timeouts of any gateway on the way.',
+    '串流沒有收尾時就重試，並檢查途中閘道的逾時設定。',
+  ),
+};
+
+/** As far as the model got. */
+function writtenIn({ text, toolCalls, reasoning, finishReason }: Choice): string[] {
+  const answer = quoted([text, ...toolCalls.map((toolCall) => toolCall.arguments)]);
+  return answer.length > 0 ? answer : quoted([reasoning || finishReason]);
+}
+
 export const replyTruncated: Rule = {
   id: 'reply-truncated',
   severity: 'error',
@@ -54,6 +76,8 @@ export const replyTruncated: Rule = {
       return {
         ...EXPLANATIONS[ending.cut](call, ending.choice),
         cost: say(`${spent.en} bought an unfinished answer.`, `花了 ${spent.zh}，只得到不完整的答案。`),
+        evidence: writtenIn(ending.choice),
+        advice: ADVICE[ending.cut],
         calls: [call],
       };
     }),

@@ -1,4 +1,4 @@
-import { sum } from '../../core/json.ts';
+import { sum, unique } from '../../core/json.ts';
 import { count, plural, say, type Text } from '../../core/text.ts';
 import { type Call, tokensOf, totalTokens } from '../../providers/calls.ts';
 import type { Run } from '../run.ts';
@@ -11,9 +11,9 @@ export interface Fault {
   why: Text;
   cost: Text;
   /** The very texts that it is about, as recorded. */
-  evidence?: string[];
+  evidence: string[];
   /** What to try. */
-  advice?: Text;
+  advice: Text;
   /** Where to look. The first is the call that the finding links to. */
   calls: Call[];
   /** What would explain it: a finding of one of these rules, the likeliest first, on one of these calls. */
@@ -29,6 +29,10 @@ export interface Rule<Own extends Run = Run> {
   silences?: string[];
   find(run: Own): Fault[];
 }
+
+/** Texts as evidence: each once, and none that is blank. */
+export const quoted = (texts: (string | null | undefined)[]): string[] =>
+  unique(texts.flatMap((text) => (text?.trim() ? [text] : [])));
 
 /** "1,200 tokens and 3.5 s", for a cost. */
 export function spentOn(calls: Call[]): Text {

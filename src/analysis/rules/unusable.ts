@@ -1,5 +1,20 @@
+import { textOf } from '../../core/bytes.ts';
 import { excerpt, say, type Text } from '../../core/text.ts';
 import type { Call } from '../../providers/calls.ts';
+import { quoted } from './rule.ts';
+
+/** The rules that explain why a reply could not be used, the deepest cause first. */
+export const BAD_REPLY_RULES = ['call-failed', 'reply-truncated', 'reply-empty'];
+
+/** What came back: the error, else the text, else what else the model wrote, else the bare body. */
+export function whatCameBack({ reply, exchange }: Call): string[] {
+  const accounts = [
+    [reply.error?.message, reply.error?.failedGeneration],
+    [reply.text],
+    [reply.reasoning]
+  ];
+  return accounts.map(quoted).find((texts) => texts.length > 0) ?? quoted([textOf(exchange.res)]);
+}
 
 /** Why the app had no text to read from a call, or null where it had some. */
 export function whyNoText(call: Call): Text | null {

@@ -1,3 +1,4 @@
+import { BAD_REPLY_RULES, whatCameBack } from '../../../analysis/rules/unusable.ts';
 import { parseJson } from '../../../core/json.ts';
 import { plural, say } from '../../../core/text.ts';
 import { readable } from '../../../providers/calls.ts';
@@ -9,6 +10,7 @@ export const artUnparsed: AppRule = {
   id: 'art-unparsed',
   severity: 'error',
   title: say("The art director's prompts were not read", '美術指導的提示沒被讀到'),
+  silences: ['reply-not-json'],
   find: ({ pictures }) =>
     pictures.batches.flatMap(({ art, slots }) => {
       if (!art || !readable(art)) return [];
@@ -32,6 +34,12 @@ export const artUnparsed: AppRule = {
           `For ${plural(missing.length, 'cell')} the app fell back on the bare hint, with no style.`,
           `有 ${missing.length} 格只能退回用原始線索，沒有指定畫風。`,
         ),
+        evidence: whatCameBack(art),
+        advice: say(
+          'Have the app ask again until every cell has a prompt, and show one whole entry, such as {"cell":1,"prompt":"…"}, in the prompt.',
+          '讓應用程式重問到每一格都有提示為止，並在提示裡放一筆完整範例，例如 {"cell":1,"prompt":"…"}。',
+        ),
+        follows: { rules: BAD_REPLY_RULES, calls: [art] },
         calls: [art],
       };
     }),

@@ -23,6 +23,11 @@ export const batchTooLarge: AppRule = {
           'The app accepted it, but long arguments are where a model breaks its JSON.',
           '應用程式收下了，但參數越長，模型越容易把 JSON 寫壞。',
         ),
+        evidence: [tool.arguments],
+        advice: say(
+          `Put "maxItems": ${MAX_BATCH} on messages in the tool's schema, or refuse a longer batch.`,
+          `在工具 schema 的 messages 加上 "maxItems": ${MAX_BATCH}，或拒收更長的批次。`,
+        ),
         calls: [step.call],
       })),
 };

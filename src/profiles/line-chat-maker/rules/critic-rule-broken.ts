@@ -1,4 +1,4 @@
-import { breaksRule, describeRule, passNote, scoresBelow } from '../../../analysis/verdict.ts';
+import { breaksRule, describeRule, passNote, scoresBelow, sumOfScores } from '../../../analysis/verdict.ts';
 import { say } from '../../../core/text.ts';
 import type { AppRule } from '../run.ts';
 
@@ -12,6 +12,7 @@ export const criticRuleBroken: AppRule = {
       const scores = [verdict.total, ...scoresBelow(verdict, rule).map((name) => `${name} ${verdict.scores[name]}`)];
       const scored = say(`total ${scores.join(', ')}`, `總分 ${scores.join('、')}`);
       const line = describeRule(rule);
+      const isRightByTrueSum = !breaksRule({ ...verdict, total: sumOfScores(verdict) ?? verdict.total }, rule);
       return {
         what: verdict.pass
           ? say(
@@ -31,6 +32,12 @@ export const criticRuleBroken: AppRule = {
         cost: verdict.pass
           ? say('A draft below the line was used.', '不及格的草稿被採用了。')
           : say('A draft that met the line was sent back.', '及格的草稿被退回了。'),
+        evidence: [call.reply.text],
+        advice: say(
+          'Work out "pass" from the scores in the app, and ask the critic only for scores and feedback.',
+          '由應用程式依分數算出「pass」，只請評審給分數和意見。',
+        ),
+        ...(isRightByTrueSum && { follows: { rules: ['critic-sum-wrong'], calls: [call] } }),
         calls: [call],
       };
     }),

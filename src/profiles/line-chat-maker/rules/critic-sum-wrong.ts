@@ -23,6 +23,11 @@ export const criticSumWrong: AppRule = {
         cost: crossesLine
           ? say('The true sum is on the other side of the pass line.', '正確的總分落在及格線的另一邊。')
           : say('The app ranks rejected drafts by this total.', '應用程式用這個總分來比較被退件的草稿。'),
+        evidence: [call.reply.text],
+        advice: say(
+          "Add up the scores in the app, and ignore the critic's own total.",
+          '由應用程式自己加總，不採用評審寫的總分。',
+        ),
         calls: [call],
       };
     }),

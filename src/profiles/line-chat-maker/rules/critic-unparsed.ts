@@ -1,4 +1,5 @@
 import { type Fault, wasted } from '../../../analysis/rules/rule.ts';
+import { BAD_REPLY_RULES, whatCameBack } from '../../../analysis/rules/unusable.ts';
 import { say } from '../../../core/text.ts';
 import { answered } from '../../../providers/calls.ts';
 import { whyNothingHeard } from '../heard.ts';
@@ -24,6 +25,17 @@ function describe({ call }: Review): Fault {
     ),
     why: noText ?? say(`The critic did answer, but ${cause.en}.`, `評審有回覆，但${cause.zh}。`),
     cost: say(waste.en + meant.en, waste.zh + meant.zh),
+    evidence: whatCameBack(call),
+    advice: noText
+      ? say(
+          'Have the app ask the critic again, or say that the draft is unjudged, where it now lets it pass.',
+          '讓應用程式再問評審一次，或標明草稿未經評審，而不是直接放行。',
+        )
+      : say(
+          'Ask for JSON with response_format, and have the app ask again when it cannot read a verdict.',
+          '用 response_format 要求 JSON，並讓應用程式在讀不到判決時重問。',
+        ),
+    follows: { rules: BAD_REPLY_RULES, calls: [call] },
     calls: [call],
   };
 }
@@ -32,5 +44,6 @@ export const criticUnparsed: AppRule = {
   id: 'critic-unparsed',
   severity: 'error',
   title: say('The critic was never heard', '評審的話沒被聽見'),
+  silences: ['reply-not-json'],
   find: ({ reviews }) => reviews.filter(({ unheard }) => unheard).map(describe),
 };

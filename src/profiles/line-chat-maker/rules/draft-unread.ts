@@ -1,5 +1,6 @@
 import { isEmpty, replyEmpty } from '../../../analysis/rules/reply-empty.ts';
 import { wasted } from '../../../analysis/rules/rule.ts';
+import { whatCameBack } from '../../../analysis/rules/unusable.ts';
 import { say } from '../../../core/text.ts';
 import { readable } from '../../../providers/calls.ts';
 import { whyNothingHeard } from '../heard.ts';
@@ -14,6 +15,10 @@ export const draftUnread: AppRule = {
       .flatMap(({ call }) => {
         const why = readable(call) && !isEmpty(call) && whyNothingHeard(call);
         const what = say("The app took the writer's reply for an empty one.", '應用程式把編劇的回覆當成空白。');
-        return why ? { what, why, cost: wasted([call]), calls: [call] } : [];
+        const advice = say(
+          'Have the app read a list of parts and show a refusal, or use a model that answers with a plain string.',
+          '讓應用程式能讀片段陣列並顯示拒答，或改用以純字串回答的模型。',
+        );
+        return why ? { what, why, cost: wasted([call]), evidence: whatCameBack(call), advice, calls: [call] } : [];
       }),
 };

@@ -53,7 +53,7 @@ export const imageDescriptionLost: AppRule = {
     const written = writesOf(steps).flatMap(({ step, tool }) =>
       asObjects(tool.args?.messages)
         .filter((message) => lacksDescription(message) && !inherited.has(mark(message)))
-        .map((message) => ({ step, mark: mark(message) })),
+        .map((message) => ({ step, message, mark: mark(message) })),
     );
     const writeOf = (message: JsonObject) => written.findLast((write) => write.mark === mark(message));
     const lost = script.messages.filter(lacksDescription).filter(writeOf);
@@ -77,6 +77,16 @@ export const imageDescriptionLost: AppRule = {
               '工具的 schema 沒有 imgDesc 欄位，而模型會照 schema 而不是照提示。',
             ),
         cost: costOf(leftToDraw(lost, steps), lost.length),
+        evidence: lost.map((message) => JSON.stringify(writeOf(message)?.message)),
+        advice: isInSchema
+          ? say(
+              "Refuse a picture or sticker that has no imgDesc, and say so in the tool's result.",
+              '拒收沒有 imgDesc 的圖片或貼圖，並在工具結果裡說明。',
+            )
+          : say(
+              'Add imgDesc to the message in the schemas of apply_script and append_messages.',
+              '在 apply_script 和 append_messages 的訊息 schema 加上 imgDesc。',
+            ),
         calls: unique(culprits),
       },
     ];

@@ -1,4 +1,4 @@
-import { spentOn } from '../../../analysis/rules/rule.ts';
+import { quoted, spentOn } from '../../../analysis/rules/rule.ts';
 import { say } from '../../../core/text.ts';
 import type { AppRule } from '../run.ts';
 import { loopsAtLimit, turnsOf } from '../step-limit.ts';
@@ -20,6 +20,11 @@ export const loopLimit: AppRule = {
           '迴圈只在回覆不含工具呼叫時結束，而每次修改又會再要求一次自審。',
         ),
         cost: say(`The chat may be unfinished, after ${spent.en}.`, `花了 ${spent.zh}，對話可能還沒做完。`),
+        evidence: quoted((loop.at(-1)?.tools ?? []).map((tool) => `${tool.name} ${tool.arguments}`)),
+        advice: say(
+          "Raise the app's limit of steps, or ask for one review at the end and not one after each change.",
+          '調高應用程式的步數上限，或只在最後自審一次，而不是每次修改都自審。',
+        ),
         calls: loop.slice(-1).map(({ call }) => call),
       };
     });

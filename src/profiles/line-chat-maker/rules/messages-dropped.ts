@@ -1,4 +1,5 @@
-import { sum, unique } from '../../../core/json.ts';
+import { quoted } from '../../../analysis/rules/rule.ts';
+import { asDisplay, asObject, sum, unique } from '../../../core/json.ts';
 import { plural, say, type Text } from '../../../core/text.ts';
 import { describeRefusals } from '../dropped.ts';
 import { writesOf } from '../executor.ts';
@@ -13,6 +14,12 @@ function named(refusals: Refusal[]): Text {
   const rest = all.length - MAX_NAMED;
   const parts = rest > 0 ? [...all.slice(0, MAX_NAMED), say(`and ${rest} more`, `另有 ${rest} 則`)] : all;
   return say(`: ${parts.map(({ en }) => en).join('; ')}`, `：${parts.map(({ zh }) => zh).join('；')}`);
+}
+
+/** Its own words, else those that it quotes, else all of it. */
+function wordsOf({ message }: Refusal): string {
+  const { text, quote } = asObject(message);
+  return quoted([text, asObject(quote).text].map(asDisplay))[0] ?? JSON.stringify(message);
 }
 
 export const messagesDropped: AppRule = {
@@ -45,6 +52,16 @@ export const messagesDropped: AppRule = {
           'The chat goes without a dropped message, and the executor may spend steps sending it again.',
           '被丟掉的訊息不會進到對話，執行者還可能多花幾步重送。',
         ),
+        evidence: quoted(refusals.length > 0 ? refusals.map(wordsOf) : writes.map(({ tool }) => tool.result)),
+        advice: untyped
+          ? say(
+              'Take a message with no "type" for "msg", or name each dropped message in the tool\'s result.',
+              '把沒有「type」的訊息當成「msg」，或在工具結果裡指出被丟掉的是哪幾則。',
+            )
+          : say(
+              "Give the true reason in the tool's result, and tell the writer that a quote or a reaction needs a line of its own words.",
+              '在工具結果裡寫出真正的原因，並告訴編劇：引用或表情回應都要搭配一句自己的話。',
+            ),
         calls: unique(writes.map(({ step }) => step.call)),
       },
     ];

@@ -1,3 +1,4 @@
+import { BAD_REPLY_RULES, whatCameBack } from '../../../analysis/rules/unusable.ts';
 import { unique } from '../../../core/json.ts';
 import { plural, say, type Text } from '../../../core/text.ts';
 import { absenceOf } from '../picture-outcome.ts';
@@ -26,6 +27,12 @@ export const pictureMissing: AppRule = {
         what: say('The app ordered a picture and got none.', '應用程式要求生圖，但沒有拿到圖片。'),
         why: absence.why,
         cost: costOf(pictures.batches.find((batch) => batch.order === order)),
+        evidence: whatCameBack(absence.call),
+        advice: say(
+          'Order the pictures again. If that ends the same way, try another image model, or upload a grid of your own.',
+          '再補圖一次。如果結果相同，改用別的生圖模型，或自己上傳格盤。',
+        ),
+        follows: { rules: BAD_REPLY_RULES, calls: [absence.call] },
         calls: unique([absence.call, order.call ?? absence.call]),
       };
     }),

@@ -29,6 +29,11 @@ export const pictureReused: AppRule = {
             'The app draws only for messages with no picture, so the old ones stay, whatever the story asks for.',
             '應用程式只替沒有圖的訊息補圖，所以不管劇情需要什麼，舊圖都會留著。',
           ),
+          evidence: reuses.map(({ message }) => JSON.stringify(message)),
+          advice: say(
+            'Clear the chat before building a new story, or have the app set img to null on every new message.',
+            '製作新故事前先清空對話，或讓應用程式把每則新訊息的 img 設為 null。',
+          ),
           calls: unique(reuses.map(({ step }) => step.call)),
         };
       }),

@@ -1,15 +1,34 @@
-import { spentOn } from '../../../analysis/rules/rule.ts';
+import { quoted, spentOn } from '../../../analysis/rules/rule.ts';
 import { unique } from '../../../core/json.ts';
 import { count, say } from '../../../core/text.ts';
-import { tokensOf, totalTokens } from '../../../providers/calls.ts';
+import { type Call, tokensOf, totalTokens } from '../../../providers/calls.ts';
 import { writesOf } from '../executor.ts';
 import type { AppRule } from '../run.ts';
 import { MAX_BATCH } from '../script.ts';
+
+type Write = ReturnType<typeof writesOf>[number];
+
+/**
+ * The calls whose dropped messages explain every sending, or none. A drop explains one that comes straight after it in the
+ * same loop, and a later one that has a message dropped again.
+ */
+function dropsBehind(resent: Write[], writes: Write[]): Call[] {
+  const dropBehind = new Map<Write, Call>();
+  let drop: Write | undefined;
+  for (const [position, write] of writes.entries()) {
+    if (drop?.step.loop === write.step.loop && (drop === writes[position - 1] || write.tool.dropped > 0))
+      dropBehind.set(write, drop.step.call);
+    if (write.tool.dropped > 0) drop = write;
+  }
+  const drops = resent.flatMap((write) => dropBehind.get(write) ?? []);
+  return drops.length === resent.length ? drops : [];
+}
 
 export const scriptResent: AppRule = {
   id: 'script-resent',
   severity: 'warning',
   title: say('The whole script was sent again', '整份腳本被重送'),
+  silences: ['tool-call-repeated'],
   find(run) {
     const writes = writesOf(run.steps);
     const firstWrite = writes.findIndex(({ tool }) => tool.sent > tool.dropped);
@@ -22,6 +41,11 @@ export const scriptResent: AppRule = {
     const sizes = unique(resent.map(({ tool }) => tool.sent)).join(', ');
     const [spent, tokens] = [spentOn(calls), tokensOf(calls)];
     const share = Math.round((100 * totalTokens(tokens)) / (totalTokens(tokensOf(run.calls)) || 1));
+    const drops = dropsBehind(resent, writes);
+    const chase =
+      drops.length > 0
+        ? say('It was trying to put back what the app had dropped. ', '它想補回被應用程式丟掉的訊息。')
+        : say('', '');
     return [
       {
         what: say(
@@ -29,13 +53,25 @@ export const scriptResent: AppRule = {
           `執行者把整份腳本重送了 ${resent.length} 次（${sizes} 則訊息）。`,
         ),
         why: say(
-          'No tool changes one message, so any correction means replacing them all.',
-          '沒有只改一則訊息的工具，任何修正都得整份取代。',
+          `${chase.en}No tool changes one message, so any correction means replacing them all.`,
+          `${chase.zh}沒有只改一則訊息的工具，任何修正都得整份取代。`,
         ),
         cost: say(
           `Sending it again took ${spent.en} (${count(tokens.input)} in, ${count(tokens.output)} out): ${share}% of the run's tokens.`,
           `重送花了 ${spent.zh}（輸入 ${count(tokens.input)}、輸出 ${count(tokens.output)}），占整次跑程 token 的 ${share}%。`,
         ),
+        evidence: quoted(resent.map(({ tool }) => tool.arguments)),
+        advice:
+          drops.length > 0
+            ? say(
+                'Tell the executor which message was dropped and why, and add a tool that changes one message.',
+                '告訴執行者哪一則被丟掉、原因是什麼，並加一個只改一則訊息的工具。',
+              )
+            : say(
+                'Add a tool that changes, inserts or removes one message.',
+                '加一個能修改、插入或刪除單則訊息的工具。',
+              ),
+        follows: { rules: ['messages-dropped'], calls: drops },
         calls,
       },
     ];

@@ -1,6 +1,9 @@
+import { asDisplay, type JsonObject } from '../../../core/json.ts';
 import { plural, say } from '../../../core/text.ts';
 import type { AppRule } from '../run.ts';
 import { MAX_MESSAGES } from '../script.ts';
+
+const wordsOf = ({ text, imgDesc, kind, type }: JsonObject) => asDisplay(text || imgDesc || kind || type);
 
 export const scriptTooLong: AppRule = {
   id: 'script-too-long',
@@ -26,6 +29,11 @@ export const scriptTooLong: AppRule = {
         cost: say(
           `${plural(over, 'message')} too many. Each batch takes more steps, and the loop can run out first.`,
           `多了 ${over} 則。每一批都要多花幾步，迴圈可能先用完。`,
+        ),
+        evidence: script.messages.slice(MAX_MESSAGES).map(wordsOf),
+        advice: say(
+          "Count the screenplay's lines in the app, and send a long one back to the writer before it is built.",
+          '由應用程式計算劇本的則數，太長就先退回給編劇再製作。',
         ),
         calls: crossing ? [crossing.call] : [],
       },

@@ -1,0 +1,20 @@
+import type { RenderableProps } from 'preact';
+import type { Finding } from '../../src/analysis/findings.ts';
+import { href, route } from '../shared/router.ts';
+import { useRun } from './context.ts';
+
+export const findingHref = (runId: string, { id }: Finding): string =>
+  `${href('run', runId, 'overview')}?finding=${id}`;
+
+/** The id of the finding that the address names. */
+export const wantedFinding = (): string | null => route.value.query.get('finding');
+
+type Props = RenderableProps<{ finding: Finding; class?: string; title?: string; 'aria-label'?: string }>;
+
+/** Leads to the finding, also where the address names it already and the reader has scrolled away. */
+export function FindingLink({ finding, ...link }: Props) {
+  function returnToIt() {
+    if (wantedFinding() === finding.id) route.value = { ...route.value };
+  }
+  return <a {...link} href={findingHref(useRun().id, finding)} onClick={returnToIt} />;
+}
