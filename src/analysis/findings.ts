@@ -74,7 +74,10 @@ function linkCauses(findings: Finding[]): void {
 export const severityRank = (severity: Severity): number => SEVERITIES.indexOf(severity);
 
 function find(run: Run, rules: Rule[]): Finding[] {
-  const findings = applyAll(rules, run).sort((a, b) => severityRank(b.severity) - severityRank(a.severity));
+  // A rule that is off still silences, or its fault would come back under another name.
+  const findings = applyAll(rules, run)
+    .filter(({ rule }) => !run.checks.off?.includes(rule))
+    .sort((a, b) => severityRank(b.severity) - severityRank(a.severity));
   number(findings);
   linkCauses(findings);
   return findings;

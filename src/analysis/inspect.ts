@@ -1,9 +1,11 @@
 import { modelOf, tokensOf } from '../providers/calls.ts';
 import type { Api, Tokens } from '../providers/types.ts';
 import { findingsOf, messageOf } from './findings.ts';
+import { handoffPairs } from './handoffs/index.ts';
 import type { Severity } from './rules/rule.ts';
 import type { Run } from './run.ts';
 import { judgementsOf, messagesOf, roleOfCall, turnOf, type Unfinished, unfinishedOf } from './run.ts';
+import { type InspectedTokenUse, inspectTokenUse } from './token-use.ts';
 
 /** A call to a model that we can read. */
 export interface InspectedCall {
@@ -35,13 +37,16 @@ export interface Inspection {
   topic: string;
   profile: string;
   roles: Record<string, number>;
-  verdicts: ({ total: number; pass: boolean } | null)[];
+  verdicts: ({ total: number | null; pass: boolean } | null)[];
   messages: number;
   messagesAfterEachWrite: number[];
   tokens: Tokens;
+  tokenUse: InspectedTokenUse;
   calls: InspectedCall[];
   /** The model calls in an API that we cannot read. */
   notRead: number[];
+  /** The call that wrote a text, and the first call of each other thread that got it. */
+  handoffs: { from: number; to: number }[];
   findings: InspectedFinding[];
   /** Absent where all that was begun was finished. */
   unfinished?: (Pick<Unfinished, 'work' | 'cause'> & { message: string; call: number })[];
@@ -80,8 +85,10 @@ export function inspect(run: Run): Inspection {
     messages: messagesOf(run) ?? 0,
     messagesAfterEachWrite: [],
     tokens: tokensOf(run.calls),
+    tokenUse: inspectTokenUse(run),
     calls: inspectCalls(run),
     notRead: run.calls.filter(({ notRead }) => notRead).map(({ index }) => index),
+    handoffs: handoffPairs(run),
     findings: findingsOf(run).map((finding) => {
       const calls = finding.calls.map(({ index }) => index);
       return {

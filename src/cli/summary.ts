@@ -7,6 +7,7 @@ import { pathOf } from '../core/urls.ts';
 import { type Call, tokensOf, totalTokens } from '../providers/calls.ts';
 import { findingLines } from './finding-lines.ts';
 import { seconds } from './output.ts';
+import { tokenLines } from './token-lines.ts';
 
 const NAME_WIDTH = 14;
 
@@ -47,7 +48,7 @@ const roleLine = (role: Role, width: number) =>
 
 const verdictWords = ({ verdict, note }: Judgement) =>
   verdict
-    ? [verdict.total, verdict.pass ? 'passed' : 'rejected', note?.en].filter((word) => word !== undefined).join(' ')
+    ? [verdict.total, verdict.pass ? 'passed' : 'rejected', note?.en].filter((word) => word != null).join(' ')
     : 'none read';
 
 export function summaryLines(run: Run): string[] {
@@ -57,6 +58,7 @@ export function summaryLines(run: Run): string[] {
     `Topic: ${excerpt(run.recording.topic, 200)}`,
     ...run.roles.map((role) => roleLine(role, width)),
     `Tokens: ${runTokens(run)}`,
+    ...tokenLines(run),
     ...notReadLines(run),
     ...(judgements.length > 0 ? [`Verdicts: ${judgements.map(verdictWords).join('; ')}`] : []),
     ...(messages !== null ? [`Messages: ${messages}`] : []),

@@ -17,12 +17,27 @@ test.each([
 });
 
 /** The right answers list only the first sixteen rules. The later ones have tests of their own. */
-const RULES_NOT_IN_TRUTH = ['picture-reused', 'picture-missing'];
+const RULES_NOT_IN_TRUTH = [
+  'picture-reused',
+  'picture-missing',
+  'line-lost',
+  'line-changed',
+  'tool-unknown',
+  'tool-arguments-invalid',
+  'tool-failed',
+  'tool-call-repeated',
+  'tool-result-missing',
+  'reply-not-json',
+  'handoff-cut',
+  'template-unfilled',
+];
 
 describe.skipIf(!hasReal)('real recordings', () => {
   test.each(REAL_RUNS)('inspect --json on %s agrees with the right answers', async (name) => {
     const {
       topic: _topic,
+      tokenUse: _tokenUse,
+      handoffs: _handoffs,
       findings,
       profile,
       calls,

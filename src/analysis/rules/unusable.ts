@@ -8,11 +8,7 @@ export const BAD_REPLY_RULES = ['call-failed', 'reply-truncated', 'reply-empty']
 
 /** What came back: the error, else the text, else what else the model wrote, else the bare body. */
 export function whatCameBack({ reply, exchange }: Call): string[] {
-  const accounts = [
-    [reply.error?.message, reply.error?.failedGeneration],
-    [reply.text],
-    [reply.reasoning]
-  ];
+  const accounts = [[reply.error?.message, reply.error?.failedGeneration], [reply.text], [reply.reasoning]];
   return accounts.map(quoted).find((texts) => texts.length > 0) ?? quoted([textOf(exchange.res)]);
 }
 

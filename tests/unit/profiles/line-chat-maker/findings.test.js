@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -194,13 +194,24 @@ test.each(CASES)('%s', (_name, calls, rules, words = /^/, more = {}) => {
   const { findings } = inspect(runOf(calls, more));
   expect(findings.map(({ rule }) => rule)).toEqual(rules);
   expect(findings.map(({ message }) => message).join(' ')).toMatch(words);
-  for (const { call } of findings) expect(calls[call]).toBeDefined();
+  for (const { call, evidence, advice } of findings) {
+    expect(calls[call]).toBeDefined();
+    expect(evidence).toContainEqual(expect.stringMatching(/\S/));
+    expect(advice).toMatch(/\.$/);
+  }
 });
 
 test('every rule has a case and is documented', () => {
   const manual = readFileSync(path.join(ROOT, 'docs/findings.md'), 'utf8');
+  const folder = path.join(ROOT, 'tests/unit');
+  const tests = readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith('.test.js'))
+    .map((name) => readFileSync(path.join(folder, name), 'utf8'));
   for (const { id, severity } of RULES) {
-    expect(CASES.flatMap(([, , rules]) => rules)).toContain(id);
+    expect(
+      tests.some((source) => source.includes(`'${id}'`)),
+      id,
+    ).toBe(true);
     expect(manual).toContain(`| \`${id}\` | ${severity} |`);
   }
 });
