@@ -10,6 +10,7 @@ import { RunContext, type ShownRun, useRun } from './context.ts';
 import { Overview } from './Overview.tsx';
 import type { RunTab, ViewProps } from './profile-views.ts';
 import { Threads } from './Threads.tsx';
+import { TOKENS } from './Tokens.tsx';
 
 function CallsOrCall({ item }: ViewProps) {
   const call = useRun().run.calls[Number(item)];
@@ -25,7 +26,7 @@ export function RunView({
   path: [wanted, item, part],
   children,
 }: RenderableProps<{ shown: ShownRun; path: string[] }>) {
-  const views = [OVERVIEW, ...viewsOf(shown.run).tabs, THREADS, CALLS];
+  const views = [OVERVIEW, ...viewsOf(shown.run).tabs, THREADS, TOKENS, CALLS];
   const { id, View } = views.find((view) => view.id === wanted) ?? OVERVIEW;
   return (
     <RunContext.Provider value={shown}>

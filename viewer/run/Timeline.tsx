@@ -1,14 +1,18 @@
+import { useMemo } from 'preact/hooks';
 import { type Role, timeOfRun } from '../../src/analysis/run.ts';
 import { type Span, timelineOf } from '../../src/analysis/timeline.ts';
+import { tokenUseOf } from '../../src/analysis/token-use.ts';
 import { lacksUsage } from '../../src/analysis/unknown-usage.ts';
 import { tokensOf, totalTokens } from '../../src/providers/calls.ts';
 import { callCount, duration, joined, percent } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Card, Tag } from '../shared/parts.tsx';
+import { href } from '../shared/router.ts';
 import { callFacts, callName } from './CallLine.tsx';
 import { roleFacts } from './Calls.tsx';
 import { callHref, useRun } from './context.ts';
 import { RoleName, useRoleStyle } from './RoleName.tsx';
+import { TokenHighlights } from './TokenHighlights.tsx';
 
 function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: number }) {
   const { id } = useRun();
@@ -72,7 +76,8 @@ function Shares({ title, share, note }: { title: string; share(role: Role): numb
 }
 
 export function Timeline() {
-  const { run } = useRun();
+  const { id, run } = useRun();
+  const use = useMemo(() => tokenUseOf(run), [run]);
   const spans = timelineOf(run);
   const length = spans.reduce((end, { start, ms }) => Math.max(end, start + ms), 1);
   const [time, tokens] = [timeOfRun(run), totalTokens(tokensOf(run.calls))];
@@ -102,6 +107,12 @@ export function Timeline() {
           }
         />
       </div>
+      <TokenHighlights use={use} />
+      {use.total.tokens && (
+        <p>
+          <a href={href('run', id, 'tokens')}>{t('See the tokens by tool and by role', '依工具與角色查看 token')}</a>
+        </p>
+      )}
     </Card>
   );
 }
