@@ -31,7 +31,7 @@ function exportedSpans({ id: traceId, service, spans }: Trace): ExportedSpan[] {
   const resource = resourceFromAttributes({ 'service.name': process.env.OTEL_SERVICE_NAME || service });
   const instrumentationScope = { name: 'crew-recorder', version: VERSION };
   const context = (spanId: string) => ({ traceId, spanId, traceFlags: TraceFlags.SAMPLED });
-  return spans.map(({ id, parentId, name, isRemoteCall, start, end, attributes, events, error }) => ({
+  return spans.map(({ id, parentId, name, isRemoteCall, start, end, attributes, events, links, error }) => ({
     name,
     kind: isRemoteCall ? SpanKind.CLIENT : SpanKind.INTERNAL,
     spanContext: () => context(id),
@@ -42,7 +42,7 @@ function exportedSpans({ id: traceId, service, spans }: Trace): ExportedSpan[] {
     status: error === null ? { code: SpanStatusCode.UNSET } : { code: SpanStatusCode.ERROR, message: error },
     attributes: defined(attributes),
     events: events.map((event) => ({ name: event.name, attributes: defined(event.attributes), time: hrTime(end) })),
-    links: [],
+    links: links.map((link) => ({ context: context(link.spanId), attributes: defined(link.attributes) })),
     ended: true,
     resource,
     instrumentationScope,

@@ -55,7 +55,7 @@ export class Supplied {
 
   marksIn(words: Words): Uint8Array {
     const marks = new Uint8Array(words.length);
-    let [from, to] = [0, 0];
+    let [from, to, last] = [0, 0, -1];
     const close = () => {
       const isLine = isLineStart(words, from) && isLineEdge(words, to);
       if (isLine || words.weight(from, to) >= REPEATED_WEIGHT) marks.fill(1, from, to);
@@ -63,11 +63,11 @@ export class Supplied {
     for (let start = 0; start < words.length; start++) {
       const end = words.shingleEnd(start);
       if (!end || !this.#shingles.get(words.hash(start, end))) continue;
-      if (start > to) {
+      if (start > last + 1) {
         close();
         from = start;
       }
-      to = end;
+      [to, last] = [end, start];
     }
     close();
     return marks;

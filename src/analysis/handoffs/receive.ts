@@ -1,7 +1,7 @@
 // Shares out the words of one message among the pieces that they could have come from.
 import type { Turn } from '../run.ts';
 import type { Match, Piece } from './pieces.ts';
-import { breaksOff, isTelling, isWhole } from './telling.ts';
+import { breaksOff, endIn, isTelling, isWhole } from './telling.ts';
 import type { Words } from './words.ts';
 
 export type Extent = 'whole' | 'part' | 'cut';
@@ -22,6 +22,9 @@ export interface Receiver {
 /** Next to a telling match, a lesser one of the same piece is the rest of it, after a change. */
 const SEQUEL = { weight: 12, withinWords: 12 };
 
+/** A match that reaches a piece's own start or end beats one that chance made a word or two longer. */
+const EDGE_WORDS = 3;
+
 /** The longest first. Of equals: a whole text, the thread's own, the writer before a copier, and then the latest. */
 function bestFirst(matches: Match[], receiver: Receiver): Match[] {
   const covered = new Map<Piece, number>();
@@ -35,7 +38,8 @@ function bestFirst(matches: Match[], receiver: Receiver): Match[] {
     const { thread, call } = match.piece.turn;
     const isCopy = writers.get(placeOf(match))?.some((writer) => receiver.sourcesOf(thread).has(writer));
     const traits = [isWhole(match), thread === receiver.thread, covered.get(match.piece), !isCopy];
-    return [match.end - match.start, ...traits.map(Number), call.index];
+    const edges = Number(match.at === 0) + Number(endIn(match) === match.piece.words.length);
+    return [match.end - match.start + edges * EDGE_WORDS, ...traits.map(Number), call.index];
   };
   return matches
     .map((match) => ({ match, rank: rankOf(match) }))
@@ -55,7 +59,7 @@ function unclaimed(match: Match, claimed: Uint8Array): Match | null {
 /** The request's text from one match to another, with the marks around it that the piece has too. */
 function stretchOf(words: Words, first: Match, last: Match, isCut: boolean): string {
   const { words: own } = first.piece;
-  const next = last.at + last.end - last.start;
+  const next = endIn(last);
   let [from, to] = [words.startOf(first.start), words.endOf(last.end - 1)];
   const [lead, tail] = [own.gap(first.at), own.gap(next) + (isCut ? own.word(next) : '')];
   const mayLead = first.at === 0 ? lead : (/\S*$/.exec(lead.slice(-8))?.[0] ?? '');

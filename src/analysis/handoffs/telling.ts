@@ -16,7 +16,7 @@ const COMMONPLACE = new Set(
   ),
 );
 
-const endIn = ({ at, start, end }: Match) => at + end - start;
+export const endIn = ({ at, start, end }: Match) => at + end - start;
 
 export const isWhole = (match: Match): boolean => match.at === 0 && endIn(match) === match.piece.words.length;
 

@@ -1,4 +1,5 @@
 import { findingsOf } from '../../analysis/findings.ts';
+import { handoffsOf } from '../../analysis/handoffs/index.ts';
 import { GENERAL } from '../../analysis/profile.ts';
 import { jobsOf, judgementsOf, messagesOf, type Role, type Run, turnOf } from '../../analysis/run.ts';
 import { type Span, timelineOf } from '../../analysis/timeline.ts';
@@ -6,7 +7,7 @@ import { digest } from '../../core/digest.ts';
 import { unique } from '../../core/json.ts';
 import { startedAt } from '../../core/recording/identity.ts';
 import { hostOf } from '../../core/urls.ts';
-import { modelOf } from '../../providers/calls.ts';
+import { type Call, modelOf } from '../../providers/calls.ts';
 import {
   type Attributes,
   callAttributes,
@@ -28,6 +29,8 @@ export interface TraceSpan {
   end: number;
   attributes: Attributes;
   events: TraceEvent[];
+  /** The calls whose text this one was handed. */
+  links: { spanId: string; attributes: Attributes }[];
   error: string | null;
 }
 
@@ -40,23 +43,44 @@ export interface Trace {
 /** Ids come from the run's own, so a run that is sent twice is one trace. */
 const spanId = ({ recording }: Run, ...place: (string | number)[]) => digest([recording.id, ...place], 16);
 
-const PLAIN = { isRemoteCall: false, events: [], error: null };
+const PLAIN = { isRemoteCall: false, events: [], links: [], error: null };
 
 const covering = (spans: TraceSpan[], otherwise: number) => ({
   start: spans.reduce((first, { start }) => Math.min(first, start), spans[0]?.start ?? otherwise),
   end: spans.reduce((last, { end }) => Math.max(last, end), spans[0]?.end ?? otherwise),
 });
 
-function callSpans(run: Run, role: Role, { call, start: offset, ms }: Span, base: number): TraceSpan[] {
+/** One link for each pair of calls, with the extents of all that went between them. */
+function linksByCall(run: Run): Map<Call, TraceSpan['links']> {
+  const sources = new Map<Call, Map<Call, Set<string>>>();
+  for (const { from, to, extent } of handoffsOf(run)) {
+    const extents = sources.get(to) ?? new Map<Call, Set<string>>();
+    sources.set(to, extents.set(from, (extents.get(from) ?? new Set<string>()).add(extent)));
+  }
+  const link = ([{ index }, extents]: [Call, Set<string>]) => ({
+    spanId: spanId(run, 'call', index),
+    attributes: { 'crew_recorder.call.index': index, 'crew_recorder.handoff.extents': [...extents] },
+  });
+  return new Map([...sources].map(([to, extents]) => [to, [...extents].map(link)]));
+}
+
+/** What every span needs, looked up once for the run. */
+const factsOf = (run: Run, base: number) => ({
+  base,
+  orders: new Map(jobsOf(run).map(({ calls }) => [calls[0], calls])),
+  verdicts: new Map(judgementsOf(run).map(({ call, verdict }) => [call, verdict])),
+  links: linksByCall(run),
+});
+type Facts = ReturnType<typeof factsOf>;
+
+function callSpans(run: Run, role: Role, { call, start: offset, ms }: Span, facts: Facts): TraceSpan[] {
   const parentId = spanId(run, 'role', role.id);
-  const start = call.exchange.at ?? base + offset;
+  const start = call.exchange.at ?? facts.base + offset;
   const end = start + ms;
-  const order = jobsOf(run)
-    .map(({ calls }) => calls)
-    .find(([first]) => first === call);
+  const order = facts.orders.get(call);
   const failed = (order ?? [call]).findLast(({ reply }) => reply.error);
   const error = failed?.reply.error;
-  const verdict = judgementsOf(run).find((review) => review.call === call)?.verdict;
+  const verdict = facts.verdicts.get(call);
   const errorType = error && (error.code || String(failed.exchange.status ?? 'network'));
   const callSpan: TraceSpan = {
     id: spanId(run, 'call', call.index),
@@ -73,6 +97,7 @@ function callSpans(run: Run, role: Role, { call, start: offset, ms }: Span, base
       'crew_recorder.verdict.pass': verdict?.pass,
     },
     events: verdict ? scoreEvents(verdict) : [],
+    links: facts.links.get(call) ?? [],
     error: error?.message ?? null,
   };
   // The page runs a tool between two requests, and no time is recorded for it.
@@ -90,10 +115,10 @@ function callSpans(run: Run, role: Role, { call, start: offset, ms }: Span, base
   return [callSpan, ...toolSpans];
 }
 
-function roleSpans(run: Run, role: Role, timeline: Span[], base: number): TraceSpan[] {
+function roleSpans(run: Run, role: Role, timeline: Span[], facts: Facts): TraceSpan[] {
   const [first] = role.calls;
   if (!first) return [];
-  const children = timeline.flatMap((span) => callSpans(run, role, span, base));
+  const children = timeline.flatMap((span) => callSpans(run, role, span, facts));
   const name = run.profile.roles.some(({ id }) => id === role.id) ? role.id : role.name.en;
   // No token counts here: a backend that adds up its spans would count them twice.
   const attributes = {
@@ -105,7 +130,7 @@ function roleSpans(run: Run, role: Role, timeline: Span[], base: number): TraceS
   return [
     {
       ...PLAIN,
-      ...covering(children, base),
+      ...covering(children, facts.base),
       id: spanId(run, 'role', role.id),
       parentId: spanId(run),
       name: `invoke_agent ${name}`,
@@ -123,7 +148,8 @@ export function traceOf(run: Run, undatedAt: number): Trace {
   const service = run.profile !== GENERAL ? run.profile.id : hostOf(page ?? '') || 'pipeline';
   const byRole = new Map(run.roles.map(({ id }): [string, Span[]] => [id, []]));
   for (const span of timeline) byRole.get(span.role)?.push(span);
-  const spans = run.roles.flatMap((role) => roleSpans(run, role, byRole.get(role.id) ?? [], base));
+  const facts = factsOf(run, base);
+  const spans = run.roles.flatMap((role) => roleSpans(run, role, byRole.get(role.id) ?? [], facts));
   const attributes = {
     'gen_ai.operation.name': 'invoke_workflow',
     'gen_ai.workflow.name': service,
