@@ -90,6 +90,8 @@ export const findingEvent = (finding: Finding): TraceEvent => ({
     'crew_recorder.finding.rule': finding.rule,
     'crew_recorder.finding.severity': finding.severity,
     'crew_recorder.finding.message': messageOf(finding),
+    'crew_recorder.finding.advice': finding.advice.en,
+    'crew_recorder.finding.caused_by': finding.causedBy?.rule,
     'crew_recorder.call.index': finding.calls[0]?.index,
   },
 });

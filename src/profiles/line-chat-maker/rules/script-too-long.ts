@@ -1,5 +1,6 @@
 import { asDisplay, type JsonObject } from '../../../core/json.ts';
 import { plural, say } from '../../../core/text.ts';
+import { lengthOf } from '../growing-script.ts';
 import type { AppRule } from '../run.ts';
 import { MAX_MESSAGES } from '../script.ts';
 
@@ -13,7 +14,7 @@ export const scriptTooLong: AppRule = {
     const { length } = script.messages;
     if (length <= MAX_MESSAGES) return [];
     const crossing = steps.findLast(
-      ({ before, after }) => before.messages.length <= MAX_MESSAGES && after.messages.length > MAX_MESSAGES,
+      ({ before, after }) => lengthOf(before) <= MAX_MESSAGES && lengthOf(after) > MAX_MESSAGES,
     );
     const over = length - MAX_MESSAGES;
     return [

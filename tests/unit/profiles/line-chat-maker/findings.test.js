@@ -196,7 +196,8 @@ test.each(CASES)('%s', (_name, calls, rules, words = /^/, more = {}) => {
   expect(findings.map(({ message }) => message).join(' ')).toMatch(words);
   for (const { call, evidence, advice } of findings) {
     expect(calls[call]).toBeDefined();
-    expect(evidence).toContainEqual(expect.stringMatching(/\S/));
+    // A stopped call has no text to show.
+    expect(evidence.some((text) => text.trim())).toBe(calls[call].state !== 'stopped');
     expect(advice).toMatch(/\.$/);
   }
 });
