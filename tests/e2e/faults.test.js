@@ -18,6 +18,7 @@ import {
 } from '../support/browser.js';
 import { ROOT, scratch } from '../support/files.js';
 import { appPage, html, serve } from '../support/server.js';
+import { workerOf } from '../support/worker.js';
 
 const replyTo = (body, size = 0) => `reply to ${body.slice(0, 20)}`.padEnd(size, '.');
 
@@ -47,9 +48,6 @@ const call = (page, body, query = '') =>
     query,
   );
 const hang = (page) => page.evaluate(() => void post('/v1/chat/completions?hang', 'hanging').catch(() => {}));
-const workerOf = async ({ browser }) =>
-  (await browser.waitForTarget((target) => target.type() === 'service_worker')).worker();
-
 const expectStoredOnce = (viewer, bodies, size = 0) => expectDoneOnce(viewer, bodies, (body) => replyTo(body, size));
 
 async function crashAndClose(page) {

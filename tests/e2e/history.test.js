@@ -6,6 +6,7 @@ import { openPopup } from '../support/popup.js';
 import { scriptOf } from '../support/real-app.js';
 import { onPracticePage, onRealApp, says, uses } from '../support/stages.js';
 import { downloadRun, press, seeText, visit } from '../support/viewer.js';
+import { workerOf } from '../support/worker.js';
 
 const line = (text) => ({ type: 'msg', side: 'right', text });
 const chatOf = (name, length) => [
@@ -112,9 +113,7 @@ for (const [name, start, canRun] of [
 
     test('calls held on a full disk are stored though the user pauses meanwhile', async () => {
       const stage = await start();
-      const worker = await (
-        await stage.session.browser.waitForTarget((one) => one.type() === 'service_worker')
-      ).worker();
+      const worker = await workerOf(stage.session);
       await worker.evaluate(() => {
         self.isFull = true;
         for (const name of ['put', 'add']) {

@@ -13,6 +13,7 @@ import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.j
 import { chat, executor, fileOf, fullRun, texts } from '../support/runs.js';
 import { appPage, html, serve } from '../support/server.js';
 import { fill, importFiles, press, saved, seeText, textOf, visit } from '../support/viewer.js';
+import { workerOf } from '../support/worker.js';
 
 const DAY_MS = 86_400_000;
 
@@ -270,9 +271,7 @@ test('a hand edit hides nothing: the chat as it was built can still be shown', a
 
 test('while a tab holds calls that are not stored, the page says so and a download waits for them', async () => {
   const { session, viewer, perform } = await recording();
-  const { client } = await (
-    await session.browser.waitForTarget((target) => target.type() === 'service_worker')
-  ).worker();
+  const { client } = await workerOf(session);
   await client.send('Debugger.enable');
   await client.send('Debugger.pause');
   await perform('微調:x', 'tuned');

@@ -132,7 +132,8 @@ test('another site is recorded only once added, in roles that the user can name,
   await page.reload();
   for (const system of ['You plan', 'You check', 'You plan']) await ask(page, system);
   await ask(page, 'You draw', '/v1beta/models/g:generateContent');
-  await ask(page, 'only the app orders jobs', '/images/jobs');
+  // Only the app's picture jobs are kept.
+  await page.evaluate(async () => (await fetch('/images/jobs', { method: 'POST', body: '{"prompt":"a"}' })).text());
   const sibling = closedAfterTest(await serve({ '/': html('') }));
   await ask(await openPage(session, `http://pipeline.test:${sibling.port}/`), 'another origin on the same host');
   expect(await settledCalls(viewer, 4)).toHaveLength(4);
