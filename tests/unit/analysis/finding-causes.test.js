@@ -53,6 +53,13 @@ test.each([
   ['a drop only in the last sending', executor([whole(9), withDrop]), 'script-resent', null],
   ['a drop long since mended', executor([withDrop, whole(10), whole(11)]), 'script-resent', null],
   ['a drop in an earlier build', [...executor([withDrop]), ...executor([whole(10)])], 'script-resent', null],
+  [
+    'a break in a long verdict',
+    [critic(`{"feedback": "${'a'.repeat(99)}\n${'b'.repeat(99)}"}`)],
+    'critic-unparsed',
+    null,
+    [`${'a'.repeat(40)}\n${'b'.repeat(39)}`, expect.stringContaining('feedback')],
+  ],
   ['two too many', executor([whole(42)]), 'script-too-long', null, ['line 40', 'line 41']],
 ])('the cause and the evidence: %s', (_name, calls, rule, causedBy, evidence) => {
   const found = inspect(runOf(calls)).findings.filter((finding) => finding.rule === rule);

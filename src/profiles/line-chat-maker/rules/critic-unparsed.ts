@@ -1,4 +1,4 @@
-import { type Fault, wasted } from '../../../analysis/rules/rule.ts';
+import { type Fault, quoted, wasted } from '../../../analysis/rules/rule.ts';
 import { BAD_REPLY_RULES, whatCameBack } from '../../../analysis/rules/unusable.ts';
 import { say } from '../../../core/text.ts';
 import { answered } from '../../../providers/calls.ts';
@@ -7,9 +7,14 @@ import type { AppRule } from '../run.ts';
 import { findBreakage, repairVerdict } from '../verdict-repair.ts';
 import type { Review } from '../writing.ts';
 
+/** Characters quoted on each side of where the JSON breaks. */
+const CONTEXT = 40;
+
 function describe({ call }: Review): Fault {
   const noText = whyNothingHeard(call);
-  const { cause } = findBreakage(call.reply.text);
+  const { at, cause } = findBreakage(call.reply.text);
+  const aroundBreak =
+    at === null ? null : call.reply.text.slice(Math.max(0, at - CONTEXT), at + CONTEXT).replace(/\p{Surrogate}/gu, '');
   const repaired = answered(call) ? repairVerdict(call.reply.text) : null;
   const meant = repaired
     ? say(
@@ -25,7 +30,7 @@ function describe({ call }: Review): Fault {
     ),
     why: noText ?? say(`The critic did answer, but ${cause.en}.`, `評審有回覆，但${cause.zh}。`),
     cost: say(waste.en + meant.en, waste.zh + meant.zh),
-    evidence: whatCameBack(call),
+    evidence: quoted([aroundBreak, ...whatCameBack(call)]),
     advice: noText
       ? say(
           'Have the app ask the critic again, or say that the draft is unjudged, where it now lets it pass.',

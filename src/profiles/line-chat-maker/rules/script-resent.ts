@@ -1,7 +1,7 @@
 import { quoted, spentOn } from '../../../analysis/rules/rule.ts';
 import { unique } from '../../../core/json.ts';
 import { count, say } from '../../../core/text.ts';
-import { type Call, tokensOf, totalTokens } from '../../../providers/calls.ts';
+import { tokensOf, totalTokens } from '../../../providers/calls.ts';
 import { writesOf } from '../executor.ts';
 import type { AppRule } from '../run.ts';
 import { MAX_BATCH } from '../script.ts';
@@ -9,15 +9,15 @@ import { MAX_BATCH } from '../script.ts';
 type Write = ReturnType<typeof writesOf>[number];
 
 /**
- * The calls whose dropped messages explain every sending, or none. A drop explains one that comes straight after it in the
+ * The writes whose dropped messages explain every sending, or none. A drop explains one that comes straight after it in the
  * same loop, and a later one that has a message dropped again.
  */
-function dropsBehind(resent: Write[], writes: Write[]): Call[] {
-  const dropBehind = new Map<Write, Call>();
+function dropsBehind(resent: Write[], writes: Write[]): Write[] {
+  const dropBehind = new Map<Write, Write>();
   let drop: Write | undefined;
   for (const [position, write] of writes.entries()) {
     if (drop?.step.loop === write.step.loop && (drop === writes[position - 1] || write.tool.dropped > 0))
-      dropBehind.set(write, drop.step.call);
+      dropBehind.set(write, drop);
     if (write.tool.dropped > 0) drop = write;
   }
   const drops = resent.flatMap((write) => dropBehind.get(write) ?? []);
@@ -44,7 +44,7 @@ export const scriptResent: AppRule = {
     const drops = dropsBehind(resent, writes);
     const chase =
       drops.length > 0
-        ? say('It was trying to put back what the app had dropped. ', '它想補回被應用程式丟掉的訊息。')
+        ? say('Each time, the app had told it of a dropped message. ', '每次重送之前，應用程式都曾告訴它有訊息被丟掉。')
         : say('', '');
     return [
       {
@@ -60,7 +60,8 @@ export const scriptResent: AppRule = {
           `Sending it again took ${spent.en} (${count(tokens.input)} in, ${count(tokens.output)} out): ${share}% of the run's tokens.`,
           `重送花了 ${spent.zh}（輸入 ${count(tokens.input)}、輸出 ${count(tokens.output)}），占整次跑程 token 的 ${share}%。`,
         ),
-        evidence: quoted(resent.map(({ tool }) => tool.arguments)),
+        // What set it off, and one copy of the script: the others are much the same.
+        evidence: quoted([...drops.slice(0, 1).map(({ tool }) => tool.result), resent[0]?.tool.arguments]),
         advice:
           drops.length > 0
             ? say(
@@ -71,7 +72,7 @@ export const scriptResent: AppRule = {
                 'Add a tool that changes, inserts or removes one message.',
                 '加一個能修改、插入或刪除單則訊息的工具。',
               ),
-        follows: { rules: ['messages-dropped'], calls: drops },
+        follows: { rules: ['messages-dropped'], calls: drops.map(({ step }) => step.call) },
         calls,
       },
     ];
