@@ -96,8 +96,6 @@ export function piecesOf(turn: Turn, supplied: Supplied): Piece[] {
   });
 }
 
-/** Any stretch that is long enough to count holds a shingle that starts at one of these steps, or at a line. */
-const STRIDE = 3;
 /** Of the pieces that share a shingle, the first and the latest few are kept. That makes the time linear. */
 const KEPT = 5;
 
@@ -106,9 +104,11 @@ export class PieceIndex {
 
   add(piece: Piece): void {
     const { words } = piece;
-    for (let at = 0; at < words.length; at++) {
-      const end = at % STRIDE === 0 || isLineStart(words, at) ? words.shingleEnd(at) : 0;
-      if (!end) continue;
+    // Shingles are laid end to end, so the one word that sets a piece apart is always in one.
+    for (let at = 0, covered = 0; at < words.length; at++) {
+      const end = words.shingleEnd(at);
+      if (!end || (at < covered && end < words.length && !isLineStart(words, at))) continue;
+      covered = end;
       const hash = words.hash(at, end);
       const places = this.#places.get(hash);
       if (!places) this.#places.set(hash, [{ piece, at }]);

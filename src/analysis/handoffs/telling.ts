@@ -45,14 +45,14 @@ export function breaksOff(match: Match, request: Words): boolean {
   if (!isFromTop || next === words.length) return false;
   const [gap, stump] = [words.gap(next), request.word(match.end)];
   const stopsAt = (position: number) =>
-    position === request.length || /\n|…|\.{3}|^\s*(["”」`]|<\/|[[(]$)/.test(request.gap(position));
+    position === request.length || /\n|…|\.{3}|^[\s,，、&/+=%'’-]*(["”」`]|<\/|[[(]$)/.test(request.gap(position));
   const isMidWord = stump !== '' && words.word(next).startsWith(stump) && request.gap(match.end).trim() === gap.trim();
   if (isMidWord && (stopsAt(match.end + 1) || weight >= LEAST.stretch)) return true;
   // An app may strip a closing signal, such as DONE.
   if (/^[A-Z_\W]+$/.test(words.text.slice(words.startOf(next), words.startOf(next + 4)).replace(/[^ -~]/g, 'x')))
     return false;
   const keepsComma = /^[,，、]\s*$/.test(gap) && !gap.includes('\n') && request.gap(match.end)[0] === gap[0];
-  return (keepsComma || /^( *|['’-])$/.test(gap)) && stopsAt(match.end);
+  return (keepsComma || /^([ &/+=%]*|['’-])$/.test(gap)) && stopsAt(match.end);
 }
 
 export function isTelling(match: Match, request: Words, isInstruction: boolean): boolean {
@@ -62,6 +62,7 @@ export function isTelling(match: Match, request: Words, isInstruction: boolean):
   if (isWhole(match)) {
     if (end - start === request.length) return own >= LEAST.alone;
     if (own < SHINGLE_WEIGHT) return false;
+    if (piece.kind === 'json') return weight >= LEAST.stretch || /[[{]/.test(request.gap(start));
     // A single word in a field is mostly a label from a fixed list.
     if (end - start === 1)
       return weight >= LEAST.amidWords || (piece.kind === 'reply' && standsApart && !isInstruction);
@@ -72,6 +73,7 @@ export function isTelling(match: Match, request: Words, isInstruction: boolean):
   if (own >= SHINGLE_WEIGHT && 2 * own >= weight && breaksOff(match, request)) return true;
   // Its values speak for it. Keys alone are the same in every reply.
   if (piece.kind === 'json') return false;
+  if (at === 0 && standsApart && isSetOff(piece.words, endIn(match)) && own >= LEAST.opening) return true;
   const isLine = isLineStart(piece.words, at) && isLineEdge(piece.words, endIn(match)) && end - start > 1;
   return own >= (isLine && isSetOff(request, end) ? (standsApart ? LEAST.line : LEAST.amidWords) : LEAST.stretch);
 }
