@@ -60,9 +60,10 @@ export function isTelling(match: Match, request: Words, isInstruction: boolean):
   const [weight, own] = [request.weight(start, end), ownWeight(match)];
   const standsApart = isSetOff(request, start) && isSetOff(request, end);
   if (isWhole(match)) {
+    // Without its brackets, a key and its value are only a label and a word.
+    if (piece.kind === 'json' && weight < LEAST.stretch && !/[[{]/.test(request.gap(start))) return false;
     if (end - start === request.length) return own >= LEAST.alone;
     if (own < SHINGLE_WEIGHT) return false;
-    if (piece.kind === 'json') return weight >= LEAST.stretch || /[[{]/.test(request.gap(start));
     // A single word in a field is mostly a label from a fixed list.
     if (end - start === 1)
       return weight >= LEAST.amidWords || (piece.kind === 'reply' && standsApart && !isInstruction);
