@@ -7,6 +7,8 @@ import { href } from '../shared/router.ts';
 import { Calls } from './Calls.tsx';
 import { CallView } from './CallView.tsx';
 import { RunContext, type ShownRun, useRun } from './context.ts';
+import { Handoffs } from './map/Handoffs.tsx';
+import { TraceOffer } from './map/TraceOffer.tsx';
 import { Overview } from './Overview.tsx';
 import type { RunTab, ViewProps } from './profile-views.ts';
 import { Threads } from './Threads.tsx';
@@ -18,6 +20,7 @@ function CallsOrCall({ item }: ViewProps) {
 }
 
 const OVERVIEW: RunTab = { id: 'overview', name: say('Overview', '總覽'), View: Overview };
+const HANDOFFS: RunTab = { id: 'handoffs', name: say('Hand-offs', '交接'), View: Handoffs };
 const THREADS: RunTab = { id: 'threads', name: say('Threads', '對話串'), View: Threads };
 const CALLS: RunTab = { id: 'calls', name: say('Calls', '呼叫'), View: CallsOrCall };
 
@@ -26,7 +29,7 @@ export function RunView({
   path: [wanted, item, part],
   children,
 }: RenderableProps<{ shown: ShownRun; path: string[] }>) {
-  const views = [OVERVIEW, ...viewsOf(shown.run).tabs, THREADS, TOKENS, CALLS];
+  const views = [OVERVIEW, ...viewsOf(shown.run).tabs, HANDOFFS, THREADS, TOKENS, CALLS];
   const { id, View } = views.find((view) => view.id === wanted) ?? OVERVIEW;
   return (
     <RunContext.Provider value={shown}>
@@ -40,6 +43,7 @@ export function RunView({
       <Guard key={id === 'calls' ? `${id}/${item}` : id}>
         <View item={item} part={part} />
       </Guard>
+      <TraceOffer />
     </RunContext.Provider>
   );
 }

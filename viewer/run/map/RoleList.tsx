@@ -1,0 +1,51 @@
+import type { Finding } from '../../../src/analysis/findings.ts';
+import { joined } from '../../shared/format.ts';
+import { tr } from '../../shared/language.ts';
+import { roleFacts } from '../Calls.tsx';
+import { useRun } from '../context.ts';
+import { FindingLink } from '../FindingLink.tsx';
+import { useRoleStyle } from '../RoleName.tsx';
+import type { RoleGraph } from './graph.ts';
+import { arrowFacts, arrowHref, arrowName, byRule, kindName } from './wording.ts';
+
+export function FindingTags({ findings }: { findings: Finding[] }) {
+  return byRule(findings).map((kind) => (
+    <FindingLink key={kind.first.rule} finding={kind.first} class={`tag ${kind.first.severity}`}>
+      {kindName(kind)}
+    </FindingLink>
+  ));
+}
+
+/** All that the drawing shows, as a list. */
+export function RoleList({ graph }: { graph: RoleGraph }) {
+  const { id } = useRun();
+  const styleOf = useRoleStyle();
+  return (
+    <ol class="plain map-list">
+      {graph.nodes.map(({ role, findings, arrows }) => (
+        <li key={role.id} style={styleOf(role)}>
+          <p class="call-line">
+            <strong>{tr(role.name)}</strong>
+            <span class="muted">{joined(...role.models, roleFacts(role))}</span>
+          </p>
+          {findings.length > 0 && (
+            <p class="row">
+              <FindingTags findings={findings} />
+            </p>
+          )}
+          {arrows.map((arrow) => (
+            <p key={arrow.id} class="row">
+              <a href={arrowHref(id, arrow)} aria-label={arrowName(arrow)}>
+                {arrow.isLoop ? '↺' : '→'} {tr(arrow.to.name)}
+              </a>
+              <span class="muted" aria-hidden="true">
+                {arrowFacts(arrow)}
+              </span>
+              <FindingTags findings={arrow.findings} />
+            </p>
+          ))}
+        </li>
+      ))}
+    </ol>
+  );
+}
