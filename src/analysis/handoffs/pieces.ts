@@ -32,8 +32,9 @@ class ByHash<Value> {
 /** A few words in common with a prompt are chance, unless they are all that a line says. */
 const REPEATED_WEIGHT = 20;
 
+/** A tag bounds a text as a line break does. */
 export const isLineEdge = (words: Words, position: number): boolean =>
-  position === 0 || position === words.length || words.gap(position).includes('\n');
+  position === 0 || position === words.length || /[\n<>]/.test(words.gap(position));
 
 /** Where a line's own words begin, after its number if it has one. */
 export const isLineStart = (words: Words, position: number): boolean =>

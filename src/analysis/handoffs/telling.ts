@@ -2,8 +2,8 @@
 import { isLineEdge, isLineStart, type Match } from './pieces.ts';
 import { SHINGLE_WEIGHT, type Words } from './words.ts';
 
-/** In letters, the least that tells: of any stretch, of a text's opening, of a text amid other words, and of a line. */
-const LEAST = { stretch: 40, opening: 24, amidWords: 20, line: 12, alone: 4 };
+/** In letters, the least that tells. */
+const LEAST = { stretch: 40, opening: 24, amidWords: 20, openingToMidWord: 16, line: 12, reply: 12, alone: 4 };
 
 const COMMONPLACE = new Set(
   `a about accept accepted again ahead all am an and answer any anything approve approved are assist be can complete completed
@@ -40,14 +40,14 @@ export function breaksOff(match: Match, request: Words): boolean {
   const { words } = match.piece;
   const next = endIn(match);
   const weight = request.weight(match.start, match.end);
-  const isFromTop =
-    match.at === 0 ? weight >= LEAST.opening : weight >= 2 * LEAST.stretch && isLineStart(words, match.at);
-  if (!isFromTop || next === words.length) return false;
+  const least = match.at === 0 ? LEAST.openingToMidWord : 2 * LEAST.stretch;
+  if (weight < least || !isLineStart(words, match.at) || next === words.length) return false;
   const [gap, stump] = [words.gap(next), request.word(match.end)];
   const stopsAt = (position: number) =>
     position === request.length || /\n|…|\.{3}|^[\s,，、&/+=%'’-]*(["”」`]|<\/|[[(]$)/.test(request.gap(position));
   const isMidWord = stump !== '' && words.word(next).startsWith(stump) && request.gap(match.end).trim() === gap.trim();
   if (isMidWord && (stopsAt(match.end + 1) || weight >= LEAST.stretch)) return true;
+  if (weight < LEAST.opening) return false;
   // An app may strip a closing signal, such as DONE.
   if (/^[A-Z_\W]+$/.test(words.text.slice(words.startOf(next), words.startOf(next + 4)).replace(/[^ -~]/g, 'x')))
     return false;
@@ -64,12 +64,11 @@ export function isTelling(match: Match, request: Words, isInstruction: boolean):
     if (piece.kind === 'json' && weight < LEAST.stretch && !/[[{]/.test(request.gap(start))) return false;
     if (end - start === request.length) return own >= LEAST.alone;
     if (own < SHINGLE_WEIGHT) return false;
+    if (weight >= LEAST.amidWords) return true;
+    const isOneWord = end - start === 1;
     // A single word in a field is mostly a label from a fixed list.
-    if (end - start === 1)
-      return weight >= LEAST.amidWords || (piece.kind === 'reply' && standsApart && !isInstruction);
-    return (
-      weight >= LEAST.amidWords || standsApart || (piece.kind === 'reply' && !isInstruction && isSetOff(request, end))
-    );
+    if (piece.kind !== 'reply' || isInstruction) return standsApart && !isOneWord;
+    return standsApart || own >= LEAST.reply || (!isOneWord && isSetOff(request, end));
   }
   if (own >= SHINGLE_WEIGHT && 2 * own >= weight && breaksOff(match, request)) return true;
   // Its values speak for it. Keys alone are the same in every reply.

@@ -46,6 +46,14 @@ describe('a reply is followed', () => {
     ['a short value', '{"mark":2,"note":"too salty"}', 'Dinner\nNote: too salty', 'whole'],
     ['a value in a fence', 'Here:\n```json\n{"notes":["湯太鹹了"]}\n```', '意見：湯太鹹了', 'whole'],
     ['one word that is the whole message', 'Risotto', 'Risotto', 'whole'],
+    ['a name in a sentence', 'Golden Carrots', 'Write a menu with Golden Carrots on it', 'whole'],
+    ['what a tag held', '<dish>Carrots in honey glaze</dish> since they are cheap', 'Carrots in honey glaze', 'part'],
+    [
+      'a short opening that ends in mid-word',
+      'Peel the carrots. Warm the plates.',
+      'Peel the carrots. Warm the pl',
+      'cut',
+    ],
     ['a paragraph', RECIPE, `Step: ${SECOND}`, 'part'],
     ['an item of a list', '1. Peel the carrots\n2. Warm the plates\n3. Serve', 'Task: Warm the plates', 'part'],
     [
@@ -118,6 +126,7 @@ describe('no hand-off is', () => {
 
   test.each([
     ['OK', 'OK'],
+    ['positive', 'The mood was positive.'],
     ['Sounds good, thank you!', 'Sounds good, thank you!'],
     ['好的，沒問題', '好的，沒問題'],
     ['{"verdict":"excellent"}', 'Grades: excellent, poor'],
