@@ -3,8 +3,29 @@ import { callFailed } from './call-failed.ts';
 import { handoffCut } from './handoff-cut.ts';
 import { modelSwapped } from './model-swapped.ts';
 import { replyEmpty } from './reply-empty.ts';
+import { replyNotJson } from './reply-not-json.ts';
 import { replyTruncated } from './reply-truncated.ts';
 import type { Rule } from './rule.ts';
+import { templateUnfilled } from './template-unfilled.ts';
+import { toolArgumentsInvalid } from './tool-arguments-invalid.ts';
+import { toolCallRepeated } from './tool-call-repeated.ts';
+import { toolFailed } from './tool-failed.ts';
+import { toolResultMissing } from './tool-result-missing.ts';
+import { toolUnknown } from './tool-unknown.ts';
 
 /** The rules for every pipeline. */
-export const GENERAL_RULES: Rule[] = [modelSwapped, replyTruncated, replyEmpty, callFailed, bodyDamaged, handoffCut];
+export const GENERAL_RULES: Rule[] = [
+  modelSwapped,
+  replyTruncated,
+  replyEmpty,
+  callFailed,
+  bodyDamaged,
+  handoffCut,
+  toolUnknown,
+  toolArgumentsInvalid,
+  toolFailed,
+  toolCallRepeated,
+  toolResultMissing,
+  replyNotJson,
+  templateUnfilled,
+];

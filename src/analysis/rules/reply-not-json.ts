@@ -1,0 +1,88 @@
+import { schemaProblems } from '../../core/json-schema.ts';
+import { excerpt, say } from '../../core/text.ts';
+import { type Call, readable } from '../../providers/calls.ts';
+import { cutIn } from '../../providers/endings.ts';
+import type { Choice } from '../../providers/types.ts';
+import { jsonDemandOf } from '../json-demand.ts';
+import { jsonValuesIn } from '../json-in-text.ts';
+import { roleOfCall } from '../run.ts';
+import { alike, callsOf, evidenceOf, howOften } from './alike.ts';
+import { type Fault, type Rule, spentOn } from './rule.ts';
+
+interface Miss {
+  call: Call;
+  text: string;
+  /** The prompt's sentence, where the request's format does not ask for it. */
+  demand: string | undefined;
+  /** Empty where nothing parses. */
+  problems: string[];
+}
+
+/** At a stop sequence the provider leaves out the end, and the app puts it back. */
+const isAnswer = ({ text, refused, toolCalls, finishReason }: Choice) =>
+  text.trim() !== '' && !refused && toolCalls.length === 0 && finishReason !== 'stop_sequence';
+
+function missIn(call: Call): Miss[] {
+  const { request, reply } = call;
+  const answers = call.api && readable(call) && !reply.pending ? [reply, ...reply.otherChoices].filter(isAnswer) : [];
+  if (answers.length === 0) return [];
+  const demand = request.wantsJson ? undefined : jsonDemandOf(request);
+  if (!request.wantsJson && !demand) return [];
+  // A request can end with the first words of its reply.
+  const last = request.messages.at(-1);
+  const beginnings = last?.role === 'assistant' ? [last.text, ''] : [''];
+  return answers.flatMap(({ text }) => {
+    const values = beginnings.flatMap((begun) => jsonValuesIn(begun + text));
+    const problems = values.map((value) => schemaProblems(request.wantsJson?.schema, value));
+    return problems.some(({ length }) => length === 0) ? [] : { call, text, demand, problems: problems[0] ?? [] };
+  });
+}
+
+function describe(misses: [Miss, ...Miss[]]): Fault {
+  const [{ demand, problems }] = misses;
+  const [often, calls] = [howOften(misses), callsOf(misses)];
+  const [spent, said] = [spentOn(calls), excerpt(demand ?? '', 160)];
+  const broken = excerpt(evidenceOf(misses.flatMap((miss) => miss.problems)).join('; '), 240);
+  const asked = demand
+    ? say(`The prompt says “${said}”.`, `提示詞寫著「${said}」。`)
+    : say("The request's format asks for JSON.", '請求指定的格式是 JSON。');
+  return {
+    what:
+      problems.length > 0
+        ? say(
+            `The reply's JSON breaks the schema that was asked for${often.en}.`,
+            `回覆的 JSON 不符合要求的 schema${often.zh}。`,
+          )
+        : say(
+            `JSON was asked for, and the reply has none that parses${often.en}.`,
+            `要求的是 JSON，回覆裡卻沒有可解析的 JSON${often.zh}。`,
+          ),
+    why: problems.length > 0 ? say(`The schema is not met: ${broken}.`, `不符之處：${broken}。`) : asked,
+    cost: say(
+      `${spent.en} bought an answer that the app cannot read as it asked for it.`,
+      `花了 ${spent.zh}，得到的答案卻不是應用程式要的形式。`,
+    ),
+    evidence: evidenceOf(misses.map(({ text }) => text)),
+    advice: demand
+      ? say(
+          "Ask through the API's structured output, with a schema. Where a reply does not parse, ask again or stop: do not go on as if it had passed.",
+          '改用 API 的結構化輸出並附上 schema。回覆無法解析時，請重問或停止，不要當作通過而繼續。',
+        )
+      : say(
+          'Check that this model enforces the format, and leave it room to finish. Validate each reply, and ask again with the error.',
+          '確認這個模型會強制遵守格式，並留足夠的長度讓它寫完。驗證每則回覆，不符時附上錯誤重問。',
+        ),
+    calls,
+    follows: { rules: ['reply-truncated'], calls },
+  };
+}
+
+export const replyNotJson: Rule = {
+  id: 'reply-not-json',
+  severity: 'error',
+  title: say('A reply was not the JSON asked for', '回覆不是要求的 JSON'),
+  find: (run) =>
+    alike(run.calls.flatMap(missIn), ({ call, problems }) =>
+      [roleOfCall(run, call)?.id, problems.length > 0, cutIn(call.reply)?.cut].join(),
+    ).map(describe),
+};

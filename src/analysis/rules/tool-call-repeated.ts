@@ -1,0 +1,62 @@
+import { count, excerpt, say } from '../../core/text.ts';
+import type { Call } from '../../providers/calls.ts';
+import { signatureOf } from '../history.ts';
+import { type Run, type TurnTool, turnOf } from '../run.ts';
+import { alike, callsOf, evidenceOf } from './alike.ts';
+import { type Fault, type Rule, spentOn } from './rule.ts';
+import { failureOf } from './tool-failed.ts';
+
+const TOO_OFTEN = 3;
+
+interface Use {
+  call: Call;
+  tool: TurnTool;
+}
+
+/** Two screenshots can have the same words beside them. */
+function attachedTo(run: Run, { resultCall }: TurnTool): string[] {
+  const news = (resultCall && turnOf(run, resultCall)?.news) ?? [];
+  return news.flatMap(({ attachments = [] }) => attachments.map(({ name, data }) => data || name));
+}
+
+function describe(uses: [Use, ...Use[]]): Fault {
+  const [{ tool, call: first }] = uses;
+  const [name, times, calls] = [excerpt(tool.name, 80), count(uses.length), callsOf(uses)];
+  const spent = spentOn(calls.filter((call) => call !== first));
+  const failed = failureOf(tool) !== null;
+  return {
+    what: say(
+      `“${name}” was called ${times} times with the same arguments, and gave the same result each time.`,
+      `「${name}」以相同的參數被呼叫了 ${times} 次，每次的結果都一樣。`,
+    ),
+    why: failed
+      ? say('The model met the error by trying again unchanged.', '模型遇到錯誤後，原封不動地重試。')
+      : say('The model asked again for what it had been told.', '模型重複詢問它已經得到的答案。'),
+    cost:
+      calls.length > 1
+        ? say(`The steps that asked again took ${spent.en}.`, `重複呼叫的步驟花了 ${spent.zh}。`)
+        : say(`One reply had the tool run ${times} times.`, `同一則回覆讓工具執行了 ${times} 次。`),
+    evidence: evidenceOf([tool.name, tool.arguments, tool.result ?? '']),
+    advice: say(
+      'Have the app notice a repeated call, and answer that nothing has changed and what to do next. Do any waiting or retrying inside the tool.',
+      '讓應用程式察覺重複的呼叫，回覆「沒有變化」並說明下一步。等待或重試請在工具內部完成。',
+    ),
+    calls,
+    follows: { rules: failed ? ['tool-failed'] : [], calls },
+  };
+}
+
+export const toolCallRepeated: Rule = {
+  id: 'tool-call-repeated',
+  severity: 'warning',
+  title: say('The same tool call, again and again', '同樣的工具呼叫一再重複'),
+  find: (run) =>
+    run.threads.flatMap(({ turns }) => {
+      const uses = turns.flatMap(({ call, tools }) => tools.map((tool) => ({ call, tool })));
+      const answered = uses.filter(({ tool }) => tool.result !== null);
+      if (answered.length < TOO_OFTEN) return [];
+      return alike(answered, ({ tool }) => [signatureOf(tool), tool.result, ...attachedTo(run, tool)].join('\n'))
+        .filter(({ length }) => length >= TOO_OFTEN)
+        .map(describe);
+    }),
+};

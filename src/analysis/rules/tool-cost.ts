@@ -1,0 +1,12 @@
+import { say, type Text } from '../../core/text.ts';
+import type { Call } from '../../providers/calls.ts';
+import { spentOn } from './rule.ts';
+
+/** Not called waste: the same reply may have asked for other tools too. */
+export function costOfAsking(calls: Call[]): Text {
+  const spent = spentOn(calls);
+  return say(
+    `The ${calls.length > 1 ? 'steps' : 'step'} that asked for it took ${spent.en}.`,
+    `提出這個呼叫的步驟花了 ${spent.zh}。`,
+  );
+}
