@@ -44,7 +44,8 @@ export const texts = (length, from = 0) =>
 /** One executor loop. Each step is `[tool, arguments, result]`; a closing text reply follows unless `closes` is false. */
 export function executor(steps, { script = { messages: [] }, task = 'task', closes = true } = {}) {
   const { messages } = ask('executor', `目前腳本 JSON:\n${JSON.stringify(script)}\n\n${task}`);
-  const tools = [{ type: 'function', function: { name: 'apply_script', parameters: {} } }];
+  const names = ['get_script', 'apply_script', 'append_messages'];
+  const tools = names.map((name) => ({ type: 'function', function: { name, parameters: {} } }));
   const calls = steps.map(([name, args, result = { ok: true }]) => {
     const message = {
       role: 'assistant',
