@@ -1,11 +1,13 @@
 import { say } from '../../src/core/text.ts';
 import { ROLE_NAMES } from '../../src/profiles/line-chat-maker/roles.ts';
 import { withAppFields } from '../../src/profiles/line-chat-maker/run.ts';
+import { buildsOf } from '../../src/profiles/line-chat-maker/screenplay/builds.ts';
 import type { ProfileViews } from '../run/profile-views.ts';
 import { ChatVersions } from './ChatVersions.tsx';
 import { Critic } from './Critic.tsx';
 import { Executor } from './Executor.tsx';
 import { Pictures } from './Pictures.tsx';
+import { Screenplay } from './Screenplay.tsx';
 import { Writer } from './Writer.tsx';
 
 const PICTURE_RULES = ['image-description-lost', 'picture-reused', 'picture-missing', 'art-unparsed', 'body-damaged'];
@@ -15,12 +17,17 @@ export const lineChatMakerViews: ProfileViews = {
     { id: 'writer', name: ROLE_NAMES.writer, View: Writer },
     { id: 'critic', name: ROLE_NAMES.critic, View: Critic },
     { id: 'executor', name: ROLE_NAMES.executor, View: Executor },
+    { id: 'screenplay', name: say('Screenplay', '劇本對照'), View: Screenplay },
     { id: 'pictures', name: say('Pictures', '圖片'), View: Pictures },
     { id: 'phone', name: say('Phone', '手機'), View: ChatVersions },
   ],
   linksOf({ rule, calls }, run) {
-    const step = withAppFields(run).steps.findIndex(({ call }) => call === calls[0]) + 1;
+    const { steps } = withAppFields(run);
+    const step = steps.findIndex(({ call }) => call === calls[0]) + 1;
+    const builds = rule.startsWith('line-') ? buildsOf(steps) : [];
+    const build = builds.findIndex((one) => one.steps.some(({ call }) => call === calls[0])) + 1;
     return [
+      ...(build > 0 ? [{ label: say('See it beside the screenplay', '對照劇本'), path: ['screenplay', build, 'differences'] }] : []),
       ...(rule.startsWith('critic-') ? [{ label: say('See the verdict', '查看判決'), path: ['critic'] }] : []),
       ...(PICTURE_RULES.includes(rule) ? [{ label: say('See the pictures', '查看圖片'), path: ['pictures'] }] : []),
       ...(step > 0 ? [{ label: say(`See step ${step}`, `查看第 ${step} 步`), path: ['executor', step] }] : []),

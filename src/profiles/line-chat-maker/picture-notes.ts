@@ -8,20 +8,29 @@ export interface Note {
   text: string;
 }
 
-const NOTE = /[[［【](圖片|照片|貼圖)\s*[:：]\s*([^\]］】\n]+)/g;
+const KIND = String.raw`(圖片|照片|貼圖|image|photo|picture|sticker)\s*[:：]\s*`;
+const NOTE = new RegExp(
+  String.raw`[[［【]${KIND}([^\]］】\n]+)[\]］】]?|[(（]${KIND}((?:[^()（）\n]|[(（][^()（）\n]*[)）])+)[)）]`,
+  'gi',
+);
+
+/** The notes in one line, each with the text that it was written as. */
+export const notesOfLine = (line: string): { note: Note; written: string }[] =>
+  [...line.matchAll(NOTE)].map(([written, ...groups]) => {
+    const [kind = '', text = ''] = groups.filter(Boolean);
+    return { note: { type: /貼圖|sticker/i.test(kind) ? 'sticker' : 'image', text: text.trim() }, written };
+  });
 
 export const descriptionOf = ({ imgDesc }: JsonObject): string => asDisplay(imgDesc).trim();
 
 /** A screenplay in order: its notes, and the lines around them as bare letters. */
 export type Outline = (Note | string)[];
 
-const bare = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '');
+export const bare = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '');
 
 export const outlineOf = (screenplay: string): Outline =>
   screenplay.split('\n').flatMap((line): Outline => {
-    const notes = [...line.matchAll(NOTE)].map(
-      ([, kind, text = '']): Note => ({ type: kind === '貼圖' ? 'sticker' : 'image', text: text.trim() }),
-    );
+    const notes = notesOfLine(line).map(({ note }) => note);
     return notes.length ? notes : [bare(line)];
   });
 
@@ -37,7 +46,7 @@ const wordsOf = (text: string) =>
   );
 
 /** From 0 to 1. It is 0 unless most of the shorter text is in the longer, as when one is the other trimmed. */
-function likeness(one: string, other: string): number {
+export function likeness(one: string, other: string): number {
   const [ours, theirs] = [wordsOf(one), wordsOf(other)];
   const shared = [...ours].filter((word) => theirs.has(word)).length;
   const contained = shared / Math.min(ours.size, theirs.size);

@@ -1,0 +1,52 @@
+// Whether a cue that is not in the chat was meant to be, judged by the cues that are.
+import type { Block, Cue } from './cues.ts';
+import { lettersOf } from './words.ts';
+
+export type Certainty = 'spoken' | 'unsure' | 'note';
+
+const STAGE_VOICE =
+  /^(?:旁白|場景|時間|地點|日期|系統|公告|置頂公告|標題|群組名?稱?|背景|動作|狀態|已讀|備?註|轉折點?|高潮點?|截圖點|narrator|scene|time|date|system|title|note|setting|action|status)$/;
+
+const speakersIn = (cues: Cue[]) => cues.flatMap(({ speaker, shape }) => (speaker && shape ? lettersOf(speaker) : []));
+
+export function certaintyAmong(cues: Cue[], copied: Set<Cue>): (cue: Cue) => Certainty {
+  const known = cues.filter((cue) => copied.has(cue) && cue.kind !== 'note');
+  const [first, last] = [known[0], known.at(-1)];
+  if (!first || !last) return ({ kind }) => (kind === 'note' ? 'note' : 'unsure');
+  const shapes = new Set(known.map(({ shape }) => shape));
+  const isMostlyTimed = known.filter(({ isTimed }) => isTimed).length >= known.length * 0.8;
+  const preface = cues.filter(({ line }) => line < first.line);
+  const introduced = lettersOf(preface.map(({ speaker, words }) => `${speaker ?? ''}${words}`).join('')).slice(0, 5000);
+
+  // A cast list, or remarks on each part, name everyone once. In a dialogue someone speaks again.
+  const outside = new Map<Block, Cue[]>();
+  for (const cue of [...preface, ...cues.filter(({ line, block }) => line > last.line && block !== last.block)])
+    if (!outside.get(cue.block)?.push(cue)) outside.set(cue.block, [cue]);
+  const dialogues = new Set(
+    [...outside].flatMap(([block, own]) => {
+      const speakers = speakersIn(own);
+      const isLoneOpening = block === first.block && speakers.length < 2;
+      return block.opener === 'date' || isLoneOpening || new Set(speakers).size < speakers.length ? [block] : [];
+    }),
+  );
+
+  function looksSpoken({ kind, speaker, shape, isKnown, isTimed }: Cue): boolean {
+    if (kind === 'aside') return false;
+    if (speaker === null) return kind !== 'text';
+    const name = lettersOf(speaker);
+    const isStamped = isTimed || shape.includes('9');
+    if (isKnown) return shapes.has(shape) || shape.includes(':') || isStamped;
+    return shapes.has(shape) && !STAGE_VOICE.test(name) && (isStamped || introduced.includes(name));
+  }
+
+  return (cue) => {
+    const { kind, line, block, shape, isTimed } = cue;
+    if (kind === 'note') return 'note';
+    if (line >= first.line && line <= last.line) return looksSpoken(cue) ? 'spoken' : 'unsure';
+    const runsOn = line > last.line && block === last.block;
+    const isAlike = shape ? shapes.has(shape) : kind !== 'text';
+    if (!runsOn && (!isAlike || (block.opener === 'about' && !(isMostlyTimed && isTimed)))) return 'note';
+    const belongs = runsOn || (isMostlyTimed ? isTimed : dialogues.has(block));
+    return belongs && isAlike && looksSpoken(cue) ? 'spoken' : 'unsure';
+  };
+}

@@ -1,0 +1,128 @@
+// What a spoken line looks like in one screenplay, learnt from the lines that are in the chat.
+import { hasTime, keyOf, lettersOf, readingsOf, TIME, wordsIn } from './words.ts';
+
+/** One way to read a line as a name and what follows it. */
+export interface Split {
+  name: string;
+  body: string;
+  /** What parts the two: a colon, a dash, a bracket, a quote or a space. */
+  mark: string;
+  /** All that stands around the name, with every number and time made alike. */
+  shape: string;
+}
+
+export interface Layout {
+  /** As `lettersOf` gives them. */
+  names: Set<string>;
+  marks: Set<string>;
+  /** The shapes of names that stand on a line of their own, above their words. */
+  headers: Set<string>;
+}
+
+const NUMBER = String.raw`第\s?\d+\s?則[:：]?|\d[\d/-]*(?:[:：](?!\d)|(?=[.、,)）\]】|｜*\s]|$))|[①-⑳]`;
+const LEAD = new RegExp(String.raw`^(?:${TIME}|${NUMBER}|[\s>*_\x60#•·+|｜[(（【<\])）】.、,—–-]|\p{So}|\ufe0f)*`, 'iu');
+const NAME_END = new RegExp(String.raw`${TIME}|[\s:：|｜[\]【】()（）>「“"*_\x60—–→]|$`, 'gi');
+const GLUE = new RegExp(
+  String.raw`^(?:${TIME}|[\s*_\x60\]】)）>]|[(（[][^)）\]]{0,40}[)）\]](?=[\s*_]*[:：「]))*([:：|｜→]|[—–]+|-(?=\s))?[\s*_\x60]*`,
+  'i',
+);
+const TIMES = new RegExp(TIME, 'gi');
+const MAX_NAME = 24;
+/** A way of writing that few of the lines share is chance. */
+const MIN_SHARE = 0.15;
+
+export const leadOf = (line: string): string => LEAD.exec(line)?.[0] ?? '';
+
+const shapeOf = (text: string) =>
+  text.replace(TIMES, 'T').normalize('NFKC').replace(/\d+/g, '9').replace(/\s/g, '').replace(/[^\P{L}T]+/gu, 'a');
+
+export function splitsOf(line: string): Split[] {
+  const lead = leadOf(line);
+  const rest = line.slice(lead.length);
+  const splits: Split[] = [];
+  for (const { index } of rest.matchAll(NAME_END)) {
+    if (index > MAX_NAME) break;
+    const [glue = '', sign] = GLUE.exec(rest.slice(index)) ?? [];
+    const [name, body] = [rest.slice(0, index), rest.slice(index + glue.length)];
+    const mark = sign?.normalize('NFKC') ?? /[\]】)）>*]/.exec(glue)?.[0] ?? (/^[「“"]/.test(body) ? '"' : ' ');
+    if (lettersOf(name)) splits.push({ name, body, mark, shape: shapeOf(`${lead}N${glue}`) });
+    if (sign) break;
+  }
+  return splits;
+}
+
+/** A name with nothing after it but a time. */
+export const headerOf = (line: string): Split | undefined => splitsOf(line).find(({ body }) => !wordsIn(body));
+
+/** A line of words alone, without its bullet. */
+export const unbulleted = (line: string): string => line.replace(/^(?:[>•]\s*|[-*+]\s+)+/, '');
+
+/** A line that holds only a number, a time or a read mark. */
+export const isStamp = (line: string): boolean =>
+  /^[*#\s]*\d+[.、)）][*\s]*$/.test(line) || (lettersOf(line) !== '' && !wordsIn(line));
+
+export function learnLayout(lines: string[], said: string[]): Layout {
+  const unclaimed = new Map<string, number>();
+  for (const key of said) unclaimed.set(key, (unclaimed.get(key) ?? 0) + 1);
+  // Each message vouches for one line only, so that a remark which quotes it later teaches nothing.
+  function claim(body: string): boolean {
+    const key = readingsOf(body).find((reading) => unclaimed.get(reading));
+    if (key) unclaimed.set(key, (unclaimed.get(key) ?? 0) - 1);
+    return key !== undefined;
+  }
+  const votes = new Map<string | null, Split[]>();
+  const vote = (mark: string | null, split: Split) => votes.get(mark)?.push(split) ?? votes.set(mark, [split]);
+  let above: Split | undefined;
+  for (const line of lines) {
+    if (!line || isStamp(line)) continue;
+    const isWords = above !== undefined && claim(unbulleted(line));
+    const split = isWords ? above : splitsOf(line).find(({ body }) => wordsIn(body) && claim(body));
+    if (split) vote(isWords ? null : split.mark, split);
+    above = split ? undefined : headerOf(line);
+  }
+  const total = [...votes.values()].flat().length;
+  const usual = [...votes].filter(([mark, splits]) => mark === ':' || splits.length >= total * MIN_SHARE);
+  return {
+    names: new Set(usual.flatMap(([, splits]) => splits.map(({ name }) => lettersOf(name)))),
+    marks: new Set(usual.flatMap(([mark]) => mark ?? [])),
+    headers: new Set(usual.flatMap(([mark, splits]) => (mark === null ? splits.map(({ shape }) => shape) : []))),
+  };
+}
+
+const cellsOf = (line: string) =>
+  line
+    .replace(/^\||\|$/g, '')
+    .split(/[|｜\t]/)
+    .map((cell) => cell.trim());
+
+const best = (scores: number[]) => scores.indexOf(Math.max(...scores));
+
+/** Rewrites a table's rows as `name: words`, whichever columns hold the two. */
+export function withoutTables(lines: string[], said: string[]): string[] {
+  const keys = new Set(said);
+  const isSaid = (cell: string) => readingsOf(cell).some((key) => keys.has(key));
+  const holdsLine = (cell: string) => isSaid(cell) || splitsOf(cell).some(({ mark, body }) => mark === ':' && isSaid(body));
+  const rows = lines.map(cellsOf);
+  const spoken = rows.filter((cells) => cells.length > 1 && cells.some(holdsLine));
+  const width = spoken[spoken.length >> 1]?.length ?? 0;
+  if (width < 3 && !lines.some((line) => line.startsWith('|'))) return lines;
+  const sample = spoken.filter((cells) => cells.length === width);
+  const columns = Array.from({ length: Math.min(width, 12) }, (_, at) => sample.map((cells) => cells[at] ?? ''));
+  const words = best(columns.map((cells) => new Set(cells.filter(holdsLine).map(keyOf)).size));
+  const isName = (cell: string) => /\p{L}/u.test(cell) && cell.length <= MAX_NAME && !isStamp(cell);
+  // Names fill their column, and differ more than a column of kinds or sides does.
+  const names = columns.map((cells, at) =>
+    at === words || cells.filter(isName).length * 2 < cells.length
+      ? 0
+      : cells.filter((cell) => isName(cell) && !/^(?:文字|text|[左右]側?|left|right)$/i.test(cell)).length,
+  );
+  const name = Math.max(0, ...names) > 0 ? best(names) : -1;
+  return rows.map((cells, at) => {
+    if (cells.length !== width) return lines[at] ?? '';
+    if (/^\|?[\s:|-]+$/.test(lines[at] ?? '')) return '';
+    if (/^\|[\s:|-]+$/.test(lines[at + 1] ?? '')) return `# ${cells.join(' · ')}`;
+    const [who = '', what = ''] = [cells[name], cells[words]?.replace(/<br\s?\/?>/gi, ' ')];
+    const time = cells.find((cell, column) => column !== words && hasTime(cell) && isStamp(cell)) ?? '';
+    return isName(who) && what ? `${time} ${who}: ${what}`.trim() : what || cells.join(' ').trim();
+  });
+}

@@ -1,0 +1,39 @@
+// Who in the chat stands for each name in the screenplay. The owner has no name there, and others may be renamed.
+import type { Bubble } from './bubbles.ts';
+import type { Cue } from './cues.ts';
+import { lettersOf } from './words.ts';
+
+const OWNER = '';
+const FIRST_PERSON = /^(?:我|自己|me|i|you|self)$/;
+
+export const voiceOf = ({ speaker }: Bubble): string => (speaker === null ? OWNER : lettersOf(speaker) || speaker || '?');
+
+const areAkin = (one: string, other: string) => !!one && !!other && (one.includes(other) || other.includes(one));
+
+/** From lines and the messages that copy them. The answer tells whether a message has its line's speaker. */
+export function castFrom(pairs: [Cue, Bubble][]): (cue: Cue, bubble: Bubble) => boolean {
+  const votes = new Map<string, Map<string, number>>();
+  for (const [{ speaker }, bubble] of pairs) {
+    if (speaker === null) continue;
+    const own = votes.get(lettersOf(speaker)) ?? new Map<string, number>();
+    votes.set(lettersOf(speaker), own.set(voiceOf(bubble), (own.get(voiceOf(bubble)) ?? 0) + 1));
+  }
+  const claims = [...votes].flatMap(([name, own]) =>
+    [...own].map(([voice, count]) => ({ name, voice, count, isNamesake: name === voice })),
+  );
+  const voices = new Map<string, string>();
+  const holders = new Map<string, string>();
+  // The owner may be listed among the people too, so a namesake wins only a tie.
+  claims.sort((a, b) => b.count - a.count || Number(b.isNamesake) - Number(a.isNamesake));
+  for (const { name, voice } of claims) {
+    const holder = votes.has(voice) ? voice : holders.get(voice);
+    const isAlias = (other: string) => areAkin(name, other) || [name, other].some((one) => FIRST_PERSON.test(one));
+    if (voices.has(name) || (holder !== undefined && !isAlias(holder))) continue;
+    voices.set(name, voice);
+    if (!holders.has(voice)) holders.set(voice, name);
+  }
+  return ({ speaker }, bubble) => {
+    const name = lettersOf(speaker ?? '');
+    return !votes.has(name) || voices.get(name) === voiceOf(bubble);
+  };
+}

@@ -1,0 +1,99 @@
+import { diffChars } from 'diff';
+import { say, type Text } from '../../src/core/text.ts';
+import { quoteOf } from '../../src/profiles/line-chat-maker/screenplay/bubbles.ts';
+import type { Outcome, Row } from '../../src/profiles/line-chat-maker/screenplay/builds.ts';
+import { lineOf, messageOf, writtenAs } from '../../src/profiles/line-chat-maker/screenplay/wording.ts';
+import { t, tr } from '../shared/language.ts';
+import { Tag, type Tone } from '../shared/parts.tsx';
+
+export const MARKS: Partial<Record<Outcome, { sign: string; name: Text; tone: Tone }>> = {
+  lost: { sign: '−', name: say('Lost', '遺失'), tone: 'error' },
+  added: { sign: '+', name: say('Added', '多出'), tone: 'warning' },
+  changed: { sign: '≠', name: say('Changed', '改動'), tone: 'warning' },
+  unsure: { sign: '?', name: say('Unsure', '不確定'), tone: 'plain' },
+  unreached: { sign: '…', name: say('Not reached', '還沒做到'), tone: 'plain' },
+  other: { sign: '○', name: say('Not from this build', '不是這次寫的'), tone: 'plain' },
+};
+
+const WAYS: Record<Row['ways'][number], Text> = {
+  skipped: say('never sent', '從未送出'),
+  refused: say('dropped by the app', '被應用程式丟掉'),
+  removed: say('written, then left out', '寫入後又被拿掉'),
+  words: say('other words', '文字不同'),
+  speaker: say('another speaker', '說話者不同'),
+};
+
+const MAX_EDITS = 200;
+
+/** One side of a reworded line, with what the other side lacks marked. */
+function Reworded({ row, side }: { row: Row; side: 'line' | 'message' }) {
+  const [line, message] = [lineOf(row), messageOf(row)];
+  const parts = diffChars(line, message, { maxEditLength: MAX_EDITS });
+  if (!parts) return side === 'line' ? <del>{line}</del> : <ins>{message}</ins>;
+  return (
+    <>
+      {parts.map(({ value, added, removed }, position) => {
+        if (removed) return side === 'line' && <del key={position}>{value}</del>;
+        return added ? side === 'message' && <ins key={position}>{value}</ins> : value;
+      })}
+    </>
+  );
+}
+
+function Lines({ row }: { row: Row }) {
+  const isReworded = row.ways.includes('words');
+  return (
+    <>
+      {row.cues.slice(0, isReworded ? 1 : undefined).map(({ speaker, words }, position) => (
+        <p key={position}>
+          {speaker && <b>{speaker} </b>}
+          {isReworded ? <Reworded row={row} side="line" /> : words.replaceAll('**', '')}
+        </p>
+      ))}
+    </>
+  );
+}
+
+function Messages({ row }: { row: Row }) {
+  const isReworded = row.ways.includes('words');
+  return (
+    <>
+      {row.bubbles.slice(0, isReworded ? 1 : undefined).map((bubble) => (
+        <p key={bubble.at}>
+          {bubble.kind !== 'divider' && <b>{bubble.speaker ?? t('(self)', '（自己）')} </b>}
+          {quoteOf(bubble.message) && <q>{quoteOf(bubble.message)}</q>}
+          {isReworded ? <Reworded row={row} side="message" /> : writtenAs(bubble)}
+        </p>
+      ))}
+    </>
+  );
+}
+
+export function ScreenplayRow({ row, step }: { row: Row; step: { number: number; address: string } | null }) {
+  const mark = MARKS[row.outcome];
+  const verdict = mark && (
+    <p class="mark">
+      <Tag tone={mark.tone}>
+        <span aria-hidden="true">{mark.sign} </span>
+        {tr(mark.name)}
+      </Tag>
+      {row.ways.map((way) => (
+        <span key={way}>{tr(WAYS[way])}</span>
+      ))}
+      {step && <a href={step.address}>{t(`Step ${step.number}`, `第 ${step.number} 步`)}</a>}
+    </p>
+  );
+  return (
+    <tr data-outcome={row.outcome}>
+      <td class="line-number">{row.cues[0]?.line}</td>
+      <td>
+        <Lines row={row} />
+        {row.cues.length === 0 && verdict}
+      </td>
+      <td>
+        <Messages row={row} />
+        {row.cues.length > 0 && verdict}
+      </td>
+    </tr>
+  );
+}
