@@ -27,7 +27,9 @@ export const lineChatMakerViews: ProfileViews = {
     const builds = rule.startsWith('line-') ? buildsOf(steps) : [];
     const build = builds.findIndex((one) => one.steps.some(({ call }) => call === calls[0])) + 1;
     return [
-      ...(build > 0 ? [{ label: say('See it beside the screenplay', '對照劇本'), path: ['screenplay', build, 'differences'] }] : []),
+      ...(build > 0
+        ? [{ label: say('See it beside the screenplay', '對照劇本'), path: ['screenplay', build, 'differences'] }]
+        : []),
       ...(rule.startsWith('critic-') ? [{ label: say('See the verdict', '查看判決'), path: ['critic'] }] : []),
       ...(PICTURE_RULES.includes(rule) ? [{ label: say('See the pictures', '查看圖片'), path: ['pictures'] }] : []),
       ...(step > 0 ? [{ label: say(`See step ${step}`, `查看第 ${step} 步`), path: ['executor', step] }] : []),

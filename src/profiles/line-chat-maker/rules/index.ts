@@ -7,6 +7,8 @@ import { criticSumWrong } from './critic-sum-wrong.ts';
 import { criticUnparsed } from './critic-unparsed.ts';
 import { draftUnread } from './draft-unread.ts';
 import { imageDescriptionLost } from './image-description-lost.ts';
+import { lineChanged } from './line-changed.ts';
+import { lineLost } from './line-lost.ts';
 import { loopLimit } from './loop-limit.ts';
 import { messagesDropped } from './messages-dropped.ts';
 import { pictureMissing } from './picture-missing.ts';
@@ -19,6 +21,8 @@ export const APP_RULES: AppRule[] = [
   criticRuleBroken,
   criticSumWrong,
   criticGaveUp,
+  lineLost,
+  lineChanged,
   imageDescriptionLost,
   pictureReused,
   scriptResent,

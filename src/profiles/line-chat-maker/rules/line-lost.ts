@@ -10,9 +10,16 @@ function whyOf(lost: Row[]): Text {
   );
   const parts = [
     ...(skipped ? [say(`The executor never sent ${skipped}.`, `有 ${skipped} 則執行者從未送出。`)] : []),
-    ...(refused ? [say(`The app dropped ${refused} that the executor sent.`, `有 ${refused} 則送出後被應用程式丟掉。`)] : []),
+    ...(refused
+      ? [say(`The app dropped ${refused} that the executor sent.`, `有 ${refused} 則送出後被應用程式丟掉。`)]
+      : []),
     ...(removed
-      ? [say(`The executor wrote ${removed}, then replaced the chat without.`, `有 ${removed} 則寫入後，又在執行者整份取代對話時被拿掉。`)]
+      ? [
+          say(
+            `The executor wrote ${removed}, then replaced the chat without.`,
+            `有 ${removed} 則寫入後，又在執行者整份取代對話時被拿掉。`,
+          ),
+        ]
       : []),
   ];
   return say(parts.map(({ en }) => en).join(' '), parts.map(({ zh }) => zh).join(''));

@@ -60,7 +60,8 @@ export function historyOf(loop: Step[]): History {
     if (replaced) written = new Map();
     write(sortMessages(tool.args.messages, []).kept, step, replaced);
     for (const [trace, entries] of replaced ?? [])
-      if (entries.length > (written.get(trace)?.length ?? 0) && entries.at(-1)?.step) undone.set(trace, { step, way: 'removed' });
+      if (entries.length > (written.get(trace)?.length ?? 0) && entries.at(-1)?.step)
+        undone.set(trace, { step, way: 'removed' });
     for (const trace of tool.refused.map(({ message }) => traceOf(asObject(message))))
       if (!undone.has(trace)) undone.set(trace, { step, way: 'refused' });
   }
@@ -76,6 +77,8 @@ export function historyOf(loop: Step[]): History {
     const step = written.get(trace)?.[turn]?.step ?? null;
     return { message, at, kind, text, key: kind === 'text' ? keyOf(text) : '', speaker, step };
   });
-  const gone = [...written].filter(([trace, entries]) => entries.at(-1)?.step && entries.length > (seen.get(trace) ?? 0));
+  const gone = [...written].filter(
+    ([trace, entries]) => entries.at(-1)?.step && entries.length > (seen.get(trace) ?? 0),
+  );
   return { bubbles, undone, editedAway: new Set(gone.map(([trace]) => trace)) };
 }

@@ -28,7 +28,14 @@ export interface Build {
   rows: Row[];
 }
 
-const rowOf = (outcome: Outcome, more: Partial<Row>): Row => ({ outcome, cues: [], bubbles: [], step: null, ways: [], ...more });
+const rowOf = (outcome: Outcome, more: Partial<Row>): Row => ({
+  outcome,
+  cues: [],
+  bubbles: [],
+  step: null,
+  ways: [],
+  ...more,
+});
 
 /** The executor ends a build by answering in words, once it has used a tool. */
 const ends = ({ call, tools }: Step) =>
@@ -71,7 +78,11 @@ function compare(screenplay: string, steps: Step[], last: Step): Build {
   const { bubbles } = history;
   const { people, settings } = last.after;
   const said = bubbles.map(({ key }) => key).filter(Boolean);
-  const cues = readCues(screenplay, said, people.map(({ name }) => asDisplay(name)));
+  const cues = readCues(
+    screenplay,
+    said,
+    people.map(({ name }) => asDisplay(name)),
+  );
   const pairs = pairUp(cues, bubbles);
   const paired = pairedRows(pairs);
   const certaintyOf = certaintyAmong(cues, new Set(cues.filter((cue) => pairs.has(cue))));
@@ -105,8 +116,15 @@ function compare(screenplay: string, steps: Step[], last: Step): Build {
     }
   }
   const ordered = [...rows].reverse().flatMap((row) => [row, ...(extras.get(row) ?? [])]);
-  const start = Math.max(0, ordered.findIndex(({ outcome }) => outcome !== 'note'));
-  return { steps, isFinished, rows: [...ordered.slice(0, start), ...(extras.get(undefined) ?? []), ...ordered.slice(start)] };
+  const start = Math.max(
+    0,
+    ordered.findIndex(({ outcome }) => outcome !== 'note'),
+  );
+  return {
+    steps,
+    isFinished,
+    rows: [...ordered.slice(0, start), ...(extras.get(undefined) ?? []), ...ordered.slice(start)],
+  };
 }
 
 const compared = new WeakMap<Step[], Build[]>();

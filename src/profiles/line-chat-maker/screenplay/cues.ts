@@ -1,6 +1,16 @@
 // A screenplay as a list of cues: who says what, and what is only a heading or a note.
 import { type Note, notesOfLine } from '../picture-notes.ts';
-import { headerOf, isStamp, type Layout, leadOf, learnLayout, type Split, splitsOf, unbulleted, withoutTables } from './layout.ts';
+import {
+  headerOf,
+  isStamp,
+  type Layout,
+  leadOf,
+  learnLayout,
+  type Split,
+  splitsOf,
+  unbulleted,
+  withoutTables,
+} from './layout.ts';
 import { hasTime, keyOf, lettersOf, readingsOf, withoutAsides, wordsIn } from './words.ts';
 
 export interface Cue {
@@ -13,7 +23,7 @@ export interface Cue {
   /** The keys of the messages that would be a faithful copy. */
   readings: string[];
   picture: Note | null;
-  /** Empty where the speaker is only taken over from the line before. */
+  /** How its speaker is written, as in `Split`. Empty where it has none. */
   shape: string;
   isTimed: boolean;
   /** Whether its speaker is known from the chat. */
@@ -65,7 +75,8 @@ function speakerOf(line: string, layout: Layout, isAwaited: boolean): { split: S
   if (header) {
     const isDressed = header.shape !== 'a' && layout.headers.has(header.shape);
     // Under a name, a bare name is someone being called.
-    if (isAwaited ? isDressed && isKnown(header) : isKnown(header) || isDressed) return { split: header, isHeader: true };
+    if (isAwaited ? isDressed && isKnown(header) : isKnown(header) || isDressed)
+      return { split: header, isHeader: true };
   }
   const splits = splitsOf(line).filter(({ mark }) => layout.marks.has(mark) || (mark === ':' && !isAwaited));
   const split = splits.findLast(isKnown) ?? (isAwaited ? undefined : splits.find(({ mark }) => mark !== ' '));
@@ -110,7 +121,6 @@ export function readCues(screenplay: string, said: string[], people: string[]): 
       if (!RULE.test(line)) add([noteOf(line)], null);
     } else if (found) {
       const { split, isHeader } = found;
-      // In a layout with words beside the name, a name alone may still open a run of lines.
       above = { split, isTimed: hasTime(line), isAwaited: isHeader };
       if (!isHeader) add(contentsOf(split.body), split, split.shape, above.isTimed);
     } else if (above && isAwaited) {

@@ -20,7 +20,10 @@ export interface Layout {
 }
 
 const NUMBER = String.raw`第\s?\d+\s?則[:：]?|\d[\d/-]*(?:[:：](?!\d)|(?=[.、,)）\]】|｜*\s]|$))|[①-⑳]`;
-const LEAD = new RegExp(String.raw`^(?:${TIME}|${NUMBER}|[\s>*_\x60#•·+|｜[(（【<\])）】.、,—–-]|\p{So}|\ufe0f)*`, 'iu');
+const LEAD = new RegExp(
+  String.raw`^(?:${TIME}|${NUMBER}|[\s>*_\x60#•·+|｜[(（【<\])）】.、,—–-]|\p{So}|\ufe0f)*`,
+  'iu',
+);
 const NAME_END = new RegExp(String.raw`${TIME}|[\s:：|｜[\]【】()（）>「“"*_\x60—–→]|$`, 'gi');
 const GLUE = new RegExp(
   String.raw`^(?:${TIME}|[\s*_\x60\]】)）>]|[(（[][^)）\]]{0,40}[)）\]](?=[\s*_]*[:：「]))*([:：|｜→]|[—–]+|-(?=\s))?[\s*_\x60]*`,
@@ -34,7 +37,12 @@ const MIN_SHARE = 0.15;
 export const leadOf = (line: string): string => LEAD.exec(line)?.[0] ?? '';
 
 const shapeOf = (text: string) =>
-  text.replace(TIMES, 'T').normalize('NFKC').replace(/\d+/g, '9').replace(/\s/g, '').replace(/[^\P{L}T]+/gu, 'a');
+  text
+    .replace(TIMES, 'T')
+    .normalize('NFKC')
+    .replace(/\d+/g, '9')
+    .replace(/\s/g, '')
+    .replace(/[^\P{L}T]+/gu, 'a');
 
 export function splitsOf(line: string): Split[] {
   const lead = leadOf(line);
@@ -46,7 +54,7 @@ export function splitsOf(line: string): Split[] {
     const [name, body] = [rest.slice(0, index), rest.slice(index + glue.length)];
     const mark = sign?.normalize('NFKC') ?? /[\]】)）>*]/.exec(glue)?.[0] ?? (/^[「“"]/.test(body) ? '"' : ' ');
     if (lettersOf(name)) splits.push({ name, body, mark, shape: shapeOf(`${lead}N${glue}`) });
-    if (sign) break;
+    if (mark !== ' ') break;
   }
   return splits;
 }
@@ -75,9 +83,10 @@ export function learnLayout(lines: string[], said: string[]): Layout {
   let above: Split | undefined;
   for (const line of lines) {
     if (!line || isStamp(line)) continue;
-    const isWords = above !== undefined && claim(unbulleted(line));
-    const split = isWords ? above : splitsOf(line).find(({ body }) => wordsIn(body) && claim(body));
-    if (split) vote(isWords ? null : split.mark, split);
+    const beside = (bySpace: boolean) =>
+      splitsOf(line).find(({ mark, body }) => (mark === ' ') === bySpace && wordsIn(body) && claim(body));
+    const split: Split | undefined = beside(false) ?? (above && claim(unbulleted(line)) ? above : beside(true));
+    if (split) vote(split === above ? null : split.mark, split);
     above = split ? undefined : headerOf(line);
   }
   const total = [...votes.values()].flat().length;
@@ -101,7 +110,8 @@ const best = (scores: number[]) => scores.indexOf(Math.max(...scores));
 export function withoutTables(lines: string[], said: string[]): string[] {
   const keys = new Set(said);
   const isSaid = (cell: string) => readingsOf(cell).some((key) => keys.has(key));
-  const holdsLine = (cell: string) => isSaid(cell) || splitsOf(cell).some(({ mark, body }) => mark === ':' && isSaid(body));
+  const holdsLine = (cell: string) =>
+    isSaid(cell) || splitsOf(cell).some(({ mark, body }) => mark === ':' && isSaid(body));
   const rows = lines.map(cellsOf);
   const spoken = rows.filter((cells) => cells.length > 1 && cells.some(holdsLine));
   const width = spoken[spoken.length >> 1]?.length ?? 0;

@@ -67,7 +67,8 @@ function linkPictures(pairs: Pairs, cues: Cue[], bubbles: Bubble[]): void {
 /** A line that is no plain text, or whose layout was not understood, and the message made of it. */
 function isMadeOf(cue: Cue, { kind, key, text, message }: Bubble): boolean {
   const letters = lettersOf(cue.words);
-  if (kind === 'divider') return cue.kind !== 'picture' && !cue.isKnown && !!lettersOf(text) && letters.includes(lettersOf(text));
+  if (kind === 'divider')
+    return cue.kind !== 'picture' && !cue.isKnown && !!lettersOf(text) && letters.includes(lettersOf(text));
   if (kind === 'voice' || kind === 'file') return cue.kind === 'attachment' || cue.kind === 'aside';
   if (kind !== 'text') return cue.kind === 'aside';
   if (cue.kind === 'quote') return !!quoteOf(message) && letters.includes(key);
@@ -95,7 +96,12 @@ function isTakenInto(cue: Cue, { cues, bubbles, isReworded }: Pair): boolean {
   if (cue.kind !== 'text') return false;
   const texts = bubbles.flatMap(({ text, message }) => [text, ...asArray(message.react).map(asDisplay)]);
   const words = cues.map(spokenIn);
-  if (letters) return isReworded && likeness(words.join(' ') + cue.words, texts.join(' ')) > likeness(words.join(' '), texts.join(' ')) && likeness(cue.words, texts.join(' ')) > 0;
+  if (letters)
+    return (
+      isReworded &&
+      likeness(words.join(' ') + cue.words, texts.join(' ')) > likeness(words.join(' '), texts.join(' ')) &&
+      likeness(cue.words, texts.join(' ')) > 0
+    );
   return signsIn(texts, keyOf(cue.words)) > signsIn(words, keyOf(cue.words));
 }
 
@@ -150,7 +156,9 @@ function exactCopies(cues: Cue[], bubbles: Bubble[]): [number, number][] {
   const hasSpeaker = castFrom(anchors.map(([left, right]) => [cues[left], bubbles[right]] as [Cue, Bubble]));
   return anchors.map(([left, right], at) => {
     const [bubble, end] = [bubbles[right] as Bubble, anchors[at + 1]?.[0] ?? cues.length];
-    const shift = cues.slice(left, end).findIndex((cue, by) => ours[left + by] === bubble.key && hasSpeaker(cue, bubble));
+    const shift = cues
+      .slice(left, end)
+      .findIndex((cue, by) => ours[left + by] === bubble.key && hasSpeaker(cue, bubble));
     return [left + Math.max(0, shift), right];
   });
 }
@@ -172,14 +180,27 @@ export function pairUp(cues: Cue[], bubbles: Bubble[]): Pairs {
   for (const bubble of own(free(pairs, bubbles)).reverse())
     if (!waiting.get(bubble.key)?.push(bubble)) waiting.set(bubble.key, [bubble]);
   for (const cue of free(pairs, cues)) {
-    const moved = cue.readings.map((key) => waiting.get(key)).find((queue) => queue?.length)?.pop();
+    const moved = cue.readings
+      .map((key) => waiting.get(key))
+      .find((queue) => queue?.length)
+      ?.pop();
     if (moved) link(pairs, [cue], [moved]);
   }
   const pictures = free(pairs, cues).filter(({ picture }) => picture);
-  linkPictures(pairs, pictures.slice(0, WINDOW), own(free(pairs, bubbles)).filter(({ key }) => !key).slice(0, WINDOW));
+  linkPictures(
+    pairs,
+    pictures.slice(0, WINDOW),
+    own(free(pairs, bubbles))
+      .filter(({ key }) => !key)
+      .slice(0, WINDOW),
+  );
 
   for (const [lines, chat] of gaps) {
-    linkRewordings(pairs, lines.filter(({ isKnown }) => isKnown), own(chat));
+    linkRewordings(
+      pairs,
+      lines.filter(({ isKnown }) => isKnown),
+      own(chat),
+    );
     linkEach(pairs, lines, own(chat), isMadeOf);
     linkRewordings(pairs, lines, own(chat));
   }

@@ -6,7 +6,8 @@ import { lettersOf } from './words.ts';
 const OWNER = '';
 const FIRST_PERSON = /^(?:我|自己|me|i|you|self)$/;
 
-export const voiceOf = ({ speaker }: Bubble): string => (speaker === null ? OWNER : lettersOf(speaker) || speaker || '?');
+export const voiceOf = ({ speaker }: Bubble): string =>
+  speaker === null ? OWNER : lettersOf(speaker) || speaker || '?';
 
 const areAkin = (one: string, other: string) => !!one && !!other && (one.includes(other) || other.includes(one));
 

@@ -7,7 +7,10 @@ const READ = String.raw`(?:已讀(?:不回|\s?\d+)?|未讀)`;
 const FILLER = String.raw`[\s*_\x60|｜/,，·・@—–✓✔-]`;
 const STAMP = String.raw`(?:(?:時間[:：]\s?)?${TIME}(?:${FILLER}+(?:read|seen)\b)?|${READ})`;
 const BRACKETED_STAMP = String.raw`[(（[【<](?:${STAMP}|read|seen|${FILLER})+[)）\]】>]`;
-const LAST_STAMP = new RegExp(`(?:${FILLER}*${BRACKETED_STAMP}|(?:^|${FILLER}+|(?<=[」”"\\]]))${STAMP})${FILLER}*$`, 'i');
+const LAST_STAMP = new RegExp(
+  `(?:${FILLER}*${BRACKETED_STAMP}|(?:^|${FILLER}+|(?<=[」”"\\]]))${STAMP})${FILLER}*$`,
+  'i',
+);
 const FIRST_STAMP = new RegExp(`^(?:${BRACKETED_STAMP}|${TIME}(?=${FILLER}))${FILLER}*`, 'i');
 const ASIDE = String.raw`[(（[［【](?:「[^」]{0,300}」|[(（][^()（）]{0,80}[)）]|[^()（）[\]［］【】「]){1,300}[)）\]］】]`;
 const ASIDES = new RegExp(ASIDE, 'g');
