@@ -26,7 +26,7 @@ const LEAD = new RegExp(
 );
 const NAME_END = new RegExp(String.raw`${TIME}|[\s:：|｜[\]【】()（）>「“"*_\x60—–→]|$`, 'gi');
 const GLUE = new RegExp(
-  String.raw`^(?:${TIME}|[\s*_\x60\]】)）>]|[(（[][^)）\]]{0,40}[)）\]](?=[\s*_]*[:：「]))*([:：|｜→]|[—–]+|-(?=\s))?[\s*_\x60]*`,
+  String.raw`^(?:${TIME}(?=[\s*_\x60\]】)）]*[:：|｜→—–「])|[\s*_\x60\]】)）>]|[(（[][^)）\]]{0,40}[)）\]](?=[\s*_]*[:：「]))*([:：|｜→]|[—–]+|-(?=\s))?[\s*_\x60]*`,
   'i',
 );
 const TIMES = new RegExp(TIME, 'gi');
@@ -60,7 +60,10 @@ export function splitsOf(line: string): Split[] {
 }
 
 /** A name with nothing after it but a time. */
-export const headerOf = (line: string): Split | undefined => splitsOf(line).find(({ body }) => !wordsIn(body));
+export function headerOf(line: string): Split | undefined {
+  const split = splitsOf(line).find(({ body }) => !wordsIn(body));
+  return split && hasTime(split.body) ? { ...split, shape: `${split.shape}T` } : split;
+}
 
 /** A line of words alone, without its bullet. */
 export const unbulleted = (line: string): string => line.replace(/^(?:[>•]\s*|[-*+]\s+)+/, '');
