@@ -59,7 +59,8 @@ export async function showcasePage(content: ShowcaseContent, assets: ShowcaseAss
   const title = privateMask().text(content.title ?? '');
   // The endpoint can be the user's own, and no view needs it.
   const benches = content.benches.map((bench) => ({ ...benchMadePublic(bench), baseUrl: '' }));
-  const script = assets.script.replace(/<(?=\/script|!--)/gi, '\\x3C');
+  // An HTML parser also replaces a NUL, and the script would no longer match its hash.
+  const script = assets.script.replace(/<(?=\/script|!--)/gi, '\\x3C').replaceAll('\0', '\\x00');
   const policy = `default-src 'none'; script-src 'sha256-${toBase64(sha256(bytesOf(script)))}'; style-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en">
