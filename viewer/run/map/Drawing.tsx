@@ -77,7 +77,7 @@ function Line({ line: { arrow, path, head, label }, layout, isCurrent }: LinePro
   const address = arrowHref(id, arrow);
   return (
     <div
-      class={`map-arrow${arrow.isLoop ? ' loop' : ''}${cutsOf(arrow) > 0 ? ' cut' : ''}`}
+      class={`map-arrow${arrow.isLoop ? ' loop' : ''}${cutsOf(arrow) > 0 ? ' broken-off' : ''}`}
       style={styleOf(arrow.from)}
     >
       <svg viewBox={`0 0 ${layout.width} ${layout.height}`} aria-hidden="true">
@@ -95,7 +95,7 @@ function Line({ line: { arrow, path, head, label }, layout, isCurrent }: LinePro
           title={arrowName(arrow)}
           aria-label={arrowName(arrow)}
         >
-          {arrow.isLoop && '↺ '}
+          {arrow.isLoop ? '↺ ' : '×'}
           {count(arrow.deliveries.length)}
         </a>
         <Pins isShort findings={arrow.findings} />

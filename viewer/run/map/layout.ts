@@ -14,15 +14,15 @@ export interface Layout {
 
 /** The same size as `.map-node` has. */
 const BOX = { width: 156, height: 68 };
-const LABEL = { width: 26, height: 24 };
+const LABEL = { width: 34, height: 24 };
 const HEAD = 7;
-const MARGIN = 12;
+const MARGIN = 14;
 /** The room above a box for an arrow from a role to itself. */
 const SELF_LOOP = 30;
 
 const labelWidth = ({ isLoop, findings, deliveries }: Arrow): number =>
   LABEL.width +
-  (isLoop ? 12 : 0) +
+  (isLoop ? 4 : 0) +
   30 * new Set(findings.map(({ severity }) => severity)).size +
   7 * (String(deliveries.length).length - 1);
 
@@ -59,7 +59,7 @@ export function layOut({ nodes, arrows }: RoleGraph): Layout {
   const drawn = nodes.filter(({ role }) => linked.has(role));
   const order = new Map(drawn.map(({ role }, position) => [role, position]));
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
-  graph.setGraph({ rankdir: 'LR', nodesep: 20, edgesep: 8, ranksep: 40, marginx: 2, marginy: MARGIN });
+  graph.setGraph({ rankdir: 'LR', nodesep: 24, edgesep: 8, ranksep: 40, marginx: 2, marginy: MARGIN });
   for (const { role, arrows: own } of drawn) {
     const room = own.some(({ to }) => to === role) ? 2 * SELF_LOOP - MARGIN : 0;
     graph.setNode(role.id, { width: BOX.width, height: BOX.height + room });
