@@ -5,6 +5,7 @@ import { t } from '../shared/language.ts';
 import { Figures, Guard } from '../shared/parts.tsx';
 import { useRun } from './context.ts';
 import { Findings } from './Findings.tsx';
+import { HandoffMap } from './map/HandoffMap.tsx';
 import { Timeline } from './Timeline.tsx';
 import { tokenFigure } from './usage.ts';
 
@@ -24,6 +25,9 @@ export function Overview() {
     ]);
   return (
     <>
+      <Guard>
+        <HandoffMap />
+      </Guard>
       <Figures figures={figures} />
       <Guard>
         <Findings />
