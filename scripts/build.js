@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process';
-import { chmod, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { chmod, copyFile, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
 import { bundle, finishExtension } from './bundle.js';
@@ -25,6 +25,7 @@ for (const target of ['practice', 'showcase', 'chrome', 'firefox']) await bundle
 await packExtension('dist/chrome');
 await packExtension('dist/firefox');
 execSync('tsc --project tsconfig.node.json', { stdio: 'inherit' });
+await copyFile('src/analysis/checks/checks.schema.json', 'dist/checks.schema.json');
 await chmod('dist/node/cli/main.js', 0o755);
 
 console.error('Built dist/chrome, dist/firefox and the command line.');

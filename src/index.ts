@@ -5,6 +5,7 @@ import { readRun as readAnyRun } from './profiles/index.ts';
 import { type AppRun, withAppFields } from './profiles/line-chat-maker/run.ts';
 
 export type { Checks } from './analysis/checks/types.ts';
+export { type Unchecked, uncheckedOf } from './analysis/checks/unchecked.ts';
 export { type Comparison, compareRuns } from './analysis/compare.ts';
 export { type Finding, findingsOf } from './analysis/findings.ts';
 export { type Inspection, inspect } from './analysis/inspect.ts';
@@ -15,6 +16,7 @@ export { FORMAT_VERSION } from './core/recording/schema.ts';
 export type { Action, Exchange, Recording } from './core/recording/types.ts';
 export { recordingFile, writeRecording } from './core/recording/write.ts';
 export { type Text, UserError } from './core/text.ts';
+export { readChecksFile } from './profiles/read-checks.ts';
 export { type ReadFile, readLargeRunFile, readRunFile } from './profiles/read-file.ts';
 export type { Call } from './providers/calls.ts';
 

@@ -1,3 +1,4 @@
+import { namedRoles } from './checks/roles.ts';
 import type { Recording } from '../core/recording/types.ts';
 import { type Call, readCall } from '../providers/calls.ts';
 import { resolveReferences } from '../providers/openai-responses-references.ts';
@@ -8,9 +9,12 @@ import type { Run } from './run.ts';
 
 export const readCalls = ({ exchanges }: Recording): Call[] => resolveReferences(exchanges.map(readCall));
 
-export const readRunAs = <Own extends Run>(
+export function readRunAs<Own extends Run>(
   profile: Profile<Own>,
   recording: Recording,
   calls = readCalls(recording),
   checks: Checks = {},
-): Own => profile.derive({ recording, profile, checks, calls, ...readRolesAndThreads(recording, calls, profile) });
+): Own {
+  const cast = readRolesAndThreads(recording, calls, profile);
+  return profile.derive({ recording, profile, checks, calls, ...cast, roles: namedRoles(cast, checks.roles) });
+}

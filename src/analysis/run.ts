@@ -1,3 +1,4 @@
+import { namedJudgementsOf } from './checks/judges.ts';
 import { sum } from '../core/json.ts';
 import { newAction, type Recording } from '../core/recording/types.ts';
 import type { Text } from '../core/text.ts';
@@ -71,9 +72,9 @@ export interface Job {
 /** What a judge said of a draft. */
 export interface Judgement {
   call: Call;
-  /** Null where the app could not read one. */
-  verdict: { scores: Record<string, number>; total: number; pass: boolean; feedback: string } | null;
-  /** The pass line that the judge's prompt states. */
+  /** Null where none could be read. Its total is null where the judge gives no score. */
+  verdict: { scores: Record<string, number>; total: number | null; pass: boolean; feedback: string } | null;
+  /** The pass line that the judge's prompt or the user's checks state. */
   passLine: Text | null;
   note: Text | null;
 }
@@ -109,7 +110,13 @@ export const timeOfRun = (run: Run): number => sum(run.roles.map(({ ms }) => ms)
 
 export const jobsOf = (run: Run): Job[] => run.profile.jobsOf?.(run) ?? [];
 
-export const judgementsOf = (run: Run): Judgement[] => run.profile.judgementsOf?.(run) ?? [];
+/** Where the profile knows a judge, its reading stands: that is how the app read the verdict. */
+export function judgementsOf(run: Run): Judgement[] {
+  const [own, named] = [run.profile.judgementsOf?.(run) ?? [], namedJudgementsOf(run)];
+  if (own.length === 0 || named.length === 0) return own.length > 0 ? own : named;
+  const read = new Set(own.map(({ call }) => call));
+  return [...own, ...named.filter(({ call }) => !read.has(call))].sort((a, b) => a.call.index - b.call.index);
+}
 
 export const unfinishedOf = (run: Run): Unfinished[] => run.profile.unfinishedWork?.(run) ?? [];
 

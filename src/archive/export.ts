@@ -24,6 +24,7 @@ async function readManifest(store: Store): Promise<Manifest> {
     bin: Object.fromEntries((await listBin(store)).map(({ id, deletedAt = store.now() }) => [id, deletedAt])),
     regroupings: await allRegroupings(store),
     roleNames: await readSetting(store, 'roleNames'),
+    checks: await readSetting(store, 'checks'),
     sites: await readSetting(store, 'sites'),
   };
 }

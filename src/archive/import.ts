@@ -1,3 +1,4 @@
+import { restoreChecks } from './checks.ts';
 import * as v from 'valibot';
 import type { Bytes } from '../core/bytes.ts';
 import { validate } from '../core/files.ts';
@@ -43,6 +44,8 @@ export interface Imported {
   items: ImportedItem[];
   /** How many remembered role names were added or changed. */
   roleNames: number;
+  /** How many sites gained checks. */
+  checks: number;
   /** The archive's added sites that are not recorded here. Adding one takes a permission, which is the caller's to get. */
   sites: string[];
 }
@@ -105,7 +108,7 @@ async function importOne(
 export async function importAll(store: Store, sources: FileToImport[], observer: Observer): Promise<Imported> {
   const manifestSource = sources.find((source) => baseName(source) === MANIFEST_FILE);
   const manifest = manifestSource ? await openManifest(manifestSource, observer) : emptyManifest();
-  if (!manifest) return { items: [], roleNames: 0, sites: [] };
+  if (!manifest) return { items: [], roleNames: 0, checks: 0, sites: [] };
 
   const dates = new Map(Object.entries(manifest.bin));
   const files = sources.filter((source) => source !== manifestSource && !source.isExtra);
@@ -129,6 +132,7 @@ export async function importAll(store: Store, sources: FileToImport[], observer:
   if (manifest.regroupings.length > 0) await restoreRegroupings(store, manifest.regroupings);
   const news = items.flatMap(({ outcome, naming }) => (outcome !== 'same' && naming ? [naming] : []));
   const roleNames = await restoreRoleNames(store, manifest.roleNames, news);
+  const checks = await restoreChecks(store, manifest.checks, observer);
   const recorded = await readSetting(store, 'sites');
-  return { items, roleNames, sites: manifest.sites.filter((site) => !recorded.includes(site)) };
+  return { items, roleNames, checks, sites: manifest.sites.filter((site) => !recorded.includes(site)) };
 }

@@ -1,3 +1,5 @@
+import type { Checks } from '../analysis/checks/types.ts';
+import { readChecksFile } from '../profiles/read-checks.ts';
 import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
@@ -55,12 +57,14 @@ async function readBeside(file: string, name: string): Promise<Bytes | null> {
   return readInput(target, (content) => content);
 }
 
-export const loadRun = (file: string): Promise<Run> =>
+export const loadRun = (file: string, checks?: Checks): Promise<Run> =>
   readInput(file, async (content) => {
     const { recording, notes } = await readLargeRunFile(content, path.basename(file), (name) => readBeside(file, name));
     for (const note of notes) warn(`Warning: ${file}: ${note.en}`);
-    return readRun(recording);
+    return readRun(recording, checks);
   });
+
+export const loadChecks = (file: string): Promise<Checks> => readInput(file, readChecksFile);
 
 export const loadBench = (file: string): Promise<Bench> =>
   readInput(file, async (content) => benchFromJson(await readLargeJsonFile(content)));

@@ -1,3 +1,4 @@
+import type { Checks } from '../analysis/checks/types.ts';
 import type { Store } from './database.ts';
 
 export interface Settings {
@@ -6,10 +7,12 @@ export interface Settings {
   sites: string[];
   /** Role names by origin, which a site's next run starts with. */
   roleNames: Record<string, Record<string, string>>;
+  /** The user's own checks, by site. */
+  checks: Record<string, Checks>;
   siteFolder: FileSystemDirectoryHandle | null;
 }
 
-const DEFAULTS: Settings = { pauses: [], sites: [], roleNames: {}, siteFolder: null };
+const DEFAULTS: Settings = { pauses: [], sites: [], roleNames: {}, checks: {}, siteFolder: null };
 
 export async function readSetting<Name extends keyof Settings>(store: Store, name: Name): Promise<Settings[Name]> {
   return ((await (await store.database()).get('settings', name)) as Settings[Name] | undefined) ?? DEFAULTS[name];

@@ -1,3 +1,4 @@
+import { checksOfSite, siteOf } from '../../src/store/checks.ts';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Run } from '../../src/analysis/run.ts';
 import { say, UserError } from '../../src/core/text.ts';
@@ -56,5 +57,5 @@ export const RUN_IS_GONE = say(
 export async function loadRun(id: string): Promise<Run> {
   const recording = await loadRecording(store, id);
   if (!recording) throw new UserError(RUN_IS_GONE.en, RUN_IS_GONE.zh);
-  return readRun(recording);
+  return readRun(recording, await checksOfSite(store, siteOf(recording)));
 }

@@ -1,3 +1,4 @@
+import { namedJudgementsOf } from '../../src/analysis/checks/judges.ts';
 import { judgementsOf, messagesOf, timeOfRun } from '../../src/analysis/run.ts';
 import { count } from '../../src/core/text.ts';
 import { duration } from '../shared/format.ts';
@@ -9,6 +10,9 @@ import { HandoffMap } from './map/HandoffMap.tsx';
 import { Timeline } from './Timeline.tsx';
 import { tokenFigure } from './usage.ts';
 
+const verdictWords = ({ total, pass }: { total: number | null; pass: boolean }) =>
+  `${total ?? ''} ${pass ? t('passed', '通過') : t('rejected', '退件')}`.trim();
+
 export function Overview() {
   const { run } = useRun();
   const figures: [string, string][] = [
@@ -18,10 +22,11 @@ export function Overview() {
   ];
   const [messages, judgements] = [messagesOf(run), judgementsOf(run)];
   if (messages !== null) figures.push([t('Messages', '訊息'), count(messages)]);
+  const hasOwnJudge = namedJudgementsOf(run).length > 0;
   if (judgements.length > 0)
     figures.push([
-      t("Critic's totals", '評審總分'),
-      judgements.map(({ verdict }) => verdict?.total ?? t('unread', '未讀到')).join(' → '),
+      hasOwnJudge ? t('Verdicts', '評審結果') : t("Critic's totals", '評審總分'),
+      judgements.map(({ verdict }) => (verdict ? (hasOwnJudge ? verdictWords(verdict) : verdict.total) : t('unread', '未讀到'))).join(' → '),
     ]);
   return (
     <>

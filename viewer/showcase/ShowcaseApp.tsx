@@ -1,3 +1,4 @@
+import { UncheckedNotes } from '../run/UncheckedNotes.tsx';
 import { useMemo } from 'preact/hooks';
 import type { Showcase, ShowcaseRun } from '../../src/export/showcase/pack.ts';
 import { readRun } from '../../src/profiles/index.ts';
@@ -11,14 +12,14 @@ import { href, route } from '../shared/router.ts';
 
 function ShowcasedRun({
   id,
-  item: { recording, label, why, embed },
+  item: { recording, checks, label, why, embed },
   path,
 }: {
   id: string;
   item: ShowcaseRun;
   path: string[];
 }) {
-  const shown = useMemo(() => ({ id, run: readRun(recording), embed: () => embed }), [id, recording, embed]);
+  const shown = useMemo(() => ({ id, run: readRun(recording, checks), embed: () => embed }), [id, recording, checks, embed]);
   const isOverview = (path[0] ?? 'overview') === 'overview';
   return (
     <>
@@ -27,6 +28,7 @@ function ShowcasedRun({
         {recording.topic !== label && <p class="muted">{recording.topic}</p>}
         {why && <p class="note">{why}</p>}
       </div>
+      {isOverview && <UncheckedNotes run={shown.run} />}
       <RunView shown={shown} path={path}>
         {isOverview && <RolePurposes />}
       </RunView>

@@ -1,23 +1,53 @@
 import { Command, Option } from 'commander';
+import { uncheckedOf } from '../../analysis/checks/unchecked.ts';
 import { findingsOf, severityRank } from '../../analysis/findings.ts';
 import { inspect } from '../../analysis/inspect.ts';
 import { SEVERITIES, type Severity } from '../../analysis/rules/rule.ts';
-import { loadRun } from '../files.ts';
-import { print, printJson } from '../output.ts';
+import type { Run } from '../../analysis/run.ts';
+import { count, plural } from '../../core/text.ts';
+import { forEachFile, loadChecks, loadRun } from '../files.ts';
+import { print, printJson, warn } from '../output.ts';
 import { summaryLines } from '../summary.ts';
 
-async function inspectFile(file: string, { json, failOn }: { json?: boolean; failOn?: Severity }): Promise<void> {
-  const run = await loadRun(file);
-  if (json) printJson(inspect(run));
-  else print(...summaryLines(run));
-  if (failOn && findingsOf(run).some(({ severity }) => severityRank(severity) >= severityRank(failOn)))
-    process.exitCode = 1;
+interface Options {
+  json?: boolean;
+  checks?: string;
+  failOn?: Severity;
+}
+
+function jsonOf(run: Run) {
+  const unchecked = uncheckedOf(run).map(({ key, text }) => ({ key, message: text.en }));
+  return { ...inspect(run), ...(unchecked.length > 0 && { unchecked }) };
+}
+
+function totalLine(files: number, read: Severity[][]): string {
+  const among = (severity: Severity) => plural(read.flat().filter((one) => one === severity).length, severity);
+  const unread = files > read.length ? `; ${count(files - read.length)} could not be read` : '';
+  const faulty = count(read.filter(({ length }) => length > 0).length);
+  return `Total: ${plural(files, 'file')}, ${faulty} with findings (${among('error')}, ${among('warning')})${unread}`;
+}
+
+async function inspectFiles(files: string[], { json, checks: checksFile, failOn }: Options): Promise<void> {
+  const checks = checksFile === undefined ? {} : await loadChecks(checksFile);
+  const isMany = files.length > 1;
+  const reports: object[] = [];
+  const read = await forEachFile(files, async (file) => {
+    const run = await loadRun(file, checks);
+    if (json) reports.push({ ...(isMany && { file }), ...jsonOf(run) });
+    else print(...(isMany ? [`== ${file} ==`, ...summaryLines(run), ''] : summaryLines(run)));
+    for (const { key, text } of uncheckedOf(run)) warn(`Warning: ${file}: ${key}: ${text.en}`);
+    return findingsOf(run).map(({ severity }) => severity);
+  });
+  if (isMany && !json) print(totalLine(files.length, read));
+  else if (isMany || reports[0]) printJson(isMany ? reports : reports[0]);
+  if (failOn && read.flat().some((severity) => severityRank(severity) >= severityRank(failOn))) process.exitCode = 1;
 }
 
 export const inspectCommand = new Command('inspect')
-  .description("print a run's summary and findings")
-  .argument('<file>', 'a recording or a HAR')
-  .option('--json', 'print JSON')
+  .description('print the summary and findings of each run')
+  .argument('<files...>', 'recordings or HARs')
+  .option('--checks <file>', 'your own checks: budgets, judges, reply schemas and rules to switch off')
+  .option('--json', 'print JSON: an object for one file, an array for several')
   .addOption(new Option('--fail-on <severity>', 'exit 1 where a finding is at least this severe').choices(SEVERITIES))
-  .addHelpText('after', '\nExample:\n  crew-recorder inspect run-buy.json --fail-on error')
-  .action(inspectFile);
+  .addHelpText('after', '\nExample:\n  crew-recorder inspect run-*.json --checks checks.json --fail-on error')
+  .action(inspectFiles);

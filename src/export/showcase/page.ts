@@ -1,3 +1,4 @@
+import { mapStrings } from '../../core/json.ts';
 import { sha256 } from '@noble/hashes/sha2.js';
 import type { Run } from '../../analysis/run.ts';
 import { titleOf } from '../../analysis/titles.ts';
@@ -49,6 +50,7 @@ function toShowcaseRun({ run, label, why }: ChosenRun): ShowcaseRun {
     label: mask.text(label?.trim() || recording.published?.label || recording.topic || titleOf(recording)),
     why: mask.text(why ?? recording.published?.why ?? ''),
     recording: maskRecording(shownPartOf(recording), mask),
+    checks: mapStrings({ ...run.checks, $schema: undefined }, mask.text),
     embed: recording.embed === null ? null : safeEmbed(mask.text(recording.embed)),
   };
 }

@@ -1,5 +1,6 @@
 // Reading a run takes tens of milliseconds, so summaries and searches are made off the viewer's thread.
 
+import { checksOfSite, siteOf } from '../../../src/store/checks.ts';
 import { findingsOf } from '../../../src/analysis/findings.ts';
 import { passagesOf } from '../../../src/analysis/passages.ts';
 import { messagesOf, unfinishedOf } from '../../../src/analysis/run.ts';
@@ -24,7 +25,7 @@ async function derive(row: RunRow): Promise<[RunSummary, Passage[]]> {
   try {
     const recording = await loadRecording(store, row.id);
     if (!recording) return [blank, []];
-    const run = readRun(recording);
+    const run = readRun(recording, await checksOfSite(store, siteOf(recording)));
     const summary = {
       ...blank,
       models: unique(run.roles.flatMap(({ models }) => models)),

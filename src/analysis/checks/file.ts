@@ -1,0 +1,58 @@
+import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type { Body } from '../../core/bytes.ts';
+import { readTextFile, refuseOversize, tooDeep } from '../../core/files.ts';
+import { nestsTooDeep } from '../../core/json.ts';
+import { MEGABYTE } from '../../core/limits.ts';
+import { say, type Text, UserError } from '../../core/text.ts';
+import type { Checks } from './types.ts';
+import { checksProblem, type Place, placeName } from './validate.ts';
+
+const MAX_CHECKS_BYTES = MEGABYTE;
+
+function refusal(text: string, offset: number, place: Place, { en, zh }: Text): UserError {
+  const [line, name] = [text.slice(0, offset).split(/\r\n?|\n/).length, placeName(place)];
+  return new UserError(`Line ${line}${name && `, "${name}"`}: ${en}`, `第 ${line} 行${name && `「${name}」`}：${zh}`);
+}
+
+/** `JSON.parse` would keep the last, and the checks under the first would be lost unseen. */
+function repeatedKey({ type, children = [] }: Node): Node | undefined {
+  const seen = new Set<unknown>();
+  for (const child of children) {
+    const key = type === 'object' ? child.children?.[0] : undefined;
+    const repeated = key && seen.has(key.value) ? key : repeatedKey(child);
+    if (repeated) return repeated;
+    seen.add(key?.value);
+  }
+  return undefined;
+}
+
+/** Any JSON that a user typed. What is wrong with it is named by its line. */
+export function parseTyped(text: string): { value: unknown; tree: Node } {
+  if (nestsTooDeep(text)) throw tooDeep();
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { disallowComments: true });
+  const [error] = errors;
+  if (error || !tree) {
+    const cause = (error ? printParseErrorCode(error.error) : '').replace(/\B[A-Z]/g, ' $&').toLowerCase();
+    const offset = Math.min(error?.offset ?? 0, text.trimEnd().length);
+    throw refusal(text, offset, [], say(`This is not valid JSON (${cause}).`, `這不是有效的 JSON（${cause}）。`));
+  }
+  const twice = repeatedKey(tree);
+  if (twice) throw refusal(text, twice.offset, [twice.value], say('This key is given twice.', '這個鍵出現了兩次。'));
+  return { value: JSON.parse(text), tree };
+}
+
+/** Throws a `UserError` that names the line and the key of the first thing that is wrong. */
+export function parseChecks(content: Body, ruleIds: string[]): Checks {
+  refuseOversize(content.length, MAX_CHECKS_BYTES);
+  const text = readTextFile(content).replace(/^\uFEFF/, '');
+  if (!text.trim()) throw new UserError('The file is empty.', '檔案是空的。');
+  const { value, tree } = parseTyped(text);
+  const problem = checksProblem(value, ruleIds);
+  if (!problem) return value as Checks;
+  const node = findNodeAtLocation(tree, problem.place);
+  const { offset } = (node?.parent?.type === 'property' ? node.parent : node) ?? tree;
+  throw refusal(text, offset, problem.place, problem.text);
+}
+
+export const writeChecks = (checks: Checks): string => `${JSON.stringify(checks, null, 2)}\n`;

@@ -1,0 +1,53 @@
+import { asObject, asString } from '../../core/json.ts';
+import { say } from '../../core/text.ts';
+import { answered, type Call } from '../../providers/calls.ts';
+import { applyPassTest, type PassReading, parsePassTest } from '../pass-test.ts';
+import type { Judgement, Run } from '../run.ts';
+import { callsPicked } from './roles.ts';
+
+const FEEDBACK_KEY = /feedback|reason|critique|comment|explanation|rationale|notes?$/i;
+
+function verdictOf({ pass, value, written }: PassReading): Judgement['verdict'] {
+  const fields = asObject(written);
+  const scores = Object.entries(asObject(fields.scores)).filter(
+    (entry): entry is [string, number] => typeof entry[1] === 'number',
+  );
+  const feedback = Object.entries(fields).find(([key, text]) => FEEDBACK_KEY.test(key) && asString(text));
+  return {
+    scores: Object.fromEntries(scores),
+    total: [fields.total, value, fields.score].find((score) => typeof score === 'number') ?? null,
+    pass,
+    feedback: asString(feedback?.[1]),
+  };
+}
+
+function judge(run: Run): Judgement[] {
+  const judgements = new Map<Call, Judgement>();
+  for (const entry of run.checks.roles ?? []) {
+    if (entry.passWhen === undefined) continue;
+    const test = parsePassTest(entry.passWhen);
+    for (const call of callsPicked(run, entry).filter(answered)) {
+      const { text, toolCalls } = call.reply;
+      const reading = [text, ...toolCalls.map((tool) => tool.arguments)]
+        .map((written) => applyPassTest(test, written))
+        .find(Boolean);
+      // A judge that calls a tool has not spoken yet, unless the tool is how it speaks.
+      if (!reading && toolCalls.length > 0) continue;
+      // Of several tests on one judge all must pass, so a rejection stands, and then an unread one.
+      const earlier = judgements.get(call);
+      if (earlier && (earlier.verdict?.pass === false || reading?.pass)) continue;
+      const passLine = say(test.source, test.source);
+      judgements.set(call, { call, verdict: reading ? verdictOf(reading) : null, passLine, note: null });
+    }
+  }
+  return [...judgements.values()].sort((a, b) => a.call.index - b.call.index);
+}
+
+const known = new WeakMap<Run, Judgement[]>();
+
+/** What the judges that the user named with `passWhen` said. */
+export function namedJudgementsOf(run: Run): Judgement[] {
+  const judgements = known.get(run) ?? judge(run);
+  known.set(run, judgements);
+  return judgements;
+}
