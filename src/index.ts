@@ -1,10 +1,10 @@
 // The pure reader: it touches no file, network or browser API.
-import type { Checks } from './analysis/checks/types.ts';
+import type { Checks } from './core/checks.ts';
 import type { Recording } from './core/recording/types.ts';
 import { readRun as readAnyRun } from './profiles/index.ts';
 import { type AppRun, withAppFields } from './profiles/line-chat-maker/run.ts';
 
-export type { Checks } from './analysis/checks/types.ts';
+export type { Checks } from './core/checks.ts';
 export { type Unchecked, uncheckedOf } from './analysis/checks/unchecked.ts';
 export { type Comparison, compareRuns } from './analysis/compare.ts';
 export { type Finding, findingsOf } from './analysis/findings.ts';

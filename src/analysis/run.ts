@@ -4,7 +4,7 @@ import { newAction, type Recording } from '../core/recording/types.ts';
 import type { Text } from '../core/text.ts';
 import type { Call } from '../providers/calls.ts';
 import type { Message, Tokens, ToolCall } from '../providers/types.ts';
-import type { Checks } from './checks/types.ts';
+import type { Checks } from '../core/checks.ts';
 import type { Profile } from './profile.ts';
 
 export interface Role {

@@ -1,4 +1,4 @@
-import type { Checks } from '../analysis/checks/types.ts';
+import type { Checks } from '../core/checks.ts';
 import { sameJson } from '../core/json.ts';
 import { explain, say } from '../core/text.ts';
 import { readChecksFile } from '../profiles/read-checks.ts';

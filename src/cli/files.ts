@@ -1,4 +1,4 @@
-import type { Checks } from '../analysis/checks/types.ts';
+import type { Checks } from '../core/checks.ts';
 import { readChecksFile } from '../profiles/read-checks.ts';
 import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';

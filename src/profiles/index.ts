@@ -1,6 +1,6 @@
 // The list of apps that we know. An app's views, commands and page hooks have lists of their own.
 
-import type { Checks } from '../analysis/checks/types.ts';
+import type { Checks } from '../core/checks.ts';
 import { GENERAL, type Profile } from '../analysis/profile.ts';
 import { readCalls, readRunAs } from '../analysis/read-run.ts';
 import { GENERAL_RULES } from '../analysis/rules/index.ts';

@@ -1,5 +1,5 @@
 import { parseChecks } from '../analysis/checks/file.ts';
-import type { Checks } from '../analysis/checks/types.ts';
+import type { Checks } from '../core/checks.ts';
 import type { Body } from '../core/bytes.ts';
 import { RULES } from './index.ts';
 

@@ -1,4 +1,4 @@
-import type { Checks } from '../analysis/checks/types.ts';
+import type { Checks } from '../core/checks.ts';
 import type { Recording } from '../core/recording/types.ts';
 import { type Store, writing } from './database.ts';
 import { reviseRow } from './runs.ts';

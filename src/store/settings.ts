@@ -1,4 +1,4 @@
-import type { Checks } from '../analysis/checks/types.ts';
+import type { Checks } from '../core/checks.ts';
 import type { Store } from './database.ts';
 
 export interface Settings {

@@ -1,3 +1,8 @@
+import { rolesPicked } from '../../src/analysis/checks/roles.ts';
+import { siteOf } from '../../src/store/checks.ts';
+import { readSetting, type Settings } from '../../src/store/settings.ts';
+import { UncheckedNotes } from '../run/UncheckedNotes.tsx';
+import { ChecksForm } from './checks/ChecksForm.tsx';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Run } from '../../src/analysis/run.ts';
 import { subjectOf, titleOf } from '../../src/analysis/titles.ts';
@@ -54,6 +59,13 @@ const DIALOGS = {
 
 type DialogName = keyof typeof DIALOGS | 'publish' | 'replay';
 
+function rename(run: Run, nameKey: string, name: string): void {
+  nameRole(run.recording, nameKey, name);
+  const named = (run.checks.roles ?? []).flatMap((entry) => (entry.name?.trim() ? rolesPicked(run, entry) : []));
+  if (named.some((role) => role.nameKey === nameKey))
+    tell({ text: t('Your checks name this role, and their name is shown.', '你的檢查已替這個角色命名，畫面上會顯示那個名稱。') });
+}
+
 function show(run: Run, isBinned: boolean): ShownRun {
   const { recording } = run;
   return {
@@ -66,7 +78,7 @@ function show(run: Run, isBinned: boolean): ShownRun {
     },
     ...(!isBinned && {
       supplyPicture: (file) => supplyPicture(recording.id, file),
-      nameRole: (role, name) => nameRole(recording, role, name),
+      nameRole: (nameKey, name) => rename(run, nameKey, name),
     }),
   };
 }
@@ -76,8 +88,14 @@ interface Props {
   path: string[];
 }
 
-function StoredRun({ id, path, row, regroupings }: Props & { row: RunRow; regroupings: Regrouping[] }) {
-  const { value: run, error } = useStored(() => loadRun(id), [id], id);
+interface Stored {
+  row: RunRow;
+  regroupings: Regrouping[];
+  checks: Settings['checks'];
+}
+
+function StoredRun({ id, path, row, regroupings, checks }: Props & Stored) {
+  const { value: run, error } = useStored(() => loadRun(id), [id, JSON.stringify(checks)], id);
   const [dialog, setDialog] = useState<DialogName | null>(null);
   const isBinned = row.deletedAt !== undefined;
   const shown = useMemo(() => run && show(run, isBinned), [run, isBinned]);
@@ -94,6 +112,7 @@ function StoredRun({ id, path, row, regroupings }: Props & { row: RunRow; regrou
   if (!run || !shown) return error ? <Problem error={error} /> : <Loading />;
 
   const { recording } = run;
+  const [view = 'overview'] = path;
   const at = startedAt(recording);
   const dialogs = { ...DIALOGS, ...PROFILE_DIALOGS[run.profile.id] };
   const OpenDialog = dialog && dialogs[dialog];
@@ -124,6 +143,9 @@ function StoredRun({ id, path, row, regroupings }: Props & { row: RunRow; regrou
             {t('Save as HAR', '存成 HAR')}
           </button>
           {opener('compare', t('Compare', '比較'))}
+          <button type="button" class="quiet" onClick={() => go(href('run', id, 'checks'))}>
+            {t('Checks', '檢查')}
+          </button>
           {opener('rename', t('Rename', '重新命名'))}
           {opener('split', t('Split', '拆分'))}
           {opener('merge', t('Merge', '合併'))}
@@ -135,7 +157,8 @@ function StoredRun({ id, path, row, regroupings }: Props & { row: RunRow; regrou
         </div>
         {!isBinned && <Regroupings regroupings={regroupings} runId={id} />}
       </div>
-      <RunView shown={shown} path={path} />
+      {view === 'overview' && <UncheckedNotes run={run} />}
+      {view === 'checks' ? <ChecksForm run={run} saved={checks[siteOf(recording)] ?? {}} /> : <RunView shown={shown} path={path} />}
       {OpenDialog && <OpenDialog run={run} onClose={() => setDialog(null)} />}
     </>
   );
@@ -143,7 +166,7 @@ function StoredRun({ id, path, row, regroupings }: Props & { row: RunRow; regrou
 
 async function whereIs(id: string) {
   const currentId = await currentIdOf(store, id);
-  return { currentId, row: await getRunRow(store, id), regroupings: await loadRegroupings(id) };
+  return { currentId, row: await getRunRow(store, id), regroupings: await loadRegroupings(id), checks: await readSetting(store, 'checks') };
 }
 
 /** A run's address outlasts the run: it leads on to where a merge took it, or says that it was deleted. */
@@ -156,5 +179,5 @@ export function RunPage({ id, path }: Props) {
   }, [currentId]);
   if (!place || currentId !== id) return error ? <Problem error={error} /> : <Loading />;
   if (!place.row) return <Problem error={RUN_IS_GONE} />;
-  return <StoredRun id={id} path={path} row={place.row} regroupings={place.regroupings} />;
+  return <StoredRun id={id} path={path} row={place.row} regroupings={place.regroupings} checks={place.checks} />;
 }

@@ -4,7 +4,7 @@ import { readTextFile, refuseOversize, tooDeep } from '../../core/files.ts';
 import { nestsTooDeep } from '../../core/json.ts';
 import { MEGABYTE } from '../../core/limits.ts';
 import { say, type Text, UserError } from '../../core/text.ts';
-import type { Checks } from './types.ts';
+import type { Checks } from '../../core/checks.ts';
 import { checksProblem, type Place, placeName } from './validate.ts';
 
 const MAX_CHECKS_BYTES = MEGABYTE;

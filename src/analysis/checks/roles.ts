@@ -2,7 +2,7 @@
 import { say } from '../../core/text.ts';
 import { type Call, userText } from '../../providers/calls.ts';
 import type { Role, Run } from '../run.ts';
-import type { RoleCheck } from './types.ts';
+import type { RoleCheck } from '../../core/checks.ts';
 
 type Cast = Pick<Run, 'roles' | 'threads'>;
 

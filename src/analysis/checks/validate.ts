@@ -4,7 +4,7 @@ import { plainSchema } from '../../core/json-schema-dialects.ts';
 import { explain, say, type Text } from '../../core/text.ts';
 import { parsePassTest } from '../pass-test.ts';
 import SCHEMA from './checks.schema.json' with { type: 'json' };
-import type { Checks } from './types.ts';
+import type { Checks } from '../../core/checks.ts';
 
 export type Place = (string | number)[];
 

@@ -4,7 +4,7 @@ import { count, plural, say, type Text } from '../../core/text.ts';
 import { type Call, readable, totalTokens } from '../../providers/calls.ts';
 import { modelCalls, spendingOf } from '../checks/budget.ts';
 import { callsPicked } from '../checks/roles.ts';
-import { BUDGETS, type Budget, type RoleCheck } from '../checks/types.ts';
+import { BUDGETS, type Budget, type RoleCheck } from '../../core/checks.ts';
 import { type Run, roleOfCall } from '../run.ts';
 import { lacksUsage } from '../unknown-usage.ts';
 import { type Fault, type Rule, spentOn } from './rule.ts';
