@@ -1,4 +1,5 @@
 // A test of the JSON that a judge writes: `ok`, `verdict=accept`, `scores[0].value>=4`.
+import { jsonValuesIn } from './json-in-text.ts';
 import { asDisplay, isObject } from '../core/json.ts';
 import { UserError } from '../core/text.ts';
 

@@ -1,3 +1,4 @@
+import { jsonValuesIn } from '../json-in-text.ts';
 import { unique } from '../../core/json.ts';
 import { schemaProblems } from '../../core/json-schema.ts';
 import { count, plural, say, type Text } from '../../core/text.ts';
@@ -7,7 +8,7 @@ import { callsPicked } from '../checks/roles.ts';
 import { BUDGETS, type Budget, type RoleCheck } from '../../core/checks.ts';
 import { type Run, roleOfCall } from '../run.ts';
 import { lacksUsage } from '../unknown-usage.ts';
-import { type Fault, type Rule, spentOn } from './rule.ts';
+import { type Fault, quoted, type Rule, spentOn } from './rule.ts';
 
 const AMOUNTS: Record<Budget, (amount: number) => Text> = {
   tokens: (amount) => say(plural(amount, 'token'), `${count(amount)} 個 token`),
@@ -90,7 +91,7 @@ function misfits(run: Run, entry: RoleCheck, position: number): Fault[] {
         `對照 roles[${position}].replySchema：${listed(problems, 'zh', '；')}。`,
       ),
       cost: say(`${spent.en} went on what the app may misread.`, `${spent.zh}花在應用程式可能誤讀的回覆上。`),
-      evidence: unique(calls.map(({ reply }) => reply.text)).filter(Boolean),
+      evidence: quoted(calls.map(({ reply }) => reply.text)),
       advice: say(
         'Send the schema with the request as its response format, and ask again when a reply does not fit.',
         '把 schema 當成回覆格式隨請求送出，回覆不符時再問一次。',

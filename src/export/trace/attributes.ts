@@ -1,5 +1,5 @@
 import { type Finding, messageOf } from '../../analysis/findings.ts';
-import type { Verdict } from '../../analysis/verdict.ts';
+import type { Judgement } from '../../analysis/run.ts';
 import { hostOf } from '../../core/urls.ts';
 import { type Call, modelOf } from '../../providers/calls.ts';
 import type { ToolCall } from '../../providers/types.ts';
@@ -72,10 +72,10 @@ export const toolAttributes = ({ id, name, arguments: written }: ToolCall, resul
   'output.value': result ?? undefined,
 });
 
-export function scoreEvents({ scores, total, pass, feedback }: Omit<Verdict, 'written'>): TraceEvent[] {
-  const event = (name: string, value: number, more: Attributes = {}) => ({
+export function scoreEvents({ scores, total, pass, feedback }: NonNullable<Judgement['verdict']>): TraceEvent[] {
+  const event = (name: string, value: number | null, more: Attributes = {}) => ({
     name: 'gen_ai.evaluation.result',
-    attributes: { 'gen_ai.evaluation.name': name, 'gen_ai.evaluation.score.value': value, ...more },
+    attributes: { 'gen_ai.evaluation.name': name, 'gen_ai.evaluation.score.value': value ?? undefined, ...more },
   });
   const conclusion = {
     'gen_ai.evaluation.score.label': pass ? 'pass' : 'fail',
