@@ -4,13 +4,13 @@ import type { Recording } from './core/recording/types.ts';
 import { readRun as readAnyRun } from './profiles/index.ts';
 import { type AppRun, withAppFields } from './profiles/line-chat-maker/run.ts';
 
-export type { Checks } from './core/checks.ts';
 export { type Unchecked, uncheckedOf } from './analysis/checks/unchecked.ts';
 export { type Comparison, compareRuns } from './analysis/compare.ts';
 export { type Finding, findingsOf } from './analysis/findings.ts';
 export { type Inspection, inspect } from './analysis/inspect.ts';
 export type { Role, Thread, Turn } from './analysis/run.ts';
 export type { Body } from './core/bytes.ts';
+export type { Checks } from './core/checks.ts';
 export { writeHar } from './core/har/write.ts';
 export { FORMAT_VERSION } from './core/recording/schema.ts';
 export type { Action, Exchange, Recording } from './core/recording/types.ts';

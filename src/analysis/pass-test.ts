@@ -1,7 +1,8 @@
 // A test of the JSON that a judge writes: `ok`, `verdict=accept`, `scores[0].value>=4`.
-import { jsonValuesIn } from './json-in-text.ts';
+
 import { asDisplay, isObject } from '../core/json.ts';
 import { UserError } from '../core/text.ts';
+import { jsonValuesIn } from './json-in-text.ts';
 
 type Operator = '=' | '!=' | '>' | '>=' | '<' | '<=';
 
@@ -62,12 +63,14 @@ export function parsePassTest(source: string): PassTest {
 
   const [, sign = '', given = ''] = /^([=!<>≠≥≤]*)\s*(.*)$/s.exec(rest) ?? [];
   const operator = OPERATORS[sign];
-  if (!operator) throw refuse('the path is not followed by =, !=, >, >=, < or <=', '路徑後面不是 =、!=、>、>=、< 或 <=');
+  if (!operator)
+    throw refuse('the path is not followed by =, !=, >, >=, < or <=', '路徑後面不是 =、!=、>、>=、< 或 <=');
   if (!given) throw refuse('there is nothing to compare with', '缺少要比較的值');
   const quoted = /^"([^"]*)"$|^'([^']*)'$/.exec(given);
   if (!quoted && /[=<>≠≥≤&|]/.test(given)) throw refuse('it can make only one comparison', '只能有一個比較');
   const wanted = quoted ? (quoted[1] ?? quoted[2] ?? '') : given;
-  if (/[<>]/.test(operator) && numberOf(wanted) === null) throw refuse(`${sign} needs a number`, `${sign} 後面要接數字`);
+  if (/[<>]/.test(operator) && numberOf(wanted) === null)
+    throw refuse(`${sign} needs a number`, `${sign} 後面要接數字`);
   return { source, path, comparison: { operator, wanted } };
 }
 

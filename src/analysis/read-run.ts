@@ -1,8 +1,8 @@
-import { namedRoles } from './checks/roles.ts';
+import type { Checks } from '../core/checks.ts';
 import type { Recording } from '../core/recording/types.ts';
 import { type Call, readCall } from '../providers/calls.ts';
 import { resolveReferences } from '../providers/openai-responses-references.ts';
-import type { Checks } from '../core/checks.ts';
+import { namedRoles } from './checks/roles.ts';
 import type { Profile } from './profile.ts';
 import { readRolesAndThreads } from './roles.ts';
 import type { Run } from './run.ts';

@@ -1,10 +1,10 @@
-import { namedJudgementsOf } from './checks/judges.ts';
+import type { Checks } from '../core/checks.ts';
 import { sum } from '../core/json.ts';
 import { newAction, type Recording } from '../core/recording/types.ts';
 import type { Text } from '../core/text.ts';
 import type { Call } from '../providers/calls.ts';
 import type { Message, Tokens, ToolCall } from '../providers/types.ts';
-import type { Checks } from '../core/checks.ts';
+import { namedJudgementsOf } from './checks/judges.ts';
 import type { Profile } from './profile.ts';
 
 export interface Role {

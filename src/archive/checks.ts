@@ -13,7 +13,11 @@ const KEPT = say(
 );
 
 /** Gives the number of sites that gained checks. Checks carry no date, so those that are here are never replaced. */
-export async function restoreChecks(store: Store, archived: Record<string, unknown>, observer: Observer): Promise<number> {
+export async function restoreChecks(
+  store: Store,
+  archived: Record<string, unknown>,
+  observer: Observer,
+): Promise<number> {
   const here = new Map(Object.entries(await readSetting(store, 'checks')));
   const added: [string, Checks][] = [];
   for (const [site, value] of Object.entries(archived)) {

@@ -1,4 +1,3 @@
-import { restoreChecks } from './checks.ts';
 import * as v from 'valibot';
 import type { Bytes } from '../core/bytes.ts';
 import { validate } from '../core/files.ts';
@@ -14,6 +13,7 @@ import { getRunRow } from '../store/runs.ts';
 import { importRecording } from '../store/save.ts';
 import { readSetting } from '../store/settings.ts';
 import { importBench } from './benches.ts';
+import { restoreChecks } from './checks.ts';
 import { ARCHIVE_FORMAT, emptyManifest, MANIFEST_FILE, type Manifest, manifestFromJson } from './manifest.ts';
 import type { Observer } from './observer.ts';
 import { type Naming, restoreRoleNames } from './role-names.ts';

@@ -1,16 +1,16 @@
-import type { Checks } from '../core/checks.ts';
-import { readChecksFile } from '../profiles/read-checks.ts';
 import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Run } from '../analysis/run.ts';
 import type { Body, Bytes } from '../core/bytes.ts';
+import type { Checks } from '../core/checks.ts';
 import { refuseOversize } from '../core/files.ts';
 import { asObject, asString } from '../core/json.ts';
 import { readLargeJsonFile } from '../core/large-json.ts';
 import { explain } from '../core/text.ts';
 import { type Bench, benchFromJson } from '../experiments/bench.ts';
 import { readRun } from '../profiles/index.ts';
+import { readChecksFile } from '../profiles/read-checks.ts';
 import { readLargeRunFile } from '../profiles/read-file.ts';
 import { warn } from './output.ts';
 

@@ -1,11 +1,11 @@
 // The list of apps that we know. An app's views, commands and page hooks have lists of their own.
 
-import type { Checks } from '../core/checks.ts';
 import { GENERAL, type Profile } from '../analysis/profile.ts';
 import { readCalls, readRunAs } from '../analysis/read-run.ts';
 import { GENERAL_RULES } from '../analysis/rules/index.ts';
 import type { Rule } from '../analysis/rules/rule.ts';
 import type { Run } from '../analysis/run.ts';
+import type { Checks } from '../core/checks.ts';
 import { PLAIN_CALLS, type Recording } from '../core/recording/types.ts';
 import { say, type Text } from '../core/text.ts';
 import type { Call } from '../providers/calls.ts';

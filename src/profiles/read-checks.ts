@@ -1,6 +1,6 @@
 import { parseChecks } from '../analysis/checks/file.ts';
-import type { Checks } from '../core/checks.ts';
 import type { Body } from '../core/bytes.ts';
+import type { Checks } from '../core/checks.ts';
 import { RULES } from './index.ts';
 
 export const RULE_IDS = RULES.map(({ id }) => id);

@@ -16,8 +16,17 @@ const inspect = (...words) =>
   });
 
 test('several files get a section each and a total, and --fail-on covers them all', async () => {
-  const { out, err, code } = await inspect('ignored.json', 'clean.json', '--checks', 'checks.json', '--fail-on', 'error');
-  expect(out).toMatch(/^== ignored.json ==.*Editor.*Verdicts: 2 rejected.*error: rejected-work-used.*== clean.json ==/s);
+  const { out, err, code } = await inspect(
+    'ignored.json',
+    'clean.json',
+    '--checks',
+    'checks.json',
+    '--fail-on',
+    'error',
+  );
+  expect(out).toMatch(
+    /^== ignored.json ==.*Editor.*Verdicts: 2 rejected.*error: rejected-work-used.*== clean.json ==/s,
+  );
   expect(out).toContain('Total: 2 files, 1 with findings (1 error, 0 warnings)');
   expect(err).toContain('clean.json: roles[0].promptContains: No role\'s prompt contains "JUDGE".');
   expect(code).toBe(1);

@@ -2,7 +2,16 @@
 import { chat } from './runs.js';
 
 const ask = (system) => (text, content, more) =>
-  chat({ messages: [{ role: 'system', content: system }, { role: 'user', content: text }] }, { content }, more);
+  chat(
+    {
+      messages: [
+        { role: 'system', content: system },
+        { role: 'user', content: text },
+      ],
+    },
+    { content },
+    more,
+  );
 
 export const write = ask('You are in a newsroom. WRITER: write one paragraph on the subject.');
 export const judge = ask('You are in a newsroom. JUDGE: mark the paragraph for accuracy.');

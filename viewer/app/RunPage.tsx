@@ -1,20 +1,19 @@
-import { rolesPicked } from '../../src/analysis/checks/roles.ts';
-import { siteOf } from '../../src/store/checks.ts';
-import { readSetting, type Settings } from '../../src/store/settings.ts';
-import { UncheckedNotes } from '../run/UncheckedNotes.tsx';
-import { ChecksForm } from './checks/ChecksForm.tsx';
 import { useEffect, useMemo, useState } from 'preact/hooks';
+import { rolesPicked } from '../../src/analysis/checks/roles.ts';
 import type { Run } from '../../src/analysis/run.ts';
 import { subjectOf, titleOf } from '../../src/analysis/titles.ts';
 import { startedAt } from '../../src/core/recording/identity.ts';
 import { excerpt } from '../../src/core/text.ts';
 import { safeEmbed } from '../../src/export/embed.ts';
+import { siteOf } from '../../src/store/checks.ts';
 import { currentIdOf, type Regrouping } from '../../src/store/regroup.ts';
 import type { RunRow } from '../../src/store/rows.ts';
 import { changeRun, getRunRow } from '../../src/store/runs.ts';
+import { readSetting, type Settings } from '../../src/store/settings.ts';
 import { store } from '../../src/store/shared.ts';
 import type { ShownRun } from '../run/context.ts';
 import { RunView } from '../run/RunView.tsx';
+import { UncheckedNotes } from '../run/UncheckedNotes.tsx';
 import { dateTime, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Loading, Problem, Tag } from '../shared/parts.tsx';
@@ -22,6 +21,7 @@ import { go, href } from '../shared/router.ts';
 import { BinNotice } from './BinPage.tsx';
 import { addCases } from './bench/draft.ts';
 import { CompareDialog } from './ComparePage.tsx';
+import { ChecksForm } from './checks/ChecksForm.tsx';
 import { Dialog, type RunDialogProps } from './Dialog.tsx';
 import { deleteWithUndo } from './deleting.tsx';
 import { Field } from './Field.tsx';
@@ -63,7 +63,12 @@ function rename(run: Run, nameKey: string, name: string): void {
   nameRole(run.recording, nameKey, name);
   const named = (run.checks.roles ?? []).flatMap((entry) => (entry.name?.trim() ? rolesPicked(run, entry) : []));
   if (named.some((role) => role.nameKey === nameKey))
-    tell({ text: t('Your checks name this role, and their name is shown.', '你的檢查已替這個角色命名，畫面上會顯示那個名稱。') });
+    tell({
+      text: t(
+        'Your checks name this role, and their name is shown.',
+        '你的檢查已替這個角色命名，畫面上會顯示那個名稱。',
+      ),
+    });
 }
 
 function show(run: Run, isBinned: boolean): ShownRun {
@@ -158,7 +163,11 @@ function StoredRun({ id, path, row, regroupings, checks }: Props & Stored) {
         {!isBinned && <Regroupings regroupings={regroupings} runId={id} />}
       </div>
       {view === 'overview' && <UncheckedNotes run={run} />}
-      {view === 'checks' ? <ChecksForm run={run} saved={checks[siteOf(recording)] ?? {}} /> : <RunView shown={shown} path={path} />}
+      {view === 'checks' ? (
+        <ChecksForm run={run} saved={checks[siteOf(recording)] ?? {}} />
+      ) : (
+        <RunView shown={shown} path={path} />
+      )}
       {OpenDialog && <OpenDialog run={run} onClose={() => setDialog(null)} />}
     </>
   );
@@ -166,7 +175,12 @@ function StoredRun({ id, path, row, regroupings, checks }: Props & Stored) {
 
 async function whereIs(id: string) {
   const currentId = await currentIdOf(store, id);
-  return { currentId, row: await getRunRow(store, id), regroupings: await loadRegroupings(id), checks: await readSetting(store, 'checks') };
+  return {
+    currentId,
+    row: await getRunRow(store, id),
+    regroupings: await loadRegroupings(id),
+    checks: await readSetting(store, 'checks'),
+  };
 }
 
 /** A run's address outlasts the run: it leads on to where a merge took it, or says that it was deleted. */

@@ -1,9 +1,9 @@
-import { checksOfSite, siteOf } from '../../src/store/checks.ts';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Run } from '../../src/analysis/run.ts';
 import { say, UserError } from '../../src/core/text.ts';
 import { readRun } from '../../src/profiles/index.ts';
 import { onStoreChange } from '../../src/store/changes.ts';
+import { checksOfSite, siteOf } from '../../src/store/checks.ts';
 import { loadRecording } from '../../src/store/load.ts';
 import type { RunRow } from '../../src/store/rows.ts';
 import { getRunRow } from '../../src/store/runs.ts';

@@ -26,7 +26,9 @@ export function Overview() {
   if (judgements.length > 0)
     figures.push([
       hasOwnJudge ? t('Verdicts', '評審結果') : t("Critic's totals", '評審總分'),
-      judgements.map(({ verdict }) => (verdict ? (hasOwnJudge ? verdictWords(verdict) : verdict.total) : t('unread', '未讀到'))).join(' → '),
+      judgements
+        .map(({ verdict }) => (verdict ? (hasOwnJudge ? verdictWords(verdict) : verdict.total) : t('unread', '未讀到')))
+        .join(' → '),
     ]);
   return (
     <>

@@ -1,4 +1,3 @@
-import { UncheckedNotes } from '../run/UncheckedNotes.tsx';
 import { useMemo } from 'preact/hooks';
 import type { Showcase, ShowcaseRun } from '../../src/export/showcase/pack.ts';
 import { readRun } from '../../src/profiles/index.ts';
@@ -6,6 +5,7 @@ import { BenchResults } from '../bench/Results.tsx';
 import { benchTitle } from '../bench/title.ts';
 import { RolePurposes } from '../run/RolePurposes.tsx';
 import { RunView } from '../run/RunView.tsx';
+import { UncheckedNotes } from '../run/UncheckedNotes.tsx';
 import { t } from '../shared/language.ts';
 import { Guard, LanguageSwitch, Tabs } from '../shared/parts.tsx';
 import { href, route } from '../shared/router.ts';
@@ -19,7 +19,10 @@ function ShowcasedRun({
   item: ShowcaseRun;
   path: string[];
 }) {
-  const shown = useMemo(() => ({ id, run: readRun(recording, checks), embed: () => embed }), [id, recording, checks, embed]);
+  const shown = useMemo(
+    () => ({ id, run: readRun(recording, checks), embed: () => embed }),
+    [id, recording, checks, embed],
+  );
   const isOverview = (path[0] ?? 'overview') === 'overview';
   return (
     <>

@@ -1,6 +1,6 @@
+import type { Budget } from '../../core/checks.ts';
 import { type Call, tokensOf, totalTokens } from '../../providers/calls.ts';
 import { type Run, timeOfRun } from '../run.ts';
-import type { Budget } from '../../core/checks.ts';
 
 /** Null where the cost is unknown. No price list is built in, so that holds for any run that called a model. */
 export const dollarsOf = (run: Run): number | null => (modelCalls(run).length === 0 ? 0 : null);

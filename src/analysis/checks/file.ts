@@ -1,10 +1,10 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { Body } from '../../core/bytes.ts';
+import type { Checks } from '../../core/checks.ts';
 import { readTextFile, refuseOversize, tooDeep } from '../../core/files.ts';
 import { nestsTooDeep } from '../../core/json.ts';
 import { MEGABYTE } from '../../core/limits.ts';
 import { say, type Text, UserError } from '../../core/text.ts';
-import type { Checks } from '../../core/checks.ts';
 import { checksProblem, type Place, placeName } from './validate.ts';
 
 const MAX_CHECKS_BYTES = MEGABYTE;

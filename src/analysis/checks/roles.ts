@@ -1,8 +1,9 @@
 // Which calls an entry under `roles` speaks of.
+
+import type { RoleCheck } from '../../core/checks.ts';
 import { say } from '../../core/text.ts';
 import { type Call, userText } from '../../providers/calls.ts';
 import type { Role, Run } from '../run.ts';
-import type { RoleCheck } from '../../core/checks.ts';
 
 type Cast = Pick<Run, 'roles' | 'threads'>;
 

@@ -27,7 +27,10 @@ function uncheckedBudgets(run: Run): Unchecked[] {
   if (dollars !== undefined && spent.dollars === null)
     found.push({
       key: 'budget.dollars',
-      text: say("The dollar budget could not be checked: the run's cost is unknown.", '無法檢查金額預算：這次跑程的費用不明。'),
+      text: say(
+        "The dollar budget could not be checked: the run's cost is unknown.",
+        '無法檢查金額預算：這次跑程的費用不明。',
+      ),
     });
   return found;
 }

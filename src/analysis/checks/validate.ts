@@ -1,10 +1,10 @@
 import { dereference, type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
+import type { Checks } from '../../core/checks.ts';
 import { isObject } from '../../core/json.ts';
 import { plainSchema } from '../../core/json-schema-dialects.ts';
 import { explain, say, type Text } from '../../core/text.ts';
 import { parsePassTest } from '../pass-test.ts';
 import SCHEMA from './checks.schema.json' with { type: 'json' };
-import type { Checks } from '../../core/checks.ts';
 
 export type Place = (string | number)[];
 
@@ -74,7 +74,10 @@ export function checksProblem(value: unknown, ruleIds: string[]): ChecksProblem 
 
   const { off = [], roles = [] } = value as Checks;
   const unknownRule = (id: string) =>
-    say(`There is no rule "${id}". The rules are ${ruleIds.join(', ')}.`, `沒有「${id}」這條規則。可用的是 ${ruleIds.join('、')}。`);
+    say(
+      `There is no rule "${id}". The rules are ${ruleIds.join(', ')}.`,
+      `沒有「${id}」這條規則。可用的是 ${ruleIds.join('、')}。`,
+    );
   const [first = null] = [
     ...off.flatMap((id, at) => problemOf(['off', at], () => (ruleIds.includes(id) ? null : unknownRule(id)))),
     ...roles.flatMap(({ passWhen, replySchema }, at) => [

@@ -1,11 +1,11 @@
-import { jsonValuesIn } from '../json-in-text.ts';
+import { BUDGETS, type Budget, type RoleCheck } from '../../core/checks.ts';
 import { unique } from '../../core/json.ts';
 import { schemaProblems } from '../../core/json-schema.ts';
 import { count, plural, say, type Text } from '../../core/text.ts';
 import { type Call, readable, totalTokens } from '../../providers/calls.ts';
 import { modelCalls, spendingOf } from '../checks/budget.ts';
 import { callsPicked } from '../checks/roles.ts';
-import { BUDGETS, type Budget, type RoleCheck } from '../../core/checks.ts';
+import { jsonValuesIn } from '../json-in-text.ts';
 import { type Run, roleOfCall } from '../run.ts';
 import { lacksUsage } from '../unknown-usage.ts';
 import { type Fault, quoted, type Rule, spentOn } from './rule.ts';

@@ -1,7 +1,7 @@
 // How a standalone page carries its data: small, and in base64 so that no recorded text stands in its markup.
 
-import type { Checks } from '../../core/checks.ts';
 import { bytesOf, fromBase64, toBase64 } from '../../core/bytes.ts';
+import type { Checks } from '../../core/checks.ts';
 import type { Exchange, Listing, Recording } from '../../core/recording/types.ts';
 import type { Bench } from '../../experiments/bench.ts';
 import type { SafeEmbed } from '../embed.ts';

@@ -1,9 +1,9 @@
-import { mapStrings } from '../../core/json.ts';
 import { sha256 } from '@noble/hashes/sha2.js';
 import type { Run } from '../../analysis/run.ts';
 import { titleOf } from '../../analysis/titles.ts';
 import { bytesOf, toBase64 } from '../../core/bytes.ts';
 import { escapeHtml } from '../../core/html.ts';
+import { mapStrings } from '../../core/json.ts';
 import type { Recording } from '../../core/recording/types.ts';
 import { maskRecording } from '../../core/redact/recording.ts';
 import type { Bench } from '../../experiments/bench.ts';

@@ -2,7 +2,18 @@ import Ajv from 'ajv';
 import { describe, expect, test } from 'vitest';
 import SCHEMA from '../../../src/analysis/checks/checks.schema.json';
 import { findingsOf, inspect, readChecksFile, readRun, uncheckedOf } from '../../../src/index.ts';
-import { ACCEPT, BETTER, DRAFT, IGNORED, JUDGE, judge, REASON, REJECT, translate, write } from '../../support/checks.js';
+import {
+  ACCEPT,
+  BETTER,
+  DRAFT,
+  IGNORED,
+  JUDGE,
+  judge,
+  REASON,
+  REJECT,
+  translate,
+  write,
+} from '../../support/checks.js';
 import { completion, critic, recordingOf, verdict } from '../../support/runs.js';
 import { hasTrip, TRIP_SDKS, tripRun } from '../../support/trip.js';
 
@@ -15,7 +26,10 @@ describe('the file', () => {
     $schema: 'checks.schema.json',
     budget: { tokens: 500, dollars: 0.5 },
     off: ['call-failed'],
-    roles: [{ ...JUDGE, replySchema: { $ref: '#/$defs/a', $defs: { a: { type: ['OBJECT', 'null'] } } } }, { replySchema: {} }],
+    roles: [
+      { ...JUDGE, replySchema: { $ref: '#/$defs/a', $defs: { a: { type: ['OBJECT', 'null'] } } } },
+      { replySchema: {} },
+    ],
   };
 
   test('is the same with a BOM and CRLF, and fits the published schema', () => {
@@ -37,7 +51,10 @@ describe('the file', () => {
     ['{"roles": [{},\n{"passwhen": "ok"}]}', 'Line 2, "roles[1].passwhen": Unknown key'],
     ['{"roles": [{"passWhen": "score>="}]}', '"roles[0].passWhen": "score>=" is not a pass test'],
     ['{"roles": [{"replySchema": "x"}]}', '"roles[0].replySchema": Expected object or boolean, got string.'],
-    ['{"roles": [{"replySchema": {"properties": {"a": {"type": "text"}}}}]}', 'replySchema.properties.a.type": This is no type'],
+    [
+      '{"roles": [{"replySchema": {"properties": {"a": {"type": "text"}}}}]}',
+      'replySchema.properties.a.type": This is no type',
+    ],
     ['{"roles": [{"replySchema": {"pattern": "("}}]}', 'not a regular expression'],
     ['{"roles": [{"replySchema": {"$ref": "#/$defs/a"}}]}', 'refers to nothing'],
     ['{"roles": [{"replySchema": {"verdict": "string"}}]}', 'This checks nothing'],
@@ -61,7 +78,12 @@ describe('check-failed', () => {
     const roles = [{ promptContains: 'nobody' }, { ...JUDGE, passWhen: 'ok' }];
     const run = checked(rec, { budget: { tokens: 999, dollars: 1 }, roles });
     expect(findingsOf(run)).toEqual([]);
-    expect(uncheckedOf(run).map(({ key }) => key)).toEqual(['budget.tokens', 'budget.dollars', 'roles[0].promptContains', 'roles[1].passWhen']);
+    expect(uncheckedOf(run).map(({ key }) => key)).toEqual([
+      'budget.tokens',
+      'budget.dollars',
+      'roles[0].promptContains',
+      'roles[1].passWhen',
+    ]);
     expect(findingsOf(checked(rec, { budget: { tokens: 9 } }))[0].what.en).toContain('at least 330 tokens');
   });
 
@@ -89,7 +111,11 @@ describe('judges', () => {
   const [drafted, rejected, translated] = IGNORED;
   test.each([
     ['went on', IGNORED, [[2, 1]]],
-    ['went on after a rewrite was passed', [drafted, rejected, write('again', BETTER), judge(BETTER, ACCEPT), translated], [[4, 1]]],
+    [
+      'went on after a rewrite was passed',
+      [drafted, rejected, write('again', BETTER), judge(BETTER, ACCEPT), translated],
+      [[4, 1]],
+    ],
     ['was written again word for word, and went on', [drafted, rejected, write('again', DRAFT), translated], [[3, 1]]],
     ['was passed', [drafted, judge(DRAFT, ACCEPT), translated], []],
     ['got no readable verdict', [drafted, judge(DRAFT, 'No.'), translated], []],

@@ -13,6 +13,7 @@ import { recordingToJson } from '../../../src/core/recording/write.ts';
 import { benchFromJson } from '../../../src/experiments/bench.ts';
 import { deleteBench, putBench, updateBench } from '../../../src/store/benches.ts';
 import { deleteRuns, listBin } from '../../../src/store/bin.ts';
+import { checksOfSite, saveChecks } from '../../../src/store/checks.ts';
 import { connectionTo } from '../../../src/store/database.ts';
 import { loadRecording } from '../../../src/store/load.ts';
 import { allRegroupings, mergeRuns, regroupingsOf, reverseRegrouping } from '../../../src/store/regroup.ts';
@@ -94,6 +95,20 @@ test('export, delete everything, restore: all that the user made is back, and re
   expect(await contents(store)).toEqual(before);
   expect((await restored(store, zip)).message).toBe('Imported 0 files. 3 already here, with nothing newer.');
   expect(await contents(store)).toEqual(before);
+});
+
+test("a site's checks come back from an archive, and never replace those that are here", async () => {
+  const [store, checks] = [newStore(), { budget: { calls: 3 } }];
+  await saveChecks(store, { [SITE]: checks });
+  const { zip } = await exported(store);
+  await deleteEverything(store);
+  expect(await checksOfSite(store, SITE)).toEqual({});
+  expect((await restored(store, zip)).message).toContain('Restored the checks of 1 site.');
+  expect(await checksOfSite(store, SITE)).toEqual(checks);
+
+  await saveChecks(store, { [SITE]: { off: ['call-failed'] } });
+  expect((await restored(store, zip)).problems).toEqual([expect.stringContaining('differ from those here')]);
+  expect(await checksOfSite(store, SITE)).toEqual({ off: ['call-failed'] });
 });
 
 test.skipIf(!hasReal)('the real recordings come back the same from an archive', async () => {

@@ -32,7 +32,10 @@ function spentWords(run: Run, budget: Budget): string {
   const spent = spendingOf(run)[budget];
   const isPartial = budget === 'tokens' && run.calls.some(lacksUsage);
   if (spent === null || (isPartial && spent === 0)) return t('This run: unknown', '這次跑程：不明');
-  return t(`This run: ${isPartial ? 'at least ' : ''}${count(spent)}`, `這次跑程：${isPartial ? '至少 ' : ''}${count(spent)}`);
+  return t(
+    `This run: ${isPartial ? 'at least ' : ''}${count(spent)}`,
+    `這次跑程：${isPartial ? '至少 ' : ''}${count(spent)}`,
+  );
 }
 
 function RulesOff({ run, off, onChange }: { run: Run; off: string[]; onChange(off: string[]): void }) {
@@ -45,7 +48,9 @@ function RulesOff({ run, off, onChange }: { run: Run; off: string[]; onChange(of
             <input
               type="checkbox"
               checked={off.includes(id)}
-              onChange={({ currentTarget }) => onChange(currentTarget.checked ? [...off, id] : off.filter((other) => other !== id))}
+              onChange={({ currentTarget }) =>
+                onChange(currentTarget.checked ? [...off, id] : off.filter((other) => other !== id))
+              }
             />
             <span>
               {tr(title)} <small class="muted">{id}</small>
@@ -84,12 +89,19 @@ export function ChecksForm({ run, saved }: { run: Run; saved: Checks }) {
         <h2>{t('Your checks', '你的檢查')}</h2>
         <p class="muted">
           {site === NO_SITE
-            ? t('They apply to every run that names no site, such as an imported file.', '適用於所有沒有網站的跑程，例如匯入的檔案。')
+            ? t(
+                'They apply to every run that names no site, such as an imported file.',
+                '適用於所有沒有網站的跑程，例如匯入的檔案。',
+              )
             : t(`They apply to every run of ${site}.`, `適用於 ${site} 的每一次跑程。`)}
         </p>
         <div class="row">
           <FileButton label={t('Import checks', '匯入檢查')} accept=".json" onFiles={take} />
-          <button type="button" disabled={problems.length > 0} onClick={() => download('checks.json', writeChecks(checks))}>
+          <button
+            type="button"
+            disabled={problems.length > 0}
+            onClick={() => download('checks.json', writeChecks(checks))}
+          >
             {t('Download checks', '下載檢查')}
           </button>
           <button type="button" class="quiet" onClick={() => change(formOf({}))}>
@@ -117,7 +129,10 @@ export function ChecksForm({ run, saved }: { run: Run; saved: Checks }) {
       <RulesOff run={run} off={form.off} onChange={(off) => change({ off })} />
       {draft && !sameJson(draft.base, saved) && (
         <p class="note" role="status">
-          {t('The saved checks changed since you began. Saving replaces them.', '你開始編輯後，已儲存的檢查有了變動。儲存會取代它們。')}
+          {t(
+            'The saved checks changed since you began. Saving replaces them.',
+            '你開始編輯後，已儲存的檢查有了變動。儲存會取代它們。',
+          )}
         </p>
       )}
       <div class="row checks-actions">

@@ -14,7 +14,9 @@ const MAX_PHRASES = 200;
 /** A phrase that is in every prompt of this role and, where there is one, in no other role's. */
 function tellingPhrase(run: Run, role: Role): string {
   const [prompts, own] = [[...promptsByCall(run)], new Set(role.calls)];
-  const distinct = (isOwn: boolean) => [...new Set(prompts.flatMap(([call, text]) => (own.has(call) === isOwn ? [text] : [])))];
+  const distinct = (isOwn: boolean) => [
+    ...new Set(prompts.flatMap(([call, text]) => (own.has(call) === isOwn ? [text] : []))),
+  ];
   const [ours, theirs] = [distinct(true), distinct(false)];
   const phrases = (ours[0] ?? '')
     .split(/\n|[.!?]\s|[。！？]/, MAX_PHRASES)
@@ -55,7 +57,10 @@ export function RoleEntries({ run, entries, problems, onChange }: Props) {
   return (
     <Card title={t('Roles', '角色')}>
       <p class="muted">
-        {t('Name a role, make it a judge, or say what shape its replies must have.', '替角色命名、指定為評審，或規定回覆的格式。')}
+        {t(
+          'Name a role, make it a judge, or say what shape its replies must have.',
+          '替角色命名、指定為評審，或規定回覆的格式。',
+        )}
       </p>
       {entries.map((entry, at) => {
         const bind = (field: keyof RoleForm) => ({
@@ -69,7 +74,11 @@ export function RoleEntries({ run, entries, problems, onChange }: Props) {
             <Picked run={run} promptContains={entry.promptContains.trim() && entry.promptContains} />
             <div class="fields">
               <Field label={t('Name', '名稱')} {...bind('name')} />
-              <Field label={t('As a judge, it passes when', '評審的通過條件')} placeholder="verdict=accept" {...bind('passWhen')} />
+              <Field
+                label={t('As a judge, it passes when', '評審的通過條件')}
+                placeholder="verdict=accept"
+                {...bind('passWhen')}
+              />
             </div>
             <ProblemAt problems={problems} place={['roles', at, 'passWhen']} />
             <Field

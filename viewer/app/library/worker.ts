@@ -1,6 +1,5 @@
 // Reading a run takes tens of milliseconds, so summaries and searches are made off the viewer's thread.
 
-import { checksOfSite, siteOf } from '../../../src/store/checks.ts';
 import { findingsOf } from '../../../src/analysis/findings.ts';
 import { passagesOf } from '../../../src/analysis/passages.ts';
 import { messagesOf, unfinishedOf } from '../../../src/analysis/run.ts';
@@ -11,6 +10,7 @@ import { findIn, type Passage } from '../../../src/core/search.ts';
 import { readRun } from '../../../src/profiles/index.ts';
 import { tokensOf, totalTokens } from '../../../src/providers/calls.ts';
 import { announce } from '../../../src/store/changes.ts';
+import { checksOfSite, siteOf } from '../../../src/store/checks.ts';
 import { loadPassages, saveDerived } from '../../../src/store/derived.ts';
 import { loadRecording } from '../../../src/store/load.ts';
 import type { RunRow, RunSummary } from '../../../src/store/rows.ts';
