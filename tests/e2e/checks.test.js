@@ -31,7 +31,6 @@ test('checks typed into the form outlast a reload, and reach the library, a seco
   await fill(viewer, 'As a judge', 'verdict=');
   await viewer.reload();
   await seeText(viewer, '"verdict=" is not a pass test');
-  //SHOTS form
   await setLook(viewer, 390, 'dark');
   expect([await scrollsSideways(viewer), await seriousAxeFindings(viewer)]).toEqual([false, []]);
   await fill(viewer, 'As a judge', JUDGE.passWhen);
@@ -43,7 +42,6 @@ test('checks typed into the form outlast a reload, and reach the library, a seco
   await press(viewer, 'Save');
   await seeText(viewer, FOUND);
   await seeText(viewer, "the run's cost is unknown");
-  //SHOTS run
   await seeText(second, FOUND);
   await expect.poll(rulesInLibrary).toEqual(['rejected-work-used']);
 
