@@ -1,7 +1,9 @@
 import { bodyDamaged } from './body-damaged.ts';
 import { callFailed } from './call-failed.ts';
+import { checkFailed } from './check-failed.ts';
 import { handoffCut } from './handoff-cut.ts';
 import { modelSwapped } from './model-swapped.ts';
+import { rejectedWorkUsed } from './rejected-work-used.ts';
 import { replyEmpty } from './reply-empty.ts';
 import { replyNotJson } from './reply-not-json.ts';
 import { replyTruncated } from './reply-truncated.ts';
@@ -28,4 +30,6 @@ export const GENERAL_RULES: Rule[] = [
   toolResultMissing,
   replyNotJson,
   templateUnfilled,
+  rejectedWorkUsed,
+  checkFailed,
 ];

@@ -134,9 +134,12 @@ describe('judges', () => {
     expect(findingsOf(checked(IGNORED, { roles: [JUDGE], off: ['rejected-work-used'] }))).toEqual([]);
   });
 
-  test.skipIf(!hasTrip).each(TRIP_SDKS)('the trip on %s is rejected, and its second verdict is no JSON', async (sdk) => {
-    const run = readRun(await tripRun(sdk, { dynamic: true }), { roles: [JUDGE] });
-    expect(inspect(run).verdicts).toEqual([{ total: 2, pass: false }, null]);
-    expect(found(run, 'rejected-work-used')).toEqual([]);
-  });
+  test.skipIf(!hasTrip).each(TRIP_SDKS)(
+    'the trip on %s is rejected, and its second verdict is no JSON',
+    async (sdk) => {
+      const run = readRun(await tripRun(sdk, { dynamic: true }), { roles: [JUDGE] });
+      expect(inspect(run).verdicts).toEqual([{ total: 2, pass: false }, null]);
+      expect(found(run, 'rejected-work-used')).toEqual([]);
+    },
+  );
 });
