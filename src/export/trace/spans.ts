@@ -93,7 +93,7 @@ function callSpans(run: Run, role: Role, { call, start: offset, ms }: Span, fact
     attributes: {
       ...callAttributes(call, order !== undefined),
       'error.type': errorType ?? undefined,
-      'crew_recorder.verdict.total': verdict?.total,
+      'crew_recorder.verdict.total': verdict?.total ?? undefined,
       'crew_recorder.verdict.pass': verdict?.pass,
     },
     events: verdict ? scoreEvents(verdict) : [],
