@@ -46,12 +46,13 @@ export function highlightsOf(use: TokenUse): Highlight[] {
   });
   if (tokens.sentAgain === 0) return tools;
   const about = tokens.estimated > 0 ? say(' (estimated)', '（估計）') : say('', '');
+  const roughly = tokens.estimated > 0 ? say('about ', '約') : say('', '');
   const history = {
     share: shareOf(tokens.sentAgain, whole),
     what: say(`of ${all.en} were history sent again${about.en}`, `的${all.zh} 是重送的歷史內容${about.zh}`),
     detail: say(
-      `Of ${plural(tokens.input, 'token')} in, ${count(tokens.new)} ${tokens.new === 1 ? 'was' : 'were'} new.`,
-      `輸入的 ${count(tokens.input)} 個 token 中，有 ${count(tokens.new)} 個是新內容。`,
+      `Of ${plural(tokens.input, 'token')} in, ${roughly.en}${count(tokens.new)} ${tokens.new === 1 ? 'was' : 'were'} new.`,
+      `輸入的 ${count(tokens.input)} 個 token 中，${roughly.zh}有 ${count(tokens.new)} 個是新內容。`,
     ),
   };
   return [...tools, history];

@@ -15,6 +15,7 @@ const VIEWS = [
   'pictures',
   'phone',
   'threads',
+  'tokens',
   'calls',
   'calls/2',
   'calls/2?raw',
