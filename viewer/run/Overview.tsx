@@ -11,7 +11,7 @@ import { Timeline } from './Timeline.tsx';
 import { tokenFigure } from './usage.ts';
 
 const verdictWords = ({ total, pass }: { total: number | null; pass: boolean }) =>
-  `${total ?? ''} ${pass ? t('passed', '通過') : t('rejected', '退件')}`.trim();
+  `${pass ? t('passed', '通過') : t('rejected', '退件')}${total === null ? '' : ` (${total})`}`;
 
 export function Overview() {
   const { run } = useRun();

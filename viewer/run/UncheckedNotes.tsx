@@ -10,7 +10,7 @@ export function UncheckedNotes({ run }: { run: Run }) {
   const off = joined(...(run.checks.off ?? []));
   if (unchecked.length === 0 && !off) return null;
   return (
-    <ul class="note unchecked" aria-label={t('Not checked', '未檢查的項目')}>
+    <ul class="note warning unchecked" aria-label={t('Not checked', '未檢查的項目')}>
       {unchecked.map(({ key, text }) => (
         <li key={key}>{tr(text)}</li>
       ))}

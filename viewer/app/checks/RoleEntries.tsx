@@ -70,7 +70,7 @@ export function RoleEntries({ run, entries, problems, onChange }: Props) {
         return (
           <fieldset key={at} class="role-check stack tight">
             <legend>{t(`Role ${at + 1}`, `角色 ${at + 1}`)}</legend>
-            <Field label={t('Its prompt contains', '提示含有')} rows={1} {...bind('promptContains')} />
+            <Field label={t('Its prompt contains', '提示含有')} rows={2} {...bind('promptContains')} />
             <Picked run={run} promptContains={entry.promptContains.trim() && entry.promptContains} />
             <div class="fields">
               <Field label={t('Name', '名稱')} {...bind('name')} />
