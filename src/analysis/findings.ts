@@ -44,7 +44,9 @@ function applyAll(rules: Rule[], run: Run): Finding[] {
       for (const call of findings.flatMap(({ calls }) => calls)) silenced.add(placeOf(other, call));
     return findings;
   });
-  return found.filter(({ rule, calls }) => !calls.length || calls.some((call) => !silenced.has(placeOf(rule, call))));
+  return found.filter(
+    ({ rule, calls, atFault = calls }) => !atFault.length || atFault.some((call) => !silenced.has(placeOf(rule, call))),
+  );
 }
 
 function number(findings: Finding[]): void {
@@ -63,9 +65,16 @@ function linkCauses(findings: Finding[]): void {
   const firstAt = new Map<string, Finding>();
   for (const finding of findings.toReversed())
     for (const call of finding.calls) firstAt.set(placeOf(finding.rule, call), finding);
+  const leadingTo = new Map<string, Finding>();
+  for (const finding of findings)
+    for (const rule of finding.leadsTo?.rules ?? [])
+      for (const call of finding.leadsTo?.calls ?? []) leadingTo.set(placeOf(rule, call), finding);
   for (const finding of findings) {
     const { rules = [], calls = [] } = finding.follows ?? {};
-    const candidates = rules.flatMap((rule) => calls.flatMap((call) => firstAt.get(placeOf(rule, call)) ?? []));
+    const candidates = [
+      ...rules.flatMap((rule) => calls.flatMap((call) => firstAt.get(placeOf(rule, call)) ?? [])),
+      ...(finding.atFault ?? finding.calls).flatMap((call) => leadingTo.get(placeOf(finding.rule, call)) ?? []),
+    ];
     finding.causedBy =
       candidates.find((cause) => [cause, ...causesOf(cause)].every(({ rule }) => rule !== finding.rule)) ?? null;
   }

@@ -16,8 +16,12 @@ export interface Fault {
   advice: Text;
   /** Where to look. The first is the call that the finding links to. */
   calls: Call[];
+  /** Those of `calls` that are at fault, where the rest are there to compare with. */
+  atFault?: Call[];
   /** What would explain it: a finding of one of these rules, the likeliest first, on one of these calls. */
   follows?: { rules: string[]; calls: Call[] };
+  /** The reverse, for a profile's rule, which a general one cannot name. */
+  leadsTo?: { rules: string[]; calls: Call[] };
 }
 
 export interface Rule<Own extends Run = Run> {
@@ -25,7 +29,7 @@ export interface Rule<Own extends Run = Run> {
   /** An error spoils the result or skips a check; a warning wastes something or bends a limit. */
   severity: Severity;
   title: Text;
-  /** Rules that say the same thing less well. A finding of theirs is left out where this rule names all its calls. */
+  /** Rules that say the same thing less well. A finding of theirs is left out where this rule names all its calls at fault. */
   silences?: string[];
   find(run: Own): Fault[];
 }

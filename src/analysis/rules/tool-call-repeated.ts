@@ -22,6 +22,7 @@ function attachedTo(run: Run, { resultCall }: TurnTool): string[] {
 function describe(uses: [Use, ...Use[]]): Fault {
   const [{ tool, call: first }] = uses;
   const [name, times, calls] = [excerpt(tool.name, 80), count(uses.length), callsOf(uses)];
+  const atFault = callsOf(uses.slice(1));
   const spent = spentOn(calls.filter((call) => call !== first));
   const failed = failureOf(tool) !== null;
   return {
@@ -42,6 +43,7 @@ function describe(uses: [Use, ...Use[]]): Fault {
       '讓應用程式察覺重複的呼叫，回覆「沒有變化」並說明下一步。等待或重試請在工具內部完成。',
     ),
     calls,
+    atFault,
     follows: { rules: failed ? ['tool-failed'] : [], calls },
   };
 }

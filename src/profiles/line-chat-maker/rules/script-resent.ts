@@ -38,6 +38,11 @@ export const scriptResent: AppRule = {
     );
     if (resent.length === 0) return [];
     const calls = unique(resent.map(({ step }) => step.call));
+    const resending = new Set(calls);
+    const stepsAfter = run.steps.filter((_, position) => {
+      const before = run.steps[position - 1];
+      return before && resending.has(before.call);
+    });
     const sizes = unique(resent.map(({ tool }) => tool.sent)).join(', ');
     const [spent, tokens] = [spentOn(calls), tokensOf(calls)];
     const share = Math.round((100 * totalTokens(tokens)) / (totalTokens(tokensOf(run.calls)) || 1));
@@ -73,6 +78,7 @@ export const scriptResent: AppRule = {
                 '加一個能修改、插入或刪除單則訊息的工具。',
               ),
         follows: { rules: ['messages-dropped'], calls: drops.map(({ step }) => step.call) },
+        leadsTo: { rules: ['tool-call-repeated'], calls: stepsAfter.map(({ call }) => call) },
         calls,
       },
     ];

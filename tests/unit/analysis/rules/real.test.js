@@ -55,7 +55,7 @@ test.skipIf(!hasReal)(
   'of the real runs, one reads an unchanged script four times',
   () =>
     expect(hitsIn(real('recordings'))).toEqual({
-      'run-buy.json': [expect.stringMatching(/^tool-call-repeated 13,15,18,21\b/)],
+      'run-buy.json': ['tool-call-repeated 13,15,18,21 from script-resent'],
     }),
   60_000,
 );

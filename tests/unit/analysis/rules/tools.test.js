@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { findingsOf } from '../../../../src/analysis/findings.ts';
 import { APIS, conversation, DINNER_TOOLS, dinnerPipeline, pipelineRun } from '../../../support/pipelines.js';
+import { executor, runOf, texts } from '../../../support/runs.js';
 
 const brief = ({ rule, calls, causedBy }) => [rule, calls.map(({ index }) => index), causedBy?.rule ?? null];
 const found = (exchanges) => findingsOf(pipelineRun(exchanges)).map(brief);
@@ -110,6 +111,17 @@ test('arguments that were cut off follow from the cut', () => {
   ).toEqual([
     ['reply-truncated', [0], null],
     ['tool-arguments-invalid', [0], 'reply-truncated'],
+  ]);
+});
+
+test("an app's rule speaks for the script that is sent again, and explains the reading after it", () => {
+  const round = [
+    ['apply_script', { messages: texts(9) }],
+    ['get_script', {}],
+  ];
+  expect(findingsOf(runOf(executor([...round, ...round, ...round]))).map(brief)).toEqual([
+    ['script-resent', [2, 4], null],
+    ['tool-call-repeated', [1, 3, 5], 'script-resent'],
   ]);
 });
 

@@ -144,7 +144,12 @@ const CASES = [
     /3 steps/,
     { logs: ['warn|已達迴圈上限(3)'] },
   ],
-  ['the default limit, with no log', executor(reads(30), { closes: false }), ['loop-limit'], /30 steps/],
+  [
+    'the default limit, with no log',
+    executor(reads(30), { closes: false }),
+    ['loop-limit', 'tool-call-repeated'],
+    /30 steps/,
+  ],
   ['a loop that the user stopped', executor(reads(3), { closes: false }), []],
   ['prose from the art director', [art(['(照片):a'], 'Sure!')], ['art-unparsed'], /could not read/],
   ['a missing cell', [art(['(照片):a', '(貼圖):b'], '[{"cell":1,"prompt":"p"}]')], ['art-unparsed'], /cell 2/],
