@@ -63,8 +63,13 @@ function TextPair({ handoff }: { handoff: Handoff }) {
           <span class="muted">{lengthOf(written)}</span>
         ) : (
           <span class="muted">
-            {lengthOf(written)} → {lengthOf(received)} · <del>{t('Did not arrive', '沒有送達')}</del> ·{' '}
-            <ins>{t('Was added', '多出來的')}</ins>
+            {lengthOf(written)} → {lengthOf(received)} · <del>{t('Did not arrive', '沒有送達')}</del>
+            {!written.includes(received) && (
+              <>
+                {' '}
+                · <ins>{t('Was added', '多出來的')}</ins>
+              </>
+            )}
           </span>
         )}
       </p>

@@ -104,10 +104,20 @@ function Line({ line: { arrow, path, head, label }, layout, isCurrent }: LinePro
   );
 }
 
+/** Kept, so that the map does not blink as the reader moves between views. */
+const layouts = new WeakMap<RoleGraph, Layout>();
+
+async function loadLayout(graph: RoleGraph): Promise<Layout> {
+  const layout = layouts.get(graph) ?? (await import('./layout.ts')).layOut(graph);
+  layouts.set(graph, layout);
+  return layout;
+}
+
 type Props = { graph: RoleGraph; current: Arrow | undefined };
 
 function Linked({ graph, current }: Props) {
-  const { value: layout, error } = useAsync(async () => (await import('./layout.ts')).layOut(graph), [graph]);
+  const { value, error } = useAsync(() => loadLayout(graph), [graph]);
+  const layout = layouts.get(graph) ?? value;
   const frame = useRef<HTMLDivElement>(null);
   // A map too tall for its frame opens at the role that began the run.
   useLayoutEffect(() => {

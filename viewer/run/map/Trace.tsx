@@ -54,7 +54,9 @@ function PlaceView({ place, isFirst, pattern }: { place: Place; isFirst: boolean
     <li class="stack tight" style={role && styleOf(role)}>
       <p class="call-line">
         <span>
-          <strong>{role && tr(role.name)}</strong> {tr(DOINGS[where])}
+          <strong>{role && tr(role.name)}</strong>
+          {t(' ', '')}
+          {tr(DOINGS[where])}
         </span>
         <a href={callHref(id, call)}>{callName(call)}</a>
         {isFirst && <Tag tone="good">{t('First appeared here', '最早出現在這裡')}</Tag>}

@@ -17,7 +17,7 @@ export const BOX = { width: 156, height: 68 };
 const LABEL = { width: 34, height: 24 };
 const HEAD = 7;
 const MARGIN = 14;
-/** The room above a box for an arrow from a role to itself. */
+/** The room under a box for an arrow from a role to itself. The pins are above it. */
 const SELF_LOOP = 30;
 
 const labelWidth = ({ isLoop, findings, deliveries }: Arrow): number =>
@@ -44,13 +44,14 @@ const roundBoxes = (via: Point[]): Point[] =>
 const areApart = (labels: Point[]): boolean =>
   labels.every((a) => labels.every((b) => a === b || a.x !== b.x || Math.abs(a.y - b.y) >= LABEL.height));
 
-function selfLoop(arrow: Arrow, { x, y }: Point): Layout['lines'][number] {
-  const [from, to, top] = [x + 92, x + 20, y - 20];
+function selfLoop(arrow: Arrow, box: Point): Layout['lines'][number] {
+  const [from, to, y] = [box.x + BOX.width - 26, box.x + 26, box.y + BOX.height];
+  const bottom = y + 20;
   return {
     arrow,
-    path: `M${from},${y}V${top + 8}q0,-8 -8,-8H${to + 8}q-8,0 -8,8V${y - HEAD}`,
-    head: `M${to},${y}l-4.5,${-HEAD - 1}h9z`,
-    label: { x: (from + to) / 2, y: top },
+    path: `M${from},${y}V${bottom - 8}q0,8 -8,8H${to + 8}q-8,0 -8,-8V${y + HEAD}`,
+    head: `M${to},${y}l-4.5,${HEAD + 1}h9z`,
+    label: { x: (from + to) / 2, y: bottom },
   };
 }
 
