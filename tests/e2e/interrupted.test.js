@@ -22,11 +22,11 @@ const states = (calls) => calls.map(({ state }) => state);
 
 describe.each(BROWSERS)('in %s', (_, start) => {
   test('a reload or a link interrupts calls, however slow the next page; a dropped connection fails them', async () => {
-    let [pageMs, open] = [0, []];
-    // No connection is kept alive, since a browser sends a request again when such a one is dropped.
+    let [pageMs, open, dropping] = [0, [], false];
+    // A browser sends a request again when a connection that it had ready is dropped.
     const server = closedAfterTest(
       await serve({
-        '?hang': (response) => void open.push(response),
+        '?hang': (response) => void (dropping ? response.destroy() : open.push(response)),
         '?half': (response) => {
           response.write('half a reply '.repeat(200));
           open.push(response);
@@ -39,7 +39,7 @@ describe.each(BROWSERS)('in %s', (_, start) => {
     const page = await openPage(session, server.url);
     let calls = 0;
     async function endingsAfter(cut) {
-      open = [];
+      [open, dropping] = [[], false];
       await page.evaluate(() => {
         for (const query of ['hang', 'half'])
           post(`/v1/chat/completions?${query}`)
@@ -53,6 +53,7 @@ describe.each(BROWSERS)('in %s', (_, start) => {
     }
     const leave = (statement) => () => Promise.all([page.waitForNavigation(), page.evaluate(`void ${statement}`)]);
     const drop = () => {
+      dropping = true;
       for (const response of open) response.destroy();
     };
 
