@@ -1,5 +1,5 @@
 // Whether a cue that is not in the chat was meant to be, judged by the cues that are.
-import type { Block, Cue } from './cues.ts';
+import { type Block, CONTINUED, type Cue } from './cues.ts';
 import { lettersOf } from './words.ts';
 
 export type Certainty = 'spoken' | 'unsure' | 'note';
@@ -7,7 +7,8 @@ export type Certainty = 'spoken' | 'unsure' | 'note';
 const STAGE_VOICE =
   /^(?:旁白|場景|時間|地點|日期|系統|公告|置頂公告|標題|群組名?稱?|背景|動作|狀態|已讀|備?註|轉折點?|高潮點?|截圖點|narrator|scene|time|date|system|title|note|setting|action|status)$/;
 
-const speakersIn = (cues: Cue[]) => cues.flatMap(({ speaker, shape }) => (speaker && shape ? lettersOf(speaker) : []));
+const speakersIn = (cues: Cue[]) =>
+  cues.flatMap(({ speaker, shape }) => (speaker && shape !== CONTINUED ? lettersOf(speaker) : []));
 
 export function certaintyAmong(cues: Cue[], copied: Set<Cue>): (cue: Cue) => Certainty {
   const known = cues.filter((cue) => copied.has(cue) && cue.kind !== 'note');
@@ -33,6 +34,7 @@ export function certaintyAmong(cues: Cue[], copied: Set<Cue>): (cue: Cue) => Cer
   function looksSpoken({ kind, speaker, shape, isKnown, isTimed }: Cue): boolean {
     if (kind === 'aside') return false;
     if (speaker === null) return kind !== 'text';
+    if (shape === CONTINUED) return shapes.has(shape);
     const name = lettersOf(speaker);
     const isStamped = isTimed || shape.includes('9');
     if (isKnown) return shapes.has(shape) || shape.includes(':') || isStamped;

@@ -45,10 +45,15 @@ const DRAFT = /^[*_(（[【\s]*(?:輸入框)?(?:草稿|draft)\s?[)）\]】=:：]
 const ATTACHMENT = /^[[［【(（](?:語音|檔案|voice|audio|file)/i;
 const QUOTE = /^[(（[【](?:引用|回覆|quot|repl)/i;
 
+const STATUS = /^(?:正在輸入|輸入中|已?收回訊息|(?:is )?typing)[中.…⋯]*$/i;
+
+/** The shape of a line that goes on under the same name. */
+export const CONTINUED = '+';
+
 function kindOf(words: string): Cue['kind'] {
   if (!words || DRAFT.test(words)) return 'note';
   if (ATTACHMENT.test(words)) return 'attachment';
-  if (keyOf(withoutAsides(words))) return 'text';
+  if (keyOf(withoutAsides(words)) && !STATUS.test(words)) return 'text';
   return QUOTE.test(words) ? 'quote' : 'aside';
 }
 
@@ -96,7 +101,7 @@ export function readCues(screenplay: string, said: string[], people: string[]): 
 
   for (const [at, line] of lines.entries()) {
     const add = (contents: Content[], split: Split | null, shape = '', isTimed = false) => {
-      const isKnown = !!split && layout.names.has(lettersOf(split.name));
+      const isKnown = !!split && shape !== CONTINUED && layout.names.has(lettersOf(split.name));
       for (const content of contents)
         cues.push({ ...content, line: at + 1, speaker: split?.name.trim() ?? null, shape, isTimed, isKnown, block });
     };
@@ -126,12 +131,16 @@ export function readCues(screenplay: string, said: string[], people: string[]): 
     } else if (above && isAwaited) {
       add(contentsOf(unbulleted(line)), above.split, above.split.shape, above.isTimed || hasTime(line));
       above.isAwaited = false;
-    } else if (isPicture || ATTACHMENT.test(unled)) add(contentsOf(unled), null, '', hasTime(line));
-    else if (isMarked || kindOf(wordsIn(unled)) !== 'text') add([noteOf(line)], null);
+    } else if (isPicture || ATTACHMENT.test(unled)) {
+      // With words around it and no speaker, a picture is being talked about.
+      const contents = contentsOf(unled);
+      add(contents.some(({ kind }) => kind === 'text') ? [noteOf(line)] : contents, null, '', hasTime(line));
+    } else if (isMarked || kindOf(wordsIn(unled)) !== 'text') add([noteOf(line)], null);
     else {
       const words = unbulleted(line);
       const readings = [...readingsOf(words), ...readingsOf(unled)];
-      add([{ kind: 'text', words: wordsIn(words), readings, picture: null }], null);
+      const split = layout.headers.size > 0 && lines[at - 1] ? (above?.split ?? null) : null;
+      add([{ kind: 'text', words: wordsIn(words), readings, picture: null }], split, split ? CONTINUED : '');
     }
   }
   return cues;

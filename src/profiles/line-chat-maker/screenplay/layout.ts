@@ -72,9 +72,16 @@ export const unbulleted = (line: string): string => line.replace(/^(?:[>•]\s*|
 export const isStamp = (line: string): boolean =>
   /^[*#\s]*\d+[.、)）][*\s]*$/.test(line) || (lettersOf(line) !== '' && !wordsIn(line));
 
+function tally(keys: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}
+
 export function learnLayout(lines: string[], said: string[]): Layout {
-  const unclaimed = new Map<string, number>();
-  for (const key of said) unclaimed.set(key, (unclaimed.get(key) ?? 0) + 1);
+  const [inChat, unclaimed, inScreenplay] = [tally(said), tally(said), tally(lines.map(keyOf))];
+  // A name may be called out in the chat, but heads more lines than that.
+  const isSaid = (key: string) => (inChat.get(key) ?? 0) >= (inScreenplay.get(key) ?? 0);
   // Each message vouches for one line only, so that a remark which quotes it later teaches nothing.
   function claim(body: string): boolean {
     const key = readingsOf(body).find((reading) => unclaimed.get(reading));
@@ -90,8 +97,16 @@ export function learnLayout(lines: string[], said: string[]): Layout {
       splitsOf(line).find(({ mark, body }) => (mark === ' ') === bySpace && wordsIn(body) && claim(body));
     const split: Split | undefined = beside(false) ?? (above && claim(unbulleted(line)) ? above : beside(true));
     if (split) vote(split === above ? null : split.mark, split);
-    above = split ? undefined : headerOf(line);
+    above = split || isSaid(keyOf(line)) ? undefined : headerOf(line);
   }
+  const headers = votes.get(null) ?? [];
+  const shapes = tally(headers.map(({ shape }) => shape));
+  // A lost line above a kept one looks like a bare name.
+  if ((shapes.get('a') ?? 0) * 2 < headers.length)
+    votes.set(
+      null,
+      headers.filter(({ shape }) => shape !== 'a'),
+    );
   const total = [...votes.values()].flat().length;
   const usual = [...votes].filter(([mark, splits]) => mark === ':' || splits.length >= total * MIN_SHARE);
   return {

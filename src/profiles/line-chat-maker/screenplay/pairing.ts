@@ -1,6 +1,6 @@
 // Which messages of the chat stand for which cues: first the exact copies, then what lies between them.
 import { asArray, asDisplay } from '../../../core/json.ts';
-import { likeness, pairNotes } from '../picture-notes.ts';
+import { descriptionOf, likeness, pairNotes } from '../picture-notes.ts';
 import { anchorsOf } from './anchors.ts';
 import { type Bubble, quoteOf } from './bubbles.ts';
 import type { Cue } from './cues.ts';
@@ -70,7 +70,8 @@ function isMadeOf(cue: Cue, { kind, key, text, message }: Bubble): boolean {
   if (kind === 'divider')
     return cue.kind !== 'picture' && !cue.isKnown && !!lettersOf(text) && letters.includes(lettersOf(text));
   if (kind === 'voice' || kind === 'file') return cue.kind === 'attachment' || cue.kind === 'aside';
-  if (kind !== 'text') return cue.kind === 'aside';
+  const described = lettersOf(descriptionOf(message));
+  if (kind !== 'text') return cue.kind === 'aside' || (!!described && letters.includes(described));
   if (cue.kind === 'quote') return !!quoteOf(message) && letters.includes(key);
   if (cue.kind === 'text' && cue.isKnown) return !letters && !lettersOf(text);
   return cue.kind !== 'picture' && key.length > 1 && letters.includes(key);

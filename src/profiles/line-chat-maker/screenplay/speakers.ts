@@ -9,7 +9,11 @@ const FIRST_PERSON = /^(?:我|自己|me|i|you|self)$/;
 export const voiceOf = ({ speaker }: Bubble): string =>
   speaker === null ? OWNER : lettersOf(speaker) || speaker || '?';
 
-const areAkin = (one: string, other: string) => !!one && !!other && (one.includes(other) || other.includes(one));
+/** As a name is to its short form, or `小禾說` to `小禾回`. */
+const areAkin = (one: string, other: string) =>
+  !!one &&
+  !!other &&
+  (one.includes(other) || other.includes(one) || (/^\p{sc=Han}{3}/u.test(one) && other.startsWith(one.slice(0, 2))));
 
 /** From lines and the messages that copy them. The answer tells whether a message has its line's speaker. */
 export function castFrom(pairs: [Cue, Bubble][]): (cue: Cue, bubble: Bubble) => boolean {
@@ -19,6 +23,8 @@ export function castFrom(pairs: [Cue, Bubble][]): (cue: Cue, bubble: Bubble) => 
     const own = votes.get(lettersOf(speaker)) ?? new Map<string, number>();
     votes.set(lettersOf(speaker), own.set(voiceOf(bubble), (own.get(voiceOf(bubble)) ?? 0) + 1));
   }
+  // One label for every line, such as `Text:`, names nobody.
+  if (votes.size < 2 && !pairs.some(([, bubble]) => votes.has(voiceOf(bubble)))) return () => true;
   const claims = [...votes].flatMap(([name, own]) =>
     [...own].map(([voice, count]) => ({ name, voice, count, isNamesake: name === voice })),
   );

@@ -17,6 +17,7 @@ const ASIDES = new RegExp(ASIDE, 'g');
 const FIRST_ASIDE = new RegExp(String.raw`^${ASIDE}\s*`);
 const LAST_ASIDE = new RegExp(String.raw`${ASIDE}[\s*_]*$`);
 const REMARK = /\s(?:←|<-|\/\/|★|※|[|｜]).*|←.*/;
+const DASHED_REMARK = /\s[—–-]+\s[^—–]{1,40}$/;
 const HAS_TIME = new RegExp(TIME, 'i');
 /** Only the end of a line is searched, so that a long one costs no more. */
 const STAMP_REACH = 60;
@@ -57,7 +58,7 @@ export function wordsIn(body: string): string {
 /** Every way to copy this faithfully: a time or an aside may be part of what was said, or not. */
 export function readingsOf(body: string): string[] {
   const words = wordsIn(body);
-  const ends = [words, ...peeled(body), wordsIn(words.replace(LAST_ASIDE, ''))];
+  const ends = [words, ...peeled(body), ...[LAST_ASIDE, DASHED_REMARK].map((end) => wordsIn(words.replace(end, '')))];
   const all = [wordsIn(withoutAsides(words)), ...ends, ...ends.map((text) => text.replace(FIRST_ASIDE, ''))];
   return unique(unique(all).map(keyOf)).filter(Boolean);
 }

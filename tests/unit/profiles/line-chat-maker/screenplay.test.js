@@ -93,6 +93,20 @@ describe('one build', () => {
     expect(faultsIn(run)).toEqual([]);
   });
 
+  test.each([
+    ['several lines under a name', '阿樹 1:00\n早安\n起床\n快點\n\n小禾 1:01\n還沒\n再五分鐘', ['再五分鐘']],
+    ['remarks after a dash', '阿樹：早安 —— 輕快\n阿樹：起床 —— 催\n阿樹：快點 —— 急\n小禾：還沒 —— 賴床', []],
+    ['verbs after names', '阿樹說：「早安」\n阿樹生氣地說：「起床」\n阿樹喊：「快點」\n小禾回：「還沒」', []],
+    ['fields', '誰：阿樹\n內容：早安\n內容：起床\n內容：快點\n誰：小禾\n內容：還沒', []],
+    ['a status for a line', '阿樹：早安\n小禾：正在輸入…\n阿樹：起床\n小禾：已讀\n阿樹：快點\n小禾：還沒', []],
+    ['talk of a picture', '阿樹：早安\n阿樹：起床\n阿樹：快點\n小禾：還沒\n\n[圖片:貓] 可以下次再用', []],
+  ])('with %s, only what is lost is named', (_, text, lost) => {
+    const said = [...['早安', '起床', '快點'].map((words) => says('阿樹', words)), says('小禾', '還沒')];
+    expect(faultsIn(built(text, { people, messages: said }))).toEqual(
+      lost.map((words) => ['lost', words, 'skipped', 1]),
+    );
+  });
+
   test('an outline in prose raises nothing', () => {
     expect(faultsIn(built('兩個室友找不到鑰匙。\n最後發現在包包裡。', chat))).toEqual([]);
   });
