@@ -5,7 +5,7 @@ import { lettersOf } from './words.ts';
 export type Certainty = 'spoken' | 'unsure' | 'note';
 
 const STAGE_VOICE =
-  /^(?:旁白|場景|時間|地點|日期|系統|公告|置頂公告|標題|群組名?稱?|背景|動作|狀態|已讀|備?註|轉折點?|高潮點?|截圖點|narrator|scene|time|date|system|title|note|setting|action|status)$/;
+  /^(?:旁白|誰|角色|說話者|who|speaker|場景|時間|地點|日期|系統|公告|置頂公告|標題|群組名?稱?|背景|動作|狀態|已讀|備?註|轉折點?|高潮點?|截圖點|narrator|scene|time|date|system|title|note|setting|action|status)$/;
 
 const speakersIn = (cues: Cue[]) =>
   cues.flatMap(({ speaker, shape }) => (speaker && shape !== CONTINUED ? lettersOf(speaker) : []));
@@ -17,7 +17,12 @@ export function certaintyAmong(cues: Cue[], copied: Set<Cue>): (cue: Cue) => Cer
   const shapes = new Set(known.map(({ shape }) => shape));
   const isMostlyTimed = known.filter(({ isTimed }) => isTimed).length >= known.length * 0.8;
   const preface = cues.filter(({ line }) => line < first.line);
-  const introduced = lettersOf(preface.map(({ speaker, words }) => `${speaker ?? ''}${words}`).join('')).slice(0, 5000);
+  const introduced = lettersOf(
+    preface
+      .filter(({ block }) => block !== first.block)
+      .map(({ speaker, words }) => `${speaker ?? ''}${words}`)
+      .join(''),
+  ).slice(0, 5000);
 
   // A cast list, or remarks on each part, name everyone once. In a dialogue someone speaks again.
   const outside = new Map<Block, Cue[]>();

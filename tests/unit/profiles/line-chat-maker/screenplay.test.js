@@ -99,6 +99,7 @@ describe('one build', () => {
     ['verbs after names', '阿樹說：「早安」\n阿樹生氣地說：「起床」\n阿樹喊：「快點」\n小禾回：「還沒」', []],
     ['fields', '誰：阿樹\n內容：早安\n內容：起床\n內容：快點\n誰：小禾\n內容：還沒', []],
     ['a status for a line', '阿樹：早安\n小禾：正在輸入…\n阿樹：起床\n小禾：已讀\n阿樹：快點\n小禾：還沒', []],
+    ['a setting above', '主題：賴床\n阿樹：早安\n阿樹：起床\n阿樹：快點\n小禾：還沒', []],
     ['talk of a picture', '阿樹：早安\n阿樹：起床\n阿樹：快點\n小禾：還沒\n\n[圖片:貓] 可以下次再用', []],
   ])('with %s, only what is lost is named', (_, text, lost) => {
     const said = [...['早安', '起床', '快點'].map((words) => says('阿樹', words)), says('小禾', '還沒')];
