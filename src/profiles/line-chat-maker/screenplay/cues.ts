@@ -74,7 +74,13 @@ function contentsOf(body: string): Content[] {
   return body.startsWith(words) ? [own, ...pictures] : [...pictures, own];
 }
 
-function speakerOf(line: string, layout: Layout, isAwaited: boolean): { split: Split; isHeader: boolean } | null {
+interface Speaker {
+  split: Split;
+  /** The words are on the next line. */
+  isHeader: boolean;
+}
+
+function speakerOf(line: string, layout: Layout, isAwaited: boolean): Speaker | null {
   const isKnown = ({ name }: Split) => layout.names.has(lettersOf(name));
   const header = layout.headers.size > 0 ? headerOf(line) : undefined;
   if (header) {
@@ -117,7 +123,7 @@ export function readCues(screenplay: string, said: string[], people: string[]): 
     const unled = line.slice(lead.replace(/[[(（【]$/, '').length);
     const isMarked = DATE.test(unled) || DRAFT.test(unled) || ATTACHMENT.test(unled);
     const isPicture = notesOfLine(unled).some((one) => unled.startsWith(one.written));
-    const found: ReturnType<typeof speakerOf> = isMarked || isPicture ? null : speakerOf(line, layout, isAwaited);
+    const found: Speaker | null = isMarked || isPicture ? null : speakerOf(line, layout, isAwaited);
     const isNamed = !!found && layout.names.has(lettersOf(found.split.name));
     const isHeading = !isNamed && !isAwaited && !isPicture && !isMarked && HEADING.test(line);
     if (RULE.test(line) || DATE.test(unled) || isHeading) {
@@ -125,7 +131,7 @@ export function readCues(screenplay: string, said: string[], people: string[]): 
       above = null;
       if (!RULE.test(line)) add([noteOf(line)], null);
     } else if (found) {
-      const { split, isHeader } = found;
+      const { split, isHeader }: Speaker = found;
       above = { split, isTimed: hasTime(line), isAwaited: isHeader };
       if (!isHeader) add(contentsOf(split.body), split, split.shape, above.isTimed);
     } else if (above && isAwaited) {
