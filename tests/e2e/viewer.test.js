@@ -12,6 +12,7 @@ const VIEWS = [
   'writer',
   'critic',
   'executor',
+  'screenplay',
   'pictures',
   'phone',
   'threads',
