@@ -55,7 +55,13 @@ function listOf(base: Script | null, ids: Set<unknown>): Shared | null {
 export function growScript({ settings, people }: Heading, base: Script | null, added: JsonObject[]): Script {
   const ids = new Set(people.map(({ id }) => id));
   const continued = listOf(base, ids);
-  const shared = continued ?? { messages: [], pictures: [], speakers: new Set(), lastOnLeft: null, copies: new Map() };
+  const shared: Shared = continued ?? {
+    messages: [],
+    pictures: [],
+    speakers: new Set(),
+    lastOnLeft: null,
+    copies: new Map(),
+  };
   const start = shared.messages.length;
   add(shared, continued || !base ? added : [...base.messages, ...added], ids);
   for (const picture of picturesOf(shared.messages.slice(start))) shared.pictures.push(picture);

@@ -11,16 +11,20 @@ const lacksDescription = (message: JsonObject) => isPictureMessage(message) && !
 /** Enough to know a message again after the app has filled in its side and its picture. */
 const mark = ({ kind, time }: JsonObject) => JSON.stringify([kind, time]);
 
+function countMarks(messages: JsonObject[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const key of messages.map(mark)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}
+
 /** How many of these the executor left with no picture. The final script cannot tell: they may be drawn by now. */
 function leftToDraw(lost: JsonObject[], steps: Step[]): number {
-  const left = loopsOf(steps).map(
-    (loop) => loop.at(-1)?.after.messages.filter(lacksDescription).filter(lacksPicture) ?? [],
-  );
-  const counts = unique(lost.map(mark)).map((wanted) => {
-    const countIn = (messages: JsonObject[]) => messages.filter((message) => mark(message) === wanted).length;
-    return Math.min(countIn(lost), Math.max(0, ...left.map(countIn)));
-  });
-  return sum(counts);
+  const most = new Map<string, number>();
+  for (const loop of loopsOf(steps)) {
+    const left = loop.at(-1)?.after.messages.filter(lacksDescription).filter(lacksPicture) ?? [];
+    for (const [key, times] of countMarks(left)) most.set(key, Math.max(times, most.get(key) ?? 0));
+  }
+  return sum([...countMarks(lost)].map(([key, times]) => Math.min(times, most.get(key) ?? 0)));
 }
 
 function costOf(guessed: number, lost: number): Text {
@@ -55,7 +59,8 @@ export const imageDescriptionLost: AppRule = {
         .filter((message) => lacksDescription(message) && !inherited.has(mark(message)))
         .map((message) => ({ step, message, mark: mark(message) })),
     );
-    const writeOf = (message: JsonObject) => written.findLast((write) => write.mark === mark(message));
+    const lastWrites = new Map(written.map((write) => [write.mark, write]));
+    const writeOf = (message: JsonObject) => lastWrites.get(mark(message));
     const lost = script.messages.filter(lacksDescription).filter(writeOf);
     const culprits = lost.flatMap((message) => writeOf(message)?.step.call ?? []);
     if (culprits.length === 0) return [];
