@@ -74,6 +74,13 @@ function contentsOf(body: string): Content[] {
   return body.startsWith(words) ? [own, ...pictures] : [...pictures, own];
 }
 
+/** The last speaker, and whether the words under that name are still to come. */
+interface Above {
+  split: Split;
+  isTimed: boolean;
+  isAwaited: boolean;
+}
+
 interface Speaker {
   split: Split;
   /** The words are on the next line. */
@@ -103,7 +110,7 @@ export function readCues(screenplay: string, said: string[], people: string[]): 
   const keys = new Set(said);
   const cues: Cue[] = [];
   let block: Block = { opener: 'other' };
-  let above: { split: Split; isTimed: boolean; isAwaited: boolean } | null = null;
+  let above = null as Above | null;
 
   for (const [at, line] of lines.entries()) {
     const add = (contents: Content[], split: Split | null, shape = '', isTimed = false) => {
