@@ -25,9 +25,23 @@ const extension = (browser: 'chrome' | 'firefox'): UserConfig => ({
   },
 });
 
+/** One CommonJS file, which `node --require` loads at once in any program. */
+const preloaded = (name: string): UserConfig => ({
+  ssr: { noExternal: true },
+  build: {
+    ssr: `src/node/${name}.ts`,
+    outDir: 'dist/node/preload',
+    emptyOutDir: false,
+    copyPublicDir: false,
+    rolldownOptions: { output: { format: 'cjs', entryFileNames: `${name}.cjs` } },
+  },
+});
+
 const TARGETS: Record<string, () => UserConfig> = {
   chrome: () => extension('chrome'),
   firefox: () => extension('firefox'),
+  preload: () => preloaded('preload'),
+  replay: () => preloaded('replay'),
   showcase: () => ({
     build: {
       outDir: 'dist/showcase',

@@ -26,7 +26,7 @@ const SYSTEM_ERRORS: Record<string, string> = {
 export const errorCode = (error: unknown): string => asString(asObject(error).code);
 
 /** Any failure of `work` comes out with the file's name in front. */
-async function naming<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+export async function naming<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();
   } catch (error) {

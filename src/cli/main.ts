@@ -7,6 +7,7 @@ import { diffCommand } from './commands/diff.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { openCommand } from './commands/open.ts';
 import { pageCommand } from './commands/page.ts';
+import { recordCommand } from './commands/record.ts';
 import { sendCommand } from './commands/send.ts';
 import { errorCode } from './files.ts';
 import { warn } from './output.ts';
@@ -16,6 +17,7 @@ import { PROFILE_COMMANDS } from './profiles.ts';
 
 const COMMANDS = [
   openCommand,
+  recordCommand,
   inspectCommand,
   diffCommand,
   ...PROFILE_COMMANDS,

@@ -27,8 +27,12 @@ const readsFile = ({ flags, long }: Option) => /<(files?|picture)\b/.test(flags)
 export function expandPatterns(program: Command, words: string[]): string[] {
   const command = program.commands.find((known) => known.name() === words[0]);
   if (!command) return words;
+  // What follows `--` is another program's command line.
+  const runsCommand = command.registeredArguments.some((argument) => argument.name() === 'command');
+  const end = runsCommand && words.includes('--') ? words.indexOf('--') : words.length;
   const optionNamed = (flag?: string) => command.options.find(({ long, required }) => required && long === flag);
   return words.flatMap((word, position) => {
+    if (position > end) return [word];
     const before = optionNamed(words[position - 1]);
     if (before) return readsFile(before) ? filesMatching(word) : [word];
     const [, flag, value = ''] = /^(--[^=]+)=(.*)$/s.exec(word) ?? [];

@@ -1,0 +1,42 @@
+import { constants } from 'node:os';
+import spawn from 'cross-spawn';
+import { type PreloadSettings, preloadVariables } from '../../node/settings.ts';
+import { errorCode } from '../files.ts';
+import { built } from '../paths.ts';
+
+export interface Ending {
+  /** As a shell gives it: 128 and the signal's number for a command that was killed. */
+  code: number;
+  signal: NodeJS.Signals | null;
+}
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+
+const START_FAILURES: Record<string, string> = {
+  ENOENT: 'There is no such command.',
+  EACCES: 'This cannot be run. For a script, put its interpreter first, as in: -- node script.js',
+};
+
+/** The variables that make every Node process of a command load the preload. */
+export const withPreload = (settings: Omit<PreloadSettings, 'preload'>): Record<string, string> =>
+  preloadVariables({ preload: built('node', 'preload', 'preload.cjs'), ...settings }, process.env);
+
+/** Runs a command on our own terminal, with more variables. From here on a signal ends the command, and not us. */
+export function runCommand([command = '', ...args]: string[], variables: Record<string, string>): Promise<Ending> {
+  const child = spawn(command, args, { stdio: 'inherit', env: { ...process.env, ...variables } });
+  for (const signal of SIGNALS) process.on(signal, () => child.kill(signal));
+  return new Promise((resolve, reject) => {
+    child.on('error', (error) => reject(new Error(`${command}: ${START_FAILURES[errorCode(error)] ?? error.message}`)));
+    child.on('exit', (code, signal) =>
+      resolve({ code: signal ? 128 + constants.signals[signal] : (code ?? 1), signal }),
+    );
+  });
+}
+
+/** Makes the command's ending ours, where it failed. Call it last. */
+export function passOn({ code, signal }: Ending): void {
+  if (code !== 0) process.exitCode = code;
+  // A shell leaves its loop only where the command died of the signal.
+  if (signal === 'SIGINT' || signal === 'SIGTERM' || signal === 'SIGHUP')
+    process.once('exit', () => process.removeAllListeners(signal).kill(process.pid, signal));
+}

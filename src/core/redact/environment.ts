@@ -1,0 +1,12 @@
+import { looksRandom, secrecyOf } from './secrecy.ts';
+
+function holdsKey(name: string, value: string): boolean {
+  const secrecy = secrecyOf(name);
+  // `PWD` and `GOOGLE_APPLICATION_CREDENTIALS` hold paths.
+  if (!secrecy || /^(~|\.{0,2})\/.*[./]|^[a-z]:\\/i.test(value) || /^(OLD)?PWD$/.test(name)) return false;
+  return secrecy === 'sure' || looksRandom(value);
+}
+
+/** The values of variables such as `OPENAI_API_KEY` and `HF_TOKEN`. */
+export const keysInEnvironment = (variables: Record<string, string | undefined>): string[] =>
+  Object.entries(variables).flatMap(([name, value]) => (value && holdsKey(name, value) ? [value] : []));

@@ -1,0 +1,48 @@
+// The line to the command line, which masks what it is told before it writes anything.
+import { openSync, writeSync } from 'node:fs';
+import { connect } from 'node:net';
+import { encode, type Message } from './messages.ts';
+
+// Taken now, since a program's tests may replace `fs`.
+const write = writeSync;
+const PAUSE = new Int32Array(new SharedArrayBuffer(4));
+
+function descriptorOf(address: string): () => number {
+  if (process.platform === 'win32') {
+    const pipe = openSync(address, 'w');
+    return () => pipe;
+  }
+  // A local socket is connected at once, though Node says so a turn later. Only its descriptor takes a write that waits.
+  const socket = connect(address).on('error', () => {});
+  socket.unref();
+  return () => (socket.destroyed ? -1 : Reflect.get(socket, '_handle').fd);
+}
+
+function writeAll(descriptor: number, bytes: Uint8Array): void {
+  for (let at = 0; at < bytes.length; ) {
+    try {
+      at += write(descriptor, bytes, at);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
+      Atomics.wait(PAUSE, 0, 0, 0.05);
+    }
+  }
+}
+
+export type Tell = (message: Message) => void;
+
+/** A message has left the process when `Tell` returns, so neither `process.exit` nor a kill can lose it. */
+export function linkTo(address: string): Tell {
+  let descriptor: (() => number) | undefined;
+  let isBroken = false;
+  return (message) => {
+    if (isBroken) return;
+    try {
+      descriptor ??= descriptorOf(address);
+      for (const bytes of encode(message)) writeAll(descriptor(), bytes);
+    } catch {
+      // The recording is over, and a program that outlives it carries on.
+      isBroken = true;
+    }
+  };
+}
