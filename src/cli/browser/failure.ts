@@ -42,6 +42,6 @@ export async function whyNotStarted(browser: string, profile: string, args: stri
       'Mend that, or set CREW_RECORDER_BROWSER to the path of another Chrome, Chromium or Edge.',
     ].join('\n');
   if (LOCKS.some((lock) => lstatSync(path.join(profile, lock), { throwIfNoEntry: false })))
-    return `A browser is already open on ${profile}. Use its window, or close it and start again.`;
+    return `A browser is already open on ${profile}. Close it and start again, or use its window, where Import in the viewer opens files.`;
   return `${browser} did not start: ${explain(error).en}`;
 }

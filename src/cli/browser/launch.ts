@@ -69,3 +69,7 @@ export async function viewerTab({ browser, viewerUrl }: Session): Promise<Page> 
   await page.goto(viewerUrl);
   return page;
 }
+
+/** The tab that the browser starts with, while it is unused, else a new one. */
+export const emptyTab = async ({ browser }: Session): Promise<Page> =>
+  (await browser.pages()).find((tab) => tab.url() === 'about:blank') ?? browser.newPage();

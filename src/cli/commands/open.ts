@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { FIRST_APP } from '../../profiles/index.ts';
-import { loadRun } from '../files.ts';
+import { forEachFile, loadRun } from '../files.ts';
 import { print } from '../output.ts';
 import { built } from '../paths.ts';
 import { summaryLines } from '../summary.ts';
@@ -10,16 +10,43 @@ const PRACTICE_THINK_MS = 400;
 
 const hasDisplay = () => process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 
+const shellWord = (word: string) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
 const appIsReachable = () =>
   fetch(FIRST_APP.url, { method: 'HEAD', signal: AbortSignal.timeout(5000) }).then(
     ({ ok }) => ok,
     () => false,
   );
 
-async function open(options: { practice?: boolean; browser?: string }): Promise<void> {
+interface Options {
+  practice?: boolean;
+  browser?: string;
+}
+
+async function openFiles(files: string[], options: Options): Promise<void> {
+  const read = await forEachFile(files, async (file) => ({ file, recording: (await loadRun(file)).recording }));
+  if (read.length === 0) return;
+  if (!hasDisplay()) {
+    const names = read.map(({ file }) => shellWord(file)).join(' ');
+    throw new Error(
+      [
+        'There is no display, so the viewer cannot open. Instead:',
+        `  crew-recorder page ${names} --out run.html`,
+        '    writes a page that opens in any browser',
+        `  crew-recorder inspect ${names}`,
+        '    prints the summary and the findings',
+      ].join('\n'),
+    );
+  }
+  const { viewRecordings } = await import('../browser/view-recordings.ts');
+  await viewRecordings(read, options.browser);
+}
+
+async function openApp(options: Options): Promise<void> {
   // Loaded here, so that the other commands start without them.
   const { findBrowser } = await import('../browser/find.ts');
-  const { launchWithExtension, viewerTab } = await import('../browser/launch.ts');
+  const { acceptFiles } = await import('../browser/hand-over.ts');
+  const { emptyTab, launchWithExtension, viewerTab } = await import('../browser/launch.ts');
   const { preparePlaces } = await import('../browser/places.ts');
   const { recordPracticeRun } = await import('../browser/practice-run.ts');
   const { startPractice } = await import('../../practice/server.ts');
@@ -45,7 +72,8 @@ async function open(options: { practice?: boolean; browser?: string }): Promise<
       return;
     }
     await viewerTab(session);
-    const page = (await browser.pages()).find((tab) => tab.url() === 'about:blank') ?? (await browser.newPage());
+    const page = await emptyTab(session);
+    await acceptFiles(session, profile);
     await page.goto(practice?.url ?? FIRST_APP.url, { waitUntil: 'domcontentloaded', timeout: 0 });
     await page.bringToFront();
     print(`Recording ${page.url()}. The viewer is in the next tab. Close the browser to finish.`, ...places);
@@ -59,7 +87,8 @@ async function open(options: { practice?: boolean; browser?: string }): Promise<
 }
 
 export const openCommand = new Command('open')
-  .description('start a browser with the extension, on a lasting profile')
+  .description('show files in the viewer, or with none start a browser that records')
+  .argument('[files...]', 'recordings or HARs')
   .option('--practice', 'open the scripted practice page, which needs no network and no key')
   .option(
     '--browser <path>',
@@ -67,6 +96,10 @@ export const openCommand = new Command('open')
   )
   .addHelpText(
     'after',
-    '\nThe profile is in ~/.crew-recorder, or in CREW_RECORDER_HOME. With a snap it is under ~/snap.\nWith no display, this records one practice run, exports it and prints its summary.',
+    '\nThe profile is in ~/.crew-recorder, or in CREW_RECORDER_HOME. With a snap it is under ~/snap.\nFiles go to the browser of an earlier `open` while that is running.\nWith no file and no display, this records one practice run, exports it and prints its summary.\n\nExample:\n  crew-recorder open run.json',
   )
-  .action(open);
+  .action((files: string[], options: Options, command: Command) => {
+    if (files.length === 0) return openApp(options);
+    if (options.practice) command.error('error: --practice opens the practice page, and takes no file');
+    return openFiles(files, options);
+  });
