@@ -1,0 +1,61 @@
+import type { Body } from '../../core/bytes.ts';
+import { GAP_REASONS } from '../../core/recording/gaps.ts';
+import type { HeaderMap } from '../../core/recording/types.ts';
+import { say, type Text } from '../../core/text.ts';
+import type { Call } from '../../providers/calls.ts';
+
+export type Served =
+  /** With `breaksOff`, reading past the body fails, as it did when it was recorded. */
+  | { kind: 'reply'; status: number; headers: HeaderMap; body: Body; ms: number; breaksOff?: true }
+  | { kind: 'network-failure'; ms: number }
+  | { kind: 'refusal'; why: Text };
+
+/** False for a call that was stopped or interrupted before its reply had ended. */
+export const hasOutcome = ({ exchange: { state }, reply }: Call): boolean =>
+  state === 'done' || state === 'failed' || reply.finishReason !== '';
+
+/** What the caller of a recorded call got. */
+export function servedOf(call: Call): Served {
+  const { state, status, resHeaders, res, resGap, ms } = call.exchange;
+  const refusal = (en: string, zh: string): Served => ({
+    kind: 'refusal',
+    why: say(`the reply of call ${call.index + 1} ${en}.`, `第 ${call.index + 1} 次呼叫的回覆${zh}。`),
+  });
+  if (resGap) return refusal(`was ${GAP_REASONS[resGap].en}`, GAP_REASONS[resGap].zh);
+  if (!status)
+    return hasOutcome(call)
+      ? { kind: 'network-failure', ms }
+      : refusal('never came: the call was stopped first', '從未送達：呼叫在那之前就停止了');
+  // Masking and decompression change the length.
+  const { 'content-length': _length, ...headers } = resHeaders;
+  const isWhole = state !== 'failed' && hasOutcome(call);
+  return { kind: 'reply', status, headers, body: res ?? '', ms, ...(!isWhole && { breaksOff: true }) };
+}
+
+/** The HTTP reply for a refusal. SDKs show its message, and do not retry it. */
+export const refusalReply = (message: string): Extract<Served, { kind: 'reply' }> => ({
+  kind: 'reply',
+  status: 400,
+  headers: { 'content-type': 'application/json', 'x-should-retry': 'false' },
+  body: JSON.stringify({
+    type: 'error',
+    error: { message, type: 'invalid_request_error', code: 'crew_recorder_replay' },
+  }),
+  ms: 0,
+});
+
+/** A stream's events, or any other body as one piece. Joined, they are the body. */
+export function eventsOf(body: Body, headers: HeaderMap): Body[] {
+  if (typeof body !== 'string') return [body];
+  const type = headers['content-type'] ?? '';
+  const isSse = type.includes('event-stream') || /^(data|event):/.test(body);
+  if (!isSse && !/ndjson|jsonl/.test(type)) return body ? [body] : [];
+  const ending = isSse ? /\r?\n\r?\n/g : /\n/g;
+  const events: string[] = [];
+  for (let from = 0; from < body.length; ) {
+    const to = ending.test(body) ? ending.lastIndex : body.length;
+    events.push(body.slice(from, to));
+    from = to;
+  }
+  return events;
+}
