@@ -73,16 +73,13 @@ test('headers and each event arrive before the next is written', async () => {
   expect(textOf((await firstEnd(proxy)).body)).toBe('data: 1\n\ndata: 2\n\n');
 });
 
-test.each([
-  ['data: 1\n\n', 'stopped'],
-  ['data: 1\n\ndata: [DONE]\n\n', 'done'],
-  ['event: message_stop\ndata: {"type":"message_stop"}\n\n', 'done'],
-])('hanging up after %j hangs up on the provider, and the call is %s', async (events, state) => {
+test('hanging up hangs up on the provider, and the call is stopped', async () => {
+  const events = 'data: 1\n\n';
   const { proxy, reply, source, pass } = await openStream();
   await pass(events);
   reply.destroy();
   await once(source, 'close');
-  expect(proxy.ends.map((end) => [end.state, textOf(end.body)])).toEqual([[state, events]]);
+  expect(proxy.ends.map((end) => [end.state, textOf(end.body)])).toEqual([['stopped', events]]);
 });
 
 test('a drop in mid-stream reaches a slow reader after every byte, and as a drop', async () => {
@@ -166,11 +163,12 @@ test('it serves nothing but the addresses that it gave out', async () => {
 });
 
 test('a redirect is the program’s to follow, and leads where it would have', async () => {
-  const { chat, env, provider } = await proxyTo((asked, response) =>
+  const { chat, env, provider, starts } = await proxyTo((asked, response) =>
     response.writeHead(307, { location: asked.headers.to }).end(),
   );
   const locationFor = async (to) => (await send(chat, { headers: { to } })).headers.location;
   expect(await locationFor('/v1/moved?a')).toBe(`${env.OPENAI_BASE_URL}/moved?a`);
+  expect(starts).toEqual([]);
   expect(await locationFor('/login')).toBe(`${provider.url}/login`);
 });
 

@@ -26,10 +26,15 @@ export async function listen(handler, host = '127.0.0.1') {
 export async function proxyTo(handler, { answer, host } = {}) {
   const provider = await listen(handler, host);
   const [starts, ends] = [[], []];
-  const listener = { start: (event) => starts.push(event), update: (ending) => ends.push(ending()) };
+  const listener = {
+    start: (event) => starts.push(event),
+    update: (ending) => ends.push(ending()),
+    drop: () => starts.pop(),
+  };
   const proxy = await startProxy({ env: basesAt(provider.url), listener, answer });
   onTestFinished(() => proxy.close());
-  return { ...proxy, provider, starts, ends, chat: `${proxy.env.OPENAI_BASE_URL}/chat/completions` };
+  const env = proxy.variables;
+  return { ...proxy, env, provider, starts, ends, chat: `${env.OPENAI_BASE_URL}/chat/completions` };
 }
 
 /** Gives the reply unread and still compressed. */

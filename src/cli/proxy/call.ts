@@ -6,21 +6,22 @@ import { WireCopy } from './stored-body.ts';
 
 export type SentRequest = Pick<CallStart, 'url' | 'method' | 'headers' | 'body' | 'gap'>;
 
-/** SDKs hang up on reading one of these, without waiting for the provider to close the stream. */
-const LAST_EVENT =
-  /^(data: ?\[DONE\]|event: ?(message_stop|response\.(completed|incomplete|failed))\r?\n.*)\r?\n\s*$(?!\s*\S)/m;
+export interface ProxyListener extends CallListener {
+  /** Forgets a call that has begun. */
+  drop(id: number): void;
+}
 
 /** Follows one model call through the proxy, and reports it as a wrapped fetch would. */
 export class ProxiedCall {
   readonly #id = nextId();
   readonly #began = performance.now();
   readonly #reply = new WireCopy();
-  readonly #listener: CallListener;
+  readonly #listener: ProxyListener;
   #status: number | null = null;
   #headers: HeaderList = [];
   #hasEnded = false;
 
-  constructor(request: SentRequest, listener: CallListener) {
+  constructor(request: SentRequest, listener: ProxyListener) {
     this.#listener = listener;
     listener.start({ type: 'call-start', id: this.#id, at: now(), ...request });
   }
@@ -34,8 +35,14 @@ export class ProxiedCall {
     this.#reply.add(chunk);
   }
 
+  /** For a redirect that leads back through us. The request that follows it is the call. */
+  drop(): void {
+    this.#hasEnded = true;
+    this.#listener.drop(this.#id);
+  }
+
   /** The first ending counts: one side's going away soon shows on the other too. */
-  end(how: CallEnd['state'], error: string | null = null): void {
+  end(state: CallEnd['state'], error: string | null = null): void {
     if (this.#hasEnded) return;
     this.#hasEnded = true;
     const ms = Math.round(performance.now() - this.#began);
@@ -43,8 +50,6 @@ export class ProxiedCall {
     this.#listener.update(() => {
       const stored =
         status === null ? { body: null, gap: null } : this.#reply.stored(headerIn(headers, 'content-encoding'));
-      const wasLeft = how === 'stopped' || how === 'interrupted';
-      const state = wasLeft && stored.body && LAST_EVENT.test(new TextDecoder().decode(stored.body)) ? 'done' : how;
       return { type: 'call-end', id: this.#id, state, status, ms, error, headers, ...stored };
     });
   }

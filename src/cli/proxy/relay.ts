@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 import type { HeaderList } from '../../core/redact/headers.ts';
 import type { ProxiedCall } from './call.ts';
-import { endToEnd, headerList, without } from './headers.ts';
+import { endToEnd, headerIn, headerList, without } from './headers.ts';
 import type { Routes, Target } from './routes.ts';
 import { askProvider } from './upstream.ts';
 
@@ -34,6 +34,7 @@ export class Relay {
         if (/^x-goog-upload-url$/i.test(name)) routes.expectUpload(target, value);
         return [name, /^location$/i.test(name) ? routes.redirect(target, value) : value];
       });
+      if (/^30[78]$/.test(`${reply.statusCode}`) && routes.isOurs(headerIn(headers, 'location'))) this.#call?.drop();
       reply.once('end', () => this.#response.addTrailers(headerList(reply.rawTrailers)));
       this.#pass(reply.statusCode ?? 0, reply.statusMessage, headers, reply);
     });

@@ -58,6 +58,10 @@ export class Routes {
     return { base, path: lacksVersion ? `/v1${path}` : path };
   }
 
+  isOurs(address: string): boolean {
+    return address.startsWith(`${this.#origin}/`);
+  }
+
   /** Where a `Location` leads the program: back through us within the base, or else to the real place. */
   redirect(from: Target, location: string): string {
     if (!URL.canParse(location, addressOf(from))) return location;

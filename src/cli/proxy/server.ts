@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
-import type { CallListener } from '../../capture/events.ts';
 import { textOf } from '../../core/bytes.ts';
+import { plural } from '../../core/text.ts';
 import { isModelCall } from '../../providers/model-call.ts';
 import { basesIn, loopbackExemption } from './bases.ts';
-import { ProxiedCall, type SentRequest } from './call.ts';
+import { ProxiedCall, type ProxyListener, type SentRequest } from './call.ts';
 import { endToEnd, headerList, without } from './headers.ts';
 import { Relay } from './relay.ts';
 import { addressOf, Routes, type Target } from './routes.ts';
@@ -17,14 +17,16 @@ export interface ProxyOptions {
   /** The variables as they were. They fix the only addresses that are ever forwarded to. */
   env: NodeJS.ProcessEnv;
   /** Hears of each model call, under its real address and not yet masked. */
-  listener?: CallListener | undefined;
+  listener?: ProxyListener | undefined;
   /** Answers a model call in the provider's place, or gives null to send it on. A rejection drops the connection. */
   answer?: ((request: SentRequest) => Promise<Response | null>) | undefined;
 }
 
 export interface RunningProxy {
   /** The variables to set for the command. */
-  env: Record<string, string>;
+  variables: Record<string, string>;
+  /** The likely reason, where no model call was seen. */
+  whyNothing(): string;
   /** Calls that are still under way end as interrupted. */
   close(): Promise<void>;
 }
@@ -68,8 +70,10 @@ export async function startProxy({ env, listener, answer }: ProxyOptions): Promi
   const routes = new Routes(bases, `http://${host}`);
   const sockets = new Set<Socket>();
   const underWay = new Set<ProxiedCall>();
+  let requests = 0;
 
   function targetOf({ url = '', method, headers }: IncomingMessage): Target | null {
+    requests++;
     // Browsers add this to every request, and no page can take it off.
     const isFromPage = 'sec-fetch-site' in headers;
     return headers.host !== host || isFromPage || method === 'CONNECT' ? null : routes.targetOf(url);
@@ -117,7 +121,11 @@ export async function startProxy({ env, listener, answer }: ProxyOptions): Promi
   });
 
   return {
-    env: { ...routes.variables(), ...loopbackExemption(env) },
+    variables: { ...routes.variables(), ...loopbackExemption(env) },
+    whyNothing: () =>
+      requests > 0
+        ? `The command sent ${plural(requests, 'request')} through the proxy, but no call to a model. WebSockets are not recorded.`
+        : `No request came to the proxy. The program must take its address from one of ${bases.map(({ variable }) => variable).join(', ')}. An address in its code or in a .env file may have taken their place, and a container does not reach the proxy.`,
     async close() {
       for (const call of underWay) call.end('interrupted');
       const closed = once(server.close(), 'close');
