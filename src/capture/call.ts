@@ -1,3 +1,4 @@
+import type { Gap } from '../core/recording/types.ts';
 import type { HeaderList } from '../core/redact/headers.ts';
 import { BodyCopy, type Copied, copyRequestBody, textOfCopy } from './bodies.ts';
 import { nextId, now } from './clock.ts';
@@ -14,6 +15,10 @@ export interface SeenRequest {
   /** A clone of the caller's Request, where it gave one. */
   twin: Request | null;
   signal: AbortSignal | null | undefined;
+  /** Sending blocks until the reply is there. */
+  isSync?: boolean;
+  /** Why the reply is not the bytes that came, where it is read second-hand. */
+  replyGap?: () => Gap | null;
 }
 
 /** Called on a network error. It tells `judge` whether the caller's own going away was the cause. */
@@ -141,7 +146,7 @@ export class TappedCall {
       status: response?.status ?? null,
       headers: [...(response?.headers ?? [])],
       body: response && this.#reply.bytes(),
-      gap: this.#reply.gap,
+      gap: this.#reply.gap ?? this.#request.replyGap?.() ?? null,
     });
   }
 }

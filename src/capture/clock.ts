@@ -17,4 +17,9 @@ export function now(): number {
   return lastTime;
 }
 
+/** For a second script in one page, whose ids must not meet the first one's. */
+export function startIdsAfter(id: number): void {
+  lastId = id;
+}
+
 export const nextId = (): number => ++lastId;

@@ -149,6 +149,8 @@ test.each(['chrome', 'firefox'])(
     expect(manifest.permissions).toEqual(['activeTab', 'scripting', 'storage', 'unlimitedStorage']);
     for (const key of ['key', 'host_permissions', 'web_accessible_resources']) expect(manifest).not.toHaveProperty(key);
     expect(Object.keys(files).every((name) => existsSync(path.join(ROOT, 'dist', browser, name)))).toBe(true);
-    expect(files[manifest.content_scripts[1].js[0]].length).toBeLessThanOrEqual(15_000);
+    const pageScripts = manifest.content_scripts.filter(({ world }) => world === 'MAIN');
+    expect(pageScripts).toHaveLength(2);
+    for (const { js } of pageScripts) expect(files[js[0]].length).toBeLessThanOrEqual(15_000);
   },
 );

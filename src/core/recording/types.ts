@@ -5,7 +5,7 @@ export const CALL_STATES = ['pending', 'done', 'failed', 'stopped', 'interrupted
 /** `done` means that a whole reply arrived, whatever its status; `failed` that the network gave out. */
 export type CallState = (typeof CALL_STATES)[number];
 
-export const GAPS = ['limit', 'stream', 'opaque', 'exporter', 'undecodable', 'destroyed'] as const;
+export const GAPS = ['limit', 'stream', 'opaque', 'exporter', 'undecodable', 'destroyed', 'decoded'] as const;
 /** Why a body is not whole. */
 export type Gap = (typeof GAPS)[number];
 

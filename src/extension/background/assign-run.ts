@@ -5,7 +5,7 @@ import { actionsOfDraft, addAction, type LinkedAction, runOfAction } from '../..
 import { breaksOfTab } from '../../store/run-breaks.ts';
 import { readSetting } from '../../store/settings.ts';
 import type { EventOf, PageAction } from '../protocol/events.ts';
-import { appOf, keyOf, originOf, type Recorder, type SendingPage } from './source.ts';
+import { addressOf, appOf, keyOf, originOf, type Recorder, type SendingPage } from './source.ts';
 
 /** Plain calls stay in one run until this much silence. */
 const QUIET_MS = 10 * 60_000;
@@ -84,7 +84,7 @@ export async function storeAction(
     store,
     { key, kind, at, topic, follows, link, screenplay: '', upload: null, order: [at, action.id] },
     {
-      page: keyMask().text(origin + new URL(source.url).pathname),
+      page: keyMask().text(origin + addressOf(source).pathname),
       profile: appOf(source)?.profile ?? GENERAL_PROFILE,
       roleNames: (await readSetting(store, 'roleNames'))[origin] ?? {},
     },

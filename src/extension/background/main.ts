@@ -6,6 +6,7 @@ import { getRunRow } from '../../store/runs.ts';
 import { store } from '../../store/shared.ts';
 import type { EventsReply, HelloReply, ToBackground } from '../protocol/messages.ts';
 import { forgetReplay, saveReplay } from '../protocol/replays.ts';
+import { statusOfTab, tellTab } from '../protocol/tabs.ts';
 import { showBadge } from './badge.ts';
 import { ingest } from './ingest.ts';
 import { recorder } from './recorder.ts';
@@ -23,8 +24,18 @@ function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   return result;
 }
 
+/** Firefox does not tell a frame which page of another origin holds it, so that page is asked. */
+async function withTopPage(source: SendingPage): Promise<SendingPage> {
+  const { visit, tabId } = source;
+  if (!visit.frame || visit.frame.top) return source;
+  const status = await statusOfTab(tabId);
+  if (status === undefined) return withTopPage(source);
+  return { ...source, visit: { ...visit, frame: { ...visit.frame, top: status?.origin ?? null } } };
+}
+
 async function greet(source: SendingPage, probe: unknown): Promise<HelloReply> {
-  const always = { tabId: source.tabId, binary: probe instanceof Uint8Array };
+  const { frame } = source.visit;
+  const always = { tabId: source.tabId, binary: probe instanceof Uint8Array, top: frame?.top };
   const replay = await replayFor(source);
   if (replay) {
     await Promise.all([
@@ -34,7 +45,7 @@ async function greet(source: SendingPage, probe: unknown): Promise<HelloReply> {
     return { ...always, mode: 'replay', replay: statusOf(replay), ...(!replay.isPrepared && { topic: replay.topic }) };
   }
   const [recorded, paused] = [await isRecordedSite(store, source), await isPaused(store)];
-  await showBadge(source.tabId, !recorded ? 'idle' : paused ? 'paused' : 'recording');
+  if (!frame) await showBadge(source.tabId, !recorded ? 'idle' : paused ? 'paused' : 'recording');
   void inTurn(interruptAbandonedCalls);
   return { ...always, mode: recorded && !paused ? 'record' : 'off' };
 }
@@ -54,8 +65,9 @@ async function storeEvents(source: SendingPage, events: unknown[], keys: string[
 function answer(message: ToBackground, { tab, url = '' }: Runtime.MessageSender): Promise<unknown> | undefined {
   if (message.type === 'sites-changed')
     return url.startsWith(browser.runtime.getURL('')) ? inTurn(syncSites) : undefined;
+  if (message.type === 'frame-trouble') return tellTab(tab?.id ?? -1, message).catch(() => {});
   const source = { visit: message.visit, tabId: tab?.id ?? -1, url };
-  if (message.type === 'hello') return greet(source, message.probe);
+  if (message.type === 'hello') return withTopPage(source).then((placed) => greet(placed, message.probe));
   if (message.type === 'replay-call') return inTurn(() => answerFromRecording(source, message.question, message.keys));
   if (message.type === 'replay-end') return inTurn(() => forgetReplay(source.tabId));
   if (message.type === 'replay-show')

@@ -4,7 +4,7 @@ import browser from 'webextension-polyfill';
 import { changeCall, pendingCalls } from '../../store/live.ts';
 import { store } from '../../store/shared.ts';
 import { PARKED_EVENTS_PREFIX, type ParkedEvents } from '../protocol/messages.ts';
-import { statusOfTab } from '../protocol/tabs.ts';
+import { mayHaveFrame, statusOfTab } from '../protocol/tabs.ts';
 import { ingest } from './ingest.ts';
 import { recorder } from './recorder.ts';
 
@@ -20,15 +20,19 @@ export async function collectParkedEvents(): Promise<void> {
   }
 }
 
+const visitOf = ({ key }: { key: string }): string => key.split(':')[0] ?? '';
+
 /** A call whose page is gone will never end: the tab crashed, or the browser did. */
 export async function interruptAbandonedCalls(): Promise<void> {
   const calls = await pendingCalls(store);
   for (const tabId of new Set(calls.map((call) => call.tabId ?? -1))) {
     const status = await statusOfTab(tabId);
     if (status === undefined) continue;
-    const abandoned = calls.filter(
-      (call) => (call.tabId ?? -1) === tabId && !(status && call.key.startsWith(`${status.id}:`)),
-    );
-    for (const call of abandoned) await changeCall(store, call.key, { state: 'interrupted' }, 'res', null);
+    const ofTab = calls.filter((call) => (call.tabId ?? -1) === tabId);
+    for (const visitId of new Set(ofTab.map(visitOf))) {
+      if (status && (status.id === visitId || (await mayHaveFrame(tabId, visitId)))) continue;
+      for (const call of ofTab.filter((held) => visitOf(held) === visitId))
+        await changeCall(store, call.key, { state: 'interrupted' }, 'res', null);
+    }
   }
 }

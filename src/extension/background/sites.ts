@@ -26,11 +26,14 @@ export async function syncSites(): Promise<void> {
   const sites = await settleSites();
   // The manifest covers loopback and the app, where a second copy would record every call twice.
   const matches = unique(sites.filter((origin) => !isLoopback(hostOf(origin))).map(patternOf));
-  const scripts = (browser.runtime.getManifest().content_scripts ?? []).map(({ js = [], world }, position) => ({
+  const forAnySite = (browser.runtime.getManifest().content_scripts ?? []).filter(({ all_frames }) => all_frames);
+  const scripts = forAnySite.map(({ js = [], world }, position) => ({
     id: `added-sites-${position}`,
     js: js.map((file) => new URL(file, location.origin).pathname),
     matches,
     excludeMatches: BACKGROUND_HOOKS.map(({ address }) => `${address}*`),
+    allFrames: true,
+    matchOriginAsFallback: true,
     runAt: 'document_start' as const,
     world: world ?? ('ISOLATED' as const),
   }));

@@ -20,18 +20,27 @@ export interface Recorder {
   keepReplayedEmbed(source: SendingPage, embed: string): Promise<void>;
 }
 
-export const originOf = ({ url }: SendingPage): string => new URL(url).origin;
+/** A frame's calls count as those of the page in its tab. */
+export const addressOf = ({ url, visit }: SendingPage): URL =>
+  new URL(visit.frame ? (visit.frame.top ?? 'about:blank') : url);
+
+export const originOf = (source: SendingPage): string => addressOf(source).origin;
 
 /** A page's ids count only within its own visit, so it cannot reach another's rows. */
 export const keyOf = ({ visit }: SendingPage, id: number | string): string => `${visit.id}:${id}`;
 
 /** The app that a page is: at its own address, or a copy on loopback. */
 export function appOf({ url, visit }: SendingPage): BackgroundHooks | undefined {
+  if (visit.frame) return undefined;
   const isCopy = visit.isApp && isLoopback(hostOf(url));
   return BACKGROUND_HOOKS.find(
     ({ address, profile }) => url.startsWith(address) || (isCopy && (visit.profile ?? profile) === profile),
   );
 }
 
-export const isRecordedSite = async (store: Store, source: SendingPage): Promise<boolean> =>
-  appOf(source) !== undefined || (await readSetting(store, 'sites')).includes(originOf(source));
+/** A frame is recorded only if both its own origin and that of its tab were added. */
+export async function isRecordedSite(store: Store, source: SendingPage): Promise<boolean> {
+  if (appOf(source)) return true;
+  const [sites, top] = [await readSetting(store, 'sites'), originOf(source)];
+  return sites.includes(top) && sites.includes(source.visit.frame?.origin ?? top);
+}

@@ -1,5 +1,7 @@
 import { BRIDGE_HOOKS } from '../../profiles/bridge-hooks.ts';
 import type { BridgeHooks } from '../protocol/hooks.ts';
+import { frame } from './frame.ts';
 
 /** The app that this page is. A copy on loopback shows it only once it has loaded. */
-export const appHere = (): BridgeHooks | undefined => BRIDGE_HOOKS.find((hooks) => hooks.isHere());
+export const appHere = (): BridgeHooks | undefined =>
+  frame ? undefined : BRIDGE_HOOKS.find((hooks) => hooks.isHere());

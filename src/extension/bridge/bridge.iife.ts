@@ -3,12 +3,15 @@ import browser from 'webextension-polyfill';
 import { ASK_REPLAY, HAND_OVER, HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
 import { watchLeaving } from '../protocol/leaving.ts';
 import type { Backlog, HelloReply, TabStatus, ToBridge, Visit } from '../protocol/messages.ts';
+import { IS_APP, PAGE_SCRIPTS } from '../protocol/page-scripts.ts';
 import { appHere } from './app.ts';
 import { askPatiently, isOrphaned } from './background.ts';
+import { frame } from './frame.ts';
 import { intakeFor } from './intake.ts';
+import { outOfSight } from './out-of-sight.ts';
 import { Outbox } from './outbox.ts';
 import { ReplayBridge } from './replay.ts';
-import { storingFailure, tellTrouble, withdrawTrouble } from './trouble.ts';
+import { storingFailure, tellLoss, tellTrouble, withdrawTrouble } from './trouble.ts';
 
 const QUICK_HELLOS = 5;
 
@@ -16,25 +19,29 @@ const QUICK_HELLOS = 5;
 const visitId = crypto.getRandomValues(new Uint32Array(4)).join('-');
 const visit = (): Visit => {
   const profile = appHere()?.profile;
-  return { id: visitId, isApp: profile !== undefined, profile };
+  return { id: visitId, isApp: profile !== undefined, profile, frame };
 };
 const outbox = new Outbox(visit);
 const isLeaving = watchLeaving(() => outbox.park());
 const takeIn = intakeFor(outbox);
 const replay = new ReplayBridge(visit, sayHello);
-let line: EventTarget | null = null;
+const lines: EventTarget[] = [];
 let mode: Mode = 'record';
 
-const tellPage = (message: ToPage | null) =>
-  message && line?.dispatchEvent(new CustomEvent(TO_PAGE, { detail: JSON.stringify(message) }));
+const tell = (line: EventTarget, message: ToPage | null) =>
+  message && line.dispatchEvent(new CustomEvent(TO_PAGE, { detail: JSON.stringify(message) }));
 
 function follow(reply: HelloReply | undefined): void {
   // With no answer the calls are still taken in, to be stored when there is one.
   mode = reply?.mode ?? 'record';
   if (reply) Object.assign(outbox, { binary: reply.binary, tabId: reply.tabId });
   if (mode === 'record') outbox.closingPort.open();
-  tellPage({ type: 'mode', mode, topic: reply?.topic });
-  replay.show(reply?.replay);
+  for (const line of lines) tell(line, { type: 'mode', mode, topic: reply?.topic });
+  if (!frame) replay.show(reply?.replay);
+  else if (reply) {
+    frame.top ??= reply.top ?? null;
+    outbox.open();
+  }
 }
 
 /** Only the app is sure to be recorded, so any other page is told no sooner than its first call. */
@@ -56,28 +63,41 @@ async function sayHello(tries = 1): Promise<void> {
 
 const detailOf = (event: Event): unknown => structuredClone((event as CustomEvent).detail);
 
-// The page script shakes hands before any script of the page can, and only the first hand is taken.
-document.addEventListener(
-  HANDSHAKE,
-  (handshake) => {
-    line = (handshake as MouseEvent).relatedTarget;
-    line?.addEventListener(TO_BRIDGE, (event) => {
-      takeIn(detailOf(event));
-      if (isLeaving()) outbox.park();
-    });
-    line?.addEventListener(ASK_REPLAY, (event) => replay.answer(detailOf(event)).then(tellPage));
-  },
-  { once: true },
-);
+function takeHand(handshake: Event): void {
+  const line = (handshake as MouseEvent).relatedTarget;
+  if (!line) return;
+  lines.push(line);
+  line.addEventListener(TO_BRIDGE, (event) => {
+    takeIn(detailOf(event));
+    if (isLeaving()) outbox.park();
+  });
+  line.addEventListener(ASK_REPLAY, (event) => replay.answer(detailOf(event)).then((answer) => tell(line, answer)));
+  line.addEventListener(IS_APP, (event) => appHere() && event.preventDefault());
+}
+
+// Our scripts shake hands before any script of the page can, and only the first hand of each is taken.
+for (const script of PAGE_SCRIPTS) document.addEventListener(HANDSHAKE + script, takeHand, { once: true });
 
 function backlog(): Backlog {
-  const hasMore = line?.dispatchEvent(new Event(HAND_OVER, { cancelable: true })) === false;
+  const hasMore = lines.filter((line) => !line.dispatchEvent(new Event(HAND_OVER, { cancelable: true }))).length > 0;
   return { events: outbox.length + Number(hasMore), failure: outbox.length > 0 ? storingFailure() : null };
+}
+
+/** Every frame is asked at once and only one is heard, so a frame answers only if it has something to say. */
+function answerAsFrame(message: ToBridge): Promise<unknown> | undefined {
+  if (message.type === 'find-frame' && message.visitId === visitId) return Promise.resolve(true);
+  const held = message.type === 'frame-backlog' ? backlog() : null;
+  return held?.events ? Promise.resolve(held) : undefined;
 }
 
 browser.runtime.onMessage.addListener((received: unknown) => {
   const message = received as ToBridge;
   if (message.type === 'refresh') return sayHello();
+  if (frame) return answerAsFrame(message);
+  if (message.type === 'find-frame' || message.type === 'frame-backlog') return undefined;
+  if (message.type === 'frame-trouble')
+    return void ('lost' in message ? tellLoss(message.lost) : tellTrouble(message.trouble));
+  if (message.type === 'out-of-sight') return Promise.resolve(outOfSight());
   if (message.type === 'backlog') return Promise.resolve(backlog());
   if (message.type === 'end-replay') return replay.end();
   if (message.type === 'describe-judge') return appHere()?.describeJudge();
@@ -96,8 +116,9 @@ addEventListener('pageshow', ({ persisted }) => persisted && void sayHello());
 
 function begin(): void {
   void sayHello();
-  outbox.open();
+  // A frame's calls cannot be placed until its tab's page is known.
+  if (frame?.top !== null) outbox.open();
 }
 
-if (document.readyState !== 'loading' || appHere()) begin();
+if (frame || document.readyState !== 'loading' || appHere()) begin();
 else document.addEventListener('DOMContentLoaded', begin);

@@ -1,4 +1,7 @@
 import { say, type Text } from '../../core/text.ts';
+import type { Trouble } from '../protocol/messages.ts';
+import { askBackground } from './background.ts';
+import { frame } from './frame.ts';
 import { Notice } from './notice.ts';
 
 const TROUBLES = {
@@ -18,9 +21,7 @@ const TROUBLES = {
     'this tab has reached the limit of what it can record, so new calls are not kept. Reload the page to record again.',
     '這個分頁已達錄製上限，新的呼叫不會被保存。請重新載入頁面以繼續錄製。',
   ),
-} satisfies Record<string, Text>;
-
-export type Trouble = keyof typeof TROUBLES;
+} satisfies Record<Trouble, Text>;
 
 const MOST_NAMED = 3;
 
@@ -51,7 +52,8 @@ function draw(): void {
 export function tellTrouble(trouble: Trouble | null): void {
   if (trouble === told) return;
   told = trouble;
-  draw();
+  if (frame) void askBackground({ type: 'frame-trouble', trouble });
+  else draw();
 }
 
 export function withdrawTrouble(trouble: Trouble): void {
@@ -62,7 +64,8 @@ export function withdrawTrouble(trouble: Trouble): void {
 export function tellLoss(names: string[]): void {
   if (names.length === 0) return;
   lost = { names: [...lost.names, ...names].slice(0, MOST_NAMED), count: lost.count + names.length };
-  if (!told) draw();
+  if (frame) void askBackground({ type: 'frame-trouble', lost: names });
+  else if (!told) draw();
 }
 
 export const storingFailure = (): Text | null => (told === 'unstored' || told === 'unanswered' ? TROUBLES[told] : null);

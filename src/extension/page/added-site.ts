@@ -4,12 +4,20 @@ import type { PageAction } from '../protocol/events.ts';
 import type { CallTaker, PageLink, RecordedPage } from '../protocol/hooks.ts';
 import { newPageAction, watchPauses } from '../protocol/page-actions.ts';
 
+function titleOfTab(): string {
+  try {
+    return top?.document.title || document.title;
+  } catch {
+    return document.title; // The top page is of another origin.
+  }
+}
+
 /** A page that has no profile: its calls to models are kept, and nothing else. */
 export function addedSite(link: PageLink): RecordedPage {
   const goingOn = watchPauses();
   let latest: PageAction | null = null;
   const keep: CallTaker = (call) => {
-    latest = goingOn(latest) ?? newPageAction(PLAIN_CALLS, { topic: document.title });
+    latest = goingOn(latest) ?? newPageAction(PLAIN_CALLS, { topic: titleOfTab() });
     link.report(call, latest);
   };
   return {

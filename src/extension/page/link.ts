@@ -15,6 +15,7 @@ import {
 import type { PageAction, PageEvent } from '../protocol/events.ts';
 import type { PageLink } from '../protocol/hooks.ts';
 import { watchLeaving } from '../protocol/leaving.ts';
+import { IS_APP, type PageScript } from '../protocol/page-scripts.ts';
 
 const { CustomEvent } = window;
 
@@ -49,7 +50,7 @@ export class Link implements PageLink {
   readonly #questions = new Map<number, (answer: ReplayAnswer) => void>();
   readonly #onReplayStart: (topic: string) => void;
 
-  constructor(onReplayStart: (topic: string) => void) {
+  constructor(script: PageScript, onReplayStart: (topic: string) => void = () => {}) {
     this.#onReplayStart = onReplayStart;
     this.#line.addEventListener(TO_PAGE, (event) => this.#receive(JSON.parse((event as CustomEvent<string>).detail)));
     this.#line.addEventListener(HAND_OVER, (event) => {
@@ -57,7 +58,7 @@ export class Link implements PageLink {
       this.#handOver();
       if (this.#inTheMaking > 0) event.preventDefault();
     });
-    document.dispatchEvent(new MouseEvent(HANDSHAKE, { relatedTarget: this.#line }));
+    document.dispatchEvent(new MouseEvent(HANDSHAKE + script, { relatedTarget: this.#line }));
   }
 
   #receive(message: ToPage): void {
@@ -70,6 +71,11 @@ export class Link implements PageLink {
     this.unsure = null;
     this.#settle();
     if (message.topic !== undefined) this.#onReplayStart(message.topic);
+  }
+
+  /** The bridge is asked, so that the script for added sites need not know any app. */
+  isOnApp(): boolean {
+    return !this.#line.dispatchEvent(new CustomEvent(IS_APP, { cancelable: true }));
   }
 
   ask(question: ReplayQuestion): Promise<ReplayAnswer> {

@@ -1,17 +1,15 @@
-// Runs in the page's own world, before any of its scripts.
+// Records an app that has a profile. It runs in the page's own world, before any of its scripts.
 
 import { type Interceptor, wrapFetch } from '../../capture/wrap-fetch.ts';
 import { PAGE_HOOKS } from '../../profiles/page-hooks.ts';
 import type { AppPage } from '../protocol/hooks.ts';
-import { addedSite } from './added-site.ts';
 import { Link } from './link.ts';
 import { Recorder } from './recorder.ts';
 import { replayer } from './replayer.ts';
 
-const link = new Link((topic) => app()?.prepareReplay(topic));
+const link = new Link('app', (topic) => app()?.prepareReplay(topic));
 const recorder = new Recorder();
 const askRecording = replayer(link);
-const anySite = addedSite(link);
 let attached: AppPage | undefined;
 
 /** A copy on loopback shows what it is only as it loads, so this is asked before every fetch. */
@@ -22,7 +20,8 @@ function app(): AppPage | undefined {
 
 const byMode: Interceptor = (request, send) => {
   if (link.mode === 'replay') return app()?.replay(request, askRecording);
-  return link.mode === 'record' ? recorder.intercept(app() ?? anySite, request, send) : undefined;
+  const page = link.mode === 'record' && app();
+  return page ? recorder.intercept(page, request, send) : undefined;
 };
 
 const intercept: Interceptor = (request, send) => {

@@ -14,8 +14,8 @@ export class Recorder {
   }
 
   intercept(page: RecordedPage, request: SeenRequest, send: () => Promise<Response>): Promise<Response> | undefined {
-    // Unless a Request must be cloned first, the call leaves before we even look at it.
-    if (!request.isRequest) send();
+    // Unless a Request must be cloned or a clock started first, the call leaves before we even look at it.
+    if (!request.isRequest && !request.isSync) send();
     const take = page.takerOf(request);
     if (!take) return undefined;
 

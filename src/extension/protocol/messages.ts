@@ -8,9 +8,25 @@ export interface Visit {
   isApp: boolean;
   /** Which app it is. Events that an earlier release parked do not say. */
   profile?: string | undefined;
+  /** In a frame: its own origin, and the address of the tab's page as far as it is known. */
+  frame?: { origin: string; top: string | null } | undefined;
+}
+
+export type Trouble = 'orphaned' | 'unstored' | 'unanswered' | 'overflow';
+
+/** What a frame has to tell the user. Only the top page draws a bar. */
+export type FrameTrouble = { type: 'frame-trouble' } & ({ trouble: Trouble | null } | { lost: string[] });
+
+/** Where a tab may make calls that are not recorded. */
+export interface OutOfSight {
+  hasWorkers: boolean;
+  hasServiceWorker: boolean;
+  /** Of all its frames, added or not. */
+  frameOrigins: string[];
 }
 
 export type ToBackground =
+  | FrameTrouble
   | { type: 'sites-changed' }
   | { type: 'replay-call'; visit: Visit; question: ReplayQuestion; keys: string[] }
   | { type: 'replay-end'; visit: Visit }
@@ -23,6 +39,8 @@ export interface HelloReply {
   tabId: number;
   /** Whether bytes survive a message in this browser. Without support they arrive as `{}`, with no error. */
   binary: boolean;
+  /** For a frame, the page in its tab. */
+  top?: string | null | undefined;
   replay?: ReplayStatus;
   topic?: string;
 }
@@ -53,6 +71,10 @@ export interface AppJudge {
 export type EventsReply = { stored: true; refused: string[] } | { stored: false; reason: string };
 
 export type ToBridge =
+  | FrameTrouble
+  | { type: 'out-of-sight' }
+  | { type: 'frame-backlog' }
+  | { type: 'find-frame'; visitId: string }
   | { type: 'status' }
   | { type: 'backlog' }
   | { type: 'refresh' }

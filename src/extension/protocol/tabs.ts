@@ -1,6 +1,6 @@
 import browser, { type Tabs } from 'webextension-polyfill';
 import { say, UserError } from '../../core/text.ts';
-import { type Backlog, PARKED_EVENTS_PREFIX, type TabStatus, type ToBridge } from './messages.ts';
+import { type Backlog, type OutOfSight, PARKED_EVENTS_PREFIX, type TabStatus, type ToBridge } from './messages.ts';
 import { wait } from './wait.ts';
 
 const ANSWER_MS = 2000;
@@ -14,12 +14,16 @@ const STALLED = say(
 export const tellTab = <Reply>(tabId: number, message: ToBridge): Promise<Reply> =>
   browser.tabs.sendMessage(tabId, message, { frameId: 0 });
 
+/** The first frame to answer is heard. */
+const tellFrames = <Reply>(tabId: number, message: ToBridge): Promise<Reply> =>
+  browser.tabs.sendMessage(tabId, message);
+
 /** Null where the tab is gone or has no bridge. A frozen or busy tab is there but cannot answer, and gives undefined. */
-const askTab = <Reply>(tabId: number, message: ToBridge): Promise<Reply | null | undefined> =>
+const askTab = <Reply>(tabId: number, message: ToBridge, tell = tellTab): Promise<Reply | null | undefined> =>
   tabId < 0
     ? Promise.resolve(null)
     : Promise.race([
-        tellTab<Reply | undefined>(tabId, message).then(
+        tell<Reply | undefined>(tabId, message).then(
           (reply) => reply ?? null,
           () => null,
         ),
@@ -28,20 +32,30 @@ const askTab = <Reply>(tabId: number, message: ToBridge): Promise<Reply | null |
 
 export const statusOfTab = (tabId: number): Promise<TabStatus | null | undefined> => askTab(tabId, { type: 'status' });
 
+export const outOfSightOfTab = (tabId: number) => askTab<OutOfSight>(tabId, { type: 'out-of-sight' });
+
+export const mayHaveFrame = async (tabId: number, visitId: string): Promise<boolean> =>
+  (await askTab(tabId, { type: 'find-frame', visitId }, tellFrames)) !== null;
+
 export async function allTabIds(): Promise<number[]> {
   return (await browser.tabs.query({})).map(({ id }) => id).filter((id) => id !== undefined);
 }
 
 /** Has every bridge ask again whether it should record. */
 export async function refreshTabs(): Promise<void> {
-  for (const tabId of await allTabIds()) tellTab(tabId, { type: 'refresh' }).catch(() => {});
+  for (const tabId of await allTabIds()) tellFrames(tabId, { type: 'refresh' }).catch(() => {});
 }
 
 /** A tab that is too busy to answer may hold anything, so it counts as one. One that the browser put to sleep does not. */
 async function backlogs(): Promise<Backlog[]> {
   const tabs: (Tabs.Tab & { frozen?: boolean })[] = await browser.tabs.query({ discarded: false });
   const awake = tabs.filter(({ frozen }) => !frozen);
-  const answers = await Promise.all(awake.map(({ id = -1 }) => askTab<Backlog>(id, { type: 'backlog' })));
+  const answers = await Promise.all(
+    awake.flatMap(({ id = -1 }) => [
+      askTab<Backlog>(id, { type: 'backlog' }),
+      askTab<Backlog>(id, { type: 'frame-backlog' }, tellFrames),
+    ]),
+  );
   // After the tabs, so that the events of one that closes meanwhile are found here.
   const parcels = Object.keys(await browser.storage.local.get()).filter((key) => key.startsWith(PARKED_EVENTS_PREFIX));
   return [
