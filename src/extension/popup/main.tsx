@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import browser from 'webextension-polyfill';
 import { fullTitleOf } from '../../analysis/titles.ts';
-import { languageOf, plural } from '../../core/text.ts';
+import { plural } from '../../core/text.ts';
 import { BACKGROUND_HOOKS } from '../../profiles/background-hooks.ts';
 import { onStoreChange } from '../../store/changes.ts';
 import { runOfTab } from '../../store/live.ts';
@@ -11,22 +11,24 @@ import { readSetting } from '../../store/settings.ts';
 import { store } from '../../store/shared.ts';
 import { endReplay } from '../protocol/replays.ts';
 import { askToAddSite, removeSite } from '../protocol/sites.ts';
-import { refreshTabs, statusOfTab } from '../protocol/tabs.ts';
-
-const language = localStorage.getItem('language') ?? languageOf(navigator.language);
-const t = (en: string, zh: string) => (language === 'zh' ? zh : en);
+import { outOfSightOfTab, refreshTabs, statusOfTab } from '../protocol/tabs.ts';
+import { language, t } from './language.ts';
+import { OutOfSight } from './OutOfSight.tsx';
 
 async function readState() {
   const [tab] = await browser.tabs.query({ active: true, currentWindow: true });
   const tabId = tab?.id ?? -1;
   const status = await statusOfTab(tabId);
-  const origin = status?.origin ?? (/^https?:/.test(tab?.url ?? '') ? new URL(tab?.url ?? '').origin : null);
+  const address = status?.origin ?? tab?.url ?? '';
+  const origin = /^https?:/.test(address) ? new URL(address).origin : null;
   const run = await runOfTab(store, tabId, origin);
-  const added = origin !== null && (await readSetting(store, 'sites')).includes(origin);
+  const sites = await readSetting(store, 'sites');
+  const added = origin !== null && sites.includes(origin);
   const isApp = status?.isApp ?? BACKGROUND_HOOKS.some(({ address }) => tab?.url?.startsWith(address));
   // A page that was open before the extension, or before its site was added, has no recorder in it.
   const needsReload = (isApp || added) && !status;
-  return { tabId, status, origin, run, added, isApp, needsReload, paused: await isPaused(store) };
+  const sight = added && status && !isApp ? await outOfSightOfTab(tabId) : null;
+  return { sites, sight, tabId, status, origin, run, added, isApp, needsReload, paused: await isPaused(store) };
 }
 
 type State = Awaited<ReturnType<typeof readState>>;
@@ -110,6 +112,7 @@ function Popup({ state }: { state: State }) {
           )}
         </>
       )}
+      {origin && state.sight && <OutOfSight sight={state.sight} sites={state.sites} origin={origin} />}
     </main>
   );
 }
