@@ -1,10 +1,10 @@
 import { median } from '../../src/core/statistics.ts';
 
-/** Takes one sample of each in every round, a different one first each time. The first round warms up and is dropped. */
-export async function interleave(samplers, rounds) {
+/** Takes one sample of each in every round, a different one first each time. A round that warms up is dropped. */
+export async function interleave(samplers, rounds, warmsUp = true) {
   const names = Object.keys(samplers);
   const samples = Object.fromEntries(names.map((name) => [name, []]));
-  for (let round = 0; round <= rounds; round++) {
+  for (let round = warmsUp ? 0 : 1; round <= rounds; round++) {
     for (const turn of names.keys()) {
       const name = names[(turn + round) % names.length];
       const sample = await samplers[name]();
