@@ -6,6 +6,7 @@ import { plural } from '../../core/text.ts';
 import { isModelCall } from '../../providers/model-call.ts';
 import { basesIn, loopbackExemption } from './bases.ts';
 import { ProxiedCall, type ProxyListener, type SentRequest } from './call.ts';
+import { refuseHiddenBases } from './dotenv.ts';
 import { endToEnd, headerList, without } from './headers.ts';
 import { Relay } from './relay.ts';
 import { addressOf, Routes, type Target } from './routes.ts';
@@ -57,6 +58,7 @@ function modelCallIn(request: IncomingMessage, copy: WireCopy, url: string): Sen
 /** Serves on loopback, in the place of each provider's base address. */
 export async function startProxy({ env, listener, answer }: ProxyOptions): Promise<RunningProxy> {
   const bases = basesIn(env);
+  await refuseHiddenBases('.env', env);
   // How long to wait is for the program and the provider to say.
   const server = createServer({
     IncomingMessage: UpgradesToWebSocketOnly,

@@ -1,13 +1,16 @@
 // Pure tables: nothing here connects.
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { basesIn, loopbackExemption } from '../../../src/cli/proxy/bases.ts';
+import { refuseHiddenBases } from '../../../src/cli/proxy/dotenv.ts';
 import { addressOf, Routes } from '../../../src/cli/proxy/routes.ts';
+import { scratch } from '../../support/files.js';
 
 const ORIGIN = 'http://127.0.0.1:1';
 
-function reached(env, variable, path) {
+function reached(env, variable, rest) {
   const routes = new Routes(basesIn(env), ORIGIN);
-  const target = routes.targetOf(routes.variables()[variable].slice(ORIGIN.length) + path);
+  const target = routes.targetOf(routes.variables()[variable].slice(ORIGIN.length) + rest);
   return target && addressOf(target);
 }
 
@@ -30,13 +33,13 @@ test.each([
   ['OLLAMA_HOST', '0.0.0.0', '/api/chat', 'http://127.0.0.1:11434/api/chat'],
   ['OLLAMA_HOST', '::1', '/api/chat', 'http://[::1]:11434/api/chat'],
   ['OLLAMA_HOST', '[::]:9', '/api/chat', 'http://[::1]:9/api/chat'],
-])('%s=%s and %s lead to %s', (variable, value, path, address) => {
-  expect(reached({ [variable]: value }, variable, path)).toBe(address);
+])('%s=%s and %s lead to %s', (variable, value, rest, address) => {
+  expect(reached({ [variable]: value }, variable, rest)).toBe(address);
 });
 
 test.each(['/../x', '/a/%2E%2e/x', '/..%2fx', '/..\\x', '/..;/x', '/..', '0/x', '@b.test/'])(
   '%s does not leave the base',
-  (path) => expect(reached({ OPENAI_BASE_URL: 'https://a.test/v1' }, 'OPENAI_BASE_URL', path)).toBeNull(),
+  (rest) => expect(reached({ OPENAI_BASE_URL: 'https://a.test/v1' }, 'OPENAI_BASE_URL', rest)).toBeNull(),
 );
 
 test('credentials stay with the SDK, and out of the address that is recorded', () => {
@@ -57,4 +60,17 @@ test.each([
   [{ https_proxy: 'x', NO_PROXY: '*' }, '*'],
 ])('with %o, NO_PROXY is %s', (env, list) => {
   expect(loopbackExemption(env)).toEqual({ NO_PROXY: list, no_proxy: list });
+});
+
+test('an address that only .env knows is not passed over for the default', async () => {
+  const check = (files, env = {}) => refuseHiddenBases(path.join(scratch(files), '.env'), env);
+  const other = { '.env': '\uFEFFOPENAI_BASE_URL="https://a.test/v1"\r\n' };
+  await expect(check(other)).rejects.toThrow('Set OPENAI_BASE_URL in the shell');
+  await expect(check(other, { OPENAI_BASE_URL: 'https://b.test' })).resolves.toBeUndefined();
+  for (const files of [
+    {},
+    { '.env/bin': '' },
+    { '.env': 'OPENAI_BASE_URL=https://api.openai.com/v1/\n#OLLAMA_HOST=a' },
+  ])
+    await expect(check(files)).resolves.toBeUndefined();
 });
