@@ -1,4 +1,5 @@
 import { parseJson } from '../core/json.ts';
+import { losesContent } from '../core/recording/gaps.ts';
 import { answered, type Call } from '../providers/calls.ts';
 import { historyOf, isInstruction, newNumbering, signatureOf } from './history.ts';
 import type { Thread, Turn } from './run.ts';
@@ -9,7 +10,7 @@ import { type Link, overlaps, TurnIndex } from './turn-index.ts';
 function wasUseless(call: Call): boolean {
   const { text, toolCalls, pictures, finishReason, refused } = call.reply;
   if (!answered(call) || /^(length|max_\w*tokens)$/i.test(finishReason)) return true;
-  if (toolCalls.length > 0 || pictures.length > 0 || refused || call.exchange.resGap) return false;
+  if (toolCalls.length > 0 || pictures.length > 0 || refused || losesContent(call.exchange.resGap)) return false;
   return !text.trim() || (call.request.wantsJson !== undefined && parseJson(text) === undefined);
 }
 

@@ -1,5 +1,6 @@
 import { type Bytes, fromBase64, pictureType, textOf } from '../core/bytes.ts';
 import { asObject, asObjects, asString, isObject, type JsonObject, parseJson, sum } from '../core/json.ts';
+import { losesContent } from '../core/recording/gaps.ts';
 import type { Exchange } from '../core/recording/types.ts';
 import { pathOf } from '../core/urls.ts';
 import { type Endpoint, endpointOf } from './endpoints.ts';
@@ -48,7 +49,7 @@ export function readCall(exchange: Exchange, index: number): Call {
   const converses = endpoint === 'chat' || endpoint === 'gemini';
   const provider = converses ? providerOf(url, body) : undefined;
   const isPicture = endpoint === 'job-file' && (status ?? 0) < 400;
-  const whole = state === 'done' && exchange.resGap === null;
+  const whole = state === 'done' && !losesContent(exchange.resGap);
   const read =
     status === null || isPicture ? emptyReply() : readReplyIn(provider ?? endpoint, status, textOf(res), whole);
   const notRead = converses && !(provider && read);
@@ -64,7 +65,7 @@ export function readCall(exchange: Exchange, index: number): Call {
 export const answered = ({ exchange, reply }: Call): boolean => exchange.state === 'done' && reply.error === null;
 
 /** Whether the page got a usable reply, and the recording has all of it. */
-export const readable = (call: Call): boolean => answered(call) && call.exchange.resGap === null;
+export const readable = (call: Call): boolean => answered(call) && !losesContent(call.exchange.resGap);
 
 export const modelOf = ({ request, reply }: Call): string => request.model || reply.model;
 
@@ -78,7 +79,7 @@ export const tokensOf = (calls: Call[]): Tokens => ({
 export const totalTokens = ({ input, output }: Tokens): number => input + output;
 
 export function pictureIn({ endpoint, exchange, reply }: Call): Bytes | null {
-  if (exchange.state !== 'done' || exchange.resGap) return null;
+  if (exchange.state !== 'done' || losesContent(exchange.resGap)) return null;
   const bytes = endpoint === 'job-file' ? exchange.res : fromBase64(reply.pictures[0] ?? '');
   return bytes instanceof Uint8Array && pictureType(bytes) ? bytes : null;
 }

@@ -1,3 +1,4 @@
+import { losesContent } from '../../src/core/recording/gaps.ts';
 import { type Call, modelOf } from '../../src/providers/calls.ts';
 import { duration, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
@@ -13,7 +14,7 @@ function Outcome({ call: { exchange, reply } }: { call: Call }) {
   if (exchange.state === 'interrupted') return <Tag tone="warning">{t('Interrupted', '被中斷')}</Tag>;
   if (reply.error) return <Tag tone="error">{joined(t('Failed', '失敗'), exchange.status)}</Tag>;
   if (reply.refused) return <Tag tone="warning">{t('Refused', '拒絕回答')}</Tag>;
-  return exchange.resGap || exchange.reqGap ? <Tag tone="warning">{t('Not whole', '不完整')}</Tag> : null;
+  return losesContent(exchange.resGap) || exchange.reqGap ? <Tag tone="warning">{t('Not whole', '不完整')}</Tag> : null;
 }
 
 /** Nothing for a call that went well and was read. */

@@ -1,4 +1,4 @@
-import { GAP_REASONS } from '../../core/recording/gaps.ts';
+import { GAP_REASONS, losesContent } from '../../core/recording/gaps.ts';
 import { GAPS } from '../../core/recording/types.ts';
 import { say } from '../../core/text.ts';
 import { pathOf } from '../../core/urls.ts';
@@ -9,7 +9,7 @@ export const bodyDamaged: Rule = {
   severity: 'warning',
   title: say('The recording is not whole', '錄製檔不完整'),
   find: (run) =>
-    GAPS.flatMap((gap) => {
+    GAPS.filter(losesContent).flatMap((gap) => {
       const calls = run.calls.filter(({ exchange }) => exchange.resGap === gap || exchange.reqGap === gap);
       if (calls.length === 0) return [];
       const isPicture = calls.some(({ endpoint }) => endpoint === 'job-file');
