@@ -202,6 +202,7 @@ async function takeCover({ transaction, file, ledger, changed }: Union): Promise
     roleNames: names,
     published: details.published ?? file.published,
     profile: details.profile ?? file.profile,
+    ...(file.parent && { parent: details.parent ?? file.parent }),
     ...(takesPicture && { picture }),
   });
   if (isNewer) await reviseRow(transaction, id, (one) => Object.assign(one, { name, changedAt: ledger.changedAt }));

@@ -1,5 +1,5 @@
 import type { Body } from '../../core/bytes.ts';
-import { GAP_REASONS } from '../../core/recording/gaps.ts';
+import { GAP_REASONS, losesContent } from '../../core/recording/gaps.ts';
 import type { HeaderMap } from '../../core/recording/types.ts';
 import { say, type Text } from '../../core/text.ts';
 import type { Call } from '../../providers/calls.ts';
@@ -21,7 +21,7 @@ export function servedOf(call: Call): Served {
     kind: 'refusal',
     why: say(`the reply of call ${call.index + 1} ${en}.`, `第 ${call.index + 1} 次呼叫的回覆${zh}。`),
   });
-  if (resGap) return refusal(`was ${GAP_REASONS[resGap].en}`, GAP_REASONS[resGap].zh);
+  if (resGap && losesContent(resGap)) return refusal(`was ${GAP_REASONS[resGap].en}`, GAP_REASONS[resGap].zh);
   if (!status)
     return hasOutcome(call)
       ? { kind: 'network-failure', ms }

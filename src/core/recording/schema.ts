@@ -43,6 +43,7 @@ const call = v.object({
   resBase64: base64,
   reqGap: orNull(v.picklist(GAPS)),
   resGap: orNull(v.picklist(GAPS)),
+  replayed: v.optional(v.literal(true)),
 });
 export type FileCall = v.InferOutput<typeof call>;
 
@@ -88,6 +89,7 @@ export const recordingSchema = v.looseObject({
       pictureBase64: base64,
       roleNames: strings,
       ledger: orNull(ledger),
+      parent: v.optional(v.object({ id: key, name: text })),
       published: orNull(v.object({ label: v.string(), why: v.string() })),
     }),
   ),

@@ -35,6 +35,8 @@ export interface Exchange {
   error: string | null;
   /** Index into the recording's `actions`. */
   action: number | null;
+  /** Set where the reply came from the parent run, and cost nothing. */
+  replayed?: true | undefined;
 }
 
 /** What the page showed: the app's script, and its own embed HTML. */
@@ -83,6 +85,12 @@ export interface Ledger {
   results: ChatResult[];
 }
 
+/** The run that another was replayed from. */
+export interface Parent {
+  id: string;
+  name: string;
+}
+
 export interface Recording extends Snapshot {
   id: string;
   name: string;
@@ -101,6 +109,8 @@ export interface Recording extends Snapshot {
   roleNames: Record<string, string>;
   /** Set on the copy in a site's record/ folder while the run is published there. */
   published: Listing | null;
+  /** Set on a run that began as a replay of another. */
+  parent?: Parent | undefined;
   /** Set on a run that comes from the store. It is never published. */
   ledger: Ledger | null;
   /** Top-level keys that another tool wrote, kept so that nothing is lost. */

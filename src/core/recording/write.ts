@@ -33,6 +33,7 @@ export function toFileCall(exchange: Exchange): JsonObject {
     resBase64: base64Of(res),
     reqGap: exchange.reqGap ?? undefined,
     resGap: exchange.resGap ?? undefined,
+    replayed: exchange.replayed,
   };
 }
 
@@ -54,6 +55,7 @@ export function recordingToJson(recording: Recording): JsonObject {
       page,
       profile: recording.profile ?? undefined,
       published,
+      parent: recording.parent,
       roleNames,
       actions,
       script,
