@@ -8,10 +8,11 @@ export interface NoticeButton {
 }
 
 const BAR_STYLE =
-  'position:fixed;inset:auto 0 0;z-index:2147483647;display:flex;flex-wrap:wrap;gap:8px 12px;align-items:end;justify-content:end;padding:10px 16px;color:#fff;font:600 14px/1.4 system-ui,sans-serif;pointer-events:none';
+  'position:fixed;inset:0 0 auto;z-index:2147483647;display:flex;flex-wrap:wrap;gap:2px 12px;align-items:start;justify-content:end;padding:8px 16px;color:#fff;font:600 14px/1.4 system-ui,sans-serif;overflow-wrap:anywhere';
 const TEXT_STYLE = 'flex:1 1 20em;padding:4px 0';
+const LINES_STYLE = 'flex:1 1 100%;font-weight:400;white-space:pre-line';
 const BUTTON_STYLE =
-  'font:inherit;padding:4px 12px;border:0;border-radius:6px;background:#fff;color:#111;cursor:pointer;pointer-events:auto';
+  'font:inherit;padding:4px 12px;border:0;border-radius:6px;background:#fff;color:#111;cursor:pointer';
 
 function styled<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, style: string): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
@@ -23,19 +24,24 @@ function draw(colour: string, isFramed: boolean) {
   const message = styled('span', TEXT_STYLE);
   const bar = styled('div', `${BAR_STYLE};background:${colour}`);
   bar.role = 'alert';
-  bar.append(message);
+  const details = styled('div', LINES_STYLE);
+  bar.append(message, details);
   const frame = styled(
     'div',
     `position:fixed;inset:0;z-index:2147483646;pointer-events:none;border:4px solid ${colour}`,
   );
   const host = document.createElement('crew-recorder-notice');
-  // The bar floats, so the page gets room to scroll its last row clear of it.
-  host.style.cssText = 'display:block;height:64px';
+  // The page starts below the bar, so that all of it can be scrolled into view.
+  host.style.cssText = 'display:block';
+  new ResizeObserver(() => host.style.setProperty('height', `${bar.offsetHeight}px`)).observe(bar);
   host.attachShadow({ mode: 'open' }).append(bar, isFramed ? frame : '');
-  return { host, bar, message };
+  return { host, bar, message, details };
 }
 
-/** A bar along the foot of the page. It is the only thing that we ever add to one, and never while it is simply recorded. */
+/**
+ * A bar along the top of the page, clear of the toasts and floating buttons at its foot.
+ * It is the only thing that we ever add to one, and never while it is simply recorded.
+ */
 export class Notice {
   readonly #colour: string;
   readonly #isFramed: boolean;
@@ -47,10 +53,11 @@ export class Notice {
   }
 
   /** Updates in place, from the last button back: one that was replaced or moved would lose the focus and a half-made click. */
-  show(text: Text, buttons: NoticeButton[]): void {
+  show(text: Text, buttons: NoticeButton[], lines: Text[] = []): void {
     this.#drawn ??= draw(this.#colour, this.#isFramed);
-    const { host, bar, message } = this.#drawn;
+    const { host, bar, message, details } = this.#drawn;
     message.textContent = `Crew Recorder: ${localised(text)}`;
+    details.textContent = lines.map(localised).join('\n');
     const buttonsFromLast = [...bar.querySelectorAll('button')].reverse();
     for (const spare of buttonsFromLast.slice(buttons.length)) spare.remove();
     for (const [index, { label, press }] of [...buttons].reverse().entries()) {
@@ -61,7 +68,7 @@ export class Notice {
         if (isTrusted) press();
       };
     }
-    if (document.documentElement.lastElementChild !== host) document.documentElement.append(host);
+    if (!host.isConnected) document.documentElement.prepend(host);
   }
 
   hide(): void {

@@ -1,7 +1,8 @@
 // What a profile gives the extension, for each place that code runs. The lists are src/profiles/*-hooks.ts.
-import type { Cursor, Turn } from '../../analysis/replay.ts';
+import type { Served } from '../../analysis/replay/served.ts';
 import type { Run } from '../../analysis/run.ts';
 import type { SeenRequest, TappedCall } from '../../capture/call.ts';
+import type { Text } from '../../core/text.ts';
 import type { Answer, Question } from '../../experiments/judge.ts';
 import type { Call } from '../../providers/calls.ts';
 import type { LinkedAction } from '../../store/live.ts';
@@ -38,7 +39,7 @@ export interface AppPage extends RecordedPage {
   isAiCall(request: SeenRequest): boolean;
   /** Takes over a fetch that the hooks themselves made the app send. */
   interceptOwn(send: () => Promise<Response>): Promise<Response> | undefined;
-  prepareReplay(topic: string): void;
+  prepareReplay?(topic: string): void;
   /** Undefined lets the request go to the network. */
   replay(request: SeenRequest, ask: AskRecording): Promise<Response> | undefined;
 }
@@ -49,11 +50,27 @@ export interface PageHooks {
   attach(link: PageLink): AppPage;
 }
 
+export interface GuideLink {
+  /** Reaches the profile's `leadReplay`. Undefined where the replay is over. */
+  ask(shown: unknown): Promise<unknown>;
+  onChange(): void;
+}
+
+/** Readies the app for each recorded action of a replay. */
+export interface ReplayGuide {
+  /** What the bar says: what to do next, or how it came out. */
+  readonly lines: Text[];
+  /** Called when a replay starts or goes on in this page. */
+  refresh(): void;
+  end(): void;
+}
+
 export interface BridgeHooks {
   profile: string;
   isHere(): boolean;
   isBusy(): boolean;
   stop(): void;
+  guideReplay(link: GuideLink): ReplayGuide;
   /** The keys in the app's settings, to be masked even before a request has carried one. */
   keys(): string[];
   describeJudge(): Promise<AppJudge>;
@@ -68,6 +85,15 @@ export interface Draft {
   tabId: number;
 }
 
+/** How far an app's replay has come. It starts as `{}`, and the profile keeps plain data in it. */
+export type Cursor = object;
+
+export interface Turn {
+  served: Served;
+  /** The call whose request this one should equal. */
+  recorded: Call | null;
+}
+
 export interface BackgroundHooks {
   profile: string;
   address: string;
@@ -79,6 +105,8 @@ export interface BackgroundHooks {
   editedAction(result: EventOf<'snapshot'>, draft: Draft): LinkedAction | undefined;
   /** This moves `cursor` on. */
   replayTurn(run: Run, cursor: Cursor, request: Call, atOnce: boolean): Turn;
+  /** Answers the profile's own guide in the bridge. This moves `cursor` on. */
+  leadReplay(run: Run, cursor: Cursor, shown: unknown): unknown;
   /** Whether a replay has come far enough for the page to show the run's result. */
   showsResult(run: Run, cursor: Cursor): boolean;
 }

@@ -15,8 +15,6 @@ export const FREE_PROXY = { baseUrl: `https://${PROXY_HOST}`, model: 'openai/gpt
 export const SETTINGS_KEY = 'lcm-ai';
 
 export const SELECTORS = {
-  aiTab: '.tabs [data-pane="ai"]',
-  newDraft: '#ai-new-draft',
   topic: '#ai-prompt',
   screenplay: '#ai-screenplay-text',
   stop: '#ai-stop',
@@ -25,6 +23,11 @@ export const SELECTORS = {
   gridFile: '#file-grid',
   exportEmbed: '#export-html',
 } as const;
+
+/** During a replay, the bridge reads and sets the chat by this event. */
+export const CHAT_EVENT = 'crew-recorder-chat';
+/** On a replayed reply, this status means that the action was stopped or interrupted here. */
+export const STOP_STATUS = 499;
 
 export const EMBED_MARKER = 'class="lcm-embed"';
 

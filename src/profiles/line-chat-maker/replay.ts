@@ -1,16 +1,24 @@
-// Chooses the recorded reply for each request of a replay.
+// Chooses the recorded reply for each request of a replay, among the calls of the press that it belongs to.
 
-import type { Cursor, Served, Turn } from '../../analysis/replay.ts';
-import { callsOfRole } from '../../analysis/run.ts';
+import { matchRequest } from '../../analysis/replay/match.ts';
+import { newProgress, once } from '../../analysis/replay/progress.ts';
+import { hasOutcome, type Served, servedOf } from '../../analysis/replay/served.ts';
 import { type Bytes, pictureType, toBase64 } from '../../core/bytes.ts';
 import { say } from '../../core/text.ts';
+import type { Cursor, Turn } from '../../extension/protocol/hooks.ts';
 import { answered, type Call, readable, userText } from '../../providers/calls.ts';
+import { ACTION_NAMES } from './action-names.ts';
+import { type AppActionKind, STOP_STATUS } from './app.ts';
+import { FINE_TUNE_MARKER } from './executor.ts';
 import { shapeInPrompt } from './grid.ts';
+import { opensLoop } from './loops.ts';
 import { callsOfOrder, ordersPicture, type PictureOrder } from './pictures.ts';
+import { leftJobRunning, type Press, planOf } from './replay/plan.ts';
+import { type Progress, progressOf } from './replay/progress.ts';
 import { crewRoleOf, ROLE_NAMES } from './roles.ts';
 import { type AppRun, ordersOf, timeOfOrder } from './run.ts';
 
-export const startOfReplay = (): Cursor => ({ used: {}, order: 0 });
+export const startOfReplay = (): Cursor => ({});
 
 const refusal = (en: string, zh: string): Served => ({ kind: 'refusal', why: say(en, zh) });
 const made = (value: unknown, ms = 0): Served => ({
@@ -25,20 +33,8 @@ const NO_PICTURE = refusal(
   '這份錄製檔遺失了圖片，請先在檢視器補上圖片檔。',
 );
 
-function asRecorded({ exchange: { state, status, resHeaders, res, resGap, ms } }: Call): Served {
-  if (state === 'failed' || !status) return { kind: 'network-failure', ms };
-  if (resGap) return refusal('the recorded reply is not whole.', '錄到的回覆不完整。');
-  return { kind: 'reply', status, headers: resHeaders, body: res ?? '', ms };
-}
-
-/** A call that was stopped or interrupted has no outcome to give again. */
-const hasOutcome = (call: Call | null) => call?.exchange.state === 'done' || call?.exchange.state === 'failed';
-
-function take<Item>(cursor: Cursor, queue: string, items: Item[]): Item | undefined {
-  const used = cursor.used[queue] ?? 0;
-  if (used < items.length) cursor.used[queue] = used + 1;
-  return items[used];
-}
+const stop = (ms = 0): Served => ({ kind: 'reply', status: STOP_STATUS, headers: {}, body: '', ms });
+const asRecorded = (call: Call): Served => (hasOutcome(call) ? servedOf(call) : stop(call.exchange.ms));
 
 const pictureOf = ({ pictures }: AppRun, order: PictureOrder): Bytes | null =>
   order.picture ?? pictures.batches.find((batch) => batch.order === order)?.picture ?? null;
@@ -54,64 +50,119 @@ function answerOrder(run: AppRun, order: PictureOrder, recorded: Call, { endpoin
   return made(endpoint === 'gemini' ? inGemini : { data: [{ b64_json: data }] }, timeOfOrder(order));
 }
 
-function answerPoll(run: AppRun, cursor: Cursor, order: PictureOrder, atOnce: boolean): Served {
-  const polls = order.polls.filter(readable);
-  const next = atOnce ? polls.at(-1) : take(cursor, `polls-${cursor.order}`, polls);
-  const isStillRunning = next !== undefined && !order.download && atOnce;
-  if (next && !isStillRunning) return asRecorded(next);
-  const failed = order.polls.findLast(({ reply }) => reply.error);
-  if (pictureOf(run, order))
+function answerPoll(run: AppRun, progress: Progress, press: Press, order: PictureOrder, atOnce: boolean): Served {
+  const polls = press.calls.filter((call) => order.polls.includes(call) && !progress.given.includes(call.index));
+  // One press of recover asks once, whatever the answer.
+  const isPaced = !atOnce || press.kind === 'recover';
+  const next = isPaced ? polls[0] : polls.at(-1);
+  progress.given.push(...(isPaced ? polls.slice(0, 1) : polls).map(({ index }) => index));
+  const isCut = leftJobRunning(run, press);
+  if (next && readable(next) && (isPaced || order.download) && (isPaced || !isCut)) {
+    if (next.reply.error) progress.awaitsJob = false;
+    return asRecorded(next);
+  }
+  const failed = order.polls.findLast((poll) => press.calls.includes(poll) && poll.reply.error);
+  if (!isCut && !failed && pictureOf(run, order))
     return made({ status: 'succeeded', images: [{ url: 'https://replay.invalid/generated/picture' }] });
-  return failed ? asRecorded(failed) : NO_PICTURE;
+  progress.awaitsJob = false;
+  return isCut ? stop() : failed ? asRecorded(failed) : NO_PICTURE;
 }
 
-function pictureTurn(run: AppRun, cursor: Cursor, request: Call, atOnce: boolean): Turn | null {
-  const orders = ordersOf(run.pictures);
-  if (ordersPicture(request)) {
-    const isGrid = shapeInPrompt(userText(request)) !== null;
-    const order = take(
-      cursor,
-      isGrid ? 'grids' : 'cells',
-      orders.filter((one) => hasOutcome(one.call) && run.pictures.regenerations.includes(one) !== isGrid),
-    );
-    if (!order?.call) return null;
-    cursor.order = orders.indexOf(order);
-    return { served: answerOrder(run, order, order.call, request), recorded: order.call };
-  }
-  const order = orders[cursor.order];
-  if (!order) return null;
-  if (request.endpoint === 'job-poll') return { served: answerPoll(run, cursor, order, atOnce), recorded: null };
+function answerDownload(run: AppRun, press: Press, order: PictureOrder): Served {
+  const recorded = press.calls.find(({ endpoint }) => endpoint === 'job-file');
+  if (recorded && !answered(recorded)) return asRecorded(recorded);
   const body = pictureOf(run, order);
   const ms = callsOfOrder(order).at(-1)?.exchange.ms ?? 0;
-  return {
-    served: body
-      ? { kind: 'reply', status: 200, headers: { 'content-type': pictureType(body) ?? '' }, body, ms }
-      : NO_PICTURE,
-    recorded: null,
-  };
+  return body
+    ? { kind: 'reply', status: 200, headers: { 'content-type': pictureType(body) ?? '' }, body, ms }
+    : NO_PICTURE;
 }
 
-function textTurn(run: AppRun, cursor: Cursor, role: string): Turn | null {
-  const recorded = take(cursor, role, callsOfRole(run, role).filter(hasOutcome));
-  return recorded ? { served: asRecorded(recorded), recorded } : null;
+function pictureTurn(run: AppRun, progress: Progress, press: Press, request: Call, atOnce: boolean): Turn | null {
+  const order = ordersOf(run.pictures).find((one) => callsOfOrder(one).some((call) => press.calls.includes(call)));
+  if (!order) return null;
+  if (request.endpoint === 'job-poll')
+    return { served: answerPoll(run, progress, press, order, atOnce), recorded: null };
+  if (!ordersPicture(request)) {
+    progress.awaitsJob = false;
+    return { served: answerDownload(run, press, order), recorded: null };
+  }
+  const recorded = order.call;
+  if (!recorded || progress.given.includes(recorded.index)) return null;
+  progress.given.push(recorded.index);
+  progress.awaitsJob = request.endpoint === 'job-order' && answered(recorded);
+  return { served: answerOrder(run, order, recorded, request), recorded };
 }
 
-/** Each role has a queue of its own, so a skipped step does not put the others out of turn. This moves `cursor` on. */
-export function nextTurn(run: AppRun, cursor: Cursor, request: Call, atOnce: boolean): Turn {
+/** Two presses may send the very same request, so each is matched as a run of its own. */
+const runsOfPresses = once((run: AppRun) =>
+  planOf(run).presses.map(({ calls }) => ({
+    ...run,
+    calls: calls.filter(({ endpoint }) => endpoint === 'chat'),
+    roles: run.roles.map((role) => ({ ...role, calls: role.calls.filter((call) => calls.includes(call)) })),
+  })),
+);
+
+function textTurn(run: AppRun, progress: Progress, { exchange: { method, url, req } }: Call): Turn | null {
+  const own = runsOfPresses(run)[progress.begun - 1];
+  const match = own && matchRequest(own, progress.matches, { method, url, body: req });
+  if (!match?.recorded || match.kind === 'none') return null;
+  progress.given.push(match.recorded.index);
+  return { served: asRecorded(match.recorded), recorded: match.recorded };
+}
+
+/** The kind of press whose first request this can be. */
+function kindOpenedBy(request: Call): AppActionKind | null {
   const role = crewRoleOf(request);
-  const turn = role && (role === 'image' ? pictureTurn(run, cursor, request, atOnce) : textTurn(run, cursor, role));
+  if (role === 'writer') return opensLoop(request) ? 'write' : null;
+  if (role === 'executor' && opensLoop(request))
+    return userText(request).includes(FINE_TUNE_MARKER) ? 'fine-tune' : 'build';
+  if (role === 'art') return 'pictures';
+  if (ordersPicture(request)) return shapeInPrompt(userText(request)) ? null : 'regenerate';
+  return request.endpoint === 'job-poll' ? 'recover' : null;
+}
+
+/** Moves on to the press that a request opens. False where that is not the one that is due. */
+function follow(presses: Press[], progress: Progress, request: Call): boolean {
+  const kind = kindOpenedBy(request);
+  const isRetry = presses[progress.begun - 1]?.calls.some(
+    (call) => kind !== 'recover' && kindOpenedBy(call) === kind && !progress.given.includes(call.index),
+  );
+  if (!kind || isRetry || (kind === 'recover' && progress.awaitsJob)) return true;
+  // A write may be left out, since a build is given its screenplay; so may a press that keeps ending early.
+  const position = presses.findIndex(
+    (press, at) =>
+      at >= progress.begun && (press.kind === kind || (press.kind !== 'write' && at !== progress.repeated)),
+  );
+  if (presses[position]?.kind !== kind) return false;
+  Object.assign(progress, { begun: position + 1, matches: newProgress(), awaitsJob: false });
+  return true;
+}
+
+/** This moves `cursor` on. */
+export function nextTurn(run: AppRun, cursor: Cursor, request: Call, atOnce: boolean): Turn {
+  const [{ presses }, progress, role] = [planOf(run), progressOf(cursor), crewRoleOf(request)];
+  const press = follow(presses, progress, request) ? presses[progress.begun - 1] : undefined;
+  const turn =
+    press &&
+    role &&
+    (role === 'image' ? pictureTurn(run, progress, press, request, atOnce) : textTurn(run, progress, request));
   if (turn) return turn;
   const name = role ? ROLE_NAMES[role] : say('unknown role', '不明角色');
-  return {
-    served: refusal(
-      `the recording has no reply left for the ${name.en.toLowerCase()}.`,
-      `錄製檔裡已經沒有「${name.zh}」的回覆了。`,
-    ),
-    recorded: null,
-  };
+  const due = !press && presses[progress.begun]?.kind;
+  const served = due
+    ? refusal(
+        `the next recorded action is ${ACTION_NAMES[due].en}.`,
+        `錄製檔的下一個動作是「${ACTION_NAMES[due].zh}」。`,
+      )
+    : refusal(
+        `the recording has no reply left for the ${name.en.toLowerCase()}.`,
+        `錄製檔裡已經沒有「${name.zh}」的回覆了。`,
+      );
+  return { served, recorded: null };
 }
 
-export function hasBuiltEverything(run: AppRun, { used }: Cursor): boolean {
-  const steps = callsOfRole(run, 'executor').filter(hasOutcome).length;
-  return steps > 0 && used.executor === steps;
+export function hasBuiltEverything({ steps }: AppRun, cursor: Cursor): boolean {
+  const { given } = progressOf(cursor);
+  return steps.length > 0 && steps.every(({ call }) => given.includes(call.index));
 }

@@ -1,5 +1,6 @@
 import type { BridgeHooks } from '../../../extension/protocol/hooks.ts';
 import { isAppBusy, isAppPage, PROFILE_ID, SELECTORS } from '../app.ts';
+import { AppGuide } from './guide.ts';
 import { askAppJudge, describeAppJudge } from './relay.ts';
 import { keysInAppSettings } from './settings.ts';
 
@@ -8,6 +9,7 @@ export const lineChatMaker: BridgeHooks = {
   isHere: () => isAppPage(document),
   isBusy: () => isAppBusy(document),
   stop: () => document.querySelector<HTMLElement>(SELECTORS.stop)?.click(),
+  guideReplay: (link) => new AppGuide(link),
   keys: keysInAppSettings,
   describeJudge: describeAppJudge,
   askJudge: askAppJudge,

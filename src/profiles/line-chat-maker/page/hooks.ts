@@ -1,8 +1,8 @@
 import type { PageHooks } from '../../../extension/protocol/hooks.ts';
-import { appEndpointOf, isAppPage } from '../app.ts';
+import { appEndpointOf, CHAT_EVENT, isAppPage } from '../app.ts';
 import { Actions } from './actions.ts';
 import { EmbedTaker } from './embed.ts';
-import { AppReplay, prepareApp } from './replay.ts';
+import { AppReplay, shareChat } from './replay.ts';
 import { watchChat } from './snapshots.ts';
 import { Traffic } from './traffic.ts';
 
@@ -15,13 +15,13 @@ export const lineChatMaker: PageHooks = {
     const replay = new AppReplay();
     return {
       watch() {
+        addEventListener(CHAT_EVENT, (event) => link.mode === 'replay' && shareChat(event as MouseEvent));
         actions.watchApp();
         watchChat(link, actions, embeds);
       },
       takerOf: (request) => traffic.takerOf(request),
       isAiCall: ({ method, url }) => appEndpointOf(method, url) !== null,
       interceptOwn: (send) => embeds.intercept(send),
-      prepareReplay: prepareApp,
       replay: (request, ask) => replay.intercept(request, ask),
     };
   },

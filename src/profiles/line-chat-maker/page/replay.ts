@@ -1,22 +1,23 @@
 import type { SeenRequest } from '../../../capture/call.ts';
-import { later } from '../../../capture/clock.ts';
 import type { AskRecording } from '../../../extension/protocol/hooks.ts';
-import { appEndpointOf } from '../app.ts';
-import { draftId, element } from './app-state.ts';
+import { appEndpointOf, STOP_STATUS } from '../app.ts';
+import { draftId, element, scriptText } from './app-state.ts';
 import { picturesNamedIn } from './traffic.ts';
 
-/** The app reloads its screenplay box a moment after it opens a draft. */
-const NEW_DRAFT_MS = 200;
+declare const state: object;
+declare function save(): void;
+declare function render(): void;
 
-/** A replay gets a new draft, so that it overwrites none of the user's, and the run's topic. */
-export function prepareApp(topic: string): void {
-  if (!draftId()) {
-    later(() => prepareApp(topic), NEW_DRAFT_MS);
-    return;
+/** Shows the bridge the open chat, after putting in the one that it brings, as the app's own undo does. */
+export function shareChat({ relatedTarget }: MouseEvent): void {
+  const carrier = relatedTarget as HTMLElement;
+  if (carrier.textContent) {
+    Object.assign(state, JSON.parse(carrier.textContent));
+    save();
+    render();
   }
-  element('aiTab')?.click();
-  element('newDraft')?.click();
-  later(() => Object.assign(element('topic') ?? {}, { value: topic }), NEW_DRAFT_MS);
+  carrier.title = draftId();
+  carrier.textContent = scriptText();
 }
 
 /** Tells which of the app's fetches a replay answers, and words a refusal as the app can read it. */
@@ -33,6 +34,10 @@ export class AppReplay {
         // Shaped as a provider's error, which the app writes in its log. It takes a poll's error only as text.
         const error = isPoll ? answer.refusal : { message: answer.refusal };
         return Response.json({ status: 'failed', error }, { status: 410 });
+      }
+      if (answer.status === STOP_STATUS) {
+        element('stop')?.click();
+        throw new DOMException('', 'AbortError');
       }
       if (isPoll) this.#pictures = picturesNamedIn(await answer.clone().text());
       return answer;
