@@ -1,9 +1,10 @@
 import { readPassRule } from '../analysis/verdict.ts';
 import { digest } from '../core/digest.ts';
 import { type JsonObject, sum } from '../core/json.ts';
+import { FINE_TUNE_MARKER } from '../profiles/line-chat-maker/executor.ts';
 import { readOpenAiRequest } from '../providers/openai-chat.ts';
 import type { ModelRequest } from '../providers/types.ts';
-import { CELL_PROMPTS, EXECUTOR_STEPS, FIRST_DRAFT, SECOND_DRAFT } from './story.ts';
+import { CELL_PROMPTS, EXECUTOR_STEPS, FINE_TUNE_STEPS, FIRST_DRAFT, SECOND_DRAFT } from './story.ts';
 
 /** A judge with a whim of its own: it scores the story's drafts the same each time, and anything else unevenly. */
 function judge({ system, messages }: ModelRequest, turn: number): string {
@@ -28,7 +29,8 @@ function judge({ system, messages }: ModelRequest, turn: number): string {
 
 function execute({ messages }: ModelRequest): JsonObject {
   const position = messages.filter(({ role }) => role === 'assistant').length;
-  const step = EXECUTOR_STEPS[position];
+  const isFineTune = messages.some(({ role, text }) => role === 'user' && text.includes(FINE_TUNE_MARKER));
+  const step = (isFineTune ? FINE_TUNE_STEPS : EXECUTOR_STEPS)[position];
   if (!step) return { content: 'The chat is complete.' };
   const call = {
     id: `call_${position}`,

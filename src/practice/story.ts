@@ -93,3 +93,11 @@ const HOUSE = `<rect width="512" height="512" fill="#fdf1dc"/><rect x="150" y="2
 export const GRID_SVG = `<svg xmlns="http://www.w3.org/2000/svg" width="1024" height="1024"><rect width="1024" height="1024" fill="#fff"/>
 <g>${CAT}</g><g transform="translate(512)">${FACE}</g><g transform="translate(0 512)">${HOUSE}</g>
 <path d="M512 0v1024M0 512h1024" stroke="#fff" stroke-width="24"/></svg>`;
+
+export const FINE_TUNE_STEPS: typeof EXECUTOR_STEPS = [
+  {
+    tool: 'append_messages',
+    reasoning: 'One more line, and nothing else changes.',
+    args: { messages: [{ type: 'msg', side: 'right', text: 'See you tomorrow. (Scripted.)' }] },
+  },
+];

@@ -19,7 +19,7 @@ import { fileOf, writer } from '../support/runs.js';
 import { appPage, html, serve } from '../support/server.js';
 import { downloadRun, fill, giveFiles, importFiles, press, seeText, visit } from '../support/viewer.js';
 
-const END_REPLAY = 'crew-recorder-notice >>> button:last-of-type';
+const END_REPLAY = 'crew-recorder-notice >>> button:last-child';
 
 const activeBadge = (viewer) =>
   viewer.evaluate(async () => chrome.action.getBadgeText({ tabId: (await chrome.tabs.query({ active: true }))[0].id }));

@@ -1,5 +1,5 @@
 // What a profile gives the extension, for each place that code runs. The lists are src/profiles/*-hooks.ts.
-import type { Served } from '../../analysis/replay/served.ts';
+import type { Cursor, Turn } from '../../analysis/replay/turn.ts';
 import type { Run } from '../../analysis/run.ts';
 import type { SeenRequest, TappedCall } from '../../capture/call.ts';
 import type { Text } from '../../core/text.ts';
@@ -83,15 +83,6 @@ export interface Draft {
   actions: LinkedAction[];
   /** The tab whose work goes on. */
   tabId: number;
-}
-
-/** How far an app's replay has come. It starts as `{}`, and the profile keeps plain data in it. */
-export type Cursor = object;
-
-export interface Turn {
-  served: Served;
-  /** The call whose request this one should equal. */
-  recorded: Call | null;
 }
 
 export interface BackgroundHooks {

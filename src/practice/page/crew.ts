@@ -63,11 +63,11 @@ export async function write(stage: Stage, topic: string): Promise<string> {
   }
 }
 
-export async function build(stage: Stage, screenplay: string): Promise<void> {
+export async function build(stage: Stage, task: string): Promise<void> {
   const { script } = stage;
   const withoutPictures = () =>
     JSON.stringify(script, (_, value) => (asString(value).startsWith('data:') ? '@img0' : value));
-  const messages: JsonObject[] = [system(EXECUTOR), user(`目前腳本 JSON:\n${withoutPictures()}\n\n${screenplay}`)];
+  const messages: JsonObject[] = [system(EXECUTOR), user(`目前腳本 JSON:\n${withoutPictures()}\n\n${task}`)];
   for (let calls: JsonObject[] = [{}]; calls.length > 0; ) {
     const message = await chat(stage, 'executor', messages, { tools: TOOLS, tool_choice: 'auto' });
     calls = asObjects(message.tool_calls);

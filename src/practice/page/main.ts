@@ -1,5 +1,6 @@
 import { explain } from '../../core/text.ts';
 import { SETTINGS_KEY } from '../../profiles/line-chat-maker/app.ts';
+import { FINE_TUNE_MARKER } from '../../profiles/line-chat-maker/executor.ts';
 import { readScript } from '../../profiles/line-chat-maker/script.ts';
 import { build, drawPictures, type Stage, write } from './crew.ts';
 import { drawPhone, embedOf } from './phone.ts';
@@ -12,11 +13,14 @@ const [topic, screenplay, stop, phone] = [
   byId('phone'),
 ];
 
-const script = readScript({ settings: { title: 'New chat' } });
+const emptyChat = () => readScript({ settings: { title: 'New chat' } });
+const script = emptyChat();
 const draw = () => drawPhone(phone, script);
 const log = (textContent: string, className = '') =>
   byId('ai-log').append(Object.assign(document.createElement('div'), { textContent, className }));
-const newDraft = () => Object.assign(window, { state: script, currentId: crypto.randomUUID() });
+// The app has these globals, and the recorder reads and replays through them.
+const newDraft = () =>
+  Object.assign(window, { state: script, currentId: crypto.randomUUID(), render: draw, save() {} });
 
 let stopper = new AbortController();
 
@@ -43,6 +47,10 @@ const writeStep = () =>
     screenplay.value = await write(stage, topic.value);
   });
 const buildStep = () => act('開始製作: build', (stage) => build(stage, screenplay.value));
+const fineTuneStep = () => {
+  const { value } = byId('ai-quick');
+  return act(`微調:${value}`, (stage) => build(stage, FINE_TUNE_MARKER + value));
+};
 const pictureStep = () => act('AI 補圖: pictures', drawPictures);
 
 async function generate(): Promise<void> {
@@ -61,6 +69,12 @@ const BUTTONS = {
   'ai-enhance': writeStep,
   'ai-run': buildStep,
   'ai-images': pictureStep,
+  'ai-quick-run': fineTuneStep,
+  'ai-new-draft': () => {
+    Object.assign(script, emptyChat());
+    newDraft();
+    draw();
+  },
   'ai-stop': () => stopper.abort(),
   'export-html': copyEmbed,
 };

@@ -3,9 +3,9 @@
 import { matchRequest } from '../../analysis/replay/match.ts';
 import { newProgress, once } from '../../analysis/replay/progress.ts';
 import { hasOutcome, type Served, servedOf } from '../../analysis/replay/served.ts';
+import type { Cursor, Turn } from '../../analysis/replay/turn.ts';
 import { type Bytes, pictureType, toBase64 } from '../../core/bytes.ts';
 import { say } from '../../core/text.ts';
-import type { Cursor, Turn } from '../../extension/protocol/hooks.ts';
 import { answered, type Call, readable, userText } from '../../providers/calls.ts';
 import { ACTION_NAMES } from './action-names.ts';
 import { type AppActionKind, STOP_STATUS } from './app.ts';

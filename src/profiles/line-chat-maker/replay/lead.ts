@@ -1,8 +1,8 @@
 // Leads a replay from press to press: what to put in the page, what to ask of the user, and how it came out.
 
+import type { Cursor } from '../../../analysis/replay/turn.ts';
 import { asDisplay } from '../../../core/json.ts';
 import { excerpt, say, type Text } from '../../../core/text.ts';
-import type { Cursor } from '../../../extension/protocol/hooks.ts';
 import { userText } from '../../../providers/calls.ts';
 import { ACTION_NAMES } from '../action-names.ts';
 import type { AppActionKind } from '../app.ts';

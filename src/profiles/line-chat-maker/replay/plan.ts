@@ -1,4 +1,5 @@
 // A run as the presses of a button that make it again.
+import { once } from '../../../analysis/replay/progress.ts';
 import { hasOutcome } from '../../../analysis/replay/served.ts';
 import { isObject, parseJson } from '../../../core/json.ts';
 import { chatResultsOf, plainLedger } from '../../../core/recording/ledger.ts';
@@ -101,13 +102,7 @@ function makePlan(run: AppRun): Plan {
   return { ...plan, final: known(recording.script) ?? plan.final };
 }
 
-const plans = new WeakMap<AppRun, Plan>();
-
-export function planOf(run: AppRun): Plan {
-  const plan = plans.get(run) ?? makePlan(run);
-  plans.set(run, plan);
-  return plan;
-}
+export const planOf = once(makePlan);
 
 const endsJob = ({ endpoint, exchange, reply }: Call) =>
   endpoint === 'job-file' || (endpoint === 'job-poll' && (reply.error || /"succeeded"/.test(String(exchange.res))));
