@@ -114,7 +114,7 @@ function textTurn(run: AppRun, progress: Progress, { exchange: { method, url, re
 /** The kind of press whose first request this can be. */
 function kindOpenedBy(request: Call): AppActionKind | null {
   const role = crewRoleOf(request);
-  if (role === 'writer') return opensLoop(request) ? 'write' : null;
+  if (role === 'writer') return request.request.messages.length <= 2 ? 'write' : null;
   if (role === 'executor' && opensLoop(request))
     return userText(request).includes(FINE_TUNE_MARKER) ? 'fine-tune' : 'build';
   if (role === 'art') return 'pictures';
