@@ -15,7 +15,7 @@ const LONGEST_CHANGE = 160;
 const MAX_EDITS = 300;
 /** Changes with no more than this between them read better as one. */
 const NEAR = 12;
-const WORD = /\[key\]|\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}_]){1,200}|[\s\S]/gu;
+const WORD = /\[key\]|\d{1,40}(?:\.\d{1,40}){1,4}|\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}_]){1,200}|[\s\S]/gu;
 
 interface Word {
   text: string;
@@ -47,6 +47,12 @@ const tail = (text: string, length: number) => (text.length > length ? `…${wel
 const short = (text: string) =>
   text.length > LONGEST_CHANGE ? head(text, LONGEST_CHANGE / 2) + wellCut(text.slice(-LONGEST_CHANGE / 2)) : text;
 
+function withoutSharedSpace(run: ChangedWords): ChangedWords {
+  const { removed, added, after } = run;
+  if (!removed.endsWith(' ') || !added.endsWith(' ')) return run;
+  return { ...run, removed: removed.slice(0, -1), added: added.slice(0, -1), after: ` ${after}` };
+}
+
 /** Each run of changed words, with a little of the text around it. */
 export function changedWords(recorded: string, sent: string): ChangedWords[] {
   if (recorded === sent) return [];
@@ -73,6 +79,7 @@ export function changedWords(recorded: string, sent: string): ChangedWords[] {
   // The recording cannot say which key stood there.
   const isKey = ({ removed, added }: ChangedWords) => removed === KEY_MASK && /^\S+$/.test(added);
   return runs
+    .map(withoutSharedSpace)
     .filter((run) => !isKey(run))
     .map(({ before, removed, added, after }) => ({
       before: visible(tail(before, CONTEXT)),
