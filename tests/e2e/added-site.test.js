@@ -86,8 +86,8 @@ test.skipIf(!TRIP_DIR)(
         const { recording, roles } = await asNewRun(page, 13, () =>
           page.evaluate((...given) => window.run(...given), sdk, base, '3 days in Lisbon', { dynamic }),
         );
-        // Its key is also part of a model's name.
-        const sent = served.splice(0).map(({ raw }) => raw.replaceAll('stand-in', '[key]'));
+        // Its key, two plain words, is also part of a model's name, which must stay whole.
+        const sent = served.splice(0).map(({ raw }) => raw);
         expect(recording.exchanges.map(({ req }) => req)).toEqual(sent);
         expect(
           roles.map(({ calls }) => calls.length),

@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import { type PreloadSettings, preloadVariables } from '../../node/settings.ts';
 import { errorCode } from '../files.ts';
@@ -24,7 +25,9 @@ export const withPreload = (settings: Omit<PreloadSettings, 'preload'>): Record<
 /** Runs a command on our own terminal, with more variables. From here on a signal ends the command, and not us. */
 export function runCommand([command = '', ...args]: string[], variables: Record<string, string>): Promise<Ending> {
   const child = spawn(command, args, { stdio: 'inherit', env: { ...process.env, ...variables } });
-  for (const signal of SIGNALS) process.on(signal, () => child.kill(signal));
+  // A terminal sends its keys' signals to the command too, and many a program takes a second Ctrl+C for "quit now".
+  const isTyped = (signal: string) => ['SIGINT', 'SIGQUIT'].includes(signal) && [0, 1, 2].some(isatty);
+  for (const signal of SIGNALS) process.on(signal, () => isTyped(signal) || child.kill(signal));
   return new Promise((resolve, reject) => {
     child.on('error', (error) => reject(new Error(`${command}: ${START_FAILURES[errorCode(error)] ?? error.message}`)));
     child.on('exit', (code, signal) =>

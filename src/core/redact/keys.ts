@@ -80,10 +80,18 @@ const SHORT_KEY = 12;
 
 const SAID_TO_BE_A_KEY = new RegExp(`(?:${NAME_ENDINGS}(?: provided| is)?["']? ?[:= ] ?["']?|Bearer )$`, 'i');
 
+/** Such as `stand-in`, which a local server takes for a key, and which may also be what its model is called. */
+const isPlainWords = (key: string) => key.length < SHORT_KEY && /^[a-z]+(-[a-z]+)*$/.test(key) && !looksRandom(key);
+
+const isInName = (before: string, after: string) =>
+  !SAID_TO_BE_A_KEY.test(before) &&
+  (/([a-z0-9]-|"model(Version)?": ?"[\w./:-]*|\/models\/)$/i.test(before) || /^-[a-z0-9]/i.test(after));
+
 function knownKeyStandIn(key: string, { before, after }: Place): string | null {
   const isNumber = /^\d+$/.test(key);
   const isInWord = /[a-z0-9]$/i.test(before) || /^[a-z0-9]/i.test(after);
   if (isInWord && (isNumber || (key.length < SHORT_KEY && !looksRandom(key)))) return null;
+  if (isPlainWords(key) && isInName(before, after)) return null;
   if (!isDistinctive(key) && !SAID_TO_BE_A_KEY.test(before)) return null;
   if (isNumber && (/\d\.$/.test(before) || /^\.\d/.test(after))) return null;
   // Where JSON has it as a number, only a number can stand in.
