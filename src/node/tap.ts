@@ -60,7 +60,8 @@ class NodeCall {
     this.#response = response;
     this.#tellProgressSoon();
     // Where the program's copy closes and ours does not, it was cancelled, and ours alone would hold the connection.
-    if (response.body) finished(response.body as unknown as Readable, (error) => error || setImmediate(() => this.#letGo()));
+    if (response.body)
+      finished(response.body as unknown as Readable, (error) => error || setImmediate(() => this.#letGo()));
     return response;
   }
 

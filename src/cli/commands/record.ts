@@ -1,27 +1,63 @@
+import { existsSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { SEVERITIES, type Severity } from '../../analysis/rules/rule.ts';
+import { explain } from '../../core/text.ts';
 import { loadChecks } from '../files.ts';
+import { warn } from '../output.ts';
 import { Journal } from '../recording/journal.ts';
 import { listenToNode } from '../recording/node-source.ts';
 import { refuseUnwritable } from '../recording/out-file.ts';
 import { recordingFor, reportSaved } from '../recording/report.ts';
-import { passOn, runCommand, withPreload } from '../recording/run-command.ts';
+import { type Ending, passOn, runCommand, withPreload } from '../recording/run-command.ts';
+import { howItFailed, missedCalls, whyNothing } from '../recording/why-nothing.ts';
 
 interface Options {
   out: string;
+  proxy?: boolean;
   checks?: string;
   failOn?: Severity;
 }
 
-async function record(command: string[], { out, checks: checksFile, failOn }: Options): Promise<void> {
+/** A way to see a command's calls. */
+interface Way {
+  variables: Record<string, string>;
+  close(): Promise<void>;
+  whyNothing(ending: Ending): string;
+  missedCalls?(): string | null;
+}
+
+async function byPreload(journal: Journal): Promise<Way> {
+  const { address, seen, close } = await listenToNode(journal);
+  return {
+    variables: withPreload({ journal: address }),
+    close,
+    whyNothing: (ending) => whyNothing(seen, ending),
+    missedCalls: () => missedCalls(seen),
+  };
+}
+
+async function byProxy({ listener }: Journal): Promise<Way> {
+  const { startProxy } = await import('../proxy/server.ts');
+  return startProxy({ env: process.env, listener });
+}
+
+async function record(command: string[], { out, proxy, checks: checksFile, failOn }: Options): Promise<void> {
   const checks = checksFile === undefined ? {} : await loadChecks(checksFile);
   await refuseUnwritable(out);
   const journal = new Journal();
-  const source = await listenToNode(journal);
-  const ending = await runCommand(command, withPreload({ journal: source.address })).finally(source.close);
-  if (journal.calls > 0) {
+  const way = await (proxy ? byProxy : byPreload)(journal);
+  const ending = await runCommand(command, way.variables).finally(way.close);
+  try {
+    if (journal.calls === 0) {
+      const outcome = `No call was recorded, so ${out} was ${existsSync(out) ? 'left as it was' : 'not written'}.`;
+      throw new Error([outcome, howItFailed(ending), way.whyNothing(ending)].filter(Boolean).join(' '));
+    }
     await journal.save(out, recordingFor(out));
     await reportSaved(out, checks, failOn);
+    for (const note of [way.missedCalls?.(), howItFailed(ending)]) if (note) warn(`Warning: ${note}`);
+  } catch (error) {
+    warn(`Error: ${explain(error).en}`);
+    process.exitCode = 1;
   }
   passOn(ending);
 }
@@ -31,6 +67,7 @@ export const recordCommand = new Command('record')
   .usage('--out <file> [options] -- <command...>')
   .argument('<command...>', 'the program and its arguments, after --')
   .requiredOption('--out <file>', 'the recording to write')
+  .option('--proxy', "record any language, through the SDKs' base-address variables")
   .option('--checks <file>', 'your own checks: budgets, judges, reply schemas and rules to switch off')
   .addOption(new Option('--fail-on <severity>', 'exit 1 where a finding is at least this severe').choices(SEVERITIES))
   .addHelpText('after', '\nExample:\n  crew-recorder record --out run.json -- node pipeline.js')

@@ -14,6 +14,8 @@ const MAX_WAITING_BYTES = 32 * MEGABYTE;
 const QUIET_MS = 250;
 const MAX_KEYS = 500;
 
+const nameOf = (id: number, source = '') => `${source} ${id}`;
+
 interface Entry {
   call: OpenCall;
   /** Its place among calls that began in the same millisecond. */
@@ -24,6 +26,7 @@ interface Entry {
 export class Journal {
   /** How many calls have begun. */
   calls = 0;
+  #lastOrder = 0;
   readonly #spool = new Spool();
   readonly #ownKeys = keysInEnvironment(process.env);
   readonly #keys = new Set<string>();
@@ -51,11 +54,12 @@ export class Journal {
 
   /** `source` tells apart the threads that number their calls each from 1. A call with no end is kept as interrupted. */
   add(event: CallEvent, source = ''): void {
-    const name = `${source} ${event.id}`;
+    const name = nameOf(event.id, source);
     this.#quiet.refresh();
     if (event.type === 'call-start') {
       this.learnKeys(keysInRequest(event.url, event.headers, event.body));
-      this.#open.set(name, { call: new OpenCall(event), order: this.calls++ });
+      this.#open.set(name, { call: new OpenCall(event), order: ++this.#lastOrder });
+      this.calls++;
       return;
     }
     const entry = this.#open.get(name);
@@ -70,9 +74,12 @@ export class Journal {
   }
 
   /** For a `TappedCall` in this process. */
-  readonly listener: CallListener = {
+  readonly listener: CallListener & { drop(id: number): void } = {
     start: (event) => this.add(event),
     update: (event) => this.add(typeof event === 'function' ? event() : event),
+    drop: (id) => {
+      if (this.#open.delete(nameOf(id))) this.calls--;
+    },
   };
 
   #putAside(): void {

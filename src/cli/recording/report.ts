@@ -6,7 +6,7 @@ import type { Severity } from '../../analysis/rules/rule.ts';
 import type { Checks } from '../../core/checks.ts';
 import { nameOfFile } from '../../core/recording/names.ts';
 import { newRecording, type Recording } from '../../core/recording/types.ts';
-import { plural } from '../../core/text.ts';
+import { explain, plural } from '../../core/text.ts';
 import { loadRun } from '../files.ts';
 import { warn } from '../output.ts';
 import { summaryLines } from '../summary.ts';
@@ -17,7 +17,9 @@ export const recordingFor = (file: string): Recording =>
 
 /** The summary and findings of a saved run. They go to standard error, since standard output is the program's. */
 export async function reportSaved(file: string, checks?: Checks, failOn?: Severity): Promise<void> {
-  const run = await loadRun(file, checks);
+  const run = await loadRun(file, checks).catch((error) => {
+    throw new Error(`The calls are saved, but cannot be summarised. ${explain(error).en}`);
+  });
   warn(['', `Recorded ${plural(run.recording.exchanges.length, 'call')} in ${file}`, ...summaryLines(run)].join('\n'));
   for (const { key, text } of uncheckedOf(run)) warn(`Warning: ${file}: ${key}: ${text.en}`);
   if (failOn && findingsOf(run).some(({ severity }) => severityRank(severity) >= severityRank(failOn)))

@@ -3,6 +3,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { printJson } from '../../../src/cli/output.ts';
+import { keysInEnvironment } from '../../../src/core/redact/environment.ts';
 import { keyMask, keysInRequest } from '../../../src/core/redact/keys.ts';
 import { madePublic, privateMask } from '../../../src/export/private-mask.ts';
 import { readRun } from '../../../src/index.ts';
@@ -234,4 +235,28 @@ test.skipIf(!hasReal).each(REAL_RUNS)('%s is ordinary text but for its image hos
   const published = madePublic(readRun(recording)).recording;
   expect(json(published)).not.toMatch(/ddns\.net|img_[0-9a-f]{20}/);
   expect(general(published) === general(recording)).toBe(true);
+});
+
+test("a key that is plain words spoils no model's name, and is masked elsewhere", () => {
+  const { text } = keyMask(['stand-in', 'correct-horse-battery', 'k7-x9q2']);
+  const names = [
+    '{"model":"claude-stand-in"}',
+    '{"model": "stand-in"}',
+    '/models/stand-in:generateContent',
+    'stand-in-2',
+  ];
+  for (const name of names) expect(text(name)).toBe(name);
+  expect(text('Wrong key: stand-in, Bearer stand-in')).toBe('Wrong key: [key], Bearer [key]');
+  expect(text('{"model":"a-correct-horse-battery"} a-k7-x9q2')).toBe('{"model":"a-[key]"} a-[key]');
+});
+
+test('the keys in an environment are told by their names, and paths are none', () => {
+  const keys = { OPENAI_API_KEY: 'tiny-word', HF_TOKEN: HEX, DB_PASSWORD: 'hunter22' };
+  const others = {
+    PWD: `/tmp/${HEX}`,
+    GOOGLE_APPLICATION_CREDENTIALS: '/etc/a.json',
+    SORT_KEY: HEX,
+    MAX_TOKENS: '20000',
+  };
+  expect(keysInEnvironment({ ...keys, ...others, EMPTY_API_KEY: '' })).toEqual(Object.values(keys));
 });
