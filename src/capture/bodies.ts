@@ -12,7 +12,7 @@ export class BodyCopy {
   #size = 0;
   #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
 
-  async read(stream: ReadableStream<Uint8Array> | null): Promise<void> {
+  async read(stream: ReadableStream<Uint8Array> | null, onChunk?: (chunk: Uint8Array) => void): Promise<void> {
     const reader = stream?.getReader();
     if (!reader) return;
     this.#reader = reader;
@@ -25,8 +25,10 @@ export class BodyCopy {
     try {
       for (let next = await reader.read(); !next.done; next = await reader.read()) {
         const room = MAX_BODY_BYTES - this.#size;
-        this.#chunks.push(next.value.subarray(0, room));
-        this.#size += Math.min(room, next.value.length);
+        const kept = next.value.subarray(0, room);
+        this.#chunks.push(kept);
+        this.#size += kept.length;
+        onChunk?.(kept);
         if (next.value.length > room) return letGo();
       }
     } finally {

@@ -28,6 +28,7 @@ export type AskIfCut = (judge: (wasCut: boolean) => void) => void;
 export class TappedCall {
   /** Called as the reply begins, before the caller sees it. */
   onAnswer = () => {};
+  onChunk: ((chunk: Uint8Array) => void) | undefined;
   readonly #id = nextId();
   readonly #at = now();
   readonly #began = performance.now();
@@ -100,7 +101,7 @@ export class TappedCall {
   #answer(response: Response): void {
     this.#response = response;
     if (response.type.startsWith('opaque')) this.#reply.gap = 'opaque';
-    this.#reply.read(clone.call(response).body).then(
+    this.#reply.read(clone.call(response).body, this.onChunk).then(
       () => this.#end(this.#describe('done', null)),
       (error) => this.#fail(error),
     );

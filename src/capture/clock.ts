@@ -5,6 +5,8 @@ const { now: dateNow } = Date;
 /** Gives the function that calls the work off. */
 export function later(work: () => void, ms?: number): () => void {
   const timer = setTimeout(work, ms);
+  // In Node, a timer of ours must not keep the program alive.
+  timer.unref?.();
   return () => clearTimeout(timer);
 }
 
