@@ -8,10 +8,14 @@ export const isPlayed = (xhr: XMLHttpRequest): boolean => played.has(xhr);
 
 const fire = (xhr: XMLHttpRequest, type: string) => xhr.dispatchEvent(new ProgressEvent(type));
 
-function show(xhr: XMLHttpRequest, values: object): void {
+function lay(xhr: XMLHttpRequest, values: object): void {
   Object.assign(played.get(xhr) ?? {}, values);
   for (const [key, value] of Object.entries(values)) Object.defineProperty(xhr, key, { value, configurable: true });
-  if ('readyState' in values) xhr.dispatchEvent(new Event('readystatechange'));
+}
+
+function show(xhr: XMLHttpRequest, values: object): void {
+  lay(xhr, values);
+  xhr.dispatchEvent(new Event('readystatechange'));
 }
 
 function end(xhr: XMLHttpRequest, type: string, values: object = { status: 0 }): void {
@@ -27,8 +31,12 @@ export function stopPlaying(xhr: XMLHttpRequest, isAbort: boolean): boolean {
   played.delete(xhr);
   for (const key in values) Reflect.deleteProperty(xhr, key);
   if (!isAbort) return true;
-  played.set(xhr, {});
-  if (!('readyState' in values && values.readyState === 4)) end(xhr, 'abort');
+  const aborted = { readyState: 0 };
+  played.set(xhr, aborted);
+  const isOver = 'readyState' in values && (values.readyState === 0 || values.readyState === 4);
+  if (!isOver) end(xhr, 'abort');
+  // Unless a handler has opened it again, it ends unsent, with no event.
+  if (played.get(xhr) === aborted) lay(xhr, { readyState: 0 });
   return true;
 }
 
@@ -72,7 +80,7 @@ export async function playReply(
     if (!goesOn()) return;
     show(xhr, { ...(isText && { response, responseText: response }), readyState: 3 });
     if (goesOn()) fire(xhr, 'progress');
-    if (goesOn()) end(xhr, 'load', { response });
+    if (goesOn()) end(xhr, 'load', { response, ...(response instanceof Document && { responseXML: response }) });
   } catch {
     fail('error');
   } finally {

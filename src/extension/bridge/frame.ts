@@ -16,3 +16,21 @@ function topPage(): string | null {
 /** Undefined in the top page. It is read once, since a frame that is being removed has no `top`. */
 export const frame: Visit['frame'] =
   window.self === window.top ? undefined : { origin: originOfWindow(window), top: topPage() };
+
+/** A window as the extension's isolated world sees it. The page cannot see what is set here. */
+type Noted = Window & { crewRecorderTabId?: unknown };
+
+export function noteTabId(tabId: number): void {
+  (window as Noted).crewRecorderTabId = tabId;
+}
+
+function tabIdOn(noted: Noted | null): number | undefined {
+  try {
+    return typeof noted?.crewRecorderTabId === 'number' ? noted.crewRecorderTabId : undefined;
+  } catch {
+    return undefined; // It is of another origin.
+  }
+}
+
+/** A frame can be gone before the background has told it its tab, so it goes by what the top page was told. */
+export const knownTabId = (): number => tabIdOn(window) ?? tabIdOn(top) ?? -1;

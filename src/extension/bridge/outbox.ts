@@ -16,6 +16,7 @@ import { wait } from '../protocol/wait.ts';
 import { sizeOf, toWire, withoutBulk } from '../protocol/wire.ts';
 import { askPatiently, isOrphaned } from './background.ts';
 import { ClosingPort } from './closing-port.ts';
+import { knownTabId, noteTabId } from './frame.ts';
 import { tellLoss, tellTrouble, withdrawTrouble } from './trouble.ts';
 
 const BATCH_BYTES = 8 * MEGABYTE;
@@ -30,7 +31,6 @@ const MAX_STRIKES = 5;
 /** Holds events until the background has committed them, and sends them again until it has. */
 export class Outbox {
   binary = false;
-  tabId = -1;
   readonly closingPort = new ClosingPort();
   readonly #visit: () => Visit;
   /** They travel with every batch and are never stored, because the worker can forget them at any time. */
@@ -44,6 +44,10 @@ export class Outbox {
 
   constructor(visit: () => Visit) {
     this.#visit = visit;
+  }
+
+  set tabId(tabId: number) {
+    noteTabId(tabId);
   }
 
   get length(): number {
@@ -91,7 +95,7 @@ export class Outbox {
     const visit = this.#visit();
     const parcel: ParkedEvents = {
       visit,
-      tabId: this.tabId,
+      tabId: knownTabId(),
       url: location.origin + location.pathname,
       events: [toWire(maskEvent(event, mask), false)],
     };

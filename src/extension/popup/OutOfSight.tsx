@@ -7,16 +7,16 @@ function Workers({ hasWorkers }: { hasWorkers: boolean }) {
     <p>
       {hasWorkers
         ? t(
-            'This page seems to use a worker. Calls made inside one are not recorded. ',
+            'This page seems to use a worker, whose calls are not recorded. ',
             '這個頁面似乎用了 worker，在其中發出的呼叫不會被錄製。',
           )
         : t(
-            'This page has a service worker. Calls that it makes by itself are not recorded. ',
+            'This page has a service worker, whose own calls are not recorded. ',
             '這個頁面有 service worker，它自行發出的呼叫不會被錄製。',
           )}
-      {t('To get them, send them through ', '要錄到這些呼叫，請讓它們經過 ')}
+      {t('Use ', '要錄到這些呼叫，請讓它們經過 ')}
       <code>crew-recorder record --proxy</code>
-      {t(', or save a HAR in DevTools and import it in the viewer.', '，或在 DevTools 儲存 HAR 再匯入檢視器。')}
+      {t(', or import a HAR saved in DevTools.', '，或在 DevTools 儲存 HAR 再匯入檢視器。')}
     </p>
   );
 }
@@ -35,7 +35,7 @@ export function OutOfSight({ sight, sites, origin }: { sight: Sight; sites: stri
           {unseen.length > 0 && (
             <p>
               {t(
-                'A frame from another site is recorded only once you add that site and reload.',
+                'To record a frame from another site, add that site and reload.',
                 '來自其他網站的框架，要加入該網站並重新載入後才會錄製。',
               )}
             </p>
