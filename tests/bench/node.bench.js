@@ -7,8 +7,6 @@ import { CONTENDERS, MITMDUMP, NONE, PROXIED, startProvider, WRAPPED } from './n
 
 const ROUNDS = Number(process.env.ROUNDS ?? 7);
 const COMMAND_ROUNDS = Math.ceil(ROUNDS / 3);
-/** Lets a recorder finish writing, so that the next contender does not pay for it. */
-const SETTLE_MS = 15;
 const FLAT_BYTES = 2e6;
 
 const TASKS = {
@@ -51,7 +49,12 @@ async function race(names, setting) {
   );
   const samples = {};
   for (const task of Object.keys(TASKS)) {
-    const sampler = (name) => () => sleep(SETTLE_MS).then(() => programs[name].do(task));
+    const sampler = (name) => async () => {
+      const sample = await programs[name].do(task);
+      // Ours masks a long reply after the program has it, and the next contender must not pay for that.
+      await sleep(task === 'long' && name in PEERS && setting(name).mode === 'record' ? 600 : 15);
+      return sample;
+    };
     samples[task] = await interleave(each(names, sampler), ROUNDS);
   }
   const digests = await Promise.all(names.map((name) => programs[name].do('digest')));
