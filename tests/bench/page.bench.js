@@ -132,8 +132,10 @@ test('work on the page’s thread, on the practice page', async () => {
     page.click('#generate').then(() => practiceIsStored(session.viewer)),
   );
   report('Longest task of ours, practice run', `${longest.toFixed(0)} ms`, '≤ 50 ms', longest <= 50);
-  const { size } = statSync(path.join(ROOT, 'dist/chrome/src/extension/page/page.iife.js'));
-  report('The page script', `${(size / 1000).toFixed(1)} KB`, '≤ 15 KB', size <= 15_000);
+  for (const [file, where] of Object.entries({ 'page.iife.js': 'an app', 'site.iife.js': 'an added site' })) {
+    const { size } = statSync(path.join(ROOT, 'dist/chrome/src/extension/page', file));
+    report(`The page script of ${where}`, `${(size / 1000).toFixed(1)} KB`, '≤ 15 KB', size <= 15_000);
+  }
 });
 
 test.skipIf(!hasCheckouts)('work on the page’s thread, on the real app', async () => {

@@ -15,5 +15,8 @@ export async function showFiles(tab: Page, viewerUrl: string, files: string[]): 
     Object.assign(document.createElement('input'), { type: 'file', multiple: true }),
   );
   await picker.uploadFile(...files);
-  return picker.evaluate((input) => openFiles(Array.from(input.files ?? [])));
+  const problems = await picker.evaluate((input) => openFiles(Array.from(input.files ?? [])));
+  // A list that was open during the import rests before it catches up.
+  if (files.length > 1) await tab.reload();
+  return problems;
 }
