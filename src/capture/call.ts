@@ -6,6 +6,8 @@ import type { CallEnd, CallListener } from './events.ts';
 
 const { Headers } = globalThis;
 const { clone } = Response.prototype;
+/** Some versions of Node cancel a Response's body when its clone is collected. */
+const clones = new WeakMap<Response, Response>();
 
 export interface SeenRequest {
   url: string;
@@ -101,7 +103,9 @@ export class TappedCall {
   #answer(response: Response): void {
     this.#response = response;
     if (response.type.startsWith('opaque')) this.#reply.gap = 'opaque';
-    this.#reply.read(clone.call(response).body, this.onChunk).then(
+    const copy = clone.call(response);
+    clones.set(response, copy);
+    this.#reply.read(copy.body, this.onChunk).then(
       () => this.#end(this.#describe('done', null)),
       (error) => this.#fail(error),
     );

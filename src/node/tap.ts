@@ -1,14 +1,14 @@
-import { finished, type Readable } from 'node:stream';
 import { type SeenRequest, TappedCall } from '../capture/call.ts';
 import { later } from '../capture/clock.ts';
 import type { CallEnd } from '../capture/events.ts';
 import { bodyShowsModelCall, callsModel } from '../capture/model-calls.ts';
 import type { Interceptor } from '../capture/wrap-fetch.ts';
 import { keysInEnvironment } from '../core/redact/environment.ts';
+import { forkOnClone } from './fork-body.ts';
 import type { Tell } from './link.ts';
 import { watchOtherClients } from './other-clients.ts';
 
-const { setImmediate, ReadableStream } = globalThis;
+const { ReadableStream } = globalThis;
 
 const PROGRESS_MS = 50;
 /** An SDK may stop reading at one of these, so it is passed on before the program sees it. */
@@ -55,20 +55,18 @@ class NodeCall {
     });
   }
 
-  async follow(sent: Promise<Response>): Promise<Response> {
-    const response = await this.tapped.follow(sent);
-    this.#response = response;
-    this.#tellProgressSoon();
-    // Where the program's copy closes and ours does not, it was cancelled, and ours alone would hold the connection.
-    if (response.body)
-      finished(response.body as unknown as Readable, (error) => error || setImmediate(() => this.#letGo()));
-    return response;
-  }
-
-  #letGo(): void {
-    if (this.#hasEnded) return;
-    this.#isCancelled = true;
-    this.tapped.drop();
+  follow(sent: Promise<Response>, signal: SeenRequest['signal']): Promise<Response> {
+    return this.tapped.follow(
+      sent.then((response) => {
+        if (this.#hasEnded) return response;
+        this.#response = response;
+        this.#tellProgressSoon();
+        forkOnClone(response, signal, () => {
+          this.#isCancelled = true;
+        });
+        return response;
+      }),
+    );
   }
 
   #end(ending: CallEnd): void {
@@ -132,6 +130,6 @@ export function tapCalls(tell: Tell): Interceptor {
       );
     inFlight.add(tapped);
     void tapped.ended.then(() => inFlight.delete(tapped));
-    return call.follow(send());
+    return call.follow(send(), request.signal);
   };
 }

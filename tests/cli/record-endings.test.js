@@ -67,6 +67,17 @@ unread.abort();
 await pause();
 await tried(held.text());
 
+const late = new AbortController();
+const lateReader = (await ask('endless', 'a', { signal: late.signal })).body.getReader();
+await pause();
+late.abort('my reason');
+await lateReader.read().then(say, say);
+
+const filler = (await ask('plain')).body.getReader({ mode: 'byob' });
+for (let done; !done; say(done)) ({ done } = await filler.read(new Uint8Array(50)));
+const twice = await ask('plain');
+say(await twice.clone().text(), await twice.text());
+
 await tried(ask('silent', 'a', { signal: AbortSignal.timeout(50) }));
 await tried((await ask('broken')).text());
 await tried((await ask('echo', '', { body: Readable.from([Buffer.from('streamed')]), duplex: 'half' })).text());
@@ -80,6 +91,6 @@ test('the program sees no difference, and ends when it would have', async () => 
   expect(alone.out).toContain('unhandled');
   expect([out, code]).toEqual([alone.out, 0]);
   expect(calls.map(({ state }) => state).join(' ')).toBe(
-    'done stopped stopped stopped stopped failed failed done stopped',
+    'done stopped stopped stopped stopped stopped done done failed failed done stopped',
   );
 });

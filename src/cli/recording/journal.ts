@@ -9,7 +9,8 @@ import type { CallEvent } from '../../node/messages.ts';
 import { OpenCall } from './open-call.ts';
 import { Spool } from './spool.ts';
 
-/** Masking takes time, so ended calls wait for a quiet moment, or until they fill this much memory. */
+/** Masking takes time, so ended calls wait for a quiet moment, or until there is this much of them. */
+const MAX_WAITING_CALLS = 32;
 const MAX_WAITING_BYTES = 32 * MEGABYTE;
 const QUIET_MS = 250;
 const MAX_KEYS = 500;
@@ -35,6 +36,13 @@ export class Journal {
   #waiting: Entry[] = [];
   #waitingBytes = 0;
   readonly #quiet = setTimeout(() => this.#putAside(), QUIET_MS).unref();
+
+  readonly #amend: (exchange: Exchange) => Exchange;
+
+  /** `amend` sees each call before it is masked. */
+  constructor(amend = (exchange: Exchange) => exchange) {
+    this.#amend = amend;
+  }
 
   learnKeys(keys: string[]): void {
     for (const key of keys) {
@@ -70,7 +78,7 @@ export class Journal {
     this.#open.delete(name);
     this.#waiting.push(entry);
     this.#waitingBytes += entry.call.size;
-    if (this.#waitingBytes > MAX_WAITING_BYTES) this.#putAside();
+    if (this.#waitingBytes > MAX_WAITING_BYTES || this.#waiting.length >= MAX_WAITING_CALLS) this.#putAside();
   }
 
   /** For a `TappedCall` in this process. */
@@ -84,7 +92,7 @@ export class Journal {
 
   #putAside(): void {
     for (const { call, order } of this.#waiting.splice(0)) {
-      const exchange: Exchange = maskExchange(call.exchange(), this.mask);
+      const exchange = maskExchange(this.#amend(call.exchange()), this.mask);
       this.#spool.add(exchange, order);
     }
     this.#waitingBytes = 0;

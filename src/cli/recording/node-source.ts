@@ -20,12 +20,18 @@ export interface NodeSource {
 /** The path of a socket is cut at about 100 bytes. */
 const MAX_FOLDER_BYTES = 70;
 
-/** Listens for the preload, on a socket in a folder that only this user can enter. */
-export async function listenToNode(journal: Journal): Promise<NodeSource> {
+/** An address for a socket, in a folder that only this user can enter. */
+export async function privateSocket(): Promise<{ address: string; remove(): Promise<void> }> {
   const isWindows = process.platform === 'win32';
   const parent = isWindows || Buffer.byteLength(tmpdir()) <= MAX_FOLDER_BYTES ? tmpdir() : '/tmp';
   const folder = await mkdtemp(path.resolve(parent, 'crew-recorder-'));
   const address = isWindows ? path.join('\\\\.\\pipe', path.basename(folder)) : path.join(folder, 'calls');
+  return { address, remove: () => rm(folder, { recursive: true, force: true }) };
+}
+
+/** Hands the journal what the preload tells, from every process and thread of a command. */
+export async function listenToNode(journal: Journal): Promise<NodeSource> {
+  const { address, remove } = await privateSocket();
   const seen: Sightings = { node: 0, 'other-fetch': 0, 'other-request': 0, 'model-request': 0 };
   const sockets = new Set<Socket>();
   let [threads, arrivals] = [0, 0];
@@ -56,7 +62,7 @@ export async function listenToNode(journal: Journal): Promise<NodeSource> {
     }
     for (const socket of sockets) socket.destroy();
     server.close();
-    await rm(folder, { recursive: true, force: true });
+    await remove();
   }
   return { address, seen, close };
 }
