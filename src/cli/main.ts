@@ -8,6 +8,7 @@ import { inspectCommand } from './commands/inspect.ts';
 import { openCommand } from './commands/open.ts';
 import { pageCommand } from './commands/page.ts';
 import { recordCommand } from './commands/record.ts';
+import { replayCommand } from './commands/replay.ts';
 import { sendCommand } from './commands/send.ts';
 import { errorCode } from './files.ts';
 import { warn } from './output.ts';
@@ -18,6 +19,7 @@ import { PROFILE_COMMANDS } from './profiles.ts';
 const COMMANDS = [
   openCommand,
   recordCommand,
+  replayCommand,
   inspectCommand,
   diffCommand,
   ...PROFILE_COMMANDS,

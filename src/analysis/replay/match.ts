@@ -1,5 +1,5 @@
 // Chooses the recorded reply for a request, by its role and content. The command line, the proxy and the extension share it.
-import type { Body } from '../../core/bytes.ts';
+import { type Body, textOf } from '../../core/bytes.ts';
 import { newExchange } from '../../core/recording/types.ts';
 import type { HeaderList } from '../../core/redact/headers.ts';
 import { keyMask, keysInRequest } from '../../core/redact/keys.ts';
@@ -67,7 +67,10 @@ export function matchRequest(run: Run, progress: Progress, incoming: Incoming, o
   const { live = false, keys = [] } = options;
   const found = (recorded: Call, differences: Difference[] = []): Match => {
     const [kind, served] = [differences.length > 0 ? 'differs' : 'same', servedOf(recorded)] as const;
-    const goesLive = live && (kind === 'differs' || served.kind === 'refusal');
+    // Another id here names a conversation that has gone live, of which the recorded reply knows nothing.
+    const { previousReplyId } = recorded.request;
+    const hasLeft = live && previousReplyId && !textOf(body).includes(previousReplyId);
+    const goesLive = hasLeft || (live && (kind === 'differs' || served.kind === 'refusal'));
     const role = roleOfCall(run, recorded)?.name ?? null;
     return { kind, recorded, role, differences, served: goesLive ? null : served };
   };

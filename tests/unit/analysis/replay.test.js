@@ -167,6 +167,13 @@ test('failures fail again, and a gap is refused or goes live', () => {
   expect(matches.map(({ served }) => served?.kind)).toEqual([undefined, undefined, 'reply']);
 });
 
+test('a conversation that the provider keeps stays live once it has gone live', () => {
+  const [first] = conversation('openai-responses', { user: 'go on' }, [{ text: 'more' }]);
+  const after = (id) => withBody(first, { previous_response_id: id });
+  const kindAfter = (id) => replay([after('resp_1')], [after(id)], { live: true }).matches[0].served?.kind;
+  expect([kindAfter('resp_1'), kindAfter('resp_2')]).toEqual(['reply', undefined]);
+});
+
 test("a stream's events add up to its body", () => {
   expect(eventsOf('data: 1\r\n\r\ndata: 2\n\ndata: 3', {})).toEqual(['data: 1\r\n\r\n', 'data: 2\n\n', 'data: 3']);
   expect(eventsOf('{}\n{}\n', { 'content-type': 'application/x-ndjson' })).toEqual(['{}\n', '{}\n']);

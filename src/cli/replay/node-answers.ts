@@ -1,0 +1,37 @@
+import { once } from 'node:events';
+import { createServer, type Socket } from 'node:net';
+import { explain } from '../../core/text.ts';
+import { type Outcome, onLine, type Question, sendLine } from '../../node/questions.ts';
+import { privateSocket } from '../recording/node-source.ts';
+import type { ReplaySession } from './session.ts';
+
+export interface NodeAnswers {
+  address: string;
+  close(): Promise<void>;
+}
+
+/** Answers the preload of each process and thread. */
+export async function answerNode(session: ReplaySession): Promise<NodeAnswers> {
+  function outcomeOf({ url, headers, body, wasBlocked }: Question): Outcome {
+    try {
+      return wasBlocked ? session.noteBlocked(url) : session.answer({ method: 'POST', url, headers, body });
+    } catch (error) {
+      return session.refuse(`a request could not be matched: ${explain(error).en}`);
+    }
+  }
+  const { address, remove } = await privateSocket();
+  const sockets = new Set<Socket>();
+  const server = createServer((socket) => {
+    sockets.add(socket.on('error', () => {}).on('close', () => sockets.delete(socket)));
+    onLine<Question>(socket, (question) => sendLine(socket, { ...outcomeOf(question), id: question.id }));
+  });
+  await once(server.listen(address), 'listening');
+  return {
+    address,
+    async close() {
+      await remove();
+      for (const socket of sockets) socket.destroy();
+      server.close();
+    },
+  };
+}

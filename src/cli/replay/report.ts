@@ -1,0 +1,93 @@
+import { type Change, MAX_CHANGES } from '../../analysis/replay/changes.ts';
+import { queuesBy } from '../../analysis/replay/progress.ts';
+import { roleOfCall } from '../../analysis/run.ts';
+import { count, plural } from '../../core/text.ts';
+import type { ReplaySession } from './session.ts';
+
+export interface ReportOptions {
+  file: string;
+  strict?: boolean;
+  live?: boolean;
+  proxy?: boolean;
+  out?: string;
+}
+
+const MOST_SHOWN = 10;
+const MOST_NUMBERS = 6;
+
+/** Calls are numbered from 1, as in the viewer. */
+function callList(indexes: number[]): string {
+  const numbers = indexes.toSorted((a, b) => a - b).map((index) => index + 1);
+  const more = numbers.length > MOST_NUMBERS ? ` and ${count(numbers.length - MOST_NUMBERS)} more` : '';
+  return `${numbers.length === 1 ? 'call' : 'calls'} ${numbers.slice(0, MOST_NUMBERS).join(', ')}${more}`;
+}
+
+function changeLines({ role, place, calls, before, removed, added, after }: Change): string[] {
+  const side = (words: string) => `${before}${words}${after}` || '(nothing)';
+  // Spaces alone, or a word among many, would be easy to miss.
+  const marked = (words: string, mark: string) => (words && (before || after) ? `[${mark}${words}${mark}]` : words);
+  return [
+    '',
+    `${role?.en ?? 'Unknown role'}: ${place.en} differs (${callList(calls)})`,
+    `  recorded: ${side(marked(removed, '-'))}`,
+    `  now:      ${side(marked(added, '+'))}`,
+  ];
+}
+
+function firstOf<Item>(items: Item[], linesOf: (item: Item) => string[], isCut = false): string[] {
+  const rest = items.length - MOST_SHOWN;
+  const more = rest > 0 ? [`  … and ${isCut ? 'at least ' : ''}${count(rest)} more`] : [];
+  return [...items.slice(0, MOST_SHOWN).flatMap(linesOf), ...more];
+}
+
+function headline({ counts: { asked, replayed, differing, live } }: ReplaySession, file: string): string {
+  const start = `Replayed ${count(replayed)} of ${plural(asked, 'call')} from ${file}`;
+  if (live > 0) return `${start}; ${count(live)} went to the provider.`;
+  if (differing > 0) return `${start}; ${plural(differing, 'request')} differed, and got the old reply.`;
+  return replayed === asked ? `${start}; no request differed.` : `${start}.`;
+}
+
+const hasDrifted = ({ counts, unused }: ReplaySession) => counts.differing + counts.live + unused.length > 0;
+
+export const hasFailed = (session: ReplaySession, { strict }: ReportOptions): boolean =>
+  session.counts.refused.size > 0 || (strict === true && hasDrifted(session));
+
+function advice(session: ReplaySession, options: ReportOptions): string[] {
+  const { counts } = session;
+  const { file, strict, live, proxy, out } = options;
+  const verdict = hasFailed(session, options)
+    ? [
+        counts.refused.size > 0
+          ? 'Failed: not every call had a reply.'
+          : 'Failed: --strict allows no difference and no unused reply.',
+      ]
+    : [];
+  if (live) return [...verdict, ...(counts.live > 0 && !out ? ['Add --out FILE to keep the new replies.'] : [])];
+  if (verdict.length === 0 && !hasDrifted(session)) return [];
+  return [
+    ...verdict,
+    'If the change is a mistake, undo it. If you meant it, make a new recording, paying only for the calls that changed:',
+    `  crew-recorder replay ${/^[\w./:\\-]+$/.test(file) ? file : JSON.stringify(file)}${proxy ? ' --proxy' : ''} --live --out NEW.json -- COMMAND`,
+    ...(strict || verdict.length > 0 ? [] : ['Add --strict to fail on this.']),
+  ];
+}
+
+export function reportLines(session: ReplaySession, options: ReportOptions): string[] {
+  const { run, counts, changes, unused } = session;
+  const section = (title: string, lines: string[]) => (lines.length > 0 ? ['', title, ...lines] : []);
+  const unusedByRole = [...queuesBy(unused, (call) => [roleOfCall(run, call)?.name.en ?? 'Unknown role'])];
+  const next = advice(session, options);
+  return [
+    headline(session, options.file),
+    ...firstOf(changes, changeLines, changes.length === MAX_CHANGES),
+    ...section(
+      'Answered with an error:',
+      firstOf([...counts.refused], ([why, times]) => [`  ${plural(times, 'call')}: ${why}`]),
+    ),
+    ...section(
+      'Unused replies, which the program never asked for:',
+      firstOf(unusedByRole, ([role, calls]) => [`  ${role}: ${callList(calls.map(({ index }) => index))}`]),
+    ),
+    ...(next.length > 0 ? ['', ...next] : []),
+  ];
+}
