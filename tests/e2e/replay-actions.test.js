@@ -65,7 +65,11 @@ test.skipIf(!hasCheckouts)(
     const hangAt = (path, nth) =>
       new Promise((resolve) => {
         let seen = 0;
-        world.hook = (call) => (call.path.includes(path) && ++seen === nth ? (resolve(), { hang: true }) : undefined);
+        world.hook = (call) => {
+          if (!call.path.includes(path) || ++seen !== nth) return undefined;
+          resolve();
+          return { hang: true };
+        };
       });
     const reload = async () => {
       await app.reload();

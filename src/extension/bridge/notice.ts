@@ -1,4 +1,4 @@
-import { languageOf, type Text } from '../../core/text.ts';
+import { languageOf, say, type Text } from '../../core/text.ts';
 
 const localised = (text: Text): string => text[languageOf(navigator.language)];
 
@@ -21,6 +21,21 @@ function styled<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, style: string
   return element;
 }
 
+/** For a page whose own header is fixed under the bar. */
+function mover(host: HTMLElement, bar: HTMLElement): HTMLElement {
+  const button = styled('button', `${BUTTON_STYLE};float:left;margin-right:10px;padding:4px 8px`);
+  button.textContent = '↕';
+  button.title = button.ariaLabel = localised(say('Move this bar to the other edge', '把這一列移到另一端'));
+  let isAtTop = true;
+  button.onclick = () => {
+    isAtTop = !isAtTop;
+    bar.style.inset = isAtTop ? '0 0 auto' : 'auto 0 0';
+    document.documentElement[isAtTop ? 'prepend' : 'append'](host);
+    button.focus();
+  };
+  return button;
+}
+
 function draw(colour: string, isFramed: boolean) {
   const message = styled('span', TEXT_STYLE);
   const bar = styled('div', `${BAR_STYLE};background:${colour}`);
@@ -37,8 +52,9 @@ function draw(colour: string, isFramed: boolean) {
   // The page starts below the bar, so that all of it can be scrolled into view.
   host.style.cssText = 'display:block';
   new ResizeObserver(() => host.style.setProperty('height', `${bar.offsetHeight}px`)).observe(bar);
+  if (isFramed) bar.prepend(mover(host, bar));
   host.attachShadow({ mode: 'open' }).append(bar, isFramed ? frame : '');
-  return { host, bar, message, details };
+  return { host, row, message, details };
 }
 
 /**
@@ -58,10 +74,10 @@ export class Notice {
   /** Updates in place, from the last button back: one that was replaced or moved would lose the focus and a half-made click. */
   show(text: Text, buttons: NoticeButton[], lines: Text[] = []): void {
     this.#drawn ??= draw(this.#colour, this.#isFramed);
-    const { host, bar, message, details } = this.#drawn;
+    const { host, row, message, details } = this.#drawn;
     message.textContent = `Crew Recorder: ${localised(text)}`;
     details.textContent = lines.map(localised).join('\n');
-    const buttonsFromLast = [...bar.querySelectorAll('button')].reverse();
+    const buttonsFromLast = [...row.querySelectorAll('button')].reverse();
     for (const spare of buttonsFromLast.slice(buttons.length)) spare.remove();
     for (const [index, { label, press }] of [...buttons].reverse().entries()) {
       const button = buttonsFromLast[index] ?? styled('button', BUTTON_STYLE);
