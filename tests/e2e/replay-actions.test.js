@@ -7,7 +7,7 @@ import { servePractice } from '../support/practice.js';
 import { act, appIsReady, idle, newDraft, scriptOf, startRealApp, type } from '../support/real-app.js';
 import { fill, importFiles, press, visit } from '../support/viewer.js';
 
-const barSays = (page, text) => expect.poll(() => noticeOn(page), { timeout: 15_000 }).toContain(text);
+const barSays = (page, text) => expect.poll(() => noticeOn(page)).toContain(text);
 
 async function replayOnlyRun(viewer, page) {
   await tabsAreStored(viewer);
@@ -112,7 +112,6 @@ test.skipIf(!hasCheckouts)(
     expect(await draftsOf(app)).toEqual([...drafts, expect.anything()]);
     expect(await app.evaluate(`localStorage['lcm-fill-pending']`)).toBe('{"jobId":"own"}');
   },
-  90_000,
 );
 
 test.skipIf(!hasCheckouts)(
