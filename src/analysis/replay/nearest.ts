@@ -1,5 +1,4 @@
 // Finds the role and the step of a request that repeats no recorded one.
-import { textOf } from '../../core/bytes.ts';
 import { asObject } from '../../core/json.ts';
 import { type Call, userText } from '../../providers/calls.ts';
 import { promptsOf } from '../prompts/prompt.ts';
@@ -29,7 +28,11 @@ function likeness(a: Set<string>, b: Set<string>): number {
   return a.size + b.size === 0 ? 1 : (2 * shared) / (a.size + b.size);
 }
 
-const bodyWords = once(({ exchange }: Call) => wordsIn(textOf(exchange.req)));
+/** A date or an id counts as one word, so that it decides between calls that are otherwise alike. */
+const bodyWords = once(({ exchange }: Call) => {
+  const passing: string[] = [];
+  return new Set([...wordsIn(steadyText(bodyValue(exchange.req), passing)), ...passing]);
+});
 const lastWords = once((call: Call) => wordsIn(talkOf(call).slice(-1).map(textOfMessage).join()));
 const promptWords = once((call: Call) => wordsIn(instructionsOf(call) || userText(call)));
 const toolNames = ({ request }: Call) => new Set(request.tools.map(({ name }) => name));

@@ -117,6 +117,7 @@ test('requests that differ only by a date prefer their twin', () => {
   const on = (day, time = '10:00') => ask(`At ${time}: the weather on 2025-01-0${day}`);
   expect(replay([on(1), on(2)], [on(2), on(1)]).got).toEqual(['same 1', 'same 0']);
   expect(replay([on(1), on(2)], [on(2, '11:30'), on(1, '11:30')]).got).toEqual(['same 1', 'same 0']);
+  expect(replay([on(1), on(2)], edited([on(2), on(1)], 'French', 'Dutch')).got).toEqual(['differs 1', 'differs 0']);
   expect(replay([on(1), on(2)], [on(9), on(1)])).toMatchObject({ got: ['same 0', 'same 0'], unused: [] });
 });
 
