@@ -5,34 +5,16 @@ import type { Run } from '../analysis/run.ts';
 import type { Body, Bytes } from '../core/bytes.ts';
 import type { Checks } from '../core/checks.ts';
 import { refuseOversize } from '../core/files.ts';
-import { asObject, asString } from '../core/json.ts';
 import { readLargeJsonFile } from '../core/large-json.ts';
 import { explain } from '../core/text.ts';
 import { type Bench, benchFromJson } from '../experiments/bench.ts';
 import { readRun } from '../profiles/index.ts';
 import { readChecksFile } from '../profiles/read-checks.ts';
 import { readLargeRunFile } from '../profiles/read-file.ts';
+import { naming } from './file-errors.ts';
 import { warn } from './output.ts';
 
-const SYSTEM_ERRORS: Record<string, string> = {
-  ENOENT: 'There is no such file.',
-  EISDIR: 'This is a folder, not a file.',
-  ENOTDIR: 'Part of this path is a file, not a folder.',
-  EACCES: 'Permission denied.',
-  EROFS: 'The disk is read-only.',
-  ENOSPC: 'The disk is full.',
-};
-
-export const errorCode = (error: unknown): string => asString(asObject(error).code);
-
-/** Any failure of `work` comes out with the file's name in front. */
-export async function naming<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
-  try {
-    return await work();
-  } catch (error) {
-    throw new Error(`${file}: ${SYSTEM_ERRORS[errorCode(error)] ?? explain(error).en}`);
-  }
-}
+export { errorCode } from './file-errors.ts';
 
 export const readInput = <Result>(file: string, read: (content: Bytes) => Result | Promise<Result>): Promise<Result> =>
   naming(file, async () => {

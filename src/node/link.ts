@@ -39,7 +39,7 @@ export function linkTo(address: string): Tell {
     if (isBroken) return;
     try {
       descriptor ??= descriptorOf(address);
-      for (const bytes of encode(message)) writeAll(descriptor(), bytes);
+      writeAll(descriptor(), encode(message));
     } catch {
       // The recording is over, and a program that outlives it carries on.
       isBroken = true;

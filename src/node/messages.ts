@@ -3,7 +3,7 @@ import type { CallEnd, CallRequest, CallStart } from '../capture/events.ts';
 import { type Body, type Bytes, bytesOf } from '../core/bytes.ts';
 import type { HeaderList } from '../core/redact/headers.ts';
 
-/** More of a reply, so that a process which is killed still leaves what had arrived. */
+/** More of a reply, so that a process which is killed still leaves what had arrived. The call's end then has only the rest. */
 export interface CallProgress {
   type: 'call-progress';
   id: number;
@@ -23,13 +23,13 @@ export type Message = CallEvent | { type: 'keys'; keys: string[] } | { type: 'se
 const SIZES_BYTES = 8;
 
 /** Two sizes, the message as JSON, then its body as it is. */
-export function encode(message: Message): Uint8Array[] {
+export function encode(message: Message): Uint8Array {
   const body: Body | null = 'body' in message ? message.body : null;
   const bytes = bytesOf(body ?? '');
   const head = Buffer.from(`${' '.repeat(SIZES_BYTES)}${JSON.stringify({ ...message, body: body !== null })}`);
   head.writeUInt32LE(head.length - SIZES_BYTES, 0);
   head.writeUInt32LE(bytes.length, 4);
-  return [head, bytes];
+  return Buffer.concat([head, bytes]);
 }
 
 /** Gives the function that takes the socket's bytes, in pieces of any size. */

@@ -2,12 +2,10 @@ import { existsSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { SEVERITIES, type Severity } from '../../analysis/rules/rule.ts';
 import { explain } from '../../core/text.ts';
-import { loadChecks } from '../files.ts';
 import { warn } from '../output.ts';
 import { Journal } from '../recording/journal.ts';
 import { listenToNode } from '../recording/node-source.ts';
 import { refuseUnwritable } from '../recording/out-file.ts';
-import { recordingFor, reportSaved } from '../recording/report.ts';
 import { type Ending, passOn, runCommand, withPreload } from '../recording/run-command.ts';
 import { howItFailed, missedCalls, whyNothing } from '../recording/why-nothing.ts';
 
@@ -42,11 +40,15 @@ async function byProxy({ listener }: Journal): Promise<Way> {
 }
 
 async function record(command: string[], { out, proxy, checks: checksFile, failOn }: Options): Promise<void> {
-  const checks = checksFile === undefined ? {} : await loadChecks(checksFile);
+  const checks = checksFile === undefined ? {} : await (await import('../files.ts')).loadChecks(checksFile);
   await refuseUnwritable(out);
   const journal = new Journal();
   const way = await (proxy ? byProxy : byPreload)(journal);
-  const ending = await runCommand(command, way.variables).finally(way.close);
+  const [ending, { recordingFor, reportSaved }] = await Promise.all([
+    runCommand(command, way.variables).finally(way.close),
+    // The analysis is slow to load, so the command does not wait for it.
+    import('../recording/report.ts'),
+  ]);
   try {
     if (journal.calls === 0) {
       const outcome = `No call was recorded, so ${out} was ${existsSync(out) ? 'left as it was' : 'not written'}.`;

@@ -1,5 +1,5 @@
 import type { CallStart } from '../../capture/events.ts';
-import { type Body, type Bytes, bodyFrom } from '../../core/bytes.ts';
+import { type Body, type Bytes, bodyFrom, bytesOf } from '../../core/bytes.ts';
 import { type Exchange, newExchange } from '../../core/recording/types.ts';
 import { safeHeaders } from '../../core/redact/headers.ts';
 import type { CallEvent } from '../../node/messages.ts';
@@ -18,7 +18,7 @@ const asBody = (body: Body | null) => (body === null || typeof body === 'string'
 /** A call as its events have told it so far. It is not masked, and so is only ever held in memory. */
 export class OpenCall {
   readonly #known: Exchange;
-  #pieces: Bytes[] = [];
+  readonly #pieces: Bytes[] = [];
 
   constructor({ url, method, at, headers, body, gap }: CallStart) {
     const request = { url, method, at, req: body, reqGap: gap, reqHeaders: safeHeaders(headers) };
@@ -26,7 +26,7 @@ export class OpenCall {
   }
 
   get size(): number {
-    return (this.#known.req?.length ?? 0) + (this.#known.res?.length ?? 0);
+    return this.#pieces.reduce((size, { length }) => size + length, this.#known.req?.length ?? 0);
   }
 
   add(event: Exclude<CallEvent, CallStart>): void {
@@ -35,16 +35,14 @@ export class OpenCall {
       return;
     }
     Object.assign(this.#known, { status: event.status, ms: event.ms, resHeaders: safeHeaders(event.headers) });
-    if (event.type === 'call-progress') this.#pieces.push(event.body);
-    else {
-      Object.assign(this.#known, { state: event.state, error: event.error, res: event.body, resGap: event.gap });
-      this.#pieces = [];
-    }
+    if (event.body !== null) this.#pieces.push(bytesOf(event.body));
+    if (event.type === 'call-end')
+      Object.assign(this.#known, { state: event.state, error: event.error, resGap: event.gap });
   }
 
   exchange(): Exchange {
     const known = this.#known;
-    const res = asBody(this.#pieces.length > 0 ? Buffer.concat(this.#pieces) : known.res);
+    const res = this.#pieces.length > 0 ? bodyFrom(new Uint8Array(Buffer.concat(this.#pieces))) : null;
     const isWhole = known.state === 'done' || hasLastEvent(res);
     return { ...known, req: asBody(known.req), res, ...(isWhole && { state: 'done', error: null }) };
   }

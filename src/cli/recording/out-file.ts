@@ -1,7 +1,7 @@
 import { constants } from 'node:fs';
 import { access, mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { naming } from '../files.ts';
+import { naming } from '../file-errors.ts';
 
 /** Gives `work` a new file beside the real one, and leaves none behind. */
 const withDraft = (file: string, work: (draft: string, target: string) => Promise<void>): Promise<void> =>

@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import { type PreloadSettings, preloadVariables } from '../../node/settings.ts';
-import { errorCode } from '../files.ts';
+import { errorCode } from '../file-errors.ts';
 import { built } from '../paths.ts';
 
 export interface Ending {

@@ -1,7 +1,8 @@
 import { readdir, readFile, realpath, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { lock } from 'proper-lockfile';
-import { errorCode, writeOutput } from '../../../cli/files.ts';
+import { errorCode } from '../../../cli/file-errors.ts';
+import { writeOutput } from '../../../cli/files.ts';
 import { print, warn } from '../../../cli/output.ts';
 import type { Bytes } from '../../../core/bytes.ts';
 import { count } from '../../../core/text.ts';
