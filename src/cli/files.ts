@@ -14,8 +14,6 @@ import { readLargeRunFile } from '../profiles/read-file.ts';
 import { naming } from './file-errors.ts';
 import { warn } from './output.ts';
 
-export { errorCode } from './file-errors.ts';
-
 export const readInput = <Result>(file: string, read: (content: Bytes) => Result | Promise<Result>): Promise<Result> =>
   naming(file, async () => {
     refuseOversize((await stat(file)).size);

@@ -1,33 +1,30 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { explain } from '../core/text.ts';
-import { benchCommand } from './commands/bench.ts';
-import { convertCommand } from './commands/convert.ts';
-import { diffCommand } from './commands/diff.ts';
-import { inspectCommand } from './commands/inspect.ts';
-import { openCommand } from './commands/open.ts';
-import { pageCommand } from './commands/page.ts';
-import { recordCommand } from './commands/record.ts';
-import { replayCommand } from './commands/replay.ts';
-import { sendCommand } from './commands/send.ts';
-import { errorCode } from './files.ts';
+import { errorCode } from './file-errors.ts';
 import { warn } from './output.ts';
 import { VERSION } from './paths.ts';
 import { expandPatterns } from './patterns.ts';
-import { PROFILE_COMMANDS } from './profiles.ts';
 
-const COMMANDS = [
-  openCommand,
-  recordCommand,
-  replayCommand,
-  inspectCommand,
-  diffCommand,
-  ...PROFILE_COMMANDS,
-  pageCommand,
-  convertCommand,
-  sendCommand,
-  benchCommand,
-];
+const COMMANDS: Record<string, () => Promise<Command | Command[]>> = {
+  open: async () => (await import('./commands/open.ts')).openCommand,
+  record: async () => (await import('./commands/record.ts')).recordCommand,
+  replay: async () => (await import('./commands/replay.ts')).replayCommand,
+  inspect: async () => (await import('./commands/inspect.ts')).inspectCommand,
+  diff: async () => (await import('./commands/diff.ts')).diffCommand,
+  profiles: async () => (await import('./profiles.ts')).PROFILE_COMMANDS,
+  page: async () => (await import('./commands/page.ts')).pageCommand,
+  convert: async () => (await import('./commands/convert.ts')).convertCommand,
+  send: async () => (await import('./commands/send.ts')).sendCommand,
+  bench: async () => (await import('./commands/bench.ts')).benchCommand,
+};
+
+/** Loading them all takes longer than many a recorded program runs, so one that is named is loaded alone. */
+async function commandsFor(name = ''): Promise<Command[]> {
+  const named = Object.entries(COMMANDS).filter(([known]) => known === name);
+  const loaders = named.length > 0 ? named : Object.entries(COMMANDS);
+  return (await Promise.all(loaders.map(([, load]) => load()))).flat();
+}
 
 const program = new Command('crew-recorder')
   .description('Record, explain and publish the runs of a multi-AI pipeline.')
@@ -35,7 +32,7 @@ const program = new Command('crew-recorder')
   .exitOverride()
   .showHelpAfterError('(add --help to see how to call it)')
   .addHelpText('after', '\nExit status: 0 on success, 1 when the work failed, 2 for a wrong call.');
-for (const command of COMMANDS) program.addCommand(command.copyInheritedSettings(program));
+for (const command of await commandsFor(process.argv[2])) program.addCommand(command.copyInheritedSettings(program));
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? undefined : 1));
