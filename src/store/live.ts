@@ -60,7 +60,7 @@ export const pendingCalls = async (store: Store): Promise<CallRow[]> =>
 export async function addAction(
   store: Store,
   action: Omit<ActionRow, 'runId'>,
-  newRun: Pick<DetailsRow, 'page' | 'profile' | 'roleNames'>,
+  newRun: Pick<DetailsRow, 'page' | 'profile' | 'roleNames' | 'parent'>,
 ): Promise<void> {
   await writing(store, async (transaction) => {
     if (await findAction(transaction, action.key)) return;

@@ -35,7 +35,7 @@ export interface RunRow {
 }
 
 export type DetailsRow = Pick<Recording, 'id' | 'screenplay' | 'page' | 'shot' | 'picture' | 'roleNames' | 'foreign'> &
-  Partial<Pick<Recording, 'published' | 'profile'>>;
+  Partial<Pick<Recording, 'published' | 'profile' | 'parent'>>;
 
 /** Rows arrive in any order and are read in this one. `file` keeps apart two files that begin at the same time. */
 export type SortKey = [time: number, sequence: number, file?: string];

@@ -47,9 +47,18 @@ export async function addRun(transaction: Transaction, run: NewRun): Promise<voi
     published = null,
   } = run;
   await transaction.objectStore('runs').add({ id, name, topic, at, changedAt, calls: 0, revision: 0 });
-  await transaction
-    .objectStore('details')
-    .add({ id, screenplay, page, profile, shot, picture, roleNames, foreign, published });
+  await transaction.objectStore('details').add({
+    id,
+    screenplay,
+    page,
+    profile,
+    shot,
+    picture,
+    roleNames,
+    foreign,
+    published,
+    ...(run.parent && { parent: run.parent }),
+  });
 }
 
 /** A run that the user may change. */

@@ -27,6 +27,8 @@ import { deleteWithUndo } from './deleting.tsx';
 import { Field } from './Field.tsx';
 import { PROFILE_DIALOGS } from './profiles.ts';
 import { loadRegroupings, Regroupings } from './Regroupings.tsx';
+import { ParentNote } from './replay/ParentNote.tsx';
+import { SiteReplayDialog } from './replay/SiteReplayDialog.tsx';
 import { downloadHar, downloadRecording, nameRole, saving, supplyPicture } from './run-actions.ts';
 import { ShowcaseDialog } from './ShowcaseDialog.tsx';
 import { MergeDialog, SplitDialog } from './SplitMerge.tsx';
@@ -55,9 +57,10 @@ const DIALOGS = {
   compare: CompareDialog,
   split: SplitDialog,
   merge: MergeDialog,
+  replay: SiteReplayDialog,
 };
 
-type DialogName = keyof typeof DIALOGS | 'publish' | 'replay';
+type DialogName = keyof typeof DIALOGS | 'publish';
 
 function rename(run: Run, nameKey: string, name: string): void {
   nameRole(run.recording, nameKey, name);
@@ -160,6 +163,7 @@ function StoredRun({ id, path, row, regroupings, checks }: Props & Stored) {
             </button>
           )}
         </div>
+        <ParentNote recording={recording} />
         {!isBinned && <Regroupings regroupings={regroupings} runId={id} />}
       </div>
       {view === 'overview' && <UncheckedNotes run={run} />}

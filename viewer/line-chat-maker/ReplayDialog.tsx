@@ -1,56 +1,30 @@
 import { useState } from 'preact/hooks';
-import browser from 'webextension-polyfill';
-import type { Run } from '../../src/analysis/run.ts';
-import { titleOf } from '../../src/analysis/titles.ts';
-import { saveReplay } from '../../src/extension/protocol/replays.ts';
-import { tellTab } from '../../src/extension/protocol/tabs.ts';
 import { APP_URL } from '../../src/profiles/line-chat-maker/app.ts';
-import { startOfReplay } from '../../src/profiles/line-chat-maker/replay.ts';
+import { replayCaveats } from '../../src/profiles/line-chat-maker/replay/caveats.ts';
 import { withAppFields } from '../../src/profiles/line-chat-maker/run.ts';
-import { type AppTab, findAppTabs, tabOption } from '../app/app-tabs.ts';
+import { findAppTabs, tabOption } from '../app/app-tabs.ts';
 import { Dialog, type RunDialogProps } from '../app/Dialog.tsx';
 import { Choice } from '../app/Field.tsx';
+import { PaceChoice } from '../app/replay/PaceChoice.tsx';
+import { startReplay } from '../app/replay/start.ts';
 import { attempt } from '../app/toasts.tsx';
 import { useAsync } from '../shared/hooks.ts';
-import { t } from '../shared/language.ts';
-import { go, href } from '../shared/router.ts';
-
-async function startReplay({ recording }: Run, tab: AppTab | undefined, atOnce: boolean): Promise<void> {
-  // A new tab goes to the app only once its replay is set.
-  const tabId = tab?.tabId ?? (await browser.tabs.create({ url: 'about:blank', active: false })).id ?? -1;
-  await saveReplay(tabId, {
-    runId: recording.id,
-    title: titleOf(recording),
-    topic: recording.topic,
-    origin: tab?.origin ?? new URL(APP_URL).origin,
-    atOnce,
-    givesEmbed: recording.embed === null,
-    isPrepared: false,
-    cursor: startOfReplay(),
-    served: 0,
-    differing: 0,
-    differences: [],
-    refusal: null,
-  });
-  if (tab) await tellTab(tabId, { type: 'refresh' });
-  go(href('replay', tabId));
-  await browser.tabs.update(tabId, { active: true, ...(!tab && { url: APP_URL }) });
-}
+import { t, tr } from '../shared/language.ts';
 
 export function ReplayDialog({ run, onClose }: RunDialogProps) {
   // A tab in the middle of a real run is not offered.
   const { value: tabs = [], loading } = useAsync(async () => (await findAppTabs()).filter(({ isBusy }) => !isBusy), []);
   const [picked, pick] = useState('');
-  const [pace, setPace] = useState('at-once');
+  const [atOnce, setAtOnce] = useState(true);
   const where = picked || String(tabs[0]?.tabId ?? 'new');
-  const lacksPicture = withAppFields(run).pictures.batches.some(({ order, picture }) => order?.download && !picture);
+  const { recording } = run;
   const begin = () =>
     attempt(t('Starting…', '啟動中…'), () =>
-      startReplay(
-        run,
-        tabs.find(({ tabId }) => String(tabId) === where),
-        pace === 'at-once',
-      ),
+      startReplay(recording, tabs.find(({ tabId }) => String(tabId) === where) ?? APP_URL, {
+        atOnce,
+        goesLive: false,
+        app: { cursor: {}, givesEmbed: recording.embed === null },
+      }),
     );
   return (
     <Dialog
@@ -62,8 +36,8 @@ export function ReplayDialog({ run, onClose }: RunDialogProps) {
     >
       <p>
         {t(
-          "The tab gets a new draft and this run's topic. Press the app's buttons as usual: its AI replies come from the recording, and nothing is spent.",
-          '分頁會開一份新草稿並填入這次的主題。照常按應用程式的按鈕即可：AI 的回覆都來自錄製檔，不花任何額度。',
+          'The tab gets a new draft with the chat that this run began on. A bar fills in the text and says which button to press next. The AI replies come from the recording, and nothing is spent.',
+          '分頁會開一份新草稿，內容是這次跑程開始時的對話。提示列會填入文字，並告訴你接著按哪個按鈕。AI 的回覆都來自錄製檔，不花任何額度。',
         )}
       </p>
       <Choice
@@ -72,23 +46,12 @@ export function ReplayDialog({ run, onClose }: RunDialogProps) {
         onValue={pick}
         options={[...tabs.map(tabOption), ['new', t('A new tab of line-chat-maker', '新的 line-chat-maker 分頁')]]}
       />
-      <Choice
-        label={t('Pace', '速度')}
-        value={pace}
-        onValue={setPace}
-        options={[
-          ['at-once', t('At once', '立即回覆')],
-          ['recorded', t('As recorded', '照錄製時的速度')],
-        ]}
-      />
-      {lacksPicture && (
-        <p class="note warning">
-          {t(
-            'This recording has lost its picture. Supply it under Pictures first, or that step will fail.',
-            '這份錄製檔遺失了圖片。請先到「圖片」補上，否則補圖那一步會失敗。',
-          )}
+      <PaceChoice atOnce={atOnce} onChange={setAtOnce} />
+      {replayCaveats(withAppFields(run)).map((caveat) => (
+        <p key={caveat.en} class="note warning">
+          {tr(caveat)}
         </p>
-      )}
+      ))}
     </Dialog>
   );
 }

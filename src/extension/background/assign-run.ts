@@ -87,6 +87,7 @@ export async function storeAction(
       page: keyMask().text(origin + addressOf(source).pathname),
       profile: appOf(source)?.profile ?? GENERAL_PROFILE,
       roleNames: (await readSetting(store, 'roleNames'))[origin] ?? {},
+      parent: await recorder.parentOf?.(source),
     },
   );
 }

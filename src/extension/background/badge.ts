@@ -8,6 +8,11 @@ const LOOKS = {
     text: 'PLAY',
     title: say('replaying a recording in this tab', '這個分頁正在重播錄製檔'),
   },
+  live: {
+    color: '#c2410c',
+    text: 'LIVE',
+    title: say('replaying, and calling the provider where it differs', '正在重播，不同之處會實際呼叫供應商'),
+  },
   paused: { color: '#57534e', text: 'II', title: say('paused', '已暫停') },
   failing: { color: '#b45309', text: '!', title: say('calls cannot be stored', '無法儲存呼叫') },
   idle: { color: '#57534e', text: '', title: say('this site is not recorded', '不錄製這個網站') },

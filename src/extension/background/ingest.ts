@@ -6,6 +6,7 @@ import { keyMask } from '../../core/redact/keys.ts';
 import { countsAsCall } from '../../providers/endpoints.ts';
 import { addChat, addLogRow, changeAction, changeCall, startCall } from '../../store/live.ts';
 import { isPaused } from '../../store/pauses.ts';
+import { REPLAYED_HEADER } from '../protocol/channel.ts';
 import { nameOfEvent } from '../protocol/event-name.ts';
 import { type EventOf, type PageEvent, pageEventSchema } from '../protocol/events.ts';
 import { maskEvent } from '../protocol/mask-event.ts';
@@ -21,7 +22,16 @@ function finishCall(
   const key = keyOf(source, event.id);
   if (event.type === 'call-request') return changeCall(store, key, { reqGap: event.gap }, 'req', event.body);
   const { state, status, ms, error, gap, headers, body } = event;
-  const ending = { state, status, ms, error, resGap: gap, resHeaders: Object.fromEntries(headers) };
+  const { [REPLAYED_HEADER]: replayed, ...resHeaders } = Object.fromEntries(headers);
+  const ending = {
+    state,
+    status,
+    ms,
+    error,
+    resGap: gap,
+    resHeaders,
+    ...(replayed ? { replayed: true as const } : {}),
+  };
   return changeCall(store, key, ending, 'res', body);
 }
 

@@ -5,13 +5,21 @@ import { isPaused } from '../../store/pauses.ts';
 import { getRunRow } from '../../store/runs.ts';
 import { store } from '../../store/shared.ts';
 import type { EventsReply, HelloReply, ToBackground } from '../protocol/messages.ts';
-import { forgetReplay, saveReplay } from '../protocol/replays.ts';
+import { forgetReplay } from '../protocol/replays.ts';
 import { statusOfTab, tellTab } from '../protocol/tabs.ts';
 import { showBadge } from './badge.ts';
 import { ingest } from './ingest.ts';
 import { recorder } from './recorder.ts';
 import { collectParkedEvents, interruptAbandonedCalls } from './recovery.ts';
-import { answerFromRecording, replayFor, statusOf } from './replay.ts';
+import {
+  answerFromRecording,
+  leadReplay,
+  noteSavedRun,
+  replayFor,
+  restartReplay,
+  statusOf,
+  windDown,
+} from './replay.ts';
 import { syncSites } from './sites.ts';
 import { isRecordedSite, type SendingPage } from './source.ts';
 
@@ -38,11 +46,9 @@ async function greet(source: SendingPage, probe: unknown): Promise<HelloReply> {
   const always = { tabId: source.tabId, binary: probe instanceof Uint8Array, top: frame?.top };
   const replay = await replayFor(source);
   if (replay) {
-    await Promise.all([
-      showBadge(source.tabId, 'replaying'),
-      replay.isPrepared || saveReplay(source.tabId, { ...replay, isPrepared: true }),
-    ]);
-    return { ...always, mode: 'replay', replay: statusOf(replay), ...(!replay.isPrepared && { topic: replay.topic }) };
+    const status = await statusOf(replay);
+    await showBadge(source.tabId, status.isLive ? 'live' : 'replaying');
+    return { ...always, mode: status.isLive ? 'live' : 'replay', replay: status };
   }
   const [recorded, paused] = [await isRecordedSite(store, source), await isPaused(store)];
   if (!frame) await showBadge(source.tabId, !recorded ? 'idle' : paused ? 'paused' : 'recording');
@@ -54,7 +60,8 @@ async function storeEvents(source: SendingPage, events: unknown[], keys: string[
   try {
     const { runId, refused } = await ingest(recorder, source, events, keys);
     const run = runId && !(await isPaused(store)) ? await getRunRow(store, runId) : undefined;
-    if (run) void showBadge(source.tabId, 'recording', run.deletedAt === undefined ? run.calls : 0);
+    if (run && !(await noteSavedRun(source, run.id)))
+      void showBadge(source.tabId, 'recording', run.deletedAt === undefined ? run.calls : 0);
     return { stored: true, refused };
   } catch (error) {
     void showBadge(source.tabId, 'failing');
@@ -68,8 +75,10 @@ function answer(message: ToBackground, { tab, url = '' }: Runtime.MessageSender)
   if (message.type === 'frame-trouble') return tellTab(tab?.id ?? -1, message).catch(() => {});
   const source = { visit: message.visit, tabId: tab?.id ?? -1, url };
   if (message.type === 'hello') return withTopPage(source).then((placed) => greet(placed, message.probe));
-  if (message.type === 'replay-call') return inTurn(() => answerFromRecording(source, message.question, message.keys));
-  if (message.type === 'replay-end') return inTurn(() => forgetReplay(source.tabId));
+  if (message.type === 'replay-call') return inTurn(() => answerFromRecording(source, message));
+  if (message.type === 'replay-end') return inTurn(() => windDown(source));
+  if (message.type === 'replay-restart') return inTurn(() => restartReplay(source));
+  if (message.type === 'replay-lead') return inTurn(() => leadReplay(source, message.shown));
   if (message.type === 'replay-show')
     return browser.tabs.create({ url: browser.runtime.getURL(`viewer/index.html#/replay/${source.tabId}`) });
   return inTurn(() => storeEvents(source, message.events, message.keys));

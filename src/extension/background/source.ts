@@ -1,3 +1,4 @@
+import type { Parent } from '../../core/recording/types.ts';
 import { hostOf, isLoopback } from '../../core/urls.ts';
 import { BACKGROUND_HOOKS } from '../../profiles/background-hooks.ts';
 import type { Store } from '../../store/database.ts';
@@ -18,6 +19,8 @@ export interface Recorder {
   /** Null where the tab is gone, and undefined where it cannot answer. */
   statusOfTab(tabId: number): Promise<{ id: string; origin: string } | null | undefined>;
   keepReplayedEmbed(source: SendingPage, embed: string): Promise<void>;
+  /** The run that a tab's calls are a live replay of. */
+  parentOf?(source: SendingPage): Promise<Parent | undefined>;
 }
 
 /** A frame's calls count as those of the page in its tab. */

@@ -14,6 +14,9 @@ import { ReplayBridge } from './replay.ts';
 import { storingFailure, tellLoss, tellTrouble, withdrawTrouble } from './trouble.ts';
 
 const QUICK_HELLOS = 5;
+/** A frame of another origin cannot see its tab's marker, so its first model calls wait for the mode, but not long. */
+const FOREIGN_FRAME_WAIT_MS = 2000;
+const isForeignFrame = frame !== undefined && !`${frame.top}/`.startsWith(`${frame.origin}/`);
 
 // `randomUUID` needs a secure page, and a site that the user adds need not be one.
 const visitId = crypto.getRandomValues(new Uint32Array(4)).join('-');
@@ -35,10 +38,10 @@ function follow(reply: HelloReply | undefined): void {
   // With no answer the calls are still taken in, to be stored when there is one.
   mode = reply?.mode ?? 'record';
   if (reply) Object.assign(outbox, { binary: reply.binary, tabId: reply.tabId });
-  if (mode === 'record') outbox.closingPort.open();
-  for (const line of lines) tell(line, { type: 'mode', mode, topic: reply?.topic });
-  if (!frame) replay.show(reply?.replay);
-  else if (reply) {
+  if (mode === 'record' || mode === 'live') outbox.closingPort.open();
+  for (const line of lines) tell(line, { type: 'mode', mode });
+  replay.follow(reply?.replay);
+  if (frame && reply) {
     frame.top ??= reply.top ?? null;
     outbox.open();
   }
@@ -52,7 +55,8 @@ async function sayHello(tries = 1): Promise<void> {
     { type: 'hello', visit: visit(), probe: new Uint8Array(1) },
     tellSilence,
   );
-  if (reply || tries === QUICK_HELLOS) follow(reply);
+  // A replay's calls must not go out for want of an answer.
+  if (reply || (tries === QUICK_HELLOS && !replay.isMarked)) follow(reply);
   if (reply) return withdrawTrouble('unanswered');
   if (tries < QUICK_HELLOS) setTimeout(() => sayHello(tries + 1), 500);
   else if (!isOrphaned()) {
@@ -67,6 +71,8 @@ function takeHand(handshake: Event): void {
   const line = (handshake as MouseEvent).relatedTarget;
   if (!line) return;
   lines.push(line);
+  if (replay.isMarked || isForeignFrame) handshake.preventDefault();
+  if (!replay.isMarked && isForeignFrame) setTimeout(() => tell(line, { type: 'mode', mode }), FOREIGN_FRAME_WAIT_MS);
   line.addEventListener(TO_BRIDGE, (event) => {
     takeIn(detailOf(event));
     if (isLeaving()) outbox.park();

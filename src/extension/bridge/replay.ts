@@ -1,86 +1,131 @@
 import * as v from 'valibot';
 import { MAX_BODY_BYTES } from '../../core/limits.ts';
-import { excerpt, say } from '../../core/text.ts';
-import { REPLAY_MARKER, type ToPage } from '../protocol/channel.ts';
+import { say, type Text } from '../../core/text.ts';
+import type { ReplayAnswer, ReplayQuestion, ToPage } from '../protocol/channel.ts';
+import type { ReplayGuide } from '../protocol/hooks.ts';
 import type { ReplayReply, ReplayStatus, Visit } from '../protocol/messages.ts';
+import { toAnswer } from '../protocol/replay-answer.ts';
+import { findMarker, setMarker } from '../protocol/replay-marker.ts';
+import { wait } from '../protocol/wait.ts';
 import { appHere } from './app.ts';
 import { askBackground } from './background.ts';
 import { Notice } from './notice.ts';
+import { wordsFor } from './replay-words.ts';
 
+const askedSchema = v.object({ id: v.number() });
 const questionSchema = v.object({
-  id: v.number(),
   url: v.pipe(v.string(), v.maxLength(65_536)),
   method: v.pipe(v.string(), v.maxLength(20)),
   body: v.pipe(v.string(), v.maxLength(MAX_BODY_BYTES / 4)),
+  headers: v.pipe(v.array(v.strictTuple([v.string(), v.string()])), v.maxLength(200)),
 });
 
 /** Long enough for the app to see its stop and wind down while it is still cut off from the network. */
 const WIND_DOWN_MS = 100;
+const TRIES = 4;
+const RETRY_MS = 250;
 
 /** The bridge's part in a replay: it passes requests on, and keeps the bar that says this is no real run. */
 export class ReplayBridge {
-  readonly #notice = new Notice('#6d28d9', 'framed');
+  /** Whether the tab seems to be replaying, before the background has said. */
+  isMarked = findMarker();
+  readonly #replayBar = new Notice('#6d28d9', 'framed');
+  readonly #liveBar = new Notice('#c2410c', 'framed');
   readonly #visit: () => Visit;
   readonly #onEnded: () => Promise<void>;
-  #isOn = false;
+  #status: ReplayStatus | null = null;
+  #guide: ReplayGuide | undefined;
 
   constructor(visit: () => Visit, onEnded: () => Promise<void>) {
     this.#visit = visit;
     this.#onEnded = onEnded;
   }
 
-  show(status: ReplayStatus | null | undefined): void {
-    // The marker lets a reloaded page hold its AI calls until it knows whether the replay goes on.
-    if (status) sessionStorage.setItem(REPLAY_MARKER, 'on');
-    else if (this.#isOn || this.#visit().isApp) sessionStorage.removeItem(REPLAY_MARKER);
-    this.#isOn = Boolean(status);
-    if (!status) {
-      this.#notice.hide();
-      return;
+  /** Takes what the background says of the tab. */
+  follow(status: ReplayStatus | null = null): void {
+    if (status || this.isMarked) setMarker(status !== null);
+    this.isMarked = status !== null;
+    this.#status = status;
+    if (status?.isApp) {
+      this.#guide ??= appHere()?.guideReplay({
+        ask: (shown) => askBackground({ type: 'replay-lead', visit: this.#visit(), shown }),
+        onChange: () => this.#draw(),
+      });
+      this.#guide?.refresh();
+    } else {
+      this.#guide?.end();
+      this.#guide = undefined;
     }
-    const { served, differing, refusal } = status;
-    const title = excerpt(status.title, 24);
-    const text = say(
-      `REPLAY of “${title}”. No AI is called. Replies given: ${served}.${refusal ? ` A call was refused: ${refusal.en}` : ''}`,
-      `正在重播「${title}」，不會呼叫 AI。已給出 ${served} 則回覆。${refusal ? `有呼叫被拒絕：${refusal.zh}` : ''}`,
-    );
+    this.#draw();
+  }
+
+  #update(status: ReplayStatus | null | undefined): void {
+    if (!status || !this.#status) return;
+    this.#status = status;
+    this.#draw();
+  }
+
+  #draw(): void {
+    const status = window === top ? this.#status : null;
+    if (!status?.isLive) this.#liveBar.hide();
+    if (!status || status.isLive) this.#replayBar.hide();
+    if (!status) return;
+    const { served, sentLive, differing, isApp, isLive, isEnding } = status;
+    const visit = this.#visit();
     const differences = {
       label: say(`Requests that differ: ${differing}`, `${differing} 個請求不同`),
-      press: () => askBackground({ type: 'replay-show', visit: this.#visit() }),
+      press: () => askBackground({ type: 'replay-show', visit }),
     };
-    this.#notice.show(text, [
+    const restart = {
+      label: say('Start over', '從頭開始'),
+      press: async () => this.#update(await askBackground<ReplayStatus>({ type: 'replay-restart', visit })),
+    };
+    const buttons = [
       ...(differing > 0 ? [differences] : []),
+      ...(!isApp && served + sentLive > 0 ? [restart] : []),
       { label: say('End replay', '結束重播'), press: () => this.end() },
-    ]);
+    ];
+    (isLive ? this.#liveBar : this.#replayBar).show(wordsFor(status), isEnding ? [] : buttons, this.#guide?.lines);
+  }
+
+  #refusal(why: Text): ReplayAnswer {
+    return toAnswer({ kind: 'refusal', why }, { atOnce: true, isApp: this.#visit().isApp });
+  }
+
+  /** Asks again where the worker died. The id keeps that from using up a second reply. */
+  async #ask(id: number, question: ReplayQuestion): Promise<ReplayAnswer> {
+    const call = { type: 'replay-call', visit: this.#visit(), id, question, keys: appHere()?.keys() ?? [] } as const;
+    for (let tries = 0; tries < TRIES; tries++) {
+      const reply = await askBackground<ReplayReply>(call);
+      this.#update(reply?.status);
+      if (reply) return reply.answer;
+      await wait(RETRY_MS);
+    }
+    return this.#refusal(say('the extension did not answer.', '擴充功能沒有回應。'));
   }
 
   async answer(message: unknown): Promise<ToPage | null> {
-    const parsed = v.safeParse(questionSchema, message);
-    if (!parsed.success) return null;
-    const { id, ...question } = parsed.output;
-    const reply = await askBackground<ReplayReply>({
-      type: 'replay-call',
-      visit: this.#visit(),
-      question,
-      keys: appHere()?.keys() ?? [],
-    });
-    if (reply?.status && this.#isOn) this.show(reply.status);
-    return {
-      type: 'answer',
-      id,
-      answer: reply?.answer ?? { kind: 'refusal', why: say('the extension did not answer.', '擴充功能沒有回應。') },
-    };
+    if (!v.is(askedSchema, message)) return null;
+    const question = v.safeParse(questionSchema, message);
+    const answer = question.success
+      ? await this.#ask(message.id, question.output)
+      : this.#refusal(say('this request is too large to replay.', '這個請求太大，無法重播。'));
+    return { type: 'answer', id: message.id, answer };
   }
 
-  /** Stops the app first: its next call would otherwise be a real one. */
+  /** Stops the page's work first: its next call would otherwise be a real one. */
   async end(): Promise<void> {
     const app = appHere();
-    if (this.#isOn && app?.isBusy()) {
+    if (this.#status && app?.isBusy()) {
       app.stop();
-      await new Promise((resolve) => setTimeout(resolve, WIND_DOWN_MS));
+      await wait(WIND_DOWN_MS);
     }
-    await askBackground({ type: 'replay-end', visit: this.#visit() });
-    this.show(null);
+    const askToEnd = () => askBackground<number>({ type: 'replay-end', visit: this.#visit() });
+    for (let left = await askToEnd(); left; left = await askToEnd()) {
+      this.#update(this.#status && { ...this.#status, isEnding: true });
+      await wait(left);
+    }
+    this.follow(null);
     await this.#onEnded();
   }
 }

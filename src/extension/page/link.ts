@@ -5,7 +5,6 @@ import {
   HAND_OVER,
   HANDSHAKE,
   type Mode,
-  REPLAY_MARKER,
   type ReplayAnswer,
   type ReplayQuestion,
   TO_BRIDGE,
@@ -22,14 +21,6 @@ const { CustomEvent } = window;
 /** Handing over copies the body, so it waits until the page has had time to finish with its own copy. */
 const HANDOVER_DELAY_MS = 20;
 
-function wasReplaying(): boolean {
-  try {
-    return sessionStorage.getItem(REPLAY_MARKER) !== null;
-  } catch {
-    return false; // The user has blocked storage for this site.
-  }
-}
-
 /** The page script's end of the channel to the bridge. */
 export class Link implements PageLink {
   mode: Mode = 'record';
@@ -41,24 +32,21 @@ export class Link implements PageLink {
   readonly #isLeaving = watchLeaving(() => this.#handOver());
 
   #settle = () => {};
-  /** In a tab that was replaying before this load, until the bridge says whether it still is. */
-  unsure: Promise<void> | null = wasReplaying()
-    ? new Promise((resolve) => {
-        this.#settle = resolve;
-      })
-    : null;
+  /** In a tab that may be replaying, until the bridge says whether it is. */
+  unsure: Promise<void> | null = null;
   readonly #questions = new Map<number, (answer: ReplayAnswer) => void>();
-  readonly #onReplayStart: (topic: string) => void;
 
-  constructor(script: PageScript, onReplayStart: (topic: string) => void = () => {}) {
-    this.#onReplayStart = onReplayStart;
+  constructor(script: PageScript) {
     this.#line.addEventListener(TO_PAGE, (event) => this.#receive(JSON.parse((event as CustomEvent<string>).detail)));
     this.#line.addEventListener(HAND_OVER, (event) => {
       this.onHurry();
       this.#handOver();
       if (this.#inTheMaking > 0) event.preventDefault();
     });
-    document.dispatchEvent(new MouseEvent(HANDSHAKE + script, { relatedTarget: this.#line }));
+    if (!document.dispatchEvent(new MouseEvent(HANDSHAKE + script, { relatedTarget: this.#line, cancelable: true })))
+      this.unsure = new Promise((resolve) => {
+        this.#settle = resolve;
+      });
   }
 
   #receive(message: ToPage): void {
@@ -70,7 +58,6 @@ export class Link implements PageLink {
     this.mode = message.mode;
     this.unsure = null;
     this.#settle();
-    if (message.topic !== undefined) this.#onReplayStart(message.topic);
   }
 
   /** The bridge is asked, so that the script for added sites need not know any app. */

@@ -7,7 +7,7 @@ import { Link } from './link.ts';
 import { Recorder } from './recorder.ts';
 import { replayer } from './replayer.ts';
 
-const link = new Link('app', (topic) => app()?.prepareReplay(topic));
+const link = new Link('app');
 const recorder = new Recorder();
 const askRecording = replayer(link);
 let attached: AppPage | undefined;

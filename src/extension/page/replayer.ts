@@ -1,31 +1,63 @@
 import { copyRequestBody, textOfCopy } from '../../capture/bodies.ts';
+import type { SeenRequest } from '../../capture/call.ts';
 import { later } from '../../capture/clock.ts';
-import { languageOf } from '../../core/text.ts';
+import { isModelCall } from '../../providers/model-call.ts';
+import type { ReplayAnswer } from '../protocol/channel.ts';
 import type { AskRecording } from '../protocol/hooks.ts';
 import type { Link } from './link.ts';
 
 const NO_BODY_STATUSES = [204, 205, 304];
 
-function wait(ms: number, signal: AbortSignal | null | undefined): Promise<void> {
+function wait(ms: number, signal: SeenRequest['signal']): Promise<void> {
   return new Promise((resolve, reject) => {
     if (signal?.aborted) reject(signal.reason);
+    if (ms <= 0) return resolve();
     signal?.addEventListener('abort', () => reject(signal.reason), { once: true });
-    if (ms > 0) later(resolve, ms);
-    else resolve();
+    later(resolve, ms);
   });
 }
 
-/** Answers calls from a recording. Nothing here can reach the network. */
+/** The clone is cloned again, since a call that goes live is recorded too. */
+const textOf = async ({ init, twin }: SeenRequest) =>
+  textOfCopy(await copyRequestBody(init?.body, twin?.clone() ?? null));
+
+function ask(link: Link, { url, method, init, twin, signal }: SeenRequest, body: string): Promise<ReplayAnswer> {
+  signal?.throwIfAborted();
+  return link.ask({ url, method, body, headers: [...new Headers(init?.headers ?? twin?.headers)] });
+}
+
+async function play(answer: ReplayAnswer, { signal }: SeenRequest): Promise<Response> {
+  const failure = new TypeError('Failed to fetch');
+  const [parts, ms] = ['parts' in answer ? answer.parts : [], 'ms' in answer ? answer.ms : 0];
+  const began = performance.now();
+  let sent = 0;
+  // By the clock, so that late timers do not add up.
+  const untilNext = () => wait(began + (ms * (sent + 1)) / (parts.length || 1) - performance.now(), signal);
+  await untilNext();
+  if (answer.kind !== 'reply') throw failure;
+  const pull = async (stream: ReadableStreamDefaultController) => {
+    const part = parts[sent];
+    if (part === undefined) return answer.breaksOff ? stream.error(failure) : stream.close();
+    await untilNext();
+    sent++;
+    stream.enqueue(Uint8Array.from(atob(part), (character) => character.charCodeAt(0)));
+  };
+  const body = new ReadableStream({ pull }, { highWaterMark: 0 });
+  return new Response(NO_BODY_STATUSES.includes(answer.status) ? null : body, answer);
+}
+
+/** Answers an app's calls from a recording. Nothing here can reach the network. */
 export const replayer =
   (link: Link): AskRecording =>
-  async ({ url, method, init, twin, signal }) => {
-    signal?.throwIfAborted();
-    const answer = await link.ask({ url, method, body: textOfCopy(await copyRequestBody(init?.body, twin)) });
-    await wait(answer.kind === 'refusal' ? 0 : answer.ms, signal);
-    if (answer.kind === 'network-failure') throw new TypeError('Failed to fetch');
-    if (answer.kind === 'refusal')
-      return { refusal: `Crew Recorder replay: ${answer.why[languageOf(navigator.language)]}` };
-    const { status, headers, body, isBase64 } = answer;
-    const content = isBase64 ? Uint8Array.from(atob(body), (character) => character.charCodeAt(0)) : body;
-    return new Response(NO_BODY_STATUSES.includes(status) ? null : content, { status, headers });
+  async (request) => {
+    const answer = await ask(link, request, await textOf(request));
+    return answer.kind === 'refusal' ? { refusal: answer.why } : play(answer, request);
   };
+
+/** Answers an added site's POST if it is a model call. One is sent only where the background says that it goes live. */
+export async function replayOnSite(link: Link, request: SeenRequest, send: () => Promise<Response>): Promise<Response> {
+  const body = await textOf(request);
+  if (!isModelCall(request.method, request.url, body)) return send();
+  const answer = await ask(link, request, body);
+  return answer.kind === 'live' ? send() : play(answer, request);
+}

@@ -6,6 +6,7 @@ import { wrapXhr } from '../../capture/wrap-xhr.ts';
 import { addedSite } from './added-site.ts';
 import { Link } from './link.ts';
 import { Recorder } from './recorder.ts';
+import { withReplay } from './site-replay.ts';
 
 const TAKE_OVER = 'crew-recorder-take-over';
 
@@ -21,8 +22,7 @@ addEventListener(TAKE_OVER, () => {
   isReplaced = true;
 });
 
-const byMode: Interceptor = (request, send) =>
-  link.mode === 'record' ? recorder.intercept(site, request, send) : undefined;
+const byMode = withReplay(link, (request, send) => recorder.intercept(site, request, send));
 
 const intercept: Interceptor = (request, send) =>
   link.mode === 'off' || request.method !== 'POST' || isReplaced || link.isOnApp() ? undefined : byMode(request, send);

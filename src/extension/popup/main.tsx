@@ -34,8 +34,9 @@ async function readState() {
 type State = Awaited<ReturnType<typeof readState>>;
 
 function describe({ status, added, paused, isApp, needsReload }: State): string {
-  if (status?.mode === 'replay')
-    return t('Replaying a recording in this tab. No AI is called.', '這個分頁正在重播錄製檔，不會呼叫 AI。');
+  if (status?.mode === 'live')
+    return t('Replaying in this tab. Calls that differ go LIVE.', '這個分頁正在重播，不同的請求會實際呼叫。');
+  if (status?.mode === 'replay') return t('Replaying a recording in this tab.', '這個分頁正在重播錄製檔。');
   if (paused) return t('Paused. Nothing is recorded in any tab.', '已暫停，所有分頁都不會錄製。');
   if (needsReload) return t('Reload this page to start recording it.', '重新載入這個頁面後開始錄製。');
   return isApp || added
@@ -91,7 +92,7 @@ function Popup({ state }: { state: State }) {
       <button type="button" onClick={() => pause(!paused)}>
         {paused ? t('Resume recording', '繼續錄製') : t('Pause recording', '暫停錄製')}
       </button>
-      {status?.mode === 'replay' && (
+      {(status?.mode === 'replay' || status?.mode === 'live') && (
         <button type="button" onClick={() => endReplay(tabId).then(() => window.close())}>
           {t('End replay', '結束重播')}
         </button>

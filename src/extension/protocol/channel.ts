@@ -1,8 +1,9 @@
 // The page script and the bridge talk through events on a detached element that only they hold. Unlike a
 // message port this is synchronous, so a page that is closing can still hand over what it has.
 import type { HeaderMap } from '../../core/recording/types.ts';
-import type { Text } from '../../core/text.ts';
+import type { HeaderList } from '../../core/redact/headers.ts';
 
+/** The bridge cancels it where the tab may be replaying, and model calls then wait for the mode. */
 export const HANDSHAKE = 'crew-recorder';
 export const TO_BRIDGE = 'up';
 export const ASK_REPLAY = 'ask';
@@ -11,22 +12,24 @@ export const HAND_OVER = 'hand-over';
 /** Its detail is JSON text, the one thing that Firefox lets a page read from a content script. */
 export const TO_PAGE = 'down';
 
-/** In the tab's sessionStorage during a replay, and at no other time. */
-export const REPLAY_MARKER = 'crew-recorder-replay';
-
-export type Mode = 'record' | 'replay' | 'off';
+/** `live` is a replay in which a call that differs is sent, and all are recorded. */
+export type Mode = 'record' | 'replay' | 'live' | 'off';
 
 export interface ReplayQuestion {
   url: string;
   method: string;
   body: string;
+  headers: HeaderList;
 }
 
 export type ReplayAnswer =
-  | { kind: 'reply'; status: number; headers: HeaderMap; body: string; isBase64: boolean; ms: number }
+  /** `parts` is the body in base64: an event of a stream in each, or all in one. */
+  | { kind: 'reply'; status: number; headers: HeaderMap; parts: string[]; ms: number; breaksOff?: true }
   | { kind: 'network-failure'; ms: number }
-  | { kind: 'refusal'; why: Text };
+  | { kind: 'refusal'; why: string }
+  | { kind: 'live' };
 
-export type ToPage =
-  /** `topic` comes once, at the start of a replay. */
-  { type: 'mode'; mode: Mode; topic?: string | undefined } | { type: 'answer'; id: number; answer: ReplayAnswer };
+/** On a replayed reply in a replay that goes live, so that the new run knows which calls cost nothing. */
+export const REPLAYED_HEADER = 'x-crew-recorder-replayed';
+
+export type ToPage = { type: 'mode'; mode: Mode } | { type: 'answer'; id: number; answer: ReplayAnswer };

@@ -25,10 +25,20 @@ export interface OutOfSight {
   frameOrigins: string[];
 }
 
+export interface ReplayCall {
+  type: 'replay-call';
+  visit: Visit;
+  id: number;
+  question: ReplayQuestion;
+  keys: string[];
+}
+
 export type ToBackground =
   | FrameTrouble
   | { type: 'sites-changed' }
-  | { type: 'replay-call'; visit: Visit; question: ReplayQuestion; keys: string[] }
+  | ReplayCall
+  | { type: 'replay-lead'; visit: Visit; shown: unknown }
+  | { type: 'replay-restart'; visit: Visit }
   | { type: 'replay-end'; visit: Visit }
   | { type: 'replay-show'; visit: Visit }
   | { type: 'hello'; visit: Visit; probe: Uint8Array }
@@ -42,14 +52,17 @@ export interface HelloReply {
   /** For a frame, the page in its tab. */
   top?: string | null | undefined;
   replay?: ReplayStatus;
-  topic?: string;
 }
 
 export interface ReplayStatus {
   title: string;
   served: number;
+  sentLive: number;
   differing: number;
   refusal: Text | null;
+  isApp: boolean;
+  isLive: boolean;
+  isEnding: boolean;
 }
 
 export interface ReplayReply {

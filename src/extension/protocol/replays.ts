@@ -1,28 +1,59 @@
 // A replay belongs to one tab. It is kept in session storage, which outlives the worker but not the browser.
 import browser from 'webextension-polyfill';
-import type { Cursor } from '../../analysis/replay.ts';
-import type { Difference } from '../../analysis/request-diff.ts';
+import type { Change } from '../../analysis/replay/changes.ts';
+import { newProgress, type Progress } from '../../analysis/replay/progress.ts';
+import type { Cursor } from '../../analysis/replay/turn.ts';
 import type { Text } from '../../core/text.ts';
 import { tellTab } from './tabs.ts';
 
-export interface Replay {
+/** What the user chose. */
+export interface ReplayPlan {
   runId: string;
   title: string;
-  topic: string;
   /** Only a page of this origin gets the replies. */
   origin: string;
   atOnce: boolean;
-  /** The run had no embed, so it takes the one that this replay makes. */
-  givesEmbed: boolean;
-  /** The page has been given its new draft and its topic. */
-  isPrepared: boolean;
-  cursor: Cursor;
-  served: number;
-  differing: number;
-  /** Each difference once, at the first call that had it. */
-  differences: (Difference & { call: number })[];
-  refusal: Text | null;
+  /** A request that differs goes to the provider, and the tab's calls are saved as a new run. */
+  goesLive: boolean;
+  /** Set for an app that has a profile, whose own hooks choose the replies. */
+  app: {
+    cursor: Cursor;
+    /** The run had no embed, so it takes the one that this replay makes. */
+    givesEmbed: boolean;
+  } | null;
 }
+
+export interface Tally {
+  served: number;
+  sentLive: number;
+  differing: number;
+  changes: Change[];
+  refusal: Text | null;
+  progress: Progress;
+  /** The new run of a replay that goes live. */
+  savedAs: string | null;
+}
+
+export interface Replay extends ReplayPlan, Tally {
+  /** The loads of a page or frame that have made a call. */
+  visits: string[];
+  /** Until this time the page is taken to be in the middle of its work. */
+  busyUntil: number;
+  /** Calls are refused while the page winds down. */
+  isEnding: boolean;
+  /** How things stood before the last question, which comes again where the worker died before it answered. */
+  last?: { question: string; before: Omit<Replay, 'last'> };
+}
+
+export const newTally = (): Tally => ({
+  served: 0,
+  sentLive: 0,
+  differing: 0,
+  changes: [],
+  refusal: null,
+  progress: newProgress(),
+  savedAs: null,
+});
 
 const keyOf = (tabId: number) => `replay:${tabId}`;
 
@@ -31,6 +62,9 @@ export const replayOfTab = async (tabId: number): Promise<Replay | undefined> =>
 
 export const saveReplay = (tabId: number, replay: Replay): Promise<void> =>
   browser.storage.session.set({ [keyOf(tabId)]: replay });
+
+export const beginReplay = (tabId: number, plan: ReplayPlan): Promise<void> =>
+  saveReplay(tabId, { ...plan, ...newTally(), visits: [], busyUntil: 0, isEnding: false });
 
 export const forgetReplay = (tabId: number): Promise<void> => browser.storage.session.remove(keyOf(tabId));
 

@@ -1,13 +1,10 @@
 import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import { unique } from '../../../src/core/json.ts';
 import { endReplay, type Replay, replayOfTab } from '../../../src/extension/protocol/replays.ts';
-import { callName } from '../../run/CallLine.tsx';
-import { callHref } from '../../run/context.ts';
 import { t, tr } from '../../shared/language.ts';
-import { Card, Figures } from '../../shared/parts.tsx';
+import { Figures } from '../../shared/parts.tsx';
 import { href } from '../../shared/router.ts';
-import { Changed } from '../../shared/TextDiff.tsx';
+import { ChangeList } from './ChangeList.tsx';
 
 /** What a replay showed stays on screen after it ends. */
 function useReplay(tabId: number): { replay?: Replay | undefined; isOn?: boolean } {
@@ -34,7 +31,8 @@ export function ReplayPage({ tabId }: { tabId: number }) {
         {ended}
       </>
     );
-  const { runId, title, served, differing, differences, refusal } = replay;
+  const { runId, title, served, sentLive, differing, changes, refusal, goesLive, savedAs } = replay;
+  const live: [string, number] = [t('Live calls', '實際呼叫'), sentLive];
   return (
     <>
       <h1>
@@ -44,16 +42,35 @@ export function ReplayPage({ tabId }: { tabId: number }) {
       {ended || (
         <div class="row">
           <button type="button" class="primary" onClick={() => browser.tabs.update(tabId, { active: true })}>
-            {t("Go to the app's tab", '前往應用程式分頁')}
+            {replay.app ? t("Go to the app's tab", '前往應用程式分頁') : t("Go to the site's tab", '前往網站分頁')}
           </button>
           <button type="button" onClick={() => endReplay(tabId)}>
             {t('End replay', '結束重播')}
           </button>
         </div>
       )}
+      {goesLive && isOn && (
+        <p class="note warning">
+          {t(
+            'LIVE where it differs: such calls reach the provider and can cost money.',
+            '實際呼叫中：不同的請求會送到供應商，可能產生費用。',
+          )}
+        </p>
+      )}
+      {savedAs && (
+        <div class="row">
+          <a class="button" href={href('run', savedAs)}>
+            {t('Open the new run', '開啟新的跑程')}
+          </a>
+          <a class="button" href={href('compare', runId, savedAs)}>
+            {t('Compare the two', '比較兩者')}
+          </a>
+        </div>
+      )}
       <Figures
         figures={[
           [t('Replies given', '已給出的回覆'), served],
+          ...(goesLive ? [live] : []),
           [t('Requests that differ', '不同的請求'), differing],
         ]}
       />
@@ -63,23 +80,7 @@ export function ReplayPage({ tabId }: { tabId: number }) {
           {tr(refusal)}
         </p>
       )}
-      {differences.length > 0 && (
-        <p class="muted">
-          <del>{t('Recorded', '錄製時')}</del> <ins>{t('Sent now', '這次送出')}</ins>{' '}
-          {t('Each difference is shown once, at the first call that had it.', '每個差異只在第一次出現的呼叫顯示。')}
-        </p>
-      )}
-      {unique(differences.map(({ call }) => call)).map((index) => (
-        <Card key={index} title={<a href={callHref(runId, { index })}>{callName({ index })}</a>}>
-          {differences
-            .filter(({ call }) => call === index)
-            .map(({ removed, added }, position) => (
-              <div key={position} class="text diff">
-                <Changed removed={removed} added={added} />
-              </div>
-            ))}
-        </Card>
-      ))}
+      <ChangeList runId={runId} changes={changes} />
     </>
   );
 }

@@ -1,0 +1,26 @@
+import { excerpt, say, type Text } from '../../core/text.ts';
+import type { ReplayStatus } from '../protocol/messages.ts';
+
+/** What the bar says. A replay that can cost money shares no opening words with one that cannot. */
+export function wordsFor({ title, served, sentLive, refusal, isLive, isEnding, isApp }: ReplayStatus): Text {
+  if (isEnding)
+    return say(
+      'Ending the replay. Model calls are refused until the page has stopped.',
+      '正在結束重播。網頁停下來之前，模型呼叫都會被拒絕。',
+    );
+  const name = excerpt(title, 24);
+  const refused = refusal ? say(` A call was refused: ${refusal.en}`, `有呼叫被拒絕：${refusal.zh}`) : say('', '');
+  if (isLive)
+    return say(
+      `LIVE where it differs from “${name}”: such calls reach the provider and can cost money. Replayed: ${served}. Live: ${sentLive}.${refused.en}`,
+      `實際呼叫中：與「${name}」不同的請求會送到供應商，可能產生費用。已重播 ${served} 次，實際呼叫 ${sentLive} 次。${refused.zh}`,
+    );
+  // A site's workers are out of sight, so nothing is promised of them.
+  const promise = isApp
+    ? say('No AI is called.', '不會呼叫 AI')
+    : say('Model calls are answered from the recording.', '模型呼叫由錄製檔回應');
+  return say(
+    `REPLAY of “${name}”. ${promise.en} Replies given: ${served}.${refused.en}`,
+    `正在重播「${name}」，${promise.zh}。已給出 ${served} 則回覆。${refused.zh}`,
+  );
+}

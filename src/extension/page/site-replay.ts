@@ -1,0 +1,45 @@
+import type { SeenRequest } from '../../capture/call.ts';
+import { callsModel } from '../../capture/model-calls.ts';
+import type { Interceptor } from '../../capture/wrap-fetch.ts';
+import type { Link } from './link.ts';
+import { replayOnSite } from './replayer.ts';
+
+type Send = () => Promise<Response>;
+
+/** For a call that leaves later, by when its caller may have put the next call's body in the same options. */
+function asItIsNow(request: SeenRequest, send: Send): [SeenRequest, Send] {
+  const { init } = request;
+  const body = init?.body;
+  if (!init || body == null) return [request, send];
+  const sendAsItWas = () => {
+    const latest = init.body;
+    if (latest === body) return send();
+    init.body = body;
+    const sent = send();
+    init.body = latest ?? null;
+    return sent;
+  };
+  return [{ ...request, init: Object.create(init, { body: { value: body } }) }, sendAsItWas];
+}
+
+/** Puts replay in front of `record`. In a replay that goes live, `record` sees the replies of both kinds. */
+export function withReplay(link: Link, record: Interceptor): Interceptor {
+  const byMode: Interceptor = (request, send) => {
+    if (link.mode === 'record') return record(request, send);
+    if (link.mode === 'off') return undefined;
+    let reply: Promise<Response> | undefined;
+    const answer = () => {
+      reply ??= replayOnSite(link, request, send);
+      return reply;
+    };
+    return (link.mode === 'live' ? record(request, answer) : undefined) ?? answer();
+  };
+  return (seen, sendNow) => {
+    // A synchronous call cannot wait, and a frame is unsure also where there is no replay.
+    const unsure = seen.isSync && window !== top ? null : link.unsure;
+    if (link.mode === 'record' && !unsure) return record(seen, sendNow);
+    if (callsModel(seen) === false) return undefined;
+    const [request, send] = asItIsNow(seen, sendNow);
+    return unsure ? unsure.then(() => byMode(request, send) ?? send()) : byMode(request, send);
+  };
+}
