@@ -33,7 +33,7 @@ export async function matchOnSite(
 ): Promise<Match> {
   if (!replay.visits.includes(source.visit.id)) {
     replay.visits = [...replay.visits, source.visit.id].slice(-MAX_VISITS);
-    if (beginsAgain(run, replay, question)) Object.assign(replay, newTally());
+    if (beginsAgain(run, replay, question)) replay.progress = newProgress();
   }
   const live = await isLive(replay);
   const match = matchRequest(run, replay.progress, question, { live });

@@ -39,7 +39,6 @@ export interface AppPage extends RecordedPage {
   isAiCall(request: SeenRequest): boolean;
   /** Takes over a fetch that the hooks themselves made the app send. */
   interceptOwn(send: () => Promise<Response>): Promise<Response> | undefined;
-  prepareReplay(topic: string): void;
   /** Undefined lets the request go to the network. */
   replay(request: SeenRequest, ask: AskRecording): Promise<Response> | undefined;
 }

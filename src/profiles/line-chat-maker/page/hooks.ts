@@ -22,7 +22,6 @@ export const lineChatMaker: PageHooks = {
       takerOf: (request) => traffic.takerOf(request),
       isAiCall: ({ method, url }) => appEndpointOf(method, url) !== null,
       interceptOwn: (send) => embeds.intercept(send),
-      prepareReplay() {},
       replay: (request, ask) => replay.intercept(request, ask),
     };
   },
