@@ -20,10 +20,11 @@ export class Recorder {
     if (!take) return undefined;
 
     const call = new TappedCall({ ...request }, this.#askIfCut);
-    const sent = send();
+    // A synchronous call's handlers run inside `send`, and may remove the frame, so it is noted first.
+    if (!request.isSync) send();
     take(call);
     this.#open.add(call);
     call.ended.then(() => this.#open.delete(call));
-    return call.follow(sent);
+    return call.follow(send());
   }
 }
