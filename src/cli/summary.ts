@@ -55,7 +55,7 @@ export function summaryLines(run: Run): string[] {
   const width = run.roles.reduce((widest, { name }) => Math.max(widest, name.en.length), NAME_WIDTH);
   const [findings, judgements, messages] = [findingsOf(run), judgementsOf(run), messagesOf(run)];
   return [
-    `Topic: ${excerpt(run.recording.topic, 200)}`,
+    ...(run.recording.topic ? [`Topic: ${excerpt(run.recording.topic, 200)}`] : []),
     ...run.roles.map((role) => roleLine(role, width)),
     `Tokens: ${runTokens(run)}`,
     ...tokenLines(run),
