@@ -28,7 +28,7 @@ async function replay(viewer, page, pace = 'at-once') {
   await press(viewer, 'Replay');
   await fill(viewer, 'Pace', pace);
   await press(viewer, 'Replay');
-  await expect.poll(() => noticeOn(page)).toContain('REPLAY of');
+  await expect.poll(() => noticeOn(page)).toMatch(/REPLAY of.*1 of \d/);
 }
 
 test('a replay is confined to its tab, outlasts a reload, shows differences, never falls through, and ends with one click', async () => {
@@ -128,7 +128,10 @@ test.skipIf(!hasCheckouts)(
     world.served.length = 0;
     await replay(viewer, app);
     await expect.poll(() => app.$eval('#ai-prompt', ({ value }) => value)).toBe(world.topic);
-    for (const button of ['#ai-enhance', '#ai-run', '#ai-images']) await act(app, button);
+    for (const [done, button] of ['#ai-enhance', '#ai-run', '#ai-images'].entries()) {
+      await expect.poll(() => noticeOn(app)).toContain(`${done + 1} of 3`);
+      await act(app, button);
+    }
     const script = await scriptOf(app);
     expect([script.messages.length, picturesIn(script), world.served]).toEqual([40, 6, []]);
     await tabsAreStored(viewer);
