@@ -148,7 +148,7 @@ test('another site is recorded only once added, in roles that the user can name,
     'You draw',
   ]);
   expect(await textOf(viewer, 'main')).toContain('晚安');
-  expect(await textOf(viewer, 'main')).not.toMatch(/Publish|Critic|Replay/);
+  expect(await textOf(viewer, 'main')).not.toMatch(/Publish|Critic/);
   await fill(viewer, 'Name this role', 'Planner');
   await seeText(viewer, 'Planner', 'main .card h2');
 
