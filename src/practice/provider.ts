@@ -1,6 +1,6 @@
 import { readPassRule } from '../analysis/verdict.ts';
 import { digest } from '../core/digest.ts';
-import { type JsonObject, sum } from '../core/json.ts';
+import { asObject, type JsonObject, sum } from '../core/json.ts';
 import { FINE_TUNE_MARKER } from '../profiles/line-chat-maker/executor.ts';
 import { readOpenAiRequest } from '../providers/openai-chat.ts';
 import type { ModelRequest } from '../providers/types.ts';
@@ -27,15 +27,23 @@ function judge({ system, messages }: ModelRequest, turn: number): string {
   });
 }
 
-function execute({ messages }: ModelRequest): JsonObject {
+const declares = (schema: unknown, field: string): boolean =>
+  typeof schema === 'object' &&
+  schema !== null &&
+  (field in asObject(asObject(schema).properties) || Object.values(schema).some((part) => declares(part, field)));
+
+/** An executor that follows the schema over the prompt, as real ones do. */
+function execute({ messages, tools }: ModelRequest): JsonObject {
   const position = messages.filter(({ role }) => role === 'assistant').length;
   const isFineTune = messages.some(({ role, text }) => role === 'user' && text.includes(FINE_TUNE_MARKER));
   const step = (isFineTune ? FINE_TUNE_STEPS : EXECUTOR_STEPS)[position];
-  if (!step) return { content: 'The chat is complete.' };
+  const tool = tools.find(({ name }) => name === step?.tool);
+  if (!step || !tool) return { content: 'The chat is complete.' };
+  const args = (declares(tool.parameters, 'imgDesc') && step.describedArgs) || step.args;
   const call = {
     id: `call_${position}`,
     type: 'function',
-    function: { name: step.tool, arguments: JSON.stringify(step.args) },
+    function: { name: step.tool, arguments: JSON.stringify(args) },
   };
   return { content: null, reasoning: step.reasoning, tool_calls: [call] };
 }

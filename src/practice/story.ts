@@ -1,5 +1,6 @@
 // Everything that the scripted provider says. No model wrote it, and it holds two faults on purpose:
-// the executor sends the whole script again, and loses the sticker's description on the way.
+// the executor sends the whole script again, and loses the sticker's description on the way, unless the tool's schema
+// declares imgDesc.
 import type { JsonObject } from '../core/json.ts';
 
 export const FIRST_DRAFT = `Cast: Me (right), Neighbour (left)
@@ -26,6 +27,7 @@ Me: I do not have a cat`;
 const left = (text: string, time: string) => ({ type: 'msg', side: 'left', personId: 'p1', text, time });
 const right = (text: string, time: string) => ({ type: 'msg', side: 'right', text, time, read: 'Read' });
 const STICKER = { type: 'msg', kind: 'sticker', side: 'right', time: '14:05' };
+const DESCRIBED_STICKER = { ...STICKER, imgDesc: 'a round yellow face, shocked' };
 
 const OPENING = [
   { type: 'date', text: 'Tuesday' },
@@ -51,7 +53,15 @@ const ending = (sticker: JsonObject) => [
   right('I do not have a cat', '14:09'),
 ];
 
-export const EXECUTOR_STEPS: { reasoning: string; tool: string; args: JsonObject }[] = [
+export interface Step {
+  reasoning: string;
+  tool: string;
+  args: JsonObject;
+  /** In place of `args`, where the tool's schema declares imgDesc. */
+  describedArgs?: JsonObject;
+}
+
+export const EXECUTOR_STEPS: Step[] = [
   {
     reasoning: 'Set up the chat, then fill in the first six messages.',
     tool: 'apply_script',
@@ -64,13 +74,14 @@ export const EXECUTOR_STEPS: { reasoning: string; tool: string; args: JsonObject
   {
     reasoning: 'Five messages remain, which fits one batch.',
     tool: 'append_messages',
-    args: { messages: ending({ ...STICKER, imgDesc: 'a round yellow face, shocked' }) },
+    args: { messages: ending(DESCRIBED_STICKER) },
   },
   { reasoning: 'Read the script back to review it.', tool: 'get_script', args: {} },
   {
     reasoning: 'To be safe, send all of it once more.',
     tool: 'apply_script',
     args: { messages: [...OPENING, ...ending(STICKER)] },
+    describedArgs: { messages: [...OPENING, ...ending(DESCRIBED_STICKER)] },
   },
 ];
 
@@ -94,7 +105,7 @@ export const GRID_SVG = `<svg xmlns="http://www.w3.org/2000/svg" width="1024" he
 <g>${CAT}</g><g transform="translate(512)">${FACE}</g><g transform="translate(0 512)">${HOUSE}</g>
 <path d="M512 0v1024M0 512h1024" stroke="#fff" stroke-width="24"/></svg>`;
 
-export const FINE_TUNE_STEPS: typeof EXECUTOR_STEPS = [
+export const FINE_TUNE_STEPS: Step[] = [
   {
     tool: 'append_messages',
     reasoning: 'One more line, and nothing else changes.',

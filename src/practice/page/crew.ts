@@ -10,6 +10,8 @@ import { applyTool } from '../../profiles/line-chat-maker/tools.ts';
 export interface Stage {
   script: Script;
   signal: AbortSignal;
+  /** The fix for the story's lost description. */
+  declaresImgDesc: boolean;
   log(text: string, kind?: string): void;
   draw(): void;
 }
@@ -23,12 +25,16 @@ Pass line: total>=56 and each>=6.`;
 const EXECUTOR = 'Fill the screenplay into the chat with the tools, at most 8 messages in a batch.';
 const ART_DIRECTOR = '你是美術指導 (You are the art director.)\nAnswer with a JSON array of {cell, prompt}.';
 
-const MESSAGES = { type: 'object', properties: { messages: { type: 'array' } } };
-const TOOLS = [
-  { name: 'get_script', description: 'Reads the chat.', parameters: { type: 'object' } },
-  { name: 'apply_script', description: 'Replaces the chat.', parameters: MESSAGES },
-  { name: 'append_messages', description: 'Adds to the chat.', parameters: MESSAGES },
-].map((tool) => ({ type: 'function', function: tool }));
+function toolsOf({ declaresImgDesc }: Stage): JsonObject[] {
+  const fields = ['kind', 'side', 'text', ...(declaresImgDesc ? ['imgDesc'] : [])];
+  const items = { type: 'object', properties: Object.fromEntries(fields.map((name) => [name, { type: 'string' }])) };
+  const parameters = { type: 'object', properties: { messages: { type: 'array', items } } };
+  return [
+    { name: 'apply_script', description: 'Replaces the chat.', parameters },
+    { name: 'append_messages', description: 'Adds to the chat.', parameters },
+    { name: 'get_script', description: 'Reads the chat.', parameters: { type: 'object' } },
+  ].map((tool) => ({ type: 'function', function: tool }));
+}
 
 const system = (content: string) => ({ role: 'system', content });
 const user = (content: string) => ({ role: 'user', content });
@@ -69,7 +75,7 @@ export async function build(stage: Stage, task: string): Promise<void> {
     JSON.stringify(script, (_, value) => (asString(value).startsWith('data:') ? '@img0' : value));
   const messages: JsonObject[] = [system(EXECUTOR), user(`目前腳本 JSON:\n${withoutPictures()}\n\n${task}`)];
   for (let calls: JsonObject[] = [{}]; calls.length > 0; ) {
-    const message = await chat(stage, 'executor', messages, { tools: TOOLS, tool_choice: 'auto' });
+    const message = await chat(stage, 'executor', messages, { tools: toolsOf(stage), tool_choice: 'auto' });
     calls = asObjects(message.tool_calls);
     messages.push(message);
     for (const toolCall of calls) {

@@ -31,7 +31,7 @@ async function act(opening: string, work: (stage: Stage) => Promise<unknown>): P
   stop.hidden = false;
   log(opening, 'prompt');
   try {
-    await work({ script, signal: stopper.signal, log, draw });
+    await work({ script, signal: stopper.signal, declaresImgDesc: byId('fixed-schema').checked, log, draw });
     log('Done.', 'done');
     return true;
   } catch (error) {
@@ -53,9 +53,15 @@ const fineTuneStep = () => {
 };
 const pictureStep = () => act('AI 補圖: pictures', drawPictures);
 
+function startAfresh(): void {
+  Object.assign(script, emptyChat());
+  newDraft();
+  draw();
+}
+
 async function generate(): Promise<void> {
   if (!stop.hidden) return;
-  newDraft();
+  startAfresh();
   if ((await writeStep()) && (await buildStep())) await pictureStep();
 }
 
@@ -70,11 +76,7 @@ const BUTTONS = {
   'ai-run': buildStep,
   'ai-images': pictureStep,
   'ai-quick-run': fineTuneStep,
-  'ai-new-draft': () => {
-    Object.assign(script, emptyChat());
-    newDraft();
-    draw();
-  },
+  'ai-new-draft': startAfresh,
   'ai-stop': () => stopper.abort(),
   'export-html': copyEmbed,
 };
