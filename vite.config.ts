@@ -13,7 +13,9 @@ function manifestFor(browser: 'chrome' | 'firefox'): object {
   };
   const background = { scripts: [manifest.background.service_worker], type: 'module' };
   const action = { ...manifest.action, default_area: 'navbar' };
-  return { ...shared, version, action, background, browser_specific_settings: { gecko } };
+  // Firefox's default policy turns a bench's http:// address into https://.
+  const content_security_policy = { extension_pages: "script-src 'self'" };
+  return { ...shared, version, action, background, content_security_policy, browser_specific_settings: { gecko } };
 }
 
 const extension = (browser: 'chrome' | 'firefox'): UserConfig => ({

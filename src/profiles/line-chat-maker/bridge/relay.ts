@@ -1,11 +1,12 @@
 // Bench calls through the app's tab. They leave from this page, so the browser itself gives them the app's
 // origin; the app's key never leaves the tab; and the page's own fetch is not used, so they join no run.
 
-import { asNumber, asObject, asString } from '../../../core/json.ts';
+import { asObject, asString } from '../../../core/json.ts';
 import { hostOf } from '../../../core/urls.ts';
 import { type Answer, type Connection, judgeAt, type Question } from '../../../experiments/judge.ts';
 import type { AppJudge } from '../../../extension/protocol/messages.ts';
 import { FREE_PROXY, PROXY_HOST } from '../app.ts';
+import { callsLeftIn } from './allowance.ts';
 import { appSettings } from './settings.ts';
 
 /** The critic uses the writer's own connection where one is set. */
@@ -23,11 +24,7 @@ async function callsLeft({ baseUrl, model }: Connection): Promise<number | null>
     cache: 'no-store',
     signal: AbortSignal.timeout(10_000),
   });
-  const quota = asObject(await response.json());
-  const pools = ['ip', 'global', ...(model.startsWith('glm') ? ['glm'] : [])].filter((pool) => `${pool}Limit` in quota);
-  return pools.length > 0
-    ? Math.max(0, Math.min(...pools.map((pool) => asNumber(quota[`${pool}Limit`]) - asNumber(quota[`${pool}Used`]))))
-    : null;
+  return callsLeftIn(asObject(await response.json()), model);
 }
 
 export async function describeAppJudge(): Promise<AppJudge> {

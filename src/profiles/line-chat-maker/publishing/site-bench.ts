@@ -1,3 +1,4 @@
+import { asArray, asObject, asString } from '../../../core/json.ts';
 import { say, UserError } from '../../../core/text.ts';
 import type { Bench } from '../../../experiments/bench.ts';
 import { judgedTrials } from '../../../experiments/results.ts';
@@ -31,6 +32,25 @@ export async function planSiteBench(site: Site, source: Bench, prompt: number): 
   ];
   if (cases.length < bench.cases.length)
     warnings.push(say('Cases with no readable verdict are left out.', '沒有可讀判決的案例不會發布。'));
+  const lost = asArray(asObject(site.data.bench).cases)
+    .map(asObject)
+    .filter(({ script }) => !cases.some((one) => one.script === script))
+    .map(({ name }) => asString(name));
+  if (lost.length > 0)
+    warnings.push(
+      say(
+        `This replaces the site's bench, and these cases of it go: ${lost.join(', ')}. To keep them, add ${BENCH_SOURCE} as a cases file and run the bench again.`,
+        `這會取代網站現有的評測，其中這些案例會消失：${lost.join('、')}。若要保留，請把 ${BENCH_SOURCE} 加入為案例檔，再執行一次評測。`,
+      ),
+    );
+  const bare = cases.filter(({ trap }) => !trap.trim()).map(({ name }) => name);
+  if (bare.length > 0)
+    warnings.push(
+      say(
+        `The site shows each case's trap, and these have none: ${bare.join(', ')}. “Edit” on the bench sets it.`,
+        `網站會顯示每個案例的陷阱，但這些案例沒有填：${bare.join('、')}。可以在評測的「編輯」填寫。`,
+      ),
+    );
   const changes = [
     ...(await changeFor(site, BENCH_SOURCE, JSON.stringify(value, null, 1))),
     ...changeForData(site, { ...site.data, bench: value }),
