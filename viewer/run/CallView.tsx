@@ -16,6 +16,7 @@ import { MessageView, readableJson } from './Messages.tsx';
 import { usePictureUrl } from './picture-url.ts';
 import { ReplyView, saysAnything } from './ReplyView.tsx';
 import { TurnLink } from './Threads.tsx';
+import { TryLink } from './TryLink.tsx';
 import { usageDetail } from './usage.ts';
 
 const GapNote = ({ gap }: { gap: Gap | null }) =>
@@ -142,6 +143,7 @@ export function CallView({ call }: { call: Call }) {
               ]}
             />
           )}
+          <TryLink calls={[call]} />
           <CopyButton label={t('Copy as curl', '複製為 curl')} text={() => curlCommand(call)} />
         </div>
       </div>

@@ -10,6 +10,7 @@ import { callName } from './CallLine.tsx';
 import { callHref, useRun } from './context.ts';
 import { Evidence } from './Evidence.tsx';
 import { FindingLink, wantedFinding } from './FindingLink.tsx';
+import { TryLink } from './TryLink.tsx';
 
 const MAX_LINKS = 8;
 const FIRST_OF_RULE = 3;
@@ -20,6 +21,7 @@ function Links({ finding }: { finding: Finding }) {
   const { calls } = finding;
   return (
     <p class="call-line">
+      <TryLink calls={finding.atFault ?? calls} findingId={finding.id} />
       {viewsOf(run)
         .linksOf(finding, run)
         .map(({ label, path }) => (

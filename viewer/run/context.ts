@@ -12,6 +12,8 @@ export interface ShownRun {
   embed(): SafeEmbed | null;
   supplyPicture?(file: File): void;
   addToBench?(draftNumber: number, script: string): void;
+  /** The address of the editor that tries a call again, for a finding if one is named. Null where it cannot be sent. */
+  tryHref?(call: Call, findingId?: string): string | null;
   nameRole?(nameKey: string, name: string): void;
 }
 

@@ -1,0 +1,18 @@
+import type { Call } from '../../src/providers/calls.ts';
+import { t } from '../shared/language.ts';
+import { useRun } from './context.ts';
+
+/** Leads to the editor, on the first of these calls that can be sent again. */
+export function TryLink({ calls, findingId }: { calls: Call[]; findingId?: string }) {
+  const { tryHref } = useRun();
+  for (const call of calls) {
+    const address = tryHref?.(call, findingId);
+    if (address)
+      return (
+        <a class={findingId ? undefined : 'button'} href={address}>
+          {findingId ? t('Try a fix', '試試修正') : t('Try this call again', '再試一次這個呼叫')}
+        </a>
+      );
+  }
+  return null;
+}
