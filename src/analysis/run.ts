@@ -5,6 +5,7 @@ import type { Text } from '../core/text.ts';
 import type { Call } from '../providers/calls.ts';
 import type { Message, Tokens, ToolCall } from '../providers/types.ts';
 import { namedJudgementsOf } from './checks/judges.ts';
+import type { Prices } from './cost/prices.ts';
 import type { Profile } from './profile.ts';
 
 export interface Role {
@@ -57,6 +58,8 @@ export interface Run {
   profile: Profile;
   /** The user's own. Empty where none were given. */
   checks: Checks;
+  /** Absent where no price list is at hand, as on a standalone page. No money is then shown. */
+  prices?: Prices;
   calls: Call[];
   roles: Role[];
   /** In the order begun. Every call to a model that we can read is in one. */

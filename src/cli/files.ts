@@ -1,6 +1,10 @@
 import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { withPrices } from '../analysis/cost/cost.ts';
+import { loadPrices } from '../analysis/cost/load.ts';
+import { parsePrices } from '../analysis/cost/own-file.ts';
+import type { Prices } from '../analysis/cost/prices.ts';
 import type { Run } from '../analysis/run.ts';
 import type { Body, Bytes } from '../core/bytes.ts';
 import type { Checks } from '../core/checks.ts';
@@ -37,14 +41,19 @@ async function readBeside(file: string, name: string): Promise<Bytes | null> {
   return readInput(target, (content) => content);
 }
 
-export const loadRun = (file: string, checks?: Checks): Promise<Run> =>
+export const loadRun = (file: string, checks?: Checks, prices?: Prices): Promise<Run> =>
   readInput(file, async (content) => {
     const { recording, notes } = await readLargeRunFile(content, path.basename(file), (name) => readBeside(file, name));
     for (const note of notes) warn(`Warning: ${file}: ${note.en}`);
-    return readRun(recording, checks);
+    const run = readRun(recording, checks);
+    return prices ? withPrices(run, prices) : run;
   });
 
 export const loadChecks = (file: string): Promise<Checks> => readInput(file, readChecksFile);
+
+/** The list, under the user's own prices where `--prices` names a file. */
+export const loadPricesFile = async (file?: string): Promise<Prices> =>
+  loadPrices(file === undefined ? {} : await readInput(file, parsePrices));
 
 export const loadBench = (file: string): Promise<Bench> =>
   readInput(file, async (content) => benchFromJson(await readLargeJsonFile(content)));

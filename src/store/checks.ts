@@ -20,6 +20,11 @@ export async function saveChecks(store: Store, changed: Record<string, Checks>):
   const all = Object.entries({ ...(await readSetting(store, 'checks')), ...changed });
   await writeSetting(store, 'checks', Object.fromEntries(all.filter(([, checks]) => Object.keys(checks).length > 0)));
   // Every summary goes out of date: to tell a run's site, its details would have to be loaded, pictures and all.
+  await reviseAll(store);
+}
+
+/** Puts every cached summary out of date. */
+export async function reviseAll(store: Store): Promise<void> {
   await writing(store, async (transaction) => {
     const ids = await transaction.objectStore('runs').getAllKeys();
     await Promise.all(ids.map((id) => reviseRow(transaction, id)));

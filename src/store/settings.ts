@@ -1,4 +1,5 @@
 import type { Checks } from '../core/checks.ts';
+import type { OwnPrices } from '../core/prices.ts';
 import type { Store } from './database.ts';
 
 export interface Settings {
@@ -9,10 +10,11 @@ export interface Settings {
   roleNames: Record<string, Record<string, string>>;
   /** The user's own checks, by site. */
   checks: Record<string, Checks>;
+  prices: OwnPrices;
   siteFolder: FileSystemDirectoryHandle | null;
 }
 
-const DEFAULTS: Settings = { pauses: [], sites: [], roleNames: {}, checks: {}, siteFolder: null };
+const DEFAULTS: Settings = { pauses: [], sites: [], roleNames: {}, checks: {}, prices: {}, siteFolder: null };
 
 export async function readSetting<Name extends keyof Settings>(store: Store, name: Name): Promise<Settings[Name]> {
   return ((await (await store.database()).get('settings', name)) as Settings[Name] | undefined) ?? DEFAULTS[name];

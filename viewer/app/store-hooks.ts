@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { withPrices } from '../../src/analysis/cost/cost.ts';
 import type { Run } from '../../src/analysis/run.ts';
 import { say, UserError } from '../../src/core/text.ts';
 import { readRun } from '../../src/profiles/index.ts';
@@ -9,6 +10,7 @@ import type { RunRow } from '../../src/store/rows.ts';
 import { getRunRow } from '../../src/store/runs.ts';
 import { store } from '../../src/store/shared.ts';
 import { type Loaded, useAsync } from '../shared/hooks.ts';
+import { storedPrices } from './prices/stored.ts';
 
 const QUIET_MS = 100;
 /** A read holds up the recorder's writes, so a large live run is read less often. */
@@ -57,5 +59,5 @@ export const RUN_IS_GONE = say(
 export async function loadRun(id: string): Promise<Run> {
   const recording = await loadRecording(store, id);
   if (!recording) throw new UserError(RUN_IS_GONE.en, RUN_IS_GONE.zh);
-  return readRun(recording, await checksOfSite(store, siteOf(recording)));
+  return withPrices(readRun(recording, await checksOfSite(store, siteOf(recording))), await storedPrices());
 }

@@ -7,7 +7,7 @@ import { MEGABYTE } from '../../core/limits.ts';
 import { say, type Text, UserError } from '../../core/text.ts';
 import { checksProblem, type Place, placeName } from './validate.ts';
 
-const MAX_CHECKS_BYTES = MEGABYTE;
+const MAX_TYPED_BYTES = MEGABYTE;
 
 function refusal(text: string, offset: number, place: Place, { en, zh }: Text): UserError {
   const [line, name] = [text.slice(0, offset).split(/\r\n?|\n/).length, placeName(place)];
@@ -43,16 +43,22 @@ export function parseTyped(text: string): { value: unknown; tree: Node } {
 }
 
 /** Throws a `UserError` that names the line and the key of the first thing that is wrong. */
-export function parseChecks(content: Body, ruleIds: string[]): Checks {
-  refuseOversize(content.length, MAX_CHECKS_BYTES);
+export function readTypedFile(
+  content: Body,
+  problemOf: (value: unknown) => { place: Place; text: Text } | null,
+): unknown {
+  refuseOversize(content.length, MAX_TYPED_BYTES);
   const text = readTextFile(content).replace(/^\uFEFF/, '');
   if (!text.trim()) throw new UserError('The file is empty.', '檔案是空的。');
   const { value, tree } = parseTyped(text);
-  const problem = checksProblem(value, ruleIds);
-  if (!problem) return value as Checks;
+  const problem = problemOf(value);
+  if (!problem) return value;
   const node = findNodeAtLocation(tree, problem.place);
   const { offset } = (node?.parent?.type === 'property' ? node.parent : node) ?? tree;
   throw refusal(text, offset, problem.place, problem.text);
 }
+
+export const parseChecks = (content: Body, ruleIds: string[]): Checks =>
+  readTypedFile(content, (value) => checksProblem(value, ruleIds)) as Checks;
 
 export const writeChecks = (checks: Checks): string => `${JSON.stringify(checks, null, 2)}\n`;

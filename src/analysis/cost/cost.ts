@@ -1,0 +1,52 @@
+import { sum, unique } from '../../core/json.ts';
+import type { Call } from '../../providers/calls.ts';
+import type { Run } from '../run.ts';
+import type { CallCost, Lack, Prices, Use } from './prices.ts';
+
+/** An estimate for some calls. Plain data, so it can be stored or posted. */
+export interface Cost {
+  /** Of the calls that could be priced. Null where some could not and the rest add up to nothing. */
+  dollars: number | null;
+  /** How many calls are left out of `dollars`. */
+  unknown: number;
+  missing: { model: string; lack: Lack; calls: number }[];
+  /** The providers whose price stands in for that of a host that the list lacks. */
+  assumed: string[];
+  /** Whose prices went into it. */
+  sources: ('list' | 'own')[];
+}
+
+function costOfOne(one: CallCost, calls = 1): Cost {
+  const none = { unknown: 0, missing: [], assumed: [], sources: [] };
+  if (one.basis === 'unknown')
+    return { ...none, dollars: null, unknown: calls, missing: [{ model: one.model, lack: one.lack, calls }] };
+  const dollars = one.dollars * calls;
+  if (one.basis === 'assumed') return { ...none, dollars, assumed: [one.provider], sources: ['list'] };
+  return { ...none, dollars, sources: one.basis === 'list' || one.basis === 'own' ? [one.basis] : [] };
+}
+
+export function addCosts(costs: Cost[]): Cost {
+  const missing = new Map<string, Cost['missing'][number]>();
+  for (const gap of costs.flatMap((cost) => cost.missing)) {
+    const key = `${gap.lack} ${gap.model}`;
+    missing.set(key, { ...gap, calls: gap.calls + (missing.get(key)?.calls ?? 0) });
+  }
+  const [dollars, unknown] = [sum(costs.map((cost) => cost.dollars ?? 0)), sum(costs.map((cost) => cost.unknown))];
+  return {
+    dollars: unknown > 0 && dollars === 0 ? null : dollars,
+    unknown,
+    missing: [...missing.values()],
+    assumed: unique(costs.flatMap(({ assumed }) => assumed)),
+    sources: unique(costs.flatMap(({ sources }) => sources)),
+  };
+}
+
+export const costOf = (prices: Prices, calls: Call[]): Cost =>
+  addCosts(calls.map((call) => costOfOne(prices.ofCall(call))));
+
+/** What `times` calls like this one would cost. */
+export const estimate = (prices: Prices, use: Use, times = 1): Cost =>
+  addCosts(times > 0 ? [costOfOne(prices.ofUse(use), times)] : []);
+
+/** The same run, with money in its findings and its dollar budget checked. */
+export const withPrices = <Own extends Run>(run: Own, prices: Prices): Own => ({ ...run, prices });

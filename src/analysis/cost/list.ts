@@ -1,0 +1,54 @@
+import { calcPrice, findProvider, type PriceOptions, type Usage } from '@pydantic/genai-prices';
+import type { CallCost } from './prices.ts';
+
+/** The package states no date of its own: this is the day that this version was published. A test ties the two. */
+export const LIST = { version: '0.1.13', date: '2026-10-15' };
+
+export interface Question {
+  /** The names that the model goes by, the most exact first. */
+  models: string[];
+  url: string;
+  at: number | null;
+  /** In the list's own units. */
+  units: Usage;
+  /** The service tier that the reply states. */
+  tier?: string;
+  /** The provider that the reply shows to be behind a host that the list lacks. */
+  behind?: string;
+}
+
+/** No real one is longer, and the list matches names by patterns. */
+const MAX_NAME = 200;
+
+const withoutMaker = (model: string) => model.slice(model.lastIndexOf('/') + 1);
+
+function lookUp(model: string, where: PriceOptions, { units, at, tier }: Question) {
+  const timestamp = new Date(at ?? Date.now());
+  try {
+    const found = calcPrice(units, model, { ...where, timestamp, priceContext: tier ? { service_tier: tier } : {} });
+    if (!found) return null;
+    // The list counts what it has no rate for as free.
+    const { input_mtok, output_mtok } = found.model_price;
+    const hasRates = input_mtok !== undefined && (output_mtok !== undefined || !units.output_tokens);
+    return hasRates || found.model.id.endsWith(':free') ? found : null;
+  } catch {
+    // Counts that contradict each other, such as more cached tokens than input.
+    return null;
+  }
+}
+
+/** On a host that the list knows, only that host's price counts: the same open model costs differently elsewhere. */
+export function listed(question: Question): CallCost | null {
+  const host = findProvider({ providerApiUrl: question.url });
+  const names = question.models.filter(({ length }) => length <= MAX_NAME);
+  const models = [...names, ...names.map(withoutMaker)];
+  const standIns = [...(question.behind ? [{ providerId: question.behind }] : []), {}, { providerId: 'openrouter' }];
+  for (const where of host ? [{ providerId: host.id }] : standIns)
+    for (const model of models) {
+      const found = lookUp(model, where, question);
+      if (!found) continue;
+      const basis = host ? 'list' : 'assumed';
+      return { basis, dollars: found.total_price, model: names[0] ?? model, provider: found.provider.name };
+    }
+  return null;
+}

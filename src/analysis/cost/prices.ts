@@ -1,0 +1,32 @@
+import type { Call } from '../../providers/calls.ts';
+import type { Usage } from '../../providers/types.ts';
+
+/** A call that was made, or might be. */
+export interface Use {
+  model: string;
+  /** The call's address, or its base. */
+  url: string;
+  /** Null where unknown. A price for each call can still apply. */
+  usage: (Pick<Usage, 'input' | 'output'> & Partial<Usage>) | null;
+  /** Milliseconds since 1970. Now, if not given. */
+  at?: number | null;
+}
+
+/** Why a cost is unknown: no price for the model, a model on the user's own machine, or no token counts. */
+export type Lack = 'price' | 'local' | 'usage';
+
+export type CallCost =
+  /** `assumed`: the list does not know the host, so the price is another provider's. */
+  | { basis: 'list' | 'assumed'; dollars: number; model: string; provider: string }
+  | { basis: 'own'; dollars: number; model: string }
+  /** Nothing was bought: the call was turned away, was answered from a recording, or ran no model. */
+  | { basis: 'refused' | 'replayed' | 'no-model'; dollars: 0; model: string }
+  | { basis: 'unknown'; dollars: null; model: string; lack: Lack };
+
+/** Handed to whatever shows money, so that only `loadPrices` brings in the list. */
+export interface Prices {
+  /** The day that the list was published, as 2026-01-31. */
+  date: string;
+  ofCall(call: Call): CallCost;
+  ofUse(use: Use): CallCost;
+}

@@ -1,0 +1,68 @@
+import { unique } from '../../core/json.ts';
+import type { OwnPrice, OwnPrices } from '../../core/prices.ts';
+import { hostOf } from '../../core/urls.ts';
+import type { Call } from '../../providers/calls.ts';
+import { LIST, listed, type Question } from './list.ts';
+import type { CallCost, Prices, Use } from './prices.ts';
+
+const MILLION = 1e6;
+
+function atOwnPrice(price: OwnPrice, usage: Use['usage']): number | null {
+  const { input, output = 0, call = 0 } = price;
+  if (input === undefined) return call;
+  if (!usage) return input + output === 0 ? call : null;
+  const { cached = 0, cacheWritten = 0 } = usage;
+  const fresh = Math.max(0, usage.input - cached - cacheWritten);
+  const sent = fresh * input + cached * (price.cached ?? input) + cacheWritten * (price.cacheWritten ?? input);
+  return call + (sent + usage.output * output) / MILLION;
+}
+
+/** Ollama's port or its own API, anywhere but in its cloud. */
+const isOllama = (url: string) =>
+  /^https?:\/\/[^/]+(:11434(\/|$)|\/api\/(chat|generate)$)/.test(url) && hostOf(url) !== 'ollama.com';
+
+export function pricesWith(ownPrices: OwnPrices): Prices {
+  const own = new Map(Object.entries(ownPrices).map(([model, price]) => [model.toLowerCase(), price]));
+
+  function price(
+    models: string[],
+    { url, usage, at = null }: Omit<Use, 'model'>,
+    more: Partial<Question> = {},
+  ): CallCost {
+    const [model = ''] = models;
+    const mine = models.map((name) => own.get(name.toLowerCase())).find((found) => found);
+    const dollars = mine ? atOwnPrice(mine, usage) : null;
+    if (dollars !== null) return { basis: 'own', dollars, model };
+    if (!mine && isOllama(url)) return { basis: 'unknown', dollars: null, model, lack: 'local' };
+    if (!usage) return { basis: 'unknown', dollars: null, model, lack: 'usage' };
+    const units = {
+      ...more.units,
+      input_tokens: usage.input,
+      output_tokens: usage.output,
+      cache_read_tokens: usage.cached ?? 0,
+      cache_write_tokens: usage.cacheWritten ?? 0,
+    };
+    return listed({ ...more, models, url, at, units }) ?? { basis: 'unknown', dollars: null, model, lack: 'price' };
+  }
+
+  function priceCall(call: Call): CallCost {
+    const { endpoint, exchange, request, reply } = call;
+    const models = unique([reply.model, request.model].filter(Boolean));
+    const nothing = { dollars: 0, model: models[0] ?? '' } as const;
+    if (['allowance', 'job-poll', 'job-file'].includes(endpoint)) return { ...nothing, basis: 'no-model' };
+    if (exchange.replayed) return { ...nothing, basis: 'replayed' };
+    if ((exchange.status ?? 0) >= 400 && !reply.usage) return { ...nothing, basis: 'refused' };
+    return price(models, { url: exchange.url, usage: reply.usage, at: exchange.at });
+  }
+
+  const known = new WeakMap<Call, CallCost>();
+  return {
+    date: LIST.date,
+    ofUse: (use) => price([use.model], use),
+    ofCall(call) {
+      const cost = known.get(call) ?? priceCall(call);
+      known.set(call, cost);
+      return cost;
+    },
+  };
+}
