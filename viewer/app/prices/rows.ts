@@ -1,0 +1,35 @@
+// The form's rows, which hold what was typed, and the prices that they stand for.
+
+import { pricesProblem } from '../../../src/analysis/cost/own-file.ts';
+import { type OwnPrice, type OwnPrices, RATES, type Rate } from '../../../src/core/prices.ts';
+import type { Text } from '../../../src/core/text.ts';
+
+/** By model, then by rate. */
+export type Typed = Map<string, Partial<Record<Rate, string>>>;
+
+const DECIMAL = /^(\d+\.?\d*|\.\d+)(e-?\d+)?$/i;
+
+function amountOf(typed: string): number {
+  const text = typed.normalize('NFKC').trim().replace(/^\$\s*/, '');
+  return DECIMAL.test(text) ? Number(text) : Number.NaN;
+}
+
+export const shownRate = (saved: OwnPrices, typed: Typed, model: string, rate: Rate): string =>
+  typed.get(model)?.[rate] ?? String((Object.hasOwn(saved, model) ? saved[model]?.[rate] : undefined) ?? '');
+
+function priceOf(saved: OwnPrices, typed: Typed, model: string): OwnPrice {
+  const texts = RATES.map((rate) => [rate, shownRate(saved, typed, model, rate)] as const);
+  return Object.fromEntries(texts.filter(([, text]) => text.trim()).map(([rate, text]) => [rate, amountOf(text)]));
+}
+
+/** Only what was typed is laid over the saved prices, so a change made in another tab stays. A blank row is no price. */
+export function pricesOf(saved: OwnPrices, typed: Typed): OwnPrices {
+  const models = [...new Set([...Object.keys(saved), ...typed.keys()])];
+  const prices = models.map((model) => [model, priceOf(saved, typed, model)] as const);
+  return Object.fromEntries(prices.filter(([, price]) => Object.keys(price).length > 0));
+}
+
+export function rowProblem(saved: OwnPrices, typed: Typed, model: string): Text | undefined {
+  const price = priceOf(saved, typed, model);
+  return Object.keys(price).length > 0 ? pricesProblem({ [model]: price })?.text : undefined;
+}
