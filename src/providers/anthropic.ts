@@ -25,7 +25,9 @@ import {
   type Tool,
   type ToolCall,
   type Usage,
+  type Writer,
 } from './types.ts';
+import { chatMessages, itemsAt, NO_PARAMETERS, textsAt, withText, withValue } from './writing.ts';
 
 /** The kinds of tool that Anthropic defines and the app runs. It runs all others of its own itself. */
 const APP_RUN = /^(custom$|(bash|text_editor|memory|computer|browser)_(toolset_)?\d)/;
@@ -211,6 +213,36 @@ function readReply(chunks: JsonObject[]): ModelReply {
   };
 }
 
+const writer: Writer = {
+  endpoint: /\/messages$|\/publishers\/anthropic\/models\/[^/]+$|\/model\/[^/]+\/invoke$/,
+  version: '/v1',
+  modelInPath: /(?<=\/anthropic\/models\/)[^/:]+|(?<=\/model\/)[^/]+(?=\/invoke)/,
+  contentKeys: ['system', 'messages'],
+  fresh: (model, system, input) => ({
+    url: '/messages',
+    // The API demands a limit, and every model allows this one.
+    body: { model, max_tokens: 4096, ...(system && { system }), messages: chatMessages('', input) },
+  }),
+  withSystem: (body, text) => withValue(body, ['system'], text ? withText(body.system, text) : undefined),
+  texts: (body) =>
+    itemsAt(body, ['messages']).flatMap(([{ role, content }, at]) =>
+      typeof content === 'string'
+        ? textsAt(body, asString(role), [...at, 'content'])
+        : itemsAt(body, [...at, 'content']).flatMap(([{ type }, block]) =>
+            type === 'tool_result'
+              ? textsAt(body, 'tool', [...block, 'content'])
+              : textsAt(body, asString(role), block),
+          ),
+    ),
+  isOwnTool: (tool) => 'input_schema' in tool || /_\d{8}$|toolset/.test(asString(tool.type)),
+  writeTools: (tools) =>
+    tools.map(({ name, description, parameters }) => ({
+      name,
+      ...(description && { description }),
+      input_schema: parameters ?? NO_PARAMETERS,
+    })),
+};
+
 export const anthropic: Provider = {
   api: 'anthropic',
   path: /\/messages$|\/anthropic\/models\/[^/]+:(raw|streamRaw)Predict$|\/model\/.*anthropic.*\/invoke$/,
@@ -223,4 +255,5 @@ export const anthropic: Provider = {
   isFinished: (chunks) =>
     chunks.some((chunk) => chunk.type === 'message_stop' || chunk.stop_reason || asObject(chunk.delta).stop_reason),
   headers: { 'x-api-key': '$API_KEY', 'anthropic-version': '2023-06-01' },
+  writer,
 };

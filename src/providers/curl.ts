@@ -1,20 +1,13 @@
 import { toBase64 } from '../core/bytes.ts';
 import { KEY_MASK } from '../core/redact/keys.ts';
-import { pathOf } from '../core/urls.ts';
+import { keyHeaders } from './address.ts';
 import type { Call } from './calls.ts';
-import { PROVIDERS } from './index.ts';
 
 /** Single quotes keep recorded text from being run by the shell. */
 const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
-const BEARER = { authorization: 'Bearer $API_KEY' };
-
-/** A cloud takes its own kind of key, whatever the API. */
 function neededHeaders({ api, exchange: { url } }: Call): [string, string][] {
-  const own = PROVIDERS.find((provider) => provider.api === api)?.headers ?? BEARER;
-  const isVertex = /\/projects\/[^/]+\/locations\//.test(pathOf(url));
-  const isAzure = pathOf(url).includes('/openai/deployments/');
-  const headers = Object.entries(isVertex ? BEARER : isAzure ? { 'api-key': '$API_KEY' } : own);
+  const headers = Object.entries(keyHeaders(api, url));
   return url.includes(KEY_MASK) ? headers.filter(([, value]) => !value.includes('$API_KEY')) : headers;
 }
 

@@ -16,7 +16,9 @@ import {
   type Tool,
   type ToolCall,
   type Usage,
+  type Writer,
 } from './types.ts';
+import { itemsAt, textsAt, withValue } from './writing.ts';
 
 /** The API takes each of its own keys in snake case too. Only one level is changed, so the app's data keeps its keys. */
 const fieldsOf = (value: unknown): JsonObject =>
@@ -202,6 +204,50 @@ function readReply(given: JsonObject[]): ModelReply {
   return usage?.reasoning && !reply.reasoning ? { ...reply, reasoningHidden: true } : reply;
 }
 
+/** The key as this object spells it. */
+function spelt(holder: JsonObject, key: string): string {
+  const snake = key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return snake in holder ? snake : key;
+}
+
+const writer: Writer = {
+  endpoint: /(\/publishers\/[^/]+)?\/(models|tunedModels|endpoints)\/[^:]+:\w+$/,
+  version: '/v1beta',
+  modelInPath: /(?<=\/(?:models|tunedModels|endpoints)\/)[^:]+(?=:)/,
+  contentKeys: ['systemInstruction', 'system_instruction', 'contents'],
+  fresh: (model, system, input) => ({
+    url: `/models/${encodeURIComponent(model.replace(/^models\//, ''))}:generateContent`,
+    body: {
+      ...(system && { systemInstruction: { parts: [{ text: system }] } }),
+      contents: [{ role: 'user', parts: [{ text: input }] }],
+    },
+  }),
+  withSystem(body, text) {
+    const key = spelt(body, 'systemInstruction');
+    return withValue(body, [key], text ? { ...asObject(body[key]), parts: [{ text }] } : undefined);
+  },
+  texts: (body) =>
+    itemsAt(body, ['contents']).flatMap(([{ role }, at]) =>
+      itemsAt(body, [...at, 'parts']).flatMap(([part, path]) => {
+        const result = spelt(part, 'functionResponse');
+        return part[result]
+          ? [{ role: 'tool', path: [...path, result, 'response'] }]
+          : textsAt(body, role === 'model' ? 'assistant' : 'user', path);
+      }),
+    ),
+  isOwnTool: (tool) => !('name' in tool || 'type' in tool || 'function' in tool),
+  writeTools: (tools) => [
+    {
+      // `parameters` takes only part of JSON Schema.
+      functionDeclarations: tools.map(({ name, description, parameters }) => ({
+        name,
+        description,
+        ...(isObject(parameters) && { parametersJsonSchema: parameters }),
+      })),
+    },
+  ],
+};
+
 export const gemini: Provider = {
   api: 'gemini',
   path: /:(generateContent|streamGenerateContent)$/,
@@ -210,4 +256,5 @@ export const gemini: Provider = {
   readReply,
   isFinished: (chunks) => chunks.some(({ candidates }) => listOf(candidates).some((one) => one.finishReason)),
   headers: { 'x-goog-api-key': '$API_KEY' },
+  writer,
 };

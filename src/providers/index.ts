@@ -3,7 +3,11 @@ import { gemini } from './gemini.ts';
 import { ollama } from './ollama.ts';
 import { openAiChat } from './openai-chat.ts';
 import { openAiResponses } from './openai-responses.ts';
-import type { Provider } from './types.ts';
+import type { Api, Provider } from './types.ts';
 
 /** The APIs that we read. The first that fits a call reads it. */
 export const PROVIDERS: Provider[] = [anthropic, openAiChat, openAiResponses, gemini, ollama];
+
+export const APIS: Api[] = PROVIDERS.map(({ api }) => api);
+
+export const providerFor = (api: Api): Provider => PROVIDERS.find((provider) => provider.api === api) ?? openAiChat;

@@ -20,7 +20,17 @@ import {
   newUsage,
   type Provider,
   type ToolCall,
+  type Writer,
 } from './types.ts';
+import {
+  chatMessages,
+  functionTools,
+  itemsAt,
+  systemPosition,
+  textsAt,
+  withSystemMessage,
+  withValue,
+} from './writing.ts';
 
 /** Pictures are bare base64, with no media type. */
 const picturesIn = (images: unknown): Attachment[] =>
@@ -99,6 +109,27 @@ function readReply(chunks: JsonObject[]): ModelReply {
   return reply;
 }
 
+const writer: Writer = {
+  endpoint: /\/api\/(chat|generate)$/,
+  version: '',
+  contentKeys: ['system', 'prompt', 'messages'],
+  fresh: (model, system, input) => ({
+    url: '/api/chat',
+    body: { model, messages: chatMessages(system, input), stream: false },
+  }),
+  withSystem: (body, text) =>
+    Array.isArray(body.messages)
+      ? withSystemMessage(body, 'messages', systemPosition(body.messages), text)
+      : withValue(body, ['system'], text || undefined),
+  texts: (body) => [
+    ...textsAt(body, 'user', ['prompt']),
+    ...itemsAt(body, ['messages'])
+      .filter((_, position) => position !== systemPosition(body.messages))
+      .flatMap(([message, at]) => textsAt(body, readMessage(message).role, [...at, 'content'])),
+  ],
+  ...functionTools,
+};
+
 export const ollama: Provider = {
   api: 'ollama',
   path: /\/api\/(chat|generate)$/,
@@ -112,4 +143,5 @@ export const ollama: Provider = {
   readReply,
   isFinished: (chunks) => chunks.some(({ done }) => done === true),
   headers: { authorization: 'Bearer $API_KEY' },
+  writer,
 };

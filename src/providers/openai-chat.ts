@@ -24,7 +24,17 @@ import {
   type Tool,
   type ToolCall,
   type Usage,
+  type Writer,
 } from './types.ts';
+import {
+  chatMessages,
+  functionTools,
+  itemsAt,
+  plainTool,
+  systemPosition,
+  textsAt,
+  withSystemMessage,
+} from './writing.ts';
 
 const joined = <T>(items: T[], read: (item: T) => unknown): string =>
   items.map((item) => asString(read(item))).join('');
@@ -232,6 +242,26 @@ function readReply(chunks: JsonObject[]): ModelReply {
   return usage?.reasoning && !reply.reasoning ? { ...reply, reasoningHidden: true } : reply;
 }
 
+const writer: Writer = {
+  endpoint: /\/chat\/completions$|\/publishers\/[^/]+\/models\/[^/]+$/,
+  version: '/v1',
+  modelInPath: /(?<=\/deployments\/|\/publishers\/[^/]+\/models\/)[^/:]+/,
+  contentKeys: ['messages'],
+  fresh: (model, system, input) => ({
+    url: '/chat/completions',
+    body: { model, messages: chatMessages(system, input) },
+  }),
+  withSystem: (body, text) => withSystemMessage(body, 'messages', systemPosition(body.messages), text),
+  texts: (body) =>
+    itemsAt(body, ['messages'])
+      .filter((_, position) => position !== systemPosition(body.messages))
+      .flatMap(([message, at]) => textsAt(body, readMessage(message).role, [...at, 'content'])),
+  // The API's first form has `functions`, which are bare.
+  toolsKey: (body) => (body.functions && !body.tools ? 'functions' : 'tools'),
+  isOwnTool: (tool, key) => (key === 'functions' ? !tool.type && 'parameters' in tool : functionTools.isOwnTool(tool)),
+  writeTools: (tools, key) => (key === 'functions' ? tools.map(plainTool) : functionTools.writeTools(tools)),
+};
+
 export const openAiChat: Provider = {
   api: 'openai-chat',
   path: /\/chat\/completions$|\/publishers\/(mistralai|ai21)\/models\/[^/]+:(rawPredict|streamRawPredict)$/,
@@ -240,4 +270,5 @@ export const openAiChat: Provider = {
   readReply,
   isFinished: (chunks) => chunks.some(({ choices }) => asObjects(choices).some((choice) => choice.finish_reason)),
   headers: { authorization: 'Bearer $API_KEY' },
+  writer,
 };

@@ -13,7 +13,9 @@ import {
   type ProviderError,
   type Tool,
   type Usage,
+  type Writer,
 } from './types.ts';
+import { isSystemRole, itemsAt, plainTool, textsAt, withSystemMessage, withValue } from './writing.ts';
 
 const APP_TOOLS = new Set(['function', 'custom', 'computer', 'local_shell', 'apply_patch']);
 
@@ -109,6 +111,34 @@ function readReply(chunks: JsonObject[]): ModelReply {
   };
 }
 
+const promptIsInInput = ({ instructions, input }: JsonObject) =>
+  !instructions && isSystemRole(asObjects(input)[0]?.role);
+
+const writer: Writer = {
+  endpoint: /\/responses$/,
+  version: '/v1',
+  contentKeys: ['instructions', 'input'],
+  fresh: (model, system, input) => ({
+    url: '/responses',
+    body: { model, ...(system && { instructions: system }), input },
+  }),
+  withSystem: (body, text) =>
+    promptIsInInput(body)
+      ? withSystemMessage(body, 'input', 0, text)
+      : withValue(body, ['instructions'], text || undefined),
+  texts: (body) =>
+    typeof body.input === 'string'
+      ? textsAt(body, 'user', ['input'])
+      : itemsAt(body, ['input'])
+          .slice(promptIsInInput(body) ? 1 : 0)
+          .flatMap(([{ role }, at]) =>
+            role ? textsAt(body, asString(role), [...at, 'content']) : textsAt(body, 'tool', [...at, 'output']),
+          ),
+  isOwnTool: (tool) => typeof tool.type === 'string' && !(tool.function || tool.custom || tool.input_schema),
+  // This API is strict unless told not to be, and the others are not.
+  writeTools: (tools) => tools.map((tool) => ({ type: 'function', ...plainTool(tool), strict: false })),
+};
+
 export const openAiResponses: Provider = {
   api: 'openai-responses',
   path: /\/responses$/,
@@ -119,4 +149,5 @@ export const openAiResponses: Provider = {
   readReply,
   isFinished: (chunks) => chunks.some((chunk) => isLastEvent(chunk) || isWhole(chunk)),
   headers: { authorization: 'Bearer $API_KEY' },
+  writer,
 };

@@ -3,7 +3,7 @@ import type { JsonObject } from '../core/json.ts';
 /** A wire format, on any host. */
 export type Api = 'openai-chat' | 'openai-responses' | 'anthropic' | 'gemini' | 'ollama';
 
-/** How to read one API. Every value in a body can be missing or of any type. */
+/** How to read and write one API. Every value in a body can be missing or of any type. */
 export interface Provider {
   api: Api;
   /** Tested against the address without its query. */
@@ -19,6 +19,45 @@ export interface Provider {
   isFinished(chunks: JsonObject[]): boolean;
   /** The headers that a call needs, with `$API_KEY` for the key. */
   headers: Record<string, string>;
+  writer: Writer;
+}
+
+/** A request that can be sent. It is plain JSON, and holds no key. */
+export interface ApiRequest {
+  api: Api;
+  /** The recorded address, or a bare path for a fresh request. Its host is never called: see `addressesFor`. */
+  url: string;
+  body: JsonObject;
+  /** Recorded headers that change what the API does, such as `anthropic-beta`. */
+  headers?: Record<string, string> | undefined;
+}
+
+export type JsonPath = (string | number)[];
+
+/** Where a body holds one text of a message. */
+export interface TextPlace {
+  role: string;
+  path: JsonPath;
+}
+
+/** How to build a request in one API. */
+export interface Writer {
+  /** The end of the path, which a base address lacks. */
+  endpoint: RegExp;
+  /** What stands between a bare host and the endpoint. */
+  version: string;
+  modelInPath?: RegExp;
+  /** The keys that hold the prompt and the messages. All others but the model and the tools are settings. */
+  contentKeys: string[];
+  fresh(model: string, system: string, input: string): Pick<ApiRequest, 'url' | 'body'>;
+  /** An empty text removes the prompt. */
+  withSystem(body: JsonObject, text: string): JsonObject;
+  /** In order, and without the system prompt. */
+  texts(body: JsonObject): TextPlace[];
+  /** Where it is not always `tools`. */
+  toolsKey?(body: JsonObject): string;
+  isOwnTool(tool: JsonObject, key: string): boolean;
+  writeTools(tools: Tool[], key: string): JsonObject[];
 }
 
 export interface ToolCall {
