@@ -25,6 +25,7 @@ import { ChecksForm } from './checks/ChecksForm.tsx';
 import { Dialog, type RunDialogProps } from './Dialog.tsx';
 import { deleteWithUndo } from './deleting.tsx';
 import { Field } from './Field.tsx';
+import { PricesForm } from './prices/PricesForm.tsx';
 import { PROFILE_DIALOGS } from './profiles.ts';
 import { loadRegroupings, Regroupings } from './Regroupings.tsx';
 import { ParentNote } from './replay/ParentNote.tsx';
@@ -100,10 +101,11 @@ interface Stored {
   row: RunRow;
   regroupings: Regrouping[];
   checks: Settings['checks'];
+  prices: Settings['prices'];
 }
 
-function StoredRun({ id, path, row, regroupings, checks }: Props & Stored) {
-  const { value: run, error } = useStored(() => loadRun(id), [id, JSON.stringify(checks)], id);
+function StoredRun({ id, path, row, regroupings, checks, prices }: Props & Stored) {
+  const { value: run, error } = useStored(() => loadRun(id), [id, JSON.stringify([checks, prices])], id);
   const [dialog, setDialog] = useState<DialogName | null>(null);
   const isBinned = row.deletedAt !== undefined;
   const shown = useMemo(() => run && show(run, isBinned), [run, isBinned]);
@@ -154,6 +156,11 @@ function StoredRun({ id, path, row, regroupings, checks }: Props & Stored) {
           <button type="button" class="quiet" onClick={() => go(href('run', id, 'checks'))}>
             {t('Checks', '檢查')}
           </button>
+          {!isBinned && (
+            <button type="button" class="quiet" onClick={() => go(`${href('bench')}?run=${id}`)}>
+              {t('Bench a judge', '評測評審')}
+            </button>
+          )}
           {opener('rename', t('Rename', '重新命名'))}
           {opener('split', t('Split', '拆分'))}
           {opener('merge', t('Merge', '合併'))}
@@ -169,6 +176,8 @@ function StoredRun({ id, path, row, regroupings, checks }: Props & Stored) {
       {view === 'overview' && <UncheckedNotes run={run} />}
       {view === 'checks' ? (
         <ChecksForm run={run} saved={checks[siteOf(recording)] ?? {}} />
+      ) : view === 'prices' ? (
+        <PricesForm run={run} saved={prices} />
       ) : (
         <RunView shown={shown} path={path} />
       )}
@@ -184,6 +193,7 @@ async function whereIs(id: string) {
     row: await getRunRow(store, id),
     regroupings: await loadRegroupings(id),
     checks: await readSetting(store, 'checks'),
+    prices: await readSetting(store, 'prices'),
   };
 }
 
@@ -197,5 +207,14 @@ export function RunPage({ id, path }: Props) {
   }, [currentId]);
   if (!place || currentId !== id) return error ? <Problem error={error} /> : <Loading />;
   if (!place.row) return <Problem error={RUN_IS_GONE} />;
-  return <StoredRun id={id} path={path} row={place.row} regroupings={place.regroupings} checks={place.checks} />;
+  return (
+    <StoredRun
+      id={id}
+      path={path}
+      row={place.row}
+      regroupings={place.regroupings}
+      checks={place.checks}
+      prices={place.prices}
+    />
+  );
 }

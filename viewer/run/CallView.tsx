@@ -11,6 +11,7 @@ import { t, tr } from '../shared/language.ts';
 import { Card, CopyButton, Fold, Tabs } from '../shared/parts.tsx';
 import { route } from '../shared/router.ts';
 import { CallState, callFacts, callName } from './CallLine.tsx';
+import { CostNotes, costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import { MessageView, readableJson } from './Messages.tsx';
 import { usePictureUrl } from './picture-url.ts';
@@ -119,11 +120,13 @@ export function CallView({ call }: { call: Call }) {
               call.api && t(`API: ${call.api}`, `API：${call.api}`),
               callFacts(call),
               usageDetail(call),
+              costFact(run, [call]),
               exchange.at && dateTime(exchange.at),
             )}
           </span>
           {turn && <TurnLink turn={turn} />}
         </p>
+        <CostNotes calls={[call]} />
         <code>{joined(`${exchange.method} ${exchange.url.slice(0, 2000)}`, exchange.status)}</code>
         <div class="row">
           {call.notRead ? (
