@@ -59,7 +59,7 @@ test.each([[[]], [['--proxy']]])('replays with no key, fails on a change, and go
   const changed = await replay(['--strict'], { STYLE: 'long' });
   expect(changed).toMatchObject({ code: 1, out });
   expect(changed.err).toMatch(
-    /writer: system prompt differs \(calls 1, 2\)\n.*a \[-short-\] poem.*\n.*a \[\+long\+\] poem/i,
+    /writer: system prompt differs \(calls 0, 1\)\n.*a \[-short-\] poem.*\n.*a \[\+long\+\] poem/i,
   );
   expect((await replay([], { STYLE: 'long' })).code).toBe(0);
   expect(await replay([], { MODE: 'twice' })).toMatchObject({ code: 1, out: `${out}400 no reply is left\n` });
@@ -77,7 +77,7 @@ test('a reply behaves as a fetched one, no call slips past, and the recording is
   expect(await replay([], { MODE: 'abort' })).toMatchObject({
     code: 7,
     out: 'true text/event-stream 1\nAbortError\nother traffic\n',
-    err: expect.stringMatching(/Unused replies.*\n.*call 2\n.*call 3/),
+    err: expect.stringMatching(/Unused replies.*\n.*call 1\n.*call 2/),
   });
   expect(await replay([], { MODE: 'http' })).toMatchObject({ code: 1, out: expect.stringContaining('Use --proxy') });
   expect(await replay(['--out', 'run.json'])).toMatchObject({ code: 1, out: '' });

@@ -19,7 +19,7 @@ export function servedOf(call: Call): Served {
   const { state, status, resHeaders, res, resGap, ms } = call.exchange;
   const refusal = (en: string, zh: string): Served => ({
     kind: 'refusal',
-    why: say(`the reply of call ${call.index + 1} ${en}.`, `第 ${call.index + 1} 次呼叫的回覆${zh}。`),
+    why: say(`the reply of call ${call.index} ${en}.`, `第 ${call.index} 次呼叫的回覆${zh}。`),
   });
   if (resGap && losesContent(resGap)) return refusal(`was ${GAP_REASONS[resGap].en}`, GAP_REASONS[resGap].zh);
   if (!status)

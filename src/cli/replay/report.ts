@@ -15,9 +15,9 @@ export interface ReportOptions {
 const MOST_SHOWN = 10;
 const MOST_NUMBERS = 6;
 
-/** Calls are numbered from 1, as in the viewer. */
+/** Calls are numbered from 0, as in the viewer, `inspect` and `rerun`. */
 function callList(indexes: number[]): string {
-  const numbers = indexes.toSorted((a, b) => a - b).map((index) => index + 1);
+  const numbers = indexes.toSorted((a, b) => a - b);
   const more = numbers.length > MOST_NUMBERS ? ` and ${count(numbers.length - MOST_NUMBERS)} more` : '';
   return `${numbers.length === 1 ? 'call' : 'calls'} ${numbers.slice(0, MOST_NUMBERS).join(', ')}${more}`;
 }

@@ -162,7 +162,7 @@ test('failures fail again, and a gap is refused or goes live', () => {
   expect(replay(recorded, recorded).matches.map(({ served }) => served)).toMatchObject([
     { kind: 'network-failure' },
     { kind: 'reply', body: '{"cho', breaksOff: true },
-    { kind: 'refusal', why: { en: "the reply of call 3 was cut at the recorder's limit." } },
+    { kind: 'refusal', why: { en: "the reply of call 2 was cut at the recorder's limit." } },
   ]);
   const { matches } = replay(recorded, [ask('c'), ask('b!'), ask('b')], { live: true });
   expect(matches.map(({ served }) => served?.kind)).toEqual([undefined, undefined, 'reply']);
