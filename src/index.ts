@@ -6,12 +6,17 @@ import { type AppRun, withAppFields } from './profiles/line-chat-maker/run.ts';
 
 export { type Unchecked, uncheckedOf } from './analysis/checks/unchecked.ts';
 export { type Comparison, compareRuns } from './analysis/compare.ts';
+export { type Cost, costOf, withPrices } from './analysis/cost/cost.ts';
+export { loadPrices } from './analysis/cost/load.ts';
+export { parsePrices as readPricesFile } from './analysis/cost/own-file.ts';
+export type { CallCost, Prices } from './analysis/cost/prices.ts';
 export { type Finding, findingsOf } from './analysis/findings.ts';
 export { type Inspection, inspect } from './analysis/inspect.ts';
 export type { Role, Thread, Turn } from './analysis/run.ts';
 export type { Body } from './core/bytes.ts';
 export type { Checks } from './core/checks.ts';
 export { writeHar } from './core/har/write.ts';
+export type { OwnPrices } from './core/prices.ts';
 export { FORMAT_VERSION } from './core/recording/schema.ts';
 export type { Action, Exchange, Recording } from './core/recording/types.ts';
 export { recordingFile, writeRecording } from './core/recording/write.ts';

@@ -1,6 +1,10 @@
 import { modelOf, tokensOf } from '../providers/calls.ts';
 import type { Api, Tokens } from '../providers/types.ts';
-import { findingsOf, messageOf } from './findings.ts';
+import type { Cost } from './cost/cost.ts';
+import { costOfFinding } from './cost/finding-cost.ts';
+import { type InspectedCost, inspectCost } from './cost/inspect-cost.ts';
+import type { CallCost } from './cost/prices.ts';
+import { type Finding, findingsOf, messageOf } from './findings.ts';
 import { handoffPairs } from './handoffs/index.ts';
 import type { Severity } from './rules/rule.ts';
 import type { Run } from './run.ts';
@@ -17,6 +21,7 @@ export interface InspectedCall {
   thread: number;
   /** Null where the reply states no usage. */
   tokens: Tokens | null;
+  cost?: CallCost;
   toolCalls: { name: string; arguments: string; result: string | null }[];
 }
 
@@ -30,6 +35,8 @@ export interface InspectedFinding {
   advice: string;
   /** The rule of the finding that explains this one. */
   causedBy: string | null;
+  /** Of the calls whose tokens the message counts. Null where it counts none, or they bought nothing. */
+  cost?: (Cost & { calls: number[]; wasted: boolean }) | null;
 }
 
 /** What `crew-recorder inspect --json` prints. */
@@ -42,6 +49,8 @@ export interface Inspection {
   messagesAfterEachWrite: number[];
   tokens: Tokens;
   tokenUse: InspectedTokenUse;
+  /** Like each call's and finding's, it is absent unless the run was given prices. */
+  cost?: InspectedCost;
   calls: InspectedCall[];
   /** The model calls in an API that we cannot read. */
   notRead: number[];
@@ -66,9 +75,15 @@ const inspectCalls = (run: Run): InspectedCall[] =>
       role: role.id,
       thread: turn.thread,
       tokens: reply.usage && { input: reply.usage.input, output: reply.usage.output },
+      ...(run.prices && { cost: run.prices.ofCall(call) }),
       toolCalls: turn.tools.map(({ name, arguments: written, result }) => ({ name, arguments: written, result })),
     };
   });
+
+function inspectFindingCost(finding: Finding, { prices }: Run) {
+  const [cost, { calls = [], isWaste = false } = {}] = [costOfFinding(finding, prices), finding.spent];
+  return cost && { ...cost, calls: calls.map(({ index }) => index), wasted: isWaste };
+}
 
 export function inspect(run: Run): Inspection {
   const unfinished = unfinishedOf(run).map(({ work, cause, text, call }) => ({
@@ -86,6 +101,7 @@ export function inspect(run: Run): Inspection {
     messagesAfterEachWrite: [],
     tokens: tokensOf(run.calls),
     tokenUse: inspectTokenUse(run),
+    ...(run.prices && { cost: inspectCost(run, run.prices) }),
     calls: inspectCalls(run),
     notRead: run.calls.filter(({ notRead }) => notRead).map(({ index }) => index),
     handoffs: handoffPairs(run),
@@ -100,6 +116,7 @@ export function inspect(run: Run): Inspection {
         evidence: finding.evidence,
         advice: finding.advice.en,
         causedBy: finding.causedBy?.rule ?? null,
+        ...(run.prices && { cost: inspectFindingCost(finding, run) }),
       };
     }),
     ...(unfinished.length > 0 && { unfinished }),

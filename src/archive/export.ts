@@ -25,6 +25,7 @@ async function readManifest(store: Store): Promise<Manifest> {
     regroupings: await allRegroupings(store),
     roleNames: await readSetting(store, 'roleNames'),
     checks: await readSetting(store, 'checks'),
+    prices: await readSetting(store, 'prices'),
     sites: await readSetting(store, 'sites'),
   };
 }

@@ -16,6 +16,7 @@ import { importBench } from './benches.ts';
 import { restoreChecks } from './checks.ts';
 import { ARCHIVE_FORMAT, emptyManifest, MANIFEST_FILE, type Manifest, manifestFromJson } from './manifest.ts';
 import type { Observer } from './observer.ts';
+import { restorePrices } from './prices.ts';
 import { type Naming, restoreRoleNames } from './role-names.ts';
 
 /** A file, or an entry of a zip. */
@@ -46,6 +47,8 @@ export interface Imported {
   roleNames: number;
   /** How many sites gained checks. */
   checks: number;
+  /** How many models gained a price. */
+  prices: number;
   /** The archive's added sites that are not recorded here. Adding one takes a permission, which is the caller's to get. */
   sites: string[];
 }
@@ -108,7 +111,7 @@ async function importOne(
 export async function importAll(store: Store, sources: FileToImport[], observer: Observer): Promise<Imported> {
   const manifestSource = sources.find((source) => baseName(source) === MANIFEST_FILE);
   const manifest = manifestSource ? await openManifest(manifestSource, observer) : emptyManifest();
-  if (!manifest) return { items: [], roleNames: 0, checks: 0, sites: [] };
+  if (!manifest) return { items: [], roleNames: 0, checks: 0, prices: 0, sites: [] };
 
   const dates = new Map(Object.entries(manifest.bin));
   const files = sources.filter((source) => source !== manifestSource && !source.isExtra);
@@ -133,6 +136,7 @@ export async function importAll(store: Store, sources: FileToImport[], observer:
   const news = items.flatMap(({ outcome, naming }) => (outcome !== 'same' && naming ? [naming] : []));
   const roleNames = await restoreRoleNames(store, manifest.roleNames, news);
   const checks = await restoreChecks(store, manifest.checks, observer);
+  const prices = await restorePrices(store, manifest.prices, observer);
   const recorded = await readSetting(store, 'sites');
-  return { items, roleNames, checks, sites: manifest.sites.filter((site) => !recorded.includes(site)) };
+  return { items, roleNames, checks, prices, sites: manifest.sites.filter((site) => !recorded.includes(site)) };
 }

@@ -23,12 +23,21 @@ const PARTS = {
   roleNames: v.optional(v.record(v.string(), v.record(v.string(), v.string())), () => ({})),
   /** By site. Each is checked as it is restored, so that a bad one costs no other. */
   checks: v.optional(v.record(v.string(), v.unknown()), () => ({})),
+  /** By model, and likewise checked one by one. */
+  prices: v.optional(v.record(v.string(), v.unknown()), () => ({})),
   sites: v.optional(v.array(origin), () => []),
 };
 
 export type Manifest = { [Part in keyof typeof PARTS]: v.InferOutput<(typeof PARTS)[Part]> };
 
-export const emptyManifest = (): Manifest => ({ bin: {}, regroupings: [], roleNames: {}, checks: {}, sites: [] });
+export const emptyManifest = (): Manifest => ({
+  bin: {},
+  regroupings: [],
+  roleNames: {},
+  checks: {},
+  prices: {},
+  sites: [],
+});
 
 export const isEmpty = (manifest: Manifest): boolean =>
   Object.values(manifest).every((part) => Object.keys(part).length === 0);

@@ -1,3 +1,5 @@
+import { moneyOfFinding } from '../analysis/cost/finding-cost.ts';
+import type { Prices } from '../analysis/cost/prices.ts';
 import { type Explained, effectsIn, type FindingGroup, groupFindings } from '../analysis/finding-groups.ts';
 import type { Finding } from '../analysis/findings.ts';
 import { unique } from '../core/json.ts';
@@ -18,10 +20,11 @@ function shortened(text: string): string {
   return `${excerpt(text, EVIDENCE_LENGTH / 2)} ${characters.slice(-EVIDENCE_LENGTH / 2).join('')}`;
 }
 
-function memberLines({ finding, effects }: Explained): string[] {
+function memberLines({ finding, effects }: Explained, prices?: Prices): string[] {
   const { severity, rule, what, why, cost, evidence, advice, calls, causedBy } = finding;
   const indexes = [...calls.slice(0, MAX_CALLS).map(({ index }) => index), ...andMore(calls, MAX_CALLS)];
   const where = calls.length > 0 ? ` (call ${indexes.join(', ')})` : '';
+  const money = moneyOfFinding(finding, prices);
   return [
     '',
     `${severity}: ${rule}${where}${causedBy ? `, caused by ${causedBy.rule}` : ''}`,
@@ -29,14 +32,14 @@ function memberLines({ finding, effects }: Explained): string[] {
     ...evidence.slice(0, MAX_EVIDENCE).map((text) => `    > ${shortened(text)}`),
     ...andMore(evidence, MAX_EVIDENCE).map((more) => `    ${more}`),
     `  Why:  ${why.en}`,
-    `  Cost: ${cost.en}`,
+    `  Cost: ${cost.en}${money ? ` ${money.en}` : ''}`,
     `  Try:  ${advice.en}`,
-    ...effects.flatMap(groupLines).map((line) => line && `    ${line}`),
+    ...effects.flatMap((group) => groupLines(group, prices)).map((line) => line && `    ${line}`),
   ];
 }
 
-function groupLines({ rule, members }: FindingGroup): string[] {
-  const lines = members.slice(0, MAX_OF_RULE).flatMap(memberLines);
+function groupLines({ rule, members }: FindingGroup, prices?: Prices): string[] {
+  const lines = members.slice(0, MAX_OF_RULE).flatMap((member) => memberLines(member, prices));
   const rest = members.slice(MAX_OF_RULE);
   if (rest.length === 0) return lines;
   const effects = effectsIn(rest);
@@ -45,4 +48,5 @@ function groupLines({ rule, members }: FindingGroup): string[] {
   return [...lines, '', `And ${count(rest.length)} more of ${rule}${following}. --json lists them all.`];
 }
 
-export const findingLines = (findings: Finding[]): string[] => groupFindings(findings).flatMap(groupLines);
+export const findingLines = (findings: Finding[], prices?: Prices): string[] =>
+  groupFindings(findings).flatMap((group) => groupLines(group, prices));

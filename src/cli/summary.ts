@@ -1,3 +1,6 @@
+import { costOf } from '../analysis/cost/cost.ts';
+import type { Prices } from '../analysis/cost/prices.ts';
+import { costNotes, costText } from '../analysis/cost/words.ts';
 import { findingsOf } from '../analysis/findings.ts';
 import type { Role, Run } from '../analysis/run.ts';
 import { type Judgement, judgementsOf, messagesOf, unfinishedOf } from '../analysis/run.ts';
@@ -11,7 +14,12 @@ import { tokenLines } from './token-lines.ts';
 
 const NAME_WIDTH = 14;
 
-const isAllUnknown = (calls: Call[]) => calls.some(lacksUsage) && !calls.some(({ reply }) => reply.usage);
+/** A picture service counts in its own way, and seldom says how. */
+const ordersPicture = ({ endpoint, exchange }: Call) =>
+  (endpoint === 'image' || endpoint === 'job-order') && (exchange.status ?? 0) < 400;
+
+const isAllUnknown = (calls: Call[]) =>
+  calls.some((call) => lacksUsage(call) || ordersPicture(call)) && !calls.some(({ reply }) => reply.usage);
 
 function roleTokens({ calls, tokens }: Role): string {
   if (isAllUnknown(calls)) return 'tokens unknown';
@@ -35,12 +43,26 @@ function notReadLines({ calls }: Run): string[] {
   );
 }
 
-const roleLine = (role: Role, width: number) =>
+function roleCost({ calls }: Role, prices: Prices): string {
+  const cost = costOf(prices, calls);
+  return cost.dollars === null ? 'cost unknown' : costText(cost).en;
+}
+
+function costLines({ calls, prices }: Run): string[] {
+  if (!prices) return [];
+  const cost = costOf(prices, calls);
+  const hint = cost.unknown > 0 || cost.assumed.length > 0 ? ['Give your own prices with --prices.'] : [];
+  const notes = [...costNotes(cost, prices).map(({ en }) => en), ...hint];
+  return [`Cost: ${costText(cost).en}`, ...notes.map((note) => `  ${note}`)];
+}
+
+const roleLine = (role: Role, width: number, prices?: Prices) =>
   [
     `  ${role.name.en.padEnd(width)}`,
     plural(role.calls.length, 'call').padStart(9),
     seconds(role.ms).padStart(9),
     roleTokens(role).padStart(16),
+    ...(prices ? [roleCost(role, prices).padStart(12)] : []),
     role.models.join(', '),
   ]
     .join('  ')
@@ -56,14 +78,15 @@ export function summaryLines(run: Run): string[] {
   const [findings, judgements, messages] = [findingsOf(run), judgementsOf(run), messagesOf(run)];
   return [
     ...(run.recording.topic ? [`Topic: ${excerpt(run.recording.topic, 200)}`] : []),
-    ...run.roles.map((role) => roleLine(role, width)),
+    ...run.roles.map((role) => roleLine(role, width, run.prices)),
     `Tokens: ${runTokens(run)}`,
     ...tokenLines(run),
+    ...costLines(run),
     ...notReadLines(run),
     ...(judgements.length > 0 ? [`Verdicts: ${judgements.map(verdictWords).join('; ')}`] : []),
     ...(messages !== null ? [`Messages: ${messages}`] : []),
     ...unfinishedOf(run).map(({ text, call }) => `${text.en} (call ${call.index})`),
     `Findings: ${findings.length}`,
-    ...findingLines(findings),
+    ...findingLines(findings, run.prices),
   ];
 }

@@ -114,6 +114,7 @@ export async function eraseRun(transaction: Transaction, id: string): Promise<vo
 export async function deleteEverything(store: Store): Promise<void> {
   await writing(store, (transaction) => Promise.all(RUN_STORES.map((name) => transaction.objectStore(name).clear())));
   await (await store.database()).clear('benches');
-  for (const name of ['roleNames', 'checks', 'runBreaks']) await (await store.database()).delete('settings', name);
+  for (const name of ['roleNames', 'checks', 'prices', 'runBreaks'])
+    await (await store.database()).delete('settings', name);
   store.announce(null);
 }

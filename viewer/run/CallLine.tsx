@@ -3,6 +3,7 @@ import { type Call, modelOf } from '../../src/providers/calls.ts';
 import { duration, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Tag } from '../shared/parts.tsx';
+import { costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import { tokenFact } from './usage.ts';
 
@@ -42,10 +43,11 @@ export function callFacts(call: Call): string {
 }
 
 export function CallLine({ call }: { call: Call }) {
+  const { id, run } = useRun();
   return (
     <span class="call-line">
-      <a href={callHref(useRun().id, call)}>{callName(call)}</a>
-      <span class="muted">{callFacts(call)}</span>
+      <a href={callHref(id, call)}>{callName(call)}</a>
+      <span class="muted">{joined(callFacts(call), costFact(run, [call]))}</span>
       <CallState call={call} />
     </span>
   );

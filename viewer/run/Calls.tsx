@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Role } from '../../src/analysis/run.ts';
+import type { Role, Run } from '../../src/analysis/run.ts';
 import { excerpt } from '../../src/core/text.ts';
 import type { Call } from '../../src/providers/calls.ts';
 import { callCount, duration, joined } from '../shared/format.ts';
@@ -7,14 +7,15 @@ import { LongText } from '../shared/LongText.tsx';
 import { t } from '../shared/language.ts';
 import { Card, Fold, ShowMore } from '../shared/parts.tsx';
 import { CallLine } from './CallLine.tsx';
+import { costFact } from './Cost.tsx';
 import { useRun } from './context.ts';
 import { RoleName } from './RoleName.tsx';
 import { tokenFact } from './usage.ts';
 
 const PAGE = 100;
 
-export const roleFacts = ({ calls, ms }: Role): string =>
-  joined(callCount(calls.length), duration(ms), tokenFact(calls));
+export const roleFacts = ({ calls, ms }: Role, run: Run): string =>
+  joined(callCount(calls.length), duration(ms), tokenFact(calls), costFact(run, calls));
 
 const gist = ({ reply }: Call) =>
   excerpt(reply.error?.message || reply.toolCalls.map(({ name }) => name).join(', ') || reply.text, 110);
@@ -40,7 +41,7 @@ function RoleCalls({ role }: { role: Role }) {
   const { run, nameRole } = useRun();
   const polls = role.calls.filter(({ endpoint, reply }) => endpoint === 'job-poll' && !reply.error);
   return (
-    <Card title={<RoleName role={role} />} aside={<span class="muted">{roleFacts(role)}</span>}>
+    <Card title={<RoleName role={role} />} aside={<span class="muted">{roleFacts(role, run)}</span>}>
       {nameRole && !run.profile.roles.some(({ id }) => id === role.id) && (
         <label>
           {t('Name this role', '為這個角色命名')}

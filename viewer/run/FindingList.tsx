@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { moneyOfFinding } from '../../src/analysis/cost/finding-cost.ts';
 import { type Explained, effectsIn, type FindingGroup } from '../../src/analysis/finding-groups.ts';
 import type { Finding } from '../../src/analysis/findings.ts';
 import { count } from '../../src/core/text.ts';
@@ -41,6 +42,7 @@ function Links({ finding }: { finding: Finding }) {
 
 function FindingView({ finding, effects }: Explained) {
   const { rule, severity, title, what, why, cost, evidence, advice } = finding;
+  const money = moneyOfFinding(finding, useRun().run.prices);
   const card = useRef<HTMLLIElement>(null);
   const isWanted = wantedFinding() === finding.id;
   useEffect(() => {
@@ -70,7 +72,10 @@ function FindingView({ finding, effects }: Explained) {
         <dt>{t('Why', '原因')}</dt>
         <dd>{tr(why)}</dd>
         <dt>{t('Cost', '代價')}</dt>
-        <dd>{tr(cost)}</dd>
+        <dd>
+          {tr(cost)}
+          {money && t(` ${money.en}`, money.zh)}
+        </dd>
         <dt>{t('Try', '建議')}</dt>
         <dd>{tr(advice)}</dd>
       </dl>

@@ -1,9 +1,12 @@
 import { namedJudgementsOf } from '../../src/analysis/checks/judges.ts';
+import { costOf } from '../../src/analysis/cost/cost.ts';
+import { costText } from '../../src/analysis/cost/words.ts';
 import { judgementsOf, messagesOf, timeOfRun } from '../../src/analysis/run.ts';
 import { count } from '../../src/core/text.ts';
 import { duration } from '../shared/format.ts';
-import { t } from '../shared/language.ts';
+import { t, tr } from '../shared/language.ts';
 import { Figures, Guard } from '../shared/parts.tsx';
+import { CostNotes } from './Cost.tsx';
 import { useRun } from './context.ts';
 import { Findings } from './Findings.tsx';
 import { HandoffMap } from './map/HandoffMap.tsx';
@@ -20,6 +23,7 @@ export function Overview() {
     [t('Tokens in', '輸入 token'), tokenFigure(run.calls, ({ input }) => input)],
     [t('Tokens out', '輸出 token'), tokenFigure(run.calls, ({ output }) => output)],
   ];
+  if (run.prices) figures.push([t('Estimated cost', '估計費用'), tr(costText(costOf(run.prices, run.calls)))]);
   const [messages, judgements] = [messagesOf(run), judgementsOf(run)];
   if (messages !== null) figures.push([t('Messages', '訊息'), count(messages)]);
   const hasOwnJudge = namedJudgementsOf(run).length > 0;
@@ -36,6 +40,7 @@ export function Overview() {
         <HandoffMap />
       </Guard>
       <Figures figures={figures} />
+      <CostNotes calls={run.calls} />
       <Guard>
         <Findings />
       </Guard>

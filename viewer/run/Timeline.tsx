@@ -15,7 +15,7 @@ import { RoleName, useRoleStyle } from './RoleName.tsx';
 import { TokenHighlights } from './TokenHighlights.tsx';
 
 function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: number }) {
-  const { id } = useRun();
+  const { id, run } = useRun();
   const styleOf = useRoleStyle();
   const failures = spans.filter(({ failed }) => failed).length;
   return (
@@ -26,7 +26,7 @@ function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: numb
         </strong>{' '}
         {failures > 0 && <Tag tone="error">{t(`${failures} failed`, `${failures} 次失敗`)}</Tag>}
         <p class="muted">
-          {role.calls.length > 0 ? joined(...role.models, roleFacts(role)) : t('Not called', '沒有出場')}
+          {role.calls.length > 0 ? joined(...role.models, roleFacts(role, run)) : t('Not called', '沒有出場')}
         </p>
       </div>
       <div class="track">

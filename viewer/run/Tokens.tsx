@@ -7,6 +7,7 @@ import { totalTokens } from '../../src/providers/calls.ts';
 import { callCount, joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { Card, ShowMore } from '../shared/parts.tsx';
+import { CostNotes, costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import type { RunTab } from './profile-views.ts';
 import { RoleName } from './RoleName.tsx';
@@ -52,7 +53,7 @@ interface Row {
 }
 
 function SpendingRow({ row: { name, spending, isHeavy }, whole }: { row: Row; whole: number }) {
-  const { id } = useRun();
+  const { id, run } = useRun();
   const { calls, unknown, tokens } = spending;
   const costliest = calls.reduce((most, call) =>
     totalTokens(call.reply.tokens) > totalTokens(most.reply.tokens) ? call : most,
@@ -63,7 +64,7 @@ function SpendingRow({ row: { name, spending, isHeavy }, whole }: { row: Row; wh
       <div>
         <strong>{name}</strong>
         <p class="muted">
-          {joined(callCount(calls.length), tokenWords(spentBy(spending), unknown > 0))}
+          {joined(callCount(calls.length), tokenWords(spentBy(spending), unknown > 0), costFact(run, calls))}
           {' · '}
           <a href={callHref(id, costliest)}>
             {tokens && calls.length > 1 ? t('the costliest', '花最多的一次') : t('open', '開啟')}
@@ -137,6 +138,7 @@ export function Tokens() {
       <Card title={t('The whole run', '整次跑程')}>
         <Rows rows={[{ key: 'all', name: t('All calls', '所有呼叫'), spending: total }]} whole={whole} />
         {total.tokens && <Method tokens={total.tokens} />}
+        <CostNotes calls={total.calls} />
       </Card>
       {byTool.some(({ kind }) => kind === 'only' || kind === 'mixed') && (
         <Card title={t('By the tool that a step called', '依步驟呼叫的工具')}>

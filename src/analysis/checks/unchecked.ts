@@ -1,7 +1,7 @@
 import { count, excerpt, plural, say, type Text } from '../../core/text.ts';
 import type { Run } from '../run.ts';
 import { lacksUsage } from '../unknown-usage.ts';
-import { spendingOf } from './budget.ts';
+import { spendingOf, unpricedCalls } from './budget.ts';
 import { namedJudgementsOf } from './judges.ts';
 import { callsPicked } from './roles.ts';
 
@@ -13,8 +13,9 @@ export interface Unchecked {
 }
 
 function uncheckedBudgets(run: Run): Unchecked[] {
-  const [{ tokens, dollars } = {}, spent] = [run.checks.budget, spendingOf(run)];
-  const [known, unknown] = [spent.tokens ?? 0, run.calls.filter(lacksUsage).length];
+  if (!run.checks.budget) return [];
+  const [{ tokens, dollars }, spent] = [run.checks.budget, spendingOf(run)];
+  const [known, unknown] = [spent.tokens, run.calls.filter(lacksUsage).length];
   const found: Unchecked[] = [];
   if (tokens !== undefined && unknown > 0 && known <= tokens)
     found.push({
@@ -24,13 +25,19 @@ function uncheckedBudgets(run: Run): Unchecked[] {
         `無法檢查 token 預算：有 ${count(unknown)} 次呼叫的用量不明。`,
       ),
     });
-  if (dollars !== undefined && spent.dollars === null)
+  const unpriced = dollars === undefined ? 0 : unpricedCalls(run);
+  if (dollars !== undefined && unpriced > 0 && spent.dollars <= dollars)
     found.push({
       key: 'budget.dollars',
-      text: say(
-        "The dollar budget could not be checked: the run's cost is unknown.",
-        '無法檢查金額預算：這次跑程的費用不明。',
-      ),
+      text: run.prices
+        ? say(
+            `The dollar budget could not be checked: the cost is unknown for ${plural(unpriced, 'call')}.`,
+            `無法檢查金額預算：有 ${count(unpriced)} 次呼叫的費用不明。`,
+          )
+        : say(
+            'The dollar budget could not be checked: no prices are loaded here.',
+            '無法檢查金額預算：這裡沒有載入價格。',
+          ),
     });
   return found;
 }

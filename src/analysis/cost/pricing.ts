@@ -1,8 +1,9 @@
-import { unique } from '../../core/json.ts';
 import type { OwnPrice, OwnPrices } from '../../core/prices.ts';
 import { hostOf } from '../../core/urls.ts';
 import type { Call } from '../../providers/calls.ts';
+import { detailsOf } from './details.ts';
 import { LIST, listed, type Question } from './list.ts';
+import { findName, namesOf } from './names.ts';
 import type { CallCost, Prices, Use } from './prices.ts';
 
 const MILLION = 1e6;
@@ -22,7 +23,7 @@ const isOllama = (url: string) =>
   /^https?:\/\/[^/]+(:11434(\/|$)|\/api\/(chat|generate)$)/.test(url) && hostOf(url) !== 'ollama.com';
 
 export function pricesWith(ownPrices: OwnPrices): Prices {
-  const own = new Map(Object.entries(ownPrices).map(([model, price]) => [model.toLowerCase(), price]));
+  const ownNames = Object.keys(ownPrices);
 
   function price(
     models: string[],
@@ -30,29 +31,37 @@ export function pricesWith(ownPrices: OwnPrices): Prices {
     more: Partial<Question> = {},
   ): CallCost {
     const [model = ''] = models;
-    const mine = models.map((name) => own.get(name.toLowerCase())).find((found) => found);
+    const ownName = findName(models, ownNames);
+    const mine = ownName === undefined ? undefined : ownPrices[ownName];
     const dollars = mine ? atOwnPrice(mine, usage) : null;
     if (dollars !== null) return { basis: 'own', dollars, model };
     if (!mine && isOllama(url)) return { basis: 'unknown', dollars: null, model, lack: 'local' };
     if (!usage) return { basis: 'unknown', dollars: null, model, lack: 'usage' };
-    const units = {
-      ...more.units,
+    const totals = {
       input_tokens: usage.input,
       output_tokens: usage.output,
       cache_read_tokens: usage.cached ?? 0,
       cache_write_tokens: usage.cacheWritten ?? 0,
     };
-    return listed({ ...more, models, url, at, units }) ?? { basis: 'unknown', dollars: null, model, lack: 'price' };
+    const ask = (units: Question['units']) => listed({ ...more, models, url, at, units });
+    // Details that contradict the totals are left out.
+    return (
+      ask({ ...more.units, ...totals }) ?? ask(totals) ?? { basis: 'unknown', dollars: null, model, lack: 'price' }
+    );
   }
 
   function priceCall(call: Call): CallCost {
-    const { endpoint, exchange, request, reply } = call;
-    const models = unique([reply.model, request.model].filter(Boolean));
+    const { endpoint, exchange, reply } = call;
+    const models = namesOf(call);
     const nothing = { dollars: 0, model: models[0] ?? '' } as const;
     if (['allowance', 'job-poll', 'job-file'].includes(endpoint)) return { ...nothing, basis: 'no-model' };
     if (exchange.replayed) return { ...nothing, basis: 'replayed' };
     if ((exchange.status ?? 0) >= 400 && !reply.usage) return { ...nothing, basis: 'refused' };
-    return price(models, { url: exchange.url, usage: reply.usage, at: exchange.at });
+    return price(
+      models,
+      { url: exchange.url, usage: reply.usage, at: exchange.at },
+      reply.usage ? detailsOf(call) : {},
+    );
   }
 
   const known = new WeakMap<Call, CallCost>();

@@ -69,6 +69,7 @@ export const callFailed: Rule = {
           `有 ${calls.length} 次呼叫沒有得到可用的回覆。`,
         ),
         why: whyFailed(first),
+        spent: { calls, isWaste: true },
         cost: wasted(calls),
         evidence: quoted(calls.flatMap(whatCameBack)),
         advice: adviceOn(first),

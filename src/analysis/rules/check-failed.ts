@@ -3,8 +3,9 @@ import { unique } from '../../core/json.ts';
 import { schemaProblems } from '../../core/json-schema.ts';
 import { count, plural, say, type Text } from '../../core/text.ts';
 import { type Call, readable, totalTokens } from '../../providers/calls.ts';
-import { modelCalls, spendingOf } from '../checks/budget.ts';
+import { modelCalls, spendingOf, unpricedCalls } from '../checks/budget.ts';
 import { callsPicked } from '../checks/roles.ts';
+import { costText } from '../cost/words.ts';
 import { jsonValuesIn } from '../json-in-text.ts';
 import { type Run, roleOfCall } from '../run.ts';
 import { lacksUsage } from '../unknown-usage.ts';
@@ -14,23 +15,30 @@ const AMOUNTS: Record<Budget, (amount: number) => Text> = {
   tokens: (amount) => say(plural(amount, 'token'), `${count(amount)} 個 token`),
   calls: (amount) => say(plural(amount, 'call'), `${count(amount)} 次呼叫`),
   seconds: (amount) => say(`${count(amount)} s`, `${count(amount)} 秒`),
-  dollars: (amount) => say(`$${count(amount)}`, `${count(amount)} 美元`),
+  dollars: (amount) => costText({ dollars: amount, unknown: 0 }),
 };
 
-const SHARES: Partial<Record<Budget, (call: Call) => number>> = {
+const SHARES: Record<Budget, (call: Call, run: Run) => number> = {
   tokens: ({ reply }) => totalTokens(reply.tokens),
   calls: () => 1,
   seconds: ({ exchange }) => exchange.ms / 1000,
+  dollars: (call, { prices }) => prices?.ofCall(call).dollars ?? 0,
 };
 
 /** The call with which the budget ran out. */
 function lastStraw(run: Run, budget: Budget, limit: number): Call[] {
   let spent = 0;
   for (const call of budget === 'seconds' ? run.calls.filter((one) => roleOfCall(run, one)) : modelCalls(run)) {
-    spent += SHARES[budget]?.(call) ?? 0;
+    spent += SHARES[budget](call, run);
     if (spent > limit) return [call];
   }
   return [];
+}
+
+function hedgeOf(run: Run, budget: Budget): Text {
+  const isPartial = budget === 'dollars' ? unpricedCalls(run) > 0 : budget === 'tokens' && run.calls.some(lacksUsage);
+  if (isPartial) return say('at least ', '至少');
+  return budget === 'dollars' ? say('about ', '大約') : say('', '');
 }
 
 function overBudget(run: Run, budget: Budget): Fault[] {
@@ -38,7 +46,7 @@ function overBudget(run: Run, budget: Budget): Fault[] {
   const spent = limit === undefined ? null : spendingOf(run)[budget];
   if (limit === undefined || spent === null || spent <= limit) return [];
   const [took, allowed, over] = [AMOUNTS[budget](spent), AMOUNTS[budget](limit), AMOUNTS[budget](spent - limit)];
-  const least = budget === 'tokens' && run.calls.some(lacksUsage) ? say('at least ', '至少') : say('', '');
+  const least = hedgeOf(run, budget);
   return [
     {
       what: say(
@@ -90,6 +98,7 @@ function misfits(run: Run, entry: RoleCheck, position: number): Fault[] {
         `Against roles[${position}].replySchema: ${listed(problems, 'en', '; ')}.`,
         `對照 roles[${position}].replySchema：${listed(problems, 'zh', '；')}。`,
       ),
+      spent: { calls },
       cost: say(`${spent.en} went on what the app may misread.`, `${spent.zh}花在應用程式可能誤讀的回覆上。`),
       evidence: quoted(calls.map(({ reply }) => reply.text)),
       advice: say(

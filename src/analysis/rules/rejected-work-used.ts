@@ -35,6 +35,7 @@ function faultOf(run: Run, { call: judge, passLine }: Judgement, uses: Handoff[]
       `The verdict did not meet "${passLine?.en}", and the app went on all the same.`,
       `評審結果不符合「${passLine?.zh}」，應用程式卻照樣繼續。`,
     ),
+    spent: { calls: users },
     cost: say(`${spent.en} went on work that builds on it.`, `${spent.zh}花在以它為基礎的工作上。`),
     evidence: quoted([uses[0]?.written, judge.reply.text]),
     advice: say(

@@ -22,6 +22,7 @@ const emptyReply = (call: Call): Fault => ({
         `The model ended with “${call.reply.finishReason || 'no reason'}”.`,
         `模型結束的原因是「${call.reply.finishReason || '未說明'}」。`,
       ),
+  spent: { calls: [call], isWaste: true },
   cost: wasted([call]),
   evidence: whatCameBack(call),
   advice: call.reply.reasoning

@@ -58,6 +58,7 @@ function describe(misses: [Miss, ...Miss[]]): Fault {
             `要求的是 JSON，回覆裡卻沒有可解析的 JSON${often.zh}。`,
           ),
     why: problems.length > 0 ? say(`The schema is not met: ${broken}.`, `不符之處：${broken}。`) : asked,
+    spent: { calls },
     cost: say(
       `${spent.en} bought an answer that the app cannot read as it asked for it.`,
       `花了 ${spent.zh}，得到的答案卻不是應用程式要的形式。`,

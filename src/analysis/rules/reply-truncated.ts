@@ -75,6 +75,7 @@ export const replyTruncated: Rule = {
       const spent = spentOn([call]);
       return {
         ...EXPLANATIONS[ending.cut](call, ending.choice),
+        spent: { calls: [call] },
         cost: say(`${spent.en} bought an unfinished answer.`, `花了 ${spent.zh}，只得到不完整的答案。`),
         evidence: writtenIn(ending.choice),
         advice: ADVICE[ending.cut],

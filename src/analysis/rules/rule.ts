@@ -10,6 +10,8 @@ export interface Fault {
   what: Text;
   why: Text;
   cost: Text;
+  /** The calls whose tokens `cost` counts, to be priced. They are waste only where nothing of them was of use. */
+  spent?: { calls: Call[]; isWaste?: true };
   /** The very texts that it is about, as recorded. */
   evidence: string[];
   /** What to try. */

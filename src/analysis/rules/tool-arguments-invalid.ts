@@ -10,6 +10,7 @@ function describe(uses: [ToolUse, ...ToolUse[]]): Fault {
   const [{ tool, problems }] = uses;
   const [name, often, calls] = [excerpt(tool.name, 80), howOften(uses), callsOf(uses)];
   const common = {
+    spent: { calls },
     cost: costOfAsking(calls),
     evidence: evidenceOf(uses.map((use) => use.tool.arguments)),
     calls,

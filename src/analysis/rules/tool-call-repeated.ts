@@ -23,7 +23,8 @@ function describe(uses: [Use, ...Use[]]): Fault {
   const [{ tool, call: first }] = uses;
   const [name, times, calls] = [excerpt(tool.name, 80), count(uses.length), callsOf(uses)];
   const atFault = callsOf(uses.slice(1));
-  const spent = spentOn(calls.filter((call) => call !== first));
+  const again = calls.filter((call) => call !== first);
+  const spent = spentOn(again);
   const failed = failureOf(tool) !== null;
   return {
     what: say(
@@ -33,6 +34,7 @@ function describe(uses: [Use, ...Use[]]): Fault {
     why: failed
       ? say('The model met the error by trying again unchanged.', '模型遇到錯誤後，原封不動地重試。')
       : say('The model asked again for what it had been told.', '模型重複詢問它已經得到的答案。'),
+    spent: { calls: again },
     cost:
       calls.length > 1
         ? say(`The steps that asked again took ${spent.en}.`, `重複呼叫的步驟花了 ${spent.zh}。`)

@@ -21,6 +21,7 @@ export const toolUnknown: Rule = {
         why: offered
           ? say(`The request offered only ${offered}.`, `請求只提供了 ${offered}。`)
           : say('The request offered no tools.', '請求沒有提供任何工具。'),
+        spent: { calls },
         cost: costOfAsking(calls),
         evidence: evidenceOf(uses.flatMap(({ tool }) => [tool.name, tool.arguments])),
         advice: say(

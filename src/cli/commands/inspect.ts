@@ -5,13 +5,15 @@ import { inspect } from '../../analysis/inspect.ts';
 import { SEVERITIES, type Severity } from '../../analysis/rules/rule.ts';
 import type { Run } from '../../analysis/run.ts';
 import { count, plural } from '../../core/text.ts';
-import { forEachFile, loadChecks, loadRun } from '../files.ts';
+import { forEachFile, loadChecks, loadPricesFile, loadRun } from '../files.ts';
 import { print, printJson, warn } from '../output.ts';
+import { pricesOption } from '../prices-option.ts';
 import { summaryLines } from '../summary.ts';
 
 interface Options {
   json?: boolean;
   checks?: string;
+  prices?: string;
   failOn?: Severity;
 }
 
@@ -27,12 +29,16 @@ function totalLine(files: number, read: Severity[][]): string {
   return `Total: ${plural(files, 'file')}, ${faulty} with findings (${among('error')}, ${among('warning')})${unread}`;
 }
 
-async function inspectFiles(files: string[], { json, checks: checksFile, failOn }: Options): Promise<void> {
+async function inspectFiles(
+  files: string[],
+  { json, checks: checksFile, prices: pricesFile, failOn }: Options,
+): Promise<void> {
   const checks = checksFile === undefined ? {} : await loadChecks(checksFile);
+  const prices = await loadPricesFile(pricesFile);
   const isMany = files.length > 1;
   const reports: object[] = [];
   const read = await forEachFile(files, async (file) => {
-    const run = await loadRun(file, checks);
+    const run = await loadRun(file, checks, prices);
     if (json) reports.push({ ...(isMany && { file }), ...jsonOf(run) });
     else print(...(isMany ? [`== ${file} ==`, ...summaryLines(run), ''] : summaryLines(run)));
     for (const { key, text } of uncheckedOf(run)) warn(`Warning: ${file}: ${key}: ${text.en}`);
@@ -47,6 +53,7 @@ export const inspectCommand = new Command('inspect')
   .description('print the summary and findings of each run')
   .argument('<files...>', 'recordings or HARs')
   .option('--checks <file>', 'your own checks: budgets, judges, reply schemas and rules to switch off')
+  .addOption(pricesOption())
   .option('--json', 'print JSON: an object for one file, an array for several')
   .addOption(new Option('--fail-on <severity>', 'exit 1 where a finding is at least this severe').choices(SEVERITIES))
   .addHelpText('after', '\nExample:\n  crew-recorder inspect run-*.json --checks checks.json --fail-on error')

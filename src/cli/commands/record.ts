@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 import { SEVERITIES, type Severity } from '../../analysis/rules/rule.ts';
 import { explain } from '../../core/text.ts';
 import { warn } from '../output.ts';
+import { pricesOption } from '../prices-option.ts';
 import { Journal } from '../recording/journal.ts';
 import { listenToNode } from '../recording/node-source.ts';
 import { refuseUnwritable } from '../recording/out-file.ts';
@@ -13,6 +14,7 @@ interface Options {
   out: string;
   proxy?: boolean;
   checks?: string;
+  prices?: string;
   failOn?: Severity;
 }
 
@@ -39,8 +41,12 @@ async function byProxy({ listener }: Journal): Promise<Way> {
   return startProxy({ env: process.env, listener });
 }
 
-async function record(command: string[], { out, proxy, checks: checksFile, failOn }: Options): Promise<void> {
+async function record(
+  command: string[],
+  { out, proxy, checks: checksFile, prices: pricesFile, failOn }: Options,
+): Promise<void> {
   const checks = checksFile === undefined ? {} : await (await import('../files.ts')).loadChecks(checksFile);
+  const prices = pricesFile === undefined ? undefined : await (await import('../files.ts')).loadPricesFile(pricesFile);
   await refuseUnwritable(out);
   const journal = new Journal();
   const way = await (proxy ? byProxy : byPreload)(journal);
@@ -55,7 +61,7 @@ async function record(command: string[], { out, proxy, checks: checksFile, failO
       throw new Error([outcome, howItFailed(ending), way.whyNothing(ending)].filter(Boolean).join(' '));
     }
     await journal.save(out, recordingFor(out));
-    await reportSaved(out, checks, failOn);
+    await reportSaved(out, checks, failOn, prices);
     for (const note of [way.missedCalls?.(), howItFailed(ending)]) if (note) warn(`Warning: ${note}`);
   } catch (error) {
     warn(`Error: ${explain(error).en}`);
@@ -71,6 +77,7 @@ export const recordCommand = new Command('record')
   .requiredOption('--out <file>', 'the recording to write')
   .option('--proxy', "record any language, through the SDKs' base-address variables")
   .option('--checks <file>', 'your own checks: budgets, judges, reply schemas and rules to switch off')
+  .addOption(pricesOption())
   .addOption(new Option('--fail-on <severity>', 'exit 1 where a finding is at least this severe').choices(SEVERITIES))
   .addHelpText('after', '\nExample:\n  crew-recorder record --out run.json -- node pipeline.js')
   .action(record);

@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { uncheckedOf } from '../../analysis/checks/unchecked.ts';
+import type { Prices } from '../../analysis/cost/prices.ts';
 import { findingsOf, severityRank } from '../../analysis/findings.ts';
 import type { Severity } from '../../analysis/rules/rule.ts';
 import type { Checks } from '../../core/checks.ts';
 import { nameOfFile } from '../../core/recording/names.ts';
 import { newRecording, type Recording } from '../../core/recording/types.ts';
 import { explain, plural } from '../../core/text.ts';
-import { loadRun } from '../files.ts';
+import { loadPricesFile, loadRun } from '../files.ts';
 import { warn } from '../output.ts';
 import { summaryLines } from '../summary.ts';
 
@@ -16,8 +17,8 @@ export const recordingFor = (file: string): Recording =>
   newRecording({ id: randomUUID(), name: nameOfFile(path.basename(file)) });
 
 /** The summary and findings of a saved run. They go to standard error, since standard output is the program's. */
-export async function reportSaved(file: string, checks?: Checks, failOn?: Severity): Promise<void> {
-  const run = await loadRun(file, checks).catch((error) => {
+export async function reportSaved(file: string, checks?: Checks, failOn?: Severity, prices?: Prices): Promise<void> {
+  const run = await loadRun(file, checks, prices ?? (await loadPricesFile())).catch((error) => {
     throw new Error(`The calls are saved, but cannot be summarised. ${explain(error).en}`);
   });
   warn(['', `Recorded ${plural(run.recording.exchanges.length, 'call')} in ${file}`, ...summaryLines(run)].join('\n'));

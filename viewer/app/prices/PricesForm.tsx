@@ -41,7 +41,11 @@ export function PricesForm({ run, saved }: { run: Run; saved: OwnPrices }) {
   const [typed, setTyped] = useState<Typed>(new Map());
   const type = (model: string, rate: Rate, text: string) =>
     setTyped((before) => new Map(before).set(model, { ...before.get(model), [rate]: text }));
-  const rows = modelsOf(run, saved).map(([model, calls]) => ({ model, calls, problem: rowProblem(saved, typed, model) }));
+  const rows = modelsOf(run, saved).map(([model, calls]) => ({
+    model,
+    calls,
+    problem: rowProblem(saved, typed, model),
+  }));
   const isReady = rows.every(({ problem }) => !problem);
   const file = () => `${JSON.stringify(pricesOf(saved, typed), null, 2)}\n`;
   const back = href('run', run.recording.id);
@@ -65,7 +69,9 @@ export function PricesForm({ run, saved }: { run: Run; saved: OwnPrices }) {
           <fieldset key={model} class="role-check own-price stack tight">
             <legend>{model}</legend>
             <p class="muted">
-              {calls.length > 0 ? joined(callCount(calls.length), costFact(run, calls)) : t('Not in this run', '這次跑程沒有用到')}
+              {calls.length > 0
+                ? joined(callCount(calls.length), costFact(run, calls))
+                : t('Not in this run', '這次跑程沒有用到')}
             </p>
             <div class="rates">
               {RATES.map((rate) => (

@@ -10,7 +10,10 @@ export type Typed = Map<string, Partial<Record<Rate, string>>>;
 const DECIMAL = /^(\d+\.?\d*|\.\d+)(e-?\d+)?$/i;
 
 function amountOf(typed: string): number {
-  const text = typed.normalize('NFKC').trim().replace(/^\$\s*/, '');
+  const text = typed
+    .normalize('NFKC')
+    .trim()
+    .replace(/^\$\s*/, '');
   return DECIMAL.test(text) ? Number(text) : Number.NaN;
 }
 

@@ -9,6 +9,7 @@ import { useAsync } from '../../shared/hooks.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Loading, Problem } from '../../shared/parts.tsx';
 import { roleFacts } from '../Calls.tsx';
+import { costFact } from '../Cost.tsx';
 import { callHref, threadHref, useRun } from '../context.ts';
 import { FindingLink } from '../FindingLink.tsx';
 import { useRoleStyle } from '../RoleName.tsx';
@@ -53,12 +54,12 @@ function Box({ node: { role, findings }, place }: { node: RoleNode; place?: CSSP
     <div class="map-node" style={{ ...styleOf(role), ...place }}>
       <a
         href={turn ? threadHref(id, turn.thread) : first && callHref(id, first)}
-        title={joined(tr(role.name), ...role.models, roleFacts(role))}
+        title={joined(tr(role.name), ...role.models, roleFacts(role, run))}
       >
         <strong>{tr(role.name)}</strong>
         <span>{role.models.join(', ')}</span>
         <span>{joined(callCount(role.calls.length), duration(role.ms))}</span>
-        <span>{tokenFact(role.calls)}</span>
+        <span>{joined(tokenFact(role.calls), costFact(run, role.calls, { isShort: true }))}</span>
       </a>
       <Pins findings={findings} />
     </div>

@@ -18,7 +18,7 @@ export function FindingTags({ findings }: { findings: Finding[] }) {
 
 /** All that the drawing shows, as a list. */
 export function RoleList({ graph }: { graph: RoleGraph }) {
-  const { id } = useRun();
+  const { id, run } = useRun();
   const styleOf = useRoleStyle();
   return (
     <ol class="plain map-list">
@@ -26,7 +26,7 @@ export function RoleList({ graph }: { graph: RoleGraph }) {
         <li key={role.id} style={styleOf(role)}>
           <p class="call-line">
             <strong>{tr(role.name)}</strong>
-            <span class="muted">{joined(...role.models, roleFacts(role))}</span>
+            <span class="muted">{joined(...role.models, roleFacts(role, run))}</span>
           </p>
           {findings.length > 0 && (
             <p class="row">

@@ -11,7 +11,8 @@ export const criticGaveUp: AppRule = {
       if (!gaveUp || !adopted?.review) return [];
       const totals = drafts.flatMap(({ review }) => review?.verdict?.total ?? []).join(', ');
       const [number, feedback] = [drafts.indexOf(adopted) + 1, excerpt(adopted.review.verdict?.feedback ?? '', 120)];
-      const spent = spentOn(drafts.flatMap(({ call, review }) => (review ? [call, review.call] : [call])));
+      const rounds = drafts.flatMap(({ call, review }) => (review ? [call, review.call] : [call]));
+      const spent = spentOn(rounds);
       const stop = drafts.at(-1)?.text
         ? say('The app stops after three rounds.', '應用程式最多只跑三輪。')
         : say('An empty rewrite ends the rounds.', '重寫的結果是空白，應用程式就不再繼續。');
@@ -21,6 +22,7 @@ export const criticGaveUp: AppRule = {
           `每一輪都被退件（${totals}），應用程式採用了分數最高的第 ${number} 稿。`,
         ),
         why: say(`${stop.en} The critic still wanted: “${feedback}”`, `${stop.zh}評審仍然要求：「${feedback}」`),
+        spent: { calls: rounds },
         cost: say(`${spent.en} bought no passing draft.`, `花了 ${spent.zh}，仍沒有及格的草稿。`),
         evidence: quoted(drafts.map(({ review }) => review?.verdict?.feedback)),
         advice: say(

@@ -29,6 +29,7 @@ function describe({ call }: Review): Fault {
       '應用程式讀不到判決，草稿沒經過評審就放行了。',
     ),
     why: noText ?? say(`The critic did answer, but ${cause.en}.`, `評審有回覆，但${cause.zh}。`),
+    spent: { calls: [call], isWaste: true },
     cost: say(waste.en + meant.en, waste.zh + meant.zh),
     evidence: quoted([aroundBreak, ...whatCameBack(call)]),
     advice: noText

@@ -19,6 +19,16 @@ export const draftUnread: AppRule = {
           'Have the app read a list of parts and show a refusal, or use a model that answers with a plain string.',
           '讓應用程式能讀片段陣列並顯示拒答，或改用以純字串回答的模型。',
         );
-        return why ? { what, why, cost: wasted([call]), evidence: whatCameBack(call), advice, calls: [call] } : [];
+        return why
+          ? {
+              what,
+              why,
+              spent: { calls: [call], isWaste: true },
+              cost: wasted([call]),
+              evidence: whatCameBack(call),
+              advice,
+              calls: [call],
+            }
+          : [];
       }),
 };

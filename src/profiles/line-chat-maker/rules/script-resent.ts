@@ -61,6 +61,7 @@ export const scriptResent: AppRule = {
           `${chase.en}No tool changes one message, so any correction means replacing them all.`,
           `${chase.zh}沒有只改一則訊息的工具，任何修正都得整份取代。`,
         ),
+        spent: { calls },
         cost: say(
           `Sending it again took ${spent.en} (${count(tokens.input)} in, ${count(tokens.output)} out): ${share}% of the run's tokens.`,
           `重送花了 ${spent.zh}（輸入 ${count(tokens.input)}、輸出 ${count(tokens.output)}），占整次跑程 token 的 ${share}%。`,

@@ -1,0 +1,18 @@
+import type { Run } from '../run.ts';
+import { type Cost, costOf } from './cost.ts';
+import type { Prices } from './prices.ts';
+
+/** Estimates, in US dollars. */
+export interface InspectedCost extends Cost {
+  listDate: string;
+  /** By the keys of `roles`, for those that were called. */
+  byRole: Record<string, Cost>;
+}
+
+export const inspectCost = ({ calls, roles }: Run, prices: Prices): InspectedCost => ({
+  ...costOf(prices, calls),
+  listDate: prices.date,
+  byRole: Object.fromEntries(
+    roles.filter((role) => role.calls.length > 0).map((role) => [role.id, costOf(prices, role.calls)]),
+  ),
+});
