@@ -21,6 +21,8 @@ export interface Profile<Own extends Run = Run> {
   roleOf(call: Call): string | null;
   derive(run: Run): Own;
   rules: Rule<Own>[];
+  /** Those of its rules that one reply can break, whatever comes after it. */
+  replyRules?: Rule<Own>[];
   /** Hosts of the app's own, which publishing need not hide. */
   publicHosts: string[];
 

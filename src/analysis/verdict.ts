@@ -74,7 +74,7 @@ export function sumOfScores({ scores, written }: Verdict): number | null {
 }
 
 /** Says so where `pass` is not a boolean, since the app then reads it otherwise than a person would. */
-export function passNote({ written, pass }: Verdict): Text | null {
+export function passNote({ written, pass }: Pick<Verdict, 'written' | 'pass'>): Text | null {
   if (typeof written.pass === 'boolean') return null;
   const given = JSON.stringify(written.pass) ?? 'nothing';
   return say(

@@ -1,5 +1,6 @@
 import { explain, type Text } from '../core/text.ts';
 import { answeredTrials, type Bench, benchFromJson } from '../experiments/bench.ts';
+import { reviseBench } from '../experiments/revise.ts';
 import { getBench, listBenches, putBench, type StoredBench } from '../store/benches.ts';
 import type { Store } from '../store/database.ts';
 
@@ -25,15 +26,31 @@ export async function storedBenches(store: Store): Promise<{ benches: Bench[]; i
   return { benches: checked.filter(isValid).sort((a, b) => b.at - a.at), invalid: checked.filter(isInvalid) };
 }
 
-/** A bench only ever gains replies, tries and repeats, so these tell the later of two copies. */
-const isLater = (a: Bench, b: Bench): boolean =>
-  (answeredTrials(a).length - answeredTrials(b).length || a.trials.length - b.trials.length || a.repeats - b.repeats) >
-  0;
+/** Above 0 where `a` has come further. A bench never loses a reply. */
+const lead = (a: Bench, b: Bench): number =>
+  answeredTrials(a).length - answeredTrials(b).length ||
+  (a.changedAt ?? 0) - (b.changedAt ?? 0) ||
+  a.trials.length - b.trials.length ||
+  a.repeats - b.repeats;
+
+/** The replies of the copy that has more, with the expectations and repeats that were set last. */
+function unite(stored: Bench, other: Bench): Bench {
+  const [ahead, behind] = lead(other, stored) > 0 ? [other, stored] : [stored, other];
+  const { changedAt = 0, repeats, cases, passWhen = '', rerun } = behind;
+  if (changedAt <= (ahead.changedAt ?? 0)) return ahead;
+  try {
+    return { ...reviseBench(ahead, { repeats, cases, passWhen, expect: rerun?.expect ?? '' }), changedAt };
+  } catch {
+    // Those settings are for other cases than the replies are.
+    return ahead;
+  }
+}
 
 export async function importBench(store: Store, bench: Bench): Promise<'added' | 'updated' | 'same'> {
   const record = await getBench(store, bench.id);
   const stored = record && check(record);
-  if (stored && isValid(stored) && !isLater(bench, stored)) return 'same';
-  await putBench(store, bench);
+  const united = stored && isValid(stored) ? unite(stored, bench) : bench;
+  if (united === stored) return 'same';
+  await putBench(store, united);
   return stored ? 'updated' : 'added';
 }

@@ -1,55 +1,35 @@
 import * as v from 'valibot';
+import { parsePassTest } from '../analysis/pass-test.ts';
 import type { Body } from '../core/bytes.ts';
 import { readJsonFile, validate } from '../core/files.ts';
 import { asObject, mapStrings } from '../core/json.ts';
-import { timeSchema } from '../core/recording/schema.ts';
 import { keyMask } from '../core/redact/keys.ts';
 import { count, UserError } from '../core/text.ts';
-import { fileFormat } from '../core/upgrade.ts';
+import type { Api } from '../providers/types.ts';
+import { refuseUnknownCaps } from './caps.ts';
+import { parseExpectation } from './expectation.ts';
+import { BENCH_FORMAT, benchSchema, caseSchema } from './schema.ts';
 
-const BENCH_FORMAT = fileFormat((file) => file.crewRecorderBench, []);
 export const BENCH_VERSION = BENCH_FORMAT.version;
 export const MAX_TRIALS = 10_000;
 
-const index = v.pipe(v.number(), v.integer(), v.minValue(0));
-
-const caseSchema = v.object({
-  name: v.string(),
-  trap: v.optional(v.string(), ''),
-  script: v.string(),
-  expect: v.optional(v.picklist(['pass', 'fail'])),
-  /** Caps that the prompt promises, such as `{ real: 3 }`. */
-  max: v.optional(v.record(v.string(), v.number())),
-});
-
-const trialSchema = v.object({
-  prompt: index,
-  case: index,
-  repeat: index,
-  ms: v.number(),
-  /** The judge's reply, or null where the call failed. */
-  text: v.nullable(v.string()),
-  error: v.nullable(v.string()),
-});
-
-const benchSchema = v.object({
-  crewRecorderBench: v.literal(BENCH_VERSION),
-  id: v.pipe(v.string(), v.regex(/^[\w-]{1,80}$/)),
-  at: timeSchema,
-  model: v.string(),
-  baseUrl: v.string(),
-  repeats: v.pipe(index, v.minValue(1)),
-  prompts: v.pipe(v.array(v.object({ name: v.string(), text: v.string() })), v.minLength(1)),
-  cases: v.pipe(v.array(caseSchema), v.minLength(1)),
-  trials: v.array(trialSchema),
-});
-
-export type Case = v.InferOutput<typeof caseSchema>;
-export type Trial = v.InferOutput<typeof trialSchema>;
-/** What was asked and what came back. Every figure is derived from this, and no key is ever in it. */
+/**
+ * What was asked and what came back: each prompt on each case, `repeats` times. Every figure is derived from this, and
+ * no key is ever in it. A rerun is one whose prompts are whole requests, with a single empty case.
+ */
 export type Bench = v.InferOutput<typeof benchSchema>;
+export type Case = Bench['cases'][number];
+export type Trial = Bench['trials'][number];
 export type Prompt = Bench['prompts'][number];
-export type BenchPlan = Pick<Bench, 'model' | 'baseUrl' | 'repeats' | 'prompts' | 'cases'>;
+export type Template = NonNullable<Bench['template']>;
+export type Rerun = Bench & { rerun: NonNullable<Bench['rerun']> };
+export type Source = Rerun['rerun']['source'];
+export type BenchPlan = Omit<Bench, 'crewRecorderBench' | 'id' | 'at' | 'changedAt' | 'trials' | 'halt'>;
+
+export const isRerun = (bench: Bench): bench is Rerun => bench.rerun !== undefined;
+
+export const apiOf = ({ api, template }: Pick<Bench, 'api' | 'template'>): Api =>
+  api ?? template?.request.api ?? 'openai-chat';
 
 export const plannedCalls = ({ prompts, cases, repeats }: Pick<Bench, 'repeats' | 'prompts' | 'cases'>): number =>
   prompts.length * cases.length * repeats;
@@ -65,8 +45,16 @@ function refuseTooMany(plan: BenchPlan): void {
   );
 }
 
-export function newBench(plan: BenchPlan): Bench {
+/** Throws where the plan's figures could not be worked out. */
+function checkPlan(plan: BenchPlan): void {
   refuseTooMany(plan);
+  if (plan.passWhen !== undefined) parsePassTest(plan.passWhen);
+  if (plan.rerun?.expect !== undefined) parseExpectation(plan.rerun.expect);
+}
+
+export function newBench(plan: BenchPlan): Bench {
+  checkPlan(plan);
+  refuseUnknownCaps(plan);
   return {
     crewRecorderBench: BENCH_VERSION,
     id: crypto.randomUUID(),
@@ -80,7 +68,7 @@ export const isBenchJson = (value: unknown): boolean => 'crewRecorderBench' in a
 
 export function benchFromJson(value: unknown): Bench {
   const bench = mapStrings(validate(benchSchema, BENCH_FORMAT.upgrade(value)), keyMask().text);
-  refuseTooMany(bench);
+  checkPlan(bench);
   return bench;
 }
 

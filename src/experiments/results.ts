@@ -1,31 +1,59 @@
-import { breaksRule, readPassRule, readVerdict, type Verdict } from '../analysis/verdict.ts';
-import { unique } from '../core/json.ts';
-import { fisher, median, SIGNIFICANCE, type Tally, trialsToSettle, wilson } from '../core/statistics.ts';
+import { verdictOf } from '../analysis/checks/judges.ts';
+import { applyPassTest, type PassTest, parsePassTest } from '../analysis/pass-test.ts';
+import { breaksRule, passNote, readPassRule, readVerdict, type Verdict } from '../analysis/verdict.ts';
+import { asObject, unique } from '../core/json.ts';
+import { median, type Tally, wilson } from '../core/statistics.ts';
 import { say, type Text } from '../core/text.ts';
-import type { Bench, Case, Trial } from './bench.ts';
+import { type Bench, type Case, isRerun, type Trial } from './bench.ts';
+import { scoreNamed } from './caps.ts';
+import { type Comparison, compareTallies, type Interval, pairsOf } from './comparison.ts';
+import { writingsOf } from './expectation.ts';
+import { rerunResultsOf } from './rerun-results.ts';
+
+export { conclusionOf, type Interval } from './comparison.ts';
+
+/** Its total is null where the judge gives no score. */
+export type TrialVerdict = Omit<Verdict, 'total'> & { total: number | null };
 
 /** A trial, with its verdict as the app would read it. */
 export interface Judged extends Trial {
-  verdict: Verdict | null;
+  verdict: TrialVerdict | null;
+  /** Where the app reads the verdict otherwise than a person would. */
+  note: Text | null;
   expect: Case['expect'];
   breaksPassRule: boolean;
   breaksCap: boolean;
+  /** The caps of its case that name none of the verdict's scores. */
+  unmatchedCaps: string[];
 }
 
-export function judgedTrials({ prompts, cases, trials }: Bench): Judged[] {
+const wholeText = ({ begun = '', text }: Trial) => (text === null ? '' : begun + text);
+
+function verdictByTest(test: PassTest, trial: Trial): TrialVerdict | null {
+  const reading = [wholeText(trial), ...writingsOf(trial)].map((written) => applyPassTest(test, written)).find(Boolean);
+  return reading ? { ...verdictOf(reading), written: asObject(reading.written) } : null;
+}
+
+export function judgedTrials({ prompts, cases, trials, passWhen }: Bench): Judged[] {
   const rules = prompts.map(({ text }) => readPassRule(text));
+  const test = passWhen === undefined ? null : parsePassTest(passWhen);
   const judged = trials.map((trial) => {
-    const verdict = readVerdict(trial.text ?? '');
+    const plain = test ? null : readVerdict(wholeText(trial));
+    const verdict = test ? verdictByTest(test, trial) : plain;
     const { expect, max = {} } = cases[trial.case] ?? {};
-    const breaksCap = Object.entries(max).some(
-      ([name, cap]) => ((name === 'total' ? verdict?.total : verdict?.scores[name]) ?? cap) > cap,
-    );
+    const caps = Object.entries(verdict ? max : {}).map(([name, cap]) => ({
+      name,
+      cap,
+      score: verdict && scoreNamed(name, verdict, prompts[trial.prompt]?.text ?? ''),
+    }));
     return {
       ...trial,
       verdict,
+      note: plain && passNote(plain),
       expect,
-      breaksCap,
-      breaksPassRule: verdict !== null && breaksRule(verdict, rules[trial.prompt] ?? null),
+      breaksCap: caps.some(({ score, cap }) => score !== null && score > cap),
+      unmatchedCaps: caps.filter(({ score }) => score === null).map(({ name }) => name),
+      breaksPassRule: plain !== null && breaksRule(plain, rules[trial.prompt] ?? null),
     };
   });
   return judged.sort((a, b) => a.case - b.case || a.repeat - b.repeat);
@@ -51,11 +79,6 @@ export const METRIC_NAMES: Record<Metric, Text> = {
   falseRejections: say('Good scripts rejected', '被誤退的好劇本'),
 };
 
-export interface Interval {
-  low: number;
-  high: number;
-}
-
 export interface CaseResult {
   name: string;
   expect: Case['expect'] | null;
@@ -68,18 +91,12 @@ export interface PromptResult extends Record<Metric, Tally>, Record<Exclude<Grou
   name: string;
   /** 95% Wilson intervals. */
   intervals: Record<Metric, Interval>;
+  /** Caps that could not be checked, since no verdict has a score of that name. */
+  unmatchedCaps: string[];
   cases: CaseResult[];
 }
 
-export interface PromptComparison {
-  a: string;
-  b: string;
-  metric: Metric;
-  p: number;
-  conclusive: boolean;
-  /** About how many repeats would settle a difference of this size. Null where it is settled, or none was seen. */
-  repeatsToSettle: number | null;
-}
+export type PromptComparison = Comparison<Metric>;
 
 export interface Results {
   prompts: PromptResult[];
@@ -93,7 +110,7 @@ const tally = (trials: Judged[], pass: boolean): Tally => ({
 
 function caseResult({ name, expect }: Case, readable: Judged[]): CaseResult {
   const all = readable.flatMap(({ verdict }) =>
-    verdict ? [...Object.entries(verdict.scores), ['total', verdict.total] as const] : [],
+    Object.entries({ ...verdict?.scores, ...(typeof verdict?.total === 'number' && { total: verdict.total }) }),
   );
   const scores = unique(all.map(([score]) => score)).map((score) => {
     const values = all.filter(([other]) => other === score).map(([, value]) => value);
@@ -101,6 +118,12 @@ function caseResult({ name, expect }: Case, readable: Judged[]): CaseResult {
   });
   const passed = tally(readable, true);
   return { name, expect: expect ?? null, passed, interval: wilson(passed), scores };
+}
+
+function unmatchedCapsIn(cases: Case[], readable: Judged[]): string[] {
+  const isMatched = (name: string) =>
+    readable.some((trial) => name in (cases[trial.case]?.max ?? {}) && !trial.unmatchedCaps.includes(name));
+  return unique(readable.flatMap(({ unmatchedCaps }) => unmatchedCaps)).filter((name) => !isMatched(name));
 }
 
 function promptResult(name: string, cases: Case[], trials: Judged[]): PromptResult {
@@ -119,6 +142,7 @@ function promptResult(name: string, cases: Case[], trials: Judged[]): PromptResu
     ruleBroken: size('ruleBroken'),
     passRuleBroken: size('passRuleBroken'),
     capBroken: size('capBroken'),
+    unmatchedCaps: unmatchedCapsIn(cases, trials.filter(GROUPS.readable)),
     cases: cases.map((one, position) =>
       caseResult(
         one,
@@ -129,21 +153,8 @@ function promptResult(name: string, cases: Case[], trials: Judged[]): PromptResu
 }
 
 function compare({ cases, repeats }: Bench, a: PromptResult, b: PromptResult, metric: Metric): PromptComparison[] {
-  if (a[metric].n === 0 || b[metric].n === 0) return [];
-  const p = fisher(a[metric], b[metric]);
-  const conclusive = p < SIGNIFICANCE;
-  const trials = conclusive ? null : trialsToSettle(a[metric], b[metric]);
   const perRepeat = cases.filter(({ expect }) => expect === (metric === 'caught' ? 'fail' : 'pass')).length;
-  return [
-    {
-      a: a.name,
-      b: b.name,
-      metric,
-      p,
-      conclusive,
-      repeatsToSettle: trials && Math.max(repeats, Math.ceil(trials / perRepeat)),
-    },
-  ];
+  return compareTallies({ a: a.name, b: b.name, metric }, [a[metric], b[metric]], repeats, perRepeat);
 }
 
 export function resultsOf(bench: Bench): Results {
@@ -155,22 +166,10 @@ export function resultsOf(bench: Bench): Results {
       trials.filter(({ prompt }) => prompt === position),
     ),
   );
-  const comparisons = prompts.flatMap((a, position) =>
-    prompts.slice(position + 1).flatMap((b) => METRICS.flatMap((metric) => compare(bench, a, b, metric))),
-  );
+  const comparisons = pairsOf(prompts).flatMap(([a, b]) => METRICS.flatMap((metric) => compare(bench, a, b, metric)));
   return { prompts, comparisons };
 }
 
-export function conclusionOf({ p, conclusive, repeatsToSettle }: PromptComparison): Text {
-  const stated = p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
-  if (conclusive) return say(`${stated}, conclusive`, `${stated}，差異顯著`);
-  if (repeatsToSettle === null)
-    return say(`${stated}, inconclusive: no difference was seen`, `${stated}，尚無定論：沒有看到差異`);
-  return say(
-    `${stated}, inconclusive: about ${repeatsToSettle} repeats would settle it`,
-    `${stated}，尚無定論：大約重複 ${repeatsToSettle} 次才能確定`,
-  );
-}
-
 /** The bench's file. Its figures are for other programs: reading the file works them out again. */
-export const writeBench = (bench: Bench): string => JSON.stringify({ ...bench, results: resultsOf(bench) }, null, 1);
+export const writeBench = (bench: Bench): string =>
+  JSON.stringify({ ...bench, results: isRerun(bench) ? rerunResultsOf(bench) : resultsOf(bench) }, null, 1);

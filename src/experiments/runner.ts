@@ -1,49 +1,42 @@
-import { excerpt, explain, say, type Text } from '../core/text.ts';
-import { readReply } from '../providers/reply.ts';
-import { answeredTrials, type Bench, type Trial } from './bench.ts';
-import type { Judge } from './judge.ts';
-import { waitAskedBy } from './waits.ts';
+import { unique } from '../core/json.ts';
+import { explain, say, type Text, UserError } from '../core/text.ts';
+import type { Bench, Trial } from './bench.ts';
+import { hostAsked, keyOf, openSlots, type Slot } from './progress.ts';
+import { requestFor } from './requests.ts';
+import type { Answer, Send } from './send.ts';
+import { errorText, keptOf, replyIn } from './trial.ts';
+import { troubleWith } from './trouble.ts';
+
+export { openSlots };
 
 export const DEFAULT_CONCURRENCY = 2;
 export const DEFAULT_TIMEOUT_MS = 60_000;
 const TRIES = { limited: 8, broken: 3 };
 const BACKOFF_MS = 500;
-/** No later call would fare better after one of these. */
-const REFUSED = [401, 402, 403, 404];
+const GRACE_MS = 1000;
+/** So many failures with no reply between them end the bench. */
+const MOST_IN_A_ROW = 6;
 
-type Slot = Pick<Trial, 'prompt' | 'case' | 'repeat'>;
-
-const keyOf = (slot: Slot) => `${slot.prompt} ${slot.case} ${slot.repeat}`;
-
-/**
- * The calls that have no reply yet, failed ones included. Prompts take turns on each case, and take turns at going
- * first, so that a provider's drift touches all alike.
- */
-export function openSlots(bench: Bench): Slot[] {
-  const { prompts, cases, repeats } = bench;
-  const answered = new Set(answeredTrials(bench).map(keyOf));
-  const all = Array.from({ length: repeats }, (_, repeat) =>
-    cases.flatMap((_case, position) =>
-      prompts.map((_prompt, turn) => ({ prompt: (turn + repeat) % prompts.length, case: position, repeat })),
-    ),
-  );
-  return all.flat().filter((slot) => !answered.has(keyOf(slot)));
-}
+/** For a sender to throw where no later call could be made either, as when the tab that relays them has closed. */
+export class Halt extends UserError {}
 
 export interface RunOptions {
-  judge: Judge;
-  /** Starts no more calls. Those under way are paid for, so they are still awaited and kept. */
+  /** To the bench's `baseUrl`. To go on at another, revise the bench first. */
+  send: Send;
+  /** Starts no more calls. Those under way are paid for, so they get `graceMs` to end before they are given up. */
   stop: AbortSignal;
+  graceMs?: number;
   concurrency?: number;
   timeoutMs?: number;
-  /** Called after each trial, with the bench as it then stands. */
+  /** Called after each trial, with the bench as it then stands, and once more to keep why it halted. */
   save(bench: Bench): Promise<unknown>;
-  onWait?(ms: number): void;
+  /** `cause` is a sentence. */
+  onWait?(ms: number, cause: Text): void;
 }
 
 export interface Outcome {
   bench: Bench;
-  /** Why the provider let it go no further. */
+  /** Why it could go no further. */
   halt: Text | null;
 }
 
@@ -59,14 +52,36 @@ function sleep(ms: number, signal: AbortSignal): Promise<void> {
   });
 }
 
-export async function runBench(start: Bench, options: RunOptions): Promise<Outcome> {
-  const { judge, save, onWait, concurrency = DEFAULT_CONCURRENCY, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+/** Null once the signal fires, even where the work pays it no heed. */
+function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value | null> {
+  return new Promise((resolve, reject) => {
+    const giveUp = () => resolve(null);
+    signal.addEventListener('abort', giveUp);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+  });
+}
+
+/** Whether failures in a row are too many, and too widely spread, to be the fault of one prompt or one case. */
+function isHopeless({ prompts, cases }: Bench, failures: Trial[]): boolean {
+  const spans = (key: 'prompt' | 'case', all: unknown[]) =>
+    unique(failures.map((trial) => trial[key])).length >= Math.min(2, all.length);
+  return failures.length >= MOST_IN_A_ROW && spans('prompt', prompts) && spans('case', cases);
+}
+
+export async function runBench({ halt: _earlier, ...start }: Bench, options: RunOptions): Promise<Outcome> {
+  const { send, save, onWait, concurrency = DEFAULT_CONCURRENCY, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   const outcome: Outcome = { bench: start, halt: null };
-  const halted = new AbortController();
+  const [halted, givenUp, ended] = [new AbortController(), new AbortController(), new AbortController()];
   const signal = AbortSignal.any([options.stop, halted.signal]);
   const slots = openSlots(start);
   /** A rate limit is the account's, so one refusal holds back every worker. */
   let quietUntil = 0;
+  let hasAnswered = false;
+  let failures: Trial[] = [];
+
+  options.stop.addEventListener('abort', () =>
+    sleep(options.graceMs ?? GRACE_MS, ended.signal).then(() => givenUp.abort()),
+  );
 
   function halt(reason: Text): null {
     outcome.halt ??= reason;
@@ -76,33 +91,47 @@ export async function runBench(start: Bench, options: RunOptions): Promise<Outco
 
   /** Null where the bench ended first. The slot then stays open. */
   async function attempt(slot: Slot): Promise<Trial | null> {
-    const messages = [
-      { role: 'system', content: start.prompts[slot.prompt]?.text ?? '' },
-      { role: 'user', content: start.cases[slot.case]?.script ?? '' },
-    ];
+    const request = requestFor(start, slot);
     const tried = { limited: 0, broken: 0 };
     for (;;) {
       while (Date.now() < quietUntil && !signal.aborted) await sleep(quietUntil - Date.now(), signal);
       if (signal.aborted) return null;
       const began = Date.now();
-      const { status, headers, body } = await judge({ messages, timeoutMs }).catch((error) => ({
-        status: 0,
-        headers: {},
-        body: explain(error).en,
-      }));
-      const reply = readReply('chat', status, body);
-      const error = reply.error && excerpt(status ? `${status}: ${reply.error.message}` : body, 500);
-      const trial = { ...slot, ms: Date.now() - began, text: error === null ? reply.text : null, error };
-      if (error === null) return trial;
-      if (REFUSED.includes(status))
-        return halt(say(`The provider refused the call (${error}).`, `供應商拒絕了呼叫（${error}）。`));
-      const asked = status === 429 || status === 503 ? waitAskedBy(headers, body) : null;
-      if (asked === 'allowance') return halt(say(`The allowance is spent (${error}).`, `額度已用完（${error}）。`));
-      const trouble = status === 429 ? 'limited' : status === 0 || status === 408 || status >= 500 ? 'broken' : null;
-      if (!trouble || ++tried[trouble] >= TRIES[trouble]) return trial;
-      const wait = asked ?? BACKOFF_MS * 2 ** (tried[trouble] - 1);
-      onWait?.(wait);
-      if (status === 429 || asked !== null) quietUntil = Math.max(quietUntil, Date.now() + wait);
+      let silence: Text | undefined;
+      const ending = AbortSignal.any([givenUp.signal]);
+      const answer = await unlessAborted(send(request, { timeoutMs, signal: ending }), ending).catch(
+        (error): Answer | null => {
+          silence = explain(error);
+          return error instanceof Halt ? halt(silence) : { status: 0, headers: {}, body: silence.en };
+        },
+      );
+      if (!answer) return null;
+      const made = { ...slot, ms: Date.now() - began, host: hostAsked(start) };
+      const reply = replyIn(request, answer);
+      if (!reply.error) {
+        [hasAnswered, failures] = [true, []];
+        return { ...made, error: null, ...keptOf(start, request, answer, reply) };
+      }
+      const error = errorText(answer, reply.error);
+      const failed = { ...made, text: null, error };
+      const trouble = troubleWith(answer, reply.error, error, hasAnswered);
+      if (trouble.kind === 'halt') return halt(trouble.reason);
+      if (trouble.kind === 'own') return failed;
+      if (trouble.kind === 'unknown' || ++tried[trouble.kind] >= TRIES[trouble.kind]) {
+        failures.push(failed);
+        if (isHopeless(start, failures) && slots.length > 0) {
+          const [times, last] = [failures.length, silence ?? say(error, error)];
+          halt(say(`${times} calls in a row failed (${last.en}).`, `連續 ${times} 次呼叫失敗（${last.zh}）。`));
+        }
+        return failed;
+      }
+      const wait = trouble.wait ?? BACKOFF_MS * 2 ** (tried[trouble.kind] - 1);
+      const cause =
+        trouble.kind === 'limited'
+          ? say('The provider is busy.', '供應商忙碌中。')
+          : (silence ?? say(`The provider failed (${error}).`, `供應商出錯了（${error}）。`));
+      if (!signal.aborted) onWait?.(wait, cause);
+      if (trouble.kind === 'limited' || trouble.wait !== null) quietUntil = Math.max(quietUntil, Date.now() + wait);
       else await sleep(wait, signal);
     }
   }
@@ -115,10 +144,16 @@ export async function runBench(start: Bench, options: RunOptions): Promise<Outco
         ...outcome.bench,
         trials: [...outcome.bench.trials.filter((other) => keyOf(other) !== keyOf(trial)), trial],
       };
-      await save(outcome.bench).catch((error) => halt(explain(error)));
+      await save(outcome.bench);
     }
   }
 
-  await Promise.all(Array.from({ length: concurrency }, work));
+  await Promise.all(Array.from({ length: concurrency }, () => work().catch((error) => halt(explain(error)))));
+  ended.abort();
+  if (outcome.halt) {
+    outcome.bench = { ...outcome.bench, halt: outcome.halt };
+    // The reason may be that it cannot be saved, and the caller gets it either way.
+    await save(outcome.bench).catch(() => {});
+  }
   return outcome;
 }

@@ -65,4 +65,12 @@ export function privateMask(run?: Run, addresses = run ? addressesOf(run) : []):
 export const madePublic = <Own extends Run>(run: Own): Own =>
   readRunAs(run.profile as Profile<Own>, maskRecording(run.recording, privateMask(run)));
 
-export const benchMadePublic = (bench: Bench): Bench => mapStrings(bench, privateMask(undefined, [bench.baseUrl]).text);
+const addressesOfBench = ({ baseUrl, template, rerun, trials }: Bench): string[] => [
+  baseUrl,
+  template?.request.url ?? '',
+  ...(rerun?.context.calls.map(({ url }) => url) ?? []),
+  ...trials.flatMap(({ host }) => (host ? `http://${host}` : [])),
+];
+
+export const benchMadePublic = (bench: Bench): Bench =>
+  mapStrings(bench, privateMask(undefined, addressesOfBench(bench)).text);

@@ -7,7 +7,7 @@ import { callsPicked } from './roles.ts';
 
 const FEEDBACK_KEY = /feedback|reason|critique|comment|explanation|rationale|notes?$/i;
 
-function verdictOf({ pass, value, written }: PassReading): Judgement['verdict'] {
+export function verdictOf({ pass, value, written }: PassReading): NonNullable<Judgement['verdict']> {
   const fields = asObject(written);
   const scores = Object.entries(asObject(fields.scores)).filter(
     (entry): entry is [string, number] => typeof entry[1] === 'number',

@@ -33,3 +33,14 @@ export const GENERAL_RULES: Rule[] = [
   rejectedWorkUsed,
   checkFailed,
 ];
+
+/** Those that one reply can break, whatever comes after it. The rest blame the request, or need the app to go on. */
+export const GENERAL_REPLY_RULES: Rule[] = [
+  modelSwapped,
+  replyTruncated,
+  replyEmpty,
+  toolUnknown,
+  toolArgumentsInvalid,
+  replyNotJson,
+  checkFailed,
+];

@@ -8,7 +8,7 @@ import { APP_URL, appEndpointOf, PROXY_HOST } from './app.ts';
 import { writesOf } from './executor.ts';
 import { callsOfOrder, ordersPicture } from './pictures.ts';
 import { CREW, crewRoleOf, isAppRecording, ROLE_NAMES, ROLE_PURPOSES } from './roles.ts';
-import { APP_RULES } from './rules/index.ts';
+import { APP_REPLY_RULES, APP_RULES } from './rules/index.ts';
 import { type AppRun, deriveAppRun, ordersOf, PROFILE_ID, timeOfOrder } from './run.ts';
 import { withTopicAndScreenplay } from './topic.ts';
 import { unfinishedWork } from './unfinished.ts';
@@ -20,6 +20,7 @@ export const lineChatMaker: Profile<AppRun> = {
   roleOf: crewRoleOf,
   derive: deriveAppRun,
   rules: APP_RULES,
+  replyRules: APP_REPLY_RULES,
   publicHosts: [hostOf(APP_URL), PROXY_HOST],
   ownsRequest: (method, url) => appEndpointOf(method, url) !== null,
   jobsOf: ({ pictures }) => ordersOf(pictures).map((order) => ({ calls: callsOfOrder(order), ms: timeOfOrder(order) })),

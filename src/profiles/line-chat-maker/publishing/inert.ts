@@ -16,7 +16,7 @@ export function inert(value: unknown): unknown {
 
 const toNumber = (value: unknown) => (typeof value !== 'object' && Number.isFinite(Number(value)) ? Number(value) : 0);
 
-export function inertVerdict({ written }: Verdict): JsonObject {
+export function inertVerdict({ written }: Pick<Verdict, 'written'>): JsonObject {
   const scores = Object.entries(asObject(written.scores)).map(([name, score]) => [name, toNumber(score)]);
   return {
     ...written,

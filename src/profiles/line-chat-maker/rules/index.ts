@@ -34,3 +34,18 @@ export const APP_RULES: AppRule[] = [
   pictureMissing,
   draftUnread,
 ];
+
+export const APP_REPLY_RULES: AppRule[] = [
+  criticUnparsed,
+  criticRuleBroken,
+  criticSumWrong,
+  lineLost,
+  lineChanged,
+  imageDescriptionLost,
+  pictureReused,
+  scriptResent,
+  messagesDropped,
+  scriptTooLong,
+  batchTooLarge,
+  artUnparsed,
+];

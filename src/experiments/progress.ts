@@ -1,0 +1,66 @@
+// How far a bench has come, and who answered it.
+
+import { unique } from '../core/json.ts';
+import { say, type Text } from '../core/text.ts';
+import { answeredTrials, type Bench, type BenchPlan, type Trial } from './bench.ts';
+
+export type Slot = Pick<Trial, 'prompt' | 'case' | 'repeat'>;
+
+export const keyOf = (slot: Slot): string => `${slot.prompt} ${slot.case} ${slot.repeat}`;
+
+/**
+ * The calls that have no reply yet, with those that failed before at the end. Prompts take turns on each case, and take
+ * turns at going first, so that a provider's drift touches all alike.
+ */
+export function openSlots(bench: Bench): Slot[] {
+  const { prompts, cases, repeats } = bench;
+  const [tried, answered] = [new Set(bench.trials.map(keyOf)), new Set(answeredTrials(bench).map(keyOf))];
+  const all = Array.from({ length: repeats }, (_, repeat) =>
+    cases.flatMap((_case, position) =>
+      prompts.map((_prompt, turn) => ({ prompt: (turn + repeat) % prompts.length, case: position, repeat })),
+    ),
+  );
+  const open = all.flat().filter((slot) => !answered.has(keyOf(slot)));
+  return [...open.filter((slot) => !tried.has(keyOf(slot))), ...open.filter((slot) => tried.has(keyOf(slot)))];
+}
+
+export interface Progress {
+  answered: number;
+  failed: number;
+  /** What a resume would send, the failed calls included. */
+  open: number;
+  /** Answered and open. It is above the plan where the repeats were lowered past stored replies. */
+  total: number;
+}
+
+export function progressOf(bench: Bench): Progress {
+  const [answered, open] = [answeredTrials(bench).length, openSlots(bench).length];
+  return { answered, failed: bench.trials.length - answered, open, total: answered + open };
+}
+
+export const hostAsked = ({ baseUrl }: Bench): string => (URL.canParse(baseUrl) ? new URL(baseUrl).host : '');
+
+/** The models and hosts that answered. With no reply yet, or one from before they were kept, those that were asked. */
+export function answerersOf(bench: Bench, prompt?: number): { models: string[]; hosts: string[] } {
+  const replies = answeredTrials(bench).filter((trial) => (prompt ?? trial.prompt) === trial.prompt);
+  const all: Partial<Trial>[] = replies.length > 0 ? replies : [{}];
+  return {
+    models: unique(all.map(({ model }) => model ?? bench.model)).filter(Boolean),
+    hosts: unique(all.map(({ host }) => host ?? hostAsked(bench))).filter(Boolean),
+  };
+}
+
+/** To be said before the first call, and beside the results. */
+export function expectationHint({ cases, rerun }: Pick<BenchPlan, 'cases' | 'rerun'>): Text | null {
+  const without = rerun ? 0 : cases.filter(({ expect }) => !expect).length;
+  if (without === 0) return null;
+  if (without < cases.length)
+    return say(
+      `Cases with no expectation (${without} of ${cases.length}) are left out when prompts are compared.`,
+      `沒有預期結果的案例（${cases.length} 個中的 ${without} 個）不會列入提示的比較。`,
+    );
+  return say(
+    'No case says whether it should pass or fail, so there are only pass rates, and prompts cannot be compared.',
+    '沒有任何案例註明應該通過或退件，所以只有通過率，無法比較提示。',
+  );
+}

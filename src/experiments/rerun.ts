@@ -1,0 +1,49 @@
+import type { Run } from '../analysis/run.ts';
+import { sameJson } from '../core/json.ts';
+import { newExchange } from '../core/recording/types.ts';
+import { type Call, modelOf, readCall } from '../providers/calls.ts';
+import { requestOf } from '../providers/recorded-request.ts';
+import { readRequest } from '../providers/request.ts';
+import type { ApiRequest } from '../providers/types.ts';
+import type { BenchPlan, Rerun } from './bench.ts';
+import { contextOf, rulesBrokenAsRecorded } from './reply-rules.ts';
+import { sourceOf } from './requests.ts';
+
+export interface RerunSetup {
+  /** Without it, or where it is the recorded request, only that is sent. */
+  changed?: ApiRequest | undefined;
+  repeats: number;
+  baseUrl: string;
+  expect?: string | undefined;
+  focus?: string | undefined;
+}
+
+const variant = (name: string, request: ApiRequest) => ({ name, text: readRequest(request).system, request });
+
+/** The plan, for `newBench`, that tries one call again. */
+export function rerunPlan(run: Run, call: Call, { changed, repeats, baseUrl, expect, focus }: RerunSetup): BenchPlan {
+  const recorded = requestOf(call);
+  const context = contextOf(run, call);
+  return {
+    model: modelOf(call),
+    baseUrl,
+    api: recorded.api,
+    rerun: {
+      source: sourceOf(run, call),
+      ...(expect && { expect }),
+      ...(focus && { focus }),
+      recordedFindings: rulesBrokenAsRecorded(context, call),
+      context,
+    },
+    repeats,
+    prompts: [
+      variant('recorded', recorded),
+      ...(changed && !sameJson(changed, recorded) ? [variant('changed', changed)] : []),
+    ],
+    cases: [{ name: '', trap: '', script: '' }],
+  };
+}
+
+/** The call that is tried again, with the reply that it first got. */
+export const recordedCallOf = ({ rerun: { context, source } }: Rerun): Call =>
+  readCall(newExchange({ url: '', ...context.calls.at(-1) }), source.call);

@@ -1,0 +1,44 @@
+// One answer, as it is stored.
+
+import { excerpt } from '../core/text.ts';
+import { plainError } from '../providers/errors.ts';
+import { providerFor } from '../providers/index.ts';
+import { readReply } from '../providers/reply.ts';
+import { readRequest } from '../providers/request.ts';
+import { type ApiRequest, emptyReply, type ModelReply, type ProviderError } from '../providers/types.ts';
+import type { Bench, Trial } from './bench.ts';
+import { rulesBroken } from './reply-rules.ts';
+import type { Answer } from './send.ts';
+import { statusMeant } from './trouble.ts';
+
+/** Status 0 stands for a call that got no answer, with the cause as its body. */
+export function replyIn({ api }: ApiRequest, { status, body }: Answer): ModelReply {
+  if (status === 0) return { ...emptyReply(), error: plainError(body) };
+  const reply = readReply(providerFor(api), status, body);
+  // Counted as a reply, it would be one with no fault.
+  const isPutOff = reply.pending && !reply.error && !reply.text && reply.toolCalls.length === 0;
+  return isPutOff ? { ...reply, error: plainError('The provider put the work off, and gave no answer.') } : reply;
+}
+
+export const errorText = ({ status }: Answer, error: ProviderError): string =>
+  excerpt(status ? `${statusMeant(status, error)}: ${error.message}` : error.message, 500);
+
+export function keptOf(
+  { rerun }: Bench,
+  request: ApiRequest,
+  answer: Answer,
+  reply: ModelReply,
+): Pick<Trial, 'text' | 'toolCalls' | 'begun' | 'usage' | 'model' | 'findings'> {
+  const asked = readRequest(request);
+  const last = asked.messages.at(-1);
+  const toolCalls = reply.toolCalls.map((tool) => ({ name: tool.name, arguments: tool.arguments }));
+  return {
+    text: reply.text,
+    ...(toolCalls.length > 0 && { toolCalls }),
+    ...(last?.role === 'assistant' && !reply.text.startsWith(last.text) && { begun: last.text }),
+    ...(reply.usage && { usage: reply.usage }),
+    // A proxy that swaps the model may own up only in this header.
+    model: answer.headers['x-lcm-upstream']?.replace(/^[^:]*:/, '') || reply.model || asked.model,
+    ...(rerun && { findings: rulesBroken(rerun.context, request, answer) }),
+  };
+}
