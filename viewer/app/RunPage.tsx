@@ -5,6 +5,7 @@ import { subjectOf, titleOf } from '../../src/analysis/titles.ts';
 import { startedAt } from '../../src/core/recording/identity.ts';
 import { excerpt } from '../../src/core/text.ts';
 import { safeEmbed } from '../../src/export/embed.ts';
+import { whyNotSendable } from '../../src/providers/recorded-request.ts';
 import { siteOf } from '../../src/store/checks.ts';
 import { currentIdOf, type Regrouping } from '../../src/store/regroup.ts';
 import type { RunRow } from '../../src/store/rows.ts';
@@ -35,6 +36,8 @@ import { ShowcaseDialog } from './ShowcaseDialog.tsx';
 import { MergeDialog, SplitDialog } from './SplitMerge.tsx';
 import { loadRun, RUN_IS_GONE, useStored } from './store-hooks.ts';
 import { tell } from './toasts.tsx';
+import { tryHref } from './try/address.ts';
+import { TryPage } from './try/TryPage.tsx';
 
 function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
   const [name, setName] = useState(recording.name);
@@ -85,6 +88,8 @@ function show(run: Run, isBinned: boolean): ShownRun {
       addCases([{ name: `${excerpt(titleOf(recording), 16)} #${number}`, trap: '', script }]);
       tell({ text: t('Added as a case. Open Bench to run it.', '已加入案例，請到「評測」執行。') });
     },
+    tryHref: (call, finding) =>
+      whyNotSendable(call) ? null : tryHref(recording.id, call, finding ? { finding } : undefined),
     ...(!isBinned && {
       supplyPicture: (file) => supplyPicture(recording.id, file),
       nameRole: (nameKey, name) => rename(run, nameKey, name),
@@ -178,6 +183,8 @@ function StoredRun({ id, path, row, regroupings, checks, prices }: Props & Store
         <ChecksForm run={run} saved={checks[siteOf(recording)] ?? {}} />
       ) : view === 'prices' ? (
         <PricesForm run={run} saved={prices} />
+      ) : view === 'try' ? (
+        <TryPage run={run} item={path[1]} />
       ) : (
         <RunView shown={shown} path={path} />
       )}

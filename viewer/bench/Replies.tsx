@@ -1,12 +1,11 @@
 import { useState } from 'preact/hooks';
-import { passNote } from '../../src/analysis/verdict.ts';
 import { say, type Text } from '../../src/core/text.ts';
 import type { Bench } from '../../src/experiments/bench.ts';
 import { GROUPS, type Group, type Judged, judgedTrials } from '../../src/experiments/results.ts';
 import { duration, joined } from '../shared/format.ts';
-import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
 import { ShowMore, Tag } from '../shared/parts.tsx';
+import { TrialReply } from './TrialReply.tsx';
 
 export const GROUP_NAMES: Record<Group, Text> = {
   caught: say('Verdicts on bad scripts', '對壞劇本的判決'),
@@ -22,23 +21,22 @@ export const GROUP_NAMES: Record<Group, Text> = {
 const PAGE = 50;
 
 function Reply({ bench, trial }: { bench: Bench; trial: Judged }) {
-  const { verdict, text, error } = trial;
-  const note = verdict && passNote(verdict);
+  const { verdict, note } = trial;
   return (
     <li class="card stack tight">
       <div class="row">
         <h3>{joined(bench.prompts[trial.prompt]?.name, bench.cases[trial.case]?.name, `#${trial.repeat + 1}`)}</h3>
         {verdict && (
           <Tag tone={verdict.pass ? 'good' : 'warning'}>
-            {joined(verdict.pass ? t('Pass', '通過') : t('Reject', '退件'), String(verdict.total))}
+            {joined(verdict.pass ? t('Pass', '通過') : t('Reject', '退件'), verdict.total?.toString())}
           </Tag>
         )}
         {trial.breaksPassRule && <Tag tone="error">{tr(GROUP_NAMES.passRuleBroken)}</Tag>}
         {trial.breaksCap && <Tag tone="error">{tr(GROUP_NAMES.capBroken)}</Tag>}
-        <span class="muted">{duration(trial.ms)}</span>
+        <span class="muted">{joined(trial.model, duration(trial.ms))}</span>
       </div>
       {note && <p class="note warning">{tr(note)}</p>}
-      {text === null ? <p class="note error">{error}</p> : <LongText text={text} preview={700} />}
+      <TrialReply trial={trial} />
     </li>
   );
 }

@@ -1,18 +1,28 @@
 import { useMemo } from 'preact/hooks';
-import type { Bench } from '../../src/experiments/bench.ts';
+import { unique } from '../../src/core/json.ts';
+import { type Bench, isRerun } from '../../src/experiments/bench.ts';
 import { conclusionOf, METRIC_NAMES, METRICS, resultsOf } from '../../src/experiments/results.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
-import { Card, Fold } from '../shared/parts.tsx';
+import { Card, CopyButton, Fold } from '../shared/parts.tsx';
 import { href } from '../shared/router.ts';
 import { TextDiff } from '../shared/TextDiff.tsx';
 import { CaseCard } from './CaseCard.tsx';
-import { ByPrompt, type Link, Rate } from './plots.tsx';
+import { ByPrompt, type Link, Rate, TestNote } from './plots.tsx';
 import { GROUP_NAMES, Replies } from './Replies.tsx';
+import { RerunResults } from './RerunResults.tsx';
+import { promptName } from './title.ts';
+
+interface Props {
+  id: string;
+  bench: Bench;
+  path: string[];
+}
 
 function Figures({ bench, link }: { bench: Bench; link: Link }) {
   const { prompts, comparisons } = useMemo(() => resultsOf(bench), [bench]);
   const metrics = METRICS.filter((metric) => prompts.some((prompt) => prompt[metric].n > 0));
+  const unmatchedCaps = unique(prompts.flatMap((prompt) => prompt.unmatchedCaps));
   const counted = (['unparsed', 'failed', 'passRuleBroken', 'capBroken'] as const).map(
     (group): Parameters<typeof ByPrompt>[0]['rows'][number] => [
       tr(GROUP_NAMES[group]),
@@ -21,6 +31,14 @@ function Figures({ bench, link }: { bench: Bench; link: Link }) {
   );
   return (
     <>
+      {unmatchedCaps.length > 0 && (
+        <p class="note warning">
+          {t(
+            `These caps could not be checked, since no verdict has a score of that name: ${unmatchedCaps.join(', ')}.`,
+            `判決裡沒有這些名稱的分數，所以無法檢查它們的上限：${unmatchedCaps.join('、')}。`,
+          )}
+        </p>
+      )}
       <div class="columns">
         {metrics.map((metric) => (
           <Card
@@ -52,14 +70,7 @@ function Figures({ bench, link }: { bench: Bench; link: Link }) {
           </Card>
         ))}
       </div>
-      {comparisons.length > 0 && (
-        <p class="muted">
-          {t(
-            "Each p is Fisher's exact test, two-sided, and conclusive below 0.05.",
-            'p 值為雙尾費雪精確檢定，低於 0.05 才算顯著。',
-          )}
-        </p>
-      )}
+      {comparisons.length > 0 && <TestNote />}
       <Card title={t('Counted apart', '另外計算')}>
         <ByPrompt prompts={prompts} rows={counted} />
       </Card>
@@ -69,11 +80,11 @@ function Figures({ bench, link }: { bench: Bench; link: Link }) {
       <Card title={t('Prompts', '提示')}>
         {bench.prompts.map(({ name, text }, position) => (
           <Fold key={position} title={name}>
-            {position > 0 ? (
-              <TextDiff before={bench.prompts[0]?.text ?? ''} after={text} />
-            ) : (
-              <LongText text={text} prose />
-            )}
+            {position > 0 && <TextDiff before={bench.prompts[0]?.text ?? ''} after={text} />}
+            <LongText text={text} prose />
+            <div>
+              <CopyButton label={t('Copy', '複製')} text={() => text} />
+            </div>
           </Fold>
         ))}
       </Card>
@@ -81,8 +92,14 @@ function Figures({ bench, link }: { bench: Bench; link: Link }) {
   );
 }
 
-/** `path` is empty, or `[prompt, group, case?]` for the replies behind one number. */
-export function BenchResults({ id, bench, path }: { id: string; bench: Bench; path: string[] }) {
+function JudgeResults({ id, bench: stored, path }: Props) {
+  const bench = useMemo(
+    () => ({
+      ...stored,
+      prompts: stored.prompts.map((one, position) => ({ ...one, name: promptName(one, position) })),
+    }),
+    [stored],
+  );
   if (path.length > 0) return <Replies bench={bench} path={path} back={href('bench', id)} />;
   return (
     <Figures
@@ -91,3 +108,11 @@ export function BenchResults({ id, bench, path }: { id: string; bench: Bench; pa
     />
   );
 }
+
+/** `path` is empty, or names the replies behind one number: `[prompt, group, case?]`, or in a rerun `[metric]`. */
+export const BenchResults = ({ id, bench, path }: Props) =>
+  isRerun(bench) ? (
+    <RerunResults id={id} bench={bench} metric={path[0]} />
+  ) : (
+    <JudgeResults id={id} bench={bench} path={path} />
+  );

@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import type { Tally } from '../../src/core/statistics.ts';
 import type { Group, Interval, PromptResult } from '../../src/experiments/results.ts';
 import { percent } from '../shared/format.ts';
+import { t } from '../shared/language.ts';
 
 /** The address of the replies behind a number. */
 export type Link = (prompt: number | 'all', group: Group, ofCase?: number) => string;
@@ -75,3 +76,12 @@ export function ByPrompt({
     </table>
   );
 }
+
+export const TestNote = () => (
+  <p class="muted">
+    {t(
+      "Ranges are 95% Wilson intervals. Each p is Fisher's exact test, two-sided, and conclusive below 0.05.",
+      '範圍是 95% Wilson 信賴區間。p 值為雙尾費雪精確檢定，低於 0.05 才算顯著。',
+    )}
+  </p>
+);

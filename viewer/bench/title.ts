@@ -1,4 +1,13 @@
 import { excerpt } from '../../src/core/text.ts';
-import type { Bench } from '../../src/experiments/bench.ts';
+import type { Bench, Prompt } from '../../src/experiments/bench.ts';
+import { joined } from '../shared/format.ts';
+import { t } from '../shared/language.ts';
 
-export const benchTitle = ({ prompts }: Bench): string => excerpt(prompts.map(({ name }) => name).join(' ↔ '), 80);
+export const promptName = ({ name }: Pick<Prompt, 'name'>, position: number): string =>
+  name.trim() || t(`Prompt ${position + 1}`, `提示 ${position + 1}`);
+
+export function benchTitle({ prompts, rerun }: Bench): string {
+  if (!rerun) return excerpt(prompts.map(promptName).join(' ↔ '), 80);
+  const { call, role, runName } = rerun.source;
+  return excerpt(joined(t(`Call ${call} again`, `重試呼叫 ${call}`), role, runName), 80);
+}

@@ -1,0 +1,85 @@
+// What is typed in the editor, and the request that it makes.
+import { parseTyped } from '../../../src/analysis/checks/file.ts';
+import { isObject } from '../../../src/core/json.ts';
+import { explain, say, type Text, UserError } from '../../../src/core/text.ts';
+import { MAX_TRIALS, type Rerun } from '../../../src/experiments/bench.ts';
+import { partsOf, type RequestChanges, withParts } from '../../../src/providers/request.ts';
+import type { ApiRequest } from '../../../src/providers/types.ts';
+import { indented } from '../../bench/RequestDiff.tsx';
+
+export type FieldName = 'system' | 'tools' | 'model' | 'settings' | 'expect' | 'repeats' | `message ${number}`;
+
+/** Text by field. A draft holds only the fields that differ from the recorded ones. */
+export type Draft = Partial<Record<FieldName, string>>;
+
+const DEFAULT_REPEATS = 6;
+const MAX_REPEATS = MAX_TRIALS / 2;
+
+/** A text area gives every line break back as `\n`. */
+const asTyped = (text: string) => text.replace(/\r\n?/g, '\n');
+
+export function fieldsOf(request: ApiRequest): Draft {
+  const { system, model, tools, settings, messages } = partsOf(request);
+  return {
+    system: asTyped(system),
+    model,
+    tools: indented(tools),
+    settings: indented(settings),
+    ...Object.fromEntries(messages.map(({ text }, position) => [`message ${position}`, asTyped(text)])),
+    expect: '',
+    repeats: String(DEFAULT_REPEATS),
+  };
+}
+
+export function draftOf({ prompts, repeats, rerun }: Rerun): Draft {
+  const request = prompts.at(-1)?.request;
+  return { ...(request && fieldsOf(request)), expect: rerun.expect ?? '', repeats: String(repeats) };
+}
+
+export const differing = (typed: Draft, recorded: Draft): Draft =>
+  Object.fromEntries(Object.entries(typed).filter(([name, text]) => text !== recorded[name as FieldName]));
+
+function settingsIn(text: string) {
+  const { value } = parseTyped(text.trim() ? text : '{}');
+  if (isObject(value)) return value;
+  throw new UserError(
+    'The settings should be a JSON object, such as {"temperature": 0}.',
+    '設定應該是 JSON 物件，例如 {"temperature": 0}。',
+  );
+}
+
+function modelIn(text: string): string {
+  if (text.trim()) return text.trim();
+  throw new UserError('Name a model.', '請填入模型名稱。');
+}
+
+export interface Reading {
+  /** With every change that could be read. */
+  request: ApiRequest;
+  repeats: number;
+  errors: Partial<Record<FieldName, Text>>;
+}
+
+export function readDraft(recorded: ApiRequest, draft: Draft): Reading {
+  const messages = partsOf(recorded).messages.map((_, position) => {
+    const text = draft[`message ${position}`];
+    return text === undefined ? undefined : { text };
+  });
+  const repeats = Number(draft.repeats ?? DEFAULT_REPEATS);
+  const reading: Reading = { request: withParts(recorded, { messages }), repeats, errors: {} };
+  function apply(name: FieldName, changesIn: (text: string) => RequestChanges) {
+    const text = draft[name];
+    try {
+      if (text !== undefined) reading.request = withParts(reading.request, changesIn(text));
+    } catch (error) {
+      reading.errors[name] = explain(error);
+    }
+  }
+  apply('system', (system) => ({ system }));
+  apply('settings', (text) => ({ settings: settingsIn(text) }));
+  apply('tools', (text) => ({ tools: text.trim() ? parseTyped(text).value : [] }));
+  apply('model', (text) => ({ model: modelIn(text) }));
+  if (!Number.isInteger(repeats) || repeats < 1 || repeats > MAX_REPEATS)
+    reading.errors.repeats = say(`Give a whole number from 1 to ${MAX_REPEATS}.`, `請填 1 到 ${MAX_REPEATS} 的整數。`);
+  return reading;
+}
