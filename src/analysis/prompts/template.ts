@@ -19,7 +19,7 @@ const WORD = /[\w@./:+=%-]+/g;
 /** A number, a date, an id, an address or a path. */
 const MADE_BY_CODE = /[\d@]|:\/\/|^\//;
 
-const SURNAMES =
+export const SURNAMES =
   '王李張张劉刘陳陈楊杨黃黄趙赵吳吴周徐孫孙馬马朱胡郭何林羅罗鄭郑梁謝谢宋唐許许韓韩蔡曾洪邱廖賴赖葉叶蘇苏';
 /** Where a name or a subject stands. */
 const SLOTS = [
@@ -29,7 +29,7 @@ const SLOTS = [
   new RegExp(`(?<=協助|协助|幫助|帮助|服務|服务|[為为替幫帮和與与跟是])[${SURNAMES}]\\p{sc=Han}{1,12}`, 'gu'),
 ];
 /** Capitalised words inside a sentence, but not a title, as in "the Skeptic". */
-const PROPER_NAME =
+export const PROPER_NAME =
   /(?<=[\p{L},] |\p{sc=Han}|\()(?<!\b(?:an?|the|as) (?:\p{Lu}\p{L}{1,20} ){0,3})(?:\p{Lu}['’])?\p{Lu}\p{Ll}[\p{Ll}\p{Lu}'’-]*/gu;
 
 const SHORT_VALUE = /^(?:\S{1,24}(?: \S{1,24}){0,3})?$/;
@@ -70,7 +70,7 @@ function withoutEnclosed(prompt: string): string {
 }
 
 /** Whether data follows, as after "Context:" or "Answer from these documents:". */
-function opensData(sentence: string): boolean {
+export function opensData(sentence: string): boolean {
   const [label] = labelled(sentence) ?? [];
   if (label && DATA_LABEL.test(label)) return true;
   if (!/[:：]$/.test(sentence)) return false;

@@ -1,0 +1,136 @@
+// Sorts runs into pipelines, and follows each role through the edits that change its id.
+import { unique } from '../../core/json.ts';
+import { excerpt, say, type Text } from '../../core/text.ts';
+import { GENERAL } from '../profile.ts';
+import { sentencesOf } from '../prompts/wording.ts';
+import type { Sample, Setup } from './sample.ts';
+
+/** A run, under the name that its caller knows it by: a file, or an id in the store. */
+export interface Entry {
+  id: string;
+  sample: Sample;
+}
+
+/** One role, in all its versions. */
+export interface Track {
+  /** Its key in the first run that called it. */
+  id: string;
+  name: Text;
+  keys: Set<string>;
+  /** Every id and name that it has had, in lower case. */
+  aliases: Set<string>;
+  last: { setup: Setup; sample: Sample };
+}
+
+export interface Member extends Entry {
+  setups: Map<Track, Setup>;
+}
+
+export interface Pipeline {
+  id: string;
+  name: Text;
+  profile: string;
+  host: string;
+  roles: Track[];
+  runs: Member[];
+}
+
+const ALIKE = 0.5;
+/** Enough where all the other roles are accounted for, and the role stands in the same place. */
+const FAINTLY_ALIKE = 0.25;
+
+const knownWords = new WeakMap<Setup, Set<string>>();
+
+/** Those of its tools' names, and of the sentences that no other role of the run has: many share a preamble. */
+function wordsOf(setup: Setup, { setups }: Sample): Set<string> {
+  const known = knownWords.get(setup);
+  if (known) return known;
+  const sentences = (one: Setup) => sentencesOf(one.prompts[0]?.text ?? '');
+  const shared = new Set(setups.filter((other) => other !== setup).flatMap(sentences));
+  const own = sentences(setup).filter((sentence) => !shared.has(sentence));
+  const text = (own.length > 0 ? own : sentences(setup)).join(' ').toLowerCase();
+  const words = new Set([...(text.match(/\p{sc=Han}|[^\P{L}\p{sc=Han}]{4,}/gu) ?? []), ...setup.firstTools]);
+  knownWords.set(setup, words);
+  return words;
+}
+
+function likeness(setup: Setup, sample: Sample, { keys, last }: Track): number {
+  if (keys.has(setup.key)) return 3;
+  if (setup.isKnown || last.setup.isKnown) return 0;
+  const [a, b] = [wordsOf(setup, sample), wordsOf(last.setup, last.sample)];
+  const shared = (2 * [...a].filter((word) => b.has(word)).length) / (a.size + b.size || 1);
+  const hasSameTools = setup.firstTools.length > 0 && setup.firstTools.join() === last.setup.firstTools.join();
+  return shared + (setup.name.en === last.setup.name.en ? 0.4 : 0) + (hasSameTools ? 0.3 : 0);
+}
+
+/** `together` tells keys that some run holds side by side, and which therefore are two roles. */
+function match(sample: Sample, tracks: Track[], together: (a: string, b: string) => boolean): Map<Track, Setup> {
+  const pairs = sample.setups
+    .flatMap((setup) => tracks.map((track) => ({ setup, track, score: likeness(setup, sample, track) })))
+    .filter(({ setup, track }) => track.keys.has(setup.key) || ![...track.keys].some((key) => together(key, setup.key)))
+    .sort((a, b) => b.score - a.score);
+  const [matched, taken] = [new Map<Track, Setup>(), new Set<Setup>()];
+  for (const { setup, track, score } of pairs) {
+    const fillsItsPlace =
+      taken.size > 0 &&
+      taken.size === sample.setups.length - 1 &&
+      sample.setups.indexOf(setup) === track.last.sample.setups.indexOf(track.last.setup);
+    if (matched.has(track) || taken.has(setup) || score < (fillsItsPlace ? FAINTLY_ALIKE : ALIKE)) continue;
+    matched.set(track, setup);
+    taken.add(setup);
+  }
+  return matched;
+}
+
+function join(pipeline: Pipeline, entry: Entry, matched: Map<Track, Setup>): void {
+  const { sample } = entry;
+  const setups = new Map<Track, Setup>();
+  for (const setup of sample.setups) {
+    const last = { setup, sample };
+    const found = [...matched].find(([, one]) => one === setup)?.[0];
+    const track: Track = found ?? { id: setup.key, name: setup.name, keys: new Set(), aliases: new Set(), last };
+    if (!found) pipeline.roles.push(track);
+    Object.assign(track, { last, name: setup.name });
+    track.keys.add(setup.key);
+    for (const alias of [setup.id, setup.key, setup.name.en, setup.name.zh]) track.aliases.add(alias.toLowerCase());
+    setups.set(track, setup);
+  }
+  pipeline.runs.push({ ...entry, setups });
+  pipeline.host ||= sample.host;
+}
+
+function nameOf({ profile, roles }: Pipeline): Text {
+  if (profile !== GENERAL.id) return say(profile, profile);
+  const listed = (names: string[], comma: string) => excerpt(unique(names).join(comma), 60);
+  const names = roles.map(({ name }) => name);
+  return say(listed(names.map(({ en }) => en), ', '), listed(names.map(({ zh }) => zh), '、'));
+}
+
+/** Runs are one pipeline's where a profile says so, or where more than half of the smaller cast is shared. */
+export function pipelinesOf(entries: Entry[]): Pipeline[] {
+  const casts = unique(entries.map(({ sample }) => sample.setups.map(({ key }) => key).join(' ')));
+  const pairs = new Set(casts.flatMap((cast) => cast.split(' ').flatMap((a, _, keys) => keys.map((b) => `${a} ${b}`))));
+  const together = (a: string, b: string) => pairs.has(`${a} ${b}`);
+  const pipelines: Pipeline[] = [];
+  for (const entry of entries) {
+    const { profile, host, setups } = entry.sample;
+    const [best] = pipelines
+      .filter((one) => one.profile === profile && (profile !== GENERAL.id || !host || !one.host || one.host === host))
+      .map((pipeline) => ({ pipeline, matched: match(entry.sample, pipeline.roles, together) }))
+      .filter(({ pipeline, matched }) => {
+        const opensAlike = pipeline.roles[0] !== undefined && matched.get(pipeline.roles[0]) === setups[0];
+        const smaller = Math.min(setups.length, pipeline.roles.length);
+        return profile !== GENERAL.id || 2 * matched.size + Number(opensAlike) > smaller;
+      })
+      .sort((a, b) => b.matched.size - a.matched.size);
+    const wanted = profile === GENERAL.id ? (setups[0]?.key ?? profile) : profile;
+    const id = pipelines.some((other) => other.id === wanted) ? `${wanted}-${pipelines.length + 1}` : wanted;
+    const pipeline = best?.pipeline ?? { id, name: say('', ''), profile, host, roles: [], runs: [] };
+    if (!best) pipelines.push(pipeline);
+    join(pipeline, entry, best?.matched ?? new Map());
+  }
+  return pipelines.map((pipeline) => ({ ...pipeline, name: nameOf(pipeline) }));
+}
+
+export const roleNamed = ({ roles }: Pipeline, name: string): Track | undefined =>
+  roles.find(({ id }) => id === name) ?? roles.find(({ aliases }) => aliases.has(name.toLowerCase()));

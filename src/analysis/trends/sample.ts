@@ -1,0 +1,123 @@
+// All that trends need of one run. It is plain data, so the viewer keeps it with the run's summary.
+import { digest } from '../../core/digest.ts';
+import { unique } from '../../core/json.ts';
+import { contentId, startedAt } from '../../core/recording/identity.ts';
+import type { Text } from '../../core/text.ts';
+import { hostOf } from '../../core/urls.ts';
+import { answered, type Call, tokensOf, userText } from '../../providers/calls.ts';
+import type { Tokens } from '../../providers/types.ts';
+import { canonical, systemPromptsOf } from '../compare-setup.ts';
+import { findingsOf } from '../findings.ts';
+import { instructionsIn } from '../prompts/opening.ts';
+import { judgementsOf, type Role, type Run, roleOfCall, timeOfRun } from '../run.ts';
+import { lacksUsage } from '../unknown-usage.ts';
+import { withoutFills, withoutGiven, withoutPassing } from './fills.ts';
+
+/** Of a prompt's text, for showing. Its marks cover the whole. */
+const LONGEST_TEXT = 20_000;
+
+export interface PromptForm {
+  /** Two prompts that share a mark differ only in what was filled in. */
+  marks: string[];
+  /** Empty past a role's first few prompts. */
+  text: string;
+}
+
+/** How a role was set up in one run. */
+export interface Setup {
+  id: string;
+  /** The role's `nameKey`. */
+  key: string;
+  /** Whether a profile tells the role, so that its key outlasts any edit. */
+  isKnown: boolean;
+  name: Text;
+  wasAnswered: boolean;
+  models: string[];
+  prompts: PromptForm[];
+  /** Each tool's name and JSON, in key order. */
+  tools: [name: string, form: string][];
+  /** The tools of its first call. Later ones follow the course of the conversation. */
+  firstTools: string[];
+}
+
+export interface Sample {
+  profile: string;
+  host: string;
+  at: number | null;
+  /** Set where the recording has no time of its own, and `at` is the date on a provider's reply. */
+  isDatedByProvider: boolean;
+  /** Equal for copies of one run. */
+  content: string;
+  /** Whether every reply came from another run. */
+  isReplay: boolean;
+  setups: Setup[];
+  /** Each rule that fired, with the keys of the roles that it points at. */
+  faults: { rule: string; title: Text; roles: string[] }[];
+  /** The total of the last verdict. */
+  score: number | null;
+  /** Null where a reply states no usage. */
+  tokens: Tokens | null;
+  ms: number;
+}
+
+function promptsOf(calls: Call[], given: string[]): PromptForm[] {
+  const systems = systemPromptsOf(calls).filter(Boolean);
+  const texts = systems.length > 0 ? systems : calls.slice(0, 1).map((call) => instructionsIn(userText(call)));
+  const forms = new Map<string, PromptForm>();
+  for (const text of texts) {
+    const marks = unique([text, withoutGiven(text, given)]).map((form) => digest([withoutFills(form)], 12));
+    const shown = forms.size < 3 ? text.slice(0, LONGEST_TEXT) : '';
+    if (!forms.has(marks.join())) forms.set(marks.join(), { marks, text: shown });
+  }
+  return [...forms.values()];
+}
+
+/** The order of a schema's required fields means as little as that of its keys. */
+const inOrder = (key: string, value: unknown) => (key === 'required' && Array.isArray(value) ? value.toSorted() : value);
+
+function setupOf(run: Run, { id, nameKey, name, models, calls: all }: Role): Setup {
+  // A picture's prompt is a model's work, and no part of the pipeline.
+  const calls = all.filter(({ api }) => api);
+  const given = unique([run.recording.topic, ...[...run.calls.slice(0, 1), ...calls.slice(0, 20)].map(userText)]);
+  const tools = new Map(calls.toReversed().flatMap(({ request }) => request.tools.map((tool) => [tool.name, tool])));
+  return {
+    id,
+    key: nameKey,
+    isKnown: run.profile.roles.some((known) => known.id === id),
+    name,
+    wasAnswered: all.some(answered),
+    models,
+    prompts: promptsOf(
+      calls,
+      given.map((text) => text.trim()),
+    ),
+    tools: [...tools].map(([tool, form]) => [tool, withoutPassing(JSON.stringify(JSON.parse(canonical(form)), inOrder))]),
+    firstTools: calls[0]?.request.tools.map((tool) => tool.name).sort() ?? [],
+  };
+}
+
+export function sampleOf(run: Run): Sample {
+  const { recording, calls } = run;
+  const findings = findingsOf(run);
+  const asked = calls.filter(({ api }) => api);
+  const at = startedAt(recording);
+  return {
+    profile: run.profile.id,
+    host: hostOf(recording.page ?? '').replace(/:\d+$/, ''),
+    at,
+    isDatedByProvider: at !== null && [...recording.actions, ...recording.exchanges].every((part) => part.at === null),
+    content: contentId(
+      recording.exchanges.map((exchange) => (typeof exchange.res === 'string' ? exchange : { ...exchange, res: null })),
+      recording.topic,
+    ),
+    isReplay: asked.length > 0 && asked.every(({ exchange }) => exchange.replayed),
+    setups: run.roles.filter((role) => role.calls.length > 0).map((role) => setupOf(run, role)),
+    faults: [...new Map(findings.map(({ rule, title }) => [rule, title]))].map(([rule, title]) => {
+      const at = findings.filter((finding) => finding.rule === rule).flatMap((one) => one.atFault ?? one.calls);
+      return { rule, title, roles: unique(at.flatMap((call) => roleOfCall(run, call)?.nameKey ?? [])) };
+    }),
+    score: judgementsOf(run).findLast(({ verdict }) => verdict)?.verdict?.total ?? null,
+    tokens: calls.some(lacksUsage) || !calls.some(({ reply }) => reply.usage) ? null : tokensOf(calls),
+    ms: timeOfRun(run),
+  };
+}

@@ -1,0 +1,113 @@
+// Where a fault's rate moved between versions, and whether the numbers bear saying so.
+import { unique } from '../../core/json.ts';
+import { fisher, SIGNIFICANCE, type Tally, trialsToSettle } from '../../core/statistics.ts';
+import type { Text } from '../../core/text.ts';
+import type { Member } from './pipelines.ts';
+import { hasFault, rulesOf, tallyOf, type Version } from './versions.ts';
+
+/** The runs of the versions numbered `first` to `last`. */
+export interface Side extends Tally {
+  first: number;
+  last: number;
+}
+
+export interface Shift {
+  rule: string;
+  title: Text;
+  outcome: 'went-away' | 'came' | 'rarer' | 'commoner' | 'too-few' | 'steady';
+  /** The first version after the change. */
+  at: Version;
+  before: Side;
+  after: Side;
+  p: number;
+  /** What `p` must be under. It is lower the more changes there are to pick from. */
+  threshold: number;
+  /** Runs of these versions that say nothing of this rule. */
+  leftOut: number;
+  /** Whether the two sides asked different models, which could explain it as well. */
+  modelsDiffer: boolean;
+  /** Runs on each side that would settle a difference of the size seen. */
+  runsNeeded: number | null;
+}
+
+type Test = Pick<Shift, 'at' | 'before' | 'after' | 'p'>;
+
+/** A copy or a replay is no new trial, and a run in which the roles at fault never answered had no chance to fail. */
+function trialsOf(versions: Version[], rule: string): Set<Member> {
+  const runs = versions.flatMap((version) => version.runs);
+  const atFault = new Set(
+    runs.flatMap(({ sample, setups }) => {
+      const keys = sample.faults.find((fault) => fault.rule === rule)?.roles ?? [];
+      return [...setups].filter(([, { key }]) => keys.includes(key)).map(([track]) => track);
+    }),
+  );
+  const couldFire = (run: Member) =>
+    hasFault(run, rule) || atFault.size === 0 || [...atFault].some((track) => run.setups.get(track)?.wasAnswered);
+  return new Set(new Map(runs.filter((run) => !run.sample.isReplay && couldFire(run)).map((run) => [run.sample.content, run])).values());
+}
+
+function outcomeOf({ before, after, p }: Test, threshold: number): Shift['outcome'] {
+  const gap = after.k / after.n - before.k / before.n;
+  if (!(p < threshold)) return gap === 0 && Math.min(before.n, after.n) >= 4 ? 'steady' : 'too-few';
+  if (gap < 0) return after.k === 0 ? 'went-away' : 'rarer';
+  return before.k === 0 ? 'came' : 'commoner';
+}
+
+function modelsDiffer(before: Member[], after: Member[]): boolean {
+  return unique(before.flatMap(({ setups }) => [...setups.keys()])).some((track) => {
+    const models = (runs: Member[]) => unique(runs.flatMap(({ setups }) => setups.get(track)?.models ?? [])).sort();
+    const [a, b] = [models(before).join(), models(after).join()];
+    return a !== '' && b !== '' && a !== b;
+  });
+}
+
+function shiftsOfRule(versions: Version[], rule: string, title: Text): Shift[] {
+  const trials = trialsOf(versions, rule);
+  const threshold = SIGNIFICANCE / (versions.length - 1);
+  const runsOf = (first: number, last: number) => versions.slice(first - 1, last).flatMap(({ runs }) => runs);
+  const trialsIn = (first: number, last: number) => runsOf(first, last).filter((run) => trials.has(run));
+  const side = (first: number, last: number): Side => ({ first, last, ...tallyOf(trialsIn(first, last), rule) });
+  function test(at: Version, first: number, last: number): Test {
+    const [before, after] = [side(first, at.number - 1), side(at.number, last)];
+    return { at, before, after, p: fisher(before, after) };
+  }
+  /** Of the changes within these versions, the one that parts the runs best: pooled, or between its neighbours alone. */
+  const bestIn = (first: number, last: number): Test | undefined =>
+    versions
+      .slice(first, last)
+      .flatMap((at) => [test(at, first, last), test(at, at.number - 1, at.number)])
+      .sort((a, b) => a.p - b.p)[0];
+  function clearIn(first: number, last: number): Test[] {
+    const best = bestIn(first, last);
+    if (!best || best.p >= threshold) return [];
+    return [...clearIn(first, best.at.number - 1), best, ...clearIn(best.at.number, last)];
+  }
+  const clear = clearIn(1, versions.length);
+  // A side must not reach across another clear change, or "came" and "went away" would blur each other.
+  const tests = clear.map((found, position) => {
+    const [first, next] = [clear[position - 1]?.at.number ?? 1, clear[position + 1]?.at.number ?? versions.length + 1];
+    const between = test(found.at, first, next - 1);
+    return between.p < threshold ? between : found;
+  });
+  return (tests.length > 0 ? tests : [bestIn(1, versions.length) ?? []].flat()).map((found) => {
+    const { before, after } = found;
+    return {
+      ...found,
+      rule,
+      title,
+      threshold,
+      outcome: outcomeOf(found, threshold),
+      leftOut: runsOf(before.first, after.last).length - before.n - after.n,
+      modelsDiffer: modelsDiffer(trialsIn(before.first, before.last), trialsIn(after.first, after.last)),
+      runsNeeded: trialsToSettle(before, after),
+    };
+  });
+}
+
+export const isClear = ({ outcome }: Shift): boolean => outcome !== 'too-few' && outcome !== 'steady';
+
+/** The clear ones first. With one version there are none. */
+export const shiftsOf = (versions: Version[]): Shift[] =>
+  [...rulesOf(versions)]
+    .flatMap(([rule, title]) => shiftsOfRule(versions, rule, title))
+    .sort((a, b) => Number(isClear(b)) - Number(isClear(a)) || (isClear(a) ? a.at.number - b.at.number : a.p - b.p));

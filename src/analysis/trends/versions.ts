@@ -1,0 +1,88 @@
+import { sum } from '../../core/json.ts';
+import type { Tally } from '../../core/statistics.ts';
+import { say, type Text } from '../../core/text.ts';
+import { type Change, changesOf, isSameSetup } from './changes.ts';
+import type { Entry, Member, Pipeline, Track } from './pipelines.ts';
+import type { Sample, Setup } from './sample.ts';
+
+export interface Version {
+  /** From 1, in the order first seen. */
+  number: number;
+  runs: Member[];
+  setups: Map<Track, Setup>;
+  /** From the version before. */
+  changes: Change[];
+}
+
+export const ORDERS = {
+  recorded: say('Runs are in the order of their recorded times.', '跑程依錄製時間排序。'),
+  provider: say(
+    'Runs are in the order of time. Where a recording has none, the date on its provider’s first reply is used.',
+    '跑程依時間排序。錄製檔沒有時間時，採用供應商第一則回覆上的日期。',
+  ),
+  given: say(
+    'Some runs have no time, so runs are in the order in which they were given.',
+    '有些跑程沒有時間，所以依提供的順序排列。',
+  ),
+};
+export type Order = keyof typeof ORDERS;
+
+export function inOrderSeen(entries: Entry[]): { order: Order; entries: Entry[] } {
+  if (entries.some(({ sample }) => sample.at === null)) return { order: 'given', entries };
+  return {
+    order: entries.some(({ sample }) => sample.isDatedByProvider) ? 'provider' : 'recorded',
+    entries: entries.toSorted((a, b) => (a.sample.at ?? 0) - (b.sample.at ?? 0)),
+  };
+}
+
+/** By all roles, or by one, which leaves out the runs that never called it. */
+export function versionsOf({ runs }: Pipeline, by?: Track): Version[] {
+  const versions: Version[] = [];
+  // A run that skipped the role in which two versions differ fits both, and most likely is of the one last in use.
+  let lastUsedFirst: Version[] = [];
+  for (const run of runs) {
+    const setups = [...run.setups].filter(([track]) => !by || track === by);
+    if (setups.length === 0) continue;
+    const known = lastUsedFirst.find((version) =>
+      setups.every(([track, setup]) => isSameSetup(version.setups.get(track) ?? setup, setup)),
+    );
+    const version: Version = known ?? { number: versions.length + 1, runs: [], setups: new Map(), changes: [] };
+    if (!known) versions.push(version);
+    version.runs.push(run);
+    for (const [track, setup] of setups) if (!version.setups.has(track)) version.setups.set(track, setup);
+    lastUsedFirst = [version, ...lastUsedFirst.filter((other) => other !== version)];
+  }
+  const latest = new Map<Track, Setup>();
+  for (const version of versions) {
+    for (const [track, setup] of version.setups) {
+      version.changes.push(...changesOf(track, latest.get(track) ?? setup, setup));
+      latest.set(track, setup);
+    }
+  }
+  return versions;
+}
+
+export const hasFault = ({ sample }: Entry, rule: string): boolean => sample.faults.some((fault) => fault.rule === rule);
+
+/** A run counts once, however often the rule fired in it. */
+export const tallyOf = (runs: Entry[], rule: string): Tally => ({
+  k: runs.filter((run) => hasFault(run, rule)).length,
+  n: runs.length,
+});
+
+/** Each rule that fired in some version, with its title. */
+export const rulesOf = (versions: Version[]): Map<string, Text> =>
+  new Map(
+    versions.flatMap(({ runs }) => runs.flatMap(({ sample }) => sample.faults.map(({ rule, title }) => [rule, title]))),
+  );
+
+/** The mean over the `n` runs in which it is known. */
+export interface Mean {
+  mean: number;
+  n: number;
+}
+
+export function meanOf(runs: Entry[], read: (sample: Sample) => number | null | undefined): Mean | null {
+  const values = runs.flatMap(({ sample }) => read(sample) ?? []);
+  return values.length > 0 ? { mean: sum(values) / values.length, n: values.length } : null;
+}

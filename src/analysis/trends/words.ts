@@ -1,0 +1,64 @@
+import { plural, say, type Text } from '../../core/text.ts';
+import { isClear, type Shift, type Side } from './shifts.ts';
+
+export const OUTCOMES: Record<Shift['outcome'], Text> = {
+  'went-away': say('went away', '消失了'),
+  came: say('came', '出現了'),
+  rarer: say('became rarer', '變少了'),
+  commoner: say('became commoner', '變多了'),
+  'too-few': say('too few runs to tell', '跑程太少，無法判斷'),
+  steady: say('no difference seen', '看不出差異'),
+};
+
+export const ONE_VERSION = say(
+  'These runs are all of one version. Change a prompt or a tool and record some more: with four runs on each side, a fault that was always there can be shown to have gone.',
+  '這些跑程都屬於同一個版本。修改提示或工具後再錄幾次：前後各有四次跑程，就能看出原本每次都發生的問題是否消失。',
+);
+
+function sideWords({ k, n, first, last }: Side): Text {
+  const span = first === last ? `${first}` : `${first}–${last}`;
+  return say(
+    `${k} of ${plural(n, 'run')} in version${first === last ? '' : 's'} ${span}`,
+    `版本 ${span} 的 ${n} 次跑程中有 ${k} 次`,
+  );
+}
+
+const pWords = (p: number) => (p < 0.001 ? 'p < 0.001' : `p = ${Number(p.toPrecision(2))}`);
+
+/** The numbers behind an outcome, and what else to weigh. */
+export function groundsOf(shift: Shift): Text {
+  const { at, p, threshold, leftOut, runsNeeded, outcome } = shift;
+  const [before, after] = [sideWords(shift.before), sideWords(shift.after)];
+  const changes = at.changes.map(({ what }) => what);
+  const limit = Number(threshold.toPrecision(2));
+  const sentences = [
+    say(
+      `${before.en}, then ${after.en} (Fisher’s test, ${pWords(p)}).`,
+      `${before.zh}，之後${after.zh}（Fisher 檢定，${pWords(p)}）。`,
+    ),
+    isClear(shift) &&
+      say(
+        `That coincides with version ${at.number} (${changes.map(({ en }) => en).join('; ')}).`,
+        `這與版本 ${at.number} 的修改同時發生（${changes.map(({ zh }) => zh).join('；')}）。`,
+      ),
+    isClear(shift) &&
+      shift.modelsDiffer &&
+      say('The models differ too, which could also explain it.', '使用的模型也不同，這也可能是原因。'),
+    !isClear(shift) &&
+      p < 0.05 &&
+      say(`With several changes to pick from, p must be under ${limit}.`, `因為有多次修改可選，p 必須小於 ${limit}。`),
+    outcome === 'too-few' &&
+      runsNeeded !== null &&
+      runsNeeded > Math.min(shift.before.n, shift.after.n) &&
+      say(
+        `A difference of this size takes about ${plural(runsNeeded, 'run')} on each side.`,
+        `這樣大小的差異，前後各需要約 ${runsNeeded} 次跑程。`,
+      ),
+    leftOut > 0 &&
+      say(
+        `Not counted: ${plural(leftOut, 'run')} that repeated another or never reached the role at fault.`,
+        `未計入 ${leftOut} 次跑程：與其他跑程重複，或沒有執行到出問題的角色。`,
+      ),
+  ].filter((sentence) => sentence !== false);
+  return say(sentences.map(({ en }) => en).join(' '), sentences.map(({ zh }) => zh).join(''));
+}
