@@ -12,6 +12,7 @@ const COMMANDS: Record<string, () => Promise<Command | Command[]>> = {
   replay: async () => (await import('./commands/replay.ts')).replayCommand,
   inspect: async () => (await import('./commands/inspect.ts')).inspectCommand,
   diff: async () => (await import('./commands/diff.ts')).diffCommand,
+  trends: async () => (await import('./commands/trends.ts')).trendsCommand,
   profiles: async () => (await import('./profiles.ts')).PROFILE_COMMANDS,
   page: async () => (await import('./commands/page.ts')).pageCommand,
   convert: async () => (await import('./commands/convert.ts')).convertCommand,

@@ -18,6 +18,8 @@ export interface RunSummary {
   firstWords?: string;
   unfinished?: true;
   unreadable?: true;
+  /** What the trends page needs of the run. Its shape is the analysis's, which the store does not know. */
+  sample?: object;
 }
 
 /** Small, so that a list never loads a body. */

@@ -17,6 +17,7 @@ import { ReplayPage } from './replay/ReplayPage.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { StoragePage } from './StoragePage.tsx';
 import { Toasts } from './toasts.tsx';
+import { TrendsPage } from './trends/TrendsPage.tsx';
 import { StoringNotice } from './unstored.tsx';
 import { Welcome } from './Welcome.tsx';
 
@@ -36,6 +37,7 @@ export function App() {
     if (own) return <own.Page />;
     if (section === 'bench') return id ? <BenchPage key={id} id={id} path={rest} /> : <SetupPage />;
     if (section === 'replay') return <ReplayPage key={id} tabId={Number(id)} />;
+    if (section === 'trends') return <TrendsPage />;
     if (section === 'runs') return <LibraryPage />;
     if (section === 'compare' && id && rest[0]) return <ComparePage a={id} b={rest[0]} />;
     if (runId) return <RunPage key={runId} id={runId} path={rest} />;
@@ -58,6 +60,7 @@ export function App() {
           tabs={[
             ['run', t('Latest', '最新'), href()],
             ['runs', t('Runs', '跑程'), href('runs')],
+            ['trends', t('Trends', '趨勢'), href('trends')],
             ['bench', t('Bench', '評測'), href('bench')],
             ...PROFILE_SECTIONS.map((one): [string, string, string] => [one.id, tr(one.name), href(one.id)]),
             ['storage', t('Storage', '儲存空間'), href('storage')],

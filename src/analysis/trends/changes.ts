@@ -1,6 +1,7 @@
 // Whether two setups of a role are one version, and if not, what was changed.
 import { asObject, isObject, parseJson, unique } from '../../core/json.ts';
 import { say, type Text } from '../../core/text.ts';
+import { withoutPassing } from './fills.ts';
 import type { PromptForm, Setup } from './sample.ts';
 
 export interface Change {
@@ -23,7 +24,10 @@ function toolsThatDiffer(a: Setup, b: Setup): [name: string, before: string, aft
   const [before, after] = [new Map(a.tools), new Map(b.tools)];
   return unique([...before.keys(), ...after.keys()]).flatMap((name) => {
     const [old = '', now = ''] = [before.get(name), after.get(name)];
-    const differs = old && now ? old !== now : [...a.firstTools, ...b.firstTools].includes(name);
+    const differs =
+      old && now
+        ? old !== now && withoutPassing(old) !== withoutPassing(now)
+        : [...a.firstTools, ...b.firstTools].includes(name);
     return differs ? [[name, old, now]] : [];
   });
 }

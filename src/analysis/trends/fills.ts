@@ -12,7 +12,8 @@ const FILLED_LABEL =
 /** These head the author's own words as often as data. */
 const OWN_LABEL = /\b(?:notes|text|content|references?)$/i;
 const ADDRESS_OR_ID = /\b[\w.+-]{1,64}@[\w-]{1,64}\.[\w.]{2,64}\b|\b[A-Za-z]{1,12}[_-]?\d{4,}\b|#\d{3,}/g;
-const SUBJECT = '(?:"[^"\\n]{1,200}"|“[^”\\n]{1,200}”|(?!\\d)[^.,;:!?\\n]{1,80}?(?=[.,;:!?\\n]|$| (?:in|with|for|and|using|that|as) ))';
+const SUBJECT =
+  '(?:"[^"\\n]{1,200}"|“[^”\\n]{1,200}”|(?!\\d)[^.,;:!?\\n]{1,80}?(?=[.,;:!?\\n]|$| (?:in|with|for|and|using|that|as) ))';
 const SLOTS = [
   new RegExp(
     `(?<=\\b(?:(?:write|story|poem|article|essay|post|report|questions?|script|haiku|joke|summary|piece) (?:about|on|regarding)|named|(?:name|id|topic|subject|city|location|destination|username) is:?) )${SUBJECT}`,
@@ -55,7 +56,7 @@ function withoutValue(sentence: string): string {
 
 /** Without what stands in a tag such as `<context>`, or under a heading such as "Documents:". */
 function withoutData(prompt: string): string {
-  const text = prompt.replace(/<([a-z][\w-]{0,40})(?: [^<>]{0,200})?>[^]{0,50000}?<\/\1>/gi, (whole, tag: string) =>
+  const text = prompt.replace(/<([a-z][\w-]{0,40})(?: [^<>]{0,200})?>.{0,50000}?<\/\1>/gis, (whole, tag: string) =>
     holdsData(tag) ? `<${tag}>${FILL}</${tag}>` : whole,
   );
   const own = new Set(ownSentencesOf(text).map(({ sent }) => sent));
@@ -90,5 +91,7 @@ export function withoutGiven(prompt: string, given: string[]): string {
   return given
     .filter((text) => text.length > 1 && !(text.length > prompt.length / 2 && isInstructing(text)))
     .reduce((text, value) => text.replaceAll(value, FILL), prompt)
-    .replace(/(?<=["“「])[^"”」\n]{2,200}(?=["”」])|(?<=: |：)[^\n.。]{2,200}/g, (value) => (isGiven(value) ? FILL : value));
+    .replace(/(?<=["“「])[^"”」\n]{2,200}(?=["”」])|(?<=: |：)[^\n.。]{2,200}/g, (value) =>
+      isGiven(value) ? FILL : value,
+    );
 }

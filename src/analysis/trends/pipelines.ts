@@ -103,7 +103,16 @@ function nameOf({ profile, roles }: Pipeline): Text {
   if (profile !== GENERAL.id) return say(profile, profile);
   const listed = (names: string[], comma: string) => excerpt(unique(names).join(comma), 60);
   const names = roles.map(({ name }) => name);
-  return say(listed(names.map(({ en }) => en), ', '), listed(names.map(({ zh }) => zh), '、'));
+  return say(
+    listed(
+      names.map(({ en }) => en),
+      ', ',
+    ),
+    listed(
+      names.map(({ zh }) => zh),
+      '、',
+    ),
+  );
 }
 
 /** Runs are one pipeline's where a profile says so, or where more than half of the smaller cast is shared. */

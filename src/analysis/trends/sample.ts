@@ -7,11 +7,12 @@ import { hostOf } from '../../core/urls.ts';
 import { answered, type Call, tokensOf, userText } from '../../providers/calls.ts';
 import type { Tokens } from '../../providers/types.ts';
 import { canonical, systemPromptsOf } from '../compare-setup.ts';
+import { type Cost, costOf } from '../cost/cost.ts';
 import { findingsOf } from '../findings.ts';
 import { instructionsIn } from '../prompts/opening.ts';
 import { judgementsOf, type Role, type Run, roleOfCall, timeOfRun } from '../run.ts';
 import { lacksUsage } from '../unknown-usage.ts';
-import { withoutFills, withoutGiven, withoutPassing } from './fills.ts';
+import { withoutFills, withoutGiven } from './fills.ts';
 
 /** Of a prompt's text, for showing. Its marks cover the whole. */
 const LONGEST_TEXT = 20_000;
@@ -58,6 +59,8 @@ export interface Sample {
   /** Null where a reply states no usage. */
   tokens: Tokens | null;
   ms: number;
+  /** Null for a run that was given no prices. */
+  cost: Cost | null;
 }
 
 function promptsOf(calls: Call[], given: string[]): PromptForm[] {
@@ -73,7 +76,8 @@ function promptsOf(calls: Call[], given: string[]): PromptForm[] {
 }
 
 /** The order of a schema's required fields means as little as that of its keys. */
-const inOrder = (key: string, value: unknown) => (key === 'required' && Array.isArray(value) ? value.toSorted() : value);
+const inOrder = (key: string, value: unknown) =>
+  key === 'required' && Array.isArray(value) ? value.toSorted() : value;
 
 function setupOf(run: Run, { id, nameKey, name, models, calls: all }: Role): Setup {
   // A picture's prompt is a model's work, and no part of the pipeline.
@@ -91,7 +95,7 @@ function setupOf(run: Run, { id, nameKey, name, models, calls: all }: Role): Set
       calls,
       given.map((text) => text.trim()),
     ),
-    tools: [...tools].map(([tool, form]) => [tool, withoutPassing(JSON.stringify(JSON.parse(canonical(form)), inOrder))]),
+    tools: [...tools].map(([tool, form]) => [tool, JSON.stringify(JSON.parse(canonical(form)), inOrder)]),
     firstTools: calls[0]?.request.tools.map((tool) => tool.name).sort() ?? [],
   };
 }
@@ -119,5 +123,6 @@ export function sampleOf(run: Run): Sample {
     score: judgementsOf(run).findLast(({ verdict }) => verdict)?.verdict?.total ?? null,
     tokens: calls.some(lacksUsage) || !calls.some(({ reply }) => reply.usage) ? null : tokensOf(calls),
     ms: timeOfRun(run),
+    cost: run.prices ? costOf(run.prices, calls) : null,
   };
 }

@@ -43,7 +43,11 @@ function trialsOf(versions: Version[], rule: string): Set<Member> {
   );
   const couldFire = (run: Member) =>
     hasFault(run, rule) || atFault.size === 0 || [...atFault].some((track) => run.setups.get(track)?.wasAnswered);
-  return new Set(new Map(runs.filter((run) => !run.sample.isReplay && couldFire(run)).map((run) => [run.sample.content, run])).values());
+  return new Set(
+    new Map(
+      runs.filter((run) => !run.sample.isReplay && couldFire(run)).map((run) => [run.sample.content, run]),
+    ).values(),
+  );
 }
 
 function outcomeOf({ before, after, p }: Test, threshold: number): Shift['outcome'] {

@@ -1,9 +1,8 @@
-import { sum } from '../../core/json.ts';
 import type { Tally } from '../../core/statistics.ts';
 import { say, type Text } from '../../core/text.ts';
 import { type Change, changesOf, isSameSetup } from './changes.ts';
 import type { Entry, Member, Pipeline, Track } from './pipelines.ts';
-import type { Sample, Setup } from './sample.ts';
+import type { Setup } from './sample.ts';
 
 export interface Version {
   /** From 1, in the order first seen. */
@@ -27,7 +26,7 @@ export const ORDERS = {
 };
 export type Order = keyof typeof ORDERS;
 
-export function inOrderSeen(entries: Entry[]): { order: Order; entries: Entry[] } {
+export function inOrderSeen<One extends Entry>(entries: One[]): { order: Order; entries: One[] } {
   if (entries.some(({ sample }) => sample.at === null)) return { order: 'given', entries };
   return {
     order: entries.some(({ sample }) => sample.isDatedByProvider) ? 'provider' : 'recorded',
@@ -62,7 +61,8 @@ export function versionsOf({ runs }: Pipeline, by?: Track): Version[] {
   return versions;
 }
 
-export const hasFault = ({ sample }: Entry, rule: string): boolean => sample.faults.some((fault) => fault.rule === rule);
+export const hasFault = ({ sample }: Entry, rule: string): boolean =>
+  sample.faults.some((fault) => fault.rule === rule);
 
 /** A run counts once, however often the rule fired in it. */
 export const tallyOf = (runs: Entry[], rule: string): Tally => ({
@@ -75,14 +75,3 @@ export const rulesOf = (versions: Version[]): Map<string, Text> =>
   new Map(
     versions.flatMap(({ runs }) => runs.flatMap(({ sample }) => sample.faults.map(({ rule, title }) => [rule, title]))),
   );
-
-/** The mean over the `n` runs in which it is known. */
-export interface Mean {
-  mean: number;
-  n: number;
-}
-
-export function meanOf(runs: Entry[], read: (sample: Sample) => number | null | undefined): Mean | null {
-  const values = runs.flatMap(({ sample }) => read(sample) ?? []);
-  return values.length > 0 ? { mean: sum(values) / values.length, n: values.length } : null;
-}

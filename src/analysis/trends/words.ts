@@ -23,6 +23,9 @@ function sideWords({ k, n, first, last }: Side): Text {
   );
 }
 
+/** A difference that takes more is hardly one. */
+const MOST_RUNS_ADVISED = 100;
+
 const pWords = (p: number) => (p < 0.001 ? 'p < 0.001' : `p = ${Number(p.toPrecision(2))}`);
 
 /** The numbers behind an outcome, and what else to weigh. */
@@ -49,6 +52,7 @@ export function groundsOf(shift: Shift): Text {
       say(`With several changes to pick from, p must be under ${limit}.`, `因為有多次修改可選，p 必須小於 ${limit}。`),
     outcome === 'too-few' &&
       runsNeeded !== null &&
+      runsNeeded <= MOST_RUNS_ADVISED &&
       runsNeeded > Math.min(shift.before.n, shift.after.n) &&
       say(
         `A difference of this size takes about ${plural(runsNeeded, 'run')} on each side.`,

@@ -19,7 +19,10 @@ export interface Progress {
   total: number;
 }
 
+/** Raised when a summary gains a field, so that older ones are made again. */
+const SHAPE = 2;
+
 /** A summary is good for one revision of a run and one release of the rules. */
-export const stampOf = ({ revision }: RunRow): string => `${version}/${revision}`;
+export const stampOf = ({ revision }: RunRow): string => `${version}/${SHAPE}/${revision}`;
 
 export const isSummarised = (row: RunRow): boolean => row.summary?.stamp === stampOf(row);

@@ -1,9 +1,11 @@
 // Reading a run takes tens of milliseconds, so summaries and searches are made off the viewer's thread.
 
+import { withPrices } from '../../../src/analysis/cost/cost.ts';
 import { findingsOf } from '../../../src/analysis/findings.ts';
 import { passagesOf } from '../../../src/analysis/passages.ts';
 import { messagesOf, unfinishedOf } from '../../../src/analysis/run.ts';
 import { firstWordsOf } from '../../../src/analysis/titles.ts';
+import { sampleOf } from '../../../src/analysis/trends/sample.ts';
 import { lacksUsage } from '../../../src/analysis/unknown-usage.ts';
 import { unique } from '../../../src/core/json.ts';
 import { findIn, type Passage } from '../../../src/core/search.ts';
@@ -16,6 +18,7 @@ import { loadRecording } from '../../../src/store/load.ts';
 import type { RunRow, RunSummary } from '../../../src/store/rows.ts';
 import { getRunRow, listRunIds } from '../../../src/store/runs.ts';
 import { store } from '../../../src/store/shared.ts';
+import { storedPrices } from '../prices/stored.ts';
 import { type Filters, isSummarised, type Job, type Match, type Progress, stampOf } from './jobs.ts';
 
 const REPORT_MS = 100;
@@ -25,7 +28,7 @@ async function derive(row: RunRow): Promise<[RunSummary, Passage[]]> {
   try {
     const recording = await loadRecording(store, row.id);
     if (!recording) return [blank, []];
-    const run = readRun(recording, await checksOfSite(store, siteOf(recording)));
+    const run = withPrices(readRun(recording, await checksOfSite(store, siteOf(recording))), await storedPrices());
     const summary = {
       ...blank,
       models: unique(run.roles.flatMap(({ models }) => models)),
@@ -33,6 +36,7 @@ async function derive(row: RunRow): Promise<[RunSummary, Passage[]]> {
       messages: messagesOf(run),
       tokens: totalTokens(tokensOf(run.calls)),
       ...(run.calls.some(lacksUsage) && { tokensUnknown: true as const }),
+      sample: sampleOf(run),
       firstWords: firstWordsOf(recording),
       ...(unfinishedOf(run).length > 0 && { unfinished: true as const }),
     };
