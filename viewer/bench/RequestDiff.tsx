@@ -15,9 +15,9 @@ export const PART_NAMES = {
 export const messageName = (position: number, role: string): Text =>
   say(`Message ${position + 1} (${role})`, `訊息 ${position + 1}（${role}）`);
 
-export const indented = (value: unknown): string => JSON.stringify(value, null, 2);
+const indented = (value: unknown): string => JSON.stringify(value, null, 2);
 
-export function changesBetween(recorded: ApiRequest, changed: ApiRequest) {
+function changesBetween(recorded: ApiRequest, changed: ApiRequest) {
   const [old, now] = [partsOf(recorded), partsOf(changed)];
   return [
     { name: PART_NAMES.system, before: old.system, after: now.system },

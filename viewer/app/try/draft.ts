@@ -5,7 +5,6 @@ import { explain, say, type Text, UserError } from '../../../src/core/text.ts';
 import { MAX_TRIALS, type Rerun } from '../../../src/experiments/bench.ts';
 import { partsOf, type RequestChanges, withParts } from '../../../src/providers/request.ts';
 import type { ApiRequest } from '../../../src/providers/types.ts';
-import { indented } from '../../bench/RequestDiff.tsx';
 
 export type FieldName = 'system' | 'tools' | 'model' | 'settings' | 'expect' | 'repeats' | `message ${number}`;
 
@@ -23,8 +22,8 @@ export function fieldsOf(request: ApiRequest): Draft {
   return {
     system: asTyped(system),
     model,
-    tools: indented(tools),
-    settings: indented(settings),
+    tools: JSON.stringify(tools, null, 2),
+    settings: JSON.stringify(settings, null, 2),
     ...Object.fromEntries(messages.map(({ text }, position) => [`message ${position}`, asTyped(text)])),
     expect: '',
     repeats: String(DEFAULT_REPEATS),

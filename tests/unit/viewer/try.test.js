@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { fisher, SIGNIFICANCE } from '../../../src/core/statistics.ts';
+import { APIS } from '../../../src/providers/index.ts';
+import { freshRequest, partsOf } from '../../../src/providers/request.ts';
+import { differing, draftOf, fieldsOf, readDraft } from '../../../viewer/app/try/draft.ts';
+import { outcomeOf } from '../../../viewer/bench/outcome.ts';
+
+const requestIn = (api) => freshRequest(api, { model: 'm', system: 'Be\r\nbrief.', input: 'Hello' });
+
+test.each(APIS)('in %s, an untouched form is the recorded request, and editing again gives the same change', (api) => {
+  const recorded = requestIn(api);
+  const fields = fieldsOf(recorded);
+  expect(readDraft(recorded, differing({ ...fields, system: 'Be\nbrief.' }, fields)).request).toEqual(recorded);
+
+  const tools = '[{"name": "look", "description": "Looks.", "parameters": {"type": "object"}}]';
+  const typed = { system: 'Be long.', 'message 0': 'Bye', model: ' n ', tools, settings: '{"seed": 1}' };
+  const { request, errors } = readDraft(recorded, typed);
+  expect(errors).toEqual({});
+  expect(partsOf(request)).toMatchObject({
+    system: 'Be long.',
+    messages: [{ text: 'Bye' }],
+    model: 'n',
+    settings: { seed: 1 },
+  });
+  const again = differing(draftOf({ prompts: [{ request: recorded }, { request }], repeats: 6, rerun: {} }), fields);
+  expect(readDraft(recorded, again).request).toEqual(request);
+});
+
+test.each([
+  ['tools', '[\n{"name": }]', 'Line 2'],
+  ['tools', '[1]', 'should be a JSON list'],
+  ['settings', '[]', 'should be a JSON object'],
+  ['settings', '{"messages": []}', 'is not a setting'],
+  ['model', ' ', 'Name a model'],
+  ['repeats', '', 'whole number'],
+  ['repeats', '2.5', 'whole number'],
+  ['repeats', '5001', 'whole number'],
+])('%s typed as %j is refused in its own field, and the other changes stay', (name, text, message) => {
+  const { request, errors } = readDraft(requestIn('openai-chat'), { system: 'Other', [name]: text });
+  expect(Object.keys(errors)).toEqual([name]);
+  expect([errors[name].en, partsOf(request).system]).toEqual([expect.stringContaining(message), 'Other']);
+});
+
+test.each([
+  ['rule', 4, 0, 4, 'Went away'],
+  ['rule', 3, 0, 3, 'Too few to tell'],
+  ['rule', 10, 2, 10, 'Became rarer'],
+  ['rule', 0, 6, 6, 'Came with the change'],
+  ['rule', 2, 10, 10, 'Became more common'],
+  ['rule', 6, 6, 6, 'No difference seen'],
+  ['rule', 0, 0, 6, 'Seen on neither side'],
+  ['matched', 0, 6, 6, 'More replies match'],
+  ['matched', 6, 0, 6, 'Fewer match'],
+  ['matched', 0, 0, 6, 'No reply matched'],
+])('%s in %i, then %i, of %i: %s', (metric, before, after, n, words) => {
+  const tallies = [before, after].map((k) => ({ k, n }));
+  expect(outcomeOf(metric, ...tallies, fisher(...tallies) < SIGNIFICANCE)[0].en).toBe(words);
+});
