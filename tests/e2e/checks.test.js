@@ -41,7 +41,7 @@ test('checks typed into the form outlast a reload, and reach the library, a seco
 
   await press(viewer, 'Save');
   await seeText(viewer, FOUND);
-  await seeText(viewer, "the run's cost is unknown");
+  await seeText(viewer, 'the cost is unknown for');
   await seeText(second, FOUND);
   await expect.poll(rulesInLibrary).toEqual(['rejected-work-used']);
 

@@ -8,12 +8,18 @@ import type { CallCost, Prices, Use } from './prices.ts';
 
 const MILLION = 1e6;
 
+/** Some hosts count the same tokens as both read from the cache and written to it. */
+function inputParts(usage: NonNullable<Use['usage']>) {
+  const cached = Math.min(usage.cached ?? 0, usage.input);
+  const cacheWritten = Math.min(usage.cacheWritten ?? 0, usage.input - cached);
+  return { fresh: usage.input - cached - cacheWritten, cached, cacheWritten };
+}
+
 function atOwnPrice(price: OwnPrice, usage: Use['usage']): number | null {
   const { input, output = 0, call = 0 } = price;
   if (input === undefined) return call;
   if (!usage) return input + output === 0 ? call : null;
-  const { cached = 0, cacheWritten = 0 } = usage;
-  const fresh = Math.max(0, usage.input - cached - cacheWritten);
+  const { fresh, cached, cacheWritten } = inputParts(usage);
   const sent = fresh * input + cached * (price.cached ?? input) + cacheWritten * (price.cacheWritten ?? input);
   return call + (sent + usage.output * output) / MILLION;
 }
@@ -37,11 +43,12 @@ export function pricesWith(ownPrices: OwnPrices): Prices {
     if (dollars !== null) return { basis: 'own', dollars, model };
     if (!mine && isOllama(url)) return { basis: 'unknown', dollars: null, model, lack: 'local' };
     if (!usage) return { basis: 'unknown', dollars: null, model, lack: 'usage' };
+    const { cached, cacheWritten } = inputParts(usage);
     const totals = {
       input_tokens: usage.input,
       output_tokens: usage.output,
-      cache_read_tokens: usage.cached ?? 0,
-      cache_write_tokens: usage.cacheWritten ?? 0,
+      cache_read_tokens: cached,
+      cache_write_tokens: cacheWritten,
     };
     const ask = (units: Question['units']) => listed({ ...more, models, url, at, units });
     // Details that contradict the totals are left out.

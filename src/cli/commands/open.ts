@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { FIRST_APP } from '../../profiles/index.ts';
-import { forEachFile, loadRun } from '../files.ts';
+import { forEachFile, loadPricesFile, loadRun } from '../files.ts';
 import { print } from '../output.ts';
 import { built } from '../paths.ts';
 import { summaryLines } from '../summary.ts';
@@ -68,7 +68,7 @@ async function openApp(options: Options): Promise<void> {
   try {
     if (practice && headless) {
       const file = await recordPracticeRun(session, practice.url, exports);
-      print('', ...summaryLines(await loadRun(file)), '', `Recording: ${file}`, ...places);
+      print('', ...summaryLines(await loadRun(file, {}, await loadPricesFile())), '', `Recording: ${file}`, ...places);
       return;
     }
     await viewerTab(session);

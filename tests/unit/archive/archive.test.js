@@ -16,6 +16,7 @@ import { deleteRuns, listBin } from '../../../src/store/bin.ts';
 import { checksOfSite, saveChecks } from '../../../src/store/checks.ts';
 import { connectionTo } from '../../../src/store/database.ts';
 import { loadRecording } from '../../../src/store/load.ts';
+import { savePrices } from '../../../src/store/prices.ts';
 import { allRegroupings, mergeRuns, regroupingsOf, reverseRegrouping } from '../../../src/store/regroup.ts';
 import { changeRun, deleteEverything, listRunIds } from '../../../src/store/runs.ts';
 import { importRecording } from '../../../src/store/save.ts';
@@ -109,6 +110,20 @@ test("a site's checks come back from an archive, and never replace those that ar
   await saveChecks(store, { [SITE]: { off: ['call-failed'] } });
   expect((await restored(store, zip)).problems).toEqual([expect.stringContaining('differ from those here')]);
   expect(await checksOfSite(store, SITE)).toEqual({ off: ['call-failed'] });
+});
+
+test('prices come back from an archive, and never replace those that are here', async () => {
+  const store = newStore();
+  await savePrices(store, { a: { call: 1 }, b: { input: 1, output: 2 } });
+  const { zip } = await exported(store);
+  await deleteEverything(store);
+  expect(await readSetting(store, 'prices')).toEqual({});
+  await savePrices(store, { A: { call: 3 } });
+  expect(await restored(store, zip)).toMatchObject({
+    message: expect.stringContaining('Restored the prices of 1 model.'),
+    problems: [expect.stringContaining('differs from the one here')],
+  });
+  expect(await readSetting(store, 'prices')).toEqual({ A: { call: 3 }, b: { input: 1, output: 2 } });
 });
 
 test.skipIf(!hasReal)('the real recordings come back the same from an archive', async () => {
