@@ -1,7 +1,7 @@
 import { asObject, asString, mapStrings } from '../core/json.ts';
 import type { HeaderMap } from '../core/recording/types.ts';
 import { safeHeaders } from '../core/redact/headers.ts';
-import { keyMask } from '../core/redact/keys.ts';
+import { keyMask, keysInRequest } from '../core/redact/keys.ts';
 import { UserError } from '../core/text.ts';
 import { addressesFor, keyHeaders } from '../providers/address.ts';
 import type { ApiRequest } from '../providers/types.ts';
@@ -20,12 +20,21 @@ export interface SendOptions {
 /** Makes one call. It rejects on a network failure, a time-out or a stop. A redirect is an answer, with status 3xx. */
 export type Send = (request: ApiRequest, options: SendOptions) => Promise<Answer>;
 
+interface Post extends Pick<RequestInit, 'method' | 'cache' | 'redirect' | 'signal'> {
+  headers: HeaderMap;
+  body: string;
+}
+
+interface Posted extends Pick<Response, 'status' | 'type' | 'text'> {
+  headers: { get(name: string): string | null; forEach(visit: (value: string, name: string) => void): void };
+}
+
 export interface Destination {
   /** As the user gave or confirmed it. */
   baseUrl: string;
   key: string;
   /** Node's own gives up after 300 seconds, so the command line brings another. */
-  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  fetch?: (url: string, init: Post) => Promise<Posted>;
 }
 
 const NO_SUCH_PATH = [404, 405];
@@ -44,7 +53,7 @@ function headersFor(request: ApiRequest, url: string, key: string): HeaderMap {
   };
 }
 
-async function answerOf(response: Response): Promise<Answer> {
+async function answerOf(response: Posted): Promise<Answer> {
   const headers: [string, string][] = [];
   response.headers.forEach((value, name) => void headers.push([name, value]));
   const answer = { status: response.status, headers: safeHeaders(headers), body: await response.text() };
@@ -64,7 +73,7 @@ function reasonFor(error: unknown): string {
 /** Sends requests, in any API, to one place. Whatever comes back has the key masked already. */
 export function senderTo({ baseUrl, key: given, fetch: post = (url, init) => fetch(url, init) }: Destination): Send {
   const key = given.trim();
-  const mask = keyMask([key]);
+  const mask = keyMask([key, ...keysInRequest(baseUrl, [])]);
   const answering = new Set<string>();
 
   async function ask(request: ApiRequest, addresses: string[], signal: AbortSignal): Promise<Answer> {

@@ -1,9 +1,13 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
-import { cli, readJson, SITE_DATA, SITE_FILES, scratch } from '../support/files.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { writeRecording } from '../../src/index.ts';
+import { cli, readJson, SITE_DATA, SITE_DIR, SITE_FILES, scratch } from '../support/files.js';
 import { CASES, PROMPTS, scriptedJudge } from '../support/judge.js';
+import { APIS, conversation, DINNER_PROMPTS, dinnerPipeline, pipelineRecording } from '../support/pipelines.js';
 import { CRITIC_PROMPT, completion, fullRun } from '../support/runs.js';
+import { serve } from '../support/server.js';
+import { hasTrip, TRIP_SDKS, tripRun } from '../support/trip.js';
 
 const of = (k, n = 6) => ({ k, n });
 const folder = (more) => scratch({ ...PROMPTS, 'cases.json': JSON.stringify(CASES), ...more });
@@ -141,3 +145,87 @@ test('a recording gives its critic’s prompt as it was sent', async () => {
   await bench(folder({ 'run.json': JSON.stringify(fullRun()) }), judge, ['--prompt', 'run.json', '--repeats', '1']);
   expect(judge.received.map(({ body }) => JSON.parse(body).messages[0].content)).toContain(CRITIC_PROMPT);
 });
+
+async function provider(answer) {
+  const server = await serve({ '/': (_, request) => answer(request) });
+  onTestFinished(server.close);
+  return server;
+}
+const passes = (out) => JSON.parse(out).prompts.map(({ cases }) => cases.map(({ passed }) => passed));
+const benchAt = (server, cwd, ...flags) =>
+  cli(['bench', '--base-url', server.url, '--repeats', '2', '--json', ...flags], { cwd });
+const verdictIn = (api, verdict) => conversation(api, { user: '' }, [{ text: JSON.stringify({ verdict }) }])[0].res;
+
+test.each(APIS)('a judge in %s is benched from its recording, with its settings and its own inputs', async (api) => {
+  const exchanges = dinnerPipeline(api).map((one) => ({ ...one, req: one.req.replace('{', '{"seed":7,') }));
+  const cwd = folder({ 'run.json': writeRecording(pipelineRecording(exchanges)), 'kind.txt': 'Be kind.' });
+  const server = await provider(({ body }) => verdictIn(api, /risotto|Be kind/.test(body) ? 'accept' : 'revise'));
+  const flags = ['--prompt', 'run.json', 'kind.txt', '--cases', 'run.json', '--role', 'judge'];
+  const { out, err } = await benchAt(server, cwd, ...flags, '--pass-when', 'verdict=accept');
+  expect(passes(out)).toEqual([
+    [of(0, 2), of(2, 2)],
+    [of(2, 2), of(2, 2)],
+  ]);
+  expect(err).toContain('No case says whether it should pass or fail');
+  const sent = server.received.map(({ body }) => String(body));
+  expect(sent).toEqual(expect.arrayContaining([exchanges[8].req, exchanges[12].req]));
+  expect(sent.filter((body) => JSON.parse(body).seed !== 7)).toEqual([]);
+});
+
+test('--api picks the wire format, and a verdict of another shape is met with a hint', async () => {
+  const server = await provider(() => verdictIn('ollama', 'accept'));
+  const flags = ['--prompt', 'old.txt', '--cases', 'cases.json', '--model', 'm', '--api', 'ollama'];
+  expect(await benchAt(server, folder(), ...flags)).toMatchObject({
+    code: 0,
+    err: expect.stringContaining('--pass-when'),
+  });
+  expect(server.received[0].url).toBe('/api/chat');
+});
+
+test('a role that fits none or several is answered with the roles that there are', async () => {
+  const server = await provider(() => verdictIn('openai-responses', 'accept'));
+  const cwd = folder({ 'run.json': writeRecording(pipelineRecording(dinnerPipeline())) });
+  const flags = ['--prompt', 'run.json', '--cases', 'cases.json'];
+  for (const role of [[], ['--role', 'chef'], ['--role', 'kitchen crew']])
+    expect(await benchAt(server, cwd, ...flags, ...role)).toMatchObject({
+      code: 1,
+      err: expect.stringMatching(/judge.*: call 8, 12/i),
+    });
+  await benchAt(server, cwd, ...flags, '--pass-when', 'verdict=accept');
+  expect(server.received.map(({ body }) => JSON.parse(body).instructions)).toEqual(Array(4).fill(DINNER_PROMPTS.judge));
+});
+
+test('a mistyped model and too many repeats can be mended under the same --out', async () => {
+  const judge = await scriptedJudge((_, response, { body }) =>
+    JSON.parse(body).model === 'typo' ? response.writeHead(404).end('{"error":"no such model"}') : undefined,
+  );
+  const cwd = folder();
+  expect(await bench(cwd, judge, ['--out', 'b.json', '--model', 'typo', '--repeats', '60'])).toMatchObject({ code: 1 });
+  expect(await bench(cwd, judge, ['--out', 'b.json'])).toMatchObject({
+    code: 0,
+    err: expect.stringContaining('makes 36 calls'),
+  });
+});
+
+test.skipIf(!SITE_DIR)('the site’s draft check benches by its own pass field', async () => {
+  const record = (name) => path.join(SITE_DIR, 'record', name);
+  const cases = readJson(record('cases-draft.json'));
+  const server = await provider(({ body }) =>
+    completion({ content: JSON.stringify({ ok: JSON.parse(body).messages[1].content === cases[0].script }) }),
+  );
+  const flags = ['--prompt', record('draft-check.txt'), '--cases', record('cases-draft.json'), '--model', 'm'];
+  const { out } = await benchAt(server, scratch(), ...flags, '--pass-when', 'ok');
+  expect(passes(out)).toEqual([cases.map((_, position) => of(position === 0 ? 2 : 0, 2))]);
+});
+
+test.skipIf(!hasTrip).each(TRIP_SDKS)(
+  'trip’s judge on %s benches, with the very requests that it made',
+  async (sdk) => {
+    const recording = await tripRun(sdk);
+    const replies = new Map(recording.exchanges.map(({ req, res }) => [req, res]));
+    const server = await provider(({ body }) => replies.get(String(body)) ?? 'unknown request');
+    const flags = ['--prompt', 'run.json', '--cases', 'run.json', '--role', 'judge', '--pass-when', 'verdict=accept'];
+    const { code, out } = await benchAt(server, scratch({ 'run.json': writeRecording(recording) }), ...flags);
+    expect([code, JSON.parse(out).prompts[0].failed, passes(out)[0][0]]).toEqual([0, 0, of(0, 2)]);
+  },
+);

@@ -1,0 +1,114 @@
+// What the flags of `bench` ask for.
+import path from 'node:path';
+import type { Run } from '../../analysis/run.ts';
+import { readTextFile } from '../../core/files.ts';
+import { asObject, sameJson } from '../../core/json.ts';
+import { readLargeJsonFile } from '../../core/large-json.ts';
+import {
+  type BenchPlan,
+  type Case,
+  type Prompt,
+  promptFromFile,
+  readCases,
+  type Template,
+} from '../../experiments/bench.ts';
+import { templateOf } from '../../experiments/requests.ts';
+import { apiAt } from '../../providers/address.ts';
+import { type Call, modelOf } from '../../providers/calls.ts';
+import { requestOf } from '../../providers/recorded-request.ts';
+import { inputOf, partsOf } from '../../providers/request.ts';
+import type { Api } from '../../providers/types.ts';
+import { naming } from '../file-errors.ts';
+import { loadRun, readInput } from '../files.ts';
+import { warn } from '../output.ts';
+import { type JudgeChoice, judgeCalls } from './pick.ts';
+
+export interface PlanOptions extends JudgeChoice {
+  cases: string[];
+  prompt: string[];
+  repeats: number;
+  baseUrl: string;
+  model?: string;
+  api?: Api;
+}
+
+export const isRecordingName = (file: string): boolean => /\.(json|har|zip)$/i.test(file);
+
+/** A judge that uses tools makes several calls for one input. The first holds the input alone. */
+function openingCalls(run: Run, choice: JudgeChoice): Call[] {
+  const calls = judgeCalls(run, choice);
+  const opening = calls.filter(({ request }) => request.messages.at(-1)?.role !== 'tool');
+  return opening.length > 0 ? opening : calls;
+}
+
+interface ReadPrompt extends Prompt {
+  judge?: { call: Call; template: Template } | undefined;
+}
+
+async function readPrompt(file: string, choice: JudgeChoice): Promise<ReadPrompt> {
+  const name = path.basename(file);
+  if (!isRecordingName(file)) return readInput(file, (content) => promptFromFile(name, readTextFile(content)));
+  const run = await loadRun(file);
+  return naming(file, async () => {
+    const calls = openingCalls(run, choice);
+    // A later turn would show the judge its own earlier verdicts beside each case.
+    const call = calls.findLast((one) => run.threads.some(({ turns }) => turns[0]?.call === one)) ?? calls[0];
+    if (!call) throw new Error('This run never called the critic.');
+    if (!call.request.system)
+      warn(`Warning: ${file}: This role has no system prompt, so each case must hold its instructions too.`);
+    return { name, text: call.request.system, judge: { call, template: templateOf(run, call) } };
+  });
+}
+
+async function holdsRun(file: string): Promise<boolean> {
+  if (/\.(har|zip)$/i.test(file)) return true;
+  const { rec, log } = asObject(await readInput(file, readLargeJsonFile));
+  return Boolean(rec ?? log);
+}
+
+/** A recorded verdict is what the judge said, not what is right, so it is no expectation. */
+async function readCasesFrom(file: string, choice: JudgeChoice): Promise<Case[]> {
+  if (!(await holdsRun(file))) return readInput(file, readCases);
+  const run = await loadRun(file);
+  const calls = await naming(file, async () => openingCalls(run, choice));
+  return calls
+    .map((call) => ({ name: `${path.basename(file)}, call ${call.index}`, trap: '', script: inputOf(requestOf(call)) }))
+    .filter(({ script }, position, all) => all.findIndex((other) => other.script === script) === position);
+}
+
+const shapeOf = ({ request }: Template) => [request.api, partsOf(request).settings, partsOf(request).tools];
+
+/** The plan, and the recorded call whose settings it uses. */
+export async function readPlan(options: PlanOptions): Promise<{ plan: BenchPlan; recorded: Call | undefined }> {
+  const { repeats, baseUrl, passWhen } = options;
+  const read = await Promise.all(options.prompt.map((file) => readPrompt(file, options)));
+  const isTaken = (name: string, position: number) => read.findIndex((other) => other.name === name) < position;
+  const prompts = read.map(({ name, text }, position) => ({
+    name: isTaken(name, position) ? `${name} (${position + 1})` : name,
+    text,
+  }));
+  const cases = (await Promise.all(options.cases.map((file) => readCasesFrom(file, options)))).flat();
+
+  const { name, judge } = read.find((one) => one.judge) ?? {};
+  const api = options.api ?? judge?.template.request.api ?? apiAt(baseUrl) ?? undefined;
+  const template = judge?.template.request.api === api ? judge?.template : undefined;
+  if (judge && !template)
+    warn(`Warning: ${name} was recorded in ${judge.call.api}, so its settings are not used in ${api}.`);
+  if (template && read.some((one) => one.judge && !sameJson(shapeOf(one.judge.template), shapeOf(template))))
+    warn(`Warning: The recordings differ in API, settings or tools. Those of ${name} are used for every prompt.`);
+  const model = options.model ?? (judge ? modelOf(judge.call) : '');
+  if (!model) throw new Error('No model is recorded for this judge. Name one with --model.');
+  return {
+    plan: {
+      prompts,
+      cases,
+      repeats,
+      baseUrl,
+      model,
+      ...(api && { api }),
+      ...(template && { template }),
+      ...(passWhen && { passWhen }),
+    },
+    recorded: judge?.call,
+  };
+}

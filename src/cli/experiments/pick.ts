@@ -1,0 +1,82 @@
+// Finding the call or the role that a flag names. A miss lists what there is.
+import { applyPassTest, parsePassTest } from '../../analysis/pass-test.ts';
+import { judgementsOf, type Role, type Run, roleOfCall } from '../../analysis/run.ts';
+import { count, excerpt } from '../../core/text.ts';
+import { writingsOf } from '../../experiments/expectation.ts';
+import type { Call } from '../../providers/calls.ts';
+import { whyNotSendable } from '../../providers/recorded-request.ts';
+
+const MOST_NUMBERS = 20;
+
+const isSendable = (call: Call) => whyNotSendable(call) === null;
+const sendableRoles = ({ roles }: Run) => roles.filter(({ calls }) => calls.some(isSendable));
+
+function roleLine({ name, calls }: Role): string {
+  const numbers = calls.filter(isSendable).map(({ index }) => index);
+  const more = numbers.length > MOST_NUMBERS ? ` and ${count(numbers.length - MOST_NUMBERS)} more` : '';
+  return `  ${name.en}: call ${numbers.slice(0, MOST_NUMBERS).join(', ')}${more}`;
+}
+
+export function callList(run: Run): string {
+  const lines = sendableRoles(run).map(roleLine);
+  return lines.length > 0
+    ? ['Calls are numbered from 0, as in inspect and the viewer. These can be sent again:', ...lines].join('\n')
+    : 'None of its calls can be sent again.';
+}
+
+export function pickCall(run: Run, index: number): Call {
+  const call = run.calls.find((one) => one.index === index);
+  if (call && isSendable(call)) return call;
+  const why = call ? `Call ${index}: ${whyNotSendable(call)?.en}` : `It has no call ${index}.`;
+  throw new Error(`${why}\n${callList(run)}`);
+}
+
+/** Enough for the user to see that the number names the call they meant. */
+export function callLine(run: Run, call: Call): string {
+  const role = roleOfCall(run, call);
+  const place = role ? `${role.name.en}, ${role.calls.indexOf(call) + 1} of ${role.calls.length}` : 'no role';
+  const { text, toolCalls, error } = call.reply;
+  const tools = toolCalls.map(({ name }) => name).join(', ');
+  const reply = error ? 'failed' : tools ? `called ${excerpt(tools, 80)}` : `said "${excerpt(text, 60)}"`;
+  return `Call ${call.index}, counted from 0 (${place}), in ${call.api}. As recorded, it ${reply}.`;
+}
+
+function rolesNamed(roles: Role[], given: string): Role[] {
+  const wanted = given.trim().toLowerCase();
+  const names = ({ id, name, nameKey }: Role) => [id, nameKey, name.en, name.zh].map((one) => one.toLowerCase());
+  const ways: ((role: Role) => boolean)[] = [
+    (role) => names(role).includes(wanted),
+    ({ name }) => [name.en, name.zh].some((one) => one.toLowerCase().includes(wanted)),
+    ({ calls }) => calls.some(({ request }) => request.system.includes(given)),
+    ({ calls }) => calls.some(({ request }) => request.system.toLowerCase().includes(wanted)),
+  ];
+  return ways.map((way) => roles.filter(way)).find(({ length }) => length > 0) ?? [];
+}
+
+/** The run's own judge, or else the roles whose replies the pass test can read. */
+function likelyJudges(run: Run, passWhen: string | undefined): Role[] {
+  const roles = sendableRoles(run);
+  const judged = judgementsOf(run).at(-1)?.call;
+  const known = roles.filter(({ calls }) => judged && calls.includes(judged));
+  if (known.length > 0 || passWhen === undefined) return known;
+  const test = parsePassTest(passWhen);
+  return roles.filter(({ calls }) =>
+    calls.some(({ reply }) => writingsOf(reply).some((one) => applyPassTest(test, one))),
+  );
+}
+
+export interface JudgeChoice {
+  role?: string;
+  passWhen?: string;
+}
+
+/** The judge's calls that can be sent again. There is at least one. */
+export function judgeCalls(run: Run, { role, passWhen }: JudgeChoice): Call[] {
+  const [found, ...others] = role === undefined ? likelyJudges(run, passWhen) : rolesNamed(sendableRoles(run), role);
+  if (found && others.length === 0) return found.calls.filter(isSendable);
+  const why =
+    role === undefined
+      ? 'This run never called the critic, nor any one role that is plainly a judge. Pick one with --role.'
+      : `${found ? 'More than one role fits' : 'No role fits'} "${role}". Give a role's name, or words from its prompt.`;
+  throw new Error([why, ...sendableRoles(run).map(roleLine)].join('\n'));
+}

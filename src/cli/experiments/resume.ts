@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { sameJson } from '../../core/json.ts';
+import { answeredTrials, type Bench, isRerun, type Trial } from '../../experiments/bench.ts';
+import { requestFor } from '../../experiments/requests.ts';
+import { partsOf } from '../../providers/request.ts';
+import { loadBench } from '../files.ts';
+
+function questionOf(bench: Bench, trial: Trial) {
+  if (!bench.prompts[trial.prompt] || !bench.cases[trial.case]) return null;
+  const request = requestFor(bench, trial);
+  return [isRerun(bench), request.api, partsOf(request)];
+}
+
+/** Carries on from the file at `out`, where there is one. Anything may change but what a stored reply was asked. */
+export async function resumed(fresh: Bench, out: string | undefined): Promise<Bench> {
+  if (!out || !existsSync(out)) return fresh;
+  const earlier = await loadBench(out);
+  const trials = answeredTrials(earlier);
+  const oneOfEach = [...new Map(trials.map((trial) => [`${trial.prompt} ${trial.case}`, trial])).values()];
+  if (!oneOfEach.every((trial) => sameJson(questionOf(earlier, trial), questionOf(fresh, trial)))) {
+    const held = isRerun(earlier) ? 'replies to another call or change' : 'a bench of other prompts, cases or model';
+    throw new Error(`${out}: It holds ${held}. Choose another --out.`);
+  }
+  return { ...fresh, id: earlier.id, at: earlier.at, changedAt: Date.now(), trials };
+}
