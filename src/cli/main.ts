@@ -17,6 +17,7 @@ const COMMANDS: Record<string, () => Promise<Command | Command[]>> = {
   page: async () => (await import('./commands/page.ts')).pageCommand,
   convert: async () => (await import('./commands/convert.ts')).convertCommand,
   send: async () => (await import('./commands/send.ts')).sendCommand,
+  rerun: async () => (await import('./commands/rerun.ts')).rerunCommand,
   bench: async () => (await import('./commands/bench.ts')).benchCommand,
 };
 
