@@ -48,7 +48,7 @@ function refuseTooMany(plan: BenchPlan): void {
 /** Throws where the plan's figures could not be worked out. */
 function checkPlan(plan: BenchPlan): void {
   refuseTooMany(plan);
-  if (plan.passWhen !== undefined) parsePassTest(plan.passWhen);
+  if (plan.passWhen) parsePassTest(plan.passWhen);
   if (plan.rerun?.expect !== undefined) parseExpectation(plan.rerun.expect);
 }
 

@@ -36,7 +36,7 @@ function verdictByTest(test: PassTest, trial: Trial): TrialVerdict | null {
 
 export function judgedTrials({ prompts, cases, trials, passWhen }: Bench): Judged[] {
   const rules = prompts.map(({ text }) => readPassRule(text));
-  const test = passWhen === undefined ? null : parsePassTest(passWhen);
+  const test = passWhen ? parsePassTest(passWhen) : null;
   const judged = trials.map((trial) => {
     const plain = test ? null : readVerdict(wholeText(trial));
     const verdict = test ? verdictByTest(test, trial) : plain;

@@ -28,12 +28,13 @@ export function reviseBench(bench: Bench, { expect, ...revision }: Revision): Be
     );
   if (revision.cases && !sameJson(revision.cases, bench.cases)) refuseUnknownCaps(plan);
   const kept = bench.trials.filter((trial) => trial.text !== null || (trial.repeat < plan.repeats && isSame(trial)));
-  const { passWhen, rerun, ...rest } = plan;
+  const { passWhen, rerun, halt, ...rest } = plan;
   const { expect: expected, ...origin } = { ...rerun, ...(expect !== undefined && { expect }) };
   return benchFromJson({
     ...rest,
     ...(passWhen && { passWhen }),
     ...(rerun && { rerun: { ...origin, ...(expected && { expect: expected }) } }),
+    ...(halt && plan.model === bench.model && plan.baseUrl === bench.baseUrl && { halt }),
     changedAt: Date.now(),
     trials: kept.map((trial) => (plan.baseUrl === bench.baseUrl ? trial : { host: hostAsked(bench), ...trial })),
   });

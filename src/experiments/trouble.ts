@@ -1,5 +1,6 @@
 // What a failed call means for the calls still to come.
 
+import { asObject, parseJson } from '../core/json.ts';
 import { say, type Text } from '../core/text.ts';
 import type { ProviderError } from '../providers/types.ts';
 import type { Answer } from './send.ts';
@@ -36,7 +37,7 @@ export function troubleWith(answer: Answer, error: ProviderError, said: string, 
   if (status === 0 || status === 408) return { kind: 'broken', wait: null };
   if (status === 429 || status >= 500) {
     // A stream's body also holds the model's own words, which say nothing of waiting.
-    const body = answer.status === status ? answer.body : words;
+    const body = answer.status === status || asObject(parseJson(answer.body)).error ? answer.body : words;
     const wait = status === 429 || status === 503 ? waitAskedBy(answer.headers, body) : null;
     if (wait !== 'allowance') return { kind: status === 429 ? 'limited' : 'broken', wait };
     return { kind: 'halt', reason: say(`The allowance is spent (${said}).`, `額度已用完（${said}）。`) };

@@ -53,7 +53,7 @@ test.each([
 test('a stop keeps the calls under way, and a case with no expectation has only its pass rate', async () => {
   const stopper = new AbortController();
   let asked = 0;
-  async function judge() {
+  async function send() {
     if (++asked === 2) stopper.abort();
     return { status: 200, headers: {}, body: completion({ content: verdict(3, 3, { pass: true }) }) };
   }
@@ -64,7 +64,7 @@ test('a stop keeps the calls under way, and a case with no expectation has only 
     prompts: [{ name: 'p', text: CRITIC_PROMPT }],
     cases: [{ name: 'c', trap: '', script: 's' }],
   };
-  const { bench: stopped } = await runBench(newBench(plan), { judge, stop: stopper.signal, save: async () => {} });
+  const { bench: stopped } = await runBench(newBench(plan), { send, stop: stopper.signal, save: async () => {} });
   expect(resultsOf(stopped)).toMatchObject({
     prompts: [{ caught: of(0, 0), passRuleBroken: 2, cases: [{ passed: of(2, 2) }] }],
     comparisons: [],
