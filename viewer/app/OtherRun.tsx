@@ -9,9 +9,9 @@ import { t } from '../shared/language.ts';
 import { Choice } from './Field.tsx';
 
 /** Lets the user pick a run other than `id`. */
-export function useOtherRun(id: string, label = t('The other run', '另一次跑程')) {
+export function useOtherRun(id: string, label = t('The other run', '另一次跑程'), first = '') {
   const { value: rows = [], loading } = useAsync(() => listRuns(store, undefined, (row) => row.id !== id), [id]);
-  const [picked, pick] = useState('');
+  const [picked, pick] = useState(first);
   const otherId = picked || rows[0]?.id;
   const options = rows.map((row): [string, string] => [
     row.id,

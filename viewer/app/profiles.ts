@@ -1,6 +1,7 @@
 // The list of what the profiles add to the extension's viewer. A standalone page has none of it.
 import type { ComponentType } from 'preact';
 import { say, type Text } from '../../src/core/text.ts';
+import { APP_URL, PROXY_HOST } from '../../src/profiles/line-chat-maker/app.ts';
 import { ReplayDialog } from '../line-chat-maker/ReplayDialog.tsx';
 import { PublishDialog } from '../line-chat-maker/site/PublishDialog.tsx';
 import { SitePage } from '../line-chat-maker/site/SitePage.tsx';
@@ -15,3 +16,6 @@ export const PROFILE_SECTIONS: { id: string; name: Text; Page: ComponentType }[]
 export const PROFILE_DIALOGS: Record<string, Partial<Record<'publish' | 'replay', ComponentType<RunDialogProps>>>> = {
   'line-chat-maker': { publish: PublishDialog, replay: ReplayDialog },
 };
+
+/** Hosts that answer only an app's own page, each with the address of that app. */
+export const TAB_ONLY_HOSTS = new Map([[PROXY_HOST, APP_URL]]);

@@ -106,8 +106,7 @@ browser.runtime.onMessage.addListener((received: unknown) => {
   if (message.type === 'out-of-sight') return Promise.resolve(outOfSight());
   if (message.type === 'backlog') return Promise.resolve(backlog());
   if (message.type === 'end-replay') return replay.end();
-  if (message.type === 'describe-judge') return appHere()?.describeJudge();
-  if (message.type === 'ask-judge') return appHere()?.askJudge(message.question, message.model);
+  if (message.type === 'relay') return appHere()?.relay(message);
   return Promise.resolve({
     ...visit(),
     origin: location.origin,

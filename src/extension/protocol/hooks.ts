@@ -3,12 +3,11 @@ import type { Cursor, Turn } from '../../analysis/replay/turn.ts';
 import type { Run } from '../../analysis/run.ts';
 import type { SeenRequest, TappedCall } from '../../capture/call.ts';
 import type { Text } from '../../core/text.ts';
-import type { Answer, Question } from '../../experiments/judge.ts';
 import type { Call } from '../../providers/calls.ts';
 import type { LinkedAction } from '../../store/live.ts';
 import type { Mode } from './channel.ts';
 import type { EventOf, PageAction, PageEvent } from './events.ts';
-import type { AppJudge } from './messages.ts';
+import type { RelayMessage } from './messages.ts';
 
 /** The way from the page's world to the bridge. */
 export interface PageLink {
@@ -72,8 +71,8 @@ export interface BridgeHooks {
   guideReplay(link: GuideLink): ReplayGuide;
   /** The keys in the app's settings, to be masked even before a request has carried one. */
   keys(): string[];
-  describeJudge(): Promise<AppJudge>;
-  askJudge(question: Question, model: string): Promise<Answer>;
+  /** Makes a bench's calls with the app's own origin and key. */
+  relay(message: RelayMessage): Promise<unknown>;
 }
 
 /** What was made before in one draft. */

@@ -1,5 +1,6 @@
 import type { Text } from '../../core/text.ts';
-import type { Question } from '../../experiments/judge.ts';
+import type { Answer } from '../../experiments/send.ts';
+import type { ApiRequest } from '../../providers/types.ts';
 import type { Mode, ReplayAnswer, ReplayQuestion } from './channel.ts';
 
 /** One load of one page. The bridge makes the id, so a page cannot pose as another. */
@@ -70,12 +71,23 @@ export interface ReplayReply {
   status: ReplayStatus | null;
 }
 
-/** The connection that the app's critic would use. `left` is null where the provider tells no allowance. */
-export interface AppJudge {
+/** One of the app's connections, without its key. */
+export interface AppConnection {
   baseUrl: string;
   model: string;
-  left: number | null;
 }
+
+/** What the viewer asks of the app's tab for a bench. */
+export type RelayMessage =
+  /** Answered with the connection that is most like `wanted`. */
+  | { step: 'connection'; wanted: AppConnection }
+  /** Answered with the calls left today, or null where the provider tells no allowance. */
+  | { step: 'allowance'; connection: AppConnection }
+  | { step: 'send'; id: string; connection: AppConnection; request: ApiRequest; timeoutMs: number }
+  | { step: 'stop'; id: string };
+
+/** A failure is an answer too, so that no answer at all means that the tab is gone. */
+export type Relayed = { answer: Answer } | { failure: Text; isFinal: boolean };
 
 /**
  * Sent after the commit. Anything else, silence included, means that the events must be sent again.
@@ -92,8 +104,7 @@ export type ToBridge =
   | { type: 'backlog' }
   | { type: 'refresh' }
   | { type: 'end-replay' }
-  | { type: 'describe-judge' }
-  | { type: 'ask-judge'; question: Question; model: string };
+  | ({ type: 'relay' } & RelayMessage);
 
 export interface TabStatus extends Visit {
   origin: string;

@@ -1,14 +1,16 @@
 import { type InvalidBench, storedBenches } from '../../../src/archive/benches.ts';
 import { slug } from '../../../src/core/recording/names.ts';
-import { plannedCalls } from '../../../src/experiments/bench.ts';
+import { type Bench, isRerun } from '../../../src/experiments/bench.ts';
+import { progressOf } from '../../../src/experiments/progress.ts';
 import { store } from '../../../src/store/shared.ts';
 import { benchTitle } from '../../bench/title.ts';
-import { dateTime, joined } from '../../shared/format.ts';
+import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
-import { Card, Problem } from '../../shared/parts.tsx';
+import { Card, Problem, Tag } from '../../shared/parts.tsx';
 import { href } from '../../shared/router.ts';
 import { download } from '../files.ts';
 import { useStored } from '../store-hooks.ts';
+import { benchFacts } from './facts.ts';
 import { removeBench } from './stored.ts';
 
 /** It can still be saved as it is, to be mended by hand. */
@@ -34,6 +36,19 @@ function Invalid({ record, cause }: InvalidBench) {
   );
 }
 
+function Line({ bench }: { bench: Bench }) {
+  const { answered, failed, total } = progressOf(bench);
+  return (
+    <li class="call-line">
+      <a href={href('bench', bench.id)}>{benchTitle(bench)}</a>
+      {isRerun(bench) && <Tag>{t('Tried again', '重試')}</Tag>}
+      <span class="muted">{joined(benchFacts(bench), `${answered}/${total}`)}</span>
+      {failed > 0 && <Tag tone="error">{t(`${failed} failed`, `${failed} 次失敗`)}</Tag>}
+      {bench.halt && <Tag tone="warning">{t('Stopped early', '提早停止')}</Tag>}
+    </li>
+  );
+}
+
 export function BenchList() {
   const { value, error } = useStored(() => storedBenches(store), []);
   const { benches = [], invalid = [] } = value ?? {};
@@ -47,12 +62,7 @@ export function BenchList() {
         <Card title={t('Results', '評測結果')}>
           <ul class="plain call-list">
             {benches.map((bench) => (
-              <li key={bench.id} class="call-line">
-                <a href={href('bench', bench.id)}>{benchTitle(bench)}</a>
-                <span class="muted">
-                  {joined(dateTime(bench.at), bench.model, `${bench.trials.length}/${plannedCalls(bench)}`)}
-                </span>
-              </li>
+              <Line key={bench.id} bench={bench} />
             ))}
           </ul>
         </Card>

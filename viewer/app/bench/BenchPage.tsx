@@ -1,80 +1,96 @@
 import { useState } from 'preact/hooks';
 import { slug } from '../../../src/core/recording/names.ts';
-import { UserError } from '../../../src/core/text.ts';
-import { hostOf } from '../../../src/core/urls.ts';
-import { type Bench, benchFromJson, plannedCalls } from '../../../src/experiments/bench.ts';
+import { type Bench, isRerun } from '../../../src/experiments/bench.ts';
+import { expectationHint, progressOf } from '../../../src/experiments/progress.ts';
 import { writeBench } from '../../../src/experiments/results.ts';
-import { openSlots } from '../../../src/experiments/runner.ts';
-import { getBench } from '../../../src/store/benches.ts';
-import { store } from '../../../src/store/shared.ts';
 import { BenchResults } from '../../bench/Results.tsx';
 import { benchTitle } from '../../bench/title.ts';
-import { dateTime, joined } from '../../shared/format.ts';
+import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Loading, Problem } from '../../shared/parts.tsx';
+import { go, href } from '../../shared/router.ts';
 import { download } from '../files.ts';
 import { PublishBenchDialog } from '../profiles.ts';
 import { ShowcaseDialog } from '../ShowcaseDialog.tsx';
 import { useStored } from '../store-hooks.ts';
+import { draftOf, replaceDraft } from './draft.ts';
+import { EditPage } from './EditPage.tsx';
+import { benchFacts } from './facts.ts';
+import { isOllama, OllamaHint } from './OllamaHint.tsx';
 import { activities } from './running.ts';
 import { StartDialog } from './StartDialog.tsx';
-import { removeBench } from './stored.ts';
+import { loadBench, removeBench } from './stored.ts';
 
-async function loadBench(id: string): Promise<Bench> {
-  const stored = await getBench(store, id);
-  if (!stored)
-    throw new UserError('This bench is not here. It may have been deleted.', '找不到這個評測，可能已被刪除。');
-  return benchFromJson(stored);
+type DialogName = 'start' | 'publish' | 'page';
+
+function duplicate(bench: Bench): void {
+  replaceDraft(draftOf(bench), t('The set-up is now a copy of that bench.', '設定已換成該評測的副本。'));
+  go(href('bench'));
+}
+
+function Actions({ bench, open }: { bench: Bench; open(dialog: DialogName): void }) {
+  const quiet = (label: string, onClick: () => unknown) => (
+    <button type="button" class="quiet" onClick={onClick}>
+      {label}
+    </button>
+  );
+  const isJudged = !isRerun(bench);
+  return (
+    <>
+      <button type="button" class="primary" onClick={() => open('start')}>
+        {progressOf(bench).open > 0 ? t('Resume', '繼續') : t('More repeats', '增加重複次數')}
+      </button>
+      {isJudged && quiet(t('Edit', '編輯'), () => go(href('bench', bench.id, 'edit')))}
+      {isJudged && quiet(t('Duplicate', '建立副本'), () => duplicate(bench))}
+      {quiet(t('Export JSON', '匯出 JSON'), () => download(`bench-${slug(benchTitle(bench))}.json`, writeBench(bench)))}
+      {quiet(t('Standalone page', '獨立網頁'), () => open('page'))}
+      {isJudged && quiet(t('Publish', '發布'), () => open('publish'))}
+      <button type="button" class="quiet danger" onClick={() => removeBench(bench)}>
+        {t('Delete', '刪除')}
+      </button>
+    </>
+  );
 }
 
 export function BenchPage({ id, path }: { id: string; path: string[] }) {
   const { value: bench, error } = useStored(() => loadBench(id), [id]);
-  const [dialog, setDialog] = useState<'start' | 'publish' | 'page' | null>(null);
+  const [dialog, setDialog] = useState<DialogName | null>(null);
   if (!bench) return error ? <Problem error={error} /> : <Loading />;
+  if (path[0] === 'edit' && !isRerun(bench)) return <EditPage bench={bench} />;
   const { stopper, note } = activities.value[id] ?? {};
-  const [total, open] = [plannedCalls(bench), openSlots(bench).length];
+  const { answered, failed, total } = progressOf(bench);
+  const [said, hint] = [note ?? (stopper ? null : bench.halt), expectationHint(bench)];
   const close = () => setDialog(null);
   return (
     <>
       <div class="stack tight">
         <h1>{benchTitle(bench)}</h1>
-        <p class="muted">{joined(bench.model, hostOf(bench.baseUrl), dateTime(bench.at))}</p>
+        <p class="muted">{benchFacts(bench)}</p>
         <div class="row">
-          <progress aria-label={t('Replies', '回覆')} value={total - open} max={total} />
+          <progress aria-label={t('Replies', '回覆')} value={answered} max={total} />
           <span role="status">
-            {t(`${total - open} of ${total} replies`, `已收到 ${total - open}／${total} 則回覆`)}
+            {joined(
+              t(`${answered} of ${total} replies`, `已收到 ${answered}／${total} 則回覆`),
+              failed > 0 ? t(`${failed} failed`, `${failed} 次失敗`) : '',
+            )}
           </span>
           {stopper ? (
             <button type="button" onClick={() => stopper.abort()}>
               {t('Stop', '停止')}
             </button>
           ) : (
-            <>
-              <button type="button" class="primary" onClick={() => setDialog('start')}>
-                {open > 0 ? t('Resume', '繼續') : t('More repeats', '增加重複次數')}
-              </button>
-              <button
-                type="button"
-                class="quiet"
-                onClick={() => download(`bench-${slug(benchTitle(bench))}.json`, writeBench(bench))}
-              >
-                {t('Export JSON', '匯出 JSON')}
-              </button>
-              <button type="button" class="quiet" onClick={() => setDialog('page')}>
-                {t('Standalone page', '獨立網頁')}
-              </button>
-              <button type="button" class="quiet" onClick={() => setDialog('publish')}>
-                {t('Publish', '發布')}
-              </button>
-              <button type="button" class="quiet danger" onClick={() => removeBench(bench)}>
-                {t('Delete', '刪除')}
-              </button>
-            </>
+            <Actions bench={bench} open={setDialog} />
           )}
         </div>
-        {note && (
+        {said && (
           <p class="note warning" role="status">
-            {tr(note)}
+            {tr(said)}
+          </p>
+        )}
+        {isOllama(bench) && answered === 0 && (bench.halt || failed > 0) && <OllamaHint />}
+        {hint && (
+          <p class="note">
+            {tr(hint)} <a href={href('bench', id, 'edit')}>{t('Set expectations', '設定預期')}</a>
           </p>
         )}
       </div>

@@ -1,31 +1,22 @@
 import type { Signal } from '@preact/signals';
-import { judgePromptOf } from '../../../src/analysis/run.ts';
-import { titleOf } from '../../../src/analysis/titles.ts';
 import type { Bytes } from '../../../src/core/bytes.ts';
 import { readTextFile } from '../../../src/core/files.ts';
-import { excerpt, explain } from '../../../src/core/text.ts';
+import { explain } from '../../../src/core/text.ts';
 import { promptFromFile, readCases } from '../../../src/experiments/bench.ts';
-import { useAsync } from '../../shared/hooks.ts';
 import { t, tr } from '../../shared/language.ts';
-import { Card, FileButton, Fold, Problem } from '../../shared/parts.tsx';
+import { Card, FileButton, Fold } from '../../shared/parts.tsx';
 import { TextDiff } from '../../shared/TextDiff.tsx';
 import { Choice, Field } from '../Field.tsx';
 import { bytesOfFile } from '../files.ts';
-import { useOtherRun } from '../OtherRun.tsx';
-import { loadRun } from '../store-hooks.ts';
 import { tell } from '../toasts.tsx';
-import { addCases, addPrompt, draftCases, draftPrompts, toCase } from './draft.ts';
+import { addCases, addPrompt, caseName, change, type Draft, promptName, toCase } from './draft.ts';
 
-function editor<Item>(list: Signal<Item[]>, position: number) {
-  return {
-    edit(change: Partial<Item>) {
-      list.value = list.value.map((item, at) => (at === position ? { ...item, ...change } : item));
-    },
-    remove() {
-      list.value = list.value.toSpliced(position, 1);
-    },
-  };
-}
+type Props = { draft: Signal<Draft> };
+
+const editor = <Item,>(list: Item[], position: number, put: (list: Item[]) => void) => ({
+  edit: (changes: Partial<Item>) => put(list.map((item, at) => (at === position ? { ...item, ...changes } : item))),
+  remove: () => put(list.toSpliced(position, 1)),
+});
 
 async function readEach(files: File[], take: (content: Bytes, name: string) => void): Promise<void> {
   for (const file of files) {
@@ -35,46 +26,17 @@ async function readEach(files: File[], take: (content: Bytes, name: string) => v
   }
 }
 
-export function FromRun() {
-  const { otherId, picker } = useOtherRun('', t('Run', '跑程'));
-  const { value: run, error } = useAsync(async () => (otherId ? loadRun(otherId) : null), [otherId]);
-  const name = run ? excerpt(titleOf(run.recording), 16) : '';
-  const prompt = run && judgePromptOf(run);
-  const drafts = run?.profile.draftsOf?.(run) ?? [];
-  return (
-    <Card title={t('Take from a recorded run', '從錄到的跑程取用')}>
-      {picker}
-      <Problem error={error} />
-      <div class="row">
-        {prompt && (
-          <button type="button" onClick={() => addPrompt({ name, text: prompt })}>
-            {t("Add its critic's prompt", '加入它的評審提示')}
-          </button>
-        )}
-        {drafts.map((text, position) => (
-          <button
-            key={position}
-            type="button"
-            onClick={() => addCases([{ name: `${name} #${position + 1}`, trap: '', script: text }])}
-          >
-            {t(`Add draft ${position + 1}`, `加入第 ${position + 1} 稿`)}
-          </button>
-        ))}
-      </div>
-    </Card>
-  );
-}
-
-export function PromptEditor() {
-  const prompts = draftPrompts.value;
+export function PromptEditor({ draft }: Props) {
+  const { prompts } = draft.value;
   return (
     <Card title={t(`Prompts (${prompts.length})`, `提示（${prompts.length}）`)}>
       {prompts.map(({ name, text }, position) => {
-        const { edit, remove } = editor(draftPrompts, position);
+        const { edit, remove } = editor(prompts, position, (list) => change(draft, { prompts: list }));
         return (
           <div key={position} class="message stack tight">
             <Field
               label={t(`Name of prompt ${position + 1}`, `提示 ${position + 1} 的名稱`)}
+              placeholder={promptName(position)}
               value={name}
               onValue={(value) => edit({ name: value })}
             />
@@ -90,7 +52,7 @@ export function PromptEditor() {
               </Fold>
             )}
             <div class="row">
-              <button type="button" onClick={() => addPrompt({ name, text })}>
+              <button type="button" onClick={() => addPrompt(draft, { name, text })}>
                 {t('Make a variant', '複製來修改')}
               </button>
               <button type="button" class="danger" onClick={remove}>
@@ -100,18 +62,19 @@ export function PromptEditor() {
           </div>
         );
       })}
+<div class="row"><button type="button" onClick={() => addPrompt(draft, { name: promptName(prompts.length), text: '' })}>{t('Paste a prompt', '貼上提示')}</button>
       <FileButton
         label={t('Add text files', '加入文字檔')}
         accept=".txt,.md"
         multiple
-        onFiles={(files) => readEach(files, (content, name) => addPrompt(promptFromFile(name, readTextFile(content))))}
-      />
+        onFiles={(files) => readEach(files, (content, name) => addPrompt(draft, promptFromFile(name, readTextFile(content))))}
+      /></div>
     </Card>
   );
 }
 
-export function CaseEditor() {
-  const cases = draftCases.value;
+export function CaseEditor({ draft }: Props) {
+  const { cases } = draft.value;
   const expectations: [string, string][] = [
     ['', t('No expectation', '沒有預期')],
     ['pass', t('Should pass', '應該通過')],
@@ -120,12 +83,13 @@ export function CaseEditor() {
   return (
     <Card title={t(`Cases (${cases.length})`, `案例（${cases.length}）`)}>
       {cases.map((one, position) => {
-        const { edit, remove } = editor(draftCases, position);
+        const { edit, remove } = editor(cases, position, (list) => change(draft, { cases: list }));
         const number = position + 1;
         return (
           <div key={position} class="message stack tight">
             <Field
               label={t(`Name of case ${number}`, `案例 ${number} 的名稱`)}
+              placeholder={caseName(position)}
               value={one.name}
               onValue={(name) => edit({ name })}
             />
@@ -135,6 +99,7 @@ export function CaseEditor() {
               value={one.script}
               onValue={(script) => edit({ script })}
             />
+<Field label={t(`Trap of case ${number}`, `案例 ${number} 的陷阱`)} placeholder={t('What the judge should notice', '評審應該看出什麼')} value={one.trap} onValue={(trap) => edit({ trap })} />
             <div class="fields">
               <Choice
                 label={t(`Case ${number} expects`, `案例 ${number} 的預期`)}
@@ -164,7 +129,7 @@ export function CaseEditor() {
         <button
           type="button"
           onClick={() =>
-            addCases([{ name: t(`Case ${cases.length + 1}`, `案例 ${cases.length + 1}`), trap: '', script: '' }])
+            addCases([{ name: caseName(cases.length), trap: '', script: '' }], draft)
           }
         >
           {t('Paste a script', '貼上劇本')}
@@ -173,7 +138,7 @@ export function CaseEditor() {
           label={t('Add a cases file', '加入案例檔')}
           accept=".json"
           multiple
-          onFiles={(files) => readEach(files, (content) => addCases(readCases(content)))}
+          onFiles={(files) => readEach(files, (content) => addCases(readCases(content), draft))}
         />
       </div>
     </Card>

@@ -1,49 +1,61 @@
+import type { Signal } from '@preact/signals';
 import { useState } from 'preact/hooks';
-import { t } from '../../shared/language.ts';
+import { expectationHint } from '../../../src/experiments/progress.ts';
+import { t, tr } from '../../shared/language.ts';
 import { BenchList } from './BenchList.tsx';
-import { draftCases, draftPrompts, toCase } from './draft.ts';
-import { CaseEditor, FromRun, PromptEditor } from './Editors.tsx';
+import { type Draft, EMPTY_DRAFT, newDraft, planFrom, replaceDraft, whyNotReady } from './draft.ts';
+import { CaseEditor, PromptEditor } from './Editors.tsx';
+import { FromRun } from './FromRun.tsx';
+import { JudgeEditor } from './JudgeEditor.tsx';
 import { StartDialog } from './StartDialog.tsx';
+
+export function DraftEditor({ draft }: { draft: Signal<Draft> }) {
+  const hint = expectationHint(draft.value);
+  return (
+    <>
+      <JudgeEditor draft={draft} />
+      <div class="columns">
+        <PromptEditor draft={draft} />
+        <CaseEditor draft={draft} />
+      </div>
+      {hint && <p class="note warning">{tr(hint)}</p>}
+    </>
+  );
+}
 
 export function SetupPage() {
   const [isStarting, setStarting] = useState(false);
-  const prompts = draftPrompts.value;
-  const cases = draftCases.value.flatMap((one) => toCase(one) ?? []);
-  const texts = [...prompts.map(({ text }) => text), ...cases.map(({ script }) => script)];
-  const isReady =
-    prompts.length > 0 &&
-    cases.length > 0 &&
-    cases.length === draftCases.value.length &&
-    texts.every((text) => text.trim());
+  const problem = whyNotReady(newDraft.value);
   return (
     <>
       <h1>{t('Judge bench', '評審評測')}</h1>
       <p>
         {t(
-          'Before you change the critic, run the old and the new prompt several times over bad scripts and good ones, and see whether they really differ.',
-          '修改評審之前，先讓新舊提示對壞劇本和好劇本各評幾次，看看兩者是不是真的有差。',
+          'Before you change a judge, run the old and the new prompt several times over bad cases and good ones, and see whether they really differ.',
+          '修改評審之前，先讓新舊提示對壞案例和好案例各評幾次，看看兩者是不是真的有差。',
         )}
       </p>
       <BenchList />
       <FromRun />
-      <div class="columns">
-        <PromptEditor />
-        <CaseEditor />
-      </div>
+      <DraftEditor draft={newDraft} />
       <div class="row">
-        <button type="button" class="primary" disabled={!isReady} onClick={() => setStarting(true)}>
+        <button type="button" class="primary" disabled={problem !== null} onClick={() => setStarting(true)}>
           {t('Run the bench', '執行評測')}
         </button>
+        <button
+          type="button"
+          class="quiet"
+          onClick={() => replaceDraft(EMPTY_DRAFT, t('Cleared the set-up.', '已清除設定。'))}
+        >
+          {t('Clear', '清除')}
+        </button>
         <span class="muted">
-          {isReady
-            ? t('You see the number of calls before any is made.', '發出呼叫前會先告訴你次數。')
-            : t(
-                'It needs a prompt and a case, and none of them empty.',
-                '至少需要一個提示和一個案例，而且內容不能是空的。',
-              )}
+          {problem
+            ? tr(problem)
+            : t('You see the number of calls and their cost before any is made.', '發出呼叫前會先告訴你次數和費用。')}
         </span>
       </div>
-      {isStarting && <StartDialog subject={{ prompts, cases }} onClose={() => setStarting(false)} />}
+      {isStarting && <StartDialog subject={planFrom(newDraft.value)} onClose={() => setStarting(false)} />}
     </>
   );
 }

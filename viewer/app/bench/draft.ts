@@ -1,33 +1,99 @@
-// The bench that is being put together. It lasts while the viewer is open, so that a run's page can add to it.
-import { signal } from '@preact/signals';
-import type { Case, Prompt } from '../../../src/experiments/bench.ts';
+// A bench that is being put together or edited. It survives a reload, and a run's page can add to it.
+import { type Signal, signal } from '@preact/signals';
+import { explain, say, type Text } from '../../../src/core/text.ts';
+import { answeredTrials, type Bench, type BenchPlan, type Case, type Prompt } from '../../../src/experiments/bench.ts';
+import { refuseUnknownCaps } from '../../../src/experiments/caps.ts';
+import { planOf } from '../../../src/experiments/revise.ts';
+import { t } from '../../shared/language.ts';
+import { tell } from '../toasts.tsx';
+import { problemWithTest } from './pass-fields.ts';
 
 /** Caps are kept as they are typed, such as "real=3, form=4". */
 export type DraftCase = Omit<Case, 'max'> & { caps: string };
 
-export const draftPrompts = signal<Prompt[]>([]);
-export const draftCases = signal<DraftCase[]>([]);
+export interface Draft extends Omit<BenchPlan, 'cases' | 'passWhen'> {
+  cases: DraftCase[];
+  passWhen: string;
+  /** What the judge has really written, to point at its pass field in. */
+  replies: string[];
+}
+
+export const MOST_REPLIES = 100;
+export const EMPTY_DRAFT: Draft = { model: '', baseUrl: '', repeats: 6, prompts: [], cases: [], passWhen: '', replies: [] };
+
+const drafts = new Map<string, Signal<Draft>>();
+const keyOf = (id: string) => `bench-draft:${id}`;
+
+/** `id` is that of the stored bench under edit. */
+export function draftFor(id: string, initial: () => Draft): Signal<Draft> {
+  const draft = drafts.get(id) ?? signal<Draft>(JSON.parse(sessionStorage.getItem(keyOf(id)) ?? 'null') ?? initial());
+  drafts.set(id, draft);
+  return draft;
+}
+
+export const newDraft = draftFor('', () => EMPTY_DRAFT);
+
+let isKept = true;
+
+export function change(draft: Signal<Draft>, changes: Partial<Draft>): void {
+  draft.value = { ...draft.value, ...changes };
+  const [id = ''] = [...drafts].find(([, one]) => one === draft) ?? [];
+  try {
+    sessionStorage.setItem(keyOf(id), JSON.stringify(draft.value));
+    isKept = true;
+  } catch {
+    if (isKept)
+      tell({ text: t('This set-up is too large to survive a reload.', '這份設定太大，重新載入後不會保留。'), isError: true });
+    isKept = false;
+  }
+}
+
+export function dropEdit(id: string): void {
+  drafts.delete(id);
+  sessionStorage.removeItem(keyOf(id));
+}
 
 export function clearDraft(): void {
-  draftPrompts.value = [];
-  draftCases.value = [];
+  for (const id of drafts.keys()) if (id) dropEdit(id);
+  newDraft.value = EMPTY_DRAFT;
 }
 
-export function addPrompt({ name, text }: Prompt): void {
-  const isTaken = draftPrompts.value.some((other) => other.name === name);
-  draftPrompts.value = [
-    ...draftPrompts.value,
-    { name: isTaken ? `${name} (${draftPrompts.value.length + 1})` : name, text },
-  ];
+/** Puts another set-up in place of the one under way, which Undo brings back. */
+export function replaceDraft(next: Draft, text: string): void {
+  const before = newDraft.value;
+  const put = (draft: Draft) => change(newDraft, { api: undefined, template: undefined, ...draft });
+  put(next);
+  tell({ text, undo: async () => put(before) });
 }
 
-export function addCases(cases: Case[]): void {
-  const asTyped = (max: Case['max'] = {}) =>
-    Object.entries(max)
-      .map(([score, cap]) => `${score}=${cap}`)
-      .join(', ');
-  draftCases.value = [...draftCases.value, ...cases.map(({ max, ...rest }) => ({ ...rest, caps: asTyped(max) }))];
+export function addPrompt(draft: Signal<Draft>, { name, text }: Prompt): void {
+  const { prompts } = draft.value;
+  const isTaken = prompts.some((other) => other.name === name);
+  change(draft, { prompts: [...prompts, { name: isTaken ? `${name} (${prompts.length + 1})` : name, text }] });
 }
+
+const asTyped = ({ max = {}, ...rest }: Case): DraftCase => ({
+  ...rest,
+  caps: Object.entries(max)
+    .map(([score, cap]) => `${score}=${cap}`)
+    .join(', '),
+});
+
+export const addCases = (cases: Case[], draft = newDraft): void =>
+  change(draft, { cases: [...draft.value.cases, ...cases.map(asTyped)] });
+
+/** A judge may give its verdict as a tool call. */
+export const writtenIn = (text: string | null, toolCalls: { arguments: string }[] = []): string =>
+  [text, ...toolCalls.map((tool) => tool.arguments)].filter(Boolean).join('\n');
+
+export const draftOf = (bench: Bench): Draft => ({
+  ...planOf(bench),
+  cases: bench.cases.map(asTyped),
+  passWhen: bench.passWhen ?? '',
+  replies: answeredTrials(bench)
+    .slice(0, MOST_REPLIES)
+    .map(({ text, toolCalls }) => writtenIn(text, toolCalls)),
+});
 
 /** Null where the caps cannot be read. */
 export function toCase({ caps, ...rest }: DraftCase): Case | null {
@@ -35,9 +101,40 @@ export function toCase({ caps, ...rest }: DraftCase): Case | null {
     .normalize('NFKC')
     .split(/[,;、]/)
     .filter((part) => part.trim());
-  const read = parts.map((part) => /^\s*(\p{L}+?)\s*(?:<=|≤|[=:]|at most|\s)\s*(\d+(?:\.\d+)?)\s*$/u.exec(part));
+  const read = parts.map((part) =>
+    /^\s*(\p{L}[\p{L}\p{N}_-]*?)\s*(?:<=|≤|[=:]|at most|\s)\s*(\d+(?:\.\d+)?)\s*$/u.exec(part),
+  );
   if (read.includes(null)) return null;
   return parts.length > 0
     ? { ...rest, max: Object.fromEntries(read.map((match) => [match?.[1], Number(match?.[2])])) }
     : rest;
+}
+
+export const promptName = (position: number): string => t(`Prompt ${position + 1}`, `提示 ${position + 1}`);
+export const caseName = (position: number): string => t(`Case ${position + 1}`, `案例 ${position + 1}`);
+
+export const planFrom = ({ prompts, cases, passWhen, replies: _replies, ...rest }: Draft): BenchPlan => ({
+  ...rest,
+  ...(passWhen.trim() && { passWhen: passWhen.trim() }),
+  prompts: prompts.map((one, position) => ({ ...one, name: one.name.trim() || promptName(position) })),
+  cases: cases.flatMap((one, position) => toCase({ ...one, name: one.name.trim() || caseName(position) }) ?? []),
+});
+
+/** Null where it can be run. */
+export function whyNotReady(draft: Draft): Text | null {
+  const { prompts, cases, template, passWhen } = draft;
+  if (prompts.length === 0 || cases.length === 0) return say('It needs a prompt and a case.', '至少需要一個提示和一個案例。');
+  // A recorded judge may have had no system prompt.
+  const prompt = template ? 0 : prompts.findIndex(({ text }) => !text.trim()) + 1;
+  if (prompt) return say(`Prompt ${prompt} is empty.`, `提示 ${prompt} 是空的。`);
+  const empty = cases.findIndex(({ script }) => !script.trim()) + 1;
+  if (empty) return say(`Case ${empty} is empty.`, `案例 ${empty} 是空的。`);
+  const capped = cases.findIndex((one) => !toCase(one)) + 1;
+  if (capped) return say(`The caps of case ${capped} cannot be read.`, `無法解讀案例 ${capped} 的分數上限。`);
+  try {
+    refuseUnknownCaps(planFrom(draft));
+  } catch (error) {
+    return explain(error);
+  }
+  return problemWithTest(passWhen);
 }

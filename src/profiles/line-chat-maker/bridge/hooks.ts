@@ -1,7 +1,7 @@
 import type { BridgeHooks } from '../../../extension/protocol/hooks.ts';
 import { isAppBusy, isAppPage, PROFILE_ID, SELECTORS } from '../app.ts';
 import { AppGuide } from './guide.ts';
-import { askAppJudge, describeAppJudge } from './relay.ts';
+import { relay } from './relay.ts';
 import { keysInAppSettings } from './settings.ts';
 
 export const lineChatMaker: BridgeHooks = {
@@ -11,6 +11,5 @@ export const lineChatMaker: BridgeHooks = {
   stop: () => document.querySelector<HTMLElement>(SELECTORS.stop)?.click(),
   guideReplay: (link) => new AppGuide(link),
   keys: keysInAppSettings,
-  describeJudge: describeAppJudge,
-  askJudge: askAppJudge,
+  relay,
 };

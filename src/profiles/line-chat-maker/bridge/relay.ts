@@ -2,23 +2,31 @@
 // origin; the app's key never leaves the tab; and the page's own fetch is not used, so they join no run.
 
 import { asObject, asString } from '../../../core/json.ts';
+import { explain, say } from '../../../core/text.ts';
 import { hostOf } from '../../../core/urls.ts';
-import { type Answer, type Connection, judgeAt, type Question } from '../../../experiments/judge.ts';
-import type { AppJudge } from '../../../extension/protocol/messages.ts';
+import { senderTo } from '../../../experiments/send.ts';
+import type { AppConnection, Relayed, RelayMessage } from '../../../extension/protocol/messages.ts';
 import { FREE_PROXY, PROXY_HOST } from '../app.ts';
 import { callsLeftIn } from './allowance.ts';
 import { appSettings } from './settings.ts';
 
-/** The critic uses the writer's own connection where one is set. */
-function criticConnection(): Connection {
+type Keyed = AppConnection & { key: string };
+
+/** The critic's comes first: that is the writer's own, where one is set. */
+function connections(): [Keyed, ...Keyed[]] {
   const { provider, base, model, key, wProvider, wBase, wModel, wKey } = appSettings();
-  if (!provider) return { ...FREE_PROXY, key: '' };
-  return wProvider
-    ? { baseUrl: asString(wBase), model: asString(wModel), key: asString(wKey) }
-    : { baseUrl: asString(base), model: asString(model), key: asString(key) };
+  if (!provider) return [{ ...FREE_PROXY, key: '' }];
+  const main = { baseUrl: asString(base), model: asString(model), key: asString(key) };
+  return wProvider ? [{ baseUrl: asString(wBase), model: asString(wModel), key: asString(wKey) }, main] : [main];
 }
 
-async function callsLeft({ baseUrl, model }: Connection): Promise<number | null> {
+function connectionLike(wanted: AppConnection): Keyed {
+  const all = connections();
+  const there = all.filter(({ baseUrl }) => hostOf(baseUrl) === hostOf(wanted.baseUrl));
+  return there.find(({ model }) => model === wanted.model) ?? there[0] ?? all[0];
+}
+
+async function callsLeft({ baseUrl, model }: AppConnection): Promise<number | null> {
   if (hostOf(baseUrl) !== PROXY_HOST) return null;
   const response = await fetch(`${FREE_PROXY.baseUrl}/quota`, {
     cache: 'no-store',
@@ -27,10 +35,32 @@ async function callsLeft({ baseUrl, model }: Connection): Promise<number | null>
   return callsLeftIn(asObject(await response.json()), model);
 }
 
-export async function describeAppJudge(): Promise<AppJudge> {
-  const connection = criticConnection();
-  return { baseUrl: connection.baseUrl, model: connection.model, left: await callsLeft(connection).catch(() => null) };
+const underWay = new Map<string, AbortController>();
+
+async function send({ id, connection, request, timeoutMs }: Extract<RelayMessage, { step: 'send' }>): Promise<Relayed> {
+  const { baseUrl, key } = connectionLike(connection);
+  if (baseUrl !== connection.baseUrl)
+    return {
+      failure: say('The app’s connection settings were changed.', '應用程式的連線設定已經變更。'),
+      isFinal: true,
+    };
+  const stopper = new AbortController();
+  underWay.set(id, stopper);
+  // The whole endpoint, as the app writes it, so that no other path is tried.
+  const endpoint = baseUrl.replace(/(\/chat\/completions)?\/*$/, '/chat/completions');
+  try {
+    return { answer: await senderTo({ baseUrl: endpoint, key })(request, { timeoutMs, signal: stopper.signal }) };
+  } catch (error) {
+    return { failure: explain(error), isFinal: false };
+  } finally {
+    underWay.delete(id);
+  }
 }
 
-export const askAppJudge = (question: Question, model: string): Promise<Answer> =>
-  judgeAt({ ...criticConnection(), model })(question);
+export async function relay(message: RelayMessage): Promise<unknown> {
+  if (message.step === 'send') return send(message);
+  if (message.step === 'stop') return underWay.get(message.id)?.abort();
+  if (message.step === 'allowance') return callsLeft(message.connection).catch(() => null);
+  const { baseUrl, model } = connectionLike(message.wanted);
+  return { baseUrl, model } satisfies AppConnection;
+}
