@@ -13,6 +13,7 @@ import { download } from '../files.ts';
 import { PublishBenchDialog } from '../profiles.ts';
 import { ShowcaseDialog } from '../ShowcaseDialog.tsx';
 import { useStored } from '../store-hooks.ts';
+import { RerunLinks } from '../try/RerunLinks.tsx';
 import { draftOf, replaceDraft } from './draft.ts';
 import { EditPage } from './EditPage.tsx';
 import { benchFacts } from './facts.ts';
@@ -66,6 +67,7 @@ export function BenchPage({ id, path }: { id: string; path: string[] }) {
       <div class="stack tight">
         <h1>{benchTitle(bench)}</h1>
         <p class="muted">{benchFacts(bench)}</p>
+        {isRerun(bench) && <RerunLinks rerun={bench} />}
         <div class="row">
           <progress aria-label={t('Replies', '回覆')} value={answered} max={total} />
           <span role="status">

@@ -12,7 +12,6 @@ import { tabOption } from '../app-tabs.ts';
 import { Choice, Field } from '../Field.tsx';
 import { TAB_ONLY_HOSTS } from '../profiles.ts';
 import { isOllama, OllamaHint } from './OllamaHint.tsx';
-import type { Connect } from './running.ts';
 import { relayTabs, senderThrough } from './through-tab.ts';
 
 const DIRECT = 'direct';
@@ -38,7 +37,9 @@ export function useDestination(plan: BenchPlan) {
   const [typedUrl, setUrl] = useState(plan.baseUrl);
   const [key, setKey] = useState('');
   const [confirmed, confirm] = useState('');
-  const fitting = tabs.find(({ connection }) => !plan.baseUrl || originOf(connection.baseUrl) === originOf(plan.baseUrl));
+  const fitting = tabs.find(
+    ({ connection }) => !plan.baseUrl || originOf(connection.baseUrl) === originOf(plan.baseUrl),
+  );
   const tab = picked ? tabs.find(({ tabId }) => String(tabId) === picked) : fitting;
   const baseUrl = tab?.connection.baseUrl ?? typedUrl.trim();
   const origin = originOf(baseUrl);
@@ -49,18 +50,31 @@ export function useDestination(plan: BenchPlan) {
   function problem(): Text | null {
     if (!found && !error) return say('Looking for the app’s tab…', '正在尋找應用程式的分頁…');
     if (!baseUrl) return say('Give the base address.', '請填寫 Base 網址。');
-    if (app) return say(`This host answers only the app. Open ${app} in a tab.`, `這個主機只回應應用程式。請在分頁開啟 ${app}。`);
+    if (app)
+      return say(
+        `This host answers only the app. Open ${app} in a tab.`,
+        `這個主機只回應應用程式。請在分頁開啟 ${app}。`,
+      );
     if (needsYes && confirmed !== origin) return say('Confirm where the key goes.', '請確認金鑰要送往哪裡。');
     return whyNotAnAddress(baseUrl);
   }
 
   const direct = (
     <>
-      <Field label={t('Base address', 'Base 網址')} placeholder="https://api.groq.com/openai/v1" value={typedUrl} onValue={setUrl} />
+      <Field
+        label={t('Base address', 'Base 網址')}
+        placeholder="https://api.groq.com/openai/v1"
+        value={typedUrl}
+        onValue={setUrl}
+      />
       <Field type="password" label={t('Key (never stored)', '金鑰（不會儲存）')} value={key} onValue={setKey} />
       {needsYes && (
         <label class="check">
-          <input type="checkbox" checked={confirmed === origin} onChange={({ currentTarget }) => confirm(currentTarget.checked ? origin : '')} />
+          <input
+            type="checkbox"
+            checked={confirmed === origin}
+            onChange={({ currentTarget }) => confirm(currentTarget.checked ? origin : '')}
+          />
           {t(`Send my key to ${origin}`, `把我的金鑰送往 ${origin}`)}
         </label>
       )}
@@ -95,6 +109,6 @@ export function useDestination(plan: BenchPlan) {
       )}
     </>
   );
-  const connect: Connect = (halt) => (tab ? senderThrough(tab, halt) : senderTo({ baseUrl, key }));
+  const connect = () => (tab ? senderThrough(tab) : senderTo({ baseUrl, key }));
   return { fields, tab, baseUrl, connect, problem: problem() };
 }

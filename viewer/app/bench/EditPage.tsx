@@ -16,7 +16,10 @@ const revisionOf = ({ prompts, cases, passWhen = '' }: BenchPlan): Revision => (
 
 function whyNotSaved(bench: Bench, plan: BenchPlan): Text | null {
   if (apiOf(plan) !== apiOf(bench) || !sameJson(plan.template ?? null, bench.template ?? null))
-    return say('A bench keeps its API and request. Run it as a new one.', '評測的 API 和請求無法更改，請另外執行新的評測。');
+    return say(
+      'A bench keeps its API and request. Run it as a new one.',
+      '評測的 API 和請求無法更改，請另外執行新的評測。',
+    );
   try {
     reviseBench(bench, revisionOf(plan));
     return null;
@@ -57,7 +60,9 @@ export function EditPage({ bench }: { bench: Bench }) {
           {t('Discard the changes', '捨棄變更')}
         </button>
       </div>
-      {isStarting && <StartDialog subject={plan} onClose={() => setStarting(false)} onBegun={() => dropEdit(bench.id)} />}
+      {isStarting && (
+        <StartDialog subject={plan} onClose={() => setStarting(false)} onBegun={() => dropEdit(bench.id)} />
+      )}
     </>
   );
 }

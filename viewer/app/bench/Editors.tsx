@@ -3,13 +3,14 @@ import type { Bytes } from '../../../src/core/bytes.ts';
 import { readTextFile } from '../../../src/core/files.ts';
 import { explain } from '../../../src/core/text.ts';
 import { promptFromFile, readCases } from '../../../src/experiments/bench.ts';
+import { promptName } from '../../bench/title.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, FileButton, Fold } from '../../shared/parts.tsx';
 import { TextDiff } from '../../shared/TextDiff.tsx';
 import { Choice, Field } from '../Field.tsx';
 import { bytesOfFile } from '../files.ts';
 import { tell } from '../toasts.tsx';
-import { addCases, addPrompt, caseName, change, type Draft, promptName, toCase } from './draft.ts';
+import { addCases, addPrompt, caseName, change, type Draft, toCase } from './draft.ts';
 
 type Props = { draft: Signal<Draft> };
 
@@ -36,7 +37,7 @@ export function PromptEditor({ draft }: Props) {
           <div key={position} class="message stack tight">
             <Field
               label={t(`Name of prompt ${position + 1}`, `提示 ${position + 1} 的名稱`)}
-              placeholder={promptName(position)}
+              placeholder={promptName({ name: '' }, position)}
               value={name}
               onValue={(value) => edit({ name: value })}
             />
@@ -62,13 +63,22 @@ export function PromptEditor({ draft }: Props) {
           </div>
         );
       })}
-<div class="row"><button type="button" onClick={() => addPrompt(draft, { name: promptName(prompts.length), text: '' })}>{t('Paste a prompt', '貼上提示')}</button>
-      <FileButton
-        label={t('Add text files', '加入文字檔')}
-        accept=".txt,.md"
-        multiple
-        onFiles={(files) => readEach(files, (content, name) => addPrompt(draft, promptFromFile(name, readTextFile(content))))}
-      /></div>
+      <div class="row">
+        <button
+          type="button"
+          onClick={() => addPrompt(draft, { name: promptName({ name: '' }, prompts.length), text: '' })}
+        >
+          {t('Paste a prompt', '貼上提示')}
+        </button>
+        <FileButton
+          label={t('Add text files', '加入文字檔')}
+          accept=".txt,.md"
+          multiple
+          onFiles={(files) =>
+            readEach(files, (content, name) => addPrompt(draft, promptFromFile(name, readTextFile(content))))
+          }
+        />
+      </div>
     </Card>
   );
 }
@@ -99,7 +109,12 @@ export function CaseEditor({ draft }: Props) {
               value={one.script}
               onValue={(script) => edit({ script })}
             />
-<Field label={t(`Trap of case ${number}`, `案例 ${number} 的陷阱`)} placeholder={t('What the judge should notice', '評審應該看出什麼')} value={one.trap} onValue={(trap) => edit({ trap })} />
+            <Field
+              label={t(`Trap of case ${number}`, `案例 ${number} 的陷阱`)}
+              placeholder={t('What the judge should notice', '評審應該看出什麼')}
+              value={one.trap}
+              onValue={(trap) => edit({ trap })}
+            />
             <div class="fields">
               <Choice
                 label={t(`Case ${number} expects`, `案例 ${number} 的預期`)}
@@ -126,12 +141,7 @@ export function CaseEditor({ draft }: Props) {
         );
       })}
       <div class="row">
-        <button
-          type="button"
-          onClick={() =>
-            addCases([{ name: caseName(cases.length), trap: '', script: '' }], draft)
-          }
-        >
+        <button type="button" onClick={() => addCases([{ name: caseName(cases.length), trap: '', script: '' }], draft)}>
           {t('Paste a script', '貼上劇本')}
         </button>
         <FileButton

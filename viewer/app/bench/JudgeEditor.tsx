@@ -2,6 +2,7 @@ import type { Signal } from '@preact/signals';
 import { apiOf, type Template } from '../../../src/experiments/bench.ts';
 import { APIS } from '../../../src/providers/index.ts';
 import { partsOf } from '../../../src/providers/request.ts';
+import { joined } from '../../shared/format.ts';
 import { LongText } from '../../shared/LongText.tsx';
 import { t } from '../../shared/language.ts';
 import { Card, Fold } from '../../shared/parts.tsx';
@@ -10,12 +11,12 @@ import { change, type Draft } from './draft.ts';
 import { PassPicker } from './PassPicker.tsx';
 
 function Recorded({ request, source }: Template) {
-  const from = source ? `${source.role} · ${source.runName}` : '';
+  const from = joined(source?.role, source?.runName);
   const settings = Object.keys(partsOf(request).settings);
   return (
     <>
+      <strong>{from}</strong>
       <p>
-        <strong>{from}</strong>{' '}
         {t(
           `Each call is its recorded ${request.api} request, with a prompt as the system prompt and a case as the last user text.`,
           `每次呼叫都沿用錄到的 ${request.api} 請求，系統提示換成提示，最後一段使用者文字換成案例。`,

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { expectationHint } from '../../../src/experiments/progress.ts';
 import { t, tr } from '../../shared/language.ts';
 import { BenchList } from './BenchList.tsx';
-import { type Draft, EMPTY_DRAFT, newDraft, planFrom, replaceDraft, whyNotReady } from './draft.ts';
+import { change, type Draft, EMPTY_DRAFT, newDraft, planFrom, replaceDraft, whyNotReady } from './draft.ts';
 import { CaseEditor, PromptEditor } from './Editors.tsx';
 import { FromRun } from './FromRun.tsx';
 import { JudgeEditor } from './JudgeEditor.tsx';
@@ -55,7 +55,13 @@ export function SetupPage() {
             : t('You see the number of calls and their cost before any is made.', '發出呼叫前會先告訴你次數和費用。')}
         </span>
       </div>
-      {isStarting && <StartDialog subject={planFrom(newDraft.value)} onClose={() => setStarting(false)} />}
+      {isStarting && (
+        <StartDialog
+          subject={planFrom(newDraft.value)}
+          onClose={() => setStarting(false)}
+          onBegun={(settings) => change(newDraft, settings)}
+        />
+      )}
     </>
   );
 }

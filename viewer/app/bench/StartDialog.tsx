@@ -1,152 +1,109 @@
-import { useState } from 'preact/hooks';
-import { count, plural } from '../../../src/core/text.ts';
-import { hostOf, isHttpUrl } from '../../../src/core/urls.ts';
-import { answeredTrials, type Bench, MAX_TRIALS, newBench, plannedCalls } from '../../../src/experiments/bench.ts';
-import { type Answer, type Connection, type Judge, judgeAt } from '../../../src/experiments/judge.ts';
-import type { AppJudge } from '../../../src/extension/protocol/messages.ts';
-import { askToCallHost } from '../../../src/extension/protocol/sites.ts';
-import { tellTab } from '../../../src/extension/protocol/tabs.ts';
+import { useMemo, useState } from 'preact/hooks';
+import { explain, say, type Text } from '../../../src/core/text.ts';
+import { answeredTrials, type Bench, type BenchPlan, newBench } from '../../../src/experiments/bench.ts';
+import { expectationHint, progressOf } from '../../../src/experiments/progress.ts';
+import { requestFor } from '../../../src/experiments/requests.ts';
+import { reviseBench } from '../../../src/experiments/revise.ts';
+import { warningsAbout } from '../../../src/providers/recorded-request.ts';
 import { putBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
-import { useAsync } from '../../shared/hooks.ts';
-import { t } from '../../shared/language.ts';
+import { t, tr } from '../../shared/language.ts';
 import { Problem } from '../../shared/parts.tsx';
 import { go, href } from '../../shared/router.ts';
-import { findAppTabs, tabOption } from '../app-tabs.ts';
 import { Dialog } from '../Dialog.tsx';
-import { Choice, Field } from '../Field.tsx';
+import { Field } from '../Field.tsx';
 import { saving } from '../run-actions.ts';
+import { CallsAndCost } from './CallsAndCost.tsx';
+import { useDestination } from './Destination.tsx';
 import { startBench } from './running.ts';
 
-const DEFAULT_REPEATS = 6;
-const DIRECT = 'direct';
+type Settings = Pick<BenchPlan, 'model' | 'baseUrl' | 'repeats'>;
 
-function DirectFields({ connection, onChange }: { connection: Connection; onChange(connection: Connection): void }) {
-  const bind = (field: keyof Connection) => ({
-    value: connection[field],
-    onValue: (value: string) => onChange({ ...connection, [field]: value.trim() }),
-  });
-  return (
-    <>
-      <Field label={t('Base address', 'Base 網址')} placeholder="https://api.groq.com/openai/v1" {...bind('baseUrl')} />
-      <div class="fields">
-        <Field label={t('Model', '模型')} {...bind('model')} />
-        <Field type="password" label={t('Key (never stored)', '金鑰（不會儲存）')} {...bind('key')} />
-      </div>
-      <p class="muted">
-        {t('For a server that refuses calls from web pages: ', '如果伺服器拒絕來自網頁的呼叫：')}
-        <button
-          type="button"
-          class="quiet"
-          disabled={!isHttpUrl(connection.baseUrl)}
-          onClick={() => askToCallHost(connection.baseUrl)}
-        >
-          {t('Allow this host', '允許這個主機')}
-        </button>
-      </p>
-    </>
-  );
-}
-
-function Cost({ calls, left }: { calls: number; left: number | null | undefined }) {
-  if (calls > MAX_TRIALS)
-    return (
-      <p class="note error">{t(`The limit is ${count(MAX_TRIALS)} calls.`, `上限是 ${count(MAX_TRIALS)} 次呼叫。`)}</p>
-    );
-  const isShort = left != null && calls > left;
-  return (
-    <p class={isShort ? 'note warning' : 'note'} role="status">
-      <strong>{t(`This makes ${plural(calls, 'call')}. `, `這會發出 ${count(calls)} 次呼叫。`)}</strong>
-      {left == null
-        ? t('This endpoint does not say what is left of its allowance.', '這個端點沒有提供剩餘額度。')
-        : t(`${left} are left of today's allowance.`, `今天的額度還剩 ${left} 次。`)}
-      {isShort &&
-        t(' The bench will stop when they are spent, and can be resumed.', '額度用完時評測會停下，之後可以繼續。')}
-    </p>
-  );
-}
-
-/** Asks where the calls go and says what they cost. With a whole bench as `subject`, it resumes that one. */
-export function StartDialog({
-  subject,
-  onClose,
-}: {
-  subject: Bench | Pick<Bench, 'prompts' | 'cases'>;
+interface Props {
+  /** A stored bench is resumed. A plan's address and model are only suggestions. */
+  subject: Bench | BenchPlan;
   onClose(): void;
-}) {
-  const earlier = 'id' in subject ? subject : null;
-  const { value: tabs = [] } = useAsync(async () => (await findAppTabs()).filter(({ mode }) => mode !== 'replay'), []);
-  const [picked, pick] = useState('');
-  const [direct, setDirect] = useState<Connection>({
-    baseUrl: earlier?.baseUrl ?? '',
-    model: earlier?.model ?? '',
-    key: '',
-  });
-  const [typedRepeats, setRepeats] = useState(String(earlier?.repeats ?? DEFAULT_REPEATS));
-  const way = picked || String(tabs[0]?.tabId ?? DIRECT);
-  const viaTab = useAsync(
-    async () => (way === DIRECT ? null : tellTab<AppJudge>(Number(way), { type: 'describe-judge' })),
-    [way],
-  );
-  const { baseUrl = '', model = '' } = (way === DIRECT ? direct : !viaTab.loading && viaTab.value) || {};
-  const repeats = Math.max(earlier?.repeats ?? 1, Math.trunc(Number(typedRepeats)) || 1);
-  const calls = plannedCalls({ ...subject, repeats }) - (earlier ? answeredTrials(earlier).length : 0);
-  const isOtherModel = earlier !== null && model !== '' && model !== earlier.model;
+  onBegun?(settings: Settings): void;
+}
+
+/** The bench as it would be run, or why it cannot be. */
+function prepare(subject: Bench | BenchPlan, settings: Settings): { bench?: Bench; error?: Text; warnings?: Text[] } {
+  if (!Number.isInteger(settings.repeats) || settings.repeats < 1)
+    return { error: say('Repeats must be a whole number, 1 or more.', '重複次數必須是 1 以上的整數。') };
+  try {
+    const bench = 'id' in subject ? reviseBench(subject, settings) : newBench({ ...subject, ...settings });
+    const warnings = bench.prompts.flatMap((_, prompt) => warningsAbout(requestFor(bench, { prompt, case: 0 })));
+    const said = [...warnings, expectationHint(bench)].filter((text) => text !== null);
+    return { bench, warnings: [...new Map(said.map((text) => [text.en, text])).values()] };
+  } catch (error) {
+    return { error: explain(error) };
+  }
+}
+
+/** Says what the calls cost, and asks where they go. */
+export function StartDialog({ subject, onClose, onBegun }: Props) {
+  const { fields, tab, baseUrl, connect, problem: unreachable } = useDestination(subject);
+  const [typedModel, setModel] = useState<string | null>(null);
+  const [typedRepeats, setRepeats] = useState(String(subject.repeats));
+  const shownModel = typedModel ?? (subject.model || (tab?.connection.model ?? ''));
+  const settings = { model: shownModel.trim(), baseUrl, repeats: Number(typedRepeats) };
+  const {
+    bench,
+    error,
+    warnings = [],
+  } = useMemo(() => prepare(subject, settings), [subject, ...Object.values(settings)]);
+  const hasReplies = 'id' in subject && answeredTrials(subject).length > 0;
+
+  function problem(): Text | null {
+    if (unreachable) return unreachable;
+    if (!settings.model && !subject.rerun) return say('Name the model.', '請填寫模型。');
+    const isDone = bench && progressOf(bench).open === 0;
+    return isDone ? say('Every call has its reply. Raise the repeats.', '每次呼叫都已有回覆，請增加重複次數。') : null;
+  }
 
   const begin = () =>
     saving(async () => {
-      const judge: Judge =
-        way === DIRECT
-          ? judgeAt(direct)
-          : (question) => tellTab<Answer>(Number(way), { type: 'ask-judge', question, model });
-      const bench = earlier ?? newBench({ ...subject, repeats, baseUrl, model });
-      if (!earlier) await putBench(store, bench);
+      if (!bench) return;
+      if (!('id' in subject)) await putBench(store, bench);
       go(href('bench', bench.id));
-      void startBench({ ...bench, repeats }, judge);
+      onBegun?.(settings);
+      void startBench(bench.id, settings, connect());
     });
 
-  const isReady = isHttpUrl(baseUrl) && model !== '' && !isOtherModel && calls > 0 && calls <= MAX_TRIALS;
+  const missing = problem();
   return (
     <Dialog
-      title={t('Run the bench', '執行評測')}
+      title={subject.rerun ? t('Try this call again', '重試這次呼叫') : t('Run the bench', '執行評測')}
       confirm={t('Begin', '開始')}
-      ready={isReady}
+      ready={bench !== undefined && !missing}
       onConfirm={begin}
       onClose={onClose}
     >
-      <Choice
-        label={t('Calls go', '呼叫送往')}
-        value={way}
-        onValue={pick}
-        options={[...tabs.map(tabOption), [DIRECT, t('To an endpoint that I name', '我指定的端點')]]}
-      />
-      {way === DIRECT ? (
-        <DirectFields connection={direct} onChange={setDirect} />
-      ) : (
-        <p class="muted">
+      {bench ? <CallsAndCost bench={bench} tab={tab} /> : <Problem error={error} />}
+      {fields}
+      <div class="fields">
+        {/* A rerun's requests name their own models. */}
+        {!subject.rerun && <Field label={t('Model', '模型')} value={shownModel} onValue={setModel} />}
+        <Field type="number" label={t('Repeats', '重複次數')} min={1} value={typedRepeats} onValue={setRepeats} />
+      </div>
+      {hasReplies && baseUrl !== subject.baseUrl && !unreachable && (
+        <p class="note warning">
           {t(
-            `With the app's own settings: ${model} at ${hostOf(baseUrl)}`,
-            `使用應用程式自己的設定：${hostOf(baseUrl)} 的 ${model}`,
+            `The replies so far came from ${subject.baseUrl}. The new ones will be counted with them.`,
+            `目前的回覆來自 ${subject.baseUrl}，新的回覆會和它們一起計算。`,
           )}
         </p>
       )}
-      <Problem error={viaTab.error} />
-      <Field
-        type="number"
-        label={t('Repeats', '重複次數')}
-        min={earlier?.repeats ?? 1}
-        value={typedRepeats}
-        onValue={setRepeats}
-      />
-      {isOtherModel && (
-        <p class="note error">
-          {t(
-            `This bench is of ${earlier.model}. Another model's replies cannot join it.`,
-            `這個評測用的是 ${earlier.model}，不能混入其他模型的回覆。`,
-          )}
+      {warnings.map((text) => (
+        <p key={text.en} class="note warning">
+          {tr(text)}
+        </p>
+      ))}
+      {missing && (
+        <p class="muted" role="status">
+          {tr(missing)}
         </p>
       )}
-      <Cost calls={calls} left={way === DIRECT ? null : viaTab.value?.left} />
     </Dialog>
   );
 }

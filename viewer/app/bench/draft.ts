@@ -4,6 +4,7 @@ import { explain, say, type Text } from '../../../src/core/text.ts';
 import { answeredTrials, type Bench, type BenchPlan, type Case, type Prompt } from '../../../src/experiments/bench.ts';
 import { refuseUnknownCaps } from '../../../src/experiments/caps.ts';
 import { planOf } from '../../../src/experiments/revise.ts';
+import { promptName } from '../../bench/title.ts';
 import { t } from '../../shared/language.ts';
 import { tell } from '../toasts.tsx';
 import { problemWithTest } from './pass-fields.ts';
@@ -19,7 +20,15 @@ export interface Draft extends Omit<BenchPlan, 'cases' | 'passWhen'> {
 }
 
 export const MOST_REPLIES = 100;
-export const EMPTY_DRAFT: Draft = { model: '', baseUrl: '', repeats: 6, prompts: [], cases: [], passWhen: '', replies: [] };
+export const EMPTY_DRAFT: Draft = {
+  model: '',
+  baseUrl: '',
+  repeats: 6,
+  prompts: [],
+  cases: [],
+  passWhen: '',
+  replies: [],
+};
 
 const drafts = new Map<string, Signal<Draft>>();
 const keyOf = (id: string) => `bench-draft:${id}`;
@@ -43,7 +52,10 @@ export function change(draft: Signal<Draft>, changes: Partial<Draft>): void {
     isKept = true;
   } catch {
     if (isKept)
-      tell({ text: t('This set-up is too large to survive a reload.', '這份設定太大，重新載入後不會保留。'), isError: true });
+      tell({
+        text: t('This set-up is too large to survive a reload.', '這份設定太大，重新載入後不會保留。'),
+        isError: true,
+      });
     isKept = false;
   }
 }
@@ -110,20 +122,20 @@ export function toCase({ caps, ...rest }: DraftCase): Case | null {
     : rest;
 }
 
-export const promptName = (position: number): string => t(`Prompt ${position + 1}`, `提示 ${position + 1}`);
 export const caseName = (position: number): string => t(`Case ${position + 1}`, `案例 ${position + 1}`);
 
 export const planFrom = ({ prompts, cases, passWhen, replies: _replies, ...rest }: Draft): BenchPlan => ({
   ...rest,
   ...(passWhen.trim() && { passWhen: passWhen.trim() }),
-  prompts: prompts.map((one, position) => ({ ...one, name: one.name.trim() || promptName(position) })),
+  prompts: prompts.map((one, position) => ({ ...one, name: promptName(one, position) })),
   cases: cases.flatMap((one, position) => toCase({ ...one, name: one.name.trim() || caseName(position) }) ?? []),
 });
 
 /** Null where it can be run. */
 export function whyNotReady(draft: Draft): Text | null {
   const { prompts, cases, template, passWhen } = draft;
-  if (prompts.length === 0 || cases.length === 0) return say('It needs a prompt and a case.', '至少需要一個提示和一個案例。');
+  if (prompts.length === 0 || cases.length === 0)
+    return say('It needs a prompt and a case.', '至少需要一個提示和一個案例。');
   // A recorded judge may have had no system prompt.
   const prompt = template ? 0 : prompts.findIndex(({ text }) => !text.trim()) + 1;
   if (prompt) return say(`Prompt ${prompt} is empty.`, `提示 ${prompt} 是空的。`);

@@ -4,11 +4,11 @@ import { judgementsOf, type Role, type Run, roleOfCall, turnOf } from '../../../
 import { titleOf } from '../../../src/analysis/titles.ts';
 import { unique } from '../../../src/core/json.ts';
 import { excerpt } from '../../../src/core/text.ts';
+import { templateOf } from '../../../src/experiments/requests.ts';
 import { suggestedBaseUrl } from '../../../src/providers/address.ts';
 import { answered, type Call, modelOf } from '../../../src/providers/calls.ts';
 import { requestOf, whyNotSendable } from '../../../src/providers/recorded-request.ts';
 import { inputOf } from '../../../src/providers/request.ts';
-import { tr } from '../../shared/language.ts';
 import { addPrompt, change, MOST_REPLIES, newDraft, writtenIn } from './draft.ts';
 import { fieldsIn, passesTest, problemWithTest } from './pass-fields.ts';
 
@@ -46,9 +46,8 @@ export function takeJudge(run: Run, role: Role): void {
   const checked = run.checks.roles?.find((entry) => entry.passWhen && rolesPicked(run, entry).includes(role));
   const stillReads =
     before.trim() && !problemWithTest(before) && replies.some((reply) => passesTest(before, reply) !== null);
-  const source = { runId: run.recording.id, runName: excerpt(titleOf(run.recording), 80), call: call.index, role: tr(role.name) };
   change(newDraft, {
-    template: { request, source },
+    template: templateOf(run, call),
     api: request.api,
     model: modelOf(call),
     baseUrl: suggestedBaseUrl(request),

@@ -1,5 +1,6 @@
 // The viewer's end of sending calls through the app's tab.
-import { say, type Text, UserError } from '../../../src/core/text.ts';
+import { say, UserError } from '../../../src/core/text.ts';
+import { Halt } from '../../../src/experiments/runner.ts';
 import type { Send } from '../../../src/experiments/send.ts';
 import type { AppConnection, Relayed, RelayMessage } from '../../../src/extension/protocol/messages.ts';
 import { tellTab } from '../../../src/extension/protocol/tabs.ts';
@@ -37,16 +38,19 @@ export async function relayTabs(wanted: AppConnection): Promise<RelayTab[]> {
 export const callsLeftThrough = ({ tabId, connection }: RelayTab, model: string): Promise<number | null> =>
   ask(tabId, { step: 'allowance', connection: { ...connection, model } });
 
-/** `halt` ends the bench, for a cause that no retry would mend. */
 export const senderThrough =
-  ({ tabId, connection }: RelayTab, halt: (cause: Text) => void): Send =>
+  ({ tabId, connection }: RelayTab): Send =>
   async (request, { timeoutMs, signal }) => {
     const id = crypto.randomUUID();
     const ended = AbortSignal.any([AbortSignal.timeout(timeoutMs + GRACE_MS), ...(signal ? [signal] : [])]);
     const relayed = await new Promise<Relayed>((resolve) => {
       const giveUp = () => {
         void ask(tabId, { step: 'stop', id });
-        resolve(signal?.aborted ? { failure: say('Stopped.', '已停止。'), isFinal: false } : { failure: SILENT, isFinal: true });
+        resolve(
+          signal?.aborted
+            ? { failure: say('Stopped.', '已停止。'), isFinal: false }
+            : { failure: SILENT, isFinal: true },
+        );
       };
       ended.addEventListener('abort', giveUp);
       void ask<Relayed>(tabId, { step: 'send', id, connection, request, timeoutMs }).then((reply) => {
@@ -55,6 +59,5 @@ export const senderThrough =
       });
     });
     if ('answer' in relayed) return relayed.answer;
-    if (relayed.isFinal) halt(relayed.failure);
-    throw new UserError(relayed.failure.en, relayed.failure.zh);
+    throw new (relayed.isFinal ? Halt : UserError)(relayed.failure.en, relayed.failure.zh);
   };
