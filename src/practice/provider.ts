@@ -27,6 +27,8 @@ function judge({ system, messages }: ModelRequest, turn: number): string {
   });
 }
 
+const EDITS_ONE_MESSAGE = /chang|edit|updat|patch|insert|remov|delet|修改|插入|刪除/i;
+
 const declares = (schema: unknown, field: string): boolean =>
   typeof schema === 'object' &&
   schema !== null &&
@@ -38,7 +40,8 @@ function execute({ messages, tools }: ModelRequest): JsonObject {
   const isFineTune = messages.some(({ role, text }) => role === 'user' && text.includes(FINE_TUNE_MARKER));
   const step = (isFineTune ? FINE_TUNE_STEPS : EXECUTOR_STEPS)[position];
   const tool = tools.find(({ name }) => name === step?.tool);
-  if (!step || !tool) return { content: 'The chat is complete.' };
+  const canEditOne = tools.some(({ name, description }) => EDITS_ONE_MESSAGE.test(`${name} ${description}`));
+  if (!step || !tool || (step.isResend && canEditOne)) return { content: 'The chat is complete.' };
   const args = (declares(tool.parameters, 'imgDesc') && step.describedArgs) || step.args;
   const call = {
     id: `call_${position}`,

@@ -1,6 +1,6 @@
 // Everything that the scripted provider says. No model wrote it, and it holds two faults on purpose:
-// the executor sends the whole script again, and loses the sticker's description on the way, unless the tool's schema
-// declares imgDesc.
+// the executor sends the whole script again, and loses the sticker's description on the way.
+// Each ends when the tools are changed as its finding advises.
 import type { JsonObject } from '../core/json.ts';
 
 export const FIRST_DRAFT = `Cast: Me (right), Neighbour (left)
@@ -59,6 +59,8 @@ export interface Step {
   args: JsonObject;
   /** In place of `args`, where the tool's schema declares imgDesc. */
   describedArgs?: JsonObject;
+  /** Left out where a tool can change one message. */
+  isResend?: true;
 }
 
 export const EXECUTOR_STEPS: Step[] = [
@@ -79,6 +81,7 @@ export const EXECUTOR_STEPS: Step[] = [
   { reasoning: 'Read the script back to review it.', tool: 'get_script', args: {} },
   {
     reasoning: 'To be safe, send all of it once more.',
+    isResend: true,
     tool: 'apply_script',
     args: { messages: [...OPENING, ...ending(STICKER)] },
     describedArgs: { messages: [...OPENING, ...ending(DESCRIBED_STICKER)] },

@@ -9,7 +9,7 @@ import { ReplyView } from '../run/ReplyView.tsx';
 import { t, tr } from '../shared/language.ts';
 import { Card, Fold, Tag } from '../shared/parts.tsx';
 import { href } from '../shared/router.ts';
-import { metricName, outcomeOf, UNSEEN_FOCUS, variantName } from './outcome.ts';
+import { metricName, otherWorkNote, outcomeOf, UNSEEN_FOCUS, variantName } from './outcome.ts';
 import { Rate, TestNote } from './plots.tsx';
 import { RequestDiff } from './RequestDiff.tsx';
 import { SideBySide } from './SideBySide.tsx';
@@ -55,6 +55,7 @@ function Figures({ id, bench }: { id: string; bench: Rerun }) {
     ...(expect === undefined ? [] : [MATCHED]),
     ...rules.filter((rule) => rule !== focus),
   ];
+  const otherWork = otherWorkNote(bench.trials);
   const [recorded, changed] = bench.prompts.map(({ request }) => request);
   return (
     <>
@@ -74,6 +75,7 @@ function Figures({ id, bench }: { id: string; bench: Rerun }) {
             </p>
           ),
       )}
+      {otherWork && <p class="note warning">{tr(otherWork)}</p>}
       {rules.length === 0 && results.variants.some(({ replies }) => replies > 0) && (
         <p class="note">{t('No rule fired on any reply.', '所有回覆都沒有觸發規則。')}</p>
       )}

@@ -2,9 +2,11 @@ import { useMemo, useState } from 'preact/hooks';
 import type { Rerun } from '../../src/experiments/bench.ts';
 import { type CheckedTrial, checkedTrials, MATCHED } from '../../src/experiments/rerun-results.ts';
 import { totalTokens } from '../../src/providers/calls.ts';
+import { readableJson } from '../run/Messages.tsx';
 import { duration, joined, tokenCount } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
-import { ShowMore, Tag } from '../shared/parts.tsx';
+import { Fold, ShowMore, Tag } from '../shared/parts.tsx';
+import { TextDiff } from '../shared/TextDiff.tsx';
 import { metricName, variantName } from './outcome.ts';
 import { TrialReply } from './TrialReply.tsx';
 
@@ -13,7 +15,7 @@ const PAGE = 10;
 function Reply({ trial }: { trial: CheckedTrial }) {
   const { matched, usage, findings = [] } = trial;
   return (
-    <div class={`card stack tight side-${trial.prompt}`}>
+    <div class={trial.prompt === 0 ? 'card stack tight' : 'card stack tight second-side'}>
       <div class="row">
         <h3>{joined(tr(variantName(trial.prompt)), `#${trial.repeat + 1}`)}</h3>
         {matched !== null && (
@@ -35,6 +37,25 @@ function Reply({ trial }: { trial: CheckedTrial }) {
   );
 }
 
+const writtenIn = ({ text, toolCalls = [] }: CheckedTrial): string =>
+  [text, ...toolCalls.flatMap((tool) => [tool.name, readableJson(tool.arguments)])].filter(Boolean).join('\n');
+
+function Pair({ before, after, isFirst }: Record<'before' | 'after', CheckedTrial | undefined> & { isFirst: boolean }) {
+  return (
+    <li class="stack tight">
+      <div class="side-by-side">
+        {before && <Reply trial={before} />}
+        {after && <Reply trial={after} />}
+      </div>
+      {before && after && before.text !== null && after.text !== null && (
+        <Fold title={t('How these two differ', '這兩則的差異')} open={isFirst}>
+          <TextDiff before={writtenIn(before)} after={writtenIn(after)} />
+        </Fold>
+      )}
+    </li>
+  );
+}
+
 /** With a `metric`, only the replies that it counts. */
 export function SideBySide({ bench, metric }: { bench: Rerun; metric?: string }) {
   const [shown, setShown] = useState(PAGE);
@@ -49,9 +70,7 @@ export function SideBySide({ bench, metric }: { bench: Rerun; metric?: string })
     <>
       <ul class="plain stack tight">
         {Array.from({ length: Math.min(rows, shown) }, (_, row) => (
-          <li key={row} class="side-by-side">
-            {sides.map((side) => side[row] && <Reply key={side[row].prompt} trial={side[row]} />)}
-          </li>
+          <Pair key={row} before={sides[0]?.[row]} after={sides[1]?.[row]} isFirst={row === 0} />
         ))}
       </ul>
       {rows > shown && <ShowMore onClick={() => setShown(shown + PAGE)} />}

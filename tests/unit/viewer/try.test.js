@@ -3,7 +3,7 @@ import { fisher, SIGNIFICANCE } from '../../../src/core/statistics.ts';
 import { APIS } from '../../../src/providers/index.ts';
 import { freshRequest, partsOf } from '../../../src/providers/request.ts';
 import { differing, draftOf, fieldsOf, readDraft } from '../../../viewer/app/try/draft.ts';
-import { outcomeOf } from '../../../viewer/bench/outcome.ts';
+import { otherWorkNote, outcomeOf } from '../../../viewer/bench/outcome.ts';
 
 const requestIn = (api) => freshRequest(api, { model: 'm', system: 'Be\r\nbrief.', input: 'Hello' });
 
@@ -55,4 +55,11 @@ test.each([
 ])('%s in %i, then %i, of %i: %s', (metric, before, after, n, words) => {
   const tallies = [before, after].map((k) => ({ k, n }));
   expect(outcomeOf(metric, ...tallies, fisher(...tallies) < SIGNIFICANCE)[0].en).toBe(words);
+});
+
+test('changed replies that leave the work undone are pointed out, and failed calls are not', () => {
+  const trial = (prompt, ...names) => ({ prompt, text: '', toolCalls: names.map((name) => ({ name })) });
+  const alike = [trial(0, 'write'), trial(1, 'write', 'write'), { prompt: 1, text: null }];
+  expect(otherWorkNote(alike)).toBeNull();
+  expect(otherWorkNote([...alike, trial(1, 'read'), trial(1)]).en).toMatch(/^2 of 3 .*: read, no tool\./);
 });

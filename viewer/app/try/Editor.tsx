@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Finding } from '../../../src/analysis/findings.ts';
 import { type Run, roleOfCall } from '../../../src/analysis/run.ts';
 import { sameJson } from '../../../src/core/json.ts';
@@ -59,6 +59,10 @@ export function Editor({ run, call, finding, earlier, draftKey }: Props) {
   };
   const hasError = Object.keys(errors).length > 0 || match.error !== undefined;
   const role = roleOfCall(run, call);
+  // The finding that led here can be far down its page.
+  useEffect(() => {
+    scrollTo(0, 0);
+  }, []);
 
   const start = () =>
     attempt(t('Preparing…', '準備中…'), async () => {
