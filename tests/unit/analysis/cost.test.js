@@ -70,7 +70,11 @@ describe('a call', () => {
     ['the same at Cerebras', pricedCall(OSS, on('https://api.cerebras.ai/v1')), 0.0035 + 0.00075],
     ['before a price cut', pricedCall('o3', { at: Date.parse('2025-05-01') }), 0.1 + 0.04],
     ['after it', pricedCall('o3'), 0.02 + 0.008],
-    ['a service tier', pricedCall('o3', { reply: { service_tier: 'flex' } }), 0.01 + 0.004],
+    [
+      'a service tier',
+      pricedCall('o3', { at: Date.parse('2026-10-14'), reply: { service_tier: 'flex' } }),
+      0.01 + 0.004,
+    ],
     [
       'a cache write',
       claude({
