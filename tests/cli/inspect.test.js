@@ -42,10 +42,12 @@ describe.skipIf(!hasReal)('real recordings', () => {
       profile,
       calls,
       notRead,
+      cost,
       ...facts
     } = JSON.parse((await cli(['inspect', real('recordings', name), '--json'])).out);
     const rules = findings.map(({ rule }) => rule).filter((rule) => !RULES_NOT_IN_TRUTH.includes(rule));
     expect({ ...facts, findings: [...new Set(rules)].sort() }).toEqual(readJson(real('truth.json'))[name]);
+    expect([cost.dollars > 0, cost.unknown, cost.assumed.includes('Groq')]).toEqual([true, facts.roles.image, true]);
     expect([profile, notRead]).toEqual(['line-chat-maker', []]);
     const executorCalls = calls.filter(({ role }) => role === 'executor');
     expect(executorCalls).toHaveLength(facts.roles.executor);

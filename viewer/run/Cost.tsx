@@ -1,7 +1,7 @@
 // Money on a run's views. All of it is absent where the run has no prices, as on a standalone page.
 
 import { costOf } from '../../src/analysis/cost/cost.ts';
-import { costNotes, costText, money } from '../../src/analysis/cost/words.ts';
+import { costNotes, costText } from '../../src/analysis/cost/words.ts';
 import type { Run } from '../../src/analysis/run.ts';
 import type { Call } from '../../src/providers/calls.ts';
 import { t, tr } from '../shared/language.ts';
@@ -9,11 +9,10 @@ import { href } from '../shared/router.ts';
 import { useRun } from './context.ts';
 
 /** For a line of facts. It is empty for calls that bought nothing, such as a download. */
-export function costFact({ prices }: Run, calls: Call[], { isShort = false } = {}): string {
+export function costFact({ prices }: Run, calls: Call[]): string {
   const cost = prices && costOf(prices, calls);
   if (!cost || (cost.dollars === 0 && cost.sources.length === 0)) return '';
   if (cost.dollars === null) return t('cost unknown', '費用不明');
-  if (isShort) return `${cost.unknown > 0 ? '≥' : '≈'}${money(cost.dollars)}`;
   return cost.unknown > 0 ? tr(costText(cost)) : t('about ', '約 ') + tr(costText(cost));
 }
 

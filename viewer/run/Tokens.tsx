@@ -138,7 +138,7 @@ export function Tokens() {
       <Card title={t('The whole run', '整次跑程')}>
         <Rows rows={[{ key: 'all', name: t('All calls', '所有呼叫'), spending: total }]} whole={whole} />
         {total.tokens && <Method tokens={total.tokens} />}
-        <CostNotes calls={total.calls} />
+        <CostNotes calls={run.calls} />
       </Card>
       {byTool.some(({ kind }) => kind === 'only' || kind === 'mixed') && (
         <Card title={t('By the tool that a step called', '依步驟呼叫的工具')}>

@@ -1,4 +1,5 @@
 import { calcPrice, findProvider, type PriceOptions, type Usage } from '@pydantic/genai-prices';
+import { unique } from '../../core/json.ts';
 import type { CallCost } from './prices.ts';
 
 /** The package states no date of its own: this is the day that this version was published. A test ties the two. */
@@ -22,11 +23,19 @@ const MAX_NAME = 200;
 
 const withoutMaker = (model: string) => model.slice(model.lastIndexOf('/') + 1);
 
+/** A search that fails goes through every pattern, and a run asks about the same few models again and again. */
+const lacking = new Set<string>();
+
 function lookUp(model: string, where: PriceOptions, { units, at, tier }: Question) {
+  const key = `${where.providerId} ${model}`;
+  if (lacking.has(key)) return null;
   const timestamp = new Date(at ?? Date.now());
   try {
     const found = calcPrice(units, model, { ...where, timestamp, priceContext: tier ? { service_tier: tier } : {} });
-    if (!found) return null;
+    if (!found) {
+      lacking.add(key);
+      return null;
+    }
     // The list counts what it has no rate for as free.
     const { input_mtok, output_mtok } = found.model_price;
     const hasRates = input_mtok !== undefined && (output_mtok !== undefined || !units.output_tokens);
@@ -41,7 +50,7 @@ function lookUp(model: string, where: PriceOptions, { units, at, tier }: Questio
 export function listed(question: Question): CallCost | null {
   const host = findProvider({ providerApiUrl: question.url });
   const names = question.models.filter(({ length }) => length <= MAX_NAME);
-  const models = [...names, ...names.map(withoutMaker)];
+  const models = unique([...names, ...names.map(withoutMaker)]);
   const standIns = [...(question.behind ? [{ providerId: question.behind }] : []), {}, { providerId: 'openrouter' }];
   for (const where of host ? [{ providerId: host.id }] : standIns)
     for (const model of models) {

@@ -59,7 +59,8 @@ function Box({ node: { role, findings }, place }: { node: RoleNode; place?: CSSP
         <strong>{tr(role.name)}</strong>
         <span>{role.models.join(', ')}</span>
         <span>{joined(callCount(role.calls.length), duration(role.ms))}</span>
-        <span>{joined(tokenFact(role.calls), costFact(run, role.calls, { isShort: true }))}</span>
+        <span>{tokenFact(role.calls)}</span>
+        <span>{costFact(run, role.calls)}</span>
       </a>
       <Pins findings={findings} />
     </div>

@@ -13,7 +13,7 @@ export interface Layout {
 }
 
 /** The same size as `.map-node` has. */
-export const BOX = { width: 156, height: 68 };
+export const BOX = { width: 156, height: 82 };
 const LABEL = { width: 34, height: 24 };
 const HEAD = 7;
 const MARGIN = 14;
