@@ -11,7 +11,8 @@ const FILLED_LABEL =
   /\b(?:date|time|today|now|day|id|e-?mail|city|location|destination|subject|theme|username|traveller|traveler)$|日期|時間|今天|城市|地點|目的地|名字|客戶|顧客/i;
 /** These head the author's own words as often as data. */
 const OWN_LABEL = /\b(?:notes|text|content|references?)$/i;
-const ADDRESS_OR_ID = /\b[\w.+-]{1,64}@[\w-]{1,64}\.[\w.]{2,64}\b|\b[A-Za-z]{1,12}[_-]?\d{4,}\b|#\d{3,}/g;
+const ADDRESS_OR_ID =
+  /\b[\w.+-]{1,64}@[\w-]{1,64}\.[\w.]{2,64}\b|\b[A-Za-z]{1,12}[_-]?\d{4,}\b|#\d{3,}|(?<=\b(?:customer|user|order|ticket|account|session|request|case) )\d{3,}\b/gi;
 const SUBJECT =
   '(?:"[^"\\n]{1,200}"|“[^”\\n]{1,200}”|(?!\\d)[^.,;:!?\\n]{1,80}?(?=[.,;:!?\\n]|$| (?:in|with|for|and|using|that|as) ))';
 const SLOTS = [
