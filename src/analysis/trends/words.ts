@@ -15,6 +15,12 @@ export const ONE_VERSION = say(
   '這些跑程都屬於同一個版本。修改提示或工具後再錄幾次：前後各有四次跑程，就能看出原本每次都發生的問題是否消失。',
 );
 
+/** An edit of the judge can change its scale. */
+export const SCORES_NOTE = say(
+  'Scores can be compared only between versions that share the judge’s prompt.',
+  '只有評審提示相同的版本，分數才能互相比較。',
+);
+
 function sideWords({ k, n, first, last }: Side): Text {
   const span = first === last ? `${first}` : `${first}–${last}`;
   return say(

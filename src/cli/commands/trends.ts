@@ -6,6 +6,7 @@ import { pipelinesOf, roleNamed } from '../../analysis/trends/pipelines.ts';
 import { sampleOf } from '../../analysis/trends/sample.ts';
 import { shiftsOf } from '../../analysis/trends/shifts.ts';
 import { inOrderSeen, ORDERS, versionsOf } from '../../analysis/trends/versions.ts';
+import { SCORES_NOTE } from '../../analysis/trends/words.ts';
 import { unique } from '../../core/json.ts';
 import { forEachFile, loadChecks, loadPricesFile, loadRun } from '../files.ts';
 import { print, printJson, warn } from '../output.ts';
@@ -52,6 +53,7 @@ async function trends(named: string[], options: Options, command: Command): Prom
   print(
     ...found.flatMap(trendLines),
     `${ORDERS[order].en} Ranges are 95% Wilson intervals.`,
+    ...(counted.some(({ sample }) => sample.score !== null) ? [SCORES_NOTE.en] : []),
     ...costNotes(costOfAll(counted), prices).map(({ en }) => en),
   );
 }

@@ -44,22 +44,24 @@ function Plot({ name, top, topLabel, points }: Series) {
             );
           })}
           {points.map((point, position) => (
-            <a key={point.version} href={point.address} aria-label={wordsOf(point)}>
-              <title>{wordsOf(point)}</title>
-              <rect x={x(position - 0.5)} width={`${100 / points.length}%`} height={HEIGHT} rx="6" />
-              {point.at && (
-                <>
-                  <line class="span" x1={x(position)} x2={x(position)} y1={y(point.at.low)} y2={y(point.at.high)} />
-                  <circle cx={x(position)} cy={y(point.at.value)} r="5" />
-                </>
-              )}
+            <g key={point.version}>
+              <a href={point.address} aria-label={wordsOf(point)}>
+                <title>{wordsOf(point)}</title>
+                <rect x={x(position - 0.5)} width={`${100 / points.length}%`} height={HEIGHT} rx="6" />
+                {point.at && (
+                  <>
+                    <line class="span" x1={x(position)} x2={x(position)} y1={y(point.at.low)} y2={y(point.at.high)} />
+                    <circle cx={x(position)} cy={y(point.at.value)} r="5" />
+                  </>
+                )}
+              </a>
               <text class="value" x={x(position)} y={BOTTOM + 21}>
                 {point.label}
               </text>
               <text class="value scale" x={x(position)} y={BOTTOM + 37}>
                 {versionName(point.version)}
               </text>
-            </a>
+            </g>
           ))}
         </svg>
       </div>

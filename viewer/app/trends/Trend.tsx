@@ -4,7 +4,7 @@ import { costOfAll } from '../../../src/analysis/trends/measures.ts';
 import type { Pipeline, Track } from '../../../src/analysis/trends/pipelines.ts';
 import { shiftsOf } from '../../../src/analysis/trends/shifts.ts';
 import { type Version, versionsOf } from '../../../src/analysis/trends/versions.ts';
-import { ONE_VERSION } from '../../../src/analysis/trends/words.ts';
+import { ONE_VERSION, SCORES_NOTE } from '../../../src/analysis/trends/words.ts';
 import { plural } from '../../../src/core/text.ts';
 import type { RunRow } from '../../../src/store/rows.ts';
 import { dateTime } from '../../shared/format.ts';
@@ -88,6 +88,9 @@ export function Trend({
       <Card title={t('The mean run', '每次跑程的平均')}>
         <p class="muted">{t('A bar reaches from the lowest run to the highest.', '直線是最低到最高的範圍。')}</p>
         <Plots series={measureSeries(versions, link)} />
+        {versions.length > 1 && runs.some(({ sample }) => sample.score !== null) && (
+          <p class="muted">{tr(SCORES_NOTE)}</p>
+        )}
         {prices && <p class="muted">{costNotes(costOfAll(runs), prices).map(tr).join(' ')}</p>}
       </Card>
       <OpenedRuns versions={versions} rows={rows} />
