@@ -8,7 +8,7 @@ import type { Call } from './calls.ts';
 import { readRequest } from './request.ts';
 import type { ApiRequest } from './types.ts';
 
-const MEANINGFUL_HEADER = /^(anthropic-(beta|version)|openai-beta)$/;
+const MEANINGFUL_HEADER = /^anthropic-(beta|version)$/;
 
 /** Null where the call can be sent again. */
 export function whyNotSendable({ api, notRead, exchange }: Call): Text | null {

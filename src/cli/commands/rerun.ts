@@ -4,6 +4,7 @@ import { isObject, type JsonObject, sameJson } from '../../core/json.ts';
 import { plural } from '../../core/text.ts';
 import { type Bench, isRerun, promptFromFile } from '../../experiments/bench.ts';
 import { parseExpectation } from '../../experiments/expectation.ts';
+import { otherWorkNote } from '../../experiments/other-work.ts';
 import { rerunPlan } from '../../experiments/rerun.ts';
 import { rerunResultsOf } from '../../experiments/rerun-results.ts';
 import { suggestedBaseUrl } from '../../providers/address.ts';
@@ -105,6 +106,8 @@ async function rerun(file: string, options: Options, command: Command): Promise<
     if (!isRerun(done)) return;
     if (options.json) printJson(rerunResultsOf(done));
     else print(...rerunLines(done));
+    const otherWork = otherWorkNote(done.trials);
+    if (otherWork) warn(`Warning: ${otherWork.en}`);
   }
   const plan = rerunPlan(run, call, { changed, repeats, baseUrl, expect });
   const shape = plural(plan.prompts.length, 'variant');

@@ -1,9 +1,9 @@
 // What the flags of `bench` ask for.
 import path from 'node:path';
-import type { Run } from '../../analysis/run.ts';
 import { readTextFile } from '../../core/files.ts';
 import { asObject, sameJson } from '../../core/json.ts';
 import { readLargeJsonFile } from '../../core/large-json.ts';
+import { excerpt } from '../../core/text.ts';
 import {
   type BenchPlan,
   type Case,
@@ -12,6 +12,7 @@ import {
   readCases,
   type Template,
 } from '../../experiments/bench.ts';
+import { templateCallOf, usableCalls } from '../../experiments/judge-calls.ts';
 import { templateOf } from '../../experiments/requests.ts';
 import { apiAt } from '../../providers/address.ts';
 import { type Call, modelOf } from '../../providers/calls.ts';
@@ -21,7 +22,7 @@ import type { Api } from '../../providers/types.ts';
 import { naming } from '../file-errors.ts';
 import { loadRun, readInput } from '../files.ts';
 import { warn } from '../output.ts';
-import { type JudgeChoice, judgeCalls } from './pick.ts';
+import { type JudgeChoice, pickJudge } from './pick.ts';
 
 export interface PlanOptions extends JudgeChoice {
   cases: string[];
@@ -34,12 +35,7 @@ export interface PlanOptions extends JudgeChoice {
 
 export const isRecordingName = (file: string): boolean => /\.(json|har|zip)$/i.test(file);
 
-/** A judge that uses tools makes several calls for one input. The first holds the input alone. */
-function openingCalls(run: Run, choice: JudgeChoice): Call[] {
-  const calls = judgeCalls(run, choice);
-  const opening = calls.filter(({ request }) => request.messages.at(-1)?.role !== 'tool');
-  return opening.length > 0 ? opening : calls;
-}
+const NO_INPUT = 'This role was given no text from the user, so there is nothing for a case to replace.';
 
 interface ReadPrompt extends Prompt {
   judge?: { call: Call; template: Template } | undefined;
@@ -50,10 +46,13 @@ async function readPrompt(file: string, choice: JudgeChoice): Promise<ReadPrompt
   if (!isRecordingName(file)) return readInput(file, (content) => promptFromFile(name, readTextFile(content)));
   const run = await loadRun(file);
   return naming(file, async () => {
-    const calls = openingCalls(run, choice);
-    // A later turn would show the judge its own earlier verdicts beside each case.
-    const call = calls.findLast((one) => run.threads.some(({ turns }) => turns[0]?.call === one)) ?? calls[0];
-    if (!call) throw new Error('This run never called the critic.');
+    const call = templateCallOf(run, pickJudge(run, choice));
+    if (!call) throw new Error(NO_INPUT);
+    const request = requestOf(call);
+    if (partsOf(request).messages.length > 1)
+      warn(
+        `Warning: ${file}: Each case replaces "${excerpt(inputOf(request), 60)}". The other messages of call ${call.index} go with every case.`,
+      );
     if (!call.request.system)
       warn(`Warning: ${file}: This role has no system prompt, so each case must hold its instructions too.`);
     return { name, text: call.request.system, judge: { call, template: templateOf(run, call) } };
@@ -70,7 +69,8 @@ async function holdsRun(file: string): Promise<boolean> {
 async function readCasesFrom(file: string, choice: JudgeChoice): Promise<Case[]> {
   if (!(await holdsRun(file))) return readInput(file, readCases);
   const run = await loadRun(file);
-  const calls = await naming(file, async () => openingCalls(run, choice));
+  const calls = await naming(file, async () => usableCalls(pickJudge(run, choice)));
+  if (calls.length === 0) throw new Error(`${file}: ${NO_INPUT}`);
   return calls
     .map((call) => ({ name: `${path.basename(file)}, call ${call.index}`, trap: '', script: inputOf(requestOf(call)) }))
     .filter(({ script }, position, all) => all.findIndex((other) => other.script === script) === position);

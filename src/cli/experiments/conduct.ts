@@ -5,7 +5,8 @@ import { costNotes, costText } from '../../analysis/cost/words.ts';
 import { keyMask, keysInRequest } from '../../core/redact/keys.ts';
 import { explain, plural } from '../../core/text.ts';
 import { hostOf, isLoopback } from '../../core/urls.ts';
-import { answeredTrials, type Bench, type BenchPlan, newBench } from '../../experiments/bench.ts';
+import { type Bench, type BenchPlan, newBench } from '../../experiments/bench.ts';
+import { likelyCost } from '../../experiments/likely-cost.ts';
 import { answerersOf, expectationHint, progressOf } from '../../experiments/progress.ts';
 import { requestFor } from '../../experiments/requests.ts';
 import { writeBench } from '../../experiments/results.ts';
@@ -18,7 +19,6 @@ import { wholeNumber } from '../options.ts';
 import { seconds, warn } from '../output.ts';
 import { pricesOption } from '../prices-option.ts';
 import { connectTo, keyFor } from './connection.ts';
-import { likelyCost } from './likely-cost.ts';
 import { resumed } from './resume.ts';
 
 export interface ConductOptions {
@@ -84,7 +84,7 @@ async function announce(bench: Bench, { shape, recordedUsage }: Experiment, opti
   );
   warn(
     [
-      `Likely cost: ${costText(cost).en}${cost.dollars ? `, ${basis}` : ''}.`,
+      `Likely cost: ${costText(cost).en}${cost.dollars ? `, ${basis.en}` : ''}.`,
       ...costNotes(cost, prices).map(({ en }) => en),
       ...(isLoopback(hostOf(options.baseUrl)) ? [] : ['What is left of your allowance there is not known.']),
     ].join(' '),
@@ -148,7 +148,7 @@ export async function conduct(experiment: Experiment, options: ConductOptions): 
       halt && !key && /\(40[13]:|key/i.test(halt.en) ? ' No key was sent: set CREW_RECORDER_API_KEY.' : '';
     throw new Error(`${halt?.en ?? 'Stopped.'}${keyless} ${answered} of ${total} calls were answered. ${resume}`);
   }
-  if (answeredTrials(done).length === 0) throw new Error(`Every call failed: ${lastError}`);
+  if (answered === 0) throw new Error(`Every call failed: ${lastError}`);
   if (failed > 0) warn(`Warning: ${plural(failed, 'call')} failed, the last with: ${lastError}`);
   return done;
 }

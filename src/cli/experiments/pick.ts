@@ -70,13 +70,12 @@ export interface JudgeChoice {
   passWhen?: string;
 }
 
-/** The judge's calls that can be sent again. There is at least one. */
-export function judgeCalls(run: Run, { role, passWhen }: JudgeChoice): Call[] {
+export function pickJudge(run: Run, { role, passWhen }: JudgeChoice): Role {
   const [found, ...others] = role === undefined ? likelyJudges(run, passWhen) : rolesNamed(sendableRoles(run), role);
-  if (found && others.length === 0) return found.calls.filter(isSendable);
+  if (found && others.length === 0) return found;
   const why =
     role === undefined
-      ? 'This run never called the critic, nor any one role that is plainly a judge. Pick one with --role.'
+      ? 'No one role of this run is plainly its judge. Pick one with --role.'
       : `${found ? 'More than one role fits' : 'No role fits'} "${role}". Give a role's name, or words from its prompt.`;
   throw new Error([why, ...sendableRoles(run).map(roleLine)].join('\n'));
 }

@@ -1,0 +1,15 @@
+// Which of a role's recorded calls give a bench its judge and its cases.
+import { type Role, type Run, turnOf } from '../analysis/run.ts';
+import { answered, type Call } from '../providers/calls.ts';
+import { requestOf, whyNotSendable } from '../providers/recorded-request.ts';
+import { inputOf } from '../providers/request.ts';
+
+export const usableCalls = ({ calls }: Role): Call[] =>
+  calls.filter((call) => !whyNotSendable(call) && inputOf(requestOf(call)) !== '');
+
+/** A call that goes on from another would bring that one's input and verdict into every case. */
+export function templateCallOf(run: Run, role: Role): Call | undefined {
+  const calls = usableCalls(role);
+  const openings = calls.filter((call) => !turnOf(run, call)?.previous);
+  return openings.findLast(answered) ?? openings.at(-1) ?? calls.at(-1);
+}
