@@ -210,7 +210,6 @@ test.each(BROWSERS)(
     await fill(viewer, 'Text of prompt 1', prompt);
     await giveFiles(viewer, 'Add a cases file', { 'cases.json': JSON.stringify([{ ...CASES[0], max: undefined }]) });
     await fill(viewer, 'API', 'ollama');
-    await fill(viewer, 'Passes when', 'ok');
     await press(viewer, 'Run the bench');
     // Firefox would leave a loopback name alone. It is set up to resolve every name to loopback.
     await fill(viewer, 'Base address', name === 'Firefox' ? `http://judge.test:${judge.port}` : judge.url);
@@ -236,6 +235,9 @@ test.each(BROWSERS)(
     answer = () =>
       JSON.stringify({ message: { role: 'assistant', content: '{"speaker":"other","ok":false}' }, done: true });
     for (const button of ['Resume', 'Begin']) await press(viewer, button);
+    await seeText(viewer, '6 of 6 replies');
+    await seeText(viewer, 'More repeats');
+    for (const button of ['Point at its pass field', 'ok: false', 'Save']) await press(viewer, button);
     await seeText(viewer, '6/6 (61%–100%)');
   },
 );

@@ -1,8 +1,8 @@
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { slug } from '../../../src/core/recording/names.ts';
 import { type Bench, isRerun } from '../../../src/experiments/bench.ts';
 import { expectationHint, progressOf } from '../../../src/experiments/progress.ts';
-import { writeBench } from '../../../src/experiments/results.ts';
+import { GROUPS, judgedTrials, writeBench } from '../../../src/experiments/results.ts';
 import { BenchResults } from '../../bench/Results.tsx';
 import { benchTitle } from '../../bench/title.ts';
 import { joined } from '../../shared/format.ts';
@@ -17,7 +17,7 @@ import { RerunLinks } from '../try/RerunLinks.tsx';
 import { draftOf, replaceDraft } from './draft.ts';
 import { EditPage } from './EditPage.tsx';
 import { benchFacts } from './facts.ts';
-import { isOllama, OllamaHint } from './OllamaHint.tsx';
+import { isRefusedByOllama, OllamaHint } from './OllamaHint.tsx';
 import { activities } from './running.ts';
 import { StartDialog } from './StartDialog.tsx';
 import { loadBench, removeBench } from './stored.ts';
@@ -50,6 +50,17 @@ function Actions({ bench, open }: { bench: Bench; open(dialog: DialogName): void
         {t('Delete', '刪除')}
       </button>
     </>
+  );
+}
+
+function UnreadHint({ bench }: { bench: Bench }) {
+  const trials = useMemo(() => judgedTrials(bench), [bench]);
+  if (trials.some(GROUPS.readable) || !trials.some(GROUPS.unparsed)) return null;
+  return (
+    <p class="note warning">
+      {t('No reply could be read as a verdict. ', '沒有任何回覆能解讀成判決。')}
+      <a href={href('bench', bench.id, 'edit')}>{t('Point at its pass field', '指出代表通過的欄位')}</a>
+    </p>
   );
 }
 
@@ -89,7 +100,8 @@ export function BenchPage({ id, path }: { id: string; path: string[] }) {
             {tr(said)}
           </p>
         )}
-        {isOllama(bench) && answered === 0 && (bench.halt || failed > 0) && <OllamaHint />}
+        {isRefusedByOllama(bench) && <OllamaHint />}
+        {!isRerun(bench) && <UnreadHint bench={bench} />}
         {hint && (
           <p class="note">
             {tr(hint)} <a href={href('bench', id, 'edit')}>{t('Set expectations', '設定預期')}</a>

@@ -1,4 +1,4 @@
-import { apiOf, type BenchPlan } from '../../../src/experiments/bench.ts';
+import { answeredTrials, apiOf, type Bench, type BenchPlan } from '../../../src/experiments/bench.ts';
 import { t } from '../../shared/language.ts';
 
 const OLLAMA_PORT = /^https?:\/\/[^/]+:11434(\/|$)/i;
@@ -6,6 +6,11 @@ const OLLAMA_PORT = /^https?:\/\/[^/]+:11434(\/|$)/i;
 export const isOllama = (plan: BenchPlan): boolean => apiOf(plan) === 'ollama' || OLLAMA_PORT.test(plan.baseUrl);
 
 /** Its 403 has no body, and a browser may show it only as a network failure. */
+export const isRefusedByOllama = (bench: Bench): boolean =>
+  isOllama(bench) &&
+  answeredTrials(bench).length === 0 &&
+  /\b403\b|fetch/i.test(bench.halt?.en ?? bench.trials.at(-1)?.error ?? '');
+
 export const OllamaHint = () => (
   <p class="note">
     {t(

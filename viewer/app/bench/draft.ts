@@ -65,6 +65,11 @@ export function dropEdit(id: string): void {
   sessionStorage.removeItem(keyOf(id));
 }
 
+/** An edit that changed nothing must not stand in for the bench as it is next time. */
+export function dropUnchanged(id: string): void {
+  if (sessionStorage.getItem(keyOf(id)) === null && isKept) drafts.delete(id);
+}
+
 export function clearDraft(): void {
   for (const id of drafts.keys()) if (id) dropEdit(id);
   newDraft.value = EMPTY_DRAFT;

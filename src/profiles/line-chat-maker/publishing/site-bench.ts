@@ -32,6 +32,13 @@ export async function planSiteBench(site: Site, source: Bench, prompt: number): 
   ];
   if (cases.length < bench.cases.length)
     warnings.push(say('Cases with no readable verdict are left out.', '沒有可讀判決的案例不會發布。'));
+  if (bench.passWhen)
+    warnings.push(
+      say(
+        `This bench is read by the test ${bench.passWhen}. The site shows it as its critic, and expects that critic's scores.`,
+        `這個評測用 ${bench.passWhen} 判讀。網站會把它當成自己的評審來顯示，並預期有該評審的各項分數。`,
+      ),
+    );
   const lost = asArray(asObject(site.data.bench).cases)
     .map(asObject)
     .filter(({ script }) => !cases.some((one) => one.script === script))
