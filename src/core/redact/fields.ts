@@ -1,59 +1,105 @@
 // Where the strings of a JSON body or stream stand. A parser gives no positions, and refuses a body that is cut.
 import { closingQuote, MAX_NESTING } from '../json.ts';
 
+/** A name, and the names that lead to it. Every event of a stream shares the same few. */
+export interface Route {
+  name: string;
+  /** From the top of the event, each name after a dot. */
+  path: string;
+  /** Whether its values may tell one object from another. */
+  isLabel: boolean;
+  below: Map<string, Route>;
+}
+
 /** An object or an array. */
 export interface Holder {
   parent: Holder | null;
-  /** The names that lead to it from the top of its event, each after a dot. */
-  path: string;
-  /** Its numbers, flags and strings, as written, by name. */
-  values: Map<string, string>;
+  route: Route;
+  /** Its indexes, types, ids and true flags, as written. A later one replaces an earlier one of its name. */
+  labels: [name: string, value: string][];
+  /** The last name read in it. */
+  current: Route | null;
 }
 
 export interface Field {
   holder: Holder;
-  name: string;
+  route: Route;
   /** Between the quotes. */
   start: number;
   end: number;
 }
 
 const MAX_NAME = 64;
+const LABEL = /(index|id)$|^type$/i;
+
+function routeTo(name: string, { path, below }: Route): Route {
+  let route = below.get(name);
+  if (!route) {
+    route = { name, path: `${path}.${name}`, isLabel: LABEL.test(name), below: new Map() };
+    below.set(name, route);
+  }
+  return route;
+}
+
+const currentOf = (holder: Holder) => holder.current ?? routeTo('', holder.route);
+
+function noteValue({ labels }: Holder, { name, isLabel }: Route, text: string, start: number, end: number): void {
+  if (isLabel || (end - start === 4 && text.startsWith('true', start)) || labels.at(-1)?.[0] === name)
+    labels.push([name, text.slice(start, end)]);
+}
+
+const COLON = /\s{0,8}:/y;
+const NEXT_EVENT = /\n\r?\n\w{1,7}:/y;
+const PLAIN_VALUE = /\d+|true/y;
+
+function endOf(pattern: RegExp, text: string, at: number): number {
+  pattern.lastIndex = at;
+  return pattern.test(text) ? pattern.lastIndex : 0;
+}
 
 /** Each outermost object is an event, whether it stands alone, in an array, on a line of its own or after `data:`. */
 export function fieldsOf(text: string): { fields: Field[]; events: number } {
   const fields: Field[] = [];
-  const token = /["{}[\]]|\n\r?\n|\d+|true/g;
-  const colon = /\s{0,8}:/y;
-  const open: { holder: Holder; name: string }[] = [];
+  const top: Route = { name: '', path: '', isLabel: false, below: new Map() };
+  let inner: Holder | null = null;
+  let depth = 0;
   let events = 0;
-  for (let match = token.exec(text); match && open.length <= MAX_NESTING; match = token.exec(text)) {
-    const [sign] = match;
-    const inner = open.at(-1);
+  let lineEnd = -1;
+  for (let at = 0; at < text.length && depth <= MAX_NESTING; at++) {
     if (!inner) {
-      if (sign !== '{') continue;
+      at = text.indexOf('{', at);
+      if (at < 0) break;
       events++;
-      open.push({ holder: { parent: null, path: '', values: new Map() }, name: '' });
-    } else if (sign === '{' || sign === '[') {
-      const path = inner.name ? `${inner.holder.path}.${inner.name}` : inner.holder.path;
-      open.push({ holder: { parent: inner.holder, path, values: new Map() }, name: '' });
-    } else if (sign === '}' || sign === ']') open.pop();
-    else if (sign[0] === '\n') {
-      // A broken event must not swallow the ones after it.
-      if (/^\w+:/.test(text.slice(token.lastIndex, token.lastIndex + 8))) open.length = 0;
-    } else if (sign !== '"') inner.holder.values.set(inner.name, sign);
-    else {
-      const [start, end] = [match.index + 1, closingQuote(text, match.index)];
-      const written = text.slice(start, end);
-      const lineEnd = written.indexOf('\n');
-      if (lineEnd >= 0) open.length = 0;
-      token.lastIndex = colon.lastIndex = lineEnd >= 0 ? start + lineEnd : end + 1;
-      if (lineEnd >= 0) continue;
-      if (colon.test(text)) inner.name = written.slice(0, MAX_NAME);
+      depth = 1;
+      inner = { parent: null, route: top, labels: [], current: null };
+      continue;
+    }
+    const sign = text.charAt(at);
+    if (sign === '"') {
+      const start = at + 1;
+      at = closingQuote(text, at);
+      if (lineEnd < start) lineEnd = text.indexOf('\n', start) >>> 0;
+      if (lineEnd < at) [inner, at] = [null, lineEnd];
+      else if (text[at + 1] === ':' || endOf(COLON, text, at + 1))
+        inner.current = routeTo(text.slice(start, Math.min(at, start + MAX_NAME)), inner.route);
       else {
-        inner.holder.values.set(inner.name, written);
-        fields.push({ holder: inner.holder, name: inner.name, start, end });
+        const route = currentOf(inner);
+        noteValue(inner, route, text, start, at);
+        fields.push({ holder: inner, route, start, end: at });
       }
+    } else if (sign === '{' || sign === '[') {
+      depth++;
+      inner = { parent: inner, route: inner.current?.name ? inner.current : inner.route, labels: [], current: null };
+    } else if (sign === '}' || sign === ']') {
+      depth--;
+      inner = inner.parent;
+    } else if (sign === '\n') {
+      // A broken event must not swallow the ones after it.
+      if (endOf(NEXT_EVENT, text, at)) inner = null;
+    } else if (sign === 't' || (sign >= '0' && sign <= '9')) {
+      const end = endOf(PLAIN_VALUE, text, at);
+      if (end) noteValue(inner, currentOf(inner), text, at, end);
+      at = Math.max(at, end - 1);
     }
   }
   return { fields, events };

@@ -82,8 +82,20 @@ function spansIn(text: string, finders: Finder[]): Span[] {
 /** One character for each byte. */
 export const asLatin1 = (bytes: Bytes): string => new TextDecoder('utf-16le').decode(new Uint16Array(bytes));
 
+/** Names, headers and addresses come again in every call. */
+const MAX_REMEMBERED_LENGTH = 100;
+const MAX_REMEMBERED = 500;
+
 export function maskWith(finders: Finder[]): Mask {
+  const remembered = new Map<string, string>();
   function text(source: string): string {
+    if (source.length > MAX_REMEMBERED_LENGTH) return maskedText(source);
+    const masked = remembered.get(source) ?? maskedText(source);
+    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+    remembered.set(source, masked);
+    return masked;
+  }
+  function maskedText(source: string): string {
     let [masked, at] = ['', 0];
     for (const { start, end, standIn } of spansIn(source, finders)) {
       masked += source.slice(at, start) + standIn;

@@ -53,11 +53,12 @@ const NAMES_A_KEY = new RegExp(`${NAME_ENDINGS}"`, 'i');
 const FORM_PART = /; name="([^"\r\n]{1,64})"\r\n\r\n([^\r\n]{1,4096})\r\n--/g;
 
 function inJson(body: string): Candidate[] {
-  return fieldsOf(body).fields.flatMap(({ holder, name: own, start, end }) => {
-    const name = own || holder.path.slice(holder.path.lastIndexOf('.') + 1);
+  return fieldsOf(body).fields.flatMap(({ holder, route, start, end }) => {
+    const { path } = holder.route;
+    const name = route.name || path.slice(path.lastIndexOf('.') + 1);
     if (end - start > 4096 || !NAMES_A_KEY.test(`${name}"`) || /^(code|sig|signature)$/i.test(name)) return [];
     const value = asString(parseJson(`"${body.slice(start, end)}"`));
-    const isAboutAccess = /(auth|authentication|authorization|credentials?|headers)$/i.test(holder.path);
+    const isAboutAccess = /(auth|authentication|authorization|credentials?|headers)$/i.test(path);
     // Deep in a conversation, `key` names any identifier, and a sentence under `password` describes one.
     const isContent = holder.parent !== null && !isAboutAccess;
     if (isContent && (/^key$/i.test(name) || /\s/.test(value.replace(/^(bearer|basic) /i, '')))) return [];
