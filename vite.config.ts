@@ -2,6 +2,7 @@ import { crx, type ManifestV3Export } from '@crxjs/vite-plugin';
 import { defineConfig, type UserConfig } from 'vite';
 import manifest from './manifest.json' with { type: 'json' };
 import { version } from './package.json' with { type: 'json' };
+import { compactDictionary } from './scripts/compact-dictionary.js';
 
 function manifestFor(browser: 'chrome' | 'firefox'): object {
   if (browser === 'chrome') return { ...manifest, version };
@@ -18,11 +19,14 @@ function manifestFor(browser: 'chrome' | 'firefox'): object {
   return { ...shared, version, action, background, content_security_policy, browser_specific_settings: { gecko } };
 }
 
+const license = { fileName: 'THIRD-PARTY-LICENSES.md' };
+
 const extension = (browser: 'chrome' | 'firefox'): UserConfig => ({
   plugins: [crx({ browser, manifest: manifestFor(browser) as ManifestV3Export })],
   build: {
     outDir: `dist/${browser}`,
     modulePreload: false,
+    license,
     rolldownOptions: { input: { viewer: 'viewer/index.html' } },
   },
 });
@@ -39,9 +43,31 @@ const preloaded = (name: string): UserConfig => ({
   },
 });
 
+/** The reader and the command line, with every library but the native one. A command loads only its own chunks. */
+const forNode = (): UserConfig => ({
+  plugins: [compactDictionary],
+  // The CommonJS build of jsonc-parser hides what it requires from a bundler.
+  ssr: { noExternal: true, external: ['sharp'], resolve: { mainFields: ['module', 'main'] } },
+  // write-file-atomic reads it, and an ES module has none.
+  define: { __filename: 'import.meta.url' },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'dist/node',
+    emptyOutDir: false,
+    copyPublicDir: false,
+    license,
+    rolldownOptions: {
+      input: { index: 'src/index.ts', 'cli/main': 'src/cli/main.ts' },
+      output: { chunkFileNames: 'chunks/[name]-[hash].js' },
+    },
+  },
+});
+
 const TARGETS: Record<string, () => UserConfig> = {
   chrome: () => extension('chrome'),
   firefox: () => extension('firefox'),
+  node: forNode,
   preload: () => preloaded('preload'),
   replay: () => preloaded('replay'),
   showcase: () => ({

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-// This file is two levels down in src/, and three in dist/node/.
+// This file is two levels down in src/, and its chunk three in dist/node/.
 const here = path.dirname(fileURLToPath(import.meta.url));
 const PACKAGE_ROOT = path.resolve(here, path.basename(path.dirname(here)) === 'src' ? '../..' : '../../..');
 

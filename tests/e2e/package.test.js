@@ -15,6 +15,8 @@ test.skipIf(process.platform !== 'linux')(
     mkdirSync(installed, { recursive: true });
     await run('tar', ['-xzf', packed.out.trim().split('\n').at(-1), '--strip-components=1', '-C', installed], { cwd });
     const { bin, dependencies } = readJson(path.join(installed, 'package.json'));
+    const licences = readFileSync(path.join(installed, 'dist/node/THIRD-PARTY-LICENSES.md'), 'utf8');
+    for (const name of ['commander', 'puppeteer-core', 'brotli']) expect(licences).toContain(`## ${name} `);
     for (const name of Object.keys(dependencies)) {
       mkdirSync(path.dirname(path.join(cwd, 'node_modules', name)), { recursive: true });
       symlinkSync(path.join(ROOT, 'node_modules', name), path.join(cwd, 'node_modules', name));
