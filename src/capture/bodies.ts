@@ -40,11 +40,12 @@ export class BodyCopy {
     this.#reader?.cancel().catch(() => {});
   }
 
-  bytes(): Bytes {
-    const whole = new Uint8Array(this.#size);
-    let at = 0;
+  /** `from` is where a chunk began. */
+  bytes(from = 0): Bytes {
+    const whole = new Uint8Array(this.#size - from);
+    let at = -from;
     for (const chunk of this.#chunks) {
-      whole.set(chunk, at);
+      if (at >= 0) whole.set(chunk, at);
       at += chunk.length;
     }
     return whole;

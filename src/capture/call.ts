@@ -142,7 +142,7 @@ export class TappedCall {
   #describe(state: CallEnd['state'], error: string | null): () => CallEnd {
     const ms = Math.round(performance.now() - this.#began);
     const response = this.#response;
-    return () => ({
+    return (toldBytes?: number) => ({
       type: 'call-end',
       id: this.#id,
       state,
@@ -150,7 +150,7 @@ export class TappedCall {
       error,
       status: response?.status ?? null,
       headers: [...(response?.headers ?? [])],
-      body: response && this.#reply.bytes(),
+      body: response && this.#reply.bytes(toldBytes),
       gap: this.#reply.gap ?? this.#request.replyGap?.() ?? null,
     });
   }

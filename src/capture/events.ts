@@ -34,5 +34,5 @@ export interface CallEnd extends BodyOfCall {
 export interface CallListener {
   start(event: CallStart): void;
   /** Making an ending copies the reply, so the listener chooses when. */
-  update(event: CallRequest | (() => CallEnd)): void;
+  update(event: CallRequest | ((toldBytes?: number) => CallEnd)): void;
 }

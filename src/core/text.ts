@@ -23,7 +23,9 @@ export function explain(error: unknown): Text {
   return say(message, message);
 }
 
-export const count = (value: number): string => value.toLocaleString('en-US');
+/** The first `toLocaleString` loads the locale data, which takes a command 20 ms, so a plain count does without. */
+export const count = (value: number): string =>
+  Number.isSafeInteger(value) ? String(value).replace(/\B(?=(\d{3})+$)/g, ',') : value.toLocaleString('en-US');
 
 export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 

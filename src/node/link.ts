@@ -1,7 +1,8 @@
 // The line to the command line, which masks what it is told before it writes anything.
 import { openSync, writeSync } from 'node:fs';
 import { connect } from 'node:net';
-import { encode, type Message } from './messages.ts';
+import { encode } from './frames.ts';
+import type { Message } from './messages.ts';
 
 // Taken now, since a program's tests may replace `fs`.
 const write = writeSync;

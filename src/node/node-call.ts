@@ -1,7 +1,6 @@
 import { type SeenRequest, TappedCall } from '../capture/call.ts';
 import { later } from '../capture/clock.ts';
 import type { CallEnd, CallStart } from '../capture/events.ts';
-import { bytesOf } from '../core/bytes.ts';
 import { forkOnClone } from './fork-body.ts';
 import type { Tell } from './link.ts';
 import type { CallEvent } from './messages.ts';
@@ -10,7 +9,7 @@ const { setImmediate } = globalThis;
 
 /** Telling costs a write, so what arrives is gathered for this long, or until it is as much as a socket takes at once. */
 const GATHER_MS = 20;
-const GATHER_BYTES = 64 * 1024;
+const GATHER_BYTES = 128 * 1024;
 
 /** An SDK may stop reading at one of these, so it is passed on before the program sees it. */
 const LAST_WORDS = /\[DONE\]|message_stop/;
@@ -51,7 +50,7 @@ export class NodeCall {
         [this.#id, this.#untoldStart] = [event.id, event];
         setImmediate(() => this.#tellStart());
       },
-      update: (event) => this.#tell(typeof event === 'function' ? this.#restOf(event()) : event),
+      update: (event) => this.#tell(typeof event === 'function' ? this.#asEnded(event(this.#toldBytes)) : event),
     });
   }
 
@@ -79,9 +78,8 @@ export class NodeCall {
     this.#link(event);
   }
 
-  #restOf(ending: CallEnd): CallEnd {
-    const body = ending.body === null ? null : bytesOf(ending.body).subarray(this.#toldBytes);
-    return { ...ending, body, ...(this.#isCancelled && { state: 'stopped' }) };
+  #asEnded(ending: CallEnd): CallEnd {
+    return this.#isCancelled ? { ...ending, state: 'stopped' } : ending;
   }
 
   #arrive(chunk: Uint8Array): void {

@@ -6,7 +6,8 @@ import { callsModel } from '../capture/model-calls.ts';
 import { wrapFetch } from '../capture/wrap-fetch.ts';
 import { isModelCall } from '../providers/model-call.ts';
 import { blockOtherClients } from './block.ts';
-import { type Answer, onLine, type Question, type ReplaySetting, sendLine } from './questions.ts';
+import { decoder, encode } from './frames.ts';
+import type { Answer, Question, ReplaySetting } from './questions.ts';
 import { responseOf } from './response.ts';
 
 const { Headers } = globalThis;
@@ -20,12 +21,12 @@ function lineTo(address: string): (question: Omit<Question, 'id'>) => Promise<An
   let lastId = 0;
   function open(): Socket {
     const opened = connect(address).on('error', () => {});
-    onLine<Answer>(opened, (answer) => {
+    const take = decoder<Answer>((answer) => {
       waiting.get(answer.id)?.(answer);
       waiting.delete(answer.id);
       if (waiting.size === 0) opened.unref();
     });
-    return opened.on('close', () => {
+    return opened.on('data', take).on('close', () => {
       for (const give of waiting.values()) give(null);
       waiting.clear();
       socket = undefined;
@@ -35,7 +36,7 @@ function lineTo(address: string): (question: Omit<Question, 'id'>) => Promise<An
     new Promise((resolve) => {
       socket ??= open();
       waiting.set(++lastId, resolve);
-      sendLine(socket.ref(), { ...question, id: lastId });
+      socket.ref().write(encode({ ...question, id: lastId }));
     });
 }
 

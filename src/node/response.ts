@@ -1,17 +1,17 @@
 import { STATUS_CODES } from 'node:http';
-import { eventsOf, type Served } from '../analysis/replay/served.ts';
+import type { Served } from '../analysis/replay/served.ts';
+import { piecesOf } from './pieces.ts';
 
 const { Response, ReadableStream } = globalThis;
 const NO_BODY_STATUSES = [204, 205, 304];
-const encoder = new TextEncoder();
 
 type Reply = Extract<Served, { kind: 'reply' }>;
 type Signal = AbortSignal | null | undefined;
 
-/** Gives one event for each read. */
+/** Gives one piece for each read. */
 function streamOf({ body, headers, breaksOff }: Reply, signal: Signal): ReadableStream<Uint8Array> {
-  const events = eventsOf(body, headers);
-  let [next, abort] = [0, () => {}];
+  const pieces = piecesOf(body, headers);
+  let abort = () => {};
   const letGo = () => signal?.removeEventListener('abort', abort);
   return new ReadableStream(
     {
@@ -20,8 +20,8 @@ function streamOf({ body, headers, breaksOff }: Reply, signal: Signal): Readable
         signal?.addEventListener('abort', abort, { once: true });
       },
       pull(controller) {
-        const event = events[next++];
-        if (event !== undefined) return controller.enqueue(typeof event === 'string' ? encoder.encode(event) : event);
+        const piece = pieces.next();
+        if (!piece.done) return controller.enqueue(piece.value);
         letGo();
         if (breaksOff) controller.error(new TypeError('terminated'));
         else controller.close();

@@ -16,9 +16,10 @@ export const replayable = once(({ calls }: Run) => {
   return [...asked.filter(hasOutcome), ...asked.filter((call) => !hasOutcome(call))];
 });
 
-const exactKey = ({ url, req }: Sent) => {
+/** The body itself where it can be, since joining anything to it would keep a second copy of every request. */
+const exactKey = ({ req }: Sent) => {
   const text = textOf(req);
-  return asKey(`${routeOf(url)} ${req instanceof Uint8Array && text.includes('\uFFFD') ? digest([req]) : text}`);
+  return req instanceof Uint8Array && text.includes('\uFFFD') ? digest([req]) : asKey(text);
 };
 
 const steadyOf = once(({ url, req }: Sent) => {
@@ -26,7 +27,8 @@ const steadyOf = once(({ url, req }: Sent) => {
   return { key: asKey(`${routeOf(url)} ${steadyText(bodyValue(req), passing)}`), passing };
 });
 
-const exactQueues = once((run: Run) => queuesBy(replayable(run), ({ exchange }) => [exactKey(exchange)]));
+const routeQueues = once((run: Run) => queuesBy(replayable(run), ({ exchange }) => [routeOf(exchange.url)]));
+const exactQueues = once((ofRoute: Call[]) => queuesBy(ofRoute, ({ exchange }) => [exactKey(exchange)]));
 const alikeQueues = once((run: Run) => queuesBy(replayable(run), ({ exchange }) => [steadyOf(exchange).key]));
 const placed = (sent: Sent) => steadyOf(sent).passing.map((value, position) => `${position} ${value}`);
 const queuesByPassing = once((alike: Call[]) => queuesBy(alike, ({ exchange }) => placed(exchange)));
@@ -49,7 +51,7 @@ function closestTwin(progress: Progress, twins: Call[], sent: Sent): Call | unde
 /** Uses up the reply that is this request's own. One that was only lent is taken back. */
 export function takeTwin(run: Run, progress: Progress, sent: Sent): Call | undefined {
   const { uses } = progress;
-  const exact = exactQueues(run).get(exactKey(sent)) ?? [];
+  const exact = exactQueues(routeQueues(run).get(routeOf(sent.url)) ?? []).get(exactKey(sent)) ?? [];
   const own = unusedIn(progress, exact, 1)[0] ?? exact.find(({ index }) => uses[index] === 'lent');
   if (own) {
     uses[own.index] = 'exact';

@@ -46,14 +46,16 @@ async function record(
   { out, proxy, checks: checksFile, prices: pricesFile, failOn }: Options,
 ): Promise<void> {
   const checks = checksFile === undefined ? {} : await (await import('../files.ts')).loadChecks(checksFile);
-  const prices = pricesFile === undefined ? undefined : await (await import('../files.ts')).loadPricesFile(pricesFile);
+  const loadPrices = async () => (await import('../files.ts')).loadPricesFile(pricesFile);
+  const ownPrices = pricesFile === undefined ? undefined : await loadPrices();
   await refuseUnwritable(out);
   const journal = new Journal();
   const way = await (proxy ? byProxy : byPreload)(journal);
-  const [ending, { recordingFor, reportSaved }] = await Promise.all([
+  const [ending, { recordingFor, reportSaved }, prices] = await Promise.all([
     runCommand(command, way.variables).finally(way.close),
-    // The analysis is slow to load, so the command does not wait for it.
+    // The analysis and the price list are slow to load, so the command does not wait for them.
     import('../recording/report.ts'),
+    ownPrices ?? loadPrices(),
   ]);
   try {
     if (journal.calls === 0) {

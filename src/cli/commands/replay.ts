@@ -8,7 +8,6 @@ import { warn } from '../output.ts';
 import { Journal } from '../recording/journal.ts';
 import { listenToNode } from '../recording/node-source.ts';
 import { refuseUnwritable } from '../recording/out-file.ts';
-import { recordingFor, reportSaved } from '../recording/report.ts';
 import { type Ending, passOn, runCommand, withPreload } from '../recording/run-command.ts';
 import { answerNode } from '../replay/node-answers.ts';
 import { hasFailed, type ReportOptions, reportLines } from '../replay/report.ts';
@@ -33,8 +32,8 @@ async function runAnswered(
   let whyNothing = () => 'Only Node programs are seen this way. For any other language, add --proxy.';
   try {
     if (proxy || (!live && NOT_NODE.test(path.basename(command[0] ?? '')))) {
-      const { startProxy } = await import('../proxy/server.ts');
-      const server = await startProxy({ env: process.env, listener: journal?.listener, answer: session.respond });
+      const { answerProxy } = await import('../replay/proxy-answers.ts');
+      const server = await answerProxy(session, journal?.listener);
       opened.push(server);
       whyNothing = server.whyNothing;
       Object.assign(variables, server.variables);
@@ -67,6 +66,7 @@ async function replay(file: string, command: string[], options: Options): Promis
   const journal = out === undefined ? undefined : new Journal(session.withMark);
   const { ending, whyNothing } = await runAnswered(command, session, journal, options);
   if (out !== undefined && journal?.calls) {
+    const { recordingFor, reportSaved } = await import('../recording/report.ts');
     const { id, name, roleNames } = run.recording;
     await journal.save(out, { ...recordingFor(out), roleNames, parent: { id, name } });
     await reportSaved(out);

@@ -4,7 +4,8 @@ import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { decoder, type Sighting } from '../../node/messages.ts';
+import { decoder } from '../../node/frames.ts';
+import type { Message, Sighting } from '../../node/messages.ts';
 import type { Journal } from './journal.ts';
 
 export type Sightings = Record<Sighting, number>;
@@ -38,7 +39,7 @@ export async function listenToNode(journal: Journal): Promise<NodeSource> {
 
   const server = createServer((socket) => {
     const source = String(++threads);
-    const take = decoder((message) => {
+    const take = decoder<Message>((message) => {
       if (message.type === 'seen') seen[message.what]++;
       else if (message.type === 'keys') journal.learnKeys(message.keys);
       else journal.add(message, source);

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import { explain } from '../../core/text.ts';
-import { type Outcome, onLine, type Question, sendLine } from '../../node/questions.ts';
+import { decoder, encode } from '../../node/frames.ts';
+import type { Outcome, Question } from '../../node/questions.ts';
 import { privateSocket } from '../recording/node-source.ts';
 import type { ReplaySession } from './session.ts';
 
@@ -23,7 +24,10 @@ export async function answerNode(session: ReplaySession): Promise<NodeAnswers> {
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
     sockets.add(socket.on('error', () => {}).on('close', () => sockets.delete(socket)));
-    onLine<Question>(socket, (question) => sendLine(socket, { ...outcomeOf(question), id: question.id }));
+    socket.on(
+      'data',
+      decoder<Question>((question) => socket.write(encode({ ...outcomeOf(question), id: question.id }))),
+    );
   });
   await once(server.listen(address), 'listening');
   return {

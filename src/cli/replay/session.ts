@@ -9,7 +9,6 @@ import type { Exchange } from '../../core/recording/types.ts';
 import { keysInEnvironment } from '../../core/redact/environment.ts';
 import { pathOf } from '../../core/urls.ts';
 import type { Outcome } from '../../node/questions.ts';
-import { responseOf } from '../../node/response.ts';
 import type { Call } from '../../providers/calls.ts';
 
 export interface SessionOptions {
@@ -73,12 +72,6 @@ export class ReplaySession {
     const end = pathOf(url).split('/').at(-1);
     return this.refuse(`a call to …/${end} did not use the global fetch, and was stopped. Add --proxy.`);
   }
-
-  /** For the proxy: null sends the call on, and a rejection drops the connection. */
-  readonly respond = async (request: Incoming): Promise<Response | null> => {
-    const outcome = this.answer(request);
-    return outcome.kind === 'live' ? null : responseOf(outcome, request.url);
-  };
 
   /** Marks a call of the new run where it was answered from the recording. It must not be masked yet. */
   readonly withMark = (exchange: Exchange): Exchange => {
