@@ -2,7 +2,7 @@ import { crx, type ManifestV3Export } from '@crxjs/vite-plugin';
 import { defineConfig, type UserConfig } from 'vite';
 import manifest from './manifest.json' with { type: 'json' };
 import { version } from './package.json' with { type: 'json' };
-import { compactDictionary } from './scripts/compact-dictionary.js';
+import { compactDictionary, quietUnzip } from './scripts/library-plugins.js';
 
 function manifestFor(browser: 'chrome' | 'firefox'): object {
   if (browser === 'chrome') return { ...manifest, version };
@@ -45,7 +45,7 @@ const preloaded = (name: string): UserConfig => ({
 
 /** The reader and the command line, with every library but the native one. A command loads only its own chunks. */
 const forNode = (): UserConfig => ({
-  plugins: [compactDictionary],
+  plugins: [compactDictionary, quietUnzip],
   // The CommonJS build of jsonc-parser hides what it requires from a bundler.
   ssr: { noExternal: true, external: ['sharp'], resolve: { mainFields: ['module', 'main'] } },
   // write-file-atomic reads it, and an ES module has none.

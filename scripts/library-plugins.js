@@ -14,3 +14,15 @@ export const compactDictionary = {
     },
   },
 };
+
+/**
+ * Node warns of `new Buffer(size)` outside node_modules, so a browser's download would print that in a checkout.
+ * @type {import('vite').Plugin}
+ */
+export const quietUnzip = {
+  name: 'quiet-unzip',
+  transform: {
+    filter: { id: /\/fd-slicer\/index\.js$/ },
+    handler: (code) => code.replace('new Buffer(toRead)', 'Buffer.alloc(toRead)'),
+  },
+};
