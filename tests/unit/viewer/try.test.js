@@ -13,11 +13,11 @@ test.each(APIS)('in %s, an untouched form is the recorded request, and editing a
   expect(readDraft(recorded, differing({ ...fields, system: 'Be\nbrief.' }, fields)).request).toEqual(recorded);
 
   const tools = '[{"name": "look", "description": "Looks.", "parameters": {"type": "object"}}]';
-  const typed = { system: 'Be long.', 'message 0': 'Bye', model: ' n ', tools, settings: '{"seed": 1}' };
+  const typed = { system: 'Be\nlong.', 'message 0': 'Bye', model: ' n ', tools, settings: '{"seed": 1}' };
   const { request, errors } = readDraft(recorded, typed);
   expect(errors).toEqual({});
   expect(partsOf(request)).toMatchObject({
-    system: 'Be long.',
+    system: 'Be\r\nlong.',
     messages: [{ text: 'Bye' }],
     model: 'n',
     settings: { seed: 1 },

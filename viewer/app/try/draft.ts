@@ -17,6 +17,10 @@ const MAX_REPEATS = MAX_TRIALS / 2;
 /** A text area gives every line break back as `\n`. */
 const asTyped = (text: string) => text.replace(/\r\n?/g, '\n');
 
+/** So that one edit does not change every line of a prompt that came from a Windows file. */
+const withBreaksOf = (recorded: string, typed: string) =>
+  recorded.includes('\r\n') && !/(?<!\r)\n/.test(recorded) ? typed.replaceAll('\n', '\r\n') : typed;
+
 export function fieldsOf(request: ApiRequest): Draft {
   const { system, model, tools, settings, messages } = partsOf(request);
   return {
@@ -60,9 +64,10 @@ export interface Reading {
 }
 
 export function readDraft(recorded: ApiRequest, draft: Draft): Reading {
-  const messages = partsOf(recorded).messages.map((_, position) => {
+  const parts = partsOf(recorded);
+  const messages = parts.messages.map((message, position) => {
     const text = draft[`message ${position}`];
-    return text === undefined ? undefined : { text };
+    return text === undefined ? undefined : { text: withBreaksOf(message.text, text) };
   });
   const repeats = Number(draft.repeats ?? DEFAULT_REPEATS);
   const reading: Reading = { request: withParts(recorded, { messages }), repeats, errors: {} };
@@ -74,7 +79,7 @@ export function readDraft(recorded: ApiRequest, draft: Draft): Reading {
       reading.errors[name] = explain(error);
     }
   }
-  apply('system', (system) => ({ system }));
+  apply('system', (text) => ({ system: withBreaksOf(parts.system, text) }));
   apply('settings', (text) => ({ settings: settingsIn(text) }));
   apply('tools', (text) => ({ tools: text.trim() ? parseTyped(text).value : [] }));
   apply('model', (text) => ({ model: modelIn(text) }));
