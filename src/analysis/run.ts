@@ -125,8 +125,6 @@ export const unfinishedOf = (run: Run): Unfinished[] => run.profile.unfinishedWo
 
 export const messagesOf = (run: Run): number | null => run.profile.messagesOf?.(run) ?? null;
 
-export const judgePromptOf = (run: Run): string | undefined => judgementsOf(run).at(-1)?.call.request.system;
-
 export function withActions(run: Run): Recording {
   const { recording, profile } = run;
   if (recording.actions.length > 0) return recording;
