@@ -1,8 +1,11 @@
 import { lstatSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { ROOT, run, scratch } from '../support/files.js';
 import { report } from './measure.js';
+
+// Removing an install takes long on a slow disk.
+vi.setConfig({ hookTimeout: 120_000 });
 
 const MOST_BYTES = 45e6;
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
