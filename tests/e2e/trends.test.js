@@ -24,7 +24,7 @@ test('imported runs show the fault that went away, a point opens its runs, and t
   expect(await seriousAxeFindings(viewer)).toEqual([]);
   expect(await scrollsSideways(viewer)).toBe(false);
 
-  await viewer.focus('.trend-plot a');
+  await viewer.$eval('.trend-plot a', (point) => point.focus());
   await viewer.keyboard.press('Enter');
   await seeText(viewer, 'Version 1', 'dialog[open]');
   expect(await viewer.$$eval('dialog[open] li a', (links) => links.map(({ hash }) => hash))).toEqual(
