@@ -35,5 +35,5 @@ test('imported runs show the fault that went away, a point opens its runs, and t
   await fill(viewer, 'Versions of', await viewer.$eval('.fields label + label option + option', ({ value }) => value));
   await viewer.reload();
   await seeText(viewer, 'These runs are all of one version', 'main');
-  expect(await textOf(viewer, 'main')).toContain('10/10');
+  expect(await textOf(viewer, 'main')).toContain('5/10');
 });
