@@ -1,19 +1,17 @@
 // Taking a judge and its cases from a role of a recorded run.
 import { rolesPicked } from '../../../src/analysis/checks/roles.ts';
-import { judgementsOf, type Role, type Run, roleOfCall, turnOf } from '../../../src/analysis/run.ts';
+import { judgementsOf, type Role, type Run, roleOfCall } from '../../../src/analysis/run.ts';
 import { titleOf } from '../../../src/analysis/titles.ts';
 import { unique } from '../../../src/core/json.ts';
 import { excerpt } from '../../../src/core/text.ts';
+import { templateCallOf, usableCalls } from '../../../src/experiments/judge-calls.ts';
 import { templateOf } from '../../../src/experiments/requests.ts';
 import { suggestedBaseUrl } from '../../../src/providers/address.ts';
-import { answered, type Call, modelOf } from '../../../src/providers/calls.ts';
-import { requestOf, whyNotSendable } from '../../../src/providers/recorded-request.ts';
+import { answered, modelOf } from '../../../src/providers/calls.ts';
+import { requestOf } from '../../../src/providers/recorded-request.ts';
 import { inputOf } from '../../../src/providers/request.ts';
 import { addPrompt, change, MOST_REPLIES, newDraft, writtenIn } from './draft.ts';
 import { fieldsIn, passesTest, problemWithTest } from './pass-fields.ts';
-
-const usableCalls = ({ calls }: Role): Call[] =>
-  calls.filter((call) => !whyNotSendable(call) && inputOf(requestOf(call)) !== '');
 
 const repliesOf = ({ calls }: Role): string[] =>
   calls.filter(answered).map(({ reply }) => writtenIn(reply.text, reply.toolCalls));
@@ -37,10 +35,7 @@ export const inputsOf = (role: Role): string[] => unique(usableCalls(role).map((
 export const promptVaries = (role: Role): boolean => unique(role.calls.map(({ request }) => request.system)).length > 1;
 
 export function takeJudge(run: Run, role: Role): void {
-  const calls = usableCalls(role);
-  // A call that goes on from another would bring that one's input and verdict into every case.
-  const openings = calls.filter((one) => !turnOf(run, one)?.previous);
-  const call = openings.findLast(answered) ?? openings.at(-1) ?? calls.at(-1);
+  const call = templateCallOf(run, role);
   if (!call) return;
   const [request, replies, { passWhen: before, prompts }] = [requestOf(call), repliesOf(role), newDraft.value];
   const checked = run.checks.roles?.find((entry) => entry.passWhen && rolesPicked(run, entry).includes(role));
