@@ -1,8 +1,6 @@
 // A rerun's figures in plain words.
-import { unique } from '../../src/core/json.ts';
 import type { Tally } from '../../src/core/statistics.ts';
 import { say, type Text } from '../../src/core/text.ts';
-import type { Trial } from '../../src/experiments/bench.ts';
 import { MATCHED } from '../../src/experiments/rerun-results.ts';
 import { RULES } from '../../src/profiles/index.ts';
 import type { Tone } from '../shared/parts.tsx';
@@ -34,26 +32,3 @@ export const UNSEEN_FOCUS = say(
   'This rule does not fire on the recorded reply by itself: it is about the request, other calls or what the app did next. An expectation can test the reply instead.',
   '單看錄到的這則回覆，這條規則不會觸發：它看的是請求、其他呼叫，或應用程式接下來的動作。可以改用「預期」來檢驗回覆。',
 );
-
-/** A reply that does other work, or none, breaks none of the same rules, which can pass for a fix. */
-export function otherWorkNote(trials: Trial[]): Text | null {
-  const [before = [], after = []] = [0, 1].map((side) =>
-    trials
-      .filter(({ prompt, text }) => prompt === side && text !== null)
-      .map(({ toolCalls = [] }) =>
-        unique(toolCalls.map(({ name }) => name))
-          .sort()
-          .join(' + '),
-      ),
-  );
-  const others = after.filter((tools) => !before.includes(tools));
-  if (before.length === 0 || others.length === 0) return null;
-  const named = (none: string) =>
-    unique(others)
-      .map((tools) => tools || none)
-      .join(', ');
-  return say(
-    `${others.length} of ${after.length} changed replies used other tools than any reply as recorded: ${named('no tool')}. A rule can fall silent because the work was not done, so read them.`,
-    `修改後的 ${after.length} 則回覆中，有 ${others.length} 則用的工具和照原樣的回覆都不同：${named('沒有用工具')}。規則沒觸發也可能是因為工作根本沒做，請讀一下回覆。`,
-  );
-}

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { fisher, SIGNIFICANCE } from '../../../src/core/statistics.ts';
+import { otherWorkNote } from '../../../src/experiments/other-work.ts';
 import { APIS } from '../../../src/providers/index.ts';
 import { freshRequest, partsOf } from '../../../src/providers/request.ts';
 import { differing, draftOf, fieldsOf, readDraft } from '../../../viewer/app/try/draft.ts';
-import { otherWorkNote, outcomeOf } from '../../../viewer/bench/outcome.ts';
+import { outcomeOf } from '../../../viewer/bench/outcome.ts';
 
 const requestIn = (api) => freshRequest(api, { model: 'm', system: 'Be\r\nbrief.', input: 'Hello' });
 
