@@ -1,25 +1,27 @@
 import { useRef } from 'preact/hooks';
 import icon from '../../icons/icon.svg';
 import { t, tr } from '../shared/language.ts';
+import { late } from '../shared/late.tsx';
 import { FileButton, Guard, LanguageSwitch, Loading, Problem, Tabs } from '../shared/parts.tsx';
 import { href, route } from '../shared/router.ts';
-import { BinPage } from './BinPage.tsx';
-import { BenchPage } from './bench/BenchPage.tsx';
-import { SetupPage } from './bench/SetupPage.tsx';
-import { ComparePage } from './ComparePage.tsx';
 import { DropZone } from './DropZone.tsx';
 import { importFiles } from './import.ts';
 import { useRecentRuns } from './library/hooks.ts';
-import { LibraryPage } from './library/LibraryPage.tsx';
 import { PROFILE_SECTIONS } from './profiles.ts';
-import { RunPage } from './RunPage.tsx';
-import { ReplayPage } from './replay/ReplayPage.tsx';
 import { Sidebar } from './Sidebar.tsx';
-import { StoragePage } from './StoragePage.tsx';
 import { Toasts } from './toasts.tsx';
-import { TrendsPage } from './trends/TrendsPage.tsx';
 import { StoringNotice } from './unstored.tsx';
 import { Welcome } from './Welcome.tsx';
+
+const BinPage = late(() => import('./BinPage.tsx'), 'BinPage');
+const BenchPage = late(() => import('./bench/BenchPage.tsx'), 'BenchPage');
+const SetupPage = late(() => import('./bench/SetupPage.tsx'), 'SetupPage');
+const ComparePage = late(() => import('./ComparePage.tsx'), 'ComparePage');
+const LibraryPage = late(() => import('./library/LibraryPage.tsx'), 'LibraryPage');
+const RunPage = late(() => import('./RunPage.tsx'), 'RunPage');
+const ReplayPage = late(() => import('./replay/ReplayPage.tsx'), 'ReplayPage');
+const StoragePage = late(() => import('./StoragePage.tsx'), 'StoragePage');
+const TrendsPage = late(() => import('./trends/TrendsPage.tsx'), 'TrendsPage');
 
 const RECENT_RUNS = 10;
 

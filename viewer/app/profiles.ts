@@ -2,12 +2,16 @@
 import type { ComponentType } from 'preact';
 import { say, type Text } from '../../src/core/text.ts';
 import { APP_URL, PROXY_HOST } from '../../src/profiles/line-chat-maker/app.ts';
-import { ReplayDialog } from '../line-chat-maker/ReplayDialog.tsx';
-import { PublishDialog } from '../line-chat-maker/site/PublishDialog.tsx';
-import { SitePage } from '../line-chat-maker/site/SitePage.tsx';
+import { late } from '../shared/late.tsx';
 import type { RunDialogProps } from './Dialog.tsx';
 
-export { PublishBenchDialog } from '../line-chat-maker/site/PublishBenchDialog.tsx';
+const ReplayDialog = late(() => import('../line-chat-maker/ReplayDialog.tsx'), 'ReplayDialog');
+const PublishDialog = late(() => import('../line-chat-maker/site/PublishDialog.tsx'), 'PublishDialog');
+const SitePage = late(() => import('../line-chat-maker/site/SitePage.tsx'), 'SitePage');
+export const PublishBenchDialog = late(
+  () => import('../line-chat-maker/site/PublishBenchDialog.tsx'),
+  'PublishBenchDialog',
+);
 
 export const PROFILE_SECTIONS: { id: string; name: Text; Page: ComponentType }[] = [
   { id: 'site', name: say('Site', '網站'), Page: SitePage },
