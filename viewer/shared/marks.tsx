@@ -1,0 +1,131 @@
+// The one way to mark recorded text. Whatever holds a mark opens by itself, and the first mark is scrolled into view.
+import { signal } from '@preact/signals';
+import { type ComponentChildren, createContext, type RenderableProps } from 'preact';
+import { useContext, useEffect, useMemo } from 'preact/hooks';
+import { parseJson } from '../../src/core/json.ts';
+import { patternOf, type Span, spansIn } from '../../src/core/search.ts';
+import { route } from './router.ts';
+
+export interface Mark {
+  span: Span;
+  /** A `found` mark is scrolled to, and a `noted` one is only shown. */
+  kind: 'found' | 'noted';
+}
+
+export interface Sought {
+  pattern: RegExp;
+  kind: Mark['kind'];
+}
+
+const MAX_MARKS = 500;
+const MAX_PHRASE = 1000;
+/** What differs between a passage as it was written and as it was selected on the screen. */
+const LAYOUT = '[\\s*_`#>|•+\\\\-]';
+
+const PassagesContext = createContext<Sought[]>([]);
+
+/** Marks these passages in every text inside, drawn or as written. With `reveal`, the first is scrolled to. */
+export function MarkPassages({
+  passages,
+  reveal = false,
+  children,
+}: RenderableProps<{ passages: string[]; reveal?: boolean }>) {
+  const outer = useContext(PassagesContext);
+  const all = useMemo(
+    () => [
+      ...outer,
+      ...passages.map(
+        (passage): Sought => ({
+          pattern: patternOf(
+            [...passage.replace(new RegExp(LAYOUT, 'g'), '')].slice(0, MAX_PHRASE).join(''),
+            `${LAYOUT}*`,
+          ),
+          kind: reveal ? 'found' : 'noted',
+        }),
+      ),
+    ],
+    [outer, reveal, passages.join('\0')],
+  );
+  return <PassagesContext.Provider value={all}>{children}</PassagesContext.Provider>;
+}
+
+/** The phrase of the search hit that was opened. */
+export const soughtPhrase = (): string => (route.value.query.get('find') ?? '').slice(0, MAX_PHRASE);
+
+/** The address of a view with a phrase marked in it. */
+export const withFind = (address: string, phrase: string): string =>
+  phrase ? `${address}${address.includes('?') ? '&' : '?'}${new URLSearchParams({ find: phrase })}` : address;
+
+export function useSought(): Sought[] {
+  const [passages, phrase] = [useContext(PassagesContext), soughtPhrase()];
+  return useMemo(
+    () => (phrase ? [{ pattern: patternOf(phrase), kind: 'found' }, ...passages] : passages),
+    [passages, phrase],
+  );
+}
+
+export const marksIn = (text: string, sought: Sought[]): Mark[] =>
+  sought
+    .flatMap(({ pattern, kind }) => spansIn(text, pattern, MAX_MARKS).map((span) => ({ span, kind })))
+    .sort((a, b) => a.span[0] - b.span[0]);
+
+/** The mark that a text should open at. */
+export const leadingMark = (marks: Mark[]): Mark | undefined => marks.find(({ kind }) => kind === 'found') ?? marks[0];
+
+const unescaped = (text: string): string =>
+  text.replace(/\\(?:u[\da-f]{4}|.)/gi, (sequence) => String(parseJson(`"${sequence}"`) ?? sequence));
+
+/** Whether a fold with these texts in it should be open. JSON counts as it reads, with its escapes decoded. */
+export function useHoldsMark(texts: (string | null | undefined)[]): boolean {
+  const sought = useSought();
+  return useMemo(() => {
+    if (sought.length === 0) return false;
+    const text = texts.join('\n');
+    return [text, unescaped(text)].some((form) => sought.some(({ pattern }) => form.search(pattern) >= 0));
+  }, [sought, ...texts]);
+}
+
+/** How many `found` marks are drawn. */
+export const foundCount = signal(0);
+
+let revealedAt = '';
+addEventListener('hashchange', () => {
+  revealedAt = '';
+});
+
+/** Once for an address, so that opening a fold later does not move the page. */
+function revealFirst(): void {
+  if (revealedAt === location.hash) return;
+  revealedAt = location.hash;
+  // After the router has put the page at its start.
+  requestAnimationFrame(() => document.querySelector('mark.found')?.scrollIntoView({ block: 'center' }));
+}
+
+function Found({ children }: RenderableProps<object>) {
+  useEffect(() => {
+    foundCount.value = foundCount.peek() + 1;
+    revealFirst();
+    return () => {
+      foundCount.value = foundCount.peek() - 1;
+      if (foundCount.peek() === 0) revealedAt = '';
+    };
+  }, []);
+  return <mark class="found">{children}</mark>;
+}
+
+/** A part of a text, which starts at `offset` in it, with the marks that fall there. */
+export function withMarks(part: string, marks: Mark[], offset = 0): ComponentChildren {
+  const pieces: ComponentChildren[] = [];
+  let done = 0;
+  for (const { span, kind } of marks) {
+    const [start, end] = [Math.max(done, span[0] - offset), Math.min(part.length, span[1] - offset)];
+    if (start >= end) continue;
+    const words = part.slice(start, end);
+    pieces.push(part.slice(done, start), kind === 'found' ? <Found>{words}</Found> : <mark class={kind}>{words}</mark>);
+    done = end;
+  }
+  return done === 0 ? part : [...pieces, part.slice(done)];
+}
+
+/** A short text that is shown whole. */
+export const Marked = ({ text }: { text: string }) => <>{withMarks(text, marksIn(text, useSought()))}</>;
