@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openPage, startChromium, storedRuns } from '../support/browser.js';
 import { cli, hasReal, REAL_RUNS, real, SITE_FILES, scratch } from '../support/files.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
 import { fileOf, fullRun, GRID, JOB_ID, writer } from '../support/runs.js';
+import { dataOfPage } from '../support/standalone.js';
 import {
   fill,
   giveFiles,
@@ -75,7 +75,7 @@ test('a standalone page from the viewer shows every view from a file, masked, wi
   await fill(viewer, 'Title', ATTACK);
   await fill(viewer, 'Why', `Look here ${ATTACK}`);
   const { content } = await saved(viewer, 'Download page');
-  const data = gunzipSync(Buffer.from(/id="showcase-data">(.*?)</.exec(content)[1], 'base64')).toString();
+  const data = await dataOfPage(content);
   expect(data).toContain('masked-job-1');
   for (const secret of [JOB_ID, 'ddns.net', 'pictures.example.org']) expect(content + data).not.toContain(secret);
 

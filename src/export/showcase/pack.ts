@@ -1,10 +1,11 @@
-// How a standalone page carries its data: small, and in base64 so that no recorded text stands in its markup.
+// How a standalone page carries its data: small, and packed so that no recorded text stands in its markup.
 
-import { bytesOf, fromBase64, toBase64 } from '../../core/bytes.ts';
+import { fromBase64, toBase64 } from '../../core/bytes.ts';
 import type { Checks } from '../../core/checks.ts';
 import type { Exchange, Listing, Recording } from '../../core/recording/types.ts';
 import type { Bench } from '../../experiments/bench.ts';
 import type { SafeEmbed } from '../embed.ts';
+import { DIGITS, packText, unpackText } from './packed-text.ts';
 
 export interface ShowcaseRun extends Listing {
   recording: Recording;
@@ -57,19 +58,16 @@ const mapExchanges = (showcase: Showcase, change: (exchanges: Exchange[]) => Exc
 
 const BYTES_KEY = '\u0000bytes';
 
-export async function packShowcase(showcase: Showcase): Promise<string> {
+export function packShowcase(showcase: Showcase): Promise<string> {
   // The holder is read, because a Node Buffer turns itself into JSON before the replacer sees it.
   const json = JSON.stringify(mapExchanges(showcase, withoutRepeats), function (key, value) {
     return this[key] instanceof Uint8Array ? { [BYTES_KEY]: toBase64(this[key]) } : value;
   });
-  const packed = new Blob([bytesOf(json)]).stream().pipeThrough(new CompressionStream('gzip'));
-  return toBase64(new Uint8Array(await new Response(packed).arrayBuffer()));
+  return packText(json);
 }
 
 export async function unpackShowcase(packed: string): Promise<Showcase> {
-  const json = await new Response(
-    new Blob([fromBase64(packed) ?? '']).stream().pipeThrough(new DecompressionStream('gzip')),
-  ).text();
+  const json = await unpackText(packed, DIGITS);
   return mapExchanges(
     JSON.parse(json, (_, value) => (typeof value?.[BYTES_KEY] === 'string' ? fromBase64(value[BYTES_KEY]) : value)),
     withRepeats,

@@ -9,7 +9,9 @@ import { maskRecording } from '../../core/redact/recording.ts';
 import type { Bench } from '../../experiments/bench.ts';
 import { safeEmbed } from '../embed.ts';
 import { benchMadePublic, privateMask } from '../private-mask.ts';
+import { CODE_ELEMENT_IDS, LOADER } from './loader.ts';
 import { DATA_ELEMENT_ID, packShowcase, type ShowcaseRun } from './pack.ts';
+import { packText } from './packed-text.ts';
 
 export interface ChosenRun {
   run: Run;
@@ -55,15 +57,18 @@ function toShowcaseRun({ run, label, why }: ChosenRun): ShowcaseRun {
   };
 }
 
-/** One HTML file. Its policy lets only its own script run, and lets nothing be requested. */
+const hashSource = (script: string): string => `'sha256-${toBase64(sha256(bytesOf(script)))}'`;
+
+const dataElement = (id: string, packed: string): string =>
+  `<script type="application/octet-stream" id="${id}">${packed}</script>`;
+
+/** One HTML file. Its policy lets only its own scripts run, and lets nothing be requested. */
 export async function showcasePage(content: ShowcaseContent, assets: ShowcaseAssets): Promise<string> {
   const runs = content.runs.map(toShowcaseRun);
   const title = privateMask().text(content.title ?? '');
   // The endpoint can be the user's own, and no view needs it.
   const benches = content.benches.map((bench) => ({ ...benchMadePublic(bench), baseUrl: '' }));
-  // An HTML parser also replaces a NUL, and the script would no longer match its hash.
-  const script = assets.script.replace(/<(?=\/script|!--)/gi, '\\x3C').replaceAll('\0', '\\x00');
-  const policy = `default-src 'none'; script-src 'sha256-${toBase64(sha256(bytesOf(script)))}'; style-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none'; script-src ${hashSource(LOADER)} ${hashSource(assets.script)}; style-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -72,12 +77,13 @@ export async function showcasePage(content: ShowcaseContent, assets: ShowcaseAss
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${escapeHtml(title || runs[0]?.label || 'Crew Recorder')}</title>
 <link rel="icon" href="data:,">
-<style>${assets.style}</style>
 </head>
 <body>
 <noscript><p>This page needs JavaScript to show its runs.</p>${runs.map(({ label, why }) => `<p>${escapeHtml(`${label} ${why}`)}</p>`).join('')}</noscript>
-<script type="application/octet-stream" id="${DATA_ELEMENT_ID}">${await packShowcase({ title, runs, benches })}</script>
-<script>${script}</script>
+${dataElement(DATA_ELEMENT_ID, await packShowcase({ title, runs, benches }))}
+${dataElement(CODE_ELEMENT_IDS.style, await packText(assets.style))}
+${dataElement(CODE_ELEMENT_IDS.script, await packText(assets.script))}
+<script>${LOADER}</script>
 </body>
 </html>
 `;

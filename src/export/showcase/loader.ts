@@ -1,0 +1,16 @@
+import { DIGITS, unpackText } from './packed-text.ts';
+
+export const CODE_ELEMENT_IDS = { style: 'showcase-style', script: 'showcase-script' };
+
+/** The only script that a page holds as it is. It unpacks the style and the viewer, whose hash the page's policy also names. */
+export const LOADER = `(async () => {
+  const unpack = ${unpackText};
+  try {
+    for (const [tag, id] of ${JSON.stringify(Object.entries(CODE_ELEMENT_IDS))}) {
+      const textContent = await unpack(document.getElementById(id).textContent, ${JSON.stringify(DIGITS)});
+      document.head.append(Object.assign(document.createElement(tag), { textContent }));
+    }
+  } catch {
+    document.body.append('This page is damaged, or this browser is too old for it. 這個網頁已損毀，或瀏覽器版本太舊。');
+  }
+})()`;
