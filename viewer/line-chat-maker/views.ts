@@ -13,13 +13,23 @@ import { Writer } from './Writer.tsx';
 const PICTURE_RULES = ['image-description-lost', 'picture-reused', 'picture-missing', 'art-unparsed', 'body-damaged'];
 
 export const lineChatMakerViews: ProfileViews = {
-  tabs: [
-    { id: 'writer', name: ROLE_NAMES.writer, View: Writer },
-    { id: 'critic', name: ROLE_NAMES.critic, View: Critic },
-    { id: 'executor', name: ROLE_NAMES.executor, View: Executor },
-    { id: 'screenplay', name: say('Screenplay', '劇本對照'), View: Screenplay },
-    { id: 'pictures', name: say('Pictures', '圖片'), View: Pictures },
-    { id: 'phone', name: say('Phone', '手機'), View: ChatVersions },
+  groups: [
+    {
+      name: say('Roles', '角色'),
+      tabs: [
+        { id: 'writer', name: ROLE_NAMES.writer, View: Writer },
+        { id: 'critic', name: ROLE_NAMES.critic, View: Critic },
+        { id: 'executor', name: ROLE_NAMES.executor, View: Executor },
+      ],
+    },
+    {
+      name: say('Result', '成果'),
+      tabs: [
+        { id: 'screenplay', name: say('Screenplay', '劇本對照'), View: Screenplay },
+        { id: 'pictures', name: say('Pictures', '圖片'), View: Pictures },
+        { id: 'phone', name: say('Phone', '手機'), View: ChatVersions },
+      ],
+    },
   ],
   linksOf({ rule, calls }, run) {
     const { steps } = withAppFields(run);

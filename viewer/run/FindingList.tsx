@@ -11,6 +11,7 @@ import { callName } from './CallLine.tsx';
 import { callHref, useRun } from './context.ts';
 import { Evidence } from './Evidence.tsx';
 import { FindingLink, wantedFinding } from './FindingLink.tsx';
+import { callIn } from './pane-address.ts';
 import { TryLink } from './TryLink.tsx';
 
 const MAX_LINKS = 8;
@@ -46,7 +47,7 @@ function FindingView({ finding, effects }: Explained) {
   const card = useRef<HTMLLIElement>(null);
   const isWanted = wantedFinding() === finding.id;
   useEffect(() => {
-    if (!isWanted) return;
+    if (!isWanted || callIn(route.value) !== null) return;
     card.current?.focus({ preventScroll: true });
     card.current?.scrollIntoView();
   }, [isWanted, route.value]);

@@ -25,6 +25,6 @@ export function useRun(): ShownRun {
   return shown;
 }
 
-export const callHref = (id: string, { index }: Pick<Call, 'index'>): string => href('run', id, 'calls', index);
+export { callHref } from './pane-address.ts';
 
 export const threadHref = (id: string, thread: number, step = 1): string => href('run', id, 'threads', thread, step);

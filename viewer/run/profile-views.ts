@@ -12,9 +12,16 @@ export interface RunTab {
   View: ComponentType<ViewProps>;
 }
 
+export interface TabGroup {
+  name?: Text;
+  tabs: RunTab[];
+}
+
 /** A profile's own views of a run. They also run on a standalone page. */
 export interface ProfileViews {
-  tabs: RunTab[];
+  groups: TabGroup[];
+  /** What the run made, for the overview. Without it, the pipeline's last reply is shown. */
+  Result?: ComponentType;
   /** Where in those views a finding can be seen. */
   linksOf(finding: Finding, run: Run): { label: Text; path: (string | number)[] }[];
 }

@@ -1,0 +1,85 @@
+import type { RenderableProps } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { t } from '../shared/language.ts';
+import { Guard } from '../shared/parts.tsx';
+import { go, route } from '../shared/router.ts';
+import { callName } from './CallLine.tsx';
+import { CallView } from './CallView.tsx';
+import { useRun } from './context.ts';
+import { callHref, callIn, closedPaneHref } from './pane-address.ts';
+
+const isTyping = (target: EventTarget | null) =>
+  target instanceof Element && target.closest('input, textarea, select, dialog, [role=menu]');
+
+function Pane({ index, onClose }: { index: number; onClose(): void }) {
+  const call = useRun().run.calls[index];
+  const pane = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const opener = document.activeElement;
+    const box = pane.current;
+    box?.focus({ preventScroll: true });
+    return () => {
+      const isHeld = document.activeElement === document.body || box?.contains(document.activeElement);
+      // On a phone the view is shown again only after this.
+      if (isHeld && opener instanceof HTMLElement) queueMicrotask(() => opener.focus({ preventScroll: true }));
+    };
+  }, []);
+  useLayoutEffect(() => {
+    pane.current?.scrollTo(0, 0);
+    // Previous and Next go with their call, and would take the focus back to the top of the page.
+    if (document.activeElement === document.body) pane.current?.focus({ preventScroll: true });
+  }, [index]);
+  useLayoutEffect(() => {
+    function onKey({ key, target, defaultPrevented }: KeyboardEvent) {
+      if (key === 'Escape' && !defaultPrevented && !isTyping(target)) onClose();
+    }
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  });
+  const close = t('Close the call', '關閉這個呼叫');
+  return (
+    <section ref={pane} class="pane stack" tabIndex={-1} aria-label={callName({ index })}>
+      <button type="button" class="icon pane-close" aria-label={close} title={`${close} (Esc)`} onClick={onClose}>
+        ✕
+      </button>
+      <Guard key={index}>
+        {call ? <CallView call={call} /> : <h2>{t('This run has no such call.', '這次跑程沒有這個呼叫。')}</h2>}
+      </Guard>
+    </section>
+  );
+}
+
+/** A view, and beside it the call that the address names. However many calls are read there, one Back closes it. */
+export function WithCallPane({ children }: RenderableProps<object>) {
+  const { id } = useRun();
+  const index = callIn(route.value);
+  /** The address that the pane was opened from, while that is the one before it in the history. */
+  const openedFrom = useRef<string | null>(null);
+
+  function onClick(event: MouseEvent) {
+    const address = event.target instanceof Element && event.target.closest('a')?.getAttribute('href');
+    const wanted = address && /(?:\/calls\/|[?&]call=)(\d+)/.exec(address)?.[1];
+    if (!address || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    if (!wanted || !address.startsWith(callHref(id, { index: Number(wanted) }))) openedFrom.current = null;
+    else if (index === null) openedFrom.current = closedPaneHref(id);
+    else {
+      event.preventDefault();
+      go(address, true);
+    }
+  }
+
+  function close() {
+    const [address, from] = [closedPaneHref(id), openedFrom.current];
+    openedFrom.current = null;
+    if (from === address) history.back();
+    else go(address, true);
+  }
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: it only hears the links inside
+    <div class={index === null ? 'run-body' : 'run-body with-pane'} onClick={onClick}>
+      <div class="run-view stack">{children}</div>
+      {index !== null && <Pane index={index} onClose={close} />}
+    </div>
+  );
+}
