@@ -5,6 +5,7 @@ import { UserError } from '../text.ts';
 import { pathOf } from '../urls.ts';
 import { contentId } from './identity.ts';
 import { ledgerFromFile } from './ledger.ts';
+import { reanchored } from './notes.ts';
 import { type FileCall, RECORDING_FORMAT, recordingSchema } from './schema.ts';
 import { type Exchange, type Gap, newAction, newExchange, newRecording, type Recording } from './types.ts';
 
@@ -59,10 +60,11 @@ export function recordingFromJson(value: unknown, fallbackName = ''): Recording 
   const exchanges = rec.map((call) => toExchange(call, crewRecorder !== undefined, crewRecorder?.actions.length ?? 0));
   const shared = { topic, logs, screenplay, shot, foreign, exchanges };
   if (!crewRecorder) return newRecording({ ...shared, id: contentId(exchanges, topic), name: fallbackName });
-  const { version: _version, pictureBase64, actions, ledger, ...added } = crewRecorder;
+  const { version: _version, pictureBase64, actions, ledger, notes, ...added } = crewRecorder;
   return newRecording({
     ...shared,
     ...added,
+    ...(notes && { notes: notes.map((note) => reanchored(note, exchanges)) }),
     ledger: ledger && ledgerFromFile(ledger),
     picture: pictureBase64 ?? null,
     actions: actions.map(({ uploadBase64, ...action }) => newAction({ ...action, upload: uploadBase64 ?? null })),

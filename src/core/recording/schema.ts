@@ -3,6 +3,7 @@ import { fromBase64 } from '../bytes.ts';
 import { asObject, isObject, type JsonObject } from '../json.ts';
 import { MAX_CALLS } from '../limits.ts';
 import { fileFormat } from '../upgrade.ts';
+import { MAX_NOTE_LENGTH } from './notes.ts';
 import { CALL_STATES, GAPS } from './types.ts';
 
 export const RECORDING_FORMAT = fileFormat((file) => asObject(file.crewRecorder).version, []);
@@ -70,6 +71,34 @@ const ledger = v.object({
 });
 export type FileLedger = v.InferOutput<typeof ledger>;
 
+const note = v.object({
+  id: v.pipe(v.string(), v.regex(/^[\w-]{1,80}$/)),
+  text: v.pipe(v.string(), v.maxLength(MAX_NOTE_LENGTH)),
+  target: v.variant('kind', [
+    v.object({ kind: v.literal('run') }),
+    v.object({ kind: v.literal('call') }),
+    v.object({ kind: v.literal('handoff') }),
+    v.object({
+      kind: v.literal('finding'),
+      rule: v.string(),
+      title: v.object({ en: v.string(), zh: v.string() }),
+      quote: text,
+      nth: v.optional(index, 0),
+    }),
+    v.object({ kind: v.literal('passage'), quote: v.string(), inCall: v.boolean() }),
+  ]),
+  calls: v.optional(
+    v.pipe(
+      v.array(v.object({ key: v.optional(key, ''), index: orNull(index), at: orNull(timeSchema) })),
+      v.maxLength(2),
+    ),
+    () => [],
+  ),
+  changedAt: v.optional(timeSchema, 0),
+  order: v.optional(v.pipe(v.number(), v.finite()), 0),
+  orderedAt: v.optional(timeSchema, 0),
+});
+
 export const recordingSchema = v.looseObject({
   topic: text,
   rec: v.pipe(v.array(v.unknown()), v.maxLength(MAX_CALLS), v.array(call)),
@@ -89,6 +118,7 @@ export const recordingSchema = v.looseObject({
       pictureBase64: base64,
       roleNames: strings,
       ledger: orNull(ledger),
+      notes: v.optional(v.array(note)),
       parent: v.optional(v.object({ id: key, name: text })),
       published: orNull(v.object({ label: v.string(), why: v.string() })),
     }),

@@ -1,5 +1,6 @@
 import type { Body, Bytes } from '../bytes.ts';
 import type { JsonObject } from '../json.ts';
+import type { Note } from './notes.ts';
 
 export const CALL_STATES = ['pending', 'done', 'failed', 'stopped', 'interrupted'] as const;
 /** `done` means that a whole reply arrived, whatever its status; `failed` that the network gave out. */
@@ -111,6 +112,8 @@ export interface Recording extends Snapshot {
   published: Listing | null;
   /** Set on a run that began as a replay of another. */
   parent?: Parent | undefined;
+  /** Absent where none was ever written. `writtenNotes` leaves out the deleted ones. */
+  notes?: Note[] | undefined;
   /** Set on a run that comes from the store. It is never published. */
   ledger: Ledger | null;
   /** Top-level keys that another tool wrote, kept so that nothing is lost. */

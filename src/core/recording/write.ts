@@ -57,6 +57,7 @@ export function recordingToJson(recording: Recording): JsonObject {
       published,
       parent: recording.parent,
       roleNames,
+      notes: recording.notes,
       actions,
       script,
       embed,
