@@ -1,13 +1,16 @@
 import { render } from 'preact';
 import { App } from './app/App.tsx';
-import { removeStagedArchive } from './app/archive.ts';
-import { openFiles } from './app/opened-files.ts';
+import { removeStagedArchive } from './app/staged-archive.ts';
+import { clearFormsOnWipe } from './app/unfinished-forms.ts';
 import './styles/index.css';
 import './styles/app.css';
 
 const STAGED_ARCHIVE_KEEPS_MS = 60 * 60_000;
 
 render(<App />, document.body);
-Object.assign(window, { openFiles });
+Object.assign(window, {
+  openFiles: async (files: File[]) => (await import('./app/opened-files.ts')).openFiles(files),
+});
+clearFormsOnWipe();
 // Private windows have no such file system, and then there is nothing to remove.
 removeStagedArchive(STAGED_ARCHIVE_KEEPS_MS).catch(() => {});

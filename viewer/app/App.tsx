@@ -5,13 +5,11 @@ import { late } from '../shared/late.tsx';
 import { FileButton, Guard, LanguageSwitch, Loading, Problem, Tabs } from '../shared/parts.tsx';
 import { href, route } from '../shared/router.ts';
 import { DropZone } from './DropZone.tsx';
-import { importFiles } from './import.ts';
 import { useRecentRuns } from './library/hooks.ts';
 import { PROFILE_SECTIONS } from './profiles.ts';
 import { Sidebar } from './Sidebar.tsx';
 import { Toasts } from './toasts.tsx';
 import { StoringNotice } from './unstored.tsx';
-import { Welcome } from './Welcome.tsx';
 
 const BinPage = late(() => import('./BinPage.tsx'), 'BinPage');
 const BenchPage = late(() => import('./bench/BenchPage.tsx'), 'BenchPage');
@@ -22,6 +20,9 @@ const RunPage = late(() => import('./RunPage.tsx'), 'RunPage');
 const ReplayPage = late(() => import('./replay/ReplayPage.tsx'), 'ReplayPage');
 const StoragePage = late(() => import('./StoragePage.tsx'), 'StoragePage');
 const TrendsPage = late(() => import('./trends/TrendsPage.tsx'), 'TrendsPage');
+const Welcome = late(() => import('./Welcome.tsx'), 'Welcome');
+
+const importFiles = async (files: File[]) => (await import('./import.ts')).importFiles(files);
 
 const RECENT_RUNS = 10;
 
@@ -82,7 +83,7 @@ export function App() {
         </main>
       </div>
       <Toasts />
-      <DropZone />
+      <DropZone onDrop={importFiles} />
     </>
   );
 }

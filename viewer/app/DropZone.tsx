@@ -1,9 +1,8 @@
 import { useEffect, useState } from 'preact/hooks';
 import { t } from '../shared/language.ts';
-import { importFiles } from './import.ts';
 
 /** Takes files dropped anywhere on the page. */
-export function DropZone() {
+export function DropZone({ onDrop }: { onDrop(files: File[]): void }) {
   const [isOver, setOver] = useState(false);
   useEffect(() => {
     const listening = new AbortController();
@@ -21,7 +20,7 @@ export function DropZone() {
     onFiles('dragleave', ({ relatedTarget }) => setOver(relatedTarget !== null));
     onFiles('drop', ({ dataTransfer }) => {
       setOver(false);
-      void importFiles([...(dataTransfer?.files ?? [])]);
+      onDrop([...(dataTransfer?.files ?? [])]);
     });
     return () => listening.abort();
   }, []);

@@ -3,10 +3,9 @@ import { UserError } from '../../src/core/text.ts';
 import { store } from '../../src/store/shared.ts';
 import { observing } from './archive-observer.ts';
 import { download } from './files.ts';
+import { STAGING_FILE } from './staged-archive.ts';
 import type { Report } from './toasts.tsx';
 import { untilExportable } from './unstored.tsx';
-
-const STAGING_FILE = 'archive.zip';
 
 /** Refuses `work` while any viewer is exporting: a second export, or a deletion, would spoil that archive. */
 export const unlessExporting = (work: () => Promise<void>): Promise<void> =>
@@ -28,11 +27,3 @@ export const exportArchive = (report: Report): Promise<void> =>
     await observing(report, (observer) => zipArchive(stream, archiveFiles(store, observer)));
     download(`crew-recorder-${new Date().toISOString().slice(0, 10)}.zip`, await staged.getFile());
   });
-
-/** A page cannot tell when its download has ended, so the staged copy stays until it is this old. */
-export async function removeStagedArchive(olderThanMs: number): Promise<void> {
-  const folder = await navigator.storage.getDirectory();
-  const staged = await folder.getFileHandle(STAGING_FILE).catch(() => null);
-  if (staged && Date.now() - (await staged.getFile()).lastModified >= olderThanMs)
-    await folder.removeEntry(STAGING_FILE);
-}

@@ -2,7 +2,6 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { withPrices } from '../../src/analysis/cost/cost.ts';
 import type { Run } from '../../src/analysis/run.ts';
 import { say, UserError } from '../../src/core/text.ts';
-import { readRun } from '../../src/profiles/index.ts';
 import { onStoreChange } from '../../src/store/changes.ts';
 import { checksOfSite, siteOf } from '../../src/store/checks.ts';
 import { loadRecording } from '../../src/store/load.ts';
@@ -59,5 +58,6 @@ export const RUN_IS_GONE = say(
 export async function loadRun(id: string): Promise<Run> {
   const recording = await loadRecording(store, id);
   if (!recording) throw new UserError(RUN_IS_GONE.en, RUN_IS_GONE.zh);
+  const { readRun } = await import('../../src/profiles/index.ts');
   return withPrices(readRun(recording, await checksOfSite(store, siteOf(recording))), await storedPrices());
 }

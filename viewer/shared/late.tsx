@@ -8,6 +8,8 @@ const NOT_LOADED = say(
   '無法載入這個部分，更新之後可能會這樣。請重新載入頁面。',
 );
 
+const NotLoaded = () => <Problem error={NOT_LOADED} />;
+
 /**
  * The component `name` of a module that is loaded when it is first drawn, as `late(() => import('./Bin.tsx'), 'Bin')`.
  * Call it once, outside any component. A plain import of that module from the first screen's code undoes the saving.
@@ -17,13 +19,13 @@ export function late<Name extends string, Props extends object>(
   name: Name,
 ): FunctionComponent<Props> {
   const loaded = signal<ComponentType<Props> | null>(null);
-  let loading: Promise<unknown> | undefined;
   return function Late(props) {
-    loading ??= load().then(
-      (module) => (loaded.value = module[name]),
-      () => (loaded.value = () => <Problem error={NOT_LOADED} />),
-    );
     const View = loaded.value;
-    return View ? <View {...props} /> : <Loading />;
+    if (View) return <View {...props} />;
+    load().then(
+      (module) => (loaded.value = module[name]),
+      () => (loaded.value = NotLoaded),
+    );
+    return <Loading />;
   };
 }

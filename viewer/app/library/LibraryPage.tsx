@@ -4,15 +4,17 @@ import { RULES } from '../../../src/profiles/index.ts';
 import { listBin } from '../../../src/store/bin.ts';
 import { store } from '../../../src/store/shared.ts';
 import { t, tr } from '../../shared/language.ts';
+import { late } from '../../shared/late.tsx';
 import { Problem, ShowMore } from '../../shared/parts.tsx';
 import { go, href, route } from '../../shared/router.ts';
-import { DeleteDialog } from '../deleting.tsx';
 import { Choice, Field } from '../Field.tsx';
-import { ShowcaseDialog } from '../ShowcaseDialog.tsx';
 import { loadRows, useStored } from '../store-hooks.ts';
 import { useRecentRuns, useSearch } from './hooks.ts';
 import { FILTERS, type Filters } from './jobs.ts';
 import { RunList, type Selection } from './RunList.tsx';
+
+const DeleteDialog = late(() => import('../deleting.tsx'), 'DeleteDialog');
+const ShowcaseDialog = late(() => import('../ShowcaseDialog.tsx'), 'ShowcaseDialog');
 
 const FIRST_PAGE = 12;
 const NEXT_PAGE = 50;
