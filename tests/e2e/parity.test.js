@@ -1,6 +1,7 @@
 // The same calls with and without the extension. All that the page and the server can observe must be equal.
 import puppeteer from 'puppeteer-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { goesWithoutSandbox } from '../../src/cli/browser/launch.ts';
 import { MAX_BODY_BYTES } from '../../src/core/limits.ts';
 import { hasFirefox, openPage, startChromium, startFirefox, storedCalls, until } from '../support/browser.js';
 import { appPage, html, serve } from '../support/server.js';
@@ -171,7 +172,7 @@ async function observe(source, url) {
 async function startPlainChromium() {
   const args = [
     '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
-    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...(goesWithoutSandbox() ? ['--no-sandbox'] : []),
   ];
   const browser = await puppeteer.launch({ executablePath: process.env.CREW_RECORDER_BROWSER, args });
   return { browser, close: () => browser.close() };

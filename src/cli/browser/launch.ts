@@ -19,7 +19,7 @@ export interface Session {
   viewerUrl: string;
 }
 
-const goesWithoutSandbox = () => isRoot() || process.env.CREW_RECORDER_NO_SANDBOX === '1';
+export const goesWithoutSandbox = () => isRoot() || process.env.CREW_RECORDER_NO_SANDBOX === '1';
 
 export async function launchWithExtension({
   executablePath,
