@@ -10,7 +10,7 @@ import { refuseUnknownCaps } from './caps.ts';
 import { parseExpectation } from './expectation.ts';
 import { BENCH_FORMAT, benchSchema, caseSchema } from './schema.ts';
 
-export const BENCH_VERSION = BENCH_FORMAT.version;
+const BENCH_VERSION = BENCH_FORMAT.version;
 export const MAX_TRIALS = 10_000;
 
 /**
@@ -31,7 +31,7 @@ export const isRerun = (bench: Bench): bench is Rerun => bench.rerun !== undefin
 export const apiOf = ({ api, template }: Pick<Bench, 'api' | 'template'>): Api =>
   api ?? template?.request.api ?? 'openai-chat';
 
-export const plannedCalls = ({ prompts, cases, repeats }: Pick<Bench, 'repeats' | 'prompts' | 'cases'>): number =>
+const plannedCalls = ({ prompts, cases, repeats }: Pick<Bench, 'repeats' | 'prompts' | 'cases'>): number =>
   prompts.length * cases.length * repeats;
 
 export const answeredTrials = ({ trials }: Bench): Trial[] => trials.filter(({ text }) => text !== null);

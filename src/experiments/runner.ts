@@ -7,8 +7,6 @@ import type { Answer, Send } from './send.ts';
 import { errorText, keptOf, replyIn } from './trial.ts';
 import { troubleWith } from './trouble.ts';
 
-export { openSlots };
-
 export const DEFAULT_CONCURRENCY = 2;
 export const DEFAULT_TIMEOUT_MS = 60_000;
 const TRIES = { limited: 8, broken: 3 };

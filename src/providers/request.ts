@@ -109,8 +109,7 @@ export function withParts(request: ApiRequest, changes: RequestChanges): ApiRequ
 }
 
 /** The position, in `RequestParts.messages`, of what a judge is given to judge: the last text from the user. */
-export const inputPosition = ({ messages }: RequestParts): number =>
-  messages.findLastIndex(({ role }) => role === 'user');
+const inputPosition = ({ messages }: RequestParts): number => messages.findLastIndex(({ role }) => role === 'user');
 
 export const inputOf = (request: ApiRequest): string => {
   const parts = partsOf(request);

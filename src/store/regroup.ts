@@ -111,7 +111,7 @@ export const splitRunAtCall = (store: Store, id: string, index: number): Promise
   split(store, id, (transaction, actions) => cutActionsAt(transaction, actions, index));
 
 /** The second run's parts join the first, and its address leads there. */
-export async function absorb(
+async function absorb(
   transaction: Transaction,
   [keptId, otherId]: [string, string],
   at: number,

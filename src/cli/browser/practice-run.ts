@@ -36,7 +36,7 @@ export async function tabsAreStored(viewer: Page): Promise<void> {
 }
 
 /** Presses "Download recording" in the viewer, and gives the path of the saved file. */
-export async function downloadRecording(viewer: Page, folder: string): Promise<string> {
+async function downloadRecording(viewer: Page, folder: string): Promise<string> {
   await mkdir(folder, { recursive: true });
   const downloadPath = await mkdtemp(path.join(folder, 'download-'));
   try {

@@ -8,7 +8,7 @@ import { answered, type Call } from '../../providers/calls.ts';
 import type { ToolCall } from '../../providers/types.ts';
 
 /** How a reply's text came, where that is not as the string under `content` that the app reads. */
-export function unreadForm({ exchange, reply }: Call): 'parts' | 'refusal' | null {
+function unreadForm({ exchange, reply }: Call): 'parts' | 'refusal' | null {
   if (!reply.text) return null;
   const [choice] = asObjects(asObject(parseJson(textOf(exchange.res))).choices);
   const { content, refusal } = asObject(choice?.message);

@@ -33,8 +33,6 @@ export const SCRIPT_MARKER = '目前腳本 JSON:';
 export const SLOTS_MARKER = '待補圖清單:';
 const WRITING_TOOLS = ['apply_script', 'append_messages'];
 
-export const isCrewRole = (role: string): role is CrewRole => CREW.some((known) => known === role);
-
 const roleByPrompt = ({ request }: Call) =>
   PROMPT_OPENINGS.find(([opening]) => request.system.startsWith(opening))?.[1];
 

@@ -24,7 +24,7 @@ export interface AppRun extends Run {
 
 export type AppRule = Rule<AppRun>;
 
-export const isAppRun = (run: Run): run is AppRun => run.profile.id === PROFILE_ID;
+const isAppRun = (run: Run): run is AppRun => run.profile.id === PROFILE_ID;
 
 /** The app waits this long before each poll. */
 const POLL_INTERVAL_MS = 5000;

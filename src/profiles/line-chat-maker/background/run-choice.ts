@@ -19,7 +19,7 @@ export interface NewAction {
 }
 
 /** The action that left this very chat. Of several, it is this tab's, then the latest. */
-export function makerOf<Earlier extends EarlierAction>(chat: ChatMark, actions: Earlier[], tabId: number) {
+function makerOf<Earlier extends EarlierAction>(chat: ChatMark, actions: Earlier[], tabId: number) {
   const isOwn = ({ link }: Earlier) => Number(link.tabId === tabId);
   return actions
     .filter(({ chats }) => chats?.ids.includes(chat.id))

@@ -6,8 +6,7 @@ import { lettersOf } from './words.ts';
 const OWNER = '';
 const FIRST_PERSON = /^(?:我|自己|me|i|you|self)$/;
 
-export const voiceOf = ({ speaker }: Bubble): string =>
-  speaker === null ? OWNER : lettersOf(speaker) || speaker || '?';
+const voiceOf = ({ speaker }: Bubble): string => (speaker === null ? OWNER : lettersOf(speaker) || speaker || '?');
 
 /** As a name is to its short form, or `小禾說` to `小禾回`. */
 const areAkin = (one: string, other: string) =>
