@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DIGITS, packText, unpackText } from '../../src/export/showcase/packed-text.ts';
+import { DIGITS, packText, unpackText } from '../../../src/export/showcase/packed-text.ts';
 
 test('any text comes back whole, packed with no character that HTML or an editor would change', async () => {
   const roundTrip = fc.asyncProperty(fc.string({ unit: 'grapheme', maxLength: 200 }), async (text) => {

@@ -1,0 +1,43 @@
+// A note quotes its run, and a quote can begin or end inside a secret, where the mask would not know it.
+import { findingsOf } from '../../analysis/findings.ts';
+import { anchoredTo, notesOf, type PlacedNote } from '../../analysis/notes.ts';
+import type { Run } from '../../analysis/run.ts';
+import type { Note, NoteTarget } from '../../core/recording/notes.ts';
+import type { Mask } from '../../core/redact/mask.ts';
+import { passageIn } from './passage.ts';
+
+/** The same passage in the masked text. A secret that it touches is taken in whole, as its stand-in. */
+function maskedQuote(source: unknown, quote: string, mask: Mask): string {
+  const passage = passageIn(source, quote);
+  if (!passage) return mask.text(quote);
+  const { text, start, end } = passage;
+  const [whole, before, after] = [mask.text(text), mask.text(text.slice(0, start)), mask.text(text.slice(end))];
+  let [head, tail] = [0, 0];
+  while (head < before.length && before[head] === whole[head]) head++;
+  while (tail < after.length && after.at(-1 - tail) === whole.at(-1 - tail)) tail++;
+  const masked = whole.slice(head, Math.max(head, whole.length - tail));
+  return masked === text.slice(start, end) ? mask.text(quote) : masked;
+}
+
+function publicTarget({ note: { target }, subject }: PlacedNote, run: Run, shown: Run, mask: Mask): NoteTarget {
+  if (target.kind === 'passage') {
+    if (subject.kind !== 'passage') return { ...target, quote: '' };
+    const source = subject.call
+      ? [subject.call.reply, subject.call.request, subject.call.exchange]
+      : { ...run.recording, notes: [] };
+    return { ...target, quote: maskedQuote(source, target.quote, mask) };
+  }
+  if (target.kind !== 'finding') return target;
+  const own = subject.kind === 'finding' ? subject.finding : null;
+  const finding =
+    own && findingsOf(shown).find(({ id, calls }) => id === own.id && calls[0]?.index === own.calls[0]?.index);
+  return finding ? anchoredTo(shown, { kind: 'finding', finding }).target : { ...target, quote: '', nth: -1 };
+}
+
+/** The run's notes, masked, and attached to the same things in `shown`, the masked run. */
+export const publicNotes = (run: Run, shown: Run, mask: Mask): Note[] =>
+  notesOf(run).map((placed) => ({
+    ...placed.note,
+    text: mask.text(placed.note.text),
+    target: publicTarget(placed, run, shown, mask),
+  }));
