@@ -52,7 +52,7 @@ const CopyBody = ({ body }: { body: Body | null }) =>
     <CopyButton label={t('Copy', '複製')} text={() => (typeof body === 'string' ? body : toBase64(body))} />
   );
 
-function Request({ call: { request, exchange } }: { call: Call }) {
+export function Request({ call: { request, exchange } }: { call: Call }) {
   if (request.messages.length === 0) return <Raw headers={{}} body={exchange.req} />;
   return (
     <>
@@ -74,7 +74,7 @@ function Request({ call: { request, exchange } }: { call: Call }) {
   );
 }
 
-function Reply({ call }: { call: Call }) {
+export function Reply({ call }: { call: Call }) {
   const { exchange, endpoint } = call;
   const picture = usePictureUrl(useMemo(() => (endpoint === 'job-file' ? pictureIn(call) : null), [call]));
   if (picture) return <img src={picture} alt={t('The picture in this reply', '這個回應裡的圖片')} />;

@@ -85,7 +85,7 @@ function TextPair({ handoff }: { handoff: Handoff }) {
   );
 }
 
-function Sides({ arrow, delivery: { from, to, texts } }: { arrow: Arrow; delivery: Delivery }) {
+export function Sides({ arrow, delivery: { from, to, texts } }: { arrow: Arrow; delivery: Delivery }) {
   const [writer, reader] = [tr(arrow.from.name), tr(arrow.to.name)];
   const [limit, setLimit] = useState(PAGE);
   return (
