@@ -1,8 +1,10 @@
 import { sameJson } from '../core/json.ts';
 import { plainLedger } from '../core/recording/ledger.ts';
+import { inTourOrder } from '../core/recording/notes.ts';
 import { PictureTable } from '../core/recording/picture-table.ts';
 import { type Ledger, newAction, newExchange, newRecording, type Recording } from '../core/recording/types.ts';
 import { reading, type Store } from './database.ts';
+import { noteOfRow } from './note-rows.ts';
 import { type BodyRow, bodyKey, inOrder, partsOf, type ResultRow } from './rows.ts';
 
 const picturesAmong = (bodies: BodyRow[]) =>
@@ -15,7 +17,7 @@ const picturesAmong = (bodies: BodyRow[]) =>
 export async function loadRecording(store: Store, id: string): Promise<Recording | null> {
   const transaction = await reading(store);
   const range = partsOf(id);
-  const [row, details, actionRows, callRows, bodyRows, logRows, resultRows] = await Promise.all([
+  const [row, details, actionRows, callRows, bodyRows, logRows, resultRows, noteRows] = await Promise.all([
     transaction.objectStore('runs').get(id),
     transaction.objectStore('details').get(id),
     transaction.objectStore('actions').getAll(range).then(inOrder),
@@ -23,6 +25,7 @@ export async function loadRecording(store: Store, id: string): Promise<Recording
     transaction.objectStore('bodies').getAll(range),
     transaction.objectStore('logs').getAll(range).then(inOrder),
     transaction.objectStore('snapshots').getAll(range).then(inOrder),
+    transaction.objectStore('notes').getAll(range).then(inTourOrder),
   ]);
   if (!row || !details) return null;
 
@@ -36,12 +39,14 @@ export async function loadRecording(store: Store, id: string): Promise<Recording
   const lastOf = new Map(resultRows.map((result) => [result.actionKey, result]));
   // A file counts off its log rows action by action.
   const logs = logRows.toSorted((a, b) => (actionOf(a) ?? actionRows.length) - (actionOf(b) ?? actionRows.length));
+  const callPositions = new Map(callRows.map(({ key }, position) => [key, position]));
 
   const recording = newRecording({
     ...details,
     ...shown(final),
     name: row.name,
     topic: row.topic,
+    ...(noteRows.length > 0 && { notes: noteRows.map((note) => noteOfRow(note, callPositions)) }),
     logs: logs.map(({ text }) => text),
     actions: actionRows.map(({ key, kind, at, topic, screenplay, upload }) => {
       const result = lastOf.get(key);

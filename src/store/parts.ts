@@ -23,17 +23,29 @@ async function moveBodies(transaction: Transaction, owner: string | null, from: 
   await bodies.delete(bodiesOf(from, owner));
 }
 
+/** Moves the notes that hang on these calls and actions, or with no keys all that are left. */
+export async function moveNotes(transaction: Transaction, from: string, to: string, keys?: Set<string>): Promise<void> {
+  const notes = transaction.objectStore('notes');
+  for (const note of await notes.getAll(partsOf(from)))
+    if (!keys || keys.has(note.calls[0]?.key ?? ''))
+      await Promise.all([notes.delete([from, note.key]), notes.put({ ...note, runId: to })]);
+}
+
 /** Moves these actions, and all that belongs to them, from one run to another. */
 export async function moveActions(transaction: Transaction, keys: string[], from: string, to: string): Promise<void> {
   const moving = new Set<string | null>(keys);
+  const moved = new Set<string>();
   for (const name of ['actions', ...ACTION_PART_STORES] as const) {
     const rows = transaction.objectStore(name);
     for (const row of await rows.getAll(partsOf(from))) {
       if (!moving.has('actionKey' in row ? row.actionKey : row.key)) continue;
       await Promise.all([rows.delete([from, row.key]), rows.put({ ...row, runId: to })]);
-      if (name === 'actions' || name === 'calls') await moveBodies(transaction, row.key, from, to);
+      if (name !== 'actions' && name !== 'calls') continue;
+      moved.add(row.key);
+      await moveBodies(transaction, row.key, from, to);
     }
   }
+  await moveNotes(transaction, from, to, moved);
 }
 
 /** Gives an action to each of a run's parts that has none, so that it can move. `ownerOf` is asked in their order. */

@@ -6,7 +6,7 @@ import type { Recording } from '../core/recording/types.ts';
 import { UserError } from '../core/text.ts';
 import { cutActionsAt } from './cut-action.ts';
 import { reading, type Store, type Transaction, writing } from './database.ts';
-import { actionsOf, attachParts, findAction, moveActions, recount, takeLastScreenplay } from './parts.ts';
+import { actionsOf, attachParts, findAction, moveActions, moveNotes, recount, takeLastScreenplay } from './parts.ts';
 import { coverOf, newRunId, type Regrouping } from './regrouping.ts';
 import { type ActionRow, inOrder, partsOf } from './rows.ts';
 import { addRun, changeDetails, eraseRun, openRun, reviseRow } from './runs.ts';
@@ -122,6 +122,7 @@ async function absorb(
   for (const action of late.filter(({ topic }) => !topic && other.topic !== kept.topic))
     await transaction.objectStore('actions').put({ ...action, topic: other.topic });
   await moveActions(transaction, keysOf(late), otherId, keptId);
+  await moveNotes(transaction, otherId, keptId);
   await eraseRun(transaction, otherId);
   await changeDetails(transaction, keptId, {
     screenplay: other.screenplay || kept.screenplay,

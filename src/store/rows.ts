@@ -2,6 +2,7 @@
 import type { DBSchema } from 'idb';
 import type { Body } from '../core/bytes.ts';
 import type { ChatMark } from '../core/recording/chat-mark.ts';
+import type { Anchor, Note } from '../core/recording/notes.ts';
 import type { Action, Exchange, Recording, Snapshot } from '../core/recording/types.ts';
 import type { Passage } from '../core/search.ts';
 import type { Regrouping } from './regrouping.ts';
@@ -69,6 +70,7 @@ export type CallRow = ActionPart & Omit<Exchange, 'req' | 'res' | 'action'> & { 
 export type LogRow = ActionPart & { text: string };
 /** Its pictures are among the bodies, under its action's key. */
 export type ResultRow = ActionPart & Snapshot & { byHand: boolean };
+export type NoteRow = Part & Omit<Note, 'id' | 'calls'> & { calls: Omit<Anchor, 'index'>[] };
 export type BodyRow = Part & { body: Body };
 
 type PartStore<Value, Indexes = { key: string }> = { key: [string, string]; value: Value; indexes: Indexes };
@@ -81,6 +83,7 @@ export interface Schema extends DBSchema {
   bodies: PartStore<BodyRow, Record<never, never>>;
   logs: PartStore<LogRow>;
   snapshots: PartStore<ResultRow>;
+  notes: PartStore<NoteRow>;
   searchTexts: { key: string; value: { id: string; passages: Passage[] } };
   regroupings: { key: string; value: Regrouping; indexes: { actions: string; runs: string } };
   benches: { key: string; value: { id: string } };
@@ -88,7 +91,7 @@ export interface Schema extends DBSchema {
 }
 
 export const ACTION_PART_STORES = ['calls', 'logs', 'snapshots'] as const;
-export const PART_STORES = ['actions', 'bodies', ...ACTION_PART_STORES] as const;
+export const PART_STORES = ['actions', 'bodies', 'notes', ...ACTION_PART_STORES] as const;
 export const WHOLE_RUN_STORES = ['runs', 'details', 'searchTexts'] as const;
 export const RUN_STORES = [...WHOLE_RUN_STORES, ...PART_STORES, 'regroupings'] as const;
 

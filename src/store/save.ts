@@ -6,10 +6,11 @@ import { chatResultsOf, ledgerFits, plainLedger } from '../core/recording/ledger
 import type { Ledger, Recording } from '../core/recording/types.ts';
 import { alignedLedger } from './align.ts';
 import { type Store, type Transaction, writing } from './database.ts';
-import { attachParts, findAction, moveActions, recount, takeLastScreenplay } from './parts.ts';
+import { attachParts, findAction, moveActions, moveNotes, recount, takeLastScreenplay } from './parts.ts';
 import { addResult } from './results.ts';
 import { bodyKey, partsOf, type SortKey } from './rows.ts';
 import { addRun, changeDetails, eraseRun, reviseRow } from './runs.ts';
+import { uniteNotes } from './unite-notes.ts';
 
 export interface ImportOptions {
   /** When the file was written, for one that has no ledger to say. */
@@ -177,6 +178,12 @@ const isEmpty = async (transaction: Transaction, id: string) =>
     )
   ).every((count) => count === 0);
 
+/** Ends a run whose parts are all in another. */
+async function dissolve(transaction: Transaction, id: string, into: string): Promise<void> {
+  await moveNotes(transaction, id, into);
+  await eraseRun(transaction, id);
+}
+
 /** Where the file is newer than the run that holds its actions, its own grouping stands. */
 async function claimActions({ transaction, file, ledger, homes, changed }: Union): Promise<void> {
   for (const home of unique(homes).filter((id) => id !== file.id)) {
@@ -184,7 +191,7 @@ async function claimActions({ transaction, file, ledger, homes, changed }: Union
     if (!holder || ledger.changedAt === 0 || holder.changedAt > ledger.changedAt) continue;
     const keys = ledger.actions.filter((_, position) => homes[position] === home).map(({ key }) => key);
     await moveActions(transaction, keys, home, file.id);
-    if (await isEmpty(transaction, home)) await eraseRun(transaction, home);
+    if (await isEmpty(transaction, home)) await dissolve(transaction, home, file.id);
     changed.add(home).add(file.id);
   }
 }
@@ -227,7 +234,8 @@ async function unite(union: Union, deletedAt: number | undefined): Promise<Impor
   for (const step of [addActions, addCalls, addLogs, addResults, claimActions]) await step(union);
 
   const id = await holderOfFile(union);
-  if (id !== file.id) await eraseRun(transaction, file.id);
+  if (id !== file.id) await dissolve(transaction, file.id, id);
+  const noted = await uniteNotes(transaction, file, ledger, id);
   const isAdded = isNew && id === file.id;
   const wasBinned = (await transaction.objectStore('runs').get(id))?.deletedAt !== undefined;
   if (deletedAt === undefined && wasBinned) {
@@ -238,6 +246,10 @@ async function unite(union: Union, deletedAt: number | undefined): Promise<Impor
   for (const runId of changed) {
     await recount(transaction, runId);
     if (!isAdded || runId !== id) await takeLastScreenplay(transaction, runId);
+  }
+  for (const runId of noted) {
+    await reviseRow(transaction, runId);
+    changed.add(runId);
   }
   return { id, outcome: isAdded ? 'added' : changed.size > 0 ? 'updated' : 'same' };
 }

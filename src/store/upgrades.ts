@@ -75,7 +75,11 @@ async function letPartsMove(upgrade: Upgrade): Promise<void> {
   await settings.delete('paused');
 }
 
-const STEPS: ((upgrade: Upgrade) => void | Promise<void>)[] = [createStores, letPartsMove];
+function addNotes({ db }: Upgrade): void {
+  db.createObjectStore('notes', { keyPath: ['runId', 'key'] }).createIndex('key', 'key');
+}
+
+const STEPS: ((upgrade: Upgrade) => void | Promise<void>)[] = [createStores, letPartsMove, addNotes];
 
 export const DATABASE_VERSION = STEPS.length;
 

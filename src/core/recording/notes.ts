@@ -37,8 +37,9 @@ export interface Note {
   orderedAt: number;
 }
 
-export const inTourOrder = <Item extends Pick<Note, 'id' | 'order'>>(notes: Item[]): Item[] =>
-  notes.toSorted((a, b) => a.order - b.order || (a.id < b.id ? -1 : 1));
+/** Notes of the same order stay as they came. */
+export const inTourOrder = <Item extends Pick<Note, 'order'>>(notes: Item[]): Item[] =>
+  notes.toSorted((a, b) => a.order - b.order);
 
 /** Without the deleted ones, in the order of the tour. */
 export const writtenNotes = ({ notes = [] }: { notes?: Note[] | undefined }): Note[] =>

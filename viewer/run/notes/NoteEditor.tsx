@@ -1,0 +1,79 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { MAX_NOTE_LENGTH } from '../../../src/core/recording/notes.ts';
+import { keyMask } from '../../../src/core/redact/keys.ts';
+import { keep, kept } from '../../shared/kept.ts';
+import { t } from '../../shared/language.ts';
+
+/** A note while it is being written. It is kept under its name until it is saved or cancelled. */
+export interface Draft {
+  text: string;
+  /** The `changedAt` of the note that it began from. */
+  seenAt: number;
+}
+
+/** The draft that the user has just opened. One that a reload brought back does not take the focus. */
+let opened = '';
+
+export function openDraft(name: string, draft: Draft = { text: '', seenAt: 0 }): void {
+  opened = name;
+  keep(name, draft);
+}
+
+interface Props {
+  name: string;
+  takesFocus?: boolean;
+  save(draft: Draft): Promise<string | null>;
+  /** With the id of the note that was saved, or null. */
+  onClose(id: string | null): void;
+}
+
+export function NoteEditor({ name, takesFocus = false, save, onClose }: Props) {
+  const [draft, setDraft] = useState(kept<Draft>(name) ?? { text: '', seenAt: 0 });
+  const [isSaving, setSaving] = useState(false);
+  const field = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    if (takesFocus || opened === name) field.current?.focus();
+    opened = '';
+  }, []);
+  const canSave = !isSaving && draft.text.trim() !== '';
+
+  function type(text: string) {
+    setDraft({ ...draft, text });
+    // The browser may write a draft to disk.
+    keep(name, { ...draft, text: text.length > MAX_NOTE_LENGTH * 10 ? '' : keyMask().text(text) });
+  }
+  function close(id: string | null) {
+    keep(name, null);
+    onClose(id);
+  }
+  async function submit(event: Event) {
+    event.preventDefault();
+    if (!canSave) return;
+    setSaving(true);
+    const id = await save(draft);
+    setSaving(false);
+    if (id) close(id);
+  }
+  return (
+    <form class="stack tight note-editor" onSubmit={submit}>
+      <label>
+        <span class="muted">{t('Note, in Markdown', '筆記（可用 Markdown）')}</span>
+        <textarea
+          ref={field}
+          rows={4}
+          value={draft.text}
+          onInput={({ currentTarget }) => type(currentTarget.value)}
+          onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && submit(event)}
+        />
+      </label>
+      <div class="row">
+        <button type="submit" class="primary" disabled={!canSave} aria-keyshortcuts="Control+Enter Meta+Enter">
+          {t('Save note', '儲存筆記')}
+        </button>
+        <button type="button" onClick={() => close(null)}>
+          {t('Cancel', '取消')}
+        </button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,94 @@
+// The notes on one thing, shown beside it.
+import type { RenderableProps } from 'preact';
+import { useContext, useRef } from 'preact/hooks';
+import { anchoredTo, notesOn, type PlacedNote, type Subject } from '../../../src/analysis/notes.ts';
+import type { Run } from '../../../src/analysis/run.ts';
+import { digest } from '../../../src/core/digest.ts';
+import { kept } from '../../shared/kept.ts';
+import { t, tr } from '../../shared/language.ts';
+import { ModelText } from '../../shared/ModelText.tsx';
+import { useRun } from '../context.ts';
+import { NoteActionsContext } from './actions.ts';
+import { NoteEditor, openDraft } from './NoteEditor.tsx';
+
+/** By the subject's lasting keys, so that a draft stays with it when calls are numbered anew. */
+export const draftNameOf = (run: Run, subject: Subject): string => {
+  const { target, calls } = anchoredTo(run, subject);
+  return `new note ${digest([JSON.stringify(target), ...calls.map(({ key }) => key)], 16)}`;
+};
+
+/** One note, with its editor. `children` are more buttons. */
+export function NoteBody({ placed: { note, subject }, children }: RenderableProps<{ placed: PlacedNote }>) {
+  const actions = useContext(NoteActionsContext);
+  const opener = useRef<HTMLButtonElement>(null);
+  const name = `note ${note.id}`;
+  const isEditing = actions && kept(name) !== null;
+  return (
+    <>
+      {subject.kind === 'gone' && <p class="note warning">{tr(subject.why)}</p>}
+      {note.target.kind === 'passage' && <blockquote class="note-quote">{note.target.quote}</blockquote>}
+      {isEditing ? (
+        <NoteEditor
+          name={name}
+          save={({ text, seenAt }) => actions.edit(note, text, seenAt)}
+          onClose={() => requestAnimationFrame(() => opener.current?.focus())}
+        />
+      ) : (
+        <div class="note-text">
+          <ModelText text={note.text} />
+        </div>
+      )}
+      {actions && !isEditing && (
+        <div class="row note-buttons">
+          <button
+            ref={opener}
+            type="button"
+            class="quiet"
+            onClick={() => openDraft(name, { text: note.text, seenAt: note.changedAt })}
+          >
+            {t('Edit note', '編輯筆記')}
+          </button>
+          <button type="button" class="quiet danger" onClick={() => actions.remove(note)}>
+            {t('Delete note', '刪除筆記')}
+          </button>
+          {children}
+        </div>
+      )}
+    </>
+  );
+}
+
+/** The button that adds a note, or the editor that it opened. */
+export function AddNote({ subject, label }: { subject: Subject; label?: string | undefined }) {
+  const [{ run }, actions] = [useRun(), useContext(NoteActionsContext)];
+  const opener = useRef<HTMLButtonElement>(null);
+  if (!actions) return null;
+  const name = draftNameOf(run, subject);
+  return kept(name) === null ? (
+    <button ref={opener} type="button" class="quiet add-note" onClick={() => openDraft(name)}>
+      {label ?? t('Add a note', '新增筆記')}
+    </button>
+  ) : (
+    <NoteEditor
+      key={name}
+      name={name}
+      save={({ text }) => actions.add(subject, text)}
+      onClose={() => requestAnimationFrame(() => opener.current?.focus())}
+    />
+  );
+}
+
+export function Notes({ subject, label }: { subject: Subject; label?: string }) {
+  const notes = notesOn(useRun().run, subject);
+  if (!useContext(NoteActionsContext) && notes.length === 0) return null;
+  return (
+    <div class="notes">
+      {notes.map((placed) => (
+        <div key={placed.note.id} class="own-note" role="note">
+          <NoteBody placed={placed} />
+        </div>
+      ))}
+      <AddNote subject={subject} label={label} />
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+import { useContext, useEffect, useRef } from 'preact/hooks';
+import { notesOf, type PlacedNote } from '../../../src/analysis/notes.ts';
+import { say } from '../../../src/core/text.ts';
+import { dateTime } from '../../shared/format.ts';
+import { t } from '../../shared/language.ts';
+import { useRun } from '../context.ts';
+import type { RunTab, ViewProps } from '../profile-views.ts';
+import { NoteActionsContext } from './actions.ts';
+import { AddNote, NoteBody } from './Notes.tsx';
+import { NewPassageNote } from './PassageNote.tsx';
+import { subjectHref, subjectName } from './wording.ts';
+
+interface StopProps {
+  placed: PlacedNote;
+  position: number;
+  total: number;
+  isWanted: boolean;
+}
+
+function Stop({ placed, position, total, isWanted }: StopProps) {
+  const [{ id, run }, actions] = [useRun(), useContext(NoteActionsContext)];
+  const { note, subject } = placed;
+  const item = useRef<HTMLLIElement>(null);
+  const pressed = useRef<HTMLElement | null>(null);
+  useEffect(() => {
+    // After the router has put the page at its start.
+    if (isWanted) requestAnimationFrame(() => item.current?.focus());
+  }, [isWanted]);
+  // An element that is moved in the page loses the focus.
+  useEffect(() => {
+    pressed.current?.focus();
+    pressed.current = null;
+  }, [position]);
+  const mover = (by: -1 | 1, label: string) => {
+    const canMove = position + by >= 0 && position + by < total;
+    function move({ currentTarget }: { currentTarget: HTMLElement }) {
+      if (!canMove) return;
+      pressed.current = currentTarget;
+      actions?.move(note, by);
+    }
+    return (
+      <button type="button" class="quiet" aria-disabled={!canMove} onClick={move}>
+        {label}
+      </button>
+    );
+  };
+  return (
+    <li ref={item} class="card stack tight" tabIndex={-1} aria-current={isWanted || undefined}>
+      <div class="row">
+        <span class="tag">{position + 1}</span>
+        <a class="grow" href={subjectHref(id, run, subject)}>
+          {subjectName(run, subject)}
+        </a>
+        {note.changedAt > 0 && <span class="muted">{dateTime(note.changedAt)}</span>}
+      </div>
+      <NoteBody placed={placed}>
+        {total > 1 && mover(-1, t('Move up', '上移'))}
+        {total > 1 && mover(1, t('Move down', '下移'))}
+      </NoteBody>
+    </li>
+  );
+}
+
+function NotesView({ item }: ViewProps) {
+  const notes = notesOf(useRun().run);
+  const canWrite = useContext(NoteActionsContext) !== null;
+  return (
+    <div class="stack note-list">
+      <h2>{t('Notes', '筆記')}</h2>
+      <NewPassageNote />
+      {notes.length === 0 && <p>{t('This run has no notes.', '這次跑程沒有筆記。')}</p>}
+      {canWrite && (
+        <p class="muted">
+          {t(
+            'Add a note on a call, a hand-off or a finding, or select any text. “Standalone page” turns the notes into a lesson, in this order.',
+            '可以替呼叫、交接或發現新增筆記，也可以選取任何文字來寫。「獨立網頁」會照這個順序把筆記變成一堂課。',
+          )}
+        </p>
+      )}
+      {notes.length > 0 && (
+        <ol class="plain stack">
+          {notes.map((placed, position) => (
+            <Stop
+              key={placed.note.id}
+              {...{ placed, position }}
+              total={notes.length}
+              isWanted={placed.note.id === item}
+            />
+          ))}
+        </ol>
+      )}
+      <AddNote subject={{ kind: 'run' }} label={t('Add a note on the run', '替這次跑程新增筆記')} />
+    </div>
+  );
+}
+
+export const NOTES: RunTab = { id: 'notes', name: say('Notes', '筆記'), View: NotesView };

@@ -1,0 +1,58 @@
+// The names and addresses of notes and of what they are about.
+import type { Gone, Subject } from '../../../src/analysis/notes.ts';
+import { type Run, roleOfCall } from '../../../src/analysis/run.ts';
+import type { Call } from '../../../src/providers/calls.ts';
+import { joined } from '../../shared/format.ts';
+import { t, tr } from '../../shared/language.ts';
+import { withFind } from '../../shared/marks.tsx';
+import { href } from '../../shared/router.ts';
+import { callName } from '../CallLine.tsx';
+import { callHref } from '../context.ts';
+import { findingHref } from '../FindingLink.tsx';
+import { graphOf } from '../map/graph.ts';
+import { arrowHref, traceHref } from '../map/wording.ts';
+
+export const noteHref = (id: string, noteId: string): string => href('run', id, 'notes', noteId);
+
+function nameOfCall(run: Run, call: Call): string {
+  const role = roleOfCall(run, call);
+  return joined(callName(call), role && tr(role.name));
+}
+
+export function subjectName(run: Run, subject: Subject | Gone): string {
+  switch (subject.kind) {
+    case 'run':
+      return t('The whole run', '整次跑程');
+    case 'call':
+      return nameOfCall(run, subject.call);
+    case 'handoff':
+      return `${t('Hand-off: ', '交接：')}${nameOfCall(run, subject.from)} → ${nameOfCall(run, subject.to)}`;
+    case 'finding':
+      return `${t('Finding: ', '發現：')}${tr(subject.finding.title)}`;
+    case 'passage':
+      return subject.call ? `${t('Passage: ', '段落：')}${nameOfCall(run, subject.call)}` : t('Passage', '段落');
+    case 'gone':
+      return subject.call ? nameOfCall(run, subject.call) : t('The whole run', '整次跑程');
+  }
+}
+
+/** Enough of a passage's first line to scroll to. */
+const OPENING = /^.{1,60}/u;
+
+export function subjectHref(id: string, run: Run, subject: Subject | Gone): string {
+  switch (subject.kind) {
+    case 'finding':
+      return findingHref(id, subject.finding);
+    case 'handoff': {
+      const isIt = ({ from, to }: { from: Call; to: Call }) => from === subject.from && to === subject.to;
+      const arrow = graphOf(run).arrows.find(({ deliveries }) => deliveries.some(isIt));
+      return arrow ? arrowHref(id, arrow, arrow.deliveries.findIndex(isIt) + 1) : callHref(id, subject.to);
+    }
+    case 'passage':
+      return subject.call
+        ? withFind(callHref(id, subject.call), OPENING.exec(subject.quote)?.[0] ?? '')
+        : traceHref(id, subject.quote);
+    default:
+      return subject.kind !== 'run' && subject.call ? callHref(id, subject.call) : href('run', id, 'overview');
+  }
+}
