@@ -1,5 +1,6 @@
 import type { Checks } from '../core/checks.ts';
 import type { Recording } from '../core/recording/types.ts';
+import { atOnce, type Steps } from '../core/steps.ts';
 import { type Call, readCall } from '../providers/calls.ts';
 import { resolveReferences } from '../providers/openai-responses-references.ts';
 import { namedRoles } from './checks/roles.ts';
@@ -7,7 +8,13 @@ import type { Profile } from './profile.ts';
 import { readRolesAndThreads } from './roles.ts';
 import type { Run } from './run.ts';
 
-export const readCalls = ({ exchanges }: Recording): Call[] => resolveReferences(exchanges.map(readCall));
+export function* readCallsInSteps({ exchanges }: Recording): Steps<Call[]> {
+  const calls: Call[] = [];
+  for (const exchange of exchanges) yield void calls.push(readCall(exchange, calls.length));
+  return resolveReferences(calls);
+}
+
+export const readCalls = (recording: Recording): Call[] => atOnce(readCallsInSteps(recording));
 
 export function readRunAs<Own extends Run>(
   profile: Profile<Own>,

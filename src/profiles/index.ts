@@ -1,16 +1,16 @@
 // The list of apps that we know. An app's views, commands and page hooks have lists of their own.
 
 import { GENERAL, type Profile } from '../analysis/profile.ts';
-import { readCalls, readRunAs } from '../analysis/read-run.ts';
+import { readCallsInSteps, readRunAs } from '../analysis/read-run.ts';
 import { GENERAL_RULES } from '../analysis/rules/index.ts';
 import type { Rule } from '../analysis/rules/rule.ts';
 import type { Run } from '../analysis/run.ts';
 import type { Checks } from '../core/checks.ts';
 import { PLAIN_CALLS, type Recording } from '../core/recording/types.ts';
+import { atOnce, type Steps } from '../core/steps.ts';
 import { say, type Text } from '../core/text.ts';
 import type { Call } from '../providers/calls.ts';
 import { ACTION_NAMES } from './line-chat-maker/action-names.ts';
-import { APP_URL } from './line-chat-maker/app.ts';
 import { lineChatMaker } from './line-chat-maker/profile.ts';
 
 export const PROFILES: Profile[] = [lineChatMaker];
@@ -27,15 +27,14 @@ function profileOf(recording: Recording, calls: Call[]): Profile {
   return PROFILES.find((profile) => (named ? profile.id === named : profile.recognises(recording, calls))) ?? GENERAL;
 }
 
-export function readRun(recording: Recording, checks?: Checks): Run {
-  const calls = readCalls(recording);
+export function* readRunInSteps(recording: Recording, checks?: Checks): Steps<Run> {
+  const calls = yield* readCallsInSteps(recording);
   return readRunAs(profileOf(recording, calls), recording, calls, checks);
 }
+
+export const readRun = (recording: Recording, checks?: Checks): Run => atOnce(readRunInSteps(recording, checks));
 
 const NAMES_OF_ACTIONS = new Map([[PLAIN_CALLS, say('Calls', '呼叫')], ...Object.entries(ACTION_NAMES)]);
 
 /** A kind that no profile knows goes by its own name. */
 export const actionName = (kind: string): Text => NAMES_OF_ACTIONS.get(kind) ?? say(kind, kind);
-
-/** The app that a newcomer is sent to. */
-export const FIRST_APP = { id: lineChatMaker.id, url: APP_URL };

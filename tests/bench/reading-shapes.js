@@ -7,7 +7,7 @@ const times = (length, make) => Array.from({ length }, (_, number) => make(numbe
 const SYLLABLES = 'ba de fi go hu ja ke li mo nu pa re si to vu wa'.split(' ');
 const word = (number) => [...number.toString(16)].map((digit) => SYLLABLES[Number.parseInt(digit, 16)]).join('');
 const scrambled = (number) => Math.imul(number ^ (number >>> 7), 0x9e3779b1) >>> 12;
-const sentence = (seed, words = 12) => `${times(words, (at) => word(scrambled(seed * 31 + at))).join(' ')}.`;
+export const sentence = (seed, words = 12) => `${times(words, (at) => word(scrambled(seed * 31 + at))).join(' ')}.`;
 
 const SCREENPLAY = (lines) =>
   `\n以下是使用者定稿的劇本:\n${lines.map(({ text }) => `我:${text}`).join('\n')}\n\n(劇本結束)`;

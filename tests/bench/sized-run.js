@@ -10,7 +10,7 @@ export const PICTURE = await sharp(randomBytes(730 * 730 * 3), { raw: { width: 7
 const prose = (length, seed) =>
   Array.from({ length }, (_, at) => String.fromCharCode(0x4e00 + ((at * at * 31 + seed * 977) % 2000))).join('');
 
-function round(number, hasPicture) {
+export function round(number, hasPicture) {
   const batches = [0, 1, 2, 3, 4, 5, 6, 7].map((batch) =>
     [0, 1, 2, 3, 4].map((line) => ({ type: 'msg', side: 'right', text: prose(60, number * 99 + batch * 5 + line) })),
   );

@@ -53,7 +53,8 @@ export const fill = (page, label, value) =>
       (wanted, given) => {
         const labels = (document.querySelector('dialog[open]') ?? document).querySelectorAll('label');
         const control = [...labels].find((one) => one.textContent.trim().startsWith(wanted))?.control;
-        if (!control) return false;
+        if (!control || (control.options && ![...control.options].some((one) => one.value === String(given))))
+          return false;
         control[typeof given === 'boolean' ? 'checked' : 'value'] = given;
         for (const type of ['input', 'change']) control.dispatchEvent(new Event(type, { bubbles: true }));
         return true;

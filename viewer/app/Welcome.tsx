@@ -1,4 +1,4 @@
-import { FIRST_APP } from '../../src/profiles/index.ts';
+import { FIRST_APP } from '../../src/profiles/first-app.ts';
 import { t } from '../shared/language.ts';
 
 export function Welcome() {

@@ -19,17 +19,24 @@ const REST_PER_LOAD = 4;
  * Loads from the store, and again after any change (with `runId`, any change to that run).
  * One load runs at a time, so a busy recorder cannot starve the view.
  */
-export function useStored<Value>(load: () => Promise<Value>, inputs: unknown[], runId?: string): Loaded<Value> {
+export function useStored<Value>(
+  load: (signal: AbortSignal) => Promise<Value>,
+  inputs: unknown[],
+  runId?: string,
+): Loaded<Value> {
   const [isBehind, setBehind] = useState(false);
   const [round, setRound] = useState(0);
   useEffect(() => onStoreChange((change) => (!runId || change.runId === runId) && setBehind(true)), [runId]);
   const loadMs = useRef(0);
-  const loaded = useAsync(async () => {
-    const began = performance.now();
-    const value = await load();
-    loadMs.current = performance.now() - began;
-    return value;
-  }, [...inputs, round]);
+  const loaded = useAsync(
+    async (signal) => {
+      const began = performance.now();
+      const value = await load(signal);
+      loadMs.current = performance.now() - began;
+      return value;
+    },
+    [...inputs, round],
+  );
   useEffect(() => {
     if (!isBehind || loaded.loading) return;
     const timer = setTimeout(
@@ -55,9 +62,15 @@ export const RUN_IS_GONE = say(
   '找不到這次跑程，可能已被永久刪除。',
 );
 
-export async function loadRun(id: string): Promise<Run> {
-  const recording = await loadRecording(store, id);
+/** What a run is read from. */
+export async function loadUnread(id: string) {
+  const [recording, prices] = await Promise.all([loadRecording(store, id), storedPrices()]);
   if (!recording) throw new UserError(RUN_IS_GONE.en, RUN_IS_GONE.zh);
+  return { recording, prices, checks: await checksOfSite(store, siteOf(recording)) };
+}
+
+export async function loadRun(id: string): Promise<Run> {
+  const { recording, checks, prices } = await loadUnread(id);
   const { readRun } = await import('../../src/profiles/index.ts');
-  return withPrices(readRun(recording, await checksOfSite(store, siteOf(recording))), await storedPrices());
+  return withPrices(readRun(recording, checks), prices);
 }

@@ -1,4 +1,5 @@
 // Who fed whom, worked out from the traffic alone.
+import { atOnce, type Steps } from '../../core/steps.ts';
 import type { Run } from '../run.ts';
 import { type Handoff, inferHandoffs } from './infer.ts';
 
@@ -7,12 +8,14 @@ export { type Place, traceText, type Where } from './trace-text.ts';
 
 const known = new WeakMap<Run['threads'], Handoff[]>();
 
-/** In the order received. Two calls have several where several values went from one to the other. */
-export function handoffsOf(run: Run): Handoff[] {
-  const handoffs = known.get(run.threads) ?? inferHandoffs(run);
+export function* handoffsInSteps(run: Run): Steps<Handoff[]> {
+  const handoffs = known.get(run.threads) ?? (yield* inferHandoffs(run));
   known.set(run.threads, handoffs);
   return handoffs;
 }
+
+/** In the order received. Two calls have several where several values went from one to the other. */
+export const handoffsOf = (run: Run): Handoff[] => atOnce(handoffsInSteps(run));
 
 /** Each pair of calls once, as indexes into the recording. */
 export function handoffPairs(run: Run): { from: number; to: number }[] {

@@ -1,3 +1,4 @@
+import type { Steps } from '../../core/steps.ts';
 import { type Call, userText } from '../../providers/calls.ts';
 import { type Message, newMessage } from '../../providers/types.ts';
 import { isInstruction, newNumbering } from '../history.ts';
@@ -52,7 +53,7 @@ function isOwnHistory(run: Run, turn: Turn, writer: Turn): boolean {
   return false;
 }
 
-export function inferHandoffs(run: Run): Handoff[] {
+export function* inferHandoffs(run: Run): Steps<Handoff[]> {
   const [index, supplied, numberOf, arrived] = [new PieceIndex(), new Supplied(), newNumbering(), arrivals(run)];
   const [handoffs, withoutSource] = [[] as Handoff[], new Set<number>()];
   const sources = new Map<number, Set<Turn>>();
@@ -87,6 +88,7 @@ export function inferHandoffs(run: Run): Handoff[] {
     for (const message of newsOf(run, call))
       for (const text of [message.text, ...message.toolCalls.map((tool) => tool.arguments)])
         if (text) read(call, text, message);
+    yield;
   }
   return handoffs;
 }

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { FIRST_APP } from '../../profiles/index.ts';
+import { FIRST_APP } from '../../profiles/first-app.ts';
 import { forEachFile, loadPricesFile, loadRun } from '../files.ts';
 import { print } from '../output.ts';
 import { built } from '../paths.ts';

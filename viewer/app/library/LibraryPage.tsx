@@ -1,6 +1,7 @@
-import { useState } from 'preact/hooks';
+import { signal } from '@preact/signals';
+import { useEffect, useState } from 'preact/hooks';
+import type { Rule } from '../../../src/analysis/rules/rule.ts';
 import { plural } from '../../../src/core/text.ts';
-import { RULES } from '../../../src/profiles/index.ts';
 import { listBin } from '../../../src/store/bin.ts';
 import { store } from '../../../src/store/shared.ts';
 import { t, tr } from '../../shared/language.ts';
@@ -19,10 +20,20 @@ const ShowcaseDialog = late(() => import('../ShowcaseDialog.tsx'), 'ShowcaseDial
 const FIRST_PAGE = 12;
 const NEXT_PAGE = 50;
 
+const rules = signal<Rule[]>([]);
+
+/** The filter needs only their titles, but those come with their code, so the list is drawn first. */
+function useRulesOnce(isListed: boolean): void {
+  useEffect(() => {
+    if (isListed) import('../../../src/profiles/index.ts').then(({ RULES }) => (rules.value = RULES));
+  }, [isListed]);
+}
+
 type ListProps = { selection: Selection; limit: number; showMore(): void };
 
 function AllRuns({ selection, limit, showMore }: ListProps) {
   const { value: rows, error } = useRecentRuns(limit + 1);
+  useRulesOnce(rows !== undefined);
   if (!rows) return <Problem error={error} />;
   return (
     <>
@@ -39,6 +50,7 @@ function AllRuns({ selection, limit, showMore }: ListProps) {
 
 function Results({ filters, selection, limit, showMore }: ListProps & { filters: Filters }) {
   const [{ matches, done, total, state }, stop] = useSearch(filters);
+  useRulesOnce(true);
   const found = t(`${plural(matches.length, 'run')} found`, `找到 ${matches.length} 次跑程`);
   const reach = {
     running: t('so far', '（搜尋中）'),
@@ -98,7 +110,7 @@ export function LibraryPage() {
         <Field type="search" label={t('Search any text', '搜尋任何文字')} {...bind('q')} />
         <Choice
           label={t('Finding', '發現')}
-          options={[['', t('Any', '不限')], ...RULES.map(({ id, title }): [string, string] => [id, tr(title)])]}
+          options={[['', t('Any', '不限')], ...rules.value.map(({ id, title }): [string, string] => [id, tr(title)])]}
           {...bind('finding')}
         />
         <Field label={t('Model', '模型')} {...bind('model')} />
