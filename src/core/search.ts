@@ -52,7 +52,7 @@ export function spansIn(text: string, pattern: RegExp, limit = Number.POSITIVE_I
 }
 
 /** By substring, because Chinese has no spaces to split words at. */
-export function findIn(passages: Passage[], query: string): Hit | null {
+export function findIn(passages: Passage[], query: string, context = CONTEXT): Hit | null {
   const pattern = patternOf(query);
   for (const { call, text } of passages) {
     const [found] = spansIn(text, pattern, 1);
@@ -61,9 +61,9 @@ export function findIn(passages: Passage[], query: string): Hit | null {
     const whole = (part: string) => part.replace(/\p{Surrogate}/gu, '');
     return {
       call,
-      before: whole(text.slice(Math.max(0, start - CONTEXT), start)),
+      before: whole(text.slice(Math.max(0, start - context), start)),
       match: text.slice(start, end),
-      after: whole(text.slice(end, end + CONTEXT)),
+      after: whole(text.slice(end, end + context)),
     };
   }
   return null;

@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { compareRuns, pairRoles, toolsOf, whatIsTheSame } from '../../src/analysis/compare.ts';
 import { both, type Pair } from '../../src/analysis/compare-setup.ts';
+import { findingsOf } from '../../src/analysis/findings.ts';
 import { messagesOf, type Run } from '../../src/analysis/run.ts';
 import { fullTitleOf } from '../../src/analysis/titles.ts';
 import { unique } from '../../src/core/json.ts';
@@ -70,6 +71,11 @@ function Compared({ runs }: { runs: Pair<Run> }) {
         : null;
     return [tr(role.name), facts('a'), facts('b')];
   });
+  const titles = new Map(
+    [runs.a, runs.b].flatMap((run) => findingsOf(run)).map(({ rule, title }) => [rule, tr(title)]),
+  );
+  const titleOf = (rule: string) => titles.get(rule) ?? rule;
+  const prompted = roles.filter(({ prompt }) => prompt.changed || (prompt.a && prompt.b));
   const messages = both(runs, messagesOf);
   const toolText = (run: Run) => JSON.stringify(toolsOf(run), null, 1);
   return (
@@ -89,7 +95,7 @@ function Compared({ runs }: { runs: Pair<Run> }) {
           rows={[
             ...findings.removed.map(
               (rule): Row => [
-                rule,
+                titleOf(rule),
                 present,
                 <Tag key={rule} tone="good">
                   {t('Gone', '消失')}
@@ -98,14 +104,14 @@ function Compared({ runs }: { runs: Pair<Run> }) {
             ),
             ...findings.added.map(
               (rule): Row => [
-                rule,
+                titleOf(rule),
                 null,
                 <Tag key={rule} tone="error">
                   {t('New', '新出現')}
                 </Tag>,
               ],
             ),
-            ...findings.kept.map((rule): Row => [rule, present, present]),
+            ...findings.kept.map((rule): Row => [titleOf(rule), present, present]),
           ]}
         />
         <SideBySide
@@ -134,36 +140,37 @@ function Compared({ runs }: { runs: Pair<Run> }) {
             : [[t('Messages', '訊息'), messages.a, messages.b] satisfies Row]),
         ]}
       />
-      <Card title={t('Tool schemas', '工具 schema')}>
-        <ul class="plain">
-          {tools.added.map((path) => (
-            <li key={path}>
-              <ins>
-                <code>+ {path}</code>
-              </ins>
-            </li>
-          ))}
-          {tools.removed.map((path) => (
-            <li key={path}>
-              <del>
-                <code>− {path}</code>
-              </del>
-            </li>
-          ))}
-          {tools.changed.map((path) => (
-            <li key={path}>
-              <code>~ {path}</code>
-            </li>
-          ))}
-        </ul>
-        <Fold title={t('Line by line', '逐行比較')}>
-          <TextDiff before={toolText(runs.a)} after={toolText(runs.b)} />
-        </Fold>
-      </Card>
-      <Card title={t('System prompts', '系統提示')}>
-        {roles
-          .filter(({ prompt }) => prompt.changed || (prompt.a && prompt.b))
-          .map(({ id, name, prompt }) => (
+      {toolText(runs.a) !== toolText(runs.b) && (
+        <Card title={t('Tool schemas', '工具 schema')}>
+          <ul class="plain">
+            {tools.added.map((path) => (
+              <li key={path}>
+                <ins>
+                  <code>+ {path}</code>
+                </ins>
+              </li>
+            ))}
+            {tools.removed.map((path) => (
+              <li key={path}>
+                <del>
+                  <code>− {path}</code>
+                </del>
+              </li>
+            ))}
+            {tools.changed.map((path) => (
+              <li key={path}>
+                <code>~ {path}</code>
+              </li>
+            ))}
+          </ul>
+          <Fold title={t('Line by line', '逐行比較')}>
+            <TextDiff before={toolText(runs.a)} after={toolText(runs.b)} />
+          </Fold>
+        </Card>
+      )}
+      {prompted.length > 0 && (
+        <Card title={t('System prompts', '系統提示')}>
+          {prompted.map(({ id, name, prompt }) => (
             <Fold
               key={id}
               open={prompt.changed}
@@ -172,7 +179,8 @@ function Compared({ runs }: { runs: Pair<Run> }) {
               <TextDiff before={prompt.a} after={prompt.b} />
             </Fold>
           ))}
-      </Card>
+        </Card>
+      )}
     </>
   );
 }

@@ -2,11 +2,11 @@ import { useMemo, useState } from 'preact/hooks';
 import type { Rerun } from '../../src/experiments/bench.ts';
 import { type CheckedTrial, checkedTrials, MATCHED } from '../../src/experiments/rerun-results.ts';
 import { totalTokens } from '../../src/providers/calls.ts';
-import { readableJson } from '../run/Messages.tsx';
 import { duration, joined, tokenCount } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { Fold, ShowMore, Tag } from '../shared/parts.tsx';
 import { TextDiff } from '../shared/TextDiff.tsx';
+import { indentedJson } from '../shared/text/json-tree.ts';
 import { metricName, variantName } from './outcome.ts';
 import { TrialReply } from './TrialReply.tsx';
 
@@ -38,7 +38,9 @@ function Reply({ trial }: { trial: CheckedTrial }) {
 }
 
 const writtenIn = ({ text, toolCalls = [] }: CheckedTrial): string =>
-  [text, ...toolCalls.flatMap((tool) => [tool.name, readableJson(tool.arguments)])].filter(Boolean).join('\n');
+  [text && indentedJson(text), ...toolCalls.flatMap((tool) => [tool.name, indentedJson(tool.arguments)])]
+    .filter(Boolean)
+    .join('\n');
 
 function Pair({ before, after, isFirst }: Record<'before' | 'after', CheckedTrial | undefined> & { isFirst: boolean }) {
   return (

@@ -4,11 +4,16 @@ import { findBreakage, repairVerdict } from '../../src/profiles/line-chat-maker/
 import type { Review } from '../../src/profiles/line-chat-maker/writing.ts';
 import { answered } from '../../src/providers/calls.ts';
 import { CallLine } from '../run/CallLine.tsx';
+import type { ViewProps } from '../run/profile-views.ts';
 import { Scorecard } from '../run/Scorecard.tsx';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
 import { Card, Figures, Fold, Tag } from '../shared/parts.tsx';
+import { href } from '../shared/router.ts';
+import { MarkdownView } from '../shared/text/MarkdownView.tsx';
 import { useAppRun } from './context.ts';
+import { feedbackAsMarkdown } from './feedback.ts';
+import { Place } from './Place.tsx';
 
 const AROUND = 120;
 
@@ -46,7 +51,7 @@ function VerdictView({ verdict, review: { rule } }: { verdict: Verdict; review: 
         )}
         {note && <p class="note warning">{tr(note)}</p>}
       </div>
-      {verdict.feedback && <LongText text={verdict.feedback} prose preview={900} />}
+      {verdict.feedback && <MarkdownView text={verdict.feedback} source={feedbackAsMarkdown(verdict)} preview={900} />}
     </div>
   );
 }
@@ -56,9 +61,18 @@ function ReviewView({ review }: { review: Review }) {
   const noText = unheard ? whyNothingHeard(call) : null;
   const repaired = unheard && answered(call) ? repairVerdict(call.reply.text) : null;
   const scored = verdict ?? repaired;
+  const { id, run } = useAppRun();
+  const draft = run.writings.flatMap(({ drafts }) => drafts).findIndex((one) => one.review === review) + 1;
   return (
     <>
-      <CallLine call={call} />
+      <div class="row">
+        <CallLine call={call} />
+        {draft > 0 && (
+          <a class="button quiet" href={href('run', id, 'writer', draft)}>
+            {t(`See draft ${draft}`, `查看第 ${draft} 稿`)}
+          </a>
+        )}
+      </div>
       <Figures
         figures={[
           [
@@ -84,16 +98,18 @@ function ReviewView({ review }: { review: Review }) {
   );
 }
 
-export function Critic() {
+export function Critic({ item }: ViewProps) {
   const { reviews } = useAppRun().run;
   if (reviews.length === 0)
     return <p class="note">{t('The critic was not called in this run.', '這次跑程沒有呼叫評審。')}</p>;
   return (
     <>
       {reviews.map((review, position) => (
-        <Card key={review.call.index} title={t(`Review ${position + 1}`, `第 ${position + 1} 次評審`)}>
-          <ReviewView review={review} />
-        </Card>
+        <Place key={review.call.index} isNamed={item === String(position + 1)}>
+          <Card title={t(`Review ${position + 1}`, `第 ${position + 1} 次評審`)}>
+            <ReviewView review={review} />
+          </Card>
+        </Place>
       ))}
     </>
   );

@@ -4,11 +4,14 @@ import type { AppRun } from '../../src/profiles/line-chat-maker/run.ts';
 import type { Draft } from '../../src/profiles/line-chat-maker/writing.ts';
 import { CallLine } from '../run/CallLine.tsx';
 import { ErrorView } from '../run/Messages.tsx';
-import { LongText } from '../shared/LongText.tsx';
+import type { ViewProps } from '../run/profile-views.ts';
 import { t, tr } from '../shared/language.ts';
+import { ModelText } from '../shared/ModelText.tsx';
 import { Card, Fold, Tag } from '../shared/parts.tsx';
+import { href } from '../shared/router.ts';
 import { TextDiff } from '../shared/TextDiff.tsx';
 import { useAppRun } from './context.ts';
+import { Place } from './Place.tsx';
 
 function Outcome({ draft: { review } }: { draft: Draft }) {
   if (review?.unheard) return <Tag tone="error">{t('Unjudged', '未經評審')}</Tag>;
@@ -31,8 +34,8 @@ function handEdits({ steps, writings }: AppRun) {
   });
 }
 
-export function Writer() {
-  const { run, addToBench } = useAppRun();
+export function Writer({ item }: ViewProps) {
+  const { id, run, addToBench } = useAppRun();
   const drafts = run.writings.flatMap(({ drafts: own, adopted }) =>
     own.map((draft) => ({ draft, isAdopted: draft === adopted })),
   );
@@ -44,34 +47,41 @@ export function Writer() {
       {drafts.map(({ draft, isAdopted }, position) => {
         const previous = drafts[position - 1]?.draft.text;
         const whyUnread = !draft.text && draft.call.reply.text.trim() && whyNothingHeard(draft.call);
+        const review = draft.review ? run.reviews.indexOf(draft.review) + 1 : 0;
         return (
-          <Card
-            key={draft.call.index}
-            title={t(`Draft ${position + 1}`, `第 ${position + 1} 稿`)}
-            aside={
-              <>
-                <Outcome draft={draft} />
-                {isAdopted && <Tag tone="good">{t('Adopted', '採用')}</Tag>}
-              </>
-            }
-          >
-            <div class="row">
-              <CallLine call={draft.call} />
-              {addToBench && draft.text && (
-                <button type="button" class="quiet" onClick={() => addToBench(position + 1, draft.text)}>
-                  {t('Add to the bench', '加入評測')}
-                </button>
+          <Place key={draft.call.index} isNamed={item === String(position + 1)}>
+            <Card
+              title={t(`Draft ${position + 1}`, `第 ${position + 1} 稿`)}
+              aside={
+                <>
+                  <Outcome draft={draft} />
+                  {isAdopted && <Tag tone="good">{t('Adopted', '採用')}</Tag>}
+                </>
+              }
+            >
+              <div class="row">
+                <CallLine call={draft.call} />
+                {review > 0 && (
+                  <a class="button quiet" href={href('run', id, 'critic', review)}>
+                    {t(`See review ${review}`, `查看第 ${review} 次評審`)}
+                  </a>
+                )}
+                {addToBench && draft.text && (
+                  <button type="button" class="quiet" onClick={() => addToBench(position + 1, draft.text)}>
+                    {t('Add to the bench', '加入評測')}
+                  </button>
+                )}
+              </div>
+              {draft.call.reply.error && <ErrorView error={draft.call.reply.error} />}
+              {whyUnread && <p class="note error">{tr(whyUnread)}</p>}
+              {draft.call.reply.text && <ModelText text={draft.call.reply.text.trim()} preview={500} />}
+              {previous && draft.text && (
+                <Fold title={t(`Changes from draft ${position}`, `與第 ${position} 稿的差異`)}>
+                  <TextDiff before={previous} after={draft.text} />
+                </Fold>
               )}
-            </div>
-            {draft.call.reply.error && <ErrorView error={draft.call.reply.error} />}
-            {whyUnread && <p class="note error">{tr(whyUnread)}</p>}
-            {draft.call.reply.text && <LongText text={draft.call.reply.text.trim()} prose preview={500} />}
-            {previous && draft.text && (
-              <Fold title={t(`Changes from draft ${position}`, `與第 ${position} 稿的差異`)}>
-                <TextDiff before={previous} after={draft.text} />
-              </Fold>
-            )}
-          </Card>
+            </Card>
+          </Place>
         );
       })}
       {handEdits(run).map(({ call, given, from }) => (
@@ -84,7 +94,7 @@ export function Writer() {
           }
         >
           <CallLine call={call} />
-          {from ? <TextDiff before={from} after={given} /> : <LongText text={given} prose />}
+          {from ? <TextDiff before={from} after={given} /> : <ModelText text={given} />}
         </Card>
       ))}
     </>

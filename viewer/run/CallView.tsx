@@ -8,12 +8,13 @@ import { curlCommand } from '../../src/providers/curl.ts';
 import { dateTime, joined, size } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
+import { DataText } from '../shared/ModelText.tsx';
 import { Card, CopyButton, Fold, Tabs } from '../shared/parts.tsx';
 import { route } from '../shared/router.ts';
 import { CallState, callFacts, callName } from './CallLine.tsx';
 import { CostNotes, costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
-import { MessageView, readableJson } from './Messages.tsx';
+import { MessageView } from './Messages.tsx';
 import { usePictureUrl } from './picture-url.ts';
 import { ReplyView, saysAnything } from './ReplyView.tsx';
 import { TurnLink } from './Threads.tsx';
@@ -34,7 +35,7 @@ function Raw({ headers, body }: { headers: HeaderMap; body: Body | null }) {
   return (
     <>
       {lines.length > 0 && <LongText text={lines.join('\n')} />}
-      {typeof body === 'string' && <LongText text={body} />}
+      {typeof body === 'string' && <DataText text={body} />}
       {body instanceof Uint8Array && (
         <p class="muted">
           {t(
@@ -67,7 +68,7 @@ export function Request({ call: { request, exchange } }: { call: Call }) {
       ))}
       {request.tools.length > 0 && (
         <Fold title={`${t('Tools', '工具')}: ${request.tools.map(({ name }) => name).join(', ')}`}>
-          <LongText text={JSON.stringify(request.tools, null, 2)} />
+          <DataText text={JSON.stringify(request.tools, null, 2)} />
         </Fold>
       )}
     </>
@@ -82,7 +83,7 @@ export function Reply({ call }: { call: Call }) {
     <>
       <ReplyView call={call} />
       {!saysAnything(call) && typeof exchange.res === 'string' && exchange.resGap !== 'destroyed' && (
-        <LongText text={readableJson(exchange.res)} />
+        <DataText text={exchange.res} />
       )}
     </>
   );
@@ -150,7 +151,7 @@ export function CallView({ call }: { call: Call }) {
           <CopyButton label={t('Copy as curl', '複製為 curl')} text={() => curlCommand(call)} />
         </div>
       </div>
-      <div class="columns">
+      <div class="columns call-sides">
         <Card title={t('Request', '請求')} aside={<CopyBody body={exchange.req} />}>
           <GapNote gap={exchange.reqGap} />
           {isRaw ? <Raw headers={exchange.reqHeaders} body={exchange.req} /> : <Request call={call} />}

@@ -1,18 +1,22 @@
+import type { ComponentProps } from 'preact';
 import { parseJson, unique } from '../../src/core/json.ts';
 import { count, plural } from '../../src/core/text.ts';
 import type { Message, ProviderError, ProviderToolCall, ToolCall } from '../../src/providers/types.ts';
 import { joined } from '../shared/format.ts';
-import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
+import { DataText, ModelText } from '../shared/ModelText.tsx';
+import { Marked, useHoldsMark } from '../shared/marks.tsx';
 import { Fold, Tag } from '../shared/parts.tsx';
 import { ATTACHMENT_KINDS, Attachments } from './Attachments.tsx';
 
-const MAX_INDENTED = 2_000_000;
-
-/** JSON with its escapes decoded, and any other text as it is. */
-export function readableJson(text: string): string {
-  const value = text.length < MAX_INDENTED ? parseJson(text) : undefined;
-  return typeof value === 'object' ? JSON.stringify(value, null, 2) : text;
+/** A fold that opens by itself where one of its texts is marked. */
+export function TextFold({
+  texts,
+  open,
+  ...fold
+}: ComponentProps<typeof Fold> & { texts: (string | null | undefined)[] }) {
+  const holdsMark = useHoldsMark(texts);
+  return <Fold key={holdsMark} open={open || holdsMark} {...fold} />;
 }
 
 const isBlank = (json: string) => /^\s*(\{\s*\})?\s*$/.test(json);
@@ -23,14 +27,16 @@ export function ToolArguments({ toolCall }: { toolCall: ToolCall }) {
     <>
       <p>
         <code>
-          <strong>{toolCall.name}</strong>
+          <strong>
+            <Marked text={toolCall.name} />
+          </strong>
         </code>{' '}
         {!isJson && <Tag tone="error">{t('The arguments are not JSON', '參數不是 JSON')}</Tag>}
         {toolCall.cameAsObject && (
           <Tag tone="warning">{t('The arguments came as an object, not a string', '參數是物件，不是字串')}</Tag>
         )}
       </p>
-      {!isBlank(toolCall.arguments) && <LongText text={readableJson(toolCall.arguments)} preview={500} />}
+      {!isBlank(toolCall.arguments) && <DataText text={toolCall.arguments} preview={500} />}
     </>
   );
 }
@@ -54,11 +60,11 @@ export const ProviderTools = ({ toolCalls = [] }: { toolCalls: ProviderToolCall[
           </code>{' '}
           <Tag>{t('Run by the provider', '由供應商執行')}</Tag>
         </p>
-        {!isBlank(input) && <LongText text={readableJson(input)} preview={500} />}
+        {!isBlank(input) && <DataText text={input} preview={500} />}
         {result && (
-          <Fold title={t('Result', '結果')}>
-            <LongText text={readableJson(result)} preview={600} />
-          </Fold>
+          <TextFold title={t('Result', '結果')} texts={[result]}>
+            <DataText text={result} preview={600} />
+          </TextFold>
         )}
       </div>
     ))}
@@ -67,9 +73,9 @@ export const ProviderTools = ({ toolCalls = [] }: { toolCalls: ProviderToolCall[
 
 export const Reasoning = ({ text, open = false }: { text: string | undefined; open?: boolean }) =>
   text ? (
-    <Fold title={t("The model's reasoning", '模型的思考')} open={open}>
-      <LongText text={text} prose preview={600} />
-    </Fold>
+    <TextFold title={t("The model's reasoning", '模型的思考')} open={open} texts={[text]}>
+      <ModelText text={text} preview={600} />
+    </TextFold>
   ) : null;
 
 function outline({ text, toolCalls, toolName, providerToolCalls = [], attachments = [] }: Message): string {
@@ -81,10 +87,12 @@ function outline({ text, toolCalls, toolName, providerToolCalls = [], attachment
 
 export function MessageView({ message, open }: { message: Message; open: boolean }) {
   const { role, text } = message;
+  const Text = role === 'tool' ? DataText : ModelText;
   return (
     <div class="message">
-      <Fold
+      <TextFold
         open={open}
+        texts={[text, message.reasoning, ...message.toolCalls.map((toolCall) => toolCall.arguments)]}
         title={
           <>
             <strong>{role}</strong> <span class="muted">{outline(message)}</span>{' '}
@@ -94,10 +102,10 @@ export function MessageView({ message, open }: { message: Message; open: boolean
       >
         <Reasoning text={message.reasoning} />
         <ProviderTools toolCalls={message.providerToolCalls} />
-        {text && <LongText text={role === 'tool' ? readableJson(text) : text} prose={role !== 'tool'} preview={1200} />}
+        {text && <Text text={text} preview={1200} />}
         <Attachments attachments={message.attachments} />
         <ToolCalls toolCalls={message.toolCalls} />
-      </Fold>
+      </TextFold>
     </div>
   );
 }
@@ -105,7 +113,9 @@ export function MessageView({ message, open }: { message: Message; open: boolean
 export function ErrorView({ error }: { error: ProviderError }) {
   return (
     <>
-      <p class="note error">{error.message.slice(0, 2000)}</p>
+      <p class="note error">
+        <Marked text={error.message.slice(0, 2000)} />
+      </p>
       {error.failedGeneration && (
         <>
           <p>
@@ -114,7 +124,7 @@ export function ErrorView({ error }: { error: ProviderError }) {
               '這是模型的錯：它寫出的工具呼叫被供應商拒絕了。',
             )}
           </p>
-          <LongText text={error.failedGeneration} preview={1200} />
+          <DataText text={error.failedGeneration} preview={1200} />
         </>
       )}
     </>

@@ -1,8 +1,8 @@
 import type { RenderableProps } from 'preact';
 import type { Call } from '../../src/providers/calls.ts';
 import type { Choice } from '../../src/providers/types.ts';
-import { LongText } from '../shared/LongText.tsx';
 import { t } from '../shared/language.ts';
+import { ModelText } from '../shared/ModelText.tsx';
 import { Attachments } from './Attachments.tsx';
 import { ErrorView, ProviderTools, Reasoning, ToolCalls } from './Messages.tsx';
 
@@ -24,7 +24,7 @@ function ChoiceView({ choice, showReasoning, children }: RenderableProps<{ choic
       )}
       <ProviderTools toolCalls={choice.providerToolCalls} />
       {choice.refused && <p class="note warning">{t('The model refused.', '模型拒絕回答。')}</p>}
-      {choice.text && <LongText text={choice.text} prose />}
+      {choice.text && <ModelText text={choice.text} />}
       <Attachments attachments={choice.attachments} />
       {children ?? <ToolCalls toolCalls={choice.toolCalls} />}
       {choice.finishReason && (

@@ -2,11 +2,11 @@
 import type { RenderableProps } from 'preact';
 import type { Call } from '../../src/providers/calls.ts';
 import type { Message, ToolCall } from '../../src/providers/types.ts';
-import { LongText } from '../shared/LongText.tsx';
 import { t } from '../shared/language.ts';
+import { DataText } from '../shared/ModelText.tsx';
 import { Card, Tag } from '../shared/parts.tsx';
 import { CallLine } from './CallLine.tsx';
-import { MessageView, readableJson, ToolArguments } from './Messages.tsx';
+import { MessageView, ToolArguments } from './Messages.tsx';
 import { ReplyView } from './ReplyView.tsx';
 
 interface News {
@@ -59,7 +59,7 @@ export function ToolWithResult({
             : t('Its result has no text.', '它的結果沒有文字。')}{' '}
         {tool.isError && <Tag tone="error">{t('The tool failed', '工具執行失敗')}</Tag>}
       </p>
-      {tool.result && <LongText text={readableJson(tool.result)} preview={300} />}
+      {tool.result && <DataText text={tool.result} preview={300} />}
     </div>
   );
 }

@@ -1,43 +1,48 @@
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { count } from '../../src/core/text.ts';
 import { t } from './language.ts';
+import { leadingMark, type Mark, marksIn, useSought, withMarks } from './marks.tsx';
+import { MoreText } from './text/MoreText.tsx';
+import { openingLength, PAGE, pageSpan } from './text/paging.ts';
 
-const PAGE = 20_000;
-const LINE_LENGTH = 50;
-const MIN_LINES = 12;
+interface Props {
+  text: string;
+  prose?: boolean;
+  preview?: number;
+  /** In place of those that the page asks for. */
+  marks?: Mark[];
+}
 
-/** Text of any size. Beyond a point it turns pages, so the browser never lays out more than one. */
-export function LongText({ text, prose = false, preview = 3000 }: { text: string; prose?: boolean; preview?: number }) {
-  const [page, setPage] = useState<number | null>(null);
+/** Text of any size, as written. Beyond a point it turns pages, so the browser never lays out more than one. */
+export function LongText({ text, prose = false, preview = 3000, marks: given }: Props) {
+  const sought = useSought();
+  const marks = useMemo(() => given ?? marksIn(text, sought), [text, sought, given]);
+  const markedAt = leadingMark(marks)?.span[0];
+  const [turned, setTurned] = useState<{ page: number; markedAt?: number } | null>(null);
+  const opening = openingLength(text, preview);
+  const isCut = !turned && text.length > opening && marks.every(({ span }) => span[1] <= opening);
   const pages = Math.ceil(text.length / PAGE);
-  const current = Math.min(page ?? 0, pages - 1);
-  const opening = text
-    .slice(0, preview)
-    .split('\n')
-    .slice(0, Math.max(MIN_LINES, preview / LINE_LENGTH))
-    .join('\n');
-  const isCut = page === null && text.length > opening.length;
+  const wanted = turned && turned.markedAt === markedAt ? turned.page : Math.floor((markedAt ?? 0) / PAGE);
+  const current = Math.max(0, Math.min(wanted, pages - 1));
+  const turnTo = (page: number) => setTurned({ page, markedAt });
+  const spans = marks.map(({ span }) => span);
+  const [start, end] = isCut ? [0, opening] : pageSpan(text, current, spans);
   return (
     <div class="stack tight">
       <pre class={prose ? 'text prose' : 'text'}>
-        {isCut ? `${opening}…` : text.slice(current * PAGE, (current + 1) * PAGE)}
+        {withMarks(text.slice(start, end), marks, start)}
+        {isCut && '…'}
       </pre>
-      {isCut && (
-        <div>
-          <button type="button" onClick={() => setPage(0)}>
-            {t(`Show more (${count(text.length)} characters)`, `顯示更多（共 ${count(text.length)} 個字元）`)}
-          </button>
-        </div>
-      )}
+      {isCut && <MoreText length={text.length} onClick={() => turnTo(0)} />}
       {!isCut && pages > 1 && (
         <div class="row">
-          <button type="button" disabled={current === 0} onClick={() => setPage(current - 1)}>
+          <button type="button" disabled={current === 0} onClick={() => turnTo(current - 1)}>
             {t('Earlier', '前一段')}
           </button>
           <span class="muted">
             {current + 1} / {count(pages)}
           </span>
-          <button type="button" disabled={current === pages - 1} onClick={() => setPage(current + 1)}>
+          <button type="button" disabled={current === pages - 1} onClick={() => turnTo(current + 1)}>
             {t('Later', '後一段')}
           </button>
         </div>

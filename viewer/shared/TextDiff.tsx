@@ -1,21 +1,31 @@
-import { diffChars } from 'diff';
 import { useMemo } from 'preact/hooks';
-import { plural } from '../../src/core/text.ts';
-import { diffBlocks } from '../../src/core/text-diff.ts';
+import { count, plural } from '../../src/core/text.ts';
+import { diffBlocks, diffWithin } from '../../src/core/text-diff.ts';
+import { LongText } from './LongText.tsx';
 import { t } from './language.ts';
 
 const MAX_SHOWN = 20_000;
-const MAX_FINE_EDITS = 400;
 
-/** By character where two passages are mostly alike, which suits Chinese; else as whole lines. */
-export function Changed({ removed, added }: { removed: string; added: string }) {
-  const [before, after] = [removed.slice(0, MAX_SHOWN), added.slice(0, MAX_SHOWN)];
-  const fine =
-    before &&
-    after &&
-    diffChars(before, after, {
-      maxEditLength: Math.min(MAX_FINE_EDITS, Math.ceil((before.length + after.length) / 4)),
-    });
+const TooLong = ({ removed, added }: { removed: string; added: string }) => (
+  <div class="stack tight">
+    <p class="note warning">
+      {t(
+        `This block is over ${count(MAX_SHOWN)} characters, so the changes within it are not marked.`,
+        `這一段超過 ${count(MAX_SHOWN)} 個字元，因此沒有標出其中的改動。`,
+      )}
+    </p>
+    {removed && <del>{t('Before', '改動前')}</del>}
+    {removed && <LongText text={removed} prose preview={600} />}
+    {added && <ins>{t('After', '改動後')}</ins>}
+    {added && <LongText text={added} prose preview={600} />}
+  </div>
+);
+
+/** In fine where two passages are mostly alike; else as whole lines. */
+function Changed({ removed: before, added: after }: { removed: string; added: string }) {
+  const isTooLong = Math.max(before.length, after.length) > MAX_SHOWN;
+  const fine = useMemo(() => !isTooLong && diffWithin(before, after), [before, after]);
+  if (isTooLong) return <TooLong removed={before} added={after} />;
   if (!fine)
     return (
       <>
@@ -49,9 +59,11 @@ export function Changed({ removed, added }: { removed: string; added: string }) 
 function Unchanged({ text }: { text: string }) {
   const lines = text.split('\n');
   const skipped = t(`⋯ ${plural(lines.length - 2, 'line')} unchanged`, `⋯ ${lines.length - 2} 行沒有變動`);
+  const shown = (lines.length > 4 ? [lines[0], skipped, lines.at(-1)] : lines).join('\n');
   return (
     <div class="muted">
-      {(lines.length > 4 ? [lines[0], skipped, lines.at(-1)] : lines).join('\n').slice(0, MAX_SHOWN)}
+      {shown.slice(0, MAX_SHOWN)}
+      {shown.length > MAX_SHOWN && t('⋯ the rest is unchanged too', '⋯ 其餘也沒有變動')}
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { type Language, languageOf, type Text } from '../../src/core/text.ts';
 const STORAGE_KEY = 'language';
 
 /** A standalone page can be opened where storage is forbidden. */
-function withStorage<Result>(use: (storage: Storage) => Result): Result | null {
+export function withStorage<Result>(use: (storage: Storage) => Result): Result | null {
   try {
     return use(localStorage);
   } catch {

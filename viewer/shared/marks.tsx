@@ -8,8 +8,8 @@ import { route } from './router.ts';
 
 export interface Mark {
   span: Span;
-  /** A `found` mark is scrolled to, and a `noted` one is only shown. */
-  kind: 'found' | 'noted';
+  /** A `found` mark is scrolled to, and a `noted` one is only shown. The others are of a search in one text. */
+  kind: 'found' | 'noted' | 'match' | 'current';
 }
 
 export interface Sought {
@@ -70,7 +70,8 @@ export const marksIn = (text: string, sought: Sought[]): Mark[] =>
     .sort((a, b) => a.span[0] - b.span[0]);
 
 /** The mark that a text should open at. */
-export const leadingMark = (marks: Mark[]): Mark | undefined => marks.find(({ kind }) => kind === 'found') ?? marks[0];
+export const leadingMark = (marks: Mark[]): Mark | undefined =>
+  marks.find(({ kind }) => kind === 'found' || kind === 'current') ?? marks[0];
 
 const unescaped = (text: string): string =>
   text.replace(/\\(?:u[\da-f]{4}|.)/gi, (sequence) => String(parseJson(`"${sequence}"`) ?? sequence));

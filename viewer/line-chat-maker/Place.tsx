@@ -1,0 +1,17 @@
+import type { RenderableProps } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+
+/** One card of several that an address can name. The page then opens at it. */
+export function Place({ isNamed, children }: RenderableProps<{ isNamed: boolean }>) {
+  const place = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!isNamed) return;
+    place.current?.scrollIntoView();
+    place.current?.focus({ preventScroll: true });
+  }, [isNamed]);
+  return (
+    <div ref={place} class="place" tabIndex={isNamed ? -1 : undefined} aria-current={isNamed || undefined}>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,23 @@
+import { useMemo } from 'preact/hooks';
+import { passagesOf } from '../../src/analysis/passages.ts';
+import { findIn } from '../../src/core/search.ts';
+import { t } from '../shared/language.ts';
+import { foundCount, soughtPhrase } from '../shared/marks.tsx';
+import { useRun } from './context.ts';
+
+const AROUND = 200;
+
+/** Quotes a search hit that the open view does not draw, such as one in the app's log. */
+export function FoundText() {
+  const { run } = useRun();
+  const phrase = foundCount.value === 0 ? soughtPhrase() : '';
+  const hit = useMemo(() => phrase && findIn(passagesOf(run.recording, run.calls), phrase, AROUND), [run, phrase]);
+  if (!hit) return null;
+  return (
+    <p class="note">
+      <strong>{t('Found in this run: ', '在這次跑程中找到：')}</strong>…{hit.before}
+      <mark>{hit.match}</mark>
+      {hit.after}…
+    </p>
+  );
+}

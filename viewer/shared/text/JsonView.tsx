@@ -1,0 +1,103 @@
+import type { Node } from 'jsonc-parser';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { patternOf } from '../../../src/core/search.ts';
+import { count } from '../../../src/core/text.ts';
+import { LongText } from '../LongText.tsx';
+import { t } from '../language.ts';
+import { type Mark, marksIn, useSought } from '../marks.tsx';
+import { CopyButton } from '../parts.tsx';
+import { AsWrittenSwitch, asWritten } from './as-written.tsx';
+import { JsonNode, type Tree } from './JsonNode.tsx';
+import { MAX_MATCHES, type Match, matchesIn, openAtFirst, withAncestors } from './json-tree.ts';
+
+const CHARACTERS_A_ROW = 40;
+const MAX_QUERY = 200;
+/** The rest unfold as they are stepped to. */
+const UNFOLDED_MATCHES = 20;
+
+type Marked = Match & Mark;
+
+function Stepper({ query, at, total, step }: { query: string; at: number; total: number; step(by: number): void }) {
+  const all = count(total) + (total >= MAX_MATCHES ? '+' : '');
+  return (
+    <>
+      <span role="status">{query && (total ? `${count(at + 1)} / ${all}` : t('No match', '找不到'))}</span>
+      {total > 1 && (
+        <>
+          <button type="button" aria-label={t('Previous match', '上一個符合處')} onClick={() => step(-1)}>
+            ↑
+          </button>
+          <button type="button" aria-label={t('Next match', '下一個符合處')} onClick={() => step(1)}>
+            ↓
+          </button>
+        </>
+      )}
+    </>
+  );
+}
+
+export function JsonView({ text, root, preview }: { text: string; root: Node; preview: number }) {
+  const sought = useSought();
+  const box = useRef<HTMLDivElement>(null);
+  const [{ query, at }, setSearch] = useState({ query: '', at: 0 });
+  const [toggled, setToggled] = useState(new Map<Node, boolean>());
+  const matches = useMemo(() => (query ? matchesIn(text, root, patternOf(query)) : []), [root, query]);
+  const asked = useMemo(
+    () => sought.flatMap(({ pattern, kind }) => matchesIn(text, root, pattern).map((match) => ({ ...match, kind }))),
+    [root, sought],
+  );
+  const marked: Marked[] = query
+    ? matches.map((match, position) => ({ ...match, kind: position === at ? 'current' : 'match' }))
+    : asked;
+  const marks = new Map<Node, Mark[]>();
+  for (const mark of marked.toSorted((a, b) => a.span[0] - b.span[0]))
+    marks.get(mark.node)?.push(mark) ?? marks.set(mark.node, [mark]);
+  const path = withAncestors(marked[query ? at : 0]?.node);
+  const opening = useMemo(() => openAtFirst(root, preview / CHARACTERS_A_ROW), [root, preview]);
+  const unfolded = new Set([...path, ...marked.slice(0, UNFOLDED_MATCHES).flatMap(({ node }) => withAncestors(node))]);
+  const isOpen = (node: Node) => toggled.get(node) ?? (unfolded.has(node) || opening.has(node));
+  const tree: Tree = {
+    text,
+    marks,
+    path,
+    isOpen,
+    toggle: (node) => setToggled(new Map(toggled).set(node, !isOpen(node))),
+  };
+  function search(wanted: string, position: number) {
+    setSearch({ query: wanted, at: position });
+    setToggled(new Map([...toggled].filter(([, open]) => open)));
+  }
+  const step = (by: number) => search(query, (at + by + matches.length) % (matches.length || 1));
+  useEffect(() => {
+    box.current?.querySelector('mark.current')?.scrollIntoView({ block: 'nearest' });
+  }, [query, at]);
+
+  // A mark shows in the form that holds it: across keys only as written, and behind escapes only decoded.
+  const isMarkedAsWritten = useMemo(() => marksIn(text, sought).length > 0, [text, sought]);
+  const showsText = !query && (isMarkedAsWritten === asked.length > 0 ? asWritten.value : isMarkedAsWritten);
+  return (
+    <div class="model-text json" ref={box}>
+      <div class={query ? 'text-tools searching' : 'text-tools'}>
+        <input
+          type="search"
+          aria-label={t('Search this JSON', '搜尋這段 JSON')}
+          placeholder={t('Search', '搜尋')}
+          maxLength={MAX_QUERY}
+          value={query}
+          onInput={({ currentTarget }) => search(currentTarget.value, 0)}
+          onKeyDown={({ key, shiftKey, isComposing }) => key === 'Enter' && !isComposing && step(shiftKey ? -1 : 1)}
+        />
+        <Stepper query={query} at={at} total={matches.length} step={step} />
+        <CopyButton label={t('Copy JSON', '複製 JSON')} text={() => text} />
+        <AsWrittenSwitch />
+      </div>
+      {showsText ? (
+        <LongText text={text} preview={preview} />
+      ) : (
+        <div class="text json-tree">
+          <JsonNode tree={tree} member={root} />
+        </div>
+      )}
+    </div>
+  );
+}

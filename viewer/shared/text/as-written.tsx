@@ -1,0 +1,18 @@
+import { signal } from '@preact/signals';
+import { t, withStorage } from '../language.ts';
+
+const STORAGE_KEY = 'as-written';
+
+/** One choice for every text, kept between visits. */
+export const asWritten = signal(withStorage((storage) => storage.getItem(STORAGE_KEY)) === 'true');
+
+function toggle(): void {
+  asWritten.value = !asWritten.value;
+  withStorage((storage) => storage.setItem(STORAGE_KEY, String(asWritten.value)));
+}
+
+export const AsWrittenSwitch = () => (
+  <button type="button" aria-pressed={asWritten.value} onClick={toggle}>
+    {t('As written', '原文')}
+  </button>
+);

@@ -1,0 +1,129 @@
+// Markdown as a small tree of elements. Whatever has no element of its own stays as it was written.
+import type { List, Nodes, Table } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
+import { cjkFriendlyExtension } from 'micromark-extension-cjk-friendly';
+import { gfmTable } from 'micromark-extension-gfm-table';
+import type { Element, Piece } from './pieces.ts';
+
+/** These would hide words, or read an indented line or one above a rule as something else. */
+const LEFT_AS_TEXT = ['definition', 'htmlFlow', 'htmlText', 'characterReference', 'codeIndented', 'setextUnderline'];
+
+const MAX_LENGTH = 50_000;
+const MAX_LINES = 1500;
+const MAX_SIGNS = 4000;
+const MAX_SIGNS_IN_A_BLOCK = 600;
+const DEEP_NESTING = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){12}|^[ \t]{80}/m;
+
+const signsIn = (text: string): number => text.match(/[*_[\]`|<]/g)?.length ?? 0;
+
+/** The parser's time grows with the square of the signs in a block, and of its depth. */
+const isTooHard = (text: string): boolean =>
+  text.length > MAX_LENGTH ||
+  text.split(/[\r\n]\n?/).length > MAX_LINES ||
+  signsIn(text) > MAX_SIGNS ||
+  DEEP_NESTING.test(text) ||
+  text.split(/\n(?=\s*?\n|(?:[-*]|1\.) \S)/).some((block) => signsIn(block) > MAX_SIGNS_IN_A_BLOCK);
+
+/** Models go on writing Chinese straight after a closing fence, which would turn all the rest into code. */
+function withFencesClosed(text: string): string {
+  let isOpen = false;
+  return text.replace(/^( *)```(?!`)(.*)$/gm, (line, indent: string, rest: string) => {
+    if (rest.includes('```')) return line;
+    isOpen = !isOpen;
+    return !isOpen && /^ ?\P{ASCII}/u.test(rest) ? `${indent}\`\`\`\n${indent}${rest}` : line;
+  });
+}
+
+const element = (tag: Element['tag'], children: Piece[], props?: Element['props']): Element => ({
+  tag,
+  children,
+  props,
+});
+
+function piecesOf(root: Nodes, source: string): Piece[] {
+  const written = ({ position }: Nodes) => source.slice(position?.start.offset, position?.end.offset);
+  const inside = (node: { children: Nodes[] }): Piece[] => node.children.flatMap(convert);
+
+  const list = ({ ordered, children }: List) =>
+    element(
+      ordered ? 'ol' : 'ul',
+      children.map((item) => {
+        const sign = /\d+[.)]|[-+*]/.exec(written(item))?.[0] ?? '';
+        const shown = ordered || sign === '+' || item.children.length === 0 ? sign : '•';
+        return element('li', [element('span', [`${shown} `]), element('div', inside(item))]);
+      }),
+    );
+
+  function table({ children, align }: Table): Element {
+    const rows = children.map((row, line) =>
+      element(
+        'tr',
+        row.children.map((cell, column) =>
+          element(line === 0 && cell.children.length > 0 ? 'th' : 'td', inside(cell), {
+            class: align?.[column] ?? undefined,
+          }),
+        ),
+      ),
+    );
+    return element('table', [element('tbody', rows)]);
+  }
+
+  function convert(node: Nodes): Piece | Piece[] {
+    switch (node.type) {
+      case 'root':
+        return inside(node);
+      case 'text':
+        return node.value;
+      case 'break':
+        return '\n';
+      case 'paragraph':
+        return element('p', inside(node));
+      case 'heading':
+        // Not a heading element: a model's outline is no part of the page's.
+        return element('p', node.children.length ? inside(node) : [written(node)], { class: `heading-${node.depth}` });
+      case 'strong':
+        return /^__\w+__$/.test(written(node)) ? written(node) : element('strong', inside(node));
+      case 'emphasis': {
+        const isProduct = /\w/.test(source[(node.position?.start.offset ?? 0) - 1] ?? '');
+        return isProduct ? written(node) : element('em', inside(node));
+      }
+      case 'inlineCode':
+        return element('code', [node.value]);
+      case 'code': {
+        const label = [node.lang, node.meta].filter(Boolean).join(' ');
+        return element('pre', [...(label ? [element('span', [`${label}\n`], { class: 'muted' })] : []), node.value]);
+      }
+      case 'blockquote':
+        return element('blockquote', inside(node));
+      case 'thematicBreak':
+        // A row of stars can be a hidden word.
+        return written(node).startsWith('-') ? element('hr', []) : element('p', [written(node)]);
+      case 'list':
+        return list(node);
+      case 'table':
+        return table(node);
+      case 'link': {
+        if (!/^https?:\/\//i.test(node.url)) return written(node);
+        const address = element('a', [node.url], { href: node.url, target: '_blank', rel: 'noopener noreferrer' });
+        if (written(node).startsWith('<')) return address;
+        return [...inside(node), ' (', address, node.title ? ` "${node.title}")` : ')'];
+      }
+      default:
+        return written(node);
+    }
+  }
+  return [convert(root)].flat();
+}
+
+/** Null where the text is too large or too tangled to be read in a moment. */
+export function readMarkdown(text: string): Piece[] | null {
+  if (isTooHard(text)) return null;
+  // The parser counts its offsets from after a byte order mark.
+  const source = withFencesClosed(text.replace(/^\ufeff/, ''));
+  const root = fromMarkdown(source, {
+    extensions: [cjkFriendlyExtension(), gfmTable(), { disable: { null: LEFT_AS_TEXT } }],
+    mdastExtensions: [gfmTableFromMarkdown()],
+  });
+  return piecesOf(root, source);
+}

@@ -1,0 +1,25 @@
+import type { Span } from '../../../src/core/search.ts';
+
+const LINE_LENGTH = 50;
+const MIN_LINES = 12;
+
+/** Moved back where it would part the two halves of a character. */
+export const cutAt = (text: string, offset: number): number =>
+  offset > 0 && (text.codePointAt(offset - 1) ?? 0) > 0xffff ? offset - 1 : offset;
+
+/** How much of a text is shown before "Show more". */
+export const openingLength = (text: string, preview: number): number =>
+  text
+    .slice(0, cutAt(text, preview))
+    .split('\n')
+    .slice(0, Math.max(MIN_LINES, preview / LINE_LENGTH))
+    .join('\n').length;
+
+export const PAGE = 20_000;
+
+/** A page runs on to the end of a span that starts in it. */
+export function pageSpan(text: string, page: number, spans: Span[]): Span {
+  const edge = (offset: number) =>
+    spans.find(([start, end]) => start < offset && offset < end)?.[1] ?? cutAt(text, offset);
+  return [edge(page * PAGE), edge((page + 1) * PAGE)];
+}
