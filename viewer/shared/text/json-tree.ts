@@ -36,7 +36,10 @@ export function matchesIn(text: string, root: Node, pattern: RegExp): Match[] {
   const matches: Match[] = [];
   function visit(node: Node): void {
     if (matches.length >= MAX_MATCHES) return;
-    if (node.children) return node.children.forEach(visit);
+    if (node.children) {
+      node.children.forEach(visit);
+      return;
+    }
     const shown = shownOf(text, node);
     if (shown.search(pattern) >= 0)
       for (const span of spansIn(shown, pattern, MAX_MATCHES - matches.length)) matches.push({ node, span });
