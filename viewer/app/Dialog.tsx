@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import type { Run } from '../../src/analysis/run.ts';
 import { t } from '../shared/language.ts';
+import { NewErrors } from './toasts.tsx';
 
 export interface RunDialogProps {
   run: Run;
@@ -36,6 +37,7 @@ export function Dialog({ title, confirm, ready = true, isFinal, onConfirm, onClo
       <form method="dialog" class="stack" onSubmit={onConfirm}>
         <h2 id={titleId}>{title}</h2>
         {children}
+        <NewErrors />
         <div class="row">
           <button type="submit" class={isFinal ? 'danger' : 'primary'} disabled={!ready}>
             {confirm}

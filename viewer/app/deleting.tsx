@@ -64,13 +64,13 @@ interface Props {
 }
 
 /** Ticks outlast a search, so some of these runs may not be on screen. */
-export function DeleteDialog({ rows, onDeleted, onClose }: Props & { onDeleted(): void }) {
+export function DeleteDialog({ rows, onClose }: Props) {
   return (
     <Dialog
       title={t(`Delete ${plural(rows.length, 'run')}?`, `要刪除 ${rows.length} 次跑程嗎？`)}
       confirm={t('Delete', '刪除')}
       ready={rows.length > 0}
-      onConfirm={() => deleteWithUndo(rows, location.hash).then(onDeleted)}
+      onConfirm={() => deleteWithUndo(rows, location.hash)}
       onClose={onClose}
     >
       <NamedRuns rows={rows} />

@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import { useState } from 'preact/hooks';
 import { explain } from '../../src/core/text.ts';
 import { t, tr } from '../shared/language.ts';
 
@@ -44,6 +45,20 @@ export async function attempt(text: string, work: (report: Report) => Promise<un
     clearTimeout(slow);
     put(id, null);
   }
+}
+
+const bringIntoView = (note: HTMLElement | null) => note?.scrollIntoView({ block: 'nearest' });
+
+/** The errors raised since it was drawn, for a modal dialog, which dims the toasts and hides them from screen readers. */
+export function NewErrors() {
+  const [older] = useState(() => toasts.peek());
+  return [...toasts.value]
+    .filter(([id, { isError }]) => isError && !older.has(id))
+    .map(([id, { text }]) => (
+      <p key={id} ref={bringIntoView} class="note error" role="alert">
+        {text}
+      </p>
+    ));
 }
 
 export function Toasts() {

@@ -3,12 +3,15 @@ import { diffArrays } from 'diff';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { asArray, asDisplay, asObject, asString, type JsonObject } from '../../src/core/json.ts';
 import type { Script } from '../../src/profiles/line-chat-maker/script.ts';
-import { joined } from '../shared/format.ts';
+import { joined, messageCount } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
+import { Fold } from '../shared/parts.tsx';
 
 export interface ChatRow {
   message: JsonObject;
   change?: 'added' | 'removed';
+  /** The cast that a removed message was written for. */
+  people?: JsonObject[];
 }
 
 /** The app fills in sides and people, so only what the model decides counts as a change. */
@@ -27,9 +30,8 @@ export function changedRows(before: Script, after: Script): ChatRow[] {
     const messages = removed ? before.messages.slice(old, old + count) : after.messages.slice(kept, kept + count);
     if (!added) old += count;
     if (!removed) kept += count;
-    return messages.map((message) =>
-      added || removed ? { message, change: added ? 'added' : 'removed' } : { message },
-    );
+    if (removed) return messages.map((message) => ({ message, change: 'removed', people: before.people }));
+    return messages.map((message) => (added ? { message, change: 'added' } : { message }));
   });
 }
 
@@ -93,23 +95,45 @@ function Row({ row: { message, change }, people }: { row: ChatRow; people: JsonO
   );
 }
 
+/** Whether another chat took the place of this one, as the first step does with the app's preset draft. */
+function isReplaced(rows: ChatRow[]): boolean {
+  const changes = new Set(rows.filter(({ message }) => message.type === 'msg').map(({ change }) => change));
+  return changes.has('added') && changes.has('removed') && !changes.has(undefined);
+}
+
+function Rows({ rows, script }: { rows: ChatRow[]; script: Script }) {
+  return (
+    <ol class="plain">
+      {rows.map((row, position) => (
+        <Row key={position} row={row} people={row.people ?? script.people} />
+      ))}
+    </ol>
+  );
+}
+
 /** It opens on the first change, or on the end where there is none. */
 export function Chat({ script, rows }: { script: Script; rows: ChatRow[] }) {
+  const replaced = isReplaced(rows) ? rows.filter(({ change }) => change === 'removed') : [];
   const scroller = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     const box = scroller.current;
     const first = box?.querySelector<HTMLElement>('.added, .removed');
-    box?.scrollTo(0, first ? first.offsetTop - 80 : box.scrollHeight);
+    box?.scrollTo(0, first ? first.offsetTop - 90 : box.scrollHeight);
   }, [script, rows.length]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section ref={scroller} class="chat" tabIndex={0} aria-label={t('The chat', '對話')}>
       <p class="chat-title">{asDisplay(script.settings.title) || t('The chat', '對話')}</p>
-      <ol class="plain">
-        {rows.map((row, position) => (
-          <Row key={position} row={row} people={script.people} />
-        ))}
-      </ol>
+      {replaced.length > 0 && (
+        <div class="replaced muted">
+          <Fold
+            title={t(`In place of ${messageCount(replaced.length)}`, `取代了原本的 ${messageCount(replaced.length)}`)}
+          >
+            <Rows rows={replaced} script={script} />
+          </Fold>
+        </div>
+      )}
+      <Rows rows={replaced.length > 0 ? rows.filter(({ change }) => change !== 'removed') : rows} script={script} />
     </section>
   );
 }

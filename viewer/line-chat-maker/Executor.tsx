@@ -50,16 +50,18 @@ function StepView({ step }: { step: Step }) {
           ))}
         </ReplyCard>
       </div>
-      <Card
-        title={t('The chat after this step', '這一步之後的對話')}
-        aside={
-          <span class="muted">
-            {joined(messageCount(after.messages.length), added && `+${added}`, removed && `−${removed}`)}
-          </span>
-        }
-      >
-        <Chat script={after} rows={rows} />
-      </Card>
+      <div class="watched">
+        <Card
+          title={t('The chat after this step', '這一步之後的對話')}
+          aside={
+            <span class="muted">
+              {joined(messageCount(after.messages.length), added && `+${added}`, removed && `−${removed}`)}
+            </span>
+          }
+        >
+          <Chat script={after} rows={rows} />
+        </Card>
+      </div>
     </div>
   );
 }

@@ -26,7 +26,7 @@ export const CallState = ({ call }: { call: Call }) => (
   </>
 );
 
-function purposeOf({ endpoint }: Call): string {
+export function purposeOf({ endpoint }: Call): string {
   if (endpoint === 'job-order') return t('Order', '送出工作');
   if (endpoint === 'job-poll') return t('Poll', '輪詢');
   if (endpoint === 'job-file') return t('Download', '下載');

@@ -1,87 +1,160 @@
-import { useState } from 'preact/hooks';
+import { useEffect, useMemo } from 'preact/hooks';
+import { type Finding, findingsOf } from '../../src/analysis/findings.ts';
 import type { Role, Run } from '../../src/analysis/run.ts';
-import { excerpt } from '../../src/core/text.ts';
+import { count } from '../../src/core/text.ts';
 import type { Call } from '../../src/providers/calls.ts';
 import { callCount, duration, joined } from '../shared/format.ts';
+import { useAsync } from '../shared/hooks.ts';
+import { useKept } from '../shared/kept.ts';
+import { useKeys } from '../shared/keys.ts';
+import { LongList } from '../shared/LongList.tsx';
 import { LongText } from '../shared/LongText.tsx';
-import { t } from '../shared/language.ts';
-import { Card, Fold, ShowMore } from '../shared/parts.tsx';
-import { CallLine } from './CallLine.tsx';
+import { t, tr } from '../shared/language.ts';
+import { Fold } from '../shared/parts.tsx';
+import { go, route } from '../shared/router.ts';
+import { CallRow } from './CallRow.tsx';
 import { costFact } from './Cost.tsx';
-import { useRun } from './context.ts';
+import { callHref, useRun } from './context.ts';
+import { callIn } from './pane-address.ts';
 import { RoleName } from './RoleName.tsx';
 import { tokenFact } from './usage.ts';
 
-const PAGE = 100;
+const ROW_HEIGHT = 56;
+const FEW_ROLES = 12;
 
 export const roleFacts = ({ calls, ms }: Role, run: Run): string =>
   joined(callCount(calls.length), duration(ms), tokenFact(calls), costFact(run, calls));
 
-const gist = ({ reply }: Call) =>
-  excerpt(reply.error?.message || reply.toolCalls.map(({ name }) => name).join(', ') || reply.text, 110);
+const isRoutine = ({ endpoint, reply }: Call) => endpoint === 'allowance' || (endpoint === 'job-poll' && !reply.error);
 
-function CallList({ calls }: { calls: Call[] }) {
-  const [shown, setShown] = useState(PAGE);
-  return (
-    <>
-      <ol class="plain call-list">
-        {calls.slice(0, shown).map((call) => (
-          <li key={call.index}>
-            <CallLine call={call} />
-            {gist(call)}
-          </li>
-        ))}
-      </ol>
-      {calls.length > shown && <ShowMore onClick={() => setShown(shown + PAGE)} />}
-    </>
-  );
+function findingsByCall(run: Run): Map<Call, Finding[]> {
+  const found = new Map<Call, Finding[]>();
+  for (const finding of findingsOf(run))
+    for (const call of finding.atFault ?? finding.calls)
+      if (!found.get(call)?.push(finding)) found.set(call, [finding]);
+  return found;
 }
 
-function RoleCalls({ role }: { role: Role }) {
-  const { run, nameRole } = useRun();
-  const polls = role.calls.filter(({ endpoint, reply }) => endpoint === 'job-poll' && !reply.error);
+function RoleSummary({ role }: { role: Role }) {
+  const { id, run, nameRole } = useRun();
+  const saved = role.givenName ?? '';
+  const [name, setName] = useKept(`role name ${id} ${role.nameKey}`, saved);
+  useEffect(() => {
+    if (name.trim() === saved) setName(null);
+  }, [saved]);
+  const save = (typed: string) => typed.trim() !== saved && nameRole?.(role.nameKey, typed.trim());
   return (
-    <Card title={<RoleName role={role} />} aside={<span class="muted">{roleFacts(role, run)}</span>}>
-      {nameRole && !run.profile.roles.some(({ id }) => id === role.id) && (
+    <li class="card stack tight">
+      <h2>
+        <RoleName role={role} />
+      </h2>
+      <p class="muted">{roleFacts(role, run)}</p>
+      {nameRole && !run.profile.roles.some((known) => known.id === role.id) && (
         <label>
           {t('Name this role', '為這個角色命名')}
           <input
-            defaultValue={role.givenName}
-            onChange={({ currentTarget }) => nameRole(role.nameKey, currentTarget.value.trim())}
+            value={name}
+            onInput={({ currentTarget }) => setName(currentTarget.value)}
+            onChange={({ currentTarget }) => save(currentTarget.value)}
           />
         </label>
       )}
-      <CallList calls={role.calls.filter((call) => !polls.includes(call))} />
-      {polls.length > 0 && (
-        <Fold title={t(`Polls (${polls.length})`, `輪詢（${polls.length} 次）`)}>
-          <CallList calls={polls} />
-        </Fold>
+      {/* A name that a reload brought back raises no change event. */}
+      {nameRole && name.trim() !== saved && (
+        <button type="button" onClick={() => save(name)}>
+          {t('Save the name', '儲存名稱')}
+        </button>
       )}
-    </Card>
+    </li>
   );
 }
 
-export function Calls() {
-  const { run } = useRun();
-  const allowance = run.calls.filter(({ endpoint }) => endpoint === 'allowance');
-  const { logs } = run.recording;
+function RolesAndLog({ roles }: { roles: Role[] }) {
+  const { logs } = useRun().run.recording;
   return (
     <>
-      {run.roles
-        .filter(({ calls }) => calls.length > 0)
-        .map((role) => (
-          <RoleCalls key={role.id} role={role} />
-        ))}
-      {allowance.length > 0 && (
-        <Fold title={t(`Allowance checks (${allowance.length})`, `額度查詢（${allowance.length} 次）`)}>
-          <CallList calls={allowance} />
-        </Fold>
-      )}
+      <Fold title={t(`Roles (${roles.length})`, `角色（${roles.length}）`)} open={roles.length <= FEW_ROLES}>
+        <ul class="plain columns">
+          {roles.map((role) => (
+            <RoleSummary key={role.id} role={role} />
+          ))}
+        </ul>
+      </Fold>
       {logs.length > 0 && (
         <Fold title={t(`The app's log (${logs.length} rows)`, `應用程式的紀錄（${logs.length} 行）`)}>
           <LongText prose text={logs.map((row) => row.slice(row.indexOf('|') + 1)).join('\n')} />
         </Fold>
       )}
     </>
+  );
+}
+
+/** The calls in order. The open one is listed whatever the filters say. */
+export function Calls() {
+  const { id, run } = useRun();
+  const open = run.calls[callIn(route.value) ?? -1];
+  const [filter, setFilter] = useKept(`calls of ${id}`, { roleId: '', showsRoutine: false });
+  const roles = run.roles.filter(({ calls }) => calls.length > 0);
+  const role = roles.find((one) => one.id === filter.roleId);
+  const routine = useMemo(() => (role ?? run).calls.filter(isRoutine).length, [run, role]);
+  const calls = useMemo(() => {
+    const ofRole = role && new Set(role.calls);
+    const isWanted = (call: Call) => (ofRole?.has(call) ?? true) && (filter.showsRoutine || !isRoutine(call));
+    return run.calls.filter((call) => call === open || isWanted(call));
+  }, [run, role, filter.showsRoutine, open]);
+  // The rules read every call, so the rows do not wait for them.
+  const { value: findings } = useAsync(async () => findingsByCall(run), [run]);
+
+  const openNext = (by: number) => () => {
+    const next = open && calls[calls.indexOf(open) + by];
+    if (next) go(callHref(id, next, route.value.query.has('raw')), true);
+  };
+  useKeys(open ? { next: openNext(1), previous: openNext(-1) } : {});
+
+  return (
+    <div class="stack tight calls">
+      <div class="row">
+        <select
+          aria-label={t('Role', '角色')}
+          value={role?.id ?? ''}
+          onChange={({ currentTarget }) => setFilter({ ...filter, roleId: currentTarget.value })}
+        >
+          <option value="">{t('All roles', '所有角色')}</option>
+          {roles.map((one) => (
+            <option key={one.id} value={one.id}>
+              {tr(one.name)}
+            </option>
+          ))}
+        </select>
+        <span class="muted" role="status">
+          {t(`${count(calls.length)} listed`, `列出 ${count(calls.length)} 個`)}
+        </span>
+        {routine > 0 && (
+          <label class="check muted">
+            <input
+              type="checkbox"
+              checked={filter.showsRoutine}
+              onChange={({ currentTarget }) => setFilter({ ...filter, showsRoutine: currentTarget.checked })}
+            />
+            {t(`Polls and allowance checks (${count(routine)})`, `輪詢與額度查詢（${count(routine)} 次）`)}
+          </label>
+        )}
+      </div>
+      <div class="call-box" data-place="calls">
+        <LongList
+          name="calls"
+          class="call-rows"
+          label={t('Calls', '呼叫')}
+          items={calls}
+          keyOf={({ index }) => index}
+          rowHeight={ROW_HEIGHT}
+          current={open}
+          takesKeys={!open}
+        >
+          {(call) => <CallRow call={call} findings={findings?.get(call) ?? []} isOpen={call === open} />}
+        </LongList>
+      </div>
+      <RolesAndLog roles={role ? [role] : roles} />
+    </div>
   );
 }

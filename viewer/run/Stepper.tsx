@@ -1,22 +1,20 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Call } from '../../src/providers/calls.ts';
+import { useKeys } from '../shared/keys.ts';
 import { t } from '../shared/language.ts';
 import { Guard } from '../shared/parts.tsx';
 import { go } from '../shared/router.ts';
 
-const MOVES = new Map([
-  ['ArrowLeft', -1],
-  ['k', -1],
-  ['ArrowRight', 1],
-  ['j', 1],
-]);
+/** A long thread shows the steps this near, and its two ends. */
+const NEAR = 50;
+const ONE_COLUMN = '(width < 650px)';
 
 /** The number in an address, counted from 1 and brought within range. */
 export const numberIn = (item: string | number | undefined, total: number): number =>
   Math.min(total, Math.max(1, Math.trunc(Number(item)) || 1));
 
-const hasModifier = (event: KeyboardEvent | MouseEvent) => event.altKey || event.ctrlKey || event.metaKey;
+const hasModifier = (event: MouseEvent) => event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
 
 interface Props<Step> {
   steps: Step[];
@@ -29,11 +27,12 @@ interface Props<Step> {
   show(step: Step): ComponentChildren;
 }
 
-/** Shows one step at a time. A move replaces the address, so that Back leaves the view. */
+/** Shows one step at a time. A move replaces the address, so that Back leaves the view, and keeps `.watched` in sight. */
 export function Stepper<Step extends { call: Call }>({ steps, item, addressOf, isTinted, legend, show }: Props<Step>) {
   const number = numberIn(item, steps.length);
   const step = steps[number - 1];
   const [numbers, content] = [useRef<HTMLElement>(null), useRef<HTMLDivElement>(null)];
+  const hasMoved = useRef(false);
 
   function move(wanted: number) {
     const target = numberIn(wanted, steps.length);
@@ -41,28 +40,32 @@ export function Stepper<Step extends { call: Call }>({ steps, item, addressOf, i
     go(addressOf(target), true);
     // The step's own controls go with it, and would take the focus back to the top of the page.
     if (content.current?.contains(focused)) content.current.focus({ preventScroll: true });
-    if (numbers.current?.contains(focused))
-      numbers.current.querySelectorAll('a')[target - 1]?.focus({ preventScroll: true });
+    hasMoved.current = true;
   }
+
+  useLayoutEffect(() => {
+    const [row, link] = [numbers.current, numbers.current?.querySelector<HTMLElement>('[aria-current]')];
+    if (row && link) row.scrollLeft = link.offsetLeft - (row.clientWidth - link.offsetWidth) / 2;
+    if (!hasMoved.current) return;
+    hasMoved.current = false;
+    if (row?.contains(document.activeElement)) link?.focus({ preventScroll: true });
+    if (matchMedia(ONE_COLUMN).matches)
+      content.current?.querySelector('.watched')?.scrollIntoView({ block: 'nearest' });
+  }, [number]);
 
   const linkTo = (target: number) => ({
     href: addressOf(numberIn(target, steps.length)),
     onClick(event: MouseEvent) {
-      if (hasModifier(event) || event.shiftKey) return;
+      if (hasModifier(event)) return;
       event.preventDefault();
       move(target);
     },
   });
 
-  useLayoutEffect(() => {
-    function onKey(event: KeyboardEvent) {
-      const by = MOVES.get(event.key);
-      const isElsewhere = event.target instanceof Element && event.target.closest('input, textarea, select, dialog');
-      if (by && !isElsewhere && !hasModifier(event)) move(number + by);
-    }
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  });
+  const [next, previous] = [() => move(number + 1), () => move(number - 1)];
+  useKeys({ next, previous, nextStep: next, previousStep: previous });
+  const isListed = (position: number) =>
+    Math.abs(position + 1 - number) <= NEAR || position === 0 || position === steps.length - 1;
 
   return (
     <>
@@ -75,22 +78,25 @@ export function Stepper<Step extends { call: Call }>({ steps, item, addressOf, i
           {t('Next →', '下一步 →')}
         </a>
         <span class="muted">
-          {t('The arrow keys step too. ', '也可以用方向鍵。')}
+          <span class="step-hint">{t('The arrow keys step too. ', '也可以用方向鍵。')}</span>
           {steps.some(isTinted) && legend}
         </span>
       </div>
       <nav ref={numbers} class="steps" aria-label={t('Steps', '步驟')}>
-        {steps.map((one, position) => (
-          <a
-            key={position}
-            {...linkTo(position + 1)}
-            class={one.call.reply.error ? 'failed' : isTinted(one) ? 'tinted' : undefined}
-            title={one.call.reply.toolCalls.map(({ name }) => name).join(', ')}
-            aria-current={one === step ? 'step' : undefined}
-          >
-            {position + 1}
-          </a>
-        ))}
+        {steps.map(
+          (one, position) =>
+            isListed(position) && (
+              <a
+                key={position}
+                {...linkTo(position + 1)}
+                class={one.call.reply.error ? 'failed' : isTinted(one) ? 'tinted' : undefined}
+                title={one.call.reply.toolCalls.map(({ name }) => name).join(', ')}
+                aria-current={one === step ? 'step' : undefined}
+              >
+                {position + 1}
+              </a>
+            ),
+        )}
       </nav>
       <div ref={content} class="stack step" tabIndex={-1}>
         <Guard key={step?.call.index}>{step && show(step)}</Guard>

@@ -1,7 +1,7 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import { roleOfCall, type Thread, type Turn } from '../../src/analysis/run.ts';
 import { count, excerpt, plural } from '../../src/core/text.ts';
 import { joined } from '../shared/format.ts';
+import { LongList } from '../shared/LongList.tsx';
 import { t } from '../shared/language.ts';
 import { threadHref, useRun } from './context.ts';
 import type { ViewProps } from './profile-views.ts';
@@ -35,7 +35,7 @@ function ThreadLink({ thread, isCurrent }: { thread: Thread; isCurrent: boolean 
         {joined(
           threadName(thread.index),
           t(plural(turns.length, 'step'), `${count(turns.length)} 步`),
-          excerpt(opening, 60),
+          excerpt(opening, 120),
         )}
       </span>
     </a>
@@ -43,16 +43,20 @@ function ThreadLink({ thread, isCurrent }: { thread: Thread; isCurrent: boolean 
 }
 
 function ThreadList({ current }: { current: Thread }) {
-  const list = useRef<HTMLElement>(null);
-  useLayoutEffect(() => {
-    const [box, link] = [list.current, list.current?.querySelector<HTMLElement>('[aria-current]')];
-    if (box && link) box.scrollTop = link.offsetTop - (box.clientHeight - link.offsetHeight) / 2;
-  }, []);
+  const label = t('Threads', '對話串');
   return (
-    <nav ref={list} class="threads" aria-label={t('Threads', '對話串')}>
-      {useRun().run.threads.map((thread) => (
-        <ThreadLink key={thread.index} thread={thread} isCurrent={thread === current} />
-      ))}
+    <nav class="thread-box" data-place="threads" aria-label={label}>
+      <LongList
+        name="threads"
+        class="thread-rows"
+        label={label}
+        items={useRun().run.threads}
+        keyOf={({ index }) => index}
+        rowHeight={44}
+        current={current}
+      >
+        {(thread) => <ThreadLink thread={thread} isCurrent={thread === current} />}
+      </LongList>
     </nav>
   );
 }

@@ -1,26 +1,63 @@
 import { signal } from '@preact/signals';
+import { useKept } from './kept.ts';
+import { arriveAt, leave, returnTo } from './place.ts';
 
 export interface Route {
   path: string[];
   query: URLSearchParams;
+  /** Names this entry of the history, through Back, Forward and a reload. */
+  entry: string;
 }
+
+const newEntry = () => crypto.getRandomValues(new Uint32Array(2)).join('-');
 
 function readRoute(): Route {
   const [path = '', query] = location.hash.replace(/^#\/?/, '').split('?');
-  return { path: path.split('/').filter(Boolean), query: new URLSearchParams(query) };
+  if (!history.state?.entry) history.replaceState({ entry: newEntry() }, '');
+  return { path: path.split('/').filter(Boolean), query: new URLSearchParams(query), entry: history.state.entry };
 }
 
 export const route = signal(readRoute());
+let shownHash = location.hash;
 
-addEventListener('hashchange', () => {
-  route.value = readRoute();
-});
+const pageOf = ({ path }: Route) => path.slice(0, 2).join('/');
+
+function follow(focus?: string): void {
+  const [before, isKnown] = [route.peek(), Boolean(history.state?.entry)];
+  const next = readRoute();
+  if (next.entry === before.entry && location.hash === shownHash) return;
+  shownHash = location.hash;
+  const isOtherPage = pageOf(next) !== pageOf(before);
+  if (next.entry !== before.entry) leave(before.entry);
+  route.value = next;
+  if (next.entry === before.entry) {
+    if (isOtherPage || focus) arriveAt(isOtherPage, focus);
+  } else if (isKnown) returnTo(next.entry);
+  else arriveAt(isOtherPage, focus);
+}
+
+// The browser would restore the scroll before a page has loaded what it shows.
+history.scrollRestoration = 'manual';
+addEventListener('hashchange', () => follow());
+addEventListener('pagehide', () => leave(route.peek().entry));
+returnTo(route.peek().entry);
 
 export const href = (...path: (string | number)[]): string => `#/${path.join('/')}`;
 
-/** With `replace`, Back skips the address that is left. */
-export function go(address: string, replace = false): void {
-  if (replace) location.replace(address);
-  else location.assign(address);
-  route.value = readRoute();
+/**
+ * With `replace`, Back skips the address that is left, and within a page the scroll and the focus stay.
+ * `focus` selects what the reader starts at, in place of the heading.
+ */
+export function go(address: string, replace = false, focus?: string): void {
+  const { state } = history;
+  const staysOnEntry = replace || new URL(address, location.href).href === location.href;
+  if (staysOnEntry) {
+    location.replace(address);
+    history.replaceState(state, '');
+  } else location.assign(address);
+  follow(focus);
 }
+
+/** State that Back and a reload find again, and that a new visit to the page starts without. */
+export const useVisitState = <Value>(name: string, initial: Value) =>
+  useKept<Value>(`${name} at ${route.value.entry}`, initial);

@@ -6,8 +6,8 @@ import { listBin } from '../../../src/store/bin.ts';
 import { store } from '../../../src/store/shared.ts';
 import { t, tr } from '../../shared/language.ts';
 import { late } from '../../shared/late.tsx';
-import { Problem, ShowMore } from '../../shared/parts.tsx';
-import { go, href, route } from '../../shared/router.ts';
+import { Problem } from '../../shared/parts.tsx';
+import { go, href, route, useVisitState } from '../../shared/router.ts';
 import { Choice, Field } from '../Field.tsx';
 import { loadRows, useStored } from '../store-hooks.ts';
 import { useRecentRuns, useSearch } from './hooks.ts';
@@ -19,6 +19,7 @@ const ShowcaseDialog = late(() => import('../ShowcaseDialog.tsx'), 'ShowcaseDial
 
 const FIRST_PAGE = 12;
 const NEXT_PAGE = 50;
+const NONE: string[] = [];
 
 const rules = signal<Rule[]>([]);
 
@@ -29,10 +30,9 @@ function useRulesOnce(isListed: boolean): void {
   }, [isListed]);
 }
 
-type ListProps = { selection: Selection; limit: number; showMore(): void };
-
-function AllRuns({ selection, limit, showMore }: ListProps) {
-  const { value: rows, error } = useRecentRuns(limit + 1);
+function AllRuns({ selection }: { selection: Selection }) {
+  const [limit, setLimit] = useVisitState('runs loaded', FIRST_PAGE);
+  const { value: rows, error } = useRecentRuns(limit);
   useRulesOnce(rows !== undefined);
   if (!rows) return <Problem error={error} />;
   return (
@@ -42,14 +42,17 @@ function AllRuns({ selection, limit, showMore }: ListProps) {
           {t('No runs yet.', '還沒有跑程。')} <a href={href()}>{t('How to begin', '如何開始')}</a>
         </p>
       )}
-      <RunList matches={rows.slice(0, limit).map((row) => ({ row, hit: null }))} selection={selection} />
-      {rows.length > limit && <ShowMore onClick={showMore} />}
+      <RunList
+        matches={rows.map((row) => ({ row, hit: null }))}
+        selection={selection}
+        onEndInSight={() => rows.length >= limit && setLimit(limit + NEXT_PAGE)}
+      />
     </>
   );
 }
 
-function Results({ filters, selection, limit, showMore }: ListProps & { filters: Filters }) {
-  const [{ matches, done, total, state }, stop] = useSearch(filters);
+function Results({ filters, binned, selection }: { filters: Filters; binned: string[]; selection: Selection }) {
+  const [{ matches, done, total, state }, stop] = useSearch(filters, binned);
   useRulesOnce(true);
   const found = t(`${plural(matches.length, 'run')} found`, `找到 ${matches.length} 次跑程`);
   const reach = {
@@ -72,8 +75,7 @@ function Results({ filters, selection, limit, showMore }: ListProps & { filters:
           </>
         )}
       </div>
-      <RunList matches={matches.slice(0, limit)} selection={selection} />
-      {matches.length > limit && <ShowMore onClick={showMore} />}
+      <RunList matches={matches} selection={selection} phrase={filters.q} />
     </>
   );
 }
@@ -81,13 +83,12 @@ function Results({ filters, selection, limit, showMore }: ListProps & { filters:
 export function LibraryPage() {
   const { query } = route.value;
   const filters = Object.fromEntries(FILTERS.map((name) => [name, query.get(name) ?? ''])) as Filters;
-  const [ticked, setTicked] = useState<string[]>([]);
+  const [ticked, setTicked] = useVisitState('ticked runs', NONE);
   const { value: tickedRows = [] } = useStored(() => loadRows(ticked), [ticked]);
   const { value: binned } = useStored(async () => (await listBin(store)).map(({ id }) => id), []);
-  // A ticked run stops counting once it is deleted or merged away, in whichever tab.
+  // A ticked run stops counting once it is deleted or merged away, in whichever tab, and counts again after Undo.
   const chosen = tickedRows.filter(({ id }) => ticked.includes(id));
   const ids = chosen.map(({ id }) => id);
-  const [limit, setLimit] = useState(FIRST_PAGE);
   const [isDeleting, setDeleting] = useState(false);
   const [isMakingPage, setMakingPage] = useState(false);
   const bind = (name: keyof Filters) => ({
@@ -102,7 +103,6 @@ export function LibraryPage() {
     ids: ticked,
     toggle: (id: string) => setTicked(ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id]),
   };
-  const list = { selection, limit, showMore: () => setLimit(limit + NEXT_PAGE) };
   return (
     <>
       <h1>{t('Runs', '跑程')}</h1>
@@ -117,7 +117,7 @@ export function LibraryPage() {
         <Field type="date" label={t('From', '起始日')} {...bind('from')} />
         <Field type="date" label={t('To', '結束日')} {...bind('to')} />
       </search>
-      <div class="row">
+      <div class="row chosen-runs">
         <span class="muted">
           {ids.length > 0
             ? t(`${ids.length} chosen`, `已選 ${ids.length} 個`)
@@ -133,14 +133,12 @@ export function LibraryPage() {
         <button type="button" class="danger" disabled={ids.length === 0} onClick={() => setDeleting(true)}>
           {t('Delete', '刪除')}
         </button>
-        {isDeleting && (
-          <DeleteDialog rows={chosen} onDeleted={() => setTicked([])} onClose={() => setDeleting(false)} />
-        )}
+        {isDeleting && <DeleteDialog rows={chosen} onClose={() => setDeleting(false)} />}
       </div>
       {Object.values(filters).some(Boolean) ? (
-        binned && <Results key={binned.join()} filters={filters} {...list} />
+        binned && <Results filters={filters} binned={binned} selection={selection} />
       ) : (
-        <AllRuns {...list} />
+        <AllRuns selection={selection} />
       )}
     </>
   );

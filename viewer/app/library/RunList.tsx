@@ -3,6 +3,9 @@ import { excerpt } from '../../../src/core/text.ts';
 import { callHref } from '../../run/context.ts';
 import { tokenWords } from '../../run/usage.ts';
 import { callCount, dateTime, joined, messageCount } from '../../shared/format.ts';
+import { LongList } from '../../shared/LongList.tsx';
+import { t } from '../../shared/language.ts';
+import { withFind } from '../../shared/marks.tsx';
 import { href } from '../../shared/router.ts';
 import { FindingCounts } from './FindingCounts.tsx';
 import type { Match } from './jobs.ts';
@@ -13,14 +16,31 @@ export interface Selection {
   toggle(id: string): void;
 }
 
-export function RunList({ matches, selection }: { matches: Match[]; selection: Selection }) {
+interface Props {
+  matches: Match[];
+  selection: Selection;
+  /** The phrase searched for, if any. */
+  phrase?: string;
+  onEndInSight?(): void;
+}
+
+export function RunList({ matches, selection, phrase, onEndInSight }: Props) {
   return (
-    <ul class="plain run-list">
-      {matches.map(({ row, hit }) => {
+    <LongList
+      name={phrase ? 'hits' : 'runs'}
+      class="run-list"
+      label={t('Runs', '跑程')}
+      items={matches}
+      keyOf={({ row }) => row.id}
+      rowHeight={phrase ? 88 : 66}
+      takesKeys
+      onEndInSight={onEndInSight}
+    >
+      {({ row, hit }) => {
         const { id, summary } = row;
         const title = excerpt(titleOf(row), 80);
         return (
-          <li key={id}>
+          <>
             <input
               type="checkbox"
               aria-label={title}
@@ -28,7 +48,12 @@ export function RunList({ matches, selection }: { matches: Match[]; selection: S
               onChange={() => selection.toggle(id)}
             />
             <div class="grow">
-              <a href={hit?.call != null ? callHref(id, { index: hit.call }) : href('run', id)}>
+              <a
+                href={withFind(
+                  hit?.call != null ? callHref(id, { index: hit.call }) : href('run', id),
+                  hit?.match ?? '',
+                )}
+              >
                 <strong>{title}</strong>
               </a>{' '}
               {row.name && excerpt(subjectOf(row), 60)}
@@ -50,9 +75,9 @@ export function RunList({ matches, selection }: { matches: Match[]; selection: S
               )}
             </div>
             <FindingCounts row={row} />
-          </li>
+          </>
         );
-      })}
-    </ul>
+      }}
+    </LongList>
   );
 }

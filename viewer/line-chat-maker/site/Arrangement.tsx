@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { asString, sameJson } from '../../../src/core/json.ts';
 import type { Listing } from '../../../src/core/recording/types.ts';
 import {
@@ -26,15 +27,29 @@ export function Arrangement({ site, edits, onEdits, onReview }: Props) {
   const keys = placements.map(({ entry }) => keyOf(site, entry));
   const edit = (key: string, change: Partial<Listing>) =>
     onEdits({ ...edits, listings: { ...edits.listings, [key]: { ...edits.listings[key], ...change } } });
-  const move = (key: string, to: number) =>
+  // A row that moves in the page loses the focus.
+  const pressed = useRef<HTMLElement | null>(null);
+  useLayoutEffect(() => {
+    pressed.current?.focus();
+    pressed.current = null;
+  });
+  function move(key: string, to: number) {
+    pressed.current = document.activeElement as HTMLElement | null;
     onEdits({ ...edits, order: keys.filter((other) => other !== key).toSpliced(to, 0, key) });
+  }
   return (
     <Card title={t('Published runs', '已發布的跑程')}>
       <ol class="plain call-list">
         {placements.map(({ entry, label, why }, position) => {
           const [name, key] = [nameOfEntry(entry), keyOf(site, entry)];
           const button = (text: string, enabled: boolean, onClick: () => void) => (
-            <button type="button" aria-label={`${text} ${name}`} disabled={!enabled} onClick={onClick}>
+            <button
+              type="button"
+              aria-label={`${text} ${name}`}
+              class="button"
+              aria-disabled={!enabled}
+              onClick={() => enabled && onClick()}
+            >
               {text}
             </button>
           );

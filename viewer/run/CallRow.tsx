@@ -1,0 +1,45 @@
+import type { Finding } from '../../src/analysis/findings.ts';
+import { roleOfCall } from '../../src/analysis/run.ts';
+import { count, excerpt, plural } from '../../src/core/text.ts';
+import type { Call } from '../../src/providers/calls.ts';
+import { duration, joined } from '../shared/format.ts';
+import { t, tr } from '../shared/language.ts';
+import { Tag } from '../shared/parts.tsx';
+import { CallState, callName, purposeOf } from './CallLine.tsx';
+import { costFact } from './Cost.tsx';
+import { callHref, useRun } from './context.ts';
+import { RoleName } from './RoleName.tsx';
+import { tokenFact } from './usage.ts';
+
+const gist = ({ reply }: Call) =>
+  excerpt(reply.error?.message || reply.toolCalls.map(({ name }) => name).join(', ') || reply.text, 160);
+
+export function CallRow({ call, findings, isOpen }: { call: Call; findings: Finding[]; isOpen: boolean }) {
+  const { id, run } = useRun();
+  const role = roleOfCall(run, call);
+  const { state, ms } = call.exchange;
+  return (
+    <>
+      <p>
+        <a href={callHref(id, call)} aria-current={isOpen || undefined}>
+          {callName(call)}
+        </a>
+        {role && <RoleName role={role} />}
+        <CallState call={call} />
+        {findings.length > 0 && (
+          <span title={findings.map(({ title }) => tr(title)).join('\n')}>
+            <Tag tone={findings.some(({ severity }) => severity === 'error') ? 'error' : 'warning'}>
+              {t(plural(findings.length, 'finding'), `${count(findings.length)} 項發現`)}
+            </Tag>
+          </span>
+        )}
+      </p>
+      <p>
+        <span class="gist">{joined(purposeOf(call), gist(call))}</span>
+        <span class="muted">
+          {joined(state !== 'pending' && duration(ms), tokenFact([call]), costFact(run, [call]))}
+        </span>
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { type Action, KEYS, useKeys } from './keys.ts';
+import { t, tr } from './language.ts';
+import { go, href } from './router.ts';
+
+const SYMBOLS: Record<string, string> = {
+  ArrowDown: '↓',
+  ArrowUp: '↑',
+  ArrowLeft: '←',
+  ArrowRight: '→',
+  Escape: 'Esc',
+};
+
+const shown = (selector: string) =>
+  [...document.querySelectorAll<HTMLElement>(selector)].filter((element) => element.checkVisibility());
+
+function moveToFinding(by: number): boolean {
+  const findings = shown('main .finding[tabindex]');
+  const at = findings.indexOf(document.activeElement?.closest('.finding') as HTMLElement);
+  const next = at < 0 ? findings.at(by > 0 ? 0 : -1) : findings[at + by];
+  next?.focus({ preventScroll: true });
+  next?.scrollIntoView({ block: 'nearest' });
+  return Boolean(next);
+}
+
+function moveToTab(by: number): boolean {
+  const tabs = shown('main .tabs.lined a');
+  const next = tabs.at((tabs.findIndex((tab) => tab.ariaCurrent) + by) % tabs.length);
+  next?.focus();
+  next?.click();
+  return Boolean(next);
+}
+
+function KeyList({ onClose }: { onClose(): void }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} class="key-list" aria-labelledby={titleId} onClose={onClose}>
+      <form method="dialog" class="stack">
+        <div class="row">
+          <h2 id={titleId} class="grow">
+            {t('Keys', '快速鍵')}
+          </h2>
+          <button type="submit">{t('Close', '關閉')}</button>
+        </div>
+        <dl>
+          {(Object.keys(KEYS) as Action[]).map((action) => {
+            const [key = ''] = KEYS[action].keys;
+            return (
+              <div key={action}>
+                <dt>
+                  <kbd>{SYMBOLS[key] ?? key}</kbd>
+                </dt>
+                <dd>{tr(KEYS[action].does)}</dd>
+              </div>
+            );
+          })}
+        </dl>
+        <p class="muted">{t('They rest while you type in a field.', '在欄位中輸入時，這些按鍵不會作用。')}</p>
+      </form>
+    </dialog>
+  );
+}
+
+/** The way into the list of keys, and the keys that belong to no one view. */
+export function KeyHelp() {
+  const [isOpen, setOpen] = useState(false);
+  function search() {
+    const [field] = shown('main input[type=search]');
+    if (field) return field.focus();
+    // The library searches every run. A standalone page has none, and searches its run by tracing.
+    const [other] = [...shown(`header a[href="${href('runs')}"]`), ...shown('main .tabs a[href$="/handoffs"]')];
+    if (!other) return false;
+    go(other.getAttribute('href') ?? '', false, 'input[type=search]');
+  }
+  useKeys({
+    help: () => setOpen(true),
+    search,
+    nextTab: () => moveToTab(1),
+    previousTab: () => moveToTab(-1),
+    nextFinding: () => moveToFinding(1),
+    previousFinding: () => moveToFinding(-1),
+  });
+  return (
+    <>
+      <button type="button" class="key-help" aria-keyshortcuts="?" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        {t('Keys', '快速鍵')}
+      </button>
+      {isOpen && <KeyList onClose={() => setOpen(false)} />}
+    </>
+  );
+}
