@@ -1,9 +1,13 @@
 // Random sequences of all that a user can do, in two tabs on one draft, against a model that only counts.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { anchoredTo, notesOf } from '../../../src/analysis/notes.ts';
 import { chatResultsOf } from '../../../src/core/recording/ledger.ts';
+import { writtenNotes } from '../../../src/core/recording/notes.ts';
 import { UserError } from '../../../src/core/text.ts';
+import { readRun } from '../../../src/profiles/index.ts';
 import { deleteRuns, restoreRuns } from '../../../src/store/bin.ts';
+import { addNote, deleteNote, editNote, moveNote } from '../../../src/store/notes.ts';
 import { setPaused } from '../../../src/store/pauses.ts';
 import {
   allRegroupings,
@@ -29,6 +33,8 @@ class World {
   chats = new Set();
   /** Chats that something recorded has left, whose edits must be kept too. */
   recorded = new Set();
+  /** By id: each note's text, and the words of the call that it is on. */
+  notes = new Map();
   unanswered = [];
   archives = [];
   undoes = [];
@@ -69,6 +75,12 @@ class World {
   async restore({ files, regroupings }) {
     for (const [file, options] of files) await importRecording(this.store, file, options);
     await restoreRegroupings(this.store, regroupings);
+  }
+
+  /** Does something to one of the notes, if there are any. */
+  async withNote(number, change) {
+    const note = pick((await allRuns(this.store)).flatMap(writtenNotes), number);
+    if (note) await change(note);
   }
 
   async regroup(regrouping) {
@@ -116,6 +128,31 @@ const MOVES = {
     await deleteRuns(world.store, [run.id]);
     world.undoes.push(() => restoreRuns(world.store, [run.id]));
   },
+  async note(world, _, number) {
+    const recording = pick(await allRuns(world.store), number);
+    if (!recording) return;
+    const run = readRun(recording);
+    const [call, text] = [pick(run.calls, number), `note ${world.store.now()}`];
+    const { key } = await addNote(world.store, recording.id, { text, ...anchoredTo(run, { kind: 'call', call }) });
+    world.notes.set(key, [text, wordsOf(recording)[call.index]]);
+  },
+  editNote: (world, _, number) =>
+    world.withNote(number, async (note) => {
+      const text = `${note.text}, edited`;
+      await editNote(world.store, note.id, { ...note, text }, note.changedAt);
+      world.notes.set(note.id, [text, world.notes.get(note.id)[1]]);
+    }),
+  moveNote: (world, _, number) => world.withNote(number, ({ id }) => moveNote(world.store, id, number % 2 ? 1 : -1)),
+  deleteNote: (world, _, number) =>
+    world.withNote(number, async ({ id }) => {
+      const [undo, known] = [await deleteNote(world.store, id), world.notes.get(id)];
+      world.notes.delete(id);
+      world.undoes.push(async () => {
+        if (world.notes.has(id)) return;
+        await undo();
+        world.notes.set(id, known);
+      });
+    }),
   undo: (world, _, number) => pick(world.undoes, number)?.(),
   export: async (world) => world.archives.push(await world.archive()),
   restore: (world, _, number) => world.archives.length > 0 && world.restore(pick(world.archives, number)),
@@ -136,6 +173,12 @@ async function check(world) {
   expect(unanswered.length).toBeLessThanOrEqual(world.unanswered.length);
   const chats = runs.flatMap(chatResultsOf).map(({ script }) => String(linesOf(script)));
   expect(chats.toSorted()).toEqual([...world.chats].sort());
+  const notes = runs.flatMap((run) =>
+    run.notes
+      ? notesOf(readRun(run)).map(({ note, subject }) => [note.id, [note.text, wordsOf(run)[subject.call?.index]]])
+      : [],
+  );
+  expect(notes.toSorted()).toEqual([...world.notes].sort());
   for (const run of runs) {
     expect((await getRunRow(world.store, run.id)).calls).toBe(run.exchanges.length);
     expect(run.exchanges).not.toEqual([]);
@@ -145,12 +188,12 @@ async function check(world) {
   expect(JSON.stringify(rows)).not.toContain('paused-');
 }
 
-const RECORDING_MOVES = ['build', 'fineTune', 'fineTune', 'split', 'undo'];
+const RECORDING_MOVES = ['build', 'fineTune', 'fineTune', 'split', 'undo', 'note', 'note', 'export'];
 
-test('no call or chat is lost or doubled, and nothing paused is stored', async () => {
+test('no call, chat or note is lost or doubled, and nothing paused is stored', async () => {
   const move = fc.tuple(fc.constantFrom(...Object.keys(MOVES), ...RECORDING_MOVES), fc.nat(1), fc.nat(30));
   await fc.assert(
-    fc.asyncProperty(fc.array(move, { minLength: 20, maxLength: 30 }), async (moves) => {
+    fc.asyncProperty(fc.array(move, { minLength: 25, maxLength: 40 }), async (moves) => {
       const world = new World();
       for (const [name, tab, number] of moves) {
         try {

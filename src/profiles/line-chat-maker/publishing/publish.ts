@@ -1,6 +1,7 @@
 import { textOf } from '../../../core/bytes.ts';
 import { type JsonObject, sameJson } from '../../../core/json.ts';
 import { MAX_NAME_LENGTH, shortName, slug } from '../../../core/recording/names.ts';
+import { writtenNotes } from '../../../core/recording/notes.ts';
 import type { Listing } from '../../../core/recording/types.ts';
 import { recordingFile } from '../../../core/recording/write.ts';
 import { plural, say, type Text, UserError } from '../../../core/text.ts';
@@ -24,6 +25,11 @@ import {
 } from './site.ts';
 import { siteFiles } from './site-files.ts';
 import { siteWarnings } from './warnings.ts';
+
+const NOTES_STAY = say(
+  "Your notes on this run do not go into the site's files. To share them, make a standalone page.",
+  '這次跑程的筆記不會寫進網站的檔案。想分享筆記，請製作獨立網頁。',
+);
 
 /** What is left out stays as the site has it for this run. */
 export interface Publication {
@@ -139,7 +145,7 @@ export async function planPublish(
 
   const { record } = pathsOf(name);
   // The ledger holds what the user typed and then took back.
-  const copy = recordingFile({ ...run.recording, name, published: listing, ledger: null });
+  const copy = recordingFile({ ...run.recording, name, published: listing, ledger: null, notes: undefined });
   changes.unshift(...(await changeFor(site, record, copy)));
   const previous = site.data.runs.find((other) => nameOfEntry(other) === name);
   const runs = previous
@@ -153,6 +159,7 @@ export async function planPublish(
     ...warningsOfCopies(run, name, copies, replacesOther),
     ...leakCheckWarnings([JSON.stringify(entry), textOf(embed)]),
     ...siteWarnings(run, entry),
+    ...(writtenNotes(run.recording).length > 0 ? [NOTES_STAY] : []),
   ];
   return { site, changes, warnings, replan: (fresh) => planPublish(fresh, source, publication, encodeGrid) };
 }

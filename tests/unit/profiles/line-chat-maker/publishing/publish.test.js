@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { anchoredTo } from '../../../../../src/analysis/notes.ts';
 import { recordingFromJson } from '../../../../../src/core/recording/read.ts';
 import { readRun } from '../../../../../src/index.ts';
 import { diskFolder, encodeGrid, openDiskSite } from '../../../../../src/profiles/line-chat-maker/cli/disk-site.ts';
@@ -140,4 +141,18 @@ test('it warns of a missing picture, a 3×4 grid and the site’s build script',
     runOf([art(['(照片):x']), job({ prompt: '一張 3×4 等分網格圖' })[0]]),
   );
   expect(warnings.map(({ en }) => en).join()).toMatch(/no picture.*3×4.*no embed.*would drop/);
+});
+
+test('notes go into none of the site’s files, and the plan says so', async () => {
+  const note = {
+    id: 'n',
+    text: 'my own doubt',
+    ...anchoredTo(full(), { kind: 'run' }),
+    changedAt: 0,
+    order: 0,
+    orderedAt: 0,
+  };
+  const { changes, warnings } = await plan(scratch(SITE_FILES), readRun({ ...full().recording, notes: [note] }));
+  expect(changes.map(({ content }) => Buffer.from(content ?? '').toString()).join()).not.toContain(note.text);
+  expect(warnings.at(-1).en).toContain("do not go into the site's files");
 });
