@@ -1,4 +1,5 @@
 import { mapStrings, parseJson } from '../core/json.ts';
+import { writtenNotes } from '../core/recording/notes.ts';
 import type { Recording } from '../core/recording/types.ts';
 import type { Passage } from '../core/search.ts';
 import type { Call } from '../providers/calls.ts';
@@ -21,6 +22,7 @@ export function passagesOf(recording: Recording, calls: Call[]): Passage[] {
   }
   return [
     passage(null, [recording.name, recording.topic]),
+    ...writtenNotes(recording).map(({ id, text }) => ({ call: null, note: id, text })),
     ...calls.map(({ index, request, reply }) => {
       const said = [reply.text, reply.reasoning, reply.error?.message ?? '', reply.error?.failedGeneration ?? ''];
       return passage(index, [

@@ -1,11 +1,14 @@
 /** Text of a run that a search can land on, and the call that it first appears in. */
 export interface Passage {
   call: number | null;
+  /** The id of the note that it is. */
+  note?: string;
   text: string;
 }
 
 export interface Hit {
   call: number | null;
+  note?: string;
   before: string;
   match: string;
   after: string;
@@ -54,13 +57,13 @@ export function spansIn(text: string, pattern: RegExp, limit = Number.POSITIVE_I
 /** By substring, because Chinese has no spaces to split words at. */
 export function findIn(passages: Passage[], query: string, context = CONTEXT): Hit | null {
   const pattern = patternOf(query);
-  for (const { call, text } of passages) {
+  for (const { text, ...place } of passages) {
     const [found] = spansIn(text, pattern, 1);
     if (!found) continue;
     const [start, end] = found;
     const whole = (part: string) => part.replace(/\p{Surrogate}/gu, '');
     return {
-      call,
+      ...place,
       before: whole(text.slice(Math.max(0, start - context), start)),
       match: text.slice(start, end),
       after: whole(text.slice(end, end + context)),

@@ -1,4 +1,5 @@
 import { useMemo } from 'preact/hooks';
+import { notedQuotes } from '../../src/analysis/notes.ts';
 import { roleOfCall, turnOf } from '../../src/analysis/run.ts';
 import { type Body, toBase64 } from '../../src/core/bytes.ts';
 import { GAP_REASONS } from '../../src/core/recording/gaps.ts';
@@ -9,12 +10,14 @@ import { dateTime, joined, size } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
 import { DataText } from '../shared/ModelText.tsx';
+import { MarkPassages } from '../shared/marks.tsx';
 import { Card, CopyButton, Fold, Tabs } from '../shared/parts.tsx';
 import { route } from '../shared/router.ts';
 import { CallState, callFacts, callName } from './CallLine.tsx';
 import { CostNotes, costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import { MessageView } from './Messages.tsx';
+import { Notes } from './notes/Notes.tsx';
 import { usePictureUrl } from './picture-url.ts';
 import { ReplyView, saysAnything } from './ReplyView.tsx';
 import { TurnLink } from './Threads.tsx';
@@ -151,16 +154,19 @@ export function CallView({ call }: { call: Call }) {
           <CopyButton label={t('Copy as curl', '複製為 curl')} text={() => curlCommand(call)} />
         </div>
       </div>
-      <div class="columns call-sides">
-        <Card title={t('Request', '請求')} aside={<CopyBody body={exchange.req} />}>
-          <GapNote gap={exchange.reqGap} />
-          {isRaw ? <Raw headers={exchange.reqHeaders} body={exchange.req} /> : <Request call={call} />}
-        </Card>
-        <Card title={t('Reply', '回應')} aside={<CopyBody body={exchange.res} />}>
-          <GapNote gap={exchange.resGap} />
-          {isRaw ? <Raw headers={exchange.resHeaders} body={exchange.res} /> : <Reply call={call} />}
-        </Card>
-      </div>
+      <Notes subject={{ kind: 'call', call }} />
+      <MarkPassages passages={notedQuotes(run, call)}>
+        <div class="columns call-sides" data-call={call.index}>
+          <Card title={t('Request', '請求')} aside={<CopyBody body={exchange.req} />}>
+            <GapNote gap={exchange.reqGap} />
+            {isRaw ? <Raw headers={exchange.reqHeaders} body={exchange.req} /> : <Request call={call} />}
+          </Card>
+          <Card title={t('Reply', '回應')} aside={<CopyBody body={exchange.res} />}>
+            <GapNote gap={exchange.resGap} />
+            {isRaw ? <Raw headers={exchange.resHeaders} body={exchange.res} /> : <Reply call={call} />}
+          </Card>
+        </div>
+      </MarkPassages>
     </>
   );
 }
