@@ -16,6 +16,7 @@ import { route } from '../shared/router.ts';
 import { CallState, callFacts, callName } from './CallLine.tsx';
 import { CostNotes, costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
+import { FoundText } from './FoundText.tsx';
 import { MessageView } from './Messages.tsx';
 import { Notes } from './notes/Notes.tsx';
 import { usePictureUrl } from './picture-url.ts';
@@ -154,6 +155,7 @@ export function CallView({ call }: { call: Call }) {
           <CopyButton label={t('Copy as curl', '複製為 curl')} text={() => curlCommand(call)} />
         </div>
       </div>
+      <FoundText call={call} />
       <Notes subject={{ kind: 'call', call }} />
       <MarkPassages passages={notedQuotes(run, call)}>
         <div class="columns call-sides" data-call={call.index}>

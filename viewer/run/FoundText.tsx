@@ -1,16 +1,19 @@
 import { useMemo } from 'preact/hooks';
 import { passagesOf } from '../../src/analysis/passages.ts';
 import { findIn } from '../../src/core/search.ts';
+import type { Call } from '../../src/providers/calls.ts';
 import { t } from '../shared/language.ts';
 import { foundCount, soughtPhrase } from '../shared/marks.tsx';
+import { route } from '../shared/router.ts';
 import { useRun } from './context.ts';
+import { callIn } from './pane-address.ts';
 
 const AROUND = 200;
 
-/** Quotes a search hit that the open view does not draw, such as one in the app's log. */
-export function FoundText() {
+/** Quotes a search hit that the open view does not draw, such as one in the app's log. An open call has its own. */
+export function FoundText({ call }: { call?: Call }) {
   const { run } = useRun();
-  const phrase = foundCount.value === 0 ? soughtPhrase() : '';
+  const phrase = foundCount.value === 0 && (call || callIn(route.value) === null) ? soughtPhrase() : '';
   const hit = useMemo(() => phrase && findIn(passagesOf(run.recording, run.calls), phrase, AROUND), [run, phrase]);
   if (!hit) return null;
   return (
