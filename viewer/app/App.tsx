@@ -1,5 +1,6 @@
 import { useRef } from 'preact/hooks';
 import icon from '../../icons/icon.svg';
+import { KeyHelp } from '../shared/KeyHelp.tsx';
 import { t, tr } from '../shared/language.ts';
 import { late } from '../shared/late.tsx';
 import { FileButton, Guard, LanguageSwitch, Loading, Problem, Tabs } from '../shared/parts.tsx';
@@ -72,6 +73,7 @@ export function App() {
         />
         <div class="row">
           <FileButton label={t('Import', '匯入')} accept=".json,.har,.zip,.dat" multiple onFiles={importFiles} />
+          <KeyHelp />
           <LanguageSwitch />
         </div>
       </header>
