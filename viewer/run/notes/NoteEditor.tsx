@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { MAX_NOTE_LENGTH } from '../../../src/core/recording/notes.ts';
+import type { NoteTarget } from '../../../src/core/recording/notes.ts';
 import { keyMask } from '../../../src/core/redact/keys.ts';
 import { keep, kept } from '../../shared/kept.ts';
 import { t } from '../../shared/language.ts';
@@ -9,6 +9,8 @@ export interface Draft {
   text: string;
   /** The `changedAt` of the note that it began from. */
   seenAt: number;
+  /** What that note was about, which deleting it erases. */
+  target?: NoteTarget;
 }
 
 /** The draft that the user has just opened. One that a reload brought back does not take the focus. */
@@ -24,7 +26,7 @@ interface Props {
   takesFocus?: boolean;
   save(draft: Draft): Promise<string | null>;
   /** With the id of the note that was saved, or null. */
-  onClose(id: string | null): void;
+  onClose?(id: string | null): void;
 }
 
 export function NoteEditor({ name, takesFocus = false, save, onClose }: Props) {
@@ -40,11 +42,11 @@ export function NoteEditor({ name, takesFocus = false, save, onClose }: Props) {
   function type(text: string) {
     setDraft({ ...draft, text });
     // The browser may write a draft to disk.
-    keep(name, { ...draft, text: text.length > MAX_NOTE_LENGTH * 10 ? '' : keyMask().text(text) });
+    keep(name, { ...draft, text: keyMask().text(text) });
   }
   function close(id: string | null) {
     keep(name, null);
-    onClose(id);
+    onClose?.(id);
   }
   async function submit(event: Event) {
     event.preventDefault();

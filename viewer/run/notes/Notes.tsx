@@ -4,6 +4,7 @@ import { useContext, useRef } from 'preact/hooks';
 import { anchoredTo, notesOn, type PlacedNote, type Subject } from '../../../src/analysis/notes.ts';
 import type { Run } from '../../../src/analysis/run.ts';
 import { digest } from '../../../src/core/digest.ts';
+import type { Note } from '../../../src/core/recording/notes.ts';
 import { kept } from '../../shared/kept.ts';
 import { t, tr } from '../../shared/language.ts';
 import { ModelText } from '../../shared/ModelText.tsx';
@@ -17,11 +18,13 @@ export const draftNameOf = (run: Run, subject: Subject): string => {
   return `new note ${digest([JSON.stringify(target), ...calls.map(({ key }) => key)], 16)}`;
 };
 
+export const editNameOf = ({ id }: Note): string => `note ${id}`;
+
 /** One note, with its editor. `children` are more buttons. */
 export function NoteBody({ placed: { note, subject }, children }: RenderableProps<{ placed: PlacedNote }>) {
   const actions = useContext(NoteActionsContext);
   const opener = useRef<HTMLButtonElement>(null);
-  const name = `note ${note.id}`;
+  const name = editNameOf(note);
   const isEditing = actions && kept(name) !== null;
   return (
     <>
@@ -44,7 +47,7 @@ export function NoteBody({ placed: { note, subject }, children }: RenderableProp
             ref={opener}
             type="button"
             class="quiet"
-            onClick={() => openDraft(name, { text: note.text, seenAt: note.changedAt })}
+            onClick={() => openDraft(name, { text: note.text, seenAt: note.changedAt, target: note.target })}
           >
             {t('Edit note', '編輯筆記')}
           </button>

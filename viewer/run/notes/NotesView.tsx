@@ -2,11 +2,13 @@ import { useContext, useEffect, useRef } from 'preact/hooks';
 import { notesOf, type PlacedNote } from '../../../src/analysis/notes.ts';
 import { say } from '../../../src/core/text.ts';
 import { dateTime } from '../../shared/format.ts';
+import { kept } from '../../shared/kept.ts';
 import { t } from '../../shared/language.ts';
 import { useRun } from '../context.ts';
 import type { RunTab, ViewProps } from '../profile-views.ts';
 import { NoteActionsContext } from './actions.ts';
-import { AddNote, NoteBody } from './Notes.tsx';
+import { NoteEditor } from './NoteEditor.tsx';
+import { AddNote, editNameOf, NoteBody } from './Notes.tsx';
 import { NewPassageNote } from './PassageNote.tsx';
 import { subjectHref, subjectName } from './wording.ts';
 
@@ -61,6 +63,25 @@ function Stop({ placed, position, total, isWanted }: StopProps) {
   );
 }
 
+/** What was typed into a note that another tab has since deleted. Saving brings the note back. */
+function OrphanedEdits() {
+  const [{ notes = [] }, actions] = [useRun().run.recording, useContext(NoteActionsContext)];
+  if (!actions) return null;
+  return notes
+    .filter((note) => !note.text && kept(editNameOf(note)) !== null)
+    .map((note) => (
+      <section key={note.id} class="card stack tight">
+        <p class="note warning">
+          {t('This note was deleted while you were editing it.', '你編輯時這則筆記已被刪除。')}
+        </p>
+        <NoteEditor
+          name={editNameOf(note)}
+          save={({ text, seenAt, target = note.target }) => actions.edit({ ...note, target }, text, seenAt)}
+        />
+      </section>
+    ));
+}
+
 function NotesView({ item }: ViewProps) {
   const notes = notesOf(useRun().run);
   const canWrite = useContext(NoteActionsContext) !== null;
@@ -68,6 +89,7 @@ function NotesView({ item }: ViewProps) {
     <div class="stack note-list">
       <h2>{t('Notes', '筆記')}</h2>
       <NewPassageNote />
+      <OrphanedEdits />
       {notes.length === 0 && <p>{t('This run has no notes.', '這次跑程沒有筆記。')}</p>}
       {canWrite && (
         <p class="muted">
