@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { sameJson } from '../../../src/core/json.ts';
 import { explain, say, type Text } from '../../../src/core/text.ts';
 import { apiOf, type Bench, type BenchPlan } from '../../../src/experiments/bench.ts';
@@ -7,7 +7,7 @@ import { benchTitle } from '../../bench/title.ts';
 import { t, tr } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
 import { saving } from '../run-actions.ts';
-import { draftFor, draftOf, dropEdit, dropUnchanged, planFrom, whyNotReady } from './draft.ts';
+import { draftFor, draftOf, dropEdit, planFrom, whyNotReady } from './draft.ts';
 import { DraftEditor } from './SetupPage.tsx';
 import { StartDialog } from './StartDialog.tsx';
 import { reviseStored } from './stored.ts';
@@ -29,8 +29,7 @@ function whyNotSaved(bench: Bench, plan: BenchPlan): Text | null {
 }
 
 export function EditPage({ bench }: { bench: Bench }) {
-  const draft = draftFor(bench.id, () => draftOf(bench));
-  useEffect(() => () => dropUnchanged(bench.id), [bench.id]);
+  const draft = useMemo(() => draftFor(bench.id, draftOf(bench)), [bench.id]);
   const [isStarting, setStarting] = useState(false);
   const [plan, unready] = [planFrom(draft.value), whyNotReady(draft.value)];
   const problem = useMemo(() => unready ?? whyNotSaved(bench, plan), [bench, draft.value]);

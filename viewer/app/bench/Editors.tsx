@@ -1,4 +1,3 @@
-import type { Signal } from '@preact/signals';
 import type { Bytes } from '../../../src/core/bytes.ts';
 import { readTextFile } from '../../../src/core/files.ts';
 import { explain } from '../../../src/core/text.ts';
@@ -10,9 +9,9 @@ import { TextDiff } from '../../shared/TextDiff.tsx';
 import { Choice, Field } from '../Field.tsx';
 import { bytesOfFile } from '../files.ts';
 import { tell } from '../toasts.tsx';
-import { addCases, addPrompt, caseName, change, type Draft, toCase } from './draft.ts';
+import { addCases, addPrompt, caseName, change, type KeptDraft, toCase } from './draft.ts';
 
-type Props = { draft: Signal<Draft> };
+type Props = { draft: KeptDraft };
 
 const editor = <Item,>(list: Item[], position: number, put: (list: Item[]) => void) => ({
   edit: (changes: Partial<Item>) => put(list.map((item, at) => (at === position ? { ...item, ...changes } : item))),

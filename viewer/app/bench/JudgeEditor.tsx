@@ -1,4 +1,3 @@
-import type { Signal } from '@preact/signals';
 import { apiOf, type Template } from '../../../src/experiments/bench.ts';
 import { APIS } from '../../../src/providers/index.ts';
 import { partsOf } from '../../../src/providers/request.ts';
@@ -7,7 +6,7 @@ import { LongText } from '../../shared/LongText.tsx';
 import { t } from '../../shared/language.ts';
 import { Card, Fold } from '../../shared/parts.tsx';
 import { Choice } from '../Field.tsx';
-import { change, type Draft } from './draft.ts';
+import { change, type KeptDraft } from './draft.ts';
 import { PassPicker } from './PassPicker.tsx';
 
 function Recorded({ request, source }: Template) {
@@ -31,7 +30,7 @@ function Recorded({ request, source }: Template) {
 }
 
 /** How the judge is asked, and how its reply is read. */
-export function JudgeEditor({ draft }: { draft: Signal<Draft> }) {
+export function JudgeEditor({ draft }: { draft: KeptDraft }) {
   const { template, replies, passWhen } = draft.value;
   const forget = () => change(draft, { template: undefined, replies: [], model: '', baseUrl: '' });
   return (

@@ -1,15 +1,14 @@
-import type { Signal } from '@preact/signals';
 import { useState } from 'preact/hooks';
 import { expectationHint } from '../../../src/experiments/progress.ts';
 import { t, tr } from '../../shared/language.ts';
 import { BenchList } from './BenchList.tsx';
-import { change, type Draft, EMPTY_DRAFT, newDraft, planFrom, replaceDraft, whyNotReady } from './draft.ts';
+import { change, EMPTY_DRAFT, type KeptDraft, newDraft, planFrom, replaceDraft, whyNotReady } from './draft.ts';
 import { CaseEditor, PromptEditor } from './Editors.tsx';
 import { FromRun } from './FromRun.tsx';
 import { JudgeEditor } from './JudgeEditor.tsx';
 import { StartDialog } from './StartDialog.tsx';
 
-export function DraftEditor({ draft }: { draft: Signal<Draft> }) {
+export function DraftEditor({ draft }: { draft: KeptDraft }) {
   const hint = expectationHint(draft.value);
   return (
     <>

@@ -1,10 +1,10 @@
 // A bench that is being put together or edited. It survives a reload, and a run's page can add to it.
-import { type Signal, signal } from '@preact/signals';
 import { explain, say, type Text } from '../../../src/core/text.ts';
 import { answeredTrials, type Bench, type BenchPlan, type Case, type Prompt } from '../../../src/experiments/bench.ts';
 import { refuseUnknownCaps } from '../../../src/experiments/caps.ts';
 import { planOf } from '../../../src/experiments/revise.ts';
 import { promptName } from '../../bench/title.ts';
+import { keep, kept } from '../../shared/kept.ts';
 import { t } from '../../shared/language.ts';
 import { tell } from '../toasts.tsx';
 import { problemWithTest } from './pass-fields.ts';
@@ -30,50 +30,38 @@ export const EMPTY_DRAFT: Draft = {
   replies: [],
 };
 
-const drafts = new Map<string, Signal<Draft>>();
-const keyOf = (id: string) => `bench-draft:${id}`;
+export interface KeptDraft {
+  name: string;
+  readonly value: Draft;
+}
+
+const nameOf = (id: string) => `bench-draft:${id}`;
 
 /** `id` is that of the stored bench under edit. */
-export function draftFor(id: string, initial: () => Draft): Signal<Draft> {
-  const draft = drafts.get(id) ?? signal<Draft>(JSON.parse(sessionStorage.getItem(keyOf(id)) ?? 'null') ?? initial());
-  drafts.set(id, draft);
-  return draft;
+export const draftFor = (id: string, initial: Draft): KeptDraft => ({
+  name: nameOf(id),
+  get value() {
+    return kept<Draft>(nameOf(id)) ?? initial;
+  },
+});
+
+export const newDraft = draftFor('', EMPTY_DRAFT);
+
+let wasStored = true;
+
+export function change(draft: KeptDraft, changes: Partial<Draft>): void {
+  const isStored = keep(draft.name, { ...draft.value, ...changes });
+  if (wasStored && !isStored)
+    tell({
+      text: t('This set-up is too large to survive a reload.', '這份設定太大，重新載入後不會保留。'),
+      isError: true,
+    });
+  wasStored = isStored;
 }
 
-export const newDraft = draftFor('', () => EMPTY_DRAFT);
+export const dropEdit = (id: string): void => void keep(nameOf(id), null);
 
-let isKept = true;
-
-export function change(draft: Signal<Draft>, changes: Partial<Draft>): void {
-  draft.value = { ...draft.value, ...changes };
-  const [id = ''] = [...drafts].find(([, one]) => one === draft) ?? [];
-  try {
-    sessionStorage.setItem(keyOf(id), JSON.stringify(draft.value));
-    isKept = true;
-  } catch {
-    if (isKept)
-      tell({
-        text: t('This set-up is too large to survive a reload.', '這份設定太大，重新載入後不會保留。'),
-        isError: true,
-      });
-    isKept = false;
-  }
-}
-
-export function dropEdit(id: string): void {
-  drafts.delete(id);
-  sessionStorage.removeItem(keyOf(id));
-}
-
-/** An edit that changed nothing must not stand in for the bench as it is next time. */
-export function dropUnchanged(id: string): void {
-  if (sessionStorage.getItem(keyOf(id)) === null && isKept) drafts.delete(id);
-}
-
-export function clearDraft(): void {
-  for (const id of drafts.keys()) if (id) dropEdit(id);
-  newDraft.value = EMPTY_DRAFT;
-}
+export { forgetKept as clearDraft } from '../../shared/kept.ts';
 
 /** Puts another set-up in place of the one under way, which Undo brings back. */
 export function replaceDraft(next: Draft, text: string): void {
@@ -83,7 +71,7 @@ export function replaceDraft(next: Draft, text: string): void {
   tell({ text, undo: async () => put(before) });
 }
 
-export function addPrompt(draft: Signal<Draft>, { name, text }: Prompt): void {
+export function addPrompt(draft: KeptDraft, { name, text }: Prompt): void {
   const { prompts } = draft.value;
   const isTaken = prompts.some((other) => other.name === name);
   change(draft, { prompts: [...prompts, { name: isTaken ? `${name} (${prompts.length + 1})` : name, text }] });

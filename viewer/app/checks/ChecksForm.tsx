@@ -10,6 +10,7 @@ import { RULES } from '../../../src/profiles/index.ts';
 import { readChecksFile } from '../../../src/profiles/read-checks.ts';
 import { NO_SITE, saveChecks, siteOf } from '../../../src/store/checks.ts';
 import { store } from '../../../src/store/shared.ts';
+import { useKept } from '../../shared/kept.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, FileButton, Tag } from '../../shared/parts.tsx';
 import { go, href } from '../../shared/router.ts';
@@ -17,9 +18,14 @@ import { Field } from '../Field.tsx';
 import { bytesOfFile, download } from '../files.ts';
 import { saving } from '../run-actions.ts';
 import { attempt, tell } from '../toasts.tsx';
-import { useDraft } from './draft.ts';
 import { type Form, formOf, readForm } from './form.ts';
 import { ProblemAt, RoleEntries } from './RoleEntries.tsx';
+
+interface Draft {
+  form: Form;
+  /** The saved checks when the typing began, which tell whether another tab has saved since. */
+  base: Checks;
+}
 
 const BUDGET_NAMES: Record<Budget, Text> = {
   tokens: say('Tokens', 'Token 數'),
@@ -65,7 +71,7 @@ function RulesOff({ run, off, onChange }: { run: Run; off: string[]; onChange(of
 /** The checks of the site that a run is from. The run supplies the roles to pick and the figures to go by. */
 export function ChecksForm({ run, saved }: { run: Run; saved: Checks }) {
   const [site, runAddress] = [siteOf(run.recording), href('run', run.recording.id)];
-  const [draft, setDraft] = useDraft(site);
+  const [draft, setDraft] = useKept<Draft | null>(`checks ${site}`, null);
   const form = draft?.form ?? formOf(saved);
   const { checks, problems } = readForm(form);
   const change = (part: Partial<Form>) => setDraft({ form: { ...form, ...part }, base: draft?.base ?? saved });

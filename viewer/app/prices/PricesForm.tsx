@@ -1,4 +1,3 @@
-import { useState } from 'preact/hooks';
 import { modelCalls } from '../../../src/analysis/checks/budget.ts';
 import { priceNameOf } from '../../../src/analysis/cost/names.ts';
 import { parsePrices } from '../../../src/analysis/cost/own-file.ts';
@@ -10,6 +9,7 @@ import { savePrices } from '../../../src/store/prices.ts';
 import { store } from '../../../src/store/shared.ts';
 import { costFact } from '../../run/Cost.tsx';
 import { callCount, joined } from '../../shared/format.ts';
+import { useKept } from '../../shared/kept.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card } from '../../shared/parts.tsx';
 import { go, href } from '../../shared/router.ts';
@@ -38,9 +38,10 @@ function modelsOf(run: Run, saved: OwnPrices): [string, Call[]][] {
 }
 
 export function PricesForm({ run, saved }: { run: Run; saved: OwnPrices }) {
-  const [typed, setTyped] = useState<Typed>(new Map());
+  const [entries, setEntries] = useKept<[string, Partial<Record<Rate, string>>][]>('prices', []);
+  const typed: Typed = new Map(entries);
   const type = (model: string, rate: Rate, text: string) =>
-    setTyped((before) => new Map(before).set(model, { ...before.get(model), [rate]: text }));
+    setEntries([...new Map(typed).set(model, { ...typed.get(model), [rate]: text })]);
   const rows = modelsOf(run, saved).map(([model, calls]) => ({
     model,
     calls,
@@ -53,6 +54,7 @@ export function PricesForm({ run, saved }: { run: Run; saved: OwnPrices }) {
     event.preventDefault();
     saving(async () => {
       await savePrices(store, parsePrices(file()));
+      setEntries(null);
       go(back);
     });
   }
@@ -91,7 +93,7 @@ export function PricesForm({ run, saved }: { run: Run; saved: OwnPrices }) {
         <button type="submit" class="primary" disabled={!isReady}>
           {t('Save', '儲存')}
         </button>
-        <a class="button" href={back}>
+        <a class="button" href={back} onClick={() => setEntries(null)}>
           {t('Cancel', '取消')}
         </a>
         <button type="button" class="quiet" disabled={!isReady} onClick={() => download('prices.json', file())}>

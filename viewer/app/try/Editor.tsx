@@ -13,15 +13,15 @@ import { callHref } from '../../run/context.ts';
 import { ReplyView } from '../../run/ReplyView.tsx';
 import { joined } from '../../shared/format.ts';
 import { useAsync } from '../../shared/hooks.ts';
+import { useKept } from '../../shared/kept.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, Problem } from '../../shared/parts.tsx';
 import { StartDialog } from '../bench/StartDialog.tsx';
 import { Field } from '../Field.tsx';
 import { attempt, tell } from '../toasts.tsx';
 import { Advice } from './Advice.tsx';
-import { differing, draftOf, fieldsOf, readDraft } from './draft.ts';
+import { type Draft, differing, draftOf, fieldsOf, readDraft } from './draft.ts';
 import { tryExpectation } from './expectation.ts';
-import { useKeptDraft } from './kept-draft.ts';
 import { bound, type Form, RequestFields } from './RequestFields.tsx';
 
 interface Props {
@@ -43,7 +43,7 @@ const matchNote = (matches: boolean | undefined) =>
 export function Editor({ run, call, finding, earlier, draftKey }: Props) {
   const original = useMemo(() => requestOf(call), [draftKey]);
   const recorded = useMemo(() => fieldsOf(original), [original]);
-  const { draft, keep, isKept } = useKeptDraft(draftKey, () => (earlier ? differing(draftOf(earlier), recorded) : {}));
+  const [draft, keep, isKept] = useKept<Draft>(draftKey, () => (earlier ? differing(draftOf(earlier), recorded) : {}));
   const { request, repeats, errors } = useMemo(() => readDraft(original, draft), [original, draft]);
   const { expect } = draft;
   const match = useAsync(

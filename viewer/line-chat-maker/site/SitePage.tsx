@@ -17,10 +17,10 @@ import { importSources } from '../../app/import.ts';
 import { saving } from '../../app/run-actions.ts';
 import { attempt, type Report, tell } from '../../app/toasts.tsx';
 import { useAsync } from '../../shared/hooks.ts';
+import { useKept } from '../../shared/kept.ts';
 import { t } from '../../shared/language.ts';
 import { Card, Tag } from '../../shared/parts.tsx';
 import { Arrangement } from './Arrangement.tsx';
-import { useDraft } from './draft.ts';
 import { canPickFolder, encodeGrid } from './folders.ts';
 import { isReady, PlanView } from './PlanView.tsx';
 import { SiteChoice, useSite } from './SiteChoice.tsx';
@@ -102,7 +102,7 @@ function ReviewDialog({ site, make, onApply, onClose }: ReviewProps) {
 export function SitePage() {
   const chosen = useSite();
   const { site, reload } = chosen;
-  const [edits, setEdits] = useDraft('site-edits', NO_EDITS);
+  const [edits, setEdits] = useKept('site-edits', NO_EDITS);
   const [pending, setPending] = useState<{ make: MakePlan; onWritten?(): void } | null>(null);
   // The folder is changed in other windows.
   useEffect(() => {

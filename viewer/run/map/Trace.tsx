@@ -1,10 +1,10 @@
-import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { type Place, traceText, type Where } from '../../../src/analysis/handoffs/index.ts';
 import { roleOfCall } from '../../../src/analysis/run.ts';
 import { count, excerpt, plural, say, type Text } from '../../../src/core/text.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, ShowMore, Tag } from '../../shared/parts.tsx';
-import { go } from '../../shared/router.ts';
+import { go, useVisitState } from '../../shared/router.ts';
 import { callName } from '../CallLine.tsx';
 import { callHref, useRun } from '../context.ts';
 import { useRoleStyle } from '../RoleName.tsx';
@@ -100,11 +100,11 @@ export function Trace({ phrase }: { phrase: string }) {
   const { id } = useRun();
   function submit(event: Event) {
     event.preventDefault();
+    setTyped(null);
     go(traceHref(id, typed.trim()));
   }
-  const [typed, setTyped] = useState('');
   // A field of one line would drop the line breaks, and join the words on either side.
-  useLayoutEffect(() => setTyped(phrase.replace(/\s+/g, ' ')), [phrase]);
+  const [typed, setTyped] = useVisitState('trace', phrase.replace(/\s+/g, ' '));
   return (
     <Card title={t('Trace a text', '追蹤一段文字')}>
       <form class="row trace-form" onSubmit={submit}>

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
+import { actionOf } from '../../shared/keys.ts';
 import { t } from '../../shared/language.ts';
 import { go } from '../../shared/router.ts';
 import { useRun } from '../context.ts';
@@ -40,8 +41,8 @@ export function TraceOffer() {
       clearTimeout(timer);
       timer = setTimeout(() => setSelected(selectedIn(active)), SETTLE_MS);
     }
-    function onKey({ key, altKey, ctrlKey, metaKey }: KeyboardEvent) {
-      const wanted = key.toLowerCase() === 't' && !altKey && !ctrlKey && !metaKey && selectedIn(active);
+    function onKey(event: KeyboardEvent) {
+      const wanted = actionOf(event) === 'trace' && selectedIn(active);
       if (wanted) go(traceHref(id, wanted.text));
     }
     function watch(page: Document | null) {
