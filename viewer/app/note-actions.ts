@@ -1,5 +1,6 @@
 import { anchoredTo } from '../../src/analysis/notes.ts';
 import type { Run } from '../../src/analysis/run.ts';
+import { keyMask } from '../../src/core/redact/keys.ts';
 import { addNote, deleteNote, editNote, moveNote } from '../../src/store/notes.ts';
 import type { NoteRow } from '../../src/store/rows.ts';
 import { store } from '../../src/store/shared.ts';
@@ -33,6 +34,7 @@ export const noteActionsFor = (run: Run): NoteActions => ({
       });
     return id;
   },
+  mask: (text) => keyMask().text(text),
   remove: ({ id }) =>
     saving(async () => tell({ text: t('Note deleted.', '已刪除筆記。'), undo: await deleteNote(store, id) })),
   move: ({ id }, by) => saving(() => moveNote(store, id, by)),

@@ -7,6 +7,7 @@ import { Fold, ShowMore, Tag } from '../../shared/parts.tsx';
 import { TextDiff } from '../../shared/TextDiff.tsx';
 import { CallLine } from '../CallLine.tsx';
 import { useRun } from '../context.ts';
+import { Notes } from '../notes/Notes.tsx';
 import { RoleName } from '../RoleName.tsx';
 import { Stepper } from '../Stepper.tsx';
 import type { Arrow, Delivery } from './graph.ts';
@@ -106,6 +107,7 @@ export function Sides({ arrow, delivery: { from, to, texts } }: { arrow: Arrow; 
         ))}
       </ul>
       {texts.length > limit && <ShowMore onClick={() => setLimit(limit + PAGE)} />}
+      <Notes subject={{ kind: 'handoff', from, to }} />
     </section>
   );
 }

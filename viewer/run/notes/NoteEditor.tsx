@@ -1,8 +1,8 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import type { NoteTarget } from '../../../src/core/recording/notes.ts';
-import { keyMask } from '../../../src/core/redact/keys.ts';
 import { keep, kept } from '../../shared/kept.ts';
 import { t } from '../../shared/language.ts';
+import { NoteActionsContext } from './actions.ts';
 
 /** A note while it is being written. It is kept under its name until it is saved or cancelled. */
 export interface Draft {
@@ -31,6 +31,7 @@ interface Props {
 
 export function NoteEditor({ name, takesFocus = false, save, onClose }: Props) {
   const [draft, setDraft] = useState(kept<Draft>(name) ?? { text: '', seenAt: 0 });
+  const actions = useContext(NoteActionsContext);
   const [isSaving, setSaving] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
@@ -42,7 +43,7 @@ export function NoteEditor({ name, takesFocus = false, save, onClose }: Props) {
   function type(text: string) {
     setDraft({ ...draft, text });
     // The browser may write a draft to disk.
-    keep(name, { ...draft, text: keyMask().text(text) });
+    keep(name, { ...draft, text: actions?.mask(text) ?? '' });
   }
   function close(id: string | null) {
     keep(name, null);

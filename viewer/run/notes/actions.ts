@@ -7,6 +7,8 @@ export interface NoteActions {
   add(subject: Subject, text: string): Promise<string | null>;
   /** `seenAt` is the note's `changedAt` when the editing began. */
   edit(note: Note, text: string, seenAt: number): Promise<string | null>;
+  /** Hides keys. It is handed in so that a standalone page does without the masking. */
+  mask(text: string): string;
   remove(note: Note): void;
   move(note: Note, by: -1 | 1): void;
 }
