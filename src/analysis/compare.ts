@@ -148,15 +148,18 @@ function findingsThatChanged(findings: Pair<ReturnType<typeof findingsOf>>, kept
   });
 }
 
-function highlightsOf({ tools, scores, findings }: Omit<Comparison, 'highlights'>): Text[] {
+function highlightsOf(
+  { tools, scores, findings }: Omit<Comparison, 'highlights'>,
+  nameOf: (rule: string) => string,
+): Text[] {
   const fields = (paths: string[]) => unique(paths.map((path) => path.split('.').at(-1)?.replace('[]', '') ?? path));
   const { a: ruleA, b: ruleB } = scores.rule;
   return [
     ...listed(fields(tools.added), 'The tool schema gained ', '工具 schema 新增了 '),
     ...listed(fields(tools.removed), 'The tool schema lost ', '工具 schema 移除了 '),
     ...listed(tools.changed, 'A tool’s description or limits changed: ', '工具的說明或限制改了：'),
-    ...listed(findings.removed, 'Findings that went away: ', '消失的發現：'),
-    ...listed(findings.added, 'New findings: ', '新出現的發現：'),
+    ...listed(findings.removed.map(nameOf), 'Findings that went away: ', '消失的發現：'),
+    ...listed(findings.added.map(nameOf), 'New findings: ', '新出現的發現：'),
     ...listed(
       scores.added,
       `The critic gained a score, making ${Object.keys(scores.b).length}: `,
@@ -173,7 +176,8 @@ function highlightsOf({ tools, scores, findings }: Omit<Comparison, 'highlights'
   ];
 }
 
-export function compareRuns(a: Run, b: Run): Comparison {
+/** The highlights name a rule by its id, or as `nameOf` does. */
+export function compareRuns(a: Run, b: Run, nameOf = (rule: string): string => rule): Comparison {
   const runs = { a, b };
   const verdicts = both(runs, (run) => judgementsOf(run).findLast(({ verdict }) => verdict)?.verdict);
   const scores = both(verdicts, (verdict) => verdict?.scores ?? {});
@@ -199,10 +203,10 @@ export function compareRuns(a: Run, b: Run): Comparison {
   };
   const named = Object.values(facts.tools).flat();
   const highlights = [
-    ...highlightsOf(facts),
+    ...highlightsOf(facts, nameOf),
     ...pairs.flatMap((pair) => roleHighlights(pair, named)),
     ...listed(
-      findingsThatChanged(found, facts.findings.kept),
+      findingsThatChanged(found, facts.findings.kept).map(nameOf),
       'Findings in both, with other details: ',
       '兩次都有但細節不同的發現：',
     ),

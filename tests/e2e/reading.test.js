@@ -47,7 +47,7 @@ test.each([
   ['**filler** w', '**filler** w'],
   ['only logged', 'only logged'],
 ])('the search hit %s opens marked and in view', async (query, written) => {
-  await visit(viewer, '#/');
+  await visit(viewer, '#/runs');
   await fill(viewer, 'Search', query);
   await seeText(viewer, written, 'main mark');
   await viewer.evaluate(() => document.querySelector('main a[href*="find="]').click());

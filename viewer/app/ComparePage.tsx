@@ -11,7 +11,7 @@ import { scoreName } from '../run/Scorecard.tsx';
 import { tokenFact, tokenFigure } from '../run/usage.ts';
 import { duration, joined } from '../shared/format.ts';
 import { useAsync } from '../shared/hooks.ts';
-import { t, tr } from '../shared/language.ts';
+import { language, t, tr } from '../shared/language.ts';
 import { Card, Fold, Loading, Problem, Tag } from '../shared/parts.tsx';
 import { go, href } from '../shared/router.ts';
 import { TextDiff } from '../shared/TextDiff.tsx';
@@ -51,9 +51,13 @@ function SideBySide({ title, runs, rows }: { title: string; runs: Pair<Run>; row
 }
 
 function Compared({ runs }: { runs: Pair<Run> }) {
+  const titles = new Map(
+    [runs.a, runs.b].flatMap((run) => findingsOf(run)).map(({ rule, title }) => [rule, tr(title)]),
+  );
+  const titleOf = (rule: string) => titles.get(rule) ?? rule;
   const { highlights, roles, tools, scores, findings, ms, sameRequests } = useMemo(
-    () => compareRuns(runs.a, runs.b),
-    [runs],
+    () => compareRuns(runs.a, runs.b, (rule) => t(`“${titleOf(rule)}”`, `「${titleOf(rule)}」`)),
+    [runs, language.value],
   );
   const present = <Tag tone="warning">{t('Found', '有')}</Tag>;
   const scoreRows = unique([...Object.keys(scores.a), ...Object.keys(scores.b)]).map(
@@ -71,10 +75,6 @@ function Compared({ runs }: { runs: Pair<Run> }) {
         : null;
     return [tr(role.name), facts('a'), facts('b')];
   });
-  const titles = new Map(
-    [runs.a, runs.b].flatMap((run) => findingsOf(run)).map(({ rule, title }) => [rule, tr(title)]),
-  );
-  const titleOf = (rule: string) => titles.get(rule) ?? rule;
   const prompted = roles.filter(({ prompt }) => prompt.changed || (prompt.a && prompt.b));
   const messages = both(runs, messagesOf);
   const toolText = (run: Run) => JSON.stringify(toolsOf(run), null, 1);

@@ -1,4 +1,4 @@
-import { useMemo } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import { notedQuotes } from '../../src/analysis/notes.ts';
 import { roleOfCall, turnOf } from '../../src/analysis/run.ts';
 import { type Body, toBase64 } from '../../src/core/bytes.ts';
@@ -96,6 +96,7 @@ export function Reply({ call }: { call: Call }) {
 export function CallView({ call }: { call: Call }) {
   const { id, run } = useRun();
   const { exchange } = call;
+  const sides = useRef<HTMLDivElement>(null);
   const turn = turnOf(run, call);
   const role = roleOfCall(run, call);
   const wantsRaw = route.value.query.has('raw');
@@ -133,7 +134,7 @@ export function CallView({ call }: { call: Call }) {
         </p>
         <CostNotes calls={[call]} />
         <code>{joined(`${exchange.method} ${exchange.url.slice(0, 2000)}`, exchange.status)}</code>
-        <div class="row">
+        <div class="row call-actions">
           {call.notRead ? (
             <p class="note grow roomy">
               {t(
@@ -158,8 +159,18 @@ export function CallView({ call }: { call: Call }) {
       <FoundText call={call} />
       <Notes subject={{ kind: 'call', call }} />
       <MarkPassages passages={notedQuotes(run, call)}>
-        <div class="columns call-sides" data-call={call.index}>
-          <Card title={t('Request', '請求')} aside={<CopyBody body={exchange.req} />}>
+        <div class="columns" ref={sides} data-call={call.index}>
+          <Card
+            title={t('Request', '請求')}
+            aside={
+              <>
+                <CopyBody body={exchange.req} />
+                <button type="button" class="quiet" onClick={() => sides.current?.lastElementChild?.scrollIntoView()}>
+                  {t('Go to the reply', '跳到回應')}
+                </button>
+              </>
+            }
+          >
             <GapNote gap={exchange.reqGap} />
             {isRaw ? <Raw headers={exchange.reqHeaders} body={exchange.req} /> : <Request call={call} />}
           </Card>

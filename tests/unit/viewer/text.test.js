@@ -58,6 +58,7 @@ describe('Markdown', () => {
     '['.repeat(5000),
     '> '.repeat(500),
     '- '.repeat(500),
+    '- - - a\n'.repeat(1000),
     'a'.repeat(60_000),
     'a\n'.repeat(9000),
   ])('tangled or huge text %# is left plain', (text) => expect(readMarkdown(text)).toBeNull());

@@ -88,8 +88,8 @@ export function JsonView({ text, root, preview }: { text: string; root: Node; pr
           onKeyDown={({ key, shiftKey, isComposing }) => key === 'Enter' && !isComposing && step(shiftKey ? -1 : 1)}
         />
         <Stepper query={query} at={at} total={matches.length} step={step} />
-        <CopyButton label={t('Copy JSON', '複製 JSON')} text={() => text} />
-        <AsWrittenSwitch />
+        {!query && <CopyButton label={t('Copy JSON', '複製 JSON')} text={() => text} />}
+        {!query && <AsWrittenSwitch />}
       </div>
       {showsText ? (
         <LongText text={text} preview={preview} />

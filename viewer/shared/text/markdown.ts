@@ -10,12 +10,18 @@ import type { Element, Piece } from './pieces.ts';
 const LEFT_AS_TEXT = ['definition', 'htmlFlow', 'htmlText', 'characterReference', 'codeIndented', 'setextUnderline'];
 
 const MAX_LENGTH = 50_000;
-const MAX_LINES = 1500;
-const MAX_SIGNS = 4000;
-const MAX_SIGNS_IN_A_BLOCK = 600;
-const DEEP_NESTING = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){12}|^[ \t]{80}/m;
+const MAX_LINES = 1200;
+const MAX_OPENERS = 500;
+const MAX_SIGNS = 3000;
+const MAX_SIGNS_IN_A_BLOCK = 300;
+const OPENER = /[ \t]{0,80}(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])/g;
+const OPENERS = new RegExp(`^(?:${OPENER.source})+`, 'gm');
+const DEEP_NESTING = new RegExp(`^(?:${OPENER.source}){8}|^[ \\t]{80}`, 'm');
 
-const signsIn = (text: string): number => text.match(/[*_[\]`|<]/g)?.length ?? 0;
+const signsIn = (text: string): number => text.match(/[*_[\]`|<!&\\]/g)?.length ?? 0;
+
+/** The signs that open a list item or a quotation. */
+const openersIn = (text: string): number => text.match(OPENERS)?.join('').match(OPENER)?.length ?? 0;
 
 /** The parser's time grows with the square of the signs in a block, and of its depth. */
 const isTooHard = (text: string): boolean =>
@@ -23,6 +29,7 @@ const isTooHard = (text: string): boolean =>
   text.split(/[\r\n]\n?/).length > MAX_LINES ||
   signsIn(text) > MAX_SIGNS ||
   DEEP_NESTING.test(text) ||
+  openersIn(text) > MAX_OPENERS ||
   text.split(/\n(?=\s*?\n|(?:[-*]|1\.) \S)/).some((block) => signsIn(block) > MAX_SIGNS_IN_A_BLOCK);
 
 /** Models go on writing Chinese straight after a closing fence, which would turn all the rest into code. */
