@@ -160,7 +160,7 @@ test('two runs are compared from a dialog that the keyboard alone can work', asy
   await fill(viewer, 'The other run', 'full');
   await viewer.keyboard.press('Tab');
   await viewer.keyboard.press('Enter');
-  await seeText(viewer, 'Findings that went away: critic-unparsed', 'main');
+  await seeText(viewer, 'Findings that went away: “The critic was never heard”', 'main');
 });
 
 test('the language has a switch, which is remembered', async () => {
