@@ -5,6 +5,7 @@ import { DATA_ELEMENT_ID, unpackShowcase } from '../src/export/showcase/pack.ts'
 import { Problem } from './shared/parts.tsx';
 import { ShowcaseApp } from './showcase/ShowcaseApp.tsx';
 import './styles/index.css';
+import './styles/standalone.css';
 
 const root = document.body.appendChild(document.createElement('div'));
 

@@ -1,6 +1,5 @@
 import { useMemo } from 'preact/hooks';
 import type { Showcase, ShowcaseRun } from '../../src/export/showcase/pack.ts';
-import { readRun } from '../../src/profiles/index.ts';
 import { BenchResults } from '../bench/Results.tsx';
 import { benchTitle } from '../bench/title.ts';
 import { RolePurposes } from '../run/RolePurposes.tsx';
@@ -9,20 +8,12 @@ import { UncheckedNotes } from '../run/UncheckedNotes.tsx';
 import { t } from '../shared/language.ts';
 import { Guard, LanguageSwitch, Tabs } from '../shared/parts.tsx';
 import { href, route } from '../shared/router.ts';
+import { shownOf, stopsOf } from './stops.ts';
+import { BackToTour, Tour } from './Tour.tsx';
 
-function ShowcasedRun({
-  id,
-  item: { recording, checks, label, why, embed },
-  path,
-}: {
-  id: string;
-  item: ShowcaseRun;
-  path: string[];
-}) {
-  const shown = useMemo(
-    () => ({ id, run: readRun(recording, checks), embed: () => embed }),
-    [id, recording, checks, embed],
-  );
+function ShowcasedRun({ id, item, path }: { id: string; item: ShowcaseRun; path: string[] }) {
+  const { recording, label, why } = item;
+  const shown = shownOf(id, item);
   const isOverview = (path[0] ?? 'overview') === 'overview';
   return (
     <>
@@ -39,7 +30,7 @@ function ShowcasedRun({
   );
 }
 
-export function ShowcaseApp({ showcase: { title, runs, benches } }: { showcase: Showcase }) {
+function Explorer({ showcase: { runs, benches } }: { showcase: Showcase }) {
   const [section, wanted, ...path] = route.value.path;
   const kind = (section === 'bench' && benches.length > 0) || runs.length === 0 ? 'bench' : 'run';
   const number = (kind === 'run' ? runs : benches)[Number(wanted) - 1] ? Number(wanted) : 1;
@@ -57,26 +48,40 @@ export function ShowcaseApp({ showcase: { title, runs, benches } }: { showcase: 
   ];
   return (
     <>
-      <header class="top">
-        <strong class="grow">{title || t('Recorded AI runs', 'AI 跑程實錄')}</strong>
-        <LanguageSwitch />
-      </header>
-      <main class="page stack">
+      {tabs.length > 1 && (
         <div class="picker">
           <Tabs label={t('Runs', '跑程')} current={`${kind}/${number}`} tabs={tabs} />
         </div>
-        <Guard key={`${kind}/${number}`}>
-          {bench && (
-            <>
-              <h1>
-                {benchTitle(bench)} <small class="muted">{bench.model}</small>
-              </h1>
-              <BenchResults id={String(number)} bench={bench} path={path} />
-            </>
-          )}
-          {item && <ShowcasedRun id={String(number)} item={item} path={path} />}
-        </Guard>
+      )}
+      <Guard key={`${kind}/${number}`}>
+        {bench && (
+          <>
+            <h1>
+              {benchTitle(bench)} <small class="muted">{bench.model}</small>
+            </h1>
+            <BenchResults id={String(number)} bench={bench} path={path} />
+          </>
+        )}
+        {item && <ShowcasedRun id={String(number)} item={item} path={path} />}
+      </Guard>
+    </>
+  );
+}
+
+export function ShowcaseApp({ showcase }: { showcase: Showcase }) {
+  const stops = useMemo(() => stopsOf(showcase.runs), [showcase]);
+  const [section = 'tour', wanted] = route.value.path;
+  const isOnTour = section === 'tour' && stops.length > 0;
+  return (
+    <>
+      <header class="top">
+        <strong class="grow">{showcase.title || t('Recorded AI runs', 'AI 跑程實錄')}</strong>
+        <LanguageSwitch />
+      </header>
+      <main class="page stack">
+        {isOnTour ? <Tour title={showcase.title} stops={stops} wanted={wanted} /> : <Explorer showcase={showcase} />}
       </main>
+      {!isOnTour && stops.length > 0 && <BackToTour stops={stops} />}
     </>
   );
 }

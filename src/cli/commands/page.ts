@@ -1,5 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
+import { sum } from '../../core/json.ts';
+import { writtenNotes } from '../../core/recording/notes.ts';
 import { plural } from '../../core/text.ts';
 import { showcasePage } from '../../export/showcase/page.ts';
 import { forEachFile, loadBench, loadRun, writeOutput } from '../files.ts';
@@ -13,9 +15,10 @@ interface Options {
   bench?: string[];
   label?: string[];
   why?: string[];
+  notes: boolean;
 }
 
-async function page(files: string[], { out, title, label, why, bench = [] }: Options): Promise<void> {
+async function page(files: string[], { out, title, label, why, notes, bench = [] }: Options): Promise<void> {
   const runs = await forEachFile(files, async (file, position) => ({
     run: await loadRun(file),
     label: label?.[position],
@@ -25,11 +28,13 @@ async function page(files: string[], { out, title, label, why, bench = [] }: Opt
   const benches = await forEachFile(bench, loadBench);
   const asset = (name: string) => readFile(built('chrome', 'showcase', name), 'utf8');
   const html = await showcasePage(
-    { title, runs, benches },
+    { title, runs, benches, withNotes: notes },
     { script: await asset('showcase.js'), style: await asset('showcase.css') },
   );
   await writeOutput(out, html);
   print(`Wrote ${out}: ${plural(runs.length, 'run')}, ${Math.ceil(Buffer.byteLength(html) / 1000)} KB`);
+  const total = sum(runs.map(({ run }) => writtenNotes(run.recording).length));
+  if (total > 0 && notes) print(`It publishes ${plural(total, 'note')} as a guided tour. To publish none, add --no-notes.`);
 }
 
 export const pageCommand = new Command('page')
@@ -40,6 +45,7 @@ export const pageCommand = new Command('page')
   .option('--label <text>', "a run's button; give it once for each file", collect)
   .option('--why <text>', 'what to look at in a run; give it once for each file', collect)
   .option('--bench <file>', "a bench's results, from bench --out or the viewer; can be given again", collect)
+  .option('--no-notes', "leave out the runs' notes, which otherwise become a guided tour")
   .addHelpText(
     'after',
     '\nExample:\n  crew-recorder page run-a.json run-b.json --label Before --label After --out runs.html',

@@ -7,6 +7,9 @@ import { mapStrings } from '../../core/json.ts';
 import type { Recording } from '../../core/recording/types.ts';
 import { maskRecording } from '../../core/redact/recording.ts';
 import type { Bench } from '../../experiments/bench.ts';
+import { notesOf } from '../../analysis/notes.ts';
+import { readRun } from '../../profiles/index.ts';
+import { publicNotes } from './public-notes.ts';
 import { safeEmbed } from '../embed.ts';
 import { benchMadePublic, privateMask } from '../private-mask.ts';
 import { CODE_ELEMENT_IDS, LOADER } from './loader.ts';
@@ -23,6 +26,8 @@ export interface ShowcaseContent {
   title?: string | undefined;
   runs: ChosenRun[];
   benches: Bench[];
+  /** Whether the runs' notes are published, as the page's tour. They are, unless this is false. */
+  withNotes?: boolean;
 }
 
 /** The viewer's own views, built as one classic script: a page opened from a file can load no module. */
@@ -39,20 +44,24 @@ const shownPartOf = (recording: Recording): Recording => ({
   foreign: {},
   published: null,
   ledger: null,
+  notes: [],
   actions: recording.actions.map((action) => ({ ...action, script: null, embed: null })),
   exchanges: recording.exchanges.map((exchange) =>
     exchange.resGap === 'destroyed' ? { ...exchange, res: null } : exchange,
   ),
 });
 
-function toShowcaseRun({ run, label, why }: ChosenRun): ShowcaseRun {
+function toShowcaseRun({ run, label, why }: ChosenRun, withNotes: boolean): ShowcaseRun {
   const { recording } = run;
   const mask = privateMask(run);
+  const shown = maskRecording(shownPartOf(recording), mask);
+  const checks = mapStrings({ ...run.checks, $schema: undefined }, mask.text);
+  const notes = withNotes && notesOf(run).length > 0 ? publicNotes(run, readRun(shown, checks), mask) : [];
   return {
     label: mask.text(label?.trim() || recording.published?.label || recording.topic || titleOf(recording)),
     why: mask.text(why ?? recording.published?.why ?? ''),
-    recording: maskRecording(shownPartOf(recording), mask),
-    checks: mapStrings({ ...run.checks, $schema: undefined }, mask.text),
+    recording: { ...shown, notes },
+    checks,
     embed: recording.embed === null ? null : safeEmbed(mask.text(recording.embed)),
   };
 }
@@ -64,7 +73,7 @@ const dataElement = (id: string, packed: string): string =>
 
 /** One HTML file. Its policy lets only its own scripts run, and lets nothing be requested. */
 export async function showcasePage(content: ShowcaseContent, assets: ShowcaseAssets): Promise<string> {
-  const runs = content.runs.map(toShowcaseRun);
+  const runs = content.runs.map((chosen) => toShowcaseRun(chosen, content.withNotes ?? true));
   const title = privateMask().text(content.title ?? '');
   // The endpoint can be the user's own, and no view needs it.
   const benches = content.benches.map((bench) => ({ ...benchMadePublic(bench), baseUrl: '' }));
