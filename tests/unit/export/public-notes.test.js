@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { findingsOf } from '../../../src/analysis/findings.ts';
+import { notesOf } from '../../../src/analysis/notes.ts';
+import { unpackShowcase } from '../../../src/export/showcase/pack.ts';
+import { showcasePage } from '../../../src/export/showcase/page.ts';
+import { passageIn } from '../../../src/export/showcase/passage.ts';
+import { readRun } from '../../../src/profiles/index.ts';
+import { chat, runOf } from '../../support/runs.js';
+import { dataOfPage, withNotes } from '../../support/standalone.js';
+
+const KEY = `sk-proj-${'Zq7Lm2Xv9'.repeat(5)}`;
+const REPLY = `Ask **the box** at attic-nas.duckdns.org today.\nUse ${KEY} there.`;
+const replying = (content, more) => chat({ messages: [{ role: 'user', content: 'Where?' }] }, { content }, more);
+
+async function published(recording, more = {}) {
+  const content = { runs: [{ run: readRun(recording) }], benches: [], ...more };
+  const html = await showcasePage(content, { script: '', style: '' });
+  const { runs } = await unpackShowcase(/id="showcase-data">([^<]*)/.exec(html)[1]);
+  return { data: await dataOfPage(html), notes: notesOf(readRun(runs[0].recording, runs[0].checks)) };
+}
+
+test.each([
+  ['Ask the box', 'Ask the box'],
+  ['at attic-nas.duckdns.org today', 'at private.invalid today'],
+  ['the box at attic-n', 'the box** at private.invalid'],
+  ['nas.duck', 'private.invalid'],
+  [`${KEY.slice(20)} there`, expect.stringMatching(/ there$/)],
+])('the quote "%s" is masked, even inside a secret, and still finds its passage', async (quote, expected) => {
+  for (const reply of [REPLY, JSON.stringify({ advice: REPLY })]) {
+    const run = runOf([replying(reply)]);
+    const { data, notes } = await published(
+      withNotes(run, [[`See attic-nas.duckdns.org, ${KEY}`, { kind: 'passage', quote, call: run.calls[0] }]]),
+    );
+    const [{ subject }] = notes;
+    expect(subject.quote).toEqual(expected);
+    expect(passageIn(subject.call.reply, subject.quote)).not.toBeNull();
+    expect(data).not.toMatch(/attic|nas\.duck|Zq7Lm/);
+  }
+});
+
+test('a note on a finding whose evidence is masked stays on that finding', async () => {
+  const res = JSON.stringify({ error: { message: 'attic-nas.duckdns.org is down' } });
+  const run = runOf([replying('', { status: 500, res })]);
+  const [finding] = findingsOf(run);
+  const { data, notes } = await published(withNotes(run, [['Why?', { kind: 'finding', finding }]]));
+  expect(notes[0].subject.finding.id).toBe(finding.id);
+  expect(data).not.toContain('attic');
+});
+
+test('a page holds nothing of a deleted note, or of notes that are left out', async () => {
+  const recording = withNotes(runOf([replying('Here.')]), [
+    ['', { kind: 'passage', quote: 'deleted quote', call: null }],
+    ['my own view', { kind: 'run' }],
+  ]);
+  const { data, notes } = await published(recording);
+  expect([notes.length, data.includes('deleted quote')]).toEqual([1, false]);
+  expect((await published(recording, { withNotes: false })).data).not.toContain('my own view');
+});
