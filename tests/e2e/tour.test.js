@@ -58,7 +58,11 @@ test('a student follows the notes of two runs on a phone, explores, and comes ba
   const page = await onPhone(url);
   const isAt = (place) => seeText(page, place, '.tour-bar');
   const expectFit = async () =>
-    expect([await smallTargets(page), await scrollsSideways(page), await seriousAxeFindings(page)]).toEqual([[], false, []]);
+    expect([await smallTargets(page), await scrollsSideways(page), await seriousAxeFindings(page)]).toEqual([
+      [],
+      false,
+      [],
+    ]);
   await seeText(page, 'A guided tour in 5 stops');
   await expectFit();
   await press(page, 'Start the tour');

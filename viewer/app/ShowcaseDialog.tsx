@@ -1,30 +1,45 @@
-import { useState } from 'preact/hooks';
 import { fullTitleOf, titleOf } from '../../src/analysis/titles.ts';
+import { sum } from '../../src/core/json.ts';
 import { slug } from '../../src/core/recording/names.ts';
+import { writtenNotes } from '../../src/core/recording/notes.ts';
 import type { Listing } from '../../src/core/recording/types.ts';
-import { excerpt } from '../../src/core/text.ts';
+import { count, excerpt, plural } from '../../src/core/text.ts';
 import { type ChosenRun, showcasePage } from '../../src/export/showcase/page.ts';
+import { loadRecording } from '../../src/store/load.ts';
+import { store } from '../../src/store/shared.ts';
 import { benchTitle } from '../bench/title.ts';
 import { useAsync } from '../shared/hooks.ts';
+import { useKept } from '../shared/kept.ts';
 import { t } from '../shared/language.ts';
 import { loadBenches } from './bench/stored.ts';
 import { Dialog } from './Dialog.tsx';
 import { Field } from './Field.tsx';
 import { download } from './files.ts';
-import { loadRows, loadRun } from './store-hooks.ts';
+import { loadRows, loadRun, useStored } from './store-hooks.ts';
 import { attempt, type Report } from './toasts.tsx';
 import { untilExportable } from './unstored.tsx';
 
 /** The extension's own files: this is no request to a server. */
 const asset = async (name: string) => (await fetch(`/showcase/${name}`)).text();
 
+async function countNotes(ids: string[]): Promise<number> {
+  const counts: number[] = [];
+  for (const id of ids) counts.push(writtenNotes((await loadRecording(store, id)) ?? {}).length);
+  return sum(counts);
+}
+
 export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; benchId?: string; onClose(): void }) {
   const { value: allBenches = [] } = useAsync(loadBenches, []);
-  const [ticked, setTicked] = useState(benchId ? { [benchId]: true } : {});
+  const draft = `page ${benchId ?? ids.join()}`;
+  const [ticked, setTicked] = useKept<Record<string, boolean>>(`${draft} benches`, () =>
+    benchId ? { [benchId]: true } : {},
+  );
   const benches = allBenches.filter(({ id }) => ticked[id]);
   const { value: rows = [] } = useAsync(() => loadRows(ids), [ids.join()]);
-  const [title, setTitle] = useState('');
-  const [listings, setListings] = useState<Record<string, Partial<Listing>>>({});
+  const { value: noteCount } = useStored(() => countNotes(ids), [ids.join()]);
+  const [withNotes, setWithNotes] = useKept(`${draft} notes`, true);
+  const [title, setTitle] = useKept(`${draft} title`, '');
+  const [listings, setListings] = useKept<Record<string, Partial<Listing>>>(`${draft} listings`, () => ({}));
   const bind = (id: string, field: keyof Listing) => ({
     value: listings[id]?.[field] ?? '',
     onValue: (value: string) => setListings({ ...listings, [id]: { ...listings[id], [field]: value } }),
@@ -43,7 +58,7 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
       });
     }
     const page = await showcasePage(
-      { title, runs, benches },
+      { title, runs, benches, withNotes },
       { script: await asset('showcase.js'), style: await asset('showcase.css') },
     );
     download(`${slug(title) || 'runs'}.html`, page);
@@ -53,7 +68,7 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
     <Dialog
       title={t('A standalone page', '獨立網頁')}
       confirm={t('Download page', '下載網頁')}
-      ready={rows.length + benches.length > 0}
+      ready={rows.length + benches.length > 0 && noteCount !== undefined}
       onConfirm={() => attempt(t('Making the page…', '製作網頁中…'), save)}
       onClose={onClose}
     >
@@ -64,6 +79,19 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
         )}
       </p>
       <Field label={t('Title', '標題')} value={title} onValue={setTitle} />
+      {noteCount ? (
+        <label class="check">
+          <input
+            type="checkbox"
+            checked={withNotes}
+            onChange={({ currentTarget }) => setWithNotes(currentTarget.checked)}
+          />
+          {t(
+            `Publish ${plural(noteCount, 'note')}, as a guided tour. Anyone with the page can read them.`,
+            `公開 ${count(noteCount)} 則筆記，做成導覽。拿到網頁的人都看得到。`,
+          )}
+        </label>
+      ) : null}
       {rows.map((row) => (
         <section key={row.id} class="stack tight">
           <h3>{excerpt(fullTitleOf(row), 60)}</h3>

@@ -34,9 +34,13 @@ function CallParts({ call }: { call: Call }) {
 function around({ text, start, end }: { text: string; start: number; end: number }): string {
   const [before, after] = [text.slice(0, start), text.slice(end)];
   const head =
-    before.length <= CONTEXT_LENGTH ? before : before.slice(-CONTEXT_LENGTH).replace(/^(?:.*\n+|\p{Surrogate})?/u, cutMark);
+    before.length <= CONTEXT_LENGTH
+      ? before
+      : before.slice(-CONTEXT_LENGTH).replace(/^(?:.*\n+|\p{Surrogate})?/u, cutMark);
   const tail =
-    after.length <= CONTEXT_LENGTH ? after : after.slice(0, CONTEXT_LENGTH).replace(/(?:\n+.*|\p{Surrogate})?$/u, cutMark);
+    after.length <= CONTEXT_LENGTH
+      ? after
+      : after.slice(0, CONTEXT_LENGTH).replace(/(?:\n+.*|\p{Surrogate})?$/u, cutMark);
   return head + text.slice(start, end) + tail;
 }
 
@@ -92,7 +96,9 @@ export function StopSubject({ subject }: Pick<PlacedNote, 'subject'>) {
     case 'handoff':
       return <Handoff from={subject.from} to={subject.to} />;
     case 'finding':
-      return <FindingList groups={[{ rule: subject.finding.rule, members: [{ finding: subject.finding, effects: [] }] }]} />;
+      return (
+        <FindingList groups={[{ rule: subject.finding.rule, members: [{ finding: subject.finding, effects: [] }] }]} />
+      );
     case 'passage':
       return <Passage quote={subject.quote} call={subject.call} />;
     case 'gone':

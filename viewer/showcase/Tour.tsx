@@ -7,7 +7,7 @@ import { useKeys } from '../shared/keys.ts';
 import { t } from '../shared/language.ts';
 import { ModelText } from '../shared/ModelText.tsx';
 import { Guard } from '../shared/parts.tsx';
-import { go, href } from '../shared/router.ts';
+import { go } from '../shared/router.ts';
 import { StopSubject } from './StopSubject.tsx';
 import { placeName, type Stop, shownOf, tourHref } from './stops.ts';
 import { TourEnd, TourStart } from './TourCovers.tsx';
@@ -33,7 +33,7 @@ function StopView({ stop: { id, item, position, text } }: { stop: Stop }) {
             <StopSubject subject={subject} />
           </Guard>
           <p>
-            <a class="button" href={subjectHref(id, shown.run, subject) ?? href('run', id)}>
+            <a class="button" href={subjectHref(id, shown.run, subject)}>
               {t('See it in the full run', '到完整跑程裡看')}
             </a>
           </p>

@@ -34,7 +34,8 @@ async function page(files: string[], { out, title, label, why, notes, bench = []
   await writeOutput(out, html);
   print(`Wrote ${out}: ${plural(runs.length, 'run')}, ${Math.ceil(Buffer.byteLength(html) / 1000)} KB`);
   const total = sum(runs.map(({ run }) => writtenNotes(run.recording).length));
-  if (total > 0 && notes) print(`It publishes ${plural(total, 'note')} as a guided tour. To publish none, add --no-notes.`);
+  if (total > 0 && notes)
+    print(`It publishes ${plural(total, 'note')} as a guided tour. To publish none, add --no-notes.`);
 }
 
 export const pageCommand = new Command('page')

@@ -1,4 +1,5 @@
 import { sha256 } from '@noble/hashes/sha2.js';
+import { notesOf } from '../../analysis/notes.ts';
 import type { Run } from '../../analysis/run.ts';
 import { titleOf } from '../../analysis/titles.ts';
 import { bytesOf, toBase64 } from '../../core/bytes.ts';
@@ -7,14 +8,13 @@ import { mapStrings } from '../../core/json.ts';
 import type { Recording } from '../../core/recording/types.ts';
 import { maskRecording } from '../../core/redact/recording.ts';
 import type { Bench } from '../../experiments/bench.ts';
-import { notesOf } from '../../analysis/notes.ts';
 import { readRun } from '../../profiles/index.ts';
-import { publicNotes } from './public-notes.ts';
 import { safeEmbed } from '../embed.ts';
 import { benchMadePublic, privateMask } from '../private-mask.ts';
 import { CODE_ELEMENT_IDS, LOADER } from './loader.ts';
 import { DATA_ELEMENT_ID, packShowcase, type ShowcaseRun } from './pack.ts';
 import { packText } from './packed-text.ts';
+import { publicNotes } from './public-notes.ts';
 
 export interface ChosenRun {
   run: Run;

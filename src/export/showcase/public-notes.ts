@@ -6,6 +6,8 @@ import type { Note, NoteTarget } from '../../core/recording/notes.ts';
 import type { Mask } from '../../core/redact/mask.ts';
 import { passageIn } from './passage.ts';
 
+const IN_STAND_IN = /[\w.-]/;
+
 /** The same passage in the masked text. A secret that it touches is taken in whole, as its stand-in. */
 function maskedQuote(source: unknown, quote: string, mask: Mask): string {
   const passage = passageIn(source, quote);
@@ -15,8 +17,12 @@ function maskedQuote(source: unknown, quote: string, mask: Mask): string {
   let [head, tail] = [0, 0];
   while (head < before.length && before[head] === whole[head]) head++;
   while (tail < after.length && after.at(-1 - tail) === whole.at(-1 - tail)) tail++;
-  const masked = whole.slice(head, Math.max(head, whole.length - tail));
-  return masked === text.slice(start, end) ? mask.text(quote) : masked;
+  let stop = Math.max(head, whole.length - tail);
+  if (whole.slice(head, stop) === mask.text(text.slice(start, end))) return mask.text(quote);
+  // The rest of a halved secret can be masked by itself, and its stand-in then counts as outside the passage.
+  while (IN_STAND_IN.test(whole[head - 1] ?? '')) head--;
+  while (IN_STAND_IN.test(whole[stop] ?? '')) stop++;
+  return whole.slice(head, stop);
 }
 
 function publicTarget({ note: { target }, subject }: PlacedNote, run: Run, shown: Run, mask: Mask): NoteTarget {
