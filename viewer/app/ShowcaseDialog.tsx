@@ -1,11 +1,9 @@
 import { fullTitleOf, titleOf } from '../../src/analysis/titles.ts';
-import { sum } from '../../src/core/json.ts';
 import { slug } from '../../src/core/recording/names.ts';
-import { writtenNotes } from '../../src/core/recording/notes.ts';
 import type { Listing } from '../../src/core/recording/types.ts';
 import { count, excerpt, plural } from '../../src/core/text.ts';
 import { type ChosenRun, showcasePage } from '../../src/export/showcase/page.ts';
-import { loadRecording } from '../../src/store/load.ts';
+import { partsOf } from '../../src/store/rows.ts';
 import { store } from '../../src/store/shared.ts';
 import { benchTitle } from '../bench/title.ts';
 import { useAsync } from '../shared/hooks.ts';
@@ -23,9 +21,9 @@ import { untilExportable } from './unstored.tsx';
 const asset = async (name: string) => (await fetch(`/showcase/${name}`)).text();
 
 async function countNotes(ids: string[]): Promise<number> {
-  const counts: number[] = [];
-  for (const id of ids) counts.push(writtenNotes((await loadRecording(store, id)) ?? {}).length);
-  return sum(counts);
+  const database = await store.database();
+  const rows = await Promise.all(ids.map((id) => database.getAll('notes', partsOf(id))));
+  return rows.flat().filter(({ text }) => text !== '').length;
 }
 
 export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; benchId?: string; onClose(): void }) {
