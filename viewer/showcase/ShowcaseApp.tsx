@@ -5,6 +5,7 @@ import { benchTitle } from '../bench/title.ts';
 import { RolePurposes } from '../run/RolePurposes.tsx';
 import { RunView } from '../run/RunView.tsx';
 import { UncheckedNotes } from '../run/UncheckedNotes.tsx';
+import { KeyHelp } from '../shared/KeyHelp.tsx';
 import { t } from '../shared/language.ts';
 import { Guard, LanguageSwitch, Tabs } from '../shared/parts.tsx';
 import { href, route } from '../shared/router.ts';
@@ -76,6 +77,7 @@ export function ShowcaseApp({ showcase }: { showcase: Showcase }) {
     <>
       <header class="top">
         <strong class="grow">{showcase.title || t('Recorded AI runs', 'AI 跑程實錄')}</strong>
+        <KeyHelp />
         <LanguageSwitch />
       </header>
       <main class="page stack">

@@ -20,7 +20,7 @@ function StopView({ stop: { id, item, position, text } }: { stop: Stop }) {
   const subject = notesOf(shown.run)[position]?.subject ?? { kind: 'run' };
   return (
     <RunContext.Provider value={shown}>
-      <article class="tour-stop">
+      <article class={subject.kind === 'run' ? 'tour-stop of-run' : 'tour-stop'}>
         <div class="tour-telling stack tight">
           <p class="muted tour-run">{item.label}</p>
           <h1>{subjectName(shown.run, subject)}</h1>

@@ -40,3 +40,18 @@ export function passageIn(source: unknown, quote: string): Passage | null {
   }
   return null;
 }
+
+/** On each side of a passage. It is little enough that a phone shows the passage under its note. */
+const CONTEXT_LENGTH = 80;
+
+/** The passage with the rest of its lines and a line on each side, as far as they fit. */
+export function inContext({ text, start, end }: Passage): string {
+  const [before, after] = [text.slice(0, start), text.slice(end)];
+  const head = /(?:.+\n+)?.*$/.exec(before.slice(-CONTEXT_LENGTH))?.[0].replace(/^\p{Surrogate}/u, '') ?? '';
+  const tail = /^.*(?:\n+.+)?/.exec(after.slice(0, CONTEXT_LENGTH))?.[0].replace(/\p{Surrogate}$/u, '') ?? '';
+  const [left, rest] = [before.slice(0, before.length - head.length), after.slice(tail.length)];
+  // Half a line would read as Markdown of its own, so it is dropped where a whole one follows.
+  const opening = /[^\n]$/.test(left) ? head.replace(/^(?:.*\n+)?/, (half) => (half ? '' : '…')) : head;
+  const closing = /^[^\n]/.test(rest) ? tail.replace(/(?:\n+.*)?$/, (half) => (half ? '' : '…')) : tail;
+  return opening + text.slice(start, end) + closing;
+}

@@ -3,7 +3,7 @@ import { findingsOf } from '../../../src/analysis/findings.ts';
 import { notesOf } from '../../../src/analysis/notes.ts';
 import { unpackShowcase } from '../../../src/export/showcase/pack.ts';
 import { showcasePage } from '../../../src/export/showcase/page.ts';
-import { passageIn } from '../../../src/export/showcase/passage.ts';
+import { inContext, passageIn } from '../../../src/export/showcase/passage.ts';
 import { readRun } from '../../../src/profiles/index.ts';
 import { chat, runOf } from '../../support/runs.js';
 import { dataOfPage, withNotes } from '../../support/standalone.js';
@@ -55,4 +55,12 @@ test('a page holds nothing of a deleted note, or of notes that are left out', as
   const { data, notes } = await published(recording);
   expect([notes.length, data.includes('deleted quote')]).toEqual([1, false]);
   expect((await published(recording, { withNotes: false })).data).not.toContain('my own view');
+});
+
+test.each([
+  ['one\ntwo\n\na **big** cat\nfour\nfive', 'two\n\na **big** cat\nfour'],
+  [`${'x'.repeat(200)}\na big cat\n${'y'.repeat(200)}`, 'a big cat'],
+  [`${'😀'.repeat(200)} big cat ${'😀'.repeat(200)}`, `…${'😀'.repeat(39)} big cat ${'😀'.repeat(39)}…`],
+])('a passage is shown with the lines around it that fit: %#', (text, shown) => {
+  expect(inContext(passageIn(text, 'big cat'))).toBe(shown);
 });
