@@ -24,18 +24,18 @@ afterAll(() => session.close());
 const dinner = pipelineRun(dinnerPipeline());
 const chat = readRun(recordingFromJson(fullRun()));
 const [{ from, to, written }] = handoffsOf(dinner);
-const [finding] = findingsOf(chat);
+const [finding] = findingsOf(dinner);
 const QUOTE = written.split(' ').slice(1, 4).join(' ');
 const FILES = {
   'dinner.json': writeRecording(
     withNotes(dinner, [
       ['Start **here**.', { kind: 'run' }],
-      ['One call.', { kind: 'call', call: from }],
+      ['A fault.', { kind: 'finding', finding }],
       ['What arrived.', { kind: 'handoff', from, to }],
       ['These words.', { kind: 'passage', quote: QUOTE, call: from }],
     ]),
   ),
-  'chat.json': writeRecording(withNotes(chat, [['A fault.', { kind: 'finding', finding }]])),
+  'chat.json': writeRecording(withNotes(chat, [['One review.', { kind: 'call', call: chat.calls[1] }]])),
 };
 
 async function pageOf(...args) {
@@ -68,10 +68,10 @@ test('a student follows the notes of two runs on a phone, explores, and comes ba
   await press(page, 'Start the tour');
   const stops = [
     ['Start here.', 'Who fed whom'],
-    ['One call.', 'What it answered'],
+    ['A fault.', finding.title.en],
     ['What arrived.', 'Arrived whole'],
     ['These words.', QUOTE],
-    ['A fault.', finding.title.en],
+    ['One review.', 'What it answered'],
   ];
   for (const [position, [note, subject]] of stops.entries()) {
     await isAt(`${position + 1} of 5`);
@@ -112,7 +112,7 @@ test('on a phone every target of every view is at least 44 px high', async () =>
 
 test('without its notes a page opens on its run, and one run has no picker', async () => {
   const { out, file, url } = await pageOf('dinner.json', '--no-notes');
-  expect(out + (await dataOfPage(readFileSync(file, 'utf8')))).not.toMatch(/publishes|One call\./);
+  expect(out + (await dataOfPage(readFileSync(file, 'utf8')))).not.toMatch(/publishes|A fault\./);
   const page = await onPhone(url);
   await seeText(page, 'Overview', '.run-tabs');
   expect(await page.$('.picker, .tour-bar')).toBeNull();
@@ -129,7 +129,7 @@ test('the dialog says how many notes it will publish, and can leave them out', a
     await press(viewer, 'Standalone page');
     await fill(viewer, 'Publish 5 notes', isPublished);
     const { content } = await saved(viewer, 'Download page');
-    expect((await dataOfPage(content.toString())).includes('One call.')).toBe(isPublished);
+    expect((await dataOfPage(content.toString())).includes('A fault.')).toBe(isPublished);
   }
 });
 

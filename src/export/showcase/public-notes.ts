@@ -6,7 +6,7 @@ import type { Note, NoteTarget } from '../../core/recording/notes.ts';
 import type { Mask } from '../../core/redact/mask.ts';
 import { passageIn } from './passage.ts';
 
-const IN_STAND_IN = /[\w.-]/;
+const IN_STAND_IN = /[!-~]/;
 
 /** The same passage in the masked text. A secret that it touches is taken in whole, as its stand-in. */
 function maskedQuote(source: unknown, quote: string, mask: Mask): string {

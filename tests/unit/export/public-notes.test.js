@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { findingsOf } from '../../../src/analysis/findings.ts';
 import { notesOf } from '../../../src/analysis/notes.ts';
+import { KEY_MASK } from '../../../src/core/redact/keys.ts';
 import { unpackShowcase } from '../../../src/export/showcase/pack.ts';
 import { showcasePage } from '../../../src/export/showcase/page.ts';
 import { inContext, passageIn } from '../../../src/export/showcase/passage.ts';
@@ -24,7 +25,7 @@ test.each([
   ['at attic-nas.duckdns.org today', 'at private.invalid today'],
   ['the box at attic-n', 'the box** at private.invalid'],
   ['nas.duck', 'private.invalid'],
-  [`${KEY.slice(20)} there`, expect.stringMatching(/ there$/)],
+  [`${KEY.slice(20)} there`, `${KEY_MASK} there.`],
 ])('the quote "%s" is masked, even inside a secret, and still finds its passage', async (quote, expected) => {
   for (const reply of [REPLY, JSON.stringify({ advice: REPLY })]) {
     const run = runOf([replying(reply)]);
