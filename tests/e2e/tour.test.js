@@ -23,9 +23,9 @@ afterAll(() => session.close());
 
 const dinner = pipelineRun(dinnerPipeline());
 const chat = readRun(recordingFromJson(fullRun()));
-const [{ from, to, written }] = handoffsOf(dinner);
+const [{ from, to }] = handoffsOf(dinner);
 const [finding] = findingsOf(dinner);
-const QUOTE = written.split(' ').slice(1, 4).join(' ');
+const QUOTE = 'what the pantry has';
 const FILES = {
   'dinner.json': writeRecording(
     withNotes(dinner, [

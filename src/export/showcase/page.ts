@@ -86,12 +86,12 @@ export async function showcasePage(content: ShowcaseContent, assets: ShowcaseAss
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${escapeHtml(title || runs[0]?.label || 'Crew Recorder')}</title>
 <link rel="icon" href="data:,">
-</head>
-<body>
-<noscript><p>This page needs JavaScript to show its runs.</p>${runs.map(({ label, why }) => `<p>${escapeHtml(`${label} ${why}`)}</p>`).join('')}</noscript>
 ${dataElement(DATA_ELEMENT_ID, await packShowcase({ title, runs, benches }))}
 ${dataElement(CODE_ELEMENT_IDS.style, await packText(assets.style))}
 ${dataElement(CODE_ELEMENT_IDS.script, await packText(assets.script))}
+</head>
+<body>
+<noscript><p>This page needs JavaScript to show its runs.</p>${runs.map(({ label, why }) => `<p>${escapeHtml(`${label} ${why}`)}</p>`).join('')}</noscript>
 <script>${LOADER}</script>
 </body>
 </html>

@@ -23,7 +23,7 @@ async function published(recording, more = {}) {
 test.each([
   ['Ask the box', 'Ask the box'],
   ['at attic-nas.duckdns.org today', 'at private.invalid today'],
-  ['the box at attic-n', 'the box** at private.invalid'],
+  ['the box at attic-n', '**the box** at private.invalid'],
   ['nas.duck', 'private.invalid'],
   [`${KEY.slice(20)} there`, `${KEY_MASK} there.`],
 ])('the quote "%s" is masked, even inside a secret, and still finds its passage', async (quote, expected) => {
