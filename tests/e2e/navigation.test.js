@@ -39,9 +39,9 @@ const FILES = Object.fromEntries([
     'built',
     executor(
       [
-        [['apply_script', { people: [{ id: 'p1', name: 'New friend' }], messages: texts(3) }]],
-        [['append_messages', { messages: texts(30, 3) }]],
-        [['append_messages', { messages: texts(30, 33) }]],
+        ['apply_script', { people: [{ id: 'p1', name: 'New friend' }], messages: texts(3) }],
+        ['append_messages', { messages: texts(30, 3) }],
+        ['append_messages', { messages: texts(30, 33) }],
       ],
       { script: PRESET },
     ),

@@ -25,10 +25,9 @@ function moveToFinding(by: number): boolean {
 
 function moveToTab(by: number): boolean {
   const tabs = shown('main .tabs.lined a');
-  const next = tabs.at((tabs.findIndex((tab) => tab.ariaCurrent) + by) % tabs.length);
-  next?.focus();
-  next?.click();
-  return Boolean(next);
+  const address = tabs.at((tabs.findIndex((tab) => tab.ariaCurrent) + by) % tabs.length)?.getAttribute('href');
+  if (address) go(address, false, '.tabs.lined [aria-current]');
+  return Boolean(address);
 }
 
 function KeyList({ onClose }: { onClose(): void }) {

@@ -1,6 +1,5 @@
 import { subjectOf, titleOf } from '../../../src/analysis/titles.ts';
 import { excerpt } from '../../../src/core/text.ts';
-import { callHref } from '../../run/context.ts';
 import { tokenWords } from '../../run/usage.ts';
 import { callCount, dateTime, joined, messageCount } from '../../shared/format.ts';
 import { LongList } from '../../shared/LongList.tsx';
@@ -22,6 +21,12 @@ interface Props {
   /** The phrase searched for, if any. */
   phrase?: string;
   onEndInSight?(): void;
+}
+
+function addressOf({ row: { id }, hit }: Match): string {
+  if (!hit) return href('run', id);
+  if (hit.note) return withFind(href('run', id, 'notes', hit.note), hit.match);
+  return withFind(hit.call === null ? href('run', id) : href('run', id, 'calls', hit.call), hit.match);
 }
 
 export function RunList({ matches, selection, phrase, onEndInSight }: Props) {
