@@ -53,12 +53,7 @@ export function RunList({ matches, selection, phrase, onEndInSight }: Props) {
               onChange={() => selection.toggle(id)}
             />
             <div class="grow">
-              <a
-                href={withFind(
-                  hit?.call != null ? callHref(id, { index: hit.call }) : href('run', id),
-                  hit?.match ?? '',
-                )}
-              >
+              <a href={addressOf({ row, hit })}>
                 <strong>{title}</strong>
               </a>{' '}
               {row.name && excerpt(subjectOf(row), 60)}
