@@ -54,7 +54,7 @@ const gemini = (model, usageMetadata) => ({
 
 test('the date belongs to the installed list: after a bump, set both from `npm view @pydantic/genai-prices time`', () => {
   expect(readJson(path.join(ROOT, 'node_modules/@pydantic/genai-prices/package.json')).version).toBe(LIST.version);
-  expect(readJson(path.join(ROOT, 'package.json')).dependencies['@pydantic/genai-prices']).toBe(LIST.version);
+  expect(readJson(path.join(ROOT, 'package.json')).devDependencies['@pydantic/genai-prices']).toBe(LIST.version);
 });
 
 describe('a call', () => {
