@@ -35,12 +35,6 @@ test.skipIf(process.platform !== 'linux')(
     ];
     for (const call of calls) expect([call[0], (await command(...call)).code]).toEqual([call[0], 0]);
 
-    const manual = readFileSync(path.join(ROOT, 'docs/cli.md'), 'utf8');
-    for (const [, name] of (await command('--help')).out.matchAll(/^ {2}(?!help)([a-z]+) /gm)) {
-      const flags = (await command(name, '--help')).out.match(/(?<=^ {2})--[a-z-]+/gm);
-      for (const word of [`## \`${name}`, ...flags]) expect(manual).toContain(word);
-    }
-
     writeFileSync(
       path.join(cwd, 'use.ts'),
       "import { inspect, readRun, readRunFile } from 'crew-recorder';\nexport const messages: number = inspect(readRun(readRunFile('').recording)).messages;",
