@@ -1,8 +1,9 @@
 import { anchoredTo } from '../../src/analysis/notes.ts';
-import { DIGITS, unpackText } from '../../src/export/showcase/packed-text.ts';
+import { unpackShowcase } from '../../src/export/showcase/pack.ts';
 
 /** The JSON that a standalone page carries. */
-export const dataOfPage = (html) => unpackText(/id="showcase-data">([^<]*)/.exec(html)[1], DIGITS);
+export const dataOfPage = async (html) =>
+  JSON.stringify(await unpackShowcase(/id="showcase-data">([^<]*)/.exec(html)[1]));
 
 /** The run's recording, with a note for each `[text, subject]`. */
 export const withNotes = (run, notes) => ({

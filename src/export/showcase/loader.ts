@@ -1,13 +1,13 @@
-import { DIGITS, unpackText } from './packed-text.ts';
+import { DIGITS, unpack } from './packed-text.ts';
 
 export const CODE_ELEMENT_IDS = { style: 'showcase-style', script: 'showcase-script' };
 
 /** The only script that a page holds as it is. It unpacks the style and the viewer, whose hash the page's policy also names. */
 export const LOADER = `(async () => {
-  const unpack = ${unpackText};
+  const unpack = ${unpack};
   try {
     for (const [tag, id] of ${JSON.stringify(Object.entries(CODE_ELEMENT_IDS))}) {
-      const textContent = await unpack(document.getElementById(id).textContent, ${JSON.stringify(DIGITS)});
+      const textContent = await unpack(document.getElementById(id).textContent, ${JSON.stringify(DIGITS)}).text();
       document.head.append(Object.assign(document.createElement(tag), { textContent }));
     }
   } catch {

@@ -1,11 +1,12 @@
 // How a standalone page carries its data: small, and packed so that no recorded text stands in its markup.
 
-import { fromBase64, toBase64 } from '../../core/bytes.ts';
+import { bytesOf, fromBase64, textOf, toBase64 } from '../../core/bytes.ts';
 import type { Checks } from '../../core/checks.ts';
 import type { Exchange, Listing, Recording } from '../../core/recording/types.ts';
 import type { Bench } from '../../experiments/bench.ts';
 import type { SafeEmbed } from '../embed.ts';
-import { DIGITS, packText, unpackText } from './packed-text.ts';
+import { DIGITS, pack, unpack } from './packed-text.ts';
+import { withoutRepeats, withRepeats } from './repeats.ts';
 
 export interface ShowcaseRun extends Listing {
   recording: Recording;
@@ -21,11 +22,11 @@ export interface Showcase {
 
 export const DATA_ELEMENT_ID = 'showcase-data';
 
-/** How much of the previous request's start and end a request repeats. Gzip cannot look that far back. */
+/** How much of the previous request's start and end a request repeats. Written out, a long thread grows as its square. */
 type Overlap = [head: number, tail: number];
 type PackedExchange = Exchange & { overlap?: Overlap };
 
-function withoutRepeats(exchanges: Exchange[]): PackedExchange[] {
+function withoutOverlaps(exchanges: Exchange[]): PackedExchange[] {
   let previous = '';
   return exchanges.map((exchange) => {
     const { req } = exchange;
@@ -39,7 +40,7 @@ function withoutRepeats(exchanges: Exchange[]): PackedExchange[] {
   });
 }
 
-function withRepeats(exchanges: PackedExchange[]): Exchange[] {
+function withOverlaps(exchanges: PackedExchange[]): Exchange[] {
   let previous = '';
   return exchanges.map(({ overlap, ...exchange }) => {
     if (!overlap) return exchange;
@@ -60,16 +61,16 @@ const BYTES_KEY = '\u0000bytes';
 
 export function packShowcase(showcase: Showcase): Promise<string> {
   // The holder is read, because a Node Buffer turns itself into JSON before the replacer sees it.
-  const json = JSON.stringify(mapExchanges(showcase, withoutRepeats), function (key, value) {
+  const json = JSON.stringify(mapExchanges(showcase, withoutOverlaps), function (key, value) {
     return this[key] instanceof Uint8Array ? { [BYTES_KEY]: toBase64(this[key]) } : value;
   });
-  return packText(json);
+  return pack(withoutRepeats(bytesOf(json)));
 }
 
 export async function unpackShowcase(packed: string): Promise<Showcase> {
-  const json = await unpackText(packed, DIGITS);
+  const json = textOf(withRepeats(new Uint8Array(await unpack(packed, DIGITS).arrayBuffer())));
   return mapExchanges(
     JSON.parse(json, (_, value) => (typeof value?.[BYTES_KEY] === 'string' ? fromBase64(value[BYTES_KEY]) : value)),
-    withRepeats,
+    withOverlaps,
   );
 }

@@ -13,7 +13,7 @@ import { safeEmbed } from '../embed.ts';
 import { benchMadePublic, privateMask } from '../private-mask.ts';
 import { CODE_ELEMENT_IDS, LOADER } from './loader.ts';
 import { DATA_ELEMENT_ID, packShowcase, type ShowcaseRun } from './pack.ts';
-import { packText } from './packed-text.ts';
+import { pack } from './packed-text.ts';
 import { publicNotes } from './public-notes.ts';
 
 export interface ChosenRun {
@@ -87,8 +87,8 @@ export async function showcasePage(content: ShowcaseContent, assets: ShowcaseAss
 <title>${escapeHtml(title || runs[0]?.label || 'Crew Recorder')}</title>
 <link rel="icon" href="data:,">
 ${dataElement(DATA_ELEMENT_ID, await packShowcase({ title, runs, benches }))}
-${dataElement(CODE_ELEMENT_IDS.style, await packText(assets.style))}
-${dataElement(CODE_ELEMENT_IDS.script, await packText(assets.script))}
+${dataElement(CODE_ELEMENT_IDS.style, await pack(assets.style))}
+${dataElement(CODE_ELEMENT_IDS.script, await pack(assets.script))}
 </head>
 <body>
 <noscript><p>This page needs JavaScript to show its runs.</p>${runs.map(({ label, why }) => `<p>${escapeHtml(`${label} ${why}`)}</p>`).join('')}</noscript>
