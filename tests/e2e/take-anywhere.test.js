@@ -139,7 +139,10 @@ test('the site page imports record/, and reorders, relabels, unpublishes and reb
   await press(viewer, 'Rebuild');
   await press(viewer, 'Write');
   await expect.poll(labels).toEqual(['First', 'Second', 'Dropped']);
-  await press(viewer, 'Up dropped');
+  await viewer.bringToFront();
+  await viewer.focus('[aria-label="Up dropped"]');
+  await viewer.keyboard.press('Enter');
+  await expect.poll(() => viewer.evaluate('document.activeElement.ariaLabel')).toBe('Up dropped');
   await press(viewer, 'Unpublish first');
   await fill(viewer, 'Label', 'On top');
   await press(viewer, 'Review changes');
