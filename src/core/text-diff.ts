@@ -25,13 +25,21 @@ const MAX_FINE_EDITS = 400;
 const unitsOf = (text: string): string[] => text.match(/\p{Nd}+(?:[.,]\p{Nd}+)*|\p{Script=Latin}+|./gsu) ?? [];
 
 /** The changes inside a block, or null where its sides are too unlike for that to help. */
-export function diffWithin(
-  before: string,
-  after: string,
-): { value: string; added: boolean; removed: boolean }[] | null {
+export function diffWithin(before: string, after: string): Block[] | null {
   if (!before || !after) return null;
   const [old, fresh] = [unitsOf(before), unitsOf(after)];
-  const maxEditLength = Math.min(MAX_FINE_EDITS, Math.max(2, Math.ceil((old.length + fresh.length) / 4)));
+  const maxEditLength = Math.min(MAX_FINE_EDITS, Math.max(4, Math.ceil((old.length + fresh.length) / 4)));
   const changes = diffArrays(old, fresh, { maxEditLength });
-  return changes?.map(({ value, added, removed }) => ({ value: value.join(''), added, removed })) ?? null;
+  if (!changes) return null;
+  const parts: Block[] = [];
+  for (const [position, { added, removed, value }] of changes.entries()) {
+    const [text, last] = [value.join(''), parts.at(-1)];
+    // A space between two changed words is part of the change, so that it reads as a phrase.
+    const joins = text === ' ' && position < changes.length - 1;
+    if (last && 'added' in last && (added || removed || joins)) {
+      if (!added) last.removed += text;
+      if (!removed) last.added += text;
+    } else parts.push(added || removed ? { removed: removed ? text : '', added: added ? text : '' } : { same: text });
+  }
+  return parts;
 }

@@ -44,12 +44,13 @@ function Changed({ removed: before, added: after }: { removed: string; added: st
   return (
     <div>
       {fine.map((part, position) =>
-        part.added ? (
-          <ins key={position}>{part.value}</ins>
-        ) : part.removed ? (
-          <del key={position}>{part.value}</del>
+        'same' in part ? (
+          part.same
         ) : (
-          part.value
+          <span key={position}>
+            {part.removed && <del>{part.removed}</del>}
+            {part.added && <ins>{part.added}</ins>}
+          </span>
         ),
       )}
     </div>

@@ -113,9 +113,10 @@ test('pages part neither a mark nor a character, and lose nothing', () => {
   expect([pages[0].slice(-4), pages[2], pages.join('')]).toEqual(['mark', '😀end', text]);
 });
 
-test('a renumbered line differs by its whole number', () => {
-  const changed = diffWithin('20. 小明：走吧\n21. 好', '21. 小明：走啦\n22. 好').filter(
-    (part) => part.added || part.removed,
-  );
-  expect(changed.map(({ value }) => value)).toEqual(['20', '21', '吧', '啦', '21', '22']);
+test.each([
+  ['20. 小明：走吧\n21. 好', '21. 小明：走啦\n22. 好', ['20→21', '吧→啦', '21→22']],
+  ['A poem of the sea', 'A poem of a lake', ['the sea→a lake']],
+])('%j differs from %j by whole numbers and words', (before, after, changes) => {
+  const changed = diffWithin(before, after).filter((part) => !part.same);
+  expect(changed.map(({ removed, added }) => `${removed}→${added}`)).toEqual(changes);
 });
