@@ -9,6 +9,7 @@ import { Figures, Guard } from '../shared/parts.tsx';
 import { CostNotes } from './Cost.tsx';
 import { useRun } from './context.ts';
 import { Findings } from './Findings.tsx';
+import { FoundText } from './FoundText.tsx';
 import { HandoffMap } from './map/HandoffMap.tsx';
 import { Timeline } from './Timeline.tsx';
 import { tokenFigure } from './usage.ts';
@@ -36,6 +37,7 @@ export function Overview() {
     ]);
   return (
     <>
+      <FoundText />
       <Guard>
         <HandoffMap />
       </Guard>
