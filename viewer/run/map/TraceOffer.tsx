@@ -3,6 +3,7 @@ import { actionOf } from '../../shared/keys.ts';
 import { t } from '../../shared/language.ts';
 import { go } from '../../shared/router.ts';
 import { useRun } from '../context.ts';
+import { PassageOffer } from '../notes/PassageNote.tsx';
 import { traceHref } from './wording.ts';
 
 const MIN_LENGTH = 2;
@@ -79,15 +80,17 @@ export function TraceOffer() {
   return (
     <div class="trace-live" aria-live="polite">
       {selected && (
-        <a
-          class="button primary trace-offer"
-          href={traceHref(id, selected.text)}
-          style={{ '--x': `${selected.x}px`, '--y': `${selected.y}px` }}
-          aria-keyshortcuts="t"
-          onMouseDown={(event) => event.preventDefault()}
-        >
-          {t('Trace this text', '追蹤這段文字')} <kbd>T</kbd>
-        </a>
+        <div class="selection-offers" style={{ '--x': `${selected.x}px`, '--y': `${selected.y}px` }}>
+          <a
+            class="button primary"
+            href={traceHref(id, selected.text)}
+            aria-keyshortcuts="t"
+            onMouseDown={(event) => event.preventDefault()}
+          >
+            {t('Trace this text', '追蹤這段文字')} <kbd>T</kbd>
+          </a>
+          <PassageOffer text={selected.text} />
+        </div>
       )}
     </div>
   );
