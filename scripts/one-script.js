@@ -11,6 +11,7 @@ const PURE_FOLDER = `${path.resolve('src').replaceAll(path.sep, '/')}/`;
 export const oneScript = {
   name: 'one-script',
   enforce: 'post',
+  config: () => ({ build: { rolldownOptions: { optimization: { inlineConst: { mode: 'all', pass: 3 } } } } }),
   transform(source, id) {
     if (id.includes('/node_modules/')) return /\/@?preact\//.test(id) ? null : { moduleSideEffects: false };
     /** @type {string[]} */
