@@ -1,6 +1,8 @@
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { SafeEmbed } from '../../src/export/embed.ts';
+import { useAsync } from '../shared/hooks.ts';
 import { t } from '../shared/language.ts';
+import { Loading, Problem } from '../shared/parts.tsx';
 import { Chat } from './Chat.tsx';
 import { useAppRun } from './context.ts';
 
@@ -39,7 +41,7 @@ export function Phone() {
     run: { script, recording },
     embed: readEmbed,
   } = useAppRun();
-  const embed = useMemo(readEmbed, [recording.embed]);
+  const { value: embed, error } = useAsync(async () => readEmbed(), [recording.embed]);
   const [embedRows, setEmbedRows] = useState(0);
   const [position, setPosition] = useState(Number.POSITIVE_INFINITY);
   const [playing, setPlaying] = useState(false);
@@ -54,6 +56,7 @@ export function Phone() {
     if (shown === total) setPosition(0);
     setPlaying(!isPlaying);
   }
+  if (embed === undefined) return error ? <Problem error={error} /> : <Loading />;
   return (
     <div class="phone stack tight">
       <div class="row">

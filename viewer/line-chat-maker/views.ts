@@ -3,12 +3,15 @@ import { ROLE_NAMES } from '../../src/profiles/line-chat-maker/roles.ts';
 import { withAppFields } from '../../src/profiles/line-chat-maker/run.ts';
 import { buildsOf } from '../../src/profiles/line-chat-maker/screenplay/builds.ts';
 import type { ProfileViews } from '../run/profile-views.ts';
-import { ChatVersions } from './ChatVersions.tsx';
-import { Critic } from './Critic.tsx';
-import { Executor } from './Executor.tsx';
-import { Pictures } from './Pictures.tsx';
-import { Screenplay } from './Screenplay.tsx';
-import { Writer } from './Writer.tsx';
+import { late } from '../shared/late.tsx';
+
+const ChatVersions = late(() => import('./ChatVersions.tsx'), 'ChatVersions');
+const Critic = late(() => import('./Critic.tsx'), 'Critic');
+const Executor = late(() => import('./Executor.tsx'), 'Executor');
+const Pictures = late(() => import('./Pictures.tsx'), 'Pictures');
+const Screenplay = late(() => import('./Screenplay.tsx'), 'Screenplay');
+const Writer = late(() => import('./Writer.tsx'), 'Writer');
+const FinishedChat = late(() => import('./FinishedChat.tsx'), 'FinishedChat');
 
 const PICTURE_RULES = ['image-description-lost', 'picture-reused', 'picture-missing', 'art-unparsed', 'body-damaged'];
 
@@ -31,6 +34,7 @@ export const lineChatMakerViews: ProfileViews = {
       ],
     },
   ],
+  Result: FinishedChat,
   linksOf({ rule, calls }, run) {
     const { steps } = withAppFields(run);
     const step = steps.findIndex(({ call }) => call === calls[0]) + 1;

@@ -1,15 +1,15 @@
 import type { RenderableProps } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useKeys } from '../shared/keys.ts';
 import { t } from '../shared/language.ts';
+import { late } from '../shared/late.tsx';
 import { Guard } from '../shared/parts.tsx';
 import { go, route } from '../shared/router.ts';
 import { callName } from './CallLine.tsx';
-import { CallView } from './CallView.tsx';
 import { useRun } from './context.ts';
 import { callHref, callIn, closedPaneHref } from './pane-address.ts';
 
-const isTyping = (target: EventTarget | null) =>
-  target instanceof Element && target.closest('input, textarea, select, dialog, [role=menu]');
+const CallView = late(() => import('./CallView.tsx'), 'CallView');
 
 function Pane({ index, onClose }: { index: number; onClose(): void }) {
   const call = useRun().run.calls[index];
@@ -29,13 +29,7 @@ function Pane({ index, onClose }: { index: number; onClose(): void }) {
     // Previous and Next go with their call, and would take the focus back to the top of the page.
     if (document.activeElement === document.body) pane.current?.focus({ preventScroll: true });
   }, [index]);
-  useLayoutEffect(() => {
-    function onKey({ key, target, defaultPrevented }: KeyboardEvent) {
-      if (key === 'Escape' && !defaultPrevented && !isTyping(target)) onClose();
-    }
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  });
+  useKeys({ close: onClose }, true);
   const close = t('Close the call', '關閉這個呼叫');
   return (
     <section ref={pane} class="pane stack" tabIndex={-1} aria-label={callName({ index })}>
@@ -77,7 +71,7 @@ export function WithCallPane({ children }: RenderableProps<object>) {
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: it only hears the links inside
-    <div class={index === null ? 'run-body' : 'run-body with-pane'} onClick={onClick}>
+    <div class={index === null ? undefined : 'with-pane'} onClick={onClick}>
       <div class="run-view stack">{children}</div>
       {index !== null && <Pane index={index} onClose={close} />}
     </div>

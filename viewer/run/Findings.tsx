@@ -31,10 +31,13 @@ export function Findings() {
   const groups = useMemo(() => groupFindings(findings), [findings]);
   const unfinished = useMemo(() => unfinishedOf(run), [run]);
   return (
-    <section class="stack tight">
-      <h2>
-        {t('Findings', '發現')} ({findings.length})
-      </h2>
+    <section class="card stack tight findings-card">
+      <div class="card-head">
+        <h2>{t('What went wrong', '哪裡出了錯')}</h2>
+        <span class="muted">
+          {t('Findings', '發現')} ({findings.length})
+        </span>
+      </div>
       <UnfinishedNotes work={unfinished} />
       <NotReadNote />
       {findings.length + unfinished.length === 0 && (

@@ -1,21 +1,24 @@
 import type { RenderableProps } from 'preact';
 import { say } from '../../src/core/text.ts';
 import { viewsOf } from '../profiles.ts';
+import { late } from '../shared/late.tsx';
 import { Guard } from '../shared/parts.tsx';
 import { WithCallPane } from './CallPane.tsx';
-import { Calls } from './Calls.tsx';
 import { RunContext, type ShownRun } from './context.ts';
-import { Handoffs } from './map/Handoffs.tsx';
 import { TraceOffer } from './map/TraceOffer.tsx';
 import { Overview } from './Overview.tsx';
 import type { RunTab, TabGroup } from './profile-views.ts';
 import { RunTabs } from './RunTabs.tsx';
-import { Threads } from './Threads.tsx';
-import { TOKENS } from './Tokens.tsx';
+
+const Handoffs = late(() => import('./map/Handoffs.tsx'), 'Handoffs');
+const Threads = late(() => import('./Threads.tsx'), 'Threads');
+const Tokens = late(() => import('./Tokens.tsx'), 'Tokens');
+const Calls = late(() => import('./Calls.tsx'), 'Calls');
 
 const OVERVIEW: RunTab = { id: 'overview', name: say('Overview', '總覽'), View: Overview };
 const HANDOFFS: RunTab = { id: 'handoffs', name: say('Hand-offs', '交接'), View: Handoffs };
 const THREADS: RunTab = { id: 'threads', name: say('Threads', '對話串'), View: Threads };
+const TOKENS: RunTab = { id: 'tokens', name: say('Tokens', 'Token'), View: Tokens };
 const CALLS: RunTab = { id: 'calls', name: say('Calls', '呼叫'), View: Calls };
 
 export function RunView({

@@ -7,12 +7,28 @@ import { tokensOf, totalTokens } from '../../src/providers/calls.ts';
 import { callCount, duration, joined, percent } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Card, Tag } from '../shared/parts.tsx';
-import { href } from '../shared/router.ts';
+import { href, route } from '../shared/router.ts';
 import { callFacts, callName } from './CallLine.tsx';
 import { roleFacts } from './Calls.tsx';
 import { callHref, useRun } from './context.ts';
+import { callIn } from './pane-address.ts';
 import { RoleName, useRoleStyle } from './RoleName.tsx';
 import { TokenHighlights } from './TokenHighlights.tsx';
+
+const MAX_BARS = 100;
+
+/** In a crowded lane, calls that begin close together share the first one's bar. Failures keep apart from the rest. */
+function barsOf(spans: Span[], length: number): (Span & { more: number })[] {
+  if (spans.length <= MAX_BARS) return spans.map((span) => ({ ...span, more: 0 }));
+  const bars = new Map<string, Span & { more: number }>();
+  for (const span of spans) {
+    const key = `${Math.floor((MAX_BARS * span.start) / length)} ${span.failed}`;
+    const bar = bars.get(key);
+    if (bar) Object.assign(bar, { ms: Math.max(bar.ms, span.start + span.ms - bar.start), more: bar.more + 1 });
+    else bars.set(key, { ...span, more: 0 });
+  }
+  return [...bars.values()].sort((a, b) => Number(a.failed) - Number(b.failed));
+}
 
 function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: number }) {
   const { id, run } = useRun();
@@ -30,8 +46,9 @@ function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: numb
         </p>
       </div>
       <div class="track">
-        {spans.map(({ call, start, ms, failed }) => {
-          const name = joined(callName(call), callFacts(call), failed && t('failed', '失敗'));
+        {barsOf(spans, length).map(({ call, start, ms, failed, more }) => {
+          const rest = more > 0 && t(`and ${callCount(more)} after it`, `以及之後的 ${callCount(more)}`);
+          const name = joined(callName(call), callFacts(call), failed && t('failed', '失敗'), rest);
           const style = { left: `min(${(100 * start) / length}%, 100% - 4px)`, width: `${(100 * ms) / length}%` };
           return (
             <a
@@ -39,6 +56,7 @@ function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: numb
               href={callHref(id, call)}
               class={failed ? 'failed' : undefined}
               style={style}
+              aria-current={call.index === callIn(route.value) || undefined}
               title={name}
             >
               <span class="unseen">{name}</span>

@@ -9,7 +9,6 @@ import { t, tr } from '../shared/language.ts';
 import { Card, ShowMore } from '../shared/parts.tsx';
 import { CostNotes, costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
-import type { RunTab } from './profile-views.ts';
 import { RoleName } from './RoleName.tsx';
 import { TokenHighlights } from './TokenHighlights.tsx';
 import { tokenWords } from './usage.ts';
@@ -151,5 +150,3 @@ export function Tokens() {
     </>
   );
 }
-
-export const TOKENS: RunTab = { id: 'tokens', name: say('Tokens', 'Token'), View: Tokens };

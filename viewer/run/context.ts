@@ -9,7 +9,7 @@ import { href } from '../shared/router.ts';
 export interface ShownRun {
   id: string;
   run: Run;
-  embed(): SafeEmbed | null;
+  embed(): SafeEmbed | null | Promise<SafeEmbed | null>;
   supplyPicture?(file: File): void;
   addToBench?(draftNumber: number, script: string): void;
   /** The address of the editor that tries a call again, for a finding if one is named. Null where it cannot be sent. */

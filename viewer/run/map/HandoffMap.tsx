@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import type { RenderableProps } from 'preact';
 import { t } from '../../shared/language.ts';
 import { useRun } from '../context.ts';
 import { Drawing } from './Drawing.tsx';
@@ -14,9 +15,9 @@ narrow.addEventListener('change', ({ matches }) => {
   isListed.value = matches;
 });
 
-export function HandoffMap({ current }: { current?: Arrow | undefined }) {
+export function HandoffMap({ current, children }: RenderableProps<{ current?: Arrow | undefined }>) {
   const graph = graphOf(useRun().run);
-  if (graph.nodes.length === 0) return null;
+  if (graph.nodes.length === 0) return <>{children}</>;
   const canDraw = graph.arrows.length <= MAX_DRAWN_ARROWS;
   const asList = isListed.value || !canDraw;
   function hint(): string {
@@ -27,8 +28,8 @@ export function HandoffMap({ current }: { current?: Arrow | undefined }) {
   }
   return (
     <section class="card map-card">
-      <div class="map-head">
-        <h2>{t('Who fed whom', '誰交給誰')}</h2>
+      <div class="card-head">
+        <h2>{t('How the roles made it', '角色如何分工')}</h2>
         <span class="muted">{hint()}</span>
         {canDraw && (
           <button type="button" class="quiet" onClick={() => (isListed.value = !asList)}>
@@ -37,6 +38,7 @@ export function HandoffMap({ current }: { current?: Arrow | undefined }) {
         )}
       </div>
       {asList ? <RoleList graph={graph} /> : <Drawing graph={graph} current={current} />}
+      {children}
     </section>
   );
 }

@@ -1,0 +1,25 @@
+import { changeRun } from '../../src/store/runs.ts';
+import { store } from '../../src/store/shared.ts';
+import { useKept } from '../shared/kept.ts';
+import { t } from '../shared/language.ts';
+import { Dialog, type RunDialogProps } from './Dialog.tsx';
+import { Field } from './Field.tsx';
+import { saving } from './run-actions.ts';
+
+export function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
+  const [name, setName] = useKept(`rename ${recording.id}`, recording.name);
+  async function save() {
+    await changeRun(store, recording.id, { name: name.trim() });
+    setName(null);
+  }
+  return (
+    <Dialog
+      title={t('Rename', '重新命名')}
+      confirm={t('Save', '儲存')}
+      onClose={onClose}
+      onConfirm={() => saving(save)}
+    >
+      <Field label={t('Name', '名稱')} value={name} onValue={setName} />
+    </Dialog>
+  );
+}

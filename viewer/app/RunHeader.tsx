@@ -1,0 +1,38 @@
+import { useEffect } from 'preact/hooks';
+import type { Run } from '../../src/analysis/run.ts';
+import { subjectOf, titleOf } from '../../src/analysis/titles.ts';
+import { startedAt } from '../../src/core/recording/identity.ts';
+import { excerpt } from '../../src/core/text.ts';
+import type { RunRow } from '../../src/store/rows.ts';
+import { dateTime, joined } from '../shared/format.ts';
+import { t } from '../shared/language.ts';
+import { Tag } from '../shared/parts.tsx';
+import { RunActions } from './RunActions.tsx';
+import { SidebarButton } from './Sidebar.tsx';
+
+export function RunHeader({ run, row }: { run: Run; row: RunRow }) {
+  const { recording } = run;
+  const [title, at] = [excerpt(titleOf(recording), 120), startedAt(recording)];
+  const subject = recording.name && excerpt(subjectOf(recording), 200);
+  useEffect(() => {
+    document.title = joined(title, 'Crew Recorder');
+    return () => {
+      document.title = 'Crew Recorder';
+    };
+  }, [title]);
+  return (
+    <div class="run-header">
+      <SidebarButton />
+      <div class="run-title">
+        <h1 title={joined(title, subject)}>
+          {title} {subject && <span class="subject">{subject}</span>}
+        </h1>
+        <p class="muted">
+          {recording.exchanges.some(({ state }) => state === 'pending') && <Tag tone="good">{t('Live', '進行中')}</Tag>}{' '}
+          {joined(at && dateTime(at), recording.page)}
+        </p>
+      </div>
+      <RunActions run={run} row={row} />
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import { useMemo } from 'preact/hooks';
+import { lastWorkOf } from '../../src/analysis/last-work.ts';
+import { roleOfCall } from '../../src/analysis/run.ts';
+import { t } from '../shared/language.ts';
+import { ModelText } from '../shared/ModelText.tsx';
+import { Attachments } from './Attachments.tsx';
+import { callName } from './CallLine.tsx';
+import { callHref, useRun } from './context.ts';
+import { Made } from './Made.tsx';
+import { RoleName } from './RoleName.tsx';
+
+export function LastWork() {
+  const { id, run } = useRun();
+  const work = useMemo(() => lastWorkOf(run), [run]);
+  if (!work)
+    return (
+      <Made>
+        <p class="muted">{t('No reply holds any text or picture.', '沒有任何回覆含有文字或圖片。')}</p>
+      </Made>
+    );
+  const { call, isLast } = work;
+  const role = roleOfCall(run, call);
+  return (
+    <Made link={<a href={callHref(id, call)}>{callName(call)}</a>}>
+      <p class="muted">
+        {isLast
+          ? t('The last reply', '最後一則回覆')
+          : t('The last reply that is no verdict', '最後一則不是評審結果的回覆')}
+        <br />
+        {role && <RoleName role={role} />}
+      </p>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <section class="made-text stack tight" tabIndex={0} aria-label={t('The reply', '回覆內容')} data-place="made">
+        {call.reply.text && <ModelText text={call.reply.text} />}
+        <Attachments attachments={call.reply.attachments} />
+      </section>
+    </Made>
+  );
+}
