@@ -5,16 +5,20 @@ import type { RunRow } from '../../src/store/rows.ts';
 import { getRunRow } from '../../src/store/runs.ts';
 import { readSetting, type Settings } from '../../src/store/settings.ts';
 import { store } from '../../src/store/shared.ts';
+import { NoteActionsContext } from '../run/notes/actions.ts';
 import { RunView } from '../run/RunView.tsx';
 import { UncheckedNotes } from '../run/UncheckedNotes.tsx';
 import { late } from '../shared/late.tsx';
 import { Loading, Problem } from '../shared/parts.tsx';
 import { go, href } from '../shared/router.ts';
+import { noteActionsFor } from './note-actions.ts';
+import { openRun } from './open-run.ts';
 import { loadRegroupings, Regroupings } from './Regroupings.tsx';
+import { RunGlance } from './RunGlance.tsx';
 import { RunHeader } from './RunHeader.tsx';
 import { ParentNote } from './replay/ParentNote.tsx';
 import { shownRun } from './shown-run.ts';
-import { loadRun, RUN_IS_GONE, useStored } from './store-hooks.ts';
+import { RUN_IS_GONE, useStored } from './store-hooks.ts';
 
 const BinNotice = late(() => import('./BinPage.tsx'), 'BinNotice');
 const ChecksForm = late(() => import('./checks/ChecksForm.tsx'), 'ChecksForm');
@@ -34,10 +38,11 @@ interface Stored {
 }
 
 function StoredRun({ id, path, row, regroupings, checks, prices }: Props & Stored) {
-  const { value: run, error } = useStored(() => loadRun(id), [id, JSON.stringify([checks, prices])], id);
+  const { value: run, error } = useStored((signal) => openRun(id, signal), [id, JSON.stringify([checks, prices])], id);
   const isBinned = row.deletedAt !== undefined;
   const shown = useMemo(() => run && shownRun(run, isBinned), [run, isBinned]);
-  if (!run || !shown) return error ? <Problem error={error} /> : <Loading />;
+  const noteActions = useMemo(() => (run && !isBinned ? noteActionsFor(run) : null), [run, isBinned]);
+  if (!run || !shown) return error ? <Problem error={error} /> : <RunGlance row={row} />;
 
   const { recording } = run;
   const [view = 'overview'] = path;
@@ -56,9 +61,11 @@ function StoredRun({ id, path, row, regroupings, checks, prices }: Props & Store
       ) : view === 'try' && !isBinned ? (
         <TryPage run={run} item={path[1]} />
       ) : (
-        <RunView shown={shown} path={path}>
-          {view === 'overview' && <UncheckedNotes run={run} />}
-        </RunView>
+        <NoteActionsContext.Provider value={noteActions}>
+          <RunView shown={shown} path={path}>
+            {view === 'overview' && <UncheckedNotes run={run} />}
+          </RunView>
+        </NoteActionsContext.Provider>
       )}
     </>
   );

@@ -29,10 +29,10 @@ function Pane({ index, onClose }: { index: number; onClose(): void }) {
     // Previous and Next go with their call, and would take the focus back to the top of the page.
     if (document.activeElement === document.body) pane.current?.focus({ preventScroll: true });
   }, [index]);
-  useKeys({ close: onClose }, true);
+  useKeys({ close: onClose });
   const close = t('Close the call', '關閉這個呼叫');
   return (
-    <section ref={pane} class="pane stack" tabIndex={-1} aria-label={callName({ index })}>
+    <section ref={pane} class="pane stack" data-place="pane" tabIndex={-1} aria-label={callName({ index })}>
       <button type="button" class="icon pane-close" aria-label={close} title={`${close} (Esc)`} onClick={onClose}>
         ✕
       </button>

@@ -11,6 +11,7 @@ import { CallLine } from './CallLine.tsx';
 import { useRun } from './context.ts';
 import { Evidence } from './Evidence.tsx';
 import { FindingLink } from './FindingLink.tsx';
+import { Notes } from './notes/Notes.tsx';
 import { RoleName } from './RoleName.tsx';
 import { TryLink } from './TryLink.tsx';
 
@@ -89,6 +90,7 @@ export function FindingDetails({ finding }: { finding: Finding }) {
           <code>{rule}</code>
         </FindingLink>
       </div>
+      <Notes subject={{ kind: 'finding', finding }} />
     </div>
   );
 }

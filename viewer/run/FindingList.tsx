@@ -1,10 +1,8 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { type Explained, effectsIn, type FindingGroup } from '../../src/analysis/finding-groups.ts';
 import { count } from '../../src/core/text.ts';
-import { useKept } from '../shared/kept.ts';
 import { t, tr } from '../shared/language.ts';
 import { route } from '../shared/router.ts';
-import { useRun } from './context.ts';
 import { FindingDetails } from './FindingDetails.tsx';
 import { wantedFinding } from './FindingLink.tsx';
 import { callIn } from './pane-address.ts';
@@ -15,7 +13,7 @@ const MORE_OF_RULE = 20;
 /** One line that opens to the details, with the lines of its effects under it. */
 function FindingView({ finding, effects }: Explained) {
   const { severity, title, what } = finding;
-  const [isOpen, setOpen] = useKept(`finding ${useRun().id} ${finding.id}`, false);
+  const [isOpen, setOpen] = useState(false);
   const item = useRef<HTMLLIElement>(null);
   const isWanted = wantedFinding() === finding.id;
   useEffect(() => {
@@ -36,7 +34,7 @@ function FindingView({ finding, effects }: Explained) {
       aria-current={isWanted || undefined}
       onKeyDown={toggleByKey}
     >
-      <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open || null)}>
+      <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
         <summary>
           <span class={`tag ${severity}`}>{severity === 'error' ? t('Error', '錯誤') : t('Warning', '警告')}</span>
           <h3>{tr(title)}</h3>

@@ -5,6 +5,7 @@ import { CostNotes } from './Cost.tsx';
 import { useRun } from './context.ts';
 import { Findings } from './Findings.tsx';
 import { HandoffMap } from './map/HandoffMap.tsx';
+import { Notes } from './notes/Notes.tsx';
 import { RunFigures } from './RunFigures.tsx';
 import { Timeline } from './Timeline.tsx';
 
@@ -30,6 +31,7 @@ export function Overview() {
         <Guard>
           <Findings />
         </Guard>
+        <Notes subject={{ kind: 'run' }} />
         <Guard>
           <Timeline />
         </Guard>

@@ -15,7 +15,7 @@ export function RunTabs({ groups, current }: { groups: TabGroup[]; current: stri
   return (
     <nav ref={bar} class="tabs lined run-tabs" aria-label={t('Views of this run', '這次跑程的檢視')}>
       {groups.map(({ name, tabs }) => (
-        <div key={name?.en ?? ''} class="tab-group">
+        <div key={tabs[0]?.id} class="tab-group">
           {name && <span class="eyebrow">{tr(name)}</span>}
           {tabs.map((tab) => (
             <a key={tab.id} href={href('run', id, tab.id)} aria-current={tab.id === current ? 'page' : undefined}>

@@ -5,7 +5,9 @@ import { late } from '../shared/late.tsx';
 import { Guard } from '../shared/parts.tsx';
 import { WithCallPane } from './CallPane.tsx';
 import { RunContext, type ShownRun } from './context.ts';
+import { FoundText } from './FoundText.tsx';
 import { TraceOffer } from './map/TraceOffer.tsx';
+import { NOTES } from './notes/NotesView.tsx';
 import { Overview } from './Overview.tsx';
 import type { RunTab, TabGroup } from './profile-views.ts';
 import { RunTabs } from './RunTabs.tsx';
@@ -30,12 +32,14 @@ export function RunView({
     { tabs: [OVERVIEW] },
     ...viewsOf(shown.run).groups,
     { name: say('Traffic', '往來'), tabs: [HANDOFFS, THREADS, TOKENS, CALLS] },
+    { tabs: [NOTES] },
   ];
   const { id, View } = groups.flatMap(({ tabs }) => tabs).find((view) => view.id === wanted) ?? OVERVIEW;
   return (
     <RunContext.Provider value={shown}>
       <RunTabs groups={groups} current={id} />
       <WithCallPane>
+        <FoundText />
         {children}
         <Guard key={id}>
           <View item={item} part={part} />

@@ -5,7 +5,7 @@ import { href, type Route, route } from '../shared/router.ts';
 const FORMS = ['checks', 'prices', 'try'];
 
 /** The view of this run that is on screen, or else its list of calls. */
-function viewOf(id: string): Route {
+function viewOf(id: string): Pick<Route, 'path' | 'query'> {
   const { path, query } = route.value;
   const [section = 'run', shownId = id, view = 'overview', ...rest] = path;
   if (section !== 'run' || shownId !== id || FORMS.includes(view))
