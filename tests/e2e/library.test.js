@@ -86,10 +86,11 @@ test('a deleted run waits in the bin, its address says so and takes no change, a
   await viewer.goBack();
   await viewer.reload();
   await seeText(viewer, 'This run is in the bin', 'main');
-  expect(await textsOf(viewer, 'main button')).toEqual([
+  expect(await textsOf(viewer, 'main button:not(.icon, .overview *)')).toEqual([
     'Restore',
     'Delete for good',
     'Download recording',
+    'More',
     'Save as HAR',
   ]);
   await expectSoundLooks(viewer);

@@ -71,7 +71,7 @@ test('a run opens on its findings, which lead to the call, and Back returns', as
   await press(viewer, 'Call 1');
   await seeText(viewer, 'Call 1 · Critic', 'main');
   await viewer.goBack();
-  await seeText(viewer, 'Findings (2)', 'main');
+  await seeText(viewer, 'Findings (3)', 'main');
 });
 
 test('the writer shows the adopted draft, the changes and a hand edit, and the critic the break and the repair', async () => {
@@ -152,8 +152,9 @@ test.each([
 test('two runs are compared from a dialog that the keyboard alone can work', async () => {
   await show('#/run/faulty', 'Findings');
   await viewer.focus('#download-recording');
+  await viewer.keyboard.press('Tab');
   await until(async () => {
-    await viewer.keyboard.press('Tab');
+    await viewer.keyboard.press('ArrowDown');
     return viewer.evaluate(() => document.activeElement.textContent === 'Compare');
   });
   await viewer.keyboard.press('Enter');

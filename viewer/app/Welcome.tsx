@@ -1,10 +1,26 @@
 import { FIRST_APP } from '../../src/profiles/first-app.ts';
 import { t } from '../shared/language.ts';
+import { attempt } from './toasts.tsx';
+
+const openExample = () =>
+  attempt(t('Making the example…', '正在產生範例…'), async () => (await import('./example.ts')).openExample());
 
 export function Welcome() {
   return (
     <section class="card stack welcome">
       <h1>{t('No runs yet', '還沒有跑程')}</h1>
+      <div class="note row welcome-example">
+        <p class="grow roomy">
+          {t(
+            'See first what a run looks like: five roles make a chat, with faults to find. Its replies and times are scripted, and nothing is sent.',
+            '先看看跑程長什麼樣子：五個角色合力做出一段對話，其中藏著問題。回覆與時間都是預先寫好的，不會送出任何資料。',
+          )}
+        </p>
+        <button type="button" class="primary" onClick={openExample}>
+          {t('Open a scripted example', '開啟預先寫好的範例')}
+        </button>
+      </div>
+      <h2>{t('Record your own', '錄下自己的跑程')}</h2>
       <ol class="stack tight">
         <li>
           {t('Open ', '開啟 ')}

@@ -12,6 +12,7 @@ export interface Stage {
   signal: AbortSignal;
   /** The fix for the story's lost description. */
   declaresImgDesc: boolean;
+  send(path: string, init: RequestInit): Promise<Response>;
   log(text: string, kind?: string): void;
   draw(): void;
 }
@@ -39,9 +40,9 @@ function toolsOf({ declaresImgDesc }: Stage): JsonObject[] {
 const system = (content: string) => ({ role: 'system', content });
 const user = (content: string) => ({ role: 'user', content });
 
-async function call({ signal }: Stage, path: string, body?: JsonObject): Promise<Response> {
+async function call({ signal, send }: Stage, path: string, body?: JsonObject): Promise<Response> {
   const headers = { 'content-type': 'application/json', 'x-practice-story': 'yes' };
-  const response = await fetch(
+  const response = await send(
     path,
     body ? { method: 'POST', headers, body: JSON.stringify(body), signal } : { signal },
   );

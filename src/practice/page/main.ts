@@ -31,7 +31,14 @@ async function act(opening: string, work: (stage: Stage) => Promise<unknown>): P
   stop.hidden = false;
   log(opening, 'prompt');
   try {
-    await work({ script, signal: stopper.signal, declaresImgDesc: byId('fixed-schema').checked, log, draw });
+    await work({
+      script,
+      signal: stopper.signal,
+      declaresImgDesc: byId('fixed-schema').checked,
+      send: fetch,
+      log,
+      draw,
+    });
     log('Done.', 'done');
     return true;
   } catch (error) {

@@ -1,0 +1,19 @@
+import { exampleRecording } from '../../src/practice/example.ts';
+import { restoreRuns } from '../../src/store/bin.ts';
+import { getRunRow } from '../../src/store/runs.ts';
+import { importRecording } from '../../src/store/save.ts';
+import { store } from '../../src/store/shared.ts';
+import { t } from '../shared/language.ts';
+import { go, href } from '../shared/router.ts';
+
+const ID = 'scripted-example';
+
+/** There is only ever one: a second press, or another tab's, opens the same run, out of the bin if need be. */
+export async function openExample(): Promise<void> {
+  await navigator.locks.request(ID, async () => {
+    const row = await getRunRow(store, ID);
+    if (!row) await importRecording(store, await exampleRecording(ID, t('Scripted example', '預先寫好的範例')));
+    else if (row.deletedAt !== undefined) await restoreRuns(store, [ID]);
+  });
+  go(href('run', ID));
+}
