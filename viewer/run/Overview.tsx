@@ -4,6 +4,7 @@ import { Guard } from '../shared/parts.tsx';
 import { CostNotes } from './Cost.tsx';
 import { useRun } from './context.ts';
 import { Findings } from './Findings.tsx';
+import { FoundText } from './FoundText.tsx';
 import { HandoffMap } from './map/HandoffMap.tsx';
 import { Notes } from './notes/Notes.tsx';
 import { RunFigures } from './RunFigures.tsx';
@@ -16,27 +17,30 @@ export function Overview() {
   const { run } = useRun();
   const { Result = LastWork } = viewsOf(run);
   return (
-    <div class="overview">
-      <div class="overview-made">
-        <Guard>
-          <Result />
-        </Guard>
+    <>
+      <FoundText />
+      <div class="overview">
+        <div class="overview-made">
+          <Guard>
+            <Result />
+          </Guard>
+        </div>
+        <div class="overview-story stack">
+          <Guard>
+            <HandoffMap>
+              <RunFigures />
+            </HandoffMap>
+          </Guard>
+          <Guard>
+            <Findings />
+          </Guard>
+          <Notes subject={{ kind: 'run' }} />
+          <Guard>
+            <Timeline />
+          </Guard>
+          <CostNotes calls={run.calls} />
+        </div>
       </div>
-      <div class="overview-story stack">
-        <Guard>
-          <HandoffMap>
-            <RunFigures />
-          </HandoffMap>
-        </Guard>
-        <Guard>
-          <Findings />
-        </Guard>
-        <Notes subject={{ kind: 'run' }} />
-        <Guard>
-          <Timeline />
-        </Guard>
-        <CostNotes calls={run.calls} />
-      </div>
-    </div>
+    </>
   );
 }

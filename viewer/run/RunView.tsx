@@ -5,7 +5,6 @@ import { late } from '../shared/late.tsx';
 import { Guard } from '../shared/parts.tsx';
 import { WithCallPane } from './CallPane.tsx';
 import { RunContext, type ShownRun } from './context.ts';
-import { FoundText } from './FoundText.tsx';
 import { TraceOffer } from './map/TraceOffer.tsx';
 import { NOTES } from './notes/NotesView.tsx';
 import { Overview } from './Overview.tsx';
@@ -39,7 +38,6 @@ export function RunView({
     <RunContext.Provider value={shown}>
       <RunTabs groups={groups} current={id} />
       <WithCallPane>
-        <FoundText />
         {children}
         <Guard key={id}>
           <View item={item} part={part} />
