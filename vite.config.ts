@@ -3,6 +3,7 @@ import { defineConfig, type UserConfig } from 'vite';
 import manifest from './manifest.json' with { type: 'json' };
 import { version } from './package.json' with { type: 'json' };
 import { compactDictionary, quietUnzip } from './scripts/library-plugins.js';
+import { oneScript } from './scripts/one-script.js';
 
 function manifestFor(browser: 'chrome' | 'firefox'): object {
   if (browser === 'chrome') return { ...manifest, version };
@@ -71,6 +72,7 @@ const TARGETS: Record<string, () => UserConfig> = {
   preload: () => preloaded('preload'),
   replay: () => preloaded('replay'),
   showcase: () => ({
+    plugins: [oneScript],
     build: {
       outDir: 'dist/showcase',
       lib: {
