@@ -68,7 +68,7 @@ test('a student follows the notes of two runs on a phone, explores, and comes ba
   await press(page, 'Start the tour');
   const stops = [
     ['Start here.', 'Who fed whom'],
-    ['A fault.', finding.title.en],
+    ['A fault.', finding.what.en],
     ['What arrived.', 'Arrived whole'],
     ['These words.', QUOTE],
     ['One review.', 'What it answered'],

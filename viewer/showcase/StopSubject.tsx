@@ -5,7 +5,7 @@ import type { Call } from '../../src/providers/calls.ts';
 import { CallLine } from '../run/CallLine.tsx';
 import { Reply, Request } from '../run/CallView.tsx';
 import { useRun } from '../run/context.ts';
-import { FindingList } from '../run/FindingList.tsx';
+import { FindingDetails } from '../run/FindingDetails.tsx';
 import { Sides } from '../run/map/ArrowView.tsx';
 import { graphOf } from '../run/map/graph.ts';
 import { Overview } from '../run/Overview.tsx';
@@ -59,7 +59,10 @@ export function StopSubject({ subject }: Pick<PlacedNote, 'subject'>) {
       return <Handoff from={subject.from} to={subject.to} />;
     case 'finding':
       return (
-        <FindingList groups={[{ rule: subject.finding.rule, members: [{ finding: subject.finding, effects: [] }] }]} />
+        <section class="card stack tight tour-finding">
+          <p>{tr(subject.finding.what)}</p>
+          <FindingDetails finding={subject.finding} />
+        </section>
       );
     case 'passage':
       return <Passage quote={subject.quote} call={subject.call} />;
