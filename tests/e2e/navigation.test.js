@@ -23,7 +23,7 @@ const runFile = (id, rec) => [
 const numbers = (length) => Array.from({ length }, (_, number) => number);
 const PRESET = {
   people: [{ id: 'p1', name: 'Old friend' }],
-  messages: texts(21, 500).map((one) => ({ ...one, personId: 'p1' })),
+  messages: texts(21, 500).map((one) => ({ ...one, side: 'left', personId: 'p1' })),
 };
 const FILES = Object.fromEntries([
   ...numbers(80).map((number) =>

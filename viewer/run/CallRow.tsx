@@ -11,8 +11,11 @@ import { callHref, useRun } from './context.ts';
 import { RoleName } from './RoleName.tsx';
 import { tokenFact } from './usage.ts';
 
+/** Markdown's rules, headings and bold would fill the one line that there is. */
+const withoutMarkup = (text: string) => text.slice(0, 600).replace(/^(-{3,}|#+ )|\*\*/gm, '');
+
 const gist = ({ reply }: Call) =>
-  excerpt(reply.error?.message || reply.toolCalls.map(({ name }) => name).join(', ') || reply.text, 160);
+  excerpt(reply.error?.message || reply.toolCalls.map(({ name }) => name).join(', ') || withoutMarkup(reply.text), 160);
 
 export function CallRow({ call, findings, isOpen }: { call: Call; findings: Finding[]; isOpen: boolean }) {
   const { id, run } = useRun();
@@ -36,9 +39,8 @@ export function CallRow({ call, findings, isOpen }: { call: Call; findings: Find
       </p>
       <p>
         <span class="gist">{joined(purposeOf(call), gist(call))}</span>
-        <span class="muted">
-          {joined(state !== 'pending' && duration(ms), tokenFact([call]), costFact(run, [call]))}
-        </span>
+        <span class="muted">{joined(state !== 'pending' && duration(ms), tokenFact([call]))}</span>
+        <span class="muted cost">{costFact(run, [call])}</span>
       </p>
     </>
   );
