@@ -128,7 +128,8 @@ test('a large body is drawn a page at a time, and copied whole', async () => {
   await show('#/run/large/calls/0?raw', 'Show more');
   await viewer.$$eval('main .card button', (buttons) => {
     navigator.clipboard.writeText = async (text) => Object.assign(window, { copied: text.length });
-    for (const label of ['Copy', 'Show more']) buttons.find((button) => button.textContent.startsWith(label)).click();
+    for (const label of ['Copy', 'Show more'])
+      buttons.findLast((button) => button.textContent.startsWith(label)).click();
   });
   await seeText(viewer, 'Later');
   expect((await textOf(viewer, 'main')).length).toBeLessThan(25_000);
