@@ -63,7 +63,7 @@ test('an empty viewer says how to begin, then follows a run live and publishes i
   const page = await openPage(session, (await servePractice(400)).url);
   await page.click('#generate');
   await viewer.bringToFront();
-  await seeText(viewer, 'Live', 'h1');
+  await seeText(viewer, 'Live', '.run-title');
   expectPracticeRun(await downloadRun(viewer, await practiceIsStored(viewer)));
 
   await offerFolder(viewer, { 'notes.txt': 'x' }, 'other');
