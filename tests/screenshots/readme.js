@@ -9,6 +9,11 @@ import { practiceIsStored, servePractice } from '../support/practice.js';
 import { press, visit } from '../support/viewer.js';
 
 const FOLDER = path.join(ROOT, 'docs/images');
+/** Each view, and the parts that it loads late. */
+const VIEWS = [
+  ['overview', 'overview', ['.made-chat .bubble', '.finding', '.lane']],
+  ['executor', 'executor/4', ['.chat .bubble']],
+];
 
 test('the README’s screenshots', async () => {
   const session = closedAfterTest(await startChromium());
@@ -18,12 +23,10 @@ test('the README’s screenshots', async () => {
   mkdirSync(FOLDER, { recursive: true });
   await viewer.setViewport({ width: 1280, height: 800 });
   for (const language of ['en', 'zh']) {
-    for (const [name, view] of [
-      ['overview', 'overview'],
-      ['executor', 'executor/4'],
-    ]) {
+    for (const [name, view, parts] of VIEWS) {
       await visit(viewer, `#/run/${id}/${view}`);
-      await viewer.waitForSelector(view === 'overview' ? '.lane' : '.chat .bubble');
+      for (const part of parts) await viewer.waitForSelector(part);
+      await viewer.waitForFunction(() => !document.querySelector('main progress[aria-label]:indeterminate'));
       const { width } = await sharp(await viewer.screenshot())
         .png({ palette: true })
         .toFile(path.join(FOLDER, `${name}-${language}.png`));
