@@ -10,11 +10,7 @@ import { Fold, Tag } from '../shared/parts.tsx';
 import { ATTACHMENT_KINDS, Attachments } from './Attachments.tsx';
 
 /** A fold that opens by itself where one of its texts is marked. */
-export function TextFold({
-  texts,
-  open,
-  ...fold
-}: ComponentProps<typeof Fold> & { texts: (string | null | undefined)[] }) {
+function TextFold({ texts, open, ...fold }: ComponentProps<typeof Fold> & { texts: (string | null | undefined)[] }) {
   const holdsMark = useHoldsMark(texts);
   return <Fold key={holdsMark} open={open || holdsMark} {...fold} />;
 }

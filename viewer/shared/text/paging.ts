@@ -4,7 +4,7 @@ const LINE_LENGTH = 50;
 const MIN_LINES = 12;
 
 /** Moved back where it would part the two halves of a character. */
-export const cutAt = (text: string, offset: number): number =>
+const cutAt = (text: string, offset: number): number =>
   offset > 0 && (text.codePointAt(offset - 1) ?? 0) > 0xffff ? offset - 1 : offset;
 
 /** How much of a text is shown before "Show more". */
