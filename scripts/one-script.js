@@ -1,6 +1,7 @@
 import path from 'node:path';
 
-const LATE_IMPORT = /\bimport\((["'][^"']+["'])\)/g;
+/** Not on a line of comment, where it is only an example. */
+const LATE_IMPORT = /(?<!^\s*(?:\/?\*|\/\/).*)\bimport\((["'][^"']+["'])\)/gm;
 const PURE_FOLDER = `${path.resolve('src').replaceAll(path.sep, '/')}/`;
 
 /**
