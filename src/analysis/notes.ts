@@ -76,7 +76,7 @@ export function notesOf(run: Run): PlacedNote[] {
 }
 
 /** The calls that a subject is in, the one that it moves with first. */
-export function callsOfSubject(subject: Subject | Gone): Call[] {
+function callsOfSubject(subject: Subject | Gone): Call[] {
   if (subject.kind === 'run') return [];
   if (subject.kind === 'handoff') return [subject.to, subject.from];
   if (subject.kind === 'finding') return subject.finding.calls.slice(0, 1);
