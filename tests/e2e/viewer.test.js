@@ -128,7 +128,7 @@ test('a large body is drawn a page at a time, and copied whole', async () => {
   await show('#/run/large/calls/0?raw', 'Show more');
   await viewer.$$eval('main .card button', (buttons) => {
     navigator.clipboard.writeText = async (text) => Object.assign(window, { copied: text.length });
-    for (const label of ['Copy', 'Show more'])
+    for (const label of ['Copy JSON', 'Show more'])
       buttons.findLast((button) => button.textContent.startsWith(label)).click();
   });
   await seeText(viewer, 'Later');
