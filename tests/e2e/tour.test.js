@@ -67,7 +67,7 @@ test('a student follows the notes of two runs on a phone, explores, and comes ba
   await expectFit();
   await press(page, 'Start the tour');
   const stops = [
-    ['Start here.', 'Who fed whom'],
+    ['Start here.', 'How the roles made it'],
     ['A fault.', finding.what.en],
     ['What arrived.', 'Arrived whole'],
     ['These words.', QUOTE],
