@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import type { ComponentType, FunctionComponent } from 'preact';
+import type { ComponentType } from 'preact';
 import { say } from '../../src/core/text.ts';
 import { Loading, Problem } from './parts.tsx';
 
@@ -11,21 +11,19 @@ const NOT_LOADED = say(
 const NotLoaded = () => <Problem error={NOT_LOADED} />;
 
 /**
- * The component `name` of a module that is loaded when it is first drawn, as `late(() => import('./Bin.tsx'), 'Bin')`.
- * Call it once, outside any component. A plain import of that module from the first screen's code undoes the saving.
+ * The component `name` of the module that `load` imports, loaded when it is first drawn. Call it once, outside any
+ * component. A plain import of that module from the first screen's code undoes the saving.
  */
-export function late<Name extends string, Props extends object>(
-  load: () => Promise<Record<NoInfer<Name>, ComponentType<Props>>>,
-  name: Name,
-): FunctionComponent<Props> {
-  const loaded = signal<ComponentType<Props> | null>(null);
-  return function Late(props) {
+export function late<Module, Name extends keyof Module>(load: () => Promise<Module>, name: Name): Module[Name] {
+  const loaded = signal<ComponentType | null>(null);
+  function Late(props: object) {
     const View = loaded.value;
     if (View) return <View {...props} />;
     load().then(
-      (module) => (loaded.value = module[name]),
+      (module) => (loaded.value = module[name] as ComponentType),
       () => (loaded.value = NotLoaded),
     );
     return <Loading />;
-  };
+  }
+  return Late as Module[Name];
 }
