@@ -23,7 +23,7 @@ export function PassageOffer({ text }: { text: string }) {
   return (
     <a
       class="button"
-      href={`${href('run', id, 'notes')}?${new URLSearchParams({ quote, ...(call && { call }) })}`}
+      href={`${href('run', id, 'notes')}?${new URLSearchParams({ quote, ...(call && { in: call }) })}`}
       onMouseDown={(event) => event.preventDefault()}
     >
       {t('Add a note', '新增筆記')}
@@ -35,7 +35,7 @@ export function PassageOffer({ text }: { text: string }) {
 export function NewPassageNote() {
   const [{ id, run }, actions] = [useRun(), useContext(NoteActionsContext)];
   const { query } = route.value;
-  const [quote, index] = [query.get('quote')?.trim() ?? '', query.get('call')];
+  const [quote, index] = [query.get('quote')?.trim() ?? '', query.get('in')];
   const subject = useMemo(
     (): Subject => ({
       kind: 'passage',
