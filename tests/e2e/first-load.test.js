@@ -32,5 +32,5 @@ test('the first screens wait for at most 300 KB of script, and a long run shows 
   );
   await visit(viewer, '#/run/scripted-pipeline');
   await seeText(viewer, 'Download recording');
-  expect(await viewer.evaluate('glance')).toMatch(/Findings3 .* × 3Roles/);
+  expect(await viewer.evaluate('glance')).toMatch(/Findings3 .* 3 findingsRoles/);
 });

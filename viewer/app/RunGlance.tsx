@@ -1,7 +1,7 @@
 import { costText } from '../../src/analysis/cost/words.ts';
 import { titleOf } from '../../src/analysis/titles.ts';
 import type { Sample } from '../../src/analysis/trends/sample.ts';
-import { count, excerpt } from '../../src/core/text.ts';
+import { count, excerpt, plural } from '../../src/core/text.ts';
 import type { RunRow, RunSummary } from '../../src/store/rows.ts';
 import { tokenWords } from '../run/usage.ts';
 import { callCount, dateTime, duration, joined, messageCount } from '../shared/format.ts';
@@ -13,6 +13,11 @@ import { isSummarised } from './library/jobs.ts';
 /** A shorter run is there so soon that this would only flash. */
 const FEWEST_CALLS = 200;
 const MOST_ROLES = 8;
+
+function findingCount({ findings }: RunSummary, rule: string): string {
+  const { length } = findings.filter((finding) => finding.rule === rule);
+  return t(plural(length, 'finding'), `${count(length)} 項發現`);
+}
 
 function Summary({ row, summary, sample }: { row: RunRow; summary: RunSummary; sample: Sample }) {
   const unlisted = sample.setups.length - MOST_ROLES;
@@ -29,7 +34,7 @@ function Summary({ row, summary, sample }: { row: RunRow; summary: RunSummary; s
       <Card title={t('Findings', '發現')} aside={<FindingCounts row={row} />}>
         {sample.faults.map(({ rule, title }) => (
           <p key={rule}>
-            {tr(title)} × {count(summary.findings.filter((finding) => finding.rule === rule).length)}
+            {tr(title)} <span class="muted">{findingCount(summary, rule)}</span>
           </p>
         ))}
       </Card>
