@@ -11,7 +11,7 @@ const NEAR = 50;
 const ONE_COLUMN = '(width < 650px)';
 
 /** The number in an address, counted from 1 and brought within range. */
-export const numberIn = (item: string | number | undefined, total: number): number =>
+const numberIn = (item: string | number | undefined, total: number): number =>
   Math.min(total, Math.max(1, Math.trunc(Number(item)) || 1));
 
 const hasModifier = (event: MouseEvent) => event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;

@@ -1,6 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import { type Place, traceText, type Where } from '../../../src/analysis/handoffs/index.ts';
 import { roleOfCall } from '../../../src/analysis/run.ts';
+import { escapeRegExp } from '../../../src/core/redact/patterns.ts';
 import { count, excerpt, plural, say, type Text } from '../../../src/core/text.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, ShowMore, Tag } from '../../shared/parts.tsx';
@@ -27,7 +28,7 @@ const DOINGS: Record<Where, Text> = {
 /** Finds the phrase as a trace does, whatever the spacing, the quote prefixes and the case. */
 function patternOf(phrase: string): RegExp {
   const characters = [...phrase.replace(/^[ \t]*>[> \t]*/gm, '').replace(/\s+/g, '')].slice(0, MAX_MARKED);
-  return new RegExp(characters.map((one) => one.replace(/[\\^$.*+?()[\]{}|]/, '\\$&')).join('[\\s>]*'), 'i');
+  return new RegExp(characters.map(escapeRegExp).join('[\\s>]*'), 'i');
 }
 
 function InContext({ text, pattern }: { text: string; pattern: RegExp }) {
