@@ -1,5 +1,5 @@
 // Under each fault, every call that the page completed is stored exactly once.
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import {
@@ -16,7 +16,7 @@ import {
   until,
   workerKiller,
 } from '../support/browser.js';
-import { ROOT, scratch } from '../support/files.js';
+import { ROOT, readJson, scratch } from '../support/files.js';
 import { appPage, html, serve } from '../support/server.js';
 import { workerOf } from '../support/worker.js';
 
@@ -198,6 +198,27 @@ test('after the extension is updated the app works, and the user is told to relo
   await page.reload();
   await call(page, 'after');
   await expectStoredOnce(await openPage(session, session.viewerUrl), ['before', 'after']);
+});
+
+test('calls are recorded in whatever order the browser runs our scripts', async () => {
+  const extension = scratch();
+  cpSync(path.join(ROOT, 'dist/chrome'), extension, { recursive: true });
+  const manifest = readJson(path.join(extension, 'manifest.json'));
+  manifest.content_scripts.reverse();
+  writeFileSync(path.join(extension, 'manifest.json'), JSON.stringify(manifest));
+  const { page, viewer } = await start({ extension });
+  await call(page, 'bridge last');
+  await expectStoredOnce(viewer, ['bridge last']);
+  const isLineGivenAway = await page.evaluate(() => {
+    let given = false;
+    for (const script of ['app', 'site'])
+      document.addEventListener(`crew-recorder${script}`, () => {
+        given = true;
+      });
+    document.dispatchEvent(new Event('crew-recorder-ready'));
+    return given;
+  });
+  expect(isLineGivenAway).toBe(false);
 });
 
 test('on a full disk the app works, the user is told, and the call is stored once there is room', async () => {

@@ -1,6 +1,16 @@
 // Runs in the extension's isolated world, between the page script and the background.
 import browser from 'webextension-polyfill';
-import { ASK_REPLAY, HAND_OVER, HANDSHAKE, type Mode, TO_BRIDGE, TO_PAGE, type ToPage } from '../protocol/channel.ts';
+import {
+  ASK_REPLAY,
+  BRIDGE_READY,
+  HAND_OVER,
+  HAND_TAKEN,
+  HANDSHAKE,
+  type Mode,
+  TO_BRIDGE,
+  TO_PAGE,
+  type ToPage,
+} from '../protocol/channel.ts';
 import { watchLeaving } from '../protocol/leaving.ts';
 import type { Backlog, HelloReply, TabStatus, ToBridge, Visit } from '../protocol/messages.ts';
 import { IS_APP, PAGE_SCRIPTS } from '../protocol/page-scripts.ts';
@@ -71,6 +81,7 @@ function takeHand(handshake: Event): void {
   const line = (handshake as MouseEvent).relatedTarget;
   if (!line) return;
   lines.push(line);
+  line.dispatchEvent(new Event(HAND_TAKEN));
   if (replay.isMarked || isForeignFrame) handshake.preventDefault();
   if (!replay.isMarked && isForeignFrame) setTimeout(() => tell(line, { type: 'mode', mode }), FOREIGN_FRAME_WAIT_MS);
   line.addEventListener(TO_BRIDGE, (event) => {
@@ -83,6 +94,7 @@ function takeHand(handshake: Event): void {
 
 // Our scripts shake hands before any script of the page can, and only the first hand of each is taken.
 for (const script of PAGE_SCRIPTS) document.addEventListener(HANDSHAKE + script, takeHand, { once: true });
+document.dispatchEvent(new Event(BRIDGE_READY));
 
 function backlog(): Backlog {
   const hasMore = lines.filter((line) => !line.dispatchEvent(new Event(HAND_OVER, { cancelable: true }))).length > 0;

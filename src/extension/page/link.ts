@@ -2,7 +2,9 @@ import type { TappedCall } from '../../capture/call.ts';
 import { later, nextId } from '../../capture/clock.ts';
 import {
   ASK_REPLAY,
+  BRIDGE_READY,
   HAND_OVER,
+  HAND_TAKEN,
   HANDSHAKE,
   type Mode,
   type ReplayAnswer,
@@ -43,10 +45,15 @@ export class Link implements PageLink {
       this.#handOver();
       if (this.#inTheMaking > 0) event.preventDefault();
     });
-    if (!document.dispatchEvent(new MouseEvent(HANDSHAKE + script, { relatedTarget: this.#line, cancelable: true })))
-      this.unsure = new Promise((resolve) => {
-        this.#settle = resolve;
-      });
+    const shakeHands = () => {
+      if (!document.dispatchEvent(new MouseEvent(HANDSHAKE + script, { relatedTarget: this.#line, cancelable: true })))
+        this.unsure = new Promise((resolve) => {
+          this.#settle = resolve;
+        });
+    };
+    document.addEventListener(BRIDGE_READY, shakeHands);
+    this.#line.addEventListener(HAND_TAKEN, () => document.removeEventListener(BRIDGE_READY, shakeHands));
+    shakeHands();
   }
 
   #receive(message: ToPage): void {

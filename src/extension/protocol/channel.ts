@@ -5,6 +5,10 @@ import type { HeaderList } from '../../core/redact/headers.ts';
 
 /** The bridge cancels it where the tab may be replaying, and model calls then wait for the mode. */
 export const HANDSHAKE = 'crew-recorder';
+/** A browser may run our scripts in any order. With this, a bridge that comes last has the others shake hands again. */
+export const BRIDGE_READY = 'crew-recorder-ready';
+/** The bridge's answer on the line. After it, no script of the page can ask for a handshake. */
+export const HAND_TAKEN = 'taken';
 export const TO_BRIDGE = 'up';
 export const ASK_REPLAY = 'ask';
 /** Has the page script hand over all that it has. It cancels the event if more is still in the making. */
