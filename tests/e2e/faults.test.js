@@ -1,5 +1,5 @@
 // Under each fault, every call that the page completed is stored exactly once.
-import { cpSync, readFileSync, writeFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import {
