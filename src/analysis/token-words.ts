@@ -31,7 +31,7 @@ export function highlightsOf(use: TokenUse): Highlight[] {
   const { tokens, unknown } = use.total;
   if (!tokens) return [];
   const whole = spentBy(use.total);
-  const all = unknown > 0 ? say('the known tokens', '已知 token') : say('all tokens', '全部 token');
+  const all = unknown > 0 ? say('the known tokens', '已知 token') : say('all tokens', ' token');
   const tools = heavyTools(use).map((group) => {
     const [name, steps] = [excerpt(group.tool ?? '', LONGEST_NAME), group.calls.length - group.unknown];
     const { input = 0, output = 0 } = group.tokens ?? {};
