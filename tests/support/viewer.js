@@ -39,8 +39,12 @@ export const press = (page, name) =>
         'button:enabled, a, summary',
       );
       const control = [...controls].find((one) => (one.ariaLabel ?? one.textContent.trim()) === wanted);
-      control?.click();
-      return Boolean(control);
+      // A dialog loads late, and its button may be named like the one that opened it.
+      const isOpening = control === window.lastPressed && document.querySelector('main progress[aria-label=Loading]');
+      if (!control || isOpening) return false;
+      window.lastPressed = control;
+      control.click();
+      return true;
     }, name),
   ).catch(async () => {
     throw new Error(`Nothing named "${name}" can be pressed. The page reads:\n${(await textOf(page)).slice(-1500)}`);

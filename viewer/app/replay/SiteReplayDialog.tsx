@@ -4,6 +4,7 @@ import { askToAddSite } from '../../../src/extension/protocol/sites.ts';
 import { isPaused } from '../../../src/store/pauses.ts';
 import { readSetting } from '../../../src/store/settings.ts';
 import { store } from '../../../src/store/shared.ts';
+import { useKept } from '../../shared/kept.ts';
 import { t } from '../../shared/language.ts';
 import { Dialog, type RunDialogProps } from '../Dialog.tsx';
 import { Choice, Field } from '../Field.tsx';
@@ -34,7 +35,7 @@ const loadSettings = async () => ({ sites: await readSetting(store, 'sites'), pa
 /** For a run that has no profile. */
 export function SiteReplayDialog({ run: { recording }, onClose }: RunDialogProps) {
   const { value: settings } = useStored(loadSettings, []);
-  const [typed, setTyped] = useState<string | null>(null);
+  const [typed, setTyped] = useKept<string | null>(`replay-address/${recording.id}`, null);
   const [atOnce, setAtOnce] = useState(true);
   const [goesLive, setGoesLive] = useState(false);
   const sites = settings?.sites ?? [];
