@@ -18,7 +18,9 @@ export default defineConfig({
           name: 'e2e',
           include: ['tests/e2e/**/*.test.js'],
           globalSetup: 'tests/support/find-browsers.js',
-          fileParallelism: false,
+          maxWorkers: 2,
+          // Chromium itself can crash while it loads an extension. No other failure is tried again.
+          retry: { count: 1, condition: /^Connection closed/ },
           sequence: { groupOrder: 1 },
           testTimeout: 180_000,
           hookTimeout: 120_000,

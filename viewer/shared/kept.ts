@@ -52,9 +52,10 @@ export function useKept<Value>(
   name: string,
   initial: Value | (() => Value),
 ): [value: Value, set: (value: Value | null) => void, isStored: boolean] {
+  // Compared by content: a literal is a new object at each drawing, and would restart the effects that depend on it.
   const fallback = useMemo(
     () => (initial instanceof Function ? initial() : initial),
-    [name, initial instanceof Function || initial],
+    [name, initial instanceof Function || JSON.stringify(initial)],
   );
   return [kept<Value>(name) ?? fallback, (value) => void keep(name, value), slot(name).value.isStored];
 }
