@@ -8,6 +8,7 @@ const { runtime, parked, told } = vi.hoisted(() => ({ runtime: { getURL: () => '
 vi.mock('webextension-polyfill', () => ({
   default: { runtime, storage: { local: { set: async (values) => parked.push(...Object.entries(values)) } } },
 }));
+vi.mock('../../../src/extension/bridge/frame.ts', () => ({ knownTabId: () => -1, noteTabId: () => {} }));
 vi.mock('../../../src/extension/bridge/trouble.ts', () => ({
   tellTrouble: (trouble) => Object.assign(told, { trouble }),
   withdrawTrouble: (trouble) => told.trouble === trouble && Object.assign(told, { trouble: null }),
