@@ -5,6 +5,9 @@ import { later } from './clock.ts';
 
 const { Response } = globalThis;
 
+/** A Response with one of these refuses a body. */
+export const NO_BODY_STATUSES = [204, 205, 304];
+
 /** Reads our own copy of a body, keeping what has arrived so far. */
 export class BodyCopy {
   gap: Gap | null = null;

@@ -1,9 +1,9 @@
 import { STATUS_CODES } from 'node:http';
 import type { Served } from '../analysis/replay/served.ts';
+import { NO_BODY_STATUSES } from '../capture/bodies.ts';
 import { piecesOf } from './pieces.ts';
 
 const { Response, ReadableStream } = globalThis;
-const NO_BODY_STATUSES = [204, 205, 304];
 
 type Reply = Extract<Served, { kind: 'reply' }>;
 type Signal = AbortSignal | null | undefined;

@@ -1,12 +1,10 @@
-import { copyRequestBody, textOfCopy } from '../../capture/bodies.ts';
+import { copyRequestBody, NO_BODY_STATUSES, textOfCopy } from '../../capture/bodies.ts';
 import type { SeenRequest } from '../../capture/call.ts';
 import { later } from '../../capture/clock.ts';
 import { isModelCall } from '../../providers/model-call.ts';
 import type { ReplayAnswer } from '../protocol/channel.ts';
 import type { AskRecording } from '../protocol/hooks.ts';
 import type { Link } from './link.ts';
-
-const NO_BODY_STATUSES = [204, 205, 304];
 
 function wait(ms: number, signal: SeenRequest['signal']): Promise<void> {
   return new Promise((resolve, reject) => {
