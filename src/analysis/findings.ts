@@ -1,8 +1,9 @@
 import { explain, say, type Text } from '../core/text.ts';
 import type { Call } from '../providers/calls.ts';
 import { GENERAL_RULES } from './rules/index.ts';
-import { type Fault, type Rule, SEVERITIES, type Severity } from './rules/rule.ts';
+import type { Fault, Rule } from './rules/rule.ts';
 import type { Run } from './run.ts';
+import { SEVERITIES, type Severity } from './severity.ts';
 
 export interface Finding extends Fault {
   /** Its rule and its number among that rule's findings, as `line-lost-2`. */

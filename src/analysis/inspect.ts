@@ -6,9 +6,9 @@ import { type InspectedCost, inspectCost } from './cost/inspect-cost.ts';
 import type { CallCost } from './cost/prices.ts';
 import { type Finding, findingsOf, messageOf } from './findings.ts';
 import { handoffPairs } from './handoffs/index.ts';
-import type { Severity } from './rules/rule.ts';
 import type { Run } from './run.ts';
 import { judgementsOf, messagesOf, roleOfCall, turnOf, type Unfinished, unfinishedOf } from './run.ts';
+import type { Severity } from './severity.ts';
 import { type InspectedTokenUse, inspectTokenUse } from './token-use.ts';
 
 /** A call to a model that we can read. */

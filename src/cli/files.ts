@@ -10,6 +10,7 @@ import type { Body, Bytes } from '../core/bytes.ts';
 import type { Checks } from '../core/checks.ts';
 import { refuseOversize } from '../core/files.ts';
 import { readLargeJsonFile } from '../core/large-json.ts';
+import type { Recording } from '../core/recording/types.ts';
 import { explain } from '../core/text.ts';
 import { type Bench, benchFromJson } from '../experiments/bench.ts';
 import { readRun } from '../profiles/index.ts';
@@ -41,13 +42,18 @@ async function readBeside(file: string, name: string): Promise<Bytes | null> {
   return readInput(target, (content) => content);
 }
 
-export const loadRun = (file: string, checks?: Checks, prices?: Prices): Promise<Run> =>
+export const loadRecording = (file: string): Promise<Recording> =>
   readInput(file, async (content) => {
     const { recording, notes } = await readLargeRunFile(content, path.basename(file), (name) => readBeside(file, name));
     for (const note of notes) warn(`Warning: ${file}: ${note.en}`);
-    const run = readRun(recording, checks);
-    return prices ? withPrices(run, prices) : run;
+    return recording;
   });
+
+export async function loadRun(file: string, checks?: Checks, prices?: Prices): Promise<Run> {
+  const recording = await loadRecording(file);
+  const run = await naming(file, async () => readRun(recording, checks));
+  return prices ? withPrices(run, prices) : run;
+}
 
 export const loadChecks = (file: string): Promise<Checks> => readInput(file, readChecksFile);
 

@@ -40,7 +40,7 @@ for (const command of await commandsFor(process.argv[2])) program.addCommand(com
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? undefined : 1));
 
 try {
-  await program.parseAsync(expandPatterns(program, process.argv.slice(2)), { from: 'user' });
+  await program.parseAsync(await expandPatterns(program, process.argv.slice(2)), { from: 'user' });
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {

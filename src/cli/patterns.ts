@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Command, Option } from 'commander';
-import { escapePath, globSync } from 'tinyglobby';
 
 const WILDCARD = /([*?])/;
 
 /** Only `*` and `?` are wild, since "run (1).json" is how browsers name a second download. */
-function filesMatching(word: string): string[] {
+async function filesMatching(word: string): Promise<string[]> {
   if (!WILDCARD.test(word) || existsSync(word)) return [word];
+  const { escapePath, globSync } = await import('tinyglobby');
   const slashed = word.replaceAll(path.sep, '/');
   const folder = slashed.slice(0, slashed.lastIndexOf('/', slashed.search(WILDCARD)) + 1);
   const pieces = slashed.slice(folder.length).split(WILDCARD);
@@ -24,20 +24,21 @@ function filesMatching(word: string): string[] {
 const readsFile = ({ flags, long }: Option) => /<(files?|picture)\b/.test(flags) && long !== '--out';
 
 /** Expands patterns among the files that a command reads, as Windows shells leave that to the program. */
-export function expandPatterns(program: Command, words: string[]): string[] {
+export async function expandPatterns(program: Command, words: string[]): Promise<string[]> {
   const command = program.commands.find((known) => known.name() === words[0]);
   if (!command) return words;
   // What follows `--` is another program's command line.
   const runsCommand = command.registeredArguments.some((argument) => argument.name() === 'command');
   const end = runsCommand && words.includes('--') ? words.indexOf('--') : words.length;
   const optionNamed = (flag?: string) => command.options.find(({ long, required }) => required && long === flag);
-  return words.flatMap((word, position) => {
+  const expanded = words.map(async (word, position) => {
     if (position > end) return [word];
     const before = optionNamed(words[position - 1]);
     if (before) return readsFile(before) ? filesMatching(word) : [word];
     const [, flag, value = ''] = /^(--[^=]+)=(.*)$/s.exec(word) ?? [];
     const joined = optionNamed(flag);
-    if (flag && joined && readsFile(joined) && WILDCARD.test(value)) return [flag, ...filesMatching(value)];
+    if (flag && joined && readsFile(joined) && WILDCARD.test(value)) return [flag, ...(await filesMatching(value))];
     return word.startsWith('-') ? [word] : filesMatching(word);
   });
+  return (await Promise.all(expanded)).flat();
 }

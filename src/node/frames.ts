@@ -1,5 +1,6 @@
 // How a message is laid out on a socket between a program and the command line.
 import type { Body, Bytes } from '../core/bytes.ts';
+import { sum } from '../core/json.ts';
 
 /** A message as it arrives, with its body as bytes. */
 export type Arrived<Message> = Message extends { body: infer Sent }
@@ -8,19 +9,18 @@ export type Arrived<Message> = Message extends { body: infer Sent }
 
 const SIZES_BYTES = 8;
 
-/** Two sizes, the message as JSON, then its body as it is. */
-export function encode(message: object): Uint8Array {
-  const { body = null }: { body?: Body | null } = message;
-  const head = JSON.stringify({ ...message, body: body !== null });
-  const [headBytes, bodyBytes] = [Buffer.byteLength(head), Buffer.byteLength(body ?? '')];
-  const frame = Buffer.allocUnsafe(SIZES_BYTES + headBytes + bodyBytes);
-  frame.writeUInt32LE(headBytes, 0);
-  frame.writeUInt32LE(bodyBytes, 4);
-  frame.write(head, SIZES_BYTES);
-  if (typeof body === 'string') frame.write(body, SIZES_BYTES + headBytes);
-  else if (body) frame.set(body, SIZES_BYTES + headBytes);
-  return frame;
+function partsOf(message: object): Uint8Array[] {
+  const { body = null }: { body?: Body | Uint8Array[] | null } = message;
+  const head = Buffer.from(JSON.stringify({ ...message, body: body !== null }));
+  const chunks = typeof body === 'string' ? [Buffer.from(body)] : [body ?? []].flat();
+  const sizes = Buffer.allocUnsafe(SIZES_BYTES);
+  sizes.writeUInt32LE(head.length, 0);
+  sizes.writeUInt32LE(sum(chunks.map(({ length }) => length)), 4);
+  return [sizes, head, ...chunks];
 }
+
+/** For each message: two sizes, the message as JSON, then its body as it is. A body may be given in chunks. */
+export const encode = (...messages: object[]): Uint8Array => Buffer.concat(messages.flatMap(partsOf));
 
 /** Gives the function that takes the socket's bytes, in pieces of any size. */
 export function decoder<Message>(receive: (message: Arrived<Message>) => void): (piece: Buffer) => void {

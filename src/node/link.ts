@@ -1,6 +1,7 @@
 // The line to the command line, which masks what it is told before it writes anything.
 import { openSync, writeSync } from 'node:fs';
 import { connect } from 'node:net';
+import { later } from '../capture/clock.ts';
 import { encode } from './frames.ts';
 import type { Message } from './messages.ts';
 
@@ -30,20 +31,42 @@ function writeAll(descriptor: number, bytes: Uint8Array): void {
   }
 }
 
-export type Tell = (message: Message) => void;
+/** A write wakes the other process, which takes the program's core, so what can wait is gathered for this long. */
+export const GATHER_MS = 20;
 
-/** A message has left the process when `Tell` returns, so neither `process.exit` nor a kill can lose it. */
-export function linkTo(address: string): Tell {
+export interface Link {
+  /** The message has left the process when this returns, so neither `process.exit` nor a kill can lose it. */
+  tell(message: Message): void;
+  /** The message goes before the next one that is told, or by itself soon. */
+  mention(message: Message): void;
+}
+
+export function linkTo(address: string): Link {
   let descriptor: (() => number) | undefined;
   let isBroken = false;
-  return (message) => {
+  let callOff: (() => void) | null = null;
+  const gathered: Message[] = [];
+  function send(): void {
+    const messages = gathered.splice(0);
+    callOff?.();
+    callOff = null;
     if (isBroken) return;
     try {
       descriptor ??= descriptorOf(address);
-      writeAll(descriptor(), encode(message));
+      writeAll(descriptor(), encode(...messages));
     } catch {
       // The recording is over, and a program that outlives it carries on.
       isBroken = true;
     }
+  }
+  return {
+    tell(message) {
+      gathered.push(message);
+      send();
+    },
+    mention(message) {
+      gathered.push(message);
+      callOff ??= later(send, GATHER_MS);
+    },
   };
 }

@@ -1,14 +1,10 @@
 import { type SeenRequest, TappedCall } from '../capture/call.ts';
 import { later } from '../capture/clock.ts';
-import type { CallEnd, CallStart } from '../capture/events.ts';
+import type { CallEnd } from '../capture/events.ts';
 import { forkOnClone } from './fork-body.ts';
-import type { Tell } from './link.ts';
-import type { CallEvent } from './messages.ts';
+import { GATHER_MS, type Link } from './link.ts';
 
-const { setImmediate } = globalThis;
-
-/** Telling costs a write, so what arrives is gathered for this long, or until it is as much as a socket takes at once. */
-const GATHER_MS = 20;
+/** What arrives is gathered until it is as much as a socket takes at once. */
 const GATHER_BYTES = 128 * 1024;
 
 /** An SDK may stop reading at one of these, so it is passed on before the program sees it. */
@@ -18,11 +14,10 @@ const tailOf = (chunk: Uint8Array) => String.fromCharCode(...chunk.subarray(-24)
 /** A followed call, told as it goes, since a process can be killed at any moment. */
 export class NodeCall {
   readonly tapped: TappedCall;
-  readonly #link: Tell;
+  readonly #link: Link;
   readonly #signal: SeenRequest['signal'];
   readonly #began = performance.now();
   #id: number | null = null;
-  #untoldStart: CallStart | null = null;
   #response: Response | null = null;
   #untold: Uint8Array[] = [];
   #arrivedBytes = 0;
@@ -31,7 +26,7 @@ export class NodeCall {
   #isCancelled = false;
   #hasEnded = false;
 
-  constructor(request: SeenRequest, link: Tell) {
+  constructor(request: SeenRequest, link: Link) {
     this.#link = link;
     this.#signal = request.signal;
     this.tapped = new TappedCall(request);
@@ -46,11 +41,10 @@ export class NodeCall {
   report(): void {
     this.tapped.report({
       start: (event) => {
-        // The request goes out first.
-        [this.#id, this.#untoldStart] = [event.id, event];
-        setImmediate(() => this.#tellStart());
+        this.#id = event.id;
+        this.#link.mention(event);
       },
-      update: (event) => this.#tell(typeof event === 'function' ? this.#asEnded(event(this.#toldBytes)) : event),
+      update: (event) => this.#link.tell(typeof event === 'function' ? this.#asEnded(event(this.#toldBytes)) : event),
     });
   }
 
@@ -66,16 +60,6 @@ export class NodeCall {
         return response;
       }),
     );
-  }
-
-  #tellStart(): void {
-    if (this.#untoldStart) this.#link(this.#untoldStart);
-    this.#untoldStart = null;
-  }
-
-  #tell(event: CallEvent): void {
-    this.#tellStart();
-    this.#link(event);
   }
 
   #asEnded(ending: CallEnd): CallEnd {
@@ -97,11 +81,10 @@ export class NodeCall {
   }
 
   #catchUp(): void {
-    this.#tellStart();
     if (this.#id === null || !this.#response || this.#hasEnded) return;
     const { status, headers } = this.#response;
-    const [body, ms] = [Buffer.concat(this.#untold.splice(0)), Math.round(performance.now() - this.#began)];
-    this.#toldBytes += body.length;
-    this.#tell({ type: 'call-progress', id: this.#id, status, headers: [...headers], ms, body });
+    const [body, ms] = [this.#untold.splice(0), Math.round(performance.now() - this.#began)];
+    this.#toldBytes = this.#arrivedBytes;
+    this.#link.tell({ type: 'call-progress', id: this.#id, status, headers: [...headers], ms, body });
   }
 }

@@ -14,9 +14,9 @@ function start(settings: PreloadSettings): void {
     globalThis.fetch = answering(fetch, replay);
   }
   if (journal === undefined) return;
-  const tell = linkTo(journal);
-  tell({ type: 'seen', what: 'node' });
-  globalThis.fetch = wrapFetch(fetch, tapCalls(tell));
+  const link = linkTo(journal);
+  link.tell({ type: 'seen', what: 'node' });
+  globalThis.fetch = wrapFetch(fetch, tapCalls(link));
 }
 
 const settings = process.env[SETTINGS_VARIABLE];

@@ -2,7 +2,7 @@ import type { SeenRequest, TappedCall } from '../capture/call.ts';
 import { bodyShowsModelCall, callsModel } from '../capture/model-calls.ts';
 import type { Interceptor } from '../capture/wrap-fetch.ts';
 import { keysInEnvironment } from '../core/redact/environment.ts';
-import type { Tell } from './link.ts';
+import type { Link } from './link.ts';
 import { NodeCall } from './node-call.ts';
 import { watchOtherClients } from './other-clients.ts';
 
@@ -16,36 +16,36 @@ function withWebBody(request: SeenRequest): SeenRequest {
 }
 
 /** Follows this thread's calls to models. Of other traffic it tells only that there was some. */
-export function tapCalls(tell: Tell): Interceptor {
+export function tapCalls(link: Link): Interceptor {
   const inFlight = new Set<TappedCall>();
   let hasToldKeys = false;
   process.on('exit', () => {
     for (const call of inFlight) call.interrupt();
   });
-  watchOtherClients(tell, () => inFlight.size > 0);
+  watchOtherClients(link, () => inFlight.size > 0);
 
-  const tellOfCall: Tell = (message) => {
+  function report(call: NodeCall): void {
     // By its first call, a program has loaded its .env file.
-    if (!hasToldKeys) tell({ type: 'keys', keys: keysInEnvironment(process.env) });
+    if (!hasToldKeys) link.mention({ type: 'keys', keys: keysInEnvironment(process.env) });
     hasToldKeys = true;
-    tell(message);
-  };
+    call.report();
+  }
 
   function pass(call?: NodeCall): undefined {
     call?.tapped.drop();
-    tell({ type: 'seen', what: 'other-fetch' });
+    link.tell({ type: 'seen', what: 'other-fetch' });
   }
 
   return (given, send) => {
     const request = withWebBody(given);
     const isCall = callsModel(request);
     if (isCall === false) return pass();
-    const call = new NodeCall(request, tellOfCall);
+    const call = new NodeCall(request, link);
     const { tapped } = call;
-    if (isCall) call.report();
+    if (isCall) report(call);
     else
       bodyShowsModelCall(request, tapped).then(
-        (shows) => (shows ? call.report() : pass(call)),
+        (shows) => (shows ? report(call) : pass(call)),
         () => pass(call),
       );
     inFlight.add(tapped);

@@ -15,8 +15,11 @@ const PROBE = ['--expose-gc', '--import', pathToFileURL(here('node-probe.js')).h
 
 export const MITMDUMP = process.env.MITMDUMP || onPath('mitmdump');
 
+// Where it is set, every Node process spends 40 ms on certificates that no contender uses.
+const { NODE_EXTRA_CA_CERTS: _certificates, ...ENVIRONMENT } = process.env;
+
 function start(command, args, env) {
-  const child = spawn(command, args, { env: { ...process.env, NO_PROXY: '127.0.0.1', ...env } });
+  const child = spawn(command, args, { env: { ...ENVIRONMENT, NO_PROXY: '127.0.0.1', ...env } });
   onTestFinished(() => child.kill());
   let said = '';
   child.stderr.on('data', (text) => {

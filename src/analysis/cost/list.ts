@@ -46,9 +46,16 @@ function lookUp(model: string, where: PriceOptions, { units, at, tier }: Questio
   }
 }
 
+const hosts = new Map<string, ReturnType<typeof findProvider>>();
+
+function hostAt(url: string) {
+  if (!hosts.has(url)) hosts.set(url, findProvider({ providerApiUrl: url }));
+  return hosts.get(url);
+}
+
 /** On a host that the list knows, only that host's price counts: the same open model costs differently elsewhere. */
 export function listed(question: Question): CallCost | null {
-  const host = findProvider({ providerApiUrl: question.url });
+  const host = hostAt(question.url);
   const names = question.models.filter(({ length }) => length <= MAX_NAME);
   const models = unique([...names, ...names.map(withoutMaker)]);
   const standIns = [...(question.behind ? [{ providerId: question.behind }] : []), {}, { providerId: 'openrouter' }];

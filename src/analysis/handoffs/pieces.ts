@@ -1,6 +1,7 @@
 // What the calls wrote, and the indexes that find it again in a request.
 import { isObject, parseJson, unique } from '../../core/json.ts';
 import type { Turn } from '../run.ts';
+import { HashTable } from './hash-table.ts';
 import { jsonIn, Words } from './words.ts';
 
 /** A text that a call wrote and the app could pass on. */
@@ -22,13 +23,6 @@ export interface Match {
   at: number;
 }
 
-/** One Map holds at most 2^24 keys, which a long run can pass. */
-class ByHash<Value> {
-  readonly #shards = Array.from({ length: 16 }, () => new Map<number, Value>());
-  get = (hash: number) => this.#shards[hash & 15]?.get(hash);
-  set = (hash: number, value: Value) => this.#shards[hash & 15]?.set(hash, value);
-}
-
 /** A few words in common with a prompt are chance, unless they are all that a line says. */
 const REPEATED_WEIGHT = 20;
 
@@ -42,15 +36,15 @@ export const isLineStart = (words: Words, position: number): boolean =>
 
 /** All that came into requests from outside: from the user, a prompt or a tool. */
 export class Supplied {
-  readonly #shingles = new ByHash<true>();
+  readonly #shingles = new HashTable();
 
   add(words: Words, claimed: Uint8Array): void {
     for (let start = 0; start < words.length; start++) {
       if (claimed[start]) continue;
       const end = words.shingleEnd(start);
-      if (end && !claimed[end - 1]) this.#shingles.set(words.hash(start, end), true);
+      if (end && !claimed[end - 1]) this.#shingles.set(words.hash(start, end), 1);
       // A reply of one short word is looked up by that word.
-      if (end !== start + 1) this.#shingles.set(words.hash(start, start + 1), true);
+      if (end !== start + 1) this.#shingles.set(words.hash(start, start + 1), 1);
     }
   }
 
@@ -101,7 +95,29 @@ export function piecesOf(turn: Turn, supplied: Supplied): Piece[] {
 const KEPT = 5;
 
 export class PieceIndex {
-  readonly #places = new ByHash<{ piece: Piece; at: number }[]>();
+  /** A place is a position in these two lists, from 1. */
+  readonly #pieces: (Piece | null)[] = [null];
+  readonly #ats = [0];
+  /** A shingle's one place or, negated, where `#shared` lists its places. */
+  readonly #table = new HashTable();
+  readonly #shared: number[][] = [[]];
+
+  #placesOf(found: number): number[] {
+    return found > 0 ? [found] : (this.#shared[-found] ?? []);
+  }
+
+  #keep(hash: number, piece: Piece, at: number): void {
+    const [found, place] = [this.#table.get(hash), this.#pieces.length];
+    if (found === 0) this.#table.set(hash, place);
+    else {
+      const places = this.#placesOf(found);
+      if (this.#pieces[places.at(-1) ?? 0] === piece) return;
+      if (places.push(place) > KEPT) places.splice(1, 1);
+      if (found > 0) this.#table.set(hash, 1 - this.#shared.push(places));
+    }
+    this.#pieces.push(piece);
+    this.#ats.push(at);
+  }
 
   add(piece: Piece): void {
     const { words } = piece;
@@ -110,10 +126,7 @@ export class PieceIndex {
       const end = words.shingleEnd(at);
       if (!end || (at < covered && end < words.length && !isLineStart(words, at))) continue;
       covered = end;
-      const hash = words.hash(at, end);
-      const places = this.#places.get(hash);
-      if (!places) this.#places.set(hash, [{ piece, at }]);
-      else if (places.at(-1)?.piece !== piece && places.push({ piece, at }) > KEPT) places.splice(1, 1);
+      this.#keep(words.hash(at, end), piece, at);
     }
   }
 
@@ -123,12 +136,14 @@ export class PieceIndex {
     const latest = new Map<Piece, Match>();
     for (let seed = 0; seed < words.length; seed++) {
       const seedEnd = words.shingleEnd(seed);
-      for (const place of (seedEnd && this.#places.get(words.hash(seed, seedEnd))) || []) {
-        const { piece } = place;
-        const before = latest.get(piece);
-        if (before && seedEnd <= before.end) continue;
-        const shift = place.at - seed;
-        const agrees = (at: number) => words.hashes[at] === piece.words.hashes[at + shift];
+      const found = seedEnd && this.#table.get(words.hash(seed, seedEnd));
+      if (!found) continue;
+      for (const place of this.#placesOf(found)) {
+        const piece = this.#pieces[place];
+        const before = piece && latest.get(piece);
+        if (!piece || (before && seedEnd <= before.end)) continue;
+        const shift = (this.#ats[place] ?? 0) - seed;
+        const agrees = (at: number) => words.hashAt(at) === piece.words.hashAt(at + shift);
         let [start, end] = [seed, seed];
         while (end < words.length && agrees(end)) end++;
         if (end < seedEnd) continue;

@@ -1,5 +1,6 @@
 // A text as its words, so that escapes, quote marks, case and wrapping make no difference to a match.
 import { parseJson } from '../../core/json.ts';
+import { mix, ROW, scanWords } from './scan.ts';
 
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', '"': '"', "'": "'", '/': '/' };
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ' };
@@ -14,53 +15,39 @@ export const unescaped = (text: string): string =>
     return ESCAPED[letter ?? ''] ?? ENTITIES[name ?? ''] ?? (all.startsWith('<') ? '\n' : all);
   });
 
-/** Scripts without spaces are read a character at a time. */
-const UNSPACED = '\\u0e00-\\u0e7f\\u3041-\\u30fa\\u3400-\\u9fff\\uf900-\\ufaff';
-const WORD = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]){1,200}`, 'gu');
-/** A Chinese, Japanese or Korean character says about as much as this many letters. */
-const DENSE_WEIGHT = 2.5;
 /** The least that can be looked up: about two words, or four Chinese characters. */
 export const SHINGLE_WEIGHT = 8;
 
-const mix = (hash: number, value: number) => Math.imul(hash ^ value ^ (hash >>> 15), 0x9e3779b1);
-
 export class Words {
   readonly text: string;
-  readonly hashes: number[] = [];
-  readonly #starts: number[] = [];
-  readonly #ends: number[] = [];
-  readonly #weightBefore = [0];
+  readonly length: number;
+  readonly #rows: Int32Array;
 
   constructor(raw: string) {
     this.text = unescaped(raw);
-    let weight = 0;
-    for (const { 0: word, index } of this.text.matchAll(WORD)) {
-      const lower = word.toLowerCase();
-      let hash = 1;
-      for (let at = 0; at < lower.length; at++) hash = mix(hash, lower.charCodeAt(at));
-      weight += word.length * (word.charCodeAt(0) >= 0x3041 ? DENSE_WEIGHT : 1);
-      this.hashes.push(hash >> 2);
-      this.#starts.push(index);
-      this.#ends.push(index + word.length);
-      this.#weightBefore.push(weight);
-    }
+    this.#rows = scanWords(this.text);
+    this.length = this.#rows.length / ROW.size;
   }
 
-  get length(): number {
-    return this.hashes.length;
+  hashAt(position: number): number | undefined {
+    return this.#rows[position * ROW.size + ROW.hash];
+  }
+
+  #weightBefore(position: number): number {
+    return position > 0 ? (this.#rows[(position - 1) * ROW.size + ROW.halvesSoFar] ?? 0) / 2 : 0;
   }
 
   /** How much the words from `start` up to `end` say, in letters. */
   weight(start = 0, end = this.length): number {
-    return (this.#weightBefore[end] ?? 0) - (this.#weightBefore[start] ?? 0);
+    return this.#weightBefore(end) - this.#weightBefore(start);
   }
 
   startOf(position: number): number {
-    return this.#starts[position] ?? this.text.length;
+    return this.#rows[position * ROW.size + ROW.start] ?? this.text.length;
   }
 
   endOf(position: number): number {
-    return this.#ends[position] ?? 0;
+    return this.#rows[position * ROW.size + ROW.end] ?? 0;
   }
 
   word(position: number): string {
@@ -80,7 +67,7 @@ export class Words {
 
   hash(start: number, end: number): number {
     let hash = 1;
-    for (let at = start; at < end; at++) hash = mix(hash, this.hashes[at] ?? 0);
+    for (let at = start; at < end; at++) hash = mix(hash, this.hashAt(at) ?? 0);
     return hash >> 2;
   }
 }

@@ -3,6 +3,7 @@ import { textOf } from '../../core/bytes.ts';
 import { digest } from '../../core/digest.ts';
 import type { Exchange } from '../../core/recording/types.ts';
 import type { Call } from '../../providers/calls.ts';
+import { endpointOf } from '../../providers/endpoints.ts';
 import type { Run } from '../run.ts';
 import { best, once, type Progress, queuesBy, unusedIn } from './progress.ts';
 import { hasOutcome } from './served.ts';
@@ -10,9 +11,12 @@ import { asKey, bodyValue, routeOf, steadyText } from './steady.ts';
 
 type Sent = Pick<Exchange, 'url' | 'req'>;
 
+export const isReplayable = ({ method, url }: Exchange): boolean =>
+  method === 'POST' && endpointOf(method, url) !== 'allowance';
+
 /** In the order of use: a call that was cut short serves only where no whole one is left. */
 export const replayable = once(({ calls }: Run) => {
-  const asked = calls.filter(({ endpoint, exchange }) => exchange.method === 'POST' && endpoint !== 'allowance');
+  const asked = calls.filter(({ exchange }) => isReplayable(exchange));
   return [...asked.filter(hasOutcome), ...asked.filter((call) => !hasOutcome(call))];
 });
 

@@ -2,9 +2,7 @@ import { sum, unique } from '../../core/json.ts';
 import { count, plural, say, type Text } from '../../core/text.ts';
 import { type Call, tokensOf, totalTokens } from '../../providers/calls.ts';
 import type { Run } from '../run.ts';
-
-export const SEVERITIES = ['warning', 'error'] as const;
-export type Severity = (typeof SEVERITIES)[number];
+import type { Severity } from '../severity.ts';
 
 export interface Fault {
   what: Text;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Command, Option } from 'commander';
-import { SEVERITIES, type Severity } from '../../analysis/rules/rule.ts';
+import { SEVERITIES, type Severity } from '../../analysis/severity.ts';
 import { explain } from '../../core/text.ts';
 import { warn } from '../output.ts';
 import { pricesOption } from '../prices-option.ts';

@@ -1,9 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { Command } from 'commander';
-import { replayable } from '../../analysis/replay/twins.ts';
+import { isReplayable } from '../../analysis/replay/twins.ts';
 import type { ReplaySetting } from '../../node/questions.ts';
-import { loadRun } from '../files.ts';
+import { loadRecording } from '../files.ts';
 import { warn } from '../output.ts';
 import { Journal } from '../recording/journal.ts';
 import { listenToNode } from '../recording/node-source.ts';
@@ -27,7 +27,7 @@ async function runAnswered(
   options: Options,
 ): Promise<{ ending: Ending; whyNothing: string }> {
   const { live = false, proxy = false } = options;
-  const variables = live ? {} : standInKeys(session.run.recording, process.env);
+  const variables = live ? {} : standInKeys(session.recording, process.env);
   const opened: { close(): Promise<void> }[] = [];
   let whyNothing = () => 'Only Node programs are seen this way. For any other language, add --proxy.';
   try {
@@ -47,7 +47,9 @@ async function runAnswered(
         withPreload({ replay: JSON.stringify(setting), ...(source && { journal: source.address }) }),
       );
     }
-    return { ending: await runCommand(command, variables), whyNothing: whyNothing() };
+    const running = runCommand(command, variables);
+    session.prepare();
+    return { ending: await running, whyNothing: whyNothing() };
   } finally {
     for (const server of opened) await server.close();
   }
@@ -55,19 +57,19 @@ async function runAnswered(
 
 async function replay(file: string, command: string[], options: Options): Promise<void> {
   const { out, live = false } = options;
-  const run = await loadRun(file);
-  if (replayable(run).length === 0) throw new Error(`${file}: This recording holds no call to a model.`);
+  const recording = await loadRecording(file);
+  if (!recording.exchanges.some(isReplayable)) throw new Error(`${file}: This recording holds no call to a model.`);
   if (out !== undefined) {
     if ((await realpath(file)) === (await realpath(out).catch(() => null)))
       throw new Error(`${out}: This is the recording being replayed. Give --out another name, so that it is not lost.`);
     await refuseUnwritable(out);
   }
-  const session = new ReplaySession(run, { live, marks: out !== undefined });
+  const session = new ReplaySession(recording, { live, marks: out !== undefined });
   const journal = out === undefined ? undefined : new Journal(session.withMark);
   const { ending, whyNothing } = await runAnswered(command, session, journal, options);
   if (out !== undefined && journal?.calls) {
     const { recordingFor, reportSaved } = await import('../recording/report.ts');
-    const { id, name, roleNames } = run.recording;
+    const { id, name, roleNames } = recording;
     await journal.save(out, { ...recordingFor(out), roleNames, parent: { id, name } });
     await reportSaved(out);
   }

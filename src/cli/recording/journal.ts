@@ -5,7 +5,7 @@ import { keysInEnvironment } from '../../core/redact/environment.ts';
 import { keyMask, keysInRequest } from '../../core/redact/keys.ts';
 import type { Mask } from '../../core/redact/mask.ts';
 import { maskExchange, maskRecording } from '../../core/redact/recording.ts';
-import type { CallEvent } from '../../node/messages.ts';
+import type { ToldEvent } from '../../node/messages.ts';
 import { OpenCall } from './open-call.ts';
 import { Spool } from './spool.ts';
 
@@ -61,7 +61,7 @@ export class Journal {
   }
 
   /** `source` tells apart the threads that number their calls each from 1. A call with no end is kept as interrupted. */
-  add(event: CallEvent, source = ''): void {
+  add(event: ToldEvent, source = ''): void {
     const name = nameOf(event.id, source);
     this.#quiet.refresh();
     if (event.type === 'call-start') {

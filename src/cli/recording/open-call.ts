@@ -2,7 +2,7 @@ import type { CallStart } from '../../capture/events.ts';
 import { type Body, type Bytes, bodyFrom, bytesOf } from '../../core/bytes.ts';
 import { type Exchange, newExchange } from '../../core/recording/types.ts';
 import { safeHeaders } from '../../core/redact/headers.ts';
-import type { CallEvent } from '../../node/messages.ts';
+import type { ToldEvent } from '../../node/messages.ts';
 
 /** The last event of a stream, in each API that has one. A reader may stop there, before the connection closes. */
 const LAST_EVENT =
@@ -29,7 +29,7 @@ export class OpenCall {
     return this.#pieces.reduce((size, { length }) => size + length, this.#known.req?.length ?? 0);
   }
 
-  add(event: Exclude<CallEvent, CallStart>): void {
+  add(event: Exclude<ToldEvent, CallStart>): void {
     if (event.type === 'call-request') {
       Object.assign(this.#known, { req: event.body, reqGap: event.gap });
       return;

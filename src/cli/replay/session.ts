@@ -5,10 +5,11 @@ import { refusalReply } from '../../analysis/replay/served.ts';
 import type { Run } from '../../analysis/run.ts';
 import { bodyFrom } from '../../core/bytes.ts';
 import { digest } from '../../core/digest.ts';
-import type { Exchange } from '../../core/recording/types.ts';
+import type { Exchange, Recording } from '../../core/recording/types.ts';
 import { keysInEnvironment } from '../../core/redact/environment.ts';
 import { pathOf } from '../../core/urls.ts';
 import type { Outcome } from '../../node/questions.ts';
+import { readRun } from '../../profiles/index.ts';
 import type { Call } from '../../providers/calls.ts';
 
 export interface SessionOptions {
@@ -19,18 +20,29 @@ export interface SessionOptions {
 
 /** One replay of a run: it answers every request, and keeps count for the report. */
 export class ReplaySession {
-  readonly run: Run;
+  readonly recording: Recording;
   /** `differing` is part of `replayed`. `refused` is by reason. */
   readonly counts = { asked: 0, replayed: 0, differing: 0, live: 0, refused: new Map<string, number>() };
   readonly changes: Change[] = [];
+  #run: Run | undefined;
   readonly #options: SessionOptions;
   readonly #progress = newProgress();
   readonly #keys = keysInEnvironment(process.env);
   readonly #replayed = new Map<string, number>();
 
-  constructor(run: Run, options: SessionOptions) {
-    this.run = run;
+  constructor(recording: Recording, options: SessionOptions) {
+    this.recording = recording;
     this.#options = options;
+  }
+
+  /** Reads the roles and threads. Called once the command is started, the two take their time side by side. */
+  prepare(): Run {
+    this.#run ??= readRun(this.recording);
+    return this.#run;
+  }
+
+  get run(): Run {
+    return this.prepare();
   }
 
   get unused(): Call[] {

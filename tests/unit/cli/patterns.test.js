@@ -32,7 +32,7 @@ function enterFolder(names = NAMES) {
   return folder;
 }
 
-const expanded = (call) => expandPatterns(program, call.split('|')).join('|');
+const expanded = async (call) => (await expandPatterns(program, call.split('|'))).join('|');
 
 test.each([
   ['send|r/run-*.json', 'send|r/run-a.json|r/run-b.json'],
@@ -45,18 +45,18 @@ test.each([
   ['page|--title|grid.pn?|*.txt|--bench=r/*b.json', 'page|--title|grid.pn?|./-x.txt|--bench|r/run-b.json'],
   ['bench|--prompt|r/*b.json|r/*a.json|--model|*', 'bench|--prompt|r/run-b.json|r/run-a.json|--model|*'],
   ['send|r/*.har|none/*.json|grid.png/*', 'send|r/*.har|none/*.json|grid.png/*'],
-])('%s is read as %s', (call, meant) => {
+])('%s is read as %s', async (call, meant) => {
   enterFolder();
-  expect(expanded(call)).toBe(meant);
+  expect(await expanded(call)).toBe(meant);
 });
 
-test('a whole path is expanded in the separators of this system', () => {
+test('a whole path is expanded in the separators of this system', async () => {
   const folder = enterFolder();
-  const [, file] = expandPatterns(program, ['inspect', path.join(folder, 'r', '*-a.json')]);
+  const [, file] = await expandPatterns(program, ['inspect', path.join(folder, 'r', '*-a.json')]);
   expect(path.normalize(file)).toBe(path.join(folder, 'r', 'run-a.json'));
 });
 
-test.skipIf(process.platform === 'win32')('a file whose name looks like a pattern is that file alone', () => {
+test.skipIf(process.platform === 'win32')('a file whose name looks like a pattern is that file alone', async () => {
   enterFolder(['why?.json', 'whys.json']);
-  expect(expanded('send|why?.json')).toBe('send|why?.json');
+  expect(await expanded('send|why?.json')).toBe('send|why?.json');
 });

@@ -1,8 +1,8 @@
 import type { CSSProperties } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Finding } from '../../../src/analysis/findings.ts';
-import { SEVERITIES } from '../../../src/analysis/rules/rule.ts';
 import { turnOf } from '../../../src/analysis/run.ts';
+import { SEVERITIES } from '../../../src/analysis/severity.ts';
 import { count, plural } from '../../../src/core/text.ts';
 import { callCount, duration, joined } from '../../shared/format.ts';
 import { useAsync } from '../../shared/hooks.ts';

@@ -1,0 +1,2 @@
+export const SEVERITIES = ['warning', 'error'] as const;
+export type Severity = (typeof SEVERITIES)[number];
