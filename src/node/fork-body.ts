@@ -8,8 +8,11 @@ type Stream = ReadableStream<Uint8Array>;
 const setMethod = (stream: Stream, name: keyof Stream, value: unknown) =>
   Object.defineProperty(stream, name, { value, configurable: true, writable: true });
 
-function fork(source: Stream, signal: AbortSignal | null | undefined, onCancel: () => void): [Stream, Stream] {
-  const reader = source.getReader();
+export type Fork = (source: Stream) => [Stream, Stream];
+
+/** Makes the two streams ahead of the reply. `onCancel` tells that the program gave up one that had not ended. */
+export function newFork(signal: AbortSignal | null | undefined, onCancel: () => void): Fork {
+  let reader: ReadableStreamDefaultReader<Uint8Array>;
   let theirs: ReadableByteStreamController | undefined;
   let ours: ReadableStreamDefaultController<Uint8Array> | undefined;
   let isReading = false;
@@ -71,7 +74,6 @@ function fork(source: Stream, signal: AbortSignal | null | undefined, onCancel: 
     },
     { highWaterMark: 0 },
   );
-  reader.closed.catch(fail);
   // On an abort, fetch fails the stream that it made and cancels the one that the Response has, which is now this one.
   if (signal) {
     setMethod(program, 'cancel', async (reason: unknown) => {
@@ -80,10 +82,14 @@ function fork(source: Stream, signal: AbortSignal | null | undefined, onCancel: 
       else await program.cancel(reason);
     });
   }
-  return [program, copy];
+  return (source) => {
+    reader = source.getReader();
+    reader.closed.catch(fail);
+    return [program, copy];
+  };
 }
 
-/** Has the next clone of `response` use our tee. `onCancel` tells that the program gave up a reply that had not ended. */
-export function forkOnClone({ body }: Response, signal: AbortSignal | null | undefined, onCancel: () => void): void {
-  if (body) setMethod(body, 'tee', () => fork(body, signal, onCancel));
+/** Has the next clone of `response` use our tee. */
+export function forkOnClone({ body }: Response, fork: Fork): void {
+  if (body) setMethod(body, 'tee', () => fork(body));
 }

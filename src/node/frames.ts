@@ -9,7 +9,8 @@ export type Arrived<Message> = Message extends { body: infer Sent }
 
 const SIZES_BYTES = 8;
 
-function partsOf(message: object): Uint8Array[] {
+/** Two sizes, the message as JSON, then its body as it is, which may be given in chunks. */
+export function partsOf(message: object): Uint8Array[] {
   const { body = null }: { body?: Body | Uint8Array[] | null } = message;
   const head = Buffer.from(JSON.stringify({ ...message, body: body !== null }));
   const chunks = typeof body === 'string' ? [Buffer.from(body)] : [body ?? []].flat();
@@ -19,8 +20,7 @@ function partsOf(message: object): Uint8Array[] {
   return [sizes, head, ...chunks];
 }
 
-/** For each message: two sizes, the message as JSON, then its body as it is. A body may be given in chunks. */
-export const encode = (...messages: object[]): Uint8Array => Buffer.concat(messages.flatMap(partsOf));
+export const encode = (message: object): Uint8Array => Buffer.concat(partsOf(message));
 
 /** Gives the function that takes the socket's bytes, in pieces of any size. */
 export function decoder<Message>(receive: (message: Arrived<Message>) => void): (piece: Buffer) => void {

@@ -1,12 +1,12 @@
 // The line to the command line, which masks what it is told before it writes anything.
-import { openSync, writeSync } from 'node:fs';
+import { openSync, writevSync } from 'node:fs';
 import { connect } from 'node:net';
 import { later } from '../capture/clock.ts';
-import { encode } from './frames.ts';
+import { partsOf } from './frames.ts';
 import type { Message } from './messages.ts';
 
 // Taken now, since a program's tests may replace `fs`.
-const write = writeSync;
+const write = writevSync;
 const PAUSE = new Int32Array(new SharedArrayBuffer(4));
 
 function descriptorOf(address: string): () => number {
@@ -20,10 +20,19 @@ function descriptorOf(address: string): () => number {
   return () => (socket.destroyed ? -1 : Reflect.get(socket, '_handle').fd);
 }
 
-function writeAll(descriptor: number, bytes: Uint8Array): void {
-  for (let at = 0; at < bytes.length; ) {
+function after(written: number, parts: Uint8Array[]): Uint8Array[] {
+  let left = written;
+  return parts.flatMap((part) => {
+    const skipped = Math.min(left, part.length);
+    left -= skipped;
+    return skipped < part.length ? part.subarray(skipped) : [];
+  });
+}
+
+function writeAll(descriptor: number, parts: Uint8Array[]): void {
+  for (let rest = parts; rest.length > 0; ) {
     try {
-      at += write(descriptor, bytes, at);
+      rest = after(write(descriptor, rest), rest);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
       Atomics.wait(PAUSE, 0, 0, 0.05);
@@ -53,7 +62,7 @@ export function linkTo(address: string): Link {
     if (isBroken) return;
     try {
       descriptor ??= descriptorOf(address);
-      writeAll(descriptor(), encode(...messages));
+      writeAll(descriptor(), messages.flatMap(partsOf));
     } catch {
       // The recording is over, and a program that outlives it carries on.
       isBroken = true;

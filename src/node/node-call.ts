@@ -1,8 +1,10 @@
 import { type SeenRequest, TappedCall } from '../capture/call.ts';
 import { later } from '../capture/clock.ts';
 import type { CallEnd } from '../capture/events.ts';
-import { forkOnClone } from './fork-body.ts';
+import { type Fork, forkOnClone, newFork } from './fork-body.ts';
 import { GATHER_MS, type Link } from './link.ts';
+
+const { setImmediate } = globalThis;
 
 /** What arrives is gathered until it is as much as a socket takes at once. */
 const GATHER_BYTES = 128 * 1024;
@@ -18,6 +20,7 @@ export class NodeCall {
   readonly #signal: SeenRequest['signal'];
   readonly #began = performance.now();
   #id: number | null = null;
+  #fork: Fork | undefined;
   #response: Response | null = null;
   #untold: Uint8Array[] = [];
   #arrivedBytes = 0;
@@ -49,17 +52,24 @@ export class NodeCall {
   }
 
   follow(sent: Promise<Response>): Promise<Response> {
+    // Once the request is out, the program only waits.
+    setImmediate(() => this.#forkOfReply());
     return this.tapped.follow(
       sent.then((response) => {
         if (this.#hasEnded) return response;
         this.#response = response;
         this.#catchUpSoon();
-        forkOnClone(response, this.#signal, () => {
-          this.#isCancelled = true;
-        });
+        forkOnClone(response, this.#forkOfReply());
         return response;
       }),
     );
+  }
+
+  #forkOfReply(): Fork {
+    this.#fork ??= newFork(this.#signal, () => {
+      this.#isCancelled = true;
+    });
+    return this.#fork;
   }
 
   #asEnded(ending: CallEnd): CallEnd {

@@ -5,8 +5,9 @@ import { scratch } from '../support/files.js';
 import { interleave, ratio, report, showRatio } from './measure.js';
 import { CONTENDERS, MITMDUMP, NONE, PROXIED, startProvider, WRAPPED } from './node-contenders.js';
 
-const ROUNDS = Number(process.env.ROUNDS ?? 7);
-const COMMAND_ROUNDS = Math.ceil(ROUNDS / 3);
+// One round's ratio is off by a tenth or more, and so is the target.
+const ROUNDS = Number(process.env.ROUNDS ?? 61);
+const COMMAND_ROUNDS = Math.ceil(ROUNDS / 6);
 const FLAT_BYTES = 2e6;
 
 const TASKS = {
