@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { explain, type Text } from '../../src/core/text.ts';
+import { wait } from '../../src/core/wait.ts';
 
 export interface Loaded<Value> {
   /** The last result. It stays while a newer one loads, so that a live view does not flicker. */
@@ -25,6 +26,6 @@ export function useAsync<Value>(load: (signal: AbortSignal) => Promise<Value>, i
 
 /** Waits for typing to pause. It rejects where newer input has replaced this one. */
 export async function pause(ms: number, signal: AbortSignal): Promise<void> {
-  await new Promise((resolve) => setTimeout(resolve, ms));
+  await wait(ms);
   signal.throwIfAborted();
 }

@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
+import { wait } from '../../core/wait.ts';
 import type { ToBackground } from '../protocol/messages.ts';
-import { wait } from '../protocol/wait.ts';
 
 const SILENCE = Symbol();
 const SILENCE_MS = 10_000;

@@ -2,6 +2,7 @@ import browser from 'webextension-polyfill';
 import { MEGABYTE } from '../../core/limits.ts';
 import { keyMask } from '../../core/redact/keys.ts';
 import type { Mask } from '../../core/redact/mask.ts';
+import { wait } from '../../core/wait.ts';
 import { nameOfEvent } from '../protocol/event-name.ts';
 import type { PageEvent } from '../protocol/events.ts';
 import { maskEvent } from '../protocol/mask-event.ts';
@@ -12,7 +13,6 @@ import {
   type ToBackground,
   type Visit,
 } from '../protocol/messages.ts';
-import { wait } from '../protocol/wait.ts';
 import { sizeOf, toWire, withoutBulk } from '../protocol/wire.ts';
 import { askPatiently, isOrphaned } from './background.ts';
 import { ClosingPort } from './closing-port.ts';

@@ -1,12 +1,12 @@
 import * as v from 'valibot';
 import { MAX_BODY_BYTES } from '../../core/limits.ts';
 import { say, type Text } from '../../core/text.ts';
+import { wait } from '../../core/wait.ts';
 import type { ReplayAnswer, ReplayQuestion, ToPage } from '../protocol/channel.ts';
 import type { ReplayGuide } from '../protocol/hooks.ts';
 import type { ReplayReply, ReplayStatus, Visit } from '../protocol/messages.ts';
 import { toAnswer } from '../protocol/replay-answer.ts';
 import { findMarker, setMarker } from '../protocol/replay-marker.ts';
-import { wait } from '../protocol/wait.ts';
 import { appHere } from './app.ts';
 import { askBackground } from './background.ts';
 import { Notice } from './notice.ts';

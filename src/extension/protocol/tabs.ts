@@ -1,7 +1,7 @@
 import browser, { type Tabs } from 'webextension-polyfill';
 import { say, UserError } from '../../core/text.ts';
+import { wait } from '../../core/wait.ts';
 import { type Backlog, type OutOfSight, PARKED_EVENTS_PREFIX, type TabStatus, type ToBridge } from './messages.ts';
-import { wait } from './wait.ts';
 
 const ANSWER_MS = 2000;
 const POLL_MS = 200;

@@ -1,6 +1,7 @@
 // Does in the page what the background says that a replay needs next.
 import { asObject, asString, parseJson } from '../../../core/json.ts';
 import { say, type Text } from '../../../core/text.ts';
+import { wait } from '../../../core/wait.ts';
 import type { GuideLink, ReplayGuide } from '../../../extension/protocol/hooks.ts';
 import { CHAT_EVENT, isAppBusy, SELECTORS } from '../app.ts';
 import type { Cue, Fields, Shown } from '../replay/cue.ts';
@@ -14,7 +15,6 @@ const WORKING = say('The app is working.', '應用程式正在執行。');
 const BEAT_MS = 100;
 const BEATS_FOR_DRAFT = 50;
 
-const beat = () => new Promise((resolve) => setTimeout(resolve, BEAT_MS));
 const control = (selector: string) => document.querySelector<HTMLElement>(selector);
 
 /** The chat is in the page's world, where the page script answers at once. It first puts in `chat`, if given. */
@@ -31,7 +31,7 @@ async function openNewDraft(): Promise<boolean> {
   control(CONTROLS.aiTab)?.click();
   button?.click();
   for (let beats = 0; button && beats < BEATS_FOR_DRAFT; beats++) {
-    await beat();
+    await wait(BEAT_MS);
     if (reachChat().draft !== draft) return true;
   }
   return false;
@@ -73,9 +73,9 @@ export class AppGuide implements ReplayGuide {
     try {
       while (this.#isStale && !this.#isEnded) {
         // In a task of its own: a page may start its next action as soon as one ends.
-        await new Promise((resolve) => setTimeout(resolve));
+        await wait(0);
         if (isAppBusy(document) || reachChat().draft) await this.#lead();
-        else await beat();
+        else await wait(BEAT_MS);
       }
     } finally {
       this.#isLeading = false;
