@@ -41,10 +41,10 @@ export const quoted = (texts: (string | null | undefined)[]): string[] =>
 /** "1,200 tokens and 3.5 s", for a cost. */
 export function spentOn(calls: Call[]): Text {
   const tokens = totalTokens(tokensOf(calls));
-  const seconds = (sum(calls.map(({ exchange }) => exchange.ms)) / 1000).toFixed(1);
-  return tokens
-    ? say(`${plural(tokens, 'token')} and ${seconds} s`, `${count(tokens)} 個 token 和 ${seconds} 秒`)
-    : say(`${seconds} s`, `${seconds} 秒`);
+  const ms = Math.round(sum(calls.map(({ exchange }) => exchange.ms)));
+  const seconds = (ms / 1000).toFixed(1);
+  const time = ms < 100 ? say(`${ms} ms`, `${ms} 毫秒`) : say(`${seconds} s`, `${seconds} 秒`);
+  return tokens ? say(`${plural(tokens, 'token')} and ${time.en}`, `${count(tokens)} 個 token 和 ${time.zh}`) : time;
 }
 
 export function wasted(calls: Call[]): Text {
