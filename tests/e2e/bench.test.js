@@ -49,6 +49,13 @@ test('a bench begins on the user’s word, survives a stop and a reload, and its
   const { viewer } = session;
   await setUp(viewer);
   await nameEndpoint(viewer, judge);
+  await fill(viewer, 'Repeats', '7');
+  await viewer.reload();
+  await press(viewer, 'Run the bench');
+  await seeText(viewer, 'This makes 42 calls');
+  expect(await viewer.$$eval('dialog input', (all) => all.map(({ value }) => value))).toEqual(['', '', 'm', '7']);
+  await fill(viewer, 'Repeats', '6');
+  await nameEndpoint(viewer, judge);
   await seeText(viewer, 'This makes 36 calls');
   expect([judge.received, await seriousAxeFindings(viewer)]).toEqual([[], []]);
   await press(viewer, 'Begin');

@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import { explain, say, type Text } from '../../../src/core/text.ts';
 import { answeredTrials, type Bench, type BenchPlan, newBench } from '../../../src/experiments/bench.ts';
 import { expectationHint, progressOf } from '../../../src/experiments/progress.ts';
@@ -7,6 +7,7 @@ import { reviseBench } from '../../../src/experiments/revise.ts';
 import { warningsAbout } from '../../../src/providers/recorded-request.ts';
 import { putBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
+import { useKept } from '../../shared/kept.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Problem } from '../../shared/parts.tsx';
 import { go, href } from '../../shared/router.ts';
@@ -43,8 +44,10 @@ function prepare(subject: Bench | BenchPlan, settings: Settings): { bench?: Benc
 /** Says what the calls cost, and asks where they go. */
 export function StartDialog({ subject, onClose, onBegun }: Props) {
   const { fields, tab, baseUrl, connect, problem: unreachable } = useDestination(subject);
-  const [typedModel, setModel] = useState<string | null>(null);
-  const [typedRepeats, setRepeats] = useState(String(subject.repeats));
+  // What was typed over one suggestion must not hide the next.
+  const form = `start ${'id' in subject ? subject.id : subject.rerun ? 'rerun' : 'new'} ${subject.model} ${subject.repeats}`;
+  const [typedModel, setModel] = useKept<string | null>(`${form} model`, null);
+  const [typedRepeats, setRepeats] = useKept(`${form} repeats`, String(subject.repeats));
   const shownModel = typedModel ?? (subject.model || (tab?.connection.model ?? ''));
   const settings = { model: shownModel.trim(), baseUrl, repeats: Number(typedRepeats) };
   const {
@@ -67,6 +70,8 @@ export function StartDialog({ subject, onClose, onBegun }: Props) {
       if (!('id' in subject)) await putBench(store, bench);
       go(href('bench', bench.id));
       onBegun?.(settings);
+      setModel(null);
+      setRepeats(null);
       void startBench(bench.id, settings, connect());
     });
 
