@@ -1,5 +1,6 @@
 // The viewer as used by someone who changes their mind: deleting, splitting, merging and editing lose nothing.
 import { expect, test } from 'vitest';
+import { writeRecording } from '../../src/core/recording/write.ts';
 import {
   closedAfterTest,
   openPage,
@@ -10,7 +11,8 @@ import {
   until,
 } from '../support/browser.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
-import { chat, executor, fileOf, fullRun, texts } from '../support/runs.js';
+import { dinnerPipeline, pipelineRecording } from '../support/pipelines.js';
+import { chat, executor, fileOf, fullRun, texts, writer } from '../support/runs.js';
 import { appPage, html, serve } from '../support/server.js';
 import { fill, importFiles, press, saved, seeText, textOf, visit } from '../support/viewer.js';
 import { workerOf } from '../support/worker.js';
@@ -282,4 +284,17 @@ test('while a tab holds calls that are not stored, the page says so and a downlo
   await client.send('Debugger.disable');
   expect(JSON.parse((await download).content).rec.map(({ status }) => status)).toEqual([200, 200]);
   await until(async () => !(await textOf(viewer, 'main')).includes('still being stored'));
+});
+
+test('Compare starts on the newest run of the same pipeline, not on the newest of all', async () => {
+  const { viewer } = await viewerWith({
+    'first.json': runFile('first', [writer('one', { at: 1e12 })]),
+    'second.json': runFile('second', [writer('two', { at: 1.1e12 })]),
+    'other.json': writeRecording(pipelineRecording(dinnerPipeline())),
+  });
+  await open(viewer, 'first');
+  await until(async () => (await storedRuns(viewer)).every(({ summary }) => summary));
+  await press(viewer, 'Compare');
+  await press(viewer, 'Compare');
+  await reach(viewer, '#/compare/first/second');
 });

@@ -1,18 +1,27 @@
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { fullTitleOf } from '../../src/analysis/titles.ts';
 import { excerpt } from '../../src/core/text.ts';
+import type { RunRow } from '../../src/store/rows.ts';
 import { listRuns } from '../../src/store/runs.ts';
 import { store } from '../../src/store/shared.ts';
 import { dateTime, joined } from '../shared/format.ts';
 import { useAsync } from '../shared/hooks.ts';
 import { t } from '../shared/language.ts';
 import { Choice } from './Field.tsx';
+import { pipelinesIn } from './trends/stored-pipelines.ts';
 
-/** Lets the user pick a run other than `id`. */
+function newestAlike(rows: RunRow[], id: string): string | undefined {
+  const pipeline = pipelinesIn(rows).find(({ runs }) => runs.some((run) => run.id === id));
+  return pipeline?.runs.findLast((run) => run.id !== id)?.id;
+}
+
+/** Lets the user pick a run other than `id`. It starts on the newest of the same pipeline. */
 export function useOtherRun(id: string, label = t('The other run', '另一次跑程'), first = '') {
-  const { value: rows = [], loading } = useAsync(() => listRuns(store, undefined, (row) => row.id !== id), [id]);
+  const { value: all = [], loading } = useAsync(() => listRuns(store), [id]);
+  const rows = all.filter((row) => row.id !== id);
+  const alike = useMemo(() => newestAlike(all, id), [all, id]);
   const [picked, pick] = useState(first);
-  const otherId = picked || rows[0]?.id;
+  const otherId = picked || alike || rows[0]?.id;
   const options = rows.map((row): [string, string] => [
     row.id,
     joined(excerpt(fullTitleOf(row), 40), dateTime(row.at)),

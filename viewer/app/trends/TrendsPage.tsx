@@ -1,7 +1,6 @@
 import { useMemo } from 'preact/hooks';
-import { pipelinesOf, roleNamed } from '../../../src/analysis/trends/pipelines.ts';
-import type { Sample } from '../../../src/analysis/trends/sample.ts';
-import { inOrderSeen, ORDERS } from '../../../src/analysis/trends/versions.ts';
+import { roleNamed } from '../../../src/analysis/trends/pipelines.ts';
+import { ORDERS } from '../../../src/analysis/trends/versions.ts';
 import type { RunRow } from '../../../src/store/rows.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, Loading, Problem } from '../../shared/parts.tsx';
@@ -10,22 +9,8 @@ import { Choice } from '../Field.tsx';
 import { useRecentRuns } from '../library/hooks.ts';
 import { isSummarised } from '../library/jobs.ts';
 import { chosen, trendsHref } from './address.ts';
+import { pipelinesIn } from './stored-pipelines.ts';
 import { runCount, Trend } from './Trend.tsx';
-
-/** Newest pipeline first. Each is ordered alone, so that a run with no time does not unsettle another's. */
-function pipelinesIn(rows: RunRow[]) {
-  const entries = rows.toReversed().flatMap(({ id, summary }) => {
-    const sample = summary?.sample as Sample | undefined;
-    return sample?.setups.length ? [{ id, sample }] : [];
-  });
-  const newest = ({ runs }: { runs: { id: string }[] }) => rows.findIndex(({ id }) => id === runs.at(-1)?.id);
-  return pipelinesOf(entries)
-    .sort((a, b) => newest(a) - newest(b))
-    .map((pipeline) => {
-      const { order, entries: runs } = inOrderSeen(pipeline.runs);
-      return { ...pipeline, runs, order };
-    });
-}
 
 const Empty = () => (
   <Card title={t('No runs yet', '還沒有跑程')}>
