@@ -52,7 +52,7 @@ export function writeLargeJsonFile(value: unknown): Bytes {
       const limit = count(MAX_FILE_BYTES / MEGABYTE);
       throw new UserError(
         `The file would be over the limit of ${limit} MB, and could not be read back. Split the run first.`,
-        `檔案會超過 ${limit} MB 的上限，之後將無法讀回。請先分割這次跑程。`,
+        `檔案會超過 ${limit} MB 的上限，之後將無法讀回。請先拆分這次跑程。`,
       );
     }
     pieces.push(piece);

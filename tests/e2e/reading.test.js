@@ -72,7 +72,7 @@ test('a draft and its review lead to each other, and the choice of form outlasts
   await seeText(viewer, '21', '.diff ins');
   await press(viewer, 'See review 1');
   await seeText(viewer, '1. Pace: slow2. More', '.place[aria-current] .markdown');
-  await press(viewer, 'As written');
+  await press(viewer, 'Show source');
   await viewer.reload();
   await seeText(viewer, '**Pace**', 'main');
   await press(viewer, 'See draft 1');

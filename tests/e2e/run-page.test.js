@@ -41,3 +41,27 @@ test('calls open beside the view, and Esc or one Back closes them', async () => 
     await until(() => viewer.evaluate(() => !document.querySelector('.pane') && !!document.querySelector('.made')));
   }
 });
+
+test('the menu closes when the focus leaves it', async () => {
+  await press(viewer, 'More');
+  await viewer.waitForSelector('[role=menu]:not([hidden])');
+  await viewer.focus('#download-recording');
+  await expect.poll(() => viewer.$eval('[role=menu]', ({ hidden }) => hidden)).toBe(true);
+});
+
+test('the current tab stays in view when the window narrows', async () => {
+  await press(viewer, 'Notes');
+  await seeText(viewer, 'Notes', '.run-tabs [aria-current]');
+  await viewer.setViewport({ width: 390, height: 800 });
+  const rightEdge = () => viewer.$eval('.run-tabs [aria-current]', (tab) => tab.getBoundingClientRect().right);
+  await expect.poll(rightEdge).toBeLessThanOrEqual(390);
+});
+
+test('“Delete everything” opens on Cancel, so that a second Enter erases nothing', async () => {
+  await press(viewer, 'Storage');
+  await press(viewer, 'Delete everything');
+  await viewer.waitForSelector('dialog[open]');
+  await viewer.keyboard.press('Enter');
+  await viewer.waitForSelector('dialog[open]', { hidden: true });
+  expect(await storedRuns(viewer)).toHaveLength(1);
+});

@@ -50,8 +50,8 @@ export function StoragePage() {
         </p>
         <p class="muted">
           {t(
-            `An archive holds the runs, the bin (${count(value.binned)}), the splits and merges, the benches (${count(value.benches)}), the role names and the added sites. `,
-            `封存檔包含跑程、垃圾桶（${count(value.binned)}）、分割與合併紀錄、評測（${count(value.benches)}）、角色名稱，以及新增的網站。`,
+            `An archive holds the runs with their notes, the bin (${count(value.binned)}), the splits and merges, the benches (${count(value.benches)}), your role names, checks and prices, and the added sites. `,
+            `封存檔包含跑程與其筆記、垃圾桶（${count(value.binned)}）、拆分與合併紀錄、評測（${count(value.benches)}）、你的角色名稱、檢查與價格，以及新增的網站。`,
           )}
           <a href={href('bin')}>{t('Open the bin', '開啟垃圾桶')}</a>
         </p>
@@ -101,13 +101,14 @@ export function StoragePage() {
         <Dialog
           title={t('Delete everything?', '要全部刪除嗎？')}
           confirm={t('Delete everything', '全部刪除')}
+          isFinal
           onConfirm={() => attempt(t('Deleting…', '刪除中…'), wipe)}
           onClose={() => setAsking(false)}
         >
           <p>
             {t(
-              'Every run goes, with the bin, the benches and the role names. This cannot be undone. Added sites stay recorded.',
-              '所有跑程、垃圾桶、評測與角色名稱都會被刪除，而且無法復原。新增的網站仍會繼續錄製。',
+              'Every run and note goes, with the bin, the benches, and your role names, checks and prices. This cannot be undone. Added sites stay recorded.',
+              '所有跑程、筆記、垃圾桶、評測，以及你的角色名稱、檢查與價格都會被刪除，而且無法復原。新增的網站仍會繼續錄製。',
             )}
           </p>
           <p>

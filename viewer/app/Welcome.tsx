@@ -35,6 +35,14 @@ export function Welcome() {
         <li>{t('Generate a chat as you normally do.', '像平常一樣產生對話。')}</li>
         <li>{t('Come back here. The run appears as it happens.', '回到這裡，跑程會即時出現。')}</li>
       </ol>
+      <h2>{t('Or another pipeline, with no change to its code', '或是其他流程，不必改程式碼')}</h2>
+      <p>
+        {t(
+          'On a web page, press the toolbar button, then “Record this site too”. For a script, run this, with --proxy for Python:',
+          '如果是網頁，按工具列按鈕，再選「也錄製這個網站」。如果是程式，執行下面這行（Python 請加上 --proxy）：',
+        )}
+      </p>
+      <code>npx crew-recorder record --out run.json -- node pipeline.js</code>
       <p>
         {t(
           'Have a recording or a HAR already? Drop it on this page, or press Import.',
@@ -43,7 +51,7 @@ export function Welcome() {
       </p>
       <p class="muted">
         {t('To try it offline with scripted replies, run ', '想離線用預先寫好的回覆試用，請執行 ')}
-        <code>crew-recorder open --practice</code>
+        <code>npx crew-recorder open --practice</code>
       </p>
     </section>
   );

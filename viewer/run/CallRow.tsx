@@ -2,7 +2,7 @@ import type { Finding } from '../../src/analysis/findings.ts';
 import { roleOfCall } from '../../src/analysis/run.ts';
 import { count, excerpt, plural } from '../../src/core/text.ts';
 import type { Call } from '../../src/providers/calls.ts';
-import { duration, joined } from '../shared/format.ts';
+import { duration, joined, withoutMarkup } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { Tag } from '../shared/parts.tsx';
 import { CallState, callName, purposeOf } from './CallLine.tsx';
@@ -10,9 +10,6 @@ import { costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import { RoleName } from './RoleName.tsx';
 import { tokenFact } from './usage.ts';
-
-/** Markdown's rules, headings and bold would fill the one line that there is. */
-const withoutMarkup = (text: string) => text.slice(0, 600).replace(/^(-{3,}|#+ )|\*\*/gm, '');
 
 const gist = ({ reply }: Call) =>
   excerpt(reply.error?.message || reply.toolCalls.map(({ name }) => name).join(', ') || withoutMarkup(reply.text), 160);

@@ -54,7 +54,10 @@ function Raw({ headers, body }: { headers: HeaderMap; body: Body | null }) {
 
 const CopyBody = ({ body }: { body: Body | null }) =>
   body !== null && (
-    <CopyButton label={t('Copy', '複製')} text={() => (typeof body === 'string' ? body : toBase64(body))} />
+    <CopyButton
+      label={t('Copy the body', '複製內容')}
+      text={() => (typeof body === 'string' ? body : toBase64(body))}
+    />
   );
 
 export function Request({ call: { request, exchange } }: { call: Call }) {
@@ -63,7 +66,7 @@ export function Request({ call: { request, exchange } }: { call: Call }) {
     <>
       {request.previousReplyId && (
         <p class="muted">
-          {t('It continues the reply ', '接續先前的回應 ')}
+          {t('It continues the reply ', '接續先前的回覆 ')}
           <code>{request.previousReplyId}</code>
         </p>
       )}
@@ -82,7 +85,7 @@ export function Request({ call: { request, exchange } }: { call: Call }) {
 export function Reply({ call }: { call: Call }) {
   const { exchange, endpoint } = call;
   const picture = usePictureUrl(useMemo(() => (endpoint === 'job-file' ? pictureIn(call) : null), [call]));
-  if (picture) return <img src={picture} alt={t('The picture in this reply', '這個回應裡的圖片')} />;
+  if (picture) return <img src={picture} alt={t('The picture in this reply', '這個回覆裡的圖片')} />;
   return (
     <>
       <ReplyView call={call} />
@@ -166,15 +169,16 @@ export function CallView({ call }: { call: Call }) {
               <>
                 <CopyBody body={exchange.req} />
                 <button type="button" class="quiet" onClick={() => sides.current?.lastElementChild?.scrollIntoView()}>
-                  {t('Go to the reply', '跳到回應')}
+                  {t('Go to the reply', '跳到回覆')}
                 </button>
               </>
             }
           >
             <GapNote gap={exchange.reqGap} />
+            {!exchange.req && !exchange.reqGap && <p class="muted">{t('It has no body.', '這個請求沒有內容。')}</p>}
             {isRaw ? <Raw headers={exchange.reqHeaders} body={exchange.req} /> : <Request call={call} />}
           </Card>
-          <Card title={t('Reply', '回應')} aside={<CopyBody body={exchange.res} />}>
+          <Card title={t('Reply', '回覆')} aside={<CopyBody body={exchange.res} />}>
             <GapNote gap={exchange.resGap} />
             {isRaw ? <Raw headers={exchange.resHeaders} body={exchange.res} /> : <Reply call={call} />}
           </Card>

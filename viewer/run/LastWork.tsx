@@ -25,7 +25,7 @@ export function LastWork() {
       <p class="muted">
         {isLast
           ? t('The last reply', '最後一則回覆')
-          : t('The last reply that is no verdict', '最後一則不是評審結果的回覆')}
+          : t('The last reply, leaving out reviews', '最後一則回覆（評審除外）')}
         <br />
         {role && <RoleName role={role} />}
       </p>

@@ -64,7 +64,7 @@ export function ReplyView({
       )}
       {reply.pending && (
         <p class="note">
-          {t('The provider had not finished this work when it replied.', '供應商回應時還沒完成這項工作。')}
+          {t('The provider had not finished this work when it replied.', '供應商回覆時還沒完成這項工作。')}
         </p>
       )}
     </>

@@ -10,7 +10,13 @@ export function RunTabs({ groups, current }: { groups: TabGroup[]; current: stri
   const bar = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     const [box, tab] = [bar.current, bar.current?.querySelector<HTMLElement>('[aria-current]')];
-    if (box && tab) box.scrollLeft = tab.offsetLeft - (box.clientWidth - tab.offsetWidth) / 2;
+    if (!box || !tab) return;
+    // An observer reports once at its start, and again when a pane, the window or the language changes a width.
+    const widths = new ResizeObserver(() => {
+      box.scrollLeft = tab.offsetLeft - (box.clientWidth - tab.offsetWidth) / 2;
+    });
+    for (const element of [box, tab]) widths.observe(element);
+    return () => widths.disconnect();
   }, [current]);
   return (
     <nav ref={bar} class="tabs lined run-tabs" aria-label={t('Views of this run', '這次跑程的檢視')}>

@@ -1,6 +1,6 @@
 import { roleOfCall, type Thread, type Turn } from '../../src/analysis/run.ts';
 import { count, excerpt, plural } from '../../src/core/text.ts';
-import { joined } from '../shared/format.ts';
+import { joined, withoutMarkup } from '../shared/format.ts';
 import { LongList } from '../shared/LongList.tsx';
 import { t } from '../shared/language.ts';
 import { threadHref, useRun } from './context.ts';
@@ -35,7 +35,7 @@ function ThreadLink({ thread, isCurrent }: { thread: Thread; isCurrent: boolean 
         {joined(
           threadName(thread.index),
           t(plural(turns.length, 'step'), `${count(turns.length)} 步`),
-          excerpt(opening, 120),
+          excerpt(withoutMarkup(opening), 120),
         )}
       </span>
     </a>

@@ -22,8 +22,9 @@ export function Menu({ label, groups }: { label: string; groups: MenuItem[][] })
     items()[0]?.focus();
     const closeIfOutside = ({ target }: Event) =>
       list.current?.parentElement?.contains(target as Node) || setOpen(false);
-    addEventListener('pointerdown', closeIfOutside);
-    return () => removeEventListener('pointerdown', closeIfOutside);
+    const open = new AbortController();
+    for (const type of ['pointerdown', 'focusin']) addEventListener(type, closeIfOutside, { signal: open.signal });
+    return () => open.abort();
   }, [isOpen]);
 
   function onKey(event: KeyboardEvent) {

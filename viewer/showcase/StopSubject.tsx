@@ -22,7 +22,7 @@ function Passage({ quote, call }: { quote: string; call: Call | null }) {
   const text = passage ? inContext(passage) : quote;
   return (
     <section class="card stack tight">
-      {inReply && <h2>{t('From what it answered', '節錄自它的回應')}</h2>}
+      {inReply && <h2>{t('From what it answered', '節錄自它的回覆')}</h2>}
       {inRequest && <h2>{t('From what it was asked', '節錄自它收到的請求')}</h2>}
       <MarkPassages passages={[quote]}>
         <ModelText text={text} preview={Number.POSITIVE_INFINITY} />
@@ -50,7 +50,7 @@ export function StopSubject({ subject }: Pick<PlacedNote, 'subject'>) {
           <Fold title={t('What it was asked', '它收到的請求')}>
             <Request call={subject.call} />
           </Fold>
-          <h2>{t('What it answered', '它的回應')}</h2>
+          <h2>{t('What it answered', '它的回覆')}</h2>
           <Reply call={subject.call} />
           <CallLine call={subject.call} />
         </section>

@@ -68,7 +68,7 @@ export const TourEnd = ({ stops }: { stops: Stop[] }) => (
     <p>
       {t(
         'Every call is on this page, with what it was asked and what it answered. See what else you can find.',
-        '每一次呼叫的請求與回應都在這個網頁裡，看看你還能發現什麼。',
+        '每一次呼叫的請求與回覆都在這個網頁裡，看看你還能發現什麼。',
       )}
     </p>
     <p class="tour-choices">

@@ -72,7 +72,7 @@ export function recordingFile(recording: Recording): Bytes {
   if (recording.exchanges.length > MAX_CALLS) {
     throw new UserError(
       `The run has over ${count(MAX_CALLS)} calls, and its file could not be read back. Split the run first.`,
-      `這次跑程的呼叫超過 ${count(MAX_CALLS)} 次，檔案之後將無法讀回。請先分割這次跑程。`,
+      `這次跑程的呼叫超過 ${count(MAX_CALLS)} 次，檔案之後將無法讀回。請先拆分這次跑程。`,
     );
   }
   return writeLargeJsonFile(recordingToJson(recording));

@@ -76,11 +76,14 @@ export function PublishDialog({ run: shown, onClose }: RunDialogProps) {
         onValue={(value) => setTyped({ ...typed, why: value })}
       />
       {batch && !batch.picture && (
-        <FileButton
-          label={t('Supply the picture', '補上圖片')}
-          accept="image/*"
-          onFiles={([file]) => file && supplyPicture(run.recording.id, file)}
-        />
+        <div class="row">
+          <p class="muted grow roomy">{t('The recording lacks this run’s picture.', '錄製檔裡沒有這次跑程的圖片。')}</p>
+          <FileButton
+            label={t('Supply the picture', '補上圖片')}
+            accept="image/*"
+            onFiles={([file]) => file && supplyPicture(run.recording.id, file)}
+          />
+        </div>
       )}
       <SiteChoice chosen={chosen} />
       {site && <PlanView plan={latest ? plan : { ...stored, value: null }} />}

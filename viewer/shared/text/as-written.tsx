@@ -13,6 +13,6 @@ function toggle(): void {
 
 export const AsWrittenSwitch = () => (
   <button type="button" aria-pressed={asWritten.value} onClick={toggle}>
-    {t('As written', '原文')}
+    {t('Show source', '顯示原文')}
   </button>
 );
