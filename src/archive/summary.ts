@@ -1,5 +1,5 @@
 import { sum } from '../core/json.ts';
-import { count, plural, say, type Text } from '../core/text.ts';
+import { count, paragraph, plural, say, type Text } from '../core/text.ts';
 import type { Imported } from './import.ts';
 
 /** What some imports did, in a few sentences. Null where they found nothing to take. */
@@ -29,5 +29,5 @@ export function summaryOf(
     waiting.length > 0 &&
       say(`Recording ${waiting.join(', ')} needs your permission.`, `錄製 ${waiting.join('、')} 需要你的許可。`),
   ].filter((sentence) => sentence !== false);
-  return say(sentences.map(({ en }) => en).join(' '), sentences.map(({ zh }) => zh).join(''));
+  return paragraph(sentences);
 }

@@ -5,6 +5,15 @@ export type Text = Record<Language, string>;
 
 export const say = (en: string, zh: string): Text => ({ en, zh });
 
+const joining =
+  (between: Text) =>
+  (parts: Text[]): Text =>
+    say(parts.map(({ en }) => en).join(between.en), parts.map(({ zh }) => zh).join(between.zh));
+
+/** Sentences, one after another. Chinese puts no space between them. */
+export const paragraph = joining(say(' ', ''));
+export const clauses = joining(say('; ', '；'));
+
 export const languageOf = (locale: string): Language => (/^zh\b/i.test(locale) ? 'zh' : 'en');
 
 /** A failure that the user can act on: it is shown as it is, with no stack trace. */

@@ -53,8 +53,11 @@ test('the current tab stays in view when the window narrows', async () => {
   await press(viewer, 'Notes');
   await seeText(viewer, 'Notes', '.run-tabs [aria-current]');
   await viewer.setViewport({ width: 390, height: 800 });
-  const rightEdge = () => viewer.$eval('.run-tabs [aria-current]', (tab) => tab.getBoundingClientRect().right);
-  await expect.poll(rightEdge).toBeLessThanOrEqual(390);
+  const rightEdge = (strip) => viewer.$eval(`${strip} [aria-current]`, (tab) => tab.getBoundingClientRect().right);
+  await expect.poll(() => rightEdge('.run-tabs')).toBeLessThanOrEqual(390);
+  await press(viewer, 'Bin');
+  await seeText(viewer, 'Bin', '.top [aria-current]');
+  await expect.poll(() => rightEdge('.top')).toBeLessThanOrEqual(390);
 });
 
 test('“Delete everything” opens on Cancel, so that a second Enter erases nothing', async () => {

@@ -38,8 +38,8 @@ export function Welcome() {
       <h2>{t('Or another pipeline, with no change to its code', '或是其他流程，不必改程式碼')}</h2>
       <p>
         {t(
-          'On a web page, press the toolbar button, then “Record this site too”. For a script, run this, with --proxy for Python:',
-          '如果是網頁，按工具列按鈕，再選「也錄製這個網站」。如果是程式，執行下面這行（Python 請加上 --proxy）：',
+          'On a web page, press the toolbar button, then “Record this site too”. For a script, run this where Crew Recorder is installed, with --proxy for Python:',
+          '如果是網頁，按工具列按鈕，再選「也錄製這個網站」。如果是程式，在裝有 Crew Recorder 的資料夾執行下面這行（Python 請加上 --proxy）：',
         )}
       </p>
       <code>npx crew-recorder record --out run.json -- node pipeline.js</code>

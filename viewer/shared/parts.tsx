@@ -3,6 +3,7 @@ import type { ComponentChildren } from 'preact';
 import { useErrorBoundary, useState } from 'preact/hooks';
 import { explain, type Text } from '../../src/core/text.ts';
 import { language, switchLanguage, t, tr } from './language.ts';
+import { useTabStrip } from './tab-strip.ts';
 
 type Children = { children: ComponentChildren };
 export type Tone = 'error' | 'warning' | 'good' | 'plain';
@@ -67,8 +68,9 @@ export function Tabs({
   tabs: [id: string, name: string, address: string][];
   lined?: boolean;
 }) {
+  const strip = useTabStrip(current);
   return (
-    <nav class={lined ? 'tabs lined' : 'tabs grow'} aria-label={label}>
+    <nav ref={strip} class={lined ? 'tabs lined' : 'tabs grow'} aria-label={label}>
       {tabs.map(([id, name, address]) => (
         <a key={id} href={address} aria-current={id === current ? 'page' : undefined}>
           {name}

@@ -1,4 +1,4 @@
-import { count, excerpt, plural, say, type Text } from '../../core/text.ts';
+import { clauses, count, excerpt, plural, say, type Text } from '../../core/text.ts';
 import type { Cost } from './cost.ts';
 import type { Lack, Prices } from './prices.ts';
 
@@ -50,9 +50,7 @@ function missingNote({ missing }: Cost): Text[] {
       `${name ? `${name} ` : '未具名模型'}的 ${count(calls)} 次呼叫（${LACKS[lack].zh}）`,
     );
   });
-  return [
-    say(`Not priced: ${gaps.map(({ en }) => en).join('; ')}.`, `未計價：${gaps.map(({ zh }) => zh).join('；')}。`),
-  ];
+  return [say(`Not priced: ${clauses(gaps).en}.`, `未計價：${clauses(gaps).zh}。`)];
 }
 
 /** The sentences that go with a figure: where its prices are from, what was assumed, and what is left out. */

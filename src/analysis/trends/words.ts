@@ -1,4 +1,4 @@
-import { plural, say, type Text } from '../../core/text.ts';
+import { clauses, paragraph, plural, say, type Text } from '../../core/text.ts';
 import { isClear, type Shift, type Side } from './shifts.ts';
 
 export const OUTCOMES: Record<Shift['outcome'], Text> = {
@@ -47,8 +47,8 @@ export function groundsOf(shift: Shift): Text {
     ),
     isClear(shift) &&
       say(
-        `That coincides with version ${at.number} (${changes.map(({ en }) => en).join('; ')}).`,
-        `這與版本 ${at.number} 的修改同時發生（${changes.map(({ zh }) => zh).join('；')}）。`,
+        `That coincides with version ${at.number} (${clauses(changes).en}).`,
+        `這與版本 ${at.number} 的修改同時發生（${clauses(changes).zh}）。`,
       ),
     isClear(shift) &&
       shift.modelsDiffer &&
@@ -70,5 +70,5 @@ export function groundsOf(shift: Shift): Text {
         `未計入 ${leftOut} 次跑程：與其他跑程重複，或沒有執行到出問題的角色。`,
       ),
   ].filter((sentence) => sentence !== false);
-  return say(sentences.map(({ en }) => en).join(' '), sentences.map(({ zh }) => zh).join(''));
+  return paragraph(sentences);
 }

@@ -7,6 +7,7 @@ import { BenchResults } from '../../bench/Results.tsx';
 import { benchTitle } from '../../bench/title.ts';
 import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
+import { Menu, type MenuItem } from '../../shared/Menu.tsx';
 import { Loading, Problem } from '../../shared/parts.tsx';
 import { go, href } from '../../shared/router.ts';
 import { download } from '../files.ts';
@@ -30,26 +31,28 @@ function duplicate(bench: Bench): void {
 }
 
 function Actions({ bench, open }: { bench: Bench; open(dialog: DialogName): void }) {
-  const quiet = (label: string, onClick: () => unknown) => (
-    <button type="button" class="quiet" onClick={onClick}>
-      {label}
-    </button>
-  );
-  const isJudged = !isRerun(bench);
+  const ifJudged = (...items: MenuItem[]) => (isRerun(bench) ? [] : items);
+  const groups: MenuItem[][] = [
+    [
+      { name: t('Standalone page', '獨立網頁'), choose: () => open('page') },
+      ...ifJudged({ name: t('Publish', '發布'), choose: () => open('publish') }),
+    ],
+    ifJudged(
+      { name: t('Edit', '編輯'), choose: () => go(href('bench', bench.id, 'edit')) },
+      { name: t('Duplicate', '建立副本'), choose: () => duplicate(bench) },
+    ),
+    [{ name: t('Delete', '刪除'), isDanger: true, choose: () => removeBench(bench) }],
+  ];
   return (
-    <>
+    <div class="row run-actions">
       <button type="button" class="primary" onClick={() => open('start')}>
         {progressOf(bench).open > 0 ? t('Resume', '繼續') : t('More repeats', '增加重複次數')}
       </button>
-      {isJudged && quiet(t('Edit', '編輯'), () => go(href('bench', bench.id, 'edit')))}
-      {isJudged && quiet(t('Duplicate', '建立副本'), () => duplicate(bench))}
-      {quiet(t('Export JSON', '匯出 JSON'), () => download(`bench-${slug(benchTitle(bench))}.json`, writeBench(bench)))}
-      {quiet(t('Standalone page', '獨立網頁'), () => open('page'))}
-      {isJudged && quiet(t('Publish', '發布'), () => open('publish'))}
-      <button type="button" class="quiet danger" onClick={() => removeBench(bench)}>
-        {t('Delete', '刪除')}
+      <button type="button" onClick={() => download(`bench-${slug(benchTitle(bench))}.json`, writeBench(bench))}>
+        {t('Export JSON', '匯出 JSON')}
       </button>
-    </>
+      <Menu label={t('More', '更多')} groups={groups} />
+    </div>
   );
 }
 

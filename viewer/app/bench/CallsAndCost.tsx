@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
 import { costNotes, costText } from '../../../src/analysis/cost/words.ts';
-import { count, plural } from '../../../src/core/text.ts';
+import { count, paragraph, plural } from '../../../src/core/text.ts';
 import { type Bench, isRerun } from '../../../src/experiments/bench.ts';
 import { likelyCost } from '../../../src/experiments/likely-cost.ts';
 import { progressOf } from '../../../src/experiments/progress.ts';
@@ -40,7 +40,7 @@ export function CallsAndCost({ bench, tab }: { bench: Bench; tab: RelayTab | und
       {likely && prices && calls > 0 && (
         <small>
           {likely.cost.dollars !== null && t(`Tokens are reckoned ${likely.basis.en}. `, `${likely.basis.zh}。`)}
-          {costNotes(likely.cost, prices).map(tr).join(' ')}
+          {tr(paragraph(costNotes(likely.cost, prices)))}
         </small>
       )}
       <Problem error={error} />

@@ -56,16 +56,14 @@ function Results({ filters, binned, selection }: { filters: Filters; binned: str
   useRulesOnce(true);
   const found = t(`${plural(matches.length, 'run')} found`, `找到 ${matches.length} 次跑程`);
   const reach = {
-    running: t('so far', '（搜尋中）'),
-    stopped: t(`in ${done} of ${total}; stopped`, `（已停止，搜尋了 ${done}／${total}）`),
-    finished: t(`in ${total}`, `（共 ${total} 次）`),
+    running: t(' so far', '（搜尋中）'),
+    stopped: t(` in ${done} of ${total}; stopped`, `（已停止，搜尋了 ${done}／${total}）`),
+    finished: t(` in ${total}`, `（共 ${total} 次）`),
   };
   return (
     <>
       <div class="row">
-        <span role="status">
-          {found} {reach[state]}
-        </span>
+        <span role="status">{found + reach[state]}</span>
         {state === 'running' && (
           <>
             <progress aria-label={t('Searching', '搜尋中')} value={done} max={total || 1} />
@@ -106,7 +104,7 @@ export function LibraryPage() {
   return (
     <>
       <h1>{t('Runs', '跑程')}</h1>
-      <search class="fields">
+      <search class="fields run-filters">
         <Field type="search" label={t('Search any text', '搜尋任何文字')} {...bind('q')} />
         <Choice
           label={t('Finding', '發現')}

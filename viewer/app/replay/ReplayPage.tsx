@@ -74,6 +74,14 @@ export function ReplayPage({ tabId }: { tabId: number }) {
           [t('Requests that differ', '不同的請求'), differing],
         ]}
       />
+      {isOn && served + sentLive === 0 && !refusal && (
+        <p class="muted">
+          {t(
+            'No call has been made yet. Start the pipeline in that tab, and any request that differs is listed here.',
+            '還沒有任何呼叫。請在那個分頁啟動流程，與錄製檔不同的請求會列在這裡。',
+          )}
+        </p>
+      )}
       {refusal && (
         <p class="note error">
           {t('A call was refused: ', '有呼叫被拒絕：')}

@@ -5,7 +5,7 @@ import type { Pipeline, Track } from '../../../src/analysis/trends/pipelines.ts'
 import { shiftsOf } from '../../../src/analysis/trends/shifts.ts';
 import { type Version, versionsOf } from '../../../src/analysis/trends/versions.ts';
 import { ONE_VERSION, SCORES_NOTE } from '../../../src/analysis/trends/words.ts';
-import { plural } from '../../../src/core/text.ts';
+import { paragraph, plural } from '../../../src/core/text.ts';
 import type { RunRow } from '../../../src/store/rows.ts';
 import { dateTime } from '../../shared/format.ts';
 import { useAsync } from '../../shared/hooks.ts';
@@ -91,7 +91,7 @@ export function Trend({
         {versions.length > 1 && runs.some(({ sample }) => sample.score !== null) && (
           <p class="muted">{tr(SCORES_NOTE)}</p>
         )}
-        {prices && <p class="muted">{costNotes(costOfAll(runs), prices).map(tr).join(' ')}</p>}
+        {prices && <p class="muted">{tr(paragraph(costNotes(costOfAll(runs), prices)))}</p>}
       </Card>
       <OpenedRuns versions={versions} rows={rows} />
     </>

@@ -1,6 +1,7 @@
 import { useMemo } from 'preact/hooks';
 import type { Finding } from '../../../src/analysis/findings.ts';
 import type { Run } from '../../../src/analysis/run.ts';
+import { paragraph } from '../../../src/core/text.ts';
 import { contextOf, rulesBrokenAsRecorded } from '../../../src/experiments/reply-rules.ts';
 import type { Call } from '../../../src/providers/calls.ts';
 import { UNSEEN_FOCUS } from '../../bench/outcome.ts';
@@ -15,9 +16,7 @@ export function Advice({ run, call, finding }: { run: Run; call: Call; finding: 
       <h3>
         <a href={findingHref(run.recording.id, finding)}>{tr(finding.title)}</a>
       </h3>
-      <p>
-        {tr(finding.what)} {tr(finding.why)}
-      </p>
+      <p>{tr(paragraph([finding.what, finding.why]))}</p>
       <p>
         <strong>{t('Try: ', '建議：')}</strong>
         {tr(finding.advice)}

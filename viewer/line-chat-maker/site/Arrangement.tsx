@@ -59,11 +59,13 @@ export function Arrangement({ site, edits, onEdits, onReview }: Props) {
                 <h3 class="grow roomy">
                   {asString(entry.file)} {position === 0 && <Tag>{t('The site opens on this', '網站預設顯示')}</Tag>}
                 </h3>
-                {button(t('Up', '上移'), position > 0, () => move(key, position - 1))}
-                {button(t('Down', '下移'), position < placements.length - 1, () => move(key, position + 1))}
-                {button(t('Unpublish', '取消發布'), placements.length > 1, () =>
-                  onEdits({ ...edits, unpublished: [...edits.unpublished, key] }),
-                )}
+                <div class="row">
+                  {button(t('Up', '上移'), position > 0, () => move(key, position - 1))}
+                  {button(t('Down', '下移'), position < placements.length - 1, () => move(key, position + 1))}
+                  {button(t('Unpublish', '取消發布'), placements.length > 1, () =>
+                    onEdits({ ...edits, unpublished: [...edits.unpublished, key] }),
+                  )}
+                </div>
               </div>
               <div class="columns">
                 <Field label={t('Label', '標籤')} value={label} onValue={(value) => edit(key, { label: value })} />

@@ -29,8 +29,8 @@ export function siteWarnings(run: AppRun, entry: JsonObject): Text[] {
     art &&
       !entry.grid &&
       say(
-        "This run has no picture, so the site will show another run's grid. Supply the picture file.",
-        '這次跑程沒有圖片，網站會顯示別次跑程的格盤。請補上圖片檔。',
+        "This run has no picture, so the site will show its assets/grid.jpg, which may be another run's grid. Supply the picture file.",
+        '這次跑程沒有圖片，網站會顯示它的 assets/grid.jpg，那可能是別次跑程的格盤。請補上圖片檔。',
       ),
     batch &&
       batch.shape.cols !== batch.shape.rows &&

@@ -2,7 +2,7 @@
 
 import type { Cursor } from '../../../analysis/replay/turn.ts';
 import { asDisplay } from '../../../core/json.ts';
-import { excerpt, say, type Text } from '../../../core/text.ts';
+import { excerpt, paragraph, say, type Text } from '../../../core/text.ts';
 import { userText } from '../../../providers/calls.ts';
 import { ACTION_NAMES } from '../action-names.ts';
 import type { AppActionKind } from '../app.ts';
@@ -39,7 +39,7 @@ const EDITED = say('The changes made between actions have been put in.', '動作
 
 const sentences = (parts: (Text | false)[]): Text => {
   const said = parts.filter((part) => part !== false);
-  return say(said.map(({ en }) => en).join(' '), said.map(({ zh }) => zh).join(''));
+  return paragraph(said);
 };
 
 function detailOf({ kind, fields, calls, before }: Press): Text {

@@ -1,5 +1,5 @@
 import { unique } from '../../../core/json.ts';
-import { plural, say, type Text } from '../../../core/text.ts';
+import { paragraph, plural, say, type Text } from '../../../core/text.ts';
 import type { AppRule } from '../run.ts';
 import { buildsOf, type Row } from '../screenplay/builds.ts';
 import { lineOf, listed, quoted } from '../screenplay/wording.ts';
@@ -22,7 +22,7 @@ function whyOf(lost: Row[]): Text {
         ]
       : []),
   ];
-  return say(parts.map(({ en }) => en).join(' '), parts.map(({ zh }) => zh).join(''));
+  return paragraph(parts);
 }
 
 const CHECK = say(

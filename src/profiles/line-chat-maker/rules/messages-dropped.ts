@@ -1,6 +1,6 @@
 import { quoted } from '../../../analysis/rules/rule.ts';
 import { asDisplay, asObject, sum, unique } from '../../../core/json.ts';
-import { plural, say, type Text } from '../../../core/text.ts';
+import { clauses, plural, say, type Text } from '../../../core/text.ts';
 import { describeRefusals } from '../dropped.ts';
 import { writesOf } from '../executor.ts';
 import type { AppRule } from '../run.ts';
@@ -13,7 +13,7 @@ function named(refusals: Refusal[]): Text {
   if (all.length === 0) return say('', '');
   const rest = all.length - MAX_NAMED;
   const parts = rest > 0 ? [...all.slice(0, MAX_NAMED), say(`and ${rest} more`, `另有 ${rest} 則`)] : all;
-  return say(`: ${parts.map(({ en }) => en).join('; ')}`, `：${parts.map(({ zh }) => zh).join('；')}`);
+  return say(`: ${clauses(parts).en}`, `：${clauses(parts).zh}`);
 }
 
 /** Its own words, else those that it quotes, else all of it. */

@@ -1,6 +1,6 @@
 // Words for the rows, shared by the rules and the view.
 import { asDisplay } from '../../../core/json.ts';
-import { excerpt, say, type Text } from '../../../core/text.ts';
+import { clauses, excerpt, say, type Text } from '../../../core/text.ts';
 import { descriptionOf } from '../picture-notes.ts';
 import type { Bubble } from './bubbles.ts';
 import type { Row } from './builds.ts';
@@ -24,5 +24,5 @@ export const quoted = (text: string): Text => say(`“${excerpt(text, SHOWN)}”
 export function listed(all: Text[]): Text {
   const rest = all.length - MAX_NAMED;
   const parts = rest > 0 ? [...all.slice(0, MAX_NAMED), say(`and ${rest} more`, `另有 ${rest} 則`)] : all;
-  return say(parts.map(({ en }) => en).join('; '), parts.map(({ zh }) => zh).join('；'));
+  return clauses(parts);
 }
