@@ -12,7 +12,7 @@ import { type Loaded, useAsync } from '../shared/hooks.ts';
 import { storedPrices } from './prices/stored.ts';
 
 const QUIET_MS = 100;
-/** A read holds up the recorder's writes, so a large live run is read less often. */
+/** A read holds up the recorder's writes, so a large live run is read less often, unless the user changed it here. */
 const REST_PER_LOAD = 4;
 
 /**
@@ -25,8 +25,17 @@ export function useStored<Value>(
   runId?: string,
 ): Loaded<Value> {
   const [isBehind, setBehind] = useState(false);
+  const [isAwaited, setAwaited] = useState(false);
   const [round, setRound] = useState(0);
-  useEffect(() => onStoreChange((change) => (!runId || change.runId === runId) && setBehind(true)), [runId]);
+  useEffect(
+    () =>
+      onStoreChange((change) => {
+        if (runId && change.runId !== runId) return;
+        setBehind(true);
+        if (runId && change.isOwn) setAwaited(true);
+      }),
+    [runId],
+  );
   const loadMs = useRef(0);
   const loaded = useAsync(
     async (signal) => {
@@ -42,12 +51,13 @@ export function useStored<Value>(
     const timer = setTimeout(
       () => {
         setBehind(false);
+        setAwaited(false);
         setRound((before) => before + 1);
       },
-      Math.max(QUIET_MS, REST_PER_LOAD * loadMs.current),
+      Math.max(QUIET_MS, isAwaited ? 0 : REST_PER_LOAD * loadMs.current),
     );
     return () => clearTimeout(timer);
-  }, [isBehind, loaded.loading]);
+  }, [isBehind, isAwaited, loaded.loading]);
   return loaded;
 }
 
