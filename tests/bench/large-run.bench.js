@@ -21,11 +21,16 @@ test.each([
 ])('%s on a run ten times the usual size', async (name, argsFor) => {
   const sampler = (args) => () => measure(args, scratch({ ...FILES, ...SITE_FILES }));
   const { idle, small, large } = await interleave(
-    { idle: sampler(['--version']), small: sampler(argsFor('small.json')), large: sampler(argsFor('large.json')) },
+    {
+      idle: sampler([argsFor('')[0], '--help']),
+      small: sampler(argsFor('small.json')),
+      large: sampler(argsFor('large.json')),
+    },
     7,
   );
-  // Node's own memory would flatter the ratio, so it is taken off.
-  const net = (samples) => samples.map(({ ms, bytes }, round) => ({ ms, bytes: bytes - idle[round].bytes }));
+  // What loading the command takes would flatter the ratio, so it is taken off.
+  const net = (samples) =>
+    samples.map(({ ms, bytes }, round) => ({ ms: ms - idle[round].ms, bytes: bytes - idle[round].bytes }));
   reportGrowth(`${name}, a run ten times the size`, { small: net(small), large: net(large) }, 12);
 });
 
