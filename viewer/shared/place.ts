@@ -40,6 +40,8 @@ function eachFrame(isDone: () => boolean): void {
   waiting = own;
   unrestored = undefined;
   own.signal.onabort = () => {
+    // An aborted signal's stack trace would keep the whole run that was on screen in memory.
+    waiting = undefined;
     unrestored = undefined;
   };
   const began = performance.now();
