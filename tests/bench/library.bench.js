@@ -102,7 +102,7 @@ async function measureExport({ viewer }) {
 
 test('1,000 stored runs against 10', async () => {
   const [small, large] = [await withRuns(10), await withRuns(1000)];
-  await large.viewer.reload();
+  for (const { viewer } of [small, large]) await viewer.reload();
   await seeText(large.viewer, 'Runs1,000');
   const both = (route, selector) =>
     interleave(
