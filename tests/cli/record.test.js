@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { cli, readJson, scratch } from '../support/files.js';
@@ -104,6 +104,18 @@ test('a command that is not Node, or not there, is named as such', async () => {
   ]);
   expect(other).toMatchObject({ code: 1, calls: null, err: expect.stringMatching(/No Node program.*--proxy/) });
   expect(missing).toMatchObject({ code: 1, err: 'Error: no-such-program: There is no such command.\n' });
+});
+
+test('a script that cannot be run is told from a missing command, also where the path has a closed folder', async () => {
+  const closed = path.join(scratch(), 'closed');
+  mkdirSync(closed, { mode: 0 });
+  const env = { PATH: [closed, process.env.PATH].join(path.delimiter) };
+  const [script, missing] = await Promise.all([
+    recorded({ 'main.mjs': '' }, { command: ['./main.mjs'], env }),
+    recorded({}, { command: ['no-such-program'], env }),
+  ]).finally(() => rmdirSync(closed));
+  expect(script.err).toContain('put its interpreter first');
+  expect(missing.err).toContain('There is no such command.');
 });
 
 test('a call that went past fetch is owned up to', async () => {

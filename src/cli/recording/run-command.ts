@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
+import path from 'node:path';
 import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import { type PreloadSettings, preloadVariables } from '../../node/settings.ts';
@@ -13,10 +15,15 @@ export interface Ending {
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
-const START_FAILURES: Record<string, string> = {
-  ENOENT: 'There is no such command.',
-  EACCES: 'This cannot be run. For a script, put its interpreter first, as in: -- node script.js',
-};
+function whyNotStarted(command: string, error: Error): string {
+  const code = errorCode(error);
+  if (code !== 'ENOENT' && code !== 'EACCES') return error.message;
+  // A folder on the path that cannot be read gives EACCES for a command that is nowhere.
+  const folders = command.includes('/') ? ['.'] : (process.env.PATH ?? '').split(path.delimiter);
+  return code === 'EACCES' && folders.some((folder) => existsSync(path.resolve(folder, command)))
+    ? 'This cannot be run. For a script, put its interpreter first, as in: -- node script.js'
+    : 'There is no such command.';
+}
 
 /** The variables that make every Node process of a command load the preload. */
 export const withPreload = (settings: Omit<PreloadSettings, 'preload'>): Record<string, string> =>
@@ -29,7 +36,7 @@ export function runCommand([command = '', ...args]: string[], variables: Record<
   const isTyped = (signal: string) => ['SIGINT', 'SIGQUIT'].includes(signal) && [0, 1, 2].some(isatty);
   for (const signal of SIGNALS) process.on(signal, () => isTyped(signal) || child.kill(signal));
   return new Promise((resolve, reject) => {
-    child.on('error', (error) => reject(new Error(`${command}: ${START_FAILURES[errorCode(error)] ?? error.message}`)));
+    child.on('error', (error) => reject(new Error(`${command}: ${whyNotStarted(command, error)}`)));
     child.on('exit', (code, signal) =>
       resolve({ code: signal ? 128 + constants.signals[signal] : (code ?? 1), signal }),
     );
