@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -14,3 +14,9 @@ export const VERSION: string = JSON.parse(readFileSync(path.join(PACKAGE_ROOT, '
 /** Holds the lasting browser profile, and so the recordings made in it. */
 export const homeFolder = (): string =>
   path.resolve(process.env.CREW_RECORDER_HOME || path.join(homedir(), '.crew-recorder'));
+
+export const onPath = (command: string): string | undefined =>
+  (process.env.PATH ?? '')
+    .split(path.delimiter)
+    .map((folder) => path.join(folder, command))
+    .find(existsSync);

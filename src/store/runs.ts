@@ -2,16 +2,12 @@ import { UserError } from '../core/text.ts';
 import { type Store, type Transaction, writing } from './database.ts';
 import { type DetailsRow, PART_STORES, partsOf, RUN_STORES, type RunRow, WHOLE_RUN_STORES } from './rows.ts';
 
-/** Newest first. It reads only as far as it must to find `limit` rows that `wanted` accepts. */
-export async function listRuns(
-  store: Store,
-  limit = Number.POSITIVE_INFINITY,
-  wanted: (row: RunRow) => boolean = () => true,
-): Promise<RunRow[]> {
+/** Newest first. It reads only as far as it must to find `limit` rows. */
+export async function listRuns(store: Store, limit = Number.POSITIVE_INFINITY): Promise<RunRow[]> {
   const rows: RunRow[] = [];
   let cursor = await (await store.database()).transaction('runs').store.index('at').openCursor(null, 'prev');
   for (; cursor && rows.length < limit; cursor = await cursor.continue()) {
-    if (cursor.value.deletedAt === undefined && wanted(cursor.value)) rows.push(cursor.value);
+    if (cursor.value.deletedAt === undefined) rows.push(cursor.value);
   }
   return rows;
 }

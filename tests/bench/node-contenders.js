@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { onPath } from '../../src/cli/browser/find.ts';
+import { onPath } from '../../src/cli/paths.ts';
 import { CLI } from '../support/files.js';
 
 const here = (file) => path.join(import.meta.dirname, file);

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { findBrowser, installDebianPackage, onPath } from '../../src/cli/browser/find.ts';
+import { findBrowser, installDebianPackage } from '../../src/cli/browser/find.ts';
 import { snapFolder } from '../../src/cli/browser/snap.ts';
+import { onPath } from '../../src/cli/paths.ts';
 
 const MAC_FIREFOX = '/Applications/Firefox.app/Contents/MacOS/firefox';
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { onPath } from '../../src/cli/browser/find.ts';
+import { onPath } from '../../src/cli/paths.ts';
 import { sleep, until } from './browser.js';
 import { scratch } from './files.js';
 

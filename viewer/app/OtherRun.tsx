@@ -19,7 +19,7 @@ function newestAlike(rows: RunRow[], id: string): string | undefined {
 export function useOtherRun(id: string, label = t('The other run', '另一次跑程'), first = '') {
   const { value: all = [], loading } = useAsync(() => listRuns(store), [id]);
   const rows = all.filter((row) => row.id !== id);
-  const alike = useMemo(() => newestAlike(all, id), [all, id]);
+  const alike = useMemo(() => id && newestAlike(all, id), [all, id]);
   const [picked, pick] = useState(first);
   const otherId = picked || alike || rows[0]?.id;
   const options = rows.map((row): [string, string] => [

@@ -3,6 +3,7 @@
 import { costOf } from '../../src/analysis/cost/cost.ts';
 import { costNotes, costText } from '../../src/analysis/cost/words.ts';
 import type { Run } from '../../src/analysis/run.ts';
+import { paragraph } from '../../src/core/text.ts';
 import type { Call } from '../../src/providers/calls.ts';
 import { t, tr } from '../shared/language.ts';
 import { href } from '../shared/router.ts';
@@ -21,11 +22,11 @@ export function CostNotes({ calls }: { calls: Call[] }) {
   const { id, run } = useRun();
   if (!run.prices) return null;
   const cost = costOf(run.prices, calls);
-  const notes = costNotes(cost, run.prices).map(tr);
+  const notes = costNotes(cost, run.prices);
   if (notes.length === 0) return null;
   return (
     <p class="muted cost-notes">
-      {notes.join(t(' ', ''))} <a href={href('run', id, 'prices')}>{t('Set your own prices', '設定自己的價格')}</a>
+      {tr(paragraph(notes))} <a href={href('run', id, 'prices')}>{t('Set your own prices', '設定自己的價格')}</a>
     </p>
   );
 }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { Browser, detectBrowserPlatform, getInstalledBrowsers, install, resolveBuildId } from '@puppeteer/browsers';
 import { explain } from '../../core/text.ts';
 import { warn } from '../output.ts';
-import { homeFolder } from '../paths.ts';
+import { homeFolder, onPath } from '../paths.ts';
 import { snapFolder } from './snap.ts';
 
 const COMMANDS = [
@@ -25,12 +25,6 @@ const WINDOWS_PROGRAMS = [
 ];
 
 export const isRoot = (): boolean => process.getuid?.() === 0;
-
-export const onPath = (command: string): string | undefined =>
-  (process.env.PATH ?? '')
-    .split(path.delimiter)
-    .map((folder) => path.join(folder, command))
-    .find(existsSync);
 
 function installedBrowser(): string | undefined {
   const programFolders = [process.env.PROGRAMFILES, process.env['PROGRAMFILES(X86)'], process.env.LOCALAPPDATA].filter(

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
-import path from 'node:path';
 import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import { type PreloadSettings, preloadVariables } from '../../node/settings.ts';
 import { errorCode } from '../file-errors.ts';
-import { built } from '../paths.ts';
+import { built, onPath } from '../paths.ts';
 
 export interface Ending {
   /** As a shell gives it: 128 and the signal's number for a command that was killed. */
@@ -19,8 +18,8 @@ function whyNotStarted(command: string, error: Error): string {
   const code = errorCode(error);
   if (code !== 'ENOENT' && code !== 'EACCES') return error.message;
   // A folder on the path that cannot be read gives EACCES for a command that is nowhere.
-  const folders = command.includes('/') ? ['.'] : (process.env.PATH ?? '').split(path.delimiter);
-  return code === 'EACCES' && folders.some((folder) => existsSync(path.resolve(folder, command)))
+  const isThere = command.includes('/') ? existsSync(command) : onPath(command) !== undefined;
+  return code === 'EACCES' && isThere
     ? 'This cannot be run. For a script, put its interpreter first, as in: -- node script.js'
     : 'There is no such command.';
 }

@@ -1,19 +1,17 @@
 import { quoted } from '../../../analysis/rules/rule.ts';
 import { asDisplay, asObject, sum, unique } from '../../../core/json.ts';
-import { clauses, plural, say, type Text } from '../../../core/text.ts';
+import { plural, say, type Text } from '../../../core/text.ts';
 import { describeRefusals } from '../dropped.ts';
 import { writesOf } from '../executor.ts';
 import type { AppRule } from '../run.ts';
+import { listed } from '../screenplay/wording.ts';
 import type { Refusal } from '../tools.ts';
-
-const MAX_NAMED = 3;
 
 function named(refusals: Refusal[]): Text {
   const all = describeRefusals(refusals);
   if (all.length === 0) return say('', '');
-  const rest = all.length - MAX_NAMED;
-  const parts = rest > 0 ? [...all.slice(0, MAX_NAMED), say(`and ${rest} more`, `另有 ${rest} 則`)] : all;
-  return say(`: ${clauses(parts).en}`, `：${clauses(parts).zh}`);
+  const { en, zh } = listed(all);
+  return say(`: ${en}`, `：${zh}`);
 }
 
 /** Its own words, else those that it quotes, else all of it. */
