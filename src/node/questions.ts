@@ -1,7 +1,8 @@
 // What a replayed process and the command line say to each other.
-import type { Served } from '../analysis/replay/served.ts';
+
 import type { Body } from '../core/bytes.ts';
 import type { HeaderList } from '../core/redact/headers.ts';
+import type { Served } from '../replay/served.ts';
 
 export interface ReplaySetting {
   address: string;

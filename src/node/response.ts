@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
-import type { Served } from '../analysis/replay/served.ts';
 import { NO_BODY_STATUSES } from '../capture/bodies.ts';
+import type { Served } from '../replay/served.ts';
 import { piecesOf } from './pieces.ts';
 
 const { Response, ReadableStream } = globalThis;
@@ -44,7 +44,7 @@ function asFetched(response: Response, url: string): Response {
 
 /** What fetch gave when the call was recorded. A failure is thrown. */
 export function responseOf(served: Exclude<Served, { kind: 'refusal' }>, url: string, signal?: Signal): Response {
-  if (served.kind === 'network-failure')
+  if (served.kind !== 'reply')
     throw new TypeError('fetch failed', {
       cause: new Error('Crew Recorder replay: this call failed when it was recorded.'),
     });

@@ -1,10 +1,10 @@
 // A prompt without what the app filled in. Roles are grouped by a far more tolerant template: here a number, a quoted
 // word or a plain statement is the author's, so that an edit of one word shows.
 import { closingQuote, parseJson } from '../../core/json.ts';
+import { PASSING } from '../../replay/steady.ts';
 import { canonical } from '../compare-setup.ts';
 import { opensData, ownSentencesOf, PROPER_NAME, SURNAMES } from '../prompts/template.ts';
 import { DATA_LABEL, isInstructing, jobWordsIn, labelled, sentencesOf } from '../prompts/wording.ts';
-import { PASSING } from '../replay/steady.ts';
 
 const FILL = '…';
 const FILLED_LABEL =

@@ -1,8 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { Command } from 'commander';
-import { isReplayable } from '../../analysis/replay/twins.ts';
 import type { ReplaySetting } from '../../node/questions.ts';
+import { isReplayable } from '../../replay/twins.ts';
 import { loadRecording } from '../files.ts';
 import { warn } from '../output.ts';
 import { Journal } from '../recording/journal.ts';
@@ -48,7 +48,6 @@ async function runAnswered(
       );
     }
     const running = runCommand(command, variables);
-    session.prepare();
     return { ending: await running, whyNothing: whyNothing() };
   } finally {
     for (const server of opened) await server.close();

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
-import { explain } from '../../core/text.ts';
+import { say } from '../../core/text.ts';
+import { pathOf } from '../../core/urls.ts';
 import { decoder, encode } from '../../node/frames.ts';
 import type { Outcome, Question } from '../../node/questions.ts';
 import { privateSocket } from '../recording/node-source.ts';
@@ -13,12 +14,16 @@ export interface NodeAnswers {
 
 /** Answers the preload of each process and thread. */
 export async function answerNode(session: ReplaySession): Promise<NodeAnswers> {
-  function outcomeOf({ url, headers, body, wasBlocked }: Question): Outcome {
-    try {
-      return wasBlocked ? session.noteBlocked(url) : session.answer({ method: 'POST', url, headers, body });
-    } catch (error) {
-      return session.refuse(`a request could not be matched: ${explain(error).en}`);
-    }
+  async function outcomeOf({ url, headers, body, wasBlocked }: Question): Promise<Outcome> {
+    const refuse = (why: string) => session.refuse({ url }, say(why, why)).reply;
+    const end = pathOf(url).split('/').at(-1);
+    if (wasBlocked) return refuse(`a call to …/${end} did not use the global fetch, and was stopped. Add --proxy.`);
+    const decision = await session.decide({ method: 'POST', url, headers, body });
+    return decision.action === 'serve'
+      ? decision.served
+      : decision.action === 'refuse'
+        ? decision.reply
+        : { kind: 'live' };
   }
   const { address, remove } = await privateSocket();
   const sockets = new Set<Socket>();
@@ -26,7 +31,7 @@ export async function answerNode(session: ReplaySession): Promise<NodeAnswers> {
     sockets.add(socket.on('error', () => {}).on('close', () => sockets.delete(socket)));
     socket.on(
       'data',
-      decoder<Question>((question) => socket.write(encode({ ...outcomeOf(question), id: question.id }))),
+      decoder<Question>(async (question) => socket.write(encode({ ...(await outcomeOf(question)), id: question.id }))),
     );
   });
   await once(server.listen(address), 'listening');

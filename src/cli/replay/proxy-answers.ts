@@ -8,7 +8,8 @@ export const answerProxy = (session: ReplaySession, listener: ProxyOptions['list
     env: process.env,
     listener,
     async answer(request) {
-      const outcome = session.answer(request);
-      return outcome.kind === 'live' ? null : responseOf(outcome, request.url);
+      const decision = await session.decide(request);
+      if (decision.action === 'forward') return null;
+      return responseOf(decision.action === 'serve' ? decision.served : decision.reply, request.url);
     },
   });

@@ -1,7 +1,7 @@
-import { type Change, MAX_CHANGES } from '../../analysis/replay/changes.ts';
-import { queuesBy } from '../../analysis/replay/progress.ts';
 import { roleOfCall } from '../../analysis/run.ts';
 import { count, plural } from '../../core/text.ts';
+import { type Change, MAX_CHANGES } from '../../replay/changes.ts';
+import { queuesBy } from '../../replay/progress.ts';
 import type { ReplaySession } from './session.ts';
 
 export interface ReportOptions {

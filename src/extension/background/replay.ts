@@ -1,13 +1,13 @@
 import browser from 'webextension-polyfill';
-import { noteChanges } from '../../analysis/replay/changes.ts';
-import { requestDifferences } from '../../analysis/replay/diff.ts';
-import type { Match } from '../../analysis/replay/match.ts';
 import { type Run, roleOfCall } from '../../analysis/run.ts';
 import { newExchange, type Parent } from '../../core/recording/types.ts';
 import { keyMask, keysInRequest } from '../../core/redact/keys.ts';
 import { say, type Text } from '../../core/text.ts';
 import { readRun } from '../../profiles/index.ts';
 import { readCall } from '../../providers/calls.ts';
+import { noteChanges } from '../../replay/changes.ts';
+import { requestDifferences } from '../../replay/diff.ts';
+import type { Match } from '../../replay/match.ts';
 import { loadRecording } from '../../store/load.ts';
 import { setEmbed } from '../../store/results.ts';
 import { breakRun } from '../../store/run-breaks.ts';

@@ -1,7 +1,8 @@
 // Replay on a site that has no profile, with the command line's matcher.
-import { type Match, matchRequest } from '../../analysis/replay/match.ts';
-import { newProgress, type Progress } from '../../analysis/replay/progress.ts';
+
 import type { Run } from '../../analysis/run.ts';
+import { type Match, matchRequest } from '../../replay/match.ts';
+import { newProgress, type Progress } from '../../replay/progress.ts';
 import { isPaused } from '../../store/pauses.ts';
 import { breakRun } from '../../store/run-breaks.ts';
 import { store } from '../../store/shared.ts';

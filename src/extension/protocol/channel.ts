@@ -28,7 +28,7 @@ export interface ReplayQuestion {
 
 export type ReplayAnswer =
   /** `parts` is the body in base64: an event of a stream in each, or all in one. */
-  | { kind: 'reply'; status: number; headers: HeaderMap; parts: string[]; ms: number; breaksOff?: true }
+  | { kind: 'reply'; status: number; headers: HeaderMap; parts: string[]; ms: number; breaksOff?: object }
   | { kind: 'network-failure'; ms: number }
   | { kind: 'refusal'; why: string }
   | { kind: 'live' };

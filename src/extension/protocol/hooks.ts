@@ -1,9 +1,10 @@
 // What a profile gives the extension, for each place that code runs. The lists are src/profiles/*-hooks.ts.
-import type { Cursor, Turn } from '../../analysis/replay/turn.ts';
+
 import type { Run } from '../../analysis/run.ts';
 import type { SeenRequest, TappedCall } from '../../capture/call.ts';
 import type { Text } from '../../core/text.ts';
 import type { Call } from '../../providers/calls.ts';
+import type { Cursor, Turn } from '../../replay/turn.ts';
 import type { LinkedAction } from '../../store/live.ts';
 import type { Mode } from './channel.ts';
 import type { EventOf, PageAction, PageEvent } from './events.ts';

@@ -1,6 +1,6 @@
-import { eventsOf, refusalReply, type Served } from '../../analysis/replay/served.ts';
 import { bytesOf, toBase64 } from '../../core/bytes.ts';
 import { languageOf } from '../../core/text.ts';
+import { eventsOf, refusalReply, type Served } from '../../replay/served.ts';
 import type { ReplayAnswer } from './channel.ts';
 
 /** An app's hooks word a refusal themselves. Any other page gets it as a provider's error. */
@@ -10,7 +10,7 @@ export function toAnswer(served: Served, { atOnce, isApp }: { atOnce: boolean; i
     return isApp ? { kind: 'refusal', why } : toAnswer(refusalReply(why), { atOnce, isApp });
   }
   const ms = atOnce ? 0 : served.ms;
-  if (served.kind === 'network-failure') return { ...served, ms };
+  if (served.kind !== 'reply') return { kind: 'network-failure', ms };
   const { body, ...reply } = served;
   return { ...reply, ms, parts: eventsOf(body, served.headers).map((event) => toBase64(bytesOf(event))) };
 }

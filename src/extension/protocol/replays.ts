@@ -1,9 +1,9 @@
 // A replay belongs to one tab. It is kept in session storage, which outlives the worker but not the browser.
 import browser from 'webextension-polyfill';
-import type { Change } from '../../analysis/replay/changes.ts';
-import { newProgress, type Progress } from '../../analysis/replay/progress.ts';
-import type { Cursor } from '../../analysis/replay/turn.ts';
 import type { Text } from '../../core/text.ts';
+import type { Change } from '../../replay/changes.ts';
+import { newProgress, type Progress } from '../../replay/progress.ts';
+import type { Cursor } from '../../replay/turn.ts';
 import { tellTab } from './tabs.ts';
 
 /** What the user chose. */

@@ -1,12 +1,12 @@
 // Chooses the recorded reply for each request of a replay, among the calls of the press that it belongs to.
 
-import { matchRequest } from '../../analysis/replay/match.ts';
-import { newProgress, once } from '../../analysis/replay/progress.ts';
-import { hasOutcome, type Served, servedOf } from '../../analysis/replay/served.ts';
-import type { Cursor, Turn } from '../../analysis/replay/turn.ts';
 import { type Bytes, pictureType, toBase64 } from '../../core/bytes.ts';
 import { say } from '../../core/text.ts';
 import { answered, type Call, readable, userText } from '../../providers/calls.ts';
+import { matchRequest } from '../../replay/match.ts';
+import { newProgress, once } from '../../replay/progress.ts';
+import { hasOutcome, type Served, servedOf } from '../../replay/served.ts';
+import type { Cursor, Turn } from '../../replay/turn.ts';
 import { ACTION_NAMES } from './action-names.ts';
 import { type AppActionKind, STOP_STATUS } from './app.ts';
 import { FINE_TUNE_MARKER } from './executor.ts';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { noteChanges } from '../../../src/analysis/replay/changes.ts';
-import { matchRequest, unusedCalls } from '../../../src/analysis/replay/match.ts';
-import { newProgress } from '../../../src/analysis/replay/progress.ts';
-import { eventsOf } from '../../../src/analysis/replay/served.ts';
 import { newExchange } from '../../../src/core/recording/types.ts';
+import { noteChanges } from '../../../src/replay/changes.ts';
+import { matchRequest, unusedCalls } from '../../../src/replay/match.ts';
+import { newProgress } from '../../../src/replay/progress.ts';
+import { eventsOf } from '../../../src/replay/served.ts';
 import { APIS, conversation, DINNER_PROMPTS, dinnerPipeline, pipelineRun } from '../../support/pipelines.js';
 
 /** The state goes through JSON at each step, as it does in the extension. */

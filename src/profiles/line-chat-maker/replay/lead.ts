@@ -1,9 +1,9 @@
 // Leads a replay from press to press: what to put in the page, what to ask of the user, and how it came out.
 
-import type { Cursor } from '../../../analysis/replay/turn.ts';
 import { asDisplay } from '../../../core/json.ts';
 import { excerpt, paragraph, say, type Text } from '../../../core/text.ts';
 import { userText } from '../../../providers/calls.ts';
+import type { Cursor } from '../../../replay/turn.ts';
 import { ACTION_NAMES } from '../action-names.ts';
 import type { AppActionKind } from '../app.ts';
 import { ordersPicture } from '../pictures.ts';

@@ -1,10 +1,11 @@
 // A run as the presses of a button that make it again.
-import { once } from '../../../analysis/replay/progress.ts';
-import { hasOutcome } from '../../../analysis/replay/served.ts';
+
 import { isObject, parseJson } from '../../../core/json.ts';
 import { chatResultsOf, plainLedger } from '../../../core/recording/ledger.ts';
 import type { Action } from '../../../core/recording/types.ts';
 import { type Call, userText } from '../../../providers/calls.ts';
+import { once } from '../../../replay/progress.ts';
+import { hasOutcome } from '../../../replay/served.ts';
 import { withActions } from '../actions.ts';
 import { ACTION_KINDS, type AppActionKind } from '../app.ts';
 import { FINE_TUNE_MARKER, screenplayGivenTo } from '../executor.ts';

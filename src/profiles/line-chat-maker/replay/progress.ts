@@ -1,6 +1,6 @@
-import { type Progress as Matches, newProgress } from '../../../analysis/replay/progress.ts';
-import type { Cursor } from '../../../analysis/replay/turn.ts';
 import type { Text } from '../../../core/text.ts';
+import { type Progress as Matches, newProgress } from '../../../replay/progress.ts';
+import type { Cursor } from '../../../replay/turn.ts';
 
 /** How far the presses of a replay have come. */
 export interface Progress {

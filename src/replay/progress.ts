@@ -1,4 +1,4 @@
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../providers/calls.ts';
 
 /** How a reply was used: by its very request, by one with other dates or ids, or only lent to one that differs. */
 export type Use = 'exact' | 'alike' | 'lent';

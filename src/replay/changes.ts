@@ -1,4 +1,4 @@
-import type { Text } from '../../core/text.ts';
+import type { Text } from '../core/text.ts';
 import type { Difference } from './diff.ts';
 import type { Match } from './match.ts';
 

@@ -1,8 +1,8 @@
 // A request without what changes by itself from run to run: dates, times, ids and the order of keys.
-import { type Body, textOf } from '../../core/bytes.ts';
-import { digest } from '../../core/digest.ts';
-import { isObject, parseJson } from '../../core/json.ts';
-import { pathOf } from '../../core/urls.ts';
+import { type Body, textOf } from '../core/bytes.ts';
+import { digest } from '../core/digest.ts';
+import { isObject, parseJson } from '../core/json.ts';
+import { pathOf } from '../core/urls.ts';
 
 const MONTH =
   '(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)';

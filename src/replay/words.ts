@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
-import { parseJson } from '../../core/json.ts';
-import { KEY_MASK } from '../../core/redact/keys.ts';
+import { parseJson } from '../core/json.ts';
+import { KEY_MASK } from '../core/redact/keys.ts';
 import { inKeyOrder, PASSED, PASSING } from './steady.ts';
 
 export interface ChangedWords {

@@ -1,14 +1,30 @@
-import type { Body } from '../../core/bytes.ts';
-import { GAP_REASONS, losesContent } from '../../core/recording/gaps.ts';
-import type { HeaderMap } from '../../core/recording/types.ts';
-import { say, type Text } from '../../core/text.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Body } from '../core/bytes.ts';
+import { GAP_REASONS, losesContent } from '../core/recording/gaps.ts';
+import type { HeaderMap } from '../core/recording/types.ts';
+import { say, type Text } from '../core/text.ts';
+import type { Call } from '../providers/calls.ts';
 
-export type Served =
-  /** With `breaksOff`, reading past the body fails, as it did when it was recorded. */
-  | { kind: 'reply'; status: number; headers: HeaderMap; body: Body; ms: number; breaksOff?: true }
-  | { kind: 'network-failure'; ms: number }
-  | { kind: 'refusal'; why: Text };
+/** How a call ended without a whole reply. `error` is what its client reported then, such as "TimeoutError: …". */
+export type Failure =
+  /** The connection is dropped. */
+  | { kind: 'network-failure'; ms: number; error: string }
+  /**
+   * The caller gave up waiting. Nothing is sent until it gives up again, so that its own timer raises its own error.
+   * A caller that still waits after `waitMs` has its connection dropped.
+   */
+  | { kind: 'timeout'; ms: number; error: string; waitMs: number };
+
+export interface Reply {
+  kind: 'reply';
+  status: number;
+  headers: HeaderMap;
+  body: Body;
+  ms: number;
+  /** What happens after the body, where the recorded one did not end. */
+  breaksOff?: Failure;
+}
+
+export type Served = Reply | Failure | { kind: 'refusal'; why: Text };
 
 /** False for a call that was stopped or interrupted before its reply had ended. */
 export const hasOutcome = ({ exchange: { state }, reply }: Call): boolean =>
@@ -16,7 +32,7 @@ export const hasOutcome = ({ exchange: { state }, reply }: Call): boolean =>
 
 /** What the caller of a recorded call got. */
 export function servedOf(call: Call): Served {
-  const { state, status, resHeaders, res, resGap, ms } = call.exchange;
+  const { state, status, resHeaders, res, resGap, ms, error } = call.exchange;
   const refusal = (en: string, zh: string): Served => ({
     kind: 'refusal',
     why: say(`the reply of call ${call.index} ${en}.`, `第 ${call.index} 次呼叫的回覆${zh}。`),
@@ -24,16 +40,23 @@ export function servedOf(call: Call): Served {
   if (resGap && losesContent(resGap)) return refusal(`was ${GAP_REASONS[resGap].en}`, GAP_REASONS[resGap].zh);
   if (!status)
     return hasOutcome(call)
-      ? { kind: 'network-failure', ms }
+      ? { kind: 'network-failure', ms, error: error ?? '' }
       : refusal('never came: the call was stopped first', '從未送達：呼叫在那之前就停止了');
   // Masking and decompression change the length.
   const { 'content-length': _length, ...headers } = resHeaders;
   const isWhole = state !== 'failed' && hasOutcome(call);
-  return { kind: 'reply', status, headers, body: res ?? '', ms, ...(!isWhole && { breaksOff: true }) };
+  return {
+    kind: 'reply',
+    status,
+    headers,
+    body: res ?? '',
+    ms,
+    ...(!isWhole && { breaksOff: { kind: 'network-failure', ms, error: error ?? '' } }),
+  };
 }
 
 /** The HTTP reply for a refusal. SDKs show its message, and do not retry it. */
-export const refusalReply = (message: string): Extract<Served, { kind: 'reply' }> => ({
+export const refusalReply = (message: string): Reply => ({
   kind: 'reply',
   status: 400,
   headers: { 'content-type': 'application/json', 'x-should-retry': 'false' },

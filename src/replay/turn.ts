@@ -1,4 +1,4 @@
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../providers/calls.ts';
 import type { Served } from './served.ts';
 
 /** How far an app's replay has come. It starts as `{}`, and the app's profile keeps plain data in it. */

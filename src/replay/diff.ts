@@ -1,11 +1,11 @@
 // Where a request says otherwise than the recorded one.
 import { diffArrays } from 'diff';
-import { digest } from '../../core/digest.ts';
-import { asDisplay, asObject, isObject, unique } from '../../core/json.ts';
-import { say, type Text } from '../../core/text.ts';
-import type { Call } from '../../providers/calls.ts';
-import type { Message, Tool } from '../../providers/types.ts';
-import { isInstruction } from '../history.ts';
+import { isInstruction } from '../analysis/history.ts';
+import { digest } from '../core/digest.ts';
+import { asDisplay, asObject, isObject, unique } from '../core/json.ts';
+import { say, type Text } from '../core/text.ts';
+import type { Call } from '../providers/calls.ts';
+import type { Message, Tool } from '../providers/types.ts';
 import { bodyValue, inKeyOrder, routeOf, steadyText, steadyValue } from './steady.ts';
 import { type ChangedWords, changedWords } from './words.ts';
 

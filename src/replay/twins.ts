@@ -1,10 +1,11 @@
 // Finds the recorded calls that a request repeats.
-import { textOf } from '../../core/bytes.ts';
-import { digest } from '../../core/digest.ts';
-import type { Exchange } from '../../core/recording/types.ts';
-import type { Call } from '../../providers/calls.ts';
-import { endpointOf } from '../../providers/endpoints.ts';
-import type { Run } from '../run.ts';
+
+import type { Run } from '../analysis/run.ts';
+import { textOf } from '../core/bytes.ts';
+import { digest } from '../core/digest.ts';
+import type { Exchange } from '../core/recording/types.ts';
+import type { Call } from '../providers/calls.ts';
+import { endpointOf } from '../providers/endpoints.ts';
 import { best, once, type Progress, queuesBy, unusedIn } from './progress.ts';
 import { hasOutcome } from './served.ts';
 import { asKey, bodyValue, routeOf, steadyText } from './steady.ts';

@@ -1,11 +1,12 @@
 // Chooses the recorded reply for a request, by its role and content. The command line, the proxy and the extension share it.
-import { type Body, textOf } from '../../core/bytes.ts';
-import { newExchange } from '../../core/recording/types.ts';
-import type { HeaderList } from '../../core/redact/headers.ts';
-import { keyMask, keysInRequest } from '../../core/redact/keys.ts';
-import { excerpt, say, type Text } from '../../core/text.ts';
-import { type Call, readCall, userText } from '../../providers/calls.ts';
-import { type Role, type Run, roleOfCall } from '../run.ts';
+
+import { type Role, type Run, roleOfCall } from '../analysis/run.ts';
+import { type Body, textOf } from '../core/bytes.ts';
+import { newExchange } from '../core/recording/types.ts';
+import type { HeaderList } from '../core/redact/headers.ts';
+import { keyMask, keysInRequest } from '../core/redact/keys.ts';
+import { excerpt, say, type Text } from '../core/text.ts';
+import { type Call, readCall, userText } from '../providers/calls.ts';
 import { type Difference, requestDifferences } from './diff.ts';
 import { callInOtherForm, nearestCall, roleOfRequest } from './nearest.ts';
 import type { Progress } from './progress.ts';

@@ -1,8 +1,9 @@
 // Finds the role and the step of a request that repeats no recorded one.
-import { asObject } from '../../core/json.ts';
-import { type Call, userText } from '../../providers/calls.ts';
-import { promptsOf } from '../prompts/prompt.ts';
-import { type Role, type Run, roleOfCall } from '../run.ts';
+
+import { promptsOf } from '../analysis/prompts/prompt.ts';
+import { type Role, type Run, roleOfCall } from '../analysis/run.ts';
+import { asObject } from '../core/json.ts';
+import { type Call, userText } from '../providers/calls.ts';
 import { instructionsOf, talkOf, textOfMessage } from './diff.ts';
 import { best, once, type Progress, queuesBy, unusedIn } from './progress.ts';
 import { asKey, bodyValue, PASSING, routeOf, steadyText } from './steady.ts';
