@@ -9,7 +9,16 @@ const HOUSEKEEPING =
 const MODEL_PATH =
   /\/chat\/completions$|:(stream)?generateContent$|\/models\/[^/]+:(\w*predict\w*|\w*embed\w+)$|\/model\/.+\/(converse(-stream)?|invoke(-with-response-stream)?)$|\/openai\/deployments\/[^/]+\/(completions|embeddings|images\/generations)$|\/ai\/run\/@|^https:\/\/api\.(anthropic|openai)\.com\/v1\/(messages|responses)$/i;
 
-const PROMPT_KEYS = ['messages', 'prompt', 'input', 'inputs', 'contents', 'texts', 'documents', 'previous_response_id'];
+export const PROMPT_KEYS = [
+  'messages',
+  'prompt',
+  'input',
+  'inputs',
+  'contents',
+  'texts',
+  'documents',
+  'previous_response_id',
+];
 
 function asksModel(path: string, bodyText: string): boolean {
   try {
