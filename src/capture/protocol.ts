@@ -27,11 +27,6 @@ export interface HookSettings {
   nodePreload: string;
   /** The folder that goes first in PYTHONPATH, likewise. */
   pythonPath: string;
-  /**
-   * Set while the forward proxy runs, for programs that have no hook. So that no call is handled twice, a hook puts
-   * back the `original` of each variable that holds our value (null: it was unset), and gives `variables` to its children.
-   */
-  proxy?: { variables: Record<string, string>; original: Record<string, string | null> };
 }
 
 /** `encoding` is the Content-Encoding that the body still has, such as `gzip`. The command line decodes it. */
@@ -103,7 +98,7 @@ export type HookMessage =
 /** How a call failed when it was recorded. The hook raises what its client raises for that. */
 export interface Failure {
   reason: 'timeout' | 'network';
-  /** How long the call had taken. */
+  /** For a time-out: how long to send nothing, so that the client's own timer fires, before the hook gives up. */
   ms: number;
   /** The recorded error, as text. */
   error: string | null;
