@@ -1,8 +1,13 @@
 // The pure reader: it touches no file, network or browser API.
+
+import type { Body, Bytes } from './core/bytes.ts';
 import type { Checks } from './core/checks.ts';
-import type { Recording } from './core/recording/types.ts';
+import type { ReadBeside } from './core/har/body-files.ts';
+import { type PlainExchange, type PlainRecording, withPlainRequests } from './core/pieces/plain.ts';
 import { readRun as readAnyRun } from './profiles/index.ts';
 import { type AppRun, withAppFields } from './profiles/line-chat-maker/run.ts';
+import * as files from './profiles/read-file.ts';
+import type { Call as AnyCall } from './providers/calls.ts';
 
 export { type Unchecked, uncheckedOf } from './analysis/checks/unchecked.ts';
 export { type Comparison, compareRuns } from './analysis/compare.ts';
@@ -18,14 +23,26 @@ export type { Checks } from './core/checks.ts';
 export { writeHar } from './core/har/write.ts';
 export type { OwnPrices } from './core/prices.ts';
 export { FORMAT_VERSION } from './core/recording/schema.ts';
-export type { Action, Exchange, Recording } from './core/recording/types.ts';
+export type { Action } from './core/recording/types.ts';
 export { recordingFile, writeRecording } from './core/recording/write.ts';
 export { type Text, UserError } from './core/text.ts';
 export { readChecksFile } from './profiles/read-checks.ts';
-export { type ReadFile, readLargeRunFile, readRunFile } from './profiles/read-file.ts';
-export type { Call } from './providers/calls.ts';
 
-export type Run = AppRun;
+export type Exchange = PlainExchange;
+export type Recording = PlainRecording;
+export type ReadFile = Omit<files.ReadFile, 'recording'> & { recording: Recording };
+export type Call = AnyCall & { exchange: Exchange };
+export type Run = { recording: Recording; calls: Call[] } & AppRun;
+
+const plain = (file: files.ReadFile): ReadFile => ({ ...file, recording: withPlainRequests(file.recording) });
+
+/** Reads a recording, a HAR or a zip with one HAR, masking any key in it. A bad file throws a `UserError`. */
+export const readRunFile = (content: Body, fileName?: string): ReadFile => plain(files.readRunFile(content, fileName));
+
+/** The same, also for a file that is too large for one string, and for a HAR whose bodies are in files beside it. */
+export const readLargeRunFile = async (content: Bytes, fileName?: string, readBeside?: ReadBeside): Promise<ReadFile> =>
+  plain(await files.readLargeRunFile(content, fileName, readBeside));
 
 /** Any pipeline's run. The fields that are line-chat-maker's are empty for another. */
-export const readRun = (recording: Recording, checks?: Checks): Run => withAppFields(readAnyRun(recording, checks));
+export const readRun = (recording: Recording, checks?: Checks): Run =>
+  withAppFields(readAnyRun(recording, checks)) as Run;

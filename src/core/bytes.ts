@@ -5,6 +5,30 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 /** A body is text when it is valid UTF-8, and bytes otherwise. Either way it gives the original bytes back. */
 export type Body = string | Bytes;
 
+/** Part of a request, as it was written. Equal pieces of a recording are one object, so a `WeakMap` can cache work on it. */
+export interface Piece {
+  readonly text: string;
+}
+
+/** Plain data: a spread or a structured clone keeps it whole, and keeps its pieces shared. */
+export interface SplitBody {
+  readonly pieces: readonly Piece[];
+  /** Of the whole text. */
+  readonly length: number;
+}
+
+export type RequestBody = Body | SplitBody;
+
+export const isSplit = (body: RequestBody | null): body is SplitBody =>
+  typeof body === 'object' && body !== null && 'pieces' in body;
+
+/** The body as it was sent. It is joined anew each time, so use it and let it go. */
+export function wholeBody(body: RequestBody): Body;
+export function wholeBody(body: RequestBody | null): Body | null;
+export function wholeBody(body: RequestBody | null): Body | null {
+  return isSplit(body) ? body.pieces.map(({ text }) => text).join('') : body;
+}
+
 const exactUtf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 export function bodyFrom(bytes: Bytes): Body {
@@ -15,11 +39,16 @@ export function bodyFrom(bytes: Bytes): Body {
   }
 }
 
-export const bytesOf = (body: Body): Bytes => (typeof body === 'string' ? new TextEncoder().encode(body) : body);
+export function bytesOf(body: RequestBody): Bytes {
+  const whole = wholeBody(body);
+  return typeof whole === 'string' ? new TextEncoder().encode(whole) : whole;
+}
 
 /** The body as the page's own `response.text()` reads it. */
-export const textOf = (body: Body | null): string =>
-  typeof body === 'string' ? body.replace(/^\uFEFF/, '') : body ? new TextDecoder().decode(body) : '';
+export function textOf(body: RequestBody | null): string {
+  const whole = wholeBody(body);
+  return typeof whole === 'string' ? whole.replace(/^\uFEFF/, '') : whole ? new TextDecoder().decode(whole) : '';
+}
 
 export const toBase64 = (bytes: Uint8Array): string => base64.fromByteArray(bytes);
 

@@ -1,9 +1,9 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
-import { type Body, bytesOf } from './bytes.ts';
+import { bytesOf, type RequestBody } from './bytes.ts';
 
 /** A stable id of `length` hex digits for the given parts. */
-export function digest(parts: (Body | number | null)[], length = 32): string {
+export function digest(parts: (RequestBody | number | null)[], length = 32): string {
   const hash = sha256.create();
   for (const part of parts) {
     const bytes = bytesOf(typeof part === 'number' ? String(part) : (part ?? ''));

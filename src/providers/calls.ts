@@ -1,5 +1,7 @@
 import { type Bytes, fromBase64, pictureType, textOf } from '../core/bytes.ts';
 import { asObject, asObjects, asString, isObject, type JsonObject, parseJson, sum } from '../core/json.ts';
+import { parseBody } from '../core/pieces/parse.ts';
+import { heldRequest } from '../core/pieces/plain.ts';
 import { losesContent } from '../core/recording/gaps.ts';
 import type { Exchange } from '../core/recording/types.ts';
 import { pathOf } from '../core/urls.ts';
@@ -45,7 +47,7 @@ export function readCall(exchange: Exchange, index: number): Call {
   const { method, url, status, state, res } = exchange;
   // The one recorded GET that matches no pattern is a finished job's picture, which can be on any host.
   const endpoint = endpointOf(method, url) ?? (method === 'GET' ? 'job-file' : 'chat');
-  const body = parseJson(textOf(exchange.req));
+  const body = parseBody(heldRequest(exchange));
   const converses = endpoint === 'chat' || endpoint === 'gemini';
   const provider = converses ? providerOf(url, body) : undefined;
   const isPicture = endpoint === 'job-file' && (status ?? 0) < 400;

@@ -1,4 +1,4 @@
-import { toBase64 } from '../core/bytes.ts';
+import { toBase64, wholeBody } from '../core/bytes.ts';
 import { KEY_MASK } from '../core/redact/keys.ts';
 import { keyHeaders } from './address.ts';
 import type { Call } from './calls.ts';
@@ -13,7 +13,8 @@ function neededHeaders({ api, exchange: { url } }: Call): [string, string][] {
 
 /** The call as a POSIX shell command, with `$API_KEY` where the key goes. */
 export function curlCommand(call: Call): string {
-  const { url, method, req, reqHeaders } = call.exchange;
+  const { url, method, reqHeaders } = call.exchange;
+  const req = wholeBody(call.exchange.req);
   const headers = { ...(req !== null && { 'content-type': 'application/json' }), ...reqHeaders };
   const parts = [
     `curl --globoff --request ${quoted(method)} --url ${url.split(KEY_MASK).map(quoted).join('"$API_KEY"')}`,

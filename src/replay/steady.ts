@@ -1,7 +1,9 @@
 // A request without what changes by itself from run to run: dates, times, ids and the order of keys.
-import { type Body, textOf } from '../core/bytes.ts';
+
+import { type RequestBody, textOf } from '../core/bytes.ts';
 import { digest } from '../core/digest.ts';
 import { isObject, parseJson } from '../core/json.ts';
+import { parseBody } from '../core/pieces/parse.ts';
 import { pathOf } from '../core/urls.ts';
 
 const MONTH =
@@ -97,4 +99,4 @@ export function routeOf(url: string): string {
 const LONGEST_KEY = 16_000;
 export const asKey = (text: string): string => (text.length > LONGEST_KEY ? digest([text]) : text);
 
-export const bodyValue = (body: Body | null): unknown => parseJson(textOf(body)) ?? textOf(body);
+export const bodyValue = (body: RequestBody | null): unknown => parseBody(body) ?? textOf(body);

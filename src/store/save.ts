@@ -1,4 +1,5 @@
 // Unites a file with the store: each part that the store lacks is added, and none is ever there twice.
+import { wholeBody } from '../core/bytes.ts';
 import { digest } from '../core/digest.ts';
 import { unique } from '../core/json.ts';
 import { contentId, startedAt } from '../core/recording/identity.ts';
@@ -132,7 +133,7 @@ async function addCalls(union: Union): Promise<void> {
       changed.add(runId);
       await Promise.all([
         calls.put({ ...call, state, runId, key, order, actionKey }),
-        ...Object.entries({ req, res }).map(
+        ...Object.entries({ req: wholeBody(req), res }).map(
           ([side, body]) =>
             body !== null && transaction.objectStore('bodies').put({ runId, key: bodyKey(key, side), body }),
         ),

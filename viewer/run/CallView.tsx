@@ -1,7 +1,7 @@
 import { useMemo, useRef } from 'preact/hooks';
 import { notedQuotes } from '../../src/analysis/notes.ts';
 import { roleOfCall, turnOf } from '../../src/analysis/run.ts';
-import { type Body, toBase64 } from '../../src/core/bytes.ts';
+import { type RequestBody, toBase64, wholeBody } from '../../src/core/bytes.ts';
 import { GAP_REASONS } from '../../src/core/recording/gaps.ts';
 import type { Gap, HeaderMap } from '../../src/core/recording/types.ts';
 import { type Call, pictureIn } from '../../src/providers/calls.ts';
@@ -34,7 +34,8 @@ const GapNote = ({ gap }: { gap: Gap | null }) =>
     </p>
   );
 
-function Raw({ headers, body }: { headers: HeaderMap; body: Body | null }) {
+function Raw({ headers, body: given }: { headers: HeaderMap; body: RequestBody | null }) {
+  const body = useMemo(() => wholeBody(given), [given]);
   const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
   return (
     <>
@@ -52,11 +53,14 @@ function Raw({ headers, body }: { headers: HeaderMap; body: Body | null }) {
   );
 }
 
-const CopyBody = ({ body }: { body: Body | null }) =>
+const CopyBody = ({ body }: { body: RequestBody | null }) =>
   body !== null && (
     <CopyButton
       label={t('Copy the body', '複製內容')}
-      text={() => (typeof body === 'string' ? body : toBase64(body))}
+      text={() => {
+        const whole = wholeBody(body);
+        return typeof whole === 'string' ? whole : toBase64(whole);
+      }}
     />
   );
 

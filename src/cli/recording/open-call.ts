@@ -1,5 +1,5 @@
 import type { CallStart } from '../../capture/events.ts';
-import { type Body, type Bytes, bodyFrom, bytesOf } from '../../core/bytes.ts';
+import { type Body, type Bytes, bodyFrom, bytesOf, wholeBody } from '../../core/bytes.ts';
 import { type Exchange, newExchange } from '../../core/recording/types.ts';
 import { safeHeaders } from '../../core/redact/headers.ts';
 import type { ToldEvent } from '../../node/messages.ts';
@@ -44,6 +44,6 @@ export class OpenCall {
     const known = this.#known;
     const res = this.#pieces.length > 0 ? bodyFrom(new Uint8Array(Buffer.concat(this.#pieces))) : null;
     const isWhole = known.state === 'done' || hasLastEvent(res);
-    return { ...known, req: asBody(known.req), res, ...(isWhole && { state: 'done', error: null }) };
+    return { ...known, req: asBody(wholeBody(known.req)), res, ...(isWhole && { state: 'done', error: null }) };
   }
 }

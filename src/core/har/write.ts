@@ -1,4 +1,4 @@
-import { type Body, type Bytes, bytesOf, pictureType, toBase64 } from '../bytes.ts';
+import { type Body, type Bytes, bytesOf, pictureType, toBase64, wholeBody } from '../bytes.ts';
 import { readTextFile } from '../files.ts';
 import type { JsonObject } from '../json.ts';
 import { writeLargeJsonFile } from '../large-json.ts';
@@ -25,8 +25,8 @@ function content(headers: HeaderMap, body: Body, encodingKey: string): JsonObjec
 }
 
 function toEntry(exchange: Exchange, start: number): JsonObject {
-  const { url, method, status, ms, req, res, reqHeaders, resHeaders, state, at, action, reqGap, resGap, error } =
-    exchange;
+  const { url, method, status, ms, res, reqHeaders, resHeaders, state, at, action, reqGap, resGap, error } = exchange;
+  const req = wholeBody(exchange.req);
   const response = message(resHeaders, res);
   return {
     pageref: PAGE_ID,

@@ -1,4 +1,4 @@
-import type { Body, Bytes } from '../bytes.ts';
+import type { Body, Bytes, RequestBody } from '../bytes.ts';
 import type { JsonObject } from '../json.ts';
 import type { Note } from './notes.ts';
 
@@ -27,7 +27,8 @@ export interface Exchange {
   /** Start, in milliseconds since 1970. */
   at: number | null;
   ms: number;
-  req: Body | null;
+  /** A long one is held as pieces that the calls share. `wholeBody` and `textOf` give it as it was sent. */
+  req: RequestBody | null;
   res: Body | null;
   reqHeaders: HeaderMap;
   resHeaders: HeaderMap;

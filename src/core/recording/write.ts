@@ -1,4 +1,4 @@
-import { type Body, type Bytes, toBase64 } from '../bytes.ts';
+import { type Body, type Bytes, toBase64, wholeBody } from '../bytes.ts';
 import { readTextFile } from '../files.ts';
 import type { JsonObject } from '../json.ts';
 import { writeLargeJsonFile } from '../large-json.ts';
@@ -15,7 +15,8 @@ const base64Of = (body: Body | Bytes | null) =>
 const stringOf = (body: Body | null) => (body === null || typeof body === 'string' ? body : '');
 
 export function toFileCall(exchange: Exchange): JsonObject {
-  const { url, method, status, ms, req, res, state, at, action, reqHeaders, resHeaders } = exchange;
+  const { url, method, status, ms, res, state, at, action, reqHeaders, resHeaders } = exchange;
+  const req = wholeBody(exchange.req);
   return {
     url,
     method,

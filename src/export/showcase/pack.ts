@@ -1,7 +1,9 @@
 // How a standalone page carries its data: small, and packed so that no recorded text stands in its markup.
 
-import { bytesOf, fromBase64, textOf, toBase64 } from '../../core/bytes.ts';
+import { bytesOf, fromBase64, isSplit, type SplitBody, textOf, toBase64 } from '../../core/bytes.ts';
 import type { Checks } from '../../core/checks.ts';
+import { BodyEncoder, decodeBody, type EncodedBody } from '../../core/pieces/references.ts';
+import { PieceTable } from '../../core/pieces/table.ts';
 import type { Exchange, Listing, Recording } from '../../core/recording/types.ts';
 import type { Bench } from '../../experiments/bench.ts';
 import type { SafeEmbed } from '../embed.ts';
@@ -22,30 +24,23 @@ export interface Showcase {
 
 export const DATA_ELEMENT_ID = 'showcase-data';
 
-/** How much of the previous request's start and end a request repeats. Written out, a long thread grows as its square. */
-type Overlap = [head: number, tail: number];
-type PackedExchange = Exchange & { overlap?: Overlap };
+type PackedExchange = Exchange & { encoded?: EncodedBody<number> };
 
-function withoutOverlaps(exchanges: Exchange[]): PackedExchange[] {
-  let previous = '';
-  return exchanges.map((exchange) => {
-    const { req } = exchange;
-    if (typeof req !== 'string') return exchange;
-    const shorter = Math.min(req.length, previous.length);
-    let [head, tail] = [0, 0];
-    while (head < shorter && req[head] === previous[head]) head++;
-    while (head + tail < shorter && req[req.length - 1 - tail] === previous[previous.length - 1 - tail]) tail++;
-    previous = req;
-    return { ...exchange, req: req.slice(head, req.length - tail), overlap: [head, tail] };
-  });
+function encodeRequests(exchanges: Exchange[]): PackedExchange[] {
+  const encoder = new BodyEncoder<number>();
+  return exchanges.map((exchange, index) =>
+    isSplit(exchange.req) ? { ...exchange, req: null, encoded: encoder.encode(index, exchange.req) } : exchange,
+  );
 }
 
-function withOverlaps(exchanges: PackedExchange[]): Exchange[] {
-  let previous = '';
-  return exchanges.map(({ overlap, ...exchange }) => {
-    if (!overlap) return exchange;
-    previous = previous.slice(0, overlap[0]) + exchange.req + previous.slice(previous.length - overlap[1]);
-    return { ...exchange, req: previous };
+function decodeRequests(exchanges: PackedExchange[]): Exchange[] {
+  const table = new PieceTable();
+  const bodies: (SplitBody | undefined)[] = [];
+  return exchanges.map(({ encoded, ...exchange }, index) => {
+    if (!encoded) return exchange;
+    const req = decodeBody(encoded, (id) => bodies[id], table);
+    if (req) bodies[index] = req;
+    return { ...exchange, req };
   });
 }
 
@@ -61,7 +56,7 @@ const BYTES_KEY = '\u0000bytes';
 
 export function packShowcase(showcase: Showcase): Promise<string> {
   // The holder is read, because a Node Buffer turns itself into JSON before the replacer sees it.
-  const json = JSON.stringify(mapExchanges(showcase, withoutOverlaps), function (key, value) {
+  const json = JSON.stringify(mapExchanges(showcase, encodeRequests), function (key, value) {
     return this[key] instanceof Uint8Array ? { [BYTES_KEY]: toBase64(this[key]) } : value;
   });
   return pack(withoutRepeats(bytesOf(json)));
@@ -71,6 +66,6 @@ export async function unpackShowcase(packed: string): Promise<Showcase> {
   const json = textOf(withRepeats(new Uint8Array(await unpack(packed, DIGITS).arrayBuffer())));
   return mapExchanges(
     JSON.parse(json, (_, value) => (typeof value?.[BYTES_KEY] === 'string' ? fromBase64(value[BYTES_KEY]) : value)),
-    withOverlaps,
+    decodeRequests,
   );
 }

@@ -1,6 +1,6 @@
 // Chooses the recorded reply for each request of a replay, among the calls of the press that it belongs to.
 
-import { type Bytes, pictureType, toBase64 } from '../../core/bytes.ts';
+import { type Bytes, pictureType, toBase64, wholeBody } from '../../core/bytes.ts';
 import { say } from '../../core/text.ts';
 import { answered, type Call, readable, userText } from '../../providers/calls.ts';
 import { matchRequest } from '../../replay/match.ts';
@@ -105,7 +105,7 @@ const runsOfPresses = once((run: AppRun) =>
 
 function textTurn(run: AppRun, progress: Progress, { exchange: { method, url, req } }: Call): Turn | null {
   const own = runsOfPresses(run)[progress.begun - 1];
-  const match = own && matchRequest(own, progress.matches, { method, url, body: req });
+  const match = own && matchRequest(own, progress.matches, { method, url, body: wholeBody(req) });
   if (!match?.recorded || match.kind === 'none') return null;
   progress.given.push(match.recorded.index);
   return { served: asRecorded(match.recorded), recorded: match.recorded };

@@ -2,6 +2,7 @@
 
 import { callsOfRole } from '../../../analysis/run.ts';
 import { asObject, asObjects, type JsonObject, sameJson, unique } from '../../../core/json.ts';
+import { sameBody } from '../../../core/pieces/table.ts';
 import { sameCalls } from '../../../core/recording/identity.ts';
 import { slug } from '../../../core/recording/names.ts';
 import type { Listing, Recording } from '../../../core/recording/types.ts';
@@ -27,7 +28,7 @@ function isSameRun(theirs: Recording, ours: Recording): boolean {
   if (theirs.id === ours.id) return true;
   const opening = openingOf(theirs);
   if (!opening) return false;
-  if (opening.at !== null) return ours.exchanges.some(({ at, req }) => at === opening.at && req === opening.req);
+  if (opening.at !== null) return ours.exchanges.some(({ at, req }) => at === opening.at && sameBody(req, opening.req));
   // The site's own recordings have no times, and their ids change with any byte of them.
   return opening.res === openingOf(ours)?.res && sameCalls(theirs, ours);
 }
