@@ -13,6 +13,7 @@ export default defineConfig({
       { test: { name: 'unit', include: [UNIT], exclude: mocking, isolate: false, testTimeout: 60_000 } },
       { test: { name: 'unit-mocking', include: mocking, testTimeout: 60_000 } },
       { test: { name: 'cli', include: ['tests/cli/**/*.test.js'], testTimeout: 60_000 } },
+      { test: { name: 'clients', include: ['tests/clients/*.test.js'], testTimeout: 120_000 } },
       {
         test: {
           name: 'e2e',
