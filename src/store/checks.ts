@@ -1,8 +1,7 @@
 import type { Checks } from '../core/checks.ts';
 import type { Recording } from '../core/recording/types.ts';
-import { type Store, writing } from './database.ts';
-import { reviseRow } from './runs.ts';
-import { readSetting, writeSetting } from './settings.ts';
+import type { Store } from './database.ts';
+import { readSetting, saveForAllRuns } from './settings.ts';
 
 /** Stands for the site of runs that have none, such as an imported HAR. */
 export const NO_SITE = 'no-site';
@@ -18,16 +17,5 @@ export const checksOfSite = async (store: Store, site: string): Promise<Checks> 
 /** Empty checks remove the site's. */
 export async function saveChecks(store: Store, changed: Record<string, Checks>): Promise<void> {
   const all = Object.entries({ ...(await readSetting(store, 'checks')), ...changed });
-  await writeSetting(store, 'checks', Object.fromEntries(all.filter(([, checks]) => Object.keys(checks).length > 0)));
-  // Every summary goes out of date: to tell a run's site, its details would have to be loaded, pictures and all.
-  await reviseAll(store);
-}
-
-/** Puts every cached summary out of date. */
-export async function reviseAll(store: Store): Promise<void> {
-  await writing(store, async (transaction) => {
-    const ids = await transaction.objectStore('runs').getAllKeys();
-    await Promise.all(ids.map((id) => reviseRow(transaction, id)));
-  });
-  store.announce(null);
+  await saveForAllRuns(store, 'checks', Object.fromEntries(all.filter(([, checks]) => Object.keys(checks).length > 0)));
 }

@@ -1,4 +1,5 @@
-import { type IDBPDatabase, type IDBPTransaction, openDB, type StoreNames } from 'idb';
+import { deleteDB, type IDBPDatabase, type IDBPTransaction, openDB, type StoreNames } from 'idb';
+import { allOrNothing } from './all-or-nothing.ts';
 import { RUN_STORES, type Schema } from './rows.ts';
 import { DATABASE_VERSION, upgrade } from './upgrades.ts';
 
@@ -16,55 +17,51 @@ export interface Store {
   now(): number;
 }
 
+async function open(name: string): Promise<Database> {
+  const database = await openDB<Schema>(name, DATABASE_VERSION, {
+    upgrade: (_database, from, _to, transaction) => upgrade(transaction, from),
+    // A newer release wants to upgrade the database, and must not wait for an old viewer.
+    blocking: (_current, _wanted, event) => (event.target as IDBDatabase).close(),
+  });
+  if (database.objectStoreNames.contains('settings')) return database;
+  // A worker ended after it had asked for a new database, and before it could set it up.
+  database.close();
+  await deleteDB(name);
+  return open(name);
+}
+
 /** Opens on demand, and again where the connection has been closed, which no event need announce. */
 export function connectionTo(name: string): Store['database'] {
   let connection: Promise<Database> | null = null;
   function connect(): Promise<Database> {
-    connection = openDB<Schema>(name, DATABASE_VERSION, {
-      upgrade: (_database, from, _to, transaction) => upgrade(transaction, from),
-      // A newer release wants to upgrade the database, and must not wait for an old viewer.
-      blocking: (_current, _wanted, event) => (event.target as IDBDatabase).close(),
-    });
+    connection = open(name);
     return connection;
   }
   return async () => {
     const known = connection;
     try {
-      const open = await (known ?? connect());
-      open.transaction('settings').commit();
-      return open;
+      const database = await (known ?? connect());
+      database.transaction('settings').commit();
+      return database;
     } catch {
       return connection && connection !== known ? connection : connect();
     }
   };
 }
 
-const begin = async <Mode extends IDBTransactionMode>(store: Store, mode: Mode): Promise<Transaction<Mode>> =>
-  (await store.database()).transaction<StoreNames<Schema>[], Mode>([...RUN_STORES], mode);
+export const reading = async (store: Store): Promise<Transaction<'readonly'>> =>
+  (await store.database()).transaction<StoreNames<Schema>[]>([...RUN_STORES]);
 
-export const reading = (store: Store): Promise<Transaction<'readonly'>> => begin(store, 'readonly');
-
-/** Runs `work` as one transaction over the runs: all of it is stored, or none. It resolves after the commit. */
+/** Runs `work` as one transaction: all of it is stored, or none, wherever the script ends. It resolves after the commit. */
 export async function writing<Result>(
   store: Store,
   work: (transaction: Transaction) => Promise<Result>,
 ): Promise<Result> {
-  const transaction = await begin(store, 'readwrite');
-  const outcome = transaction.done.then(
-    () => null,
-    (reason: unknown) => ({ reason }),
-  );
-  try {
-    const result = await work(transaction);
-    const failure = await outcome;
-    if (failure) throw failure.reason;
-    return result;
-  } catch (error) {
-    try {
-      transaction.abort();
-    } catch {
-      // The failure had ended it already.
-    }
-    throw error;
-  }
+  const names: StoreNames<Schema>[] = [...RUN_STORES, 'benches', 'settings'];
+  const transaction = (await store.database()).transaction(names, 'readwrite');
+  // Where `work` fails, its own error is the one to report.
+  transaction.done.catch(() => {});
+  const result = await allOrNothing(transaction, () => work(transaction));
+  await transaction.done;
+  return result;
 }

@@ -108,9 +108,11 @@ export async function eraseRun(transaction: Transaction, id: string): Promise<vo
 }
 
 export async function deleteEverything(store: Store): Promise<void> {
-  await writing(store, (transaction) => Promise.all(RUN_STORES.map((name) => transaction.objectStore(name).clear())));
-  await (await store.database()).clear('benches');
-  for (const name of ['roleNames', 'checks', 'prices', 'runBreaks'])
-    await (await store.database()).delete('settings', name);
+  await writing(store, (transaction) =>
+    Promise.all([
+      ...[...RUN_STORES, 'benches' as const].map((name) => transaction.objectStore(name).clear()),
+      ...['roleNames', 'checks', 'prices', 'runBreaks'].map((name) => transaction.objectStore('settings').delete(name)),
+    ]),
+  );
   store.announce(null);
 }

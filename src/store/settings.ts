@@ -1,6 +1,7 @@
 import type { Checks } from '../core/checks.ts';
 import type { OwnPrices } from '../core/prices.ts';
-import type { Store } from './database.ts';
+import { type Store, writing } from './database.ts';
+import { reviseRow } from './runs.ts';
 
 export interface Settings {
   pauses: { from: number; until: number | null }[];
@@ -26,5 +27,19 @@ export async function writeSetting<Name extends keyof Settings>(
   value: Settings[Name],
 ): Promise<void> {
   await (await store.database()).put('settings', value, name);
+  store.announce(null);
+}
+
+/** Saves a setting that the runs' summaries depend on, and puts every cached summary out of date. */
+export async function saveForAllRuns<Name extends 'checks' | 'prices'>(
+  store: Store,
+  name: Name,
+  value: Settings[Name],
+): Promise<void> {
+  await writing(store, async (transaction) => {
+    await transaction.objectStore('settings').put(value, name);
+    const ids = await transaction.objectStore('runs').getAllKeys();
+    await Promise.all(ids.map((id) => reviseRow(transaction, id)));
+  });
   store.announce(null);
 }

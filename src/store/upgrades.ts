@@ -2,6 +2,7 @@
 import type { IDBPTransaction, StoreNames } from 'idb';
 import { markOfChat } from '../core/recording/chat-mark.ts';
 import { ownerOfFinalResult } from '../core/recording/ledger.ts';
+import { allOrNothing } from './all-or-nothing.ts';
 import { inOrder, partsOf, type RunRow, type Schema, type SortKey, type TabLink } from './rows.ts';
 
 type Upgrade = IDBPTransaction<Schema, StoreNames<Schema>[], 'versionchange'>;
@@ -83,13 +84,12 @@ const STEPS: ((upgrade: Upgrade) => void | Promise<void>)[] = [createStores, let
 
 export const DATABASE_VERSION = STEPS.length;
 
-/** A step that fails leaves the database as it was. */
+/** A step that fails, or whose script ends, leaves the database as it was. */
 export async function upgrade(transaction: Upgrade, from: number): Promise<void> {
   transaction.done.catch(() => {}); // The opening reports it.
-  try {
-    for (const step of STEPS.slice(from)) await step(transaction);
-  } catch (error) {
-    console.error(error);
-    transaction.abort();
-  }
+  // The guard needs a store, so the first step comes before it.
+  if (from === 0) createStores(transaction);
+  await allOrNothing(transaction, async () => {
+    for (const step of STEPS.slice(Math.max(from, 1))) await step(transaction);
+  }).catch(console.error);
 }

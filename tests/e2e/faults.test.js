@@ -70,6 +70,27 @@ test('the worker is killed 30 times during 120 calls', async () => {
   expect(await storedRuns(viewer)).toHaveLength(1);
 });
 
+test("the worker ends between a call's row and its body", async () => {
+  const { session, page, viewer } = await start();
+  const [worker, kill] = [await workerOf(session), await workerKiller(viewer)];
+  await worker.evaluate(() => {
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (...args) {
+      if (this.name !== 'bodies') return put.apply(this, args);
+      for (console.log('stuck'); ; );
+    };
+  });
+  await worker.client.send('Runtime.enable');
+  const stuck = new Promise((resolve) => worker.client.once('Runtime.consoleAPICalled', resolve));
+  await Promise.all([call(page, 'cut short'), stuck]);
+  await worker.client.send('Runtime.terminateExecution');
+  // This read waits until the browser has ended the transaction on its own.
+  expect(await rowsOf(viewer, 'calls')).toEqual([]);
+  await worker.client.detach();
+  await kill();
+  await expectStoredOnce(viewer, ['cut short']);
+});
+
 test.each([
   ['closed', (page) => page.close()],
   ['reloaded', null],

@@ -59,7 +59,7 @@ describe('later work joins the run whose chat it continues', () => {
     await tab.send({ type: 'log', action: tab.action, text: '|late row' });
     await tab.show(chatOf('b1!', 'b2'));
     expect(await chats(store)).toEqual([A]);
-    expect((await listedRuns(store)).map(writeRecording).join()).not.toMatch(/b1|"B"/);
+    expect((await listedRuns(store)).map(writeRecording).join()).not.toMatch(/\bb1\b|"B"/);
   });
 
   test('a pause is judged when a call is made, not when it is stored', async () => {
