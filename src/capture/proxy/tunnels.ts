@@ -1,0 +1,137 @@
+// What follows a CONNECT. We read it where we can stand in for the host, and otherwise pass it on or stop it.
+import { once } from 'node:events';
+import type { Socket } from 'node:net';
+import tls from 'node:tls';
+import { getExtensionData, readTlsClientHello } from 'read-tls-client-hello';
+import type { CertificateAuthority } from './authority.ts';
+import type { Dialer } from './dialer.ts';
+import type { ProxyReplay } from './options.ts';
+import { hostnameOf, portOf } from './parent-proxy.ts';
+import type { Connect } from './upstream.ts';
+import { splice } from './websocket.ts';
+
+const TLS_HANDSHAKE = 0x16;
+const HTTP_PROTOCOLS = ['h2', 'http/1.1'];
+
+export interface TunnelHost {
+  authority: CertificateAuthority;
+  dialer: Dialer;
+  replay: ProxyReplay | undefined;
+  warn(warning: string): void;
+  /** Reads the HTTP on `socket`. `connect` opens a connection to `origin` that speaks the same version. */
+  serve(socket: Socket, origin: URL, isHttp2: boolean, connect: Connect): void;
+}
+
+const codeOf = (error: unknown) => String((error as NodeJS.ErrnoException).code);
+
+/** One side refused the other's certificate, or its way of shaking hands. The network's own errors begin with E. */
+const isRefusedHandshake = (error: unknown) => /^(ERR_(SSL|TLS)_|[^E]|ERROR_IN_)/.test(codeOf(error));
+
+/** The first bytes that the program sends, which stay unread. Null where the server speaks first, as a database does. */
+async function openingOf(program: Socket, provider: Promise<Socket> | undefined): Promise<Buffer | null> {
+  const waiting = new AbortController();
+  const { signal } = waiting;
+  const never = () => new Promise<never>(() => {});
+  const greeting = provider?.then((socket) => once(socket, 'readable', { signal })).catch(never);
+  await Promise.race([once(program, 'readable', { signal }), greeting ?? never()]).finally(() => waiting.abort());
+  const opening: Buffer | null = program.read();
+  if (opening) program.unshift(opening);
+  return opening;
+}
+
+/** Uses the connection that was opened ahead for the first request, unless it has closed since. */
+function firstThen(opened: Promise<Socket> | undefined, connect: Connect): Connect {
+  let first = opened;
+  return async () => {
+    const taken = first;
+    first = undefined;
+    const socket = await taken;
+    return socket?.readable ? socket : connect();
+  };
+}
+
+export class Tunnels {
+  readonly #host: TunnelHost;
+  /** Hosts that we cannot stand in for. The program's next connection to one is passed on unread. */
+  readonly #unreadable = new Set<string>();
+
+  constructor(host: TunnelHost) {
+    this.#host = host;
+  }
+
+  /** `target` is the host and port of the CONNECT, as an https address. */
+  async open(program: Socket, target: URL): Promise<void> {
+    const { dialer, replay } = this.#host;
+    // A replay opens no connection to any other host until a request has been decided on.
+    const provider = (replay?.mayTunnel(target) ?? true) ? this.#ahead(program, dialer.tunnelTo(target)) : undefined;
+    const opening = await openingOf(program, provider);
+    if (opening?.[0] === TLS_HANDSHAKE) return this.#openTls(program, target, provider);
+    const version = /^[A-Z]+ \S+ HTTP\/([12])\./.exec(opening?.toString('latin1') ?? '')?.[1];
+    if (!version) return this.#passUnread(program, target, provider);
+    const origin = new URL(`http://${target.hostname}:${portOf(target)}`);
+    const connect = firstThen(provider, () => dialer.tunnelTo(target));
+    this.#host.serve(program, origin, version === '2', connect);
+  }
+
+  async #openTls(program: Socket, target: URL, provider: Promise<Socket> | undefined): Promise<void> {
+    const { authority, dialer } = this.#host;
+    const hello = await readTlsClientHello(program);
+    const name = getExtensionData(hello, 'server_name')?.serverName ?? hostnameOf(target);
+    const offered = getExtensionData(hello, 'application_layer_protocol_negotiation')?.protocols ?? [];
+    const protocols = offered.filter((protocol) => HTTP_PROTOCOLS.includes(protocol));
+    const isOtherProtocol = offered.length > 0 && !offered.some((protocol) => /^(h2$|http\/)/.test(protocol));
+    if (isOtherProtocol || (provider && this.#unreadable.has(target.host)))
+      return this.#passUnread(program, target, provider);
+
+    const secure = async (socket: Promise<Socket>, wanted: string[]) =>
+      (await dialer.secure(await socket, name, wanted)).on('error', (error) => {
+        if (/CERTIFICATE_REQUIRED|BAD_CERTIFICATE/.test(codeOf(error)))
+          this.#giveUp(target, "it asks for the program's own certificate");
+      });
+    // The provider chooses the version, as it would have. Where it is not asked, any server speaks HTTP/1.1.
+    let protocol = protocols.includes('http/1.1') ? 'http/1.1' : protocols[0];
+    const secured = provider && this.#ahead(program, secure(provider, protocols));
+    try {
+      if (secured) protocol = (await secured).alpnProtocol || undefined;
+    } catch (error) {
+      // The program judges such a host itself, and gets its own error or none. Other failures fail its first request.
+      if (error instanceof Error && 'code' in error && isRefusedHandshake(error)) {
+        this.#giveUp(target, `its certificate or handshake could not be verified (${codeOf(error)})`);
+        return splice(program, await dialer.tunnelTo(target));
+      }
+    }
+
+    const chosen = protocol ? [protocol] : [];
+    const connect = firstThen(secured, () => secure(dialer.tunnelTo(target), chosen));
+    // Without `ca`, Node would load all of its root certificates first.
+    const identity = { ...authority.identityFor(name), ca: authority.certificate };
+    tls
+      .createServer({ ...identity, ...(protocol && { ALPNProtocols: chosen }) })
+      .on('secureConnection', (socket) => this.#host.serve(socket, target, protocol === 'h2', connect))
+      .on('tlsClientError', (error) => {
+        if (isRefusedHandshake(error)) this.#giveUp(target, "the program does not trust the proxy's certificate");
+        program.destroy();
+      })
+      .emit('connection', program);
+  }
+
+  async #passUnread(program: Socket, target: URL, provider: Promise<Socket> | undefined): Promise<void> {
+    if (provider) return splice(program, await provider);
+    this.#host.replay?.onRefusedTunnel(target);
+    program.destroy();
+  }
+
+  #giveUp(target: URL, why: string): void {
+    this.#unreadable.add(target.host);
+    this.#host.warn(`The traffic to ${target.host} could not be read: ${why}.`);
+  }
+
+  /** A connection that is opened before any request needs it. It closes with the program's. */
+  #ahead<Opened extends Socket>(program: Socket, opening: Promise<Opened>): Promise<Opened> {
+    opening.then(
+      (socket) => (program.destroyed ? socket.destroy() : program.once('close', () => socket.destroySoon())),
+      () => {},
+    );
+    return opening;
+  }
+}
