@@ -1,6 +1,11 @@
 // How a role was set up, as its requests show it, and how that differs between two runs.
+
 import { textOf } from '../core/bytes.ts';
-import { asObject, asObjects, asString, isObject, type JsonObject, parseJson, unique } from '../core/json.ts';
+import { asObject, asObjects, asString, isObject, type JsonObject, unique } from '../core/json.ts';
+import { memoize } from '../core/memoize.ts';
+import { newNumbering } from '../core/numbering.ts';
+import { parseBody } from '../core/pieces/parse.ts';
+import { heldRequest } from '../core/pieces/plain.ts';
 import { excerpt, say, type Text } from '../core/text.ts';
 import { hostOf } from '../core/urls.ts';
 import type { Call } from '../providers/calls.ts';
@@ -29,7 +34,7 @@ export const canonical = (value: unknown): string =>
     isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner,
   );
 
-const bodyOf = ({ exchange }: Call): JsonObject => asObject(parseJson(textOf(exchange.req)));
+const bodyOf = ({ exchange }: Call): JsonObject => asObject(parseBody(heldRequest(exchange)));
 
 export const systemPromptsOf = (calls: Call[]): string[] =>
   unique(
@@ -39,6 +44,8 @@ export const systemPromptsOf = (calls: Call[]): string[] =>
     }),
   );
 
+const canonicalTool = memoize<object, string>(canonical);
+
 /** Each form that each tool took, with what we do not read of it, such as `strict`. */
 function toolFormsOf(calls: Call[]): Map<string, string[]> {
   const forms = new Map<string, string[]>();
@@ -46,7 +53,7 @@ function toolFormsOf(calls: Call[]): Map<string, string[]> {
     const sent = asObjects(bodyOf(call).tools);
     for (const tool of call.request.tools) {
       const whole = sent.find((one) => asString(asObject(one.function).name ?? one.name ?? one.type) === tool.name);
-      forms.set(tool.name, unique([...(forms.get(tool.name) ?? []), canonical(whole ?? tool)]));
+      forms.set(tool.name, unique([...(forms.get(tool.name) ?? []), canonicalTool(whole ?? tool)]));
     }
   }
   return forms;
@@ -97,9 +104,17 @@ export function setupChanges(name: Text, calls: Pair<Call[]>, models: Pair<strin
 
 export function sameRequests(calls: Pair<Call[]>): boolean {
   const { a, b } = both(calls, (side) => side.filter(({ exchange }) => exchange.method === 'POST'));
+  const numberOf = newNumbering();
+  const numberOfItem = memoize((item: object) => numberOf(canonical(item)));
+  // An object in a list, such as a message, is written as its number, so that it is not written again for each request.
+  const outline = (value: unknown) =>
+    Array.isArray(value) ? value.map((item) => (isObject(item) ? numberOfItem(item) : [item])) : value;
   const sent = (call?: Call) => {
-    const text = textOf(call?.exchange.req ?? null);
-    return canonical(parseJson(text) ?? text);
+    const request = call ? heldRequest(call.exchange) : null;
+    const body = parseBody(request) ?? textOf(request);
+    return canonical(
+      isObject(body) ? Object.fromEntries(Object.entries(body).map(([key, value]) => [key, outline(value)])) : body,
+    );
   };
   return a.length === b.length && a.every((call, position) => sent(call) === sent(b[position]));
 }

@@ -1,22 +1,9 @@
 // A request's messages as numbers, so that equal conversations are found by look-up and never by comparing calls.
-import { digest } from '../core/digest.ts';
+
 import { isObject, parseJson } from '../core/json.ts';
+import { memoize, memoizeByItems } from '../core/memoize.ts';
+import type { Numbering } from '../core/numbering.ts';
 import type { Message, ToolCall } from '../providers/types.ts';
-
-/** V8 hashes a very long string by its length alone, which would make a map of them quadratic. */
-const LONGEST_KEY = 8000;
-
-export type Numbering = (text: string) => number;
-
-/** Equal texts get the same number, from 1. */
-export function newNumbering(): Numbering {
-  const numbers = new Map<string, number>();
-  return (text) => {
-    const key = text.length > LONGEST_KEY ? digest([text]) : text;
-    if (!numbers.has(key)) numbers.set(key, numbers.size + 1);
-    return numbers.get(key) ?? 0;
-  };
-}
 
 /** One message to the model, or all the messages that one reply was sent back as. */
 export interface Entry {
@@ -52,24 +39,46 @@ function messageContent({ role, text, attachments = [] }: Message, numberOf: Num
   return numberOf(`${role} ${attached}\n${text.trim()}`);
 }
 
-/** Instructions are left out: they can change while a conversation goes on. */
-export function historyOf(messages: Message[], numberOf: Numbering): Entry[] {
-  const entries: Entry[] = [];
-  for (const [position, message] of messages.entries()) {
-    if (isInstruction(message)) continue;
-    const [last, isReply, end] = [entries.at(-1), message.role === 'assistant', position + 1];
-    if (isReply && last?.isReply) {
-      last.text += message.text;
-      last.toolCalls.push(...message.toolCalls);
-      last.end = end;
-    } else {
-      const content = isReply ? 0 : messageContent(message, numberOf);
-      entries.push({ isReply, text: message.text, toolCalls: [...message.toolCalls], content, prefix: 0, end });
+/** Reads requests' messages as entries. Instructions are left out: they can change while a conversation goes on. */
+export function historyReader(numberOf: Numbering): (messages: Message[]) => Entry[] {
+  const contentOf = memoize((message: Message) => messageContent(message, numberOf));
+  const readReply = memoizeByItems((parts: Message[]) => {
+    const [text, toolCalls] = [parts.map((part) => part.text).join(''), parts.flatMap((part) => part.toolCalls)];
+    return { text, toolCalls, content: replyContent(text, toolCalls, numberOf) };
+  });
+  return (messages) => {
+    const entries: Entry[] = [];
+    const add = (
+      isReply: boolean,
+      { text, toolCalls }: Pick<Entry, 'text' | 'toolCalls'>,
+      content: number,
+      end: number,
+    ) =>
+      entries.push({
+        isReply,
+        text,
+        toolCalls,
+        content,
+        prefix: numberOf(`${entries.at(-1)?.prefix ?? 0}+${content}`),
+        end,
+      });
+    let [replyParts, replyEnd] = [[] as Message[], 0];
+    function endReply(): void {
+      if (replyParts.length === 0) return;
+      const reply = readReply(replyParts);
+      add(true, reply, reply.content, replyEnd);
+      replyParts = [];
     }
-  }
-  for (const [position, entry] of entries.entries()) {
-    if (entry.isReply) entry.content = replyContent(entry.text, entry.toolCalls, numberOf);
-    entry.prefix = numberOf(`${entries[position - 1]?.prefix ?? 0}+${entry.content}`);
-  }
-  return entries;
+    for (const [position, message] of messages.entries()) {
+      if (message.role === 'assistant') {
+        replyParts.push(message);
+        replyEnd = position + 1;
+      } else if (!isInstruction(message)) {
+        endReply();
+        add(false, message, contentOf(message), position + 1);
+      }
+    }
+    endReply();
+    return entries;
+  };
 }

@@ -3,10 +3,13 @@ import { writtenNotes } from '../core/recording/notes.ts';
 import type { Recording } from '../core/recording/types.ts';
 import type { Passage } from '../core/search.ts';
 import type { Call } from '../providers/calls.ts';
+import type { Message } from '../providers/types.ts';
 
 /** Each distinct text once, since every request repeats the ones before it. JSON is decoded, so escapes hide nothing. */
 export function passagesOf(recording: Recording, calls: Call[]): Passage[] {
   const seen = new Set<string>();
+  const listed = new Set<Message>();
+  const isUnlisted = (message: Message) => !listed.has(message) && Boolean(listed.add(message));
   function passage(call: number | null, texts: string[], json: unknown[] = []): Passage {
     const fresh: string[] = [];
     const add = (text: string): string => {
@@ -27,7 +30,9 @@ export function passagesOf(recording: Recording, calls: Call[]): Passage[] {
       const said = [reply.text, reply.reasoning, reply.error?.message ?? '', reply.error?.failedGeneration ?? ''];
       return passage(index, [
         request.model,
-        ...request.messages.map(({ text }) => (text === request.system ? '' : text)),
+        ...request.messages
+          .filter((message) => message.text !== request.system && isUnlisted(message))
+          .map(({ text }) => text),
         ...said,
         ...reply.toolCalls.flatMap((tool) => [tool.name, tool.arguments]),
       ]);

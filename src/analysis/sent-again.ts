@@ -1,8 +1,10 @@
 // How much of each request its conversation had sent before.
-import { sameJson, sum } from '../core/json.ts';
+
+import { sum } from '../core/json.ts';
+import { memoize } from '../core/memoize.ts';
+import { newNumbering } from '../core/numbering.ts';
 import type { Call } from '../providers/calls.ts';
-import type { Message, ModelRequest, ToolCall } from '../providers/types.ts';
-import { newNumbering } from './history.ts';
+import type { Message, ModelRequest, Tool, ToolCall } from '../providers/types.ts';
 import type { Run } from './run.ts';
 
 export interface SentAgain {
@@ -17,10 +19,19 @@ const wordsOf = ({ text, toolCalls }: { text: string; toolCalls: ToolCall[] }) =
 const keyOf = (message: Message) =>
   `${message.role} ${message.attachments?.map(({ name, data }) => name + data.length) ?? ''} ${wordsOf(message)}`;
 
-const toolsLength = ({ tools }: ModelRequest) => (tools.length > 0 ? JSON.stringify(tools).length : 0);
+const messageLength = memoize((message: Message) => wordsOf(message).length);
 
-const lengthOf = (request: ModelRequest) =>
-  toolsLength(request) + sum(request.messages.map((message) => wordsOf(message).length));
+const toolJson = memoize((tool: Tool) => JSON.stringify(tool));
+
+/** As a JSON list. */
+const toolsLength = ({ tools }: ModelRequest) =>
+  tools.length > 0 ? sum(tools.map((tool) => toolJson(tool).length + 1)) + 1 : 0;
+
+const sameTools = ({ tools }: ModelRequest, earlier: ModelRequest) =>
+  tools.length === earlier.tools.length &&
+  earlier.tools.every((tool, position) => toolJson(tool) === toolJson(tools[position] ?? tool));
+
+const lengthOf = (request: ModelRequest) => toolsLength(request) + sum(request.messages.map(messageLength));
 
 const providerKeepsHistory = ({ previousReplyId, conversationId }: ModelRequest) =>
   Boolean(previousReplyId || conversationId);
@@ -28,7 +39,7 @@ const providerKeepsHistory = ({ previousReplyId, conversationId }: ModelRequest)
 function repeatsAll(request: ModelRequest, earlier: ModelRequest): boolean {
   return earlier.messages.every((message, position) => {
     const again = request.messages[position];
-    return again !== undefined && keyOf(again) === keyOf(message);
+    return again === message || (again !== undefined && keyOf(again) === keyOf(message));
   });
 }
 
@@ -38,24 +49,23 @@ function counted({ request, reply }: Call, earlier: Call): number | null {
   if (before === undefined || before > reply.tokens.input) return null;
   // What a provider's own tool fetched is counted as input, and need not be sent on.
   if (earlier.reply.providerToolCalls.length > 0) return null;
-  if (request.model !== earlier.request.model || !sameJson(request.tools, earlier.request.tools)) return null;
+  if (request.model !== earlier.request.model || !sameTools(request, earlier.request)) return null;
   const holdsAll = providerKeepsHistory(request)
     ? request.system === earlier.request.system
     : repeatsAll(request, earlier.request);
   return holdsAll ? before : null;
 }
 
-function repeatedLength(request: ModelRequest, earlier: ModelRequest): number {
-  const numberOf = newNumbering();
+function repeatedLength(request: ModelRequest, earlier: ModelRequest, numberOf: (message: Message) => number): number {
   const unmatched = new Map<number, number>();
-  for (const key of earlier.messages.map(keyOf).map(numberOf)) unmatched.set(key, (unmatched.get(key) ?? 0) + 1);
-  let length = sameJson(request.tools, earlier.tools) ? toolsLength(request) : 0;
+  for (const key of earlier.messages.map(numberOf)) unmatched.set(key, (unmatched.get(key) ?? 0) + 1);
+  let length = sameTools(request, earlier) ? toolsLength(request) : 0;
   for (const message of request.messages) {
-    const key = numberOf(keyOf(message));
+    const key = numberOf(message);
     const left = unmatched.get(key) ?? 0;
     if (left === 0) continue;
     unmatched.set(key, left - 1);
-    length += wordsOf(message).length;
+    length += messageLength(message);
   }
   return length;
 }
@@ -65,6 +75,8 @@ export function sentAgainIn({ threads }: Run): Map<Call, SentAgain> {
   const turns = threads
     .flatMap(({ turns }) => turns.map((turn, position) => ({ ...turn, retried: turn.isRetry && turns[position - 1] })))
     .sort((a, b) => a.call.index - b.call.index);
+  const numbering = newNumbering();
+  const numberOf = memoize((message: Message) => numbering(keyOf(message)));
   const found = new Map<Call, SentAgain>();
   /** The length of what the provider holds for a call and puts before its request. */
   const heldFor = new Map<Call, number>();
@@ -82,7 +94,7 @@ export function sentAgainIn({ threads }: Run): Map<Call, SentAgain> {
     if (!earlier || !reply.usage) continue;
     const tokens = counted(call, earlier);
     const estimate = () => {
-      const repeated = isChained ? sent : repeatedLength(request, earlier.request);
+      const repeated = isChained ? sent : repeatedLength(request, earlier.request, numberOf);
       return Math.round((reply.tokens.input * repeated) / (held + lengthOf(request) || 1));
     };
     found.set(call, { tokens: tokens ?? estimate(), isEstimate: tokens === null });

@@ -1,7 +1,8 @@
 import { parseJson } from '../core/json.ts';
+import { newNumbering } from '../core/numbering.ts';
 import { losesContent } from '../core/recording/gaps.ts';
 import { answered, type Call } from '../providers/calls.ts';
-import { historyOf, isInstruction, newNumbering, signatureOf } from './history.ts';
+import { historyReader, isInstruction, signatureOf } from './history.ts';
 import type { Thread, Turn } from './run.ts';
 import { pairResults } from './tool-results.ts';
 import { type Link, overlaps, TurnIndex } from './turn-index.ts';
@@ -40,6 +41,7 @@ function newsOf({ request }: Call, link: Link | null) {
 export function readThreads(calls: Call[], jobOf: (call: Call) => string): Thread[] {
   const threads: Thread[] = [];
   const numberOf = newNumbering();
+  const historyOf = historyReader(numberOf);
   const index = new TurnIndex(numberOf);
   const retriable = new Map<string, Turn[]>();
   const requests = new Map<Turn, string>();
@@ -62,7 +64,7 @@ export function readThreads(calls: Call[], jobOf: (call: Call) => string): Threa
   }
 
   for (const call of calls) {
-    const asking = { call, job: jobOf(call), history: historyOf(call.request.messages, numberOf) };
+    const asking = { call, job: jobOf(call), history: historyOf(call.request.messages) };
     const request = `${asking.job} ${asking.history.at(-1)?.prefix} ${call.request.previousReplyId} ${call.request.conversationId}`;
     const failed = failedAttempt(call, request);
     const link = failed ? null : index.linkOf(asking);

@@ -11,22 +11,22 @@ const PASSES: { ofCall(call: ToolCall): string | null; ofResult(result: Message)
 
 /** The result of each call, among the messages that follow their reply. Ids may be used again after the next reply. */
 export function pairResults(toolCalls: ToolCall[], following: Message[]): (Message | null)[] {
-  const unpaired = new Set<Message>();
-  for (const message of following) {
-    if (message.role === 'tool') unpaired.add(message);
+  const unpaired = new Map<number, Message>();
+  for (const [position, message] of following.entries()) {
+    if (message.role === 'tool') unpaired.set(position, message);
     else if (message.role === 'assistant' && unpaired.size > 0) break;
   }
   const paired: (Message | null)[] = toolCalls.map(() => null);
   for (const { ofCall, ofResult } of PASSES) {
-    const waiting = new Map<string | null, Message[]>();
-    for (const result of [...unpaired].reverse())
-      if (!waiting.get(ofResult(result))?.push(result)) waiting.set(ofResult(result), [result]);
+    const waiting = new Map<string | null, number[]>();
+    for (const [at, result] of [...unpaired].reverse())
+      if (!waiting.get(ofResult(result))?.push(at)) waiting.set(ofResult(result), [at]);
     for (const [position, call] of toolCalls.entries()) {
       const key = ofCall(call);
-      const result = paired[position] || key === null ? undefined : waiting.get(key)?.pop();
-      if (!result) continue;
-      paired[position] = result;
-      unpaired.delete(result);
+      const at = paired[position] || key === null ? undefined : waiting.get(key)?.pop();
+      if (at === undefined) continue;
+      paired[position] = unpaired.get(at) ?? null;
+      unpaired.delete(at);
     }
   }
   return paired;

@@ -1,9 +1,11 @@
 // Every tool call of a run, once, with what was declared for it.
+
 import { isObject, parseJson } from '../core/json.ts';
 import { schemaProblems } from '../core/json-schema.ts';
+import { newNumbering } from '../core/numbering.ts';
 import { type Call, readable } from '../providers/calls.ts';
 import type { Message, Tool } from '../providers/types.ts';
-import { newNumbering, signatureOf } from './history.ts';
+import { signatureOf } from './history.ts';
 import { type Run, type Turn, type TurnTool, turnOf } from './run.ts';
 import { pairResults } from './tool-results.ts';
 

@@ -9,6 +9,7 @@ import {
   parseJson,
   sum,
 } from '../core/json.ts';
+import { memoize, memoizeByItems } from '../core/memoize.ts';
 import { assistantMessage } from './assistant-message.ts';
 import { attachmentAt } from './attachments.ts';
 import {
@@ -105,7 +106,7 @@ function readOutput(content: unknown): Choice {
   return choice;
 }
 
-function readMessage({ role, content }: JsonObject): Message[] {
+const readMessage = memoize(({ role, content }: JsonObject): Message[] => {
   if (role === 'assistant') return [assistantMessage(readOutput(content))];
   const blocks = blocksOf(content);
   const results = blocks
@@ -119,9 +120,9 @@ function readMessage({ role, content }: JsonObject): Message[] {
     );
   const rest = blocks.filter(({ type }) => type !== 'tool_result');
   return results.length && !rest.length ? results : [...results, readInput(asString(role), rest)];
-}
+});
 
-function readTool(tool: JsonObject): Tool {
+const readTool = memoize((tool: JsonObject): Tool => {
   const type = asString(tool.type) || 'custom';
   return {
     name: asString(tool.name ?? tool.mcp_server_name) || type.replace(/_toolset_\d+$/, ''),
@@ -129,15 +130,18 @@ function readTool(tool: JsonObject): Tool {
     parameters: tool.input_schema,
     ...(!APP_RUN.test(type) && { providerRun: true }),
   };
-}
+});
+
+const toolsAddedBy = memoize(({ content }: JsonObject): Tool[] => {
+  const changes = asObjects(content).flatMap((block) => [block, ...asObjects(block.tool_changes)]);
+  return asObjects(changes.map(({ tool }) => asObject(tool).definition)).map(readTool);
+});
+
+const readSystem = memoizeByItems<JsonObject, string>(textOf);
 
 function readRequest(body: JsonObject, url: string): ModelRequest {
-  const system = textOf(body.system);
+  const system = asString(body.system) || readSystem(asObjects(body.system));
   const messages = asObjects(body.messages);
-  const addedTools = messages
-    .flatMap(({ content }) => asObjects(content))
-    .flatMap((block) => [block, ...asObjects(block.tool_changes)])
-    .map(({ tool }) => asObject(tool).definition);
   const format = asObject(body.output_config).format ?? body.output_format;
   return {
     // Vertex and Bedrock name the model in the address.
@@ -146,7 +150,7 @@ function readRequest(body: JsonObject, url: string): ModelRequest {
       (/\/models?\/(.+?)(?::\w*rawPredict|\/invoke)/i.exec(url)?.[1] ?? '').replace(/%3A/gi, ':'),
     system,
     messages: [...(system ? [newMessage('system', system)] : []), ...messages.flatMap(readMessage)],
-    tools: [...asObjects(body.tools), ...asObjects(addedTools)].map(readTool),
+    tools: [...asObjects(body.tools).map(readTool), ...messages.flatMap(toolsAddedBy)],
     toolChoice: body.tool_choice,
     ...(isObject(format) && { wantsJson: { schema: format.schema } }),
   };

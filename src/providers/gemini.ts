@@ -1,4 +1,5 @@
 import { asDisplay, asNumber, asObject, asObjects, asString, isObject, type JsonObject } from '../core/json.ts';
+import { memoize } from '../core/memoize.ts';
 import { attachmentAt, kindOfMedia } from './attachments.ts';
 import { piecesByChoice, withChoices } from './choices.ts';
 import { argumentsFrom } from './gemini-arguments.ts';
@@ -30,7 +31,8 @@ const fieldsOf = (value: unknown): JsonObject =>
   );
 
 /** It also takes a single value where a list is due. */
-const listOf = (value: unknown): JsonObject[] => asObjects([value].flat()).map(fieldsOf);
+const objectsIn = (value: unknown): JsonObject[] => asObjects([value].flat());
+const listOf = (value: unknown): JsonObject[] => objectsIn(value).map(fieldsOf);
 
 const partsOf = (content: unknown) =>
   typeof content === 'string' ? [{ text: content }] : listOf(asObject(content).parts);
@@ -120,7 +122,7 @@ function readResult(result: JsonObject): Message {
   };
 }
 
-function readContent(content: JsonObject): Message[] {
+const readContent = memoize((content: JsonObject): Message[] => {
   const parts = partsOf(content);
   const results = listOf(parts.map((part) => part.functionResponse)).map(readResult);
   const { text, reasoning, toolCalls, providerToolCalls, attachments } = readParts(parts);
@@ -133,7 +135,7 @@ function readContent(content: JsonObject): Message[] {
     ...(attachments.length > 0 && { attachments }),
   };
   return [...results, message];
-}
+});
 
 const readTools = ({ functionDeclarations, ...builtIn }: JsonObject): Tool[] => [
   ...listOf(functionDeclarations).map(({ name, description, parameters, parametersJsonSchema }) => ({
@@ -154,15 +156,18 @@ const readTools = ({ functionDeclarations, ...builtIn }: JsonObject): Tool[] => 
     ),
 ];
 
+const readToolSet = memoize((tools: JsonObject) => readTools(fieldsOf(tools)));
+const readSystem = memoize((content: JsonObject) => joinText(partsOf(content)));
+
 function readRequest(given: JsonObject, url: string): ModelRequest {
   const body = fieldsOf(given);
-  const system = joinText(partsOf(body.systemInstruction));
+  const system = asString(body.systemInstruction) || readSystem(asObject(body.systemInstruction));
   const { responseMimeType, responseJsonSchema, responseSchema } = fieldsOf(body.generationConfig);
   return {
     model: /\/(?:models|tunedModels|endpoints)\/([^:?]+):/.exec(url)?.[1] ?? asString(body.model),
     system,
-    messages: [...(system ? [newMessage('system', system)] : []), ...listOf(body.contents).flatMap(readContent)],
-    tools: listOf(body.tools).flatMap(readTools),
+    messages: [...(system ? [newMessage('system', system)] : []), ...objectsIn(body.contents).flatMap(readContent)],
+    tools: objectsIn(body.tools).flatMap(readToolSet),
     toolChoice: body.toolConfig,
     ...(asString(body.cachedContent) && { storedPromptId: asString(body.cachedContent) }),
     ...(responseMimeType === 'application/json' && { wantsJson: { schema: responseJsonSchema ?? responseSchema } }),

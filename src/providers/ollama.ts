@@ -9,6 +9,7 @@ import {
   isObject,
   type JsonObject,
 } from '../core/json.ts';
+import { memoize } from '../core/memoize.ts';
 import { attachmentAt } from './attachments.ts';
 import {
   type Attachment,
@@ -19,6 +20,7 @@ import {
   newMessage,
   newUsage,
   type Provider,
+  type Tool,
   type ToolCall,
   type Writer,
 } from './types.ts';
@@ -45,7 +47,7 @@ const toolCallsIn = (message: JsonObject): ToolCall[] =>
     return { id: asString(call.id), name: asString(name), arguments: asDisplay(given) };
   });
 
-function readMessage(message: JsonObject): Message {
+const readMessage = memoize((message: JsonObject): Message => {
   const attachments = picturesIn(message.images);
   const reasoning = asString(message.thinking);
   const toolName = asString(message.tool_name);
@@ -58,7 +60,12 @@ function readMessage(message: JsonObject): Message {
     ...(reasoning && { reasoning }),
     ...(attachments.length > 0 && { attachments }),
   };
-}
+});
+
+const readTool = memoize((tool: JsonObject): Tool => {
+  const { name, description, parameters } = asObject(tool.function);
+  return { name: asString(name), description: asString(description), parameters };
+});
 
 /** `/api/generate` continues a reply by sending back its `context`, which so serves as the reply's id. */
 const contextId = (context: unknown): string => (asArray(context).length ? digest([asDisplay(context)]) : '');
@@ -74,10 +81,7 @@ function readRequest(body: JsonObject): ModelRequest {
     model: asString(body.model),
     system: messages.find(({ role }) => role === 'system')?.text ?? '',
     messages,
-    tools: asObjects(body.tools).map((tool) => {
-      const { name, description, parameters } = asObject(tool.function);
-      return { name: asString(name), description: asString(description), parameters };
-    }),
+    tools: asObjects(body.tools).map(readTool),
     toolChoice: undefined,
     ...(previousReplyId && { previousReplyId }),
     ...(format === 'json' && { wantsJson: { schema: undefined } }),

@@ -9,6 +9,7 @@ import {
   type JsonObject,
   parseJson,
 } from '../core/json.ts';
+import { memoize } from '../core/memoize.ts';
 import { attachmentAt, kindOfMedia } from './attachments.ts';
 import { piecesByChoice, withChoices } from './choices.ts';
 import {
@@ -142,7 +143,7 @@ function providerToolCallsIn(messages: JsonObject[]): ProviderToolCall[] {
   }));
 }
 
-function readMessage(message: JsonObject): Message {
+const readMessage = memoize((message: JsonObject): Message => {
   const role = message.role === 'function' ? 'tool' : asString(message.role);
   const [reasoning, attachments] = [reasoningIn(message), attachmentsIn([message])];
   return {
@@ -154,9 +155,9 @@ function readMessage(message: JsonObject): Message {
     ...(reasoning && { reasoning }),
     ...(attachments.length > 0 && { attachments }),
   };
-}
+});
 
-function readTool(tool: JsonObject): Tool {
+const readTool = memoize((tool: JsonObject): Tool => {
   const own = tool.function ?? tool.custom;
   const { name, description, parameters } = asObject(own);
   return {
@@ -165,7 +166,9 @@ function readTool(tool: JsonObject): Tool {
     parameters,
     ...((!own || tool.type === 'builtin_function') && { providerRun: true }),
   };
-}
+});
+
+const readFunction = memoize((own: JsonObject) => readTool({ function: own }));
 
 export function readOpenAiRequest(body: JsonObject, url = ''): ModelRequest {
   const messages =
@@ -175,7 +178,7 @@ export function readOpenAiRequest(body: JsonObject, url = ''): ModelRequest {
     model: asString(body.model) || (/\/deployments\/([^/?]+)\//.exec(url)?.[1] ?? ''),
     system: messages.find(({ role }) => role === 'system' || role === 'developer')?.text ?? '',
     messages,
-    tools: [...asObjects(body.tools), ...asObjects(body.functions).map((own) => ({ function: own }))].map(readTool),
+    tools: [...asObjects(body.tools).map(readTool), ...asObjects(body.functions).map(readFunction)],
     toolChoice: body.tool_choice ?? body.function_call,
     ...(asString(format.type).startsWith('json') && {
       wantsJson: { schema: asObject(format.json_schema).schema ?? format.schema },

@@ -1,5 +1,7 @@
 // The items that a Responses request's `input` and a reply's `output` are both made of.
+
 import { asDisplay, asObject, asObjects, asString, type JsonObject } from '../core/json.ts';
+import { memoize, memoizeByItems } from '../core/memoize.ts';
 import { assistantMessage } from './assistant-message.ts';
 import { attachmentAt } from './attachments.ts';
 import { type Attachment, type Choice, emptyChoice, type Message, newMessage, type ToolCall } from './types.ts';
@@ -121,26 +123,26 @@ export function readOutput(items: JsonObject[]): Choice {
 }
 
 /** Null for an item that the model or the provider made. */
-function readAppItem(item: JsonObject, hosted: Set<string>): Message | null {
+const readAppItem = memoize((item: JsonObject): Message | null => {
   const type = typeOf(item);
   if (type === 'message') return item.role === 'assistant' ? null : readInput(asString(item.role), item.content);
   if (type === 'additional_tools') return readInput('developer', item.tools);
   if (type === 'mcp_approval_response' || type === 'compaction_trigger') return readInput('user', item);
   if (!isResult(item) || item.execution === 'server' || type === 'program_output') return null;
-  return hosted.has(callIdOf(item)) || (type === 'tool_search_output' && !item.call_id) ? null : readResult(item);
-}
+  return type === 'tool_search_output' && !item.call_id ? null : readResult(item);
+});
 
-function readTurn(items: JsonObject[]): Message {
+const readTurn = memoizeByItems((items: JsonObject[]): Message => {
   const references = items.filter((item) => typeOf(item) === 'item_reference').map(({ id }) => asString(id));
   return { ...assistantMessage(readOutput(items)), ...(references.length > 0 && { references }) };
-}
+});
 
 /** The model's items in a row make one message, as they made one reply. */
 export function readMessages(items: JsonObject[]): Message[] {
   const hosted = new Set(items.filter((item) => item.type === 'shell_call' && !appRuns(item)).map(callIdOf));
   const turns: (Message | JsonObject[])[] = [];
   for (const item of items) {
-    const message = readAppItem(item, hosted);
+    const message = isResult(item) && hosted.has(callIdOf(item)) ? null : readAppItem(item);
     const last = turns.at(-1);
     if (!message && Array.isArray(last)) last.push(item);
     else turns.push(message ?? [item]);

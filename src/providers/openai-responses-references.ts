@@ -1,19 +1,23 @@
+import { memoizeByItems } from '../core/memoize.ts';
 import { assistantMessage } from './assistant-message.ts';
 import type { Call } from './calls.ts';
 import { emptyChoice, type Message } from './types.ts';
 
-function resolved(message: Message, known: Map<string, Message>): Message {
-  if (!message.references) return message;
-  const parts = [...message.references.flatMap((id) => known.get(id) ?? []), message];
-  const references = message.references.filter((id) => !known.has(id));
-  const whole = assistantMessage({
+const joined = memoizeByItems((parts: Message[]) =>
+  assistantMessage({
     ...emptyChoice(),
     text: parts.map(({ text }) => text).join(''),
     reasoning: parts.flatMap(({ reasoning }) => reasoning ?? []).join('\n\n'),
     toolCalls: parts.flatMap(({ toolCalls }) => toolCalls),
     providerToolCalls: parts.flatMap(({ providerToolCalls }) => providerToolCalls ?? []),
     attachments: parts.flatMap(({ attachments }) => attachments ?? []),
-  });
+  }),
+);
+
+function resolved(message: Message, known: Map<string, Message>): Message {
+  if (!message.references) return message;
+  const whole = joined([...message.references.flatMap((id) => known.get(id) ?? []), message]);
+  const references = message.references.filter((id) => !known.has(id));
   return references.length ? { ...whole, references } : whole;
 }
 

@@ -1,4 +1,5 @@
 import { asDisplay, asNumber, asObject, asObjects, asString, isObject, type JsonObject } from '../core/json.ts';
+import { memoize } from '../core/memoize.ts';
 import { assistantMessage } from './assistant-message.ts';
 import { errorIn, plainError } from './errors.ts';
 import { readMessages, readOutput } from './openai-responses-items.ts';
@@ -20,7 +21,7 @@ import { isSystemRole, itemsAt, plainTool, textsAt, withSystemMessage, withValue
 const APP_TOOLS = new Set(['function', 'custom', 'computer', 'local_shell', 'apply_patch']);
 
 /** A built-in tool gets the name that its calls have. */
-function readTools(tool: JsonObject): Tool[] {
+const readTools = memoize((tool: JsonObject): Tool[] => {
   if (tool.type === 'namespace') return asObjects(tool.tools).flatMap(readTools);
   const type = asString(tool.type).replace(/(_use)?_preview.*|_\d.*/, '') || 'function';
   const appRuns =
@@ -35,13 +36,15 @@ function readTools(tool: JsonObject): Tool[] {
       ...(!appRuns && { providerRun: true }),
     },
   ];
-}
+});
+
+const toolKey = memoize<Tool, string>(asDisplay);
 
 /** Tools can also be added in mid-conversation, or found by a search. */
 function toolsIn(body: JsonObject, items: JsonObject[]): Tool[] {
   const adding = items.filter(({ type }) => type === 'additional_tools' || type === 'tool_search_output');
   const tools = [body, ...adding].flatMap(({ tools }) => asObjects(tools)).flatMap(readTools);
-  return [...new Map(tools.map((tool) => [asDisplay(tool), tool])).values()];
+  return [...new Map(tools.map((tool) => [toolKey(tool), tool])).values()];
 }
 
 function readRequest(body: JsonObject): ModelRequest {

@@ -87,7 +87,10 @@ export interface Attachment {
   data: string;
 }
 
-/** Roles are `system`, `developer`, `user`, `assistant` and `tool`. Each tool result is a message of its own. */
+/**
+ * Roles are `system`, `developer`, `user`, `assistant` and `tool`. Each tool result is a message of its own.
+ * A repeated message can be one object, across requests and within one: never change it, and tell two apart by position.
+ */
 export interface Message {
   role: string;
   text: string;

@@ -1,7 +1,8 @@
+import { newNumbering } from '../../core/numbering.ts';
 import type { Steps } from '../../core/steps.ts';
 import { type Call, userText } from '../../providers/calls.ts';
 import { type Message, newMessage } from '../../providers/types.ts';
-import { isInstruction, newNumbering } from '../history.ts';
+import { isInstruction } from '../history.ts';
 import { type Run, type Turn, turnOf } from '../run.ts';
 import { overlaps } from '../turn-index.ts';
 import { type Piece, PieceIndex, piecesOf, Supplied } from './pieces.ts';

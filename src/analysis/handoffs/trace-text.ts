@@ -1,6 +1,8 @@
+import { memoize } from '../../core/memoize.ts';
+import { newNumbering } from '../../core/numbering.ts';
 import type { Call } from '../../providers/calls.ts';
 import type { Message } from '../../providers/types.ts';
-import { isInstruction, newNumbering } from '../history.ts';
+import { isInstruction } from '../history.ts';
 import { type Run, turnOf } from '../run.ts';
 import { newsOf } from './infer.ts';
 import { unescaped } from './words.ts';
@@ -39,6 +41,15 @@ const textsWritten = ({ reply }: Call) =>
     ['reply', text],
   ]);
 
+/** The messages that are not among `news`. An old one can be the same object as a new one, so they are matched from the end. */
+function sentBefore(messages: Message[], news: Message[]): Message[] {
+  const unmatched = [...news];
+  return messages
+    .toReversed()
+    .filter((message) => message !== unmatched.at(-1) || !unmatched.pop())
+    .reverse();
+}
+
 /** Every place where a text appears, in order. The first is its origin. */
 export function traceText(run: Run, text: string): Place[] {
   const wanted = folded(text);
@@ -49,6 +60,7 @@ export function traceText(run: Run, text: string): Place[] {
     if (!answers.has(number)) answers.set(number, folded(candidate).includes(wanted));
     return answers.get(number) === true;
   }
+  const matchesIn = memoize((message: Message) => textsIn(message).filter(holds));
   const places: Place[] = [];
   // For each thread, its latest place of each kind and of each text.
   const known = new Map<number, Map<Where | number, Place>>();
@@ -63,10 +75,8 @@ export function traceText(run: Run, text: string): Place[] {
       own.set(where, place).set(numberOf(found), place);
     };
     const news = newsOf(run, call);
-    const isNew = new Set(turn ? news : call.request.messages);
     const again = new Set<Place>();
-    for (const entry of call.request.messages.flatMap((message) => (isNew.has(message) ? [] : textsIn(message)))) {
-      if (!holds(entry)) continue;
+    for (const entry of turn ? sentBefore(call.request.messages, news).flatMap(matchesIn) : []) {
       const [where, found] = entry;
       // An SDK may have written a reply again in its own way.
       const earlier = own.get(numberOf(found)) ?? own.get(where === 'assistant' ? 'reply' : where);

@@ -1,7 +1,7 @@
 // All that trends need of one run. It is plain data, so the viewer keeps it with the run's summary.
 import { digest } from '../../core/digest.ts';
 import { unique } from '../../core/json.ts';
-import { contentId, startedAt } from '../../core/recording/identity.ts';
+import { contentDigest, startedAt } from '../../core/recording/identity.ts';
 import type { Text } from '../../core/text.ts';
 import { hostOf } from '../../core/urls.ts';
 import { answered, type Call, tokensOf, userText } from '../../providers/calls.ts';
@@ -110,10 +110,7 @@ export function sampleOf(run: Run): Sample {
     host: hostOf(recording.page ?? '').replace(/:\d+$/, ''),
     at,
     isDatedByProvider: at !== null && [...recording.actions, ...recording.exchanges].every((part) => part.at === null),
-    content: contentId(
-      recording.exchanges.map((exchange) => (typeof exchange.res === 'string' ? exchange : { ...exchange, res: null })),
-      recording.topic,
-    ),
+    content: contentDigest(recording),
     isReplay: asked.length > 0 && asked.every(({ exchange }) => exchange.replayed),
     setups: run.roles.filter((role) => role.calls.length > 0).map((role) => setupOf(run, role)),
     faults: [...new Map(findings.map(({ rule, title }) => [rule, title]))].map(([rule, title]) => {

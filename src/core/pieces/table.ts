@@ -1,5 +1,7 @@
 // An agent sends its whole history in every request, so requests are held as lists of pieces that they share.
+
 import { isSplit, type Piece, type RequestBody, type SplitBody, sameBytes, wholeBody } from '../bytes.ts';
+import { memoize } from '../memoize.ts';
 import { newNumbering } from '../numbering.ts';
 import { splitJson } from './split.ts';
 
@@ -23,6 +25,7 @@ export function sameBody(a: RequestBody | null, b: RequestBody | null): boolean 
 export class PieceTable {
   readonly #numberOf = newNumbering();
   readonly #pieces = new Map<number, Piece>();
+  readonly #adopt = memoize(({ text }: Piece) => this.piece(text));
 
   piece(text: string): Piece {
     const number = this.#numberOf(text);
@@ -32,8 +35,9 @@ export class PieceTable {
     return piece;
   }
 
-  /** A long text as this table's pieces. Any other body, and one that is split already, comes back as it is. */
+  /** A long text, or a body that is split already, as this table's pieces. Any other body comes back as it is. */
   share<Given extends RequestBody | null>(body: Given): Given | SplitBody {
+    if (isSplit(body)) return fromPieces(body.pieces.map(this.#adopt));
     if (typeof body !== 'string' || body.length < SHORTEST_SPLIT) return body;
     return fromPieces(splitJson(body).map((text) => this.piece(text)));
   }

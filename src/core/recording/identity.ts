@@ -1,9 +1,23 @@
+import { isSplit } from '../bytes.ts';
 import { digest } from '../digest.ts';
+import { BodyEncoder } from '../pieces/references.ts';
+import { PieceTable } from '../pieces/table.ts';
 import type { Exchange, Recording } from './types.ts';
 
 /** The id of a run whose file has none. */
 export const contentId = (exchanges: Exchange[], topic: string): string =>
   digest([topic, ...exchanges.flatMap(({ url, ms, status, at, req, res }) => [url, ms, status, at, req, res])]);
+
+/** Equal for two copies of a run, pictures aside. Unlike `contentId` it may change with a release, so it reads a repeated piece once. */
+export function contentDigest({ exchanges, topic }: Recording): string {
+  const [table, encoder] = [new PieceTable(), new BodyEncoder<number>()];
+  const parts = exchanges.flatMap(({ url, ms, status, at, req, res }, index) => {
+    const body = table.share(req);
+    const sent = isSplit(body) ? JSON.stringify(encoder.encode(index, body)) : body;
+    return [url, ms, status, at, sent, typeof res === 'string' ? res : null];
+  });
+  return digest([topic, ...parts]);
+}
 
 /** Whether two recordings hold the same calls. It looks only at what masking leaves alone. */
 export function sameCalls(a: Recording, b: Recording): boolean {
