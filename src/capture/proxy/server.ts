@@ -21,7 +21,7 @@ import { UpgradesToWebSocketOnly } from './websocket.ts';
 export interface RunningProxy {
   /** The variables to set for the command. */
   variables: Record<string, string>;
-  /** A sentence for each kind of traffic that was seen and could not be kept. */
+  /** A sentence for each host whose traffic could not be read. */
   warnings(): string[];
   /** The likely reason, where no model call was seen. */
   whyNothing(): string;
@@ -47,7 +47,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
   const warn = (warning: string) => void warnings.add(warning);
   const authority = new CertificateAuthority();
   const dialer = new Dialer(env);
-  const requests = new Requests(options, warn);
+  const requests = new Requests(options);
   // How long to wait is for the program and the provider to say.
   const server = createServer({
     IncomingMessage: UpgradesToWebSocketOnly,
@@ -78,7 +78,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
 
   async function openTunnel(socket: Socket, target: URL): Promise<void> {
     tunnels ??= import('./tunnels.ts').then(
-      ({ Tunnels }) => new Tunnels({ authority, dialer, replay: options.replay, warn, serve: connections.serve }),
+      ({ Tunnels }) => new Tunnels({ authority, dialer, options, warn, serve: connections.serve }),
     );
     socket.write('HTTP/1.1 200 Connection established\r\n\r\n');
     await (await tunnels).open(socket, target);
@@ -93,7 +93,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
   });
   server.on('upgrade', (request, socket, early) => {
     const route = routeOf(request);
-    if (route) requests.handleWebSocket(request, early, route.origin, route.upstream).catch(() => socket.destroy());
+    if (route) requests.handleWebSocket(request, early, route.origin, route.upstream);
   });
   server.on('connect', (request, socket, early) => {
     const target = admit(request, `https://${request.url}`);

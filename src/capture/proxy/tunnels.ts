@@ -3,9 +3,10 @@ import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import tls from 'node:tls';
 import { getExtensionData, readTlsClientHello } from 'read-tls-client-hello';
+import { isStoredAddress, mayPass } from '../../providers/traffic-policy.ts';
 import type { CertificateAuthority } from './authority.ts';
 import type { Dialer } from './dialer.ts';
-import type { ProxyReplay } from './options.ts';
+import type { ProxyOptions } from './options.ts';
 import { hostnameOf, portOf } from './parent-proxy.ts';
 import type { Connect } from './upstream.ts';
 import { splice } from './websocket.ts';
@@ -16,7 +17,7 @@ const HTTP_PROTOCOLS = ['h2', 'http/1.1'];
 export interface TunnelHost {
   authority: CertificateAuthority;
   dialer: Dialer;
-  replay: ProxyReplay | undefined;
+  options: ProxyOptions;
   warn(warning: string): void;
   /** Reads the HTTP on `socket`. `connect` opens a connection to `origin` that speaks the same version. */
   serve(socket: Socket, origin: URL, isHttp2: boolean, connect: Connect): void;
@@ -61,9 +62,8 @@ export class Tunnels {
 
   /** `target` is the host and port of the CONNECT, as an https address. */
   async open(program: Socket, target: URL): Promise<void> {
-    const { dialer, replay } = this.#host;
-    // A replay opens no connection to any other host until a request has been decided on.
-    const provider = (replay?.mayTunnel(target) ?? true) ? this.#ahead(program, dialer.tunnelTo(target)) : undefined;
+    const { dialer } = this.#host;
+    const provider = this.#mayPassUnread(target) ? this.#ahead(program, dialer.tunnelTo(target)) : undefined;
     const opening = await openingOf(program, provider);
     if (opening?.[0] === TLS_HANDSHAKE) return this.#openTls(program, target, provider);
     const version = /^[A-Z]+ \S+ HTTP\/([12])\./.exec(opening?.toString('latin1') ?? '')?.[1];
@@ -115,9 +115,17 @@ export class Tunnels {
       .emit('connection', program);
   }
 
+  /** To any other host, a replay opens no connection until it has decided on a request. */
+  #mayPassUnread(target: URL): boolean {
+    const { policy, replay } = this.#host.options;
+    if (!replay) return true;
+    const mayServeModel = replay.hasCallsTo(target.origin) || isStoredAddress(policy, 'GET', target.href);
+    return !mayServeModel && mayPass(policy, target.href);
+  }
+
   async #passUnread(program: Socket, target: URL, provider: Promise<Socket> | undefined): Promise<void> {
     if (provider) return splice(program, await provider);
-    this.#host.replay?.onRefusedTunnel(target);
+    this.#host.options.note({ what: 'refused', url: `tcp://${target.hostname}:${portOf(target)}` });
     program.destroy();
   }
 

@@ -1,9 +1,8 @@
 import { type ClientRequest, IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import { pipeline } from 'node:stream';
-import { bytesOf } from '../../core/bytes.ts';
 import type { HeaderList } from '../../core/redact/headers.ts';
-import type { Failure, Reply } from '../../replay/served.ts';
+import type { Reply } from '../../replay/served.ts';
 import { headerList, without } from './headers.ts';
 
 /** Node asks this property whether to hand over the socket. Any other offer to upgrade is an ordinary request. */
@@ -46,10 +45,8 @@ export function joinWebSocket(program: Socket, early: Buffer, sent: ClientReques
   sent.end();
 }
 
-export function refuseWebSocket(program: Socket, served: Reply | Failure): void {
-  if (served.kind === 'reply') {
-    program.write(headOf(served.status, undefined, [...Object.entries(served.headers), ['Connection', 'close']]));
-    program.write(bytesOf(served.body));
-  }
+export function refuseWebSocket(program: Socket, { status, headers, body }: Reply): void {
+  program.write(headOf(status, undefined, [...Object.entries(headers), ['Connection', 'close']]));
+  program.write(body);
   program.destroySoon();
 }

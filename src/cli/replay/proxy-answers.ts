@@ -1,3 +1,4 @@
+import type { ProxyReplay } from '../../capture/proxy/options.ts';
 import { responseOf } from '../../node/response.ts';
 import { type ProxyOptions, type RunningProxy, startProxy } from '../proxy/server.ts';
 import type { ReplaySession } from './session.ts';
@@ -13,3 +14,22 @@ export const answerProxy = (session: ReplaySession, listener: ProxyOptions['list
       return responseOf(decision.action === 'serve' ? decision.served : decision.reply, request.url);
     },
   });
+
+/** Lets the session answer the calls that come to the proxy. */
+export function replayForProxy(session: ReplaySession): ProxyReplay {
+  let origins: Set<string> | undefined;
+  return {
+    async decide(request) {
+      const decision = await session.decide(request);
+      if (decision.action === 'forward')
+        return { action: 'forward', edited: decision.edited ? decision.request : undefined };
+      return { action: 'serve', served: decision.action === 'serve' ? decision.served : decision.reply };
+    },
+    hasCallsTo(origin) {
+      origins ??= new Set(
+        session.recording.exchanges.flatMap(({ url }) => (URL.canParse(url) ? new URL(url).origin : [])),
+      );
+      return origins.has(origin);
+    },
+  };
+}
