@@ -38,9 +38,7 @@ export async function attempt(text: string, work: (report: Report) => Promise<un
   try {
     await work(report);
   } catch (error) {
-    // Closing a file picker is no failure.
-    if (!(error instanceof DOMException && error.name === 'AbortError'))
-      tell({ text: tr(explain(error)), isError: true });
+    tell({ text: tr(explain(error)), isError: true });
   } finally {
     clearTimeout(slow);
     put(id, null);

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { useEffect, useState } from 'preact/hooks';
 import type { Rule } from '../../../src/analysis/rules/rule.ts';
-import { plural } from '../../../src/core/text.ts';
+import { plural, say } from '../../../src/core/text.ts';
 import { listBin } from '../../../src/store/bin.ts';
 import { store } from '../../../src/store/shared.ts';
 import { t, tr } from '../../shared/language.ts';
@@ -52,7 +52,7 @@ function AllRuns({ selection }: { selection: Selection }) {
 }
 
 function Results({ filters, binned, selection }: { filters: Filters; binned: string[]; selection: Selection }) {
-  const [{ matches, done, total, state }, stop] = useSearch(filters, binned);
+  const { matches, done, total, failed, state, error, stop, retry } = useSearch(filters, binned);
   useRulesOnce(true);
   const found = t(`${plural(matches.length, 'run')} found`, `找到 ${matches.length} 次跑程`);
   const reach = {
@@ -62,8 +62,17 @@ function Results({ filters, binned, selection }: { filters: Filters; binned: str
   };
   return (
     <>
+      {error && <Problem error={say(`The search failed. ${error.en}`, `搜尋失敗。${error.zh}`)} />}
+      {failed > 0 && (
+        <Problem error={say(`${plural(failed, 'run')} could not be searched.`, `有 ${failed} 次跑程無法搜尋。`)} />
+      )}
       <div class="row">
-        <span role="status">{found + reach[state]}</span>
+        {state !== 'failed' && <span role="status">{found + reach[state]}</span>}
+        {(state === 'failed' || state === 'stopped') && (
+          <button type="button" onClick={retry}>
+            {t('Search again', '重新搜尋')}
+          </button>
+        )}
         {state === 'running' && (
           <>
             <progress aria-label={t('Searching', '搜尋中')} value={done} max={total || 1} />
@@ -80,7 +89,8 @@ function Results({ filters, binned, selection }: { filters: Filters; binned: str
 
 export function LibraryPage() {
   const { query } = route.value;
-  const filters = Object.fromEntries(FILTERS.map((name) => [name, query.get(name) ?? ''])) as Filters;
+  const typed = Object.fromEntries(FILTERS.map((name) => [name, query.get(name) ?? ''])) as Filters;
+  const filters = { ...typed, q: typed.q.trim(), model: typed.model.trim() };
   const [ticked, setTicked] = useVisitState('ticked runs', NONE);
   const { value: tickedRows = [] } = useStored(() => loadRows(ticked), [ticked]);
   const { value: binned } = useStored(async () => (await listBin(store)).map(({ id }) => id), []);
@@ -90,10 +100,10 @@ export function LibraryPage() {
   const [isDeleting, setDeleting] = useState(false);
   const [isMakingPage, setMakingPage] = useState(false);
   const bind = (name: keyof Filters) => ({
-    value: filters[name],
+    value: typed[name],
     onValue: (value: string) =>
       go(
-        `${href('runs')}?${new URLSearchParams(Object.entries({ ...filters, [name]: value }).filter(([, given]) => given))}`,
+        `${href('runs')}?${new URLSearchParams(Object.entries({ ...typed, [name]: value }).filter(([, given]) => given))}`,
         true,
       ),
   });

@@ -1,12 +1,15 @@
 // What the viewer asks of its worker, and what comes back.
+
 import { version } from '../../../package.json';
 import type { Hit } from '../../../src/core/search.ts';
+import type { Text } from '../../../src/core/text.ts';
 import type { RunRow } from '../../../src/store/rows.ts';
 
 export const FILTERS = ['q', 'finding', 'model', 'from', 'to'] as const;
 export type Filters = Record<(typeof FILTERS)[number], string>;
 
-export type Job = { type: 'summarise'; ids: string[] } | { type: 'search'; filters: Filters };
+/** A search answers on its port, and stops at any message that comes on it. */
+export type Job = { type: 'summarise'; ids: string[] } | { type: 'search'; filters: Filters; port: MessagePort };
 
 export interface Match {
   row: RunRow;
@@ -17,7 +20,11 @@ export interface Progress {
   matches: Match[];
   done: number;
   total: number;
+  /** How many runs could not be searched. */
+  failed: number;
 }
+
+export type SearchMessage = Progress | { error: Text };
 
 /** Raised when a summary gains a field, so that older ones are made again. */
 const SHAPE = 2;

@@ -9,6 +9,7 @@ import { sampleOf } from '../../../src/analysis/trends/sample.ts';
 import { lacksUsage } from '../../../src/analysis/unknown-usage.ts';
 import { unique } from '../../../src/core/json.ts';
 import { findIn, type Passage } from '../../../src/core/search.ts';
+import { explain } from '../../../src/core/text.ts';
 import { readRun } from '../../../src/profiles/index.ts';
 import { tokensOf, totalTokens } from '../../../src/providers/calls.ts';
 import { announce } from '../../../src/store/changes.ts';
@@ -19,7 +20,7 @@ import type { RunRow, RunSummary } from '../../../src/store/rows.ts';
 import { getRunRow, listRunIds } from '../../../src/store/runs.ts';
 import { store } from '../../../src/store/shared.ts';
 import { storedPrices } from '../prices/stored.ts';
-import { type Filters, isSummarised, type Job, type Match, type Progress, stampOf } from './jobs.ts';
+import { type Filters, isSummarised, type Job, type Match, type SearchMessage, stampOf } from './jobs.ts';
 
 const REPORT_MS = 100;
 
@@ -41,42 +42,59 @@ async function derive(row: RunRow): Promise<[RunSummary, Passage[]]> {
       ...(unfinishedOf(run).length > 0 && { unfinished: true as const }),
     };
     return [summary, passagesOf(recording, run.calls)];
-  } catch {
+  } catch (error) {
+    // A failure of the database says nothing about the run, so it is not remembered.
+    if (error instanceof DOMException) throw error;
     // The run's own page names the cause. Here it must only not stop the others.
     return [{ ...blank, unreadable: true }, []];
   }
 }
 
+const underWay = new Map<string, Promise<RunRow>>();
+
+/** The list and a search can ask for the same run at once, and it is read for both. */
 async function summarised(row: RunRow): Promise<RunRow> {
   if (isSummarised(row)) return row;
-  const [summary, passages] = await derive(row);
-  await saveDerived(store, row.id, summary, passages);
-  return { ...row, summary };
+  const key = `${row.id} ${row.revision}`;
+  const work =
+    underWay.get(key) ??
+    derive(row).then(async ([summary, passages]) => {
+      await saveDerived(store, row.id, summary, passages);
+      return { ...row, summary };
+    });
+  underWay.set(key, work);
+  return work.finally(() => underWay.delete(key));
 }
 
-async function matchOf(id: string, { q, finding, model, from, to }: Filters): Promise<Match | null> {
+async function matchOf(id: string, { q, finding, model, from, to }: Filters): Promise<Match | 'failed' | null> {
   const stored = await getRunRow(store, id);
   // With a time and no zone, a date is the user's own day.
   if (!stored || stored.at < Date.parse(`${from}T00:00`) || stored.at > Date.parse(`${to}T23:59:59.999`)) return null;
   const row = await summarised(stored);
+  if (row.summary?.unreadable && (q || finding || model)) return 'failed';
   if (finding && !row.summary?.findings.some(({ rule }) => rule === finding)) return null;
   if (model && !row.summary?.models.some((name) => name.toLowerCase().includes(model.toLowerCase()))) return null;
   const hit = q ? findIn(await loadPassages(store, id), q) : null;
   return q && !hit ? null : { row, hit };
 }
 
-async function search(filters: Filters): Promise<void> {
+async function search(filters: Filters, port: MessagePort): Promise<void> {
+  let isStopped = false;
+  port.onmessage = () => (isStopped = true);
   const ids = await listRunIds(store);
   const matches: Match[] = [];
-  let [reportedAt, found] = [performance.now(), 0];
+  let [reportedAt, hasFound, failed] = [performance.now(), false, 0];
   function report(done: number) {
-    postMessage({ matches: matches.splice(0), done, total: ids.length } satisfies Progress);
+    hasFound ||= matches.length > 0;
+    port.postMessage({ matches: matches.splice(0), done, total: ids.length, failed } satisfies SearchMessage);
     reportedAt = performance.now();
   }
   for (const [position, id] of ids.entries()) {
-    const match = await matchOf(id, filters).catch(() => null);
-    if (match) matches.push(match);
-    if ((match && ++found === 1) || performance.now() - reportedAt > REPORT_MS) report(position);
+    if (isStopped) return;
+    const match = await matchOf(id, filters).catch(() => 'failed' as const);
+    if (match === 'failed') failed++;
+    else if (match) matches.push(match);
+    if ((matches.length > 0 && !hasFound) || performance.now() - reportedAt > REPORT_MS) report(position);
   }
   report(ids.length);
 }
@@ -96,6 +114,9 @@ async function summarise(ids: string[]): Promise<void> {
   }
 }
 
-addEventListener('message', ({ data: job }: MessageEvent<Job>) =>
-  job.type === 'search' ? search(job.filters) : summarise(job.ids),
-);
+addEventListener('message', ({ data: job }: MessageEvent<Job>) => {
+  if (job.type === 'summarise') return summarise(job.ids);
+  return search(job.filters, job.port)
+    .catch((error) => job.port.postMessage({ error: explain(error) } satisfies SearchMessage))
+    .finally(() => job.port.close());
+});

@@ -41,7 +41,7 @@ export function JsonView({ text, root, preview }: { text: string; root: Node; pr
   const box = useRef<HTMLDivElement>(null);
   const [{ query, at }, setSearch] = useState({ query: '', at: 0 });
   const [toggled, setToggled] = useState(new Map<Node, boolean>());
-  const matches = useMemo(() => (query ? matchesIn(text, root, patternOf(query)) : []), [root, query]);
+  const matches = useMemo(() => (query ? matchesIn(text, root, patternOf(query.trim() || query)) : []), [root, query]);
   const asked = useMemo(
     () => sought.flatMap(({ pattern, kind }) => matchesIn(text, root, pattern).map((match) => ({ ...match, kind }))),
     [root, sought],
