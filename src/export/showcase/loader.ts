@@ -1,4 +1,4 @@
-import { DIGITS, unpack } from './packed-text.ts';
+import { unpack } from './packed-text.ts';
 
 export const CODE_ELEMENT_IDS = { style: 'showcase-style', script: 'showcase-script' };
 
@@ -7,7 +7,7 @@ export const LOADER = `(async () => {
   const unpack = ${unpack};
   try {
     for (const [tag, id] of ${JSON.stringify(Object.entries(CODE_ELEMENT_IDS))}) {
-      const textContent = await unpack(document.getElementById(id).textContent, ${JSON.stringify(DIGITS)}).text();
+      const textContent = await unpack(document.getElementById(id).textContent).text();
       document.head.append(Object.assign(document.createElement(tag), { textContent }));
     }
   } catch {

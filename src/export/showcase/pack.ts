@@ -7,7 +7,7 @@ import { PieceTable } from '../../core/pieces/table.ts';
 import type { Exchange, Listing, Recording } from '../../core/recording/types.ts';
 import type { Bench } from '../../experiments/bench.ts';
 import type { SafeEmbed } from '../embed.ts';
-import { DIGITS, pack, unpack } from './packed-text.ts';
+import { pack, unpack } from './packed-text.ts';
 import { withoutRepeats, withRepeats } from './repeats.ts';
 
 export interface ShowcaseRun extends Listing {
@@ -63,7 +63,7 @@ export function packShowcase(showcase: Showcase): Promise<string> {
 }
 
 export async function unpackShowcase(packed: string): Promise<Showcase> {
-  const json = textOf(withRepeats(new Uint8Array(await unpack(packed, DIGITS).arrayBuffer())));
+  const json = textOf(withRepeats(new Uint8Array(await unpack(packed).arrayBuffer())));
   return mapExchanges(
     JSON.parse(json, (_, value) => (typeof value?.[BYTES_KEY] === 'string' ? fromBase64(value[BYTES_KEY]) : value)),
     decodeRequests,

@@ -1,19 +1,19 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DIGITS, pack, unpack } from '../../../src/export/showcase/packed-text.ts';
+import { pack, unpack } from '../../../src/export/showcase/packed-text.ts';
 import { withoutRepeats, withRepeats } from '../../../src/export/showcase/repeats.ts';
 
 test('any text comes back whole, packed with no character that HTML or an editor would change', async () => {
   const roundTrip = fc.asyncProperty(fc.string({ unit: 'grapheme', maxLength: 200 }), async (text) => {
     const packed = await pack(`.${text}`);
     expect(packed).not.toMatch(/[\0\s<&\P{ASCII}]/u);
-    expect(await unpack(packed, DIGITS).text()).toBe(`.${text}`);
+    expect(await unpack(packed).text()).toBe(`.${text}`);
   });
   await fc.assert(roundTrip, { seed: 1 });
 });
 
 test('a packed text that was cut short is refused', async () => {
-  await expect(unpack((await pack('晚安'.repeat(50))).slice(0, -7), DIGITS).text()).rejects.toThrow();
+  await expect(unpack((await pack('晚安'.repeat(50))).slice(0, -8)).text()).rejects.toThrow();
 });
 
 test('any bytes come back with their repeats', () => {
