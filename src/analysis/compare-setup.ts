@@ -108,7 +108,9 @@ export function sameRequests(calls: Pair<Call[]>): boolean {
   const numberOfItem = memoize((item: object) => numberOf(canonical(item)));
   // An object in a list, such as a message, is written as its number, so that it is not written again for each request.
   const outline = (value: unknown) =>
-    Array.isArray(value) ? value.map((item) => (isObject(item) ? numberOfItem(item) : [item])) : value;
+    Array.isArray(value)
+      ? [value.map((item) => (isObject(item) ? numberOfItem(item) : numberOf(canonical(item)))).join()]
+      : value;
   const sent = (call?: Call) => {
     const request = call ? heldRequest(call.exchange) : null;
     const body = parseBody(request) ?? textOf(request);

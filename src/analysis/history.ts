@@ -39,46 +39,50 @@ function messageContent({ role, text, attachments = [] }: Message, numberOf: Num
   return numberOf(`${role} ${attached}\n${text.trim()}`);
 }
 
+/** Gives each pair of a prefix and the content that follows it a number of its own, from 1. */
+function newPrefixes(): (before: number, content: number) => number {
+  const following = [new Map<number, number>()];
+  return (before, content) => {
+    const known = following[before]?.get(content);
+    if (known) return known;
+    following[before]?.set(content, following.length);
+    return following.push(new Map()) - 1;
+  };
+}
+
+type Said = Omit<Entry, 'prefix' | 'end'>;
+
 /** Reads requests' messages as entries. Instructions are left out: they can change while a conversation goes on. */
 export function historyReader(numberOf: Numbering): (messages: Message[]) => Entry[] {
-  const contentOf = memoize((message: Message) => messageContent(message, numberOf));
-  const readReply = memoizeByItems((parts: Message[]) => {
+  const prefixAfter = newPrefixes();
+  const readMessage = memoize((message: Message): Said => {
+    const { text, toolCalls } = message;
+    return { isReply: false, text, toolCalls, content: messageContent(message, numberOf) };
+  });
+  const readReply = memoizeByItems((parts: Message[]): Said => {
     const [text, toolCalls] = [parts.map((part) => part.text).join(''), parts.flatMap((part) => part.toolCalls)];
-    return { text, toolCalls, content: replyContent(text, toolCalls, numberOf) };
+    return { isReply: true, text, toolCalls, content: replyContent(text, toolCalls, numberOf) };
   });
   return (messages) => {
     const entries: Entry[] = [];
-    const add = (
-      isReply: boolean,
-      { text, toolCalls }: Pick<Entry, 'text' | 'toolCalls'>,
-      content: number,
-      end: number,
-    ) =>
-      entries.push({
-        isReply,
-        text,
-        toolCalls,
-        content,
-        prefix: numberOf(`${entries.at(-1)?.prefix ?? 0}+${content}`),
-        end,
-      });
-    let [replyParts, replyEnd] = [[] as Message[], 0];
-    function endReply(): void {
-      if (replyParts.length === 0) return;
-      const reply = readReply(replyParts);
-      add(true, reply, reply.content, replyEnd);
-      replyParts = [];
+    let prefix = 0;
+    function add({ isReply, text, toolCalls, content }: Said, end: number): void {
+      prefix = prefixAfter(prefix, content);
+      entries.push({ isReply, text, toolCalls, content, prefix, end });
     }
-    for (const [position, message] of messages.entries()) {
+    const replyParts: Message[] = [];
+    let [end, replyEnd] = [0, 0];
+    for (const message of messages) {
+      end++;
       if (message.role === 'assistant') {
         replyParts.push(message);
-        replyEnd = position + 1;
+        replyEnd = end;
       } else if (!isInstruction(message)) {
-        endReply();
-        add(false, message, contentOf(message), position + 1);
+        if (replyParts.length > 0) add(readReply(replyParts.splice(0)), replyEnd);
+        add(readMessage(message), end);
       }
     }
-    endReply();
+    if (replyParts.length > 0) add(readReply(replyParts), replyEnd);
     return entries;
   };
 }

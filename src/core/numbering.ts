@@ -14,11 +14,15 @@ export function newNumbering(): Numbering {
     numbers.set(structuredClone(key), next);
     return next;
   }
+  // A long prompt comes again in the next call, and comparing it is quicker than hashing it.
+  let last = { text: '', number: 0 };
   return (text) => {
     if (text.length <= LONGEST_KEY) return numberIn(short, text);
+    if (text === last.text) return last.number;
     const chunks: number[] = [];
     for (let at = 0; at < text.length; at += LONGEST_KEY)
       chunks.push(numberIn(short, text.slice(at, at + LONGEST_KEY)));
-    return numberIn(long, chunks.join());
+    last = { text, number: numberIn(long, chunks.join()) };
+    return last.number;
   };
 }

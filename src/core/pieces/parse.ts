@@ -1,16 +1,25 @@
-import { isSplit, type Piece, type RequestBody, textOf } from '../bytes.ts';
-import { closingQuote, isObject, parseJson } from '../json.ts';
+import { isSplit, type Piece, type RequestBody, type SplitBody, textOf } from '../bytes.ts';
+import { closingQuote, isObject, type JsonObject, parseJson } from '../json.ts';
+import { memoize } from '../memoize.ts';
 
-/** What is known of a series of pieces. `longer` leads to the series that have one piece more. */
-interface Series {
+/** What a few pieces in a row spell, where `splitJson` cut them from an object. */
+type Unit =
+  | { kind: 'member'; isFirst: boolean; key: string; value: unknown }
+  | { kind: 'list-start'; isFirst: boolean; key: string }
+  | { kind: 'item'; isFirst: boolean; value: unknown }
+  | { kind: 'end' | 'invalid' };
+
+/** Pieces in a row, with what they were found to be. `longer` leads to the rows that have one piece more. */
+interface Row {
   /** Brackets opened less brackets closed. */
   depth: number;
-  longer?: WeakMap<Piece, Series>;
-  member?: [string, unknown] | undefined;
-  item?: unknown;
+  longer?: (piece: Piece) => Row;
+  inObject?: Unit;
+  inList?: Unit;
 }
 
-const NO_PIECES: Series = { depth: 0 };
+const NO_PIECES: Row = { depth: 0 };
+const INVALID: Unit = { kind: 'invalid' };
 
 function depthOf(text: string): number {
   let depth = 0;
@@ -23,69 +32,67 @@ function depthOf(text: string): number {
   return depth;
 }
 
-function extended(series: Series, piece: Piece): Series {
-  series.longer ??= new WeakMap();
-  let longer = series.longer.get(piece);
-  if (!longer) {
-    longer = { depth: series.depth + depthOf(piece.text) };
-    series.longer.set(piece, longer);
-  }
-  return longer;
+const rowsAfter = ({ depth }: Row) => memoize(({ text }: Piece): Row => ({ depth: depth + depthOf(text) }));
+
+function readInObject(text: string): Unit {
+  if (/^[ \t\r\n]*\}[ \t\r\n]*$/.test(text)) return { kind: 'end' };
+  const [lead, mark] = /^[ \t\r\n]*([{,])/.exec(text) ?? [];
+  const startsList = text.endsWith('[');
+  const object = lead && parseJson(`{${text.slice(lead.length)}${startsList ? ']' : ''}}`);
+  const [member, another] = isObject(object) ? Object.entries(object) : [];
+  if (!member || another) return INVALID;
+  const [[key, value], isFirst] = [member, mark === '{'];
+  return startsList ? { kind: 'list-start', isFirst, key } : { kind: 'member', isFirst, key, value };
 }
 
-function parseMember(text: string): [string, unknown] | undefined {
-  const value = parseJson(`{${text}}`);
-  const entries = isObject(value) ? Object.entries(value) : [];
-  return entries.length === 1 ? entries[0] : undefined;
+function readInList(text: string): Unit {
+  if (/^[ \t\r\n]*\]$/.test(text)) return { kind: 'end' };
+  const comma = /^[ \t\r\n]*,/.exec(text)?.[0] ?? '';
+  const value = parseJson(text.slice(comma.length));
+  return value === undefined ? INVALID : { kind: 'item', isFirst: !comma, value };
 }
+
+const textBetween = (pieces: readonly Piece[], start: number, end: number) =>
+  pieces
+    .slice(start, end)
+    .map(({ text }) => text)
+    .join('');
 
 /** Undefined where the pieces are not a JSON object as `splitJson` cuts one. */
-function parsePieces(pieces: readonly Piece[]): unknown {
+const parsePieces = memoize(({ pieces }: SplitBody): JsonObject | undefined => {
   const members: [string, unknown][] = [];
   let list: unknown[] | null = null;
-  let [series, start] = [NO_PIECES, 0];
-  const textAfter = (mark: string, end: number) => {
-    const text = pieces
-      .slice(start, end + 1)
-      .map((piece) => piece.text)
-      .join('');
-    return text.slice(text.indexOf(mark) + mark.length);
-  };
-  for (const [at, piece] of pieces.entries()) {
-    series = extended(series, piece);
-    const depth = series.depth - Number(start === 0);
-    const opensList: boolean = !list && at === start && depth === 1 && piece.text.endsWith('[');
-    if (depth > 0 && !opensList) continue;
-    const head = pieces[start]?.text ?? '';
-    if (depth < 0 && start > 0) {
-      if (!list)
-        return at === pieces.length - 1 && /^[ \t\r\n]*\}[ \t\r\n]*$/.test(head)
-          ? Object.fromEntries(members)
-          : undefined;
-      if (!/^[ \t\r\n]*\]$/.test(head)) return undefined;
-      list = null;
-    } else {
-      const mark = list ? (list.length > 0 ? ',' : '') : start === 0 ? '{' : ',';
-      if ((/^[ \t\r\n]*(,|\{)/.exec(head)?.[1] ?? '') !== (mark || '{')) return undefined;
-      if (list) {
-        series.item ??= parseJson(textAfter(mark, at));
-        if (series.item === undefined) return undefined;
-        list.push(series.item);
-      } else {
-        series.member ??= parseMember(textAfter(mark, at) + (opensList ? ']' : ''));
-        if (!series.member || (opensList && !/:[ \t\r\n]*\[$/.test(head))) return undefined;
-        if (opensList) list = [];
-        members.push([series.member[0], list ?? series.member[1]]);
-      }
-    }
-    [series, start] = [NO_PIECES, at + 1];
+  let row = NO_PIECES;
+  let start = 0;
+  let end = 0;
+  for (const piece of pieces) {
+    row.longer ??= rowsAfter(row);
+    row = row.longer(piece);
+    end++;
+    // The first piece also opens the object itself.
+    const depth = row.depth - Number(start === 0);
+    const startsList: boolean = !list && depth === 1 && end === start + 1 && piece.text.endsWith('[');
+    if (depth > 0 && !startsList) continue;
+    const place: 'inList' | 'inObject' = list ? 'inList' : 'inObject';
+    const unit: Unit = row[place] ?? (list ? readInList : readInObject)(textBetween(pieces, start, end));
+    row[place] = unit;
+    if (unit.kind === 'invalid' || ('isFirst' in unit && unit.isFirst !== ((list ?? members).length === 0))) break;
+    if (unit.kind === 'item') list?.push(unit.value);
+    else if (unit.kind === 'member') members.push([unit.key, unit.value]);
+    else if (unit.kind === 'list-start') {
+      list = [];
+      members.push([unit.key, list]);
+    } else if (list) list = null;
+    else return start > 0 && end === pieces.length ? Object.fromEntries(members) : undefined;
+    row = NO_PIECES;
+    start = end;
   }
   return undefined;
-}
+});
 
 /**
  * The body's JSON value, or undefined where it is not JSON. A message, a tool or a setting that requests share is parsed
  * once and is one object in all of them, so never change what this returns.
  */
 export const parseBody = (body: RequestBody | null): unknown =>
-  (isSplit(body) ? parsePieces(body.pieces) : undefined) ?? parseJson(textOf(body));
+  (isSplit(body) ? parsePieces(body) : undefined) ?? parseJson(textOf(body));

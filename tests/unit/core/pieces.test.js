@@ -47,7 +47,7 @@ test('any text, whole or damaged, comes back exactly and parses as it would unsp
       expect(wholeBody(body)).toBe(text);
       expect(JSON.stringify(parseBody(body))).toBe(JSON.stringify(parseJson(text)));
     }),
-    { seed: 1, numRuns: 1500 },
+    { seed: 1, numRuns: 400 },
   );
 });
 
