@@ -1,0 +1,39 @@
+"""What happens before the program runs."""
+
+import os
+import sys
+
+from . import channel, environment, settings
+from .imports import PatchOnImport
+
+# The module of ours that patches each of the program's. `*` is any package: httpx has forks, such as httpx2.
+PATCHES = {
+    "socket": "guard",
+    "ssl": "guard",
+    "uvloop": "guard",
+    "subprocess": "children",
+    "dotenv.main": "keys",
+    "http.client": "clients.http_client",
+    "urllib3.connectionpool": "clients.urllib3",
+    "*._transports.default": "clients.httpx",
+    "aiohttp.connector": "clients.aiohttp",
+    "websockets.uri": "clients.websockets",
+    "websocket._url": "clients.websockets",
+    "grpc": "clients.grpc",
+}
+
+
+def start() -> None:
+    environment.hide_proxy()
+    environment.patch_exec()
+    finder = PatchOnImport(PATCHES)
+    sys.meta_path.insert(0, finder)
+    finder.patch_loaded()
+    for address in settings.ADDRESSES:
+        try:
+            connection = channel.connect(address)
+            channel.write(connection, channel.frame(b'{"type":"hello","runtime":"python","body":false}'))
+            os.close(connection)
+        except OSError:
+            # This process has outlived the command line.
+            continue
