@@ -4,6 +4,7 @@ import manifest from './manifest.json' with { type: 'json' };
 import { version } from './package.json' with { type: 'json' };
 import { compactDictionary, quietUnzip } from './scripts/library-plugins.js';
 import { oneScript } from './scripts/one-script.js';
+import { pythonHook } from './scripts/python-hook.js';
 
 function manifestFor(browser: 'chrome' | 'firefox'): object {
   if (browser === 'chrome') return { ...manifest, version };
@@ -46,7 +47,7 @@ const preloaded = (name: string): UserConfig => ({
 
 /** The reader and the command line, with every library but the native one. A command loads only its own chunks. */
 const forNode = (): UserConfig => ({
-  plugins: [compactDictionary, quietUnzip],
+  plugins: [compactDictionary, quietUnzip, pythonHook],
   // The CommonJS build of jsonc-parser hides what it requires from a bundler.
   ssr: { noExternal: true, external: ['sharp'], resolve: { mainFields: ['module', 'main'] } },
   // write-file-atomic reads it, and an ES module has none.
