@@ -1,5 +1,7 @@
 // A scripted provider in a process of its own. It prints its port, and the model's name picks the reply.
-import { createServer } from 'node:http';
+// Given `{cert, key}` as JSON in its argument, it speaks https.
+import http from 'node:http';
+import https from 'node:https';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -35,10 +37,14 @@ const REPLIES = {
 };
 
 let served = 0;
-const server = createServer({ keepAliveTimeout: 120_000 }, async (request, response) => {
-  if (request.url === '/served') return response.end(String(served));
-  served++;
-  const body = await json(request);
-  await REPLIES[body.model](response, body);
-});
+const identity = process.argv[2] && JSON.parse(process.argv[2]);
+const server = (identity ? https : http).createServer(
+  { keepAliveTimeout: 120_000, ...identity },
+  async (request, response) => {
+    if (request.url === '/served') return response.end(String(served));
+    served++;
+    const body = await json(request);
+    await REPLIES[body.model](response, body);
+  },
+);
 server.listen(0, '127.0.0.1', () => console.log(server.address().port));

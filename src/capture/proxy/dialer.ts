@@ -4,7 +4,7 @@ import { connect, isIP, type Socket } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
 import tls from 'node:tls';
 import type { HeaderList } from '../../core/redact/headers.ts';
-import { hostnameOf, isSocks, parentProxies, portOf } from './parent-proxy.ts';
+import { addressOf, hostnameOf, isSocks, parentProxies, portOf } from './parent-proxy.ts';
 import { upstreamTrust } from './trust.ts';
 
 export const basicCredentials = (user: string, password: string): string =>
@@ -74,7 +74,7 @@ export class Dialer {
 }
 
 async function askConnect(socket: Socket, parent: URL, target: URL): Promise<Socket> {
-  const path = `${target.hostname}:${portOf(target)}`;
+  const path = addressOf(target);
   const headers = [['Host', path], ...proxyAuthorization(parent)];
   const asked = request({
     method: 'CONNECT',

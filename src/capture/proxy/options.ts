@@ -12,8 +12,8 @@ export type ProxyDecision =
 export interface ProxyReplay {
   /** Is asked about each request that the policy stores, before anything goes out. */
   decide(request: ReplayRequest): Promise<ProxyDecision>;
-  /** Whether the recording has calls to this origin. Its traffic is then always read, and never passed on blindly. */
-  hasCallsTo(origin: string): boolean;
+  /** Whether the recording has calls to this `host:port`. Its traffic is then always read, and never passed on blindly. */
+  hasCallsTo(address: string): boolean;
 }
 
 export interface ProxyOptions {

@@ -6,6 +6,9 @@ const SOCKS_PORT = 1080;
 
 export const portOf = (url: URL): number => Number(url.port) || (DEFAULT_PORTS[url.protocol] ?? SOCKS_PORT);
 
+/** The host and its port, also where that is the default. */
+export const addressOf = (url: URL): string => `${url.hostname}:${portOf(url)}`;
+
 /** An IPv6 address comes without its brackets. */
 export const hostnameOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
 

@@ -91,7 +91,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     const route = routeOf(request);
     if (route) requests.handle(http1Downstream(request, response), route.origin, route.upstream);
   });
-  server.on('upgrade', (request, socket, early) => {
+  server.on('upgrade', (request, _socket, early) => {
     const route = routeOf(request);
     if (route) requests.handleWebSocket(request, early, route.origin, route.upstream);
   });

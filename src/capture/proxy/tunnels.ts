@@ -7,11 +7,13 @@ import { isStoredAddress, mayPass } from '../../providers/traffic-policy.ts';
 import type { CertificateAuthority } from './authority.ts';
 import type { Dialer } from './dialer.ts';
 import type { ProxyOptions } from './options.ts';
-import { hostnameOf, portOf } from './parent-proxy.ts';
+import { addressOf, hostnameOf } from './parent-proxy.ts';
 import type { Connect } from './upstream.ts';
 import { splice } from './websocket.ts';
 
 const TLS_HANDSHAKE = 0x16;
+/** The type, flags and stream of the first frame of HTTP/2. */
+const HTTP2_SETTINGS = Buffer.of(4, 0, 0, 0, 0, 0);
 const HTTP_PROTOCOLS = ['h2', 'http/1.1'];
 
 export interface TunnelHost {
@@ -28,16 +30,26 @@ const codeOf = (error: unknown) => String((error as NodeJS.ErrnoException).code)
 /** One side refused the other's certificate, or its way of shaking hands. The network's own errors begin with E. */
 const isRefusedHandshake = (error: unknown) => /^(ERR_(SSL|TLS)_|[^E]|ERROR_IN_)/.test(codeOf(error));
 
-/** The first bytes that the program sends, which stay unread. Null where the server speaks first, as a database does. */
-async function openingOf(program: Socket, provider: Promise<Socket> | undefined): Promise<Buffer | null> {
+/** The first bytes that come, which stay unread. Null where the other end has closed. */
+async function peek(socket: Socket, signal: AbortSignal): Promise<Buffer | null> {
+  await once(socket, 'readable', { signal });
+  const bytes: Buffer | null = socket.read();
+  if (bytes) socket.unshift(bytes);
+  return bytes;
+}
+
+/** The first bytes that the program sends. Null where the server speaks first, as a database does. */
+function openingOf(program: Socket, provider: Promise<Socket> | undefined): Promise<Buffer | null> {
   const waiting = new AbortController();
-  const { signal } = waiting;
-  const never = () => new Promise<never>(() => {});
-  const greeting = provider?.then((socket) => once(socket, 'readable', { signal })).catch(never);
-  await Promise.race([once(program, 'readable', { signal }), greeting ?? never()]).finally(() => waiting.abort());
-  const opening: Buffer | null = program.read();
-  if (opening) program.unshift(opening);
-  return opening;
+  return new Promise<Buffer | null>((resolve, reject) => {
+    peek(program, waiting.signal).then(resolve, reject);
+    // A server of HTTP/2 without TLS sends its settings unasked, and its client speaks all the same.
+    provider
+      ?.then((socket) => peek(socket, waiting.signal))
+      .then((greeting) => greeting?.subarray(3, 9).equals(HTTP2_SETTINGS) || resolve(null))
+      // A failure to connect is the failure of the program's first request.
+      .catch(() => {});
+  }).finally(() => waiting.abort());
 }
 
 /** Uses the connection that was opened ahead for the first request, unless it has closed since. */
@@ -68,7 +80,7 @@ export class Tunnels {
     if (opening?.[0] === TLS_HANDSHAKE) return this.#openTls(program, target, provider);
     const version = /^[A-Z]+ \S+ HTTP\/([12])\./.exec(opening?.toString('latin1') ?? '')?.[1];
     if (!version) return this.#passUnread(program, target, provider);
-    const origin = new URL(`http://${target.hostname}:${portOf(target)}`);
+    const origin = new URL(`http://${addressOf(target)}`);
     const connect = firstThen(provider, () => dialer.tunnelTo(target));
     this.#host.serve(program, origin, version === '2', connect);
   }
@@ -119,13 +131,13 @@ export class Tunnels {
   #mayPassUnread(target: URL): boolean {
     const { policy, replay } = this.#host.options;
     if (!replay) return true;
-    const mayServeModel = replay.hasCallsTo(target.origin) || isStoredAddress(policy, 'GET', target.href);
+    const mayServeModel = replay.hasCallsTo(addressOf(target)) || isStoredAddress(policy, 'GET', target.href);
     return !mayServeModel && mayPass(policy, target.href);
   }
 
   async #passUnread(program: Socket, target: URL, provider: Promise<Socket> | undefined): Promise<void> {
     if (provider) return splice(program, await provider);
-    this.#host.options.note({ what: 'refused', url: `tcp://${target.hostname}:${portOf(target)}` });
+    this.#host.options.note({ what: 'refused', url: `tcp://${addressOf(target)}` });
     program.destroy();
   }
 

@@ -1,4 +1,5 @@
 import type { ProxyReplay } from '../../capture/proxy/options.ts';
+import { addressOf } from '../../capture/proxy/parent-proxy.ts';
 import { responseOf } from '../../node/response.ts';
 import { type ProxyOptions, type RunningProxy, startProxy } from '../proxy/server.ts';
 import type { ReplaySession } from './session.ts';
@@ -17,7 +18,7 @@ export const answerProxy = (session: ReplaySession, listener: ProxyOptions['list
 
 /** Lets the session answer the calls that come to the proxy. */
 export function replayForProxy(session: ReplaySession): ProxyReplay {
-  let origins: Set<string> | undefined;
+  let addresses: Set<string> | undefined;
   return {
     async decide(request) {
       const decision = await session.decide(request);
@@ -25,11 +26,11 @@ export function replayForProxy(session: ReplaySession): ProxyReplay {
         return { action: 'forward', edited: decision.edited ? decision.request : undefined };
       return { action: 'serve', served: decision.action === 'serve' ? decision.served : decision.reply };
     },
-    hasCallsTo(origin) {
-      origins ??= new Set(
-        session.recording.exchanges.flatMap(({ url }) => (URL.canParse(url) ? new URL(url).origin : [])),
+    hasCallsTo(address) {
+      addresses ??= new Set(
+        session.recording.exchanges.flatMap(({ url }) => (URL.canParse(url) ? addressOf(new URL(url)) : [])),
       );
-      return origins.has(origin);
+      return addresses.has(address);
     },
   };
 }
