@@ -35,6 +35,8 @@ export class Connections {
       socket.resume();
       return;
     }
+    // HTTP/2 would not notice that the program has closed its half of the connection.
+    socket.allowHalfOpen = false;
     import('node:http2')
       .then(({ createServer }) =>
         createServer({ maxSessionMemory: 1024 })

@@ -29,7 +29,7 @@ async function http2To(onStream, options) {
   const proxy = await openProxy({ env: trusting(), ...options });
   const socket = await proxy.secure(url, { ALPNProtocols: ['h2'] });
   const session = http2.connect(url, { createConnection: () => socket }).on('error', () => {});
-  return { ...proxy, url, open: (headers) => session.request({ ':method': 'POST', ':path': CHAT, ...headers }) };
+  return { ...proxy, socket, open: (headers) => session.request({ ':method': 'POST', ':path': CHAT, ...headers }) };
 }
 
 test('https is read, and stored under its real address', async () => {
@@ -121,15 +121,18 @@ test.each([
   expect(ends.map(({ state, body }) => `${state} ${textOf(body)}`)).toEqual(['failed half']);
 });
 
-test('hanging up in HTTP/2 hangs up on the provider, and the call is stopped', async () => {
+test.each([
+  ['a reset', (stream) => stream.close(http2.constants.NGHTTP2_CANCEL)],
+  ['a closed connection', (_, socket) => socket.destroy()],
+])('hanging up in HTTP/2 by %s hangs up on the provider, and the call is stopped', async (_, hangUp) => {
   let source;
-  const { open, ends } = await http2To((stream) => {
+  const { open, socket, ends } = await http2To((stream) => {
     source = stream.on('error', () => {});
     stream.respond();
   });
   const stream = open().end(CHAT_BODY);
   await once(stream, 'response');
-  stream.close(http2.constants.NGHTTP2_CANCEL);
+  hangUp(stream, socket);
   await new Promise((resolve) => source.once('close', resolve));
   expect(ends.map(({ state }) => state)).toEqual(['stopped']);
 });
