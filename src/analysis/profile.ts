@@ -11,6 +11,12 @@ export interface KnownRole {
 }
 
 /** What we know of one app beyond its traffic. `Own` is its run, with the facts that it derives. */
+/** Recorded text, for the user to read before it is made public. */
+export interface Excerpt {
+  title: Text;
+  lines: string[];
+}
+
 export interface Profile<Own extends Run = Run> {
   id: string;
   /** Whether a recording that names no profile is this app's. */
@@ -32,6 +38,8 @@ export interface Profile<Own extends Run = Run> {
   judgementsOf?(run: Own): Judgement[];
   /** The texts that were written for its judge. */
   draftsOf?(run: Own): string[];
+  /** Work from before the run that its requests carry, and that would be published with it. */
+  earlierWorkIn?(run: Own): Excerpt[];
   unfinishedWork?(run: Own): Unfinished[];
   /** How many messages the run made, where its product is a chat. */
   messagesOf?(run: Own): number;

@@ -1,5 +1,5 @@
 import { explain, type Text } from '../core/text.ts';
-import { answeredTrials, type Bench, benchFromJson } from '../experiments/bench.ts';
+import { answeredTrials, type Bench, benchFromJson, isRerun } from '../experiments/bench.ts';
 import { reviseBench } from '../experiments/revise.ts';
 import { getBench, listBenches, putBench, type StoredBench } from '../store/benches.ts';
 import type { Store } from '../store/database.ts';
@@ -36,10 +36,13 @@ const lead = (a: Bench, b: Bench): number =>
 /** The replies of the copy that has more, with the expectations and repeats that were set last. */
 function unite(stored: Bench, other: Bench): Bench {
   const [ahead, behind] = lead(other, stored) > 0 ? [other, stored] : [stored, other];
-  const { changedAt = 0, repeats, cases, passWhen = '', rerun } = behind;
+  const { changedAt = 0, repeats } = behind;
   if (changedAt <= (ahead.changedAt ?? 0)) return ahead;
+  const expectations = isRerun(behind)
+    ? { expect: behind.rerun.expect ?? '' }
+    : { cases: behind.cases, passWhen: behind.passWhen ?? '' };
   try {
-    return { ...reviseBench(ahead, { repeats, cases, passWhen, expect: rerun?.expect ?? '' }), changedAt };
+    return { ...reviseBench(ahead, { repeats, ...expectations }), changedAt };
   } catch {
     // Those settings are for other cases than the replies are.
     return ahead;

@@ -23,16 +23,19 @@ function rate({ k, n }: Tally, { low, high }: Interval): string {
   return `${`${k}/${n}`.padStart(7)}  |${plot}|  ${Math.round(low * 100)}–${Math.round(high * 100)}%`;
 }
 
+const broken = (result: PromptResult, check: keyof PromptResult['checked']) =>
+  result[check] === null ? 'not checked' : `${result[check]} of ${result.checked[check]}`;
+
 const promptLines = (result: PromptResult) => [
   '',
   result.name,
   ...METRICS.filter((metric) => result[metric].n > 0).map(
     (metric) => `  ${METRIC_NAMES[metric].en.padEnd(22)}${rate(result[metric], result.intervals[metric])}`,
   ),
-  `  Unreadable ${result.unparsed}, failed ${result.failed}, broke its pass rule ${result.passRuleBroken}, broke a cap ${result.capBroken}`,
+  `  Unreadable ${result.unparsed}, failed ${result.failed}, broke its pass rule ${broken(result, 'passRuleBroken')}, broke a cap ${broken(result, 'capBroken')}`,
   ...result.unmatchedCaps.map((cap) => `  The cap "${cap}" was not checked: no verdict has such a score.`),
   ...result.cases.flatMap(({ name, passed, scores }) => [
-    `  ${name}: passed ${passed.k}/${passed.n}`,
+    `  ${name}: ${passed.n > 0 ? `passed ${passed.k}/${passed.n}` : 'no readable verdict'}`,
     ...(scores.length > 0
       ? [
           `    ${scores.map(({ name: score, min, max }) => `${score} ${min === max ? min : `${min}–${max}`}`).join(', ')}`,
@@ -76,6 +79,11 @@ function variantLines({ name, replies, failed, matched, findings, intervals }: V
     ...tallies.map(
       ([metric, tally]) => `  ${metric.padEnd(width)}${rate(tally, intervals[metric] ?? { low: 0, high: 1 })}`,
     ),
+    ...Object.entries(findings)
+      .filter(([, { n }]) => n < replies)
+      .map(
+        ([rule, { n }]) => `  ${rule} was not checked on ${replies - n} of them, which hold nothing for it to check.`,
+      ),
   ];
 }
 

@@ -8,33 +8,60 @@ import { count, UserError } from '../core/text.ts';
 import type { Api } from '../providers/types.ts';
 import { refuseUnknownCaps } from './caps.ts';
 import { parseExpectation } from './expectation.ts';
-import { BENCH_FORMAT, benchSchema, caseSchema } from './schema.ts';
+import { withRepliesRechecked } from './reply-rules.ts';
+import { BENCH_FORMAT, benchSchema, caseSchema, type judgeBenchSchema, type rerunSchema } from './schema.ts';
 
 const BENCH_VERSION = BENCH_FORMAT.version;
 export const MAX_TRIALS = 10_000;
 
-/**
- * What was asked and what came back: each prompt on each case, `repeats` times. Every figure is derived from this, and
- * no key is ever in it. A rerun is one whose prompts are whole requests, with a single empty case.
- */
-export type Bench = v.InferOutput<typeof benchSchema>;
-export type Case = Bench['cases'][number];
-export type Trial = Bench['trials'][number];
-export type Prompt = Bench['prompts'][number];
-export type Template = NonNullable<Bench['template']>;
-export type Rerun = Bench & { rerun: NonNullable<Bench['rerun']> };
+/** Each of a judge's prompts on each case, `repeats` times. */
+export type JudgeBench = v.InferOutput<typeof judgeBenchSchema>;
+/** One call as it was recorded and as it was changed, `repeats` times each. */
+export type Rerun = v.InferOutput<typeof rerunSchema>;
+/** What was asked and what came back. Every figure is derived from this, and no key is ever in it. */
+export type Bench = JudgeBench | Rerun;
+
+type PlanOf<Kind> = Omit<Kind, 'crewRecorderBench' | 'id' | 'at' | 'changedAt' | 'trials' | 'halt'>;
+export type JudgePlan = PlanOf<JudgeBench>;
+export type RerunPlan = PlanOf<Rerun>;
+export type BenchPlan = JudgePlan | RerunPlan;
+
+export type JudgeTrial = JudgeBench['trials'][number];
+export type RerunTrial = Rerun['trials'][number];
+export type Trial = JudgeTrial | RerunTrial;
+export type Case = JudgeBench['cases'][number];
+export type Prompt = JudgeBench['prompts'][number];
+export type Template = NonNullable<JudgeBench['template']>;
 export type Source = Rerun['rerun']['source'];
-export type BenchPlan = Omit<Bench, 'crewRecorderBench' | 'id' | 'at' | 'changedAt' | 'trials' | 'halt'>;
 
-export const isRerun = (bench: Bench): bench is Rerun => bench.rerun !== undefined;
+/** One request of a plan: a prompt, and in a judge's bench a case. */
+export interface Question {
+  prompt: number;
+  case?: number;
+}
 
-export const apiOf = ({ api, template }: Pick<Bench, 'api' | 'template'>): Api =>
+export const isRerun = <Plan extends BenchPlan>(plan: Plan): plan is Extract<Plan, RerunPlan> => 'rerun' in plan;
+
+export const apiOf = ({ api, template }: Pick<JudgePlan, 'api' | 'template'>): Api =>
   api ?? template?.request.api ?? 'openai-chat';
 
-const plannedCalls = ({ prompts, cases, repeats }: Pick<Bench, 'repeats' | 'prompts' | 'cases'>): number =>
-  prompts.length * cases.length * repeats;
+/** A row for each case, or one in a rerun. A row has a question for each prompt. */
+export function questionsOf(plan: BenchPlan): Question[][] {
+  const prompts = plan.prompts.map((_, prompt) => ({ prompt }));
+  return isRerun(plan)
+    ? [prompts]
+    : plan.cases.map((_, position) => prompts.map((one) => ({ ...one, case: position })));
+}
 
-export const answeredTrials = ({ trials }: Bench): Trial[] => trials.filter(({ text }) => text !== null);
+export const questionKey = ({ prompt, case: position }: Question): string => `${prompt} ${position ?? ''}`;
+
+const plannedCalls = (plan: BenchPlan): number =>
+  plan.prompts.length * (isRerun(plan) ? 1 : plan.cases.length) * plan.repeats;
+
+export const answeredTrials = <Own extends Bench>({ trials }: Own): Own['trials'][number][] =>
+  trials.filter(({ text }) => text !== null);
+
+export const withTrials = <Own extends Bench>(bench: Own, trials: Omit<Trial, 'case'>[]): Own => ({ ...bench, trials });
 
 function refuseTooMany(plan: BenchPlan): void {
   if (plannedCalls(plan) <= MAX_TRIALS) return;
@@ -48,13 +75,13 @@ function refuseTooMany(plan: BenchPlan): void {
 /** Throws where the plan's figures could not be worked out. */
 function checkPlan(plan: BenchPlan): void {
   refuseTooMany(plan);
-  if (plan.passWhen) parsePassTest(plan.passWhen);
-  if (plan.rerun?.expect !== undefined) parseExpectation(plan.rerun.expect);
+  if (isRerun(plan)) parseExpectation(plan.rerun.expect ?? '');
+  else if (plan.passWhen) parsePassTest(plan.passWhen);
 }
 
 export function newBench(plan: BenchPlan): Bench {
   checkPlan(plan);
-  refuseUnknownCaps(plan);
+  if (!isRerun(plan)) refuseUnknownCaps(plan);
   return {
     crewRecorderBench: BENCH_VERSION,
     id: crypto.randomUUID(),
@@ -69,7 +96,8 @@ export const isBenchJson = (value: unknown): boolean => 'crewRecorderBench' in a
 export function benchFromJson(value: unknown): Bench {
   const bench = mapStrings(validate(benchSchema, BENCH_FORMAT.upgrade(value)), keyMask().text);
   checkPlan(bench);
-  return bench;
+  // Version 1 checked each side against its own request.
+  return isRerun(bench) && asObject(value).crewRecorderBench === 1 ? withRepliesRechecked(bench) : bench;
 }
 
 /** A list of cases, or the site's bench, which holds one. */

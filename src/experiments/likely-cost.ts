@@ -3,10 +3,11 @@ import type { Prices } from '../analysis/cost/prices.ts';
 import { sum, unique } from '../core/json.ts';
 import { say, type Text } from '../core/text.ts';
 import { readRequest } from '../providers/request.ts';
-import type { Usage } from '../providers/types.ts';
-import { type Bench, isRerun } from './bench.ts';
+import type { ApiRequest } from '../providers/types.ts';
+import { type Bench, isRerun, questionKey, questionsOf } from './bench.ts';
 import { openSlots } from './progress.ts';
 import { requestFor } from './requests.ts';
+import { recordedCallOf } from './rerun.ts';
 
 const USUAL_REPLY_TOKENS = 300;
 
@@ -16,27 +17,35 @@ function tokensIn(text: string): number {
   return Math.ceil(wide + (text.length - wide) / 4);
 }
 
+function sizeOf(request: ApiRequest): number {
+  const { messages, tools } = readRequest(request);
+  return tokensIn(JSON.stringify([messages.map(({ text, toolCalls }) => [text, toolCalls]), tools]));
+}
+
+/** The call that the requests come from, where it stated its usage. */
+function recordedUsageOf(bench: Bench) {
+  const { request, usage } = isRerun(bench)
+    ? { request: bench.prompts[0]?.request, usage: recordedCallOf(bench).reply.usage }
+    : { ...bench.template };
+  return request && usage ? { output: usage.output, correction: usage.input - sizeOf(request) } : null;
+}
+
 /** What the open calls may cost. `basis` says where the token counts come from. */
-export function likelyCost(
-  bench: Bench,
-  prices: Prices,
-  recorded: Usage | null,
-): { cost: Cost; models: string[]; basis: Text } {
-  const slots = openSlots(bench);
-  const asked = bench.prompts.flatMap((_prompt, prompt) =>
-    bench.cases.map((_case, position) => {
-      const { model, messages, tools } = readRequest(requestFor(bench, { prompt, case: position }));
-      const texts = messages.map(({ text, toolCalls }) => [text, toolCalls]);
-      const times = slots.filter((slot) => slot.prompt === prompt && slot.case === position).length;
-      return { model, times, size: tokensIn(JSON.stringify([texts, tools])) };
-    }),
-  );
-  const known = isRerun(bench) ? recorded : null;
+export function likelyCost(bench: Bench, prices: Prices): { cost: Cost; models: string[]; basis: Text } {
+  const open = openSlots(bench).map(questionKey);
+  const asked = questionsOf(bench)
+    .flat()
+    .map((question) => {
+      const [request, key] = [requestFor(bench, question), questionKey(question)];
+      const times = open.filter((one) => one === key).length;
+      return { model: readRequest(request).model, times, size: sizeOf(request) };
+    });
+  const recorded = recordedUsageOf(bench);
   const outputs = bench.trials.flatMap(({ usage }) => usage?.output ?? []);
   const output = Math.round(
     outputs.length > 0 ? sum(outputs) / outputs.length : (recorded?.output ?? USUAL_REPLY_TOKENS),
   );
-  const correction = known ? known.input - (asked[0]?.size ?? 0) : 0;
+  const correction = recorded?.correction ?? 0;
   const costs = asked.map(({ model, times, size }) =>
     estimate(prices, { model, url: bench.baseUrl, usage: { input: Math.max(1, size + correction), output } }, times),
   );
@@ -44,8 +53,8 @@ export function likelyCost(
     cost: addCosts(costs),
     models: unique(asked.filter(({ times }) => times > 0).map(({ model }) => model)),
     basis: say(
-      `from ${known ? "the recorded call's tokens" : 'the length of the texts'}, with replies of ${output} tokens`,
-      `依${known ? '錄到的呼叫的 token 數' : '文字長度'}推算，每則回覆以 ${output} 個 token 計`,
+      `from ${recorded ? "the recorded call's tokens" : 'the length of the texts'}, with replies of ${output} tokens`,
+      `依${recorded ? '錄到的呼叫的 token 數' : '文字長度'}推算，每則回覆以 ${output} 個 token 計`,
     ),
   };
 }

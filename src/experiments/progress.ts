@@ -2,23 +2,24 @@
 
 import { unique } from '../core/json.ts';
 import { say, type Text } from '../core/text.ts';
-import { answeredTrials, type Bench, type BenchPlan, type Trial } from './bench.ts';
+import { answeredTrials, type Bench, type Case, type Question, questionKey, questionsOf, type Trial } from './bench.ts';
 
-export type Slot = Pick<Trial, 'prompt' | 'case' | 'repeat'>;
+export type Slot = Question & { repeat: number };
 
-export const keyOf = (slot: Slot): string => `${slot.prompt} ${slot.case} ${slot.repeat}`;
+export const keyOf = (slot: Slot): string => `${questionKey(slot)} ${slot.repeat}`;
 
 /**
  * The calls that have no reply yet, with those that failed before at the end. Prompts take turns on each case, and take
  * turns at going first, so that a provider's drift touches all alike.
  */
 export function openSlots(bench: Bench): Slot[] {
-  const { prompts, cases, repeats } = bench;
+  const rows = questionsOf(bench);
   const [tried, answered] = [new Set(bench.trials.map(keyOf)), new Set(answeredTrials(bench).map(keyOf))];
-  const all = Array.from({ length: repeats }, (_, repeat) =>
-    cases.flatMap((_case, position) =>
-      prompts.map((_prompt, turn) => ({ prompt: (turn + repeat) % prompts.length, case: position, repeat })),
-    ),
+  const all = Array.from({ length: bench.repeats }, (_, repeat) =>
+    rows.flatMap((row) => {
+      const first = repeat % row.length;
+      return [...row.slice(first), ...row.slice(0, first)].map((question) => ({ ...question, repeat }));
+    }),
   );
   const open = all.flat().filter((slot) => !answered.has(keyOf(slot)));
   return [...open.filter((slot) => !tried.has(keyOf(slot))), ...open.filter((slot) => tried.has(keyOf(slot)))];
@@ -51,8 +52,8 @@ export function answerersOf(bench: Bench, prompt?: number): { models: string[]; 
 }
 
 /** To be said before the first call, and beside the results. */
-export function expectationHint({ cases, rerun }: Pick<BenchPlan, 'cases' | 'rerun'>): Text | null {
-  const without = rerun ? 0 : cases.filter(({ expect }) => !expect).length;
+export function expectationHint({ cases }: { cases: Pick<Case, 'expect'>[] }): Text | null {
+  const without = cases.filter(({ expect }) => !expect).length;
   if (without === 0) return null;
   if (without < cases.length)
     return say(

@@ -1,4 +1,5 @@
-// Runs the rules on a new reply, standing where the recorded one stood.
+// Runs the rules on a new reply as if it had answered the recorded request. What is asked of a reply is then the same on
+// both sides of a rerun, and no edit can switch a rule off.
 
 import { promptsByCall } from '../analysis/checks/roles.ts';
 import { findingsOf } from '../analysis/findings.ts';
@@ -8,12 +9,13 @@ import { GENERAL_REPLY_RULES } from '../analysis/rules/index.ts';
 import type { Rule } from '../analysis/rules/rule.ts';
 import { type Run, turnOf } from '../analysis/run.ts';
 import { textOf } from '../core/bytes.ts';
-import { sameJson, unique } from '../core/json.ts';
+import { unique } from '../core/json.ts';
 import { type Exchange, newExchange, newRecording } from '../core/recording/types.ts';
 import { PROFILES } from '../profiles/index.ts';
-import { type Call, readable, readCall } from '../providers/calls.ts';
-import type { ApiRequest } from '../providers/types.ts';
-import type { Rerun } from './bench.ts';
+import { type Call, readable } from '../providers/calls.ts';
+import { readRequest } from '../providers/request.ts';
+import { type ApiRequest, emptyReply } from '../providers/types.ts';
+import type { Rerun, RerunTrial } from './bench.ts';
 import type { Answer } from './send.ts';
 
 type Context = Rerun['rerun']['context'];
@@ -53,40 +55,87 @@ export const countsRule = ({ profile, off }: Pick<Context, 'profile' | 'off'>, r
     ({ id }) => id === rule,
   );
 
-function brokenByLast(context: Context, exchanges: Exchange[], rules: Rule[]): string[] {
-  const recording = newRecording({ id: 'rerun', exchanges });
-  const calls = readCalls(recording);
-  const last = calls.at(-1);
-  const checks = { off: context.off, roles: context.replySchemas.map((replySchema) => ({ replySchema })) };
-  return findingsOf(readRunAs(profileOf(context), recording, calls, checks), rules)
-    .filter(({ calls: named, atFault = named }) => atFault.some((call) => call === last))
-    .map(({ rule }) => rule);
-}
-
 const rulesOf = (context: Context) => [...(profileOf(context).replyRules ?? []), ...GENERAL_REPLY_RULES];
 
-export function rulesBrokenAsRecorded(context: Context, call: Call): string[] {
-  if (!readable(call)) return [];
-  return unique(
-    brokenByLast(context, [...context.calls.slice(0, -1).map(newExchange), call.exchange], rulesOf(context)),
-  );
+/** These compare a reply with what was really sent: the tools that were offered, and the model that was named. */
+const ABOUT_WHAT_WAS_SENT = ['tool-unknown', 'model-swapped'];
+
+interface Checked {
+  findings: string[];
+  unchecked: string[];
 }
 
-const conversationOf = ({ request }: Call) => request.messages.filter(({ role }) => !/^(system|developer)$/.test(role));
+/** The last call of the thread is `exchange`, read and then passed through `adjust`. */
+function check(context: Context, rules: Rule[], exchange: Exchange, adjust = (call: Call) => call): Checked {
+  const exchanges = [...context.calls.slice(0, -1).map(newExchange), exchange];
+  const recording = newRecording({ id: 'rerun', exchanges });
+  const calls = readCalls(recording).map((call) => (call.index === exchanges.length - 1 ? adjust(call) : call));
+  const last = calls.at(-1);
+  const checks = { off: context.off, roles: context.replySchemas.map((replySchema) => ({ replySchema })) };
+  const found = findingsOf(readRunAs(profileOf(context), recording, calls, checks), rules);
+  const findings = unique(
+    found.filter(({ calls: named, atFault = named }) => last && atFault.includes(last)).map(({ rule }) => rule),
+  );
+  // A rule that crashed gives a finding that names no call.
+  const crashed = found.filter(({ calls: named }) => named.length === 0).map(({ rule }) => rule);
+  const idle = rules.filter(({ appliesTo }) => last && appliesTo?.(last) === false).map(({ id }) => id);
+  return { findings, unchecked: unique([...crashed, ...idle]).filter((rule) => !findings.includes(rule)) };
+}
 
-export function rulesBroken(context: Context, request: ApiRequest, answer: Answer): string[] {
-  const earlier = context.calls.map(newExchange);
-  const answered = { status: answer.status, res: answer.body, resHeaders: answer.headers };
-  const asRecorded = newExchange({ url: request.url, ...earlier.pop(), ...answered });
-  const asSent = newExchange({ url: request.url, req: JSON.stringify(request.body), ...answered });
-  const [before, now] = [readCall(asRecorded, 0), readCall(asSent, 0)];
-  // Earlier calls tell of another conversation once its messages are edited.
-  const history = sameJson(conversationOf(before), conversationOf(now)) ? earlier : [];
-  const { roleOf, replyRules = [] } = profileOf(context);
-  if (roleOf(before) === roleOf(now)) return unique(brokenByLast(context, [...history, asSent], rulesOf(context)));
-  // A profile knows a role by its prompt. Its rules must not fall silent, as if mended, because that was reworded.
-  const own = brokenByLast(context, [...earlier, asRecorded], replyRules);
-  const silenced = replyRules.filter(({ id }) => own.includes(id)).flatMap(({ silences = [] }) => silences);
-  const general = brokenByLast(context, [...history, asSent], GENERAL_REPLY_RULES);
-  return unique([...own, ...general.filter((rule) => !silenced.includes(rule))]);
+export const rulesBrokenAsRecorded = (context: Context, call: Call): string[] =>
+  readable(call) ? check(context, rulesOf(context), call.exchange).findings : [];
+
+/** A tool that only the change declares has no recorded schema, so both sides are held to its new one. */
+function asRecorded({ prompts }: Rerun, call: Call, begun = ''): Call {
+  const { request, reply } = call;
+  const added = prompts
+    .flatMap((side) => readRequest(side.request).tools)
+    .filter(({ name }) => !request.tools.some((tool) => tool.name === name));
+  return {
+    ...call,
+    request: { ...request, tools: [...request.tools, ...added] },
+    reply: { ...reply, text: begun + reply.text },
+  };
+}
+
+const recordedExchange = ({ calls }: Context) => newExchange({ url: '', ...calls.at(-1) });
+const isAboutWhatWasSent = ({ id }: Rule) => ABOUT_WHAT_WAS_SENT.includes(id);
+const sharedRulesOf = (context: Context) => rulesOf(context).filter((rule) => !isAboutWhatWasSent(rule));
+
+/** `begun` is the start of the reply, where the request supplied it. */
+export function checkReply(bench: Rerun, sent: ApiRequest, answer: Answer, begun?: string): Checked {
+  const { context } = bench.rerun;
+  const exchange = {
+    ...recordedExchange(context),
+    status: answer.status,
+    res: answer.body,
+    resHeaders: answer.headers,
+  };
+  const { tools, model } = readRequest(sent);
+  const shared = check(context, sharedRulesOf(context), exchange, (call) => asRecorded(bench, call, begun));
+  const own = check(context, rulesOf(context).filter(isAboutWhatWasSent), exchange, (call) => ({
+    ...call,
+    request: { ...call.request, tools, model },
+  }));
+  return { findings: [...shared.findings, ...own.findings], unchecked: [...shared.unchecked, ...own.unchecked] };
+}
+
+/** A stored reply lacks what these rules read, such as why it ended. No edit of a prompt affects them. */
+const NEED_WHOLE_ANSWER = [...ABOUT_WHAT_WAS_SENT, 'reply-truncated', 'reply-empty'];
+
+/** Works the findings out again from the stored replies. */
+export function withRepliesRechecked(bench: Rerun): Rerun {
+  const { context } = bench.rerun;
+  const rules = rulesOf(context).filter(({ id }) => !NEED_WHOLE_ANSWER.includes(id));
+  const unanswered = { ...recordedExchange(context), status: null, res: '' };
+  function recheck(trial: RerunTrial): RerunTrial {
+    const { text, toolCalls = [], begun, findings: stored = [] } = trial;
+    if (text === null) return trial;
+    const reply = { ...emptyReply(), text, toolCalls: toolCalls.map((tool) => ({ id: '', ...tool })) };
+    const { findings, unchecked } = check(context, rules, unanswered, (call) =>
+      asRecorded(bench, { ...call, exchange: { ...unanswered, status: 200 }, reply }, begun),
+    );
+    return { ...trial, findings: [...findings, ...stored.filter((id) => NEED_WHOLE_ANSWER.includes(id))], unchecked };
+  }
+  return { ...bench, trials: bench.trials.map(recheck) };
 }

@@ -1,13 +1,13 @@
 import { unique } from '../core/json.ts';
 import { type Tally, wilson } from '../core/statistics.ts';
-import type { Rerun, Trial } from './bench.ts';
+import type { Rerun, RerunTrial } from './bench.ts';
 import { type Comparison, compareTallies, type Interval, pairsOf } from './comparison.ts';
 import { meetsExpectation, parseExpectation } from './expectation.ts';
 
 /** The `metric` of a comparison on the expectation. The others have their rule's id. */
 export const MATCHED = 'matched';
 
-export interface CheckedTrial extends Trial {
+export interface CheckedTrial extends RerunTrial {
   /** Null where the call failed or nothing is expected. */
   matched: boolean | null;
 }
@@ -19,7 +19,10 @@ export interface VariantResult {
   failed: number;
   /** 0 of 0 where nothing is expected. */
   matched: Tally;
-  /** By rule. Every variant has the same rules: those that the recorded reply or any new one breaks. */
+  /**
+   * By rule, among the replies on which it could be checked. Every variant has the same rules: those that the recorded
+   * reply or any new one breaks.
+   */
   findings: Record<string, Tally>;
   /** 95% Wilson intervals, by metric. */
   intervals: Record<string, Interval>;
@@ -47,10 +50,10 @@ function variantResult(name: string, trials: CheckedTrial[], rules: string[]): V
   const expected = replies.filter(({ matched }) => matched !== null);
   const matched = { k: expected.filter((trial) => trial.matched).length, n: expected.length };
   const findings = Object.fromEntries(
-    rules.map((rule) => [
-      rule,
-      { k: replies.filter((trial) => trial.findings?.includes(rule)).length, n: replies.length },
-    ]),
+    rules.map((rule) => {
+      const checked = replies.filter((trial) => trial.findings && !trial.unchecked?.includes(rule));
+      return [rule, { k: checked.filter((trial) => trial.findings?.includes(rule)).length, n: checked.length }];
+    }),
   );
   const intervals = Object.entries(talliesOf({ matched, findings })).map(([metric, tally]) => [metric, wilson(tally)]);
   return {

@@ -2,16 +2,19 @@ import type { Run } from '../analysis/run.ts';
 import { sameJson } from '../core/json.ts';
 import { newExchange } from '../core/recording/types.ts';
 import { type Call, modelOf, readCall } from '../providers/calls.ts';
+import type { Layout } from '../providers/message-groups.ts';
 import { requestOf } from '../providers/recorded-request.ts';
 import { readRequest } from '../providers/request.ts';
 import type { ApiRequest } from '../providers/types.ts';
-import type { BenchPlan, Rerun } from './bench.ts';
+import type { Rerun, RerunPlan } from './bench.ts';
 import { contextOf, rulesBrokenAsRecorded } from './reply-rules.ts';
 import { sourceOf } from './requests.ts';
 
 export interface RerunSetup {
   /** Without it, or where it is the recorded request, only that is sent. */
   changed?: ApiRequest | undefined;
+  /** How `changed` came by its messages, where some were added or removed. */
+  layout?: Layout | undefined;
   repeats: number;
   baseUrl: string;
   expect?: string | undefined;
@@ -21,7 +24,8 @@ export interface RerunSetup {
 const variant = (name: string, request: ApiRequest) => ({ name, text: readRequest(request).system, request });
 
 /** The plan, for `newBench`, that tries one call again. */
-export function rerunPlan(run: Run, call: Call, { changed, repeats, baseUrl, expect, focus }: RerunSetup): BenchPlan {
+export function rerunPlan(run: Run, call: Call, setup: RerunSetup): RerunPlan {
+  const { changed, layout, repeats, baseUrl, expect, focus } = setup;
   const recorded = requestOf(call);
   const context = contextOf(run, call);
   return {
@@ -32,6 +36,7 @@ export function rerunPlan(run: Run, call: Call, { changed, repeats, baseUrl, exp
       source: sourceOf(run, call),
       ...(expect && { expect }),
       ...(focus && { focus }),
+      ...(layout && { layout }),
       recordedFindings: rulesBrokenAsRecorded(context, call),
       context,
     },
@@ -40,7 +45,6 @@ export function rerunPlan(run: Run, call: Call, { changed, repeats, baseUrl, exp
       variant('recorded', recorded),
       ...(changed && !sameJson(changed, recorded) ? [variant('changed', changed)] : []),
     ],
-    cases: [{ name: '', trap: '', script: '' }],
   };
 }
 

@@ -1,10 +1,18 @@
 import { verdictOf } from '../analysis/checks/judges.ts';
 import { applyPassTest, type PassTest, parsePassTest } from '../analysis/pass-test.ts';
-import { breaksRule, passNote, readPassRule, readVerdict, type Verdict } from '../analysis/verdict.ts';
+import {
+  breaksRule,
+  type PassRule,
+  passNote,
+  readPassRule,
+  readVerdict,
+  toVerdict,
+  type Verdict,
+} from '../analysis/verdict.ts';
 import { asObject, unique } from '../core/json.ts';
 import { median, type Tally, wilson } from '../core/statistics.ts';
 import { say, type Text } from '../core/text.ts';
-import { type Bench, type Case, isRerun, type Trial } from './bench.ts';
+import { type Bench, type Case, isRerun, type JudgeBench, type JudgeTrial, type Trial } from './bench.ts';
 import { scoreNamed } from './caps.ts';
 import { type Comparison, compareTallies, type Interval, pairsOf } from './comparison.ts';
 import { writingsOf } from './expectation.ts';
@@ -16,13 +24,15 @@ export { conclusionOf, type Interval } from './comparison.ts';
 export type TrialVerdict = Omit<Verdict, 'total'> & { total: number | null };
 
 /** A trial, with its verdict as the app would read it. */
-export interface Judged extends Trial {
+export interface Judged extends JudgeTrial {
   verdict: TrialVerdict | null;
   /** Where the app reads the verdict otherwise than a person would. */
   note: Text | null;
   expect: Case['expect'];
-  breaksPassRule: boolean;
-  breaksCap: boolean;
+  /** Null where the prompt states no rule that can be read, or the reply has no total and `pass` to hold to it. */
+  breaksPassRule: boolean | null;
+  /** Null where no cap could be checked. */
+  breaksCap: boolean | null;
   /** The caps of its case that name none of the verdict's scores. */
   unmatchedCaps: string[];
 }
@@ -34,9 +44,17 @@ function verdictByTest(test: PassTest, trial: Trial): TrialVerdict | null {
   return reading ? { ...verdictOf(reading), written: asObject(reading.written) } : null;
 }
 
-export function judgedTrials({ prompts, cases, trials, passWhen }: Bench): Judged[] {
+/** It goes by the judge's own `pass`, whichever test reads the verdict. */
+function breaksPassRule(trial: Trial, rule: PassRule | null, read: TrialVerdict | null): boolean | null {
+  const own = toVerdict(read?.written) ?? readVerdict(wholeText(trial));
+  return rule && own && 'pass' in own.written ? breaksRule(own, rule) : null;
+}
+
+export function judgedTrials({ prompts, cases, trials, passWhen }: JudgeBench): Judged[] {
   const rules = prompts.map(({ text }) => readPassRule(text));
   const test = passWhen ? parsePassTest(passWhen) : null;
+  // A label that any prompt gives a score holds for all, so that rewording one cannot switch a cap off.
+  const labels = prompts.map(({ text }) => text).join('\n');
   const judged = trials.map((trial) => {
     const plain = test ? null : readVerdict(wholeText(trial));
     const verdict = test ? verdictByTest(test, trial) : plain;
@@ -44,16 +62,18 @@ export function judgedTrials({ prompts, cases, trials, passWhen }: Bench): Judge
     const caps = Object.entries(verdict ? max : {}).map(([name, cap]) => ({
       name,
       cap,
-      score: verdict && scoreNamed(name, verdict, prompts[trial.prompt]?.text ?? ''),
+      score: verdict && scoreNamed(name, verdict, labels),
     }));
     return {
       ...trial,
       verdict,
       note: plain && passNote(plain),
       expect,
-      breaksCap: caps.some(({ score, cap }) => score !== null && score > cap),
+      breaksCap: caps.some(({ score }) => score !== null)
+        ? caps.some(({ score, cap }) => score !== null && score > cap)
+        : null,
       unmatchedCaps: caps.filter(({ score }) => score === null).map(({ name }) => name),
-      breaksPassRule: plain !== null && breaksRule(plain, rules[trial.prompt] ?? null),
+      breaksPassRule: breaksPassRule(trial, rules[trial.prompt] ?? null, verdict),
     };
   });
   return judged.sort((a, b) => a.case - b.case || a.repeat - b.repeat);
@@ -66,9 +86,9 @@ export const GROUPS = {
   readable: ({ verdict }) => verdict !== null,
   unparsed: ({ verdict, text }) => verdict === null && text !== null,
   failed: ({ text }) => text === null,
-  ruleBroken: ({ breaksPassRule, breaksCap }) => breaksPassRule || breaksCap,
-  passRuleBroken: ({ breaksPassRule }) => breaksPassRule,
-  capBroken: ({ breaksCap }) => breaksCap,
+  ruleBroken: (trial) => Boolean(trial.breaksPassRule || trial.breaksCap),
+  passRuleBroken: (trial) => trial.breaksPassRule === true,
+  capBroken: (trial) => trial.breaksCap === true,
 } satisfies Record<string, (trial: Judged) => boolean>;
 export type Group = keyof typeof GROUPS;
 
@@ -87,8 +107,14 @@ export interface CaseResult {
   scores: { name: string; min: number; median: number; max: number }[];
 }
 
-export interface PromptResult extends Record<Metric, Tally>, Record<Exclude<Group, Metric | 'readable'>, number> {
+export interface PromptResult extends Record<Metric, Tally>, Record<'unparsed' | 'failed', number> {
   name: string;
+  /** Each is null where it could be checked on no reply. */
+  ruleBroken: number | null;
+  passRuleBroken: number | null;
+  capBroken: number | null;
+  /** On how many replies each check could be made. */
+  checked: Record<'passRuleBroken' | 'capBroken', number>;
   /** 95% Wilson intervals. */
   intervals: Record<Metric, Interval>;
   /** Caps that could not be checked, since no verdict has a score of that name. */
@@ -132,6 +158,10 @@ function promptResult(name: string, cases: Case[], trials: Judged[]): PromptResu
     tally(trials.filter(GROUPS.caught), false),
     tally(trials.filter(GROUPS.falseRejections), false),
   ];
+  const checked = {
+    passRuleBroken: trials.filter((trial) => trial.breaksPassRule !== null).length,
+    capBroken: trials.filter((trial) => trial.breaksCap !== null).length,
+  };
   return {
     name,
     caught,
@@ -139,9 +169,10 @@ function promptResult(name: string, cases: Case[], trials: Judged[]): PromptResu
     intervals: { caught: wilson(caught), falseRejections: wilson(falseRejections) },
     unparsed: size('unparsed'),
     failed: size('failed'),
-    ruleBroken: size('ruleBroken'),
-    passRuleBroken: size('passRuleBroken'),
-    capBroken: size('capBroken'),
+    ruleBroken: checked.passRuleBroken + checked.capBroken > 0 ? size('ruleBroken') : null,
+    passRuleBroken: checked.passRuleBroken > 0 ? size('passRuleBroken') : null,
+    capBroken: checked.capBroken > 0 ? size('capBroken') : null,
+    checked,
     unmatchedCaps: unmatchedCapsIn(cases, trials.filter(GROUPS.readable)),
     cases: cases.map((one, position) =>
       caseResult(
@@ -152,12 +183,12 @@ function promptResult(name: string, cases: Case[], trials: Judged[]): PromptResu
   };
 }
 
-function compare({ cases, repeats }: Bench, a: PromptResult, b: PromptResult, metric: Metric): PromptComparison[] {
+function compare({ cases, repeats }: JudgeBench, a: PromptResult, b: PromptResult, metric: Metric): PromptComparison[] {
   const perRepeat = cases.filter(({ expect }) => expect === (metric === 'caught' ? 'fail' : 'pass')).length;
   return compareTallies({ a: a.name, b: b.name, metric }, [a[metric], b[metric]], repeats, perRepeat);
 }
 
-export function resultsOf(bench: Bench): Results {
+export function resultsOf(bench: JudgeBench): Results {
   const trials = judgedTrials(bench);
   const prompts = bench.prompts.map(({ name }, position) =>
     promptResult(

@@ -2,38 +2,56 @@
 
 import { sameJson } from '../core/json.ts';
 import { UserError } from '../core/text.ts';
-import { answeredTrials, type Bench, type BenchPlan, benchFromJson, type Prompt, type Trial } from './bench.ts';
+import {
+  answeredTrials,
+  type Bench,
+  benchFromJson,
+  isRerun,
+  type JudgeBench,
+  type JudgePlan,
+  type Question,
+  questionKey,
+  type Rerun,
+} from './bench.ts';
 import { refuseUnknownCaps } from './caps.ts';
 import { hostAsked } from './progress.ts';
 
 /** An empty `passWhen` or `expect` removes it. */
-export type Revision = Partial<Pick<BenchPlan, 'model' | 'baseUrl' | 'repeats' | 'prompts' | 'cases' | 'passWhen'>> & {
+export type Revision = Partial<Pick<JudgePlan, 'model' | 'baseUrl' | 'repeats' | 'prompts' | 'cases' | 'passWhen'>> & {
   expect?: string;
 };
 
-const questionOf = ({ model, prompts, cases }: BenchPlan, trial: Trial) => {
-  const { text, request }: Partial<Prompt> = prompts[trial.prompt] ?? {};
-  return [request ?? model, text, cases[trial.case]?.script];
-};
+const questionOf = (bench: Bench, { prompt, case: position = 0 }: Question) =>
+  isRerun(bench)
+    ? bench.prompts[prompt]?.request
+    : [bench.model, bench.prompts[prompt]?.text, bench.cases[position]?.script];
+
+function revisedJudge(bench: JudgeBench, { expect: _expect, ...revision }: Revision): JudgeBench {
+  const { passWhen, ...rest } = { ...bench, ...revision };
+  if (!sameJson(rest.cases, bench.cases)) refuseUnknownCaps(rest);
+  return { ...rest, ...(passWhen && { passWhen }) };
+}
+
+function revisedRerun(bench: Rerun, revision: Revision): Rerun {
+  const { baseUrl = bench.baseUrl, repeats = bench.repeats, expect = bench.rerun.expect } = revision;
+  const { expect: _before, ...rerun } = bench.rerun;
+  return { ...bench, baseUrl, repeats, rerun: { ...rerun, ...(expect && { expect }) } };
+}
 
 /** Throws a `UserError` for a change that the stored replies rule out. */
-export function reviseBench(bench: Bench, { expect, ...revision }: Revision): Bench {
-  const plan = { ...bench, ...revision };
-  const isSame = (trial: Trial) => sameJson(questionOf(bench, trial), questionOf(plan, trial));
-  const questions = new Map(answeredTrials(bench).map((trial) => [`${trial.prompt} ${trial.case}`, trial]));
+export function reviseBench(bench: Bench, revision: Revision): Bench {
+  const plan = isRerun(bench) ? revisedRerun(bench, revision) : revisedJudge(bench, revision);
+  const isSame = (trial: Question) => sameJson(questionOf(bench, trial), questionOf(plan, trial));
+  const questions = new Map(answeredTrials(bench).map((trial) => [questionKey(trial), trial]));
   if (![...questions.values()].every(isSame))
     throw new UserError(
       'The stored replies are to this model, these prompts and these cases. Make a copy to try others.',
       '已儲存的回覆屬於目前的模型、提示和案例。要試別的，請建立副本。',
     );
-  if (revision.cases && !sameJson(revision.cases, bench.cases)) refuseUnknownCaps(plan);
   const kept = bench.trials.filter((trial) => trial.text !== null || (trial.repeat < plan.repeats && isSame(trial)));
-  const { passWhen, rerun, halt, ...rest } = plan;
-  const { expect: expected, ...origin } = { ...rerun, ...(expect !== undefined && { expect }) };
+  const { halt, ...rest } = plan;
   return benchFromJson({
     ...rest,
-    ...(passWhen && { passWhen }),
-    ...(rerun && { rerun: { ...origin, ...(expected && { expect: expected }) } }),
     ...(halt && plan.model === bench.model && plan.baseUrl === bench.baseUrl && { halt }),
     changedAt: Date.now(),
     trials: kept.map((trial) => (plan.baseUrl === bench.baseUrl ? trial : { host: hostAsked(bench), ...trial })),
@@ -41,7 +59,7 @@ export function reviseBench(bench: Bench, { expect, ...revision }: Revision): Be
 }
 
 /** The plan alone, for a copy that starts with no replies. */
-export function planOf(bench: Bench): BenchPlan {
+export function planOf(bench: JudgeBench): JudgePlan {
   const {
     crewRecorderBench: _version,
     id: _id,

@@ -1,6 +1,6 @@
 import { unique } from '../core/json.ts';
 import { explain, say, type Text, UserError } from '../core/text.ts';
-import type { Bench, Trial } from './bench.ts';
+import { type Bench, isRerun, type Trial, withTrials } from './bench.ts';
 import { hostAsked, keyOf, openSlots, type Slot } from './progress.ts';
 import { requestFor } from './requests.ts';
 import type { Answer, Send } from './send.ts';
@@ -60,10 +60,11 @@ function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promis
 }
 
 /** Whether failures in a row are too many, and too widely spread, to be the fault of one prompt or one case. */
-function isHopeless({ prompts, cases }: Bench, failures: Trial[]): boolean {
+function isHopeless(bench: Bench, failures: Slot[]): boolean {
   const spans = (key: 'prompt' | 'case', all: unknown[]) =>
     unique(failures.map((trial) => trial[key])).length >= Math.min(2, all.length);
-  return failures.length >= MOST_IN_A_ROW && spans('prompt', prompts) && spans('case', cases);
+  const isSpread = spans('prompt', bench.prompts) && (isRerun(bench) || spans('case', bench.cases));
+  return failures.length >= MOST_IN_A_ROW && isSpread;
 }
 
 export async function runBench({ halt: _earlier, ...start }: Bench, options: RunOptions): Promise<Outcome> {
@@ -138,10 +139,8 @@ export async function runBench({ halt: _earlier, ...start }: Bench, options: Run
     for (let slot = slots.shift(); slot && !signal.aborted; slot = slots.shift()) {
       const trial = await attempt(slot);
       if (!trial) return;
-      outcome.bench = {
-        ...outcome.bench,
-        trials: [...outcome.bench.trials.filter((other) => keyOf(other) !== keyOf(trial)), trial],
-      };
+      const others = outcome.bench.trials.filter((other) => keyOf(other) !== keyOf(trial));
+      outcome.bench = withTrials(outcome.bench, [...others, trial]);
       await save(outcome.bench);
     }
   }

@@ -1,12 +1,19 @@
-// What is stored of a bench or a rerun. Every key that format 1 lacked at first is optional.
+// What is stored of the two kinds of experiment: a judge's bench, and the rerun of a call.
 
 import * as v from 'valibot';
-import { isObject, type JsonObject } from '../core/json.ts';
+import { asObject, asObjects, isObject, type JsonObject } from '../core/json.ts';
 import { timeSchema } from '../core/recording/schema.ts';
 import { fileFormat } from '../core/upgrade.ts';
 import type { Api } from '../providers/types.ts';
 
-export const BENCH_FORMAT = fileFormat((file) => file.crewRecorderBench, []);
+/** Version 1 gave a rerun one empty case. */
+function toVersion2(file: JsonObject): JsonObject {
+  if (file.rerun === undefined || !Array.isArray(file.trials)) return { ...file, crewRecorderBench: 2 };
+  const { cases: _cases, ...rest } = file;
+  return { ...rest, crewRecorderBench: 2, trials: asObjects(file.trials).map(({ case: _case, ...trial }) => trial) };
+}
+
+export const BENCH_FORMAT = fileFormat((file) => file.crewRecorderBench, [toVersion2]);
 
 const index = v.pipe(v.number(), v.integer(), v.minValue(0));
 const api = v.picklist(['openai-chat', 'openai-responses', 'anthropic', 'gemini', 'ollama'] satisfies Api[]);
@@ -21,12 +28,7 @@ const request = v.object({
 /** The call that a request was taken from. */
 const source = v.object({ runId: v.string(), runName: v.string(), call: index, role: v.string() });
 
-const prompt = v.object({
-  name: v.string(),
-  text: v.string(),
-  /** In a rerun: the whole request, which is sent as it is. */
-  request: v.optional(request),
-});
+const prompt = v.object({ name: v.string(), text: v.string() });
 
 export const caseSchema = v.object({
   name: v.string(),
@@ -39,7 +41,6 @@ export const caseSchema = v.object({
 
 const trial = v.object({
   prompt: index,
-  case: index,
   repeat: index,
   ms: v.number(),
   /** The reply's text, or null where the call failed. */
@@ -60,9 +61,24 @@ const trial = v.object({
   /** The model and the host that answered, which need not be the bench's. */
   model: v.optional(v.string()),
   host: v.optional(v.string()),
-  /** In a rerun: the rules that this reply breaks. */
-  findings: v.optional(v.array(v.string())),
 });
+
+const judgeTrial = v.object({ ...trial.entries, case: index });
+
+const rerunTrial = v.object({
+  ...trial.entries,
+  /** The rules that this reply breaks. */
+  findings: v.optional(v.array(v.string())),
+  /** The rules that could not be checked on this reply. */
+  unchecked: v.optional(v.array(v.string())),
+});
+
+const layout = v.array(
+  v.union([
+    v.object({ group: index, isRemoved: v.optional(v.boolean()) }),
+    v.object({ role: v.picklist(['user', 'assistant']), text: v.string() }),
+  ]),
+);
 
 const rerun = v.object({
   source,
@@ -70,6 +86,8 @@ const rerun = v.object({
   expect: v.optional(v.string()),
   /** The rule whose finding the user set out from. */
   focus: v.optional(v.string()),
+  /** The messages that were added and removed, for the editor to open with. */
+  layout: v.optional(layout),
   /** The rules that the recorded reply breaks. */
   recordedFindings: v.array(v.string()),
   /** What the rules need, so that a rerun outlives its run. */
@@ -86,7 +104,7 @@ const rerun = v.object({
   }),
 });
 
-export const benchSchema = v.object({
+const common = {
   crewRecorderBench: v.literal(BENCH_FORMAT.version),
   id: v.pipe(v.string(), v.regex(/^[\w-]{1,80}$/)),
   at: timeSchema,
@@ -96,15 +114,35 @@ export const benchSchema = v.object({
   baseUrl: v.string(),
   /** Without it, the template's, or else `openai-chat`. */
   api: v.optional(api),
-  /** A judge's recorded request. The prompt and the case take the places of its system prompt and its input. */
-  template: v.optional(v.object({ request, source: v.optional(source) })),
-  /** A pass test. Without it a reply is read as `{scores, total, pass}`. */
-  passWhen: v.optional(v.string()),
-  rerun: v.optional(rerun),
   repeats: v.pipe(index, v.minValue(1)),
-  prompts: v.pipe(v.array(prompt), v.minLength(1)),
-  cases: v.pipe(v.array(caseSchema), v.minLength(1)),
-  trials: v.array(trial),
   /** Why it last ended early, until it is run again. */
   halt: v.optional(v.object({ en: v.string(), zh: v.string() })),
+};
+
+export const judgeBenchSchema = v.object({
+  ...common,
+  /** A judge's recorded request. The prompt and the case take the places of its system prompt and its input. */
+  template: v.optional(
+    v.object({
+      request,
+      source: v.optional(source),
+      /** The tokens that the recorded call took. */
+      usage: v.optional(v.object({ input: v.number(), output: v.number() })),
+    }),
+  ),
+  /** A pass test. Without it a reply is read as `{scores, total, pass}`. */
+  passWhen: v.optional(v.string()),
+  prompts: v.pipe(v.array(prompt), v.minLength(1)),
+  cases: v.pipe(v.array(caseSchema), v.minLength(1)),
+  trials: v.array(judgeTrial),
 });
+
+export const rerunSchema = v.object({
+  ...common,
+  rerun,
+  /** The request as it was recorded, and then as it was changed. */
+  prompts: v.pipe(v.array(v.object({ ...prompt.entries, request })), v.minLength(1)),
+  trials: v.array(rerunTrial),
+});
+
+export const benchSchema = v.lazy((file) => (asObject(file).rerun === undefined ? judgeBenchSchema : rerunSchema));

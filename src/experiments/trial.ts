@@ -6,8 +6,8 @@ import { providerFor } from '../providers/index.ts';
 import { readReply } from '../providers/reply.ts';
 import { readRequest } from '../providers/request.ts';
 import { type ApiRequest, emptyReply, type ModelReply, type ProviderError } from '../providers/types.ts';
-import type { Bench, Trial } from './bench.ts';
-import { rulesBroken } from './reply-rules.ts';
+import { type Bench, isRerun, type RerunTrial } from './bench.ts';
+import { checkReply } from './reply-rules.ts';
 import type { Answer } from './send.ts';
 import { statusMeant } from './trouble.ts';
 
@@ -24,21 +24,22 @@ export const errorText = ({ status }: Answer, error: ProviderError): string =>
   excerpt(status ? `${statusMeant(status, error)}: ${error.message}` : error.message, 500);
 
 export function keptOf(
-  { rerun }: Bench,
+  bench: Bench,
   request: ApiRequest,
   answer: Answer,
   reply: ModelReply,
-): Pick<Trial, 'text' | 'toolCalls' | 'begun' | 'usage' | 'model' | 'findings'> {
+): Pick<RerunTrial, 'text' | 'toolCalls' | 'begun' | 'usage' | 'model' | 'findings' | 'unchecked'> {
   const asked = readRequest(request);
   const last = asked.messages.at(-1);
   const toolCalls = reply.toolCalls.map((tool) => ({ name: tool.name, arguments: tool.arguments }));
+  const begun = last?.role === 'assistant' && !reply.text.startsWith(last.text) ? last.text : undefined;
   return {
     text: reply.text,
     ...(toolCalls.length > 0 && { toolCalls }),
-    ...(last?.role === 'assistant' && !reply.text.startsWith(last.text) && { begun: last.text }),
+    ...(begun !== undefined && { begun }),
     ...(reply.usage && { usage: reply.usage }),
     // A proxy that swaps the model may own up only in this header.
     model: answer.headers['x-lcm-upstream']?.replace(/^[^:]*:/, '') || reply.model || asked.model,
-    ...(rerun && { findings: rulesBroken(rerun.context, request, answer) }),
+    ...(isRerun(bench) && checkReply(bench, request, answer, begun)),
   };
 }

@@ -9,7 +9,7 @@ import { anyOf, finder } from '../core/redact/patterns.ts';
 import { HOST_MASK, homeFolders, hostFinders } from '../core/redact/private-places.ts';
 import { keysInRecording, maskRecording } from '../core/redact/recording.ts';
 import { hostOf, isLoopback } from '../core/urls.ts';
-import type { Bench } from '../experiments/bench.ts';
+import { type Bench, isRerun } from '../experiments/bench.ts';
 import { PROFILES } from '../profiles/index.ts';
 import { type Call, jobIdOf, pictureAddressesIn } from '../providers/calls.ts';
 
@@ -65,12 +65,11 @@ export function privateMask(run?: Run, addresses = run ? addressesOf(run) : []):
 export const madePublic = <Own extends Run>(run: Own): Own =>
   readRunAs(run.profile as Profile<Own>, maskRecording(run.recording, privateMask(run)));
 
-const addressesOfBench = ({ baseUrl, template, rerun, trials }: Bench): string[] => [
-  baseUrl,
-  template?.request.url ?? '',
-  ...(rerun?.context.calls.map(({ url }) => url) ?? []),
-  ...trials.flatMap(({ host }) => (host ? `http://${host}` : [])),
+const addressesOfBench = (bench: Bench): string[] => [
+  bench.baseUrl,
+  ...(isRerun(bench) ? bench.rerun.context.calls.map(({ url }) => url) : [bench.template?.request.url ?? '']),
+  ...bench.trials.flatMap(({ host }) => (host ? `http://${host}` : [])),
 ];
 
-export const benchMadePublic = (bench: Bench): Bench =>
+export const benchMadePublic = <Own extends Bench>(bench: Own): Own =>
   mapStrings(bench, privateMask(undefined, addressesOfBench(bench)).text);

@@ -8,7 +8,7 @@ import type { Call } from './calls.ts';
 import { readRequest } from './request.ts';
 import type { ApiRequest } from './types.ts';
 
-const MEANINGFUL_HEADER = /^anthropic-(beta|version)$/;
+const MEANINGFUL_HEADER = /^(anthropic-(beta|version)|openai-beta)$/;
 
 /** Null where the call can be sent again. */
 export function whyNotSendable({ api, notRead, exchange }: Call): Text | null {
@@ -29,6 +29,18 @@ export function requestOf(call: Call): ApiRequest {
   if (refusal || !call.api || !isObject(body)) throw new UserError(refusal?.en ?? '', refusal?.zh ?? '');
   const headers = Object.entries(reqHeaders).filter(([name]) => MEANINGFUL_HEADER.test(name));
   return { api: call.api, url, body, ...(headers.length > 0 && { headers: Object.fromEntries(headers) }) };
+}
+
+const SET_BY_CACHE = ['systemInstruction', 'system_instruction', 'tools', 'toolConfig', 'tool_config'];
+
+/** Throws a `UserError` for a request that its provider is known to refuse. */
+export function checkedRequest(request: ApiRequest): ApiRequest {
+  const { body } = request;
+  if (!(body.cachedContent ?? body.cached_content) || !SET_BY_CACHE.some((key) => body[key])) return request;
+  throw new UserError(
+    'This request takes its system prompt and tools from cachedContent, and Gemini refuses any beside it. Remove cachedContent from the settings, or change a message instead.',
+    '這個請求的系統提示和工具來自 cachedContent，Gemini 不接受另外指定。請從設定移除 cachedContent，或改為修改訊息。',
+  );
 }
 
 /** The ways in which sending this may not repeat what the model was first given. */

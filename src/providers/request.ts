@@ -2,6 +2,7 @@
 import { asDisplay, asObjects, isObject, type JsonObject, parseJson, sameJson } from '../core/json.ts';
 import { UserError } from '../core/text.ts';
 import { providerFor } from './index.ts';
+import { type Layout, withLayout } from './message-groups.ts';
 import { toolsFor } from './tool-forms.ts';
 import type { Api, ApiRequest, ModelRequest } from './types.ts';
 import { valueAt, withValue } from './writing.ts';
@@ -22,6 +23,8 @@ export interface RequestChanges {
   system?: string | undefined;
   /** By position in `RequestParts.messages`. A missing entry stays. */
   messages?: ({ text: string } | undefined)[] | undefined;
+  /** Adds and removes messages, after `messages` has changed their texts. */
+  layout?: Layout | undefined;
   /** In any API's form, or as `{name, description, parameters}`. */
   tools?: unknown;
   /** All of them: a key that is left out is removed. */
@@ -97,10 +100,11 @@ function withModel(request: ApiRequest, model: string): ApiRequest {
 
 /** A part that is given as it already is changes nothing, so `withParts(request, partsOf(request))` is the request. */
 export function withParts(request: ApiRequest, changes: RequestChanges): ApiRequest {
-  const { model, system, messages, tools, settings } = changes;
+  const { model, system, messages, layout, tools, settings } = changes;
   const before = readRequest(request);
   let next = request;
   if (messages) next = { ...next, body: withMessages(next, messages) };
+  if (layout) next = withLayout(next, layout);
   if (system !== undefined && system !== before.system)
     next = { ...next, body: writerOf(next).withSystem(next.body, system) };
   if (settings) next = { ...next, body: withSettings(next, settings) };

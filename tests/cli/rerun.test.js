@@ -135,3 +135,15 @@ test.skipIf(!hasReal)('on the real run, declaring imgDesc ends image-description
     of(0, 6),
   ]);
 });
+
+test('a side whose every call is refused fails the command', async () => {
+  const recorded = ordersWine('anthropic');
+  const server = await provider(({ body }, response) =>
+    body.includes('Bake') ? response.writeHead(400).end('{"error":{"message":"Not so"}}') : recorded.res,
+  );
+  const cwd = folder([recorded], { 's.txt': 'Bake.' });
+  expect(await cli(argsFor(server.url, '--system', 's.txt'), { cwd })).toMatchObject({
+    code: 1,
+    err: expect.stringMatching(/Every call of "changed" failed.*Not so/),
+  });
+});

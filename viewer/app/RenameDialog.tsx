@@ -8,17 +8,14 @@ import { saving } from './run-actions.ts';
 
 export function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
   const [name, setName] = useKept(`rename ${recording.id}`, recording.name);
-  async function save() {
-    await changeRun(store, recording.id, { name: name.trim() });
+  const save = () => changeRun(store, recording.id, { name: name.trim() });
+  // What is typed outlasts a reload, but not Cancel.
+  function close() {
     setName(null);
+    onClose();
   }
   return (
-    <Dialog
-      title={t('Rename', '重新命名')}
-      confirm={t('Save', '儲存')}
-      onClose={onClose}
-      onConfirm={() => saving(save)}
-    >
+    <Dialog title={t('Rename', '重新命名')} confirm={t('Save', '儲存')} onClose={close} onConfirm={() => saving(save)}>
       <Field label={t('Name', '名稱')} value={name} onValue={setName} />
     </Dialog>
   );

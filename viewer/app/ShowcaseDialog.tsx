@@ -1,16 +1,19 @@
-import { fullTitleOf, titleOf } from '../../src/analysis/titles.ts';
+import { fullTitleOf } from '../../src/analysis/titles.ts';
+import { sameJson } from '../../src/core/json.ts';
 import { slug } from '../../src/core/recording/names.ts';
 import type { Listing } from '../../src/core/recording/types.ts';
-import { count, excerpt, plural } from '../../src/core/text.ts';
-import { type ChosenRun, showcasePage } from '../../src/export/showcase/page.ts';
+import { count, excerpt, plural, UserError } from '../../src/core/text.ts';
+import { type ChosenRun, earlierWorkOnPage, listingOnPage, showcasePage } from '../../src/export/showcase/page.ts';
 import { partsOf } from '../../src/store/rows.ts';
 import { store } from '../../src/store/shared.ts';
 import { benchTitle } from '../bench/title.ts';
 import { useAsync } from '../shared/hooks.ts';
 import { useKept } from '../shared/kept.ts';
 import { t } from '../shared/language.ts';
+import { Loading, Problem } from '../shared/parts.tsx';
 import { loadBenches } from './bench/stored.ts';
 import { Dialog } from './Dialog.tsx';
+import { Excerpts } from './Excerpts.tsx';
 import { Field } from './Field.tsx';
 import { download } from './files.ts';
 import { loadRows, loadRun, useStored } from './store-hooks.ts';
@@ -26,6 +29,16 @@ async function countNotes(ids: string[]): Promise<number> {
   return rows.flat().filter(({ text }) => text !== '').length;
 }
 
+/** What each run would bring to the page. One run is in memory at a time. */
+async function previewsOf(ids: string[]) {
+  const previews = [];
+  for (const row of await loadRows(ids)) {
+    const run = await loadRun(row.id);
+    previews.push({ row, listing: listingOnPage({ run }), excerpts: earlierWorkOnPage(run) });
+  }
+  return previews;
+}
+
 export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; benchId?: string; onClose(): void }) {
   const { value: allBenches = [] } = useAsync(loadBenches, []);
   const draft = `page ${benchId ?? ids.join()}`;
@@ -33,27 +46,29 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
     benchId ? { [benchId]: true } : {},
   );
   const benches = allBenches.filter(({ id }) => ticked[id]);
-  const { value: rows = [] } = useAsync(() => loadRows(ids), [ids.join()]);
+  const { value: previews = [], loading, error } = useAsync(() => previewsOf(ids), [ids.join()]);
   const { value: noteCount } = useStored(() => countNotes(ids), [ids.join()]);
   const [withNotes, setWithNotes] = useKept(`${draft} notes`, true);
   const [title, setTitle] = useKept(`${draft} title`, '');
   const [listings, setListings] = useKept<Record<string, Partial<Listing>>>(`${draft} listings`, () => ({}));
-  const bind = (id: string, field: keyof Listing) => ({
-    value: listings[id]?.[field] ?? '',
+  const bind = (id: string, field: keyof Listing, listing: Listing) => ({
+    value: listings[id]?.[field] ?? listing[field],
     onValue: (value: string) => setListings({ ...listings, [id]: { ...listings[id], [field]: value } }),
   });
 
   async function save(report: Report) {
     await untilExportable();
     const runs: ChosenRun[] = [];
-    for (const [position, row] of rows.entries()) {
-      report(position, rows.length);
+    for (const [position, { row, listing, excerpts }] of previews.entries()) {
+      report(position, previews.length);
       const run = await loadRun(row.id);
-      runs.push({
-        run,
-        label: listings[row.id]?.label?.trim() || run.recording.published?.label || titleOf(run.recording),
-        why: listings[row.id]?.why,
-      });
+      if (!sameJson(earlierWorkOnPage(run), excerpts))
+        throw new UserError(
+          'A run has changed since the dialog was opened. Open it again to see what would go out.',
+          '對話框開啟後，跑程有了變動。請重新開啟，確認會公開的內容。',
+        );
+      const { label = '', why = listing.why } = listings[row.id] ?? {};
+      runs.push({ run, label: label.trim() || listing.label, why });
     }
     const page = await showcasePage(
       { title, runs, benches, withNotes },
@@ -66,7 +81,7 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
     <Dialog
       title={t('A standalone page', '獨立網頁')}
       confirm={t('Download page', '下載網頁')}
-      ready={rows.length + benches.length > 0 && noteCount !== undefined}
+      ready={!loading && !error && previews.length + benches.length > 0 && noteCount !== undefined}
       onConfirm={() => attempt(t('Making the page…', '製作網頁中…'), save)}
       onClose={onClose}
     >
@@ -90,19 +105,21 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
           )}
         </label>
       ) : null}
-      {rows.map((row) => (
+      {loading ? <Loading /> : <Problem error={error} />}
+      {previews.map(({ row, listing, excerpts }) => (
         <section key={row.id} class="stack tight">
           <h3>{excerpt(fullTitleOf(row), 60)}</h3>
           <Field
             label={t('Label, on its button', '標籤（按鈕上的文字）')}
-            placeholder={titleOf(row)}
-            {...bind(row.id, 'label')}
+            placeholder={listing.label}
+            {...bind(row.id, 'label', listing)}
           />
           <Field
             label={t('Why: what to look at in this run', '看點：這一次要看什麼')}
             rows={2}
-            {...bind(row.id, 'why')}
+            {...bind(row.id, 'why', listing)}
           />
+          <Excerpts excerpts={excerpts} />
         </section>
       ))}
       {allBenches.map((bench) => (

@@ -36,8 +36,8 @@ export function shownRun(run: Run, isBinned: boolean): ShownRun {
     ...shown,
     async addToBench(number, script) {
       const { addCases } = await import('./bench/draft.ts');
-      addCases([{ name: `${excerpt(titleOf(recording), 16)} #${number}`, trap: '', script }]);
-      tell({ text: t('Added as a case. Open Bench to run it.', '已加入案例，請到「評測」執行。') });
+      const isNew = addCases([{ name: `${excerpt(titleOf(recording), 16)} #${number}`, trap: '', script }]);
+      if (isNew) tell({ text: t('Added as a case. Open Bench to run it.', '已加入案例，請到「評測」執行。') });
     },
     tryHref: (call, finding) => (whyNotSendable(call) ? null : tryHref(id, call, finding ? { finding } : undefined)),
     supplyPicture: async (file) => (await actions()).supplyPicture(id, file),

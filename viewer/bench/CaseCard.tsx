@@ -1,5 +1,5 @@
 import { unique } from '../../src/core/json.ts';
-import type { Bench } from '../../src/experiments/bench.ts';
+import type { JudgeBench } from '../../src/experiments/bench.ts';
 import type { CaseResult, PromptResult } from '../../src/experiments/results.ts';
 import { scoreName } from '../run/Scorecard.tsx';
 import { LongText } from '../shared/LongText.tsx';
@@ -13,7 +13,7 @@ export function CaseCard({
   position,
   link,
 }: {
-  bench: Bench;
+  bench: JudgeBench;
   prompts: PromptResult[];
   position: number;
   link: Link;

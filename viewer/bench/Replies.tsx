@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { say, type Text } from '../../src/core/text.ts';
-import type { Bench } from '../../src/experiments/bench.ts';
+import type { JudgeBench } from '../../src/experiments/bench.ts';
 import { GROUPS, type Group, type Judged, judgedTrials } from '../../src/experiments/results.ts';
 import { duration, joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
@@ -20,7 +20,7 @@ export const GROUP_NAMES: Record<Group, Text> = {
 
 const PAGE = 50;
 
-function Reply({ bench, trial }: { bench: Bench; trial: Judged }) {
+function Reply({ bench, trial }: { bench: JudgeBench; trial: Judged }) {
   const { verdict, note } = trial;
   return (
     <li class="card stack tight">
@@ -46,7 +46,7 @@ export function Replies({
   path: [prompt, wanted, ofCase],
   back,
 }: {
-  bench: Bench;
+  bench: JudgeBench;
   path: string[];
   back: string;
 }) {

@@ -1,4 +1,5 @@
 import { useMemo } from 'preact/hooks';
+import { sum } from '../../src/core/json.ts';
 import { wilson } from '../../src/core/statistics.ts';
 import { plural } from '../../src/core/text.ts';
 import type { Rerun } from '../../src/experiments/bench.ts';
@@ -26,6 +27,7 @@ interface MeasureProps {
 function Measure({ results: { variants, comparisons }, metric, code, address }: MeasureProps) {
   const tallies = variants.map((one) => (metric === MATCHED ? one.matched : (one.findings[metric] ?? { k: 0, n: 0 })));
   const [before, after] = tallies;
+  const unchecked = sum(variants.map(({ replies }) => replies)) - sum(tallies.map(({ n }) => n));
   const comparison = comparisons.find((one) => one.metric === metric);
   const outcome = comparison && before && after && outcomeOf(metric, before, after, comparison.conclusive);
   return (
@@ -42,6 +44,14 @@ function Measure({ results: { variants, comparisons }, metric, code, address }: 
           />
         ))}
       </ul>
+      {unchecked > 0 && (
+        <p class="note warning">
+          {t(
+            `Replies that hold nothing for this rule to check are not counted: ${unchecked}.`,
+            `有 ${unchecked} 則回覆沒有這條規則能檢查的內容，不列入計算。`,
+          )}
+        </p>
+      )}
       {comparison && <p class="muted">{tr(conclusionOf(comparison))}</p>}
     </Card>
   );
@@ -95,6 +105,14 @@ function Figures({ id, bench }: { id: string; bench: Rerun }) {
       {recorded && (
         <Card title={t('What was changed', '修改了什麼')}>
           <RequestDiff recorded={recorded} changed={changed ?? recorded} />
+          {changed && (
+            <p class="muted">
+              {t(
+                'The replies of both sides are checked against what the recorded request asked for.',
+                '兩邊的回覆都依照錄到的請求所要求的內容來檢查。',
+              )}
+            </p>
+          )}
         </Card>
       )}
       <h2>{t('Replies', '回覆')}</h2>

@@ -1,7 +1,9 @@
 import { useMemo } from 'preact/hooks';
+import { describeRule, readPassRule } from '../../src/analysis/verdict.ts';
 import { unique } from '../../src/core/json.ts';
-import { type Bench, isRerun } from '../../src/experiments/bench.ts';
-import { conclusionOf, METRIC_NAMES, METRICS, resultsOf } from '../../src/experiments/results.ts';
+import { type Bench, isRerun, type JudgeBench } from '../../src/experiments/bench.ts';
+import { conclusionOf, METRIC_NAMES, METRICS, type PromptResult, resultsOf } from '../../src/experiments/results.ts';
+import { joined } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
 import { Card, CopyButton, Fold } from '../shared/parts.tsx';
@@ -19,16 +21,38 @@ interface Props {
   path: string[];
 }
 
-function Figures({ bench, link }: { bench: Bench; link: Link }) {
+const COUNTS = ['unparsed', 'failed', 'passRuleBroken', 'capBroken'] as const;
+
+interface CountProps {
+  result: PromptResult;
+  group: (typeof COUNTS)[number];
+  /** The prompt's text. */
+  text: string;
+  address: string;
+}
+
+function Count({ result, group, text, address }: CountProps) {
+  if (group === 'unparsed' || group === 'failed') return <a href={address}>{result[group]}</a>;
+  if (result[group] === null) return <span class="muted">{t('Not checked', '未檢查')}</span>;
+  const [checked, rule] = [result.checked[group], group === 'passRuleBroken' && readPassRule(text)];
+  return (
+    <>
+      <a href={address}>{result[group]}</a>{' '}
+      <small class="muted">{joined(t(`of ${checked}`, `／${checked}`), rule ? tr(describeRule(rule)) : '')}</small>
+    </>
+  );
+}
+
+function Figures({ bench, link }: { bench: JudgeBench; link: Link }) {
   const { prompts, comparisons } = useMemo(() => resultsOf(bench), [bench]);
   const metrics = METRICS.filter((metric) => prompts.some((prompt) => prompt[metric].n > 0));
   const unmatchedCaps = unique(prompts.flatMap((prompt) => prompt.unmatchedCaps));
-  const counted = (['unparsed', 'failed', 'passRuleBroken', 'capBroken'] as const).map(
-    (group): Parameters<typeof ByPrompt>[0]['rows'][number] => [
-      tr(GROUP_NAMES[group]),
-      (prompt, column) => <a href={link(column, group)}>{prompt[group]}</a>,
-    ],
-  );
+  const counted = COUNTS.map((group): Parameters<typeof ByPrompt>[0]['rows'][number] => [
+    tr(GROUP_NAMES[group]),
+    (prompt, column) => (
+      <Count result={prompt} group={group} text={bench.prompts[column]?.text ?? ''} address={link(column, group)} />
+    ),
+  ]);
   return (
     <>
       {unmatchedCaps.length > 0 && (
@@ -71,7 +95,7 @@ function Figures({ bench, link }: { bench: Bench; link: Link }) {
         ))}
       </div>
       {comparisons.length > 0 && <TestNote />}
-      <Card title={t('Counted apart', '另外計算')}>
+      <Card title={t('Problems with the replies', '回覆的問題')}>
         <ByPrompt prompts={prompts} rows={counted} />
       </Card>
       {bench.cases.map((_, position) => (
@@ -92,7 +116,7 @@ function Figures({ bench, link }: { bench: Bench; link: Link }) {
   );
 }
 
-function JudgeResults({ id, bench: stored, path }: Props) {
+function JudgeResults({ id, bench: stored, path }: Props & { bench: JudgeBench }) {
   const bench = useMemo(
     () => ({
       ...stored,

@@ -32,14 +32,16 @@ export function Rate({
     <li class="rate">
       <span>{name}</span>
       {n > 0 ? <Range {...interval} point={k / n} /> : <span />}
-      <a href={address}>
-        {k}/{n}{' '}
-        {n > 0 && (
+      {n > 0 ? (
+        <a href={address}>
+          {k}/{n}{' '}
           <small>
             ({percent(interval.low)}–{percent(interval.high)})
           </small>
-        )}
-      </a>
+        </a>
+      ) : (
+        <span class="muted">{t('Not checked', '未檢查')}</span>
+      )}
     </li>
   );
 }

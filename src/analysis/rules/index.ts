@@ -1,3 +1,4 @@
+import type { Call } from '../../providers/calls.ts';
 import { bodyDamaged } from './body-damaged.ts';
 import { callFailed } from './call-failed.ts';
 import { checkFailed } from './check-failed.ts';
@@ -34,13 +35,15 @@ export const GENERAL_RULES: Rule[] = [
   checkFailed,
 ];
 
+const isAnswer = ({ reply }: Call) => reply.text.trim() !== '' && !reply.refused && reply.toolCalls.length === 0;
+
 /** Those that one reply can break, whatever comes after it. The rest blame the request, or need the app to go on. */
 export const GENERAL_REPLY_RULES: Rule[] = [
   modelSwapped,
   replyTruncated,
   replyEmpty,
   toolUnknown,
-  toolArgumentsInvalid,
-  replyNotJson,
-  checkFailed,
+  { ...toolArgumentsInvalid, appliesTo: ({ reply }) => reply.toolCalls.length > 0 },
+  { ...replyNotJson, appliesTo: isAnswer },
+  { ...checkFailed, appliesTo: ({ reply }) => reply.toolCalls.length === 0 },
 ];

@@ -31,6 +31,8 @@ export interface Rule<Own extends Run = Run> {
   title: Text;
   /** Rules that say the same thing less well. A finding of theirs is left out where this rule names all its calls at fault. */
   silences?: string[];
+  /** Whether a reply holds what the rule checks. An experiment leaves any other reply out of the rule's rate. */
+  appliesTo?(call: Call): boolean;
   find(run: Own): Fault[];
 }
 

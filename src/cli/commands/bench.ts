@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { parsePassTest } from '../../analysis/pass-test.ts';
 import { plural } from '../../core/text.ts';
-import type { Bench } from '../../experiments/bench.ts';
+import { type Bench, isRerun } from '../../experiments/bench.ts';
 import { resultsOf } from '../../experiments/results.ts';
 import { APIS } from '../../providers/index.ts';
 import { benchLines } from '../bench-report.ts';
@@ -25,6 +25,7 @@ async function bench(options: Options, command: Command): Promise<void> {
   const publish = options.site ? await openBenchSite(options.site) : null;
 
   function report(done: Bench): void {
+    if (isRerun(done)) return;
     const results = resultsOf(done);
     if (options.json) printJson(results);
     else print(...benchLines(results));
@@ -36,8 +37,8 @@ async function bench(options: Options, command: Command): Promise<void> {
       );
   }
   const shape = `${plural(plan.prompts.length, 'prompt')} × ${plural(plan.cases.length, 'case')}`;
-  const done = await conduct({ plan, shape, recordedUsage: recorded?.reply.usage ?? null, report }, options);
-  if (done) await publish?.(done);
+  const done = await conduct({ plan, shape, report }, options);
+  if (done && !isRerun(done)) await publish?.(done);
 }
 
 export const benchCommand = withConductOptions(

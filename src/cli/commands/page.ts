@@ -3,10 +3,12 @@ import { Command } from 'commander';
 import { sum } from '../../core/json.ts';
 import { writtenNotes } from '../../core/recording/notes.ts';
 import { plural } from '../../core/text.ts';
-import { showcasePage } from '../../export/showcase/page.ts';
+import { earlierWorkOnPage, showcasePage } from '../../export/showcase/page.ts';
+import { confirm } from '../confirm.ts';
+import { printExcerpts } from '../excerpts.ts';
 import { forEachFile, loadBench, loadRun, writeOutput } from '../files.ts';
 import { collect } from '../options.ts';
-import { print } from '../output.ts';
+import { print, warn } from '../output.ts';
 import { built } from '../paths.ts';
 
 interface Options {
@@ -16,9 +18,10 @@ interface Options {
   label?: string[];
   why?: string[];
   notes: boolean;
+  yes?: boolean;
 }
 
-async function page(files: string[], { out, title, label, why, notes, bench = [] }: Options): Promise<void> {
+async function page(files: string[], { out, title, label, why, notes, yes, bench = [] }: Options): Promise<void> {
   const runs = await forEachFile(files, async (file, position) => ({
     run: await loadRun(file),
     label: label?.[position],
@@ -26,6 +29,10 @@ async function page(files: string[], { out, title, label, why, notes, bench = []
   }));
   if (runs.length === 0) return;
   const benches = await forEachFile(bench, loadBench);
+  const excerpts = runs.flatMap(({ run }) => earlierWorkOnPage(run));
+  printExcerpts(excerpts, warn);
+  if (excerpts.length > 0 && !yes && !(await confirm('Put this in the page too?')))
+    return print('Nothing was written.');
   const asset = (name: string) => readFile(built('chrome', 'showcase', name), 'utf8');
   const html = await showcasePage(
     { title, runs, benches, withNotes: notes },
@@ -47,6 +54,7 @@ export const pageCommand = new Command('page')
   .option('--why <text>', 'what to look at in a run; give it once for each file', collect)
   .option('--bench <file>', "a bench's results, from bench --out or the viewer; can be given again", collect)
   .option('--no-notes', "leave out the runs' notes, which otherwise become a guided tour")
+  .option('--yes', 'do not ask before an earlier chat that the requests carry goes out')
   .addHelpText(
     'after',
     '\nExample:\n  crew-recorder page run-a.json run-b.json --label Before --label After --out runs.html',

@@ -53,8 +53,8 @@ function withMoreSettings(request: ApiRequest, given: unknown): ApiRequest {
 
 async function changedBy({ system, tools, settings, model }: Options, recorded: ApiRequest): Promise<ApiRequest> {
   let request = withParts(recorded, { model });
-  if (system) request = await readInput(system, (content) => withSystemText(request, readTextFile(content)));
   if (settings) request = await readInput(settings, (content) => withMoreSettings(request, readJsonFile(content)));
+  if (system) request = await readInput(system, (content) => withSystemText(request, readTextFile(content)));
   if (tools) request = await readInput(tools, (content) => withParts(request, { tools: readJsonFile(content) }));
   return request;
 }
@@ -111,7 +111,7 @@ async function rerun(file: string, options: Options, command: Command): Promise<
   }
   const plan = rerunPlan(run, call, { changed, repeats, baseUrl, expect });
   const shape = plural(plan.prompts.length, 'variant');
-  await conduct({ plan, shape, recordedUsage: call.reply.usage, report }, { ...options, baseUrl });
+  await conduct({ plan, shape, report }, { ...options, baseUrl });
 }
 
 export const rerunCommand = withConductOptions(

@@ -3,15 +3,16 @@ import path from 'node:path';
 import { readTextFile } from '../../core/files.ts';
 import { asObject, sameJson } from '../../core/json.ts';
 import { readLargeJsonFile } from '../../core/large-json.ts';
-import { excerpt } from '../../core/text.ts';
+import { excerpt, plural } from '../../core/text.ts';
 import {
-  type BenchPlan,
   type Case,
+  type JudgePlan,
   type Prompt,
   promptFromFile,
   readCases,
   type Template,
 } from '../../experiments/bench.ts';
+import { withoutRepeatedCases } from '../../experiments/cases.ts';
 import { templateCallOf, usableCalls } from '../../experiments/judge-calls.ts';
 import { templateOf } from '../../experiments/requests.ts';
 import { apiAt } from '../../providers/address.ts';
@@ -71,15 +72,14 @@ async function readCasesFrom(file: string, choice: JudgeChoice): Promise<Case[]>
   const run = await loadRun(file);
   const calls = await naming(file, async () => usableCalls(pickJudge(run, choice)));
   if (calls.length === 0) throw new Error(`${file}: ${NO_INPUT}`);
-  return calls
-    .map((call) => ({ name: `${path.basename(file)}, call ${call.index}`, trap: '', script: inputOf(requestOf(call)) }))
-    .filter(({ script }, position, all) => all.findIndex((other) => other.script === script) === position);
+  const name = (call: Call) => `${path.basename(file)}, call ${call.index}`;
+  return withoutRepeatedCases(calls.map((call) => ({ name: name(call), trap: '', script: inputOf(requestOf(call)) })));
 }
 
 const shapeOf = ({ request }: Template) => [request.api, partsOf(request).settings, partsOf(request).tools];
 
 /** The plan, and the recorded call whose settings it uses. */
-export async function readPlan(options: PlanOptions): Promise<{ plan: BenchPlan; recorded: Call | undefined }> {
+export async function readPlan(options: PlanOptions): Promise<{ plan: JudgePlan; recorded: Call | undefined }> {
   const { repeats, baseUrl, passWhen } = options;
   const read = await Promise.all(options.prompt.map((file) => readPrompt(file, options)));
   const isTaken = (name: string, position: number) => read.findIndex((other) => other.name === name) < position;
@@ -87,7 +87,10 @@ export async function readPlan(options: PlanOptions): Promise<{ plan: BenchPlan;
     name: isTaken(name, position) ? `${name} (${position + 1})` : name,
     text,
   }));
-  const cases = (await Promise.all(options.cases.map((file) => readCasesFrom(file, options)))).flat();
+  const given = (await Promise.all(options.cases.map((file) => readCasesFrom(file, options)))).flat();
+  const cases = withoutRepeatedCases(given);
+  if (cases.length < given.length)
+    warn(`Warning: Left out ${plural(given.length - cases.length, 'case')} with the same script as an earlier one.`);
 
   const { name, judge } = read.find((one) => one.judge) ?? {};
   const api = options.api ?? judge?.template.request.api ?? apiAt(baseUrl) ?? undefined;

@@ -1,19 +1,17 @@
 // What `bench` and `rerun` do alike: say what it will take, ask, run, keep each reply, and stop when told.
-import { createInterface } from 'node:readline/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import { costNotes, costText } from '../../analysis/cost/words.ts';
 import { keyMask, keysInRequest } from '../../core/redact/keys.ts';
 import { explain, plural } from '../../core/text.ts';
 import { hostOf, isLoopback } from '../../core/urls.ts';
-import { type Bench, type BenchPlan, newBench } from '../../experiments/bench.ts';
+import { answeredTrials, type Bench, type BenchPlan, newBench } from '../../experiments/bench.ts';
 import { likelyCost } from '../../experiments/likely-cost.ts';
-import { answerersOf, expectationHint, progressOf } from '../../experiments/progress.ts';
-import { requestFor } from '../../experiments/requests.ts';
+import { answerersOf, progressOf } from '../../experiments/progress.ts';
+import { warningsBefore } from '../../experiments/requests.ts';
 import { writeBench } from '../../experiments/results.ts';
 import { DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT_MS, runBench } from '../../experiments/runner.ts';
 import { whyNotAnAddress } from '../../providers/address.ts';
-import { warningsAbout } from '../../providers/recorded-request.ts';
-import type { Usage } from '../../providers/types.ts';
+import { confirm } from '../confirm.ts';
 import { loadPricesFile, writeOutput } from '../files.ts';
 import { wholeNumber } from '../options.ts';
 import { seconds, warn } from '../output.ts';
@@ -62,23 +60,16 @@ export interface Experiment {
   plan: BenchPlan;
   /** Such as "2 prompts × 3 cases". */
   shape: string;
-  /** Of the recorded call that the requests come from. */
-  recordedUsage: Usage | null;
   report(done: Bench): void;
 }
 
-async function announce(bench: Bench, { shape, recordedUsage }: Experiment, options: ConductOptions): Promise<void> {
+async function announce(bench: Bench, { shape }: Experiment, options: ConductOptions): Promise<void> {
   const prices = await loadPricesFile(options.prices);
   const { open, answered } = progressOf(bench);
   if (open === 0) return warn(`This makes 0 calls: ${options.out} holds every reply.`);
-  const requests = bench.prompts.map((_, prompt) => requestFor(bench, { prompt, case: 0 }));
-  const { cost, models, basis } = likelyCost(bench, prices, recordedUsage);
+  const { cost, models, basis } = likelyCost(bench, prices);
   const kept = answered > 0 ? `, less ${answered} in ${options.out}` : '';
-  const notes = [
-    ...new Set(requests.flatMap(warningsAbout).map(({ en }) => en)),
-    ...[expectationHint(bench)?.en ?? []].flat(),
-  ];
-  for (const note of notes) warn(`Warning: ${note}`);
+  for (const { en } of warningsBefore(bench)) warn(`Warning: ${en}`);
   warn(
     `This makes ${plural(open, 'call')} to ${models.join(' and ')} at ${new URL(options.baseUrl).host} (${shape} × ${plural(bench.repeats, 'repeat')}${kept}).`,
   );
@@ -89,13 +80,6 @@ async function announce(bench: Bench, { shape, recordedUsage }: Experiment, opti
       ...(isLoopback(hostOf(options.baseUrl)) ? [] : ['What is left of your allowance there is not known.']),
     ].join(' '),
   );
-}
-
-async function isConfirmed(): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal.question('Begin? [y/N] ').catch(() => '');
-  terminal.close();
-  return /^y/i.test(answer);
 }
 
 function saverTo(out: string | undefined): (bench: Bench) => Promise<void> {
@@ -117,7 +101,7 @@ export async function conduct(experiment: Experiment, options: ConductOptions): 
   const plan = { ...experiment.plan, baseUrl: baseUrl.replace(/\?.*/s, () => stored) };
   const start = await resumed(newBench(plan), out);
   await announce(start, experiment, options);
-  if (!options.yes && process.stdin.isTTY && progressOf(start).open > 0 && !(await isConfirmed())) {
+  if (!options.yes && progressOf(start).open > 0 && !(await confirm('Begin?'))) {
     warn('No call was made.');
     return null;
   }
@@ -149,6 +133,11 @@ export async function conduct(experiment: Experiment, options: ConductOptions): 
     throw new Error(`${halt?.en ?? 'Stopped.'}${keyless} ${answered} of ${total} calls were answered. ${resume}`);
   }
   if (answered === 0) throw new Error(`Every call failed: ${lastError}`);
+  const silent = done.prompts.findIndex((_, side) => !answeredTrials(done).some(({ prompt }) => prompt === side));
+  if (silent >= 0) {
+    const cause = done.trials.findLast(({ prompt }) => prompt === silent)?.error;
+    throw new Error(`Every call of "${done.prompts[silent]?.name}" failed, so it could not be compared: ${cause}`);
+  }
   if (failed > 0) warn(`Warning: ${plural(failed, 'call')} failed, the last with: ${lastError}`);
   return done;
 }

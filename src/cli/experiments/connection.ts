@@ -1,4 +1,5 @@
-import { Agent, fetch } from 'undici';
+import { getProxyForUrl } from 'proxy-from-env';
+import { Agent, fetch, ProxyAgent } from 'undici';
 import { hostOf, isLoopback } from '../../core/urls.ts';
 import { type Send, senderTo } from '../../experiments/send.ts';
 
@@ -22,6 +23,9 @@ export function keyFor(baseUrl: string): string {
 
 export function connectTo(baseUrl: string, key: string): Send {
   // These default to 300 seconds, which would cut a longer --timeout short.
-  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+  const limits = { headersTimeout: 0, bodyTimeout: 0 };
+  const uri = isLoopback(hostOf(baseUrl)) ? '' : getProxyForUrl(baseUrl);
+  // Many proxies tunnel only HTTPS, so a plain request is handed to them as it is.
+  const dispatcher = uri ? new ProxyAgent({ ...limits, uri, proxyTunnel: false }) : new Agent(limits);
   return senderTo({ baseUrl, key, fetch: (url, init) => fetch(url, { ...init, dispatcher }) });
 }

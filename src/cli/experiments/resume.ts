@@ -1,12 +1,20 @@
 import { existsSync } from 'node:fs';
 import { sameJson } from '../../core/json.ts';
-import { answeredTrials, type Bench, isRerun, type Trial } from '../../experiments/bench.ts';
+import {
+  answeredTrials,
+  type Bench,
+  isRerun,
+  type Question,
+  questionKey,
+  questionsOf,
+  withTrials,
+} from '../../experiments/bench.ts';
 import { requestFor } from '../../experiments/requests.ts';
 import { partsOf } from '../../providers/request.ts';
 import { loadBench } from '../files.ts';
 
-function questionOf(bench: Bench, trial: Trial) {
-  if (!bench.prompts[trial.prompt] || !bench.cases[trial.case]) return null;
+function questionOf(bench: Bench, trial: Question) {
+  if (!questionsOf(bench).flat().map(questionKey).includes(questionKey(trial))) return null;
   const request = requestFor(bench, trial);
   return [isRerun(bench), request.api, partsOf(request)];
 }
@@ -16,10 +24,10 @@ export async function resumed(fresh: Bench, out: string | undefined): Promise<Be
   if (!out || !existsSync(out)) return fresh;
   const earlier = await loadBench(out);
   const trials = answeredTrials(earlier);
-  const oneOfEach = [...new Map(trials.map((trial) => [`${trial.prompt} ${trial.case}`, trial])).values()];
+  const oneOfEach = [...new Map(trials.map((trial) => [questionKey(trial), trial])).values()];
   if (!oneOfEach.every((trial) => sameJson(questionOf(earlier, trial), questionOf(fresh, trial)))) {
     const held = isRerun(earlier) ? 'replies to another call or change' : 'a bench of other prompts, cases or model';
     throw new Error(`${out}: It holds ${held}. Choose another --out.`);
   }
-  return { ...fresh, id: earlier.id, at: earlier.at, changedAt: Date.now(), trials };
+  return withTrials({ ...fresh, id: earlier.id, at: earlier.at, changedAt: Date.now() }, trials);
 }

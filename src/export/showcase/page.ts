@@ -1,11 +1,12 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { notesOf } from '../../analysis/notes.ts';
+import type { Excerpt } from '../../analysis/profile.ts';
 import type { Run } from '../../analysis/run.ts';
 import { titleOf } from '../../analysis/titles.ts';
 import { bytesOf, toBase64 } from '../../core/bytes.ts';
 import { escapeHtml } from '../../core/html.ts';
 import { mapStrings } from '../../core/json.ts';
-import type { Recording } from '../../core/recording/types.ts';
+import type { Listing, Recording } from '../../core/recording/types.ts';
 import { maskRecording } from '../../core/redact/recording.ts';
 import type { Bench } from '../../experiments/bench.ts';
 import { readRun } from '../../profiles/index.ts';
@@ -51,15 +52,28 @@ const shownPartOf = (recording: Recording): Recording => ({
   ),
 });
 
-function toShowcaseRun({ run, label, why }: ChosenRun, withNotes: boolean): ShowcaseRun {
+/** The label and the why that a run gets on the page. */
+export function listingOnPage({ run, label, why }: ChosenRun, mask = privateMask(run)): Listing {
+  const { recording } = run;
+  return {
+    label: mask.text(label?.trim() || recording.published?.label || recording.topic || titleOf(recording)),
+    why: mask.text(why ?? recording.published?.why ?? ''),
+  };
+}
+
+/** Work from before the run that the page would hold, masked as it will be there. */
+export const earlierWorkOnPage = (run: Run): Excerpt[] =>
+  mapStrings(run.profile.earlierWorkIn?.(run) ?? [], privateMask(run).text);
+
+function toShowcaseRun(chosen: ChosenRun, withNotes: boolean): ShowcaseRun {
+  const { run } = chosen;
   const { recording } = run;
   const mask = privateMask(run);
   const shown = maskRecording(shownPartOf(recording), mask);
   const checks = mapStrings({ ...run.checks, $schema: undefined }, mask.text);
   const notes = withNotes && notesOf(run).length > 0 ? publicNotes(run, readRun(shown, checks), mask) : [];
   return {
-    label: mask.text(label?.trim() || recording.published?.label || recording.topic || titleOf(recording)),
-    why: mask.text(why ?? recording.published?.why ?? ''),
+    ...listingOnPage(chosen, mask),
     recording: { ...shown, notes },
     checks,
     embed: recording.embed === null ? null : safeEmbed(mask.text(recording.embed)),

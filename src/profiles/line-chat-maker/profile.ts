@@ -5,6 +5,7 @@ import type { Recording } from '../../core/recording/types.ts';
 import { hostOf } from '../../core/urls.ts';
 import { withActions } from './actions.ts';
 import { APP_URL, appEndpointOf, PROXY_HOST } from './app.ts';
+import { earlierWorkIn } from './earlier-chats.ts';
 import { writesOf } from './executor.ts';
 import { callsOfOrder, ordersPicture } from './pictures.ts';
 import { CREW, crewRoleOf, isAppRecording, ROLE_NAMES, ROLE_PURPOSES } from './roles.ts';
@@ -32,6 +33,7 @@ export const lineChatMaker: Profile<AppRun> = {
       note: verdict && passNote(verdict),
     })),
   draftsOf: ({ writings }) => writings.flatMap(({ drafts }) => drafts.map(({ text }) => text)).filter(Boolean),
+  earlierWorkIn,
   unfinishedWork,
   messagesOf: ({ script }) => script.messages.length,
   inspect: ({ roles, steps }) => ({

@@ -27,7 +27,7 @@ test.each([0, -1, 1.5, '1', undefined])('%s is no version, and takes no step', (
 test('a newer recording or bench is refused as newer, whatever its shape has become', () => {
   const newer = /version 2, newer than the version 1 .* Update Crew Recorder/;
   expect(() => recordingFromJson({ crewRecorder: { version: 2 } })).toThrow(newer);
-  expect(() => benchFromJson({ crewRecorderBench: 2 })).toThrow(newer);
+  expect(() => benchFromJson({ crewRecorderBench: 3 })).toThrow(/version 3, newer than the version 2 /);
 });
 
 test('a version that never existed is named', () => {

@@ -80,7 +80,7 @@ test.each(['real', 'Real', ' ｒｅａｌ', '真實感', 'TOTAL'])('a cap named 
 
 test('a cap on no score is refused where the prompt lists them, and else named in the results', () => {
   expect(() => capped('reel', SCORING)).toThrow('no prompt asks for such a score. They ask for: arc, real, total.');
-  expect(capped('reel', 'Score it.')).toMatchObject({ capBroken: 0, unmatchedCaps: ['reel'] });
+  expect(capped('reel', 'Score it.')).toMatchObject({ capBroken: null, unmatchedCaps: ['reel'] });
 });
 
 test('a model can be changed only while no reply is stored', () => {

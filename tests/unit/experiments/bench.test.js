@@ -73,7 +73,10 @@ test('a stop keeps the calls under way, and a case with no expectation has only 
 
 test('a bench file of format version 1 opens whole', () => {
   const { results, ...file } = readJson(path.join(ROOT, 'tests/fixtures/bench-1.json'));
-  expect([benchFromJson(file), resultsOf(benchFromJson(file))]).toMatchObject([file, results]);
+  expect([benchFromJson(file), resultsOf(benchFromJson(file))]).toMatchObject([
+    { ...file, crewRecorderBench: 2 },
+    results,
+  ]);
 });
 
 test.skipIf(!hasReal).each(['cases.json', 'cases-draft.json', 'cases-logic.json', 'critic-bench.json'])(

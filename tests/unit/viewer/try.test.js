@@ -2,9 +2,13 @@ import { expect, test } from 'vitest';
 import { fisher, SIGNIFICANCE } from '../../../src/core/statistics.ts';
 import { otherWorkNote } from '../../../src/experiments/other-work.ts';
 import { APIS } from '../../../src/providers/index.ts';
-import { freshRequest, partsOf } from '../../../src/providers/request.ts';
+import { messageGroupsOf } from '../../../src/providers/message-groups.ts';
+import { requestOf } from '../../../src/providers/recorded-request.ts';
+import { freshRequest, partsOf, readRequest } from '../../../src/providers/request.ts';
+import { statusOf } from '../../../viewer/app/bench/activity.ts';
 import { differing, draftOf, fieldsOf, readDraft } from '../../../viewer/app/try/draft.ts';
 import { outcomeOf } from '../../../viewer/bench/outcome.ts';
+import { conversation, pipelineRun } from '../../support/pipelines.js';
 
 const requestIn = (api) => freshRequest(api, { model: 'm', system: 'Be\r\nbrief.', input: 'Hello' });
 
@@ -63,4 +67,40 @@ test('changed replies that leave the work undone are pointed out, and failed cal
   const alike = [trial(0, 'write'), trial(1, 'write', 'write'), { prompt: 1, text: null }];
   expect(otherWorkNote(alike)).toBeNull();
   expect(otherWorkNote([...alike, trial(1, 'read'), trial(1)]).en).toMatch(/^2 of 3 .*: read, no tool\./);
+});
+
+test.each(APIS)('in %s, messages are added and removed, and a tool call goes with its result', (api) => {
+  const steps = [{ tools: ['a', 'b'].map((name) => ({ name, args: {}, result: `${name} said` })) }, { text: 'Done' }];
+  const recorded = requestOf(pipelineRun(conversation(api, { system: 'Cook.', user: 'Go' }, steps)).calls.at(-1));
+  const groups = messageGroupsOf(recorded);
+  const added = [
+    { role: 'assistant', text: 'Which?' },
+    { role: 'user', text: 'Any' },
+  ];
+  const layout = [...groups.map(({ hasTools }, group) => ({ group, ...(hasTools && { isRemoved: true }) })), ...added];
+  const typed = { layout: JSON.stringify(layout), 'message 0': 'Start' };
+  const { request, errors } = readDraft(recorded, typed);
+  const { system, messages } = readRequest(request);
+  expect([errors, system]).toEqual([{}, 'Cook.']);
+  expect(messages.filter(({ role }) => role !== 'system')).toMatchObject(
+    [{ role: 'user', text: 'Start' }, ...added].map((message) => ({ ...message, toolCalls: [] })),
+  );
+  const stored = { prompts: [{ request: recorded }, { request }], repeats: 6, rerun: { layout } };
+  expect(differing(draftOf(stored), fieldsOf(recorded))).toEqual(typed);
+
+  const refusalOf = (given) => readDraft(recorded, { layout: JSON.stringify(given) }).errors.layout.en;
+  expect(refusalOf(groups.map(({ positions }, group) => ({ group, isRemoved: positions.length > 0 })))).toContain(
+    'at least one',
+  );
+  expect(refusalOf([...layout, { role: 'user', text: ' ' }])).toContain('Write the new message');
+});
+
+test('a running bench tells of a retry only until it is made, and then of the wait', () => {
+  const retry = { at: 61_000, cause: { en: 'Timed out.', zh: '' } };
+  const at = (now, sentAt) => statusOf({ stopper: new AbortController(), sentAt, retry }, now)?.en;
+  expect([at(60_500, []), at(62_000, [61_000]), at(75_000, [61_000])]).toEqual([
+    'Timed out. Trying again in 1 s…',
+    undefined,
+    'Waiting for the provider to answer 1 call: 14 s so far.',
+  ]);
 });

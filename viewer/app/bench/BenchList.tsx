@@ -9,8 +9,8 @@ import { t, tr } from '../../shared/language.ts';
 import { Card, Problem, Tag } from '../../shared/parts.tsx';
 import { href } from '../../shared/router.ts';
 import { download } from '../files.ts';
-import { useStored } from '../store-hooks.ts';
 import { benchFacts } from './facts.ts';
+import { useBenches } from './live.ts';
 import { removeBench } from './stored.ts';
 
 /** It can still be saved as it is, to be mended by hand. */
@@ -36,7 +36,7 @@ function Invalid({ record, cause }: InvalidBench) {
   );
 }
 
-function Line({ bench }: { bench: Bench }) {
+function Line({ bench, isRunning }: { bench: Bench; isRunning: boolean }) {
   const { answered, failed, total } = progressOf(bench);
   return (
     <li class="call-line">
@@ -44,14 +44,15 @@ function Line({ bench }: { bench: Bench }) {
       {isRerun(bench) && <Tag>{t('Tried again', '重試')}</Tag>}
       <span class="muted">{joined(benchFacts(bench), `${answered}/${total}`)}</span>
       {failed > 0 && <Tag tone="error">{t(`${failed} failed`, `${failed} 次失敗`)}</Tag>}
-      {bench.halt && <Tag tone="warning">{t('Stopped early', '提早停止')}</Tag>}
+      {isRunning && <Tag>{t('Running', '執行中')}</Tag>}
+      {bench.halt && !isRunning && <Tag tone="warning">{t('Stopped early', '提早停止')}</Tag>}
     </li>
   );
 }
 
 export function BenchList() {
-  const { value, error } = useStored(() => storedBenches(store), []);
-  const { benches = [], invalid = [] } = value ?? {};
+  const { value, error } = useBenches(() => storedBenches(store), []);
+  const { benches = [], invalid = [] } = value?.loaded ?? {};
   return (
     <>
       <Problem error={error} />
@@ -62,7 +63,7 @@ export function BenchList() {
         <Card title={t('Results', '評測結果')}>
           <ul class="plain call-list">
             {benches.map((bench) => (
-              <Line key={bench.id} bench={bench} />
+              <Line key={bench.id} bench={bench} isRunning={value?.running.includes(bench.id) ?? false} />
             ))}
           </ul>
         </Card>

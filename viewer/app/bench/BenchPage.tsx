@@ -1,6 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import { slug } from '../../../src/core/recording/names.ts';
-import { type Bench, isRerun } from '../../../src/experiments/bench.ts';
+import { say, type Text } from '../../../src/core/text.ts';
+import { type Bench, isRerun, type JudgeBench } from '../../../src/experiments/bench.ts';
 import { expectationHint, progressOf } from '../../../src/experiments/progress.ts';
 import { GROUPS, judgedTrials, writeBench } from '../../../src/experiments/results.ts';
 import { BenchResults } from '../../bench/Results.tsx';
@@ -13,41 +14,45 @@ import { go, href } from '../../shared/router.ts';
 import { download } from '../files.ts';
 import { PublishBenchDialog } from '../profiles.ts';
 import { ShowcaseDialog } from '../ShowcaseDialog.tsx';
-import { useStored } from '../store-hooks.ts';
 import { RerunLinks } from '../try/RerunLinks.tsx';
+import { type Activity, statusOf } from './activity.ts';
 import { draftOf, replaceDraft } from './draft.ts';
 import { EditPage } from './EditPage.tsx';
 import { benchFacts } from './facts.ts';
+import { useBenches, useTicks } from './live.ts';
 import { isRefusedByOllama, OllamaHint } from './OllamaHint.tsx';
-import { activities } from './running.ts';
+import { activities, failures } from './running.ts';
 import { StartDialog } from './StartDialog.tsx';
 import { loadBench, removeBench } from './stored.ts';
 
 type DialogName = 'start' | 'publish' | 'page';
 
-function duplicate(bench: Bench): void {
+function duplicate(bench: JudgeBench): void {
   replaceDraft(draftOf(bench), t('The set-up is now a copy of that bench.', '設定已換成該評測的副本。'));
   go(href('bench'));
 }
 
-function Actions({ bench, open }: { bench: Bench; open(dialog: DialogName): void }) {
-  const ifJudged = (...items: MenuItem[]) => (isRerun(bench) ? [] : items);
+function Actions({ bench, canRun, open }: { bench: Bench; canRun: boolean; open(dialog: DialogName): void }) {
   const groups: MenuItem[][] = [
     [
       { name: t('Standalone page', '獨立網頁'), choose: () => open('page') },
-      ...ifJudged({ name: t('Publish', '發布'), choose: () => open('publish') }),
+      ...(isRerun(bench) ? [] : [{ name: t('Publish', '發布'), choose: () => open('publish') }]),
     ],
-    ifJudged(
-      { name: t('Edit', '編輯'), choose: () => go(href('bench', bench.id, 'edit')) },
-      { name: t('Duplicate', '建立副本'), choose: () => duplicate(bench) },
-    ),
+    isRerun(bench)
+      ? []
+      : [
+          { name: t('Edit', '編輯'), choose: () => go(href('bench', bench.id, 'edit')) },
+          { name: t('Duplicate', '建立副本'), choose: () => duplicate(bench) },
+        ],
     [{ name: t('Delete', '刪除'), isDanger: true, choose: () => removeBench(bench) }],
   ];
   return (
     <div class="row run-actions">
-      <button type="button" class="primary" onClick={() => open('start')}>
-        {progressOf(bench).open > 0 ? t('Resume', '繼續') : t('More repeats', '增加重複次數')}
-      </button>
+      {canRun && (
+        <button type="button" class="primary" onClick={() => open('start')}>
+          {progressOf(bench).open > 0 ? t('Resume', '繼續') : t('More repeats', '增加重複次數')}
+        </button>
+      )}
       <button type="button" onClick={() => download(`bench-${slug(benchTitle(bench))}.json`, writeBench(bench))}>
         {t('Export JSON', '匯出 JSON')}
       </button>
@@ -56,7 +61,7 @@ function Actions({ bench, open }: { bench: Bench; open(dialog: DialogName): void
   );
 }
 
-function UnreadHint({ bench }: { bench: Bench }) {
+function UnreadHint({ bench }: { bench: JudgeBench }) {
   const trials = useMemo(() => judgedTrials(bench), [bench]);
   if (trials.some(GROUPS.readable) || !trials.some(GROUPS.unparsed)) return null;
   return (
@@ -67,14 +72,33 @@ function UnreadHint({ bench }: { bench: Bench }) {
   );
 }
 
+const ELSEWHERE = say(
+  'It is running in another tab, where it can be stopped. Its replies show here as they arrive.',
+  '評測正在另一個分頁執行，可以在那裡停止。回覆一到就會顯示在這裡。',
+);
+
+const Status = ({ text }: { text: Text | null | undefined }) =>
+  text ? (
+    <p class="note warning" role="status">
+      {tr(text)}
+    </p>
+  ) : null;
+
+function LiveStatus({ activity }: { activity: Activity }) {
+  useTicks(true);
+  return <Status text={statusOf(activity, Date.now())} />;
+}
+
 export function BenchPage({ id, path }: { id: string; path: string[] }) {
-  const { value: bench, error } = useStored(() => loadBench(id), [id]);
+  const { value, error } = useBenches(() => loadBench(id), [id]);
   const [dialog, setDialog] = useState<DialogName | null>(null);
-  if (!bench) return error ? <Problem error={error} /> : <Loading />;
+  if (!value) return error ? <Problem error={error} /> : <Loading />;
+  const bench = value.loaded;
   if (path[0] === 'edit' && !isRerun(bench)) return <EditPage bench={bench} />;
-  const { stopper, note } = activities.value[id] ?? {};
+  const [activity, isElsewhere] = [activities.value[id], value.elsewhere.includes(id)];
   const { answered, failed, total } = progressOf(bench);
-  const [said, hint] = [note ?? (stopper ? null : bench.halt), expectationHint(bench)];
+  const ending = failures.value[id] ?? (value.running.includes(id) ? null : bench.halt);
+  const hint = isRerun(bench) ? null : expectationHint(bench);
   const close = () => setDialog(null);
   return (
     <>
@@ -90,19 +114,15 @@ export function BenchPage({ id, path }: { id: string; path: string[] }) {
               failed > 0 ? t(`${failed} failed`, `${failed} 次失敗`) : '',
             )}
           </span>
-          {stopper ? (
-            <button type="button" onClick={() => stopper.abort()}>
+          {activity ? (
+            <button type="button" onClick={() => activity.stopper.abort()}>
               {t('Stop', '停止')}
             </button>
           ) : (
-            <Actions bench={bench} open={setDialog} />
+            <Actions bench={bench} canRun={!isElsewhere} open={setDialog} />
           )}
         </div>
-        {said && (
-          <p class="note warning" role="status">
-            {tr(said)}
-          </p>
-        )}
+        {activity ? <LiveStatus activity={activity} /> : <Status text={isElsewhere ? ELSEWHERE : ending} />}
         {isRefusedByOllama(bench) && <OllamaHint />}
         {!isRerun(bench) && <UnreadHint bench={bench} />}
         {hint && (
@@ -113,7 +133,7 @@ export function BenchPage({ id, path }: { id: string; path: string[] }) {
       </div>
       <BenchResults id={id} bench={bench} path={path} />
       {dialog === 'start' && <StartDialog subject={bench} onClose={close} />}
-      {dialog === 'publish' && <PublishBenchDialog bench={bench} onClose={close} />}
+      {dialog === 'publish' && !isRerun(bench) && <PublishBenchDialog bench={bench} onClose={close} />}
       {dialog === 'page' && <ShowcaseDialog ids={[]} benchId={id} onClose={close} />}
     </>
   );

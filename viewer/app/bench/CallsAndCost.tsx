@@ -1,10 +1,9 @@
 import { useMemo } from 'preact/hooks';
 import { costNotes, costText } from '../../../src/analysis/cost/words.ts';
 import { count, paragraph, plural } from '../../../src/core/text.ts';
-import { type Bench, isRerun } from '../../../src/experiments/bench.ts';
+import type { Bench } from '../../../src/experiments/bench.ts';
 import { likelyCost } from '../../../src/experiments/likely-cost.ts';
 import { progressOf } from '../../../src/experiments/progress.ts';
-import { recordedCallOf } from '../../../src/experiments/rerun.ts';
 import { pause, useAsync } from '../../shared/hooks.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Problem } from '../../shared/parts.tsx';
@@ -20,10 +19,7 @@ export function CallsAndCost({ bench, tab }: { bench: Bench; tab: RelayTab | und
     async (signal) => tab && pause(TYPING_MS, signal).then(() => callsLeftThrough(tab, bench.model)),
     [tab?.tabId, bench.model],
   );
-  const likely = useMemo(
-    () => prices && likelyCost(bench, prices, isRerun(bench) ? recordedCallOf(bench).reply.usage : null),
-    [bench, prices],
-  );
+  const likely = useMemo(() => prices && likelyCost(bench, prices), [bench, prices]);
   const calls = progressOf(bench).open;
   const left = allowance.loading ? null : (allowance.value ?? null);
   const isShort = left !== null && calls > left;

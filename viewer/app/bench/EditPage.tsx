@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import { sameJson } from '../../../src/core/json.ts';
 import { explain, say, type Text } from '../../../src/core/text.ts';
-import { apiOf, type Bench, type BenchPlan } from '../../../src/experiments/bench.ts';
+import { apiOf, type JudgeBench, type JudgePlan } from '../../../src/experiments/bench.ts';
 import { type Revision, reviseBench } from '../../../src/experiments/revise.ts';
 import { benchTitle } from '../../bench/title.ts';
 import { t, tr } from '../../shared/language.ts';
@@ -12,9 +12,9 @@ import { DraftEditor } from './SetupPage.tsx';
 import { StartDialog } from './StartDialog.tsx';
 import { reviseStored } from './stored.ts';
 
-const revisionOf = ({ prompts, cases, passWhen = '' }: BenchPlan): Revision => ({ prompts, cases, passWhen });
+const revisionOf = ({ prompts, cases, passWhen = '' }: JudgePlan): Revision => ({ prompts, cases, passWhen });
 
-function whyNotSaved(bench: Bench, plan: BenchPlan): Text | null {
+function whyNotSaved(bench: JudgeBench, plan: JudgePlan): Text | null {
   if (apiOf(plan) !== apiOf(bench) || !sameJson(plan.template ?? null, bench.template ?? null))
     return say(
       'A bench keeps its API and request. Run it as a new one.',
@@ -28,7 +28,7 @@ function whyNotSaved(bench: Bench, plan: BenchPlan): Text | null {
   }
 }
 
-export function EditPage({ bench }: { bench: Bench }) {
+export function EditPage({ bench }: { bench: JudgeBench }) {
   const draft = useMemo(() => draftFor(bench.id, draftOf(bench)), [bench.id]);
   const [isStarting, setStarting] = useState(false);
   const [plan, unready] = [planFrom(draft.value), whyNotReady(draft.value)];

@@ -1,7 +1,7 @@
 import type { Bytes } from '../../../src/core/bytes.ts';
 import { readTextFile } from '../../../src/core/files.ts';
 import { explain } from '../../../src/core/text.ts';
-import { promptFromFile, readCases } from '../../../src/experiments/bench.ts';
+import { type Prompt, promptFromFile, readCases } from '../../../src/experiments/bench.ts';
 import { promptName } from '../../bench/title.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, FileButton, Fold } from '../../shared/parts.tsx';
@@ -9,14 +9,12 @@ import { TextDiff } from '../../shared/TextDiff.tsx';
 import { Choice, Field } from '../Field.tsx';
 import { bytesOfFile } from '../files.ts';
 import { tell } from '../toasts.tsx';
-import { addCases, addPrompt, caseName, change, type KeptDraft, toCase } from './draft.ts';
+import { addCases, addPrompt, caseName, change, type DraftCase, type KeptDraft, removeFrom, toCase } from './draft.ts';
 
 type Props = { draft: KeptDraft };
 
-const editor = <Item,>(list: Item[], position: number, put: (list: Item[]) => void) => ({
-  edit: (changes: Partial<Item>) => put(list.map((item, at) => (at === position ? { ...item, ...changes } : item))),
-  remove: () => put(list.toSpliced(position, 1)),
-});
+const edited = <Item,>(list: Item[], position: number, changes: Partial<Item>): Item[] =>
+  list.map((item, at) => (at === position ? { ...item, ...changes } : item));
 
 async function readEach(files: File[], take: (content: Bytes, name: string) => void): Promise<void> {
   for (const file of files) {
@@ -31,7 +29,7 @@ export function PromptEditor({ draft }: Props) {
   return (
     <Card title={t(`Prompts (${prompts.length})`, `提示（${prompts.length}）`)}>
       {prompts.map(({ name, text }, position) => {
-        const { edit, remove } = editor(prompts, position, (list) => change(draft, { prompts: list }));
+        const edit = (changes: Partial<Prompt>) => change(draft, { prompts: edited(prompts, position, changes) });
         return (
           <div key={position} class="message stack tight">
             <Field
@@ -42,7 +40,7 @@ export function PromptEditor({ draft }: Props) {
             />
             <Field
               label={t(`Text of prompt ${position + 1}`, `提示 ${position + 1} 的內容`)}
-              rows={5}
+              rows={12}
               value={text}
               onValue={(value) => edit({ text: value })}
             />
@@ -55,7 +53,7 @@ export function PromptEditor({ draft }: Props) {
               <button type="button" onClick={() => addPrompt(draft, { name, text })}>
                 {t('Make a variant', '複製來修改')}
               </button>
-              <button type="button" class="danger" onClick={remove}>
+              <button type="button" class="danger" onClick={() => removeFrom(draft, 'prompts', position)}>
                 {t('Remove', '移除')}
               </button>
             </div>
@@ -92,7 +90,7 @@ export function CaseEditor({ draft }: Props) {
   return (
     <Card title={t(`Cases (${cases.length})`, `案例（${cases.length}）`)}>
       {cases.map((one, position) => {
-        const { edit, remove } = editor(cases, position, (list) => change(draft, { cases: list }));
+        const edit = (changes: Partial<DraftCase>) => change(draft, { cases: edited(cases, position, changes) });
         const number = position + 1;
         return (
           <div key={position} class="message stack tight">
@@ -132,7 +130,7 @@ export function CaseEditor({ draft }: Props) {
               <p class="note error">{t('Write caps as “real=3, form=4”.', '上限請寫成「real=3, form=4」。')}</p>
             )}
             <div>
-              <button type="button" class="danger" onClick={remove}>
+              <button type="button" class="danger" onClick={() => removeFrom(draft, 'cases', position)}>
                 {t('Remove', '移除')}
               </button>
             </div>

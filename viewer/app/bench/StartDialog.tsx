@@ -1,10 +1,9 @@
 import { useMemo } from 'preact/hooks';
 import { explain, say, type Text } from '../../../src/core/text.ts';
-import { answeredTrials, type Bench, type BenchPlan, newBench } from '../../../src/experiments/bench.ts';
-import { expectationHint, progressOf } from '../../../src/experiments/progress.ts';
-import { requestFor } from '../../../src/experiments/requests.ts';
+import { answeredTrials, type Bench, type BenchPlan, isRerun, newBench } from '../../../src/experiments/bench.ts';
+import { progressOf } from '../../../src/experiments/progress.ts';
+import { warningsBefore } from '../../../src/experiments/requests.ts';
 import { reviseBench } from '../../../src/experiments/revise.ts';
-import { warningsAbout } from '../../../src/providers/recorded-request.ts';
 import { putBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
 import { useKept } from '../../shared/kept.ts';
@@ -33,9 +32,7 @@ function prepare(subject: Bench | BenchPlan, settings: Settings): { bench?: Benc
     return { error: say('Repeats must be a whole number, 1 or more.', '重複次數必須是 1 以上的整數。') };
   try {
     const bench = 'id' in subject ? reviseBench(subject, settings) : newBench({ ...subject, ...settings });
-    const warnings = bench.prompts.flatMap((_, prompt) => warningsAbout(requestFor(bench, { prompt, case: 0 })));
-    const said = [...warnings, expectationHint(bench)].filter((text) => text !== null);
-    return { bench, warnings: [...new Map(said.map((text) => [text.en, text])).values()] };
+    return { bench, warnings: warningsBefore(bench) };
   } catch (error) {
     return { error: explain(error) };
   }
@@ -45,7 +42,7 @@ function prepare(subject: Bench | BenchPlan, settings: Settings): { bench?: Benc
 export function StartDialog({ subject, onClose, onBegun }: Props) {
   const { fields, tab, baseUrl, connect, problem: unreachable } = useDestination(subject);
   // What was typed over one suggestion must not hide the next.
-  const form = `start ${'id' in subject ? subject.id : subject.rerun ? 'rerun' : 'new'} ${subject.model} ${subject.repeats}`;
+  const form = `start ${'id' in subject ? subject.id : isRerun(subject) ? 'rerun' : 'new'} ${subject.model} ${subject.repeats}`;
   const [typedModel, setModel] = useKept<string | null>(`${form} model`, null);
   const [typedRepeats, setRepeats] = useKept(`${form} repeats`, String(subject.repeats));
   const shownModel = typedModel ?? (subject.model || (tab?.connection.model ?? ''));
@@ -59,7 +56,7 @@ export function StartDialog({ subject, onClose, onBegun }: Props) {
 
   function problem(): Text | null {
     if (unreachable) return unreachable;
-    if (!settings.model && !subject.rerun) return say('Name the model.', '請填寫模型。');
+    if (!settings.model && !isRerun(subject)) return say('Name the model.', '請填寫模型。');
     const isDone = bench && progressOf(bench).open === 0;
     return isDone ? say('Every call has its reply. Raise the repeats.', '每次呼叫都已有回覆，請增加重複次數。') : null;
   }
@@ -78,7 +75,7 @@ export function StartDialog({ subject, onClose, onBegun }: Props) {
   const missing = problem();
   return (
     <Dialog
-      title={subject.rerun ? t('Try this call again', '重試這次呼叫') : t('Run the bench', '執行評測')}
+      title={isRerun(subject) ? t('Try this call again', '重試這次呼叫') : t('Run the bench', '執行評測')}
       confirm={t('Begin', '開始')}
       ready={bench !== undefined && !missing}
       onConfirm={begin}
@@ -88,7 +85,7 @@ export function StartDialog({ subject, onClose, onBegun }: Props) {
       {fields}
       <div class="fields">
         {/* A rerun's requests name their own models. */}
-        {!subject.rerun && <Field label={t('Model', '模型')} value={shownModel} onValue={setModel} />}
+        {!isRerun(subject) && <Field label={t('Model', '模型')} value={shownModel} onValue={setModel} />}
         <Field type="number" label={t('Repeats', '重複次數')} min={1} value={typedRepeats} onValue={setRepeats} />
       </div>
       {hasReplies && baseUrl !== subject.baseUrl && !unreachable && (

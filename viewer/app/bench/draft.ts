@@ -1,7 +1,14 @@
 // A bench that is being put together or edited. It survives a reload, and a run's page can add to it.
 import { explain, say, type Text } from '../../../src/core/text.ts';
-import { answeredTrials, type Bench, type BenchPlan, type Case, type Prompt } from '../../../src/experiments/bench.ts';
+import {
+  answeredTrials,
+  type Case,
+  type JudgeBench,
+  type JudgePlan,
+  type Prompt,
+} from '../../../src/experiments/bench.ts';
 import { refuseUnknownCaps } from '../../../src/experiments/caps.ts';
+import { withoutRepeatedCases } from '../../../src/experiments/cases.ts';
 import { planOf } from '../../../src/experiments/revise.ts';
 import { promptName } from '../../bench/title.ts';
 import { keep, kept } from '../../shared/kept.ts';
@@ -12,7 +19,7 @@ import { problemWithTest } from './pass-fields.ts';
 /** Caps are kept as they are typed, such as "real=3, form=4". */
 export type DraftCase = Omit<Case, 'max'> & { caps: string };
 
-export interface Draft extends Omit<BenchPlan, 'cases' | 'passWhen'> {
+export interface Draft extends Omit<JudgePlan, 'cases' | 'passWhen'> {
   cases: DraftCase[];
   passWhen: string;
   /** What the judge has really written, to point at its pass field in. */
@@ -84,14 +91,39 @@ const asTyped = ({ max = {}, ...rest }: Case): DraftCase => ({
     .join(', '),
 });
 
-export const addCases = (cases: Case[], draft = newDraft): void =>
-  change(draft, { cases: [...draft.value.cases, ...cases.map(asTyped)] });
+/** It says so where a script is already a case, and returns whether any was new. */
+export function addCases(added: Case[], draft = newDraft): boolean {
+  const before = draft.value.cases;
+  const news = withoutRepeatedCases([...before, ...added.map(asTyped)]);
+  const repeated = added.length - (news.length - withoutRepeatedCases(before).length);
+  change(draft, { cases: news });
+  if (repeated > 0)
+    tell({
+      text: t(
+        `Already among the cases, and not added again: ${repeated}.`,
+        `有 ${repeated} 個已是案例，沒有重複加入。`,
+      ),
+    });
+  return repeated < added.length;
+}
+
+/** Undo puts it back in its place, and keeps what was changed since. */
+export function removeFrom(draft: KeptDraft, list: 'prompts' | 'cases', position: number): void {
+  const items = (): (Prompt | DraftCase)[] => draft.value[list];
+  const removed = items()[position];
+  if (!removed) return;
+  change(draft, { [list]: items().toSpliced(position, 1) });
+  tell({
+    text: t(`Removed “${removed.name}”.`, `已移除「${removed.name}」。`),
+    undo: () => change(draft, { [list]: items().toSpliced(position, 0, removed) }),
+  });
+}
 
 /** A judge may give its verdict as a tool call. */
 export const writtenIn = (text: string | null, toolCalls: { arguments: string }[] = []): string =>
   [text, ...toolCalls.map((tool) => tool.arguments)].filter(Boolean).join('\n');
 
-export const draftOf = (bench: Bench): Draft => ({
+export const draftOf = (bench: JudgeBench): Draft => ({
   ...planOf(bench),
   cases: bench.cases.map(asTyped),
   passWhen: bench.passWhen ?? '',
@@ -117,7 +149,7 @@ export function toCase({ caps, ...rest }: DraftCase): Case | null {
 
 export const caseName = (position: number): string => t(`Case ${position + 1}`, `案例 ${position + 1}`);
 
-export const planFrom = ({ prompts, cases, passWhen, replies: _replies, ...rest }: Draft): BenchPlan => ({
+export const planFrom = ({ prompts, cases, passWhen, replies: _replies, ...rest }: Draft): JudgePlan => ({
   ...rest,
   ...(passWhen.trim() && { passWhen: passWhen.trim() }),
   prompts: prompts.map((one, position) => ({ ...one, name: promptName(one, position) })),

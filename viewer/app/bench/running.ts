@@ -2,45 +2,68 @@
 
 import { signal } from '@preact/signals';
 import { explain, say, type Text } from '../../../src/core/text.ts';
+import type { Bench } from '../../../src/experiments/bench.ts';
 import { type Revision, reviseBench } from '../../../src/experiments/revise.ts';
 import { runBench } from '../../../src/experiments/runner.ts';
 import type { Send } from '../../../src/experiments/send.ts';
 import { updateBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
+import type { Activity } from './activity.ts';
 import { alone, loadBench } from './stored.ts';
 
-export interface Activity {
-  stopper: AbortController | null;
-  note: Text | null;
-}
+/** Stored for as long as a bench runs, so that it is what remains where the tab goes away. */
+const CUT_OFF = say(
+  'It was cut off when its tab was closed or reloaded. The replies so far are kept, and Resume makes the rest.',
+  '分頁關閉或重新載入時，評測被中斷了。已收到的回覆都還在，按「繼續」可以完成其餘的呼叫。',
+);
 
-/** By bench id. It lies outside any component, so that a bench goes on while the user looks at something else. */
-export const activities = signal<Record<string, Activity>>({});
+const asCutOff = (bench: Bench): Bench => ({ ...bench, halt: CUT_OFF });
 
-function report(id: string, activity: Activity): void {
+/** By bench id. They lie outside any component, so that a bench goes on while the user looks at something else. */
+export const activities = signal<Record<string, Activity | undefined>>({});
+/** Why a bench could not be started or saved, by its id. */
+export const failures = signal<Record<string, Text | undefined>>({});
+
+function show(id: string, activity: Activity | undefined): void {
   activities.value = { ...activities.value, [id]: activity };
 }
 
-async function work(id: string, revision: Revision, send: Send): Promise<Text | null> {
-  const stopper = new AbortController();
-  const show = (note: Text | null) => report(id, { stopper, note });
-  stopper.signal.addEventListener('abort', () => show(say('Stopping…', '停止中…')));
-  show(null);
-  // Read again inside the lock, since another viewer may have added to it.
-  const { halt: _earlier, ...bench } = reviseBench(await loadBench(id), revision);
-  await updateBench(store, bench);
-  const { halt } = await runBench(bench, {
-    send,
-    stop: stopper.signal,
-    save: (current) => updateBench(store, current).then(() => stopper.signal.aborted || show(null)),
-    onWait(ms, { en, zh }) {
-      const seconds = Math.ceil(ms / 1000);
-      show(say(`${en} Trying again in ${seconds} s…`, `${zh}${seconds} 秒後重試…`));
-    },
-  });
-  return halt;
+async function work(id: string, revision: Revision, send: Send): Promise<void> {
+  let activity: Activity = { stopper: new AbortController(), sentAt: [], retry: null };
+  function update(changes: Partial<Activity>) {
+    activity = { ...activity, ...changes };
+    if (activities.peek()[id]?.stopper === activity.stopper) show(id, activity);
+  }
+  const timedSend: Send = (request, options) => {
+    const now = Date.now();
+    update({ sentAt: [...activity.sentAt, now] });
+    return send(request, options).finally(() =>
+      update({ sentAt: activity.sentAt.toSpliced(activity.sentAt.indexOf(now), 1) }),
+    );
+  };
+  const { signal: stop } = activity.stopper;
+  stop.addEventListener('abort', () => update({}));
+  show(id, activity);
+  try {
+    // Read again inside the lock, since another viewer may have added to it.
+    const start = reviseBench(await loadBench(id), revision);
+    await updateBench(store, asCutOff(start));
+    const { bench } = await runBench(start, {
+      send: timedSend,
+      stop,
+      save: (current) => updateBench(store, asCutOff(current)),
+      onWait: (ms, cause) => update({ retry: { at: Date.now() + ms, cause } }),
+    });
+    await updateBench(store, bench);
+  } finally {
+    show(id, undefined);
+  }
 }
 
 export async function startBench(id: string, revision: Revision, send: Send): Promise<void> {
-  report(id, { stopper: null, note: await alone(id, () => work(id, revision, send)).catch(explain) });
+  const report = (failure?: Text) => {
+    failures.value = { ...failures.value, [id]: failure };
+  };
+  report();
+  await alone(id, () => work(id, revision, send)).catch((error) => report(explain(error)));
 }

@@ -19,9 +19,17 @@ export async function loadBench(id: string): Promise<Bench> {
   return benchFromJson(stored);
 }
 
+const LOCK_PREFIX = 'bench:';
+
+/** The ids of the benches that some tab is running. */
+export async function runningBenches(): Promise<string[]> {
+  const { held = [] } = await navigator.locks.query();
+  return held.flatMap(({ name = '' }) => (name.startsWith(LOCK_PREFIX) ? name.slice(LOCK_PREFIX.length) : []));
+}
+
 /** Only one viewer at a time may run, change or delete a bench. */
 export const alone = <Result>(id: string, work: () => Promise<Result>): Promise<Result> =>
-  navigator.locks.request(`bench:${id}`, { ifAvailable: true }, (lock) => {
+  navigator.locks.request(LOCK_PREFIX + id, { ifAvailable: true }, (lock) => {
     if (lock) return work();
     throw new UserError(
       'This bench is running. Stop it first, in the viewer tab that began it.',

@@ -13,16 +13,16 @@ import { callHref } from '../../run/context.ts';
 import { ReplyView } from '../../run/ReplyView.tsx';
 import { joined } from '../../shared/format.ts';
 import { useAsync } from '../../shared/hooks.ts';
-import { useKept } from '../../shared/kept.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, Problem } from '../../shared/parts.tsx';
 import { StartDialog } from '../bench/StartDialog.tsx';
 import { Field } from '../Field.tsx';
-import { attempt, tell } from '../toasts.tsx';
+import { attempt } from '../toasts.tsx';
 import { Advice } from './Advice.tsx';
-import { type Draft, differing, draftOf, fieldsOf, readDraft } from './draft.ts';
+import { draftOf, layoutIn } from './draft.ts';
 import { tryExpectation } from './expectation.ts';
-import { bound, type Form, RequestFields } from './RequestFields.tsx';
+import { bound, useRequestForm } from './form.ts';
+import { RequestFields } from './RequestFields.tsx';
 
 interface Props {
   run: Run;
@@ -42,21 +42,14 @@ const matchNote = (matches: boolean | undefined) =>
 
 export function Editor({ run, call, finding, earlier, draftKey }: Props) {
   const original = useMemo(() => requestOf(call), [draftKey]);
-  const recorded = useMemo(() => fieldsOf(original), [original]);
-  const [draft, keep, isKept] = useKept<Draft>(draftKey, () => (earlier ? differing(draftOf(earlier), recorded) : {}));
-  const { request, repeats, errors } = useMemo(() => readDraft(original, draft), [original, draft]);
+  const form = useRequestForm(original, draftKey, () => (earlier ? draftOf(earlier) : {}));
+  const { draft, request, repeats, errors, isKept, reset } = form;
   const { expect } = draft;
   const match = useAsync(
     async (signal) => (expect ? tryExpectation(expect, call.reply, signal) : undefined),
     [expect, call.exchange.state],
   );
   const [plan, setPlan] = useState<BenchPlan | null>(null);
-  const form: Form = {
-    recorded,
-    draft,
-    errors,
-    type: (name, text) => keep(differing({ ...draft, [name]: text }, recorded)),
-  };
   const hasError = Object.keys(errors).length > 0 || match.error !== undefined;
   const role = roleOfCall(run, call);
   // The finding that led here can be far down its page.
@@ -67,12 +60,9 @@ export function Editor({ run, call, finding, earlier, draftKey }: Props) {
   const start = () =>
     attempt(t('Preparing…', '準備中…'), async () => {
       const baseUrl = earlier?.baseUrl ?? suggestedBaseUrl(original);
-      setPlan(rerunPlan(run, call, { changed: request, repeats, baseUrl, expect, focus: finding?.rule }));
+      const layout = draft.layout === undefined ? undefined : layoutIn(draft.layout);
+      setPlan(rerunPlan(run, call, { changed: request, layout, repeats, baseUrl, expect, focus: finding?.rule }));
     });
-  function reset() {
-    keep({});
-    tell({ text: t('Back to the recorded call.', '已還原成錄到的呼叫。'), undo: () => keep(draft) });
-  }
 
   return (
     <>
@@ -98,7 +88,7 @@ export function Editor({ run, call, finding, earlier, draftKey }: Props) {
       )}
       <div class="columns">
         <Card title={t('Request', '請求')} aside={<span class="muted">{call.api}</span>}>
-          <RequestFields request={original} form={form} />
+          <RequestFields form={form} />
         </Card>
         <div class="stack">
           <Card title={t('Difference from the recorded call', '與錄到的呼叫的差異')}>

@@ -15,7 +15,7 @@ async function findSource({ rerun: { source }, prompts }: Rerun) {
   const id = await currentIdOf(store, source.runId);
   const { calls } = await loadRun(id);
   const isIt = (call?: Call) =>
-    call && !whyNotSendable(call) && sameJson(requestOf(call).body, prompts[0]?.request?.body);
+    call && !whyNotSendable(call) && sameJson(requestOf(call).body, prompts[0]?.request.body);
   const call = [calls[source.call], ...calls].find(isIt);
   return call && { id, call };
 }

@@ -3,12 +3,15 @@ import { parseTyped } from '../../../src/analysis/checks/file.ts';
 import { isObject } from '../../../src/core/json.ts';
 import { explain, say, type Text, UserError } from '../../../src/core/text.ts';
 import { MAX_TRIALS, type Rerun } from '../../../src/experiments/bench.ts';
+import { type Layout, messageGroupsOf } from '../../../src/providers/message-groups.ts';
+import { checkedRequest } from '../../../src/providers/recorded-request.ts';
 import { partsOf, type RequestChanges, withParts } from '../../../src/providers/request.ts';
 import type { ApiRequest } from '../../../src/providers/types.ts';
 
-export type FieldName = 'system' | 'tools' | 'model' | 'settings' | 'expect' | 'repeats' | `message ${number}`;
+export type FieldName =
+  'system' | 'tools' | 'model' | 'settings' | 'layout' | 'expect' | 'repeats' | `message ${number}`;
 
-/** Text by field. A draft holds only the fields that differ from the recorded ones. */
+/** Text by field, with `layout` as JSON. A draft holds only the fields that differ from the recorded ones. */
 export type Draft = Partial<Record<FieldName, string>>;
 
 const DEFAULT_REPEATS = 6;
@@ -29,14 +32,38 @@ export function fieldsOf(request: ApiRequest): Draft {
     tools: JSON.stringify(tools, null, 2),
     settings: JSON.stringify(settings, null, 2),
     ...Object.fromEntries(messages.map(({ text }, position) => [`message ${position}`, asTyped(text)])),
+    layout: JSON.stringify(messageGroupsOf(request).map((_, group) => ({ group }))),
     expect: '',
     repeats: String(DEFAULT_REPEATS),
   };
 }
 
+export const layoutIn = (text: string): Layout => JSON.parse(text);
+
+/** The texts of the changed request, under the numbers that they have in the recorded one. */
+function messageFields(recorded: ApiRequest, changed: ApiRequest, layout: Layout): Draft {
+  const [groups, { messages }] = [messageGroupsOf(recorded), partsOf(changed)];
+  const origins = layout.flatMap((entry): (number | null)[] => {
+    if (!('group' in entry)) return [null];
+    return entry.isRemoved ? [] : (groups[entry.group]?.positions ?? []);
+  });
+  return Object.fromEntries(
+    messages.flatMap(({ text }, at) => (origins[at] == null ? [] : [[`message ${origins[at]}`, asTyped(text)]])),
+  );
+}
+
 export function draftOf({ prompts, repeats, rerun }: Rerun): Draft {
-  const request = prompts.at(-1)?.request;
-  return { ...(request && fieldsOf(request)), expect: rerun.expect ?? '', repeats: String(repeats) };
+  const [recorded, changed = recorded] = prompts.map(({ request }) => request);
+  if (!recorded || !changed) return {};
+  const { layout = layoutIn(fieldsOf(recorded).layout ?? '[]'), expect = '' } = rerun;
+  const others = Object.entries(fieldsOf(changed)).filter(([name]) => !name.startsWith('message '));
+  return {
+    ...Object.fromEntries(others),
+    ...messageFields(recorded, changed, layout),
+    layout: JSON.stringify(layout),
+    expect,
+    repeats: String(repeats),
+  };
 }
 
 export const differing = (typed: Draft, recorded: Draft): Draft =>
@@ -74,13 +101,14 @@ export function readDraft(recorded: ApiRequest, draft: Draft): Reading {
   function apply(name: FieldName, changesIn: (text: string) => RequestChanges) {
     const text = draft[name];
     try {
-      if (text !== undefined) reading.request = withParts(reading.request, changesIn(text));
+      if (text !== undefined) reading.request = checkedRequest(withParts(reading.request, changesIn(text)));
     } catch (error) {
       reading.errors[name] = explain(error);
     }
   }
-  apply('system', (text) => ({ system: withBreaksOf(parts.system, text) }));
+  apply('layout', (text) => ({ layout: layoutIn(text) }));
   apply('settings', (text) => ({ settings: settingsIn(text) }));
+  apply('system', (text) => ({ system: withBreaksOf(parts.system, text) }));
   apply('tools', (text) => ({ tools: text.trim() ? parseTyped(text).value : [] }));
   apply('model', (text) => ({ model: modelIn(text) }));
   if (!Number.isInteger(repeats) || repeats < 1 || repeats > MAX_REPEATS)

@@ -1,4 +1,5 @@
 import type { Plan } from '../../../src/profiles/line-chat-maker/publishing/site.ts';
+import { Excerpts } from '../../app/Excerpts.tsx';
 import { size } from '../../shared/format.ts';
 import type { Loaded } from '../../shared/hooks.ts';
 import { t, tr } from '../../shared/language.ts';
@@ -11,6 +12,7 @@ export function PlanView({ plan: { value: plan, error, loading } }: { plan: Load
   const kinds = { add: t('Add', '新增'), replace: t('Replace', '取代'), remove: t('Remove', '移除') };
   return (
     <section class="stack tight" aria-busy={loading}>
+      <Excerpts excerpts={plan.excerpts ?? []} />
       <h3>
         {plan.changes.length > 0
           ? t('What will change', '將會變更')

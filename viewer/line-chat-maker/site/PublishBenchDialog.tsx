@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Bench } from '../../../src/experiments/bench.ts';
+import type { JudgeBench } from '../../../src/experiments/bench.ts';
 import { planSiteBench } from '../../../src/profiles/line-chat-maker/publishing/site-bench.ts';
 import { Dialog } from '../../app/Dialog.tsx';
 import { Choice } from '../../app/Field.tsx';
@@ -9,7 +9,7 @@ import { deliver } from './deliver.ts';
 import { isReady, PlanView } from './PlanView.tsx';
 import { SiteChoice, useSite } from './SiteChoice.tsx';
 
-export function PublishBenchDialog({ bench, onClose }: { bench: Bench; onClose(): void }) {
+export function PublishBenchDialog({ bench, onClose }: { bench: JudgeBench; onClose(): void }) {
   const chosen = useSite();
   const { site, asZip } = chosen;
   const [prompt, setPrompt] = useState(String(bench.prompts.length - 1));

@@ -1,7 +1,7 @@
 import { type Bytes, textOf } from '../../../src/core/bytes.ts';
 import { asObject, asObjects, parseJson } from '../../../src/core/json.ts';
+import type { Folder } from '../../../src/profiles/line-chat-maker/publishing/folder.ts';
 import {
-  type Folder,
   GRID_WIDTH,
   type GridEncoder,
   RUNS_PATH,
@@ -30,15 +30,15 @@ export function pickedFolder(root: FileSystemDirectoryHandle): Folder {
     for await (const name of (await locate(`${path}/`))[0].keys()) names.push(name);
     return names;
   }
+  // The browser writes to a copy, and swaps it in when the stream closes.
+  const write = async (path: string, content: Bytes) =>
+    new Blob([content]).stream().pipeTo(await (await fileAt(path, true)).createWritable());
   return {
     read: (path) => fileAt(path).then(async (handle) => bytesOfFile(await handle.getFile()), ifAbsent(null)),
     list: (path) => list(path).catch(ifAbsent([])),
-    // The browser writes to a copy, and swaps it in when the stream closes.
-    write: async (path, content) =>
-      new Blob([content]).stream().pipeTo(await (await fileAt(path, true)).createWritable()),
+    write,
+    writeTemporary: write,
     remove: (path) => locate(path).then(([directory, name]) => directory.removeEntry(name)),
-    // The browser frees the lock of a tab that closes or crashes.
-    exclusively: (work) => navigator.locks.request('site-folder', work),
   };
 }
 
@@ -53,7 +53,7 @@ export function listOnlyFolder(runs: Bytes): Folder {
     list: async () => [],
     write: readOnly,
     remove: readOnly,
-    exclusively: readOnly,
+    writeTemporary: readOnly,
   };
 }
 

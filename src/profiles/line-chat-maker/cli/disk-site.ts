@@ -1,20 +1,22 @@
-import { readdir, readFile, realpath, rename, rm } from 'node:fs/promises';
+import { rmSync } from 'node:fs';
+import { readdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { lock } from 'proper-lockfile';
+import { onExit } from 'signal-exit';
+import { confirm } from '../../../cli/confirm.ts';
+import { printExcerpts } from '../../../cli/excerpts.ts';
 import { errorCode } from '../../../cli/file-errors.ts';
 import { writeOutput } from '../../../cli/files.ts';
 import { print, warn } from '../../../cli/output.ts';
 import type { Bytes } from '../../../core/bytes.ts';
 import { count } from '../../../core/text.ts';
+import type { Folder } from '../publishing/folder.ts';
 import {
   applyShownPlan,
-  type Folder,
   GRID_WIDTH,
   type GridEncoder,
   openSite,
   PARTIAL_SUFFIX,
   type Plan,
-  RUNS_PATH,
   type Site,
 } from '../publishing/site.ts';
 
@@ -37,16 +39,12 @@ async function replaceFile(file: string, content: Bytes): Promise<void> {
   }
 }
 
-/** A holder keeps its lock fresh, so one that is five seconds old is a killed process's and is taken over. */
-const LOCKING = { stale: 5000, update: 1000, retries: { retries: 150, factor: 1, minTimeout: 200 } };
+const temporaryFiles = new Set<string>();
 
-async function whileLocked<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
-  const release = await lock(file, LOCKING).catch((error) => {
-    throw errorCode(error) === 'ELOCKED'
-      ? new Error('Another publish is still writing to this site. Try again.')
-      : error;
-  });
-  return work().finally(release);
+function writeTemporary(file: string, content: Bytes): Promise<void> {
+  if (!temporaryFiles.has(file)) onExit(() => rmSync(file, { force: true }));
+  temporaryFiles.add(file);
+  return writeFile(file, content);
 }
 
 export const diskFolder = (root: string): Folder => ({
@@ -54,7 +52,7 @@ export const diskFolder = (root: string): Folder => ({
   list: (directory) => readdir(path.join(root, directory)).catch(ifAbsent([])),
   write: (file, content) => replaceFile(path.join(root, file), content),
   remove: (file) => rm(path.join(root, file), { force: true }),
-  exclusively: (work) => whileLocked(path.join(root, RUNS_PATH), work),
+  writeTemporary: (file, content) => writeTemporary(path.join(root, file), content),
 });
 
 export const openDiskSite = (root: string): Promise<Site> => openSite(diskFolder(root));
@@ -71,11 +69,21 @@ export const encodeGrid: GridEncoder = async (picture) => {
   );
 };
 
+interface CarryOutOptions {
+  dryRun?: boolean | undefined;
+  /** Whether to ask, at a terminal, before the plan's excerpts go out. */
+  ask?: boolean;
+  tell?(line: string): void;
+}
+
 /** Shows what a plan changes, then carries it out unless this is a dry run. */
-export async function carryOut(plan: Plan, dryRun = false, tell: (line: string) => void = print): Promise<void> {
+export async function carryOut(plan: Plan, { dryRun, ask, tell = print }: CarryOutOptions): Promise<void> {
   for (const { kind, path: file, content } of plan.changes)
     tell(`${kind.padEnd(8)}${file}${content ? ` (${count(content.length)} bytes)` : ''}`);
   for (const warning of plan.warnings) warn(`Warning: ${warning.en}`);
+  printExcerpts(plan.excerpts ?? [], tell);
+  if (ask && !dryRun && plan.excerpts?.length && !(await confirm('Publish this too?')))
+    return tell('Nothing was written.');
   if (!dryRun) await applyShownPlan(plan);
   tell(
     plan.changes.length === 0

@@ -16,6 +16,7 @@ interface Options {
   why?: string;
   grid?: string;
   dryRun?: boolean;
+  yes?: boolean;
 }
 
 function parseName(name: string): string {
@@ -32,7 +33,7 @@ async function publish(file: string, { name, label, why, grid, dryRun, ...option
   const loaded = await loadRun(file);
   const run = grid ? readRun({ ...loaded.recording, picture: await readInput(grid, requirePicture) }) : loaded;
   const publication = { name, newName: slug(nameOfFile(path.basename(file))), label: label || undefined, why };
-  await carryOut(await planPublish(site, withAppFields(run), publication, encodeGrid), dryRun);
+  await carryOut(await planPublish(site, withAppFields(run), publication, encodeGrid), { dryRun, ask: !options.yes });
 }
 
 export const publishCommand = new Command('publish')
@@ -48,5 +49,6 @@ export const publishCommand = new Command('publish')
   .option('--why <text>', 'what to look at in this run')
   .option('--grid <picture>', 'the grid picture, for a recording that lacks it')
   .option('--dry-run', 'show what would change, and write nothing')
+  .option('--yes', 'do not ask before an earlier chat that the requests carry goes out')
   .addHelpText('after', '\nExample:\n  crew-recorder publish run-buy.json --site ../ai-crew-lab --label "A full run"')
   .action(publish);

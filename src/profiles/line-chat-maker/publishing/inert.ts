@@ -3,6 +3,7 @@
 import type { Verdict } from '../../../analysis/verdict.ts';
 import { escapeHtml } from '../../../core/html.ts';
 import { asDisplay, asObject, isObject, type JsonObject, parseJson } from '../../../core/json.ts';
+import type { TrialVerdict } from '../../../experiments/results.ts';
 import { planSpan } from '../pictures.ts';
 
 /** The site turns values into strings, which an object can make throw. */
@@ -22,6 +23,21 @@ export function inertVerdict({ written }: Pick<Verdict, 'written'>): JsonObject 
     ...written,
     ...('scores' in written && { scores: Object.fromEntries(scores) }),
     feedback: flat(written.feedback),
+  };
+}
+
+/** The site's bench draws a bar for each of these, and writes "undefined" for one that is absent. */
+const SITE_SCORES = ['arc', 'voice', 'form', 'pacing', 'real', 'logic', 'share'];
+const ABSENT = '–';
+
+/** The bench's own reading, and nothing else that the judge wrote: its `pass` may say the opposite. */
+export function benchVerdict({ scores, total, pass, feedback, written }: TrialVerdict): JsonObject {
+  const asWritten = SITE_SCORES.map((name) => [name, inert(asObject(written.scores)[name] ?? ABSENT)]);
+  return {
+    scores: { ...Object.fromEntries(asWritten), ...scores },
+    total: total ?? inert(written.total ?? ABSENT),
+    pass,
+    feedback,
   };
 }
 

@@ -6,6 +6,7 @@ import type { Listing } from '../../../core/recording/types.ts';
 import { recordingFile } from '../../../core/recording/write.ts';
 import { plural, say, type Text, UserError } from '../../../core/text.ts';
 import { madePublic, privateMask } from '../../../export/private-mask.ts';
+import { earlierWorkIn } from '../earlier-chats.ts';
 import { readAppRun } from '../profile.ts';
 import type { AppRun } from '../run.ts';
 import { type Copy, copiesOnSite } from './copies.ts';
@@ -161,5 +162,6 @@ export async function planPublish(
     ...siteWarnings(run, entry),
     ...(writtenNotes(run.recording).length > 0 ? [NOTES_STAY] : []),
   ];
-  return { site, changes, warnings, replan: (fresh) => planPublish(fresh, source, publication, encodeGrid) };
+  const excerpts = changes.some(({ path }) => path === record) ? earlierWorkIn(run) : [];
+  return { site, changes, warnings, excerpts, replan: (fresh) => planPublish(fresh, source, publication, encodeGrid) };
 }

@@ -1,25 +1,30 @@
 import { asArray, asObject, asString } from '../../../core/json.ts';
 import { say, UserError } from '../../../core/text.ts';
-import type { Bench } from '../../../experiments/bench.ts';
+import type { JudgeBench } from '../../../experiments/bench.ts';
+import { writingsOf } from '../../../experiments/expectation.ts';
 import { judgedTrials } from '../../../experiments/results.ts';
 import { benchMadePublic } from '../../../export/private-mask.ts';
-import { inertVerdict } from './inert.ts';
+import { benchVerdict } from './inert.ts';
 import { changeFor, changeForData, type Plan, type Site } from './site.ts';
 
 /** The site's build script copies this file into runs.json, so it must change too. */
 const BENCH_SOURCE = 'record/critic-bench.json';
 
 /** The site shows one prompt and one verdict for each case. That is the first on the side of the majority. */
-export async function planSiteBench(site: Site, source: Bench, prompt: number): Promise<Plan> {
+export async function planSiteBench(site: Site, source: JudgeBench, prompt: number): Promise<Plan> {
   const bench = benchMadePublic(source);
   const trials = judgedTrials(bench).filter((trial) => trial.prompt === prompt && trial.verdict);
+  const verdicts: string[] = [];
   const cases = bench.cases.flatMap(({ name, trap, script }, position) => {
     const own = trials.filter((trial) => trial.case === position);
     const mostlyPasses = own.filter(({ verdict }) => verdict?.pass).length > own.length / 2;
     const typical = own.find(({ verdict }) => verdict?.pass === mostlyPasses);
-    return typical?.verdict
-      ? { name, trap, script, raw: typical.text, verdict: inertVerdict(typical.verdict), ms: typical.ms }
-      : [];
+    if (!typical?.verdict) return [];
+    const raw = (typical.begun ?? '') + writingsOf(typical).join('\n');
+    const agreeing = own.filter(({ verdict }) => verdict?.pass === mostlyPasses).length;
+    const { pass, total } = typical.verdict;
+    verdicts.push(`${name}: ${pass ? '通過' : '退件'} ${total ?? '–'} (${agreeing}/${own.length})`);
+    return { name, trap, script, raw, verdict: benchVerdict(typical.verdict), ms: typical.ms };
   });
   if (cases.length === 0)
     throw new UserError('This prompt has no readable verdict to publish.', '這個提示沒有任何可讀的判決可以發布。');
@@ -62,5 +67,15 @@ export async function planSiteBench(site: Site, source: Bench, prompt: number): 
     ...(await changeFor(site, BENCH_SOURCE, JSON.stringify(value, null, 1))),
     ...changeForData(site, { ...site.data, bench: value }),
   ];
-  return { site, changes, warnings, replan: (fresh) => planSiteBench(fresh, source, prompt) };
+  const title = say(
+    'The site will show these verdicts: 通過 is a pass and 退件 a rejection. In brackets is how many replies agree.',
+    '網站會顯示這些判決，括號裡是判決相同的回覆數。',
+  );
+  return {
+    site,
+    changes,
+    warnings,
+    excerpts: [{ title, lines: verdicts }],
+    replan: (fresh) => planSiteBench(fresh, source, prompt),
+  };
 }

@@ -1,21 +1,12 @@
 // The ai-crew-lab repo as a place to read from and write to. The viewer and the CLI each bring a folder.
 import * as v from 'valibot';
+import type { Excerpt } from '../../../analysis/profile.ts';
 import { type Body, type Bytes, bytesOf, sameBytes } from '../../../core/bytes.ts';
 import { readJsonFile, validate } from '../../../core/files.ts';
-import { asString, isObject, type JsonObject } from '../../../core/json.ts';
+import { asString, isObject, type JsonObject, sameJson } from '../../../core/json.ts';
 import { explain, type Text, UserError } from '../../../core/text.ts';
-
-/** Paths are relative and use `/`. */
-export interface Folder {
-  /** Null where there is no such file. */
-  read(path: string): Promise<Bytes | null>;
-  list(directory: string): Promise<string[]>;
-  /** Replaces the whole file or leaves it as it was. */
-  write(path: string, content: Bytes): Promise<void>;
-  remove(path: string): Promise<void>;
-  /** Runs `work` while no other writer of this kind does. */
-  exclusively<Result>(work: () => Promise<Result>): Promise<Result>;
-}
+import type { Folder } from './folder.ts';
+import { isLockFile, whileLocked } from './lock.ts';
 
 export interface Site {
   folder: Folder;
@@ -35,6 +26,8 @@ export interface Plan {
   site: Site;
   changes: Change[];
   warnings: Text[];
+  /** What goes out that the user may not expect. */
+  excerpts?: Excerpt[];
   /** The same operation, on the site as it has since become. */
   replan?(site: Site): Promise<Plan>;
 }
@@ -127,25 +120,27 @@ class ChangedMeanwhile extends UserError {
 async function removeLeftovers(folder: Folder): Promise<void> {
   for (const directory of ['record', 'data', 'data/embeds', 'assets']) {
     for (const file of await folder.list(directory)) {
-      if (file.includes(PARTIAL_SUFFIX) || file.endsWith('.crswap')) await folder.remove(`${directory}/${file}`);
+      const isLeftover = file.includes(PARTIAL_SUFFIX) || file.endsWith('.crswap');
+      if (isLeftover && !isLockFile(file)) await folder.remove(`${directory}/${file}`);
     }
   }
 }
 
 /** The list of runs is written after the files that it names and before any is removed, so a failure leaves the site working. */
 export const applyPlan = ({ site, changes }: Plan): Promise<void> =>
-  site.folder.exclusively(async () => {
+  whileLocked(site.folder, async () => {
     if (!(await isUnchanged(site))) throw new ChangedMeanwhile();
     await removeLeftovers(site.folder);
     const turn = ({ path, kind }: Change) => (kind === 'remove' ? 2 : path === RUNS_PATH ? 1 : 0);
     for (const { path, content } of changes.toSorted((a, b) => turn(a) - turn(b))) {
-      // An editor, or the viewer beside the CLI, does not share the lock.
+      // An editor does not share the lock.
       if (path === RUNS_PATH && !(await isUnchanged(site))) throw new ChangedMeanwhile();
       await (content ? site.folder.write(path, content) : site.folder.remove(path));
     }
   });
 
-const asksNoMoreThan = (shown: Plan, { changes, warnings }: Plan) =>
+const asksNoMoreThan = (shown: Plan, { changes, warnings, excerpts = [] }: Plan) =>
+  excerpts.every((excerpt) => shown.excerpts?.some((other) => sameJson(other, excerpt))) &&
   changes.every(({ path, kind }) => shown.changes.some((change) => change.path === path && change.kind === kind)) &&
   warnings.every(({ en }) => shown.warnings.some((warning) => warning.en === en));
 

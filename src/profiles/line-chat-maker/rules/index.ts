@@ -1,4 +1,7 @@
+import type { Call } from '../../../providers/calls.ts';
 import type { AppRule } from '../run.ts';
+import { writesScript } from '../script.ts';
+import { readReview } from '../writing.ts';
 import { artUnparsed } from './art-unparsed.ts';
 import { batchTooLarge } from './batch-too-large.ts';
 import { criticGaveUp } from './critic-gave-up.ts';
@@ -35,16 +38,19 @@ export const APP_RULES: AppRule[] = [
   draftUnread,
 ];
 
+const hasVerdict = (call: Call) => readReview(call).verdict !== null;
+const writesChat = ({ reply }: Call) => reply.toolCalls.some(({ name }) => writesScript(name));
+
 export const APP_REPLY_RULES: AppRule[] = [
   criticUnparsed,
-  criticRuleBroken,
-  criticSumWrong,
+  { ...criticRuleBroken, appliesTo: hasVerdict },
+  { ...criticSumWrong, appliesTo: hasVerdict },
   lineLost,
   lineChanged,
-  imageDescriptionLost,
-  pictureReused,
+  { ...imageDescriptionLost, appliesTo: writesChat },
+  { ...pictureReused, appliesTo: writesChat },
   scriptResent,
-  messagesDropped,
+  { ...messagesDropped, appliesTo: writesChat },
   scriptTooLong,
   batchTooLarge,
   artUnparsed,
