@@ -1,5 +1,5 @@
-import { textOf } from '../core/bytes.ts';
-import { isObject, parseJson } from '../core/json.ts';
+import { isObject } from '../core/json.ts';
+import { parseBody } from '../core/pieces/parse.ts';
 import { losesContent } from '../core/recording/gaps.ts';
 import { KEY_MASK } from '../core/redact/keys.ts';
 import { HOST_MASK } from '../core/redact/private-places.ts';
@@ -14,7 +14,7 @@ const MEANINGFUL_HEADER = /^(anthropic-(beta|version)|openai-beta)$/;
 export function whyNotSendable({ api, notRead, exchange }: Call): Text | null {
   if (notRead) return say('This call is in an API that we cannot read.', '這次呼叫使用我們無法讀取的 API。');
   if (!api) return say('This is not a call to a language model.', '這不是對語言模型的呼叫。');
-  if (losesContent(exchange.reqGap) || !isObject(parseJson(textOf(exchange.req))))
+  if (losesContent(exchange.reqGap) || !isObject(parseBody(exchange.req)))
     return say(
       'The recording does not hold the whole of this request, so it cannot be sent as it was.',
       '紀錄裡沒有這個請求的完整內容，所以無法照原樣送出。',
@@ -25,7 +25,7 @@ export function whyNotSendable({ api, notRead, exchange }: Call): Text | null {
 /** The call's request as it was recorded. */
 export function requestOf(call: Call): ApiRequest {
   const { url, req, reqHeaders } = call.exchange;
-  const [refusal, body] = [whyNotSendable(call), parseJson(textOf(req))];
+  const [refusal, body] = [whyNotSendable(call), parseBody(req)];
   if (refusal || !call.api || !isObject(body)) throw new UserError(refusal?.en ?? '', refusal?.zh ?? '');
   const headers = Object.entries(reqHeaders).filter(([name]) => MEANINGFUL_HEADER.test(name));
   return { api: call.api, url, body, ...(headers.length > 0 && { headers: Object.fromEntries(headers) }) };
