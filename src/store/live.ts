@@ -1,14 +1,16 @@
 // Adds to a run as it happens. Every write names an action, never a run, and can be repeated with the same result,
 // because a message whose acknowledgement was lost is sent again.
-import type { Body } from '../core/bytes.ts';
+import type { Body, RequestBody } from '../core/bytes.ts';
 import type { ChatMark } from '../core/recording/chat-mark.ts';
 import { countsAsCall } from '../providers/endpoints.ts';
+import { dropUnusedPieces, RequestWriter } from './bodies.ts';
 import { reading, type Store, type Transaction, writing } from './database.ts';
 import { findAction } from './parts.ts';
 import { newRunId } from './regrouping.ts';
 import { addResult } from './results.ts';
 import {
   type ActionRow,
+  actionsOfTab,
   bodyKey,
   type CallRow,
   type DetailsRow,
@@ -39,8 +41,7 @@ export async function actionsOfDraft(store: Store, origin: string, draftId: stri
 export async function runOfTab(store: Store, tabId: number, origin: string | null): Promise<RunRow | undefined> {
   const brokenAt = (await breaksOfTab(store, tabId, origin)).at(-1) ?? 0;
   const transaction = await reading(store);
-  const ofTab = IDBKeyRange.bound([tabId], [tabId, []]);
-  let cursor = await transaction.objectStore('actions').index('tab').openCursor(ofTab, 'prev');
+  let cursor = await transaction.objectStore('actions').index('tab').openCursor(actionsOfTab(tabId), 'prev');
   while (cursor && cursor.value.link?.origin !== origin) cursor = await cursor.continue();
   if (brokenAt > (cursor?.value.link?.lastAt ?? 0)) return undefined;
   const run = cursor ? await transaction.objectStore('runs').get(cursor.value.runId) : undefined;
@@ -96,36 +97,52 @@ export const changeAction = (store: Store, key: string, change: Partial<Pick<Act
 
 type Unplaced<Row> = Omit<Row, 'runId'> & { actionKey: string };
 
-export const startCall = (store: Store, call: Unplaced<CallRow>, body: Body | null) =>
+export const startCall = (store: Store, call: Unplaced<CallRow>, body: RequestBody | null) =>
   onAction(store, call.actionKey, async (transaction, action) => {
     const [{ runId, link }, { key, order }] = [action, call];
     if (await transaction.objectStore('calls').index('key').getKey(key)) return;
     await transaction.objectStore('calls').add({ ...call, runId });
-    if (body !== null) await transaction.objectStore('bodies').put({ runId, key: bodyKey(key, 'req'), body });
+    if (body !== null) await new RequestWriter(transaction).put(runId, key, body);
     if (link && countsAsCall(call) && order[0] > link.lastAt)
       await transaction.objectStore('actions').put({ ...action, link: { ...link, lastAt: order[0] } });
     await reviseRow(transaction, runId, (row) => countsAsCall(call) && row.calls++);
   });
 
-/** A call ends once. Only `interrupted` gives way, since a page that comes back can still finish its call. */
-export async function changeCall(
+/** Works on a call wherever it now is. `work` gives whether it changed anything. */
+async function onCall(
   store: Store,
   key: string,
-  change: Partial<CallRow>,
-  side: 'req' | 'res',
-  body: Body | null,
+  work: (transaction: Transaction, call: CallRow) => Promise<boolean>,
 ): Promise<void> {
   const runId = await writing(store, async (transaction) => {
     const call = await transaction.objectStore('calls').index('key').get(key);
-    if (!call || (change.state && call.state !== 'pending' && call.state !== 'interrupted')) return null;
-    await transaction.objectStore('calls').put({ ...call, ...change });
-    if (body !== null)
-      await transaction.objectStore('bodies').put({ runId: call.runId, key: bodyKey(key, side), body });
+    if (!call || !(await work(transaction, call))) return null;
     await reviseRow(transaction, call.runId);
     return call.runId;
   });
   if (runId) store.announce(runId);
 }
+
+/** For a request whose body could only be read after the call had started. */
+export const addRequest = (store: Store, key: string, reqGap: CallRow['reqGap'], body: RequestBody | null) =>
+  onCall(store, key, async (transaction, call) => {
+    await transaction.objectStore('calls').put({ ...call, reqGap });
+    if (body === null) return true;
+    const replaces = await transaction.objectStore('bodies').getKey([call.runId, bodyKey(key, 'req')]);
+    await new RequestWriter(transaction).put(call.runId, key, body);
+    if (replaces) await dropUnusedPieces(transaction, call.runId);
+    return true;
+  });
+
+/** A call ends once. Only `interrupted` gives way, since a page that comes back can still finish its call. */
+export const endCall = (store: Store, key: string, ending: Partial<CallRow>, body: Body | null) =>
+  onCall(store, key, async (transaction, call) => {
+    if (call.state !== 'pending' && call.state !== 'interrupted') return false;
+    await transaction.objectStore('calls').put({ ...call, ...ending });
+    if (body !== null)
+      await transaction.objectStore('bodies').put({ runId: call.runId, key: bodyKey(key, 'res'), body });
+    return true;
+  });
 
 export const addLogRow = (store: Store, row: Unplaced<LogRow>) =>
   onAction(store, row.actionKey, async (transaction, { runId }) => {

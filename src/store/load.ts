@@ -3,15 +3,18 @@ import { plainLedger } from '../core/recording/ledger.ts';
 import { inTourOrder } from '../core/recording/notes.ts';
 import { PictureTable } from '../core/recording/picture-table.ts';
 import { type Ledger, newAction, newExchange, newRecording, type Recording } from '../core/recording/types.ts';
+import { isList, isPiece, requestReader } from './bodies.ts';
 import { reading, type Store } from './database.ts';
 import { noteOfRow } from './note-rows.ts';
 import { type BodyRow, bodyKey, inOrder, partsOf, type ResultRow } from './rows.ts';
 
 const picturesAmong = (bodies: BodyRow[]) =>
   new PictureTable(
-    bodies.flatMap(({ key, body }) =>
-      typeof body === 'string' ? [[key.slice(key.lastIndexOf('/') + 1), body] satisfies [string, string]] : [],
-    ),
+    bodies
+      .filter((row) => !isPiece(row))
+      .flatMap(({ key, body }) =>
+        typeof body === 'string' ? [[key.slice(key.lastIndexOf('/') + 1), body] satisfies [string, string]] : [],
+      ),
   );
 
 export async function loadRecording(store: Store, id: string): Promise<Recording | null> {
@@ -29,7 +32,8 @@ export async function loadRecording(store: Store, id: string): Promise<Recording
   ]);
   if (!row || !details) return null;
 
-  const bodies = new Map(bodyRows.map(({ key, body }) => [key, body]));
+  const bodies = new Map(bodyRows.map(({ key, body }) => [key, isList(body) ? null : body]));
+  const requestOf = requestReader(bodyRows);
   const pictures = picturesAmong(bodyRows);
   const positions = new Map<string | null, number>(actionRows.map(({ key }, position) => [key, position]));
   const actionOf = ({ actionKey }: { actionKey: string | null }) => positions.get(actionKey) ?? null;
@@ -58,7 +62,7 @@ export async function loadRecording(store: Store, id: string): Promise<Recording
       newExchange({
         ...call,
         action: actionOf({ actionKey }),
-        req: bodies.get(bodyKey(key, 'req')) ?? null,
+        req: requestOf(key),
         res: bodies.get(bodyKey(key, 'res')) ?? null,
       }),
     ),

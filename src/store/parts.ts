@@ -1,5 +1,6 @@
 // Parts are moved between runs and never copied, so each is in exactly one.
 import { countsAsCall } from '../providers/endpoints.ts';
+import { moveBodies } from './bodies.ts';
 import type { Transaction } from './database.ts';
 import { ACTION_PART_STORES, type ActionPart, type ActionRow, bodiesOf, inOrder, partsOf } from './rows.ts';
 import { changeDetails, reviseRow } from './runs.ts';
@@ -15,12 +16,6 @@ export async function findAction(transaction: AnyTransaction, key: string): Prom
   for (const copy of copies.slice(1))
     if ((await transaction.objectStore('runs').get(copy.runId))?.deletedAt === undefined) return copy;
   return copies[0];
-}
-
-async function moveBodies(transaction: Transaction, owner: string | null, from: string, to: string): Promise<void> {
-  const bodies = transaction.objectStore('bodies');
-  for (const body of await bodies.getAll(bodiesOf(from, owner))) await bodies.put({ ...body, runId: to });
-  await bodies.delete(bodiesOf(from, owner));
 }
 
 /** Moves the notes that hang on these calls and actions, or with no keys all that are left. */
@@ -40,11 +35,10 @@ export async function moveActions(transaction: Transaction, keys: string[], from
     for (const row of await rows.getAll(partsOf(from))) {
       if (!moving.has('actionKey' in row ? row.actionKey : row.key)) continue;
       await Promise.all([rows.delete([from, row.key]), rows.put({ ...row, runId: to })]);
-      if (name !== 'actions' && name !== 'calls') continue;
-      moved.add(row.key);
-      await moveBodies(transaction, row.key, from, to);
+      if (name === 'actions' || name === 'calls') moved.add(row.key);
     }
   }
+  await moveBodies(transaction, moved, from, to);
   await moveNotes(transaction, from, to, moved);
 }
 

@@ -71,7 +71,11 @@ export type LogRow = ActionPart & { text: string };
 /** Its pictures are among the bodies, under its action's key. */
 export type ResultRow = ActionPart & Snapshot & { byHand: boolean };
 export type NoteRow = Part & Omit<Note, 'id' | 'calls'> & { calls: Omit<Anchor, 'index'>[] };
-export type BodyRow = Part & { body: Body };
+/** A long request, or a group of its pieces, as the keys of other bodies of the same run. */
+export interface PieceList {
+  pieceKeys: string[];
+}
+export type BodyRow = Part & { body: Body | PieceList };
 
 type PartStore<Value, Indexes = { key: string }> = { key: [string, string]; value: Value; indexes: Indexes };
 
@@ -96,6 +100,9 @@ export const WHOLE_RUN_STORES = ['runs', 'details', 'searchTexts'] as const;
 export const RUN_STORES = [...WHOLE_RUN_STORES, ...PART_STORES, 'regroupings'] as const;
 
 export const partsOf = (runId: string): IDBKeyRange => IDBKeyRange.bound([runId], [runId, []]);
+
+/** A range of the actions' index `tab`. */
+export const actionsOfTab = (tabId: number): IDBKeyRange => IDBKeyRange.bound([tabId], [tabId, []]);
 
 /** The bodies of one call, or the pictures of one action. */
 export const bodiesOf = (runId: string, owner: string | null): IDBKeyRange =>

@@ -1,11 +1,11 @@
 // Unites a file with the store: each part that the store lacks is added, and none is ever there twice.
-import { wholeBody } from '../core/bytes.ts';
 import { digest } from '../core/digest.ts';
 import { unique } from '../core/json.ts';
 import { contentId, startedAt } from '../core/recording/identity.ts';
 import { chatResultsOf, ledgerFits, plainLedger } from '../core/recording/ledger.ts';
 import type { Ledger, Recording } from '../core/recording/types.ts';
 import { alignedLedger } from './align.ts';
+import { dropUnusedPieces, RequestWriter } from './bodies.ts';
 import { type Store, type Transaction, writing } from './database.ts';
 import { attachParts, findAction, moveActions, moveNotes, recount, takeLastScreenplay } from './parts.ts';
 import { addResult } from './results.ts';
@@ -110,7 +110,8 @@ async function addActions(union: Union): Promise<void> {
 
 async function addCalls(union: Union): Promise<void> {
   const { transaction, file, ledger, changed } = union;
-  const calls = transaction.objectStore('calls');
+  const [calls, requests] = [transaction.objectStore('calls'), new RequestWriter(transaction)];
+  const rewritten = new Set<string>();
   const orders = ordersFor(
     union,
     file.exchanges.map(({ at }) => at),
@@ -131,15 +132,15 @@ async function addCalls(union: Union): Promise<void> {
       // Nothing will end a call that was under way when its file was saved.
       const state = call.state === 'pending' ? 'interrupted' : call.state;
       changed.add(runId);
+      if (stored) rewritten.add(runId);
       await Promise.all([
         calls.put({ ...call, state, runId, key, order, actionKey }),
-        ...Object.entries({ req: wholeBody(req), res }).map(
-          ([side, body]) =>
-            body !== null && transaction.objectStore('bodies').put({ runId, key: bodyKey(key, side), body }),
-        ),
+        req !== null && requests.put(runId, key, req),
+        res !== null && transaction.objectStore('bodies').put({ runId, key: bodyKey(key, 'res'), body: res }),
       ]);
     }),
   );
+  for (const runId of rewritten) await dropUnusedPieces(transaction, runId);
 }
 
 async function addLogs(union: Union): Promise<void> {

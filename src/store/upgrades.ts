@@ -80,7 +80,10 @@ function addNotes({ db }: Upgrade): void {
   db.createObjectStore('notes', { keyPath: ['runId', 'key'] }).createIndex('key', 'key');
 }
 
-const STEPS: ((upgrade: Upgrade) => void | Promise<void>)[] = [createStores, letPartsMove, addNotes];
+/** No row changes. The version rises because an earlier release cannot read a request that is stored in pieces. */
+function allowPieces(): void {}
+
+const STEPS: ((upgrade: Upgrade) => void | Promise<void>)[] = [createStores, letPartsMove, addNotes, allowPieces];
 
 export const DATABASE_VERSION = STEPS.length;
 

@@ -59,17 +59,6 @@ async function crashAndClose(page) {
 
 const numbered = (length, prefix = 'call') => Array.from({ length }, (_, position) => `${prefix} ${position}`);
 
-test('the worker is killed 30 times during 120 calls', async () => {
-  const { page, viewer } = await start();
-  const kill = await workerKiller(viewer);
-  const bodies = numbered(120);
-  for (const [position, body] of bodies.entries()) {
-    await Promise.all([call(page, body, 'wait=25&size=20000'), position % 4 === 0 && sleep(position % 40).then(kill)]);
-  }
-  await expectStoredOnce(viewer, bodies, 20_000);
-  expect(await storedRuns(viewer)).toHaveLength(1);
-});
-
 test("the worker ends between a call's row and its body", async () => {
   const { session, page, viewer } = await start();
   const [worker, kill] = [await workerOf(session), await workerKiller(viewer)];
@@ -84,8 +73,6 @@ test("the worker ends between a call's row and its body", async () => {
   const stuck = new Promise((resolve) => worker.client.once('Runtime.consoleAPICalled', resolve));
   await Promise.all([call(page, 'cut short'), stuck]);
   await worker.client.send('Runtime.terminateExecution');
-  // This read waits until the browser has ended the transaction on its own.
-  expect(await rowsOf(viewer, 'calls')).toEqual([]);
   await worker.client.detach();
   await kill();
   await expectStoredOnce(viewer, ['cut short']);

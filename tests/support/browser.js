@@ -113,7 +113,9 @@ export const rowsOf = (viewer, store, brief = false) =>
         database.close();
         const asText = (value) => (ArrayBuffer.isView(value) ? new TextDecoder('latin1').decode(value) : value);
         const shorten = (body) => ({ length: body.length, head: asText(body.slice(0, 40)) });
-        return JSON.stringify(rows, (key, value) => (isBrief && key === 'body' ? shorten(value) : asText(value)));
+        return JSON.stringify(rows, (key, value) =>
+          isBrief && key === 'body' && !value.pieceKeys ? shorten(value) : asText(value),
+        );
       },
       store,
       brief,
@@ -124,7 +126,14 @@ export const rowsOf = (viewer, store, brief = false) =>
 export async function storedCalls(viewer, brief = false) {
   const calls = (await rowsOf(viewer, 'calls')).sort((a, b) => a.order[0] - b.order[0] || a.order[1] - b.order[1]);
   const bodies = new Map((await rowsOf(viewer, 'bodies', brief)).map(({ key, body }) => [key, body]));
-  return calls.map((call) => ({ ...call, req: bodies.get(`${call.key}/req`), res: bodies.get(`${call.key}/res`) }));
+  function joined(key) {
+    const pieces = bodies.get(key)?.pieceKeys?.map(joined);
+    if (!pieces) return bodies.get(key);
+    if (!brief) return pieces.join('');
+    const head = pieces.map((piece) => piece.head).join('');
+    return { length: pieces.reduce((total, { length }) => total + length, 0), head: head.slice(0, 40) };
+  }
+  return calls.map((call) => ({ ...call, req: joined(`${call.key}/req`), res: bodies.get(`${call.key}/res`) }));
 }
 
 /** Waits until this many calls are stored and none is under way. */

@@ -1,5 +1,6 @@
 // The store and the background's intake with no browser, and tabs that report as the page script does.
 import 'fake-indexeddb/auto';
+import { textOf, wholeBody } from '../../src/core/bytes.ts';
 import { markOfChat } from '../../src/core/recording/chat-mark.ts';
 import { recordingFromJson } from '../../src/core/recording/read.ts';
 import { writeRecording } from '../../src/core/recording/write.ts';
@@ -37,6 +38,8 @@ export class Tab {
   /** With `holds`, events wait here until `deliver`, as they do on a full disk. */
   held = [];
   holds = false;
+  /** Messages that follow the words in every request. */
+  context = [];
   #id = 0;
 
   constructor(store, tabId = 1, url = APP_URL) {
@@ -65,7 +68,7 @@ export class Tab {
   /** Starts a call, and gives the function that ends it. */
   async ask(words) {
     const id = ++this.#id;
-    const body = JSON.stringify({ messages: [{ role: 'user', content: words }] });
+    const body = JSON.stringify({ messages: [{ role: 'user', content: words }, ...this.context] });
     const bare = { id, headers: [], gap: null };
     await this.send({ ...bare, type: 'call-start', action: this.action, url: CHAT_URL, method: 'POST', body });
     const reply = completion({ content: `to ${words}` });
@@ -96,4 +99,16 @@ export class Tab {
   }
 }
 
-export const wordsOf = ({ exchanges }) => exchanges.map(({ req }) => JSON.parse(req).messages[0].content);
+export const wordsOf = ({ exchanges }) => exchanges.map(({ req }) => JSON.parse(textOf(req)).messages[0].content);
+
+export const withWholeRequests = (recording) => ({
+  ...recording,
+  exchanges: recording.exchanges.map((exchange) => ({ ...exchange, req: wholeBody(exchange.req) })),
+});
+
+/** The pieces that no request of their run needs. One that is missing fails the loading of its run. */
+export async function unusedPieces(store) {
+  const rows = await (await store.database()).getAll('bodies');
+  const listed = new Set(rows.flatMap(({ runId, body }) => body.pieceKeys?.map((key) => runId + key) ?? []));
+  return rows.filter(({ runId, key }) => key.startsWith('#') && !listed.has(runId + key));
+}

@@ -4,7 +4,7 @@ import { markOfChat } from '../../core/recording/chat-mark.ts';
 import { PLAIN_CALLS } from '../../core/recording/types.ts';
 import { keyMask } from '../../core/redact/keys.ts';
 import { countsAsCall } from '../../providers/endpoints.ts';
-import { addChat, addLogRow, changeAction, changeCall, startCall } from '../../store/live.ts';
+import { addChat, addLogRow, addRequest, changeAction, endCall, startCall } from '../../store/live.ts';
 import { isPaused } from '../../store/pauses.ts';
 import { REPLAYED_HEADER } from '../protocol/channel.ts';
 import { nameOfEvent } from '../protocol/event-name.ts';
@@ -20,7 +20,7 @@ function finishCall(
   event: EventOf<'call-request' | 'call-end'>,
 ): Promise<void> {
   const key = keyOf(source, event.id);
-  if (event.type === 'call-request') return changeCall(store, key, { reqGap: event.gap }, 'req', event.body);
+  if (event.type === 'call-request') return addRequest(store, key, event.gap, event.body);
   const { state, status, ms, error, gap, headers, body } = event;
   const { [REPLAYED_HEADER]: replayed, ...resHeaders } = Object.fromEntries(headers);
   const ending = {
@@ -32,7 +32,7 @@ function finishCall(
     resHeaders,
     ...(replayed ? { replayed: true as const } : {}),
   };
-  return changeCall(store, key, ending, 'res', body);
+  return endCall(store, key, ending, body);
 }
 
 async function storeChat(recorder: Recorder, source: SendingPage, event: EventOf<'snapshot'>): Promise<void> {

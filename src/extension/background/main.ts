@@ -1,10 +1,11 @@
 import browser, { type Runtime } from 'webextension-polyfill';
 import { explain } from '../../core/text.ts';
 import { purgeExpired } from '../../store/bin.ts';
+import { maskLateKeys } from '../../store/late-keys.ts';
 import { isPaused } from '../../store/pauses.ts';
 import { getRunRow } from '../../store/runs.ts';
 import { store } from '../../store/shared.ts';
-import type { EventsReply, HelloReply, ToBackground } from '../protocol/messages.ts';
+import type { EventsMessage, EventsReply, HelloReply, ToBackground } from '../protocol/messages.ts';
 import { forgetReplay } from '../protocol/replays.ts';
 import { statusOfTab, tellTab } from '../protocol/tabs.ts';
 import { showBadge } from './badge.ts';
@@ -21,7 +22,7 @@ import {
   windDown,
 } from './replay.ts';
 import { syncSites } from './sites.ts';
-import { isRecordedSite, type SendingPage } from './source.ts';
+import { isRecordedSite, originOf, type SendingPage } from './source.ts';
 
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -56,9 +57,10 @@ async function greet(source: SendingPage, probe: unknown): Promise<HelloReply> {
   return { ...always, mode: recorded && !paused ? 'record' : 'off' };
 }
 
-async function storeEvents(source: SendingPage, events: unknown[], keys: string[]): Promise<EventsReply> {
+async function storeEvents(source: SendingPage, { events, keys, newKeys }: EventsMessage): Promise<EventsReply> {
   try {
     const { runId, refused } = await ingest(recorder, source, events, keys);
+    await maskLateKeys(store, source.tabId, originOf(source), newKeys);
     const run = runId && !(await isPaused(store)) ? await getRunRow(store, runId) : undefined;
     if (run && !(await noteSavedRun(source, run.id)))
       void showBadge(source.tabId, 'recording', run.deletedAt === undefined ? run.calls : 0);
@@ -81,7 +83,7 @@ function answer(message: ToBackground, { tab, url = '' }: Runtime.MessageSender)
   if (message.type === 'replay-lead') return inTurn(() => leadReplay(source, message.shown));
   if (message.type === 'replay-show')
     return browser.tabs.create({ url: browser.runtime.getURL(`viewer/index.html#/replay/${source.tabId}`) });
-  return inTurn(() => storeEvents(source, message.events, message.keys));
+  return inTurn(() => storeEvents(source, message));
 }
 
 browser.runtime.onMessage.addListener((message: unknown, sender: Runtime.MessageSender) =>

@@ -1,7 +1,7 @@
 // Tidies up after pages that went away in the middle of something.
 
 import browser from 'webextension-polyfill';
-import { changeCall, pendingCalls } from '../../store/live.ts';
+import { endCall, pendingCalls } from '../../store/live.ts';
 import { store } from '../../store/shared.ts';
 import { PARKED_EVENTS_PREFIX, type ParkedEvents } from '../protocol/messages.ts';
 import { mayHaveFrame, statusOfTab } from '../protocol/tabs.ts';
@@ -32,7 +32,7 @@ export async function interruptAbandonedCalls(): Promise<void> {
     for (const visitId of new Set(ofTab.map(visitOf))) {
       if (status && (status.id === visitId || (await mayHaveFrame(tabId, visitId)))) continue;
       for (const call of ofTab.filter((held) => visitOf(held) === visitId))
-        await changeCall(store, call.key, { state: 'interrupted' }, 'res', null);
+        await endCall(store, call.key, { state: 'interrupted' }, null);
     }
   }
 }

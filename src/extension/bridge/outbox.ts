@@ -7,10 +7,10 @@ import { nameOfEvent } from '../protocol/event-name.ts';
 import type { PageEvent } from '../protocol/events.ts';
 import { maskEvent } from '../protocol/mask-event.ts';
 import {
+  type EventsMessage,
   type EventsReply,
   PARKED_EVENTS_PREFIX,
   type ParkedEvents,
-  type ToBackground,
   type Visit,
 } from '../protocol/messages.ts';
 import { sizeOf, toWire, withoutBulk } from '../protocol/wire.ts';
@@ -35,6 +35,8 @@ export class Outbox {
   readonly #visit: () => Visit;
   /** They travel with every batch and are never stored, because the worker can forget them at any time. */
   readonly #keys = new Set<string>();
+  /** The keys that the background has masked in what it had stored before it knew them. */
+  readonly #maskedBefore = new Set<string>();
   readonly #parked = new WeakSet<PageEvent>();
   #events: PageEvent[] = [];
   #heldBytes = 0;
@@ -59,7 +61,10 @@ export class Outbox {
       this.#keys.delete(key);
       this.#keys.add(key);
     }
-    for (const oldest of [...this.#keys].slice(0, -MAX_KEYS)) this.#keys.delete(oldest);
+    for (const oldest of [...this.#keys].slice(0, -MAX_KEYS)) {
+      this.#keys.delete(oldest);
+      this.#maskedBefore.delete(oldest);
+    }
   }
 
   add(event: PageEvent): void {
@@ -111,14 +116,24 @@ export class Outbox {
     });
   }
 
-  #messageOf(batch: PageEvent[]): ToBackground {
+  #messageOf(batch: PageEvent[]): EventsMessage {
     const events = batch.map((event) => toWire(event, this.binary));
-    return { type: 'events', visit: this.#visit(), events, keys: [...this.#keys] };
+    const keys = [...this.#keys];
+    return {
+      type: 'events',
+      visit: this.#visit(),
+      events,
+      keys,
+      newKeys: keys.filter((key) => !this.#maskedBefore.has(key)),
+    };
   }
 
   async #send(batch: PageEvent[]): Promise<EventsReply | undefined> {
     try {
-      return await askPatiently<EventsReply>(this.#messageOf(batch), () => tellTrouble('unanswered'));
+      const message = this.#messageOf(batch);
+      const reply = await askPatiently<EventsReply>(message, () => tellTrouble('unanswered'));
+      if (reply?.stored) for (const key of message.newKeys) this.#maskedBefore.add(key);
+      return reply;
     } catch {
       return undefined; // There was no memory to pack it.
     }

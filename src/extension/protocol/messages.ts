@@ -34,6 +34,15 @@ export interface ReplayCall {
   keys: string[];
 }
 
+export interface EventsMessage {
+  type: 'events';
+  visit: Visit;
+  events: unknown[];
+  keys: string[];
+  /** Those of `keys` that may stand unmasked in what was stored before. */
+  newKeys: string[];
+}
+
 export type ToBackground =
   | FrameTrouble
   | { type: 'sites-changed' }
@@ -43,7 +52,7 @@ export type ToBackground =
   | { type: 'replay-end'; visit: Visit }
   | { type: 'replay-show'; visit: Visit }
   | { type: 'hello'; visit: Visit; probe: Uint8Array }
-  | { type: 'events'; visit: Visit; events: unknown[]; keys: string[] };
+  | EventsMessage;
 
 export interface HelloReply {
   mode: Mode;

@@ -60,7 +60,7 @@ async function contentsOf(store) {
   return Object.fromEntries(names.map((name, position) => [name, rows[position].map(plain).sort()]));
 }
 
-const LONG = 'A message that is long enough to be shared between requests. '.repeat(20);
+const LONG = 'A message that is long enough to be shared between requests. '.repeat(40);
 
 async function eventsOfABuild() {
   const tab = new Tab(newStore());

@@ -19,14 +19,27 @@ import {
 } from '../../../src/store/regroup.ts';
 import { deleteEverything, getRunRow } from '../../../src/store/runs.ts';
 import { importRecording } from '../../../src/store/save.ts';
-import { binnedRuns, chatOf, linesOf, listedRuns, newStore, Tab, throughFile, wordsOf } from '../../support/store.js';
+import {
+  binnedRuns,
+  chatOf,
+  linesOf,
+  listedRuns,
+  newStore,
+  Tab,
+  throughFile,
+  unusedPieces,
+  wordsOf,
+} from '../../support/store.js';
 
 const pick = (items, number) => items[number % items.length];
 const allRuns = async (store) => [...(await listedRuns(store)), ...(await binnedRuns(store))];
 
+/** Makes every request long enough to be stored in pieces. */
+const CONTEXT = [{ role: 'user', content: 'The same long prompt. '.repeat(100) }];
+
 class World {
   store = newStore();
-  tabs = [new Tab(this.store, 1), new Tab(this.store, 2)];
+  tabs = [new Tab(this.store, 1), new Tab(this.store, 2)].map((tab) => Object.assign(tab, { context: CONTEXT }));
   isPaused = false;
   /** The calls made while recording, and the chats that were once seen in the store. */
   calls = [];
@@ -183,6 +196,7 @@ async function check(world) {
     expect((await getRunRow(world.store, run.id)).calls).toBe(run.exchanges.length);
     expect(run.exchanges).not.toEqual([]);
   }
+  expect(await unusedPieces(world.store)).toEqual([]);
   const database = await world.store.database();
   const rows = await Promise.all([...database.objectStoreNames].map((name) => database.getAll(name)));
   expect(JSON.stringify(rows)).not.toContain('paused-');

@@ -1,0 +1,54 @@
+// A loss here can be as rare as one in a thousand kills. To look for one, repeat the test on a busy machine:
+//   KILL_RUNS=200 npx vitest run tests/e2e/kill.test.js --reporter=verbose
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import {
+  closedAfterTest,
+  expectDoneOnce,
+  openPage,
+  sleep,
+  startChromium,
+  storedRuns,
+  tabsAreStored,
+  workerKiller,
+} from '../support/browser.js';
+import { appPage, html, serve } from '../support/server.js';
+
+const RUNS = Array.from({ length: Number(process.env.KILL_RUNS ?? 1) }, (_, position) => position + 1);
+
+/** Long enough to be stored in pieces, some new and some shared. */
+const messages = [{ role: 'system', content: 'The same long prompt. '.repeat(100) }];
+const BODIES = Array.from({ length: 120 }, (_, call) => JSON.stringify({ call, messages }));
+const replyTo = (body) => `reply to ${body.slice(0, 20)}`.padEnd(20_000, '.');
+
+let server, session, kill;
+beforeAll(async () => {
+  server = await serve({
+    '/chat/completions': (_, { body }) => sleep(25).then(() => replyTo(String(body))),
+    '/': html(appPage()),
+  });
+  session = await startChromium();
+  kill = await workerKiller(session.viewer);
+});
+afterAll(() => Promise.all([server.close(), session.close()]));
+
+const emptyStore = () =>
+  new Promise((resolve) => {
+    indexedDB.open('crew-recorder').onsuccess = ({ target: { result: database } }) => {
+      const transaction = database.transaction(database.objectStoreNames, 'readwrite');
+      for (const name of database.objectStoreNames) transaction.objectStore(name).clear();
+      transaction.oncomplete = () => resolve(database.close());
+    };
+  });
+
+test.each(RUNS)('the worker is killed 30 times during 120 calls (run %i)', async () => {
+  const { viewer } = session;
+  await viewer.evaluate(emptyStore);
+  const page = closedAfterTest(await openPage(session, server.url));
+  const call = (body) =>
+    page.evaluate(async (text) => void (await (await post('/v1/chat/completions', text)).text()), body);
+  for (const [position, body] of BODIES.entries())
+    await Promise.all([call(body), position % 4 === 0 && sleep(position % 40).then(kill)]);
+  await expectDoneOnce(viewer, BODIES, replyTo);
+  await tabsAreStored(viewer);
+  expect(await storedRuns(viewer)).toMatchObject([{ calls: BODIES.length }]);
+});
