@@ -34,14 +34,14 @@ const extension = (browser: 'chrome' | 'firefox'): UserConfig => ({
 });
 
 /** One CommonJS file, which `node --require` loads at once in any program. */
-const preloaded = (name: string): UserConfig => ({
+const preload = (): UserConfig => ({
   ssr: { noExternal: true },
   build: {
-    ssr: `src/node/${name}.ts`,
+    ssr: 'src/capture/node/preload.ts',
     outDir: 'dist/node/preload',
     emptyOutDir: false,
     copyPublicDir: false,
-    rolldownOptions: { output: { format: 'cjs', entryFileNames: `${name}.cjs` } },
+    rolldownOptions: { output: { format: 'cjs', entryFileNames: 'preload.cjs' } },
   },
 });
 
@@ -70,8 +70,7 @@ const TARGETS: Record<string, () => UserConfig> = {
   chrome: () => extension('chrome'),
   firefox: () => extension('firefox'),
   node: forNode,
-  preload: () => preloaded('preload'),
-  replay: () => preloaded('replay'),
+  preload,
   showcase: () => ({
     plugins: [oneScript],
     build: {

@@ -21,7 +21,7 @@ async function packExtension(folder) {
 }
 
 await rm('dist', { recursive: true, force: true });
-for (const target of ['practice', 'showcase', 'chrome', 'firefox', 'node', 'preload', 'replay']) await bundle(target);
+for (const target of ['practice', 'showcase', 'chrome', 'firefox', 'node', 'preload']) await bundle(target);
 await packExtension('dist/chrome');
 await packExtension('dist/firefox');
 execSync('tsc --project tsconfig.node.json', { stdio: 'inherit' });

@@ -59,6 +59,9 @@ export interface CallProgress {
  */
 export type CallEvent = (CallStart & CallOrigin) | CallRequest | CallProgress | CallEnd;
 
+/** As the journal takes it: decoded. */
+export type ToldEvent = CallStart | CallRequest | CallProgress | CallEnd;
+
 /** Traffic that is not stored. */
 export interface Notice {
   type: 'notice';

@@ -1,11 +1,11 @@
 import type { CallListener } from '../../capture/events.ts';
+import type { ToldEvent } from '../../capture/protocol.ts';
 import { MEGABYTE } from '../../core/limits.ts';
 import type { Exchange, Recording } from '../../core/recording/types.ts';
 import { keysInEnvironment } from '../../core/redact/environment.ts';
 import { keyMask, keysInRequest } from '../../core/redact/keys.ts';
 import type { Mask } from '../../core/redact/mask.ts';
 import { maskExchange, maskRecording } from '../../core/redact/recording.ts';
-import type { ToldEvent } from '../../node/messages.ts';
 import { OpenCall } from './open-call.ts';
 import { Spool } from './spool.ts';
 

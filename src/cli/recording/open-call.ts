@@ -1,8 +1,8 @@
 import type { CallStart } from '../../capture/events.ts';
+import type { ToldEvent } from '../../capture/protocol.ts';
 import { type Body, type Bytes, bodyFrom, bytesOf, wholeBody } from '../../core/bytes.ts';
 import { type Exchange, newExchange } from '../../core/recording/types.ts';
 import { safeHeaders } from '../../core/redact/headers.ts';
-import type { ToldEvent } from '../../node/messages.ts';
 
 /** The last event of a stream, in each API that has one. A reader may stop there, before the connection closes. */
 const LAST_EVENT =

@@ -2,9 +2,8 @@ import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
-import { type PreloadSettings, preloadVariables } from '../../node/settings.ts';
 import { errorCode } from '../file-errors.ts';
-import { built, onPath } from '../paths.ts';
+import { onPath } from '../paths.ts';
 
 export interface Ending {
   /** As a shell gives it: 128 and the signal's number for a command that was killed. */
@@ -23,10 +22,6 @@ function whyNotStarted(command: string, error: Error): string {
     ? 'This cannot be run. For a script, put its interpreter first, as in: -- node script.js'
     : 'There is no such command.';
 }
-
-/** The variables that make every Node process of a command load the preload. */
-export const withPreload = (settings: Omit<PreloadSettings, 'preload'>): Record<string, string> =>
-  preloadVariables({ preload: built('node', 'preload', 'preload.cjs'), ...settings }, process.env);
 
 /** Runs a command on our own terminal, with more variables. From here on a signal ends the command, and not us. */
 export function runCommand([command = '', ...args]: string[], variables: Record<string, string>): Promise<Ending> {
@@ -49,3 +44,6 @@ export function passOn({ code, signal }: Ending): void {
   if (signal === 'SIGINT' || signal === 'SIGTERM' || signal === 'SIGHUP')
     process.once('exit', () => process.removeAllListeners(signal).kill(process.pid, signal));
 }
+
+export const howItFailed = ({ code, signal }: Ending): string | null =>
+  code === 0 ? null : `The command ${signal ? `was ended by ${signal}` : `failed with exit status ${code}`}.`;

@@ -1,0 +1,16 @@
+import type { ClientRequest } from 'node:http';
+import { headerList, type RequestHead, urlOf } from './requests.ts';
+
+/** Headers that were given as a list are kept only as the text that will be sent. */
+function headersOf(request: ClientRequest) {
+  const text: string | null = Reflect.get(request, '_header');
+  if (request.getHeaderNames().length > 0 || !text) return headerList(request.getHeaders());
+  return headerList([...text.matchAll(/\r\n([^:\r]+): ([^\r]*)/g)].map(([, name, value]) => [name, value]));
+}
+
+export function headOf(request: ClientRequest): RequestHead {
+  const { method, protocol, host, path } = request;
+  const headers = headersOf(request);
+  const authority = headers.find(([name]) => name === 'host')?.[1] ?? host;
+  return { method, url: urlOf(`${protocol}//${authority}`, path), headers };
+}

@@ -1,0 +1,85 @@
+// The command line's end of the hooks' protocol, for every process and thread of a command.
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { createServer, type Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { decoder, encode } from '../../capture/frames.ts';
+import type { Action, Ask, HookMessage, ToldEvent } from '../../capture/protocol.ts';
+import { decodedBody, EventDecoder } from './event-decoder.ts';
+import type { Traffic } from './traffic.ts';
+
+export interface HookHandlers {
+  traffic: Traffic;
+  onEnvironment(variables: Record<string, string>): void;
+  /** `source` tells apart the connections, which each number their calls from 1. */
+  onEvent(event: ToldEvent, source: string): void;
+  answer?: ((ask: Ask) => Promise<Action>) | undefined;
+}
+
+export interface HookServer {
+  address: string;
+  /** Takes in all that was sent, and waits for no process that the command left running. */
+  close(): Promise<void>;
+}
+
+/** The path of a socket is cut at about 100 bytes. */
+const MAX_FOLDER_BYTES = 70;
+
+/** An address for a socket, in a folder that only this user can enter. */
+export async function privateSocket(): Promise<{ address: string; remove(): Promise<void> }> {
+  const isWindows = process.platform === 'win32';
+  const parent = isWindows || Buffer.byteLength(tmpdir()) <= MAX_FOLDER_BYTES ? tmpdir() : '/tmp';
+  const folder = await mkdtemp(path.resolve(parent, 'crew-recorder-'));
+  const address = isWindows ? path.join('\\\\.\\pipe', path.basename(folder)) : path.join(folder, 'calls');
+  return { address, remove: () => rm(folder, { recursive: true, force: true }) };
+}
+
+export async function listenToHooks({ traffic, onEnvironment, onEvent, answer }: HookHandlers): Promise<HookServer> {
+  const { address, remove } = await privateSocket();
+  const connections = new Map<Socket, EventDecoder>();
+  let [sources, arrivals] = [0, 0];
+
+  function disconnect(socket: Socket): void {
+    connections.get(socket)?.flush();
+    connections.delete(socket);
+    socket.destroy();
+  }
+
+  const server = createServer((socket) => {
+    const source = String(++sources);
+    const events = new EventDecoder((event) => onEvent(event, source));
+    const take = decoder<HookMessage>((message) => {
+      if (message.type === 'hello') traffic.runtimes.add(message.runtime);
+      else if (message.type === 'environment') onEnvironment(message.variables);
+      else if (message.type === 'notice') traffic.note(message);
+      else if (message.type === 'ask')
+        void answer?.({ ...message, body: decodedBody(message).body }).then((action) =>
+          socket.write(encode({ type: 'answer', id: message.id, ...action })),
+        );
+      else if (/^call-(start|request|progress|end)$/.test(message.type)) events.add(message);
+    });
+    arrivals++;
+    connections.set(socket, events);
+    socket.on('data', (piece) => {
+      arrivals++;
+      take(piece);
+    });
+    socket.on('error', () => {}).on('close', () => disconnect(socket));
+  });
+  await once(server.listen(address), 'listening');
+
+  async function close(): Promise<void> {
+    // What was sent is with the system already, so it is all read once the event loop turns and brings nothing.
+    for (let before = -1; before !== arrivals; ) {
+      before = arrivals;
+      await setImmediate();
+      await setImmediate();
+    }
+    for (const socket of connections.keys()) disconnect(socket);
+    server.close();
+    await remove();
+  }
+  return { address, close };
+}
