@@ -59,7 +59,7 @@ export function privateMask(run?: Run, addresses = run ? addressesOf(run) : []):
   ]);
   // A picture's bytes can spell a short host by chance.
   const isPicture = (body: Body) => typeof body !== 'string' && pictureType(body) !== null;
-  return { text: mask.text, body: (body) => (isPicture(body) ? maskWith(keys) : mask).body(body) };
+  return { ...mask, body: (body) => (isPicture(body) ? maskWith(keys) : mask).body(body) };
 }
 
 export const madePublic = <Own extends Run>(run: Own): Own =>

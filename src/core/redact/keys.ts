@@ -1,5 +1,6 @@
-import { bytesOf } from '../bytes.ts';
+import { bytesOf, fromBase64, textOf } from '../bytes.ts';
 import { unique } from '../json.ts';
+import { otherFormsOf } from './known-keys.ts';
 import { asLatin1, type Finder, type Mask, maskWith } from './mask.ts';
 import { anyOf, finder, type Place } from './patterns.ts';
 import { isDistinctive, isPlaceholder, looksRandom, NAME_ENDINGS, secrecyOf } from './secrecy.ts';
@@ -24,6 +25,17 @@ const SURE_SHAPE = /^(sk-([A-Za-z0-9]{16}|proj-|ant-api|or-v1-)|AIza|A[KS]IA)/;
 const shapedKeys = finder({
   pattern: new RegExp(`\\b(?:${KEY_SHAPES.join('|')})|_(?<secret>(?:sk-|AIza)[\\w-]{20,})`),
   standIn: (key) => maskIf(!isPlaceholder(key.slice(0, 256)) && (SURE_SHAPE.test(key) || looksRandom(key))),
+});
+
+/** A key that is being typed or was cut off, and is still too short for its shape. */
+const unfinishedKeys = finder({
+  pattern: /\b(?:sk-(?:proj-|ant-api\d\d-|or-v1-)?|gsk_|AIza)(?<rest>[\w-]{8,19})(?![\w-])/,
+  standIn: (_, { groups }) => maskIf(looksRandom(groups.rest ?? '')),
+});
+
+const basicLogins = finder({
+  pattern: /Basic (?<secret>[A-Za-z0-9+/]{8,}={0,2})/,
+  standIn: (login) => maskIf(/^[!-9;-~]*:[ -~]*$/.test(textOf(fromBase64(login)))),
 });
 
 /** Base64 that is no JWT matches too, so that it is passed over once. */
@@ -104,10 +116,19 @@ export function keyFinders(keys: Iterable<string> = []): Finder[] {
   const known = [...keys]
     .map((key) => key.trim().replace(/\\$/, ''))
     .filter((key) => key.length >= SHORTEST_KEY && !isPlaceholder(key));
-  const guesses = [shapedKeys, webTokens, bearerTokens, loginsInAddresses, privateKeyBlocks, namedKeys];
+  const guesses = [
+    shapedKeys,
+    unfinishedKeys,
+    webTokens,
+    bearerTokens,
+    basicLogins,
+    loginsInAddresses,
+    privateKeyBlocks,
+    namedKeys,
+  ];
   if (!known.length) return guesses;
   const pattern = new RegExp(anyOf(unique(known.flatMap(spellings))));
-  return [finder({ pattern, certain: true, standIn: knownKeyStandIn }), ...guesses];
+  return [finder({ pattern, certain: true, standIn: knownKeyStandIn }), ...otherFormsOf(known, KEY_MASK), ...guesses];
 }
 
 export const keyMask = (keys: Iterable<string> = []): Mask => maskWith(keyFinders(keys));

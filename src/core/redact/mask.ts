@@ -1,6 +1,6 @@
 // Finders say what is secret in plain text. This runs them on all that a reader can make of a text, and changes only
 // the characters that spell a secret, so that JSON and streams stay valid.
-import type { Body, Bytes } from '../bytes.ts';
+import type { Body, Bytes, Piece } from '../bytes.ts';
 import { countBelow, escapeAround, readingsOf } from './escapes.ts';
 import { type Field, fieldsOf } from './fields.ts';
 import { seriesIn } from './streams.ts';
@@ -20,9 +20,12 @@ export interface Finder {
 export interface Mask {
   text(text: string): string;
   body(body: Body): Body;
+  /** A piece is read only the first time, and one that holds no secret comes back itself. */
+  piece(piece: Piece): Piece;
 }
 
-const STARTS_AS_JSON_OR_STREAM = /^\s*(?:[[{:]|(?:data|event|id|retry):)/;
+/** A message of a split request begins with its comma. */
+const STARTS_AS_JSON_OR_STREAM = /^\s*(?:[[{:]|,\s*\{|(?:data|event|id|retry):)/;
 
 function spansAsRead(text: string, finders: Finder[]): Span[] {
   const readings = readingsOf(text);
@@ -86,7 +89,7 @@ export const asLatin1 = (bytes: Bytes): string => new TextDecoder('utf-16le').de
 const MAX_REMEMBERED_LENGTH = 100;
 const MAX_REMEMBERED = 500;
 
-export function maskWith(finders: Finder[]): Mask {
+export function maskWith(finders: Finder[], maskedPieces = new WeakMap<Piece, Piece>()): Mask {
   const remembered = new Map<string, string>();
   function text(source: string): string {
     if (source.length > MAX_REMEMBERED_LENGTH) return maskedText(source);
@@ -111,5 +114,14 @@ export function maskWith(finders: Finder[]): Mask {
     for (const { start, end } of spans) masked.fill('*'.charCodeAt(0), start, end);
     return masked;
   }
-  return { text, body };
+  function piece(source: Piece): Piece {
+    let masked = maskedPieces.get(source);
+    if (!masked) {
+      const result = maskedText(source.text);
+      masked = result === source.text ? source : { text: result };
+      maskedPieces.set(source, masked);
+    }
+    return masked;
+  }
+  return { text, body, piece };
 }

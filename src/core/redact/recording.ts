@@ -1,30 +1,39 @@
-import { wholeBody } from '../bytes.ts';
+import { isSplit, type RequestBody } from '../bytes.ts';
 import { mapStrings } from '../json.ts';
-import { PieceTable } from '../pieces/table.ts';
+import { fromPieces, PieceTable } from '../pieces/table.ts';
 import type { Exchange, Recording } from '../recording/types.ts';
-import { keyMask, keysInRequest } from './keys.ts';
+import { keyMask } from './keys.ts';
 import type { Mask } from './mask.ts';
+import { keysInRequest } from './request-keys.ts';
+
+/** A piece that many requests share is masked once. */
+export const maskRequest = (body: RequestBody, mask: Mask): RequestBody =>
+  isSplit(body) ? fromPieces(body.pieces.map(mask.piece)) : mask.body(body);
 
 export function maskExchange(exchange: Exchange, mask: Mask): Exchange {
-  const [req, res] = [wholeBody(exchange.req), exchange.res];
+  const { req, res } = exchange;
   const rest = mapStrings({ ...exchange, req: null, res: null }, mask.text);
-  return { ...rest, req: req && mask.body(req), res: res && mask.body(res) };
+  return { ...rest, req: req && maskRequest(req, mask), res: res && mask.body(res) };
+}
+
+function withSharedPieces(recording: Recording): Recording {
+  const table = new PieceTable();
+  const exchanges = recording.exchanges.map((exchange) => ({ ...exchange, req: table.share(exchange.req) }));
+  return { ...recording, exchanges };
 }
 
 /** The masked requests share their pieces, whether or not the given ones did. */
 export function maskRecording(recording: Recording, mask: Mask): Recording {
-  const table = new PieceTable();
-  const exchanges = recording.exchanges.map((exchange) => {
-    const masked = maskExchange(exchange, mask);
-    return { ...masked, req: table.share(masked.req) };
-  });
+  const exchanges = withSharedPieces(recording).exchanges.map((exchange) => maskExchange(exchange, mask));
   return { ...mapStrings({ ...recording, exchanges: [] }, mask.text), id: recording.id, exchanges };
 }
 
-export const keysInRecording = ({ exchanges }: Recording): string[] =>
-  exchanges.flatMap(({ url, req }) => keysInRequest(url, [], wholeBody(req)));
+export const keysInRecording = ({ exchanges }: Recording): string[] => [
+  ...new Set(exchanges.flatMap(({ url, req }) => keysInRequest(url, [], req))),
+];
 
 /** For a recording that another tool made, which may hold keys. */
 export function withoutKeys(recording: Recording, knownKeys: string[] = []): Recording {
-  return maskRecording(recording, keyMask([...knownKeys, ...keysInRecording(recording)]));
+  const shared = withSharedPieces(recording);
+  return maskRecording(shared, keyMask([...knownKeys, ...keysInRecording(shared)]));
 }

@@ -1,5 +1,6 @@
-import { type Body, fromBase64, textOf } from '../bytes.ts';
-import { asString, parseJson } from '../json.ts';
+import { fromBase64, isSplit, type RequestBody, textOf } from '../bytes.ts';
+import { asString, isObject, parseJson } from '../json.ts';
+import { parseBody } from '../pieces/parse.ts';
 import { readingsOf } from './escapes.ts';
 import { fieldsOf } from './fields.ts';
 import type { HeaderList } from './headers.ts';
@@ -73,12 +74,38 @@ function inBody(body: string): Candidate[] {
   return NAMES_A_KEY.test(body) ? inJson(body) : [];
 }
 
+/** What was found in each message, tool and setting. Requests that repeat one share its object. */
+const foundIn = new WeakMap<object, Candidate[]>();
+
+function inMember(name: string, value: unknown): Candidate[] {
+  const search = () => inBody(JSON.stringify({ [name]: value }));
+  if (typeof value !== 'object' || value === null) return search();
+  const found = foundIn.get(value) ?? search();
+  foundIn.set(value, found);
+  return found;
+}
+
+function inRequestBody(body: RequestBody | null): Candidate[] {
+  const value = isSplit(body) ? parseBody(body) : undefined;
+  if (!isObject(value)) return inBody(textOf(body));
+  return Object.entries(value).flatMap(([name, member]) =>
+    Array.isArray(member) && member.every(isObject)
+      ? member.flatMap((item) => inMember(name, item))
+      : inMember(name, member),
+  );
+}
+
 /**
  * The credentials that a request carries in its headers, its address or its body. `isCall` is false for a page's other
  * traffic, where a parameter called `key` is seldom one.
  */
-export function keysInRequest(url: string, headers: HeaderList, body: Body | null = null, isCall = true): string[] {
-  return [...headers.flatMap((header) => inHeader(header, isCall)), ...inAddress(url, isCall), ...inBody(textOf(body))]
+export function keysInRequest(
+  url: string,
+  headers: HeaderList,
+  body: RequestBody | null = null,
+  isCall = true,
+): string[] {
+  return [...headers.flatMap((header) => inHeader(header, isCall)), ...inAddress(url, isCall), ...inRequestBody(body)]
     .flatMap(withoutScheme)
     .filter(({ value, sure }) => value !== '' && (sure || looksRandom(value)))
     .map(({ value }) => value);
