@@ -52,6 +52,20 @@ export function readTextFile(content: Body): string {
   return decodeUtf8(content);
 }
 
+/** Names what git leaves in place of a file's content. Call it on text that failed to parse. */
+export function refuseGitLeftovers(text: string): void {
+  if (text.startsWith('version https://git-lfs.'))
+    throw new UserError(
+      'The file is a Git LFS pointer, not the content. Run "git lfs pull".',
+      '這個檔案是 Git LFS 的指標，不是實際內容。請執行「git lfs pull」。',
+    );
+  if (/^<{7}( |$)/m.test(text))
+    throw new UserError(
+      'The file has an unresolved merge conflict. Keep one side whole, as with "git checkout --ours" or "--theirs".',
+      '檔案有尚未解決的合併衝突。請完整保留其中一邊，例如使用「git checkout --ours」或「--theirs」。',
+    );
+}
+
 export function readJsonFile(content: Body): unknown {
   const text = readTextFile(content);
   if (!/\S/.test(text)) throw new UserError('The file is empty.', '檔案是空的。');
@@ -59,6 +73,7 @@ export function readJsonFile(content: Body): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
+    refuseGitLeftovers(text);
     const invalid = notJson(error);
     const endsEarly = /unterminated|end of/i.test(invalid.message) || !/[}\]]$/.test(text.trimEnd());
     throw /^\s*[{[]/.test(text) && endsEarly ? cutShort() : invalid;

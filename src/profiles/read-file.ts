@@ -7,6 +7,8 @@ import { readLargeJsonFile } from '../core/large-json.ts';
 import { nameOfFile } from '../core/recording/names.ts';
 import { recordingFromJson } from '../core/recording/read.ts';
 import { withoutKeys } from '../core/redact/recording.ts';
+import { isJournal } from '../formats/journal/detect.ts';
+import { readJournal } from '../formats/journal/read.ts';
 import { PROFILES, readRun } from './index.ts';
 
 export type { ReadFile };
@@ -23,13 +25,20 @@ export function readRunJson(value: unknown, fileName = '', bodyFiles = NO_BODY_F
   return { recording: run.profile.completed?.(run) ?? recording, notes };
 }
 
+/** It was masked as it was written, but may have been edited since, or written by a release that masked less. */
+export function readJournalFile(content: Body): ReadFile {
+  const { recording, notes } = readJournal(content);
+  return { recording: withoutKeys(recording), notes };
+}
+
 const zippedHarIn = (content: Body) => (typeof content !== 'string' && isZip(content) ? openZippedHar(content) : null);
 
 /**
- * Reads a recording, a HAR or a zip with one HAR, masking any key in it. It throws a `UserError` that names what is
+ * Reads a journal, a recording, a HAR or a zip with one HAR, masking any key in it. It throws a `UserError` that names what is
  * wrong with a bad file.
  */
 export function readRunFile(content: Body, fileName = ''): ReadFile {
+  if (isJournal(content)) return readJournalFile(content);
   const zipped = zippedHarIn(content);
   const value = readJsonFile(zipped?.content ?? content);
   return readRunJson(value, fileName, zipped?.bodyFilesOf(value));
@@ -37,6 +46,7 @@ export function readRunFile(content: Body, fileName = ''): ReadFile {
 
 /** The same, also for a file that is too large for one string, and for a HAR whose bodies are in files beside it. */
 export async function readLargeRunFile(content: Bytes, fileName = '', readBeside?: ReadBeside): Promise<ReadFile> {
+  if (isJournal(content)) return readJournalFile(content);
   const zipped = zippedHarIn(content);
   const value = await readLargeJsonFile(zipped?.content ?? content);
   const bodyFiles = zipped?.bodyFilesOf(value) ?? (readBeside && (await readBodyFiles(value, readBeside)));

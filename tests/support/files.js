@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { recordingToJson } from '../../src/core/recording/write.ts';
+import { readJournal } from '../../src/formats/journal/read.ts';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 /** The quick loop does without the real material, which takes most of the time. */
@@ -22,6 +24,11 @@ export const SITE_DIR = process.env.AI_CREW_LAB_DIR;
 export const hasCheckouts = Boolean(hasReal && APP_DIR && SITE_DIR);
 
 export const readJson = (file) => JSON.parse(readFileSync(file, 'utf8'));
+
+/** What `record` wrote, in the flat format. It is not masked again, so a test sees any key that reached the disk. */
+export const readRecorded = (file) =>
+  JSON.parse(JSON.stringify(recordingToJson(readJournal(readFileSync(file)).recording)));
+export const callsIn = (file) => readRecorded(file).rec;
 
 export const makeFolder = () => mkdtempSync(path.join(tmpdir(), 'crew-recorder-'));
 export const removeFolder = (folder) => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });

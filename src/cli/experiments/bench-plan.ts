@@ -15,6 +15,7 @@ import {
 import { withoutRepeatedCases } from '../../experiments/cases.ts';
 import { templateCallOf, usableCalls } from '../../experiments/judge-calls.ts';
 import { templateOf } from '../../experiments/requests.ts';
+import { isJournal } from '../../formats/journal/detect.ts';
 import { apiAt } from '../../providers/address.ts';
 import { type Call, modelOf } from '../../providers/calls.ts';
 import { requestOf } from '../../providers/recorded-request.ts';
@@ -62,8 +63,11 @@ async function readPrompt(file: string, choice: JudgeChoice): Promise<ReadPrompt
 
 async function holdsRun(file: string): Promise<boolean> {
   if (/\.(har|zip)$/i.test(file)) return true;
-  const { rec, log } = asObject(await readInput(file, readLargeJsonFile));
-  return Boolean(rec ?? log);
+  return readInput(file, async (content) => {
+    if (isJournal(content)) return true;
+    const { rec, log } = asObject(await readLargeJsonFile(content));
+    return Boolean(rec ?? log);
+  });
 }
 
 /** A recorded verdict is what the judge said, not what is right, so it is no expectation. */

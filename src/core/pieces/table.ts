@@ -6,7 +6,7 @@ import { newNumbering } from '../numbering.ts';
 import { splitJson } from './split.ts';
 
 /** A shorter body stays a string, since a list of its pieces would save nothing. */
-const SHORTEST_SPLIT = 2048;
+export const SHORTEST_SPLIT = 2048;
 
 export const fromPieces = (pieces: readonly Piece[]): SplitBody => ({
   pieces,

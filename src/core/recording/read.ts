@@ -6,7 +6,7 @@ import { pathOf } from '../urls.ts';
 import { contentId } from './identity.ts';
 import { ledgerFromFile } from './ledger.ts';
 import { reanchored } from './notes.ts';
-import { type FileCall, RECORDING_FORMAT, recordingSchema } from './schema.ts';
+import { callSchema, type FileCall, RECORDING_FORMAT, recordingSchema } from './schema.ts';
 import { type Exchange, type Gap, newAction, newExchange, newRecording, type Recording } from './types.ts';
 
 /** The site's own script leaves out the method of a call that failed. */
@@ -37,6 +37,10 @@ function toExchange(call: FileCall, ours: boolean, actions: number): Exchange {
   });
 }
 
+/** One item of `rec`, from a run of ours that has this many actions. */
+export const exchangeFromJson = (value: unknown, actions: number): Exchange =>
+  toExchange(validate(callSchema, value), true, actions);
+
 function refuseOtherFiles(value: unknown): void {
   const file = asObject(value);
   if ('rec' in file) return;
@@ -52,12 +56,13 @@ function refuseOtherFiles(value: unknown): void {
   );
 }
 
-/** A recording from its parsed file. `fallbackName` names a run whose file does not. */
-export function recordingFromJson(value: unknown, fallbackName = ''): Recording {
+/** A recording from its parsed file. `fallbackName` names a run whose file does not. `calls` stand in for `rec`. */
+export function recordingFromJson(value: unknown, fallbackName = '', calls?: Exchange[]): Recording {
   const file = RECORDING_FORMAT.upgrade(value);
   refuseOtherFiles(file);
   const { topic, rec, logs, screenplay, shot, crewRecorder, ...foreign } = validate(recordingSchema, file);
-  const exchanges = rec.map((call) => toExchange(call, crewRecorder !== undefined, crewRecorder?.actions.length ?? 0));
+  const exchanges =
+    calls ?? rec.map((call) => toExchange(call, crewRecorder !== undefined, crewRecorder?.actions.length ?? 0));
   const shared = { topic, logs, screenplay, shot, foreign, exchanges };
   if (!crewRecorder) return newRecording({ ...shared, id: contentId(exchanges, topic), name: fallbackName });
   const { version: _version, pictureBase64, actions, ledger, notes, ...added } = crewRecorder;

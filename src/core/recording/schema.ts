@@ -27,7 +27,7 @@ const base64 = v.optional(
   ),
 );
 
-const call = v.object({
+export const callSchema = v.object({
   url: v.string(),
   method: v.optional(v.string()),
   status: orNull(index),
@@ -46,7 +46,7 @@ const call = v.object({
   resGap: orNull(v.picklist(GAPS)),
   replayed: v.optional(v.literal(true)),
 });
-export type FileCall = v.InferOutput<typeof call>;
+export type FileCall = v.InferOutput<typeof callSchema>;
 
 const action = v.object({
   kind: actionKindSchema,
@@ -101,7 +101,7 @@ const note = v.object({
 
 export const recordingSchema = v.looseObject({
   topic: text,
-  rec: v.pipe(v.array(v.unknown()), v.maxLength(MAX_CALLS), v.array(call)),
+  rec: v.pipe(v.array(v.unknown()), v.maxLength(MAX_CALLS), v.array(callSchema)),
   logs: v.nullish(v.array(v.string()), () => []),
   screenplay: text,
   shot: orNull(v.string()),
@@ -120,6 +120,7 @@ export const recordingSchema = v.looseObject({
       ledger: orNull(ledger),
       notes: v.optional(v.array(note)),
       parent: v.optional(v.object({ id: key, name: text })),
+      keyVariables: v.optional(v.array(v.string())),
       published: orNull(v.object({ label: v.string(), why: v.string() })),
     }),
   ),

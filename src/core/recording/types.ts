@@ -113,6 +113,8 @@ export interface Recording extends Snapshot {
   published: Listing | null;
   /** Set on a run that began as a replay of another. */
   parent?: Parent | undefined;
+  /** The names, never the values, of the variables that held a key in a recorded command. */
+  keyVariables?: string[] | undefined;
   /** Absent where none was ever written. `writtenNotes` leaves out the deleted ones. */
   notes?: Note[] | undefined;
   /** Set on a run that comes from the store. It is never published. */

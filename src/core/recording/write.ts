@@ -57,6 +57,7 @@ export function recordingToJson(recording: Recording): JsonObject {
       profile: recording.profile ?? undefined,
       published,
       parent: recording.parent,
+      keyVariables: recording.keyVariables,
       roleNames,
       notes: recording.notes,
       actions,
