@@ -11,6 +11,8 @@ export interface RequestHead {
   path: string;
   /** HTTP/2's `:authority` is here as `host`. */
   headers: HeaderList;
+  /** HTTP/2's, in the order in which the program sent them. */
+  pseudoHeaders?: Record<string, unknown>;
   /** In HTTP/2, the head can be the whole message. */
   endsStream?: boolean;
 }
@@ -36,7 +38,7 @@ export interface Downstream {
 export const requestHeadOf = ({ method = 'GET', url = '/', rawHeaders }: IncomingMessage): RequestHead => ({
   method,
   path: url.replace(/^https?:\/\/[^/?]*\/?/i, '/'),
-  headers: without(headerList(rawHeaders), /^proxy-(authorization|connection)$/),
+  headers: without(headerList(rawHeaders), /^proxy-authorization$/),
 });
 
 export function http1Downstream(request: IncomingMessage, response: ServerResponse): Downstream {
@@ -71,6 +73,7 @@ export function http2Downstream(stream: ServerHttp2Stream, received: IncomingHtt
       method,
       path,
       headers: [['host', host], ...without(fromHttp2(received), /^host$/)],
+      pseudoHeaders: Object.fromEntries(Object.entries(received).filter(([name]) => name.startsWith(':'))),
       endsStream: stream.endAfterHeaders,
     },
     body: stream,

@@ -43,8 +43,8 @@ export class Http1Upstream implements Upstream {
     const sent = request({ ...options, agent: this.#agent });
     // Node adds none of these once it is removed, so only the program's own go out.
     for (const name of ['connection', 'content-length', 'transfer-encoding']) sent.removeHeader(name);
-    for (const [name, value] of [...headers, ...(parent ? proxyAuthorization(parent) : [])])
-      sent.appendHeader(name, value);
+    const onward = parent ? [...headers, ...proxyAuthorization(parent)] : without(headers, /^proxy-connection$/);
+    for (const [name, value] of onward) sent.appendHeader(name, value);
     return sent;
   }
 
@@ -79,10 +79,11 @@ export class Http2Upstream implements Upstream {
     this.#connect = connect;
   }
 
-  async send({ method, path, headers, endsStream = false }: RequestHead, listener: ReplyListener): Promise<Writable> {
+  async send(head: RequestHead, listener: ReplyListener): Promise<Writable> {
+    const { method, path, headers, pseudoHeaders, endsStream = false } = head;
     const { constants } = await import('node:http2');
     this.#session ??= this.#open();
-    const pseudo = { ':method': method, ':path': path, ':authority': headerIn(headers, 'host') };
+    const pseudo = { ...pseudoHeaders, ':method': method, ':path': path, ':authority': headerIn(headers, 'host') };
     const session = await this.#session;
     const stream = session.request({ ...pseudo, ...toHttp2(without(headers, /^host$/)) }, { endStream: endsStream });
     let [isAnswered, trailers]: [boolean, HeaderList] = [false, []];
