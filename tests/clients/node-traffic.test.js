@@ -52,7 +52,7 @@ test("an unknown client reaches no model on loopback, and no host through a comp
   const replayed = await program.replay();
   expect(replayed).toMatchObject({ code: 1, requests: [], proxied: [] });
   expect(replayed.out.split(/\s/).slice(0, -1)).toEqual(Array(5).fill('ECONNREFUSED'));
-  expect(replayed.err).toContain('api.provider.test, www.tool.test, db.tool.test');
+  expect(replayed.err).toMatch(/unknown client to www.tool.test.*recording: api.provider.test, db.tool.test/s);
 });
 
 test('with --live, each client sends a new request as it would have, and --out keeps it', async () => {

@@ -77,6 +77,7 @@ export function replayHttp(replayer: Replayer): void {
     return held;
   }
 
+  const decided = new WeakSet<ClientRequest>();
   const hookedAgents = new WeakSet<object>();
   function hookAgent(agent: { options?: { timeout?: number } }): void {
     hookedAgents.add(agent);
@@ -96,7 +97,6 @@ export function replayHttp(replayer: Replayer): void {
       return undefined;
     });
   }
-  const decided = new WeakSet<ClientRequest>();
 
   const { prototype } = ClientRequest;
   // A request is given its agent just before it is added to it, whatever the agent's class.

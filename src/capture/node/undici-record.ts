@@ -1,31 +1,50 @@
+import { MAX_BODY_BYTES } from '../../core/limits.ts';
 import type { RecordedCall } from './recorded-call.ts';
 import { copyOfChunk, headerList, headerOf, type RequestHead } from './requests.ts';
-import type { Handler } from './undici.ts';
+import type { DispatchOptions, Handler } from './undici.ts';
 
 const isGenerator = (body: unknown): body is AsyncGenerator =>
   Object.prototype.toString.call(body) === '[object AsyncGenerator]';
 
-/** A handler that tells `call` of each event, and then gives it to the program's own handler. */
-export function recordingHandler(handler: Handler, call: RecordedCall, head: RequestHead, body: unknown): Handler {
-  let [isAborted, hasSent] = [false, false];
-  const whole = copyOfChunk(body);
-  call.requestData(whole);
-  if (whole || !body) call.requestEnd();
-
-  async function fail(error: unknown, byProgram: boolean): Promise<void> {
-    // Where no connection was made, nothing has read the body that fetch holds.
-    if (!hasSent && isGenerator(body) && headerOf(head.headers, 'content-length')) {
-      for await (const chunk of body) call.requestData(copyOfChunk(chunk));
-      call.requestEnd();
+/**
+ * fetch gives undici a generator, which yields nothing once the call has failed. One of known length is read at once,
+ * so that a call which never connects still has its request. Gives the body to send in its place.
+ */
+function readAhead(body: AsyncGenerator, call: RecordedCall): AsyncGenerator {
+  const reading = (async () => {
+    const chunks: unknown[] = [];
+    for await (const chunk of body) {
+      chunks.push(chunk);
+      call.requestData(copyOfChunk(chunk));
     }
-    call.fail(error, byProgram);
-  }
+    call.requestEnd();
+    return chunks;
+  })();
+  reading.catch(() => {});
+  return (async function* () {
+    yield* await reading;
+  })();
+}
+
+/** Gives the request to dispatch, with a handler that tells `call` of each event before the program's own hears of it. */
+export function followDispatch(
+  call: RecordedCall,
+  head: RequestHead,
+  options: DispatchOptions,
+  handler: Handler,
+): [DispatchOptions, Handler] {
+  let isAborted = false;
+  let { body } = options;
+  const whole = copyOfChunk(body ?? '');
+  if (whole) {
+    call.requestData(whole);
+    call.requestEnd();
+  } else if (isGenerator(body) && Number(headerOf(head.headers, 'content-length')) <= MAX_BODY_BYTES)
+    body = readAhead(body, call);
+  const isRead = whole || body !== options.body;
 
   const observers: Record<string, (args: unknown[]) => unknown> = {
-    onBodySent([chunk]) {
-      hasSent = true;
-      if (!whole) call.requestData(copyOfChunk(chunk));
-    },
+    onBodySent: ([chunk]) => isRead || call.requestData(copyOfChunk(chunk)),
     onRequestSent: () => call.requestEnd(),
     onConnect(args) {
       const abort = args[0] as (reason: unknown) => void;
@@ -37,17 +56,14 @@ export function recordingHandler(handler: Handler, call: RecordedCall, head: Req
     onHeaders: ([status, headers]) => call.response(status as number, headerList(headers as object)),
     onData: ([chunk]) => call.responseData(copyOfChunk(chunk)),
     onComplete: () => call.end(),
-    onError: ([error]) => fail(error, isAborted).catch(() => call.fail(error, isAborted)),
+    onError: ([error]) => call.fail(error, isAborted),
     onResponseStart: ([, status, headers]) => call.response(status as number, headerList(headers as object)),
     onResponseData: ([, chunk]) => call.responseData(copyOfChunk(chunk)),
     onResponseEnd: () => call.end(),
-    onResponseError([controller, error]) {
-      const byProgram = (controller as { aborted?: boolean } | null)?.aborted === true;
-      fail(error, byProgram).catch(() => call.fail(error, byProgram));
-    },
+    onResponseError: ([controller, error]) => call.fail(error, Object(controller).aborted === true),
   };
 
-  return new Proxy(handler, {
+  const following = new Proxy(handler, {
     get(_, name: string) {
       const own = handler[name];
       const observe = Object.hasOwn(observers, name) ? observers[name] : undefined;
@@ -59,4 +75,5 @@ export function recordingHandler(handler: Handler, call: RecordedCall, head: Req
       };
     },
   });
+  return [{ ...options, body }, following];
 }

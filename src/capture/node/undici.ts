@@ -5,7 +5,7 @@ import { symbolNamed, wrapMethod } from './patch.ts';
 import type { Recorder } from './recorder.ts';
 import type { Replayer } from './replayer.ts';
 import { headerList, type RequestHead, urlOf } from './requests.ts';
-import { recordingHandler } from './undici-record.ts';
+import { followDispatch } from './undici-record.ts';
 import { replayDispatch } from './undici-replay.ts';
 
 /** Marks a request that a pool has handled, and then hands to one of its clients. */
@@ -43,8 +43,8 @@ export function hookUndici(recorder: Recorder | undefined, replayer: Replayer | 
     const head = headOf(origin, own);
     const send: Dispatch = (sent, to) => original({ ...sent, [HANDLED]: origin + sent.path }, to);
     const call = recorder?.follow(head);
-    const followed = call ? recordingHandler(handler, call, head, own.body) : handler;
-    return replayer ? replayDispatch(replayer, head, own, followed, send) : send(own, followed);
+    const followed = call ? followDispatch(call, head, own, handler) : ([own, handler] as const);
+    return replayer ? replayDispatch(replayer, head, ...followed, send) : send(...followed);
   }
 
   const seen = new WeakSet<object>();

@@ -4,10 +4,10 @@ import { hostOf } from '../../core/urls.ts';
 
 const MOST_NAMED = 10;
 
-function listed(counts: Map<string, number>): string {
+function listed(counts: Map<string, number>, withTimes = true): string {
   const names = [...counts]
     .slice(0, MOST_NAMED)
-    .map(([name, times]) => (times > 1 ? `${name} (${times} times)` : name));
+    .map(([name, times]) => (withTimes && times > 1 ? `${name} (${times} times)` : name));
   return names.join(', ') + (counts.size > MOST_NAMED ? ` and ${counts.size - MOST_NAMED} more` : '');
 }
 
@@ -53,7 +53,7 @@ export class Traffic {
     const requests = [...other.values()].reduce((sum, times) => sum + times, 0);
     if (unrecorded.size > 0) return 'Its calls to a model were of a kind that cannot be stored.';
     if (requests > 0)
-      return `It made ${plural(requests, 'request')}, to ${listed(other)}, but no call to a model. To store a host's requests, add --also HOST.`;
+      return `It made ${plural(requests, 'request')}, to ${listed(other, false)}, but no call to a model. To store a host's requests, add --also HOST.`;
     if (this.runtimes.size === 0) return null;
     const names = [...this.runtimes].map((name) => (name === 'node' ? 'Node' : 'Python')).join(' and ');
     return hasFailed ? 'It ended before its first call to a model.' : `${names} ran, but made no request.`;
