@@ -1,25 +1,18 @@
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { closedAfterTest, startChromium, storedRuns, until } from '../support/browser.js';
-import { CLI, run, SITE_FILES, scratch } from '../support/files.js';
+import { SITE_FILES, scratch } from '../support/files.js';
 import { importFiles, visit } from '../support/viewer.js';
-import { interleave, reportGrowth, timeToShow } from './measure.js';
+import { interleave, measureCommand, reportGrowth, timeToShow } from './measure.js';
 import { sizedRun } from './sized-run.js';
 
 const FILES = { 'small.json': sizedRun({ id: 'small' }), 'large.json': sizedRun({ id: 'large', times: 10 }) };
-const STOPWATCH = new URL('stopwatch.js', import.meta.url).href;
-
-async function measure(args, cwd) {
-  const { code, err } = await run(process.execPath, ['--import', STOPWATCH, CLI, ...args], { cwd });
-  expect(code).toBe(0);
-  return JSON.parse(err.trim().split('\n').at(-1));
-}
 
 test.each([
   ['inspect', (file) => ['inspect', file, '--json']],
   ['publish', (file) => ['publish', file, '--site', '.']],
   ['HAR export', (file) => ['convert', file, '--to', 'har', '--out', 'out.har']],
 ])('%s on a run ten times the usual size', async (name, argsFor) => {
-  const sampler = (args) => () => measure(args, scratch({ ...FILES, ...SITE_FILES }));
+  const sampler = (args) => () => measureCommand(args, scratch({ ...FILES, ...SITE_FILES }));
   const { idle, small, large } = await interleave(
     {
       idle: sampler([argsFor('')[0], '--help']),

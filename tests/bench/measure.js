@@ -1,4 +1,6 @@
+import { expect } from 'vitest';
 import { median } from '../../src/core/statistics.ts';
+import { CLI, run } from '../support/files.js';
 
 /** Takes one sample of each in every round, a different one first each time. A round that warms up is dropped. */
 export async function interleave(samplers, rounds, warmsUp = true) {
@@ -41,6 +43,15 @@ export function reportGrowth(what, { small, large }, most, fields = ['ms', 'byte
       growth.value <= most,
     );
   }
+}
+
+const STOPWATCH = new URL('stopwatch.js', import.meta.url).href;
+
+/** A command's time and peak memory, as `{ms, bytes}`. */
+export async function measureCommand(args, cwd) {
+  const { code, err } = await run(process.execPath, ['--import', STOPWATCH, CLI, ...args], { cwd });
+  expect(code).toBe(0);
+  return JSON.parse(err.trim().split('\n').at(-1));
 }
 
 /** What the page holds after a collection: its heap and its buffers. */
