@@ -2,9 +2,9 @@ import { titleOf } from '../analysis/titles.ts';
 import type { Body } from '../core/bytes.ts';
 import { writeLargeJsonFile } from '../core/large-json.ts';
 import { shortName } from '../core/recording/names.ts';
-import { recordingFile } from '../core/recording/write.ts';
 import { explain, say, type Text } from '../core/text.ts';
 import { writeBench } from '../experiments/results.ts';
+import { runFile } from '../formats/run-file.ts';
 import { listBin } from '../store/bin.ts';
 import type { Store } from '../store/database.ts';
 import { loadRecording } from '../store/load.ts';
@@ -30,10 +30,12 @@ async function readManifest(store: Store): Promise<Manifest> {
   };
 }
 
-async function runFile(store: Store, id: string, folder: string, observer: Observer): Promise<ArchiveFile | null> {
+async function archivedRun(store: Store, id: string, folder: string, observer: Observer): Promise<ArchiveFile | null> {
   try {
     const recording = await loadRecording(store, id);
-    return recording && [`${folder}/run-${shortName(recording)}-${id}.json`, recordingFile(recording)];
+    if (!recording) return null;
+    const { extension, content } = runFile(recording);
+    return [`${folder}/run-${shortName(recording)}-${id}.${extension}`, content];
   } catch (error) {
     const row = await getRunRow(store, id);
     observer.onProblem(row ? titleOf(row) : id, leftOut(explain(error)));
@@ -44,14 +46,17 @@ async function runFile(store: Store, id: string, folder: string, observer: Obser
 /** All that the user made, one file at a time, so that memory never holds two runs. */
 export async function* archiveFiles(store: Store, observer: Observer): AsyncGenerator<ArchiveFile> {
   const [manifest, listed] = await Promise.all([readManifest(store), listRunIds(store)]);
-  if (!isEmpty(manifest)) yield [MANIFEST_FILE, writeLargeJsonFile(manifestToJson(manifest))];
+  let hasJournal = false;
 
   const ids = [...new Set([...listed, ...Object.keys(manifest.bin)])];
   for (const [position, id] of ids.entries()) {
     observer.onProgress(position, ids.length);
-    const file = await runFile(store, id, Object.hasOwn(manifest.bin, id) ? 'bin' : 'runs', observer);
+    const file = await archivedRun(store, id, Object.hasOwn(manifest.bin, id) ? 'bin' : 'runs', observer);
     if (file) yield file;
+    hasJournal ||= file?.[0].endsWith('.jsonl') ?? false;
   }
+  // The manifest's version makes an older release refuse the archive, where it would pass over a journal in silence.
+  if (hasJournal || !isEmpty(manifest)) yield [MANIFEST_FILE, writeLargeJsonFile(manifestToJson(manifest))];
 
   const { benches, invalid } = await storedBenches(store);
   for (const { record, cause } of invalid) observer.onProblem(`bench-${record.id}`, leftOut(cause));

@@ -5,8 +5,9 @@ import { bodyFileNames, folderOf, isHarName, readBodyFiles } from '../core/har/b
 import { readLargeJsonFile } from '../core/large-json.ts';
 import type { Recording } from '../core/recording/types.ts';
 import { explain } from '../core/text.ts';
-import { benchFromJson, isBenchJson } from '../experiments/bench.ts';
-import { readRunJson } from '../profiles/read-file.ts';
+import { type Bench, benchFromJson, isBenchJson } from '../experiments/bench.ts';
+import { isJournal } from '../formats/journal/detect.ts';
+import { type ReadFile, readJournalFile, readRunJson } from '../profiles/read-file.ts';
 import type { Store } from '../store/database.ts';
 import { restoreRegroupings } from '../store/regroup.ts';
 import { getRunRow } from '../store/runs.ts';
@@ -85,6 +86,14 @@ function takeBodyFiles(har: unknown, source: FileToImport, { byName, bodies }: B
   return readBodyFiles(har, async (name) => byName.get(folder + name)?.read() ?? null);
 }
 
+async function readSource(source: FileToImport, batch: Batch): Promise<ReadFile | { bench: Bench }> {
+  const content = await source.read();
+  if (isJournal(content)) return readJournalFile(content);
+  const value = await readLargeJsonFile(content);
+  if (isBenchJson(value)) return { bench: benchFromJson(value) };
+  return readRunJson(value, source.savedAs ?? baseName(source), await takeBodyFiles(value, source, batch));
+}
+
 async function importOne(
   store: Store,
   source: FileToImport,
@@ -92,13 +101,10 @@ async function importOne(
   deletedAtOf: (id: string) => number | undefined,
   observer: Observer,
 ): Promise<ImportedItem> {
-  const value = await readLargeJsonFile(await source.read());
-  if (isBenchJson(value)) {
-    const bench = benchFromJson(value);
-    return { kind: 'bench', id: bench.id, outcome: await importBench(store, bench), isInBin: false };
-  }
-  const bodyFiles = await takeBodyFiles(value, source, batch);
-  const { recording: read, notes } = readRunJson(value, source.savedAs ?? baseName(source), bodyFiles);
+  const file = await readSource(source, batch);
+  if ('bench' in file)
+    return { kind: 'bench', id: file.bench.id, outcome: await importBench(store, file.bench), isInBin: false };
+  const { recording: read, notes } = file;
   const recording = (await source.complete?.(read)) ?? read;
   const dates = { savedAt: source.savedAt, deletedAt: deletedAtOf(recording.id) };
   const { id, outcome } = await importRecording(store, recording, dates);

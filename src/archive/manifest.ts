@@ -6,7 +6,13 @@ import { fileFormat } from '../core/upgrade.ts';
 import { regroupingSchema } from '../store/regroup.ts';
 
 export const MANIFEST_FILE = 'crew-recorder-archive.json';
-export const ARCHIVE_FORMAT = fileFormat((file) => file.crewRecorderArchive, []);
+export const ARCHIVE_FORMAT = fileFormat(
+  (file) => file.crewRecorderArchive,
+  [
+    // From version 2 a run can be a journal. The manifest itself is the same.
+    (file) => ({ ...file, crewRecorderArchive: 2 }),
+  ],
+);
 
 const origin = v.pipe(
   v.string(),

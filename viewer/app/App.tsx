@@ -72,7 +72,7 @@ export function App() {
           ]}
         />
         <div class="row">
-          <FileButton label={t('Import', '匯入')} accept=".json,.har,.zip,.dat" multiple onFiles={importFiles} />
+          <FileButton label={t('Import', '匯入')} accept=".json,.jsonl,.har,.zip,.dat" multiple onFiles={importFiles} />
           <KeyHelp />
           <LanguageSwitch />
         </div>

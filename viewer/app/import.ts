@@ -21,7 +21,7 @@ async function sourcesInZip(file: File): Promise<FileToImport[]> {
   if (!entries) return unreadable(file.name, 'The archive is damaged or cut short.', '壓縮檔已損壞或不完整。');
   const sources = entries.map((entry) => ({
     ...entry,
-    isExtra: !/\.(json|har)$/i.test(entry.name) || entry.name.startsWith('__MACOSX/'),
+    isExtra: !/\.(jsonl?|har)$/i.test(entry.name) || entry.name.startsWith('__MACOSX/'),
     savedAs: entry.name === 'har.har' ? harNameOfZip(file.name) : undefined,
   }));
   if (sources.some(({ isExtra }) => !isExtra)) return sources;

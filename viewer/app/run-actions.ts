@@ -1,10 +1,11 @@
 import { version } from '../../package.json';
+import { GENERAL } from '../../src/analysis/profile.ts';
 import { requirePicture } from '../../src/core/files.ts';
 import { harFile } from '../../src/core/har/write.ts';
 import { fileNameOf } from '../../src/core/recording/names.ts';
 import type { Recording } from '../../src/core/recording/types.ts';
-import { recordingFile } from '../../src/core/recording/write.ts';
 import { UserError } from '../../src/core/text.ts';
+import { flatFile, runFile } from '../../src/formats/run-file.ts';
 import { changeRun } from '../../src/store/runs.ts';
 import { readSetting, writeSetting } from '../../src/store/settings.ts';
 import { store } from '../../src/store/shared.ts';
@@ -20,15 +21,17 @@ export const saving = (work: () => Promise<unknown>): Promise<void> => attempt(t
 export const downloadRecording = (id: string): Promise<void> =>
   saving(async () => {
     await untilExportable();
-    const { recording } = await loadRun(id);
-    download(fileNameOf(recording), recordingFile(recording));
+    const { recording, profile } = await loadRun(id);
+    // An app's own site reads only the flat format.
+    const { extension, content } = profile === GENERAL ? runFile(recording) : flatFile(recording);
+    download(fileNameOf(recording, extension), content);
   });
 
 export const downloadHar = (id: string): Promise<void> =>
   saving(async () => {
     await untilExportable();
     const { recording } = await loadRun(id);
-    download(fileNameOf(recording).replace(/json$/, 'har'), harFile(recording, version));
+    download(fileNameOf(recording, 'har'), harFile(recording, version));
   });
 
 export const supplyPicture = (id: string, file: File): Promise<void> =>

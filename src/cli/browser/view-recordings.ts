@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Recording } from '../../core/recording/types.ts';
-import { recordingFile } from '../../core/recording/write.ts';
+import { runFile } from '../../formats/run-file.ts';
 import { writeOutput } from '../files.ts';
 import { print, warn } from '../output.ts';
 import { built } from '../paths.ts';
@@ -23,7 +23,7 @@ async function withCopies(opened: Opened[], home: string, show: (copies: string[
   const copyOf = (position: number) => path.join(folder, `${position}.json`);
   try {
     for (const [position, { recording }] of opened.entries())
-      await writeOutput(copyOf(position), recordingFile(recording));
+      await writeOutput(copyOf(position), runFile(recording).content);
     await show(opened.map((_, position) => copyOf(position)));
   } finally {
     await rm(folder, { recursive: true, force: true });

@@ -15,11 +15,12 @@ export function slug(text: string): string {
     .replace(/^[-.]+|[-.]+$/g, '');
 }
 
-export const nameOfFile = (fileName: string): string => fileName.replace(/^run-(?=.)|\.(json|har)$/gi, '');
+export const nameOfFile = (fileName: string): string => fileName.replace(/^run-(?=.)|\.(jsonl?|har)$/gi, '');
 
 export function shortName(recording: Recording): string {
   const stamp = new Date(startedAt(recording) ?? 0).toISOString();
   return slug(recording.name) || stamp.slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
 }
 
-export const fileNameOf = (recording: Recording): string => `run-${shortName(recording)}.json`;
+export const fileNameOf = (recording: Recording, extension = 'json'): string =>
+  `run-${shortName(recording)}.${extension}`;

@@ -69,14 +69,18 @@ export function recordingToJson(recording: Recording): JsonObject {
   };
 }
 
-/** The bytes of run-NAME.json. A run that could not be read back is refused. */
-export function recordingFile(recording: Recording): Bytes {
+export function refuseTooManyCalls(recording: Recording): void {
   if (recording.exchanges.length > MAX_CALLS) {
     throw new UserError(
       `The run has over ${count(MAX_CALLS)} calls, and its file could not be read back. Split the run first.`,
       `這次跑程的呼叫超過 ${count(MAX_CALLS)} 次，檔案之後將無法讀回。請先拆分這次跑程。`,
     );
   }
+}
+
+/** The bytes of run-NAME.json. A run that could not be read back is refused. */
+export function recordingFile(recording: Recording): Bytes {
+  refuseTooManyCalls(recording);
   return writeLargeJsonFile(recordingToJson(recording));
 }
 

@@ -1,7 +1,7 @@
 import { concatBytes } from '@noble/hashes/utils.js';
 import { type Body, type Bytes, bytesOf, textOf } from '../../core/bytes.ts';
 import { cutShort, decodeUtf8, refuseGitLeftovers, refuseOversize, validate } from '../../core/files.ts';
-import { asArray, isObject, type JsonObject, parseJson } from '../../core/json.ts';
+import { asArray, asObject, isObject, type JsonObject, parseJson } from '../../core/json.ts';
 import { MAX_CALLS } from '../../core/limits.ts';
 import { exchangeFromJson, recordingFromJson } from '../../core/recording/read.ts';
 import { FORMAT_VERSION } from '../../core/recording/schema.ts';
@@ -64,9 +64,14 @@ export class JournalReader {
 
   /** The run so far, with its calls in the order in which they began. It is not searched for keys. */
   recording(): Recording {
-    const begun = this.calls.toSorted((a, b) => (a.exchange.at ?? 0) - (b.exchange.at ?? 0) || a.order - b.order);
-    const exchanges = begun.map(({ exchange }) => exchange);
-    return recordingFromJson({ rec: [], crewRecorder: { ...this.run, version: FORMAT_VERSION } }, '', exchanges);
+    // A run that was saved whole is in its own order already, which need not be that of its times.
+    const saved = this.otherEntries.find((entry) => 'saved' in entry);
+    const calls = saved
+      ? this.calls
+      : this.calls.toSorted((a, b) => (a.exchange.at ?? 0) - (b.exchange.at ?? 0) || a.order - b.order);
+    const exchanges = calls.map(({ exchange }) => exchange);
+    const file = { ...asObject(saved?.saved), rec: [], crewRecorder: { ...this.run, version: FORMAT_VERSION } };
+    return recordingFromJson(file, '', exchanges);
   }
 
   #takeLine(end: Bytes): void {

@@ -1,3 +1,5 @@
+import { textOf } from '../../../src/core/bytes.ts';
+import { agentRecording } from '../../support/long-agent.js';
 import 'fake-indexeddb/auto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
@@ -286,7 +288,33 @@ test.each([
 
 test('nothing is restored from an archive of a newer version', async () => {
   const store = newStore();
-  const { problems } = await restored(store, await withManifest(() => '{"crewRecorderArchive": 2}'));
-  expect(problems).toEqual([expect.stringMatching(/version 2, newer .* Update Crew Recorder/)]);
+  const { problems } = await restored(store, await withManifest(() => '{"crewRecorderArchive": 3}'));
+  expect(problems).toEqual([expect.stringMatching(/version 3, newer .* Update Crew Recorder/)]);
   expect(await contents(store)).toEqual(await contents(newStore()));
+});
+
+test('a run that repeats a long history goes out as a journal, and comes back whole', async () => {
+  const [store, other] = [newStore(), newStore()];
+  await importRecording(store, { ...agentRecording('anthropic', 60), topic: 'The archive' });
+  await addRun(store, 'short');
+  const { zip } = await exported(store);
+  const entries = await zipEntries(zip);
+  expect(entries.map(({ name }) => name).sort()).toEqual([
+    MANIFEST_FILE,
+    'runs/run-anthropic-60-anthropic-60.jsonl',
+    'runs/run-short-short.json',
+  ]);
+  expect((await entries.find(({ name }) => name.endsWith('.jsonl')).read()).length).toBeLessThan(500_000);
+  expect((await restored(other, zip)).problems).toEqual([]);
+  const [sent, back] = await Promise.all([store, other].map((one) => loadRecording(one, 'anthropic-60')));
+  expect(recordingToJson(back)).toEqual(recordingToJson(sent));
+});
+
+test('an archive of version 2 opens', async () => {
+  const store = newStore();
+  expect((await restored(store, new Blob([fixture('archive-2.zip')]))).problems).toEqual([]);
+  const { topic, exchanges } = await loadRecording(store, 'anthropic-60');
+  expect([topic, exchanges.length]).toEqual(['The archive', 60]);
+  expect(JSON.parse(textOf(exchanges[59].req)).messages).toHaveLength(119);
+  expect(await listRunIds(store)).toContain('short');
 });

@@ -1,0 +1,34 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { plainLedger } from '../../../src/core/recording/ledger.ts';
+import { recordingToJson } from '../../../src/core/recording/write.ts';
+import { journalFile } from '../../../src/formats/journal/file.ts';
+import { readRunFile } from '../../../src/profiles/read-file.ts';
+import { hasReal, REAL_RUNS, ROOT, real } from '../../support/files.js';
+
+const recordingIn = (file) => readRunFile(readFileSync(file)).recording;
+
+function expectRoundTrip(recording) {
+  const { recording: back, notes } = readRunFile(journalFile(recording));
+  expect(notes).toEqual([]);
+  expect(recordingToJson(back)).toEqual(recordingToJson(recording));
+}
+
+test('a journal of a whole run holds all that the flat file does, with calls out of the order of their times', () => {
+  const recording = recordingIn(path.join(ROOT, 'tests/fixtures/format-1.json'));
+  expect(recording.actions.length).toBeGreaterThan(0);
+  const exchanges = recording.exchanges.map((exchange, at) => ({ ...exchange, at: at % 3 ? 9000 - at : null }));
+  const note = { id: 'n', text: 'Look', target: { kind: 'call' }, changedAt: 1, order: 0, orderedAt: 0 };
+  expectRoundTrip({
+    ...recording,
+    exchanges,
+    ledger: plainLedger(recording, 0),
+    notes: [{ ...note, calls: [{ key: 'k', index: 1, at: 8999 }] }],
+    foreign: { saved: { by: 'another tool' }, call: 1 },
+  });
+});
+
+test.skipIf(!hasReal)('every real run comes back from a journal', () => {
+  for (const name of REAL_RUNS) expectRoundTrip(recordingIn(real('recordings', name)));
+});
