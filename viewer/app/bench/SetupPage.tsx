@@ -2,7 +2,16 @@ import { useState } from 'preact/hooks';
 import { expectationHint } from '../../../src/experiments/progress.ts';
 import { t, tr } from '../../shared/language.ts';
 import { BenchList } from './BenchList.tsx';
-import { change, EMPTY_DRAFT, type KeptDraft, newDraft, planFrom, replaceDraft, whyNotReady } from './draft.ts';
+import {
+  change,
+  EMPTY_DRAFT,
+  type KeptDraft,
+  newDraft,
+  planFrom,
+  replaceDraft,
+  whyNotDistinct,
+  whyNotReady,
+} from './draft.ts';
 import { CaseEditor, PromptEditor } from './Editors.tsx';
 import { FromRun } from './FromRun.tsx';
 import { JudgeEditor } from './JudgeEditor.tsx';
@@ -24,7 +33,7 @@ export function DraftEditor({ draft }: { draft: KeptDraft }) {
 
 export function SetupPage() {
   const [isStarting, setStarting] = useState(false);
-  const problem = whyNotReady(newDraft.value);
+  const problem = whyNotReady(newDraft.value) ?? whyNotDistinct(newDraft.value);
   return (
     <>
       <h1>{t('Judge bench', '評審評測')}</h1>

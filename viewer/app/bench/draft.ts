@@ -93,10 +93,11 @@ const asTyped = ({ max = {}, ...rest }: Case): DraftCase => ({
 
 /** It says so where a script is already a case, and returns whether any was new. */
 export function addCases(added: Case[], draft = newDraft): boolean {
-  const before = draft.value.cases;
-  const news = withoutRepeatedCases([...before, ...added.map(asTyped)]);
-  const repeated = added.length - (news.length - withoutRepeatedCases(before).length);
-  change(draft, { cases: news });
+  const [before, typed] = [draft.value.cases, added.map(asTyped)];
+  const filledIn = before.flatMap((one) => withoutRepeatedCases([one, ...typed]).slice(0, 1));
+  const fresh = withoutRepeatedCases([...before, ...typed]).slice(withoutRepeatedCases(before).length);
+  const repeated = added.length - fresh.length;
+  change(draft, { cases: [...filledIn, ...fresh] });
   if (repeated > 0)
     tell({
       text: t(
@@ -104,7 +105,7 @@ export function addCases(added: Case[], draft = newDraft): boolean {
         `有 ${repeated} 個已是案例，沒有重複加入。`,
       ),
     });
-  return repeated < added.length;
+  return fresh.length > 0;
 }
 
 /** Undo puts it back in its place, and keeps what was changed since. */
@@ -175,3 +176,9 @@ export function whyNotReady(draft: Draft): Text | null {
   }
   return problemWithTest(passWhen);
 }
+
+/** For a new bench, in which a script can also be pasted twice. */
+export const whyNotDistinct = ({ cases }: Draft): Text | null =>
+  withoutRepeatedCases(cases).length < cases.length
+    ? say('Two cases have the same script. Remove one of them.', '有兩個案例的劇本相同，請移除其中一個。')
+    : null;
