@@ -38,7 +38,11 @@ const isUp = () =>
 
 run(PYTHON, here('to-gguf.py'), weights);
 const serving = ['--model', weights, '--host', '127.0.0.1', '--port', String(port)];
-const model = spawn(LLAMA_SERVER, [...serving, '--ctx-size', '512', '--threads', '1'], { stdio: 'ignore' });
+const model = spawn(
+  LLAMA_SERVER,
+  [...serving, '--alias', 'SmolLM2-135M-Instruct', '--ctx-size', '512', '--threads', '1'],
+  { stdio: 'ignore' },
+);
 process.once('exit', () => model.kill());
 while (!(await isUp())) {
   assert.equal(model.exitCode ?? model.signalCode, null, `${LLAMA_SERVER} ended before it served the model.`);
