@@ -22,6 +22,7 @@ test('other traffic passes to loopback, is refused to another host without faili
   const program = await setUp(
     nodeProgram(`${CLIENTS} ${CALL}
       console.log((await fetch(http + '/weather', { method: 'POST', body: '{"city":"Taipei"}' })).status);
+      await new Promise((resolve) => web.get(http + '/weather', { headers: { host: 'app.tool.test' } }, (reply) => resolve(reply.resume())));
       console.log(await viaProxy('http://www.tool.test/weather?token=hidden'));`),
   );
   expect((await program.record()).out).toBe('200\n200\n');
@@ -29,7 +30,10 @@ test('other traffic passes to loopback, is refused to another host without faili
 
   const refused = await program.replay(['--strict']);
   expect(refused).toMatchObject({ code: 0, out: '200\nECONNREFUSED\n', proxied: [] });
-  expect(refused.requests.map(({ url, body }) => `${url} ${body}`)).toEqual(['/weather {"city":"Taipei"}']);
+  expect(refused.requests.map(({ url, body }) => `${url} ${body}`)).toEqual([
+    '/weather {"city":"Taipei"}',
+    '/weather ',
+  ]);
   expect(refused.err).toMatch(/Refused, as not in the recording: www\.tool\.test\. .*--allow/);
   for (const flags of [['--allow', '*.tool.test'], ['--live']])
     expect(await program.replay(flags)).toMatchObject({ code: 0, out: '200\n200\n' });

@@ -1,5 +1,6 @@
 import type { ClientRequest } from 'node:http';
-import { headerList, type RequestHead, urlOf } from './requests.ts';
+import { isIPv6 } from 'node:net';
+import { headerList, headerOf, type RequestHead, urlOf } from './requests.ts';
 
 /** Headers that were given as a list are kept only as the text that will be sent. */
 function headersOf(request: ClientRequest) {
@@ -11,6 +12,9 @@ function headersOf(request: ClientRequest) {
 export function headOf(request: ClientRequest): RequestHead {
   const { method, protocol, host, path } = request;
   const headers = headersOf(request);
-  const authority = headers.find(([name]) => name === 'host')?.[1] ?? host;
+  // Only the Host header has the port, but a program may put another name there than the one that it connects to.
+  const named = headerOf(headers, 'host');
+  const authority =
+    named?.replace(/:\d+$/, '').replace(/^\[|\]$/g, '') === host ? named : isIPv6(host) ? `[${host}]` : host;
   return { method, url: urlOf(`${protocol}//${authority}`, path), headers };
 }

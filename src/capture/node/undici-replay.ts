@@ -87,8 +87,18 @@ function forwarded(
   const url = verdict.url === undefined ? undefined : new URL(verdict.url);
   const path = url && (options.path.startsWith('/') ? url.pathname + url.search : url.href);
   const edited = copyOfChunk(verdict.body);
-  const headers = head.headers.filter(([name]) => !edited || !/^content-(length|encoding)$/.test(name)).flat();
-  return { ...options, ...(path && { path, query: undefined }), headers, body: edited ?? read } as DispatchOptions;
+  const headers = edited
+    ? head.headers.filter(([name]) => !/^content-(length|encoding)$/.test(name)).flat()
+    : options.headers;
+  // A form or a Blob can be read again, and undici then adds its content type itself.
+  const isSpent =
+    Symbol.asyncIterator in Object(options.body) || 'pipe' in Object(options.body) || 'next' in Object(options.body);
+  return {
+    ...options,
+    ...(path && { path, query: undefined }),
+    headers,
+    body: edited ?? (isSpent ? read : options.body),
+  } as DispatchOptions;
 }
 
 export function replayDispatch(
