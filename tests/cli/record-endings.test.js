@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { CLI, readJson, run, scratch } from '../support/files.js';
+import { CLI, callsIn, run, scratch } from '../support/files.js';
 import { asking, FIRST_EVENT, PLAIN_REPLY, provider, recorded, WHOLE_STREAM } from '../support/recorded-program.js';
 
 const KILL = "process.kill(process.pid, 'SIGKILL')";
@@ -34,7 +34,7 @@ test.each(['SIGINT', 'SIGTERM'])('%s is passed on, and the run is saved', async 
   await once(recorder.stdout, 'data');
   recorder.kill(signal);
   expect(await once(recorder, 'exit')).toEqual([null, signal]);
-  expect(readJson(path.join(cwd, 'run.json')).rec).toMatchObject([
+  expect(callsIn(path.join(cwd, 'run.json'))).toMatchObject([
     { state: 'done' },
     { state: 'interrupted', status: 200, res: FIRST_EVENT },
   ]);

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { cli, readJson, scratch } from '../support/files.js';
+import { callsIn, cli, scratch } from '../support/files.js';
 import { HEX } from '../support/masking-samples.js';
 import { PLAIN_REPLY, promptsOf, recorded } from '../support/recorded-program.js';
 import { hasTrip, TRIP_DIR } from '../support/trip.js';
@@ -91,10 +91,10 @@ test.each([
   ["(await import('node:http')).get(base + '/other', (reply) => reply.resume());", '1 request with node:http', 1],
   ['process.exit(7);', 'exit status 7. It ended before its first call', 7],
 ])('where %j records nothing, the reason is given and the old file stays', async (program, reason, status) => {
-  const { err, code, calls } = await recorded({ 'main.mjs': program, 'run.json': '{"rec":"old"}' });
+  const { err, code, file } = await recorded({ 'main.mjs': program, 'run.json': '{"rec":"old"}' });
   expect(err).toContain('run.json was left as it was');
   expect(err).toContain(reason);
-  expect([code, calls]).toEqual([status, 'old']);
+  expect([code, readFileSync(file, 'utf8')]).toEqual([status, '{"rec":"old"}']);
 });
 
 test('a command that is not Node, or not there, is named as such', async () => {
@@ -165,7 +165,7 @@ test.skipIf(!hasTrip)('a pipeline on the real SDKs is recorded byte for byte', {
   const { out } = await cli(['record', '--out', file, '--', 'node', '--input-type=module', '-e', TRIP], {
     cwd: TRIP_DIR,
   });
-  const calls = readJson(file).rec.map(({ req, res, state }) => ({ req, res, state }));
+  const calls = callsIn(file).map(({ req, res, state }) => ({ req, res, state }));
   expect(calls).toHaveLength(78);
   expect(calls).toEqual(JSON.parse(out));
 });

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { cli, readJson, scratch } from '../support/files.js';
+import { cli, readRecorded, scratch } from '../support/files.js';
 import { listen } from '../support/proxy.js';
 
 const PROGRAM = `
@@ -67,7 +67,7 @@ test.each([[[]], [['--proxy']]])('replays with no key, fails on a change, and go
 
   expect((await replay(['--live', '--out', 'new.json'], { STYLE: 'long', OPENAI_API_KEY: 'key' })).code).toBe(0);
   expect(served).toEqual(['child', 'worker']);
-  const [parent, child] = ['run.json', 'new.json'].map((name) => readJson(path.join(cwd, name)));
+  const [parent, child] = ['run.json', 'new.json'].map((name) => readRecorded(path.join(cwd, name)));
   expect(child.crewRecorder.parent).toEqual({ id: parent.crewRecorder.id, name: 'run' });
   expect(child.rec.map(({ replayed }) => replayed)).toEqual([undefined, undefined, true]);
 });

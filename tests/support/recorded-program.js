@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { cli, readJson, scratch } from './files.js';
+import { callsIn, cli, scratch } from './files.js';
 import { serve } from './server.js';
 
 export const PLAIN_REPLY = '{"model":"m","choices":[{"message":{"content":"好"},"finish_reason":"stop"}]}';
@@ -40,7 +40,7 @@ export async function recorded(files, { command = ['node', 'main.mjs'], flags = 
   const cwd = scratch(Object.fromEntries(Object.entries(files).map(withAsk)));
   const result = await cli(['record', '--out', 'run.json', ...flags, '--', ...command], { cwd, env });
   const file = path.join(cwd, 'run.json');
-  return { ...result, cwd, file, server, calls: existsSync(file) ? readJson(file).rec : null };
+  return { ...result, cwd, file, server, calls: existsSync(file) && !files['run.json'] ? callsIn(file) : null };
 }
 
 export const promptsOf = (calls) => calls.map(({ req }) => JSON.parse(req).messages[0].content);

@@ -8,7 +8,6 @@ import { pricesOption } from '../prices-option.ts';
 import { capture } from '../recording/capture.ts';
 import { hostOption } from '../recording/host-option.ts';
 import { Journal } from '../recording/journal.ts';
-import { refuseUnwritable } from '../recording/out-file.ts';
 import { howItFailed, passOn } from '../recording/run-command.ts';
 
 interface Options {
@@ -27,8 +26,7 @@ async function record(
   const checks = checksFile === undefined ? {} : await (await import('../files.ts')).loadChecks(checksFile);
   const loadPrices = async () => (await import('../files.ts')).loadPricesFile(pricesFile);
   const ownPrices = pricesFile === undefined ? undefined : await loadPrices();
-  await refuseUnwritable(out);
-  const journal = new Journal();
+  const journal = await Journal.open(out);
   const loadReport = () => Promise.all([import('../recording/report.ts'), ownPrices ?? loadPrices()]);
   const { ending, warnings, whyNothing } = await capture(command, {
     policy: trafficPolicy({ also }),
@@ -37,14 +35,14 @@ async function record(
     // The analysis and the price list are slow to load, so the command does not wait for them.
     onStart: () => void loadReport().catch(() => {}),
   });
-  const [{ recordingFor, reportSaved }, prices] = await loadReport();
+  const [{ reportSaved }, prices] = await loadReport();
   try {
-    if (journal.calls === 0) {
+    const saved = await journal.close(ending.code === 0);
+    if (saved.files.length === 0) {
       const outcome = `No call was recorded, so ${out} was ${existsSync(out) ? 'left as it was' : 'not written'}.`;
       throw new Error([outcome, howItFailed(ending), whyNothing, ...warnings].filter(Boolean).join(' '));
     }
-    await journal.save(out, recordingFor(out));
-    await reportSaved(out, checks, failOn, prices);
+    await reportSaved(saved, checks, failOn, prices);
     for (const note of [...warnings, howItFailed(ending)]) if (note) warn(`Warning: ${note}`);
   } catch (error) {
     warn(`Error: ${explain(error).en}`);

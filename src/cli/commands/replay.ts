@@ -8,7 +8,6 @@ import { warn } from '../output.ts';
 import { capture } from '../recording/capture.ts';
 import { hostOption } from '../recording/host-option.ts';
 import { Journal } from '../recording/journal.ts';
-import { refuseUnwritable } from '../recording/out-file.ts';
 import { passOn } from '../recording/run-command.ts';
 import { answersFrom, withRecordedHosts } from '../replay/answers.ts';
 import { hasFailed, type ReportOptions, reportLines } from '../replay/report.ts';
@@ -34,14 +33,12 @@ async function replay(file: string, command: string[], options: Options): Promis
   const { out, live = false, also = [], allow = [], ignore, allowUnused } = options;
   const recording = await loadRecording(file);
   if (!recording.exchanges.some(isReplayable)) throw new Error(`${file}: This recording holds no call to a model.`);
-  if (out !== undefined) {
-    if ((await realpath(file)) === (await realpath(out).catch(() => null)))
-      throw new Error(`${out}: This is the recording being replayed. Give --out another name, so that it is not lost.`);
-    await refuseUnwritable(out);
-  }
+  if (out !== undefined && (await realpath(file)) === (await realpath(out).catch(() => null)))
+    throw new Error(`${out}: This is the recording being replayed. Give --out another name, so that it is not lost.`);
   const session = new ReplaySession(recording, { live, ignore, allowUnused, marks: out !== undefined });
   session.addKeys([STAND_IN]);
-  const journal = out === undefined ? undefined : new Journal(session.withMark);
+  const run = { roleNames: recording.roleNames, parent: { id: recording.id, name: recording.name } };
+  const journal = out === undefined ? undefined : await Journal.open(out, { amend: session.withMark, run });
   const policy = trafficPolicy({ also, allow, live });
   const { ending, warnings, whyNothing } = await capture(command, {
     policy: withRecordedHosts(policy, recording),
@@ -50,11 +47,10 @@ async function replay(file: string, command: string[], options: Options): Promis
     useProxy: true,
     variables: live ? {} : standInKeys(recording, process.env),
   });
-  if (out !== undefined && journal?.calls) {
-    const { recordingFor, reportSaved } = await import('../recording/report.ts');
-    const { id, name, roleNames } = recording;
-    await journal.save(out, { ...recordingFor(out), roleNames, parent: { id, name } });
-    await reportSaved(out);
+  if (journal?.calls) {
+    const { reportSaved } = await import('../recording/report.ts');
+    for (const exchange of session.keptExchanges) journal.keep(exchange);
+    await reportSaved(await journal.close(ending.code === 0));
   }
   if (session.counts.asked === 0) warn(`Nothing was replayed from ${file}: no call to a model was seen. ${whyNothing}`);
   else warn(['', ...reportLines(session, { ...options, file })].join('\n'));

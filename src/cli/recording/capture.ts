@@ -4,7 +4,7 @@ import { type Action, type Ask, type HookSettings, SETTINGS_VARIABLE } from '../
 import type { ProxyReplay } from '../../capture/proxy/options.ts';
 import type { RunningProxy } from '../../capture/proxy/server.ts';
 import { PROXY_VARIABLE } from '../../capture/proxy/variables.ts';
-import { keysInEnvironment } from '../../core/redact/environment.ts';
+import { keysInEnvironment, keyVariablesIn } from '../../core/redact/environment.ts';
 import type { TrafficPolicy } from '../../providers/traffic-policy.ts';
 import { built } from '../paths.ts';
 import { listenToHooks } from './hook-server.ts';
@@ -77,6 +77,7 @@ export async function capture(command: string[], options: CaptureOptions): Promi
     onEnvironment(variables) {
       const keys = keysInEnvironment(variables);
       journal?.learnKeys(keys);
+      journal?.noteKeyVariables(keyVariablesIn(variables));
       answers?.addKeys(keys);
     },
   });

@@ -1,19 +1,20 @@
 import type { CallListener } from '../../capture/events.ts';
 import type { ToldEvent } from '../../capture/protocol.ts';
-import { MEGABYTE } from '../../core/limits.ts';
+import { mapStrings } from '../../core/json.ts';
+import { PieceTable } from '../../core/pieces/table.ts';
 import type { Exchange, Recording } from '../../core/recording/types.ts';
-import { keysInEnvironment } from '../../core/redact/environment.ts';
-import { keyMask, keysInRequest } from '../../core/redact/keys.ts';
+import { keyVariablesIn } from '../../core/redact/environment.ts';
+import { keysInRequest } from '../../core/redact/keys.ts';
 import type { Mask } from '../../core/redact/mask.ts';
-import { maskExchange, maskRecording } from '../../core/redact/recording.ts';
+import { maskExchange } from '../../core/redact/recording.ts';
+import { CallOutcomes } from './call-outcomes.ts';
+import { JournalOutput, type Limits, type Saved } from './journal-output.ts';
+import { KnownKeys } from './known-keys.ts';
 import { OpenCall } from './open-call.ts';
-import { Spool } from './spool.ts';
+import { OutFile } from './out-file.ts';
 
-/** Masking takes time, so ended calls wait for a quiet moment, or until there is this much of them. */
-const MAX_WAITING_CALLS = 32;
-const MAX_WAITING_BYTES = 32 * MEGABYTE;
-const QUIET_MS = 250;
-const MAX_KEYS = 500;
+/** Searching the file for new keys takes at most one part in this many of the recorder's time. */
+const SEARCH_PAUSE_FACTOR = 10;
 
 const nameOf = (id: number, source = '') => `${source} ${id}`;
 
@@ -23,62 +24,96 @@ interface Entry {
   order: number;
 }
 
-/** Takes the events of calls as they happen, masks each call, and puts it aside on the disk until `save`. */
+export interface JournalOptions {
+  /** It sees each call before it is masked. */
+  amend?: (exchange: Exchange) => Exchange;
+  run?: Partial<Pick<Recording, 'roleNames' | 'parent'>>;
+  limits?: Limits;
+}
+
+/** Takes the events of calls as they happen, and appends each call to the file as it ends, masked. */
 export class Journal {
   /** How many calls have begun. */
   calls = 0;
   #lastOrder = 0;
-  readonly #spool = new Spool();
-  readonly #ownKeys = keysInEnvironment(process.env);
-  readonly #keys = new Set<string>();
-  #mask: Mask | null = null;
-  readonly #open = new Map<string, Entry>();
-  #waiting: Entry[] = [];
-  #waitingBytes = 0;
-  readonly #quiet = setTimeout(() => this.#putAside(), QUIET_MS).unref();
-
+  readonly #out: OutFile;
+  readonly #output: JournalOutput;
   readonly #amend: (exchange: Exchange) => Exchange;
+  readonly #table = new PieceTable();
+  readonly #keys = new KnownKeys();
+  readonly #keyVariables = new Set<string>();
+  readonly #outcomes = new CallOutcomes();
+  readonly #open = new Map<string, Entry>();
+  readonly #ended: Entry[] = [];
+  /** Keys that were learnt after calls had been written, and have not been looked for in them. */
+  readonly #lateKeys: string[] = [];
+  #hadLateKeys = false;
+  #search: NodeJS.Timeout | undefined;
+  #nextSearchAt = 0;
+  #isClosed = false;
 
-  /** `amend` sees each call before it is masked. */
-  constructor(amend = (exchange: Exchange) => exchange) {
+  private constructor(out: OutFile, { amend = (exchange) => exchange, run = {}, limits }: JournalOptions) {
+    this.#out = out;
+    this.#output = new JournalOutput(out, this.#table, limits);
     this.#amend = amend;
+    this.#output.describe({ ...mapStrings(run, this.mask.text), keyVariables: [] });
+    this.noteKeyVariables(keyVariablesIn(process.env));
   }
 
-  learnKeys(keys: string[]): void {
-    for (const key of keys) {
-      if (!this.#keys.delete(key)) this.#mask = null;
-      this.#keys.add(key);
-    }
-    if (this.#keys.size <= MAX_KEYS) return;
-    this.#putAside();
-    for (const oldest of [...this.#keys].slice(0, -MAX_KEYS / 2)) this.#keys.delete(oldest);
+  /** Refuses a file that must not or cannot be written. Nothing is written before the first call ends. */
+  static async open(file: string, options: JournalOptions = {}): Promise<Journal> {
+    return new Journal(await OutFile.claim(file), options);
+  }
+
+  /** The file that calls are going to, which is beside `--out` where that holds an earlier recording. */
+  get file(): string | undefined {
+    return this.#output.file;
   }
 
   /** Hides every key that is known so far. */
   get mask(): Mask {
-    this.#mask ??= keyMask([...this.#ownKeys, ...this.#keys]);
-    return this.#mask;
+    return this.#keys.mask;
+  }
+
+  learnKeys(keys: string[]): void {
+    if (this.#isClosed) return;
+    const added = this.#keys.learn(keys);
+    if (added.length > 0 && !this.#output.isEmpty) {
+      this.#lateKeys.push(...added);
+      this.#search ??= setTimeout(() => this.#maskLateKeys(), Math.max(0, this.#nextSearchAt - performance.now()));
+    }
+    if (!this.#keys.areTooMany) return;
+    this.#writeEnded();
+    this.#maskLateKeys();
+    this.#keys.forgetOldest();
+  }
+
+  /** The names of variables that held a key, so that a replay can stand in for these and no others. */
+  noteKeyVariables(names: string[]): void {
+    if (this.#isClosed || names.every((name) => this.#keyVariables.has(name))) return;
+    for (const name of names) this.#keyVariables.add(name);
+    this.#output.describe({ keyVariables: [...this.#keyVariables].sort() });
   }
 
   /** `source` tells apart the threads that number their calls each from 1. A call with no end is kept as interrupted. */
   add(event: ToldEvent, source = ''): void {
+    if (this.#isClosed) return;
     const name = nameOf(event.id, source);
-    this.#quiet.refresh();
     if (event.type === 'call-start') {
-      this.learnKeys(keysInRequest(event.url, event.headers, event.body));
-      this.#open.set(name, { call: new OpenCall(event), order: ++this.#lastOrder });
+      const call = new OpenCall(event, this.#table);
+      this.learnKeys(keysInRequest(event.url, event.headers, call.request));
+      this.#open.set(name, { call, order: ++this.#lastOrder });
       this.calls++;
       return;
     }
     const entry = this.#open.get(name);
     if (!entry) return;
     entry.call.add(event);
-    if (event.type === 'call-request') this.learnKeys(keysInRequest('', [], event.body));
+    if (event.type === 'call-request') this.learnKeys(keysInRequest('', [], entry.call.request));
     if (event.type !== 'call-end') return;
     this.#open.delete(name);
-    this.#waiting.push(entry);
-    this.#waitingBytes += entry.call.size;
-    if (this.#waitingBytes > MAX_WAITING_BYTES || this.#waiting.length >= MAX_WAITING_CALLS) this.#putAside();
+    // A proxy in this process first hands the end of the reply to the program.
+    if (this.#ended.push(entry) === 1) setImmediate(() => this.#writeEnded());
   }
 
   /** For a `TappedCall` in this process. */
@@ -90,19 +125,49 @@ export class Journal {
     },
   };
 
-  #putAside(): void {
-    for (const { call, order } of this.#waiting.splice(0)) {
-      const exchange = maskExchange(this.#amend(call.exchange()), this.mask);
-      this.#spool.add(exchange, order);
-    }
-    this.#waitingBytes = 0;
+  /** Adds a whole call, such as one of another recording. `amend` does not see it. */
+  keep(exchange: Exchange): void {
+    this.calls++;
+    this.#output.write(maskExchange(exchange, this.mask), ++this.#lastOrder);
   }
 
-  /** Writes `recording` with the journal's calls, in the order in which they began. */
-  async save(file: string, recording: Recording): Promise<void> {
-    this.#waiting = [...this.#waiting, ...this.#open.values()];
-    this.#open.clear();
-    this.#putAside();
-    await this.#spool.writeTo(file, maskRecording(recording, this.mask));
+  /** Writes the calls that are still open. An earlier recording is replaced only if the command and its calls went well. */
+  async close(hasSucceeded: boolean): Promise<Saved> {
+    this.#isClosed = true;
+    try {
+      this.#ended.push(...this.#open.values());
+      this.#open.clear();
+      this.#writeEnded();
+      clearTimeout(this.#search);
+      // The quick search can miss a key that a stream cut up, so the end has one full pass.
+      if (this.#hadLateKeys || this.#lateKeys.length > 0) this.#remask();
+      return this.#output.close(hasSucceeded ? this.#outcomes.flaw : 'The command did not succeed');
+    } finally {
+      await this.#out.release();
+    }
+  }
+
+  #writeEnded(): void {
+    for (const { call, order } of this.#ended.splice(0)) {
+      const exchange = this.#amend(call.exchange());
+      this.#outcomes.add(exchange);
+      this.#output.write(maskExchange(exchange, this.mask), order);
+    }
+  }
+
+  /** A prompt may have held a key before any request carried it. */
+  #maskLateKeys(): void {
+    clearTimeout(this.#search);
+    this.#search = undefined;
+    if (this.#lateKeys.length === 0) return;
+    const start = performance.now();
+    this.#hadLateKeys = true;
+    if (this.#output.mayHold(this.#lateKeys.splice(0))) this.#remask();
+    this.#nextSearchAt = start + (performance.now() - start) * SEARCH_PAUSE_FACTOR;
+  }
+
+  #remask(): void {
+    this.#keys.forgetPieces();
+    this.#output.remask(this.mask);
   }
 }

@@ -1,6 +1,7 @@
 import type { CallStart } from '../../capture/events.ts';
 import type { ToldEvent } from '../../capture/protocol.ts';
-import { type Body, type Bytes, bodyFrom, bytesOf, wholeBody } from '../../core/bytes.ts';
+import { type Body, type Bytes, bodyFrom, bytesOf, type RequestBody } from '../../core/bytes.ts';
+import type { PieceTable } from '../../core/pieces/table.ts';
 import { type Exchange, newExchange } from '../../core/recording/types.ts';
 import { safeHeaders } from '../../core/redact/headers.ts';
 
@@ -13,37 +14,41 @@ function hasLastEvent(reply: Body | null): boolean {
   return LAST_EVENT.test(text.slice(text.lastIndexOf('\n') + 1));
 }
 
-const asBody = (body: Body | null) => (body === null || typeof body === 'string' ? body : bodyFrom(body));
-
 /** A call as its events have told it so far. It is not masked, and so is only ever held in memory. */
 export class OpenCall {
   readonly #known: Exchange;
-  readonly #pieces: Bytes[] = [];
+  readonly #table: PieceTable;
+  readonly #chunks: Bytes[] = [];
 
-  constructor({ url, method, at, headers, body, gap }: CallStart) {
-    const request = { url, method, at, req: body, reqGap: gap, reqHeaders: safeHeaders(headers) };
+  constructor({ url, method, at, headers, body, gap }: CallStart, table: PieceTable) {
+    this.#table = table;
+    const request = { url, method, at, req: this.#share(body), reqGap: gap, reqHeaders: safeHeaders(headers) };
     this.#known = newExchange({ ...request, state: 'interrupted' });
   }
 
-  get size(): number {
-    return this.#pieces.reduce((size, { length }) => size + length, this.#known.req?.length ?? 0);
+  get request(): RequestBody | null {
+    return this.#known.req;
+  }
+
+  #share(body: Body | null): RequestBody | null {
+    return this.#table.share(body instanceof Uint8Array ? bodyFrom(body) : body);
   }
 
   add(event: Exclude<ToldEvent, CallStart>): void {
     if (event.type === 'call-request') {
-      Object.assign(this.#known, { req: event.body, reqGap: event.gap });
+      Object.assign(this.#known, { req: this.#share(event.body), reqGap: event.gap });
       return;
     }
     Object.assign(this.#known, { status: event.status, ms: event.ms, resHeaders: safeHeaders(event.headers) });
-    if (event.body !== null) this.#pieces.push(bytesOf(event.body));
+    if (event.body !== null) this.#chunks.push(bytesOf(event.body));
     if (event.type === 'call-end')
       Object.assign(this.#known, { state: event.state, error: event.error, resGap: event.gap });
   }
 
   exchange(): Exchange {
     const known = this.#known;
-    const res = this.#pieces.length > 0 ? bodyFrom(new Uint8Array(Buffer.concat(this.#pieces))) : null;
+    const res = this.#chunks.length > 0 ? bodyFrom(new Uint8Array(Buffer.concat(this.#chunks))) : null;
     const isWhole = known.state === 'done' || hasLastEvent(res);
-    return { ...known, req: asBody(wholeBody(known.req)), res, ...(isWhole && { state: 'done', error: null }) };
+    return { ...known, res, ...(isWhole && { state: 'done', error: null }) };
   }
 }

@@ -1,37 +1,92 @@
-import { constants } from 'node:fs';
-import { access, mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+// The file that `--out` names. A recording that is there is replaced only at the end, and only by a good one.
+import { closeSync, constants, openSync, renameSync } from 'node:fs';
+import { access, mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { naming } from '../file-errors.ts';
+import { refuseOversize } from '../../core/files.ts';
+import { asObject } from '../../core/json.ts';
+import { readLargeJsonFile } from '../../core/large-json.ts';
+import { explain } from '../../core/text.ts';
+import { isJournal } from '../../formats/journal/detect.ts';
+import { errorCode, naming } from '../file-errors.ts';
+import { tryLock, type Unlock } from './lock.ts';
 
-/** Gives `work` a new file beside the real one, and leaves none behind. */
-const withDraft = (file: string, work: (draft: string, target: string) => Promise<void>): Promise<void> =>
-  naming(file, async () => {
-    const target = await realpath(file).catch(() => file);
-    const existing = await stat(target).catch(() => null);
-    if (/[\\/]$|^$/.test(file) || (existing && !existing.isFile())) throw new Error('This is not the name of a file.');
-    if (existing) await access(target, constants.W_OK);
-    await mkdir(path.dirname(target), { recursive: true });
-    const draft = `${target}.${process.pid}.tmp`;
-    await writeFile(draft, '', { mode: existing?.mode });
-    try {
-      await work(draft, target);
-    } finally {
-      await rm(draft, { force: true });
+const NOT_A_RECORDING =
+  'This file is not a recording, so it is not overwritten. Delete it, or give --out another name.';
+
+async function refuseOtherContent(file: string, size: number): Promise<void> {
+  try {
+    refuseOversize(size);
+    const content = await readFile(file);
+    if (isJournal(content) || 'rec' in asObject(await readLargeJsonFile(content))) return;
+  } catch (cause) {
+    if (errorCode(cause)) throw cause;
+    throw new Error(`${NOT_A_RECORDING} ${explain(cause).en}`);
+  }
+  throw new Error(NOT_A_RECORDING);
+}
+
+export class OutFile {
+  /** As the user gave it. */
+  readonly name: string;
+  /** Whether a recording was there when the command began. */
+  readonly hasEarlier: boolean;
+  readonly #realPath: string;
+  readonly #mode: number | undefined;
+  readonly #locks: Promise<Unlock | null>[];
+
+  private constructor(name: string, realPath: string, existing: { size: number; mode: number } | null, unlock: Unlock) {
+    this.name = name;
+    this.hasEarlier = Boolean(existing?.size);
+    this.#realPath = realPath;
+    this.#mode = existing?.mode;
+    this.#locks = [Promise.resolve(unlock)];
+  }
+
+  /** Call it before the command runs and its calls are paid for. It changes no file. */
+  static claim(name: string): Promise<OutFile> {
+    return naming(name, async () => {
+      const isFolder = /[\\/]$|^$/.test(name) || (await stat(name).catch(() => null))?.isFile() === false;
+      if (isFolder) throw new Error('This is not the name of a file.');
+      await mkdir(path.dirname(name), { recursive: true });
+      const folder = await realpath(path.dirname(name));
+      const realPath = await realpath(name).catch(() => path.join(folder, path.basename(name)));
+      await access(path.dirname(realPath), constants.W_OK);
+      const unlock = await tryLock(realPath);
+      if (!unlock)
+        throw new Error('Another command is recording to this file. Wait for it, or give --out another name.');
+      try {
+        const existing = await stat(realPath).catch(() => null);
+        if (existing) await access(realPath, constants.W_OK);
+        if (existing?.size) await refuseOtherContent(realPath, existing.size);
+        return new OutFile(name, realPath, existing, unlock);
+      } catch (error) {
+        unlock();
+        throw error;
+      }
+    });
+  }
+
+  /** Makes an empty file beside this one, such as `run.new.json` or else `run.new-2.json`, and returns its name. */
+  createBeside(label: string): string {
+    const { dir, name, ext } = path.parse(this.#realPath);
+    for (let attempt = 1; ; attempt++) {
+      const file = path.join(dir, `${name}.${label}${attempt > 1 ? `-${attempt}` : ''}${ext}`);
+      try {
+        closeSync(openSync(file, 'wx', this.#mode));
+      } catch (error) {
+        if (errorCode(error) === 'EEXIST') continue;
+        throw error;
+      }
+      this.#locks.push(tryLock(file).catch(() => null));
+      return path.isAbsolute(this.name) ? file : path.relative('', file);
     }
-  });
+  }
 
-/** To be asked before a command runs and its calls are paid for. A file that is there stays as it is. */
-export const refuseUnwritable = (file: string): Promise<void> => withDraft(file, async () => {});
+  replaceWith(file: string): void {
+    renameSync(file, this.#realPath);
+  }
 
-/** The file is replaced whole or not at all. */
-export const writeInPieces = (file: string, pieces: Iterable<string | Buffer>): Promise<void> =>
-  withDraft(file, async (draft, target) => {
-    const handle = await open(draft, 'w');
-    try {
-      await writeFile(handle, pieces);
-      await handle.sync();
-    } finally {
-      await handle.close();
-    }
-    await rename(draft, target);
-  });
+  async release(): Promise<void> {
+    for (const unlock of await Promise.all(this.#locks.splice(0))) unlock?.();
+  }
+}

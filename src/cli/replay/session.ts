@@ -1,6 +1,5 @@
 import { digest } from '../../core/digest.ts';
 import type { Exchange, Recording } from '../../core/recording/types.ts';
-import { keysInEnvironment } from '../../core/redact/environment.ts';
 import { readRun } from '../../profiles/index.ts';
 import {
   type Decision,
@@ -8,6 +7,7 @@ import {
   type ReplayRequest,
   ReplaySession as Session,
 } from '../../replay/session.ts';
+import { keysOfCommand } from '../recording/known-keys.ts';
 
 export interface SessionOptions extends ReplayOptions {
   /** Whether `withMark` will be asked. */
@@ -20,7 +20,7 @@ export class ReplaySession extends Session {
 
   constructor(recording: Recording, { marks, ...options }: SessionOptions) {
     super(recording, readRun, options);
-    this.addKeys(keysInEnvironment(process.env));
+    this.addKeys(keysOfCommand());
     this.#served = marks ? new Map() : undefined;
   }
 

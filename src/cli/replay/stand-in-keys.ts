@@ -67,7 +67,7 @@ function namesInDotenv(): string[] {
 }
 
 export function standInKeys(recording: Recording, env: NodeJS.ProcessEnv): Record<string, string> {
-  const had: string[] = Reflect.get(recording, 'keyVariables') ?? likelyNames(recording, env);
+  const had = recording.keyVariables ?? likelyNames(recording, env);
   // The names come from a file, so only what is named as a key may be set.
   const keys = had.filter((name) => /^\w*(KEY|TOKEN|SECRET)\w*$/i.test(name));
   if (keys.includes('AWS_SECRET_ACCESS_KEY')) keys.push('AWS_ACCESS_KEY_ID');

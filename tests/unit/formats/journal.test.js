@@ -35,10 +35,10 @@ describe('every body comes back byte for byte', () => {
       '\n\n',
     );
     const text = fc.tuple(fc.string({ unit }), fc.nat(200)).map(([some, times]) => some.repeat(times));
-    const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    const unicodeEscape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
     const spelt = fc
       .tuple(text, fc.constantFrom(/$^/g, /[^ -~]/g, /[<>&]/g, /a/g))
-      .map(([value, escaped]) => JSON.stringify(value).replace(escaped, escape));
+      .map(([value, escaped]) => JSON.stringify(value).replace(escaped, unicodeEscape));
     const request = fc.array(spelt).map((texts) => `{"messages": [${texts.map((one) => `{"content":${one}}`)}]}`);
     const stream = fc
       .tuple(

@@ -1,0 +1,134 @@
+// Where a command's masked calls go: one journal, and another whenever a limit is reached.
+import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import type { JsonObject } from '../../core/json.ts';
+import { MAX_CALLS, MAX_FILE_BYTES, MEGABYTE } from '../../core/limits.ts';
+import type { PieceTable } from '../../core/pieces/table.ts';
+import { nameOfFile } from '../../core/recording/names.ts';
+import type { Exchange } from '../../core/recording/types.ts';
+import { mayHoldKeys } from '../../core/redact/known-keys.ts';
+import type { Mask } from '../../core/redact/mask.ts';
+import { count } from '../../core/text.ts';
+import { remaskJournal } from '../../formats/journal/remask.ts';
+import { headerLine, JournalWriter, lineOf } from '../../formats/journal/write.ts';
+import { warn } from '../output.ts';
+import { JournalFile } from './journal-file.ts';
+import type { OutFile } from './out-file.ts';
+
+export interface Limits {
+  calls: number;
+  bytes: number;
+}
+
+/** A megabyte is left for the lines that are no calls. */
+const LIMITS: Limits = { calls: MAX_CALLS, bytes: MAX_FILE_BYTES - MEGABYTE };
+
+export interface Saved {
+  /** Empty where there was no call. There is more than one only past a limit. */
+  files: string[];
+  /** Set where an earlier recording was kept: it says why, and where both are. */
+  keptBoth?: string;
+  /** False where a file had to be saved somewhere else. */
+  isInPlace: boolean;
+}
+
+interface Part {
+  file: JournalFile;
+  writer: JournalWriter;
+}
+
+export class JournalOutput {
+  readonly #out: OutFile;
+  readonly #table: PieceTable;
+  readonly #limits: Limits;
+  readonly #parts: Part[] = [];
+  #run: JsonObject = {};
+
+  constructor(out: OutFile, table: PieceTable, limits = LIMITS) {
+    this.#out = out;
+    this.#table = table;
+    this.#limits = limits;
+  }
+
+  get isEmpty(): boolean {
+    return this.#parts.length === 0;
+  }
+
+  /** The file that calls are going to. There is none before the first. */
+  get file(): string | undefined {
+    return this.#parts.at(-1)?.file.name;
+  }
+
+  /** Sets keys of the recording's `crewRecorder`. */
+  describe(run: JsonObject): void {
+    this.#run = { ...this.#run, ...run };
+    for (const { file } of this.#parts) file.append(lineOf({ run }));
+  }
+
+  write(exchange: Exchange, order: number): void {
+    const last = this.#parts.at(-1);
+    if (last && last.writer.calls < this.#limits.calls) {
+      const lines = last.writer.callLines(exchange, order);
+      if (Math.max(last.writer.size, last.file.size + Buffer.byteLength(lines)) <= this.#limits.bytes) {
+        last.file.append(lines);
+        return;
+      }
+    }
+    const number = this.#parts.length + 1;
+    const part = { file: new JournalFile(() => this.#createFile(number)), writer: new JournalWriter(this.#table) };
+    const header = headerLine({ id: randomUUID(), name: nameOfFile(path.basename(this.#out.name)), ...this.#run });
+    this.#parts.push(part);
+    part.file.append(header + part.writer.callLines(exchange, order));
+  }
+
+  mayHold(keys: string[]): boolean {
+    const test = mayHoldKeys(keys);
+    return this.#parts.some(({ file }) => test(Buffer.from(file.content())));
+  }
+
+  /** Rewrites each file in which `mask` finds something. */
+  remask(mask: Mask): void {
+    for (const part of this.#parts) {
+      const writer = new JournalWriter(this.#table);
+      const lines = remaskJournal(part.file.content(), mask, writer);
+      if (!lines) continue;
+      part.file.replace(lines);
+      part.writer = writer;
+    }
+  }
+
+  /** `flaw` says why this recording must not replace an earlier one. */
+  close(flaw: string | null): Saved {
+    const isInPlace = this.#parts.map(({ file }) => file.close()).every(Boolean);
+    const files = this.#parts.map(({ file }) => file.name);
+    const { name, hasEarlier } = this.#out;
+    const [first] = files;
+    if (!first || (!hasEarlier && first === name)) return { files, isInPlace };
+    const why =
+      flaw ?? (isInPlace && files.length === 1 && hasEarlier ? null : 'The new recording could not take its place');
+    if (why === null) {
+      this.#out.replaceWith(first);
+      return { files: [name], isInPlace };
+    }
+    const keptBoth = `${why}, so the earlier ${name} was left as it was. The new recording is in ${files.join(', ')}.`;
+    return { files, isInPlace, ...(hasEarlier && { keptBoth }) };
+  }
+
+  #createFile(number: number): string {
+    const { name, hasEarlier } = this.#out;
+    if (number > 1) {
+      const file = this.#out.createBeside(`part${number}`);
+      const limit = `${count(this.#limits.calls)} calls or ${count(MAX_FILE_BYTES / MEGABYTE)} MB`;
+      warn(`Warning: A file holds at most ${limit}, so the recording goes on in ${file}.`);
+      return file;
+    }
+    // The program itself may have written a file of this name since it began.
+    if (!hasEarlier && !statSync(name, { throwIfNoEntry: false })?.size) return name;
+    const file = this.#out.createBeside('new');
+    warn(
+      `Recording to ${file}${hasEarlier ? `, which replaces ${name} if the command succeeds` : `, as ${name} is taken`}.`,
+    );
+    return file;
+  }
+}

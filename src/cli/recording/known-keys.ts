@@ -1,0 +1,59 @@
+import { readFileSync, statSync } from 'node:fs';
+import { parseEnv } from 'node:util';
+import type { Piece } from '../../core/bytes.ts';
+import { keysInEnvironment } from '../../core/redact/environment.ts';
+import { keyFinders } from '../../core/redact/keys.ts';
+import { type Mask, maskWith } from '../../core/redact/mask.ts';
+
+/** Signed requests bring a new key each, so only the latest are kept. */
+const MAX_KEYS = 200;
+
+/** A program may read these files itself, and quote a token that no variable and no request ever holds. */
+const DOTENV_FILES = ['.env', '.env.local'];
+
+function keysInDotenv(file: string): string[] {
+  try {
+    // A password manager may put a pipe there, which would block and ask for a fingerprint.
+    return statSync(file).isFile() ? keysInEnvironment({ ...parseEnv(readFileSync(file, 'utf8')) }) : [];
+  } catch {
+    return [];
+  }
+}
+
+/** The keys that a command has before it starts. */
+export const keysOfCommand = (): string[] => [...keysInEnvironment(process.env), ...DOTENV_FILES.flatMap(keysInDotenv)];
+
+/** The keys that a recording must not show. They are held in memory only. */
+export class KnownKeys {
+  readonly #own = new Set(keysOfCommand());
+  readonly #learnt = new Set<string>();
+  #maskedPieces = new WeakMap<Piece, Piece>();
+  #mask: Mask | null = null;
+
+  /** Returns those that are new. */
+  learn(keys: string[]): string[] {
+    const added = [...new Set(keys)].filter((key) => !this.#own.has(key) && !this.#learnt.delete(key));
+    for (const key of keys) if (!this.#own.has(key)) this.#learnt.add(key);
+    if (added.length > 0) this.#mask = null;
+    return added;
+  }
+
+  get areTooMany(): boolean {
+    return this.#learnt.size > MAX_KEYS;
+  }
+
+  forgetOldest(): void {
+    for (const oldest of [...this.#learnt].slice(0, -MAX_KEYS / 2)) this.#learnt.delete(oldest);
+  }
+
+  /** It does not read a piece again for a key that was learnt since, until `forgetPieces`. */
+  get mask(): Mask {
+    this.#mask ??= maskWith(keyFinders([...this.#own, ...this.#learnt]), this.#maskedPieces);
+    return this.#mask;
+  }
+
+  forgetPieces(): void {
+    this.#maskedPieces = new WeakMap();
+    this.#mask = null;
+  }
+}
