@@ -1,5 +1,6 @@
 import { render } from 'preact';
 import { App } from './app/App.tsx';
+import { keepBadgesCurrent } from './app/badges.ts';
 import { removeStagedArchive } from './app/staged-archive.ts';
 import { clearFormsOnWipe } from './app/unfinished-forms.ts';
 import './styles/index.css';
@@ -12,5 +13,6 @@ Object.assign(window, {
   openFiles: async (files: File[]) => (await import('./app/opened-files.ts')).openFiles(files),
 });
 clearFormsOnWipe();
+keepBadgesCurrent();
 // Private windows have no such file system, and then there is nothing to remove.
 removeStagedArchive(STAGED_ARCHIVE_KEEPS_MS).catch(() => {});

@@ -11,7 +11,7 @@ import { type ReadFile, readJournalFile, readRunJson } from '../profiles/read-fi
 import type { Store } from '../store/database.ts';
 import { restoreRegroupings } from '../store/regroup.ts';
 import { getRunRow } from '../store/runs.ts';
-import { importRecording } from '../store/save.ts';
+import { type ImportOptions, importRecording } from '../store/save.ts';
 import { readSetting } from '../store/settings.ts';
 import { importBench } from './benches.ts';
 import { restoreChecks } from './checks.ts';
@@ -98,7 +98,7 @@ async function importOne(
   store: Store,
   source: FileToImport,
   batch: Batch,
-  deletedAtOf: (id: string) => number | undefined,
+  binStateOf: (id: string) => Pick<ImportOptions, 'isArchived' | 'deletedAt'>,
   observer: Observer,
 ): Promise<ImportedItem> {
   const file = await readSource(source, batch);
@@ -106,7 +106,7 @@ async function importOne(
     return { kind: 'bench', id: file.bench.id, outcome: await importBench(store, file.bench), isInBin: false };
   const { recording: read, notes } = file;
   const recording = (await source.complete?.(read)) ?? read;
-  const dates = { savedAt: source.savedAt, deletedAt: deletedAtOf(recording.id) };
+  const dates = { savedAt: source.savedAt, ...binStateOf(recording.id) };
   const { id, outcome } = await importRecording(store, recording, dates);
   for (const note of notes) observer.onProblem(source.name, note);
   const isInBin = (await getRunRow(store, id))?.deletedAt !== undefined;
@@ -130,8 +130,9 @@ export async function importAll(store: Store, sources: FileToImport[], observer:
     if (batch.bodies.has(source.name) && !isHarName(source.name)) continue;
     // The folder keeps a deleted run in the bin even where the manifest has lost its date.
     const undated = manifestSource && /(^|\/)bin\/[^/]+$/.test(source.name) ? store.now() : undefined;
+    const binStateOf = (id: string) => ({ isArchived: Boolean(manifestSource), deletedAt: dates.get(id) ?? undated });
     try {
-      imported.set(source, await importOne(store, source, batch, (id) => dates.get(id) ?? undated, observer));
+      imported.set(source, await importOne(store, source, batch, binStateOf, observer));
     } catch (error) {
       observer.onProblem(source.name, explain(error));
     }

@@ -1,4 +1,5 @@
 import { type Store, type Transaction, writing } from './database.ts';
+import { actionsOf } from './parts.ts';
 import { partsOf, type RunRow } from './rows.ts';
 import { eraseRun, reviseRow } from './runs.ts';
 
@@ -21,8 +22,46 @@ export const deleteRuns = (store: Store, ids: string[]): Promise<void> =>
     reviseRow(transaction, id, (row) => Object.assign(row, { deletedAt: row.deletedAt ?? store.now() })),
   );
 
+function leaveBin(row: RunRow): void {
+  delete row.deletedAt;
+  delete row.binnedByArchive;
+}
+
 export const restoreRuns = (store: Store, ids: string[]): Promise<void> =>
-  changeRuns(store, ids, (transaction, id) => reviseRow(transaction, id, (row) => delete row.deletedAt));
+  changeRuns(store, ids, (transaction, id) =>
+    reviseRow(transaction, id, (row) => {
+      if (row.deletedAt !== undefined) row.changedAt = Math.max(store.now(), row.deletedAt + 1);
+      leaveBin(row);
+    }),
+  );
+
+interface ImportedRun {
+  changedAt: number;
+  /** Whether the store did not have the run before. */
+  isAdded: boolean;
+  isArchived?: boolean;
+  deletedAt?: number | undefined;
+}
+
+/**
+ * Moves an imported run into or out of the bin, and gives whether it did. Between archives the later word stands, so
+ * their order does not matter. A run that was deleted here comes back with any file that has it outside the bin.
+ */
+export async function takeBinState(transaction: Transaction, id: string, file: ImportedRun): Promise<boolean> {
+  const row = await transaction.objectStore('runs').get(id);
+  if (!row || (row.deletedAt === undefined) === (file.deletedAt === undefined)) return false;
+  const lastActionAt = (await actionsOf(transaction, id)).at(-1)?.order[0] ?? 0;
+  const isUsedSince = (time: number) => Math.max(row.changedAt, file.changedAt, lastActionAt) > time;
+  const { deletedAt } = file;
+  if (deletedAt === undefined) {
+    if (file.isArchived && row.binnedByArchive && !isUsedSince(row.deletedAt ?? 0)) return false;
+    await reviseRow(transaction, id, leaveBin);
+  } else {
+    if (!file.isAdded && isUsedSince(deletedAt)) return false;
+    await reviseRow(transaction, id, (one) => Object.assign(one, { deletedAt, binnedByArchive: true }));
+  }
+  return true;
+}
 
 /** The last deleted first. */
 export const listBin = async (store: Store): Promise<RunRow[]> =>

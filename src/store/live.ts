@@ -7,7 +7,7 @@ import { dropUnusedPieces, RequestWriter } from './bodies.ts';
 import { reading, type Store, type Transaction, writing } from './database.ts';
 import { findAction } from './parts.ts';
 import { newRunId } from './regrouping.ts';
-import { addResult } from './results.ts';
+import { addResult, noteChat } from './results.ts';
 import {
   type ActionRow,
   actionsOfTab,
@@ -37,8 +37,21 @@ export async function actionsOfDraft(store: Store, origin: string, draftId: stri
     .sort((a, b) => a.order[0] - b.order[0] || a.order[1] - b.order[1]);
 }
 
-/** The run that a tab last added to, unless it is in the bin or a new one was asked for since. */
-export async function runOfTab(store: Store, tabId: number, origin: string | null): Promise<RunRow | undefined> {
+/**
+ * The run that a tab last added to, unless it is in the bin or a new one was asked for since. Where the tab has a draft
+ * open it is that draft's run, which may have been made in another tab.
+ */
+export async function runOfTab(
+  store: Store,
+  tabId: number,
+  origin: string | null,
+  draftId = '',
+): Promise<RunRow | undefined> {
+  if (origin && draftId) {
+    const actions = (await actionsOfDraft(store, origin, draftId)).sort((a, b) => a.link.lastAt - b.link.lastAt);
+    const { run } = actions.findLast(({ link }) => link.tabId === tabId) ?? actions.at(-1) ?? {};
+    return run?.deletedAt === undefined ? run : undefined;
+  }
   const brokenAt = (await breaksOfTab(store, tabId, origin)).at(-1) ?? 0;
   const transaction = await reading(store);
   let cursor = await transaction.objectStore('actions').index('tab').openCursor(actionsOfTab(tabId), 'prev');
@@ -151,12 +164,8 @@ export const addLogRow = (store: Store, row: Unplaced<LogRow>) =>
   });
 
 /** The action follows its result into whichever draft and tab now hold it. */
-export const addChat = (store: Store, result: Unplaced<ResultRow>, { id, lines }: ChatMark, link: TabLink) =>
+export const addChat = (store: Store, result: Unplaced<ResultRow>, chat: ChatMark, link: TabLink) =>
   onAction(store, result.actionKey, async (transaction, action) => {
-    if (!(await addResult(transaction, { ...result, runId: action.runId }))) return;
-    const [at] = result.order;
-    const ids = [...new Set(action.chats?.ids).add(id)];
-    const isLatest = at >= (action.chats?.at ?? 0);
-    const chats = action.chats && !isLatest ? { ...action.chats, ids } : { ids, lines, at };
-    await transaction.objectStore('actions').put({ ...action, chats, ...(isLatest && { link }) });
+    if (await addResult(transaction, { ...result, runId: action.runId }))
+      await noteChat(transaction, action, chat, result.order[0], link);
   });

@@ -70,7 +70,11 @@ export async function loadRecording(store: Store, id: string): Promise<Recording
   const ledger: Ledger = {
     of: id,
     changedAt: row.changedAt,
-    actions: actionRows.map(({ key, follows }) => ({ key, follows })),
+    actions: actionRows.map(({ key, follows, link }) => ({
+      key,
+      follows,
+      ...(link?.draftId && { draft: link.draftId }),
+    })),
     calls: callRows.map(({ key }) => key),
     logs: logs.map(({ key }) => key),
     results: resultRows.map((result) => {

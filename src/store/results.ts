@@ -1,8 +1,9 @@
 // The only way in for a state of the chat. A result is added, and can later gain its embed; nothing replaces one.
 import { digest } from '../core/digest.ts';
+import type { ChatMark } from '../core/recording/chat-mark.ts';
 import { PictureTable } from '../core/recording/picture-table.ts';
 import { type Store, type Transaction, writing } from './database.ts';
-import { bodyKey, inOrder, partsOf, type ResultRow } from './rows.ts';
+import { type ActionRow, bodyKey, inOrder, partsOf, type ResultRow, type TabLink } from './rows.ts';
 import { reviseRow } from './runs.ts';
 
 /** Whether anything was added. */
@@ -20,6 +21,20 @@ export async function addResult(transaction: Transaction, result: ResultRow): Pr
   }
   await reviseRow(transaction, row.runId);
   return true;
+}
+
+/** Notes on an action a chat that it left, so that later work on that chat finds its run. */
+export async function noteChat(
+  transaction: Transaction,
+  action: ActionRow,
+  { id, lines }: ChatMark,
+  at: number,
+  link?: TabLink,
+): Promise<void> {
+  const ids = [...new Set(action.chats?.ids).add(id)];
+  const isLatest = at >= (action.chats?.at ?? 0);
+  const chats = action.chats && !isLatest ? { ...action.chats, ids } : { ids, lines, at };
+  await transaction.objectStore('actions').put({ ...action, chats, ...(isLatest && link && { link }) });
 }
 
 /** Adds the run's final chat again, with an embed that a replay made of it. */

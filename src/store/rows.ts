@@ -31,9 +31,11 @@ export interface RunRow {
   at: number;
   calls: number;
   revision: number;
-  /** When the user last named or regrouped it, which decides between the store and a file. */
+  /** When the user last named or regrouped it, or took it out of the bin, which decides between the store and a file. */
   changedAt: number;
   deletedAt?: number;
+  /** Set where an archive put it in the bin, which only a newer archive then undoes. */
+  binnedByArchive?: true;
   summary?: RunSummary;
 }
 
@@ -54,6 +56,7 @@ export type ActionPart = Part & { order: SortKey; actionKey: string | null };
 export interface TabLink {
   origin: string;
   draftId: string;
+  /** It is -1 for an action that came back from a file. */
   tabId: number;
   lastAt: number;
 }
@@ -62,6 +65,8 @@ export interface ActionRow extends Part, Pick<Action, 'kind' | 'at' | 'topic' | 
   order: SortKey;
   follows: string | null;
   link?: TabLink;
+  /** The id of the chat as it stood when the action began. */
+  startChat?: number;
   /** Each state of the chat that it left, and the last one line by line. */
   chats?: { ids: number[]; lines: ChatMark['lines']; at: number };
 }

@@ -1,14 +1,17 @@
 // Unites a file with the store: each part that the store lacks is added, and none is ever there twice.
 import { digest } from '../core/digest.ts';
 import { unique } from '../core/json.ts';
+import { markOfChat } from '../core/recording/chat-mark.ts';
 import { contentId, startedAt } from '../core/recording/identity.ts';
 import { chatResultsOf, ledgerFits, plainLedger } from '../core/recording/ledger.ts';
 import type { Ledger, Recording } from '../core/recording/types.ts';
 import { alignedLedger } from './align.ts';
+import { takeBinState } from './bin.ts';
 import { dropUnusedPieces, RequestWriter } from './bodies.ts';
+import { siteOf } from './checks.ts';
 import { type Store, type Transaction, writing } from './database.ts';
 import { attachParts, findAction, moveActions, moveNotes, recount, takeLastScreenplay } from './parts.ts';
-import { addResult } from './results.ts';
+import { addResult, noteChat } from './results.ts';
 import { bodyKey, partsOf, type SortKey } from './rows.ts';
 import { addRun, changeDetails, eraseRun, reviseRow } from './runs.ts';
 import { uniteNotes } from './unite-notes.ts';
@@ -16,7 +19,9 @@ import { uniteNotes } from './unite-notes.ts';
 export interface ImportOptions {
   /** When the file was written, for one that has no ledger to say. */
   savedAt?: number | undefined;
-  /** Puts a run that is new here in the bin. */
+  /** Set for a run of an archive, which says whether it is in the bin. Any other file brings its run out of the bin. */
+  isArchived?: boolean;
+  /** When the archive's run was deleted. */
   deletedAt?: number | undefined;
 }
 
@@ -75,7 +80,7 @@ async function addActions(union: Union): Promise<void> {
   );
   const adopting = new Set<string>();
   for (const [position, { kind, at, topic, screenplay, upload }] of file.actions.entries()) {
-    const { key = '', follows = null } = ledger.actions[position] ?? {};
+    const { key = '', follows = null, draft } = ledger.actions[position] ?? {};
     const stored = await findAction(transaction, key);
     const firstCall = ledger.calls[file.exchanges.findIndex(({ action }) => action === position)];
     const callAt = stored
@@ -99,6 +104,8 @@ async function addActions(union: Union): Promise<void> {
       order: orders[position] ?? [0, 0],
       screenplay,
       upload,
+      // Work that goes on in that draft joins the run again.
+      ...(draft && { link: { origin: siteOf(file), draftId: draft, tabId: -1, lastAt: orders[position]?.[0] ?? 0 } }),
     };
     await transaction
       .objectStore('actions')
@@ -166,6 +173,8 @@ async function addResults(union: Union): Promise<void> {
     const place = placeOf(union, action);
     const isKnown = await transaction.objectStore('snapshots').index('key').getKey(result.key);
     const isAdded = await addResult(transaction, { ...result, ...place, order: [at, position, file.id] });
+    const owner = isAdded && place.actionKey !== null ? await findAction(transaction, place.actionKey) : undefined;
+    if (owner?.link && result.script) await noteChat(transaction, owner, markOfChat(result.script), at);
     // An older export has the embed of a chat that has since been edited, which is no news.
     if (isAdded && !(isKnown && file.ledger)) changed.add(place.runId);
   }
@@ -228,7 +237,7 @@ async function holderOfFile({ transaction, file, ledger }: Union): Promise<strin
   return holder?.runId ?? file.id;
 }
 
-async function unite(union: Union, deletedAt: number | undefined): Promise<Imported> {
+async function unite(union: Union, options: ImportOptions): Promise<Imported> {
   const { transaction, file, ledger, start, changed } = union;
   const isNew = !(await transaction.objectStore('runs').getKey(file.id));
   if (isNew) await addRun(transaction, { ...file, at: start, changedAt: ledger.changedAt });
@@ -239,12 +248,7 @@ async function unite(union: Union, deletedAt: number | undefined): Promise<Impor
   if (id !== file.id) await dissolve(transaction, file.id, id);
   const noted = await uniteNotes(transaction, file, ledger, id);
   const isAdded = isNew && id === file.id;
-  const wasBinned = (await transaction.objectStore('runs').get(id))?.deletedAt !== undefined;
-  if (deletedAt === undefined && wasBinned) {
-    await reviseRow(transaction, id, (row) => delete row.deletedAt);
-    changed.add(id);
-  } else if (deletedAt !== undefined && isAdded)
-    await reviseRow(transaction, id, (row) => Object.assign(row, { deletedAt }));
+  if (await takeBinState(transaction, id, { ...options, changedAt: ledger.changedAt, isAdded })) changed.add(id);
   for (const runId of changed) {
     await recount(transaction, runId);
     if (!isAdded || runId !== id) await takeLastScreenplay(transaction, runId);
@@ -264,10 +268,7 @@ export async function importRecording(store: Store, file: Recording, options: Im
       file.ledger && ledgerFits(file.ledger, file)
         ? file.ledger
         : await alignedLedger(transaction, file, { ...plainLedger(file, start), changedAt: options.savedAt ?? 0 });
-    return (
-      ledger &&
-      unite({ transaction, file, ledger, start, homes: [], newActions: new Set(), changed }, options.deletedAt)
-    );
+    return ledger && unite({ transaction, file, ledger, start, homes: [], newActions: new Set(), changed }, options);
   });
   // Other calls under the same id: both are kept, since neither holds all of the other.
   if (!imported)

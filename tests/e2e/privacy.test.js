@@ -130,7 +130,7 @@ test('a page that takes hold of the channel can only add to its own run, and hea
       });
       window.heard = [];
       line.addEventListener(down, ({ detail }) => heard.push(detail));
-      const action = { id: 1, kind: 'fine-tune', at: 1, draftId: 'draft-1', topic: '', hasScreenplay: false };
+      const action = { id: 1, kind: 'fine-tune', at: 1, draftId: 'draft-1', topic: '', screenplayLines: [] };
       const forged = [
         null,
         'text',

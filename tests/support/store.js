@@ -6,6 +6,7 @@ import { recordingFromJson } from '../../src/core/recording/read.ts';
 import { writeRecording } from '../../src/core/recording/write.ts';
 import { ingest } from '../../src/extension/background/ingest.ts';
 import { APP_URL } from '../../src/profiles/line-chat-maker/app.ts';
+import { markOfScreenplay } from '../../src/profiles/line-chat-maker/screenplay-mark.ts';
 import { listBin } from '../../src/store/bin.ts';
 import { connectionTo } from '../../src/store/database.ts';
 import { loadRecording } from '../../src/store/load.ts';
@@ -35,6 +36,7 @@ export const throughFile = (recording) => recordingFromJson(JSON.parse(writeReco
 export class Tab {
   chat = chatOf();
   draftId = 'draft';
+  screenplay = '';
   /** With `holds`, events wait here until `deliver`, as they do on a full disk. */
   held = [];
   holds = false;
@@ -45,7 +47,10 @@ export class Tab {
   constructor(store, tabId = 1, url = APP_URL) {
     this.store = store;
     this.source = { tabId, url, visit: { id: `visit-${tabId}`, isApp: url === APP_URL } };
-    this.recorder = { store, statusOfTab: async (id) => ({ id: `visit-${id}`, origin: new URL(url).origin }) };
+    this.recorder = {
+      store,
+      statusOfTab: async (id) => (id < 0 ? null : { id: `visit-${id}`, origin: new URL(url).origin }),
+    };
   }
 
   async deliver(times = 1) {
@@ -60,9 +65,23 @@ export class Tab {
 
   async begin(kind, topic = '') {
     const { draftId, chat } = this;
-    const action = { id: ++this.#id, kind, at: this.store.now(), draftId, topic, hasScreenplay: false };
+    const action = {
+      id: ++this.#id,
+      kind,
+      at: this.store.now(),
+      draftId,
+      topic,
+      screenplayLines: markOfScreenplay(this.screenplay),
+    };
     this.action = { ...action, chat: markOfChat(chat) };
     if (kind !== 'calls') await this.send({ type: 'log', action: this.action, text: `prompt|${kind}` });
+    if (kind === 'build' && this.screenplay) await this.write(this.screenplay);
+  }
+
+  /** Puts a screenplay in the box, as the current action's. */
+  write(text) {
+    this.screenplay = text;
+    return this.send({ type: 'screenplay', action: this.action, text });
   }
 
   /** Starts a call, and gives the function that ends it. */

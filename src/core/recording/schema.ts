@@ -63,7 +63,7 @@ const key = v.pipe(v.string(), v.maxLength(400));
 const ledger = v.object({
   of: v.string(),
   changedAt: timeSchema,
-  actions: v.array(v.object({ key, follows: orNull(key) })),
+  actions: v.array(v.object({ key, follows: orNull(key), draft: v.optional(key) })),
   calls: v.array(key),
   logs: v.array(key),
   results: v.array(v.object({ key, action: orNull(index), at: timeSchema, byHand: v.boolean(), script })),

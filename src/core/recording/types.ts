@@ -79,8 +79,8 @@ export interface Ledger {
   /** The run's id. A copy under another id is another run, and its ledger does not count. */
   of: string;
   changedAt: number;
-  /** `follows` is the key of the action that this one went on from. */
-  actions: { key: string; follows: string | null }[];
+  /** `follows` is the key of the action that this one went on from, and `draft` the app's id of the draft that it was made in. */
+  actions: { key: string; follows: string | null; draft?: string | undefined }[];
   calls: string[];
   logs: string[];
   /** Oldest first. */

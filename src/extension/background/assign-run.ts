@@ -76,13 +76,24 @@ export async function storeAction(
   key: string,
 ): Promise<void> {
   const { store } = recorder;
-  const { kind, at, topic, draftId } = action;
+  const { kind, at, topic, draftId, chat } = action;
   const origin = originOf(source);
   const follows = (await actionContinuedBy(recorder, source, action))?.key ?? null;
   const link = { origin, draftId, tabId: source.tabId, lastAt: at };
   await addAction(
     store,
-    { key, kind, at, topic, follows, link, screenplay: '', upload: null, order: [at, action.id] },
+    {
+      key,
+      kind,
+      at,
+      topic,
+      follows,
+      link,
+      screenplay: '',
+      upload: null,
+      order: [at, action.id],
+      ...(chat && { startChat: chat.id }),
+    },
     {
       page: keyMask().text(origin + addressOf(source).pathname),
       profile: appOf(source)?.profile ?? GENERAL_PROFILE,

@@ -2,8 +2,8 @@ import browser, { type Runtime } from 'webextension-polyfill';
 import { explain } from '../../core/text.ts';
 import { purgeExpired } from '../../store/bin.ts';
 import { maskLateKeys } from '../../store/late-keys.ts';
+import { runOfTab } from '../../store/live.ts';
 import { isPaused } from '../../store/pauses.ts';
-import { getRunRow } from '../../store/runs.ts';
 import { store } from '../../store/shared.ts';
 import type { EventsMessage, EventsReply, HelloReply, ToBackground } from '../protocol/messages.ts';
 import { forgetReplay } from '../protocol/replays.ts';
@@ -42,6 +42,12 @@ async function withTopPage(source: SendingPage): Promise<SendingPage> {
   return { ...source, visit: { ...visit, frame: { ...visit.frame, top: status?.origin ?? null } } };
 }
 
+/** The badge counts the calls of the run that the popup names. */
+async function showRunOfTab(source: SendingPage): Promise<void> {
+  const run = await runOfTab(store, source.tabId, originOf(source), source.visit.draftId);
+  void showBadge(source.tabId, 'recording', run?.calls);
+}
+
 async function greet(source: SendingPage, probe: unknown): Promise<HelloReply> {
   const { frame } = source.visit;
   const always = { tabId: source.tabId, binary: probe instanceof Uint8Array, top: frame?.top };
@@ -52,7 +58,8 @@ async function greet(source: SendingPage, probe: unknown): Promise<HelloReply> {
     return { ...always, mode: status.isLive ? 'live' : 'replay', replay: status };
   }
   const [recorded, paused] = [await isRecordedSite(store, source), await isPaused(store)];
-  if (!frame) await showBadge(source.tabId, !recorded ? 'idle' : paused ? 'paused' : 'recording');
+  if (!frame && recorded && !paused) await showRunOfTab(source).catch(console.warn);
+  else if (!frame) await showBadge(source.tabId, recorded ? 'paused' : 'idle');
   void inTurn(interruptAbandonedCalls);
   return { ...always, mode: recorded && !paused ? 'record' : 'off' };
 }
@@ -61,9 +68,8 @@ async function storeEvents(source: SendingPage, { events, keys, newKeys }: Event
   try {
     const { runId, refused } = await ingest(recorder, source, events, keys);
     await maskLateKeys(store, source.tabId, originOf(source), newKeys);
-    const run = runId && !(await isPaused(store)) ? await getRunRow(store, runId) : undefined;
-    if (run && !(await noteSavedRun(source, run.id)))
-      void showBadge(source.tabId, 'recording', run.deletedAt === undefined ? run.calls : 0);
+    const isReplaying = runId ? await noteSavedRun(source, runId) : await replayFor(source);
+    if (!isReplaying && (runId || source.visit.isApp) && !(await isPaused(store))) await showRunOfTab(source);
     return { stored: true, refused };
   } catch (error) {
     void showBadge(source.tabId, 'failing');

@@ -3,6 +3,7 @@ import browser from 'webextension-polyfill';
 import {
   ASK_REPLAY,
   BRIDGE_READY,
+  DRAFT_SHOWN,
   HAND_OVER,
   HAND_TAKEN,
   HANDSHAKE,
@@ -30,9 +31,10 @@ const isForeignFrame = frame !== undefined && !`${frame.top}/`.startsWith(`${fra
 
 // `randomUUID` needs a secure page, and a site that the user adds need not be one.
 const visitId = crypto.getRandomValues(new Uint32Array(4)).join('-');
+let draftId = '';
 const visit = (): Visit => {
   const profile = appHere()?.profile;
-  return { id: visitId, isApp: profile !== undefined, profile, frame };
+  return { id: visitId, isApp: profile !== undefined, profile, draftId, frame };
 };
 const outbox = new Outbox(visit);
 const isLeaving = watchLeaving(() => outbox.park());
@@ -77,6 +79,14 @@ async function sayHello(tries = 1): Promise<void> {
 
 const detailOf = (event: Event): unknown => structuredClone((event as CustomEvent).detail);
 
+function noteDraft(event: Event): void {
+  const shown = detailOf(event);
+  if (typeof shown !== 'string' || shown === draftId) return;
+  draftId = shown;
+  // The answer to a hello brings the badge up to date.
+  if (mode === 'record') void sayHello();
+}
+
 function takeHand(handshake: Event): void {
   const line = (handshake as MouseEvent).relatedTarget;
   if (!line) return;
@@ -89,6 +99,7 @@ function takeHand(handshake: Event): void {
     if (isLeaving()) outbox.park();
   });
   line.addEventListener(ASK_REPLAY, (event) => replay.answer(detailOf(event)).then((answer) => tell(line, answer)));
+  line.addEventListener(DRAFT_SHOWN, noteDraft);
   line.addEventListener(IS_APP, (event) => appHere() && event.preventDefault());
 }
 

@@ -3,6 +3,7 @@ import { later, nextId } from '../../capture/clock.ts';
 import {
   ASK_REPLAY,
   BRIDGE_READY,
+  DRAFT_SHOWN,
   HAND_OVER,
   HAND_TAKEN,
   HANDSHAKE,
@@ -85,6 +86,10 @@ export class Link implements PageLink {
     // A hidden tab's timers can be held back for a minute.
     if (this.#isLeaving() || document.hidden) this.#handOver();
     else later(() => this.#handOver(this.#waiting.indexOf(event) + 1), HANDOVER_DELAY_MS);
+  }
+
+  showDraft(draftId: string): void {
+    this.#line.dispatchEvent(new CustomEvent(DRAFT_SHOWN, { detail: draftId }));
   }
 
   report(call: TappedCall, action: PageAction): void {

@@ -7,9 +7,10 @@ import { onStoreChange } from '../../store/changes.ts';
 import { runOfTab } from '../../store/live.ts';
 import { isPaused, setPaused } from '../../store/pauses.ts';
 import { breakRun } from '../../store/run-breaks.ts';
+import { getRunRow } from '../../store/runs.ts';
 import { readSetting } from '../../store/settings.ts';
 import { store } from '../../store/shared.ts';
-import { endReplay } from '../protocol/replays.ts';
+import { endReplay, replayOfTab } from '../protocol/replays.ts';
 import { askToAddSite, removeSite } from '../protocol/sites.ts';
 import { outOfSightOfTab, refreshTabs, statusOfTab } from '../protocol/tabs.ts';
 import { language, t } from './language.ts';
@@ -21,7 +22,10 @@ async function readState() {
   const status = await statusOfTab(tabId);
   const address = status?.origin ?? tab?.url ?? '';
   const origin = /^https?:/.test(address) ? new URL(address).origin : null;
-  const run = await runOfTab(store, tabId, origin);
+  const replay = status?.mode === 'replay' || status?.mode === 'live' ? await replayOfTab(tabId) : undefined;
+  const run = replay
+    ? await getRunRow(store, replay.savedAs ?? replay.runId)
+    : await runOfTab(store, tabId, origin, status?.draftId);
   const sites = await readSetting(store, 'sites');
   const added = origin !== null && sites.includes(origin);
   const isApp = status?.isApp ?? BACKGROUND_HOOKS.some(({ address }) => tab?.url?.startsWith(address));

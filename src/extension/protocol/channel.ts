@@ -10,6 +10,8 @@ export const BRIDGE_READY = 'crew-recorder-ready';
 /** The bridge's answer on the line. After it, no script of the page can ask for a handshake. */
 export const HAND_TAKEN = 'taken';
 export const TO_BRIDGE = 'up';
+/** Its detail is the id of the draft that the page has open. */
+export const DRAFT_SHOWN = 'draft';
 export const ASK_REPLAY = 'ask';
 /** Has the page script hand over all that it has. It cancels the event if more is still in the making. */
 export const HAND_OVER = 'hand-over';

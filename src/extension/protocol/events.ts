@@ -26,9 +26,10 @@ const headers = v.pipe(
   v.transform((list) => list.slice(0, 200)),
 );
 const draftId = upTo(200);
+const lines = v.pipe(v.array(id), v.maxLength(100_000));
 
 /** A tab that closed under an earlier release may have left events without these. */
-const chat = v.nullish(v.object({ id, lines: v.pipe(v.array(id), v.maxLength(100_000)) }), null);
+const chat = v.nullish(v.object({ id, lines }), null);
 
 const action = v.object({
   id,
@@ -36,7 +37,7 @@ const action = v.object({
   at: timeSchema,
   draftId,
   topic: upTo(100_000),
-  hasScreenplay: v.boolean(),
+  screenplayLines: v.optional(lines, () => []),
   chat,
   /** Begun during a replay, so nothing of it is a run. */
   replayed: v.optional(v.boolean()),

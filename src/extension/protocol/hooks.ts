@@ -16,6 +16,8 @@ export interface PageLink {
   /** Called when the viewer wants all that there is, to send what was being put off. */
   onHurry: () => void;
   send(event: PageEvent): void;
+  /** Says which draft the page has open, so that the popup and the badge show that draft's run. */
+  showDraft(draftId: string): void;
   /** Keeps a call, as part of this action. */
   report(call: TappedCall, action: PageAction): void;
   /** For work that ends by sending an event, so that an export waits for it. */

@@ -11,7 +11,7 @@ export const newPageAction = (kind: ActionKind, known: Partial<PageAction>): Pag
   at: now(),
   draftId: '',
   topic: '',
-  hasScreenplay: false,
+  screenplayLines: [],
   chat: null,
   ...known,
 });

@@ -2,11 +2,12 @@ import type { Rule } from '../../analysis/rules/rule.ts';
 import type { Run } from '../../analysis/run.ts';
 import { sum } from '../../core/json.ts';
 import type { Call } from '../../providers/calls.ts';
+import type { Message } from '../../providers/types.ts';
 import { PROFILE_ID } from './app.ts';
 import { readSteps, type Step } from './executor.ts';
 import { callsOfOrder, type PictureOrder, type Pictures, readPictures } from './pictures.ts';
 import { crewRoleOf } from './roles.ts';
-import { readScript, type Script } from './script.ts';
+import { readScript, type Script, writesScript } from './script.ts';
 import { type Review, readReview, readWritings, type Writing } from './writing.ts';
 
 export { PROFILE_ID };
@@ -41,6 +42,13 @@ export function timeOfOrder(order: PictureOrder): number {
 export const ordersOf = ({ batches, regenerations }: Pictures): PictureOrder[] =>
   [...batches.map(({ order }) => order), ...regenerations].filter((order) => order !== null);
 
+/** Where the executor never wrote, the chat that it was shown is the draft's earlier one, and no work of this run. */
+function scriptLeftBy(steps: Step[]): Script | undefined {
+  const writes = ({ toolCalls }: Pick<Message, 'toolCalls'>) => toolCalls.some(({ name }) => writesScript(name));
+  const hasWritten = steps.some(({ tools, news }) => writes({ toolCalls: tools }) || news.some(writes));
+  return hasWritten ? steps.at(-1)?.after : undefined;
+}
+
 export function deriveAppRun(run: Run): AppRun {
   const { recording } = run;
   const fromApp = run.profile.id === PROFILE_ID;
@@ -58,7 +66,7 @@ export function deriveAppRun(run: Run): AppRun {
     writings: readWritings(calls, reviews),
     steps,
     pictures,
-    script: readScript(recording.script ?? steps.at(-1)?.after),
+    script: readScript(recording.script ?? scriptLeftBy(steps)),
   };
 }
 

@@ -21,7 +21,7 @@ const MINUTE = 60_000;
 const died = () => Promise.reject(new Error('The worker is gone.'));
 const pass = (ms = 0) => vi.advanceTimersByTimeAsync(ms);
 
-const action = { id: 1, kind: 'calls', at: 1, draftId: '', topic: '', hasScreenplay: false, chat: null };
+const action = { id: 1, kind: 'calls', at: 1, draftId: '', topic: '', screenplayLines: [], chat: null };
 const CALL = { type: 'call-start', action, at: 1, url: CHAT_URL, method: 'POST', headers: [], gap: null };
 
 let outbox;

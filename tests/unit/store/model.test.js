@@ -34,6 +34,8 @@ import {
 const pick = (items, number) => items[number % items.length];
 const allRuns = async (store) => [...(await listedRuns(store)), ...(await binnedRuns(store))];
 
+const chatsIn = (runs) => runs.flatMap(chatResultsOf).map(({ script }) => String(linesOf(script)));
+
 /** Makes every request long enough to be stored in pieces. */
 const CONTEXT = [{ role: 'user', content: 'The same long prompt. '.repeat(100) }];
 
@@ -46,6 +48,10 @@ class World {
   chats = new Set();
   /** Chats that something recorded has left, whose edits must be kept too. */
   recorded = new Set();
+  /** The chat that was recorded last. */
+  latest = null;
+  /** Pairs of calls of which the second went on from the first. A split may part them. */
+  continued = [];
   /** By id: each note's text, and the words of the call that it is on. */
   notes = new Map();
   unanswered = [];
@@ -67,13 +73,15 @@ class World {
     const answer = await tab.ask(word);
     if (isSlow) this.unanswered.push(answer);
     else await answer();
-    await tab.show(chatOf(...lines, word), tab.action);
+    // What a pause adds to a recorded chat is part of that chat once it is edited again. A chat built then is private.
+    await tab.show(chatOf(...lines, lines.length > 0 ? word.replace('paused', 'added') : word), tab.action);
     if (!this.isPaused) this.calls.push(word);
     this.keep(tab, true);
   }
 
   keep({ chat }, continuesRecorded) {
     if (this.isPaused || !continuesRecorded) return;
+    this.latest = linesOf(chat);
     this.recorded.add(String(linesOf(chat)));
     this.chats.add(String(linesOf(chat)));
   }
@@ -81,7 +89,10 @@ class World {
   async archive() {
     const runs = await allRuns(this.store);
     const rows = await Promise.all(runs.map(({ id }) => getRunRow(this.store, id)));
-    const files = runs.map((run, position) => [throughFile(run), { deletedAt: rows[position].deletedAt }]);
+    const files = runs.map((run, position) => [
+      throughFile(run),
+      { isArchived: true, deletedAt: rows[position].deletedAt },
+    ]);
     return { files, regroupings: await allRegroupings(this.store) };
   }
 
@@ -97,7 +108,8 @@ class World {
   }
 
   async regroup(regrouping) {
-    const { id } = await regrouping;
+    const { id, kind } = await regrouping;
+    if (kind === 'split') this.continued = [];
     this.undoes.push(() => reverseRegrouping(this.store, id));
   }
 }
@@ -111,9 +123,34 @@ const MOVES = {
   },
   answer: (world) => world.unanswered.shift()?.(),
   async edit(world, tab) {
-    const continues = world.recorded.has(String(linesOf(tab.chat)));
-    await tab.show(chatOf(...linesOf(tab.chat), world.word()));
-    world.keep(tab, continues);
+    const before = linesOf(tab.chat);
+    const continues = world.recorded.has(String(before)) || world.latest?.every((line, at) => line === before[at]);
+    await tab.show(chatOf(...before, world.word().replace('paused', 'added')));
+    // An edit of an older state, which was itself changed during a pause, may or may not be known again.
+    const isRelated = [...world.recorded].some((chat) => chat.split(',')[0] === before[0]);
+    world.keep(
+      tab,
+      continues || (isRelated && chatsIn(await allRuns(world.store)).includes(String(linesOf(tab.chat)))),
+    );
+  },
+  async editDuringPause(world, tab) {
+    for (const move of [MOVES.pause, MOVES.edit, MOVES.pause, MOVES.edit]) await move(world, tab);
+  },
+  /** Writes, and builds that screenplay under other topics: once in vain, and again after work in another draft. */
+  async writeAndBuild(world, tab) {
+    if (world.isPaused) return;
+    const askFor = async (kind, draftId) => {
+      Object.assign(tab, { draftId });
+      await tab.begin(kind, `topic ${world.store.now()}`);
+      await world.ask(tab);
+      return world.calls.at(-1);
+    };
+    const written = await askFor('write', 'draft');
+    await tab.write(`screenplay of ${written}`);
+    const stopped = await askFor('build', 'draft');
+    await askFor('write', 'another draft');
+    world.continued.push([written, stopped], [written, await askFor('build', 'draft')]);
+    tab.screenplay = '';
   },
   reload(world, tab) {
     tab.chat = world.tabs.find((other) => other !== tab).chat;
@@ -171,11 +208,12 @@ const MOVES = {
   restore: (world, _, number) => world.archives.length > 0 && world.restore(pick(world.archives, number)),
   async moveHouse(world, _, number) {
     const latest = await world.archive();
+    const binned = async () => (await binnedRuns(world.store)).flatMap(wordsOf).sort();
+    const before = await binned();
     await deleteEverything(world.store);
     if (number % 2 && world.archives.length > 0) await world.restore(pick(world.archives, number));
     await world.restore(latest);
-    // An archive says nothing of tabs, so an edit now continues no run.
-    world.recorded.clear();
+    expect(await binned()).toEqual(before);
   },
 };
 
@@ -184,8 +222,9 @@ async function check(world) {
   expect(runs.flatMap(wordsOf).sort()).toEqual(world.calls.toSorted());
   const unanswered = runs.flatMap(({ exchanges }) => exchanges).filter(({ res }) => res === null);
   expect(unanswered.length).toBeLessThanOrEqual(world.unanswered.length);
-  const chats = runs.flatMap(chatResultsOf).map(({ script }) => String(linesOf(script)));
-  expect(chats.toSorted()).toEqual([...world.chats].sort());
+  expect(chatsIn(runs).sort()).toEqual([...world.chats].sort());
+  const runOf = (word) => runs.find((run) => wordsOf(run).includes(word)).id;
+  for (const [first, second] of world.continued) expect(runOf(second)).toBe(runOf(first));
   const notes = runs.flatMap((run) =>
     run.notes
       ? notesOf(readRun(run)).map(({ note, subject }) => [note.id, [note.text, wordsOf(run)[subject.call?.index]]])

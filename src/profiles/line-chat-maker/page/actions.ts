@@ -5,6 +5,7 @@ import type { PageAction, PageEvent } from '../../../extension/protocol/events.t
 import type { PageLink } from '../../../extension/protocol/hooks.ts';
 import { newPageAction, watchPauses } from '../../../extension/protocol/page-actions.ts';
 import { type AppActionKind, actionStartedBy, isAppBusy } from '../app.ts';
+import { markOfScreenplay } from '../screenplay-mark.ts';
 import { chatMark, draftId, element, fieldValue } from './app-state.ts';
 
 /** Follows what the user asks the app to do. Each action announces itself with a log row before its first fetch. */
@@ -18,6 +19,8 @@ export class Actions {
   readonly #link: PageLink;
   readonly #observer = new MutationObserver((records) => this.#read(records));
   #latest: PageAction | null = null;
+  /** Whether the log's last row is one with which the app reports success. */
+  #isDone = false;
   readonly #goingOn = watchPauses();
 
   constructor(link: PageLink) {
@@ -53,7 +56,7 @@ export class Actions {
     this.#latest = newPageAction(kind, {
       draftId: draftId(),
       topic: fieldValue('topic').trim() || (kind === PLAIN_CALLS ? document.title : ''),
-      hasScreenplay: fieldValue('screenplay').trim() !== '',
+      screenplayLines: markOfScreenplay(fieldValue('screenplay')),
       chat: chatMark(),
       replayed: this.#link.mode === 'replay',
     });
@@ -68,6 +71,7 @@ export class Actions {
         this.#end();
         this.running = this.#begin(kind);
       }
+      this.#isDone = text.startsWith('done|');
       if (this.#latest) this.#send({ type: 'log', action: this.#latest, id: nextId(), at: now(), text });
       if (kind === 'build') this.#sendScreenplay();
     }
@@ -77,9 +81,14 @@ export class Actions {
   #end(): void {
     const ended = this.running;
     if (!ended) return;
-    if (ended.kind === 'write') this.#sendScreenplay();
+    if (ended.kind === 'write' && this.#hasWritten(ended)) this.#sendScreenplay();
     this.running = null;
     this.onEnd(ended);
+  }
+
+  /** A write that fails leaves the draft's earlier screenplay in the box, which is not its result. */
+  #hasWritten({ screenplayLines }: PageAction): boolean {
+    return this.#isDone || String(markOfScreenplay(fieldValue('screenplay'))) !== String(screenplayLines);
   }
 
   #sendScreenplay(): void {

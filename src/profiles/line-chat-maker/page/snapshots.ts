@@ -35,8 +35,8 @@ export function watchChat(link: PageLink, actions: Actions, embeds: EmbedTaker):
     // Opening another draft is no edit.
     const edited = before.draftId === seen.draftId && before.script !== seen.script;
     const isWanted = link.mode === 'record' || causing?.replayed;
-    // A build that failed before it wrote anything leaves an older chat standing, which is not its result.
-    const concludes = ended && causing && (ended.kind !== 'build' || ended === drew);
+    // An executor that failed before it wrote anything leaves an older chat standing, which is not its result.
+    const concludes = ended && causing && (ended === drew || !['build', 'fine-tune'].includes(ended.kind));
     if (!isWanted || !seen.script || !(edited || concludes)) return;
     answered = causing ?? answered;
     const marks = { before: chatMark(before.script), chat: chatMark(seen.script) };
@@ -54,12 +54,14 @@ export function watchChat(link: PageLink, actions: Actions, embeds: EmbedTaker):
 
   function schedule(): void {
     drew = actions.running ?? justEnded;
+    link.showDraft(draftId());
     if (draftId() !== seen.draftId) seen = { draftId: draftId(), script: scriptText() };
     if (!due) later(takeIfDue, SETTLE_MS);
     due = true;
   }
   const takeIfDue = () => due && take();
 
+  link.showDraft(draftId());
   const phone = element('phone');
   const observer = new MutationObserver(schedule);
   if (phone) observer.observe(phone, { subtree: true, childList: true, characterData: true, attributes: true });
