@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from 'puppeteer-core';
+import { explain } from '../../core/text.ts';
 import { warn } from '../output.ts';
 
 /** What the browser's extensions page, and the extension's own, can do. */
@@ -25,16 +26,17 @@ async function reloadAsDeveloper(id: string): Promise<string | undefined> {
   return (await developerPrivate.reload(id, { failQuietly: true, populateErrorForUnpacked: true }))?.error;
 }
 
-const RELOADS = 3;
+const TRIES = 3;
+/** Each try waits this much longer for the background than the one before. */
 const ANSWER_MS = 10_000;
 
 /** On a busy machine the browser can fail to register the background, which would then store nothing. */
-async function backgroundAnswers(browser: Browser, id: string): Promise<boolean> {
+async function backgroundAnswers(browser: Browser, id: string, patienceMs: number): Promise<boolean> {
   const page = await browser.newPage();
   try {
     await page.goto(`chrome-extension://${id}/manifest.json`);
     const answer = page.evaluate(() => chrome.runtime.sendMessage({ type: 'sites-changed' })).then(() => true);
-    return await Promise.race([answer, sleep(ANSWER_MS, false, { ref: false })]);
+    return await Promise.race([answer, sleep(patienceMs, false, { ref: false })]);
   } catch {
     return false;
   } finally {
@@ -48,17 +50,26 @@ async function backgroundAnswers(browser: Browser, id: string): Promise<boolean>
  * sites. A reload makes it an ordinary unpacked extension.
  */
 export async function installLastingly(browser: Browser, extension: string): Promise<string> {
-  const id = await browser.installExtension(extension);
   const settings = await browser.newPage();
   // The page's own interface is not needed, and takes most of the time.
   await settings.setJavaScriptEnabled(false);
   await settings.goto('chrome://extensions');
-  let failure: string | undefined;
-  for (let reloads = 0; reloads < RELOADS && !failure; reloads++) {
-    failure = await settings.evaluate(reloadAsDeveloper, id);
-    if (await backgroundAnswers(browser, id)) break;
+  let cause = '';
+  for (let tries = 1; tries <= TRIES; tries++) {
+    try {
+      const id = await browser.installExtension(extension);
+      // A busy browser may not list the extension yet, and this then fails.
+      const refusal = await settings.evaluate(reloadAsDeveloper, id);
+      if (!(await backgroundAnswers(browser, id, tries * ANSWER_MS))) throw new Error('its background does not answer');
+      if (refusal) warn(`Warning: this browser will forget the sites that you add when it closes: ${refusal}.`);
+      await settings.close();
+      return id;
+    } catch (error) {
+      if (!browser.connected) throw error;
+      cause = explain(error).en.split('\n')[0]?.replace(/\.$/, '') ?? '';
+    }
   }
-  if (failure) warn(`Warning: this browser will forget the sites that you add when it closes: ${failure}.`);
-  await settings.close();
-  return id;
+  throw new Error(
+    `The extension did not start in ${TRIES} tries, so nothing would be recorded: ${cause}. Start again when the machine is less busy, or name another browser with --browser.`,
+  );
 }
