@@ -34,10 +34,11 @@ export async function startChromium({ profile, rigPort, extension, args = [] } =
   return { ...session, viewer: failingOnCrash(await viewerTab(session)), close };
 }
 
-export async function startFirefox({ rigPort, withExtension = true } = {}) {
+export async function startFirefox({ rigPort, withExtension = true, profile, prefs } = {}) {
   const browser = await puppeteer.launch({
     browser: 'firefox',
     executablePath: process.env.CREW_RECORDER_FIREFOX,
+    userDataDir: profile,
     acceptInsecureCerts: true,
     defaultViewport: null,
     args: ['--remote-allow-system-access'],
@@ -46,6 +47,7 @@ export async function startFirefox({ rigPort, withExtension = true } = {}) {
       'network.proxy.type': 0,
       'intl.accept_languages': 'en-US',
       ...(rigPort && { 'network.socket.forcePort': `443=${rigPort}` }),
+      ...prefs,
     },
   });
   if (!withExtension) return { browser, close: () => browser.close() };

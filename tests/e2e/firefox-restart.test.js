@@ -1,0 +1,24 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { closedAfterTest, expectDoneOnce, hasFirefox, openPage, startFirefox } from '../support/browser.js';
+import { ROOT, scratch } from '../support/files.js';
+import { appPage, html, serve } from '../support/server.js';
+
+const prefsIn = (file) => readFileSync(path.join(ROOT, file), 'utf8').match(/extensions\.webextensions\.\w+/g);
+
+test.skipIf(!hasFirefox)('Firefox, set up as the README says, keeps the runs when it closes', async () => {
+  expect(prefsIn('README.zh-TW.md')).toEqual(prefsIn('README.md'));
+  const server = closedAfterTest(await serve({ '/chat/completions': () => 'reply', '/': html(appPage()) }));
+  const setup = { profile: scratch(), prefs: Object.fromEntries(prefsIn('README.md').map((name) => [name, true])) };
+  for (const made of [['first'], ['first', 'second']]) {
+    const session = await startFirefox(setup);
+    try {
+      const page = await openPage(session, server.url);
+      await page.evaluate(async (body) => (await post('/v1/chat/completions', body)).text(), made.at(-1));
+      await expectDoneOnce(session.viewer, made, () => 'reply');
+    } finally {
+      await session.close();
+    }
+  }
+});
