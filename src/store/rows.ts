@@ -40,7 +40,7 @@ export interface RunRow {
 }
 
 export type DetailsRow = Pick<Recording, 'id' | 'screenplay' | 'page' | 'shot' | 'picture' | 'roleNames' | 'foreign'> &
-  Partial<Pick<Recording, 'published' | 'profile' | 'parent'>>;
+  Partial<Pick<Recording, 'published' | 'profile' | 'parent' | 'keyVariables'>>;
 
 /** Rows arrive in any order and are read in this one. `file` keeps apart two files that begin at the same time. */
 export type SortKey = [time: number, sequence: number, file?: string];

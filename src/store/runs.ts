@@ -53,6 +53,7 @@ export async function addRun(transaction: Transaction, run: NewRun): Promise<voi
     roleNames,
     foreign,
     published,
+    ...(run.keyVariables && { keyVariables: run.keyVariables }),
     ...(run.parent && { parent: run.parent }),
   });
 }

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
+import type { RequestBody } from '../../core/bytes.ts';
 import { asObject, asString, isObject, parseJson } from '../../core/json.ts';
 import { markOfChat } from '../../core/recording/chat-mark.ts';
 import { PLAIN_CALLS } from '../../core/recording/types.ts';
-import { keyMask } from '../../core/redact/keys.ts';
 import { countsAsCall } from '../../providers/endpoints.ts';
 import { addChat, addLogRow, addRequest, changeAction, endCall, startCall } from '../../store/live.ts';
 import { isPaused } from '../../store/pauses.ts';
@@ -12,15 +12,21 @@ import { type EventOf, type PageEvent, pageEventSchema } from '../protocol/event
 import { maskEvent } from '../protocol/mask-event.ts';
 import { fromWire } from '../protocol/wire.ts';
 import { ownerOfChat, placeOfAction, storeAction } from './assign-run.ts';
+import { maskOfPage, type PageMask } from './page-mask.ts';
 import { isRecordedSite, keyOf, originOf, type Recorder, type SendingPage } from './source.ts';
 
-function finishCall(
-  { store }: Recorder,
-  source: SendingPage,
-  event: EventOf<'call-request' | 'call-end'>,
-): Promise<void> {
+/** An event after masking, in which a long request has become pieces. */
+type MaskedEvent = Exclude<PageEvent, RequestEvent> | WithPieces<RequestEvent>;
+type RequestEvent = EventOf<'call-start' | 'call-request'>;
+type WithPieces<Event> = Event extends unknown ? Omit<Event, 'body'> & { body: RequestBody | null } : never;
+
+function masked(event: PageEvent, mask: PageMask): MaskedEvent {
+  if (event.type !== 'call-start' && event.type !== 'call-request') return maskEvent(event, mask);
+  return { ...(maskEvent({ ...event, body: null }, mask) as RequestEvent), body: mask.request(event.body) };
+}
+
+function finishCall({ store }: Recorder, source: SendingPage, event: EventOf<'call-end'>): Promise<void> {
   const key = keyOf(source, event.id);
-  if (event.type === 'call-request') return addRequest(store, key, event.gap, event.body);
   const { state, status, ms, error, gap, headers, body } = event;
   const { [REPLAYED_HEADER]: replayed, ...resHeaders } = Object.fromEntries(headers);
   const ending = {
@@ -49,7 +55,12 @@ async function storeChat(recorder: Recorder, source: SendingPage, event: EventOf
   );
 }
 
-function storeCall({ store }: Recorder, source: SendingPage, event: EventOf<'call-start'>, actionKey: string) {
+function storeCall(
+  { store }: Recorder,
+  source: SendingPage,
+  event: WithPieces<EventOf<'call-start'>>,
+  actionKey: string,
+) {
   const { id, at, url, method, headers, gap, body } = event;
   const place = { actionKey, key: keyOf(source, id), tabId: source.tabId };
   const request = { at, url, method, reqHeaders: Object.fromEntries(headers), reqGap: gap };
@@ -58,11 +69,12 @@ function storeCall({ store }: Recorder, source: SendingPage, event: EventOf<'cal
 }
 
 /** Gives the run that gained a call, if any did. */
-async function storeEvent(recorder: Recorder, source: SendingPage, event: PageEvent): Promise<string | undefined> {
+async function storeEvent(recorder: Recorder, source: SendingPage, event: MaskedEvent): Promise<string | undefined> {
   const { store } = recorder;
   // A call that began before a pause still gets its ending.
-  if (event.type === 'call-request' || event.type === 'call-end')
-    return void (await finishCall(recorder, source, event));
+  if (event.type === 'call-request')
+    return void (await addRequest(store, keyOf(source, event.id), event.gap, event.body));
+  if (event.type === 'call-end') return void (await finishCall(recorder, source, event));
   if (event.action?.replayed) {
     if (event.type === 'snapshot' && event.embed !== null) await recorder.keepReplayedEmbed(source, event.embed);
     return;
@@ -110,13 +122,13 @@ export async function ingest(
   events: unknown[],
   keys: string[],
 ): Promise<Ingested> {
-  const mask = keyMask(keys);
+  const mask = maskOfPage(source.visit.id, keys);
   const outcome: Ingested = { runId: undefined, refused: [] };
   for (const wired of events) {
     try {
       const parsed = v.safeParse(pageEventSchema, await fromWire(wired));
       if (parsed.success)
-        outcome.runId = (await storeEvent(recorder, source, maskEvent(parsed.output, mask))) ?? outcome.runId;
+        outcome.runId = (await storeEvent(recorder, source, masked(parsed.output, mask))) ?? outcome.runId;
     } catch (error) {
       if (!EVENT_FAULTS.includes(asString(asObject(error).name))) throw error;
       // The bridge has checked its shape, which only its body can have lost.

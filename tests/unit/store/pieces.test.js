@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { textOf } from '../../../src/core/bytes.ts';
 import { newExchange, newRecording } from '../../../src/core/recording/types.ts';
+import { maskOfPage } from '../../../src/extension/background/page-mask.ts';
 import { deleteRuns, purgeRuns } from '../../../src/store/bin.ts';
 import { saveDerived } from '../../../src/store/derived.ts';
 import { maskLateKeys } from '../../../src/store/late-keys.ts';
@@ -67,6 +68,18 @@ test.each([
   const [{ exchanges }] = await listedRuns(store);
   const prompts = exchanges.map(({ req }) => req.pieces.find(({ text }) => text.includes(PROMPT.content)));
   expect(new Set(prompts).size).toBe(1);
+});
+
+test('a recorded message is masked once, and again when the page learns a key', () => {
+  const pieceAt = (step, keys) =>
+    maskOfPage('page', keys)
+      .request(requestAt(step))
+      .pieces.find(({ text }) => text.includes(PROMPT.content.slice(0, 8)));
+  expect(pieceAt(1, ['trips. You plan'])).toBe(pieceAt(2, ['trips. You plan']));
+  expect([pieceAt(3, []).text, pieceAt(4, ['trips. You plan']).text]).toEqual([
+    expect.stringContaining(PROMPT.content),
+    expect.stringContaining('[key]'),
+  ]);
 });
 
 test('a request of thousands of pieces comes back whole', async () => {

@@ -1,0 +1,29 @@
+// A page's mask is kept from one message to the next, so that what its requests repeat is masked only once.
+import type { Body, RequestBody } from '../../core/bytes.ts';
+import { PieceTable } from '../../core/pieces/table.ts';
+import { keyMask } from '../../core/redact/keys.ts';
+import type { Mask } from '../../core/redact/mask.ts';
+import { maskRequest } from '../../core/redact/recording.ts';
+
+export interface PageMask extends Mask {
+  request(body: Body | null): RequestBody | null;
+}
+
+/** Each holds the distinct text of its page's requests, so only those of the latest pages are kept. */
+const MAX_PAGES = 4;
+const masks = new Map<string, { keys: string; mask: PageMask }>();
+
+function newPageMask(keys: string[]): PageMask {
+  const [mask, table] = [keyMask(keys), new PieceTable()];
+  return { ...mask, request: (body) => body && maskRequest(table.share(body), mask) };
+}
+
+/** It starts afresh when the page's keys change. */
+export function maskOfPage(visitId: string, keys: string[]): PageMask {
+  const [known, wanted] = [masks.get(visitId), JSON.stringify(keys.toSorted())];
+  const mask = known?.keys === wanted ? known.mask : newPageMask(keys);
+  masks.delete(visitId);
+  masks.set(visitId, { keys: wanted, mask });
+  for (const oldest of [...masks.keys()].slice(0, -MAX_PAGES)) masks.delete(oldest);
+  return mask;
+}
