@@ -34,7 +34,6 @@ export class CertificateAuthority {
   readonly #keyId = createHash('sha1').update(derOf(this.#keys.publicKey)).digest();
   // A bundle can hold two of ours, and some clients look an issuer up by its name alone.
   readonly #name = nameOf(`Crew Recorder ${this.#keyId.toString('hex', 0, 6)}`);
-  readonly #issued = new Map<string, Identity>();
 
   constructor() {
     this.certificate = this.#sign(this.#name, this.#keys.publicKey, [
@@ -45,12 +44,6 @@ export class CertificateAuthority {
   }
 
   identityFor(host: string): Identity {
-    const identity = this.#issued.get(host) ?? this.#issue(host);
-    this.#issued.set(host, identity);
-    return identity;
-  }
-
-  #issue(host: string): Identity {
     const { publicKey, privateKey } = newKeys();
     const name = new x509.GeneralName(isIP(host) ? { iPAddress: host } : { dNSName: host });
     const keyIdentifier = new x509.KeyIdentifier(this.#keyId);

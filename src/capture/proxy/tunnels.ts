@@ -67,6 +67,7 @@ export class Tunnels {
   readonly #host: TunnelHost;
   /** Hosts that we cannot stand in for. The program's next connection to one is passed on unread. */
   readonly #unreadable = new Set<string>();
+  readonly #contexts = new Map<string, tls.SecureContext>();
 
   constructor(host: TunnelHost) {
     this.#host = host;
@@ -86,7 +87,7 @@ export class Tunnels {
   }
 
   async #openTls(program: Socket, target: URL, provider: Promise<Socket> | undefined): Promise<void> {
-    const { authority, dialer } = this.#host;
+    const { dialer } = this.#host;
     const hello = await readTlsClientHello(program);
     const name = getExtensionData(hello, 'server_name')?.serverName ?? hostnameOf(target);
     const offered = getExtensionData(hello, 'application_layer_protocol_negotiation')?.protocols ?? [];
@@ -115,16 +116,24 @@ export class Tunnels {
 
     const chosen = protocol ? [protocol] : [];
     const connect = firstThen(secured, () => secure(dialer.tunnelTo(target), chosen));
+    const options = { secureContext: this.#contextFor(name), ...(protocol && { ALPNProtocols: chosen }) };
+    const socket = new tls.TLSSocket(program, { isServer: true, ...options });
+    try {
+      await once(socket, 'secure');
+    } catch (error) {
+      if (isRefusedHandshake(error)) this.#giveUp(target, "the program does not trust the proxy's certificate");
+      throw error;
+    }
+    // HTTP/2 waits while this is true, and only a tls.Server, which takes milliseconds to make, would clear it.
+    this.#host.serve(Object.assign(socket, { secureConnecting: false }), target, protocol === 'h2', connect);
+  }
+
+  #contextFor(host: string): tls.SecureContext {
+    const { authority } = this.#host;
     // Without `ca`, Node would load all of its root certificates first.
-    const identity = { ...authority.identityFor(name), ca: authority.certificate };
-    tls
-      .createServer({ ...identity, ...(protocol && { ALPNProtocols: chosen }) })
-      .on('secureConnection', (socket) => this.#host.serve(socket, target, protocol === 'h2', connect))
-      .on('tlsClientError', (error) => {
-        if (isRefusedHandshake(error)) this.#giveUp(target, "the program does not trust the proxy's certificate");
-        program.destroy();
-      })
-      .emit('connection', program);
+    const context = this.#contexts.get(host) ?? tls.createSecureContext({ ...authority.identityFor(host), ca: [] });
+    this.#contexts.set(host, context);
+    return context;
   }
 
   /** To any other host, a replay opens no connection until it has decided on a request. */
