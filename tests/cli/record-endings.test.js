@@ -90,7 +90,8 @@ test('the program sees no difference, and ends when it would have', async () => 
   const alone = await run(process.execPath, command.slice(1), { cwd });
   expect(alone.out).toContain('unhandled');
   expect([out, code]).toEqual([alone.out, 0]);
+  // The last call was aborted before it was made, so no request was sent.
   expect(calls.map(({ state }) => state).join(' ')).toBe(
-    'done stopped stopped stopped stopped stopped done done failed failed done stopped',
+    'done stopped stopped stopped stopped stopped done done failed failed done',
   );
 });

@@ -87,8 +87,12 @@ test("it works through npm, keeps the user's NODE_OPTIONS, and leaves the comman
 
 test.each([
   ['', 'Node ran, but made no request', 1],
-  ["await fetch(base + '/other'); await fetch(base + '/other');", '2 requests with fetch, but none', 1],
-  ["(await import('node:http')).get(base + '/other', (reply) => reply.resume());", '1 request with node:http', 1],
+  ["await fetch(base + '/other'); await fetch(base + '/other');", '2 requests, to 127.0.0.1, but no call', 1],
+  [
+    "(await import('node:http')).get(base + '/other', (reply) => reply.resume());",
+    '1 request, to 127.0.0.1, but no call',
+    1,
+  ],
   ['process.exit(7);', 'exit status 7. It ended before its first call', 7],
 ])('where %j records nothing, the reason is given and the old file stays', async (program, reason, status) => {
   const { err, code, file } = await recorded({ 'main.mjs': program, 'run.json': '{"rec":"old"}' });
@@ -102,7 +106,11 @@ test('a command that is not Node, or not there, is named as such', async () => {
     recorded({}, { command: ['git', '--version'] }),
     recorded({}, { command: ['no-such-program'] }),
   ]);
-  expect(other).toMatchObject({ code: 1, calls: null, err: expect.stringMatching(/No Node program.*--proxy/) });
+  expect(other).toMatchObject({
+    code: 1,
+    calls: null,
+    err: expect.stringMatching(/No Node or Python program.*--proxy/),
+  });
   expect(missing).toMatchObject({ code: 1, err: 'Error: no-such-program: There is no such command.\n' });
 });
 
@@ -118,10 +126,10 @@ test('a script that cannot be run is told from a missing command, also where the
   expect(missing.err).toContain('There is no such command.');
 });
 
-test('a call that went past fetch is owned up to', async () => {
+test('a call by node:http is recorded, also where nothing reads its reply', async () => {
   const past = "(await import('node:http')).request(base + '/plain/chat/completions', { method: 'POST' }).end();";
-  const { err } = await recorded({ 'main.mjs': ONE_CALL['main.mjs'] + past });
-  expect(err).toMatch(/Warning: 1 call to a model used node:http.*--proxy/);
+  const { calls } = await recorded({ 'main.mjs': ONE_CALL['main.mjs'] + past });
+  expect(calls).toMatchObject(Array(2).fill({ state: 'done', res: PLAIN_REPLY }));
 });
 
 test.each([

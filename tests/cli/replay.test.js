@@ -16,7 +16,7 @@ const write = (text, more) => post('WRITER: write a ' + STYLE + ' poem.', text, 
 const show = async (asked) => console.log((await asked).status, (await (await asked).text()).match(/re: \\w+|no reply is left/)[0]);
 if (!OPENAI_API_KEY) throw new Error('no key');
 if (!isMainThread || process.argv[2]) await show(write(process.argv[2] ?? 'worker'));
-else if (MODE === 'http') request(url, { method: 'POST' }).on('error', (error) => console.log(error.message)).end(body('a', 'b'));
+else if (MODE === 'http') request(url, { method: 'POST' }, (reply) => reply.pipe(process.stdout)).end(body('JUDGE: mark it out of five.', 'verse'));
 else if (MODE === 'abort') {
   const stop = new AbortController();
   const response = await write('child', { signal: stop.signal });
@@ -79,7 +79,7 @@ test('a reply behaves as a fetched one, no call slips past, and the recording is
     out: 'true text/event-stream 1\nAbortError\nother traffic\n',
     err: expect.stringMatching(/Unused replies.*\n.*call 1\n.*call 2/),
   });
-  expect(await replay([], { MODE: 'http' })).toMatchObject({ code: 1, out: expect.stringContaining('Use --proxy') });
+  expect(await replay([], { MODE: 'http' })).toMatchObject({ code: 0, out: expect.stringContaining('re: verse') });
   expect(await replay(['--out', 'run.json'])).toMatchObject({ code: 1, out: '' });
   expect(served).toEqual([]);
 });

@@ -1,6 +1,7 @@
 // SDKs refuse to start without a key, and a program may choose its provider by the keys that it finds. So a replay
 // gives the command a stand-in for each key variable that the recorded run had, and for no other.
 import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
 import type { Recording } from '../../core/recording/types.ts';
 import { hostOf } from '../../core/urls.ts';
 
@@ -54,11 +55,13 @@ function likelyNames({ exchanges }: Recording, env: NodeJS.ProcessEnv): string[]
 }
 
 /** The names in the folder's .env files. A stand-in would keep the program from loading its own value. */
-function namesInDotenv(): string[] {
-  const files = readdirSync('.').filter((name) => /^\.env(\.|$)/.test(name) && !/example|sample|template/.test(name));
+function namesInDotenv(folder: string): string[] {
+  const files = readdirSync(folder).filter(
+    (name) => /^\.env(\.|$)/.test(name) && !/example|sample|template/.test(name),
+  );
   return files.flatMap((file) => {
     try {
-      return readFileSync(file, 'utf8').match(/(?<=^\s*(export )?)\w+(?= *= *\S)/gm) ?? [];
+      return readFileSync(path.join(folder, file), 'utf8').match(/(?<=^\s*(export )?)\w+(?= *= *\S)/gm) ?? [];
     } catch {
       // A virtual environment is often a folder of this name.
       return [];
@@ -66,12 +69,12 @@ function namesInDotenv(): string[] {
   });
 }
 
-export function standInKeys(recording: Recording, env: NodeJS.ProcessEnv): Record<string, string> {
+export function standInKeys(recording: Recording, env: NodeJS.ProcessEnv, folder = '.'): Record<string, string> {
   const had = recording.keyVariables ?? likelyNames(recording, env);
   // The names come from a file, so only what is named as a key may be set.
   const keys = had.filter((name) => /^\w*(KEY|TOKEN|SECRET)\w*$/i.test(name));
   if (keys.includes('AWS_SECRET_ACCESS_KEY')) keys.push('AWS_ACCESS_KEY_ID');
-  const loadedLater = namesInDotenv();
+  const loadedLater = namesInDotenv(folder);
   const missing = keys.filter((name) => !env[name] && (PROVIDER_KEYS.includes(name) || !loadedLater.includes(name)));
   return Object.fromEntries([...missing, ...PROVIDER_KEYS.filter((name) => env[name])].map((name) => [name, STAND_IN]));
 }
