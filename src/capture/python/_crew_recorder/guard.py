@@ -99,5 +99,5 @@ def _check_bytes(sock: socket.socket, data: bytes) -> None:
         url = urljoin(url, target)
         pass_unreadable(url)
     if policy.is_stored_address("POST", url) is None and policy.asks_model(data.rpartition(b"\r\n\r\n")[2]):
-        pass_unreadable(url, is_model=True)
+        pass_unreadable(url, "request", is_model=True)
     _watched[sock.fileno()] = (port, url)

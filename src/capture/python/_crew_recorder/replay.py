@@ -80,6 +80,8 @@ def _decision(request: Request, answer: Answer) -> Request | Playback:
 
 def _failure(recorded: dict[str, Any]) -> Failure:
     name, _, message = (recorded.get("error") or "").partition(": ")
+    # This is how the command line, and a recording made in Node, say that nothing was reached.
+    name = "ConnectError" if "ECONNREFUSED" in message else name
     return Failure(recorded["reason"] == "timeout", recorded["ms"] / 1000, name, message)
 
 

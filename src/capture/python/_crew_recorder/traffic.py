@@ -35,7 +35,7 @@ def pass_other(url: str, is_local: bool = False) -> None:
     notice("other", url)
 
 
-def pass_unreadable(url: str, transport: str | None = None, is_model: bool = False) -> None:
+def pass_unreadable(url: str, transport: str = "connection", is_model: bool = False) -> None:
     """For traffic that we cannot follow, such as a WebSocket. It raises `RefusedError` likewise."""
     is_stored = is_model or policy.is_stored_address("GET", url)
     if settings.REPLAY and not settings.POLICY["live"] and (is_stored or not policy.may_pass(url)):

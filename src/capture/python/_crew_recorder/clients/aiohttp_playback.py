@@ -16,7 +16,7 @@ def play(playback: Playback, connector: Any, req: Any) -> Any:
     module, failure = import_module("aiohttp.connector"), playback.failure
     if failure and failure.name == "ConnectionTimeoutError":
         raise asyncio.TimeoutError
-    if failure and failure.name.startswith(("ClientConnector", "ClientProxyConnection")):
+    if failure and failure.name.startswith(("ConnectError", "ClientConnector", "ClientProxyConnection")):
         raise module.ClientConnectorError(req.connection_key, OSError(None, failure.message))
     loop = asyncio.get_running_loop()
     protocol = module.ResponseHandler(loop)
