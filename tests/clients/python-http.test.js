@@ -33,8 +33,10 @@ describe.skipIf(!hasPython)('urllib, requests, httpx, httpx2 and aiohttp', () =>
     onTestFinished(server.close);
     const closed = await serve({});
     const bases = ['slow', 'slow-body', 'dropped', 'cut'].map((way) => `${server.url}/${way}`);
+    bases.push('https://api.provider.test/slow');
     const { record, replay, calls } = await setUp({
       command: program('failures', ...bases, closed.url, closed.url.replace('http', 'https')),
+      env: ({ proxy }) => ({ HTTPS_PROXY: proxy, NO_PROXY: '127.0.0.1' }),
     });
     closed.close();
 
@@ -50,7 +52,7 @@ describe.skipIf(!hasPython)('urllib, requests, httpx, httpx2 and aiohttp', () =>
         'gave up',
       ]),
     );
-    expect((await calls()).map(({ state }) => state)).toEqual([...Array(30).fill('failed'), 'stopped']);
+    expect((await calls()).map(({ state }) => state)).toEqual([...Array(35).fill('failed'), 'stopped']);
     server.received.length = 0;
     const replayed = await replay(['--strict']);
     expect(lines(replayed)).toEqual(lines(recorded));
@@ -70,7 +72,7 @@ describe.skipIf(!hasPython)('what a Python program sends besides', () => {
 
   test("a replay refuses a tool's host unless it is allowed, and lets loopback pass", async () => {
     const { replay } = await recorded();
-    const errors = ['URLError', 'ConnectionError', 'ConnectError', 'ConnectError', 'ClientConnectorError'];
+    const errors = ['URLError', 'ProxyError', 'ConnectError', 'ConnectError', 'ClientConnectorError'];
     const refused = await replay([], { TRY: 'tools' });
     expect(lines(refused)).toEqual(
       CLIENTS.flatMap((name, at) => [`${name} ${errors[at]}`, `${name} on loopback passed`]),

@@ -74,7 +74,6 @@ def _connect(original: Function, connection: Any) -> Any:
     if settings.REPLAY and not is_approved() and not (url.startswith("http:") and policy.is_loopback(url)):
         # urllib3 connects before it says what for. A replay connects only once it has decided to send the request.
         connection.sock = Unconnected(connection, url)
-        connection.is_verified = True
         return None
     token = _connecting.set(connection)
     try:

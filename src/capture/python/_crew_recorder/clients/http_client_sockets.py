@@ -18,6 +18,8 @@ class Unconnected:
 
     def __init__(self, connection: Any, url: str) -> None:
         self._connection, self._url = connection, url
+        # Otherwise urllib3 warns of an unverified host, and blames a proxy for a time-out.
+        connection.is_verified = connection._has_connected_to_proxy = True
 
     def settimeout(self, seconds: float | None) -> None:
         pass
@@ -39,6 +41,7 @@ class Unconnected:
 def connect_now(connection: Any) -> None:
     if isinstance(connection.sock, Unconnected):
         connection.sock = None
+        connection.is_verified = connection._has_connected_to_proxy = False
         with approved():
             connection.connect()
 
