@@ -21,9 +21,4 @@ jobs:
         with:
           node-version: 20
           cache: npm
-      - name: Install Python's SDKs for the proxy's tests
-        run: |
-          python3 -m venv "$RUNNER_TEMP/sdks"
-          "$RUNNER_TEMP/sdks/bin/pip" install --quiet openai anthropic
-          echo "SDK_PYTHON=$RUNNER_TEMP/sdks/bin/python" >> "$GITHUB_ENV"
       - run: .ci/run

@@ -35,8 +35,8 @@ export async function startProvider() {
   return { origin, served: async () => Number(await (await fetch(`${origin}/served`)).text()) };
 }
 
-function startProgram(args, origin) {
-  const { child, ended, failure } = start(process.execPath, args, { OPENAI_BASE_URL: `${origin}/v1` });
+export function startProgram(args, origin, command = process.execPath) {
+  const { child, ended, failure } = start(command, args, { OPENAI_BASE_URL: `${origin}/v1` });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   async function result() {
     for (;;) {

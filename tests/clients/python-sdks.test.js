@@ -49,6 +49,8 @@ describe.skipIf(!hasPython)("Python's SDKs are recorded byte for byte, and repla
     checkClient({
       command: program('boto3_sdk', REMOTE),
       env: ({ proxy }) => ({
+        // Its User-Agent lists a set, in the order of its hashes.
+        PYTHONHASHSEED: '0',
         AWS_ACCESS_KEY_ID: 'AKIATEST0123456789AB',
         AWS_SECRET_ACCESS_KEY: 'test-secret-0123456789abcdefghij',
         HTTPS_PROXY: proxy,
