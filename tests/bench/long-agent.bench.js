@@ -26,12 +26,21 @@ function reportPeak(what, samples) {
   report(`${what}, peak memory at 500`, megabytes(peak), '< 400 MB', peak < MOST_BYTES);
 }
 
-/** The most that any tab's process has held, its workers included. Only Linux tells. */
+/**
+ * The most that any tab's process has held, its workers included. `bytes` leaves out the browser's own program, which
+ * all processes share, as its task manager does. Only Linux tells.
+ */
 async function peakOfTabs(browser) {
+  if (process.platform !== 'linux') return { bytes: Number.NaN, resident: Number.NaN };
   const { processInfo } = await (await browser.target().createCDPSession()).send('SystemInfo.getProcessInfo');
-  const peakOf = ({ id }) => 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))[1]);
-  if (process.platform !== 'linux') return Number.NaN;
-  return Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(peakOf));
+  const peaks = processInfo
+    .filter(({ type }) => type === 'renderer')
+    .map(({ id }) => {
+      const status = readFileSync(`/proc/${id}/status`, 'utf8');
+      const field = (name) => 1024 * Number(new RegExp(`${name}:\\s*(\\d+)`).exec(status)[1]);
+      return { bytes: field('VmHWM') - field('RssFile'), resident: field('VmHWM') };
+    });
+  return peaks.sort((a, b) => b.bytes - a.bytes)[0];
 }
 
 async function timeUntilDrawn(page, act, selector) {
@@ -54,9 +63,9 @@ async function useViewer(file, id, steps) {
   times.Calls = await time(go(`#/run/${id}/calls`), '.call-rows .gist');
   times['the last call'] = await time(go(`#/run/${id}/calls/${steps - 1}`), '.pane .message');
   times.search = await time(go(`#/runs?q=${markOfStep(steps - 2)}`), '.run-list mark');
-  const bytes = await peakOfTabs(browser);
+  const peak = await peakOfTabs(browser);
   await close();
-  return { times, bytes };
+  return { times, ...peak };
 }
 
 describe.each(AGENT_APIS)('%s', (api) => {
@@ -92,6 +101,8 @@ describe.each(AGENT_APIS)('%s', (api) => {
       reportGrowth(`${api}, viewer, ${step}`, { small: timesOf(small), large: timesOf(large) }, MOST_GROWTH, ['ms']);
     }
     reportPeak(`${api}, viewer`, large);
+    const resident = megabytes(median(large.map((sample) => sample.resident)));
+    console.log(`| ${api}, viewer, the same with the browser's own program | ${resident} | | |`);
   });
 
   test('the standalone page', async () => {
