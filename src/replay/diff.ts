@@ -2,11 +2,15 @@
 import { diffArrays } from 'diff';
 import { isInstruction } from '../analysis/history.ts';
 import { digest } from '../core/digest.ts';
-import { asDisplay, asObject, isObject, unique } from '../core/json.ts';
+import { asDisplay, asObject, isObject, parseJson, sameJson, unique } from '../core/json.ts';
+import { newNumbering } from '../core/numbering.ts';
 import { say, type Text } from '../core/text.ts';
 import type { Call } from '../providers/calls.ts';
 import type { Message, Tool } from '../providers/types.ts';
-import { bodyValue, inKeyOrder, routeOf, steadyText, steadyValue } from './steady.ts';
+import type { Clocks } from './clock.ts';
+import { simplify, withoutVolatile } from './ignored.ts';
+import { ADDRESS, changedParts, HEADERS, type Part, type PartTable, WHOLE_BODY } from './parts.ts';
+import type { Comparable } from './requests.ts';
 import { type ChangedWords, changedWords } from './words.ts';
 
 /** The recorded text is `before + removed + after`, and the sent one `before + added + after`. All four are short. */
@@ -15,20 +19,18 @@ export interface Difference extends ChangedWords {
   place: Text;
 }
 
+/** The differences between two texts at one place. */
+type Compare = (place: Text, recorded: string, sent: string) => Difference[];
+
 const MAX_DIFFERENCES = 12;
 const MAX_MESSAGE_EDITS = 200;
 /** What the readers cover. */
 const CONTENT_KEYS = /^(messages|input|contents|prompt|system|system_?instruction|instructions|tools|functions)$/i;
 
-const at = (place: Text, recorded: string, sent: string): Difference[] =>
-  changedWords(recorded, sent).map((words) => ({ place, ...words }));
-
-const shown = (value: unknown) => asDisplay(inKeyOrder(value));
-
 export const textOfMessage = ({ text, toolCalls, attachments = [] }: Message): string =>
   [
     text,
-    ...toolCalls.map((call) => `${call.name}(${call.arguments})`),
+    ...toolCalls.map((call) => `${call.name}(${simplify(call.arguments)})`),
     ...attachments.map(({ kind, name, data }) => `[${kind} ${name || digest([data], 6)}]`),
   ]
     .filter(Boolean)
@@ -42,81 +44,169 @@ export const instructionsOf = ({ request }: Call): string =>
 
 export const talkOf = ({ request }: Call): Message[] => request.messages.filter((message) => !isInstruction(message));
 
-function inMessages(recorded: Message[], sent: Message[]): Difference[] {
-  const keys = (messages: Message[]) => messages.map((message) => message.role + steadyText(textOfMessage(message)));
-  const changes = diffArrays(keys(recorded), keys(sent), { maxEditLength: MAX_MESSAGE_EDITS }) ?? [
-    { removed: true, added: false, count: recorded.length },
-    { removed: false, added: true, count: sent.length },
-  ];
-  const found: Difference[] = [];
+const sameLists = <Item>(was: Item[] = [], is: Item[] = [], isSame: (a: Item, b: Item) => boolean) =>
+  was.length === is.length && was.every((item, at) => isSame(item, is[at] ?? item));
+
+const isSameMessage = (was: Message, is: Message) =>
+  was.role === is.role &&
+  was.text === is.text &&
+  sameLists(was.toolCalls, is.toolCalls, (a, b) => a.name === b.name && a.arguments === b.arguments) &&
+  sameLists(was.attachments, is.attachments, (a, b) => a.name === b.name && a.data === b.data);
+
+/** The positions of the messages that belong together. One that was added or removed has -1 on the other side. */
+function alignMessages(recorded: Message[], sent: Message[]): [number, number][] {
+  const byPosition = Array.from({ length: Math.max(recorded.length, sent.length) }, (_, at): [number, number] => [
+    at,
+    at,
+  ]);
+  if (recorded.length === sent.length) return byPosition;
+  const keys = (messages: Message[]) => messages.map((one) => one.role + withoutVolatile(textOfMessage(one)));
+  const changes = diffArrays(keys(recorded), keys(sent), { maxEditLength: MAX_MESSAGE_EDITS });
+  if (!changes) return byPosition;
+  const pairs: [number, number][] = [];
   let [from, to] = [0, 0];
   for (const [position, { added, removed, count }] of changes.entries()) {
     if (added && changes[position - 1]?.removed) continue;
     const next = changes[position + 1];
     const [gone, come] = [added ? 0 : count, removed ? (next?.added ? next.count : 0) : count];
-    for (let nth = 0; (added || removed) && nth < Math.max(gone, come) && found.length < MAX_DIFFERENCES; nth++) {
-      const [was, is] = [nth < gone ? recorded[from + nth] : undefined, nth < come ? sent[to + nth] : undefined];
-      const [number, role] = [(is ? to : from) + nth + 1, (is ?? was)?.role];
-      const place = say(`message ${number} (${role})`, `第 ${number} 則訊息（${role}）`);
-      const text = (message?: Message) =>
-        message ? (was && is && was.role !== is.role ? `${message.role}: ` : '') + textOfMessage(message) : '';
-      found.push(...at(place, text(was), text(is)));
-    }
+    for (let nth = 0; nth < Math.max(gone, come); nth++)
+      pairs.push([nth < gone ? from + nth : -1, nth < come ? to + nth : -1]);
     from += gone;
     to += come;
+  }
+  return pairs;
+}
+
+function inMessages(recorded: Message[], sent: Message[], compare: Compare): Difference[] {
+  const found: Difference[] = [];
+  for (const [from, to] of alignMessages(recorded, sent)) {
+    const [was, is] = [recorded[from], sent[to]];
+    if (was && is && isSameMessage(was, is)) continue;
+    const [number, role] = [(is ? to : from) + 1, (is ?? was)?.role];
+    const text = (message?: Message) =>
+      message ? (was && is && was.role !== is.role ? `${message.role}: ` : '') + textOfMessage(message) : '';
+    found.push(...compare(say(`message ${number} (${role})`, `第 ${number} 則訊息（${role}）`), text(was), text(is)));
+    if (found.length >= MAX_DIFFERENCES) break;
   }
   return found;
 }
 
-function inTools(recorded: Tool[], sent: Tool[]): Difference[] {
+function inTools(recorded: Tool[], sent: Tool[], compare: Compare): Difference[] {
   const text = (tools: Tool[], name: string) => {
     const tool = tools.find((one) => one.name === name);
-    return tool ? `${name}: ${tool.description} ${shown(tool.parameters)}`.trim() : '';
+    return tool ? `${name}: ${tool.description} ${asDisplay(simplify(tool.parameters))}`.trim() : '';
   };
   return unique([...recorded, ...sent].map(({ name }) => name)).flatMap((name) =>
-    at(say(`tool ${name}`, `工具 ${name}`), text(recorded, name), text(sent, name)),
+    compare(say(`tool ${name}`, `工具 ${name}`), text(recorded, name), text(sent, name)),
   );
 }
 
+const replaced = (place: Text, removed: string, added: string): Difference => ({
+  place,
+  before: '',
+  removed,
+  added,
+  after: '',
+});
+
 /** Goes down to the values that differ. */
-function inFields(recorded: unknown, sent: unknown, path: string, placeOf: (path: string) => Text): Difference[] {
-  if (JSON.stringify(recorded) === JSON.stringify(sent)) return [];
+function inFields(
+  recorded: unknown,
+  sent: unknown,
+  path: string,
+  placeOf: (path: string) => Text,
+  compare: Compare,
+): Difference[] {
+  if (sameJson(recorded, sent)) return [];
   const areLists = Array.isArray(recorded) && Array.isArray(sent);
   if (areLists || (isObject(recorded) && isObject(sent))) {
     const [was, is] = [new Map(Object.entries(recorded)), new Map(Object.entries(sent))];
     return unique([...was.keys(), ...is.keys()]).flatMap((key) =>
-      inFields(was.get(key), is.get(key), areLists ? `${path}[${key}]` : path ? `${path}.${key}` : key, placeOf),
+      inFields(
+        was.get(key),
+        is.get(key),
+        areLists ? `${path}[${key}]` : path ? `${path}.${key}` : key,
+        placeOf,
+        compare,
+      ),
     );
   }
   const place = placeOf(path);
   const [was, is] = [asDisplay(recorded), asDisplay(sent)];
-  if (path === 'model') return [{ place, before: '', removed: was, added: is, after: '' }];
-  if (was !== is) return at(place, was, is);
-  return at(place, JSON.stringify(recorded) ?? '', JSON.stringify(sent) ?? '');
+  if (/(^|\.)model(\.|$)/.test(path)) return [replaced(place, was, is)];
+  if (was !== is) return compare(place, was, is);
+  return compare(place, JSON.stringify(recorded) ?? '', JSON.stringify(sent) ?? '');
 }
 
 const setting = (path: string) => say(`setting ${path}`, `設定 ${path}`);
-const field = (path: string) => (path ? say(`field ${path}`, `欄位 ${path}`) : say('request body', '請求內容'));
 
-/** Empty where the two differ only by dates, times, ids, masked keys and the order of keys. */
-export function requestDifferences(recorded: Call, sent: Call): Difference[] {
-  const [was, is] = [recorded, sent].map(({ exchange }) => steadyValue(bodyValue(exchange.req)));
-  const [wasAt, isAt] = [routeOf(recorded.exchange.url), routeOf(sent.exchange.url)];
-  const settings = (body: unknown) =>
-    Object.fromEntries(Object.entries(asObject(body)).filter(([key]) => !CONTENT_KEYS.test(key)));
-  const isSameKind = recorded.endpoint === sent.endpoint;
-  const read =
-    recorded.notRead || sent.notRead
-      ? []
-      : [
-          ...at(say('system prompt', '系統提示'), instructionsOf(recorded), instructionsOf(sent)),
-          ...inMessages(talkOf(recorded), talkOf(sent)),
-          ...inTools(recorded.request.tools, sent.request.tools),
-          ...(isSameKind ? inFields(settings(was), settings(is), '', setting) : []),
-        ];
-  // An app can be set to another kind of service, whose address and settings are bound to differ.
-  if (!isSameKind) return read.slice(0, MAX_DIFFERENCES);
-  const address = { place: say('address', '網址'), before: '…', removed: wasAt, added: isAt, after: '' };
-  const inBody = read.length > 0 ? read : inFields(was, is, '', field);
-  return [...(wasAt === isAt ? [] : [address]), ...inBody].slice(0, MAX_DIFFERENCES);
+function placeOfField(path: string): Text {
+  const header = path.replace(`${HEADERS}.model.`, '');
+  if (header !== path) return say(`header ${header}`, `標頭 ${header}`);
+  if (path === ADDRESS) return say('address', '網址');
+  const name = path.replace(WHOLE_BODY, '');
+  return name ? say(`field ${name}`, `欄位 ${name}`) : say('request body', '請求內容');
+}
+
+/** Compares requests. Two texts that come again, as a changed prompt does in every step, are masked and compared once. */
+export class RequestDiffer {
+  readonly #parts: PartTable;
+  readonly #patterns: RegExp[];
+  readonly #numberOf = newNumbering();
+  readonly #known = new Map<string, ChangedWords[]>();
+
+  constructor(parts: PartTable, patterns: RegExp[]) {
+    this.#parts = parts;
+    this.#patterns = patterns;
+  }
+
+  /** Call it when a key has been learnt, which what was compared before may hold. */
+  forget(): void {
+    this.#known.clear();
+  }
+
+  #words(recorded: string, sent: string, clocks: Clocks): ChangedWords[] {
+    if (recorded === sent) return [];
+    const key = `${this.#numberOf(recorded)} ${this.#numberOf(sent)}`;
+    const { mask } = this.#parts;
+    const words =
+      this.#known.get(key) ?? changedWords(mask.text(recorded), mask.text(sent), { clocks, patterns: this.#patterns });
+    this.#known.set(key, words);
+    return words;
+  }
+
+  /** Empty where the two differ only by what a replay ignores. */
+  differences(recorded: Comparable, sent: Comparable, clocks: Clocks): Difference[] {
+    const compare: Compare = (place, was, is) => this.#words(was, is, clocks).map((words) => ({ place, ...words }));
+    const changed = changedParts(recorded.parts, sent.parts).map(([was, is]) => ({
+      was,
+      is,
+      field: (was ?? is)?.field ?? '',
+    }));
+    const inParts = (isWanted: (field: string) => boolean, placeOf: (path: string) => Text) =>
+      changed.flatMap(({ was, is, field }) => {
+        if (!isWanted(field)) return [];
+        const value = (part?: Part) => part && asObject(simplify(parseJson(part.json), this.#patterns))[field];
+        const [part, { parts }] = is ? [is, sent] : [was, recorded];
+        const nth = part?.isItem ? `[${parts.filter((one) => one.field === field).indexOf(part)}]` : '';
+        return inFields(value(was), value(is), field + nth, placeOf, compare);
+      });
+    const isEnvelope = (field: string) => field === ADDRESS || field === HEADERS;
+    const [was, is] = [recorded.call, sent.call];
+    const isSameKind = was.endpoint === is.endpoint;
+    const hasChangedTools = changed.some(({ field }) => /tool|function/i.test(field));
+    const isRead = !was.notRead && !is.notRead && was.request.messages.length + is.request.messages.length > 0;
+    const read = isRead
+      ? [
+          ...compare(say('system prompt', '系統提示'), instructionsOf(was), instructionsOf(is)),
+          ...inMessages(talkOf(was), talkOf(is), compare),
+          ...(hasChangedTools ? inTools(was.request.tools, is.request.tools, compare) : []),
+          ...inParts((field) => isSameKind && !isEnvelope(field) && !CONTENT_KEYS.test(field), setting),
+        ]
+      : [];
+    // An app can be set to another kind of service, whose address and settings are bound to differ.
+    if (isRead && !isSameKind) return read.slice(0, MAX_DIFFERENCES);
+    const inBody = read.length > 0 ? read : inParts((field) => !isEnvelope(field), placeOfField);
+    return [...inParts(isEnvelope, placeOfField), ...inBody].slice(0, MAX_DIFFERENCES);
+  }
 }

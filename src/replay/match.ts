@@ -1,57 +1,84 @@
-// Chooses the recorded reply for a request, by its role and content. The command line, the proxy and the extension share it.
-
+// Chooses the recorded reply for a request. It tries the very same request, then one that differs only by what a replay
+// ignores, and then the nearest call of the request's role.
 import { type Role, type Run, roleOfCall } from '../analysis/run.ts';
-import { type Body, textOf } from '../core/bytes.ts';
-import { newExchange } from '../core/recording/types.ts';
-import type { HeaderList } from '../core/redact/headers.ts';
-import { keyMask, keysInRequest } from '../core/redact/keys.ts';
+import { unique } from '../core/json.ts';
+import { sameBody } from '../core/pieces/table.ts';
+import type { Exchange } from '../core/recording/types.ts';
+import { keysInRequest } from '../core/redact/keys.ts';
+import type { Mask } from '../core/redact/mask.ts';
 import { excerpt, say, type Text } from '../core/text.ts';
-import { type Call, readCall, userText } from '../providers/calls.ts';
-import { type Difference, requestDifferences } from './diff.ts';
-import { callInOtherForm, nearestCall, roleOfRequest } from './nearest.ts';
-import type { Progress } from './progress.ts';
-import { hasOutcome, type Served, servedOf } from './served.ts';
-import { replayable, takeTwin, twinsOf } from './twins.ts';
-
-/** As it was sent. The keys in it are masked here. */
-export interface Incoming {
-  method: string;
-  url: string;
-  body: Body | null;
-  headers?: HeaderList;
-}
-
-export interface MatchOptions {
-  /** Whatever is not the same as a recorded request with a whole reply goes to the provider. */
-  live?: boolean;
-  /** Keys to mask, beyond those that the request shows. */
-  keys?: string[];
-}
+import { hostOf, pathOf } from '../core/urls.ts';
+import { readCall, userText } from '../providers/calls.ts';
+import { countsAsCall } from '../providers/endpoints.ts';
+import { type Clocks, type Span, spansOf } from './clock.ts';
+import { type Difference, RequestDiffer } from './diff.ts';
+import { type IgnoredKind, ignoredChanges, withoutVolatile } from './ignored.ts';
+import { nearestCall } from './nearest.ts';
+import { ADDRESS, changedParts, memoizePairs, PartTable, valueOfPart } from './parts.ts';
+import { memoize, type Progress, queuesBy, unusedIn } from './progress.ts';
+import { type Comparable, type ReplayRequest, RequestReader } from './requests.ts';
+import { roleOfRequest } from './roles.ts';
+import { hasEnded, type Served, servedOf, wasCutOff } from './served.ts';
 
 export interface Match {
-  /** `none` means that no reply is left. */
-  kind: 'same' | 'differs' | 'none';
-  /** The call that the request was held against. With `none`, its reply would not do. */
-  recorded: Call | null;
-  /** Null for a role that the recording lacks. */
-  role: Text | null;
+  /** The index of the call that the request was held against. With a refusal, its reply would not do. */
+  recorded: number | null;
+  served: Served;
   differences: Difference[];
-  /** Null where the request must go to the provider, which is only with `live`. */
-  served: Served | null;
+  /** Named only with a difference, since the whole run must be read to know it. */
+  role: Text | null;
+  ignored: IgnoredKind[];
+  /** It names another job or conversation than the recorded request did, which only a live provider knows. */
+  isElsewhere?: boolean;
 }
 
-function whyNone(sent: Call, role: Role | undefined, twins: Call[], otherForm: Call | undefined): Text {
-  if (!role) {
-    const words = excerpt(sent.request.system || userText(sent) || sent.request.model, 60);
-    return say(`the recording has no role like this one: "${words}".`, `錄製檔裡沒有這樣的角色：「${words}」。`);
-  }
-  const { en, zh } = role.name;
-  if (otherForm)
-    return say(
-      `the replies for "${en}" were recorded in another API, or with streaming set otherwise.`,
-      `「${zh}」的回覆是用另一種 API 或不同的串流設定錄下的。`,
-    );
-  return twins.length > 0
+export interface MatcherInput {
+  exchanges: Exchange[];
+  /** Called only once a request differs. */
+  readRun: () => Run;
+  /** The indexes of the calls that may be served. By default, all. */
+  only?: number[];
+  ignore?: RegExp[] | undefined;
+}
+
+/** A longer body is looked up by its length, since hashing it would cost more than comparing it. */
+const LONGEST_KEY = 2048;
+
+const exactKey = ({ service, route, headers, body }: Comparable) =>
+  `${service} ${route} ${headers} ${body?.length ?? 0} ${typeof body === 'string' && body.length < LONGEST_KEY ? body : ''}`;
+
+const isConversation = ({ call }: Comparable) => !call.notRead && call.request.messages.length > 0;
+
+/** A reply is of use only to a caller that reads the same API, and expects a stream or does not. */
+const formOf = memoize((request: Comparable) => {
+  const { service, route, parts, call, headers } = request;
+  const flag = parts.find(({ field }) => field === 'stream');
+  const streams = String(flag ? valueOfPart(flag) : call.api === 'ollama' || /streaming":"true/.test(headers));
+  const action = route.slice(Math.max(route.lastIndexOf(':'), route.lastIndexOf('/')));
+  const isModel = isConversation(request) || service.endsWith(' ');
+  return `${isModel ? action : service + withoutVolatile(pathOf(route))} ${/^true$/i.test(streams)}`;
+});
+
+const byForm = memoize((calls: Comparable[]) => queuesBy(calls, (call) => [formOf(call)]));
+const byShape = memoize((calls: Comparable[]) => queuesBy(calls, ({ shape }) => [shape]));
+
+const idsOf = ({ parts }: Comparable) =>
+  parts
+    .flatMap(({ values, removed }) => [...values, ...removed].flatMap(({ kind, text }) => (kind === 'id' ? text : [])))
+    .join();
+
+const byIds = memoize((calls: Comparable[]) => queuesBy(calls, (call) => [idsOf(call)]));
+
+const sameIdsIn = (calls: Comparable[], sent: Comparable) =>
+  calls.length > 1 ? (byIds(calls).get(idsOf(sent)) ?? []) : calls;
+
+const pointsElsewhere = (recorded: Comparable, sent: Comparable) =>
+  changedParts(recorded.parts, sent.parts).some(([was]) =>
+    [ADDRESS, 'previous_response_id'].includes(was?.field ?? ''),
+  );
+
+const noReplyLeft = ({ en, zh }: Text, isRepeat: boolean): Text =>
+  isRepeat
     ? say(
         `no reply is left for "${en}": it sent this request more often than when it was recorded.`,
         `「${zh}」已經沒有回覆可用：這個請求送出的次數比錄製時多。`,
@@ -60,49 +87,188 @@ function whyNone(sent: Call, role: Role | undefined, twins: Call[], otherForm: C
         `no reply is left for "${en}": it made more calls than when it was recorded.`,
         `「${zh}」已經沒有回覆可用：呼叫的次數比錄製時多。`,
       );
-}
 
-/** Moves `progress` on. A request that differs only borrows a reply, which its own request can still have. */
-export function matchRequest(run: Run, progress: Progress, incoming: Incoming, options: MatchOptions = {}): Match {
-  const { method, url, body, headers = [] } = incoming;
-  const { live = false, keys = [] } = options;
-  const found = (recorded: Call, differences: Difference[] = []): Match => {
-    const [kind, served] = [differences.length > 0 ? 'differs' : 'same', servedOf(recorded)] as const;
-    // Another id here names a conversation that has gone live, of which the recorded reply knows nothing.
-    const { previousReplyId } = recorded.request;
-    const hasLeft = live && previousReplyId && !textOf(body).includes(previousReplyId);
-    const goesLive = hasLeft || (live && (kind === 'differs' || served.kind === 'refusal'));
-    const role = roleOfCall(run, recorded)?.name ?? null;
-    return { kind, recorded, role, differences, served: goesLive ? null : served };
-  };
-  const twin = takeTwin(run, progress, { url, req: body });
-  if (twin) return found(twin);
+const inOtherForm = ({ en, zh }: Text): Text =>
+  say(
+    `the replies for "${en}" were recorded in another API, or with streaming set otherwise.`,
+    `「${zh}」的回覆是用另一種 API 或不同的串流設定錄下的。`,
+  );
 
-  const mask = keyMask([...keys, ...keysInRequest(url, headers, body)]);
-  const masked = newExchange({ method, url: mask.text(url), req: body && mask.body(body) });
-  const maskedTwin = takeTwin(run, progress, masked);
-  if (maskedTwin) return found(maskedTwin);
+const refused = (why: Text): Match => ({
+  recorded: null,
+  served: { kind: 'refusal', why },
+  differences: [],
+  role: null,
+  ignored: [],
+});
 
-  const [sent, twins] = [readCall(masked, -1), twinsOf(run, masked)];
-  const role = twins[0] ? roleOfCall(run, twins[0]) : roleOfRequest(run, progress, sent);
-  // A request whose own replies are used up has not changed, so no other call's reply is its.
-  const isChanged = role && twins.length === 0;
-  const nearest = isChanged && nearestCall(run, progress, role, sent);
-  if (nearest) {
-    const differences = requestDifferences(nearest, sent);
-    progress.uses[nearest.index] = differences.length > 0 ? 'lent' : 'alike';
-    return found(nearest, differences);
+/** It holds only what can be worked out again. How far a replay has come is in the `Progress` that it is given. */
+export class Matcher {
+  readonly #readRun: () => Run;
+  readonly #parts: PartTable;
+  readonly #reader: RequestReader;
+  readonly #differ: RequestDiffer;
+  readonly #spans: (Span | null)[];
+  /** In the order of use. */
+  readonly #calls: Comparable[];
+  readonly #byIndex: Map<number, Comparable>;
+  readonly #exact: Map<string, Comparable[]>;
+  readonly #ignoredBetween = memoizePairs<IgnoredKind[] | null>();
+  readonly #callsOfRole = memoize((role: Role) => {
+    const indexes = new Set(role.calls.map(({ index }) => index));
+    return this.#calls.filter(({ index }) => indexes.has(index));
+  });
+
+  constructor({ exchanges, readRun, only, ignore = [] }: MatcherInput) {
+    this.#readRun = readRun;
+    this.#parts = new PartTable(ignore);
+    this.#reader = new RequestReader(exchanges, this.#parts);
+    this.#differ = new RequestDiffer(this.#parts, ignore);
+    this.#spans = spansOf(exchanges);
+    const calls = (only ?? [...exchanges.keys()]).flatMap((index) => {
+      const exchange = exchanges[index];
+      if (!exchange || !countsAsCall(exchange)) return [];
+      return this.#reader.recorded(exchange, index, () => readRun().calls[index] ?? readCall(exchange, index));
+    });
+    // A call that a reload or an exit cut off serves only where no other is left.
+    const isCutOff = ({ exchange }: Comparable) => wasCutOff(exchange);
+    this.#calls = [...calls.filter((call) => !isCutOff(call)), ...calls.filter(isCutOff)];
+    this.#byIndex = new Map(calls.map((call) => [call.index, call]));
+    this.#exact = queuesBy(this.#calls, (call) => [exactKey(call)]);
   }
-  const otherForm = isChanged ? callInOtherForm(run, progress, role, sent) : undefined;
-  return {
-    kind: 'none',
-    recorded: otherForm ?? null,
-    role: role?.name ?? null,
-    differences: otherForm ? requestDifferences(otherForm, sent) : [],
-    served: live ? null : { kind: 'refusal', why: whyNone(sent, role, twins, otherForm) },
-  };
-}
 
-/** The recorded replies that no request has asked for. */
-export const unusedCalls = (run: Run, { uses }: Progress): Call[] =>
-  replayable(run).filter((call) => hasOutcome(call) && !uses[call.index]);
+  get mask(): Mask {
+    return this.#parts.mask;
+  }
+
+  /** Gives whether any of them is new. */
+  addKeys(keys: Iterable<string>): boolean {
+    const isNew = this.#parts.addKeys(keys);
+    if (isNew) this.#differ.forget();
+    return isNew;
+  }
+
+  /** The indexes of the whole replies that no request has asked for. */
+  unused({ uses }: Progress): number[] {
+    return this.#calls.flatMap(({ index, exchange }) => (!uses[index] && hasEnded(exchange) ? index : []));
+  }
+
+  /** Moves `progress` on. A request that differs only borrows a reply, which its own request can still have. */
+  match(progress: Progress, request: ReplayRequest): Match {
+    const sent = this.#read(request);
+    const clocksFor = this.#clocks(progress, request);
+    const exact = this.#exact.get(exactKey(sent)) ?? [];
+    const isSame = (call: Comparable) => sameBody(call.body, sent.body) || !(call.body?.length || sent.body?.length);
+    const own =
+      unusedIn(progress, exact, 1).find(isSame) ??
+      exact.find((call) => (progress.uses[call.index] ?? 'lent') === 'lent' && isSame(call));
+    if (own) {
+      progress.uses[own.index] = 'exact';
+      return { recorded: own.index, served: servedOf(own), differences: [], role: null, ignored: [] };
+    }
+    return this.#matchAlike(progress, sent, clocksFor) ?? this.#matchNearest(progress, sent, clocksFor);
+  }
+
+  /** How a request differs from a call that an app's own hooks chose for it. */
+  compare(progress: Progress, index: number, request: ReplayRequest): Omit<Match, 'served'> {
+    const recorded = this.#byIndex.get(index);
+    if (!recorded) return { recorded: index, differences: [], role: null, ignored: [] };
+    return this.#compared(recorded, this.#read(request), this.#clocks(progress, request)(recorded));
+  }
+
+  #read(request: ReplayRequest): Comparable {
+    this.addKeys(keysInRequest(request.url, request.headers));
+    return this.#reader.sent(request);
+  }
+
+  #clocks(progress: Progress, { at = Date.now() }: ReplayRequest): (recorded: Comparable) => Clocks {
+    progress.startedAt = Math.min(progress.startedAt ?? at, at);
+    const after: Span = [progress.startedAt, at];
+    return ({ index }) => ({ before: this.#spans[index] ?? null, after });
+  }
+
+  /** What was ignored between the parts that have one shape, and whether all changes were. */
+  #ignored(recorded: Comparable, sent: Comparable, clocks: Clocks): { kinds: IgnoredKind[]; isAll: boolean } {
+    const found = changedParts(recorded.parts, sent.parts).map(([was, is]): IgnoredKind[] | null => {
+      if (!was || !is) return (was ?? is)?.shape ? null : ['pattern'];
+      return was.shape === is.shape ? this.#ignoredBetween(was, is, () => ignoredChanges(was, is, clocks)) : null;
+    });
+    return { kinds: unique(found.flatMap((kinds) => kinds ?? [])), isAll: !found.includes(null) };
+  }
+
+  #compared(recorded: Comparable, sent: Comparable, clocks: Clocks): Omit<Match, 'served'> {
+    const differences = this.#differ.differences(recorded, sent, clocks);
+    const role = differences.length > 0 ? this.#nameOf(recorded) : null;
+    return { recorded: recorded.index, differences, role, ignored: this.#ignored(recorded, sent, clocks).kinds };
+  }
+
+  /** A call that is no model's goes by its address. */
+  #nameOf({ call, exchange: { method, url } }: Comparable): Text {
+    const address = this.mask.text(`${method} ${hostOf(url)}${pathOf(url).replace(/^\w+:\/\/[^/]*/, '')}`);
+    const role =
+      call.api || call.request.model || call.endpoint !== 'chat' ? roleOfCall(this.#readRun(), call) : undefined;
+    return (method === 'POST' && role?.name) || say(address, address);
+  }
+
+  /** Null where no recorded request is the same as this one but for what is ignored. */
+  #matchAlike(progress: Progress, sent: Comparable, clocksFor: (recorded: Comparable) => Clocks): Match | null {
+    const { uses } = progress;
+    const shaped = byShape(this.#calls).get(sent.shape) ?? [];
+    const ignored = (call: Comparable) => this.#ignored(call, sent, clocksFor(call));
+    const isAlike = (call: Comparable) => ignored(call).isAll;
+    const hasSameIds = (call: Comparable) => {
+      const { kinds, isAll } = ignored(call);
+      return isAll && !kinds.includes('id');
+    };
+    const found = (call: Comparable): Match => ({
+      recorded: call.index,
+      served: servedOf(call),
+      differences: [],
+      role: null,
+      ignored: ignored(call).kinds,
+      isElsewhere: pointsElsewhere(call, sent),
+    });
+    const nearest = nearestCall(progress, shaped, sent.parts, isAlike);
+    if (nearest && hasSameIds(nearest)) {
+      uses[nearest.index] = 'alike';
+      return found(nearest);
+    }
+    const own = sameIdsIn(shaped, sent).filter(hasSameIds);
+    const free = own.find(({ index }) => (uses[index] ?? 'lent') === 'lent');
+    // A request with a new id came first and had this one's reply. The two swap, so that the count stays right.
+    const taken = nearest && own.find(({ index }) => uses[index] === 'other-id');
+    const twin =
+      free ??
+      taken ??
+      (own.length > 0 ? null : (nearest ?? shaped.find((call) => uses[call.index] === 'lent' && isAlike(call))));
+    if (twin) {
+      if (nearest && twin === taken) uses[nearest.index] = 'other-id';
+      uses[twin.index] = own.length > 0 ? 'alike' : 'other-id';
+      return found(twin);
+    }
+    // A request whose own replies are used up has not changed, so no other call's reply is its.
+    const usedUp = own[0] ?? shaped.find(isAlike);
+    return usedUp ? refused(noReplyLeft(this.#nameOf(usedUp), true)) : null;
+  }
+
+  #matchNearest(progress: Progress, sent: Comparable, clocksFor: (recorded: Comparable) => Clocks): Match {
+    const role = isConversation(sent) ? roleOfRequest(this.#readRun(), progress, sent.call) : undefined;
+    if (isConversation(sent) && !role) {
+      const words = excerpt(this.mask.text(sent.call.request.system || userText(sent.call)), 60);
+      return refused(
+        say(`the recording has no role like this one: "${words}".`, `錄製檔裡沒有這樣的角色：「${words}」。`),
+      );
+    }
+    const calls = role ? this.#callsOfRole(role) : this.#calls;
+    const sameForm = byForm(calls).get(formOf(sent));
+    const nearest = nearestCall(progress, sameForm ?? (role ? calls : []), sent.parts);
+    const name = () => role?.name ?? this.#nameOf(sameForm?.[0] ?? sent);
+    if (!nearest && (role || sameForm)) return refused(noReplyLeft(name(), false));
+    if (!nearest)
+      return refused(say(`the recording has no call like ${name().en}.`, `錄製檔裡沒有像 ${name().zh} 這樣的呼叫。`));
+    const compared = this.#compared(nearest, sent, clocksFor(nearest));
+    if (!sameForm) return { ...compared, served: { kind: 'refusal', why: inOtherForm(name()) } };
+    progress.uses[nearest.index] = compared.differences.length > 0 ? 'lent' : 'alike';
+    return { ...compared, served: servedOf(nearest), isElsewhere: pointsElsewhere(nearest, sent) };
+  }
+}

@@ -1,24 +1,24 @@
-import type { Call } from '../providers/calls.ts';
-
-/** How a reply was used: by its very request, by one with other dates or ids, or only lent to one that differs. */
-export type Use = 'exact' | 'alike' | 'lent';
+/** How a reply was used: by its very request, by one with other dates, by one with other ids, or by one that differs. */
+export type Use = 'exact' | 'alike' | 'other-id' | 'lent';
 
 /** How far a replay has come. It is plain data, so that it outlives the background worker. */
 export interface Progress {
   /** By the call's index. */
   uses: Record<number, Use>;
+  /** The time of the first request. */
+  startedAt?: number;
 }
 
 export const newProgress = (): Progress => ({ uses: {} });
 
 /** Where each queue's unused calls begin. It only saves time, so it need not be stored. */
-const heads = new WeakMap<Progress, WeakMap<Call[], number>>();
+const heads = new WeakMap<Progress, WeakMap<object, number>>();
 
 /** The first `most` calls of a queue that are unused. */
-export function unusedIn(progress: Progress, queue: Call[], most: number): Call[] {
-  const known = heads.get(progress) ?? new WeakMap<Call[], number>();
+export function unusedIn<Item extends { index: number }>(progress: Progress, queue: Item[], most: number): Item[] {
+  const known = heads.get(progress) ?? new WeakMap<object, number>();
   heads.set(progress, known);
-  const found: Call[] = [];
+  const found: Item[] = [];
   for (let at = known.get(queue) ?? 0; at < queue.length && found.length < most; at++) {
     const call = queue[at];
     if (call && !progress.uses[call.index]) found.push(call);
@@ -27,16 +27,16 @@ export function unusedIn(progress: Progress, queue: Call[], most: number): Call[
   return found;
 }
 
-export function queuesBy(calls: Call[], keysOf: (call: Call) => string[]): Map<string, Call[]> {
-  const queues = new Map<string, Call[]>();
-  for (const call of calls) {
-    for (const key of new Set(keysOf(call))) if (!queues.get(key)?.push(call)) queues.set(key, [call]);
+export function queuesBy<Item, Key>(items: Iterable<Item>, keysOf: (item: Item) => Iterable<Key>): Map<Key, Item[]> {
+  const queues = new Map<Key, Item[]>();
+  for (const item of items) {
+    for (const key of new Set(keysOf(item))) if (!queues.get(key)?.push(item)) queues.set(key, [item]);
   }
   return queues;
 }
 
 /** Works a value out once for each object, on first use. */
-export function once<Key extends object, Value>(work: (key: Key) => Value): (key: Key) => Value {
+export function memoize<Key extends object, Value>(work: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => {
     const value = known.get(key) ?? work(key);
@@ -50,4 +50,11 @@ export function best<Item>(items: Item[], scoreOf: (item: Item) => number): Item
   if (items.length < 2) return items[0];
   const scores = items.map(scoreOf);
   return items[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))];
+}
+
+/** The Dice coefficient: 1 for equal sets, and 0 for sets that share nothing. */
+export function likeness<Item>(a: Set<Item>, b: Set<Item>): number {
+  let shared = 0;
+  for (const item of a) if (b.has(item)) shared++;
+  return a.size + b.size === 0 ? 1 : (2 * shared) / (a.size + b.size);
 }

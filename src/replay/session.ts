@@ -1,23 +1,19 @@
 // One replay of a recording. The command line, the proxy and the extension all ask it what to do with a request.
 import type { Run } from '../analysis/run.ts';
-import { type Body, bodyFrom } from '../core/bytes.ts';
 import type { Exchange, Recording } from '../core/recording/types.ts';
-import type { HeaderList } from '../core/redact/headers.ts';
-import type { Text } from '../core/text.ts';
-import { pathOf } from '../core/urls.ts';
+import { keysInRequest } from '../core/redact/keys.ts';
+import { explain, say, type Text } from '../core/text.ts';
+import { hostOf, pathOf } from '../core/urls.ts';
 import type { Call } from '../providers/calls.ts';
-import { type Change, noteChanges } from './changes.ts';
-import { matchRequest, unusedCalls } from './match.ts';
-import { newProgress } from './progress.ts';
-import { type Failure, type Reply, refusalReply } from './served.ts';
+import { type Change, maskChange, noteChanges } from './changes.ts';
+import { type Match, Matcher } from './match.ts';
+import { newProgress, type Progress } from './progress.ts';
+import { refusalReply } from './refusal.ts';
+import type { ReplayRequest } from './requests.ts';
+import { type Failure, type Reply, type Served, wasCutOff } from './served.ts';
+import { type Counts, type Cursor, newReplayState, type ReplayState } from './state.ts';
 
-/** A request as the program made it, with its keys. The body is not compressed. */
-export interface ReplayRequest {
-  method: string;
-  url: string;
-  headers: HeaderList;
-  body: Body | null;
-}
+export type { ReplayRequest };
 
 export type Decision =
   /** `call` is the index of the recorded call. */
@@ -27,6 +23,16 @@ export type Decision =
   /** `reply` is an error in the shape of the request's own API. */
   | { action: 'refuse'; why: Text; reply: Reply };
 
+/** The reply that an app's own hooks chose. */
+export interface AppChoice {
+  served: Served;
+  /** The call whose request this one should equal. */
+  recorded: Call | null;
+}
+
+/** Another reply than the recorded one, or a request to send to the provider. */
+export type Intervention = { served: Reply } | { request: ReplayRequest };
+
 export interface ReplayOptions {
   /** A request that is not in the recording is forwarded. */
   live?: boolean | undefined;
@@ -34,72 +40,141 @@ export interface ReplayOptions {
   ignore?: RegExp[] | undefined;
   /** An unused reply is no failure, and a new recording keeps it. */
   allowUnused?: boolean | undefined;
+  /** Chooses the replies for an app whose steps are known. It moves `cursor` on. */
+  chooseInApp?: ((run: Run, cursor: Cursor, request: ReplayRequest) => AppChoice) | undefined;
+  /** May take its time, and replace what would happen to a request. It can forward one only with `live`. */
+  intervene?: ((request: ReplayRequest, match: Match) => Promise<Intervention | undefined>) | undefined;
 }
+
+const addressOf = ({ method, url }: Pick<ReplayRequest, 'method' | 'url'>) =>
+  `${method} ${hostOf(url)} ${pathOf(url).replace(/^\w+:\/\/[^/]*/, '')}`;
 
 export class ReplaySession {
   readonly recording: Recording;
-  readonly options: ReplayOptions;
-  /** `differing` is part of `replayed`. `refused` is by reason. */
-  readonly counts = { asked: 0, replayed: 0, differing: 0, live: 0, refused: new Map<string, number>() };
-  readonly changes: Change[] = [];
+  /** Both may be replaced between requests, as with what was stored before the process was stopped. */
+  options: ReplayOptions;
+  state: ReplayState = newReplayState();
   readonly #readRun: (recording: Recording) => Run;
-  readonly #progress = newProgress();
-  readonly #keys = new Set<string>();
+  readonly #matcher: Matcher;
+  #addresses: Set<string> | undefined;
   #run: Run | undefined;
 
   constructor(recording: Recording, readRun: (recording: Recording) => Run, options: ReplayOptions = {}) {
     this.recording = recording;
     this.options = options;
     this.#readRun = readRun;
+    this.#matcher = new Matcher({ exchanges: recording.exchanges, readRun: () => this.run, ignore: options.ignore });
   }
 
+  /** Read on first use. A replay in which nothing differs never needs it. */
   get run(): Run {
     this.#run ??= this.#readRun(this.recording);
     return this.#run;
   }
 
-  get unused(): Call[] {
-    return unusedCalls(this.run, this.#progress);
+  get counts(): Counts {
+    return this.state.counts;
+  }
+
+  get changes(): Change[] {
+    return this.state.changes;
+  }
+
+  /** The indexes of the recorded replies that no request has asked for. */
+  get unused(): number[] {
+    return this.#matcher.unused(this.state.progress);
   }
 
   /** The recorded calls that a new recording keeps although no request asked for them. */
   get keptExchanges(): Exchange[] {
-    return this.options.allowUnused ? this.unused.map(({ exchange }) => ({ ...exchange, replayed: true })) : [];
+    if (!this.options.allowUnused) return [];
+    const { uses } = this.state.progress;
+    return this.recording.exchanges.flatMap((exchange, index) => (uses[index] ? [] : { ...exchange, replayed: true }));
   }
 
-  /** Keys that must not show in a difference or an error. */
+  /** Keys that must not show in a difference or an error, also in those that were noted before. */
   addKeys(keys: Iterable<string>): void {
-    for (const key of keys) this.#keys.add(key);
+    if (!this.#matcher.addKeys(keys)) return;
+    const { state } = this;
+    state.changes = state.changes.map((change) => maskChange(change, this.#matcher.mask));
+    for (const refusal of state.counts.refused) refusal.why = this.#masked(refusal.why);
   }
 
-  /** Whether the recording has a call with this method and address, such as a tool's. */
-  knows({ method, url }: Pick<ReplayRequest, 'method' | 'url'>): boolean {
-    return this.recording.exchanges.some((one) => one.method === method && pathOf(one.url) === pathOf(url));
+  /** Whether the recording has a call with this method, host and path, such as a tool's. */
+  knows(request: Pick<ReplayRequest, 'method' | 'url'>): boolean {
+    this.#addresses ??= new Set(this.recording.exchanges.map(addressOf));
+    return this.#addresses.has(addressOf(request));
   }
 
+  /** For the first request of a page that was loaded anew. If only a fresh replay has its reply, this one starts over. */
+  startOverIfRepeated(request: ReplayRequest): void {
+    const fits = (progress: Progress) => {
+      const { served, differences } = this.#matcher.match(progress, request);
+      return served.kind !== 'refusal' && differences.length === 0;
+    };
+    if (!fits(structuredClone(this.state.progress)) && fits(newProgress())) this.state.progress = newProgress();
+  }
+
+  /** A reply is chosen before anything is awaited, so requests are matched in the order in which they came. */
   async decide(request: ReplayRequest): Promise<Decision> {
-    const { counts } = this;
-    const body = request.body instanceof Uint8Array ? bodyFrom(request.body) : request.body;
-    const options = { live: this.options.live ?? false, keys: [...this.#keys] };
-    const match = matchRequest(this.run, this.#progress, { ...request, body }, options);
-    const { served } = match;
+    const { live, intervene } = this.options;
+    const match = this.#match(request);
+    const { served, recorded, differences, ignored } = match;
     noteChanges(this.changes, match);
-    if (served?.kind === 'refusal') return this.refuse(request, served.why);
-    counts.asked++;
-    if (!served) {
+    const instead = await intervene?.(request, match);
+    const { counts } = this;
+    if (differences.length > 0) counts.differing++;
+    if (instead && 'served' in instead) return this.#serve(instead.served, recorded);
+    if (live && (instead || this.#needsProvider(match))) {
+      counts.asked++;
       counts.live++;
-      return { action: 'forward', request, edited: false };
+      return { action: 'forward', request: instead?.request ?? request, edited: instead !== undefined };
     }
-    counts.replayed++;
-    if (match.kind === 'differs') counts.differing++;
-    return { action: 'serve', served, call: match.recorded?.index ?? null };
+    if (served.kind === 'refusal') return this.refuse(request, served.why);
+    for (const kind of ignored) counts.ignored[kind] = (counts.ignored[kind] ?? 0) + 1;
+    return this.#serve(served, recorded);
   }
 
   /** Counts a call to a model that cannot be answered, which fails the replay. */
-  refuse(_request: Pick<ReplayRequest, 'url'>, why: Text): Extract<Decision, { action: 'refuse' }> {
+  refuse({ url }: Pick<ReplayRequest, 'url'>, reason: Text): Extract<Decision, { action: 'refuse' }> {
     const { counts } = this;
+    const why = this.#masked(reason);
+    const known = counts.refused.find((refusal) => refusal.why.en === why.en);
+    if (known) known.calls++;
+    else counts.refused.push({ why, calls: 1 });
     counts.asked++;
-    counts.refused.set(why.en, (counts.refused.get(why.en) ?? 0) + 1);
-    return { action: 'refuse', why, reply: refusalReply(`Crew Recorder replay: ${why.en}`) };
+    return { action: 'refuse', why, reply: refusalReply(url, `Crew Recorder replay: ${why.en}`) };
+  }
+
+  #match(request: ReplayRequest): Match {
+    const { progress, cursor } = this.state;
+    const unmatched = { recorded: null, differences: [], role: null, ignored: [] };
+    try {
+      this.addKeys(keysInRequest(request.url, request.headers));
+      const choice = this.options.chooseInApp?.(this.run, cursor, request);
+      if (!choice) return this.#matcher.match(progress, request);
+      const { served, recorded } = choice;
+      return { ...(recorded ? this.#matcher.compare(progress, recorded.index, request) : unmatched), served };
+    } catch (error) {
+      const { en, zh } = explain(error);
+      const why = say(`a request could not be matched: ${en}`, `無法比對請求：${zh}`);
+      return { ...unmatched, served: { kind: 'refusal', why } };
+    }
+  }
+
+  #needsProvider({ served, recorded, differences, isElsewhere }: Match): boolean {
+    const exchange = this.recording.exchanges[recorded ?? -1];
+    const isCutOff = exchange !== undefined && wasCutOff(exchange);
+    return served.kind === 'refusal' || differences.length > 0 || isElsewhere === true || isCutOff;
+  }
+
+  #serve(served: Reply | Failure, call: number | null): Decision {
+    this.counts.asked++;
+    this.counts.replayed++;
+    return { action: 'serve', served, call };
+  }
+
+  #masked({ en, zh }: Text): Text {
+    return say(this.#matcher.mask.text(en), this.#matcher.mask.text(zh));
   }
 }

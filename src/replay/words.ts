@@ -1,7 +1,6 @@
 import { diffArrays } from 'diff';
-import { parseJson } from '../core/json.ts';
 import { KEY_MASK } from '../core/redact/keys.ts';
-import { inKeyOrder, PASSED, PASSING } from './steady.ts';
+import { BLANK, findVolatile, type IgnoreRules, isIgnoredChange, simplify, type Volatile } from './ignored.ts';
 
 export interface ChangedWords {
   before: string;
@@ -19,33 +18,45 @@ const WORD = /\[key\]|\d{1,40}(?:\.\d{1,40}){1,4}|\p{sc=Han}|(?:(?!\p{sc=Han})[\
 
 interface Word {
   text: string;
-  key: string;
+  volatile?: Volatile;
 }
 
-function wordsOf(source: string): Word[] {
-  const value = /^[[{]/.test(source) && !/\d{16}/.test(source) ? parseJson(source) : undefined;
-  const text = value === undefined ? source : JSON.stringify(inKeyOrder(value));
-  const plain = (part: string) => (part.match(WORD) ?? []).map((word) => ({ text: word, key: word }));
+function wordsOf(text: string): Word[] {
+  const plain = (part: string) => (part.match(WORD) ?? []).map((word) => ({ text: word }));
   const parts: Word[][] = [];
   let from = 0;
-  for (const { 0: found, index } of text.matchAll(PASSING)) {
-    parts.push(plain(text.slice(from, index)), [{ text: found, key: PASSED }]);
-    from = index + found.length;
+  for (const volatile of findVolatile(text)) {
+    parts.push(plain(text.slice(from, volatile.index)), [{ text: volatile.text, volatile }]);
+    from = volatile.index + volatile.text.length;
   }
   return [...parts, plain(text.slice(from))].flat();
+}
+
+const KEY_LETTERS = '[\\w.~+/=-]';
+const MAY_BE_A_KEY = new RegExp(`${KEY_LETTERS}{7,}[\\w=]`, 'g');
+const [CUT_AT_END, CUT_AT_START] = [new RegExp(`${KEY_LETTERS}+$`), new RegExp(`^${KEY_LETTERS}+`)];
+
+/** Where the recorded text had a key, a new word that is not plain may be one that nobody has told us of. */
+function withoutUnknownKeys(recorded: string, sent: string): string {
+  if (!recorded.includes(KEY_MASK) || sent.split(KEY_MASK).length >= recorded.split(KEY_MASK).length) return sent;
+  const isPlain = (word: string) => /^[A-Z]?[a-z]{1,15}$/.test(word) || findVolatile(word).next().value?.text === word;
+  return sent.replace(MAY_BE_A_KEY, (word) => (isPlain(word) || recorded.includes(word) ? word : KEY_MASK));
 }
 
 const joined = (words: Word[]) => words.map(({ text }) => text).join('');
 const visible = (text: string) =>
   text
-    .replaceAll(PASSED, '…')
+    .replaceAll(BLANK, '…')
     .replace(/\n/g, '↵')
     .replace(/\p{Cc}/gu, '·');
 const wellCut = (text: string) => text.replace(/\p{Cs}/gu, '');
-const head = (text: string, length: number) => (text.length > length ? `${wellCut(text.slice(0, length))}…` : text);
-const tail = (text: string, length: number) => (text.length > length ? `…${wellCut(text.slice(-length))}` : text);
+// A cut falls between words, so that a key which is learnt later is either whole, and can be masked, or absent.
+const head = (text: string, length: number) =>
+  text.length > length ? `${wellCut(text.slice(0, length)).replace(CUT_AT_END, '')}…` : text;
+const tail = (text: string, length: number) =>
+  text.length > length ? `…${wellCut(text.slice(-length)).replace(CUT_AT_START, '')}` : text;
 const short = (text: string) =>
-  text.length > LONGEST_CHANGE ? head(text, LONGEST_CHANGE / 2) + wellCut(text.slice(-LONGEST_CHANGE / 2)) : text;
+  text.length > LONGEST_CHANGE ? head(text, LONGEST_CHANGE / 2) + tail(text, LONGEST_CHANGE / 2).slice(1) : text;
 
 function withoutSharedSpace(run: ChangedWords): ChangedWords {
   const { removed, added, after } = run;
@@ -53,12 +64,14 @@ function withoutSharedSpace(run: ChangedWords): ChangedWords {
   return { ...run, removed: removed.slice(0, -1), added: added.slice(0, -1), after: ` ${after}` };
 }
 
-/** Each run of changed words, with a little of the text around it. */
-export function changedWords(recorded: string, sent: string): ChangedWords[] {
+/** Each run of changed words, with a little of the text around it. What a replay ignores is no change. */
+export function changedWords(recorded: string, sent: string, { clocks, patterns }: IgnoreRules = {}): ChangedWords[] {
   if (recorded === sent) return [];
-  const [was, is] = [wordsOf(recorded), wordsOf(sent)];
-  const changes =
-    diffArrays(was, is, { comparator: (a, b) => a.key === b.key, maxEditLength: MAX_EDITS }) ?? asOneChange(was, is);
+  const [before = '', after = ''] = [recorded, sent].map((text) => String(simplify(text, patterns)));
+  const [was, is] = [wordsOf(before), wordsOf(withoutUnknownKeys(before, after))];
+  const comparator = (a: Word | undefined, b: Word | undefined) =>
+    a?.volatile && b?.volatile ? isIgnoredChange(a.volatile, b.volatile, clocks) : a?.text === b?.text;
+  const changes = diffArrays(was, is, { comparator, maxEditLength: MAX_EDITS }) ?? asOneChange(was, is, comparator);
   const runs: ChangedWords[] = [];
   let same = '';
   for (const { added, removed, value } of changes) {
@@ -90,11 +103,11 @@ export function changedWords(recorded: string, sent: string): ChangedWords[] {
 }
 
 /** For texts with too many changes to list: all that lies between their common start and end. */
-function asOneChange(was: Word[], is: Word[]) {
+function asOneChange(was: Word[], is: Word[], isSame: (a?: Word, b?: Word) => boolean) {
   const most = Math.min(was.length, is.length);
   let [start, end] = [0, 0];
-  while (start < most && was[start]?.key === is[start]?.key) start++;
-  while (start + end < most && was.at(-1 - end)?.key === is.at(-1 - end)?.key) end++;
+  while (start < most && isSame(was[start], is[start])) start++;
+  while (start + end < most && isSame(was.at(-1 - end), is.at(-1 - end))) end++;
   return [
     { added: false, removed: false, value: is.slice(0, start) },
     { added: false, removed: true, value: was.slice(start, was.length - end) },

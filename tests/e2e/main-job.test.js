@@ -146,7 +146,13 @@ test.each(['chrome', 'firefox'])(
   async (browser) => {
     const files = await unzip(readFileSync(path.join(ROOT, `dist/crew-recorder-${browser}.zip`)));
     const manifest = JSON.parse(files['manifest.json']);
-    expect(manifest.permissions).toEqual(['activeTab', 'scripting', 'storage', 'unlimitedStorage']);
+    expect(manifest.permissions).toEqual([
+      'activeTab',
+      'declarativeNetRequest',
+      'scripting',
+      'storage',
+      'unlimitedStorage',
+    ]);
     for (const key of ['key', 'host_permissions', 'web_accessible_resources']) expect(manifest).not.toHaveProperty(key);
     expect(Object.keys(files).every((name) => existsSync(path.join(ROOT, 'dist', browser, name)))).toBe(true);
     const pageScripts = manifest.content_scripts.filter(({ world }) => world === 'MAIN');

@@ -145,3 +145,26 @@ test.skipIf(!hasCheckouts)(
     }
   },
 );
+
+test.skipIf(!hasCheckouts)('ending a replay while the real app waits to poll leaves it no job to recover', async () => {
+  const { world, app, viewer } = await startRealApp();
+  await viewer.bringToFront();
+  await importFiles(viewer, { 'run-img.json': readFileSync(real('recordings', 'run-img.json')) });
+  await replayOnlyRun(viewer, app);
+  await follow(app, [
+    ['1 of 3', '#ai-enhance'],
+    ['2 of 3', '#ai-run'],
+  ]);
+  await barSays(app, '3 of 3');
+  world.served.length = 0;
+  await app.click('#ai-images');
+  await until(() => app.evaluate(() => JSON.parse(localStorage.getItem('lcm-fill-pending'))?.jobId));
+  // Another tab, or this one once it is closed, reads the storage itself.
+  expect(await app.evaluate(`'lcm-fill-pending' in localStorage`)).toBe(false);
+  await app.click('crew-recorder-notice >>> button:last-child');
+  await expect.poll(() => noticeOn(app)).toBe('');
+  await idle(app);
+  await app.evaluate(() => document.getElementById('ai-recover').click());
+  await expect.poll(() => app.evaluate(() => document.body.textContent)).toContain('沒有可取回的補圖');
+  expect(world.served.filter(({ path }) => path.includes('/images/'))).toEqual([]);
+});

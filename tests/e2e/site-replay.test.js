@@ -117,6 +117,94 @@ test.each(BROWSERS)(
   },
 );
 
+/** Each kind of worker makes the calls that it is sent, and says which of them got through. */
+const WORKER = `const call = async (port, { data }) => port.postMessage(await Promise.all(data.map(([url, method]) =>
+  fetch(url, { method, body: method === 'POST' ? '{}' : null }).then(() => 'sent', () => 'blocked'))));
+onmessage = (event) => call(event.source ?? self, event);
+onconnect = ({ ports: [port] }) => { port.onmessage = (event) => call(port, event); };`;
+
+const askWorkers = (page, calls) =>
+  page.evaluate(async (sent) => {
+    const answer = (from, to = from) =>
+      new Promise((resolve) => {
+        from.onmessage = ({ data }) => resolve(data.join());
+        to.postMessage(sent);
+      });
+    await navigator.serviceWorker.register('/worker.js');
+    const { active } = await navigator.serviceWorker.ready;
+    return Promise.all([
+      answer(new Worker('/worker.js')),
+      answer(new SharedWorker('/worker.js').port),
+      answer(navigator.serviceWorker, active),
+    ]);
+  }, calls);
+
+test.each(BROWSERS)(
+  '%s: no worker, foreign frame or synchronous request reaches a provider until the replay ends',
+  async (_, start) => {
+    const provider = closedAfterTest(await serve({ '/': () => 'paid' }));
+    const gateway = `http://localhost:${provider.port}`;
+    const sync = `try { const xhr = new XMLHttpRequest(); xhr.open('POST', '${gateway}/llm', false); xhr.send('{}'); var outcome = 'sent'; } catch { outcome = 'blocked'; }`;
+    const server = closedAfterTest(
+      await serve({
+        '/worker.js': (response) => response.setHeader('content-type', 'text/javascript') && WORKER,
+        '/foreign': html(`<script>${sync} top.postMessage(outcome, '*')</script>`),
+        '/notes': () => 'noted',
+        '/': (response) =>
+          pageCalling(
+            CALLS.first.req,
+            `<script>${sync}</script><iframe src="http://localhost:${server.port}/foreign"></iframe>`,
+          )(response),
+      }),
+    );
+    const session = closedAfterTest(await start());
+    const { viewer } = session;
+    const slow = { ...CALLS.poem, state: 'stopped', status: null, res: null, ms: 300 };
+    await importFiles(viewer, {
+      'birds.json': JSON.stringify(recordingToJson(pipelineRecording([CALLS.first, slow]))),
+    });
+    await press(viewer, 'Replay');
+    await addSite(viewer, server.url);
+    const page = await confirm(session);
+    expect(await page.evaluate('Promise.all([early, outcome, fromFrame])')).toEqual([
+      CALLS.first.res,
+      'blocked',
+      'blocked',
+    ]);
+    const calls = [
+      [`${gateway}/llm`, 'POST'],
+      [`${gateway}/v1/responses/resp_1`, 'GET'],
+      ['/own/llm', 'POST'],
+      ['/notes', 'GET'],
+    ];
+    expect(await askWorkers(page, calls)).toEqual(Array(3).fill('blocked,blocked,blocked,sent'));
+    const inPage = await page.evaluate(
+      (body, other) => {
+        const post = (url, init) =>
+          fetch(url, { method: 'POST', ...init }).then(
+            (reply) => reply.text(),
+            ({ name }) => name,
+          );
+        return Promise.all([
+          post('/v1/chat/completions', { body, signal: AbortSignal.timeout(300) }),
+          post('/notes', { body: 'a note' }),
+          post(`${other}/v1/audio/transcriptions`, { body: new FormData() }),
+        ]);
+      },
+      slow.req,
+      gateway,
+    );
+    expect(inPage).toEqual(['TimeoutError', 'noted', expect.stringContaining('Crew Recorder replay')]);
+    expect(provider.received).toEqual([]);
+
+    await viewer.bringToFront();
+    await press(viewer, 'End replay');
+    await seeText(viewer, 'The replay has ended.');
+    expect(await viewer.evaluate(async () => (await chrome.declarativeNetRequest.getSessionRules()).length)).toBe(0);
+    expect(await askWorkers(page, calls)).toEqual(Array(3).fill('sent,sent,sent,sent'));
+  },
+);
+
 test('a replay outlasts a reload, Back and a killed worker, keeps to its tab, and ends without a stray call', async () => {
   const { server, session, reached } = await siteWithRecording(startChromium);
   const { viewer } = session;

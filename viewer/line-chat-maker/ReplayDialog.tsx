@@ -23,7 +23,7 @@ export function ReplayDialog({ run, onClose }: RunDialogProps) {
       startReplay(recording, tabs.find(({ tabId }) => String(tabId) === where) ?? APP_URL, {
         atOnce,
         goesLive: false,
-        app: { cursor: {}, givesEmbed: recording.embed === null },
+        app: { givesEmbed: recording.embed === null },
       }),
     );
   return (

@@ -1,7 +1,7 @@
 // A prompt without what the app filled in. Roles are grouped by a far more tolerant template: here a number, a quoted
 // word or a plain statement is the author's, so that an edit of one word shows.
 import { closingQuote, parseJson } from '../../core/json.ts';
-import { PASSING } from '../../replay/steady.ts';
+import { withoutVolatile } from '../../replay/ignored.ts';
 import { canonical } from '../compare-setup.ts';
 import { opensData, ownSentencesOf, PROPER_NAME, SURNAMES } from '../prompts/template.ts';
 import { DATA_LABEL, isInstructing, jobWordsIn, labelled, sentencesOf } from '../prompts/wording.ts';
@@ -76,7 +76,7 @@ function withoutData(prompt: string): string {
   return lines.filter(Boolean).join('\n');
 }
 
-export const withoutPassing = (text: string): string => text.replace(PASSING, FILL);
+export const withoutPassing = (text: string): string => withoutVolatile(text, FILL);
 
 export function withoutFills(prompt: string): string {
   const plain = withoutPassing(withoutData(withJsonInOrder(prompt))).replace(ADDRESS_OR_ID, FILL);

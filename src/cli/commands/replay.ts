@@ -1,8 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { explain } from '../../core/text.ts';
+import { countsAsCall } from '../../providers/endpoints.ts';
 import { trafficPolicy } from '../../providers/traffic-policy.ts';
-import { isReplayable } from '../../replay/twins.ts';
 import { loadRecording } from '../files.ts';
 import { warn } from '../output.ts';
 import { capture } from '../recording/capture.ts';
@@ -32,7 +32,7 @@ function addPattern(source: string, earlier: RegExp[] = []): RegExp[] {
 async function replay(file: string, command: string[], options: Options): Promise<void> {
   const { out, live = false, also = [], allow = [], ignore, allowUnused } = options;
   const recording = await loadRecording(file);
-  if (!recording.exchanges.some(isReplayable)) throw new Error(`${file}: This recording holds no call to a model.`);
+  if (!recording.exchanges.some(countsAsCall)) throw new Error(`${file}: This recording holds no call to a model.`);
   if (out !== undefined && (await realpath(file)) === (await realpath(out).catch(() => null)))
     throw new Error(`${out}: This is the recording being replayed. Give --out another name, so that it is not lost.`);
   const session = new ReplaySession(recording, { live, ignore, allowUnused, marks: out !== undefined });

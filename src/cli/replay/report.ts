@@ -1,6 +1,7 @@
 import { roleOfCall } from '../../analysis/run.ts';
 import { count, plural } from '../../core/text.ts';
 import { type Change, MAX_CHANGES } from '../../replay/changes.ts';
+import type { IgnoredKind } from '../../replay/ignored.ts';
 import { queuesBy } from '../../replay/progress.ts';
 import type { ReplaySession } from './session.ts';
 
@@ -43,21 +44,36 @@ function firstOf<Item>(items: Item[], linesOf: (item: Item) => string[], isCut =
 function headline({ counts: { asked, replayed, differing, live } }: ReplaySession, file: string): string {
   const start = `Replayed ${count(replayed)} of ${plural(asked, 'call')} from ${file}`;
   if (live > 0) return `${start}; ${count(live)} went to the provider.`;
-  if (differing > 0) return `${start}; ${plural(differing, 'request')} differed, and got the old reply.`;
+  if (differing > 0 && replayed === asked)
+    return `${start}; ${plural(differing, 'request')} differed, and got the old reply.`;
   return replayed === asked ? `${start}; no request differed.` : `${start}.`;
 }
 
-const hasDrifted = ({ counts, unused }: ReplaySession) => counts.differing + counts.live + unused.length > 0;
+const IGNORED: [IgnoredKind, string][] = [
+  ['date', 'dates and times that moved with the clock'],
+  ['id', 'ids'],
+  ['folder', 'temporary folders'],
+  ['pattern', 'what --ignore matches'],
+];
+
+function ignoredLines({ counts: { ignored } }: ReplaySession): string[] {
+  const kinds = IGNORED.flatMap(([kind, name]) => (ignored[kind] ? `${name} in ${plural(ignored[kind], 'call')}` : []));
+  return kinds.length > 0 ? [`Ignored: ${kinds.join('; ')}.`] : [];
+}
+
+const hasDiffered = ({ counts }: ReplaySession) => counts.differing + counts.live > 0;
+const lacksCalls = ({ options, unused }: ReplaySession) => !options.allowUnused && unused.length > 0;
+const hasDrifted = (session: ReplaySession) => hasDiffered(session) || lacksCalls(session);
 
 export const hasFailed = (session: ReplaySession, { strict }: ReportOptions): boolean =>
-  session.counts.refused.size > 0 || (strict === true && hasDrifted(session));
+  session.counts.refused.length > 0 || (strict === true && hasDrifted(session));
 
 function advice(session: ReplaySession, options: ReportOptions): string[] {
   const { counts } = session;
   const { file, strict, live, proxy, out } = options;
   const verdict = hasFailed(session, options)
     ? [
-        counts.refused.size > 0
+        counts.refused.length > 0
           ? 'Failed: not every call had a reply.'
           : 'Failed: --strict allows no difference and no unused reply.',
       ]
@@ -66,28 +82,39 @@ function advice(session: ReplaySession, options: ReportOptions): string[] {
   if (verdict.length === 0 && !hasDrifted(session)) return [];
   return [
     ...verdict,
+    ...(lacksCalls(session) && !hasDiffered(session)
+      ? ['To run only a part of what was recorded, such as one test, add --allow-unused.']
+      : []),
     'If the change is a mistake, undo it. If you meant it, make a new recording, paying only for the calls that changed:',
     `  crew-recorder replay ${/^[\w./:\\-]+$/.test(file) ? file : JSON.stringify(file)}${proxy ? ' --proxy' : ''} --live --out NEW.json -- COMMAND`,
+    ...(counts.differing > 0 ? ['If it changes by itself in every run, add --ignore REGEX.'] : []),
     ...(strict || verdict.length > 0 ? [] : ['Add --strict to fail on this.']),
   ];
 }
 
+function unusedLines(session: ReplaySession): string[] {
+  const roleOf = (index: number) => {
+    const call = session.run.calls[index];
+    return [(call && roleOfCall(session.run, call)?.name.en) ?? 'Other calls'];
+  };
+  return firstOf([...queuesBy(session.unused, roleOf)], ([role, calls]) => [`  ${role}: ${callList(calls)}`]);
+}
+
 export function reportLines(session: ReplaySession, options: ReportOptions): string[] {
-  const { run, counts, changes, unused } = session;
+  const { counts, changes, unused } = session;
   const section = (title: string, lines: string[]) => (lines.length > 0 ? ['', title, ...lines] : []);
-  const unusedByRole = [...queuesBy(unused, (call) => [roleOfCall(run, call)?.name.en ?? 'Unknown role'])];
   const next = advice(session, options);
   return [
     headline(session, options.file),
+    ...ignoredLines(session),
     ...firstOf(changes, changeLines, changes.length === MAX_CHANGES),
     ...section(
       'Answered with an error:',
-      firstOf([...counts.refused], ([why, times]) => [`  ${plural(times, 'call')}: ${why}`]),
+      firstOf(counts.refused, ({ why, calls }) => [`  ${plural(calls, 'call')}: ${why.en}`]),
     ),
-    ...section(
-      'Unused replies, which the program never asked for:',
-      firstOf(unusedByRole, ([role, calls]) => [`  ${role}: ${callList(calls.map(({ index }) => index))}`]),
-    ),
+    ...(session.options.allowUnused && unused.length > 0
+      ? [`Unused replies, which --allow-unused allows: ${count(unused.length)}.`]
+      : section('Unused replies, which the program never asked for:', unusedLines(session))),
     ...(next.length > 0 ? ['', ...next] : []),
   ];
 }

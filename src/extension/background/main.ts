@@ -14,6 +14,7 @@ import { recorder } from './recorder.ts';
 import { collectParkedEvents, interruptAbandonedCalls } from './recovery.ts';
 import {
   answerFromRecording,
+  followPause,
   leadReplay,
   noteSavedRun,
   replayFor,
@@ -53,6 +54,7 @@ async function greet(source: SendingPage, probe: unknown): Promise<HelloReply> {
   const always = { tabId: source.tabId, binary: probe instanceof Uint8Array, top: frame?.top };
   const replay = await replayFor(source);
   if (replay) {
+    if (replay.goesLive) await inTurn(() => followPause(source));
     const status = await statusOf(replay);
     await showBadge(source.tabId, status.isLive ? 'live' : 'replaying');
     return { ...always, mode: status.isLive ? 'live' : 'replay', replay: status };

@@ -1,39 +1,49 @@
 import browser from 'webextension-polyfill';
-import { type Run, roleOfCall } from '../../analysis/run.ts';
-import { newExchange, type Parent } from '../../core/recording/types.ts';
-import { keyMask, keysInRequest } from '../../core/redact/keys.ts';
-import { say, type Text } from '../../core/text.ts';
+import type { Run } from '../../analysis/run.ts';
+import type { Parent } from '../../core/recording/types.ts';
+import { say } from '../../core/text.ts';
 import { readRun } from '../../profiles/index.ts';
-import { readCall } from '../../providers/calls.ts';
-import { noteChanges } from '../../replay/changes.ts';
-import { requestDifferences } from '../../replay/diff.ts';
-import type { Match } from '../../replay/match.ts';
+import { isStoredAddress, trafficPolicy } from '../../providers/traffic-policy.ts';
+import { type Decision, ReplaySession } from '../../replay/session.ts';
 import { loadRecording } from '../../store/load.ts';
+import { isPaused } from '../../store/pauses.ts';
 import { setEmbed } from '../../store/results.ts';
 import { breakRun } from '../../store/run-breaks.ts';
 import { getRunRow } from '../../store/runs.ts';
 import { store } from '../../store/shared.ts';
-import type { ReplayQuestion } from '../protocol/channel.ts';
+import { REPLAYED_HEADER, type ReplayAnswer } from '../protocol/channel.ts';
 import type { ReplayCall, ReplayReply, ReplayStatus } from '../protocol/messages.ts';
-import { toAnswer } from '../protocol/replay-answer.ts';
-import { forgetReplay, type Replay, replayOfTab, saveReplay } from '../protocol/replays.ts';
+import { toAnswer, toRefusal } from '../protocol/replay-answer.ts';
+import { allowPost, blockProviders, unblockProviders } from '../protocol/replay-rules.ts';
+import { forgetReplay, newTally, type Replay, replayOfTab, saveReplay } from '../protocol/replays.ts';
 import { tellTab } from '../protocol/tabs.ts';
-import { isLive, matchOnSite, startOver } from './site-replay.ts';
 import { appOf, isRecordedSite, originOf, type SendingPage } from './source.ts';
 
 /** How long after a reply a pipeline's next call is still expected. */
 const QUIET_MS = 2000;
 const ENDED = say('it has ended, or its run was deleted.', '重播已結束，或它的跑程已被刪除。');
 
-let cached: { revision: number; run: Run } | null = null;
+const NOT_RECORDED = say(
+  'the page called a provider in a way that is not recorded in the browser, such as an upload.',
+  '網頁以瀏覽器不會錄製的方式呼叫了供應商，例如上傳檔案。',
+);
+const MAX_VISITS = 100;
 
-async function runOf({ runId }: Replay): Promise<Run | null> {
+/** One session serves every tab that replays its run: each puts in its own state. */
+let cached: { revision: number; session: ReplaySession } | null = null;
+
+async function sessionOf({ runId }: Replay): Promise<ReplaySession | null> {
   const row = await getRunRow(store, runId);
-  if (row && cached?.run.recording.id === runId && cached.revision === row.revision) return cached.run;
+  if (row && cached?.session.recording.id === runId && cached.revision === row.revision) return cached.session;
   const recording = await loadRecording(store, runId);
-  cached = row && recording ? { revision: row.revision, run: readRun(recording) } : null;
-  return cached?.run ?? null;
+  cached = row && recording ? { revision: row.revision, session: new ReplaySession(recording, readRun) } : null;
+  return cached?.session ?? null;
 }
+
+const runOf = async (replay: Replay): Promise<Run | undefined> => (await sessionOf(replay))?.run;
+
+/** Nothing is paid for that could not be saved. */
+const isLive = async ({ goesLive }: Replay): Promise<boolean> => goesLive && !(await isPaused(store));
 
 /** The replay that the user started in this very tab, on this origin. No page can start one. */
 export async function replayFor(source: SendingPage): Promise<Replay | undefined> {
@@ -43,12 +53,12 @@ export async function replayFor(source: SendingPage): Promise<Replay | undefined
 }
 
 export async function statusOf(replay: Replay): Promise<ReplayStatus> {
-  const { title, served, sentLive, differing, refusal, isEnding } = replay;
+  const { title, state, refusal, isEnding } = replay;
   return {
     title,
-    served,
-    sentLive,
-    differing,
+    served: state.counts.replayed,
+    sentLive: state.counts.live,
+    differing: state.counts.differing,
     refusal,
     isEnding,
     isApp: replay.app !== null,
@@ -56,70 +66,75 @@ export async function statusOf(replay: Replay): Promise<ReplayStatus> {
   };
 }
 
-type Outcome = Omit<Match, 'kind'>;
-
-const refused = (why: Text): Outcome => ({
-  served: { kind: 'refusal', why },
-  recorded: null,
-  role: null,
-  differences: [],
-});
-
-function matchInApp(run: Run, replay: Replay, source: SendingPage, question: ReplayQuestion, keys: string[]): Outcome {
-  const { url, method, body, headers } = question;
-  const mask = keyMask([...keys, ...keysInRequest(url, headers, body)]);
-  const request = readCall(newExchange({ url: mask.text(url), method, req: mask.text(body) }), -1);
-  const turn = replay.app && appOf(source)?.replayTurn(run, replay.app.cursor, request, replay.atOnce);
-  if (!turn) return refused(ENDED);
-  const { served, recorded } = turn;
-  if (!recorded) return { served, recorded, role: null, differences: [] };
-  const role = roleOfCall(run, recorded)?.name ?? null;
-  return { served, recorded, role, differences: requestDifferences(recorded, request) };
+/** A replay that goes live is cut off from providers while recording is paused. */
+export async function followPause({ tabId }: SendingPage): Promise<void> {
+  const replay = await replayOfTab(tabId);
+  if (!replay?.goesLive) return;
+  await ((await isLive(replay)) ? unblockProviders(tabId) : blockProviders(tabId, replay.origin, replay.recordedPaths));
 }
 
-function count(replay: Replay, outcome: Outcome): void {
-  const { served, differences } = outcome;
-  noteChanges(replay.changes, outcome);
-  if (differences.length > 0) replay.differing++;
-  replay.refusal = served?.kind === 'refusal' ? served.why : null;
-  if (served?.kind === 'refusal') return;
-  if (served) replay.served++;
-  else replay.sentLive++;
-  replay.busyUntil = Math.max(replay.busyUntil, Date.now() + (served && !replay.atOnce ? served.ms : 0) + QUIET_MS);
-}
-
-export async function answerFromRecording(
+/** This moves `replay` on. */
+async function decide(
+  session: ReplaySession,
+  replay: Replay,
   source: SendingPage,
-  { id, question, keys }: ReplayCall,
-): Promise<ReplayReply> {
+  call: ReplayCall,
+): Promise<Decision> {
+  const app = replay.app && appOf(source);
+  session.options = {
+    live: await isLive(replay),
+    chooseInApp: app ? (run, cursor, request) => app.chooseReply(run, cursor, request, replay.atOnce) : undefined,
+  };
+  session.state = replay.state;
+  session.addKeys(call.keys);
+  if (call.question.isOther) return session.refuse(call.question, NOT_RECORDED);
+  if (!app && !replay.visits.includes(source.visit.id)) {
+    replay.visits = [...replay.visits, source.visit.id].slice(-MAX_VISITS);
+    session.startOverIfRepeated(call.question);
+  }
+  return session.decide(call.question);
+}
+
+function answerOf(decision: Decision, replay: Replay, live: boolean, { question, visit }: ReplayCall): ReplayAnswer {
+  if (decision.action === 'forward') return { kind: 'live' };
+  if (decision.action === 'refuse') return toRefusal(question.url, decision.why, visit.isApp);
+  const answer = toAnswer(decision.served, replay.atOnce);
+  return live && answer.kind === 'reply'
+    ? { ...answer, headers: { ...answer.headers, [REPLAYED_HEADER]: 'true' } }
+    : answer;
+}
+
+export async function answerFromRecording(source: SendingPage, call: ReplayCall): Promise<ReplayReply> {
+  const { url, method, isOther } = call.question;
   const stored = await replayFor(source);
-  if (!stored || stored.isEnding)
-    return { answer: toAnswer({ kind: 'refusal', why: ENDED }, { atOnce: true, ...source.visit }), status: null };
-  const asked = `${source.visit.id}:${id}`;
+  if (isOther && !(stored && isStoredAddress(trafficPolicy(), method, url))) {
+    if (stored) await allowPost(source.tabId, url).catch(console.warn);
+    return { answer: { kind: 'live' }, status: null };
+  }
+  const session = stored && !stored.isEnding && (await sessionOf(stored));
+  if (!stored || !session) return { answer: toRefusal(url, ENDED, source.visit.isApp), status: null };
+  const asked = `${source.visit.id}:${call.id}`;
   const { last, ...latest } = stored;
   const before = last?.question === asked ? last.before : latest;
   const replay: Replay = { ...structuredClone(before), last: { question: asked, before } };
-  const run = await runOf(replay);
-  const outcome = !run
-    ? refused(ENDED)
-    : replay.app
-      ? matchInApp(run, replay, source, question, keys)
-      : await matchOnSite(run, replay, source, question);
-  count(replay, outcome);
+  const decision = await decide(session, replay, source, call);
+  const status = await statusOf(Object.assign(replay, { refusal: decision.action === 'refuse' ? decision.why : null }));
+  if (decision.action !== 'refuse') {
+    const served = decision.action === 'serve' ? decision.served : null;
+    const ms = served && (!replay.atOnce || served.kind === 'timeout') ? served.ms : 0;
+    replay.busyUntil = Math.max(replay.busyUntil, Date.now() + ms + QUIET_MS);
+  }
   await saveReplay(source.tabId, replay);
   // The bar is the top page's.
   if (source.visit.frame) tellTab(source.tabId, { type: 'refresh' }).catch(() => {});
-  const { served } = outcome;
-  return {
-    answer: served ? toAnswer(served, { atOnce: replay.atOnce, isApp: source.visit.isApp }) : { kind: 'live' },
-    status: await statusOf(replay),
-  };
+  return { answer: answerOf(decision, replay, status.isLive, call), status };
 }
 
 export async function restartReplay(source: SendingPage): Promise<ReplayStatus | undefined> {
   const replay = await replayFor(source);
   if (!replay || replay.app) return undefined;
-  await startOver(source.tabId, replay);
+  Object.assign(replay, newTally());
+  if (replay.goesLive) await breakRun(store, source.tabId, replay.origin);
   await saveReplay(source.tabId, replay);
   return statusOf(replay);
 }
@@ -159,14 +174,14 @@ export async function keepReplayedEmbed(source: SendingPage, embed: string): Pro
   const replay = await replayFor(source);
   if (!replay?.app?.givesEmbed) return;
   const run = await runOf(replay);
-  if (run && appOf(source)?.showsResult(run, replay.app.cursor)) await setEmbed(store, replay.runId, embed);
+  if (run && appOf(source)?.showsResult(run, replay.state.cursor)) await setEmbed(store, replay.runId, embed);
 }
 
 export async function leadReplay(source: SendingPage, shown: unknown): Promise<unknown> {
   const replay = await replayFor(source);
   const run = replay && (await runOf(replay));
   if (!run || !replay.app) return undefined;
-  const cue = appOf(source)?.leadReplay(run, replay.app.cursor, shown);
+  const cue = appOf(source)?.leadReplay(run, replay.state.cursor, shown);
   await saveReplay(source.tabId, replay);
   return cue;
 }

@@ -15,7 +15,7 @@ export function wordsFor({ title, served, sentLive, refusal, isLive, isEnding, i
       `LIVE where it differs from “${name}”: such calls reach the provider and can cost money. Replayed: ${served}. Live: ${sentLive}.${refused.en}`,
       `實際呼叫中：與「${name}」不同的請求會送到供應商，可能產生費用。已重播 ${served} 次，實際呼叫 ${sentLive} 次。${refused.zh}`,
     );
-  // A site's workers are out of sight, so nothing is promised of them.
+  // A site's server is out of sight, so nothing is promised of it.
   const promise = isApp
     ? say('No AI is called.', '不會呼叫 AI')
     : say('Model calls are answered from the recording.', '模型呼叫由錄製檔回應');

@@ -1,11 +1,11 @@
 import * as v from 'valibot';
 import { MAX_BODY_BYTES } from '../../core/limits.ts';
-import { say, type Text } from '../../core/text.ts';
+import { say } from '../../core/text.ts';
 import { wait } from '../../core/wait.ts';
 import type { ReplayAnswer, ReplayQuestion, ToPage } from '../protocol/channel.ts';
 import type { ReplayGuide } from '../protocol/hooks.ts';
 import type { ReplayReply, ReplayStatus, Visit } from '../protocol/messages.ts';
-import { toAnswer } from '../protocol/replay-answer.ts';
+import { toRefusal } from '../protocol/replay-answer.ts';
 import { findMarker, setMarker } from '../protocol/replay-marker.ts';
 import { appHere } from './app.ts';
 import { askBackground } from './background.ts';
@@ -18,6 +18,7 @@ const questionSchema = v.object({
   method: v.pipe(v.string(), v.maxLength(20)),
   body: v.pipe(v.string(), v.maxLength(MAX_BODY_BYTES / 4)),
   headers: v.pipe(v.array(v.strictTuple([v.string(), v.string()])), v.maxLength(200)),
+  isOther: v.optional(v.boolean()),
 });
 
 /** Long enough for the app to see its stop and wind down while it is still cut off from the network. */
@@ -88,10 +89,6 @@ export class ReplayBridge {
     (isLive ? this.#liveBar : this.#replayBar).show(wordsFor(status), isEnding ? [] : buttons, this.#guide?.lines);
   }
 
-  #refusal(why: Text): ReplayAnswer {
-    return toAnswer({ kind: 'refusal', why }, { atOnce: true, isApp: this.#visit().isApp });
-  }
-
   /** Asks again where the worker died. The id keeps that from using up a second reply. */
   async #ask(id: number, question: ReplayQuestion): Promise<ReplayAnswer> {
     const call = { type: 'replay-call', visit: this.#visit(), id, question, keys: appHere()?.keys() ?? [] } as const;
@@ -101,7 +98,7 @@ export class ReplayBridge {
       if (reply) return reply.answer;
       await wait(RETRY_MS);
     }
-    return this.#refusal(say('the extension did not answer.', '擴充功能沒有回應。'));
+    return toRefusal(question.url, say('the extension did not answer.', '擴充功能沒有回應。'), call.visit.isApp);
   }
 
   async answer(message: unknown): Promise<ToPage | null> {
@@ -109,7 +106,7 @@ export class ReplayBridge {
     const question = v.safeParse(questionSchema, message);
     const answer = question.success
       ? await this.#ask(message.id, question.output)
-      : this.#refusal(say('this request is too large to replay.', '這個請求太大，無法重播。'));
+      : toRefusal('', say('this request is too large to replay.', '這個請求太大，無法重播。'), this.#visit().isApp);
     return { type: 'answer', id: message.id, answer };
   }
 

@@ -5,7 +5,7 @@ import { PAGE_HOOKS } from '../../profiles/page-hooks.ts';
 import type { AppPage } from '../protocol/hooks.ts';
 import { Link } from './link.ts';
 import { Recorder } from './recorder.ts';
-import { replayer } from './replayer.ts';
+import { passOtherPost, replayer } from './replayer.ts';
 
 const link = new Link('app');
 const recorder = new Recorder();
@@ -19,7 +19,10 @@ function app(): AppPage | undefined {
 }
 
 const byMode: Interceptor = (request, send) => {
-  if (link.mode === 'replay') return app()?.replay(request, askRecording);
+  if (link.mode === 'replay') {
+    const answer = app()?.replay(request, askRecording);
+    return answer ?? (app() && request.method === 'POST' ? passOtherPost(link, request, send) : undefined);
+  }
   const page = link.mode === 'record' && app();
   return page ? recorder.intercept(page, request, send) : undefined;
 };

@@ -35,7 +35,11 @@ async function play(answer: ReplayAnswer, { signal }: SeenRequest): Promise<Resp
   if (answer.kind !== 'reply') throw failure;
   const pull = async (stream: ReadableStreamDefaultController) => {
     const part = parts[sent];
-    if (part === undefined) return answer.breaksOff ? stream.error(failure) : stream.close();
+    if (part === undefined) {
+      if (answer.failsAfterMs === undefined) return stream.close();
+      await wait(answer.failsAfterMs, signal);
+      throw failure;
+    }
     await untilNext();
     sent++;
     stream.enqueue(Uint8Array.from(atob(part), (character) => character.charCodeAt(0)));
@@ -52,10 +56,21 @@ export const replayer =
     return answer.kind === 'refusal' ? { refusal: answer.why } : play(answer, request);
   };
 
+/** A replaying tab's POSTs are blocked, so one that is no call to a model is sent once the background has let it through. */
+export async function passOtherPost(
+  link: Link,
+  request: SeenRequest,
+  send: () => Promise<Response>,
+): Promise<Response> {
+  if (link.mode !== 'replay') return send();
+  const answer = await link.ask({ url: request.url, method: request.method, body: '', headers: [], isOther: true });
+  return answer.kind === 'live' ? send() : play(answer, request);
+}
+
 /** Answers an added site's POST if it is a model call. One is sent only where the background says that it goes live. */
 export async function replayOnSite(link: Link, request: SeenRequest, send: () => Promise<Response>): Promise<Response> {
   const body = await textOf(request);
-  if (!isModelCall(request.method, request.url, body)) return send();
+  if (!isModelCall(request.method, request.url, body)) return passOtherPost(link, request, send);
   const answer = await ask(link, request, body);
   return answer.kind === 'live' ? send() : play(answer, request);
 }

@@ -1,8 +1,9 @@
 import type { SeenRequest } from '../../capture/call.ts';
 import { callsModel } from '../../capture/model-calls.ts';
 import type { Interceptor } from '../../capture/wrap-fetch.ts';
+import { readMarker } from '../protocol/replay-marker.ts';
 import type { Link } from './link.ts';
-import { replayOnSite } from './replayer.ts';
+import { passOtherPost, replayOnSite } from './replayer.ts';
 
 type Send = () => Promise<Response>;
 
@@ -38,8 +39,11 @@ export function withReplay(link: Link, record: Interceptor): Interceptor {
     // A synchronous call cannot wait, and a frame is unsure also where there is no replay.
     const unsure = seen.isSync && window !== top ? null : link.unsure;
     if (link.mode === 'record' && !unsure) return record(seen, sendNow);
-    if (callsModel(seen) === false) return undefined;
+    const isOther = callsModel(seen) === false;
+    // Other traffic is held only in a tab that is known to be replaying.
+    if (isOther && (seen.isSync || (link.mode !== 'replay' && readMarker() === null))) return undefined;
     const [request, send] = asItIsNow(seen, sendNow);
+    if (isOther) return Promise.resolve(unsure).then(() => passOtherPost(link, request, send));
     return unsure ? unsure.then(() => byMode(request, send) ?? send()) : byMode(request, send);
   };
 }

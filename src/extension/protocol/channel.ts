@@ -26,12 +26,15 @@ export interface ReplayQuestion {
   method: string;
   body: string;
   headers: HeaderList;
+  /** Set for a POST that is no call to a model, which only asks to be let through. Its body is left out. */
+  isOther?: boolean | undefined;
 }
 
 export type ReplayAnswer =
-  /** `parts` is the body in base64: an event of a stream in each, or all in one. */
-  | { kind: 'reply'; status: number; headers: HeaderMap; parts: string[]; ms: number; breaksOff?: object }
-  | { kind: 'network-failure'; ms: number }
+  /** `parts` is the body in base64: an event of a stream in each, or all in one. With `failsAfterMs` it does not end. */
+  | { kind: 'reply'; status: number; headers: HeaderMap; parts: string[]; ms: number; failsAfterMs?: number }
+  /** For a time-out the wait is long, so that the page's own timer ends the call first. */
+  | { kind: 'failure'; ms: number }
   | { kind: 'refusal'; why: string }
   | { kind: 'live' };
 

@@ -3,8 +3,8 @@
 import type { Run } from '../../analysis/run.ts';
 import type { SeenRequest, TappedCall } from '../../capture/call.ts';
 import type { Text } from '../../core/text.ts';
-import type { Call } from '../../providers/calls.ts';
-import type { Cursor, Turn } from '../../replay/turn.ts';
+import type { AppChoice, ReplayRequest } from '../../replay/session.ts';
+import type { Cursor } from '../../replay/state.ts';
 import type { LinkedAction } from '../../store/live.ts';
 import type { Mode } from './channel.ts';
 import type { EventOf, PageAction, PageEvent } from './events.ts';
@@ -96,7 +96,7 @@ export interface BackgroundHooks {
   /** The action whose result this one is an edit of. */
   editedAction(result: EventOf<'snapshot'>, draft: Draft): LinkedAction | undefined;
   /** This moves `cursor` on. */
-  replayTurn(run: Run, cursor: Cursor, request: Call, atOnce: boolean): Turn;
+  chooseReply(run: Run, cursor: Cursor, request: ReplayRequest, atOnce: boolean): AppChoice;
   /** Answers the profile's own guide in the bridge. This moves `cursor` on. */
   leadReplay(run: Run, cursor: Cursor, shown: unknown): unknown;
   /** Whether a replay has come far enough for the page to show the run's result. */

@@ -1,16 +1,22 @@
 import { bytesOf, toBase64 } from '../../core/bytes.ts';
-import { languageOf } from '../../core/text.ts';
-import { eventsOf, refusalReply, type Served } from '../../replay/served.ts';
+import { languageOf, type Text } from '../../core/text.ts';
+import { eventsOf } from '../../replay/events.ts';
+import { refusalReply } from '../../replay/refusal.ts';
+import type { Failure, Reply } from '../../replay/served.ts';
 import type { ReplayAnswer } from './channel.ts';
 
-/** An app's hooks word a refusal themselves. Any other page gets it as a provider's error. */
-export function toAnswer(served: Served, { atOnce, isApp }: { atOnce: boolean; isApp: boolean }): ReplayAnswer {
-  if (served.kind === 'refusal') {
-    const why = `Crew Recorder replay: ${served.why[languageOf(navigator.language)]}`;
-    return isApp ? { kind: 'refusal', why } : toAnswer(refusalReply(why), { atOnce, isApp });
-  }
+export function toAnswer(served: Reply | Failure, atOnce: boolean): ReplayAnswer {
   const ms = atOnce ? 0 : served.ms;
-  if (served.kind !== 'reply') return { kind: 'network-failure', ms };
-  const { body, ...reply } = served;
-  return { ...reply, ms, parts: eventsOf(body, served.headers).map((event) => toBase64(bytesOf(event))) };
+  if (served.kind !== 'reply') return { kind: 'failure', ms: served.kind === 'timeout' ? served.waitMs : ms };
+  const { body, breaksOff, ...reply } = served;
+  const parts = eventsOf(body, served.headers).map((event) => toBase64(bytesOf(event)));
+  // A reply that timed out has to arrive before the page's timer fires, as it did.
+  if (breaksOff?.kind === 'timeout') return { ...reply, parts, ms: ms / 2, failsAfterMs: breaksOff.waitMs };
+  return { ...reply, parts, ms, ...(breaksOff && { failsAfterMs: 0 }) };
+}
+
+/** An app's hooks word a refusal themselves. Any other page gets it as a provider's error. */
+export function toRefusal(url: string, reason: Text, isApp: boolean): ReplayAnswer {
+  const why = `Crew Recorder replay: ${reason[languageOf(navigator.language)]}`;
+  return isApp ? { kind: 'refusal', why } : toAnswer(refusalReply(url, why), true);
 }

@@ -9,15 +9,26 @@ export function markedAddress(address: string): string {
   return url.href;
 }
 
-/** In the tab's sessionStorage during a replay, and at no other time. */
-export function setMarker(isOn: boolean): void {
+/** The marker is in the tab's sessionStorage during a replay, and at no other time. Null where there is none. */
+export function readMarker(): string | null {
   try {
-    if (isOn) sessionStorage.setItem(MARKER, 'on');
-    else sessionStorage.removeItem(MARKER);
+    return sessionStorage.getItem(MARKER);
+  } catch {
+    return null; // The user has blocked storage for this site.
+  }
+}
+
+/** An app's hooks may keep a text in the marker, which then ends with the replay. Null removes the marker. */
+export function writeMarker(text: string | null): void {
+  try {
+    if (text === null) sessionStorage.removeItem(MARKER);
+    else sessionStorage.setItem(MARKER, text);
   } catch {
     // The user has blocked storage for this site.
   }
 }
+
+export const setMarker = (isOn: boolean): void => writeMarker(isOn ? (readMarker() ?? '') : null);
 
 /** A mark in the address is taken out of it before the page can see it. */
 export function findMarker(): boolean {
@@ -26,9 +37,5 @@ export function findMarker(): boolean {
     setMarker(true);
     return true;
   }
-  try {
-    return sessionStorage.getItem(MARKER) !== null;
-  } catch {
-    return false;
-  }
+  return readMarker() !== null;
 }

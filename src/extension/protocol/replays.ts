@@ -1,9 +1,8 @@
 // A replay belongs to one tab. It is kept in session storage, which outlives the worker but not the browser.
 import browser from 'webextension-polyfill';
 import type { Text } from '../../core/text.ts';
-import type { Change } from '../../replay/changes.ts';
-import { newProgress, type Progress } from '../../replay/progress.ts';
-import type { Cursor } from '../../replay/turn.ts';
+import { newReplayState, type ReplayState } from '../../replay/state.ts';
+import { blockProviders, unblockProviders } from './replay-rules.ts';
 import { tellTab } from './tabs.ts';
 
 /** What the user chose. */
@@ -12,24 +11,22 @@ export interface ReplayPlan {
   title: string;
   /** Only a page of this origin gets the replies. */
   origin: string;
+  /** The addresses that the recorded calls went to. */
+  recordedPaths: string[];
   atOnce: boolean;
   /** A request that differs goes to the provider, and the tab's calls are saved as a new run. */
   goesLive: boolean;
   /** Set for an app that has a profile, whose own hooks choose the replies. */
   app: {
-    cursor: Cursor;
     /** The run had no embed, so it takes the one that this replay makes. */
     givesEmbed: boolean;
   } | null;
 }
 
 export interface Tally {
-  served: number;
-  sentLive: number;
-  differing: number;
-  changes: Change[];
+  state: ReplayState;
+  /** Why the latest call was refused. */
   refusal: Text | null;
-  progress: Progress;
   /** The new run of a replay that goes live. */
   savedAs: string | null;
 }
@@ -45,15 +42,7 @@ export interface Replay extends ReplayPlan, Tally {
   last?: { question: string; before: Omit<Replay, 'last'> };
 }
 
-export const newTally = (): Tally => ({
-  served: 0,
-  sentLive: 0,
-  differing: 0,
-  changes: [],
-  refusal: null,
-  progress: newProgress(),
-  savedAs: null,
-});
+export const newTally = (): Tally => ({ state: newReplayState(), refusal: null, savedAs: null });
 
 const keyOf = (tabId: number) => `replay:${tabId}`;
 
@@ -63,10 +52,15 @@ export const replayOfTab = async (tabId: number): Promise<Replay | undefined> =>
 export const saveReplay = (tabId: number, replay: Replay): Promise<void> =>
   browser.storage.session.set({ [keyOf(tabId)]: replay });
 
-export const beginReplay = (tabId: number, plan: ReplayPlan): Promise<void> =>
-  saveReplay(tabId, { ...plan, ...newTally(), visits: [], busyUntil: 0, isEnding: false });
+export async function beginReplay(tabId: number, plan: ReplayPlan): Promise<void> {
+  await (plan.goesLive ? unblockProviders(tabId) : blockProviders(tabId, plan.origin, plan.recordedPaths));
+  await saveReplay(tabId, { ...plan, ...newTally(), visits: [], busyUntil: 0, isEnding: false });
+}
 
-export const forgetReplay = (tabId: number): Promise<void> => browser.storage.session.remove(keyOf(tabId));
+export async function forgetReplay(tabId: number): Promise<void> {
+  await unblockProviders(tabId);
+  await browser.storage.session.remove(keyOf(tabId));
+}
 
 /** From the viewer or the popup. The page does it where it can, since it must stop the app first. */
 export async function endReplay(tabId: number): Promise<void> {

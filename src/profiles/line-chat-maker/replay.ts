@@ -1,12 +1,14 @@
 // Chooses the recorded reply for each request of a replay, among the calls of the press that it belongs to.
 
-import { type Bytes, pictureType, toBase64, wholeBody } from '../../core/bytes.ts';
+import { type Bytes, pictureType, toBase64 } from '../../core/bytes.ts';
+import { newExchange } from '../../core/recording/types.ts';
 import { say } from '../../core/text.ts';
-import { answered, type Call, readable, userText } from '../../providers/calls.ts';
-import { matchRequest } from '../../replay/match.ts';
-import { newProgress, once } from '../../replay/progress.ts';
+import { answered, type Call, readable, readCall, userText } from '../../providers/calls.ts';
+import { Matcher } from '../../replay/match.ts';
+import { memoize, newProgress } from '../../replay/progress.ts';
 import { hasOutcome, type Served, servedOf } from '../../replay/served.ts';
-import type { Cursor, Turn } from '../../replay/turn.ts';
+import type { AppChoice, ReplayRequest } from '../../replay/session.ts';
+import type { Cursor } from '../../replay/state.ts';
 import { ACTION_NAMES } from './action-names.ts';
 import { type AppActionKind, STOP_STATUS } from './app.ts';
 import { FINE_TUNE_MARKER } from './executor.ts';
@@ -17,8 +19,6 @@ import { leftJobRunning, type Press, planOf } from './replay/plan.ts';
 import { type Progress, progressOf } from './replay/progress.ts';
 import { crewRoleOf, ROLE_NAMES } from './roles.ts';
 import { type AppRun, ordersOf, timeOfOrder } from './run.ts';
-
-export const startOfReplay = (): Cursor => ({});
 
 const refusal = (en: string, zh: string): Served => ({ kind: 'refusal', why: say(en, zh) });
 const made = (value: unknown, ms = 0): Served => ({
@@ -78,7 +78,7 @@ function answerDownload(run: AppRun, press: Press, order: PictureOrder): Served 
     : NO_PICTURE;
 }
 
-function pictureTurn(run: AppRun, progress: Progress, press: Press, request: Call, atOnce: boolean): Turn | null {
+function pictureTurn(run: AppRun, progress: Progress, press: Press, request: Call, atOnce: boolean): AppChoice | null {
   const order = ordersOf(run.pictures).find((one) => callsOfOrder(one).some((call) => press.calls.includes(call)));
   if (!order) return null;
   if (request.endpoint === 'job-poll')
@@ -94,21 +94,22 @@ function pictureTurn(run: AppRun, progress: Progress, press: Press, request: Cal
   return { served: answerOrder(run, order, recorded, request), recorded };
 }
 
-/** Two presses may send the very same request, so each is matched as a run of its own. */
-const runsOfPresses = once((run: AppRun) =>
-  planOf(run).presses.map(({ calls }) => ({
-    ...run,
-    calls: calls.filter(({ endpoint }) => endpoint === 'chat'),
-    roles: run.roles.map((role) => ({ ...role, calls: role.calls.filter((call) => calls.includes(call)) })),
-  })),
+/** Two presses may send the very same request, so each has a matcher of its own. */
+const matchersOfPresses = memoize((run: AppRun) =>
+  planOf(run).presses.map(({ calls }) => {
+    const roles = run.roles.map((role) => ({ ...role, calls: role.calls.filter((call) => calls.includes(call)) }));
+    const ofPress = { ...run, roles };
+    const only = calls.filter(({ endpoint }) => endpoint === 'chat').map(({ index }) => index);
+    return new Matcher({ exchanges: run.calls.map(({ exchange }) => exchange), readRun: () => ofPress, only });
+  }),
 );
 
-function textTurn(run: AppRun, progress: Progress, { exchange: { method, url, req } }: Call): Turn | null {
-  const own = runsOfPresses(run)[progress.begun - 1];
-  const match = own && matchRequest(own, progress.matches, { method, url, body: wholeBody(req) });
-  if (!match?.recorded || match.kind === 'none') return null;
-  progress.given.push(match.recorded.index);
-  return { served: asRecorded(match.recorded), recorded: match.recorded };
+function textTurn(run: AppRun, progress: Progress, request: ReplayRequest): AppChoice | null {
+  const match = matchersOfPresses(run)[progress.begun - 1]?.match(progress.matches, request);
+  const recorded = run.calls[match?.recorded ?? -1];
+  if (!recorded || !progress.matches.uses[recorded.index]) return null;
+  progress.given.push(recorded.index);
+  return { served: asRecorded(recorded), recorded };
 }
 
 /** The kind of press whose first request this can be. */
@@ -140,13 +141,14 @@ function follow(presses: Press[], progress: Progress, request: Call): boolean {
 }
 
 /** This moves `cursor` on. */
-export function nextTurn(run: AppRun, cursor: Cursor, request: Call, atOnce: boolean): Turn {
+export function chooseReply(run: AppRun, cursor: Cursor, sent: ReplayRequest, atOnce: boolean): AppChoice {
+  const request = readCall(newExchange({ method: sent.method, url: sent.url, req: sent.body }), -1);
   const [{ presses }, progress, role] = [planOf(run), progressOf(cursor), crewRoleOf(request)];
   const press = follow(presses, progress, request) ? presses[progress.begun - 1] : undefined;
   const turn =
     press &&
     role &&
-    (role === 'image' ? pictureTurn(run, progress, press, request, atOnce) : textTurn(run, progress, request));
+    (role === 'image' ? pictureTurn(run, progress, press, request, atOnce) : textTurn(run, progress, sent));
   if (turn) return turn;
   const name = role ? ROLE_NAMES[role] : say('unknown role', '不明角色');
   const due = !press && presses[progress.begun]?.kind;

@@ -31,7 +31,8 @@ export function ReplayPage({ tabId }: { tabId: number }) {
         {ended}
       </>
     );
-  const { runId, title, served, sentLive, differing, changes, refusal, goesLive, savedAs } = replay;
+  const { runId, title, state, refusal, goesLive, savedAs } = replay;
+  const { replayed: served, live: sentLive, differing } = state.counts;
   const live: [string, number] = [t('Live calls', '實際呼叫'), sentLive];
   return (
     <>
@@ -88,7 +89,7 @@ export function ReplayPage({ tabId }: { tabId: number }) {
           {tr(refusal)}
         </p>
       )}
-      <ChangeList runId={runId} changes={changes} />
+      <ChangeList runId={runId} changes={state.changes} />
     </>
   );
 }

@@ -112,8 +112,8 @@ export function SiteReplayDialog({ run: { recording }, onClose }: RunDialogProps
       )}
       <p class="muted">
         {t(
-          'Calls made in a worker, on a server, or in a frame of a site that is not added cannot be replayed: they reach the provider.',
-          '在 worker、伺服器或未加入網站的框架裡發出的呼叫無法重播，仍會送到供應商。',
+          'Calls made in a worker or in a frame of a site that is not added cannot be replayed. They are blocked, unless you go live. Calls that the site’s server makes still reach the provider.',
+          '在 worker 或未加入網站的框架裡發出的呼叫無法重播；除非選擇實際呼叫，否則會被擋下。網站伺服器發出的呼叫仍會送到供應商。',
         )}
       </p>
     </Dialog>

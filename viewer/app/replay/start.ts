@@ -2,6 +2,7 @@ import browser from 'webextension-polyfill';
 import { titleOf } from '../../../src/analysis/titles.ts';
 import type { Recording } from '../../../src/core/recording/types.ts';
 import { markedAddress } from '../../../src/extension/protocol/replay-marker.ts';
+import { recordedPaths } from '../../../src/extension/protocol/replay-rules.ts';
 import { beginReplay, type ReplayPlan } from '../../../src/extension/protocol/replays.ts';
 import { tellTab } from '../../../src/extension/protocol/tabs.ts';
 import { go, href } from '../../shared/router.ts';
@@ -16,7 +17,13 @@ export async function startReplay(
   // A new tab goes to its address only once its replay is set.
   const tabId = isNew ? ((await browser.tabs.create({ url: 'about:blank', active: false })).id ?? -1) : where.tabId;
   const origin = isNew ? new URL(where).origin : where.origin;
-  await beginReplay(tabId, { runId: recording.id, title: titleOf(recording), origin, ...choices });
+  await beginReplay(tabId, {
+    runId: recording.id,
+    title: titleOf(recording),
+    origin,
+    recordedPaths: recordedPaths(recording.exchanges.map(({ url }) => url)),
+    ...choices,
+  });
   if (!isNew) await tellTab(tabId, { type: 'refresh' });
   go(href('replay', tabId));
   await browser.tabs.update(tabId, { active: true, ...(isNew && { url: markedAddress(where) }) });

@@ -2,7 +2,7 @@ import type { BackgroundHooks } from '../../../extension/protocol/hooks.ts';
 import { APP_URL, PROFILE_ID } from '../app.ts';
 import type { Shown } from '../replay/cue.ts';
 import { leadReplay } from '../replay/lead.ts';
-import { hasBuiltEverything, nextTurn } from '../replay.ts';
+import { chooseReply, hasBuiltEverything } from '../replay.ts';
 import { withAppFields } from '../run.ts';
 import { actionContinuedBy, continuesRun, editedAction } from './run-choice.ts';
 
@@ -17,7 +17,7 @@ export const lineChatMaker: BackgroundHooks = {
   },
   editedAction: ({ before, chat }, { actions, tabId }) =>
     before && chat ? editedAction(before, chat, actions, tabId) : undefined,
-  replayTurn: (run, cursor, request, atOnce) => nextTurn(withAppFields(run), cursor, request, atOnce),
+  chooseReply: (run, cursor, request, atOnce) => chooseReply(withAppFields(run), cursor, request, atOnce),
   leadReplay: (run, cursor, shown) => leadReplay(withAppFields(run), cursor, shown as Shown),
   showsResult: (run, cursor) => hasBuiltEverything(withAppFields(run), cursor),
 };

@@ -6,7 +6,6 @@ import type { GuideLink, ReplayGuide } from '../../../extension/protocol/hooks.t
 import { CHAT_EVENT, isAppBusy, SELECTORS } from '../app.ts';
 import type { Cue, Fields, Shown } from '../replay/cue.ts';
 import type { Script } from '../script.ts';
-import { giveBackPendingJob, setAsidePendingJob } from './pending-job.ts';
 
 const CONTROLS = { aiTab: '.tabs [data-pane="ai"]', newDraft: '#ai-new-draft' };
 const BOXES = { topic: SELECTORS.topic, screenplay: SELECTORS.screenplay, instruction: '#ai-quick' };
@@ -65,7 +64,6 @@ export class AppGuide implements ReplayGuide {
   end(): void {
     this.#isEnded = true;
     this.#observer.disconnect();
-    giveBackPendingJob();
   }
 
   async #catchUp(): Promise<void> {
@@ -96,11 +94,7 @@ export class AppGuide implements ReplayGuide {
     if (draft !== reachChat().draft) return;
     this.#isFirst = false;
     if (cue.chat) reachChat(cue.chat);
-    if (cue.fields) {
-      setAsidePendingJob();
-      fill(cue.fields);
-    }
-    if (cue.isOver) giveBackPendingJob();
+    if (cue.fields) fill(cue.fields);
     this.#say(cue.lines);
   }
 

@@ -2,6 +2,7 @@ import type { PageHooks } from '../../../extension/protocol/hooks.ts';
 import { appEndpointOf, CHAT_EVENT, isAppPage } from '../app.ts';
 import { Actions } from './actions.ts';
 import { EmbedTaker } from './embed.ts';
+import { divertPendingJob } from './pending-job.ts';
 import { AppReplay, shareChat } from './replay.ts';
 import { watchChat } from './snapshots.ts';
 import { Traffic } from './traffic.ts';
@@ -13,6 +14,7 @@ export const lineChatMaker: PageHooks = {
     const traffic = new Traffic(link, actions);
     const embeds = new EmbedTaker();
     const replay = new AppReplay();
+    divertPendingJob();
     return {
       watch() {
         addEventListener(CHAT_EVENT, (event) => link.mode === 'replay' && shareChat(event as MouseEvent));

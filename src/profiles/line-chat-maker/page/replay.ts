@@ -2,6 +2,7 @@ import type { SeenRequest } from '../../../capture/call.ts';
 import type { AskRecording } from '../../../extension/protocol/hooks.ts';
 import { appEndpointOf, STOP_STATUS } from '../app.ts';
 import { draftId, element, scriptText } from './app-state.ts';
+import { divertPendingJob } from './pending-job.ts';
 import { picturesNamedIn } from './traffic.ts';
 
 declare const state: object;
@@ -10,6 +11,7 @@ declare function render(): void;
 
 /** Shows the bridge the open chat, after putting in the one that it brings, as the app's own undo does. */
 export function shareChat({ relatedTarget }: MouseEvent): void {
+  divertPendingJob();
   const carrier = relatedTarget as HTMLElement;
   if (carrier.textContent) {
     Object.assign(state, JSON.parse(carrier.textContent));
@@ -25,6 +27,7 @@ export class AppReplay {
   #pictures: string[] = [];
 
   intercept(request: SeenRequest, ask: AskRecording): Promise<Response> | undefined {
+    divertPendingJob();
     const endpoint = appEndpointOf(request.method, request.url);
     if (endpoint === 'allowance') return Promise.resolve(new Response(null, { status: 410 }));
     if (!endpoint && !this.#pictures.includes(request.url)) return undefined;

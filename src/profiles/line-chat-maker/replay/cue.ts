@@ -21,5 +21,4 @@ export interface Cue {
   chat?: Script;
   fields?: Fields;
   lines: Text[];
-  isOver?: true;
 }

@@ -3,7 +3,7 @@
 import { asDisplay } from '../../../core/json.ts';
 import { excerpt, paragraph, say, type Text } from '../../../core/text.ts';
 import { userText } from '../../../providers/calls.ts';
-import type { Cursor } from '../../../replay/turn.ts';
+import type { Cursor } from '../../../replay/state.ts';
 import { ACTION_NAMES } from '../action-names.ts';
 import type { AppActionKind } from '../app.ts';
 import { ordersPicture } from '../pictures.ts';
@@ -119,8 +119,7 @@ export function leadReplay(run: AppRun, cursor: Cursor, { draft, script, isFirst
   const put = isPut &&
     isOwn &&
     (press || wasEdited) && { chat: readyForApp(wanted.script, chat, begun > 0 && !isNewDraft) };
-  if (!press)
-    return { ...put, lines: [sentences([verdict(plan, progress), Boolean(wasEdited) && EDITED])], isOver: true };
+  if (!press) return { ...put, lines: [sentences([verdict(plan, progress), Boolean(wasEdited) && EDITED])] };
   if (!isOwn && !isDue && progress.draft !== undefined) return { lines: [ANOTHER_DRAFT] };
   const asked = sentences([
     request(press, begun + 1, presses.length),

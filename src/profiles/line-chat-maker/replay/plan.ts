@@ -4,7 +4,7 @@ import { isObject, parseJson } from '../../../core/json.ts';
 import { chatResultsOf, plainLedger } from '../../../core/recording/ledger.ts';
 import type { Action } from '../../../core/recording/types.ts';
 import { type Call, userText } from '../../../providers/calls.ts';
-import { once } from '../../../replay/progress.ts';
+import { memoize } from '../../../replay/progress.ts';
 import { hasOutcome } from '../../../replay/served.ts';
 import { withActions } from '../actions.ts';
 import { ACTION_KINDS, type AppActionKind } from '../app.ts';
@@ -103,7 +103,7 @@ function makePlan(run: AppRun): Plan {
   return { ...plan, final: known(recording.script) ?? plan.final };
 }
 
-export const planOf = once(makePlan);
+export const planOf = memoize(makePlan);
 
 const endsJob = ({ endpoint, exchange, reply }: Call) =>
   endpoint === 'job-file' || (endpoint === 'job-poll' && (reply.error || /"succeeded"/.test(String(exchange.res))));

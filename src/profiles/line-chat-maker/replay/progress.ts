@@ -1,6 +1,6 @@
 import type { Text } from '../../../core/text.ts';
 import { type Progress as Matches, newProgress } from '../../../replay/progress.ts';
-import type { Cursor } from '../../../replay/turn.ts';
+import type { Cursor } from '../../../replay/state.ts';
 
 /** How far the presses of a replay have come. */
 export interface Progress {

@@ -4,22 +4,23 @@ import { STOP_STATUS } from '../../../../src/profiles/line-chat-maker/app.ts';
 import { readAppRun } from '../../../../src/profiles/line-chat-maker/profile.ts';
 import { replayCaveats } from '../../../../src/profiles/line-chat-maker/replay/caveats.ts';
 import { leadReplay } from '../../../../src/profiles/line-chat-maker/replay/lead.ts';
-import { nextTurn, startOfReplay } from '../../../../src/profiles/line-chat-maker/replay.ts';
+import { chooseReply } from '../../../../src/profiles/line-chat-maker/replay.ts';
 import { pictureIn, readCall } from '../../../../src/providers/calls.ts';
 import { art, critic, executor, GRID, job, runOf, texts, writer } from '../../../support/runs.js';
 
 const asCall = (call) => readCall(newExchange(call), -1);
+const asRequest = ({ method = 'POST', url, req = null }) => ({ method, url, headers: [], body: req });
 const chatOf = (messages) => ({ settings: {}, people: [{ id: 'p1', name: 'Mei', avatar: null }], messages });
 
 function replayOf(run, atOnce = true) {
-  let cursor = startOfReplay();
+  let cursor = {};
   // The background stores the cursor between any two messages.
   const stored = () => {
     cursor = JSON.parse(JSON.stringify(cursor));
     return cursor;
   };
   return {
-    play: (call) => nextTurn(run, stored(), asCall(call), atOnce).served,
+    play: (call) => chooseReply(run, stored(), asRequest(call), atOnce).served,
     lead(messages, more) {
       const cue = leadReplay(run, stored(), { draft: 'own', script: chatOf(messages), isFirst: false, ...more });
       return { ...cue, said: cue.lines.map(({ en }) => en).join('\n') };

@@ -1,0 +1,48 @@
+// What of a request's address tells it from others. A model is the same behind any host, gateway or proxy.
+import type { HeaderList } from '../core/redact/headers.ts';
+import { KEY_MASK } from '../core/redact/keys.ts';
+import { looksRandom, secrecyOf } from '../core/redact/secrecy.ts';
+import { hostOf, isLoopback, pathOf } from '../core/urls.ts';
+import { isModelCall } from '../providers/model-call.ts';
+
+const MODEL_PATH =
+  /(\/v1|\/api|\/openai|^\w+:\/\/[^/]+)\/(messages|responses|completions|embeddings|embed|chat|generate)$/;
+
+/** Some gateways take the model, and whether to stream, in a header. */
+export const isModelHeader = (name: string): boolean => /(^|-)model(-id|-streaming)?$/i.test(name);
+
+const callsModel = (method: string, url: string) =>
+  isModelCall(method, url) || (method === 'POST' && MODEL_PATH.test(pathOf(url)));
+
+/** Empty for a call to a model. Any other call, such as a tool's, belongs to its host. */
+export function serviceOf(method: string, url: string): string {
+  const host = callsModel(method, url) ? '' : hostOf(url);
+  return isLoopback(host) ? 'localhost' : host;
+}
+
+function queryOf(url: string): string {
+  const isKey = (name: string, value: string) =>
+    value === KEY_MASK || name === 'key' || secrecyOf(name) === 'sure' || (secrecyOf(name) && looksRandom(value));
+  const kept = [...new URLSearchParams(/\?([^#]*)/.exec(url)?.[1])].filter(
+    ([name, value]) => name !== 'api-version' && !isKey(name, value),
+  );
+  const sorted = kept.sort(([a], [b]) => (a < b ? -1 : Number(a > b)));
+  return sorted.map(([name, value], nth) => `${nth ? '&' : '?'}${name}=${value}`).join('');
+}
+
+/** The end of the path, which no base address changes, and the query without its keys. */
+export function routeOf(method: string, url: string): string {
+  const path = pathOf(url).replace(/^\w+:\/\/[^/]*/, '');
+  if (!callsModel(method, url)) return path.replace(/^.*?(?=\/v\d\w*\/)/, '') + queryOf(url);
+  const end = /\/(?:models?|deployments|ai\/run)\/.*/.exec(path)?.[0] ?? path.slice(path.lastIndexOf('/'));
+  return /[?&]alt=sse/.test(url) ? `${end}?alt=sse` : end;
+}
+
+/** The values of the named headers, by their names in lower case. */
+export const headersNamed = (headers: HeaderList, names: Set<string>): Record<string, string> =>
+  Object.fromEntries(
+    headers
+      .map(([name, value]) => [name.toLowerCase(), value] as const)
+      .filter(([name]) => names.has(name))
+      .sort(),
+  );

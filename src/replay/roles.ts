@@ -1,0 +1,63 @@
+// Finds the role of a request that repeats no recorded one.
+import { promptsOf } from '../analysis/prompts/prompt.ts';
+import { type Role, type Run, roleOfCall } from '../analysis/run.ts';
+import { type Call, userText } from '../providers/calls.ts';
+import { instructionsOf, talkOf, textOfMessage } from './diff.ts';
+import { withoutVolatile } from './ignored.ts';
+import { best, likeness, memoize, type Progress, queuesBy } from './progress.ts';
+
+/** The share of their own words that two versions of one prompt have in common. */
+const SAME_ROLE = 0.4;
+
+const promptOf = (call: Call) => instructionsOf(call) || userText(call);
+const promptWords = memoize(
+  (call: Call) =>
+    new Set(
+      withoutVolatile(promptOf(call), ' ')
+        .toLowerCase()
+        .match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}_]){1,40}/gu),
+    ),
+);
+const toolNames = ({ request }: Call) => new Set(request.tools.map(({ name }) => name));
+const jobOf = (call: Call) => `${call.notRead} ${promptsOf([call]).get(call)?.job}`;
+const lastWords = memoize((call: Call) => withoutVolatile(talkOf(call).slice(-1).map(textOfMessage).join()));
+const byReplyId = memoize(({ calls }: Run) => queuesBy(calls, ({ reply }) => (reply.id ? [reply.id] : [])));
+
+/** The first call of each role, and the words that all their prompts share, which tell none apart. */
+const castOf = memoize(({ roles }: Run) => {
+  const firsts = roles.flatMap(({ calls }) => calls.slice(0, 1));
+  const byJob = queuesBy(firsts, (call) => [jobOf(call)]);
+  const prompts = [...byJob.values()].flatMap((calls) => calls.slice(0, 1).map(promptWords));
+  const common =
+    prompts.length > 1 ? [...(prompts[0] ?? [])].filter((word) => prompts.every((one) => one.has(word))) : [];
+  return { firsts, byJob, common: new Set(common), last: { prompt: '', call: undefined as Call | undefined } };
+});
+
+/** The first call of the role whose prompt is most like the request's. An agent's next step asks about the same one. */
+function callWithLikePrompt(run: Run, sent: Call): Call | undefined {
+  const { firsts, byJob, common, last } = castOf(run);
+  const prompt = `${promptOf(sent)}\n${[...toolNames(sent)]}`;
+  if (prompt === last.prompt) return last.call;
+  const own = (call: Call) => new Set([...promptWords(call)].filter((word) => !common.has(word)));
+  const words = own(sent);
+  const promptLikeness = (call: Call) => likeness(own(call), words);
+  const calls = byJob.get(jobOf(sent)) ?? firsts.filter((call) => !call.notRead && promptLikeness(call) >= SAME_ROLE);
+  const call = best(calls, (one) => promptLikeness(one) + likeness(toolNames(one), toolNames(sent)) / 4);
+  Object.assign(last, { prompt, call });
+  return call;
+}
+
+export function roleOfRequest(run: Run, { uses }: Progress, sent: Call): Role | undefined {
+  const known = run.profile.roleOf(sent);
+  if (known) return run.roles.find(({ id }) => id === known);
+  const [continued] = byReplyId(run).get(sent.request.previousReplyId ?? '') ?? [];
+  const like = continued && !sent.request.system ? continued : callWithLikePrompt(run, sent);
+  if (like) return roleOfCall(run, like);
+  // A prompt that was written anew is known by its messages, unless the role has been seen with its old prompt.
+  const { length } = talkOf(sent);
+  return run.roles.find(
+    ({ calls }) =>
+      calls.every(({ index }) => (uses[index] ?? 'lent') === 'lent') &&
+      calls.some((call) => !uses[call.index] && talkOf(call).length === length && lastWords(call) === lastWords(sent)),
+  );
+}
