@@ -1,19 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { connect, createServer } from 'node:net';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { onPath } from '../../src/cli/paths.ts';
 import { CLI } from '../support/files.js';
 
 const here = (file) => path.join(import.meta.dirname, file);
 const PROGRAM = ['--expose-gc', here('node-program.js')];
 const PROBE = ['--expose-gc', '--import', pathToFileURL(here('node-probe.js')).href];
-
-export const MITMDUMP = process.env.MITMDUMP || onPath('mitmdump');
 
 // Where it is set, every Node process spends 40 ms on certificates that no contender uses.
 const { NODE_EXTRA_CA_CERTS: _certificates, ...ENVIRONMENT } = process.env;
@@ -62,64 +57,23 @@ export function startProgram(args, origin, command = process.execPath) {
   };
 }
 
-const ours =
-  (...flags) =>
-  ({ mode, folder, origin, isProbed }) => {
-    const file = path.join(folder, 'run.json');
-    const command = mode === 'record' ? ['record', '--out', file] : ['replay', file, '--strict'];
-    return startProgram(
-      [...(isProbed ? PROBE : []), CLI, ...command, ...flags, '--', process.execPath, ...PROGRAM],
-      origin,
-    );
-  };
+const ours = ({ mode, folder, origin, isProbed }) => {
+  const file = path.join(folder, 'run.json');
+  const command = mode === 'record' ? ['record', '--out', file] : ['replay', file, '--strict'];
+  return startProgram([...(isProbed ? PROBE : []), CLI, ...command, '--', process.execPath, ...PROGRAM], origin);
+};
 
 const inProgram =
   (peer) =>
   ({ mode, folder, origin }) =>
     startProgram([...PROGRAM, peer, mode, folder], origin);
 
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
-
-function isListening(port) {
-  const socket = connect(port, '127.0.0.1');
-  return once(socket, 'connect')
-    .then(Boolean, () => false)
-    .finally(() => socket.destroy());
-}
-
-/** A reverse proxy that prints nothing, passes streams on as they come, and keeps them. */
-async function mitmproxy({ mode, folder, origin }) {
-  const [port, flows] = [await freePort(), path.join(folder, 'flows')];
-  const settings =
-    mode === 'record'
-      ? [`save_stream_file=${flows}`, 'stream_large_bodies=1', 'store_streamed_bodies=true']
-      : [`server_replay=${flows}`, 'server_replay_extra=kill', 'connection_strategy=lazy'];
-  const { child, ended, failure } = start(MITMDUMP, [
-    ...['--quiet', '--mode', `reverse:${origin}`, '--listen-host', '127.0.0.1', '--listen-port', String(port)],
-    ...[`confdir=${path.join(folder, 'settings')}`, ...settings].flatMap((setting) => ['--set', setting]),
-  ]);
-  while (!(await isListening(port))) {
-    if (child.exitCode !== null) throw failure();
-    await sleep(10);
-  }
-  const program = startProgram(PROGRAM, `http://127.0.0.1:${port}`);
-  return { ...program, end: () => program.end().then(() => child.kill() && ended) };
-}
-
-export const [NONE, WRAPPED, PROXIED] = ['no recorder', 'Crew Recorder', 'Crew Recorder --proxy'];
+export const [NONE, WRAPPED] = ['no recorder', 'Crew Recorder'];
 
 /** Each starts the same program, given `{mode, folder, origin}`. */
 export const CONTENDERS = {
   [NONE]: ({ origin }) => startProgram(PROGRAM, origin),
-  [WRAPPED]: ours(),
+  [WRAPPED]: ours,
   nock: inProgram('nock'),
   'Polly.js': inProgram('Polly.js'),
-  [PROXIED]: ours('--proxy'),
-  ...(MITMDUMP && { mitmproxy }),
 };

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { median } from '../../src/core/statistics.ts';
 import { scratch } from '../support/files.js';
 import { interleave, ratio, report, showRatio } from './measure.js';
-import { CONTENDERS, MITMDUMP, NONE, PROXIED, startProvider, WRAPPED } from './node-contenders.js';
+import { CONTENDERS, NONE, startProvider, WRAPPED } from './node-contenders.js';
 
 // One round's ratio is off by a tenth or more, and so is the target.
 const ROUNDS = Number(process.env.ROUNDS ?? 61);
@@ -16,12 +16,13 @@ const TASKS = {
   long: '10,000 events',
   'plain 20': '20 calls',
 };
+const MOST_OVER_NONE = { 'instant 5': 1.1, 'thinking 1': 1.05, long: 1.1 };
 const REPLAYED_TASKS = ['long', 'plain 20'];
 
 /** With `ONLY=NAME,NAME`, the others are left out. */
 const NAMES = Object.keys(CONTENDERS).filter((name) => process.env.ONLY?.split(',').includes(name) ?? true);
 const RECORDERS = NAMES.filter((name) => name !== NONE);
-const PEERS = { [WRAPPED]: ['nock', 'Polly.js'], [PROXIED]: ['mitmproxy'] };
+const PEERS = { [WRAPPED]: ['nock', 'Polly.js'] };
 
 const each = (names, make) => Object.fromEntries(names.map((name) => [name, make(name)]));
 
@@ -64,12 +65,11 @@ async function race(names, setting) {
 }
 
 test('what a running program waits for', async () => {
-  if (!MITMDUMP) console.log('mitmproxy is skipped: put mitmdump on the path, or name it in MITMDUMP.');
   const { origin, served } = await startProvider();
   const folders = each(NAMES, () => scratch());
   const recording = await race(NAMES, (name) => ({ mode: 'record', folder: folders[name], origin }));
   for (const [task, what] of Object.entries(TASKS))
-    compare(`Recording, ${what}`, recording.samples[task], { mostOverNone: task.startsWith('plain') ? 0 : 1.1 });
+    compare(`Recording, ${what}`, recording.samples[task], { mostOverNone: MOST_OVER_NONE[task] });
 
   const servedBefore = await served();
   const replaying = await race(RECORDERS, (name) => ({ mode: 'replay', folder: folders[name], origin }));
