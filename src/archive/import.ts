@@ -25,6 +25,8 @@ export interface FileToImport {
   name: string;
   /** When it was written, for a run that does not say when it changed. */
   savedAt?: number;
+  /** Set for an entry of a zip that we wrote, which has no manifest where that would be empty. */
+  isArchived?: boolean;
   /** Stands in for a name that tells nothing, as Playwright's "har.har". */
   savedAs?: string;
   /** It is read only if a HAR names it as a body. */
@@ -130,7 +132,10 @@ export async function importAll(store: Store, sources: FileToImport[], observer:
     if (batch.bodies.has(source.name) && !isHarName(source.name)) continue;
     // The folder keeps a deleted run in the bin even where the manifest has lost its date.
     const undated = manifestSource && /(^|\/)bin\/[^/]+$/.test(source.name) ? store.now() : undefined;
-    const binStateOf = (id: string) => ({ isArchived: Boolean(manifestSource), deletedAt: dates.get(id) ?? undated });
+    const binStateOf = (id: string) => ({
+      isArchived: Boolean(manifestSource || source.isArchived),
+      deletedAt: dates.get(id) ?? undated,
+    });
     try {
       imported.set(source, await importOne(store, source, batch, binStateOf, observer));
     } catch (error) {

@@ -40,6 +40,7 @@ export async function zipEntries(file: Blob): Promise<FileToImport[]> {
     .filter((entry) => !entry.directory)
     .map((entry) => ({
       name: entry.filename,
+      isArchived: datesItself,
       savedAt: datesItself ? undefined : entry.lastModDate.getTime(),
       async read() {
         refuseOversize(entry.uncompressedSize);

@@ -25,6 +25,8 @@ import {
 import { syncSites } from './sites.ts';
 import { isRecordedSite, originOf, type SendingPage } from './source.ts';
 
+const workerId = crypto.randomUUID();
+
 let queue: Promise<unknown> = Promise.resolve();
 
 /** One piece of work at a time, so that two messages never decide on the same run at once. */
@@ -72,7 +74,7 @@ async function storeEvents(source: SendingPage, { events, keys, newKeys }: Event
     await maskLateKeys(store, source.tabId, originOf(source), newKeys);
     const isReplaying = runId ? await noteSavedRun(source, runId) : await replayFor(source);
     if (!isReplaying && (runId || source.visit.isApp) && !(await isPaused(store))) await showRunOfTab(source);
-    return { stored: true, refused };
+    return { stored: true, refused, workerId };
   } catch (error) {
     void showBadge(source.tabId, 'failing');
     return { stored: false, reason: explain(error).en };

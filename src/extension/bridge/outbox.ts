@@ -17,6 +17,7 @@ import { sizeOf, toWire, withoutBulk } from '../protocol/wire.ts';
 import { askPatiently, isOrphaned } from './background.ts';
 import { ClosingPort } from './closing-port.ts';
 import { knownTabId, noteTabId } from './frame.ts';
+import { Strikes } from './strikes.ts';
 import { tellLoss, tellTrouble, withdrawTrouble } from './trouble.ts';
 
 const BATCH_BYTES = 8 * MEGABYTE;
@@ -25,8 +26,6 @@ const MAX_HELD_BYTES = 1024 * MEGABYTE;
 const MAX_KEYS = 500;
 /** A worker that was killed is back well within this many tries. */
 const QUIET_RETRIES = 8;
-/** An event that fails this often in a row, each time while an empty message gets through, can never be sent. */
-const MAX_STRIKES = 5;
 
 /** Holds events until the background has committed them, and sends them again until it has. */
 export class Outbox {
@@ -160,23 +159,25 @@ export class Outbox {
     this.#sending = true;
     // Lets the events of one task leave together.
     await Promise.resolve();
+    const strikes = new Strikes();
     // The events of a batch that got no answer are suspects, and go one by one to find any that cannot be sent.
-    for (let [failures, strikes, suspects] = [0, 0, 0]; this.#events.length > 0; ) {
+    for (let [failures, suspects] = [0, 0]; this.#events.length > 0; ) {
       const batch = this.#nextBatch(suspects > 0 ? 1 : BATCH_EVENTS);
       const reply = await this.#send(batch);
       if (reply?.stored || isOrphaned()) {
         this.#release(batch.length);
-        [failures, strikes, suspects] = [0, 0, suspects - 1];
+        [failures, suspects] = [0, suspects - 1];
+        strikes.clear();
         tellTrouble(reply?.stored ? null : 'orphaned');
         if (reply?.stored) tellLoss(reply.refused);
         continue;
       }
       if (!reply) suspects = Math.max(suspects, batch.length);
-      const isToBlame = !reply && batch.length === 1 && (await this.#send([]))?.stored;
-      strikes = isToBlame ? strikes + 1 : 0;
-      if (strikes === MAX_STRIKES) {
+      const isSuspect = !reply && batch.length === 1;
+      if (strikes.add(isSuspect ? await this.#send([]) : undefined)) {
         this.#giveUpFirst();
-        [failures, strikes] = [0, 0];
+        failures = 0;
+        strikes.clear();
         withdrawTrouble('unanswered');
         continue;
       }

@@ -103,8 +103,9 @@ export type Relayed = { answer: Answer } | { failure: Text; isFinal: boolean };
 /**
  * Sent after the commit. Anything else, silence included, means that the events must be sent again.
  * `refused` has a short name for each event that can never be stored, and was given up.
+ * `workerId` changes each time that the worker starts.
  */
-export type EventsReply = { stored: true; refused: string[] } | { stored: false; reason: string };
+export type EventsReply = { stored: true; refused: string[]; workerId: string } | { stored: false; reason: string };
 
 export type ToBridge =
   | FrameTrouble

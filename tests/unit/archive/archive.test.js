@@ -55,6 +55,19 @@ async function restored(store, zip) {
   return { ...imported, problems: observer.problems, message: summaryOf([imported], { added: [], waiting: [] })?.en };
 }
 
+test.each([
+  ['older', 'newer'],
+  ['newer', 'older'],
+])('a run that the newer archive has in the bin ends there, restoring the %s and then the %s', async (...order) => {
+  const [store, other] = [newStore(), newStore()];
+  await addRun(store, 'run');
+  const older = await exported(store);
+  await deleteRuns(store, ['run']);
+  const archives = { older, newer: await exported(store) };
+  for (const name of order) await restored(other, archives[name].zip);
+  expect(await listBin(other)).toMatchObject([{ id: 'run' }]);
+});
+
 async function contents(store) {
   const bin = (await listBin(store)).map(({ id, deletedAt }) => [id, deletedAt]).sort();
   const listed = (await listRunIds(store)).sort();

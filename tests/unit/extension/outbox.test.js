@@ -122,6 +122,28 @@ describe('once open', () => {
     expect(told).toEqual({ trouble: null, lost: [expect.stringMatching(/^a call/)] });
   });
 
+  test.each([
+    [20, { body: 'body 1' }],
+    [Number.POSITIVE_INFINITY, { body: null, gap: 'limit' }],
+  ])('a worker that ends %d times under one event, and answers in between', async (endings, stored) => {
+    let workerId = 0;
+    answer = ({ events }) => (events[0]?.body && ++workerId <= endings ? died() : { ...STORED, workerId });
+    add(1);
+    await pass(10 * MINUTE);
+    expect(batches.flat()).toMatchObject([stored]);
+  });
+
+  test('a key is named as new until a message that carries it is stored', async () => {
+    const newKeys = [];
+    answer = (message) => (newKeys.push(message.newKeys) === 1 ? FULL : STORED);
+    outbox.learnKeys(['a key']);
+    for (const id of [1, 2]) {
+      add(id);
+      await pass(MINUTE);
+    }
+    expect(newKeys).toEqual([['a key'], ['a key'], []]);
+  });
+
   test('what the background refuses is named, and not sent again', async () => {
     answer = () => ({ stored: true, refused: ['a reply'] });
     add(1);
