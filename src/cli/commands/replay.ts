@@ -7,7 +7,6 @@ import { loadRecording } from '../files.ts';
 import { warn } from '../output.ts';
 import { capture } from '../recording/capture.ts';
 import { hostOption } from '../recording/host-option.ts';
-import { Journal } from '../recording/journal.ts';
 import { passOn } from '../recording/run-command.ts';
 import { answersFrom, withRecordedHosts } from '../replay/answers.ts';
 import { hasFailed, type ReportOptions, reportLines } from '../replay/report.ts';
@@ -38,7 +37,10 @@ async function replay(file: string, command: string[], options: Options): Promis
   const session = new ReplaySession(recording, { live, ignore, allowUnused, marks: out !== undefined });
   session.addKeys([STAND_IN]);
   const run = { roleNames: recording.roleNames, parent: { id: recording.id, name: recording.name } };
-  const journal = out === undefined ? undefined : await Journal.open(out, { amend: session.withMark, run });
+  const journal =
+    out === undefined
+      ? undefined
+      : await (await import('../recording/journal.ts')).Journal.open(out, { amend: session.withMark, run });
   const policy = trafficPolicy({ also, allow, live });
   const { ending, warnings, whyNothing } = await capture(command, {
     policy: withRecordedHosts(policy, recording),
