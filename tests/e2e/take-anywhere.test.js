@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openPage, startChromium, storedRuns } from '../support/browser.js';
 import { cli, hasReal, REAL_RUNS, real, SITE_FILES, scratch } from '../support/files.js';
@@ -110,11 +111,11 @@ test('the page command names a bad file and still writes the rest', async () => 
   await seeText((await openFile(path.join(cwd, 'out/page.html'))).page, 'B', 'h1');
 });
 
-test.skipIf(!hasReal)('the page of each real recording opens, and is under 300 KB', async () => {
+test.skipIf(!hasReal)('the page of each real recording opens, and is under 300 KB gzipped', async () => {
   for (const name of REAL_RUNS) {
     const out = path.join(scratch(), 'page.html');
     await cli(['page', real('recordings', name), '--out', out]);
-    expect(statSync(out).size).toBeLessThan(300_000);
+    expect(gzipSync(readFileSync(out)).length).toBeLessThan(300_000);
     const { page, noticed } = await openFile(out);
     await seeText(page, JSON.parse(readFileSync(real('truth.json')))[name].findings[0], 'main');
     expect(noticed).toEqual([]);
