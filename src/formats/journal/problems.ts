@@ -15,10 +15,10 @@ export const notOneEntry = (): UserError =>
     `這不是一個完整的 JSON 物件，可能已損毀或被手動修改。${RESTORE.zh}`,
   );
 
-export const reformatted = (): UserError =>
+export const brokenHeader = (): UserError =>
   new UserError(
-    'The file was reformatted, but a journal needs each entry on one line. "jq -c ." puts them back. Tell your formatter to skip this file.',
-    '檔案被重新排版了，但日誌檔的每個項目必須各佔一行。可用「jq -c .」還原，並讓排版工具略過這個檔案。',
+    'The first line is not a whole header, so this journal was reformatted, edited or cut short. It needs one JSON object on each line, which "jq -c ." restores after a formatter.',
+    '第一行不是完整的檔頭，這份日誌檔可能被重新排版、修改或截斷了。每一行都必須是一個 JSON 物件；若是被排版過，可用「jq -c .」還原。',
   );
 
 export const linesMissing = (): UserError =>
@@ -40,8 +40,8 @@ export const tooLarge = (): UserError =>
   );
 
 export const UNFINISHED: Text = say(
-  'The file ends in the middle of an entry, which is left out. It is still being written, or was cut short.',
-  '檔案在某個項目的中途結束，該項目已略過。檔案可能還在寫入，或已被截斷。',
+  'The last entry is not whole, and is left out. The file is still being written, or its end was cut off or damaged.',
+  '最後一個項目不完整，已略過。檔案可能還在寫入，或結尾已被截斷或損毀。',
 );
 
 export const editedAt = (line: number): Text =>

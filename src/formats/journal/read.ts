@@ -1,6 +1,6 @@
 import { concatBytes } from '@noble/hashes/utils.js';
 import { type Body, type Bytes, bytesOf, textOf } from '../../core/bytes.ts';
-import { cutShort, decodeUtf8, refuseGitLeftovers, refuseOversize, validate } from '../../core/files.ts';
+import { decodeUtf8, refuseGitLeftovers, refuseOversize, validate } from '../../core/files.ts';
 import { asArray, asObject, isObject, type JsonObject, parseJson } from '../../core/json.ts';
 import { MAX_CALLS } from '../../core/limits.ts';
 import { exchangeFromJson, recordingFromJson } from '../../core/recording/read.ts';
@@ -55,7 +55,7 @@ export class JournalReader {
   /** Call it where no more bytes will come. It returns what the user should know about the file. */
   finish(): Text[] {
     this.#takeLine(new Uint8Array());
-    if (!this.#hasHeader) throw cutShort();
+    if (!this.#hasHeader) throw problems.brokenHeader();
     return [
       ...(this.#firstEdit ? [problems.editedAt(this.#firstEdit)] : []),
       ...(this.#unparsed || this.#isInCall ? [problems.UNFINISHED] : []),
@@ -91,7 +91,7 @@ export class JournalReader {
     } catch (error) {
       throw problems.damagedAt(this.#line, error);
     }
-    this.#unparsed = this.#hasHeader ? problems.damagedAt(this.#line, problems.notOneEntry()) : problems.reformatted();
+    this.#unparsed = this.#hasHeader ? problems.damagedAt(this.#line, problems.notOneEntry()) : problems.brokenHeader();
   }
 
   #takeEntry(entry: JsonObject): void {
