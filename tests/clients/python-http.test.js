@@ -11,7 +11,9 @@ describe.skipIf(!hasPython)('urllib, requests, httpx, httpx2 and aiohttp', () =>
   test('keep plain, streamed and compressed replies and streamed uploads, over http and https', () =>
     checkClient({ command: ({ http, https }) => program('every_client', http, https) }));
 
-  test("do so through a company's proxy, and in a live replay send what changed as they would have", async () => {
+  test('keep a form with a file', () => checkClient({ command: ({ http }) => program('uploads', http) }));
+
+  test("go through a company's proxy, and in a live replay send what changed as they would have", async () => {
     const { bare, replay } = await checkClient({
       command: program('every_client', 'http://api.provider.test', 'https://api.provider.test'),
       env: ({ proxy }) => ({ HTTP_PROXY: proxy, HTTPS_PROXY: proxy }),
