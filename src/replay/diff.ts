@@ -1,10 +1,11 @@
 // Where a request says otherwise than the recorded one.
-import { diffArrays } from 'diff';
+
 import { isInstruction } from '../analysis/history.ts';
 import { digest } from '../core/digest.ts';
 import { asDisplay, asObject, isObject, parseJson, sameJson, unique } from '../core/json.ts';
 import { newNumbering } from '../core/numbering.ts';
 import { say, type Text } from '../core/text.ts';
+import { alignLists } from '../core/text-diff.ts';
 import type { Call } from '../providers/calls.ts';
 import type { Message, Tool } from '../providers/types.ts';
 import type { Clocks } from './clock.ts';
@@ -23,7 +24,6 @@ export interface Difference extends ChangedWords {
 type Compare = (place: Text, recorded: string, sent: string) => Difference[];
 
 const MAX_DIFFERENCES = 12;
-const MAX_MESSAGE_EDITS = 200;
 /** What the readers cover. */
 const CONTENT_KEYS = /^(messages|input|contents|prompt|system|system_?instruction|instructions|tools|functions)$/i;
 
@@ -55,26 +55,9 @@ const isSameMessage = (was: Message, is: Message) =>
 
 /** The positions of the messages that belong together. One that was added or removed has -1 on the other side. */
 function alignMessages(recorded: Message[], sent: Message[]): [number, number][] {
-  const byPosition = Array.from({ length: Math.max(recorded.length, sent.length) }, (_, at): [number, number] => [
-    at,
-    at,
-  ]);
-  if (recorded.length === sent.length) return byPosition;
+  if (recorded.length === sent.length) return recorded.map((_, at) => [at, at]);
   const keys = (messages: Message[]) => messages.map((one) => one.role + withoutVolatile(textOfMessage(one)));
-  const changes = diffArrays(keys(recorded), keys(sent), { maxEditLength: MAX_MESSAGE_EDITS });
-  if (!changes) return byPosition;
-  const pairs: [number, number][] = [];
-  let [from, to] = [0, 0];
-  for (const [position, { added, removed, count }] of changes.entries()) {
-    if (added && changes[position - 1]?.removed) continue;
-    const next = changes[position + 1];
-    const [gone, come] = [added ? 0 : count, removed ? (next?.added ? next.count : 0) : count];
-    for (let nth = 0; nth < Math.max(gone, come); nth++)
-      pairs.push([nth < gone ? from + nth : -1, nth < come ? to + nth : -1]);
-    from += gone;
-    to += come;
-  }
-  return pairs;
+  return alignLists(keys(recorded), keys(sent));
 }
 
 function inMessages(recorded: Message[], sent: Message[], compare: Compare): Difference[] {

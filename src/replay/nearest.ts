@@ -1,6 +1,7 @@
 // Finds the unused recorded call that is most like a request.
+import { similarity } from '../core/similarity.ts';
 import { changedParts, memoizePairs, type Part } from './parts.ts';
-import { best, likeness, memoize, type Progress, queuesBy, unusedIn } from './progress.ts';
+import { best, memoize, type Progress, queuesBy, unusedIn } from './progress.ts';
 
 export interface Candidate {
   index: number;
@@ -38,7 +39,7 @@ const pairLikeness = memoizePairs<number>();
 /** About the number of parts in which two requests differ. A part that is much like its counterpart counts for less. */
 function distance(was: Part[], is: Part[]): number {
   const alike = (a: Part, b: Part) =>
-    pairLikeness(a, b, () => likeness(new Set(featuresOf(a)), new Set(featuresOf(b))));
+    pairLikeness(a, b, () => similarity(new Set(featuresOf(a)), new Set(featuresOf(b))));
   return changedParts(was, is).reduce((total, [a, b]) => total + 1.001 - (a && b ? alike(a, b) : 0), 0);
 }
 

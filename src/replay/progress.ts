@@ -51,10 +51,3 @@ export function best<Item>(items: Item[], scoreOf: (item: Item) => number): Item
   const scores = items.map(scoreOf);
   return items[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))];
 }
-
-/** The Dice coefficient: 1 for equal sets, and 0 for sets that share nothing. */
-export function likeness<Item>(a: Set<Item>, b: Set<Item>): number {
-  let shared = 0;
-  for (const item of a) if (b.has(item)) shared++;
-  return a.size + b.size === 0 ? 1 : (2 * shared) / (a.size + b.size);
-}

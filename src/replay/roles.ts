@@ -1,23 +1,18 @@
 // Finds the role of a request that repeats no recorded one.
+
 import { promptsOf } from '../analysis/prompts/prompt.ts';
 import { type Role, type Run, roleOfCall } from '../analysis/run.ts';
+import { similarity, wordSet } from '../core/similarity.ts';
 import { type Call, userText } from '../providers/calls.ts';
 import { instructionsOf, talkOf, textOfMessage } from './diff.ts';
 import { withoutVolatile } from './ignored.ts';
-import { best, likeness, memoize, type Progress, queuesBy } from './progress.ts';
+import { best, memoize, type Progress, queuesBy } from './progress.ts';
 
 /** The share of their own words that two versions of one prompt have in common. */
 const SAME_ROLE = 0.4;
 
 const promptOf = (call: Call) => instructionsOf(call) || userText(call);
-const promptWords = memoize(
-  (call: Call) =>
-    new Set(
-      withoutVolatile(promptOf(call), ' ')
-        .toLowerCase()
-        .match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}_]){1,40}/gu),
-    ),
-);
+const promptWords = memoize((call: Call) => wordSet(withoutVolatile(promptOf(call), ' ')));
 const toolNames = ({ request }: Call) => new Set(request.tools.map(({ name }) => name));
 const jobOf = (call: Call) => `${call.notRead} ${promptsOf([call]).get(call)?.job}`;
 const lastWords = memoize((call: Call) => withoutVolatile(talkOf(call).slice(-1).map(textOfMessage).join()));
@@ -40,9 +35,9 @@ function callWithLikePrompt(run: Run, sent: Call): Call | undefined {
   if (prompt === last.prompt) return last.call;
   const own = (call: Call) => new Set([...promptWords(call)].filter((word) => !common.has(word)));
   const words = own(sent);
-  const promptLikeness = (call: Call) => likeness(own(call), words);
+  const promptLikeness = (call: Call) => similarity(own(call), words);
   const calls = byJob.get(jobOf(sent)) ?? firsts.filter((call) => !call.notRead && promptLikeness(call) >= SAME_ROLE);
-  const call = best(calls, (one) => promptLikeness(one) + likeness(toolNames(one), toolNames(sent)) / 4);
+  const call = best(calls, (one) => promptLikeness(one) + similarity(toolNames(one), toolNames(sent)) / 4);
   Object.assign(last, { prompt, call });
   return call;
 }

@@ -1,5 +1,6 @@
-import { diffArrays } from 'diff';
 import { KEY_MASK } from '../core/redact/keys.ts';
+import { diffWords, type Tolerance } from '../core/text-diff.ts';
+import type { Clocks } from './clock.ts';
 import { BLANK, findVolatile, type IgnoreRules, isIgnoredChange, simplify, type Volatile } from './ignored.ts';
 
 export interface ChangedWords {
@@ -11,26 +12,14 @@ export interface ChangedWords {
 
 const CONTEXT = 32;
 const LONGEST_CHANGE = 160;
-const MAX_EDITS = 300;
 /** Changes with no more than this between them read better as one. */
 const NEAR = 12;
-const WORD = /\[key\]|\d{1,40}(?:\.\d{1,40}){1,4}|\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}_]){1,200}|[\s\S]/gu;
 
-interface Word {
-  text: string;
-  volatile?: Volatile;
-}
-
-function wordsOf(text: string): Word[] {
-  const plain = (part: string) => (part.match(WORD) ?? []).map((word) => ({ text: word }));
-  const parts: Word[][] = [];
-  let from = 0;
-  for (const volatile of findVolatile(text)) {
-    parts.push(plain(text.slice(from, volatile.index)), [{ text: volatile.text, volatile }]);
-    from = volatile.index + volatile.text.length;
-  }
-  return [...parts, plain(text.slice(from))].flat();
-}
+/** Lets a word diff pass over what a replay ignores. */
+export const toleranceOf = (clocks: Clocks | undefined): Tolerance<Volatile> => ({
+  find: findVolatile,
+  isSame: (was, is) => isIgnoredChange(was, is, clocks),
+});
 
 const KEY_LETTERS = '[\\w.~+/=-]';
 const MAY_BE_A_KEY = new RegExp(`${KEY_LETTERS}{7,}[\\w=]`, 'g');
@@ -43,7 +32,6 @@ function withoutUnknownKeys(recorded: string, sent: string): string {
   return sent.replace(MAY_BE_A_KEY, (word) => (isPlain(word) || recorded.includes(word) ? word : KEY_MASK));
 }
 
-const joined = (words: Word[]) => words.map(({ text }) => text).join('');
 const visible = (text: string) =>
   text
     .replaceAll(BLANK, '…')
@@ -68,25 +56,21 @@ function withoutSharedSpace(run: ChangedWords): ChangedWords {
 export function changedWords(recorded: string, sent: string, { clocks, patterns }: IgnoreRules = {}): ChangedWords[] {
   if (recorded === sent) return [];
   const [before = '', after = ''] = [recorded, sent].map((text) => String(simplify(text, patterns)));
-  const [was, is] = [wordsOf(before), wordsOf(withoutUnknownKeys(before, after))];
-  const comparator = (a: Word | undefined, b: Word | undefined) =>
-    a?.volatile && b?.volatile ? isIgnoredChange(a.volatile, b.volatile, clocks) : a?.text === b?.text;
-  const changes = diffArrays(was, is, { comparator, maxEditLength: MAX_EDITS }) ?? asOneChange(was, is, comparator);
   const runs: ChangedWords[] = [];
   let same = '';
-  for (const { added, removed, value } of changes) {
-    const [text, last] = [joined(value), runs.at(-1)];
-    if (!added && !removed) {
-      same = text;
-      if (last) last.after = text;
+  for (const block of diffWords(before, withoutUnknownKeys(before, after), toleranceOf(clocks))) {
+    const last = runs.at(-1);
+    if ('same' in block) {
+      same = block.same;
+      if (last) last.after = same;
       continue;
     }
     const goesOn = last && same.length <= NEAR && !(same && last.removed === KEY_MASK && /^[^\w-]/.test(same));
     const run = goesOn ? last : { before: same, removed: '', added: '', after: '' };
     if (!goesOn) runs.push(run);
     const between = goesOn ? same : '';
-    run.removed += between + (removed ? text : '');
-    run.added += between + (added ? text : '');
+    run.removed += between + block.removed;
+    run.added += between + block.added;
     run.after = same = '';
   }
   // The recording cannot say which key stood there.
@@ -100,18 +84,4 @@ export function changedWords(recorded: string, sent: string, { clocks, patterns 
       added: visible(short(added)),
       after: visible(head(after, CONTEXT)),
     }));
-}
-
-/** For texts with too many changes to list: all that lies between their common start and end. */
-function asOneChange(was: Word[], is: Word[], isSame: (a?: Word, b?: Word) => boolean) {
-  const most = Math.min(was.length, is.length);
-  let [start, end] = [0, 0];
-  while (start < most && isSame(was[start], is[start])) start++;
-  while (start + end < most && isSame(was.at(-1 - end), is.at(-1 - end))) end++;
-  return [
-    { added: false, removed: false, value: is.slice(0, start) },
-    { added: false, removed: true, value: was.slice(start, was.length - end) },
-    { added: true, removed: false, value: is.slice(start, is.length - end) },
-    { added: false, removed: false, value: is.slice(is.length - end) },
-  ];
 }

@@ -1,5 +1,5 @@
-import { diffChars } from 'diff';
 import { say, type Text } from '../../src/core/text.ts';
+import { diffWords } from '../../src/core/text-diff.ts';
 import { quoteOf } from '../../src/profiles/line-chat-maker/screenplay/bubbles.ts';
 import type { Outcome, Row } from '../../src/profiles/line-chat-maker/screenplay/builds.ts';
 import { lineOf, messageOf, writtenAs } from '../../src/profiles/line-chat-maker/screenplay/wording.ts';
@@ -23,18 +23,14 @@ const WAYS: Record<Row['ways'][number], Text> = {
   speaker: say('another speaker', '說話者不同'),
 };
 
-const MAX_EDITS = 200;
-
 /** One side of a reworded line, with what the other side lacks marked. */
 function Reworded({ row, side }: { row: Row; side: 'line' | 'message' }) {
-  const [line, message] = [lineOf(row), messageOf(row)];
-  const parts = diffChars(line, message, { maxEditLength: MAX_EDITS });
-  if (!parts) return side === 'line' ? <del>{line}</del> : <ins>{message}</ins>;
   return (
     <>
-      {parts.map(({ value, added, removed }, position) => {
-        if (removed) return side === 'line' && <del key={position}>{value}</del>;
-        return added ? side === 'message' && <ins key={position}>{value}</ins> : value;
+      {diffWords(lineOf(row), messageOf(row)).map((block, position) => {
+        if ('same' in block) return block.same;
+        if (side === 'line') return block.removed && <del key={position}>{block.removed}</del>;
+        return block.added && <ins key={position}>{block.added}</ins>;
       })}
     </>
   );

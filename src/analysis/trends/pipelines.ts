@@ -1,5 +1,7 @@
 // Sorts runs into pipelines, and follows each role through the edits that change its id.
+
 import { unique } from '../../core/json.ts';
+import { similarity } from '../../core/similarity.ts';
 import { excerpt, say, type Text } from '../../core/text.ts';
 import { GENERAL } from '../profile.ts';
 import { sentencesOf } from '../prompts/wording.ts';
@@ -58,7 +60,7 @@ function likeness(setup: Setup, sample: Sample, { keys, last }: Track): number {
   if (keys.has(setup.key)) return 3;
   if (setup.isKnown || last.setup.isKnown) return 0;
   const [a, b] = [wordsOf(setup, sample), wordsOf(last.setup, last.sample)];
-  const shared = (2 * [...a].filter((word) => b.has(word)).length) / (a.size + b.size || 1);
+  const shared = a.size > 0 ? similarity(a, b) : 0;
   const hasSameTools = setup.firstTools.length > 0 && setup.firstTools.join() === last.setup.firstTools.join();
   return shared + (setup.name.en === last.setup.name.en ? 0.4 : 0) + (hasSameTools ? 0.3 : 0);
 }

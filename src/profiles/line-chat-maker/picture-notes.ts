@@ -1,6 +1,7 @@
 // Which of the writer's bracketed notes each picture message came from.
 import { diffArrays } from 'diff';
 import { asDisplay, type JsonObject } from '../../core/json.ts';
+import { sharedCount, similarity, wordSet } from '../../core/similarity.ts';
 import { isPictureMessage } from './script.ts';
 
 export interface Note {
@@ -37,20 +38,11 @@ export const outlineOf = (screenplay: string): Outline =>
 export const notesIn = (outline: Outline): Note[] => outline.filter((part) => typeof part !== 'string');
 
 /** Chinese has no spaces, so each character counts as a word. */
-const wordsOf = (text: string) =>
-  new Set(
-    text
-      .normalize('NFKC')
-      .toLowerCase()
-      .match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}])+/gu),
-  );
-
 /** From 0 to 1. It is 0 unless most of the shorter text is in the longer, as when one is the other trimmed. */
 export function likeness(one: string, other: string): number {
-  const [ours, theirs] = [wordsOf(one), wordsOf(other)];
-  const shared = [...ours].filter((word) => theirs.has(word)).length;
-  const contained = shared / Math.min(ours.size, theirs.size);
-  return contained > 0.5 ? (contained + (2 * shared) / (ours.size + theirs.size)) / 2 : 0;
+  const [ours, theirs] = [wordSet(one), wordSet(other)];
+  const contained = sharedCount(ours, theirs) / Math.min(ours.size, theirs.size);
+  return contained > 0.5 ? (contained + similarity(ours, theirs)) / 2 : 0;
 }
 
 /** Pairs by content. Where that cannot tell, as with no description, by the lines that stand around the two. */
