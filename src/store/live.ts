@@ -39,7 +39,7 @@ export async function actionsOfDraft(store: Store, origin: string, draftId: stri
 
 /**
  * The run that a tab last added to, unless it is in the bin or a new one was asked for since. Where the tab has a draft
- * open it is that draft's run, which may have been made in another tab.
+ * open it is that draft's run, or else the one that left the draft's chat or screenplay from another tab.
  */
 export async function runOfTab(
   store: Store,
@@ -49,7 +49,8 @@ export async function runOfTab(
 ): Promise<RunRow | undefined> {
   if (origin && draftId) {
     const actions = (await actionsOfDraft(store, origin, draftId)).sort((a, b) => a.link.lastAt - b.link.lastAt);
-    const { run } = actions.findLast(({ link }) => link.tabId === tabId) ?? actions.at(-1) ?? {};
+    const own = actions.findLast(({ link }) => link.tabId === tabId);
+    const { run } = own ?? actions.findLast(({ chats, screenplay }) => chats || screenplay) ?? {};
     return run?.deletedAt === undefined ? run : undefined;
   }
   const brokenAt = (await breaksOfTab(store, tabId, origin)).at(-1) ?? 0;

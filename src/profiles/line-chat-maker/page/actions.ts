@@ -53,6 +53,7 @@ export class Actions {
 
   #begin(kind: AppActionKind | typeof PLAIN_CALLS): PageAction {
     if (kind !== PLAIN_CALLS) this.beforeBegin();
+    this.#link.showDraft(draftId());
     this.#latest = newPageAction(kind, {
       draftId: draftId(),
       topic: fieldValue('topic').trim() || (kind === PLAIN_CALLS ? document.title : ''),
