@@ -17,7 +17,7 @@ import { withoutKeys } from '../core/redact/recording.ts';
 import { count, excerpt, explain, say, type Text, UserError } from '../core/text.ts';
 import { pathOf } from '../core/urls.ts';
 import { pictureAddressesIn, readCall } from '../providers/calls.ts';
-import { countsAsCall, endpointOf } from '../providers/endpoints.ts';
+import { countsAsCall, endpointOf, polledReplyId } from '../providers/endpoints.ts';
 import { isModelCall } from '../providers/model-call.ts';
 
 export interface ReadFile {
@@ -116,6 +116,10 @@ function readBrowserHar(raw: unknown[], setting: HarSetting): ReadFile {
   const polls = calls.filter(({ exchange }) => endpointOf(exchange.method, exchange.url) === 'job-poll');
   const pictures = new Set(polls.flatMap(({ exchange }) => pictureAddressesIn(textOf(exchange.res))));
   calls.push(...take(({ method, url, isCall }) => method === 'GET' && pictures.has(url) && !isCall));
+  const asked = new Set(calls.map(({ exchange }) => pathOf(exchange.url)));
+  const isPoll = ({ method, url }: Request) =>
+    polledReplyId(method, url) !== undefined && asked.has(pathOf(url).replace(/\/[^/]+$/, ''));
+  calls.push(...take((request) => isPoll(request) && !request.isCall));
   const notes = [...notesOn(troubled), ...leftOut];
 
   const exchanges = withoutRedirects(calls).sort((a, b) => (a.at ?? 0) - (b.at ?? 0));

@@ -18,7 +18,8 @@ export function readRolesAndThreads(
   );
   const others: Call[] = [];
   for (const call of calls) {
-    if (call.endpoint !== 'allowance') (known.get(profile.roleOf(call) ?? '')?.calls ?? others).push(call);
+    if (call.endpoint !== 'allowance' && call.endpoint !== 'reply-poll')
+      (known.get(profile.roleOf(call) ?? '')?.calls ?? others).push(call);
   }
   const prompts = promptsOf(others);
   const threads = readThreads(

@@ -30,6 +30,23 @@ function giveResults({ previous, echo, start }: Link, call: Call): void {
   }
 }
 
+/** A tool that runs on can answer again, steps later. Its last result is the one that counts. */
+function giveLateResults({ previous, echo }: Link, call: Call): void {
+  const { messages } = call.request;
+  const current = new Set([...previous.tools, ...(echo?.toolCalls ?? [])].map(({ id }) => id));
+  for (const { toolCallId, text, isError } of messages.slice(
+    messages.findLastIndex(({ role }) => role === 'assistant') + 1,
+  )) {
+    if (!toolCallId || current.has(toolCallId)) continue;
+    for (let turn = previous.previous; turn; turn = turn.previous) {
+      const tool = turn.tools.find(({ id }) => id === toolCallId);
+      if (!tool) continue;
+      if (tool.result !== text) Object.assign(tool, { result: text, isError: isError === true, resultCall: call });
+      break;
+    }
+  }
+}
+
 function newsOf({ request }: Call, link: Link | null) {
   if (!link) return request.messages;
   const news = request.messages.slice(link.start);
@@ -81,7 +98,10 @@ export function readThreads(calls: Call[], jobOf: (call: Call) => string): Threa
       tools: call.reply.toolCalls.map((tool) => ({ ...tool, result: null, isError: false, resultCall: null })),
     };
     threads[turn.thread]?.turns.push(turn);
-    if (link) giveResults(link, call);
+    if (link) {
+      giveResults(link, call);
+      giveLateResults(link, call);
+    }
     if (before) index.close(before);
     index.add(turn, asking);
     requests.set(turn, request);

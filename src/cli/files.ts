@@ -11,13 +11,12 @@ import type { Checks } from '../core/checks.ts';
 import { refuseOversize } from '../core/files.ts';
 import { readLargeJsonFile } from '../core/large-json.ts';
 import type { Recording } from '../core/recording/types.ts';
-import { explain } from '../core/text.ts';
 import { type Bench, benchFromJson } from '../experiments/bench.ts';
 import { readRun } from '../profiles/index.ts';
 import { readChecksFile } from '../profiles/read-checks.ts';
 import { readLargeRunFile } from '../profiles/read-file.ts';
 import { naming } from './file-errors.ts';
-import { warn } from './output.ts';
+import { warn, warnOfError } from './output.ts';
 
 export const readInput = <Result>(file: string, read: (content: Bytes) => Result | Promise<Result>): Promise<Result> =>
   naming(file, async () => {
@@ -74,7 +73,7 @@ export async function forEachFile<Result>(
     try {
       results.push(await work(file, position));
     } catch (error) {
-      warn(`Error: ${explain(error).en}`);
+      warnOfError(error);
       process.exitCode = 1;
     }
   }

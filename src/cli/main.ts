@@ -1,8 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { explain } from '../core/text.ts';
 import { errorCode } from './file-errors.ts';
-import { warn } from './output.ts';
+import { warnOfError } from './output.ts';
 import { VERSION } from './paths.ts';
 import { expandPatterns } from './patterns.ts';
 
@@ -29,7 +28,7 @@ async function commandsFor(name = ''): Promise<Command[]> {
 }
 
 const program = new Command('crew-recorder')
-  .description('Record, explain and publish the runs of a multi-AI pipeline.')
+  .description('Record and publish the runs of a multi-AI pipeline.')
   .version(VERSION)
   .exitOverride()
   .showHelpAfterError('(add --help to see how to call it)')
@@ -44,7 +43,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
-    warn(`Error: ${explain(error).en}`);
+    warnOfError(error);
     process.exitCode = 1;
   }
 }

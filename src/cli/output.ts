@@ -1,15 +1,40 @@
+import { explain } from '../core/text.ts';
+
 /** A recording's text must not reach the terminal as control sequences. */
 const UNPRINTABLE = /(?![\n\t])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+/** Where CI runners take a command: `::` after any indent, and `##[` or `##vso[` anywhere. */
+const CI_COMMAND = /^\s*:(?=:)|##(?=(?:vso)?\[)/g;
 
-const printable = (text: string) => text.replace(UNPRINTABLE, '\uFFFD');
+/** Recorded text can be anywhere in a line, so no line may hold a line break. */
+export const oneLine = (text: string): string =>
+  text.replace(/\r?\n/g, ' ').replace(UNPRINTABLE, '\uFFFD').replace(CI_COMMAND, '$& ');
 
 const jsonEscape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-export const print = (...lines: string[]): void => console.log(printable(lines.join('\n')));
+export const print = (...lines: string[]): void => console.log(lines.map(oneLine).join('\n'));
 
-export const warn = (line: string): void => console.error(printable(line));
+export const warn = (...lines: string[]): void => console.error(lines.map(oneLine).join('\n'));
+
+/** An error whose message has several lines of our own. That of any other error is printed as one line. */
+export class MultilineError extends Error {
+  readonly lines: string[];
+
+  constructor(lines: string[]) {
+    super(lines.join('\n'));
+    this.lines = lines;
+  }
+}
+
+export function warnOfError(error: unknown): void {
+  const [first, ...rest] = error instanceof MultilineError ? error.lines : [explain(error).en];
+  warn(`Error: ${first}`, ...rest);
+}
 
 export const printJson = (value: unknown): void =>
-  console.log(JSON.stringify(value, null, 2).replace(UNPRINTABLE, jsonEscape));
+  console.log(
+    JSON.stringify(value, null, 2)
+      .replace(UNPRINTABLE, jsonEscape)
+      .replace(/#(?=#(?:vso)?\[)/g, jsonEscape),
+  );
 
 export const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;

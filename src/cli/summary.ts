@@ -4,32 +4,26 @@ import { costNotes, costText } from '../analysis/cost/words.ts';
 import { findingsOf } from '../analysis/findings.ts';
 import type { Role, Run } from '../analysis/run.ts';
 import { type Judgement, judgementsOf, messagesOf, unfinishedOf } from '../analysis/run.ts';
-import { lacksUsage } from '../analysis/unknown-usage.ts';
-import { count, excerpt, plural } from '../core/text.ts';
+import { tokenSumOf, tokensText } from '../analysis/token-sum.ts';
+import { excerpt, plural } from '../core/text.ts';
 import { pathOf } from '../core/urls.ts';
-import { type Call, tokensOf, totalTokens } from '../providers/calls.ts';
+import { totalTokens } from '../providers/calls.ts';
 import { findingLines } from './finding-lines.ts';
 import { seconds } from './output.ts';
 import { tokenLines } from './token-lines.ts';
 
 const NAME_WIDTH = 14;
 
-/** A picture service counts in its own way, and seldom says how. */
-const ordersPicture = ({ endpoint, exchange }: Call) =>
-  (endpoint === 'image' || endpoint === 'job-order') && (exchange.status ?? 0) < 400;
-
-const isAllUnknown = (calls: Call[]) =>
-  calls.some((call) => lacksUsage(call) || ordersPicture(call)) && !calls.some(({ reply }) => reply.usage);
-
-function roleTokens({ calls, tokens }: Role): string {
-  if (isAllUnknown(calls)) return 'tokens unknown';
-  return `${calls.some(lacksUsage) ? 'at least ' : ''}${plural(totalTokens(tokens), 'token')}`;
+function roleTokens({ calls }: Role): string {
+  const sum = tokenSumOf(calls);
+  return sum.tokens ? `${tokensText(sum).en} token${totalTokens(sum.tokens) === 1 ? '' : 's'}` : 'tokens unknown';
 }
 
 function runTokens({ calls }: Run): string {
-  if (isAllUnknown(calls)) return 'unknown';
-  const [{ input, output }, unknown] = [tokensOf(calls), calls.filter(lacksUsage).length];
-  return `${count(input)} in, ${count(output)} out${unknown > 0 ? `; unknown for ${plural(unknown, 'call')}` : ''}`;
+  const sum = tokenSumOf(calls);
+  if (!sum.tokens) return 'unknown';
+  const [input, output] = [tokensText(sum, ({ input }) => input), tokensText(sum, ({ output }) => output)];
+  return `${input.en} in, ${output.en} out${sum.unknown > 0 ? `; unknown for ${plural(sum.unknown, 'call')}` : ''}`;
 }
 
 function notReadLines({ calls }: Run): string[] {

@@ -156,7 +156,7 @@ function readRequest(body: JsonObject, url: string): ModelRequest {
   };
 }
 
-function readUsage(usage: JsonObject): Usage {
+export function readAnthropicUsage(usage: JsonObject): Usage {
   // The totals leave out what a compaction or an advisor used.
   const apart = asObjects(usage.iterations).filter(({ type }) => type === 'compaction' || type === 'advisor_message');
   const count = (key: string) => sum([usage, ...apart].map((part) => asNumber(part[key])));
@@ -211,7 +211,7 @@ function readReply(chunks: JsonObject[]): ModelReply {
     ...(typeof id === 'string' && { id }),
     model: asString(model),
     finishReason: asString(reason),
-    usage: isObject(usage) ? readUsage(usage) : null,
+    usage: isObject(usage) ? readAnthropicUsage(usage) : null,
     ...(reason === 'refusal' && { refused: true }),
     ...((reason === 'pause_turn' || reason === 'compaction') && { pending: true }),
   };

@@ -5,7 +5,7 @@ import { heldRequest } from '../core/pieces/plain.ts';
 import { losesContent } from '../core/recording/gaps.ts';
 import type { Exchange } from '../core/recording/types.ts';
 import { pathOf } from '../core/urls.ts';
-import { type Endpoint, endpointOf } from './endpoints.ts';
+import { type Endpoint, endpointOf, polledReplyId } from './endpoints.ts';
 import { plainError } from './errors.ts';
 import { PROVIDERS } from './index.ts';
 import { readOpenAiRequest } from './openai-chat.ts';
@@ -45,15 +45,16 @@ function providerOf(url: string, body: unknown): Provider | undefined {
 
 export function readCall(exchange: Exchange, index: number): Call {
   const { method, url, status, state, res } = exchange;
-  // The one recorded GET that matches no pattern is a finished job's picture, which can be on any host.
-  const endpoint = endpointOf(method, url) ?? (method === 'GET' ? 'job-file' : 'chat');
+  // Any other recorded GET is a finished job's picture, which can be on any host.
+  const fetched = polledReplyId(method, url) ? 'reply-poll' : 'job-file';
+  const endpoint = endpointOf(method, url) ?? (method === 'GET' ? fetched : 'chat');
   const body = parseBody(heldRequest(exchange));
   const converses = endpoint === 'chat' || endpoint === 'gemini';
   const provider = converses ? providerOf(url, body) : undefined;
-  const isPicture = endpoint === 'job-file' && (status ?? 0) < 400;
+  const isFetched = endpoint === fetched && (status ?? 0) < 400;
   const whole = state === 'done' && !losesContent(exchange.resGap);
   const read =
-    status === null || isPicture ? emptyReply() : readReplyIn(provider ?? endpoint, status, textOf(res), whole);
+    status === null || isFetched ? emptyReply() : readReplyIn(provider ?? endpoint, status, textOf(res), whole);
   const notRead = converses && !(provider && read);
   const request = notRead
     ? unreadRequest(asObject(body), url)

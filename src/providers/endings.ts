@@ -4,7 +4,7 @@ import type { Choice, ModelReply } from './types.ts';
 export type Cut = 'limit' | 'filter' | 'provider' | 'stream';
 
 const REASONS: [Cut, RegExp][] = [
-  ['limit', /^(length|model_length|max_(output_)?tokens|model_context_window_exceeded)$/i],
+  ['limit', /^(length|continuation|model_length|max_(output_)?tokens|model_context_window_exceeded)$/i],
   [
     'filter',
     /^(content_filter(ed)?|refusal|sensitive|guardrail_intervened|(image_)?(safety|recitation|prohibited_content)|blocklist|spii|language|model_armor)$/i,
@@ -17,6 +17,7 @@ const REASONS: [Cut, RegExp][] = [
 
 /** The first of a reply's choices that was cut, and how. */
 export function cutIn(reply: ModelReply): { cut: Cut; choice: Choice } | null {
+  if (reply.continued) return null;
   for (const choice of [reply, ...reply.otherChoices]) {
     const cut = REASONS.find(([, reasons]) => reasons.test(choice.finishReason))?.[0];
     if (cut) return { cut, choice };

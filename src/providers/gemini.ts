@@ -169,12 +169,13 @@ function readRequest(given: JsonObject, url: string): ModelRequest {
     messages: [...(system ? [newMessage('system', system)] : []), ...objectsIn(body.contents).flatMap(readContent)],
     tools: objectsIn(body.tools).flatMap(readToolSet),
     toolChoice: body.toolConfig,
+    ...(asString(body.continuationToken) && { continuationToken: asString(body.continuationToken) }),
     ...(asString(body.cachedContent) && { storedPromptId: asString(body.cachedContent) }),
     ...(responseMimeType === 'application/json' && { wantsJson: { schema: responseJsonSchema ?? responseSchema } }),
   };
 }
 
-function readUsage(counts: JsonObject): Usage | null {
+export function readGeminiUsage(counts: JsonObject): Usage | null {
   const reasoning = asNumber(counts.thoughtsTokenCount);
   const input = asNumber(counts.promptTokenCount) + asNumber(counts.toolUsePromptTokenCount);
   const output = asNumber(counts.candidatesTokenCount) + reasoning;
@@ -200,10 +201,12 @@ function readCandidate(pieces: JsonObject[]): Choice {
 function readReply(given: JsonObject[]): ModelReply {
   const chunks = listOf(given);
   const id = asString(chunks.find(({ responseId }) => responseId)?.responseId);
-  const usage = chunks.map(({ usageMetadata }) => readUsage(fieldsOf(usageMetadata))).findLast(Boolean) ?? null;
+  const usage = chunks.map(({ usageMetadata }) => readGeminiUsage(fieldsOf(usageMetadata))).findLast(Boolean) ?? null;
   const model = asString(chunks.findLast(({ modelVersion }) => modelVersion)?.modelVersion);
+  const ending = chunks.flatMap(({ candidates }) => listOf(candidates)).findLast(({ finishReason }) => finishReason);
+  const continuationToken = asString(ending?.continuationToken);
   const reply = withChoices(
-    { ...emptyReply(), ...(id && { id }), model, usage },
+    { ...emptyReply(), ...(id && { id }), ...(continuationToken && { continuationToken }), model, usage },
     piecesByChoice(chunks.map(({ candidates }) => listOf(candidates))).map(readCandidate),
   );
   return usage?.reasoning && !reply.reasoning ? { ...reply, reasoningHidden: true } : reply;

@@ -5,6 +5,7 @@ import { errorIn, messageIn, plainError } from './errors.ts';
 import { readImageReply } from './images.ts';
 import { openAiChat } from './openai-chat.ts';
 import { emptyReply, type ModelReply, type Provider } from './types.ts';
+import { usageOfUnread } from './unread-usage.ts';
 
 interface Chunks {
   chunks: JsonObject[];
@@ -56,7 +57,10 @@ export function readReplyIn(
   whole: boolean,
 ): ModelReply | null {
   const { chunks, openEnded } = chunksOf(body.replace(/^\uFEFF/, ''));
-  if (source === 'chat') return completed(emptyReply(), status >= 400 ? chunks : [], status, body);
+  if (source === 'chat') {
+    const usage = usageOfUnread(chunks.at(-1) ?? {});
+    return completed({ ...emptyReply(), usage }, status >= 400 ? chunks : [], status, body);
+  }
   if (typeof source === 'string') {
     const reply = completed(readImageReply(chunks), chunks, status, body);
     const state = chunks[0]?.status;

@@ -129,6 +129,8 @@ export interface ModelRequest {
   conversationId?: string;
   /** Set where the provider keeps a prompt, and maybe tools, that the request only names. */
   storedPromptId?: string;
+  /** Names the unfinished reply that the model is to go on writing. */
+  continuationToken?: string;
   /** Set where the request's own format asks for JSON. */
   wantsJson?: { schema: unknown };
 }
@@ -188,6 +190,10 @@ export interface ModelReply extends Choice {
   endedEarly?: true;
   /** Set where the provider took the work on and answers later, or paused it for the app to continue. */
   pending?: true;
+  /** What a later request sends to have the model go on writing. */
+  continuationToken?: string;
+  /** Set where a later call did so. That call's reply holds the whole answer. */
+  continued?: true;
   error: ProviderError | null;
 }
 

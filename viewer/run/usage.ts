@@ -1,27 +1,25 @@
 // Token counts in words. A count that no reply stated is unknown, never 0.
 
-import { lacksUsage } from '../../src/analysis/unknown-usage.ts';
-import { count } from '../../src/core/text.ts';
+import { atLeast, UNKNOWN } from '../../src/analysis/at-least.ts';
+import { tokenSumOf, tokensText } from '../../src/analysis/token-sum.ts';
+import { count, say } from '../../src/core/text.ts';
 import { type Call, tokensOf, totalTokens } from '../../src/providers/calls.ts';
 import type { Tokens } from '../../src/providers/types.ts';
 import { tokenCount } from '../shared/format.ts';
-import { t } from '../shared/language.ts';
-
-const atLeast = (amount: string) => t(`at least ${amount}`, `至少 ${amount}`);
+import { t, tr } from '../shared/language.ts';
 
 /** For a line of facts. It is empty for calls that spend no tokens, such as a download. */
 export function tokenWords(tokens: number, someUnknown: boolean): string {
   if (tokens === 0) return someUnknown ? t('tokens unknown', 'token 數不明') : '';
-  return someUnknown ? atLeast(tokenCount(tokens)) : tokenCount(tokens);
+  return tr(atLeast(say(tokenCount(tokens), tokenCount(tokens)), someUnknown));
 }
 
-export const tokenFact = (calls: Call[]): string => tokenWords(totalTokens(tokensOf(calls)), calls.some(lacksUsage));
+export const tokenFact = (calls: Call[]): string =>
+  tokenWords(totalTokens(tokensOf(calls)), tokenSumOf(calls).unknown > 0);
 
 /** For where a label already names the unit. */
 export function tokenFigure(calls: Call[], pick: (tokens: Tokens) => number = totalTokens): string {
-  const [tokens, someUnknown] = [pick(tokensOf(calls)), calls.some(lacksUsage)];
-  if (calls.every(({ reply }) => !reply.usage) || (someUnknown && tokens === 0)) return t('unknown', '不明');
-  return someUnknown ? atLeast(count(tokens)) : count(tokens);
+  return tr(calls.some(({ reply }) => reply.usage) ? tokensText(tokenSumOf(calls), pick) : UNKNOWN);
 }
 
 /** Empty where the reply states no usage. */

@@ -1,6 +1,6 @@
 import { count, excerpt, plural, say, type Text } from '../../core/text.ts';
 import type { Run } from '../run.ts';
-import { lacksUsage } from '../unknown-usage.ts';
+import { tokenSumOf } from '../token-sum.ts';
 import { spendingOf, unpricedCalls } from './budget.ts';
 import { namedJudgementsOf } from './judges.ts';
 import { callsPicked } from './roles.ts';
@@ -15,7 +15,7 @@ export interface Unchecked {
 function uncheckedBudgets(run: Run): Unchecked[] {
   if (!run.checks.budget) return [];
   const [{ tokens, dollars }, spent] = [run.checks.budget, spendingOf(run)];
-  const [known, unknown] = [spent.tokens, run.calls.filter(lacksUsage).length];
+  const [known, unknown] = [spent.tokens, tokenSumOf(run.calls).unknown];
   const found: Unchecked[] = [];
   if (tokens !== undefined && unknown > 0 && known <= tokens)
     found.push({

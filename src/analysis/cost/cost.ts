@@ -7,13 +7,13 @@ import type { CallCost, Lack, Prices, Use } from './prices.ts';
 export interface Cost {
   /** Of the calls that could be priced. Null where some could not and the rest add up to nothing. */
   dollars: number | null;
-  /** How many calls are left out of `dollars`. */
+  /** How many calls are left out of `dollars`, wholly or in part. */
   unknown: number;
   missing: { model: string; lack: Lack; calls: number }[];
   /** The providers whose price stands in for that of a host that the list lacks. */
   assumed: string[];
   /** Whose prices went into it. */
-  sources: ('list' | 'own')[];
+  sources: ('list' | 'own' | 'stated')[];
 }
 
 function costOfOne(one: CallCost, calls = 1): Cost {
@@ -21,8 +21,10 @@ function costOfOne(one: CallCost, calls = 1): Cost {
   if (one.basis === 'unknown')
     return { ...none, dollars: null, unknown: calls, missing: [{ model: one.model, lack: one.lack, calls }] };
   const dollars = one.dollars * calls;
-  if (one.basis === 'assumed') return { ...none, dollars, assumed: [one.provider], sources: ['list'] };
-  return { ...none, dollars, sources: one.basis === 'list' || one.basis === 'own' ? [one.basis] : [] };
+  const rest = 'atLeast' in one && { unknown: calls, missing: [{ model: one.model, lack: 'part' as const, calls }] };
+  const cost = { ...none, dollars, ...rest };
+  if (one.basis === 'assumed') return { ...cost, assumed: [one.provider], sources: ['list'] };
+  return { ...cost, sources: one.basis === 'list' || one.basis === 'own' || one.basis === 'stated' ? [one.basis] : [] };
 }
 
 export function addCosts(costs: Cost[]): Cost {

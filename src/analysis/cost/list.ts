@@ -1,5 +1,5 @@
-import { calcPrice, findProvider, type PriceOptions, type Usage } from '@pydantic/genai-prices';
-import { unique } from '../../core/json.ts';
+import { calcPrice, findProvider, type PriceCalculation, type PriceOptions, type Usage } from '@pydantic/genai-prices';
+import { asNumber, sameJson, unique } from '../../core/json.ts';
 import type { CallCost } from './prices.ts';
 
 /** The package states no date of its own: this is the day that this version was published. A test ties the two. */
@@ -12,7 +12,7 @@ export interface Question {
   at: number | null;
   /** In the list's own units. */
   units: Usage;
-  /** The service tier that the reply states. */
+  /** The service tier that the reply states, unless it is the standard one. */
   tier?: string;
   /** The provider that the reply shows to be behind a host that the list lacks. */
   behind?: string;
@@ -46,6 +46,28 @@ function lookUp(model: string, where: PriceOptions, { units, at, tier }: Questio
   }
 }
 
+/** Tiers that the list lacks, as multiples of its token rates. They are from the providers' pricing pages. */
+const TIER_FACTORS = [
+  { provider: 'anthropic', tier: 'fast', models: /^claude-opus-(4-8|5|5-5)$/, factor: 2 },
+  { provider: 'google', tier: 'flex', models: /^gemini-/, factor: 0.5 },
+  { provider: 'groq', tier: 'flex', models: /./, factor: 1 },
+];
+
+/** Null where the tier's price is unknown. The list answers with the standard price for a tier that it lacks. */
+function atTier(found: PriceCalculation, question: Question): number | null {
+  const { provider, model, model_price, total_price } = found;
+  if (!question.tier) return total_price;
+  const where = { providerId: provider.id, timestamp: new Date(question.at ?? Date.now()) };
+  if (!sameJson(model_price, calcPrice(question.units, model.id, where)?.model_price ?? model_price))
+    return total_price;
+  const known = TIER_FACTORS.find(
+    (one) => one.provider === provider.id && one.tier === question.tier && one.models.test(model.id),
+  );
+  if (!known) return null;
+  const searches = ((question.units.web_searches ?? 0) * asNumber(model_price.web_searches_kcount)) / 1000;
+  return (total_price - searches) * known.factor + searches;
+}
+
 const hosts = new Map<string, ReturnType<typeof findProvider>>();
 
 function hostAt(url: string) {
@@ -64,7 +86,10 @@ export function listed(question: Question): CallCost | null {
       const found = lookUp(model, where, question);
       if (!found) continue;
       const basis = host ? 'list' : 'assumed';
-      return { basis, dollars: found.total_price, model: names[0] ?? model, provider: found.provider.name };
+      const [name, dollars] = [names[0] ?? model, atTier(found, question)];
+      if (dollars === null) return { basis: 'unknown', dollars, model: name, lack: 'tier' };
+      const lacksRate = question.units.web_searches && found.model_price.web_searches_kcount === undefined;
+      return { basis, dollars, model: name, provider: found.provider.name, ...(lacksRate ? { atLeast: true } : {}) };
     }
   return null;
 }

@@ -12,13 +12,17 @@ export interface Use {
   at?: number | null;
 }
 
-/** Why a cost is unknown: no price for the model, a model on the user's own machine, or no token counts. */
-export type Lack = 'price' | 'local' | 'usage';
+/**
+ * Why a cost is unknown: no price for the model or for its service tier, a model on the user's own machine, no token
+ * counts, or a price for only a part of the call.
+ */
+export type Lack = 'price' | 'tier' | 'local' | 'usage' | 'part';
 
 export type CallCost =
   /** `assumed`: the list does not know the host, so the price is another provider's. */
-  | { basis: 'list' | 'assumed'; dollars: number; model: string; provider: string }
-  | { basis: 'own'; dollars: number; model: string }
+  | { basis: 'list' | 'assumed'; dollars: number; model: string; provider: string; atLeast?: true }
+  /** `stated`: the reply says what it cost. */
+  | { basis: 'own' | 'stated'; dollars: number; model: string; atLeast?: true }
   /** Nothing was bought: the call was turned away, was answered from a recording, or ran no model. */
   | { basis: 'refused' | 'replayed' | 'no-model'; dollars: 0; model: string }
   | { basis: 'unknown'; dollars: null; model: string; lack: Lack };

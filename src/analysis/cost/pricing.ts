@@ -1,6 +1,8 @@
+import { sum } from '../../core/json.ts';
 import type { OwnPrice, OwnPrices } from '../../core/prices.ts';
 import { hostOf } from '../../core/urls.ts';
 import type { Call } from '../../providers/calls.ts';
+import { hasPartialUsage } from '../unknown-usage.ts';
 import { detailsOf } from './details.ts';
 import { LIST, listed, type Question } from './list.ts';
 import { findName, namesOf } from './names.ts';
@@ -61,14 +63,32 @@ export function pricesWith(ownPrices: OwnPrices): Prices {
     const { endpoint, exchange, reply } = call;
     const models = namesOf(call);
     const nothing = { dollars: 0, model: models[0] ?? '' } as const;
-    if (['allowance', 'job-poll', 'job-file'].includes(endpoint)) return { ...nothing, basis: 'no-model' };
+    if (['allowance', 'job-poll', 'job-file', 'reply-poll'].includes(endpoint))
+      return { ...nothing, basis: 'no-model' };
     if (exchange.replayed) return { ...nothing, basis: 'replayed' };
     if ((exchange.status ?? 0) >= 400 && !reply.usage) return { ...nothing, basis: 'refused' };
-    return price(
-      models,
-      { url: exchange.url, usage: reply.usage, at: exchange.at },
-      reply.usage ? detailsOf(call) : {},
-    );
+    const [{ usage }, use] = [reply, { url: exchange.url, at: exchange.at }];
+    if (!usage) return price(models, { ...use, usage });
+    const { stated, advisors, ...details } = detailsOf(call);
+    if (stated !== undefined && findName(models, ownNames) === undefined)
+      return { basis: 'stated', dollars: stated, model: nothing.model };
+    const own = (key: 'input' | 'output' | 'cached' | 'cacheWritten') =>
+      usage[key] - sum(advisors.map((advisor) => advisor.usage[key] ?? 0));
+    const ownUsage = {
+      input: own('input'),
+      output: own('output'),
+      cached: own('cached'),
+      cacheWritten: own('cacheWritten'),
+    };
+    const cost = price(models, { ...use, usage: ownUsage }, details);
+    if (cost.basis !== 'list' && cost.basis !== 'assumed' && cost.basis !== 'own') return cost;
+    const advice = advisors.map((advisor) => price([advisor.model], { ...use, usage: advisor.usage }).dollars);
+    const isPartial = advice.includes(null) || hasPartialUsage(call);
+    return {
+      ...cost,
+      dollars: cost.dollars + sum(advice.map((dollars) => dollars ?? 0)),
+      ...(isPartial && { atLeast: true }),
+    };
   }
 
   const known = new WeakMap<Call, CallCost>();

@@ -1,4 +1,5 @@
 import { clauses, count, excerpt, plural, say, type Text } from '../../core/text.ts';
+import { atLeast, UNKNOWN } from '../at-least.ts';
 import type { Cost } from './cost.ts';
 import type { Lack, Prices } from './prices.ts';
 
@@ -12,13 +13,15 @@ export function money(dollars: number): string {
 
 /** "$0.0123", "at least $0.0123" or "unknown". */
 export function costText({ dollars, unknown }: Pick<Cost, 'dollars' | 'unknown'>): Text {
-  if (dollars === null) return say('unknown', '不明');
+  if (dollars === null) return UNKNOWN;
   const amount = money(dollars);
-  return unknown > 0 ? say(`at least ${amount}`, `至少 US${amount}`) : say(amount, `US${amount}`);
+  return atLeast(say(amount, `US${amount}`), unknown > 0);
 }
 
 const LACKS: Record<Lack, Text> = {
   price: say('no price is known', '沒有價格'),
+  tier: say('no price is known for its service tier', '沒有這個服務等級的價格'),
+  part: say('only a part of the cost is known', '只知道部分費用'),
   local: say('it runs locally', '在本機執行'),
   usage: say('no usage is stated', '回覆沒有載明用量'),
 };
@@ -29,6 +32,13 @@ function sourceNote({ sources }: Cost, { date }: Pick<Prices, 'date'>): Text[] {
   if (used.length === 0) return [];
   const [en, zh] = [used.map(({ en }) => en).join(' and '), used.map(({ zh }) => zh).join('和')];
   return [say(`An estimate in US dollars, from ${en}.`, `依${zh}估算，單位為美元。`)];
+}
+
+function statedNote({ sources }: Cost): Text[] {
+  if (!sources.includes('stated')) return [];
+  return sources.length > 1
+    ? [say('Where a reply states its cost, that is used.', '回覆有載明費用時，以該金額為準。')]
+    : [say('In US dollars, as the provider states it.', '依供應商載明的金額，單位為美元。')];
 }
 
 function assumedNote({ assumed }: Cost): Text[] {
@@ -56,6 +66,7 @@ function missingNote({ missing }: Cost): Text[] {
 /** The sentences that go with a figure: where its prices are from, what was assumed, and what is left out. */
 export const costNotes = (cost: Cost, prices: Pick<Prices, 'date'>): Text[] => [
   ...sourceNote(cost, prices),
+  ...statedNote(cost),
   ...assumedNote(cost),
   ...missingNote(cost),
 ];

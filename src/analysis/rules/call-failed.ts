@@ -1,6 +1,9 @@
+import { textOf } from '../../core/bytes.ts';
 import { excerpt, plural, say, type Text } from '../../core/text.ts';
-import type { Call } from '../../providers/calls.ts';
-import { quoted, type Rule, wasted } from './rule.ts';
+import { answered, type Call } from '../../providers/calls.ts';
+import type { Run } from '../run.ts';
+import { alike } from './alike.ts';
+import { type Fault, quoted, type Rule, wasted } from './rule.ts';
 import { whatCameBack, whyNoText } from './unusable.ts';
 
 function whyFailed(call: Call): Text {
@@ -51,6 +54,43 @@ function adviceOn({ exchange: { state, status }, reply }: Call): Text {
       );
 }
 
+/** The failures that SDKs retry by themselves. */
+const isTransient = ({ exchange: { state, status } }: Call) =>
+  state === 'failed' || status === 408 || status === 409 || status === 429 || (status ?? 0) >= 500;
+
+/** The calls that were sent again, within the same action of the user's, until one was answered. */
+function retriedWithSuccess({ threads, calls }: Run): Set<Call> {
+  const retried = new Set<Call>();
+  const follow = (call: Call, retry: Call | undefined) => {
+    if (retry && retry.exchange.action === call.exchange.action && (answered(retry) || retried.has(retry)))
+      retried.add(call);
+  };
+  for (const { turns } of threads)
+    for (const [position, { call }] of [...turns.entries()].reverse())
+      if (turns[position + 1]?.isRetry) follow(call, turns[position + 1]?.call);
+  // A call that is not read is in no thread, so only an equal request shows its retry.
+  const unread = calls.filter(({ api }) => !api);
+  for (const tries of alike(unread, ({ exchange }) => `${exchange.url} ${textOf(exchange.req)}`))
+    for (const [position, call] of [...tries.entries()].reverse()) follow(call, tries[position + 1]);
+  return retried;
+}
+
+function describe(calls: [Call, ...Call[]], recovered: boolean): Fault {
+  const failures = plural(calls.length, 'call');
+  return {
+    ...(recovered && { severity: 'warning' }),
+    what: recovered
+      ? say(`${failures} failed, and a retry succeeded.`, `有 ${calls.length} 次呼叫失敗，重試後成功。`)
+      : say(`${failures} gave no usable reply.`, `有 ${calls.length} 次呼叫沒有得到可用的回覆。`),
+    why: whyFailed(calls[0]),
+    spent: { calls, isWaste: true },
+    cost: wasted(calls),
+    evidence: quoted(calls.flatMap(whatCameBack)),
+    advice: adviceOn(calls[0]),
+    calls,
+  };
+}
+
 export const callFailed: Rule = {
   id: 'call-failed',
   severity: 'error',
@@ -60,21 +100,11 @@ export const callFailed: Rule = {
     const failed = run.calls.filter(
       ({ reply, exchange, endpoint }) => reply.error && exchange.state !== 'stopped' && endpoint !== 'allowance',
     );
-    const alike = new Map<string, Call[]>();
-    for (const call of failed) if (!alike.get(whyFailed(call).en)?.push(call)) alike.set(whyFailed(call).en, [call]);
-    return [...alike.values()].flatMap((calls) =>
-      calls.slice(0, 1).map((first) => ({
-        what: say(
-          `${plural(calls.length, 'call')} gave no usable reply.`,
-          `有 ${calls.length} 次呼叫沒有得到可用的回覆。`,
-        ),
-        why: whyFailed(first),
-        spent: { calls, isWaste: true },
-        cost: wasted(calls),
-        evidence: quoted(calls.flatMap(whatCameBack)),
-        advice: adviceOn(first),
-        calls,
-      })),
+    if (failed.length === 0) return [];
+    const retried = retriedWithSuccess(run);
+    const recovered = (call: Call) => isTransient(call) && retried.has(call);
+    return alike(failed, (call) => `${recovered(call)} ${whyFailed(call).en}`).map((calls) =>
+      describe(calls, recovered(calls[0])),
     );
   },
 };

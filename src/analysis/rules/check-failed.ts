@@ -5,10 +5,11 @@ import { count, plural, say, type Text } from '../../core/text.ts';
 import { type Call, readable, totalTokens } from '../../providers/calls.ts';
 import { modelCalls, spendingOf, unpricedCalls } from '../checks/budget.ts';
 import { callsPicked } from '../checks/roles.ts';
+import { uncheckedOf } from '../checks/unchecked.ts';
 import { costText } from '../cost/words.ts';
 import { jsonValuesIn } from '../json-in-text.ts';
 import { type Run, roleOfCall } from '../run.ts';
-import { lacksUsage } from '../unknown-usage.ts';
+import { tokenSumOf } from '../token-sum.ts';
 import { type Fault, quoted, type Rule, spentOn } from './rule.ts';
 
 const AMOUNTS: Record<Budget, (amount: number) => Text> = {
@@ -36,7 +37,8 @@ function lastStraw(run: Run, budget: Budget, limit: number): Call[] {
 }
 
 function hedgeOf(run: Run, budget: Budget): Text {
-  const isPartial = budget === 'dollars' ? unpricedCalls(run) > 0 : budget === 'tokens' && run.calls.some(lacksUsage);
+  const isPartial =
+    budget === 'dollars' ? unpricedCalls(run) > 0 : budget === 'tokens' && tokenSumOf(run.calls).unknown > 0;
   if (isPartial) return say('at least ', '至少');
   return budget === 'dollars' ? say('about ', '大約') : say('', '');
 }
@@ -115,6 +117,11 @@ export const checkFailed: Rule = {
   id: 'check-failed',
   severity: 'error',
   title: say('One of your checks does not hold', '你的檢查沒有通過'),
+  testIn: (run) =>
+    JSON.stringify([
+      (run.checks.roles ?? []).filter((entry) => entry.replySchema !== undefined && callsPicked(run, entry).length > 0),
+      uncheckedOf(run).flatMap(({ key }) => (key.startsWith('budget.') ? key : [])),
+    ]),
   find: (run) => [
     ...BUDGETS.flatMap((budget) => overBudget(run, budget)),
     ...(run.checks.roles ?? []).flatMap((entry, position) => misfits(run, entry, position)),

@@ -1,10 +1,14 @@
 import { sum, unique } from '../../core/json.ts';
 import { count, plural, say, type Text } from '../../core/text.ts';
 import { type Call, tokensOf, totalTokens } from '../../providers/calls.ts';
+import { atLeast } from '../at-least.ts';
 import type { Run } from '../run.ts';
 import type { Severity } from '../severity.ts';
+import { tokenSumOf } from '../token-sum.ts';
 
 export interface Fault {
+  /** Where this case is milder than its rule. */
+  severity?: Severity;
   what: Text;
   why: Text;
   cost: Text;
@@ -33,6 +37,8 @@ export interface Rule<Own extends Run = Run> {
   silences?: string[];
   /** Whether a reply holds what the rule checks. An experiment leaves any other reply out of the rule's rate. */
   appliesTo?(call: Call): boolean;
+  /** The test that a run's prompts set for the rule, in any words. A trend compares only runs with an equal one. */
+  testIn?(run: Own): string;
   find(run: Own): Fault[];
 }
 
@@ -46,7 +52,8 @@ export function spentOn(calls: Call[]): Text {
   const ms = Math.round(sum(calls.map(({ exchange }) => exchange.ms)));
   const seconds = (ms / 1000).toFixed(1);
   const time = ms < 100 ? say(`${ms} ms`, `${ms} 毫秒`) : say(`${seconds} s`, `${seconds} 秒`);
-  return tokens ? say(`${plural(tokens, 'token')} and ${time.en}`, `${count(tokens)} 個 token 和 ${time.zh}`) : time;
+  const amount = atLeast(say(plural(tokens, 'token'), `${count(tokens)} 個 token`), tokenSumOf(calls).unknown > 0);
+  return tokens ? say(`${amount.en} and ${time.en}`, `${amount.zh} 和 ${time.zh}`) : time;
 }
 
 export function wasted(calls: Call[]): Text {

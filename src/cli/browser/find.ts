@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Browser, detectBrowserPlatform, getInstalledBrowsers, install, resolveBuildId } from '@puppeteer/browsers';
 import { explain } from '../../core/text.ts';
-import { warn } from '../output.ts';
+import { MultilineError, warn } from '../output.ts';
 import { homeFolder, onPath } from '../paths.ts';
 import { snapFolder } from './snap.ts';
 
@@ -68,9 +68,11 @@ async function downloadChrome(cacheDir: string): Promise<string> {
       win32: 'winget install Google.Chrome',
     };
     const command = commands[process.platform] ?? 'sudo apt-get install chromium';
-    throw new Error(
-      `The download failed (${explain(error).en}). Install a browser with\n  ${command}\nor set CREW_RECORDER_BROWSER to the path of one.`,
-    );
+    throw new MultilineError([
+      `The download failed (${explain(error).en}). Install a browser with`,
+      `  ${command}`,
+      'or set CREW_RECORDER_BROWSER to the path of one.',
+    ]);
   }
 }
 

@@ -1,4 +1,5 @@
 import puppeteer, { type Browser, type Page } from 'puppeteer-core';
+import { MultilineError } from '../output.ts';
 import { built } from '../paths.ts';
 import { whyNotStarted } from './failure.ts';
 import { isRoot } from './find.ts';
@@ -53,7 +54,7 @@ export async function launchWithExtension({
       args: flags,
     })
     .catch(async (error) => {
-      throw new Error(await whyNotStarted(executablePath, profile, flags, error));
+      throw new MultilineError((await whyNotStarted(executablePath, profile, flags, error)).split('\n'));
     });
   try {
     const id = await installLastingly(browser, extension);

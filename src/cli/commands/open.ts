@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { FIRST_APP } from '../../profiles/first-app.ts';
 import { forEachFile, loadPricesFile, loadRun } from '../files.ts';
-import { print } from '../output.ts';
+import { MultilineError, print } from '../output.ts';
 import { built } from '../paths.ts';
 import { summaryLines } from '../summary.ts';
 
@@ -28,15 +28,13 @@ async function openFiles(files: string[], options: Options): Promise<void> {
   if (read.length === 0) return;
   if (!hasDisplay()) {
     const names = read.map(({ file }) => shellWord(file)).join(' ');
-    throw new Error(
-      [
-        'There is no display, so the viewer cannot open. Instead:',
-        `  crew-recorder page ${names} --out run.html`,
-        '    writes a page that opens in any browser',
-        `  crew-recorder inspect ${names}`,
-        '    prints the summary and the findings',
-      ].join('\n'),
-    );
+    throw new MultilineError([
+      'There is no display, so the viewer cannot open. Instead:',
+      `  crew-recorder page ${names} --out run.html`,
+      '    writes a page that opens in any browser',
+      `  crew-recorder inspect ${names}`,
+      '    prints the summary and the findings',
+    ]);
   }
   const { viewRecordings } = await import('../browser/view-recordings.ts');
   await viewRecordings(read, options.browser);

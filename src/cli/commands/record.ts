@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { SEVERITIES, type Severity } from '../../analysis/severity.ts';
-import { explain } from '../../core/text.ts';
 import { trafficPolicy } from '../../providers/traffic-policy.ts';
-import { warn } from '../output.ts';
+import { warn, warnOfError } from '../output.ts';
 import { pricesOption } from '../prices-option.ts';
 import { capture } from '../recording/capture.ts';
 import { hostOption } from '../recording/host-option.ts';
@@ -45,7 +44,7 @@ async function record(
     await reportSaved(saved, checks, failOn, prices);
     for (const note of [...warnings, howItFailed(ending)]) if (note) warn(`Warning: ${note}`);
   } catch (error) {
-    warn(`Error: ${explain(error).en}`);
+    warnOfError(error);
     process.exitCode = 1;
   }
   passOn(ending);

@@ -55,7 +55,7 @@ async function replay(file: string, command: string[], options: Options): Promis
     await reportSaved(await journal.close(ending.code === 0));
   }
   if (session.counts.asked === 0) warn(`Nothing was replayed from ${file}: no call to a model was seen. ${whyNothing}`);
-  else warn(['', ...reportLines(session, { ...options, file })].join('\n'));
+  else warn('', ...reportLines(session, { ...options, file }));
   for (const warning of warnings) warn(`Warning: ${warning}`);
   const { replayed, live: forwarded } = session.counts;
   if (replayed + forwarded === 0 || hasFailed(session, { ...options, file })) process.exitCode = 1;

@@ -89,7 +89,7 @@ async function rerun(file: string, options: Options, command: Command): Promise<
   const { call: index, baseUrl, repeats, expect } = options;
   const run = await loadRun(file, options.checks === undefined ? {} : await loadChecks(options.checks));
   if (index === undefined) {
-    warn(callList(run));
+    warn(...callList(run));
     return command.error("error: required option '--call <n>' not specified");
   }
   const call = await naming(file, async () => pickCall(run, index));

@@ -9,7 +9,7 @@ import { inOrderSeen, ORDERS, versionsOf } from '../../analysis/trends/versions.
 import { SCORES_NOTE } from '../../analysis/trends/words.ts';
 import { unique } from '../../core/json.ts';
 import { forEachFile, loadChecks, loadPricesFile, loadRun } from '../files.ts';
-import { print, printJson, warn } from '../output.ts';
+import { oneLine, print, printJson, warn } from '../output.ts';
 import { pricesOption } from '../prices-option.ts';
 import { type Trend, trendLines, trendsJson } from '../trends-report.ts';
 
@@ -36,7 +36,7 @@ async function trends(named: string[], options: Options, command: Command): Prom
   });
   if (by !== undefined && found.length === 0) {
     const roles = pipelines.flatMap((pipeline) => pipeline.roles.map(({ id, name }) => `${id} (${name.en})`));
-    command.error(`error: no run has the role "${by}". The roles are: ${unique(roles).join(', ') || 'none'}`);
+    command.error(oneLine(`error: no run has the role "${by}". The roles are: ${unique(roles).join(', ') || 'none'}`));
   }
   const counted = found.flatMap(({ versions }) => versions.flatMap(({ runs }) => runs));
   const leftOut = entries.map(({ id }) => id).filter((id) => !counted.some((run) => run.id === id));

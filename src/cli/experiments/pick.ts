@@ -1,10 +1,12 @@
 // Finding the call or the role that a flag names. A miss lists what there is.
+
 import { applyPassTest, parsePassTest } from '../../analysis/pass-test.ts';
 import { judgementsOf, type Role, type Run, roleOfCall } from '../../analysis/run.ts';
 import { count, excerpt } from '../../core/text.ts';
 import { writingsOf } from '../../experiments/expectation.ts';
 import type { Call } from '../../providers/calls.ts';
 import { whyNotSendable } from '../../providers/recorded-request.ts';
+import { MultilineError } from '../output.ts';
 
 const MOST_NUMBERS = 20;
 
@@ -17,18 +19,18 @@ function roleLine({ name, calls }: Role): string {
   return `  ${name.en}: call ${numbers.slice(0, MOST_NUMBERS).join(', ')}${more}`;
 }
 
-export function callList(run: Run): string {
+export function callList(run: Run): string[] {
   const lines = sendableRoles(run).map(roleLine);
   return lines.length > 0
-    ? ['Calls are numbered from 0, as in inspect and the viewer. These can be sent again:', ...lines].join('\n')
-    : 'None of its calls can be sent again.';
+    ? ['Calls are numbered from 0, as in inspect and the viewer. These can be sent again:', ...lines]
+    : ['None of its calls can be sent again.'];
 }
 
 export function pickCall(run: Run, index: number): Call {
   const call = run.calls.find((one) => one.index === index);
   if (call && isSendable(call)) return call;
   const why = call ? `Call ${index}: ${whyNotSendable(call)?.en}` : `It has no call ${index}.`;
-  throw new Error(`${why}\n${callList(run)}`);
+  throw new MultilineError([why, ...callList(run)]);
 }
 
 /** Enough for the user to see that the number names the call they meant. */
@@ -77,5 +79,5 @@ export function pickJudge(run: Run, { role, passWhen }: JudgeChoice): Role {
     role === undefined
       ? 'No one role of this run is plainly its judge. Pick one with --role.'
       : `${found ? 'More than one role fits' : 'No role fits'} "${role}". Give a role's name, or words from its prompt.`;
-  throw new Error([why, ...sendableRoles(run).map(roleLine)].join('\n'));
+  throw new MultilineError([why, ...sendableRoles(run).map(roleLine)]);
 }

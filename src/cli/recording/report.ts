@@ -25,7 +25,7 @@ export async function reportSaved(saved: Saved, checks?: Checks, failOn?: Severi
     for (const file of saved.files) {
       const run = withPrices(await loadSaved(file, checks), prices ?? (await loadPricesFile()));
       const heading = `Recorded ${plural(run.recording.exchanges.length, 'call')} in ${file}`;
-      warn(['', heading, ...summaryLines(run)].join('\n'));
+      warn('', heading, ...summaryLines(run));
       for (const { key, text } of uncheckedOf(run)) warn(`Warning: ${file}: ${key}: ${text.en}`);
       if (failOn && findingsOf(run).some(({ severity }) => severityRank(severity) >= severityRank(failOn)))
         process.exitCode = 1;

@@ -60,6 +60,7 @@ function toEntry(exchange: Exchange, start: number): JsonObject {
       reqGap,
       resGap,
       err: error,
+      replayed: exchange.replayed,
       noBody: res === null,
       ...(!status && typeof res === 'string' && { res }),
     },

@@ -191,7 +191,7 @@ test('unknown usage and calls that are not read are said to be so', () => {
   });
   const summary = summaryLines(run).join('\n');
   expect(summary).toContain('at least 120 tokens');
-  expect(summary).toContain('Tokens: 100 in, 20 out; unknown for 2 calls');
+  expect(summary).toContain('Tokens: at least 100 in, at least 20 out; unknown for 2 calls');
   expect(summary).toContain('models.example/v9/ponder (call 1)');
   expect(summaryLines(pipelineRun([unknown])).join('\n')).toMatch(/tokens unknown.*\nTokens: unknown/);
 });

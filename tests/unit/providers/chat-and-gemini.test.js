@@ -21,7 +21,7 @@ const delta = (piece, more) => ({ choices: [{ delta: piece, ...more }] });
 const parts = (list, finishReason) => ({ candidates: [{ content: { parts: list }, finishReason }] });
 const rulesOf = (call) =>
   [callFailed, modelSwapped, replyEmpty, replyTruncated]
-    .filter((rule) => rule.find({ calls: [call] }).length)
+    .filter((rule) => rule.find({ threads: [], calls: [call] }).length)
     .map(({ id }) => id);
 
 describe('OpenAI chat', () => {

@@ -1,8 +1,9 @@
-import { spendingOf } from '../../../src/analysis/checks/budget.ts';
+import { atLeast } from '../../../src/analysis/at-least.ts';
+import { spendingOf, unpricedCalls } from '../../../src/analysis/checks/budget.ts';
 import { writeChecks } from '../../../src/analysis/checks/file.ts';
 import { GENERAL_RULES } from '../../../src/analysis/rules/index.ts';
 import type { Run } from '../../../src/analysis/run.ts';
-import { lacksUsage } from '../../../src/analysis/unknown-usage.ts';
+import { tokenSumOf } from '../../../src/analysis/token-sum.ts';
 import { BUDGETS, type Budget, type Checks } from '../../../src/core/checks.ts';
 import { sameJson } from '../../../src/core/json.ts';
 import { count, say, type Text } from '../../../src/core/text.ts';
@@ -36,12 +37,11 @@ const BUDGET_NAMES: Record<Budget, Text> = {
 
 function spentWords(run: Run, budget: Budget): string {
   const spent = spendingOf(run)[budget];
-  const isPartial = budget === 'tokens' && run.calls.some(lacksUsage);
+  const isPartial =
+    budget === 'dollars' ? unpricedCalls(run) > 0 : budget === 'tokens' && tokenSumOf(run.calls).unknown > 0;
   if (spent === null || (isPartial && spent === 0)) return t('This run: unknown', '這次跑程：不明');
-  return t(
-    `This run: ${isPartial ? 'at least ' : ''}${count(spent)}`,
-    `這次跑程：${isPartial ? '至少 ' : ''}${count(spent)}`,
-  );
+  const { en, zh } = atLeast({ en: count(spent), zh: count(spent) }, isPartial);
+  return t(`This run: ${en}`, `這次跑程：${zh}`);
 }
 
 function RulesOff({ run, off, onChange }: { run: Run; off: string[]; onChange(off: string[]): void }) {

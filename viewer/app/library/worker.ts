@@ -5,8 +5,8 @@ import { findingsOf } from '../../../src/analysis/findings.ts';
 import { passagesOf } from '../../../src/analysis/passages.ts';
 import { messagesOf, unfinishedOf } from '../../../src/analysis/run.ts';
 import { firstWordsOf } from '../../../src/analysis/titles.ts';
+import { tokenSumOf } from '../../../src/analysis/token-sum.ts';
 import { sampleOf } from '../../../src/analysis/trends/sample.ts';
-import { lacksUsage } from '../../../src/analysis/unknown-usage.ts';
 import { unique } from '../../../src/core/json.ts';
 import { findIn, type Passage } from '../../../src/core/search.ts';
 import { explain } from '../../../src/core/text.ts';
@@ -36,7 +36,7 @@ async function derive(row: RunRow): Promise<[RunSummary, Passage[]]> {
       findings: findingsOf(run).map(({ rule, severity }) => ({ rule, severity })),
       messages: messagesOf(run),
       tokens: totalTokens(tokensOf(run.calls)),
-      ...(run.calls.some(lacksUsage) && { tokensUnknown: true as const }),
+      ...(tokenSumOf(run.calls).unknown > 0 && { tokensUnknown: true as const }),
       sample: sampleOf(run),
       firstWords: firstWordsOf(recording),
       ...(unfinishedOf(run).length > 0 && { unfinished: true as const }),
