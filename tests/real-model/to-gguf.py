@@ -1,4 +1,4 @@
-"""Downloads SmolLM2-135M-Instruct from its makers, and writes it to the given file in the format that llama.cpp reads."""
+"""Downloads SmolLM2-135M-Instruct from its makers, and writes it to the given file in the format of llama.cpp."""
 
 import json
 import sys

@@ -15,6 +15,8 @@ from .request import Headers, Request, header
 from .traffic import notice
 
 MAX_BODY_BYTES = 64 << 20
+# The events of a fast stream are sent together. A message for each would cost more than the program spends on them.
+_PROGRESS_SECONDS = 0.02
 
 # OpenAI's SDK closes a stream at this event, without reading on to its end.
 _LAST_EVENT = re.compile(rb"\ndata: ?\[DONE\]\s*$")
@@ -47,6 +49,8 @@ class Call:
         self._reply: dict[str, Any] = {"status": None, "headers": []}
         self._length = ""
         self._received = 0
+        self._unsent = bytearray()
+        self._next_progress = 0.0
         self._tail = b"\n"
         if request.body is not None:
             self._start(request.body)
@@ -63,7 +67,6 @@ class Call:
         self.end_request("stream")
         self._reply = {"status": status, "headers": headers, **_encoding(headers)}
         self._length = header(headers, "content-length")
-        self._tell("call-progress", b"", self._reply)
         if self._length == "0":
             self.finish()
 
@@ -71,11 +74,14 @@ class Call:
         room = MAX_BODY_BYTES - self._received
         self._received += len(chunk)
         self._tail = (self._tail + chunk[-32:])[-32:]
-        if room > 0:
-            self._tell("call-progress", chunk[:room], self._reply)
+        if self._link and room > 0:
+            self._unsent += chunk[:room]
         # The program may exit once it has the last byte.
         if str(self._received) == self._length:
             self.finish()
+        elif (now := perf_counter()) >= self._next_progress:
+            self._next_progress = now + _PROGRESS_SECONDS
+            self._tell("call-progress", self._take_unsent(), self._reply)
 
     def finish(self) -> None:
         self.end("done")
@@ -102,7 +108,7 @@ class Call:
     def end(self, state: str, error: str | None = None) -> None:
         self.end_request("stream")
         gap = "limit" if self._received > MAX_BODY_BYTES else None
-        body = None if self._reply["status"] is None else b""
+        body = None if self._reply["status"] is None else self._take_unsent()
         self._tell("call-end", body, {**self._reply, "state": state, "error": error, "gap": gap})
         self._link = None
 
@@ -117,6 +123,10 @@ class Call:
         start = {"type": "call-start", "id": self._id, "at": self._at, "gap": gap, **self._description}
         self._link = link_to(settings.RECORD)
         self._link.send(keys.news_for(settings.RECORD) + encode(start, body[:MAX_BODY_BYTES] or None))
+
+    def _take_unsent(self) -> bytes:
+        unsent, self._unsent = bytes(self._unsent), bytearray()
+        return unsent
 
     def _tell(self, kind: str, body: bytes | None, fields: dict[str, Any]) -> None:
         # After a fork the link is the parent's, and so is the call.
