@@ -1,7 +1,15 @@
 import { KEY_MASK } from '../core/redact/keys.ts';
 import { diffWords, type Tolerance } from '../core/text-diff.ts';
 import type { Clocks } from './clock.ts';
-import { BLANK, findVolatile, type IgnoreRules, isIgnoredChange, simplify, type Volatile } from './ignored.ts';
+import {
+  BLANK,
+  findVolatile,
+  type IgnoreRules,
+  isIgnoredChange,
+  replaceVolatile,
+  simplify,
+  type Volatile,
+} from './ignored.ts';
 
 export interface ChangedWords {
   before: string;
@@ -61,7 +69,8 @@ export function changedWords(recorded: string, sent: string, { clocks, patterns 
   for (const block of diffWords(before, withoutUnknownKeys(before, after), toleranceOf(clocks))) {
     const last = runs.at(-1);
     if ('same' in block) {
-      same = block.same;
+      // The context stands for both sides, so it leaves out a value whose change was ignored.
+      same = replaceVolatile(block.same, ({ text }) => (before.includes(text) ? text : BLANK));
       if (last) last.after = same;
       continue;
     }

@@ -64,7 +64,8 @@ test('a replay is confined to its tab, outlasts a reload, shows differences, nev
   expect(await ask(await openPage(session, server.url))).toBe('from the network');
   await page.bringToFront();
   await page.click(END_REPLAY);
-  await expect.poll(() => activeBadge(viewer)).toBe('REC');
+  // The tab records again, and its draft has the one call that the other tab made.
+  await expect.poll(() => activeBadge(viewer)).toBe('1');
   expect([await noticeOn(page), await ask(page), await page.evaluate('sessionStorage.length')]).toEqual([
     '',
     'from the network',

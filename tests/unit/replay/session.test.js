@@ -238,6 +238,8 @@ test('a date that moved with the clock is counted, and one beside it that did no
   expect([told(matches[0]), session.counts.ignored]).toEqual([[], { date: 1 }]);
   const changed = await replay([on('2025-01-06', 'May 3')], [on('2025-02-09', 'December 24')]);
   expect(told(changed.matches[0])).toEqual([['message 1 (user)', 'May 3', 'December 24']]);
+  expect(changed.matches[0].differences[0].before).not.toContain('2025');
+  expect(changed.matches[0].differences[0].before).toContain('is …. The order');
 });
 
 test.each(APIS)('in %s a pattern covers a field of a tool’s result, and nothing else', async (api) => {
