@@ -10,7 +10,7 @@ import * as files from './profiles/read-file.ts';
 import type { Call as AnyCall } from './providers/calls.ts';
 
 export { type Unchecked, uncheckedOf } from './analysis/checks/unchecked.ts';
-export { type Comparison, compareRuns } from './analysis/compare.ts';
+export { type Comparison, compareRuns } from './analysis/compare/index.ts';
 export { type Cost, costOf, withPrices } from './analysis/cost/cost.ts';
 export { loadPrices } from './analysis/cost/load.ts';
 export { parsePrices as readPricesFile } from './analysis/cost/own-file.ts';

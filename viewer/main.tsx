@@ -5,6 +5,7 @@ import { removeStagedArchive } from './app/staged-archive.ts';
 import { clearFormsOnWipe } from './app/unfinished-forms.ts';
 import './styles/index.css';
 import './styles/app.css';
+import './styles/compare.css';
 
 const STAGED_ARCHIVE_KEEPS_MS = 60 * 60_000;
 

@@ -43,6 +43,8 @@ export interface Profile<Own extends Run = Run> {
   unfinishedWork?(run: Own): Unfinished[];
   /** How many messages the run made, where its product is a chat. */
   messagesOf?(run: Own): number;
+  /** What the run made, as text. Without it, that is the pipeline's last reply. */
+  resultOf?(run: Own): string;
   /** Its own keys of `inspect --json`. */
   inspect?(run: Own): object;
   /** The recording with what the app's requests tell of it, for a file that holds only traffic. */

@@ -11,11 +11,11 @@ test('`diff` opens with the tool', async () => {
   };
   const cwd = scratch({ 'a.json': file('Finds.'), 'b.json': file('Looks.') });
   const { out } = await cli(['diff', 'a.json', 'b.json'], { cwd });
-  expect(out.split('\n\n')[1]).toBe('* A tool’s description or limits changed: search');
+  expect(out.split('\n\n')[2]).toBe('* A tool’s description or limits changed: search');
 });
 
 describe.skipIf(!hasReal)('real recordings', () => {
-  const diff = async (a, b) => (await cli(['diff', real('recordings', a), real('recordings', b)])).out.split('\n\n')[1];
+  const diff = async (a, b) => (await cli(['diff', real('recordings', a), real('recordings', b)])).out.split('\n\n')[2];
 
   test('run-img against run-fix2 opens with imgDesc and the finding that went away', async () => {
     expect(await diff('run-img.json', 'run-fix2.json')).toMatch(/gained imgDesc.*went away: image-description-lost/s);

@@ -15,7 +15,7 @@ import { StoringNotice } from './unstored.tsx';
 const BinPage = late(() => import('./BinPage.tsx'), 'BinPage');
 const BenchPage = late(() => import('./bench/BenchPage.tsx'), 'BenchPage');
 const SetupPage = late(() => import('./bench/SetupPage.tsx'), 'SetupPage');
-const ComparePage = late(() => import('./ComparePage.tsx'), 'ComparePage');
+const ComparePage = late(() => import('./compare/ComparePage.tsx'), 'ComparePage');
 const LibraryPage = late(() => import('./library/LibraryPage.tsx'), 'LibraryPage');
 const RunPage = late(() => import('./RunPage.tsx'), 'RunPage');
 const ReplayPage = late(() => import('./replay/ReplayPage.tsx'), 'ReplayPage');

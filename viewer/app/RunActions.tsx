@@ -14,7 +14,7 @@ const ShowcaseDialog = late(() => import('./ShowcaseDialog.tsx'), 'ShowcaseDialo
 const DIALOGS = {
   page: ({ run, onClose }: RunDialogProps) => <ShowcaseDialog ids={[run.recording.id]} onClose={onClose} />,
   rename: late(() => import('./RenameDialog.tsx'), 'RenameDialog'),
-  compare: late(() => import('./ComparePage.tsx'), 'CompareDialog'),
+  compare: late(() => import('./compare/CompareDialog.tsx'), 'CompareDialog'),
   split: late(() => import('./SplitMerge.tsx'), 'SplitDialog'),
   merge: late(() => import('./SplitMerge.tsx'), 'MergeDialog'),
   replay: late(() => import('./replay/SiteReplayDialog.tsx'), 'SiteReplayDialog'),

@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
 import { count, plural } from '../../src/core/text.ts';
-import { diffBlocks, diffWithin } from '../../src/core/text-diff.ts';
+import { diffBlocks, diffWithin, diffWords, type Tolerance } from '../../src/core/text-diff.ts';
 import { LongText } from './LongText.tsx';
 import { t } from './language.ts';
 
@@ -21,10 +21,25 @@ const TooLong = ({ removed, added }: { removed: string; added: string }) => (
   </div>
 );
 
-/** In fine where two passages are mostly alike; else as whole lines. */
-function Changed({ removed: before, added: after }: { removed: string; added: string }) {
-  const isTooLong = Math.max(before.length, after.length) > MAX_SHOWN;
-  const fine = useMemo(() => !isTooLong && diffWithin(before, after), [before, after]);
+interface Options {
+  tolerance?: Tolerance | undefined;
+  /** Leaves out the middle of long unchanged passages, and marks the words of short texts however unlike they are. */
+  brief?: boolean | undefined;
+}
+
+const [AROUND, SHORT] = [120, 300];
+
+const shortened = (text: string) =>
+  text.length > 3 * AROUND ? `${text.slice(0, AROUND)} ⋯ ${text.slice(-AROUND)}`.replace(/\p{Cs}/gu, '') : text;
+
+/** Word by word where two passages are mostly alike, and otherwise as whole lines. */
+function Changed({ removed: before, added: after, tolerance, brief }: { removed: string; added: string } & Options) {
+  const longest = Math.max(before.length, after.length);
+  const isTooLong = longest > MAX_SHOWN;
+  const fine = useMemo(
+    () => !isTooLong && (brief && longest < SHORT ? diffWords : diffWithin)(before, after, tolerance),
+    [before, after, tolerance, brief],
+  );
   if (isTooLong) return <TooLong removed={before} added={after} />;
   if (!fine)
     return (
@@ -45,7 +60,11 @@ function Changed({ removed: before, added: after }: { removed: string; added: st
     <div>
       {fine.map((part, position) =>
         'same' in part ? (
-          part.same
+          brief ? (
+            shortened(part.same)
+          ) : (
+            part.same
+          )
         ) : (
           <span key={position}>
             {part.removed && <del>{part.removed}</del>}
@@ -57,8 +76,8 @@ function Changed({ removed: before, added: after }: { removed: string; added: st
   );
 }
 
-function Unchanged({ text }: { text: string }) {
-  const lines = text.split('\n');
+function Unchanged({ text, brief }: { text: string } & Options) {
+  const lines = text.split('\n').map((line) => (brief ? shortened(line) : line));
   const skipped = t(`⋯ ${plural(lines.length - 2, 'line')} unchanged`, `⋯ ${lines.length - 2} 行沒有變動`);
   const shown = (lines.length > 4 ? [lines[0], skipped, lines.at(-1)] : lines).join('\n');
   return (
@@ -69,13 +88,17 @@ function Unchanged({ text }: { text: string }) {
   );
 }
 
-export function TextDiff({ before, after }: { before: string; after: string }) {
+export function TextDiff({ before, after, ...options }: { before: string; after: string } & Options) {
   const blocks = useMemo(() => diffBlocks(before, after), [before, after]);
   if (before === after) return <p class="muted">{t('No difference.', '沒有差異。')}</p>;
   return (
     <div class="text diff">
       {blocks.map((block, position) =>
-        'same' in block ? <Unchanged key={position} text={block.same} /> : <Changed key={position} {...block} />,
+        'same' in block ? (
+          <Unchanged key={position} text={block.same} {...options} />
+        ) : (
+          <Changed key={position} {...block} {...options} />
+        ),
       )}
     </div>
   );

@@ -2,7 +2,7 @@
 // word or a plain statement is the author's, so that an edit of one word shows.
 import { closingQuote, parseJson } from '../../core/json.ts';
 import { withoutVolatile } from '../../replay/ignored.ts';
-import { canonical } from '../compare-setup.ts';
+import { canonical } from '../compare/setup.ts';
 import { opensData, ownSentencesOf, PROPER_NAME, SURNAMES } from '../prompts/template.ts';
 import { DATA_LABEL, isInstructing, jobWordsIn, labelled, sentencesOf } from '../prompts/wording.ts';
 

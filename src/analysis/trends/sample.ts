@@ -6,7 +6,7 @@ import type { Text } from '../../core/text.ts';
 import { hostOf } from '../../core/urls.ts';
 import { answered, type Call, tokensOf, userText } from '../../providers/calls.ts';
 import type { Tokens } from '../../providers/types.ts';
-import { canonical, systemPromptsOf } from '../compare-setup.ts';
+import { canonical, systemPromptsOf } from '../compare/setup.ts';
 import { type Cost, costOf } from '../cost/cost.ts';
 import { findingsOf } from '../findings.ts';
 import { instructionsIn } from '../prompts/opening.ts';

@@ -1,6 +1,7 @@
 import type { Profile } from '../../analysis/profile.ts';
 import { readRunAs } from '../../analysis/read-run.ts';
 import { describeRule, passNote } from '../../analysis/verdict.ts';
+import { asDisplay } from '../../core/json.ts';
 import type { Recording } from '../../core/recording/types.ts';
 import { hostOf } from '../../core/urls.ts';
 import { withActions } from './actions.ts';
@@ -36,6 +37,8 @@ export const lineChatMaker: Profile<AppRun> = {
   earlierWorkIn,
   unfinishedWork,
   messagesOf: ({ script }) => script.messages.length,
+  resultOf: ({ script }) =>
+    script.messages.map(({ text, kind, type }) => asDisplay(text) || `[${asDisplay(kind ?? type)}]`).join('\n'),
   inspect: ({ roles, steps }) => ({
     // A picture's polls and download are no requests of their own.
     roles: Object.fromEntries(

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compareRuns, whatIsTheSame } from '../../../src/analysis/compare.ts';
+import { compareRuns } from '../../../src/analysis/compare/index.ts';
 import { chat, completion, critic, executor, runAs, texts, verdict, writer } from '../../support/runs.js';
 
 const system = (content) => ({ role: 'system', content });
@@ -13,7 +13,10 @@ const ask = (request, more) =>
 
 function said(before, after, profile = 'general') {
   const comparison = compareRuns(runAs(profile, before), runAs(profile, after));
-  return comparison.highlights.map(({ en }) => en).join('\n') || whatIsTheSame(comparison).en;
+  return (
+    comparison.highlights.map(({ en }) => en).join('\n') ||
+    (comparison.sameRequests ? 'the same' : 'the requests differ')
+  );
 }
 
 test.each([
@@ -55,7 +58,5 @@ test('a role that one run never called, and a finding that grew, are told', () =
 });
 
 test('the order of keys is no change', () => {
-  expect(said([ask()], [ask({ tools: [search({}, { maxLength: 10, type: 'string' })] })])).toBe(
-    'Prompts, tools, models and findings are the same.',
-  );
+  expect(said([ask()], [ask({ tools: [search({}, { maxLength: 10, type: 'string' })] })])).toBe('the same');
 });

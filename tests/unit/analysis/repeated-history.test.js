@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { compareRuns } from '../../../src/analysis/compare.ts';
+import { compareRuns } from '../../../src/analysis/compare/index.ts';
 import { traceText } from '../../../src/analysis/handoffs/index.ts';
 import { inspect } from '../../../src/analysis/inspect.ts';
 import { passagesOf } from '../../../src/analysis/passages.ts';

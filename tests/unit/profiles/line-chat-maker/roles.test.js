@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { compareRuns } from '../../../../src/analysis/compare.ts';
+import { compareRuns } from '../../../../src/analysis/compare/index.ts';
 import { passagesOf } from '../../../../src/analysis/passages.ts';
 import { timelineOf } from '../../../../src/analysis/timeline.ts';
 import { readVerdict } from '../../../../src/analysis/verdict.ts';

@@ -1,32 +1,15 @@
 // How a role was set up, as its requests show it, and how that differs between two runs.
 
-import { textOf } from '../core/bytes.ts';
-import { asObject, asObjects, asString, isObject, type JsonObject, unique } from '../core/json.ts';
-import { memoize } from '../core/memoize.ts';
-import { newNumbering } from '../core/numbering.ts';
-import { parseBody } from '../core/pieces/parse.ts';
-import { heldRequest } from '../core/pieces/plain.ts';
-import { excerpt, say, type Text } from '../core/text.ts';
-import { hostOf } from '../core/urls.ts';
-import type { Call } from '../providers/calls.ts';
-
-export interface Pair<Value> {
-  a: Value;
-  b: Value;
-}
-
-export const both = <Item, Value>({ a, b }: Pair<Item>, read: (item: Item) => Value): Pair<Value> => ({
-  a: read(a),
-  b: read(b),
-});
-
-/** What only each side has. */
-export const apart = ({ a, b }: Pair<string[]>): Pair<string[]> => ({
-  a: unique(a).filter((item) => !b.includes(item)),
-  b: unique(b).filter((item) => !a.includes(item)),
-});
-
-export const differ = (sets: Pair<string[]>): boolean => Object.values(apart(sets)).some(({ length }) => length > 0);
+import { asObject, asObjects, asString, isObject, type JsonObject, unique } from '../../core/json.ts';
+import { memoize } from '../../core/memoize.ts';
+import { parseBody } from '../../core/pieces/parse.ts';
+import { heldRequest } from '../../core/pieces/plain.ts';
+import { excerpt, say, type Text } from '../../core/text.ts';
+import { hostOf } from '../../core/urls.ts';
+import type { Call } from '../../providers/calls.ts';
+import type { Clocks } from '../../replay/clock.ts';
+import { isSameButForIgnored } from '../../replay/ignored.ts';
+import { both, differ, type Pair } from './pair.ts';
 
 /** JSON in which the order of keys makes no difference. */
 export const canonical = (value: unknown): string =>
@@ -34,7 +17,7 @@ export const canonical = (value: unknown): string =>
     isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner,
   );
 
-const bodyOf = ({ exchange }: Call): JsonObject => asObject(parseBody(heldRequest(exchange)));
+export const bodyOf = ({ exchange }: Call): JsonObject => asObject(parseBody(heldRequest(exchange)));
 
 export const systemPromptsOf = (calls: Call[]): string[] =>
   unique(
@@ -60,11 +43,13 @@ function toolFormsOf(calls: Call[]): Map<string, string[]> {
 }
 
 /** The tools that a role had in one run only, or in another form. */
-export function toolsThatDiffer(calls: Pair<Call[]>): string[] {
+export function toolsThatDiffer(calls: Pair<Call[]>, clocks: Clocks | undefined): string[] {
   const forms = both(calls, toolFormsOf);
-  return unique([...forms.a.keys(), ...forms.b.keys()]).filter((name) =>
-    differ(both(forms, (side) => side.get(name) ?? [])),
-  );
+  const isSame = (was: string, is: string) => was === is || isSameButForIgnored(was, is, { clocks });
+  return unique([...forms.a.keys(), ...forms.b.keys()]).filter((name) => {
+    const { a, b } = both(forms, (side) => side.get(name) ?? []);
+    return a.some((was) => !b.some((is) => isSame(was, is))) || b.some((is) => !a.some((was) => isSame(was, is)));
+  });
 }
 
 /** Compared elsewhere, or following the course of the conversation. */
@@ -76,47 +61,27 @@ function settingsOf([first]: Call[]): JsonObject {
   return { ...body, ...asObject(generationConfig) };
 }
 
-function changedSettings(calls: Pair<Call[]>): string[] {
+function changedSettings(calls: Pair<Call[]>, clocks: Clocks | undefined): string[] {
   const settings = both(calls, settingsOf);
   return unique([...Object.keys(settings.a), ...Object.keys(settings.b)]).flatMap((key) => {
     if (NOT_SETTINGS.test(key)) return [];
     const { a, b } = both(settings, (side) => (key in side ? canonical(side[key]) : '–'));
-    return a === b ? [] : [`${key} ${excerpt(a, 40)} → ${excerpt(b, 40)}`];
+    return isSameButForIgnored(a, b, { clocks }) ? [] : [`${key} ${excerpt(a, 40)} → ${excerpt(b, 40)}`];
   });
 }
 
 /** For a role that both runs called. A side that tells nothing, as when every call failed, shows no change. */
-export function setupChanges(name: Text, calls: Pair<Call[]>, models: Pair<string[]>): Text[] {
+export function setupChanges(calls: Pair<Call[]>, models: Pair<string[]>, clocks: Clocks | undefined): Text[] {
   const moved = (sets: Pair<string[]>) =>
     sets.a.length > 0 && sets.b.length > 0 && differ(sets) ? `${sets.a.join()} → ${sets.b.join()}` : '';
   const read = (value: (call: Call) => string) => both(calls, (side) => unique(side.map(value)).filter(Boolean));
-  const line = (what: string, en: string, zh: string) =>
-    what ? [say(`${name.en}: ${en}, ${what}`, `${name.zh}：${zh}，${what}`)] : [];
+  const line = (what: string, en: string, zh: string) => (what ? [say(`${en}, ${what}`, `${zh}，${what}`)] : []);
   const asked = moved(models);
   const hosts = read(({ exchange }) => (exchange.method === 'POST' ? hostOf(exchange.url) : ''));
   return [
     ...line(asked, 'the model changed', '模型換了'),
     ...line(asked ? '' : moved(read(({ reply }) => reply.model)), 'another model answered', '回答的模型不同'),
     ...line(moved(hosts), 'the provider changed', '供應商換了'),
-    ...line(changedSettings(calls).join(', '), 'settings changed', '設定改了'),
+    ...line(changedSettings(calls, clocks).join(', '), 'settings changed', '設定改了'),
   ];
-}
-
-export function sameRequests(calls: Pair<Call[]>): boolean {
-  const { a, b } = both(calls, (side) => side.filter(({ exchange }) => exchange.method === 'POST'));
-  const numberOf = newNumbering();
-  const numberOfItem = memoize((item: object) => numberOf(canonical(item)));
-  // An object in a list, such as a message, is written as its number, so that it is not written again for each request.
-  const outline = (value: unknown) =>
-    Array.isArray(value)
-      ? [value.map((item) => (isObject(item) ? numberOfItem(item) : numberOf(canonical(item)))).join()]
-      : value;
-  const sent = (call?: Call) => {
-    const request = call ? heldRequest(call.exchange) : null;
-    const body = parseBody(request) ?? textOf(request);
-    return canonical(
-      isObject(body) ? Object.fromEntries(Object.entries(body).map(([key, value]) => [key, outline(value)])) : body,
-    );
-  };
-  return a.length === b.length && a.every((call, position) => sent(call) === sent(b[position]));
 }

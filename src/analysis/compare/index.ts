@@ -1,0 +1,73 @@
+// Compares what two runs did, as plain data.
+import { newNumbering } from '../../core/numbering.ts';
+import type { Text } from '../../core/text.ts';
+import { type ChangedWords, changedWords } from '../../replay/words.ts';
+import { lastWorkOf } from '../last-work.ts';
+import type { Run } from '../run.ts';
+import { highlightsOf } from './highlights.ts';
+import { both, type Pair } from './pair.ts';
+import { type Cause, causesOf, firstDifferenceIn, type Place, pairRuns, type Step } from './steps.ts';
+import { type Summary, summarize } from './summary.ts';
+import { outputOf } from './texts.ts';
+import { reasonsOf } from './words.ts';
+
+export interface ComparedStep {
+  role: Text;
+  /** Positions in the two recordings. Null for the run that did not make the call. */
+  calls: Pair<number | null>;
+  /** Empty where the two calls are the same. */
+  causes: Cause[];
+  changes: (ChangedWords & { place: Place })[];
+}
+
+/** What `crew-recorder diff --json` prints, with each text in English. */
+export interface Comparison extends Summary {
+  /** `step` is a position in `steps`. Null where the runs never part. */
+  firstDifference: { step: number; reasons: Text[] } | null;
+  highlights: Text[];
+  /** Whether every request is the same, apart from what a replay ignores. */
+  sameRequests: boolean;
+  steps: ComparedStep[];
+  /** What each run made, as text. */
+  result: Pair<string | null>;
+}
+
+/** Of one text. More are not read, and would fill the output. */
+const MAX_CHANGES = 12;
+
+function withChangedWords(steps: Step[]): ComparedStep[] {
+  // A changed prompt comes again in every step.
+  const [numberOf, known] = [newNumbering(), new Map<string, ChangedWords[]>()];
+  return steps.map((step) => ({
+    role: step.role,
+    calls: both<Step['a'], number | null>(step, (call) => call?.index ?? null),
+    causes: causesOf(step),
+    changes: step.differences.flatMap(({ place, a, b }) => {
+      const key = `${numberOf(a)} ${numberOf(b)}`;
+      const words = known.get(key) ?? changedWords(a, b, { clocks: step.clocks }).slice(0, MAX_CHANGES);
+      known.set(key, words);
+      return words.map((one) => ({ place, ...one }));
+    }),
+  }));
+}
+
+function resultOf(run: Run): string | null {
+  const own = run.profile.resultOf?.(run);
+  if (own) return own;
+  const work = lastWorkOf(run);
+  return work && outputOf(work.call);
+}
+
+/** From `a` to `b`, as given. The highlights name a rule by its id, or as `nameOf` does. */
+export function compareRuns(a: Run, b: Run, nameOf?: (rule: string) => string): Comparison {
+  const pairing = pairRuns({ a, b });
+  const [summary, first, steps] = [summarize(pairing), firstDifferenceIn(pairing), withChangedWords(pairing.steps)];
+  return {
+    firstDifference: first ? { step: pairing.steps.indexOf(first), reasons: reasonsOf(first) } : null,
+    highlights: highlightsOf(pairing, summary, nameOf),
+    sameRequests: steps.every(({ causes }) => causes.every((cause) => cause === 'reply')),
+    ...summary,
+    steps,
+    result: both(pairing.runs, resultOf),
+  };
+}

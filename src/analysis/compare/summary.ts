@@ -1,0 +1,112 @@
+// The figures of two runs, side by side.
+import { unique } from '../../core/json.ts';
+import { startedAt } from '../../core/recording/identity.ts';
+import type { Text } from '../../core/text.ts';
+import { type Call, tokensOf } from '../../providers/calls.ts';
+import { type Cost, costOf } from '../cost/cost.ts';
+import { findingsOf } from '../findings.ts';
+import { judgementsOf, messagesOf, type Role, type Run, timeOfRun } from '../run.ts';
+import { lacksUsage } from '../unknown-usage.ts';
+import { both, type Pair, type SetChange, setChange } from './pair.ts';
+import { systemPromptsOf } from './setup.ts';
+import type { Pairing } from './steps.ts';
+import { clocksAt } from './time.ts';
+import { compareTools, type ToolChanges } from './tools.ts';
+
+export interface Spending {
+  ms: Pair<number>;
+  /** Null where some calls state no usage, and the rest add up to nothing. */
+  tokens: Pair<{ input: number | null; output: number | null }>;
+  /** How many calls are left out of `tokens`. */
+  unknownUsage: Pair<number>;
+  /** Null for a run that was given no prices. */
+  cost: Pair<Cost | null>;
+}
+
+export interface RoleSummary extends Spending {
+  id: string;
+  name: Text;
+  prompt: Pair<string> & { changed: boolean };
+  models: Pair<string[]>;
+  calls: Pair<number>;
+}
+
+export interface Summary extends Spending {
+  topic: Pair<string>;
+  /** In milliseconds since 1970. */
+  startedAt: Pair<number | null>;
+  roles: RoleSummary[];
+  tools: ToolChanges;
+  /** Every verdict, in order. One that could not be read is null. */
+  verdicts: Pair<({ pass: boolean; total: number | null } | null)[]>;
+  /** Of the last verdict that the app could read. */
+  scores: SetChange & Pair<Record<string, number>> & { total: Pair<number | null>; rule: Pair<Text | null> };
+  /** Null for a run that makes no chat. */
+  messages: Pair<number | null>;
+  findings: SetChange & { kept: string[] };
+}
+
+function spendingOf(runs: Pair<Run>, calls: Pair<Call[]>): Omit<Spending, 'ms'> {
+  const unknownUsage = both(calls, (side) => side.filter(lacksUsage).length);
+  return {
+    tokens: both(calls, (own, side) => {
+      const { input, output } = tokensOf(own);
+      return unknownUsage[side] > 0 && input + output === 0 ? { input: null, output: null } : { input, output };
+    }),
+    unknownUsage,
+    cost: both(runs, ({ prices }, side) => (prices ? costOf(prices, calls[side]) : null)),
+  };
+}
+
+function summarizeRole({ runs, steps }: Pairing, pair: Pair<Role | undefined>): RoleSummary[] {
+  const role = pair.b ?? pair.a;
+  if (!role) return [];
+  const calls = both(pair, (one) => one?.calls ?? []);
+  const changed = steps.find(({ roles, differences }) => roles === pair && differences[0]?.place === 'prompt');
+  const { a, b } = changed?.differences[0] ?? both(calls, (side) => systemPromptsOf(side.slice(0, 1))[0] ?? '');
+  return [
+    {
+      id: (pair.a ?? role).id,
+      name: role.name,
+      prompt: { a, b, changed: changed !== undefined },
+      models: both(pair, (one) => one?.models ?? []),
+      calls: both(calls, ({ length }) => length),
+      ms: both(pair, (one) => one?.ms ?? 0),
+      ...spendingOf(runs, calls),
+    },
+  ];
+}
+
+function scoresOf(runs: Pair<Run>): Summary['scores'] {
+  const verdicts = both(runs, (run) => judgementsOf(run).findLast(({ verdict }) => verdict)?.verdict);
+  const scores = both(verdicts, (verdict) => verdict?.scores ?? {});
+  return {
+    ...scores,
+    // A run with no readable verdict has not lost its scores.
+    ...setChange(verdicts.a && verdicts.b ? both(scores, (one) => Object.keys(one)) : { a: [], b: [] }),
+    total: both(verdicts, (verdict) => verdict?.total ?? null),
+    rule: both(runs, (run) => judgementsOf(run).at(-1)?.passLine ?? null),
+  };
+}
+
+export function summarize(pairing: Pairing): Summary {
+  const { runs } = pairing;
+  const rules = both(runs, (run) => unique(findingsOf(run).map(({ rule }) => rule)));
+  return {
+    topic: both(runs, ({ recording }) => recording.topic),
+    startedAt: both(runs, ({ recording }) => startedAt(recording)),
+    roles: pairing.roles.flatMap((pair) => summarizeRole(pairing, pair)),
+    tools: compareTools(runs, clocksAt(runs)),
+    verdicts: both(runs, (run) =>
+      judgementsOf(run).map(({ verdict }) => verdict && { pass: verdict.pass, total: verdict.total }),
+    ),
+    scores: scoresOf(runs),
+    messages: both(runs, messagesOf),
+    ms: both(runs, timeOfRun),
+    ...spendingOf(
+      runs,
+      both(runs, ({ calls }) => calls),
+    ),
+    findings: { ...setChange(rules), kept: rules.a.filter((rule) => rules.b.includes(rule)) },
+  };
+}

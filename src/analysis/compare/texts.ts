@@ -1,0 +1,70 @@
+// A call as three texts: its prompt, its input and its output.
+import { isSplit, textOf } from '../../core/bytes.ts';
+import { digest } from '../../core/digest.ts';
+import { memoize } from '../../core/memoize.ts';
+import { losesContent } from '../../core/recording/gaps.ts';
+import { type Call, userText } from '../../providers/calls.ts';
+import { type Choice, type Message, newMessage } from '../../providers/types.ts';
+import { instructionsOf, textOfMessage } from '../../replay/diff.ts';
+import { simplify } from '../../replay/ignored.ts';
+import { isInstruction } from '../history.ts';
+import { instructionsIn } from '../prompts/opening.ts';
+import { type Run, turnOf } from '../run.ts';
+
+/** Where there is no system prompt, the instructions that open the first message. */
+export const promptOf = memoize(
+  (call: Call): string =>
+    instructionsOf(call) || (call.api && !call.request.previousReplyId ? instructionsIn(userText(call)) : ''),
+);
+
+const written = memoize((message: Message) => textOfMessage({ ...message, text: String(simplify(message.text)) }));
+
+function bodyText(body: Call['exchange']['req']): string {
+  if (body && typeof body !== 'string' && !isSplit(body)) return `[${body.length} bytes, ${digest([body], 6)}]`;
+  return String(simplify(textOf(body)));
+}
+
+const inputsOf = memoize((run: Run) => {
+  const inputs = new Map<Call, string>();
+  for (const { turns } of run.threads) {
+    let input = '';
+    for (const { call, news, isRetry } of turns) {
+      if (!isRetry || news.length > 0) input = inputIn(call, news);
+      inputs.set(call, input);
+    }
+  }
+  return inputs;
+});
+
+function inputIn(call: Call, messages: Message[]): string {
+  const text = messages
+    .filter((message) => !isInstruction(message))
+    .map(written)
+    .join('\n\n');
+  const prompt = instructionsOf(call) ? '' : promptOf(call);
+  return prompt && text.startsWith(prompt) ? text.slice(prompt.length).replace(/^[:：]?\s*/, '') : text;
+}
+
+/** What the request adds to its conversation. A plain retry has the input of the call that it repeats. */
+export function inputOf(run: Run, call: Call): string {
+  if (turnOf(run, call)) return inputsOf(run).get(call) ?? '';
+  return call.request.messages.length > 0 ? inputIn(call, call.request.messages) : bodyText(call.exchange.req);
+}
+
+const chosen = ({ text, toolCalls, providerToolCalls, attachments }: Choice) =>
+  written({ ...newMessage('assistant', text), toolCalls: [...providerToolCalls, ...toolCalls], attachments });
+
+/** All of a reply that the app can act on. A picture stands as a hash, and reasoning is left out. */
+export const outputOf = memoize(({ api, endpoint, exchange, reply }: Call): string => {
+  const said = [reply, ...reply.otherChoices].map(chosen).filter(Boolean).join('\n\n');
+  // An order is answered with a job id, which is new each time.
+  const isUnread = !api && !said && !reply.error && endpoint !== 'job-order';
+  return [
+    isUnread ? bodyText(exchange.res) : said,
+    reply.error && `[error${exchange.status ? ` ${exchange.status}` : ''}: ${reply.error.message}]`,
+    exchange.state !== 'done' && !reply.error && `[${exchange.state}]`,
+    losesContent(exchange.resGap) && '[not recorded whole]',
+  ]
+    .filter(Boolean)
+    .join('\n');
+});

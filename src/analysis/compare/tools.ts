@@ -1,0 +1,41 @@
+// How the tool schemas of two runs differ, field by field.
+import { asObject, isObject } from '../../core/json.ts';
+import type { Tool } from '../../providers/types.ts';
+import type { Clocks } from '../../replay/clock.ts';
+import { isSameButForIgnored } from '../../replay/ignored.ts';
+import type { Run } from '../run.ts';
+import { both, type Pair, type SetChange, setChange } from './pair.ts';
+
+/** Paths such as `apply_script.messages[].imgDesc`. */
+export type ToolChanges = SetChange & { changed: string[] };
+
+function schemaFields(path: string, schema: unknown): [string, unknown][] {
+  const { properties, items, ...own } = asObject(schema);
+  const children = Object.entries(asObject(properties)).flatMap(([name, child]) =>
+    schemaFields(`${path}.${name}`, child),
+  );
+  return [
+    [path, isObject(items) ? own : { ...own, items }],
+    ...children,
+    ...(isObject(items) ? schemaFields(`${path}[]`, items) : []),
+  ];
+}
+
+const toolsOf = ({ calls }: Run): Tool[] => [
+  ...new Map(calls.flatMap(({ request }) => request.tools).map((tool) => [tool.name, tool])).values(),
+];
+
+const fieldsOf = (run: Run) =>
+  new Map(
+    toolsOf(run).flatMap(({ name, description, parameters }) =>
+      schemaFields(name, { ...asObject(parameters), description }),
+    ),
+  );
+
+export function compareTools(runs: Pair<Run>, clocks: Clocks | undefined): ToolChanges {
+  const { a, b } = both(runs, fieldsOf);
+  const changed = [...a.keys()].filter(
+    (path) => b.has(path) && !isSameButForIgnored(a.get(path), b.get(path), { clocks }),
+  );
+  return { ...setChange({ a: [...a.keys()], b: [...b.keys()] }), changed };
+}
