@@ -1,6 +1,12 @@
 // A run's notes, each with the thing that it is about.
 import { plainLedger } from '../core/recording/ledger.ts';
-import { MAX_QUOTE_LENGTH, type Note, type NoteTarget, writtenNotes } from '../core/recording/notes.ts';
+import {
+  MAX_QUOTE_LENGTH,
+  type Note,
+  type NoteTarget,
+  type PassagePlace,
+  writtenNotes,
+} from '../core/recording/notes.ts';
 import { say, type Text } from '../core/text.ts';
 import type { Call } from '../providers/calls.ts';
 import { type Finding, findingsOf } from './findings.ts';
@@ -13,8 +19,8 @@ export type Subject =
   | { kind: 'call'; call: Call }
   | { kind: 'handoff'; from: Call; to: Call }
   | { kind: 'finding'; finding: Finding }
-  /** `call` is null for text that is in no call, such as a row of the app's log. */
-  | { kind: 'passage'; quote: string; call: Call | null };
+  /** `call` is null for text that was not selected in a call, such as a bubble of the finished chat. */
+  | { kind: 'passage'; quote: string; call: Call | null; place?: PassagePlace | undefined };
 
 /** What the note was about is no longer in this run. `call` is what is left of it. */
 export interface Gone {
@@ -49,7 +55,12 @@ function subjectOf(run: Run, { target, calls }: Note): Subject | Gone {
       return call ? { kind: 'call', call } : callIsGone;
     case 'passage':
       if (target.inCall && !call) return callIsGone;
-      return { kind: 'passage', quote: target.quote, call: target.inCall ? call : null };
+      return {
+        kind: 'passage',
+        quote: target.quote,
+        call: target.inCall ? call : null,
+        ...(target.place && { place: target.place }),
+      };
     case 'handoff':
       if (!call || !from)
         return gone('One of its two calls is no longer in this run.', '其中一次呼叫已不在這次跑程裡。');
@@ -88,6 +99,7 @@ export const notesOn = (run: Run, wanted: Subject): PlacedNote[] =>
   notesOf(run).filter(({ subject }) => {
     if (wanted.kind === 'finding') return subject.kind === 'finding' && subject.finding.id === wanted.finding.id;
     if (wanted.kind === 'passage' && (subject.kind !== 'passage' || subject.quote !== wanted.quote)) return false;
+    if (wanted.kind === 'call' && subject.kind === 'passage' && subject.place?.view) return false;
     if (subject.kind !== wanted.kind && !(wanted.kind === 'call' && subject.kind === 'passage')) return false;
     const [own, other] = [callsOfSubject(subject), callsOfSubject(wanted)];
     return own[0] === other[0] && own[1] === other[1];
@@ -95,10 +107,18 @@ export const notesOn = (run: Run, wanted: Subject): PlacedNote[] =>
 
 /** The passages of a call that have a note. */
 export const notedQuotes = (run: Run, call: Call): string[] =>
-  notesOf(run).flatMap(({ subject }) => (subject.kind === 'passage' && subject.call === call ? subject.quote : []));
+  notesOf(run).flatMap(({ subject }) =>
+    subject.kind === 'passage' && subject.call === call && !subject.place?.view ? subject.quote : [],
+  );
 
 function targetOf(run: Run, subject: Subject): NoteTarget {
-  if (subject.kind === 'passage') return { kind: 'passage', quote: subject.quote, inCall: subject.call !== null };
+  if (subject.kind === 'passage')
+    return {
+      kind: 'passage',
+      quote: subject.quote,
+      inCall: subject.call !== null,
+      ...(subject.place && { place: subject.place }),
+    };
   if (subject.kind !== 'finding') return { kind: subject.kind };
   const { id, rule, title, calls } = subject.finding;
   const quote = quoteOf(subject.finding);

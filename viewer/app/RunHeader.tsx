@@ -4,6 +4,7 @@ import { subjectOf, titleOf } from '../../src/analysis/titles.ts';
 import { startedAt } from '../../src/core/recording/identity.ts';
 import { excerpt } from '../../src/core/text.ts';
 import type { RunRow } from '../../src/store/rows.ts';
+import { FindingCount } from '../run/FindingCount.tsx';
 import { dateTime, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Tag } from '../shared/parts.tsx';
@@ -28,6 +29,7 @@ export function RunHeader({ run, row }: { run: Run; row: RunRow }) {
           {title} {subject && <span class="subject">{subject}</span>}
         </h1>
         <p class="muted">
+          <FindingCount id={recording.id} run={run} />
           {recording.exchanges.some(({ state }) => state === 'pending') && <Tag tone="good">{t('Live', '進行中')}</Tag>}{' '}
           {joined(at && dateTime(at), recording.page)}
         </p>

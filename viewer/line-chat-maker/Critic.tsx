@@ -4,6 +4,7 @@ import { findBreakage, repairVerdict } from '../../src/profiles/line-chat-maker/
 import type { Review } from '../../src/profiles/line-chat-maker/writing.ts';
 import { answered } from '../../src/providers/calls.ts';
 import { CallLine } from '../run/CallLine.tsx';
+import { textFrom } from '../run/notes/source.ts';
 import type { ViewProps } from '../run/profile-views.ts';
 import { Scorecard } from '../run/Scorecard.tsx';
 import { LongText } from '../shared/LongText.tsx';
@@ -106,7 +107,7 @@ export function Critic({ item }: ViewProps) {
     <>
       {reviews.map((review, position) => (
         <Place key={review.call.index} isNamed={item === String(position + 1)}>
-          <Card title={t(`Review ${position + 1}`, `第 ${position + 1} 次評審`)}>
+          <Card {...textFrom(review.call, 'reply')} title={t(`Review ${position + 1}`, `第 ${position + 1} 次評審`)}>
             <ReviewView review={review} />
           </Card>
         </Place>

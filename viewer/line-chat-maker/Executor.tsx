@@ -43,7 +43,7 @@ function StepView({ step }: { step: Step }) {
   return (
     <div class="columns">
       <div class="stack">
-        <NewsCard news={news} isRetry={news.length === 0} />
+        <NewsCard call={call} news={news} isRetry={news.length === 0} />
         <ReplyCard call={call}>
           {tools.map((tool, position) => (
             <ToolView key={position} tool={tool} />

@@ -1,12 +1,14 @@
-import { useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import { count } from '../../src/core/text.ts';
 import { type Build, buildsOf, type Row } from '../../src/profiles/line-chat-maker/screenplay/builds.ts';
+import type { Call } from '../../src/providers/calls.ts';
 import type { ViewProps } from '../run/profile-views.ts';
 import { t, tr } from '../shared/language.ts';
+import { MarkPassages } from '../shared/marks.tsx';
 import { Card, ShowMore, Tabs, Tag } from '../shared/parts.tsx';
-import { href } from '../shared/router.ts';
+import { href, route } from '../shared/router.ts';
 import { useAppRun } from './context.ts';
-import { MARKS, ScreenplayRow } from './ScreenplayRow.tsx';
+import { MARKS, nameOfRow, ScreenplayRow } from './ScreenplayRow.tsx';
 
 const PAGE = 300;
 
@@ -41,9 +43,16 @@ function Totals({ rows }: Build) {
   );
 }
 
-function Table({ rows }: { rows: Row[] }) {
+/** `named` is the row that a note is on. */
+function Table({ build, rows, named }: { build: Build; rows: Row[]; named: string | null }) {
   const { id, run } = useAppRun();
-  const [shown, setShown] = useState(PAGE);
+  const [shown, setShown] = useState(
+    PAGE +
+      Math.max(
+        0,
+        rows.findIndex((row) => nameOfRow(row) === named),
+      ),
+  );
   const numbers = useMemo(() => new Map(run.steps.map((step, at) => [step, at + 1])), [run.steps]);
   function stepOf({ step }: Row) {
     const number = step && numbers.get(step);
@@ -62,7 +71,13 @@ function Table({ rows }: { rows: Row[] }) {
         </thead>
         <tbody>
           {rows.slice(0, shown).map((row, position) => (
-            <ScreenplayRow key={position} row={row} step={stepOf(row)} />
+            <ScreenplayRow
+              key={position}
+              row={row}
+              step={stepOf(row)}
+              call={build.steps.at(-1)?.call}
+              isNamed={nameOfRow(row) === named}
+            />
           ))}
         </tbody>
       </table>
@@ -71,8 +86,31 @@ function Table({ rows }: { rows: Row[] }) {
   );
 }
 
+export function ScreenplayExcerpt({ call, row, quote }: { call: Call; row: string; quote: string }) {
+  const build = buildsOf(useAppRun().run.steps).find(({ steps }) => steps.some((step) => step.call === call));
+  const at = build?.rows.findIndex((one) => nameOfRow(one) === row) ?? -1;
+  return (
+    <Card title={t('Screenplay against chat', '劇本與對話的對照')}>
+      {build && at >= 0 ? (
+        <MarkPassages passages={[quote]}>
+          <Table build={build} rows={build.rows.slice(Math.max(0, at - 2), at + 3)} named={row} />
+        </MarkPassages>
+      ) : (
+        <blockquote class="note-quote">{quote}</blockquote>
+      )}
+    </Card>
+  );
+}
+
 export function Screenplay({ item, part }: ViewProps) {
   const { id, run } = useAppRun();
+  const named = route.value.query.get('row');
+  useEffect(() => {
+    // After the router has put the page at its start.
+    requestAnimationFrame(() =>
+      document.querySelector('.screenplay [aria-current]')?.scrollIntoView({ block: 'center' }),
+    );
+  }, [named]);
   const builds = buildsOf(run.steps);
   const build = builds[Number(item) - 1] ?? builds.at(-1);
   if (!build)
@@ -120,7 +158,7 @@ export function Screenplay({ item, part }: ViewProps) {
           ['differences', t('Differences', '只看差異'), href('run', id, 'screenplay', number, 'differences')],
         ]}
       />
-      <Table key={`${number} ${view}`} rows={view === 'all' ? rows : differencesIn(rows)} />
+      <Table key={`${number} ${view}`} build={build} named={named} rows={view === 'all' ? rows : differencesIn(rows)} />
     </Card>
   );
 }

@@ -3,7 +3,10 @@ import { diffWords } from '../../src/core/text-diff.ts';
 import { quoteOf } from '../../src/profiles/line-chat-maker/screenplay/bubbles.ts';
 import type { Outcome, Row } from '../../src/profiles/line-chat-maker/screenplay/builds.ts';
 import { lineOf, messageOf, writtenAs } from '../../src/profiles/line-chat-maker/screenplay/wording.ts';
+import type { Call } from '../../src/providers/calls.ts';
+import { rowFrom } from '../run/notes/source.ts';
 import { t, tr } from '../shared/language.ts';
+import { Marked } from '../shared/marks.tsx';
 import { Tag, type Tone } from '../shared/parts.tsx';
 
 export const MARKS: Partial<Record<Outcome, { sign: string; name: Text; tone: Tone }>> = {
@@ -43,7 +46,7 @@ function Lines({ row }: { row: Row }) {
       {row.cues.slice(0, isReworded ? 1 : undefined).map(({ speaker, words }, position) => (
         <p key={position}>
           {speaker && <b>{speaker} </b>}
-          {isReworded ? <Reworded row={row} side="line" /> : words.replaceAll('**', '')}
+          {isReworded ? <Reworded row={row} side="line" /> : <Marked text={words.replaceAll('**', '')} />}
         </p>
       ))}
     </>
@@ -58,14 +61,26 @@ function Messages({ row }: { row: Row }) {
         <p key={bubble.at}>
           {bubble.kind !== 'divider' && <b>{bubble.speaker ?? t('(self)', '（自己）')} </b>}
           {quoteOf(bubble.message) && <q>{quoteOf(bubble.message)}</q>}
-          {isReworded ? <Reworded row={row} side="message" /> : writtenAs(bubble)}
+          {isReworded ? <Reworded row={row} side="message" /> : <Marked text={writtenAs(bubble)} />}
         </p>
       ))}
     </>
   );
 }
 
-export function ScreenplayRow({ row, step }: { row: Row; step: { number: number; address: string } | null }) {
+/** By its line of the screenplay, or else its place in the chat, which later versions will number alike. */
+export const nameOfRow = ({ cues, bubbles }: Row): string =>
+  cues[0] ? `line-${cues[0].line}` : `message-${bubbles[0]?.at}`;
+
+interface Props {
+  row: Row;
+  step: { number: number; address: string } | null;
+  /** The build's last call, which a note on the row goes with. */
+  call: Call | undefined;
+  isNamed: boolean;
+}
+
+export function ScreenplayRow({ row, step, call, isNamed }: Props) {
   const mark = MARKS[row.outcome];
   const verdict = mark && (
     <p class="mark">
@@ -80,7 +95,7 @@ export function ScreenplayRow({ row, step }: { row: Row; step: { number: number;
     </p>
   );
   return (
-    <tr data-outcome={row.outcome}>
+    <tr data-outcome={row.outcome} aria-current={isNamed || undefined} {...(call && rowFrom(call, nameOfRow(row)))}>
       <td class="line-number">{row.cues[0]?.line}</td>
       <td>
         <Lines row={row} />

@@ -4,6 +4,7 @@ import type { AppRun } from '../../src/profiles/line-chat-maker/run.ts';
 import type { Draft } from '../../src/profiles/line-chat-maker/writing.ts';
 import { CallLine } from '../run/CallLine.tsx';
 import { ErrorView } from '../run/Messages.tsx';
+import { textFrom } from '../run/notes/source.ts';
 import type { ViewProps } from '../run/profile-views.ts';
 import { t, tr } from '../shared/language.ts';
 import { ModelText } from '../shared/ModelText.tsx';
@@ -51,6 +52,7 @@ export function Writer({ item }: ViewProps) {
         return (
           <Place key={draft.call.index} isNamed={item === String(position + 1)}>
             <Card
+              {...textFrom(draft.call, 'reply')}
               title={t(`Draft ${position + 1}`, `第 ${position + 1} 稿`)}
               aside={
                 <>
@@ -87,6 +89,7 @@ export function Writer({ item }: ViewProps) {
       {handEdits(run).map(({ call, given, from }) => (
         <Card
           key={call.index}
+          {...textFrom(call, 'request')}
           title={
             from
               ? t('Edited by hand before the build', '製作前經過手動修改')

@@ -1,7 +1,9 @@
+import type { Run } from '../../src/analysis/run.ts';
 import { say } from '../../src/core/text.ts';
 import { ROLE_NAMES } from '../../src/profiles/line-chat-maker/roles.ts';
 import { withAppFields } from '../../src/profiles/line-chat-maker/run.ts';
 import { buildsOf } from '../../src/profiles/line-chat-maker/screenplay/builds.ts';
+import type { Call } from '../../src/providers/calls.ts';
 import type { ProfileViews } from '../run/profile-views.ts';
 import { late } from '../shared/late.tsx';
 
@@ -10,10 +12,15 @@ const Critic = late(() => import('./Critic.tsx'), 'Critic');
 const Executor = late(() => import('./Executor.tsx'), 'Executor');
 const Pictures = late(() => import('./Pictures.tsx'), 'Pictures');
 const Screenplay = late(() => import('./Screenplay.tsx'), 'Screenplay');
+const ScreenplayExcerpt = late(() => import('./Screenplay.tsx'), 'ScreenplayExcerpt');
 const Writer = late(() => import('./Writer.tsx'), 'Writer');
 const FinishedChat = late(() => import('./FinishedChat.tsx'), 'FinishedChat');
 
 const PICTURE_RULES = ['image-description-lost', 'picture-reused', 'picture-missing', 'art-unparsed', 'body-damaged'];
+
+/** From 1, or 0 for a call that is in no build. */
+const buildNumberOf = (run: Run, wanted: Call | undefined) =>
+  buildsOf(withAppFields(run).steps).findIndex(({ steps }) => steps.some(({ call }) => call === wanted)) + 1;
 
 export const lineChatMakerViews: ProfileViews = {
   groups: [
@@ -28,7 +35,12 @@ export const lineChatMakerViews: ProfileViews = {
     {
       name: say('Result', '成果'),
       tabs: [
-        { id: 'screenplay', name: say('Screenplay', '劇本對照'), View: Screenplay },
+        {
+          id: 'screenplay',
+          name: say('Screenplay', '劇本對照'),
+          View: Screenplay,
+          rows: { Excerpt: ScreenplayExcerpt, pathOf: (run, call) => [buildNumberOf(run, call)] },
+        },
         { id: 'pictures', name: say('Pictures', '圖片'), View: Pictures },
         { id: 'phone', name: say('Phone', '手機'), View: ChatVersions },
       ],
@@ -38,8 +50,7 @@ export const lineChatMakerViews: ProfileViews = {
   linksOf({ rule, calls }, run) {
     const { steps } = withAppFields(run);
     const step = steps.findIndex(({ call }) => call === calls[0]) + 1;
-    const builds = rule.startsWith('line-') ? buildsOf(steps) : [];
-    const build = builds.findIndex((one) => one.steps.some(({ call }) => call === calls[0])) + 1;
+    const build = rule.startsWith('line-') ? buildNumberOf(run, calls[0]) : 0;
     return [
       ...(build > 0
         ? [{ label: say('See it beside the screenplay', '對照劇本'), path: ['screenplay', build, 'differences'] }]

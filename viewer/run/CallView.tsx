@@ -19,6 +19,7 @@ import { callHref, useRun } from './context.ts';
 import { FoundText } from './FoundText.tsx';
 import { MessageView } from './Messages.tsx';
 import { Notes } from './notes/Notes.tsx';
+import { textFrom } from './notes/source.ts';
 import { usePictureUrl } from './picture-url.ts';
 import { ReplyView, saysAnything } from './ReplyView.tsx';
 import { TurnLink } from './Threads.tsx';
@@ -169,6 +170,7 @@ export function CallView({ call }: { call: Call }) {
         <div class="columns" ref={sides} data-call={call.index}>
           <Card
             title={t('Request', '請求')}
+            {...textFrom(call, 'request')}
             aside={
               <>
                 <CopyBody body={exchange.req} />
@@ -182,7 +184,7 @@ export function CallView({ call }: { call: Call }) {
             {!exchange.req && !exchange.reqGap && <p class="muted">{t('It has no body.', '這個請求沒有內容。')}</p>}
             {isRaw ? <Raw headers={exchange.reqHeaders} body={exchange.req} /> : <Request call={call} />}
           </Card>
-          <Card title={t('Reply', '回覆')} aside={<CopyBody body={exchange.res} />}>
+          <Card {...textFrom(call, 'reply')} title={t('Reply', '回覆')} aside={<CopyBody body={exchange.res} />}>
             <GapNote gap={exchange.resGap} />
             {isRaw ? <Raw headers={exchange.resHeaders} body={exchange.res} /> : <Reply call={call} />}
           </Card>

@@ -12,9 +12,11 @@ export const wantedFinding = (): string | null => route.value.query.get('finding
 type Props = RenderableProps<{ finding: Finding; class?: string; title?: string; 'aria-label'?: string }>;
 
 /** Leads to the finding, also where the address names it already and the reader has scrolled away. */
-export function FindingLink({ finding, ...link }: Props) {
+export function FindingAnchor({ runId, finding, ...link }: Props & { runId: string }) {
   function returnToIt() {
     if (wantedFinding() === finding.id) route.value = { ...route.value };
   }
-  return <a {...link} href={findingHref(useRun().id, finding)} onClick={returnToIt} />;
+  return <a {...link} href={findingHref(runId, finding)} onClick={returnToIt} />;
 }
+
+export const FindingLink = (props: Props) => <FindingAnchor {...props} runId={useRun().id} />;

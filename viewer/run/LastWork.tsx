@@ -7,6 +7,7 @@ import { Attachments } from './Attachments.tsx';
 import { callName } from './CallLine.tsx';
 import { callHref, useRun } from './context.ts';
 import { Made } from './Made.tsx';
+import { textFrom } from './notes/source.ts';
 import { RoleName } from './RoleName.tsx';
 
 export function LastWork() {
@@ -29,8 +30,14 @@ export function LastWork() {
         <br />
         {role && <RoleName role={role} />}
       </p>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <section class="made-text stack tight" tabIndex={0} aria-label={t('The reply', '回覆內容')} data-place="made">
+      <section
+        class="made-text stack tight"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
+        aria-label={t('The reply', '回覆內容')}
+        data-place="made"
+        {...textFrom(call, 'reply')}
+      >
         {call.reply.text && <ModelText text={call.reply.text} />}
         <Attachments attachments={call.reply.attachments} />
       </section>

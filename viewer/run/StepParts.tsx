@@ -1,4 +1,5 @@
 // What a step shows, in a thread and in a profile's own view of one.
+
 import type { RenderableProps } from 'preact';
 import type { Call } from '../../src/providers/calls.ts';
 import type { Message, ToolCall } from '../../src/providers/types.ts';
@@ -7,17 +8,23 @@ import { DataText } from '../shared/ModelText.tsx';
 import { Card, Tag } from '../shared/parts.tsx';
 import { CallLine } from './CallLine.tsx';
 import { MessageView, ToolArguments } from './Messages.tsx';
+import { textFrom } from './notes/source.ts';
 import { ReplyView } from './ReplyView.tsx';
 
 interface News {
+  call: Call;
   news: Message[];
   isRetry: boolean;
   isOpen?(message: Message): boolean;
 }
 
-export function NewsCard({ news, isRetry, isOpen }: News) {
+export function NewsCard({ call, news, isRetry, isOpen }: News) {
   return (
-    <Card title={t('New in this request', '這次請求新增的內容')} aside={isRetry && <Tag>{t('Retry', '重試')}</Tag>}>
+    <Card
+      {...textFrom(call, 'request')}
+      title={t('New in this request', '這次請求新增的內容')}
+      aside={isRetry && <Tag>{t('Retry', '重試')}</Tag>}
+    >
       {news.length === 0 && (
         <p class="muted">
           {isRetry
@@ -34,7 +41,7 @@ export function NewsCard({ news, isRetry, isOpen }: News) {
 
 /** The children are the reply's tool calls, with their results. */
 export const ReplyCard = ({ call, children }: RenderableProps<{ call: Call }>) => (
-  <Card title={t('The reply', '回覆')}>
+  <Card {...textFrom(call, 'reply')} title={t('The reply', '回覆')}>
     <CallLine call={call} />
     <ReplyView call={call} showReasoning>
       {children}
@@ -46,7 +53,7 @@ export const ReplyCard = ({ call, children }: RenderableProps<{ call: Call }>) =
 export function ToolWithResult({
   tool,
   children,
-}: RenderableProps<{ tool: ToolCall & { result: string | null; isError?: boolean } }>) {
+}: RenderableProps<{ tool: ToolCall & { result: string | null; isError?: boolean; resultCall?: Call | null } }>) {
   return (
     <div class="message stack tight">
       <ToolArguments toolCall={tool} />
@@ -59,7 +66,11 @@ export function ToolWithResult({
             : t('Its result has no text.', '它的結果沒有文字。')}{' '}
         {tool.isError && <Tag tone="error">{t('The tool failed', '工具執行失敗')}</Tag>}
       </p>
-      {tool.result && <DataText text={tool.result} preview={300} />}
+      {tool.result && (
+        <div {...(tool.resultCall && textFrom(tool.resultCall, 'request'))}>
+          <DataText text={tool.result} preview={300} />
+        </div>
+      )}
     </div>
   );
 }

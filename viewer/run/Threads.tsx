@@ -71,7 +71,7 @@ function TurnView({ turn: { call, thread, previous, news, isRetry, tools } }: { 
         </p>
       )}
       <div class="columns">
-        <NewsCard news={news} isRetry={isRetry} isOpen={(message) => message === news.at(-1)} />
+        <NewsCard call={call} news={news} isRetry={isRetry} isOpen={(message) => message === news.at(-1)} />
         <ReplyCard call={call}>
           {tools.map((tool, position) => (
             <ToolWithResult key={position} tool={tool} />

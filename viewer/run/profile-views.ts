@@ -2,6 +2,7 @@ import type { ComponentType } from 'preact';
 import type { Finding } from '../../src/analysis/findings.ts';
 import type { Run } from '../../src/analysis/run.ts';
 import type { Text } from '../../src/core/text.ts';
+import type { Call } from '../../src/providers/calls.ts';
 
 /** What follows the view's own name in the address. */
 export type ViewProps = { item: string | undefined; part: string | undefined };
@@ -10,6 +11,13 @@ export interface RunTab {
   id: string;
   name: Text;
   View: ComponentType<ViewProps>;
+  /** Given where the view has rows that a note can be on, which `rowFrom` marks. */
+  rows?: {
+    /** The row among its neighbours, for a tour. */
+    Excerpt: ComponentType<{ call: Call; row: string; quote: string }>;
+    /** What follows the view's name in the address of the page that has the call's rows. */
+    pathOf(run: Run, call: Call): (string | number)[];
+  };
 }
 
 export interface TabGroup {

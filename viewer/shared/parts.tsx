@@ -21,9 +21,11 @@ export const Problem = ({ error }: { error: Text | null | undefined }) =>
 
 export const Loading = () => <progress aria-label={t('Loading', '載入中')} />;
 
-export function Card({ title, aside, children }: Children & { title: ComponentChildren; aside?: ComponentChildren }) {
+type CardProps = Children & { title: ComponentChildren; aside?: ComponentChildren; [data: `data-${string}`]: unknown };
+
+export function Card({ title, aside, children, ...data }: CardProps) {
   return (
-    <section class="card stack tight">
+    <section class="card stack tight" {...data}>
       <div class="row">
         <h2>{title}</h2>
         {aside}

@@ -2,6 +2,7 @@ import { useMemo } from 'preact/hooks';
 import type { Showcase, ShowcaseRun } from '../../src/export/showcase/pack.ts';
 import { BenchResults } from '../bench/Results.tsx';
 import { benchTitle } from '../bench/title.ts';
+import { FindingCount } from '../run/FindingCount.tsx';
 import { RolePurposes } from '../run/RolePurposes.tsx';
 import { RunView } from '../run/RunView.tsx';
 import { UncheckedNotes } from '../run/UncheckedNotes.tsx';
@@ -20,6 +21,7 @@ function ShowcasedRun({ id, item, path }: { id: string; item: ShowcaseRun; path:
     <>
       <div class="stack tight">
         <h1>{label}</h1>
+        <FindingCount id={id} run={shown.run} />
         {recording.topic !== label && <p class="muted">{recording.topic}</p>}
         {why && <p class="note">{why}</p>}
       </div>

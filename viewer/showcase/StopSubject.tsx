@@ -1,6 +1,7 @@
 // The thing that a stop's note is about, and nothing else of the run.
-import type { PlacedNote } from '../../src/analysis/notes.ts';
-import { inContext, passageIn } from '../../src/export/showcase/passage.ts';
+
+import type { PlacedNote, Subject } from '../../src/analysis/notes.ts';
+import { inContext, passageIn, sourceOf } from '../../src/export/showcase/passage.ts';
 import type { Call } from '../../src/providers/calls.ts';
 import { CallLine } from '../run/CallLine.tsx';
 import { Reply, Request } from '../run/CallView.tsx';
@@ -8,17 +9,22 @@ import { useRun } from '../run/context.ts';
 import { FindingDetails } from '../run/FindingDetails.tsx';
 import { Sides } from '../run/map/ArrowView.tsx';
 import { graphOf } from '../run/map/graph.ts';
+import { tabOf } from '../run/notes/wording.ts';
 import { Overview } from '../run/Overview.tsx';
 import { t, tr } from '../shared/language.ts';
 import { ModelText } from '../shared/ModelText.tsx';
 import { MarkPassages } from '../shared/marks.tsx';
 import { Fold } from '../shared/parts.tsx';
 
-function Passage({ quote, call }: { quote: string; call: Call | null }) {
-  const { recording } = useRun().run;
-  const inReply = call && passageIn(call.reply, quote);
-  const inRequest = call && !inReply && passageIn(call.request, quote);
-  const passage = inReply || inRequest || passageIn(call?.exchange ?? { ...recording, notes: [] }, quote);
+function Passage({ subject }: { subject: Subject & { kind: 'passage' } }) {
+  const { quote, call, place = {} } = subject;
+  const Excerpt = tabOf(useRun().run, subject)?.rows?.Excerpt;
+  if (Excerpt && call && place.row) return <Excerpt call={call} row={place.row} quote={quote} />;
+  // Outside a call, the same words elsewhere in the run would be another place.
+  const passage = call && passageIn(sourceOf(call, place.side), quote, place.nth);
+  const side =
+    passage && (place.side ?? (passageIn(call.reply, quote) ? 'reply' : passageIn(call.request, quote) && 'request'));
+  const [inReply, inRequest] = [side === 'reply', side === 'request'];
   const text = passage ? inContext(passage) : quote;
   return (
     <section class="card stack tight">
@@ -65,7 +71,7 @@ export function StopSubject({ subject }: Pick<PlacedNote, 'subject'>) {
         </section>
       );
     case 'passage':
-      return <Passage quote={subject.quote} call={subject.call} />;
+      return <Passage subject={subject} />;
     case 'gone':
       return <p class="note warning">{tr(subject.why)}</p>;
   }

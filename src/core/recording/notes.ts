@@ -12,13 +12,25 @@ export interface Anchor {
   at: number | null;
 }
 
+/** Where a passage was selected. Its words alone cannot tell, since they may stand in many places. */
+export interface PassagePlace {
+  /** The half of its call. */
+  side?: 'request' | 'reply' | undefined;
+  /** Which of the quote's occurrences there it is, from 0. */
+  nth?: number | undefined;
+  /** The view that shows it, where that is not its call's. */
+  view?: string | undefined;
+  /** That view's own name for the row. */
+  row?: string | undefined;
+}
+
 export type NoteTarget =
   | { kind: 'run' }
   | { kind: 'call' }
   | { kind: 'handoff' }
   /** A finding's id is a count, so it is told by its rule, its call, its first evidence, and `nth` among its likes. */
   | { kind: 'finding'; rule: string; title: Text; quote: string; nth: number }
-  | { kind: 'passage'; quote: string; inCall: boolean };
+  | { kind: 'passage'; quote: string; inCall: boolean; place?: PassagePlace | undefined };
 
 export interface Note {
   id: string;

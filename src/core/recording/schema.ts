@@ -85,7 +85,19 @@ const note = v.object({
       quote: text,
       nth: v.optional(index, 0),
     }),
-    v.object({ kind: v.literal('passage'), quote: v.string(), inCall: v.boolean() }),
+    v.object({
+      kind: v.literal('passage'),
+      quote: v.string(),
+      inCall: v.boolean(),
+      place: v.optional(
+        v.object({
+          side: v.optional(v.picklist(['request', 'reply'])),
+          nth: v.optional(index),
+          view: v.optional(v.pipe(v.string(), v.regex(/^[\w-]{1,40}$/))),
+          row: v.optional(v.pipe(v.string(), v.regex(/^[\w-]{1,40}$/))),
+        }),
+      ),
+    }),
   ]),
   calls: v.optional(
     v.pipe(

@@ -1,5 +1,8 @@
 // Finds a quoted passage in what was recorded. It was selected on a screen, so only its letters and digits are sure.
+
 import { isObject, parseJson } from '../../core/json.ts';
+import type { PassagePlace } from '../../core/recording/notes.ts';
+import type { Call } from '../../providers/calls.ts';
 
 export interface Passage {
   text: string;
@@ -28,9 +31,45 @@ function placeOfLetter(text: string, wanted: number): number {
   return text.length;
 }
 
-/** The first text anywhere inside `source` that holds the quote. */
-export function passageIn(source: unknown, quote: string): Passage | null {
+/** What a note's quote is looked for in. */
+export function sourceOf({ request, reply, exchange }: Call, side: PassagePlace['side']): unknown {
+  if (!side) return [reply, request, exchange];
+  return side === 'reply' ? [reply, exchange.res] : [request, exchange.req];
+}
+
+/** Each place that has these letters, with its position among the letters of its text. */
+function* occurrencesIn(source: unknown, letters: string): Generator<{ text: string; all: string; at: number }> {
+  if (!letters) return;
+  for (const text of new Set(textsIn(source))) {
+    const all = lettersOf(text);
+    for (let at = all.indexOf(letters); at >= 0; at = all.indexOf(letters, at + 1)) yield { text, all, at };
+  }
+}
+
+/** Which occurrence of a quote was selected: the one that stands among the most of the same letters. */
+export function occurrenceAmong(source: unknown, quote: string, around: { before: string; after: string }): number {
+  const [letters, before, after] = [lettersOf(quote), lettersOf(around.before), lettersOf(around.after)];
+  let best = { nth: 0, shared: -1 };
+  for (const [nth, { all, at }] of [...occurrencesIn(source, letters)].entries()) {
+    let [left, right] = [0, 0];
+    while (left < before.length && all[at - 1 - left] === before.at(-1 - left)) left++;
+    while (right < after.length && all[at + letters.length + right] === after[right]) right++;
+    if (left + right > best.shared) best = { nth, shared: left + right };
+  }
+  return best.nth;
+}
+
+/** That occurrence of the quote anywhere inside `source`, or else the first text that holds it. */
+export function passageIn(source: unknown, quote: string, nth?: number): Passage | null {
   const letters = lettersOf(quote);
+  const chosen = nth === undefined ? undefined : [...occurrencesIn(source, letters)][nth];
+  if (chosen) {
+    const { text, at } = chosen;
+    const start = placeOfLetter(text, at);
+    const exact = start - placeOfLetter(quote, 0);
+    if (exact >= 0 && text.startsWith(quote, exact)) return { text, start: exact, end: exact + quote.length };
+    return { text, start, end: placeOfLetter(text, at + letters.length - 1) + 1 };
+  }
   for (const text of textsIn(source)) {
     const exact = text.indexOf(quote);
     if (exact >= 0) return { text, start: exact, end: exact + quote.length };

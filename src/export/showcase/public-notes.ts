@@ -4,13 +4,13 @@ import { anchoredTo, notesOf, type PlacedNote } from '../../analysis/notes.ts';
 import type { Run } from '../../analysis/run.ts';
 import type { Note, NoteTarget } from '../../core/recording/notes.ts';
 import type { Mask } from '../../core/redact/mask.ts';
-import { passageIn } from './passage.ts';
+import { passageIn, sourceOf } from './passage.ts';
 
 const IN_STAND_IN = /[!-~]/;
 
 /** The same passage in the masked text. A secret that it touches is taken in whole, as its stand-in. */
-function maskedQuote(source: unknown, quote: string, mask: Mask): string {
-  const passage = passageIn(source, quote);
+function maskedQuote(source: unknown, quote: string, nth: number | undefined, mask: Mask): string {
+  const passage = passageIn(source, quote, nth);
   if (!passage) return mask.text(quote);
   const { text, start, end } = passage;
   const [whole, before, after] = [mask.text(text), mask.text(text.slice(0, start)), mask.text(text.slice(end))];
@@ -28,10 +28,11 @@ function maskedQuote(source: unknown, quote: string, mask: Mask): string {
 function publicTarget({ note: { target }, subject }: PlacedNote, run: Run, shown: Run, mask: Mask): NoteTarget {
   if (target.kind === 'passage') {
     if (subject.kind !== 'passage') return { ...target, quote: '' };
-    const source = subject.call
-      ? [subject.call.reply, subject.call.request, subject.call.exchange]
-      : { ...run.recording, notes: [] };
-    return { ...target, quote: maskedQuote(source, target.quote, mask) };
+    const { place } = target;
+    const source = subject.call ? sourceOf(subject.call, place?.side) : { ...run.recording, notes: [] };
+    const quote = maskedQuote(source, target.quote, place?.nth, mask);
+    // Other words have other occurrences.
+    return { ...target, quote, ...(place && quote !== target.quote && { place: { ...place, nth: undefined } }) };
   }
   if (target.kind !== 'finding') return target;
   const own = subject.kind === 'finding' ? subject.finding : null;

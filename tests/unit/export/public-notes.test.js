@@ -4,7 +4,7 @@ import { notesOf } from '../../../src/analysis/notes.ts';
 import { KEY_MASK } from '../../../src/core/redact/keys.ts';
 import { unpackShowcase } from '../../../src/export/showcase/pack.ts';
 import { showcasePage } from '../../../src/export/showcase/page.ts';
-import { inContext, passageIn } from '../../../src/export/showcase/passage.ts';
+import { inContext, occurrenceAmong, passageIn } from '../../../src/export/showcase/passage.ts';
 import { readRun } from '../../../src/profiles/index.ts';
 import { chat, runOf } from '../../support/runs.js';
 import { dataOfPage, withNotes } from '../../support/standalone.js';
@@ -64,4 +64,11 @@ test.each([
   [`${'😀'.repeat(200)} big cat ${'😀'.repeat(200)}`, `…${'😀'.repeat(39)} big cat ${'😀'.repeat(39)}…`],
 ])('a passage is shown with the lines around it that fit: %#', (text, shown) => {
   expect(inContext(passageIn(text, 'big cat'))).toBe(shown);
+});
+
+test('of words that stand twice, a note keeps the occurrence that was selected', () => {
+  const text = 'Amy: my **black bag** is lost\n\nBo: so\n\nBo: is the black bag yours?';
+  const nth = occurrenceAmong(text, 'black bag', { before: 'Bo: soBo: is the ', after: ' yours?' });
+  expect(passageIn(text, 'black bag', nth).start).toBe(text.lastIndexOf('black bag'));
+  expect(passageIn(text, 'black bag', 0).start).toBe(text.indexOf('black bag'));
 });

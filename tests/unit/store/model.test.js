@@ -52,7 +52,7 @@ class World {
   latest = null;
   /** Pairs of calls of which the second went on from the first. A split may part them. */
   continued = [];
-  /** By id: each note's text, and the words of the call that it is on. */
+  /** By id: each note's text, the words of the call that it is on, and its place there. */
   notes = new Map();
   unanswered = [];
   archives = [];
@@ -183,14 +183,20 @@ const MOVES = {
     if (!recording) return;
     const run = readRun(recording);
     const [call, text] = [pick(run.calls, number), `note ${world.store.now()}`];
-    const { key } = await addNote(world.store, recording.id, { text, ...anchoredTo(run, { kind: 'call', call }) });
-    world.notes.set(key, [text, wordsOf(recording)[call.index]]);
+    // The passage's words are in every call, so only its place can keep it where it was put.
+    const place = pick(
+      [undefined, { side: 'request', nth: number }, { view: 'screenplay', row: `line-${number}` }],
+      number,
+    );
+    const subject = place ? { kind: 'passage', quote: 'long prompt', call, place } : { kind: 'call', call };
+    const { key } = await addNote(world.store, recording.id, { text, ...anchoredTo(run, subject) });
+    world.notes.set(key, [text, wordsOf(recording)[call.index], place]);
   },
   editNote: (world, _, number) =>
     world.withNote(number, async (note) => {
       const text = `${note.text}, edited`;
       await editNote(world.store, note.id, { ...note, text }, note.changedAt);
-      world.notes.set(note.id, [text, world.notes.get(note.id)[1]]);
+      world.notes.set(note.id, [text, ...world.notes.get(note.id).slice(1)]);
     }),
   moveNote: (world, _, number) => world.withNote(number, ({ id }) => moveNote(world.store, id, number % 2 ? 1 : -1)),
   deleteNote: (world, _, number) =>
@@ -227,7 +233,10 @@ async function check(world) {
   for (const [first, second] of world.continued) expect(runOf(second)).toBe(runOf(first));
   const notes = runs.flatMap((run) =>
     run.notes
-      ? notesOf(readRun(run)).map(({ note, subject }) => [note.id, [note.text, wordsOf(run)[subject.call?.index]]])
+      ? notesOf(readRun(run)).map(({ note, subject }) => [
+          note.id,
+          [note.text, wordsOf(run)[subject.call?.index], subject.place],
+        ])
       : [],
   );
   expect(notes.toSorted()).toEqual([...world.notes].sort());

@@ -8,6 +8,7 @@ import { TextDiff } from '../../shared/TextDiff.tsx';
 import { CallLine } from '../CallLine.tsx';
 import { useRun } from '../context.ts';
 import { Notes } from '../notes/Notes.tsx';
+import { textFrom } from '../notes/source.ts';
 import { RoleName } from '../RoleName.tsx';
 import { Stepper } from '../Stepper.tsx';
 import type { Arrow, Delivery } from './graph.ts';
@@ -54,7 +55,7 @@ function Marked({ handoff: { written, received }, side }: { handoff: Handoff; si
   );
 }
 
-function TextPair({ handoff }: { handoff: Handoff }) {
+function TextPair({ handoff, from, to }: { handoff: Handoff } & Pick<Delivery, 'from' | 'to'>) {
   const { written, received, extent } = handoff;
   return (
     <li class="stack tight">
@@ -76,7 +77,7 @@ function TextPair({ handoff }: { handoff: Handoff }) {
       </p>
       <div class="handoff-sides">
         {(['written', 'received'] as const).map((side) => (
-          <div key={side}>
+          <div key={side} {...(side === 'written' ? textFrom(from, 'reply') : textFrom(to, 'request'))}>
             <p class="muted handoff-side">{side === 'written' ? t('Written', '寫出') : t('Received', '收到')}</p>
             <Marked handoff={handoff} side={side} />
           </div>
@@ -103,7 +104,7 @@ export function Sides({ arrow, delivery: { from, to, texts } }: { arrow: Arrow; 
       </div>
       <ul class="plain stack">
         {texts.slice(0, limit).map((handoff, position) => (
-          <TextPair key={position} handoff={handoff} />
+          <TextPair key={position} handoff={handoff} from={from} to={to} />
         ))}
       </ul>
       {texts.length > limit && <ShowMore onClick={() => setLimit(limit + PAGE)} />}

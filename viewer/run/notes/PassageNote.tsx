@@ -1,29 +1,51 @@
 // A note on selected text. The address holds the passage, so the editor outlasts a reload.
 import { useContext, useMemo } from 'preact/hooks';
-import { traceText } from '../../../src/analysis/handoffs/index.ts';
 import type { Subject } from '../../../src/analysis/notes.ts';
+import type { Run } from '../../../src/analysis/run.ts';
 import { MAX_QUOTE_LENGTH } from '../../../src/core/recording/notes.ts';
+import { occurrenceAmong, sourceOf } from '../../../src/export/showcase/passage.ts';
 import { t } from '../../shared/language.ts';
 import { go, href, route } from '../../shared/router.ts';
 import { useRun } from '../context.ts';
 import { NoteActionsContext } from './actions.ts';
 import { NoteEditor } from './NoteEditor.tsx';
 import { draftNameOf } from './Notes.tsx';
+import { selectedSource } from './source.ts';
 import { noteHref, subjectName } from './wording.ts';
 
-/** The call that the selection is in, where it is in a call's view. */
-const selectedCall = (): string | undefined =>
-  getSelection()?.anchorNode?.parentElement?.closest<HTMLElement>('[data-call]')?.dataset.call;
+/** Where the selection stands, as the query of the editor's address. */
+function selectedPlace(run: Run, quote: string): Record<string, string> {
+  const view = route.peek().path[2] ?? 'overview';
+  const source = selectedSource();
+  const call = source && run.calls[source.call];
+  if (!source || !call) return { view };
+  const { side, row } = source;
+  if (row) return { in: String(call.index), view, row };
+  const nth = occurrenceAmong(sourceOf(call, side), quote, source);
+  return { in: String(call.index), nth: String(nth), ...(side && { side }) };
+}
+
+function subjectIn(run: Run, query: URLSearchParams): Subject & { kind: 'passage' } {
+  const field = (name: string, form: RegExp) => form.exec(query.get(name) ?? '')?.[0];
+  const [index, nth] = [field('in', /^\d{1,9}$/), field('nth', /^\d{1,9}$/)];
+  const [view, row] = [field('view', /^[\w-]{1,40}$/), field('row', /^[\w-]{1,40}$/)];
+  const side = (['request', 'reply'] as const).find((one) => one === query.get('side'));
+  return {
+    kind: 'passage',
+    quote: query.get('quote')?.trim() ?? '',
+    call: run.calls[Number(index ?? -1)] ?? null,
+    place: { ...(side && { side }), ...(nth && { nth: Number(nth) }), ...(view && { view }), ...(row && { row }) },
+  };
+}
 
 export function PassageOffer({ text }: { text: string }) {
-  const { id } = useRun();
+  const { id, run } = useRun();
   if (!useContext(NoteActionsContext)) return null;
-  const call = selectedCall();
   const quote = text.slice(0, MAX_QUOTE_LENGTH).replace(/\p{Surrogate}$/u, '');
   return (
     <a
       class="button"
-      href={`${href('run', id, 'notes')}?${new URLSearchParams({ quote, ...(call && { in: call }) })}`}
+      href={`${href('run', id, 'notes')}?${new URLSearchParams({ quote, ...selectedPlace(run, quote) })}`}
       onMouseDown={(event) => event.preventDefault()}
     >
       {t('Add a note', '新增筆記')}
@@ -31,19 +53,11 @@ export function PassageOffer({ text }: { text: string }) {
   );
 }
 
-/** Text that was selected outside a call's view belongs to the call where it first appears, if any. */
 export function NewPassageNote() {
   const [{ id, run }, actions] = [useRun(), useContext(NoteActionsContext)];
   const { query } = route.value;
-  const [quote, index] = [query.get('quote')?.trim() ?? '', query.get('in')];
-  const subject = useMemo(
-    (): Subject => ({
-      kind: 'passage',
-      quote,
-      call: run.calls[Number(index ?? -1)] ?? traceText(run, quote)[0]?.call ?? null,
-    }),
-    [run, quote, index],
-  );
+  const subject = useMemo(() => subjectIn(run, query), [run, String(query)]);
+  const { quote } = subject;
   if (!actions || !quote) return null;
   const name = draftNameOf(run, subject);
   return (

@@ -1,7 +1,9 @@
 // The names and addresses of notes and of what they are about.
+
 import type { Gone, Subject } from '../../../src/analysis/notes.ts';
 import { type Run, roleOfCall } from '../../../src/analysis/run.ts';
 import type { Call } from '../../../src/providers/calls.ts';
+import { viewsOf } from '../../profiles.ts';
 import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { withFind } from '../../shared/marks.tsx';
@@ -11,8 +13,15 @@ import { callHref } from '../context.ts';
 import { findingHref } from '../FindingLink.tsx';
 import { graphOf } from '../map/graph.ts';
 import { arrowHref, traceHref } from '../map/wording.ts';
+import type { RunTab } from '../profile-views.ts';
 
 export const noteHref = (id: string, noteId: string): string => href('run', id, 'notes', noteId);
+
+/** The profile's view in which a passage was selected. */
+export const tabOf = (run: Run, { place }: Subject & { kind: 'passage' }): RunTab | undefined =>
+  viewsOf(run)
+    .groups.flatMap(({ tabs }) => tabs)
+    .find(({ id }) => id === place?.view);
 
 function nameOfCall(run: Run, call: Call): string {
   const role = roleOfCall(run, call);
@@ -29,8 +38,11 @@ export function subjectName(run: Run, subject: Subject | Gone): string {
       return `${t('Hand-off: ', '交接：')}${nameOfCall(run, subject.from)} → ${nameOfCall(run, subject.to)}`;
     case 'finding':
       return `${t('Finding: ', '發現：')}${tr(subject.finding.title)}`;
-    case 'passage':
-      return subject.call ? `${t('Passage: ', '段落：')}${nameOfCall(run, subject.call)}` : t('Passage', '段落');
+    case 'passage': {
+      const tab = tabOf(run, subject);
+      const where = tab ? tr(tab.name) : subject.call && nameOfCall(run, subject.call);
+      return where ? t('Passage: ', '段落：') + where : t('Passage', '段落');
+    }
     case 'gone':
       return subject.call ? nameOfCall(run, subject.call) : t('The whole run', '整次跑程');
   }
@@ -48,10 +60,13 @@ export function subjectHref(id: string, run: Run, subject: Subject | Gone): stri
       const arrow = graphOf(run).arrows.find(({ deliveries }) => deliveries.some(isIt));
       return arrow ? arrowHref(id, arrow, arrow.deliveries.findIndex(isIt) + 1) : callHref(id, subject.to);
     }
-    case 'passage':
-      return subject.call
-        ? withFind(callHref(id, subject.call), OPENING.exec(subject.quote)?.[0] ?? '')
-        : traceHref(id, subject.quote);
+    case 'passage': {
+      const { call, quote, place: { view, row } = {} } = subject;
+      const [rows, opening] = [tabOf(run, subject)?.rows, OPENING.exec(quote)?.[0] ?? ''];
+      if (view && rows && call && row) return `${href('run', id, view, ...rows.pathOf(run, call))}?row=${row}`;
+      if (call) return withFind(callHref(id, call), opening);
+      return view ? withFind(href('run', id, view), opening) : traceHref(id, quote);
+    }
     default:
       return subject.kind !== 'run' && subject.call ? callHref(id, subject.call) : href('run', id, 'overview');
   }

@@ -1,0 +1,27 @@
+import { findingsOf } from '../../src/analysis/findings.ts';
+import type { Run } from '../../src/analysis/run.ts';
+import { plural } from '../../src/core/text.ts';
+import { t } from '../shared/language.ts';
+import { FindingAnchor } from './FindingLink.tsx';
+
+/** For a run's header. On a small screen the findings themselves are far below it. */
+export function FindingCount({ id, run }: { id: string; run: Run }) {
+  const kinds = [
+    ['error', '個錯誤'],
+    ['warning', '個警告'],
+  ] as const;
+  return (
+    <span class="finding-count">
+      {kinds.map(([severity, zh]) => {
+        const found = findingsOf(run).filter((finding) => finding.severity === severity);
+        return (
+          found[0] && (
+            <FindingAnchor key={severity} runId={id} finding={found[0]} class={`tag ${severity}`}>
+              {t(plural(found.length, severity), `${found.length} ${zh}`)}
+            </FindingAnchor>
+          )
+        );
+      })}
+    </span>
+  );
+}
