@@ -15,6 +15,8 @@ export interface Finding extends Fault {
   causedBy: Finding | null;
 }
 
+const CRASHED = say('This check could not be made.', '無法進行這項檢查。');
+
 function apply({ id: rule, severity, title, find }: Rule, run: Run): Finding[] {
   const common = { id: rule, rule, severity, title, causedBy: null };
   try {
@@ -24,7 +26,7 @@ function apply({ id: rule, severity, title, find }: Rule, run: Run): Finding[] {
       {
         ...common,
         severity: 'warning',
-        what: say('This check could not be made.', '無法進行這項檢查。'),
+        what: CRASHED,
         why: explain(error),
         cost: say('The run may or may not have this fault.', '無法確定這次跑程是否有這個問題。'),
         evidence: [],
@@ -34,6 +36,9 @@ function apply({ id: rule, severity, title, find }: Rule, run: Run): Finding[] {
     ];
   }
 }
+
+/** Whether a finding says only that its rule could not be run. */
+export const isCrash = ({ what }: Finding): boolean => what === CRASHED;
 
 const placeOf = (rule: string, { index }: Call) => `${rule} ${index}`;
 

@@ -1,12 +1,13 @@
+import { atLeast } from '../analysis/at-least.ts';
 import { money } from '../analysis/cost/words.ts';
 import type { Change } from '../analysis/trends/changes.ts';
 import { MEASURE_IDS, MEASURES, type MeasureId, meanOf } from '../analysis/trends/measures.ts';
 import type { Pipeline } from '../analysis/trends/pipelines.ts';
 import type { Shift } from '../analysis/trends/shifts.ts';
 import { rulesOf, tallyOf, type Version } from '../analysis/trends/versions.ts';
-import { groundsOf, ONE_VERSION, OUTCOMES } from '../analysis/trends/words.ts';
+import { groundsOf, NOT_CHECKED, ONE_VERSION, OUTCOMES } from '../analysis/trends/words.ts';
 import { wilson } from '../core/statistics.ts';
-import { count, excerpt, plural } from '../core/text.ts';
+import { count, excerpt, plural, say } from '../core/text.ts';
 import { diffBlocks } from '../core/text-diff.ts';
 import { seconds } from './output.ts';
 
@@ -46,14 +47,16 @@ function versionLines({ number, runs, changes }: Version, rules: string[]): stri
     }),
     ...rules.map((rule) => {
       const tally = tallyOf(runs, rule);
+      if (tally.n === 0) return row(rule, NOT_CHECKED.en);
       const { low, high } = wilson(tally);
       return row(rule, `${tally.k} of ${tally.n} (${Math.round(low * 100)}–${Math.round(high * 100)}%)`);
     }),
     ...MEASURE_IDS.flatMap((id) => {
-      const found = meanOf(runs, MEASURES[id].of);
+      const found = meanOf(runs, MEASURES[id]);
       if (!found) return id === 'score' ? [] : [row(MEASURES[id].name.en, 'unknown')];
       const known = found.n < runs.length ? ` (known for ${found.n} of ${runs.length})` : '';
-      return [row(MEASURES[id].name.en, `${SHOW[id](found.mean)} a run${known}`)];
+      const amount = SHOW[id](found.mean);
+      return [row(MEASURES[id].name.en, `${atLeast(say(amount, amount), found.isPartial).en} a run${known}`)];
     }),
   ];
 }
@@ -74,9 +77,9 @@ export function trendLines({ pipeline, versions, shifts }: Trend): string[] {
 }
 
 function versionJson({ number, runs, changes }: Version, rules: string[]) {
-  const mean = (id: MeasureId) => meanOf(runs, MEASURES[id].of)?.mean ?? null;
+  const mean = (id: MeasureId) => meanOf(runs, MEASURES[id])?.mean ?? null;
   const [input, output] = (['input', 'output'] as const).map((side) =>
-    meanOf(runs, ({ tokens }) => tokens?.[side] ?? null),
+    meanOf(runs, { ...MEASURES.tokens, of: ({ tokens }) => tokens?.[side] ?? null }),
   );
   return {
     number,
@@ -89,6 +92,7 @@ function versionJson({ number, runs, changes }: Version, rules: string[]) {
     score: mean('score'),
     ms: mean('ms'),
     dollars: mean('dollars'),
+    atLeast: MEASURE_IDS.filter((id) => meanOf(runs, MEASURES[id])?.isPartial),
   };
 }
 

@@ -4,7 +4,7 @@ import type { Call } from '../../providers/calls.ts';
 import { namedJudgementsOf } from '../checks/judges.ts';
 import { callsPicked } from '../checks/roles.ts';
 import { type Handoff, handoffsOf } from '../handoffs/index.ts';
-import { type Judgement, type Run, roleOfCall, turnOf } from '../run.ts';
+import { type Judgement, judgementsOf, type Run, roleOfCall, turnOf } from '../run.ts';
 import { overlaps } from '../turn-index.ts';
 import { type Fault, quoted, type Rule, spentOn } from './rule.ts';
 
@@ -82,5 +82,6 @@ export const rejectedWorkUsed: Rule = {
   id: 'rejected-work-used',
   severity: 'error',
   title: say('Rejected work was used', '被退件的內容仍被使用'),
+  testIn: (run) => String(judgementsOf(run).some(({ verdict }) => verdict)),
   find,
 };

@@ -22,17 +22,22 @@ interface Miss {
 const isAnswer = ({ text, refused, toolCalls, finishReason }: Choice) =>
   text.trim() !== '' && !refused && toolCalls.length === 0 && finishReason !== 'stop_sequence';
 
-function missIn(call: Call): Miss[] {
+/** A call's finished answers, each with the JSON values that it holds. */
+export function answersIn(call: Call): { text: string; values: unknown[] }[] {
   const { request, reply } = call;
   const answers = call.api && readable(call) && !reply.pending ? [reply, ...reply.otherChoices].filter(isAnswer) : [];
-  if (answers.length === 0) return [];
-  const demand = request.wantsJson ? undefined : jsonDemandOf(request);
-  if (!request.wantsJson && !demand) return [];
   // A request can end with the first words of its reply.
   const last = request.messages.at(-1);
   const beginnings = last?.role === 'assistant' ? [last.text, ''] : [''];
-  return answers.flatMap(({ text }) => {
-    const values = beginnings.flatMap((begun) => jsonValuesIn(begun + text));
+  return answers.map(({ text }) => ({ text, values: beginnings.flatMap((begun) => jsonValuesIn(begun + text)) }));
+}
+
+function missIn(call: Call): Miss[] {
+  const { request, reply } = call;
+  if (![reply, ...reply.otherChoices].some(isAnswer)) return [];
+  const demand = request.wantsJson ? undefined : jsonDemandOf(request);
+  if (!request.wantsJson && !demand) return [];
+  return answersIn(call).flatMap(({ text, values }) => {
     const problems = values.map((value) => schemaProblems(request.wantsJson?.schema, value));
     return problems.some(({ length }) => length === 0) ? [] : { call, text, demand, problems: problems[0] ?? [] };
   });

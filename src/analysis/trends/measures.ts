@@ -8,29 +8,43 @@ import type { Sample } from './sample.ts';
 
 export interface Measure {
   name: Text;
-  /** Null where the run does not tell, or tells only a part. */
+  /** Null where the run does not tell. */
   of(sample: Sample): number | null;
+  /** Given for a sum: whether some of its parts are unknown, so that `of` is a lower bound. */
+  isPartial?(sample: Sample): boolean;
 }
 
-export const MEASURES = {
+export const MEASURES: Record<MeasureId, Measure> = {
   score: { name: say('Judge’s last score', '評審最後的分數'), of: ({ score }) => score },
-  tokens: { name: say('Tokens', 'Token 數'), of: ({ tokens }) => tokens && totalTokens(tokens) },
+  tokens: {
+    name: say('Tokens', 'Token 數'),
+    of: ({ tokens }) => tokens && totalTokens(tokens),
+    isPartial: ({ tokens, tokensUnknown }) => !tokens || tokensUnknown > 0,
+  },
   ms: { name: say('Time', '時間'), of: ({ ms }) => ms },
-  dollars: { name: say('Estimated cost', '估計費用'), of: ({ cost }) => (cost?.unknown === 0 ? cost.dollars : null) },
-} satisfies Record<string, Measure>;
+  dollars: {
+    name: say('Estimated cost', '估計費用'),
+    of: ({ cost }) => cost?.dollars ?? null,
+    isPartial: ({ cost }) => cost?.unknown !== 0,
+  },
+};
 
-export type MeasureId = keyof typeof MEASURES;
+export type MeasureId = 'score' | 'tokens' | 'ms' | 'dollars';
 export const MEASURE_IDS = Object.keys(MEASURES) as MeasureId[];
 
-/** The mean over the `n` runs in which it is known. */
+/** The mean over `n` runs: all of them for a sum, and otherwise those in which it is known. */
 export interface Mean {
   mean: number;
   n: number;
+  /** Whether the mean is a lower bound. */
+  isPartial: boolean;
 }
 
-export function meanOf(runs: Entry[], read: Measure['of']): Mean | null {
-  const values = runs.flatMap(({ sample }) => read(sample) ?? []);
-  return values.length > 0 ? { mean: sum(values) / values.length, n: values.length } : null;
+export function meanOf(runs: Entry[], { of, isPartial }: Measure): Mean | null {
+  const values = runs.flatMap(({ sample }) => of(sample) ?? []);
+  if (values.length === 0) return null;
+  const n = isPartial ? runs.length : values.length;
+  return { mean: sum(values) / n, n, isPartial: runs.some(({ sample }) => isPartial?.(sample)) };
 }
 
 export const costOfAll = (runs: Entry[]): Cost => addCosts(runs.flatMap(({ sample }) => sample.cost ?? []));

@@ -6,6 +6,7 @@ import { excerpt, say, type Text } from '../../core/text.ts';
 import { GENERAL } from '../profile.ts';
 import { sentencesOf } from '../prompts/wording.ts';
 import type { Sample, Setup } from './sample.ts';
+import { type Result, withResults } from './yardstick.ts';
 
 /** A run, under the name that its caller knows it by: a file, or an id in the store. */
 export interface Entry {
@@ -26,6 +27,8 @@ export interface Track {
 
 export interface Member extends Entry {
   setups: Map<Track, Setup>;
+  /** By rule, under the one test that all runs of the pipeline are held to. */
+  results: Map<string, Result>;
 }
 
 export interface Pipeline {
@@ -97,7 +100,7 @@ function join(pipeline: Pipeline, entry: Entry, matched: Map<Track, Setup>): voi
     for (const alias of [setup.id, setup.key, setup.name.en, setup.name.zh]) track.aliases.add(alias.toLowerCase());
     setups.set(track, setup);
   }
-  pipeline.runs.push({ ...entry, setups });
+  pipeline.runs.push({ ...entry, setups, results: new Map() });
   pipeline.host ||= sample.host;
 }
 
@@ -140,7 +143,7 @@ export function pipelinesOf(entries: Entry[]): Pipeline[] {
     if (!best) pipelines.push(pipeline);
     join(pipeline, entry, best?.matched ?? new Map());
   }
-  return pipelines.map((pipeline) => ({ ...pipeline, name: nameOf(pipeline) }));
+  return pipelines.map((pipeline) => ({ ...pipeline, name: nameOf(pipeline), runs: withResults(pipeline.runs) }));
 }
 
 export const roleNamed = ({ roles }: Pipeline, name: string): Track | undefined =>

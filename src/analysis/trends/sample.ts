@@ -4,14 +4,17 @@ import { unique } from '../../core/json.ts';
 import { contentDigest, startedAt } from '../../core/recording/identity.ts';
 import type { Text } from '../../core/text.ts';
 import { hostOf } from '../../core/urls.ts';
-import { answered, type Call, tokensOf, userText } from '../../providers/calls.ts';
+import { answered, type Call, readable, userText } from '../../providers/calls.ts';
 import type { Tokens } from '../../providers/types.ts';
 import { canonical, systemPromptsOf } from '../compare/setup.ts';
 import { type Cost, costOf } from '../cost/cost.ts';
-import { findingsOf } from '../findings.ts';
+import { findingsOf, isCrash } from '../findings.ts';
+import { jsonDemandOf } from '../json-demand.ts';
 import { instructionsIn } from '../prompts/opening.ts';
+import { GENERAL_REPLY_RULES, GENERAL_RULES } from '../rules/index.ts';
+import { answersIn } from '../rules/reply-not-json.ts';
 import { judgementsOf, type Role, type Run, roleOfCall, timeOfRun } from '../run.ts';
-import { lacksUsage } from '../unknown-usage.ts';
+import { tokenSumOf } from '../token-sum.ts';
 import { withoutFills, withoutGiven } from './fills.ts';
 
 /** Of a prompt's text, for showing. Its marks cover the whole. */
@@ -39,6 +42,14 @@ export interface Setup {
   tools: [name: string, form: string][];
   /** The tools of its first call. Later ones follow the course of the conversation. */
   firstTools: string[];
+  /** The rules that none of its replies gave anything to check. */
+  idleRules: string[];
+  /** The JSON values in each of its answers. Null where they are too long to keep. */
+  answers: unknown[][] | null;
+  /** The schema that all its answers were asked to fit, as JSON: `{}` for any. Null where not all were asked for the same. */
+  jsonAsked: string | null;
+  /** Whether any of its answers was asked for as JSON. */
+  asksJson: boolean;
 }
 
 export interface Sample {
@@ -54,10 +65,14 @@ export interface Sample {
   setups: Setup[];
   /** Each rule that fired, with the keys of the roles that it points at. */
   faults: { rule: string; title: Text; roles: string[] }[];
+  /** For each rule whose test the prompts set, that test. Null for a rule that is off, or could not be run. */
+  tests: Record<string, string | null>;
   /** The total of the last verdict. */
   score: number | null;
-  /** Null where a reply states no usage. */
+  /** Null where no reply states any. */
   tokens: Tokens | null;
+  /** How many calls may have spent more than they state. */
+  tokensUnknown: number;
   ms: number;
   /** Null for a run that was given no prices. */
   cost: Cost | null;
@@ -79,6 +94,23 @@ function promptsOf(calls: Call[], given: string[]): PromptForm[] {
 const inOrder = (key: string, value: unknown) =>
   key === 'required' && Array.isArray(value) ? value.toSorted() : value;
 
+function jsonOf(calls: Call[]): Pick<Setup, 'answers' | 'jsonAsked' | 'asksJson'> {
+  const answering = calls
+    .map((call) => ({ call, answers: answersIn(call) }))
+    .filter(({ answers }) => answers.length > 0);
+  const answers = answering.flatMap((one) => one.answers.map(({ values }) => values));
+  const asked = unique(
+    answering.map(({ call: { request } }) =>
+      request.wantsJson || jsonDemandOf(request) ? JSON.stringify(request.wantsJson?.schema ?? {}) : null,
+    ),
+  );
+  return {
+    answers: JSON.stringify(answers).length <= LONGEST_TEXT ? answers : null,
+    jsonAsked: asked.length === 1 ? (asked[0] ?? null) : null,
+    asksJson: asked.some(Boolean),
+  };
+}
+
 function setupOf(run: Run, { id, nameKey, name, models, calls: all }: Role): Setup {
   // A picture's prompt is a model's work, and no part of the pipeline.
   const calls = all.filter(({ api }) => api);
@@ -97,12 +129,23 @@ function setupOf(run: Run, { id, nameKey, name, models, calls: all }: Role): Set
     ),
     tools: [...tools].map(([tool, form]) => [tool, JSON.stringify(JSON.parse(canonical(form)), inOrder)]),
     firstTools: calls[0]?.request.tools.map((tool) => tool.name).sort() ?? [],
+    idleRules: [...(run.profile.replyRules ?? []), ...GENERAL_REPLY_RULES]
+      .filter(({ appliesTo }) => appliesTo && !calls.some((call) => readable(call) && appliesTo(call)))
+      .map((rule) => rule.id),
+    ...jsonOf(calls),
   };
 }
 
 export function sampleOf(run: Run): Sample {
   const { recording, calls } = run;
-  const findings = findingsOf(run);
+  const findings = findingsOf(run).filter((finding) => !isCrash(finding));
+  const notRun = [
+    ...(run.checks.off ?? []),
+    ...findingsOf(run)
+      .filter(isCrash)
+      .map(({ rule }) => rule),
+  ];
+  const { tokens, unknown } = tokenSumOf(calls);
   const asked = calls.filter(({ api }) => api);
   const at = startedAt(recording);
   return {
@@ -117,8 +160,15 @@ export function sampleOf(run: Run): Sample {
       const at = findings.filter((finding) => finding.rule === rule).flatMap((one) => one.atFault ?? one.calls);
       return { rule, title, roles: unique(at.flatMap((call) => roleOfCall(run, call)?.nameKey ?? [])) };
     }),
+    tests: Object.fromEntries([
+      ...[...run.profile.rules, ...GENERAL_RULES].flatMap(({ id, testIn }) =>
+        testIn ? [[id, digest([testIn(run)], 12)]] : [],
+      ),
+      ...notRun.map((rule) => [rule, null]),
+    ]),
     score: judgementsOf(run).findLast(({ verdict }) => verdict)?.verdict?.total ?? null,
-    tokens: calls.some(lacksUsage) || !calls.some(({ reply }) => reply.usage) ? null : tokensOf(calls),
+    tokens,
+    tokensUnknown: unknown,
     ms: timeOfRun(run),
     cost: run.prices ? costOf(run.prices, calls) : null,
   };

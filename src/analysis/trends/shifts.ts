@@ -3,7 +3,7 @@ import { unique } from '../../core/json.ts';
 import { fisher, SIGNIFICANCE, type Tally, trialsToSettle } from '../../core/statistics.ts';
 import type { Text } from '../../core/text.ts';
 import type { Member } from './pipelines.ts';
-import { hasFault, rulesOf, tallyOf, type Version } from './versions.ts';
+import { resultOf, rulesOf, tallyOf, type Version } from './versions.ts';
 
 /** The runs of the versions numbered `first` to `last`. */
 export interface Side extends Tally {
@@ -32,22 +32,11 @@ export interface Shift {
 
 type Test = Pick<Shift, 'at' | 'before' | 'after' | 'p'>;
 
-/** A copy or a replay is no new trial, and a run in which the roles at fault never answered had no chance to fail. */
+/** A copy or a replay is no new trial, and neither is a run on which the check could not be made. */
 function trialsOf(versions: Version[], rule: string): Set<Member> {
   const runs = versions.flatMap((version) => version.runs);
-  const atFault = new Set(
-    runs.flatMap(({ sample, setups }) => {
-      const keys = sample.faults.find((fault) => fault.rule === rule)?.roles ?? [];
-      return [...setups].filter(([, { key }]) => keys.includes(key)).map(([track]) => track);
-    }),
-  );
-  const couldFire = (run: Member) =>
-    hasFault(run, rule) || atFault.size === 0 || [...atFault].some((track) => run.setups.get(track)?.wasAnswered);
-  return new Set(
-    new Map(
-      runs.filter((run) => !run.sample.isReplay && couldFire(run)).map((run) => [run.sample.content, run]),
-    ).values(),
-  );
+  const trials = runs.filter((run) => !run.sample.isReplay && resultOf(run, rule) !== null);
+  return new Set(new Map(trials.map((run) => [run.sample.content, run])).values());
 }
 
 function outcomeOf({ before, after, p }: Test, threshold: number): Shift['outcome'] {

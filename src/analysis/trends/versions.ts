@@ -3,6 +3,7 @@ import { say, type Text } from '../../core/text.ts';
 import { type Change, changesOf, isSameSetup } from './changes.ts';
 import type { Entry, Member, Pipeline, Track } from './pipelines.ts';
 import type { Setup } from './sample.ts';
+import type { Result } from './yardstick.ts';
 
 export interface Version {
   /** From 1, in the order first seen. */
@@ -61,13 +62,12 @@ export function versionsOf({ runs }: Pipeline, by?: Track): Version[] {
   return versions;
 }
 
-export const hasFault = ({ sample }: Entry, rule: string): boolean =>
-  sample.faults.some((fault) => fault.rule === rule);
+export const resultOf = ({ results }: Member, rule: string): Result => results.get(rule) ?? null;
 
-/** A run counts once, however often the rule fired in it. */
-export const tallyOf = (runs: Entry[], rule: string): Tally => ({
-  k: runs.filter((run) => hasFault(run, rule)).length,
-  n: runs.length,
+/** A run counts once, however often the rule fired in it, and not at all where the check could not be made. */
+export const tallyOf = (runs: Member[], rule: string): Tally => ({
+  k: runs.filter((run) => resultOf(run, rule)).length,
+  n: runs.filter((run) => resultOf(run, rule) !== null).length,
 });
 
 /** Each rule that fired in some version, with its title. */

@@ -21,8 +21,12 @@ export const SCORES_NOTE = say(
   '只有評審提示相同的版本，分數才能互相比較。',
 );
 
+export const NOT_CHECKED = say('not checked', '未檢查');
+
 function sideWords({ k, n, first, last }: Side): Text {
   const span = first === last ? `${first}` : `${first}–${last}`;
+  if (n === 0)
+    return say(`no run checked in version${first === last ? '' : 's'} ${span}`, `版本 ${span} 沒有可檢查的跑程`);
   return say(
     `${k} of ${plural(n, 'run')} in version${first === last ? '' : 's'} ${span}`,
     `版本 ${span} 的 ${n} 次跑程中有 ${k} 次`,
@@ -66,8 +70,8 @@ export function groundsOf(shift: Shift): Text {
       ),
     leftOut > 0 &&
       say(
-        `Not counted: ${plural(leftOut, 'run')} that repeated another or never reached the role at fault.`,
-        `未計入 ${leftOut} 次跑程：與其他跑程重複，或沒有執行到出問題的角色。`,
+        `Not counted: ${plural(leftOut, 'run')} that repeated another, gave the rule nothing to check, or set it another test.`,
+        `未計入 ${leftOut} 次跑程：與其他跑程重複、沒有可供這項規則檢查的內容，或檢查標準不同。`,
       ),
   ].filter((sentence) => sentence !== false);
   return paragraph(sentences);

@@ -1,9 +1,10 @@
 import { type Finding, messageOf } from '../../analysis/findings.ts';
 import type { Judgement } from '../../analysis/run.ts';
-import { hostOf } from '../../core/urls.ts';
+import { hostOf, pathOf } from '../../core/urls.ts';
 import { type Call, modelOf } from '../../providers/calls.ts';
-import type { ToolCall } from '../../providers/types.ts';
+import type { ToolCall, Usage } from '../../providers/types.ts';
 import { inputMessages, outputMessages } from './messages.ts';
+import { settingAttributes } from './settings.ts';
 
 export type Attributes = Record<string, string | number | boolean | string[] | undefined>;
 
@@ -12,48 +13,85 @@ export interface TraceEvent {
   attributes: Attributes;
 }
 
-const PROVIDERS = new Map([
-  ['api.openai.com', 'openai'],
-  ['api.groq.com', 'groq'],
-  ['generativelanguage.googleapis.com', 'gcp.gemini'],
-  ['api.anthropic.com', 'anthropic'],
-  ['api.mistral.ai', 'mistral_ai'],
-  ['api.deepseek.com', 'deepseek'],
-  ['api.x.ai', 'x_ai'],
-]);
+const PROVIDERS: [name: string, host: RegExp][] = [
+  ['openai', /(^|\.)api\.openai\.com$/],
+  ['anthropic', /^api\.anthropic\.com$/],
+  ['gcp.gemini', /^generativelanguage\.googleapis\.com$/],
+  ['gcp.vertex_ai', /(^|-)aiplatform\.([\w.]+\.)?googleapis\.com$/],
+  ['azure.ai.openai', /\.(openai|cognitiveservices)\.azure\.(com|us|cn)$/],
+  ['azure.ai.inference', /\.(services|models|inference)\.ai\.azure\.com$/],
+  ['aws.bedrock', /^bedrock[\w.-]*\.(amazonaws\.com|api\.aws)$/],
+  ['cohere', /^api\.cohere\.(com|ai)$/],
+  ['deepseek', /^api\.deepseek\.com$/],
+  ['groq', /^api\.groq\.com$/],
+  ['ibm.watsonx.ai', /\.ml\.cloud\.ibm\.com$/],
+  ['mistral_ai', /\.mistral\.ai$/],
+  ['perplexity', /^api\.perplexity\.ai$/],
+  ['x_ai', /(^|\.)api\.x\.ai$/],
+];
 
-export function providerOf({ exchange }: Call): string {
-  const upstream = exchange.resHeaders['x-lcm-upstream']?.split(':', 1)[0];
-  return upstream || PROVIDERS.get(hostOf(exchange.url)) || hostOf(exchange.url) || 'unknown';
+export function providerOf({ exchange, api }: Call): string {
+  const [host, upstream] = [hostOf(exchange.url), exchange.resHeaders['x-lcm-upstream']?.split(':', 1)[0]];
+  const known = PROVIDERS.find(([, pattern]) => pattern.test(host))?.[0];
+  return upstream || known || (api === 'ollama' ? 'ollama' : host) || 'unknown';
 }
 
-export const operationOf = ({ endpoint }: Call): string => (endpoint === 'chat' ? 'chat' : 'generate_content');
+export function operationOf({ endpoint, notRead, exchange }: Call): string {
+  const path = pathOf(exchange.url);
+  if (notRead && /[/:]\w*embed\w*$/i.test(path)) return 'embeddings';
+  if (notRead && /(?<!\/chat)\/completions$/.test(path)) return 'text_completion';
+  return endpoint === 'chat' ? 'chat' : 'generate_content';
+}
+
+const usageAttributes = ({ input, output, cached, cacheWritten, reasoning }: Usage): Attributes => ({
+  'gen_ai.usage.input_tokens': input,
+  'gen_ai.usage.output_tokens': output,
+  'gen_ai.usage.cache_read.input_tokens': cached || undefined,
+  'gen_ai.usage.cache_creation.input_tokens': cacheWritten || undefined,
+  'gen_ai.usage.reasoning.output_tokens': reasoning || undefined,
+  // Phoenix reads reasoning tokens only by OpenInference's name.
+  'llm.token_count.completion_details.reasoning': reasoning || undefined,
+});
+
+function portOf(url: string): number | undefined {
+  if (!URL.canParse(url)) return undefined;
+  const { port, protocol } = new URL(url);
+  return Number(port) || (protocol === 'https:' ? 443 : 80);
+}
 
 export function callAttributes(call: Call, isPicture: boolean): Attributes {
-  const { request, reply, exchange, index } = call;
-  const [input, output] = [JSON.stringify(inputMessages(request.messages)), JSON.stringify(outputMessages(reply))];
-  const hasUsage = reply.tokens.input + reply.tokens.output > 0;
+  const { request, reply, exchange, index, notRead } = call;
+  const [input, output] = notRead
+    ? []
+    : [inputMessages(request.messages), outputMessages(reply)].map((messages) => JSON.stringify(messages));
+  const reasons = [reply, ...reply.otherChoices].map(({ finishReason }) => finishReason).filter(Boolean);
+  const outputType = isPicture ? 'image' : request.wantsJson ? 'json' : 'text';
   return {
     'gen_ai.operation.name': operationOf(call),
     'gen_ai.provider.name': providerOf(call),
+    'gen_ai.conversation.id': request.conversationId,
     'gen_ai.request.model': modelOf(call) || undefined,
+    ...settingAttributes(call),
+    'gen_ai.response.id': reply.id,
     'gen_ai.response.model': reply.model || undefined,
-    'gen_ai.response.finish_reasons': reply.finishReason ? [reply.finishReason] : undefined,
-    'gen_ai.output.type': isPicture ? 'image' : 'text',
-    'gen_ai.usage.input_tokens': hasUsage ? reply.tokens.input : undefined,
-    'gen_ai.usage.output_tokens': hasUsage ? reply.tokens.output : undefined,
+    'gen_ai.response.finish_reasons': reasons.length > 0 ? reasons : undefined,
+    'gen_ai.output.type': notRead ? undefined : outputType,
+    ...(reply.usage && usageAttributes(reply.usage)),
     'gen_ai.input.messages': input,
     'gen_ai.output.messages': output,
     'gen_ai.tool.definitions':
       request.tools.length > 0
-        ? JSON.stringify(request.tools.map((tool) => ({ type: 'function', ...tool })))
+        ? JSON.stringify(
+            request.tools.map(({ providerRun, ...tool }) => ({ type: providerRun ? tool.name : 'function', ...tool })),
+          )
         : undefined,
-    'openinference.span.kind': 'LLM',
+    'openinference.span.kind': operationOf(call) === 'embeddings' ? 'EMBEDDING' : 'LLM',
     'input.value': input,
-    'input.mime_type': 'application/json',
+    'input.mime_type': input && 'application/json',
     'output.value': output,
-    'output.mime_type': 'application/json',
+    'output.mime_type': output && 'application/json',
     'server.address': hostOf(exchange.url),
+    'server.port': portOf(exchange.url),
     'http.response.status_code': exchange.status ?? undefined,
     'crew_recorder.call.index': index,
     'crew_recorder.call.state': exchange.state,

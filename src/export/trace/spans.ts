@@ -1,6 +1,7 @@
 import { findingsOf } from '../../analysis/findings.ts';
 import { handoffsOf } from '../../analysis/handoffs/index.ts';
 import { GENERAL } from '../../analysis/profile.ts';
+import { failureOf } from '../../analysis/rules/tool-failed.ts';
 import { jobsOf, judgementsOf, messagesOf, type Role, type Run, turnOf } from '../../analysis/run.ts';
 import { type Span, timelineOf } from '../../analysis/timeline.ts';
 import { digest } from '../../core/digest.ts';
@@ -102,6 +103,7 @@ function callSpans(run: Run, role: Role, { call, start: offset, ms }: Span, fact
   };
   // The page runs a tool between two requests, and no time is recorded for it.
   const toolSpans = (turnOf(run, call)?.tools ?? []).map((tool, position): TraceSpan => {
+    const failure = failureOf(tool);
     return {
       ...PLAIN,
       id: spanId(run, 'tool', call.index, position),
@@ -109,7 +111,12 @@ function callSpans(run: Run, role: Role, { call, start: offset, ms }: Span, fact
       name: `execute_tool ${tool.name}`,
       start: end,
       end,
-      attributes: toolAttributes(tool, tool.result),
+      attributes: {
+        ...toolAttributes(tool, tool.result),
+        'gen_ai.tool.description': call.request.tools.find(({ name }) => name === tool.name)?.description || undefined,
+        'error.type': failure === null ? undefined : 'tool_error',
+      },
+      error: failure,
     };
   });
   return [callSpan, ...toolSpans];

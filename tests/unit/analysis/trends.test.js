@@ -108,9 +108,11 @@ test('time orders the runs only where each has one', () => {
   expect(inOrderSeen([late, timeless, early])).toEqual({ order: 'given', entries: [late, timeless, early] });
 });
 
-test('unknown usage is left out of the mean', () => {
-  expect(meanOf(entriesOf(days({}, { usage: null })), MEASURES.tokens.of)).toEqual({ mean: 360, n: 1 });
-  expect(meanOf(entriesOf(days({})), MEASURES.dollars.of)).toBeNull();
+test('a run with unknown usage counts in the mean, which is then a lower bound', () => {
+  const mean = (...options) => meanOf(entriesOf(days(...options)), MEASURES.tokens);
+  expect(mean({}, { usage: null })).toEqual({ mean: 300, n: 2, isPartial: true });
+  expect(mean({}, {})).toEqual({ mean: 360, n: 2, isPartial: false });
+  expect(meanOf(entriesOf(days({})), MEASURES.dollars)).toBeNull();
 });
 
 describe('a shift', () => {

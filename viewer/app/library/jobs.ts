@@ -27,7 +27,7 @@ export interface Progress {
 export type SearchMessage = Progress | { error: Text };
 
 /** Raised when a summary gains a field, so that older ones are made again. */
-const SHAPE = 2;
+const SHAPE = 3;
 
 /** A summary is good for one revision of a run and one release of the rules. */
 export const stampOf = ({ revision }: RunRow): string => `${version}/${SHAPE}/${revision}`;

@@ -1,7 +1,8 @@
 import { useEffect, useRef } from 'preact/hooks';
 import { fullTitleOf } from '../../../src/analysis/titles.ts';
 import { MEASURE_IDS, MEASURES } from '../../../src/analysis/trends/measures.ts';
-import { hasFault, rulesOf, type Version } from '../../../src/analysis/trends/versions.ts';
+import { resultOf, rulesOf, type Version } from '../../../src/analysis/trends/versions.ts';
+import { NOT_CHECKED } from '../../../src/analysis/trends/words.ts';
 import { excerpt } from '../../../src/core/text.ts';
 import type { RunRow } from '../../../src/store/rows.ts';
 import { dateTime, joined } from '../../shared/format.ts';
@@ -10,7 +11,7 @@ import { Tag } from '../../shared/parts.tsx';
 import { go, href } from '../../shared/router.ts';
 import { chosen, trendsHref } from './address.ts';
 import { versionName } from './Plots.tsx';
-import { SHOW } from './series.ts';
+import { measureText } from './series.ts';
 
 /** The runs behind the point that the address names. */
 export function OpenedRuns({ versions, rows }: { versions: Version[]; rows: Map<string, RunRow> }) {
@@ -44,15 +45,18 @@ export function OpenedRuns({ versions, rows }: { versions: Version[]; rows: Map<
                   const row = rows.get(run.id);
                   const figures = MEASURE_IDS.map((id) => {
                     const value = MEASURES[id].of(run.sample);
-                    return value !== null && `${tr(MEASURES[id].name)} ${SHOW[id](value)}`;
+                    return (
+                      value !== null &&
+                      `${tr(MEASURES[id].name)} ${measureText(id, value, MEASURES[id].isPartial?.(run.sample))}`
+                    );
                   });
-                  const had = hasFault(run, rule);
+                  const had = resultOf(run, rule);
                   return (
                     <li key={run.id}>
                       <a href={href('run', run.id)}>{row && excerpt(fullTitleOf(row), 60)}</a>{' '}
                       {title && (
                         <Tag tone={had ? 'error' : 'plain'}>
-                          {had ? t('found', '有發現') : t('not found', '未發現')}
+                          {had === null ? tr(NOT_CHECKED) : had ? t('found', '有發現') : t('not found', '未發現')}
                         </Tag>
                       )}
                       <p class="muted">{joined(run.sample.at && dateTime(run.sample.at), ...figures)}</p>

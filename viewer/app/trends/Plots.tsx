@@ -6,18 +6,20 @@ import type { Point, Series } from './series.ts';
 const [TOP, BOTTOM, HEIGHT] = [18, 108, 150];
 /** Each version gets room for its label, and a long history scrolls. */
 const COLUMN = 72;
+const CHARACTER_WIDTH = 7.5;
 
 export const versionName = (number: number): string => t(`Version ${number}`, `版本 ${number}`);
 
 function Plot({ name, top, topLabel, points }: Series) {
   const x = (position: number) => `${(100 * (position + 0.5)) / points.length}%`;
   const y = (value: number) => BOTTOM - (top > 0 ? ((BOTTOM - TOP) * Math.max(0, value)) / top : 0);
+  const column = Math.max(COLUMN, ...points.map(({ label }) => label.length * CHARACTER_WIDTH));
   const wordsOf = ({ version, label, detail }: Point) => joined(name, versionName(version), label, detail);
   return (
     <figure class="trend-plot">
       <figcaption>{name}</figcaption>
       <div class="trend-scroll">
-        <svg width="100%" height={HEIGHT} style={{ minWidth: points.length * COLUMN }} aria-label={name}>
+        <svg width="100%" height={HEIGHT} style={{ minWidth: points.length * column }} aria-label={name}>
           {[TOP, BOTTOM].map((level) => (
             <line key={level} class="axis" x1="0" x2="100%" y1={level} y2={level} />
           ))}

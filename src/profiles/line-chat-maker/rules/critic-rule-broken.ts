@@ -1,4 +1,5 @@
 import { breaksRule, describeRule, passNote, scoresBelow, sumOfScores } from '../../../analysis/verdict.ts';
+import { unique } from '../../../core/json.ts';
 import { say } from '../../../core/text.ts';
 import type { AppRule } from '../run.ts';
 
@@ -6,6 +7,10 @@ export const criticRuleBroken: AppRule = {
   id: 'critic-rule-broken',
   severity: 'error',
   title: say('The critic broke its own pass rule', '評審違反了自己的及格規則'),
+  testIn: ({ reviews }) =>
+    unique(reviews.map(({ rule }) => rule && describeRule(rule).en))
+      .sort()
+      .join(),
   find: ({ reviews }) =>
     reviews.flatMap(({ call, verdict, rule }) => {
       if (!verdict || !rule || !breaksRule(verdict, rule)) return [];

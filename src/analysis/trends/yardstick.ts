@@ -1,0 +1,64 @@
+// Holds all runs of a pipeline to the same test for each rule, so that no edit of a prompt can switch a rule off.
+import { parseJson, unique } from '../../core/json.ts';
+import { schemaProblems } from '../../core/json-schema.ts';
+import { replyNotJson } from '../rules/reply-not-json.ts';
+import type { Member, Track } from './pipelines.ts';
+import type { Setup } from './sample.ts';
+
+/** Whether a run has the fault. Null where the check could not be made on it. */
+export type Result = boolean | null;
+
+const faultIn = ({ sample }: Member, rule: string) => sample.faults.find((fault) => fault.rule === rule);
+
+const rolesAtFault = (run: Member, rule: string): [Track, Setup][] =>
+  [...run.setups].filter(([, { key }]) => faultIn(run, rule)?.roles.includes(key));
+
+const hadChance = (setup: Setup | undefined, rule: string) => setup?.wasAnswered && !setup.idleRules.includes(rule);
+
+/** The test is the one under which the rule first fired. A run whose prompts set another cannot be held to it. */
+function recordedTest(runs: Member[], rule: string): (run: Member) => Result {
+  const test = runs.find((run) => faultIn(run, rule))?.sample.tests[rule];
+  const roles = unique(runs.flatMap((run) => rolesAtFault(run, rule).map(([track]) => track)));
+  return (run) => {
+    if (run.sample.tests[rule] !== test) return null;
+    if (faultIn(run, rule)) return true;
+    return roles.length === 0 || roles.some((track) => hadChance(run.setups.get(track), rule)) ? false : null;
+  };
+}
+
+/** A role that once failed to give JSON is held to that demand in every run, whatever its prompt says there. */
+function jsonTest(runs: Member[]): (run: Member) => Result {
+  const rule = replyNotJson.id;
+  const demands = new Map<Track, string | null>();
+  for (const [track, { jsonAsked }] of runs.flatMap((run) => rolesAtFault(run, rule)))
+    demands.set(track, demands.get(track) ?? jsonAsked);
+
+  function resultOf(run: Member, track: Track, demand: string | null): Result {
+    const setup = run.setups.get(track);
+    if (!setup || !hadChance(setup, rule)) return null;
+    if (setup.jsonAsked === demand) {
+      const failed = rolesAtFault(run, rule).some(([atFault]) => atFault === track);
+      // With no one demand, a run without the fault may have asked for no JSON at all.
+      return failed || (demand === null && !setup.asksJson ? null : false);
+    }
+    if (demand === null || !setup.answers?.length) return null;
+    const schema = parseJson(demand);
+    return setup.answers.some((values) => values.every((value) => schemaProblems(schema, value).length > 0));
+  }
+
+  return (run) => {
+    if (run.sample.tests[rule] === null) return null;
+    const results = [...demands].map(([track, demand]) => resultOf(run, track, demand));
+    return results.includes(true) || (results.includes(false) ? false : null);
+  };
+}
+
+/** Gives each run its result for each rule that fired in any of them. */
+export function withResults(runs: Member[]): Member[] {
+  const rules = unique(runs.flatMap(({ sample }) => sample.faults.map(({ rule }) => rule)));
+  const tests = rules.map((rule) => ({
+    rule,
+    test: rule === replyNotJson.id ? jsonTest(runs) : recordedTest(runs, rule),
+  }));
+  return runs.map((run) => ({ ...run, results: new Map(tests.map(({ rule, test }) => [rule, test(run)])) }));
+}
