@@ -1,11 +1,13 @@
 // The text that `diff` prints.
+
 import type { ComparedStep, Comparison } from '../analysis/compare/index.ts';
 import { both, type Pair } from '../analysis/compare/pair.ts';
 import type { Spending } from '../analysis/compare/summary.ts';
 import { CAUSE_NAMES, NO_DIFFERENCE, SAME_SETUP, stepsThatDiffer, verdictText } from '../analysis/compare/words.ts';
 import { costText } from '../analysis/cost/words.ts';
+import { tokensText } from '../analysis/token-sum.ts';
 import { unique } from '../core/json.ts';
-import { count, excerpt, paragraph, plural } from '../core/text.ts';
+import { excerpt, paragraph, plural } from '../core/text.ts';
 import { seconds } from './output.ts';
 
 const [MAX_STEPS, MAX_CHANGES, RESULT_LENGTH] = [20, 3, 300];
@@ -66,7 +68,8 @@ function stepLines({ steps }: Comparison, seen: Set<string>): string[] {
 
 function spendingRows({ tokens, unknownUsage, cost, ms }: Spending): Row[] {
   const tokenText = ({ input, output }: Spending['tokens']['a'], side: 'a' | 'b') =>
-    input === null ? 'unknown' : `${unknownUsage[side] > 0 ? 'at least ' : ''}${count(input + (output ?? 0))}`;
+    tokensText({ tokens: input === null || output === null ? null : { input, output }, unknown: unknownUsage[side] })
+      .en;
   return [
     ['Tokens', both(tokens, tokenText)],
     ['Cost', both(cost, (one) => one && costText(one).en)],

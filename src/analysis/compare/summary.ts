@@ -2,11 +2,11 @@
 import { unique } from '../../core/json.ts';
 import { startedAt } from '../../core/recording/identity.ts';
 import type { Text } from '../../core/text.ts';
-import { type Call, tokensOf } from '../../providers/calls.ts';
+import type { Call } from '../../providers/calls.ts';
 import { type Cost, costOf } from '../cost/cost.ts';
 import { findingsOf } from '../findings.ts';
 import { judgementsOf, messagesOf, type Role, type Run, timeOfRun } from '../run.ts';
-import { lacksUsage } from '../unknown-usage.ts';
+import { tokenSumOf } from '../token-sum.ts';
 import { both, type Pair, type SetChange, setChange } from './pair.ts';
 import { systemPromptsOf } from './setup.ts';
 import type { Pairing } from './steps.ts';
@@ -15,9 +15,9 @@ import { compareTools, type ToolChanges } from './tools.ts';
 
 export interface Spending {
   ms: Pair<number>;
-  /** Null where some calls state no usage, and the rest add up to nothing. */
+  /** Null where tokens may have been spent and no reply states any. */
   tokens: Pair<{ input: number | null; output: number | null }>;
-  /** How many calls are left out of `tokens`. */
+  /** How many calls may have spent more than they state. */
   unknownUsage: Pair<number>;
   /** Null for a run that was given no prices. */
   cost: Pair<Cost | null>;
@@ -47,13 +47,10 @@ export interface Summary extends Spending {
 }
 
 function spendingOf(runs: Pair<Run>, calls: Pair<Call[]>): Omit<Spending, 'ms'> {
-  const unknownUsage = both(calls, (side) => side.filter(lacksUsage).length);
+  const sums = both(calls, tokenSumOf);
   return {
-    tokens: both(calls, (own, side) => {
-      const { input, output } = tokensOf(own);
-      return unknownUsage[side] > 0 && input + output === 0 ? { input: null, output: null } : { input, output };
-    }),
-    unknownUsage,
+    tokens: both(sums, ({ tokens }) => tokens ?? { input: null, output: null }),
+    unknownUsage: both(sums, ({ unknown }) => unknown),
     cost: both(runs, ({ prices }, side) => (prices ? costOf(prices, calls[side]) : null)),
   };
 }
