@@ -6,20 +6,24 @@ import type { Point, Series } from './series.ts';
 const [TOP, BOTTOM, HEIGHT] = [18, 108, 150];
 /** Each version gets room for its label, and a long history scrolls. */
 const COLUMN = 72;
-const CHARACTER_WIDTH = 7.5;
+const LONGEST_LINE = 11;
+const LINE_HEIGHT = 16;
+
+/** A label too long for its column, such as "at least $0.0302", has its last word on a second line. */
+const linesOf = (label: string) => (label.length > LONGEST_LINE ? label.split(/ (?=\S+$)/) : [label]);
 
 export const versionName = (number: number): string => t(`Version ${number}`, `版本 ${number}`);
 
 function Plot({ name, top, topLabel, points }: Series) {
   const x = (position: number) => `${(100 * (position + 0.5)) / points.length}%`;
   const y = (value: number) => BOTTOM - (top > 0 ? ((BOTTOM - TOP) * Math.max(0, value)) / top : 0);
-  const column = Math.max(COLUMN, ...points.map(({ label }) => label.length * CHARACTER_WIDTH));
+  const extra = points.some(({ label }) => linesOf(label).length > 1) ? LINE_HEIGHT : 0;
   const wordsOf = ({ version, label, detail }: Point) => joined(name, versionName(version), label, detail);
   return (
     <figure class="trend-plot">
       <figcaption>{name}</figcaption>
       <div class="trend-scroll">
-        <svg width="100%" height={HEIGHT} style={{ minWidth: points.length * column }} aria-label={name}>
+        <svg width="100%" height={HEIGHT + extra} style={{ minWidth: points.length * COLUMN }} aria-label={name}>
           {[TOP, BOTTOM].map((level) => (
             <line key={level} class="axis" x1="0" x2="100%" y1={level} y2={level} />
           ))}
@@ -49,7 +53,7 @@ function Plot({ name, top, topLabel, points }: Series) {
             <g key={point.version}>
               <a href={point.address} aria-label={wordsOf(point)}>
                 <title>{wordsOf(point)}</title>
-                <rect x={x(position - 0.5)} width={`${100 / points.length}%`} height={HEIGHT} rx="6" />
+                <rect x={x(position - 0.5)} width={`${100 / points.length}%`} height={HEIGHT + extra} rx="6" />
                 {point.at && (
                   <>
                     <line class="span" x1={x(position)} x2={x(position)} y1={y(point.at.low)} y2={y(point.at.high)} />
@@ -57,10 +61,12 @@ function Plot({ name, top, topLabel, points }: Series) {
                   </>
                 )}
               </a>
-              <text class="value" x={x(position)} y={BOTTOM + 21}>
-                {point.label}
-              </text>
-              <text class="value scale" x={x(position)} y={BOTTOM + 37}>
+              {linesOf(point.label).map((line, row) => (
+                <text key={line} class="value" x={x(position)} y={BOTTOM + 21 + row * LINE_HEIGHT}>
+                  {line}
+                </text>
+              ))}
+              <text class="value scale" x={x(position)} y={BOTTOM + 37 + extra}>
                 {versionName(point.version)}
               </text>
             </g>
