@@ -1,13 +1,14 @@
 // The pure reader: it touches no file, network or browser API.
 
+import type { Run as AnyRun } from './analysis/run.ts';
 import type { Body, Bytes } from './core/bytes.ts';
 import type { Checks } from './core/checks.ts';
 import type { ReadBeside } from './core/har/body-files.ts';
 import { type PlainExchange, type PlainRecording, withPlainRequests } from './core/pieces/plain.ts';
+import type { ReadFile as AnyReadFile } from './formats/read.ts';
 import { readRun as readAnyRun } from './profiles/index.ts';
-import { type AppRun, withAppFields } from './profiles/line-chat-maker/run.ts';
 import * as files from './profiles/read-file.ts';
-import type { Call as AnyCall } from './providers/calls.ts';
+import type { Call as AnyCall } from './providers/call-types.ts';
 
 export { type Unchecked, uncheckedOf } from './analysis/checks/unchecked.ts';
 export { type Comparison, compareRuns } from './analysis/compare/index.ts';
@@ -30,11 +31,11 @@ export { readChecksFile } from './profiles/read-checks.ts';
 
 export type Exchange = PlainExchange;
 export type Recording = PlainRecording;
-export type ReadFile = Omit<files.ReadFile, 'recording'> & { recording: Recording };
+export type ReadFile = Omit<AnyReadFile, 'recording'> & { recording: Recording };
 export type Call = AnyCall & { exchange: Exchange };
-export type Run = { recording: Recording; calls: Call[] } & AppRun;
+export type Run = { recording: Recording; calls: Call[] } & AnyRun;
 
-const plain = (file: files.ReadFile): ReadFile => ({ ...file, recording: withPlainRequests(file.recording) });
+const plain = (file: AnyReadFile): ReadFile => ({ ...file, recording: withPlainRequests(file.recording) });
 
 /** Reads a recording, a HAR or a zip with one HAR, masking any key in it. A bad file throws a `UserError`. */
 export const readRunFile = (content: Body, fileName?: string): ReadFile => plain(files.readRunFile(content, fileName));
@@ -43,6 +44,5 @@ export const readRunFile = (content: Body, fileName?: string): ReadFile => plain
 export const readLargeRunFile = async (content: Bytes, fileName?: string, readBeside?: ReadBeside): Promise<ReadFile> =>
   plain(await files.readLargeRunFile(content, fileName, readBeside));
 
-/** Any pipeline's run. The fields that are line-chat-maker's are empty for another. */
-export const readRun = (recording: Recording, checks?: Checks): Run =>
-  withAppFields(readAnyRun(recording, checks)) as Run;
+/** Works out the calls, roles and threads of a recording. */
+export const readRun = (recording: Recording, checks?: Checks): Run => readAnyRun(recording, checks) as Run;

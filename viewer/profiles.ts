@@ -5,4 +5,4 @@ import type { ProfileViews } from './run/profile-views.ts';
 
 const VIEWS: Record<string, ProfileViews> = { 'line-chat-maker': lineChatMakerViews };
 
-export const viewsOf = ({ profile }: Run): ProfileViews => VIEWS[profile.id] ?? { groups: [], linksOf: () => [] };
+export const viewsOf = ({ app }: Run): ProfileViews => VIEWS[app.id] ?? { groups: [], linksOf: () => [] };

@@ -1,5 +1,5 @@
 import { explain, say, type Text } from '../core/text.ts';
-import type { Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
 import { GENERAL_RULES } from './rules/index.ts';
 import type { Fault, Rule } from './rules/rule.ts';
 import type { Run } from './run.ts';
@@ -103,7 +103,7 @@ const known = new WeakMap<Run, Finding[]>();
 /** Errors first. One rule's failure stops no other. Worked out once for a run, unless other rules are given. */
 export function findingsOf(run: Run, rules?: Rule[]): Finding[] {
   if (rules) return find(run, rules);
-  const findings = known.get(run) ?? find(run, [...run.profile.rules, ...GENERAL_RULES]);
+  const findings = known.get(run) ?? find(run, [...(run.app.rules ?? []), ...GENERAL_RULES]);
   known.set(run, findings);
   return findings;
 }

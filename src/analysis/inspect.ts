@@ -45,8 +45,8 @@ export interface Inspection {
   profile: string;
   roles: Record<string, number>;
   verdicts: ({ total: number | null; pass: boolean } | null)[];
-  messages: number;
-  messagesAfterEachWrite: number[];
+  /** Only where the run's product is a chat. An app can add keys of its own. */
+  messages?: number;
   tokens: Tokens;
   tokenUse: InspectedTokenUse;
   /** Like each call's and finding's, it is absent unless the run was given prices. */
@@ -60,9 +60,6 @@ export interface Inspection {
   /** Absent where all that was begun was finished. */
   unfinished?: (Pick<Unfinished, 'work' | 'cause'> & { message: string; call: number })[];
 }
-
-/** These keys have been there for every run since the first release. */
-const RELEASED_ROLES = { writer: 0, critic: 0, executor: 0, art: 0, image: 0 };
 
 const inspectCalls = (run: Run): InspectedCall[] =>
   run.calls.flatMap((call) => {
@@ -92,13 +89,13 @@ export function inspect(run: Run): Inspection {
     message: text.en,
     call: call.index,
   }));
+  const messages = messagesOf(run);
   return {
     topic: run.recording.topic,
-    profile: run.profile.id,
-    roles: { ...RELEASED_ROLES, ...Object.fromEntries(run.roles.map(({ id, calls }) => [id, calls.length])) },
+    profile: run.app.id,
+    roles: Object.fromEntries(run.roles.map(({ id, calls }) => [id, calls.length])),
     verdicts: judgementsOf(run).map(({ verdict }) => verdict && { total: verdict.total, pass: verdict.pass }),
-    messages: messagesOf(run) ?? 0,
-    messagesAfterEachWrite: [],
+    ...(messages !== null && { messages }),
     tokens: tokensOf(run.calls),
     tokenUse: inspectTokenUse(run),
     ...(run.prices && { cost: inspectCost(run, run.prices) }),
@@ -120,6 +117,6 @@ export function inspect(run: Run): Inspection {
       };
     }),
     ...(unfinished.length > 0 && { unfinished }),
-    ...run.profile.inspect?.(run),
+    ...run.app.inspect?.(run),
   };
 }

@@ -1,4 +1,4 @@
-import type { Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
 import { judgementsOf, type Role, type Run, roleOfCall } from './run.ts';
 
 /** By its key alone, since a verdict is often fenced, cut off or broken. */

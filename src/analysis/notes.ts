@@ -8,7 +8,7 @@ import {
   writtenNotes,
 } from '../core/recording/notes.ts';
 import { say, type Text } from '../core/text.ts';
-import type { Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
 import { type Finding, findingsOf } from './findings.ts';
 import { handoffsOf } from './handoffs/index.ts';
 import type { Run } from './run.ts';

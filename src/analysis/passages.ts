@@ -2,7 +2,7 @@ import { mapStrings, parseJson } from '../core/json.ts';
 import { writtenNotes } from '../core/recording/notes.ts';
 import type { Recording } from '../core/recording/types.ts';
 import type { Passage } from '../core/search.ts';
-import type { Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
 import type { Message } from '../providers/types.ts';
 
 /** Each distinct text once, since every request repeats the ones before it. JSON is decoded, so escapes hide nothing. */
@@ -37,7 +37,7 @@ export function passagesOf(recording: Recording, calls: Call[]): Passage[] {
         ...reply.toolCalls.flatMap((tool) => [tool.name, tool.arguments]),
       ]);
     }),
-    passage(null, [recording.screenplay, ...recording.logs], [recording.script]),
+    passage(null, [recording.outputText, ...recording.logs], [recording.pageState]),
     // Last, because every run has the same ones and a hit in its own words says more.
     ...calls.map(({ index, request }) => passage(index, [request.system])).filter(({ text }) => text),
   ];

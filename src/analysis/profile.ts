@@ -1,6 +1,7 @@
+import { GENERAL_APP_ID } from '../core/recording/profile-id.ts';
 import type { Recording } from '../core/recording/types.ts';
 import type { Text } from '../core/text.ts';
-import type { Call } from '../providers/calls.ts';
+import type { Call, EndpointPattern } from '../providers/call-types.ts';
 import type { Rule } from './rules/rule.ts';
 import type { Job, Judgement, Run, Unfinished } from './run.ts';
 
@@ -10,27 +11,34 @@ export interface KnownRole {
   purpose: Text;
 }
 
-/** What we know of one app beyond its traffic. `Own` is its run, with the facts that it derives. */
 /** Recorded text, for the user to read before it is made public. */
 export interface Excerpt {
   title: Text;
   lines: string[];
 }
 
-export interface Profile<Own extends Run = Run> {
+/**
+ * A plug-in for one app: what is known of it beyond its traffic. Every hook is optional. `Own` is its run, with the facts that
+ * `derive` adds.
+ */
+export interface App<Own extends Run = Run> {
   id: string;
-  /** Whether a recording that names no profile is this app's. */
-  recognises(recording: Recording, calls: Call[]): boolean;
+  /** Whether a recording that names no app is this app's. */
+  recognises?(recording: Recording, calls: Call[]): boolean;
   /** Shown in this order, whether or not they were called. */
-  roles: KnownRole[];
+  roles?: KnownRole[];
   /** Null leaves the call to be grouped by its prompt. */
-  roleOf(call: Call): string | null;
-  derive(run: Run): Own;
-  rules: Rule<Own>[];
+  roleOf?(call: Call): string | null;
+  derive?(run: Run): Own;
+  rules?: Rule<Own>[];
   /** Those of its rules that one reply can break, whatever comes after it. */
   replyRules?: Rule<Own>[];
   /** Hosts of the app's own, which publishing need not hide. */
-  publicHosts: string[];
+  publicHosts?: string[];
+  /** Services of the app's own that are no model's API. */
+  endpoints?: EndpointPattern[];
+  /** The names of its kinds of action. */
+  actionNames?: Record<string, Text>;
 
   /** Whether a request that is no model call is the app's own, and so is kept from a HAR. */
   ownsRequest?(method: string, url: string): boolean;
@@ -53,13 +61,5 @@ export interface Profile<Own extends Run = Run> {
   withActions?(run: Own): Recording;
 }
 
-/** The profile of any pipeline that has none of its own. */
-export const GENERAL: Profile = {
-  id: 'general',
-  recognises: () => true,
-  roles: [],
-  roleOf: () => null,
-  derive: (run) => run,
-  rules: [],
-  publicHosts: [],
-};
+/** Stands for the app of any pipeline that has no plug-in. */
+export const GENERAL_APP: App = { id: GENERAL_APP_ID };

@@ -1,7 +1,7 @@
 // The roles of calls that no profile knows, told by their prompts and tools.
 import { unique } from '../core/json.ts';
 import { excerpt, say, type Text } from '../core/text.ts';
-import type { Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
 import { namesOf, tally } from './prompts/names.ts';
 import { type Prompt, promptId } from './prompts/prompt.ts';
 import type { Role, Thread } from './run.ts';

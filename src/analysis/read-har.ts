@@ -17,8 +17,10 @@ import { withoutKeys } from '../core/redact/recording.ts';
 import { count, excerpt, explain, say, type Text, UserError } from '../core/text.ts';
 import { pathOf } from '../core/urls.ts';
 import { pictureAddressesIn, readCall } from '../providers/calls.ts';
-import { countsAsCall, endpointOf, polledReplyId } from '../providers/endpoints.ts';
+import { endpointOf, isAllowanceCheck, polledReplyId } from '../providers/endpoints.ts';
 import { isModelCall } from '../providers/model-call.ts';
+import type { App } from './profile.ts';
+import { endpointsOf } from './read-run.ts';
 
 export interface ReadFile {
   recording: Recording;
@@ -29,8 +31,8 @@ export interface ReadFile {
 export interface HarSetting {
   name: string;
   bodyFiles: BodyFiles;
-  /** Whether a request that is no model call belongs to an app that we know. */
-  isAppRequest(method: string, url: string): boolean;
+  /** Their own requests are kept too, though they call no model. */
+  apps: App[];
 }
 
 export const isHar = (value: unknown): boolean => 'log' in asObject(value) && !('rec' in asObject(value));
@@ -42,11 +44,11 @@ function isAnsweredByModel(rawEntry: unknown, bodyFiles: BodyFiles): boolean {
   return /"model"\s*:/.test(reply) && /"(output_tokens|completion_tokens|eval_count)"\s*:/.test(reply);
 }
 
-function readRequest(request: HarEntry['request'], rawEntry: unknown, { bodyFiles, isAppRequest }: HarSetting) {
+function readRequest(request: HarEntry['request'], rawEntry: unknown, { bodyFiles, apps }: HarSetting) {
   const { method, url, headers } = request;
   const sent = requestBody(request, bodyFiles);
   const isCall =
-    isAppRequest(method, url) ||
+    apps.some((app) => app.ownsRequest?.(method, url)) ||
     isModelCall(method, url, textOf(sent.body)) ||
     (sent.gap !== null && method === 'POST' && isAnsweredByModel(rawEntry, bodyFiles));
   return { method, url, sent, isCall, keys: keysInRequest(url, headerList(headers), sent.body, isCall) };
@@ -112,8 +114,9 @@ function readBrowserHar(raw: unknown[], setting: HarSetting): ReadFile {
         return [];
       }
     });
+  const endpoints = endpointsOf(setting.apps);
   const calls = take(({ isCall }) => isCall);
-  const polls = calls.filter(({ exchange }) => endpointOf(exchange.method, exchange.url) === 'job-poll');
+  const polls = calls.filter(({ exchange }) => endpointOf(exchange.method, exchange.url, endpoints) === 'job-poll');
   const pictures = new Set(polls.flatMap(({ exchange }) => pictureAddressesIn(textOf(exchange.res))));
   calls.push(...take(({ method, url, isCall }) => method === 'GET' && pictures.has(url) && !isCall));
   const asked = new Set(calls.map(({ exchange }) => pathOf(exchange.url)));
@@ -123,7 +126,7 @@ function readBrowserHar(raw: unknown[], setting: HarSetting): ReadFile {
   const notes = [...notesOn(troubled), ...leftOut];
 
   const exchanges = withoutRedirects(calls).sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
-  if (!exchanges.some(countsAsCall)) {
+  if (exchanges.every((exchange) => isAllowanceCheck(exchange, endpoints))) {
     const [first = say('', '')] = notes;
     throw new UserError(
       `The HAR has ${count(raw.length)} entries, and no AI call among them. Open the Network panel before you generate. ${first.en}`.trim(),

@@ -1,28 +1,43 @@
 import type { Checks } from '../core/checks.ts';
 import type { Recording } from '../core/recording/types.ts';
 import { atOnce, type Steps } from '../core/steps.ts';
-import { type Call, readCall } from '../providers/calls.ts';
+import type { Call, EndpointPattern } from '../providers/call-types.ts';
+import { readCall } from '../providers/calls.ts';
 import { withContinuedReplies, withPolledReplies } from '../providers/later-replies.ts';
 import { resolveReferences } from '../providers/openai-responses-references.ts';
 import { namedRoles } from './checks/roles.ts';
-import type { Profile } from './profile.ts';
+import { type App, GENERAL_APP } from './profile.ts';
 import { readRolesAndThreads } from './roles.ts';
 import type { Run } from './run.ts';
 
-export function* readCallsInSteps({ exchanges }: Recording): Steps<Call[]> {
+export const endpointsOf = (apps: App[]): EndpointPattern[] => apps.flatMap(({ endpoints = [] }) => endpoints);
+
+function* readCallsInSteps({ exchanges }: Recording, apps: App[]): Steps<Call[]> {
+  const endpoints = endpointsOf(apps);
   const calls: Call[] = [];
-  for (const exchange of exchanges) yield void calls.push(readCall(exchange, calls.length));
+  for (const exchange of exchanges) yield void calls.push(readCall(exchange, calls.length, endpoints));
   return resolveReferences(withContinuedReplies(withPolledReplies(calls)));
 }
 
-export const readCalls = (recording: Recording): Call[] => atOnce(readCallsInSteps(recording));
+export const readCalls = (recording: Recording, apps: App[]): Call[] => atOnce(readCallsInSteps(recording, apps));
 
 export function readRunAs<Own extends Run>(
-  profile: Profile<Own>,
+  app: App<Own>,
   recording: Recording,
-  calls = readCalls(recording),
+  calls = readCalls(recording, [app]),
   checks: Checks = {},
 ): Own {
-  const cast = readRolesAndThreads(recording, calls, profile);
-  return profile.derive({ recording, profile, checks, calls, ...cast, roles: namedRoles(cast, checks.roles) });
+  const cast = readRolesAndThreads(recording, calls, app);
+  const run: Run = { recording, app, checks, calls, ...cast, roles: namedRoles(cast, checks.roles) };
+  return app.derive?.(run) ?? (run as Own);
+}
+
+/** An id that no app has, as from a later release, gives the general one. */
+export const appById = (apps: App[], id: string): App => apps.find((app) => app.id === id) ?? GENERAL_APP;
+
+/** Reads a recording as the run of the app that it names, or else of the first that recognises it. */
+export function* readRunAmong(apps: App[], recording: Recording, checks?: Checks): Steps<Run> {
+  const calls = yield* readCallsInSteps(recording, apps);
+  const app = recording.appId ? appById(apps, recording.appId) : apps.find((one) => one.recognises?.(recording, calls));
+  return readRunAs(app ?? GENERAL_APP, recording, calls, checks);
 }

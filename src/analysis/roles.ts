@@ -1,30 +1,27 @@
 import { sum, unique } from '../core/json.ts';
 import type { Recording } from '../core/recording/types.ts';
-import { type Call, modelOf, tokensOf } from '../providers/calls.ts';
-import type { Profile } from './profile.ts';
+import type { Call } from '../providers/call-types.ts';
+import { modelOf, tokensOf } from '../providers/calls.ts';
+import type { App } from './profile.ts';
 import { promptRolesOf } from './prompt-roles.ts';
 import { promptsOf } from './prompts/prompt.ts';
 import type { Run } from './run.ts';
 import { readThreads } from './threads.ts';
 
 /** Each needs the other: a thread is followed by its calls' job, and a call with no prompt has its thread's role. */
-export function readRolesAndThreads(
-  recording: Recording,
-  calls: Call[],
-  profile: Profile,
-): Pick<Run, 'roles' | 'threads'> {
+export function readRolesAndThreads(recording: Recording, calls: Call[], app: App): Pick<Run, 'roles' | 'threads'> {
   const known = new Map(
-    profile.roles.map(({ id, name }) => [id, { id, name, nameKey: id, givenName: '', calls: [] as Call[] }]),
+    (app.roles ?? []).map(({ id, name }) => [id, { id, name, nameKey: id, givenName: '', calls: [] as Call[] }]),
   );
   const others: Call[] = [];
   for (const call of calls) {
     if (call.endpoint !== 'allowance' && call.endpoint !== 'reply-poll')
-      (known.get(profile.roleOf(call) ?? '')?.calls ?? others).push(call);
+      (known.get(app.roleOf?.(call) ?? '')?.calls ?? others).push(call);
   }
   const prompts = promptsOf(others);
   const threads = readThreads(
     calls.filter(({ api }) => api),
-    (call) => prompts.get(call)?.job ?? profile.roleOf(call) ?? '',
+    (call) => prompts.get(call)?.job ?? app.roleOf?.(call) ?? '',
   );
   const roles = [...known.values(), ...promptRolesOf(prompts, threads, recording.roleNames)].map((role) => ({
     ...role,

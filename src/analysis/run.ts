@@ -2,11 +2,11 @@ import type { Checks } from '../core/checks.ts';
 import { sum } from '../core/json.ts';
 import { newAction, type Recording } from '../core/recording/types.ts';
 import type { Text } from '../core/text.ts';
-import type { Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
 import type { Message, Tokens, ToolCall } from '../providers/types.ts';
 import { namedJudgementsOf } from './checks/judges.ts';
 import type { Prices } from './cost/prices.ts';
-import type { Profile } from './profile.ts';
+import type { App } from './profile.ts';
 
 export interface Role {
   /** One of the profile's, or `prompt-` and a hash of the system prompt. */
@@ -55,7 +55,7 @@ export interface Thread {
 /** All that can be derived from a recording. None of it is stored, so old recordings gain from new code. */
 export interface Run {
   recording: Recording;
-  profile: Profile;
+  app: App;
   /** The user's own. Empty where none were given. */
   checks: Checks;
   /** Absent where no price list is at hand, as on a standalone page. No money is then shown. */
@@ -111,24 +111,24 @@ export const callsOfRole = (run: Run, id: string): Call[] => run.roles.find((rol
 
 export const timeOfRun = (run: Run): number => sum(run.roles.map(({ ms }) => ms));
 
-export const jobsOf = (run: Run): Job[] => run.profile.jobsOf?.(run) ?? [];
+export const jobsOf = (run: Run): Job[] => run.app.jobsOf?.(run) ?? [];
 
 /** Where the profile knows a judge, its reading stands: that is how the app read the verdict. */
 export function judgementsOf(run: Run): Judgement[] {
-  const [own, named] = [run.profile.judgementsOf?.(run) ?? [], namedJudgementsOf(run)];
+  const [own, named] = [run.app.judgementsOf?.(run) ?? [], namedJudgementsOf(run)];
   if (own.length === 0 || named.length === 0) return own.length > 0 ? own : named;
   const read = new Set(own.map(({ call }) => call));
   return [...own, ...named.filter(({ call }) => !read.has(call))].sort((a, b) => a.call.index - b.call.index);
 }
 
-export const unfinishedOf = (run: Run): Unfinished[] => run.profile.unfinishedWork?.(run) ?? [];
+export const unfinishedOf = (run: Run): Unfinished[] => run.app.unfinishedWork?.(run) ?? [];
 
-export const messagesOf = (run: Run): number | null => run.profile.messagesOf?.(run) ?? null;
+export const messagesOf = (run: Run): number | null => run.app.messagesOf?.(run) ?? null;
 
 export function withActions(run: Run): Recording {
-  const { recording, profile } = run;
+  const { recording, app } = run;
   if (recording.actions.length > 0) return recording;
   const exchanges = recording.exchanges.map((exchange) => ({ ...exchange, action: 0 }));
   const action = newAction({ kind: 'calls', logRows: recording.logs.length });
-  return profile.withActions?.(run) ?? { ...recording, exchanges, actions: [action] };
+  return app.withActions?.(run) ?? { ...recording, exchanges, actions: [action] };
 }

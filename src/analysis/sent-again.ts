@@ -3,7 +3,7 @@
 import { sum } from '../core/json.ts';
 import { memoize } from '../core/memoize.ts';
 import { newNumbering } from '../core/numbering.ts';
-import type { Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
 import type { Message, ModelRequest, Tool, ToolCall } from '../providers/types.ts';
 import type { Run } from './run.ts';
 

@@ -1,7 +1,8 @@
 import { parseJson } from '../core/json.ts';
 import { newNumbering } from '../core/numbering.ts';
 import { losesContent } from '../core/recording/gaps.ts';
-import { answered, type Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
+import { answered } from '../providers/calls.ts';
 import { historyReader, isInstruction, signatureOf } from './history.ts';
 import type { Thread, Turn } from './run.ts';
 import { pairResults } from './tool-results.ts';

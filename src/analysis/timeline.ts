@@ -1,4 +1,4 @@
-import type { Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
 import { jobsOf, type Run } from './run.ts';
 
 /** One bar of the timeline: a call, or a job from its first call to its last. Times count from the run's start. */

@@ -5,9 +5,9 @@ import { readCall, userText } from '../providers/calls.ts';
 
 const FIRST_WORDS_LENGTH = 60;
 
-/** What the user first gave the run: its screenplay, or else the first thing that a model was asked. */
-export function firstWordsOf({ screenplay, exchanges }: Recording): string {
-  let words = excerpt(screenplay, FIRST_WORDS_LENGTH);
+/** The start of the run's text, or else the first thing that a model was asked. */
+export function firstWordsOf({ outputText, exchanges }: Recording): string {
+  let words = excerpt(outputText, FIRST_WORDS_LENGTH);
   for (const [index, exchange] of exchanges.entries()) {
     // With no status the reply, which can be large, is not read.
     words ||= excerpt(userText(readCall({ ...exchange, status: null }, index)), FIRST_WORDS_LENGTH);

@@ -1,5 +1,6 @@
 import { count, say, type Text } from '../core/text.ts';
-import { type Call, tokensOf, totalTokens } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
+import { tokensOf, totalTokens } from '../providers/calls.ts';
 import type { Tokens } from '../providers/types.ts';
 import { atLeast, UNKNOWN } from './at-least.ts';
 import { hasPartialUsage, lacksUsage } from './unknown-usage.ts';

@@ -1,6 +1,7 @@
 // Where a run's tokens went. Every grouping holds each call once, so its parts add up to the total.
 import { sum, unique } from '../core/json.ts';
-import { type Call, tokensOf, totalTokens } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
+import { tokensOf, totalTokens } from '../providers/calls.ts';
 import type { Tokens } from '../providers/types.ts';
 import type { Role, Run } from './run.ts';
 import { type SentAgain, sentAgainIn } from './sent-again.ts';

@@ -3,7 +3,8 @@
 import { isObject, parseJson } from '../core/json.ts';
 import { schemaProblems } from '../core/json-schema.ts';
 import { newNumbering } from '../core/numbering.ts';
-import { type Call, readable } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
+import { readable } from '../providers/calls.ts';
 import type { Message, Tool } from '../providers/types.ts';
 import { signatureOf } from './history.ts';
 import { type Run, type Turn, type TurnTool, turnOf } from './run.ts';

@@ -1,6 +1,6 @@
 // Finds the turn that a request goes on from. Each turn is filed under all that a later request could repeat of it.
 import type { Numbering } from '../core/numbering.ts';
-import type { Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
 import type { ToolCall } from '../providers/types.ts';
 import { type Entry, replyContent } from './history.ts';
 import type { Turn } from './run.ts';

@@ -1,4 +1,4 @@
-import type { Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
 
 /** Whether a model may have spent tokens that the reply does not state. A request that was turned away spent none. */
 export const lacksUsage = ({ api, notRead, exchange, reply }: Call): boolean =>

@@ -1,3 +1,4 @@
+import type { App } from '../analysis/profile.ts';
 import { explain, type Text } from '../core/text.ts';
 import { answeredTrials, type Bench, benchFromJson, isRerun } from '../experiments/bench.ts';
 import { reviseBench } from '../experiments/revise.ts';
@@ -9,9 +10,9 @@ export interface InvalidBench {
   cause: Text;
 }
 
-function check(record: StoredBench): Bench | InvalidBench {
+function check(record: StoredBench, apps: App[]): Bench | InvalidBench {
   try {
-    return benchFromJson(record);
+    return benchFromJson(record, apps);
   } catch (error) {
     return { record, cause: explain(error) };
   }
@@ -21,8 +22,8 @@ const isInvalid = (checked: Bench | InvalidBench): checked is InvalidBench => 'c
 const isValid = (checked: Bench | InvalidBench): checked is Bench => !isInvalid(checked);
 
 /** Newest first. One that cannot be read is set apart, and stops no other. */
-export async function storedBenches(store: Store): Promise<{ benches: Bench[]; invalid: InvalidBench[] }> {
-  const checked = (await listBenches(store)).map(check);
+export async function storedBenches(store: Store, apps: App[]): Promise<{ benches: Bench[]; invalid: InvalidBench[] }> {
+  const checked = (await listBenches(store)).map((record) => check(record, apps));
   return { benches: checked.filter(isValid).sort((a, b) => b.at - a.at), invalid: checked.filter(isInvalid) };
 }
 
@@ -49,9 +50,9 @@ function unite(stored: Bench, other: Bench): Bench {
   }
 }
 
-export async function importBench(store: Store, bench: Bench): Promise<'added' | 'updated' | 'same'> {
+export async function importBench(store: Store, bench: Bench, apps: App[]): Promise<'added' | 'updated' | 'same'> {
   const record = await getBench(store, bench.id);
-  const stored = record && check(record);
+  const stored = record && check(record, apps);
   const united = stored && isValid(stored) ? unite(stored, bench) : bench;
   if (united === stored) return 'same';
   await putBench(store, united);

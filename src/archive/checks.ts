@@ -1,7 +1,9 @@
+import { parseChecks } from '../analysis/checks/file.ts';
+import type { App } from '../analysis/profile.ts';
+import { allRules } from '../analysis/rules/index.ts';
 import type { Checks } from '../core/checks.ts';
 import { sameJson } from '../core/json.ts';
 import { explain, say } from '../core/text.ts';
-import { readChecksFile } from '../profiles/read-checks.ts';
 import { saveChecks } from '../store/checks.ts';
 import type { Store } from '../store/database.ts';
 import { readSetting } from '../store/settings.ts';
@@ -17,12 +19,14 @@ export async function restoreChecks(
   store: Store,
   archived: Record<string, unknown>,
   observer: Observer,
+  apps: App[],
 ): Promise<number> {
   const here = new Map(Object.entries(await readSetting(store, 'checks')));
+  const ruleIds = allRules(apps).map(({ id }) => id);
   const added: [string, Checks][] = [];
   for (const [site, value] of Object.entries(archived)) {
     try {
-      const checks = readChecksFile(JSON.stringify(value, null, 2));
+      const checks = parseChecks(JSON.stringify(value, null, 2), ruleIds);
       if (!here.has(site)) added.push([site, checks]);
       else if (!sameJson(here.get(site), checks)) observer.onProblem(`checks: ${site}`, KEPT);
     } catch (error) {

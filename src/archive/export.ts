@@ -1,3 +1,4 @@
+import type { App } from '../analysis/profile.ts';
 import { titleOf } from '../analysis/titles.ts';
 import type { Body } from '../core/bytes.ts';
 import { writeLargeJsonFile } from '../core/large-json.ts';
@@ -44,7 +45,7 @@ async function archivedRun(store: Store, id: string, folder: string, observer: O
 }
 
 /** All that the user made, one file at a time, so that memory never holds two runs. */
-export async function* archiveFiles(store: Store, observer: Observer): AsyncGenerator<ArchiveFile> {
+export async function* archiveFiles(store: Store, observer: Observer, apps: App[]): AsyncGenerator<ArchiveFile> {
   const [manifest, listed] = await Promise.all([readManifest(store), listRunIds(store)]);
   let hasJournal = false;
 
@@ -58,7 +59,7 @@ export async function* archiveFiles(store: Store, observer: Observer): AsyncGene
   // The manifest's version makes an older release refuse the archive, where it would pass over a journal in silence.
   if (hasJournal || !isEmpty(manifest)) yield [MANIFEST_FILE, writeLargeJsonFile(manifestToJson(manifest))];
 
-  const { benches, invalid } = await storedBenches(store);
+  const { benches, invalid } = await storedBenches(store, apps);
   for (const { record, cause } of invalid) observer.onProblem(`bench-${record.id}`, leftOut(cause));
   for (const bench of benches) yield [`benches/bench-${bench.id}.json`, writeBench(bench)];
 }

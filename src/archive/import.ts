@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { App } from '../analysis/profile.ts';
 import type { Bytes } from '../core/bytes.ts';
 import { validate } from '../core/files.ts';
 import { bodyFileNames, folderOf, isHarName, readBodyFiles } from '../core/har/body-files.ts';
@@ -7,7 +8,7 @@ import type { Recording } from '../core/recording/types.ts';
 import { explain } from '../core/text.ts';
 import { type Bench, benchFromJson, isBenchJson } from '../experiments/bench.ts';
 import { isJournal } from '../formats/journal/detect.ts';
-import { type ReadFile, readJournalFile, readRunJson } from '../profiles/read-file.ts';
+import { type ReadFile, readJournalFile, readRunJson } from '../formats/read.ts';
 import type { Store } from '../store/database.ts';
 import { restoreRegroupings } from '../store/regroup.ts';
 import { getRunRow } from '../store/runs.ts';
@@ -78,6 +79,7 @@ async function openManifest(source: FileToImport, observer: Observer): Promise<M
 
 /** The files that came together, and those of them that turned out to be the bodies of a HAR. */
 interface Batch {
+  apps: App[];
   byName: Map<string, FileToImport>;
   bodies: Set<string>;
 }
@@ -92,8 +94,8 @@ async function readSource(source: FileToImport, batch: Batch): Promise<ReadFile 
   const content = await source.read();
   if (isJournal(content)) return readJournalFile(content);
   const value = await readLargeJsonFile(content);
-  if (isBenchJson(value)) return { bench: benchFromJson(value) };
-  return readRunJson(value, source.savedAs ?? baseName(source), await takeBodyFiles(value, source, batch));
+  if (isBenchJson(value)) return { bench: benchFromJson(value, batch.apps) };
+  return readRunJson(batch.apps, value, source.savedAs ?? baseName(source), await takeBodyFiles(value, source, batch));
 }
 
 async function importOne(
@@ -105,7 +107,12 @@ async function importOne(
 ): Promise<ImportedItem> {
   const file = await readSource(source, batch);
   if ('bench' in file)
-    return { kind: 'bench', id: file.bench.id, outcome: await importBench(store, file.bench), isInBin: false };
+    return {
+      kind: 'bench',
+      id: file.bench.id,
+      outcome: await importBench(store, file.bench, batch.apps),
+      isInBin: false,
+    };
   const { recording: read, notes } = file;
   const recording = (await source.complete?.(read)) ?? read;
   const dates = { savedAt: source.savedAt, ...binStateOf(recording.id) };
@@ -116,14 +123,19 @@ async function importOne(
 }
 
 /** Imports the entries of one archive, or some loose files. One that is bad is named, and stops no other. */
-export async function importAll(store: Store, sources: FileToImport[], observer: Observer): Promise<Imported> {
+export async function importAll(
+  store: Store,
+  sources: FileToImport[],
+  observer: Observer,
+  apps: App[],
+): Promise<Imported> {
   const manifestSource = sources.find((source) => baseName(source) === MANIFEST_FILE);
   const manifest = manifestSource ? await openManifest(manifestSource, observer) : emptyManifest();
   if (!manifest) return { items: [], roleNames: 0, checks: 0, prices: 0, sites: [] };
 
   const dates = new Map(Object.entries(manifest.bin));
   const files = sources.filter((source) => source !== manifestSource && !source.isExtra);
-  const batch: Batch = { byName: new Map(sources.map((source) => [source.name, source])), bodies: new Set() };
+  const batch: Batch = { apps, byName: new Map(sources.map((source) => [source.name, source])), bodies: new Set() };
   // HARs go first, since only they can tell that a JSON file is a body and no recording.
   const inTurn = files.toSorted((a, b) => Number(isHarName(b.name)) - Number(isHarName(a.name)));
   const imported = new Map<FileToImport, ImportedItem>();
@@ -147,7 +159,7 @@ export async function importAll(store: Store, sources: FileToImport[], observer:
   if (manifest.regroupings.length > 0) await restoreRegroupings(store, manifest.regroupings);
   const news = items.flatMap(({ outcome, naming }) => (outcome !== 'same' && naming ? [naming] : []));
   const roleNames = await restoreRoleNames(store, manifest.roleNames, news);
-  const checks = await restoreChecks(store, manifest.checks, observer);
+  const checks = await restoreChecks(store, manifest.checks, observer, apps);
   const prices = await restorePrices(store, manifest.prices, observer);
   const recorded = await readSetting(store, 'sites');
   return { items, roleNames, checks, prices, sites: manifest.sites.filter((site) => !recorded.includes(site)) };

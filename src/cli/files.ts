@@ -12,7 +12,7 @@ import { refuseOversize } from '../core/files.ts';
 import { readLargeJsonFile } from '../core/large-json.ts';
 import type { Recording } from '../core/recording/types.ts';
 import { type Bench, benchFromJson } from '../experiments/bench.ts';
-import { readRun } from '../profiles/index.ts';
+import { APPS, readRun } from '../profiles/index.ts';
 import { readChecksFile } from '../profiles/read-checks.ts';
 import { readLargeRunFile } from '../profiles/read-file.ts';
 import { naming } from './file-errors.ts';
@@ -61,7 +61,7 @@ export const loadPricesFile = async (file?: string): Promise<Prices> =>
   loadPrices(file === undefined ? {} : await readInput(file, parsePrices));
 
 export const loadBench = (file: string): Promise<Bench> =>
-  readInput(file, async (content) => benchFromJson(await readLargeJsonFile(content)));
+  readInput(file, async (content) => benchFromJson(await readLargeJsonFile(content), APPS));
 
 /** One bad file is named and stops no other. The command then ends with exit status 1. */
 export async function forEachFile<Result>(

@@ -12,7 +12,7 @@ const COMMANDS: Record<string, () => Promise<Command | Command[]>> = {
   inspect: async () => (await import('./commands/inspect.ts')).inspectCommand,
   diff: async () => (await import('./commands/diff.ts')).diffCommand,
   trends: async () => (await import('./commands/trends.ts')).trendsCommand,
-  profiles: async () => (await import('./profiles.ts')).PROFILE_COMMANDS,
+  profiles: async () => (await import('./profiles.ts')).APP_COMMANDS,
   page: async () => (await import('./commands/page.ts')).pageCommand,
   convert: async () => (await import('./commands/convert.ts')).convertCommand,
   send: async () => (await import('./commands/send.ts')).sendCommand,

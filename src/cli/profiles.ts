@@ -5,4 +5,4 @@ import { rebuildCommand } from '../profiles/line-chat-maker/cli/rebuild.ts';
 
 export { openBenchSite } from '../profiles/line-chat-maker/cli/bench-site.ts';
 
-export const PROFILE_COMMANDS: Command[] = [publishCommand, rebuildCommand];
+export const APP_COMMANDS: Command[] = [publishCommand, rebuildCommand];

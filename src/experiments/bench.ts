@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { parsePassTest } from '../analysis/pass-test.ts';
+import type { App } from '../analysis/profile.ts';
 import type { Body } from '../core/bytes.ts';
 import { readJsonFile, validate } from '../core/files.ts';
 import { asObject, mapStrings } from '../core/json.ts';
@@ -93,11 +94,18 @@ export function newBench(plan: BenchPlan): Bench {
 
 export const isBenchJson = (value: unknown): boolean => 'crewRecorderBench' in asObject(value);
 
-export function benchFromJson(value: unknown): Bench {
+/** Validates a bench of any version, and masks the keys in it. */
+export function validBench(value: unknown): Bench {
   const bench = mapStrings(validate(benchSchema, BENCH_FORMAT.upgrade(value)), keyMask().text);
   checkPlan(bench);
+  return bench;
+}
+
+/** Reads a bench that was stored or exported. */
+export function benchFromJson(value: unknown, apps: App[]): Bench {
+  const bench = validBench(value);
   // Version 1 checked each side against its own request.
-  return isRerun(bench) && asObject(value).crewRecorderBench === 1 ? withRepliesRechecked(bench) : bench;
+  return isRerun(bench) && asObject(value).crewRecorderBench === 1 ? withRepliesRechecked(bench, apps) : bench;
 }
 
 /** A list of cases, or the site's bench, which holds one. */

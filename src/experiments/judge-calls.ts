@@ -1,6 +1,7 @@
 // Which of a role's recorded calls give a bench its judge and its cases.
 import { type Role, type Run, turnOf } from '../analysis/run.ts';
-import { answered, type Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
+import { answered } from '../providers/calls.ts';
 import { requestOf, whyNotSendable } from '../providers/recorded-request.ts';
 import { inputOf } from '../providers/request.ts';
 

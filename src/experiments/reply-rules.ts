@@ -3,16 +3,16 @@
 
 import { promptsByCall } from '../analysis/checks/roles.ts';
 import { findingsOf } from '../analysis/findings.ts';
-import { GENERAL, type Profile } from '../analysis/profile.ts';
-import { readCalls, readRunAs } from '../analysis/read-run.ts';
+import type { App } from '../analysis/profile.ts';
+import { appById, readCalls, readRunAs } from '../analysis/read-run.ts';
 import { GENERAL_REPLY_RULES } from '../analysis/rules/index.ts';
 import type { Rule } from '../analysis/rules/rule.ts';
 import { type Run, turnOf } from '../analysis/run.ts';
 import { textOf } from '../core/bytes.ts';
 import { unique } from '../core/json.ts';
 import { type Exchange, newExchange, newRecording } from '../core/recording/types.ts';
-import { PROFILES } from '../profiles/index.ts';
-import { type Call, readable } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
+import { readable } from '../providers/calls.ts';
 import { readRequest } from '../providers/request.ts';
 import { type ApiRequest, emptyReply } from '../providers/types.ts';
 import type { Rerun, RerunTrial } from './bench.ts';
@@ -43,19 +43,14 @@ export function contextOf(run: Run, call: Call): Context {
   const replySchemas = roles
     .filter(({ promptContains = '', replySchema }) => replySchema !== undefined && prompt.includes(promptContains))
     .map(({ replySchema }) => replySchema);
-  return { profile: run.profile.id, calls, off, replySchemas };
+  return { profile: run.app.id, calls, off, replySchemas };
 }
 
-const profileOf = (context: Context): Profile => PROFILES.find(({ id }) => id === context.profile) ?? GENERAL;
+const rulesOf = (app: App): Rule[] => [...(app.replyRules ?? []), ...GENERAL_REPLY_RULES];
 
 /** Whether one reply can decide the rule. A rerun says nothing of any other. */
-export const countsRule = ({ profile, off }: Pick<Context, 'profile' | 'off'>, rule: string): boolean =>
-  !off.includes(rule) &&
-  [...(PROFILES.find(({ id }) => id === profile)?.replyRules ?? []), ...GENERAL_REPLY_RULES].some(
-    ({ id }) => id === rule,
-  );
-
-const rulesOf = (context: Context) => [...(profileOf(context).replyRules ?? []), ...GENERAL_REPLY_RULES];
+export const countsRule = (app: App, off: string[], rule: string): boolean =>
+  !off.includes(rule) && rulesOf(app).some(({ id }) => id === rule);
 
 /** These compare a reply with what was really sent: the tools that were offered, and the model that was named. */
 const ABOUT_WHAT_WAS_SENT = ['tool-unknown', 'model-swapped'];
@@ -66,13 +61,13 @@ interface Checked {
 }
 
 /** The last call of the thread is `exchange`, read and then passed through `adjust`. */
-function check(context: Context, rules: Rule[], exchange: Exchange, adjust = (call: Call) => call): Checked {
+function check(app: App, context: Context, rules: Rule[], exchange: Exchange, adjust = (call: Call) => call): Checked {
   const exchanges = [...context.calls.slice(0, -1).map(newExchange), exchange];
   const recording = newRecording({ id: 'rerun', exchanges });
-  const calls = readCalls(recording).map((call) => (call.index === exchanges.length - 1 ? adjust(call) : call));
+  const calls = readCalls(recording, [app]).map((call) => (call.index === exchanges.length - 1 ? adjust(call) : call));
   const last = calls.at(-1);
   const checks = { off: context.off, roles: context.replySchemas.map((replySchema) => ({ replySchema })) };
-  const found = findingsOf(readRunAs(profileOf(context), recording, calls, checks), rules);
+  const found = findingsOf(readRunAs(app, recording, calls, checks), rules);
   const findings = unique(
     found.filter(({ calls: named, atFault = named }) => last && atFault.includes(last)).map(({ rule }) => rule),
   );
@@ -82,8 +77,8 @@ function check(context: Context, rules: Rule[], exchange: Exchange, adjust = (ca
   return { findings, unchecked: unique([...crashed, ...idle]).filter((rule) => !findings.includes(rule)) };
 }
 
-export const rulesBrokenAsRecorded = (context: Context, call: Call): string[] =>
-  readable(call) ? check(context, rulesOf(context), call.exchange).findings : [];
+export const rulesBrokenAsRecorded = (run: Run, call: Call): string[] =>
+  readable(call) ? check(run.app, contextOf(run, call), rulesOf(run.app), call.exchange).findings : [];
 
 /** A tool that only the change declares has no recorded schema, so both sides are held to its new one. */
 function asRecorded({ prompts }: Rerun, call: Call, begun = ''): Call {
@@ -100,11 +95,12 @@ function asRecorded({ prompts }: Rerun, call: Call, begun = ''): Call {
 
 const recordedExchange = ({ calls }: Context) => newExchange({ url: '', ...calls.at(-1) });
 const isAboutWhatWasSent = ({ id }: Rule) => ABOUT_WHAT_WAS_SENT.includes(id);
-const sharedRulesOf = (context: Context) => rulesOf(context).filter((rule) => !isAboutWhatWasSent(rule));
+const sharedRulesOf = (app: App) => rulesOf(app).filter((rule) => !isAboutWhatWasSent(rule));
 
 /** `begun` is the start of the reply, where the request supplied it. */
-export function checkReply(bench: Rerun, sent: ApiRequest, answer: Answer, begun?: string): Checked {
+export function checkReply(apps: App[], bench: Rerun, sent: ApiRequest, answer: Answer, begun?: string): Checked {
   const { context } = bench.rerun;
+  const app = appById(apps, context.profile);
   const exchange = {
     ...recordedExchange(context),
     status: answer.status,
@@ -112,8 +108,8 @@ export function checkReply(bench: Rerun, sent: ApiRequest, answer: Answer, begun
     resHeaders: answer.headers,
   };
   const { tools, model } = readRequest(sent);
-  const shared = check(context, sharedRulesOf(context), exchange, (call) => asRecorded(bench, call, begun));
-  const own = check(context, rulesOf(context).filter(isAboutWhatWasSent), exchange, (call) => ({
+  const shared = check(app, context, sharedRulesOf(app), exchange, (call) => asRecorded(bench, call, begun));
+  const own = check(app, context, rulesOf(app).filter(isAboutWhatWasSent), exchange, (call) => ({
     ...call,
     request: { ...call.request, tools, model },
   }));
@@ -124,15 +120,16 @@ export function checkReply(bench: Rerun, sent: ApiRequest, answer: Answer, begun
 const NEED_WHOLE_ANSWER = [...ABOUT_WHAT_WAS_SENT, 'reply-truncated', 'reply-empty'];
 
 /** Works the findings out again from the stored replies. */
-export function withRepliesRechecked(bench: Rerun): Rerun {
+export function withRepliesRechecked(bench: Rerun, apps: App[]): Rerun {
   const { context } = bench.rerun;
-  const rules = rulesOf(context).filter(({ id }) => !NEED_WHOLE_ANSWER.includes(id));
+  const app = appById(apps, context.profile);
+  const rules = rulesOf(app).filter(({ id }) => !NEED_WHOLE_ANSWER.includes(id));
   const unanswered = { ...recordedExchange(context), status: null, res: '' };
   function recheck(trial: RerunTrial): RerunTrial {
     const { text, toolCalls = [], begun, findings: stored = [] } = trial;
     if (text === null) return trial;
     const reply = { ...emptyReply(), text, toolCalls: toolCalls.map((tool) => ({ id: '', ...tool })) };
-    const { findings, unchecked } = check(context, rules, unanswered, (call) =>
+    const { findings, unchecked } = check(app, context, rules, unanswered, (call) =>
       asRecorded(bench, { ...call, exchange: { ...unanswered, status: 200 }, reply }, begun),
     );
     return { ...trial, findings: [...findings, ...stored.filter((id) => NEED_WHOLE_ANSWER.includes(id))], unchecked };

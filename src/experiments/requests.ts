@@ -2,7 +2,7 @@
 
 import { type Run, roleOfCall } from '../analysis/run.ts';
 import { say, type Text } from '../core/text.ts';
-import type { Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
 import { checkedRequest, requestOf, warningsAbout } from '../providers/recorded-request.ts';
 import { freshRequest, inputOf, withInput, withParts } from '../providers/request.ts';
 import { breaksSignatures, withoutSignedReasoning } from '../providers/signed-reasoning.ts';

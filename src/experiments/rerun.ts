@@ -1,7 +1,8 @@
 import type { Run } from '../analysis/run.ts';
 import { sameJson } from '../core/json.ts';
 import { newExchange } from '../core/recording/types.ts';
-import { type Call, modelOf, readCall } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
+import { modelOf, readCall } from '../providers/calls.ts';
 import type { Layout } from '../providers/message-groups.ts';
 import { requestOf } from '../providers/recorded-request.ts';
 import { readRequest } from '../providers/request.ts';
@@ -37,7 +38,7 @@ export function rerunPlan(run: Run, call: Call, setup: RerunSetup): RerunPlan {
       ...(expect && { expect }),
       ...(focus && { focus }),
       ...(layout && { layout }),
-      recordedFindings: rulesBrokenAsRecorded(context, call),
+      recordedFindings: rulesBrokenAsRecorded(run, call),
       context,
     },
     repeats,

@@ -5,13 +5,13 @@ import { UserError } from '../core/text.ts';
 import {
   answeredTrials,
   type Bench,
-  benchFromJson,
   isRerun,
   type JudgeBench,
   type JudgePlan,
   type Question,
   questionKey,
   type Rerun,
+  validBench,
 } from './bench.ts';
 import { refuseUnknownCaps } from './caps.ts';
 import { hostAsked } from './progress.ts';
@@ -50,7 +50,7 @@ export function reviseBench(bench: Bench, revision: Revision): Bench {
     );
   const kept = bench.trials.filter((trial) => trial.text !== null || (trial.repeat < plan.repeats && isSame(trial)));
   const { halt, ...rest } = plan;
-  return benchFromJson({
+  return validBench({
     ...rest,
     ...(halt && plan.model === bench.model && plan.baseUrl === bench.baseUrl && { halt }),
     changedAt: Date.now(),

@@ -1,3 +1,4 @@
+import type { App } from '../analysis/profile.ts';
 import { unique } from '../core/json.ts';
 import { explain, say, type Text, UserError } from '../core/text.ts';
 import { type Bench, isRerun, type Trial, withTrials } from './bench.ts';
@@ -23,6 +24,8 @@ export interface RunOptions {
   send: Send;
   /** Starts no more calls. Those under way are paid for, so they get `graceMs` to end before they are given up. */
   stop: AbortSignal;
+  /** A rerun's replies are checked by the rules of its app too. */
+  apps: App[];
   graceMs?: number;
   concurrency?: number;
   timeoutMs?: number;
@@ -109,7 +112,7 @@ export async function runBench({ halt: _earlier, ...start }: Bench, options: Run
       const reply = replyIn(request, answer);
       if (!reply.error) {
         [hasAnswered, failures] = [true, []];
-        return { ...made, error: null, ...keptOf(start, request, answer, reply) };
+        return { ...made, error: null, ...keptOf(options.apps, start, request, answer, reply) };
       }
       const error = errorText(answer, reply.error);
       const failed = { ...made, text: null, error };

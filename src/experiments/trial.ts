@@ -1,5 +1,6 @@
 // One answer, as it is stored.
 
+import type { App } from '../analysis/profile.ts';
 import { excerpt } from '../core/text.ts';
 import { plainError } from '../providers/errors.ts';
 import { providerFor } from '../providers/index.ts';
@@ -24,6 +25,7 @@ export const errorText = ({ status }: Answer, error: ProviderError): string =>
   excerpt(status ? `${statusMeant(status, error)}: ${error.message}` : error.message, 500);
 
 export function keptOf(
+  apps: App[],
   bench: Bench,
   request: ApiRequest,
   answer: Answer,
@@ -40,6 +42,6 @@ export function keptOf(
     ...(reply.usage && { usage: reply.usage }),
     // A proxy that swaps the model may own up only in this header.
     model: answer.headers['x-lcm-upstream']?.replace(/^[^:]*:/, '') || reply.model || asked.model,
-    ...(isRerun(bench) && checkReply(bench, request, answer, begun)),
+    ...(isRerun(bench) && checkReply(apps, bench, request, answer, begun)),
   };
 }

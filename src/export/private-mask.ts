@@ -1,4 +1,4 @@
-import type { Profile } from '../analysis/profile.ts';
+import type { App } from '../analysis/profile.ts';
 import { readRunAs } from '../analysis/read-run.ts';
 import type { Run } from '../analysis/run.ts';
 import { type Body, pictureType, textOf } from '../core/bytes.ts';
@@ -10,8 +10,8 @@ import { HOST_MASK, homeFolders, hostFinders } from '../core/redact/private-plac
 import { keysInRecording, maskRecording } from '../core/redact/recording.ts';
 import { hostOf, isLoopback } from '../core/urls.ts';
 import { type Bench, isRerun } from '../experiments/bench.ts';
-import { PROFILES } from '../profiles/index.ts';
-import { type Call, jobIdOf, pictureAddressesIn } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
+import { jobIdOf, pictureAddressesIn } from '../providers/calls.ts';
 
 /** Any other host that a run talks to may be the user's own. */
 const PUBLIC_HOSTS = [
@@ -49,11 +49,13 @@ function jobFinder(calls: Call[]): Finder {
 }
 
 /** For anything that will be public: keys, private hosts, job ids and home folders. */
-export function privateMask(run?: Run, addresses = run ? addressesOf(run) : []): Mask {
+export const privateMask = (run?: Run): Mask => maskOf(run, run ? addressesOf(run) : [], run ? [run.app] : []);
+
+function maskOf(run: Run | undefined, addresses: string[], apps: App[]): Mask {
   const keys = keyFinders(run && keysInRecording(run.recording));
   const mask = maskWith([
     ...keys,
-    ...hostFinders(ownHosts(addresses, [...PUBLIC_HOSTS, ...PROFILES.flatMap(({ publicHosts }) => publicHosts)])),
+    ...hostFinders(ownHosts(addresses, [...PUBLIC_HOSTS, ...apps.flatMap(({ publicHosts = [] }) => publicHosts)])),
     jobFinder(run?.calls ?? []),
     ...homeFolders,
   ]);
@@ -63,7 +65,7 @@ export function privateMask(run?: Run, addresses = run ? addressesOf(run) : []):
 }
 
 export const madePublic = <Own extends Run>(run: Own): Own =>
-  readRunAs(run.profile as Profile<Own>, maskRecording(run.recording, privateMask(run)));
+  readRunAs(run.app as App<Own>, maskRecording(run.recording, privateMask(run)));
 
 const addressesOfBench = (bench: Bench): string[] => [
   bench.baseUrl,
@@ -71,5 +73,5 @@ const addressesOfBench = (bench: Bench): string[] => [
   ...bench.trials.flatMap(({ host }) => (host ? `http://${host}` : [])),
 ];
 
-export const benchMadePublic = <Own extends Bench>(bench: Own): Own =>
-  mapStrings(bench, privateMask(undefined, addressesOfBench(bench)).text);
+export const benchMadePublic = <Own extends Bench>(bench: Own, apps: App[]): Own =>
+  mapStrings(bench, maskOf(undefined, addressesOfBench(bench), apps).text);

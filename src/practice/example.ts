@@ -1,6 +1,7 @@
 // The practice story as a finished recording, played in the page with no server.
 import { asObject, parseJson } from '../core/json.ts';
 import { type Exchange, newExchange, newRecording, type Recording } from '../core/recording/types.ts';
+import { ENDPOINTS } from '../profiles/line-chat-maker/app.ts';
 import { readScript } from '../profiles/line-chat-maker/script.ts';
 import { endpointOf } from '../providers/endpoints.ts';
 import { build, drawPictures, type Stage, write } from './page/crew.ts';
@@ -23,7 +24,7 @@ async function gridPicture(): Promise<Response> {
 }
 
 async function answer(method: string, url: string, body: string): Promise<Response> {
-  const endpoint = endpointOf(method, url);
+  const endpoint = endpointOf(method, url, ENDPOINTS);
   if (endpoint === 'chat') return Response.json(scriptedCompletion(asObject(parseJson(body)), 0));
   if (endpoint === 'job-order') return Response.json({ id: JOB_ID, status: 'queued' }, { status: 202 });
   if (endpoint === 'job-file') return gridPicture();
@@ -42,7 +43,10 @@ export async function exampleRecording(id: string, name: string): Promise<Record
       const [url, req] = [ORIGIN + path, typeof body === 'string' ? body : null];
       const response = await answer(method, url, req ?? '');
       const copy = response.clone();
-      const res = endpointOf(method, url) === 'job-file' ? new Uint8Array(await copy.arrayBuffer()) : await copy.text();
+      const res =
+        endpointOf(method, url, ENDPOINTS) === 'job-file'
+          ? new Uint8Array(await copy.arrayBuffer())
+          : await copy.text();
       const at = start + exchanges.length * CALL_MS;
       exchanges.push(newExchange({ url, method, req, res, status: response.status, at, ms: CALL_MS }));
       return response;
@@ -51,5 +55,5 @@ export async function exampleRecording(id: string, name: string): Promise<Record
   const screenplay = await write(stage, TOPIC);
   await build(stage, screenplay);
   await drawPictures(stage);
-  return newRecording({ id, name, topic: TOPIC, screenplay, exchanges, script: { ...stage.script } });
+  return newRecording({ id, name, topic: TOPIC, outputText: screenplay, exchanges, pageState: { ...stage.script } });
 }

@@ -8,6 +8,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import sharp from 'sharp';
 import { asObject, parseJson } from '../core/json.ts';
+import { ENDPOINTS } from '../profiles/line-chat-maker/app.ts';
 import { endpointOf } from '../providers/endpoints.ts';
 import { scriptedCompletion } from './provider.ts';
 import { GRID_SVG } from './story.ts';
@@ -37,7 +38,7 @@ export async function startPractice(pageFolder: string, thinkMs = 0): Promise<Pr
 
   async function answer(request: IncomingMessage): Promise<Answer> {
     const { pathname, origin } = new URL(request.url ?? '/', `http://${request.headers.host}`);
-    const endpoint = endpointOf(request.method ?? '', pathname);
+    const endpoint = endpointOf(request.method ?? '', pathname, ENDPOINTS);
     if (endpoint) await sleep(thinkMs);
     if (endpoint === 'chat') {
       const turn = request.headers['x-practice-story'] ? 0 : ++turns;

@@ -1,4 +1,4 @@
-import { APP_URL, PROFILE_ID } from './line-chat-maker/app.ts';
+import { APP_ID, APP_URL } from './line-chat-maker/app.ts';
 
 /** The app that a newcomer is sent to. It stands apart from the list, so that an empty viewer loads no rules. */
-export const FIRST_APP = { id: PROFILE_ID, url: APP_URL };
+export const DEFAULT_APP = { id: APP_ID, url: APP_URL };

@@ -1,54 +1,10 @@
-import { isHar, type ReadFile, recordingFromHar } from '../analysis/read-har.ts';
+// The readers of files, bound to the list of apps.
 import type { Body, Bytes } from '../core/bytes.ts';
-import { isZip, readJsonFile } from '../core/files.ts';
-import { harNameOfZip, NO_BODY_FILES, openZippedHar, type ReadBeside, readBodyFiles } from '../core/har/body-files.ts';
-import { asObject } from '../core/json.ts';
-import { readLargeJsonFile } from '../core/large-json.ts';
-import { nameOfFile } from '../core/recording/names.ts';
-import { recordingFromJson } from '../core/recording/read.ts';
-import { withoutKeys } from '../core/redact/recording.ts';
-import { isJournal } from '../formats/journal/detect.ts';
-import { readJournal } from '../formats/journal/read.ts';
-import { PROFILES, readRun } from './index.ts';
+import type { ReadBeside } from '../core/har/body-files.ts';
+import { type ReadFile, readLargeRunFileAmong, readRunFileAmong } from '../formats/read.ts';
+import { APPS } from './index.ts';
 
-export type { ReadFile };
+export const readRunFile = (content: Body, fileName?: string): ReadFile => readRunFileAmong(APPS, content, fileName);
 
-const isAppRequest = (method: string, url: string) => PROFILES.some((profile) => profile.ownsRequest?.(method, url));
-
-export function readRunJson(value: unknown, fileName = '', bodyFiles = NO_BODY_FILES): ReadFile {
-  const name = nameOfFile(harNameOfZip(fileName));
-  if (!isHar(value)) return { recording: withoutKeys(recordingFromJson(value, name)), notes: [] };
-  const { recording, notes } = recordingFromHar(value, { name, bodyFiles, isAppRequest });
-  const isOurs = '_crewRecorder' in asObject(asObject(value).log);
-  if (isOurs) return { recording, notes };
-  const run = readRun(recording);
-  return { recording: run.profile.completed?.(run) ?? recording, notes };
-}
-
-/** It was masked as it was written, but may have been edited since, or written by a release that masked less. */
-export function readJournalFile(content: Body): ReadFile {
-  const { recording, notes } = readJournal(content);
-  return { recording: withoutKeys(recording), notes };
-}
-
-const zippedHarIn = (content: Body) => (typeof content !== 'string' && isZip(content) ? openZippedHar(content) : null);
-
-/**
- * Reads a journal, a recording, a HAR or a zip with one HAR, masking any key in it. It throws a `UserError` that names what is
- * wrong with a bad file.
- */
-export function readRunFile(content: Body, fileName = ''): ReadFile {
-  if (isJournal(content)) return readJournalFile(content);
-  const zipped = zippedHarIn(content);
-  const value = readJsonFile(zipped?.content ?? content);
-  return readRunJson(value, fileName, zipped?.bodyFilesOf(value));
-}
-
-/** The same, also for a file that is too large for one string, and for a HAR whose bodies are in files beside it. */
-export async function readLargeRunFile(content: Bytes, fileName = '', readBeside?: ReadBeside): Promise<ReadFile> {
-  if (isJournal(content)) return readJournalFile(content);
-  const zipped = zippedHarIn(content);
-  const value = await readLargeJsonFile(zipped?.content ?? content);
-  const bodyFiles = zipped?.bodyFilesOf(value) ?? (readBeside && (await readBodyFiles(value, readBeside)));
-  return readRunJson(value, fileName, bodyFiles);
-}
+export const readLargeRunFile = (content: Bytes, fileName?: string, readBeside?: ReadBeside): Promise<ReadFile> =>
+  readLargeRunFileAmong(APPS, content, fileName, readBeside);

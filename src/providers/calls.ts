@@ -5,26 +5,13 @@ import { heldRequest } from '../core/pieces/plain.ts';
 import { losesContent } from '../core/recording/gaps.ts';
 import type { Exchange } from '../core/recording/types.ts';
 import { pathOf } from '../core/urls.ts';
-import { type Endpoint, endpointOf, polledReplyId } from './endpoints.ts';
+import type { Call, EndpointPattern } from './call-types.ts';
+import { endpointOf, polledReplyId } from './endpoints.ts';
 import { plainError } from './errors.ts';
 import { PROVIDERS } from './index.ts';
 import { readOpenAiRequest } from './openai-chat.ts';
 import { readReplyIn } from './reply.ts';
-import { type Api, emptyReply, type ModelReply, type ModelRequest, type Provider, type Tokens } from './types.ts';
-
-/** An exchange, read. */
-export interface Call {
-  /** Position in the recording. */
-  index: number;
-  exchange: Exchange;
-  endpoint: Endpoint;
-  /** Null for an image service, an allowance check, and a call that is not read. */
-  api: Api | null;
-  /** A model call in an API that we do not know. Only its model and an HTTP error are read. */
-  notRead: boolean;
-  request: ModelRequest;
-  reply: ModelReply;
-}
+import { emptyReply, type ModelRequest, type Provider, type Tokens } from './types.ts';
 
 const unreadRequest = (body: JsonObject, url: string): ModelRequest => ({
   model:
@@ -43,11 +30,11 @@ function providerOf(url: string, body: unknown): Provider | undefined {
   );
 }
 
-export function readCall(exchange: Exchange, index: number): Call {
+export function readCall(exchange: Exchange, index: number, appEndpoints: EndpointPattern[] = []): Call {
   const { method, url, status, state, res } = exchange;
   // Any other recorded GET is a finished job's picture, which can be on any host.
   const fetched = polledReplyId(method, url) ? 'reply-poll' : 'job-file';
-  const endpoint = endpointOf(method, url) ?? (method === 'GET' ? fetched : 'chat');
+  const endpoint = endpointOf(method, url, appEndpoints) ?? (method === 'GET' ? fetched : 'chat');
   const body = parseBody(heldRequest(exchange));
   const converses = endpoint === 'chat' || endpoint === 'gemini';
   const provider = converses ? providerOf(url, body) : undefined;

@@ -1,7 +1,7 @@
 import { toBase64, wholeBody } from '../core/bytes.ts';
 import { KEY_MASK } from '../core/redact/keys.ts';
 import { keyHeaders } from './address.ts';
-import type { Call } from './calls.ts';
+import type { Call } from './call-types.ts';
 
 /** Single quotes keep recorded text from being run by the shell. */
 const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;

@@ -1,25 +1,24 @@
 import { pathOf } from '../core/urls.ts';
+import type { Endpoint, EndpointPattern } from './call-types.ts';
 
-export type Endpoint = 'chat' | 'gemini' | 'image' | 'job-order' | 'job-poll' | 'job-file' | 'reply-poll' | 'allowance';
-
-const ENDPOINTS: [Endpoint, string, RegExp][] = [
+const MODEL_ENDPOINTS: EndpointPattern[] = [
   ['chat', 'POST', /\/chat\/completions$/],
   ['gemini', 'POST', /:(generateContent|streamGenerateContent)$/],
   ['image', 'POST', /\/images\/generations$/],
-  ['job-order', 'POST', /\/images\/jobs$/],
-  ['job-poll', 'GET', /\/images\/jobs\/[^/]+$/],
-  ['job-file', 'GET', /\/images\/file$/],
-  ['allowance', 'GET', /\/quota$/],
 ];
 
-export function endpointOf(method: string, url: string): Endpoint | null {
+/** `appEndpoints` are the services of an app's own, which are tried after the providers'. */
+export function endpointOf(method: string, url: string, appEndpoints: EndpointPattern[] = []): Endpoint | null {
   const path = pathOf(url);
-  return ENDPOINTS.find(([, verb, pattern]) => verb === method && pattern.test(path))?.[0] ?? null;
+  const fits = ([, verb, pattern]: EndpointPattern) => verb === method && pattern.test(path);
+  return (MODEL_ENDPOINTS.find(fits) ?? appEndpoints.find(fits))?.[0] ?? null;
 }
 
-/** The allowance check is kept, but is no call to a model. */
-export const countsAsCall = ({ method, url }: { method: string; url: string }): boolean =>
-  endpointOf(method, url) !== 'allowance';
+/** An allowance check is recorded, but is no call to a model. */
+export const isAllowanceCheck = (
+  { method, url }: { method: string; url: string },
+  appEndpoints: EndpointPattern[],
+): boolean => endpointOf(method, url, appEndpoints) === 'allowance';
 
 /** The id of the background response that a request asks after, if it does. */
 export const polledReplyId = (method: string, url: string): string | undefined =>

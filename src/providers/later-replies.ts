@@ -1,6 +1,7 @@
 // Answers that take more than one request to arrive.
 import { textOf } from '../core/bytes.ts';
-import { answered, type Call } from './calls.ts';
+import type { Call } from './call-types.ts';
+import { answered } from './calls.ts';
 import { polledReplyId } from './endpoints.ts';
 import { openAiResponses } from './openai-responses.ts';
 import { readReply } from './reply.ts';

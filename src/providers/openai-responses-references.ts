@@ -1,6 +1,6 @@
 import { memoizeByItems } from '../core/memoize.ts';
 import { assistantMessage } from './assistant-message.ts';
-import type { Call } from './calls.ts';
+import type { Call } from './call-types.ts';
 import { emptyChoice, type Message } from './types.ts';
 
 const joined = memoizeByItems((parts: Message[]) =>

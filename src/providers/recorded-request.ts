@@ -4,7 +4,7 @@ import { losesContent } from '../core/recording/gaps.ts';
 import { KEY_MASK } from '../core/redact/keys.ts';
 import { HOST_MASK } from '../core/redact/private-places.ts';
 import { say, type Text, UserError } from '../core/text.ts';
-import type { Call } from './calls.ts';
+import type { Call } from './call-types.ts';
 import { readRequest } from './request.ts';
 import type { ApiRequest } from './types.ts';
 

@@ -1,6 +1,6 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { asObject, asObjects, isObject, type JsonObject, parseJson } from '../core/json.ts';
-import type { Endpoint } from './endpoints.ts';
+import type { Endpoint } from './call-types.ts';
 import { errorIn, messageIn, plainError } from './errors.ts';
 import { readImageReply } from './images.ts';
 import { openAiChat } from './openai-chat.ts';

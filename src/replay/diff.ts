@@ -6,7 +6,7 @@ import { asDisplay, asObject, isObject, parseJson, sameJson, unique } from '../c
 import { newNumbering } from '../core/numbering.ts';
 import { say, type Text } from '../core/text.ts';
 import { alignLists } from '../core/text-diff.ts';
-import type { Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
 import type { Message, Tool } from '../providers/types.ts';
 import type { Clocks } from './clock.ts';
 import { simplify, withoutVolatile } from './ignored.ts';

@@ -9,7 +9,6 @@ import type { Mask } from '../core/redact/mask.ts';
 import { excerpt, say, type Text } from '../core/text.ts';
 import { hostOf, pathOf } from '../core/urls.ts';
 import { readCall, userText } from '../providers/calls.ts';
-import { countsAsCall } from '../providers/endpoints.ts';
 import { type Clocks, type Span, spansOf } from './clock.ts';
 import { type Difference, RequestDiffer } from './diff.ts';
 import { type IgnoredKind, ignoredChanges, withoutVolatile } from './ignored.ts';
@@ -38,6 +37,8 @@ export interface MatcherInput {
   readRun: () => Run;
   /** The indexes of the calls that may be served. By default, all. */
   only?: number[];
+  /** A recorded request that fails this test is never served, nor missed. */
+  countsAsCall?: ((exchange: Exchange) => boolean) | undefined;
   ignore?: RegExp[] | undefined;
 }
 
@@ -119,7 +120,7 @@ export class Matcher {
     return this.#calls.filter(({ index }) => indexes.has(index));
   });
 
-  constructor({ exchanges, readRun, only, ignore = [] }: MatcherInput) {
+  constructor({ exchanges, readRun, only, countsAsCall = () => true, ignore = [] }: MatcherInput) {
     this.#readRun = readRun;
     this.#parts = new PartTable(ignore);
     this.#reader = new RequestReader(exchanges, this.#parts);

@@ -5,7 +5,8 @@ import { heldRequest } from '../core/pieces/plain.ts';
 import { PieceTable } from '../core/pieces/table.ts';
 import { type Exchange, newExchange } from '../core/recording/types.ts';
 import type { HeaderList } from '../core/redact/headers.ts';
-import { type Call, readCall } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
+import { readCall } from '../providers/calls.ts';
 import { headersNamed, isModelHeader, routeOf, serviceOf } from './address.ts';
 import { ADDRESS, HEADERS, type Part, type PartTable } from './parts.ts';
 

@@ -3,7 +3,8 @@
 import { promptsOf } from '../analysis/prompts/prompt.ts';
 import { type Role, type Run, roleOfCall } from '../analysis/run.ts';
 import { similarity, wordSet } from '../core/similarity.ts';
-import { type Call, userText } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
+import { userText } from '../providers/calls.ts';
 import { instructionsOf, talkOf, textOfMessage } from './diff.ts';
 import { withoutVolatile } from './ignored.ts';
 import { best, memoize, type Progress, queuesBy } from './progress.ts';
@@ -43,7 +44,7 @@ function callWithLikePrompt(run: Run, sent: Call): Call | undefined {
 }
 
 export function roleOfRequest(run: Run, { uses }: Progress, sent: Call): Role | undefined {
-  const known = run.profile.roleOf(sent);
+  const known = run.app.roleOf?.(sent);
   if (known) return run.roles.find(({ id }) => id === known);
   const [continued] = byReplyId(run).get(sent.request.previousReplyId ?? '') ?? [];
   const like = continued && !sent.request.system ? continued : callWithLikePrompt(run, sent);

@@ -2,7 +2,8 @@ import type { Body } from '../core/bytes.ts';
 import { GAP_REASONS, losesContent } from '../core/recording/gaps.ts';
 import type { Exchange, HeaderMap } from '../core/recording/types.ts';
 import { say, type Text } from '../core/text.ts';
-import { type Call, readCall } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
+import { readCall } from '../providers/calls.ts';
 
 /** How a call ended without a whole reply. `error` is what its client reported then, such as "TimeoutError: …". */
 export type Failure =

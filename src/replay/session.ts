@@ -4,7 +4,7 @@ import type { Exchange, Recording } from '../core/recording/types.ts';
 import { keysInRequest } from '../core/redact/keys.ts';
 import { explain, say, type Text } from '../core/text.ts';
 import { hostOf, pathOf } from '../core/urls.ts';
-import type { Call } from '../providers/calls.ts';
+import type { Call } from '../providers/call-types.ts';
 import { type Change, maskChange, noteChanges } from './changes.ts';
 import { type Match, Matcher } from './match.ts';
 import { newProgress, type Progress } from './progress.ts';
@@ -40,6 +40,8 @@ export interface ReplayOptions {
   ignore?: RegExp[] | undefined;
   /** An unused reply is no failure, and a new recording keeps it. */
   allowUnused?: boolean | undefined;
+  /** Leaves out recorded requests that are no calls, such as an app's check of its allowance. */
+  countsAsCall?: ((exchange: Exchange) => boolean) | undefined;
   /** Chooses the replies for an app whose steps are known. It moves `cursor` on. */
   chooseInApp?: ((run: Run, cursor: Cursor, request: ReplayRequest) => AppChoice) | undefined;
   /** May take its time, and replace what would happen to a request. It can forward one only with `live`. */
@@ -63,7 +65,12 @@ export class ReplaySession {
     this.recording = recording;
     this.options = options;
     this.#readRun = readRun;
-    this.#matcher = new Matcher({ exchanges: recording.exchanges, readRun: () => this.run, ignore: options.ignore });
+    this.#matcher = new Matcher({
+      exchanges: recording.exchanges,
+      readRun: () => this.run,
+      ignore: options.ignore,
+      countsAsCall: options.countsAsCall,
+    });
   }
 
   /** Read on first use. A replay in which nothing differs never needs it. */

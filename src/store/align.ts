@@ -27,7 +27,7 @@ function match<Row>(signatures: string[], rows: Row[], signatureOf: (row: Row) =
 
 const ofCall = ({ at, method }: Pick<Exchange, 'at' | 'method'>) => `${at} ${method}`;
 const ofAction = ({ at, kind }: Pick<Action, 'at' | 'kind'>) => `${at} ${kind}`;
-const ofResult = ({ script }: Snapshot) => String(markOfChat(new PictureTable().fold(script)).id);
+const ofResult = (pageState: Snapshot['pageState']) => String(markOfChat(new PictureTable().fold(pageState)).id);
 
 /** The file's plain ledger with the stored keys in it, or null where the file is not this run at any stage. */
 export async function alignedLedger(transaction: Transaction, file: Recording, plain: Ledger): Promise<Ledger | null> {
@@ -57,7 +57,11 @@ export async function alignedLedger(transaction: Transaction, file: Recording, p
   const keysFor = <Row extends { key: string }>(signatures: string[], rows: Row[], signatureOf: (row: Row) => string) =>
     keyed(match(signatures, rows, signatureOf), signatures);
   const actions = keysFor(file.actions.map(ofAction), actionRows, ofAction);
-  const results = keysFor(chatResultsOf({ ...file, ledger: plain }).map(ofResult), resultRows, ofResult);
+  const results = keysFor(
+    chatResultsOf({ ...file, ledger: plain }).map(({ pageState }) => ofResult(pageState)),
+    resultRows,
+    ({ script }) => ofResult(script),
+  );
   const changedAt = (await transaction.objectStore('runs').get(await whereRunWent(transaction, file.id)))?.changedAt;
   // A chat that the store lacks is the final one only where the file is the newer.
   const isNewer = gainsCalls || plain.changedAt > (changedAt ?? 0);

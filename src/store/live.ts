@@ -2,7 +2,6 @@
 // because a message whose acknowledgement was lost is sent again.
 import type { Body, RequestBody } from '../core/bytes.ts';
 import type { ChatMark } from '../core/recording/chat-mark.ts';
-import { countsAsCall } from '../providers/endpoints.ts';
 import { dropUnusedPieces, RequestWriter } from './bodies.ts';
 import { reading, type Store, type Transaction, writing } from './database.ts';
 import { findAction } from './parts.ts';
@@ -117,9 +116,9 @@ export const startCall = (store: Store, call: Unplaced<CallRow>, body: RequestBo
     if (await transaction.objectStore('calls').index('key').getKey(key)) return;
     await transaction.objectStore('calls').add({ ...call, runId });
     if (body !== null) await new RequestWriter(transaction).put(runId, key, body);
-    if (link && countsAsCall(call) && order[0] > link.lastAt)
+    if (link && store.countsAsCall(call) && order[0] > link.lastAt)
       await transaction.objectStore('actions').put({ ...action, link: { ...link, lastAt: order[0] } });
-    await reviseRow(transaction, runId, (row) => countsAsCall(call) && row.calls++);
+    await reviseRow(transaction, runId, (row) => store.countsAsCall(call) && row.calls++);
   });
 
 /** Works on a call wherever it now is. `work` gives whether it changed anything. */

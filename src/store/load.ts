@@ -38,15 +38,19 @@ export async function loadRecording(store: Store, id: string): Promise<Recording
   const positions = new Map<string | null, number>(actionRows.map(({ key }, position) => [key, position]));
   const actionOf = ({ actionKey }: { actionKey: string | null }) => positions.get(actionKey) ?? null;
   const shown = (result?: ResultRow) =>
-    pictures.unfold({ script: result?.script ?? null, embed: result?.embed ?? null });
+    pictures.unfold({ pageState: result?.script ?? null, pageHtml: result?.embed ?? null });
   const final = resultRows.at(-1);
   const lastOf = new Map(resultRows.map((result) => [result.actionKey, result]));
   // A file counts off its log rows action by action.
   const logs = logRows.toSorted((a, b) => (actionOf(a) ?? actionRows.length) - (actionOf(b) ?? actionRows.length));
   const callPositions = new Map(callRows.map(({ key }, position) => [key, position]));
 
+  const { screenplay: outputText, shot: screenshot, profile: appId = null, ...sameNames } = details;
   const recording = newRecording({
-    ...details,
+    ...sameNames,
+    outputText,
+    screenshot,
+    appId,
     ...shown(final),
     name: row.name,
     topic: row.topic,
@@ -56,7 +60,7 @@ export async function loadRecording(store: Store, id: string): Promise<Recording
       const result = lastOf.get(key);
       const logCount = logs.filter(({ actionKey }) => actionKey === key).length;
       const replaced = shown(result === final ? undefined : result);
-      return newAction({ kind, at, topic, screenplay, upload, logRows: logCount, ...replaced });
+      return newAction({ kind, at, topic, outputText: screenplay, upload, logRows: logCount, ...replaced });
     }),
     exchanges: callRows.map(({ runId: _runId, order: _order, tabId: _tabId, key, actionKey, ...call }) =>
       newExchange({
@@ -85,7 +89,7 @@ export async function loadRecording(store: Store, id: string): Promise<Recording
         action: actionOf(result),
         at: order[0],
         byHand,
-        script: isShown ? null : pictures.unfold(result.script),
+        pageState: isShown ? null : pictures.unfold(result.script),
       };
     }),
   };

@@ -1,12 +1,12 @@
 // Splits and merges move parts in place. What a tab sends later finds its action by key, wherever that now is.
 import { unique } from '../core/json.ts';
 import { ownerOfFinalResult } from '../core/recording/ledger.ts';
-import { profileOfMerged } from '../core/recording/profile-id.ts';
+import { appIdOfMerged } from '../core/recording/profile-id.ts';
 import type { Recording } from '../core/recording/types.ts';
 import { UserError } from '../core/text.ts';
 import { cutActionsAt } from './cut-action.ts';
 import { reading, type Store, type Transaction, writing } from './database.ts';
-import { actionsOf, attachParts, findAction, moveActions, moveNotes, recount, takeLastScreenplay } from './parts.ts';
+import { actionsOf, attachParts, findAction, moveActions, moveNotes, recount, takeLastOutputText } from './parts.ts';
 import { coverOf, newRunId, type Regrouping } from './regrouping.ts';
 import { type ActionRow, inOrder, partsOf } from './rows.ts';
 import { addRun, changeDetails, eraseRun, openRun, reviseRow } from './runs.ts';
@@ -16,18 +16,18 @@ export { type Regrouping, regroupingSchema } from './regrouping.ts';
 const keysOf = (rows: { key: string }[]) => rows.map(({ key }) => key);
 
 /** Gives a run from another tool the actions that were worked out from its calls. */
-export async function ensureActions(store: Store, { id, actions, exchanges, screenplay }: Recording): Promise<void> {
+export async function ensureActions(store: Store, { id, actions, exchanges, outputText }: Recording): Promise<void> {
   await writing(store, async (transaction) => {
     const run = await openRun(transaction, id);
     if ((await actionsOf(transaction, id)).length > 0) return;
     const keyAt = (position: number | null | undefined) => `${id}:a${position ?? 0}`;
     const calls = inOrder(await transaction.objectStore('calls').getAll(partsOf(id)));
-    const wrote = actions.findLast((action) => action.screenplay);
+    const wrote = actions.findLast((action) => action.outputText);
     for (const [position, action] of actions.entries()) {
       const { kind, at, topic, upload } = action;
       await transaction.objectStore('actions').add({
         ...{ runId: id, key: keyAt(position), kind, at, topic, upload },
-        screenplay: (action === wrote && screenplay) || action.screenplay,
+        screenplay: (action === wrote && outputText) || action.outputText,
         order: [Math.max(run.at, position > 0 ? (at ?? 0) : 0), position, id],
         follows: position > 0 ? keyAt(position - 1) : null,
       });
@@ -61,10 +61,10 @@ async function loosen(transaction: Transaction, id: string): Promise<ActionRow[]
   return actionsOf(transaction, id);
 }
 
-async function settle(transaction: Transaction, ids: string[], at: number): Promise<void> {
+async function settle(store: Store, transaction: Transaction, ids: string[], at: number): Promise<void> {
   for (const id of ids) {
-    await recount(transaction, id, at);
-    await takeLastScreenplay(transaction, id);
+    await recount(store, transaction, id, at);
+    await takeLastOutputText(transaction, id);
   }
 }
 
@@ -95,7 +95,7 @@ const split = (
     await addRun(transaction, { ...whole, id: otherId, name, topic, published: null });
     await moveActions(transaction, keysOf(late), id, otherId);
     await changeDetails(transaction, id, { shot: null });
-    await settle(transaction, [id, otherId], at);
+    await settle(store, transaction, [id, otherId], at);
     const regrouping: Regrouping = {
       ...{ id: newRunId(), kind: 'split', at, runIds: [id, otherId], title: name || topic },
       ...{ actionKeys: keysOf([...early, ...late]), cut: early.length, covers: null, isReversible: true },
@@ -112,6 +112,7 @@ export const splitRunAtCall = (store: Store, id: string, index: number): Promise
 
 /** The second run's parts join the first, and its address leads there. */
 async function absorb(
+  store: Store,
   transaction: Transaction,
   [keptId, otherId]: [string, string],
   at: number,
@@ -126,14 +127,14 @@ async function absorb(
   await eraseRun(transaction, otherId);
   await changeDetails(transaction, keptId, {
     screenplay: other.screenplay || kept.screenplay,
-    profile: profileOfMerged(kept.profile, other.profile),
+    profile: appIdOfMerged(kept.profile, other.profile),
     shot: other.shot ?? kept.shot,
     picture: other.picture ?? kept.picture,
     roleNames: { ...other.roleNames, ...kept.roleNames },
     foreign: { ...other.foreign, ...kept.foreign },
   });
   await reviseRow(transaction, keptId, (row) => Object.assign(row, { name: kept.name || other.name }));
-  await settle(transaction, [keptId], at);
+  await settle(store, transaction, [keptId], at);
   const regrouping: Regrouping = {
     ...{ id: newRunId(), kind: 'merge', at, runIds: [keptId, otherId], title: other.name || other.topic },
     ...{ actionKeys: keysOf([...early, ...late]), cut: early.length, covers: [coverOf(kept), coverOf(other)] },
@@ -148,7 +149,7 @@ export const mergeRuns = (store: Store, id: string, otherId: string): Promise<Re
   regroup(store, async (transaction) => {
     if (id === otherId) throw new UserError('Choose another run to merge with.', '請選擇另一次跑程來合併。');
     const isLater = (await openRun(transaction, otherId)).at < (await openRun(transaction, id)).at;
-    return absorb(transaction, isLater ? [otherId, id] : [id, otherId], store.now(), true);
+    return absorb(store, transaction, isLater ? [otherId, id] : [id, otherId], store.now(), true);
   });
 
 type AnyTransaction = Transaction | Transaction<'readonly'>;
@@ -170,7 +171,13 @@ async function canReverse(transaction: AnyTransaction, regrouping: Regrouping): 
 }
 
 /** The merged run's actions leave again, with the later work that went on from them. */
-async function unmerge(transaction: Transaction, merge: Regrouping, from: string, at: number): Promise<string[]> {
+async function unmerge(
+  store: Store,
+  transaction: Transaction,
+  merge: Regrouping,
+  from: string,
+  at: number,
+): Promise<string[]> {
   const { actionKeys, cut, covers, runIds } = merge;
   const [staying, leaving] = [new Set(actionKeys.slice(0, cut)), new Set<string | null>(actionKeys.slice(cut))];
   const actions = await loosen(transaction, from);
@@ -183,7 +190,7 @@ async function unmerge(transaction: Transaction, merge: Regrouping, from: string
     await changeDetails(transaction, from, { shot, screenplay, profile });
     await reviseRow(transaction, from, (row) => row.name === other.name && Object.assign(row, { name }));
   }
-  await settle(transaction, [from, id], at);
+  await settle(store, transaction, [from, id], at);
   return [from, id];
 }
 
@@ -198,8 +205,8 @@ export async function reverseRegrouping(store: Store, id: string): Promise<strin
     if (!(await canReverse(transaction, regrouping))) return unique([first, second]);
     touched.push(first, second);
     await transaction.objectStore('regroupings').put({ ...regrouping, isReversible: false });
-    if (regrouping.kind === 'merge') return unmerge(transaction, regrouping, second, store.now());
-    await absorb(transaction, [first, second], store.now(), false);
+    if (regrouping.kind === 'merge') return unmerge(store, transaction, regrouping, second, store.now());
+    await absorb(store, transaction, [first, second], store.now(), false);
     return [first];
   });
   for (const runId of unique([...touched, ...ids])) store.announce(runId);

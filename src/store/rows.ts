@@ -1,9 +1,11 @@
 // What the database holds. A run is a row and its details; everything else in it is a part that belongs to an action.
+// A few keys keep the names that they were released under, which differ from the model's.
 import type { DBSchema } from 'idb';
 import type { Body } from '../core/bytes.ts';
+import type { JsonObject } from '../core/json.ts';
 import type { ChatMark } from '../core/recording/chat-mark.ts';
 import type { Anchor, Note } from '../core/recording/notes.ts';
-import type { Action, Exchange, Recording, Snapshot } from '../core/recording/types.ts';
+import type { Action, Exchange, Recording } from '../core/recording/types.ts';
 import type { Passage } from '../core/search.ts';
 import type { Regrouping } from './regrouping.ts';
 
@@ -39,8 +41,16 @@ export interface RunRow {
   summary?: RunSummary;
 }
 
-export type DetailsRow = Pick<Recording, 'id' | 'screenplay' | 'page' | 'shot' | 'picture' | 'roleNames' | 'foreign'> &
-  Partial<Pick<Recording, 'published' | 'profile' | 'parent' | 'keyVariables'>>;
+export interface DetailsRow
+  extends Pick<Recording, 'id' | 'page' | 'picture' | 'roleNames' | 'foreign'>,
+    Partial<Pick<Recording, 'published' | 'parent' | 'keyVariables'>> {
+  /** The recording's `outputText`. */
+  screenplay: string;
+  /** The recording's `screenshot`. */
+  shot: string | null;
+  /** The recording's `appId`. */
+  profile?: string | null;
+}
 
 /** Rows arrive in any order and are read in this one. `file` keeps apart two files that begin at the same time. */
 export type SortKey = [time: number, sequence: number, file?: string];
@@ -61,7 +71,9 @@ export interface TabLink {
   lastAt: number;
 }
 
-export interface ActionRow extends Part, Pick<Action, 'kind' | 'at' | 'topic' | 'screenplay' | 'upload'> {
+export interface ActionRow extends Part, Pick<Action, 'kind' | 'at' | 'topic' | 'upload'> {
+  /** The action's `outputText`. */
+  screenplay: string;
   order: SortKey;
   follows: string | null;
   link?: TabLink;
@@ -74,7 +86,13 @@ export interface ActionRow extends Part, Pick<Action, 'kind' | 'at' | 'topic' | 
 export type CallRow = ActionPart & Omit<Exchange, 'req' | 'res' | 'action'> & { tabId?: number };
 export type LogRow = ActionPart & { text: string };
 /** Its pictures are among the bodies, under its action's key. */
-export type ResultRow = ActionPart & Snapshot & { byHand: boolean };
+export interface ResultRow extends ActionPart {
+  /** The snapshot's `pageState`. */
+  script: JsonObject | null;
+  /** The snapshot's `pageHtml`. */
+  embed: string | null;
+  byHand: boolean;
+}
 export type NoteRow = Part & Omit<Note, 'id' | 'calls'> & { calls: Omit<Anchor, 'index'>[] };
 /** A long request, or a group of its pieces, as the keys of other bodies of the same run. */
 export interface PieceList {

@@ -10,7 +10,7 @@ import { takeBinState } from './bin.ts';
 import { dropUnusedPieces, RequestWriter } from './bodies.ts';
 import { siteOf } from './checks.ts';
 import { type Store, type Transaction, writing } from './database.ts';
-import { attachParts, findAction, moveActions, moveNotes, recount, takeLastScreenplay } from './parts.ts';
+import { attachParts, findAction, moveActions, moveNotes, recount, takeLastOutputText } from './parts.ts';
 import { addResult, noteChat } from './results.ts';
 import { bodyKey, partsOf, type SortKey } from './rows.ts';
 import { addRun, changeDetails, eraseRun, reviseRow } from './runs.ts';
@@ -32,6 +32,7 @@ export interface Imported {
 
 /** One file on its way in. */
 interface Union {
+  store: Store;
   transaction: Transaction;
   file: Recording;
   ledger: Ledger;
@@ -79,7 +80,7 @@ async function addActions(union: Union): Promise<void> {
     file.actions.map(({ at }) => at),
   );
   const adopting = new Set<string>();
-  for (const [position, { kind, at, topic, screenplay, upload }] of file.actions.entries()) {
+  for (const [position, { kind, at, topic, outputText: screenplay, upload }] of file.actions.entries()) {
     const { key = '', follows = null, draft } = ledger.actions[position] ?? {};
     const stored = await findAction(transaction, key);
     const firstCall = ledger.calls[file.exchanges.findIndex(({ action }) => action === position)];
@@ -169,12 +170,22 @@ async function addLogs(union: Union): Promise<void> {
 
 async function addResults(union: Union): Promise<void> {
   const { transaction, file, ledger, changed } = union;
-  for (const [position, { action, at, ...result }] of chatResultsOf({ ...file, ledger }).entries()) {
+  for (const [position, { key, action, at, byHand, pageState, pageHtml }] of chatResultsOf({
+    ...file,
+    ledger,
+  }).entries()) {
     const place = placeOf(union, action);
-    const isKnown = await transaction.objectStore('snapshots').index('key').getKey(result.key);
-    const isAdded = await addResult(transaction, { ...result, ...place, order: [at, position, file.id] });
+    const isKnown = await transaction.objectStore('snapshots').index('key').getKey(key);
+    const isAdded = await addResult(transaction, {
+      key,
+      byHand,
+      script: pageState,
+      embed: pageHtml,
+      ...place,
+      order: [at, position, file.id],
+    });
     const owner = isAdded && place.actionKey !== null ? await findAction(transaction, place.actionKey) : undefined;
-    if (owner?.link && result.script) await noteChat(transaction, owner, markOfChat(result.script), at);
+    if (owner?.link && pageState) await noteChat(transaction, owner, markOfChat(pageState), at);
     // An older export has the embed of a chat that has since been edited, which is no news.
     if (isAdded && !(isKnown && file.ledger)) changed.add(place.runId);
   }
@@ -219,7 +230,7 @@ async function takeCover({ transaction, file, ledger, changed }: Union): Promise
   await changeDetails(transaction, id, {
     roleNames: names,
     published: details.published ?? file.published,
-    profile: details.profile ?? file.profile,
+    profile: details.profile ?? file.appId,
     ...(file.parent && { parent: details.parent ?? file.parent }),
     ...(takesPicture && { picture }),
   });
@@ -240,7 +251,8 @@ async function holderOfFile({ transaction, file, ledger }: Union): Promise<strin
 async function unite(union: Union, options: ImportOptions): Promise<Imported> {
   const { transaction, file, ledger, start, changed } = union;
   const isNew = !(await transaction.objectStore('runs').getKey(file.id));
-  if (isNew) await addRun(transaction, { ...file, at: start, changedAt: ledger.changedAt });
+  const { outputText: screenplay, screenshot: shot, appId: profile } = file;
+  if (isNew) await addRun(transaction, { ...file, screenplay, shot, profile, at: start, changedAt: ledger.changedAt });
   else await takeCover(union);
   for (const step of [addActions, addCalls, addLogs, addResults, claimActions]) await step(union);
 
@@ -250,8 +262,8 @@ async function unite(union: Union, options: ImportOptions): Promise<Imported> {
   const isAdded = isNew && id === file.id;
   if (await takeBinState(transaction, id, { ...options, changedAt: ledger.changedAt, isAdded })) changed.add(id);
   for (const runId of changed) {
-    await recount(transaction, runId);
-    if (!isAdded || runId !== id) await takeLastScreenplay(transaction, runId);
+    await recount(union.store, transaction, runId);
+    if (!isAdded || runId !== id) await takeLastOutputText(transaction, runId);
   }
   for (const runId of noted) {
     await reviseRow(transaction, runId);
@@ -268,7 +280,9 @@ export async function importRecording(store: Store, file: Recording, options: Im
       file.ledger && ledgerFits(file.ledger, file)
         ? file.ledger
         : await alignedLedger(transaction, file, { ...plainLedger(file, start), changedAt: options.savedAt ?? 0 });
-    return ledger && unite({ transaction, file, ledger, start, homes: [], newActions: new Set(), changed }, options);
+    return (
+      ledger && unite({ store, transaction, file, ledger, start, homes: [], newActions: new Set(), changed }, options)
+    );
   });
   // Other calls under the same id: both are kept, since neither holds all of the other.
   if (!imported)

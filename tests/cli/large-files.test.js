@@ -37,5 +37,5 @@ test('what could not be read back is not written', () => {
   expect(() => recordingFile(runOf(251, reply()))).toThrow(/over the limit of 1,000 MB.*Split the run/);
   expect(() => recordingFile(runOf(MAX_CALLS + 1, ''))).toThrow(/over 20,000 calls.*Split the run/);
   const script = JSON.parse(`${'{"a":'.repeat(199)}1${'}'.repeat(199)}`);
-  expect(() => recordingFile({ ...recordingFromJson(fullRun()), script })).toThrow(/deeper than the limit/);
+  expect(() => recordingFile({ ...recordingFromJson(fullRun()), pageState: script })).toThrow(/deeper than the limit/);
 });

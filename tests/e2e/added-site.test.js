@@ -52,7 +52,7 @@ test('each API is recorded in every form of body, as a run of its own with three
       if (api === 'anthropic') await page.reload();
       sent = await runPipeline(page, api);
     });
-    expect(recording.profile).toBe('general');
+    expect(recording.appId).toBe('general');
     expect(recording.exchanges.map(({ req }) => req)).toEqual(sent);
     expect(recording.exchanges.map(({ reqHeaders }) => reqHeaders['anthropic-version'])).not.toContain(undefined);
     expect(calls.map(({ reply }) => reply.text)).toEqual(Array(12).fill('Scripted.'));

@@ -38,8 +38,8 @@ async function expectOneRunWithGrid({ app, viewer }, kinds) {
     const runs = await recordedRuns(viewer);
     expect(runs.map(({ recording }) => recording.actions.map(({ kind }) => kind))).toEqual([kinds]);
     const [{ recording, script }] = runs;
-    expect(recording.script).toEqual(await scriptOf(app));
-    expect(recording.embed).toContain(script.messages.findLast(({ img }) => img).img);
+    expect(recording.pageState).toEqual(await scriptOf(app));
+    expect(recording.pageHtml).toContain(script.messages.findLast(({ img }) => img).img);
     return runs[0];
   }, 20_000);
   expect(Buffer.from(mainBatch(run.pictures).picture).equals(readFileSync(real('grid-buy.png')))).toBe(true);
@@ -116,7 +116,7 @@ describe.skipIf(!hasCheckouts)('on the real app (set LINE_CHAT_MAKER_DIR and AI_
       'fine-tune',
     ]);
     expect(run.script.messages).toHaveLength(40);
-    expect(run.recording.embed).toContain('BY HAND');
+    expect(run.recording.pageHtml).toContain('BY HAND');
     expect([run.pictures.batches.length, run.pictures.regenerations.length, run.steps.at(-1).loop]).toEqual([1, 1, 1]);
   });
 
@@ -154,7 +154,7 @@ describe.skipIf(!hasCheckouts)('on the real app (set LINE_CHAT_MAKER_DIR and AI_
     const [rejected, second, moved, ...more] = await recordedRuns(viewer);
     expect(more).toEqual([]);
     expect(rejected.writings[0]).toMatchObject({ gaveUp: true, adopted: { text: 'two' } });
-    expect([screenplayGivenTo(rejected.steps[0].call), rejected.recording.screenplay]).toEqual([
+    expect([screenplayGivenTo(rejected.steps[0].call), rejected.recording.outputText]).toEqual([
       'two, edited',
       'two, edited',
     ]);
@@ -164,6 +164,6 @@ describe.skipIf(!hasCheckouts)('on the real app (set LINE_CHAT_MAKER_DIR and AI_
       [true, 'stopped', null],
     ]);
     expect([moved.recording.topic, moved.writings]).toEqual(['no screenplay', []]);
-    expect(moved.recording.script).toEqual(await scriptOf(app));
+    expect(moved.recording.pageState).toEqual(await scriptOf(app));
   });
 });

@@ -2,6 +2,7 @@
 import { onTestFinished } from 'vitest';
 import { runBench } from '../../src/experiments/runner.ts';
 import { senderTo } from '../../src/experiments/send.ts';
+import { APPS } from '../../src/profiles/index.ts';
 import { conversation } from './pipelines.js';
 import { serve } from './server.js';
 
@@ -22,7 +23,14 @@ export async function provider(answer) {
   onTestFinished(server.close);
   const send = senderTo({ baseUrl: server.url, key: KEY });
   const run = (bench, options) =>
-    runBench(bench, { send, stop: new AbortController().signal, save: async () => {}, concurrency: 1, ...options });
+    runBench(bench, {
+      apps: APPS,
+      send,
+      stop: new AbortController().signal,
+      save: async () => {},
+      concurrency: 1,
+      ...options,
+    });
   return { ...server, send, run };
 }
 

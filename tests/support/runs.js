@@ -107,7 +107,7 @@ export const fileOf = (rec, more = {}) => ({
   ...more,
 });
 export const recordingOf = (rec, more) => recordingFromJson(fileOf(rec, more));
-export const runAs = (profile, rec, more) => readRun({ ...recordingOf(rec, more), profile });
+export const runAs = (profile, rec, more) => readRun({ ...recordingOf(rec, more), appId: profile });
 export const runOf = (rec, more) => readRun(recordingOf(rec, more));
 
 export const EMBED =

@@ -5,6 +5,7 @@ import { markOfChat } from '../../src/core/recording/chat-mark.ts';
 import { recordingFromJson } from '../../src/core/recording/read.ts';
 import { writeRecording } from '../../src/core/recording/write.ts';
 import { ingest } from '../../src/extension/background/ingest.ts';
+import { countsAsCall } from '../../src/profiles/endpoints.ts';
 import { APP_URL } from '../../src/profiles/line-chat-maker/app.ts';
 import { markOfScreenplay } from '../../src/profiles/line-chat-maker/screenplay-mark.ts';
 import { listBin } from '../../src/store/bin.ts';
@@ -16,7 +17,7 @@ import { CHAT_URL, completion } from './runs.js';
 /** Its clock moves on a millisecond each time it is read. */
 export function newStore(name = crypto.randomUUID()) {
   let time = Date.parse('2026-01-01');
-  return { database: connectionTo(name), announce() {}, now: () => ++time, skip: (ms) => (time += ms) };
+  return { database: connectionTo(name), announce() {}, countsAsCall, now: () => ++time, skip: (ms) => (time += ms) };
 }
 
 export const chatOf = (...lines) => ({

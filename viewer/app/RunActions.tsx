@@ -34,7 +34,7 @@ export function RunActions({ run, row }: { run: Run; row: RunRow }) {
   }, [isBinned]);
   const dialogs: Partial<Record<DialogName, ComponentType<RunDialogProps>>> = {
     ...DIALOGS,
-    ...PROFILE_DIALOGS[run.profile.id],
+    ...PROFILE_DIALOGS[run.app.id],
   };
   const OpenDialog = dialog && dialogs[dialog];
   const opener = (wanted: DialogName, name: string): MenuItem => ({ name, choose: () => setDialog(wanted) });

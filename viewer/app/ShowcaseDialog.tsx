@@ -4,6 +4,7 @@ import { slug } from '../../src/core/recording/names.ts';
 import type { Listing } from '../../src/core/recording/types.ts';
 import { count, excerpt, plural, UserError } from '../../src/core/text.ts';
 import { type ChosenRun, earlierWorkOnPage, listingOnPage, showcasePage } from '../../src/export/showcase/page.ts';
+import { APPS } from '../../src/profiles/index.ts';
 import { partsOf } from '../../src/store/rows.ts';
 import { store } from '../../src/store/shared.ts';
 import { benchTitle } from '../bench/title.ts';
@@ -73,6 +74,7 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
     const page = await showcasePage(
       { title, runs, benches, withNotes },
       { script: await asset('showcase.js'), style: await asset('showcase.css') },
+      APPS,
     );
     download(`${slug(title) || 'runs'}.html`, page);
   }

@@ -1,11 +1,11 @@
 import { useState } from 'preact/hooks';
-import { GENERAL } from '../../src/analysis/profile.ts';
+import { GENERAL_APP } from '../../src/analysis/profile.ts';
 import type { Run } from '../../src/analysis/run.ts';
 import { withActions } from '../../src/analysis/run.ts';
 import { excerpt } from '../../src/core/text.ts';
+import { countsAsCall } from '../../src/profiles/endpoints.ts';
 import { actionName } from '../../src/profiles/index.ts';
 import { userText } from '../../src/providers/calls.ts';
-import { countsAsCall } from '../../src/providers/endpoints.ts';
 import { ensureActions, mergeRuns, type Regrouping, splitRun, splitRunAtCall } from '../../src/store/regroup.ts';
 import { store } from '../../src/store/shared.ts';
 import { callName } from '../run/CallLine.tsx';
@@ -52,7 +52,7 @@ function callOptions({ calls, roles }: Run): Option[] {
 export function SplitDialog({ run, onClose }: RunDialogProps) {
   const { id } = run.recording;
   // An app's actions are what its user did. Any other pipeline has only calls to go by.
-  const isByCall = run.profile === GENERAL;
+  const isByCall = run.app === GENERAL_APP;
   const options = (isByCall ? callOptions(run) : actionOptions(run)).slice(1);
   const [view, shownCall] = route.value.path.slice(2);
   const [at, setAt] = useState((isByCall && view === 'calls' && run.calls[Number(shownCall) - 1] && shownCall) || '1');

@@ -1,4 +1,4 @@
-import { FIRST_APP } from '../../src/profiles/first-app.ts';
+import { DEFAULT_APP } from '../../src/profiles/first-app.ts';
 import { t } from '../shared/language.ts';
 import { attempt } from './toasts.tsx';
 
@@ -24,8 +24,8 @@ export function Welcome() {
       <ol class="stack tight">
         <li>
           {t('Open ', '開啟 ')}
-          <a href={FIRST_APP.url} target="_blank" rel="noreferrer">
-            {FIRST_APP.id}
+          <a href={DEFAULT_APP.url} target="_blank" rel="noreferrer">
+            {DEFAULT_APP.id}
           </a>
           {t(
             '. Reload it if it was open before you installed the extension.',

@@ -1,5 +1,6 @@
 import { archiveFiles } from '../../src/archive/export.ts';
 import { UserError } from '../../src/core/text.ts';
+import { APPS } from '../../src/profiles/index.ts';
 import { store } from '../../src/store/shared.ts';
 import { observing } from './archive-observer.ts';
 import { download } from './files.ts';
@@ -24,6 +25,6 @@ export const exportArchive = (report: Report): Promise<void> =>
     const { zipArchive } = await import('./zip.ts');
     const staged = await (await navigator.storage.getDirectory()).getFileHandle(STAGING_FILE, { create: true });
     const stream = await staged.createWritable();
-    await observing(report, (observer) => zipArchive(stream, archiveFiles(store, observer)));
+    await observing(report, (observer) => zipArchive(stream, archiveFiles(store, observer, APPS)));
     download(`crew-recorder-${new Date().toISOString().slice(0, 10)}.zip`, await staged.getFile());
   });

@@ -4,6 +4,7 @@ import { isZip } from '../../src/core/files.ts';
 import { harNameOfZip } from '../../src/core/har/body-files.ts';
 import { unique } from '../../src/core/json.ts';
 import { UserError } from '../../src/core/text.ts';
+import { APPS } from '../../src/profiles/index.ts';
 import { store } from '../../src/store/shared.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
@@ -45,7 +46,7 @@ async function batchesOf(files: File[]): Promise<FileToImport[][]> {
 async function importBatches(batches: FileToImport[][], report: Report): Promise<string | null> {
   const imports: Imported[] = [];
   await observing(report, async (observer) => {
-    for (const sources of batches) imports.push(await importAll(store, sources, observer));
+    for (const sources of batches) imports.push(await importAll(store, sources, observer, APPS));
   });
   const { added, waiting } = await restoreSites(unique(imports.flatMap(({ sites }) => sites)));
   const summary = summaryOf(imports, { added, waiting });

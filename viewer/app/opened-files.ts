@@ -1,4 +1,5 @@
 import { importAll } from '../../src/archive/import.ts';
+import { APPS } from '../../src/profiles/index.ts';
 import { store } from '../../src/store/shared.ts';
 import { t } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
@@ -14,7 +15,7 @@ export async function openFiles(files: File[]): Promise<(string | null)[]> {
   const sources = files.map((file) => ({ name: file.name, read: () => bytesOfFile(file) }));
   let opened: ReturnType<typeof importAll> | undefined;
   await attempt(t('Importing…', '匯入中…'), (onProgress) => {
-    opened = importAll(store, sources, { onProgress, onProblem: (name, cause) => problems.set(name, cause.en) });
+    opened = importAll(store, sources, { onProgress, onProblem: (name, cause) => problems.set(name, cause.en) }, APPS);
     return opened;
   });
   const [only, ...others] = new Set((await opened)?.items.map(({ id }) => id));

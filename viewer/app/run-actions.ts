@@ -1,5 +1,5 @@
 import { version } from '../../package.json';
-import { GENERAL } from '../../src/analysis/profile.ts';
+import { GENERAL_APP } from '../../src/analysis/profile.ts';
 import { requirePicture } from '../../src/core/files.ts';
 import { harFile } from '../../src/core/har/write.ts';
 import { fileNameOf } from '../../src/core/recording/names.ts';
@@ -21,9 +21,9 @@ export const saving = (work: () => Promise<unknown>): Promise<void> => attempt(t
 export const downloadRecording = (id: string): Promise<void> =>
   saving(async () => {
     await untilExportable();
-    const { recording, profile } = await loadRun(id);
+    const { recording, app } = await loadRun(id);
     // An app's own site reads only the flat format.
-    const { extension, content } = profile === GENERAL ? runFile(recording) : flatFile(recording);
+    const { extension, content } = app === GENERAL_APP ? runFile(recording) : flatFile(recording);
     download(fileNameOf(recording, extension), content);
   });
 

@@ -25,11 +25,11 @@ async function rename(run: Run, nameKey: string, name: string): Promise<void> {
 /** A stored run, with what the extension lets its views do. One in the bin can only be read. */
 export function shownRun(run: Run, isBinned: boolean): ShownRun {
   const { recording } = run;
-  const { id, embed } = recording;
+  const { id, pageHtml } = recording;
   const shown: ShownRun = {
     id,
     run,
-    embed: async () => (embed === null ? null : (await import('../../src/export/embed.ts')).safeEmbed(embed)),
+    embed: async () => (pageHtml === null ? null : (await import('../../src/export/embed.ts')).safeEmbed(pageHtml)),
   };
   if (isBinned) return shown;
   return {

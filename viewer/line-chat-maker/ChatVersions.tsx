@@ -13,12 +13,12 @@ import { Phone } from './Phone.tsx';
 /** A build's steps have the Executor view. Here it counts once, as it ended. */
 const versionsOf = (recording: Recording) =>
   chatResultsOf(recording)
-    .filter(({ script }) => script)
+    .filter(({ pageState }) => pageState)
     .filter(({ byHand, action }, position, all) => {
       const next = all[position + 1];
       return byHand || !next || next.byHand || next.action !== action;
     })
-    .map(({ script, action, at, byHand }) => {
+    .map(({ pageState: script, action, at, byHand }) => {
       const { kind, at: begunAt } = recording.actions[action ?? -1] ?? {};
       // An imported chat has a place in the order, but no time of its own.
       return { script: readScript(script), kind, byHand, at: begunAt && at >= begunAt ? at : null };

@@ -41,7 +41,7 @@ export function Phone() {
     run: { script, recording },
     embed: readEmbed,
   } = useAppRun();
-  const { value: embed, error } = useAsync(async () => readEmbed(), [recording.embed]);
+  const { value: embed, error } = useAsync(async () => readEmbed(), [recording.pageHtml]);
   const [embedRows, setEmbedRows] = useState(0);
   const [position, setPosition] = useState(Number.POSITIVE_INFINITY);
   const [playing, setPlaying] = useState(false);

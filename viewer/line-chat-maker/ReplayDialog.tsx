@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { APP_URL } from '../../src/profiles/line-chat-maker/app.ts';
 import { replayCaveats } from '../../src/profiles/line-chat-maker/replay/caveats.ts';
-import { withAppFields } from '../../src/profiles/line-chat-maker/run.ts';
+import { asAppRun } from '../../src/profiles/line-chat-maker/run.ts';
 import { findAppTabs, tabOption } from '../app/app-tabs.ts';
 import { Dialog, type RunDialogProps } from '../app/Dialog.tsx';
 import { Choice } from '../app/Field.tsx';
@@ -23,7 +23,7 @@ export function ReplayDialog({ run, onClose }: RunDialogProps) {
       startReplay(recording, tabs.find(({ tabId }) => String(tabId) === where) ?? APP_URL, {
         atOnce,
         goesLive: false,
-        app: { givesEmbed: recording.embed === null },
+        app: { givesEmbed: recording.pageHtml === null },
       }),
     );
   return (
@@ -47,7 +47,7 @@ export function ReplayDialog({ run, onClose }: RunDialogProps) {
         options={[...tabs.map(tabOption), ['new', t('A new tab of line-chat-maker', '新的 line-chat-maker 分頁')]]}
       />
       <PaceChoice atOnce={atOnce} onChange={setAtOnce} />
-      {replayCaveats(withAppFields(run)).map((caveat) => (
+      {replayCaveats(asAppRun(run)).map((caveat) => (
         <p key={caveat.en} class="note warning">
           {tr(caveat)}
         </p>

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { count } from '../../src/core/text.ts';
 import { type Build, buildsOf, type Row } from '../../src/profiles/line-chat-maker/screenplay/builds.ts';
-import type { Call } from '../../src/providers/calls.ts';
+import type { Call } from '../../src/providers/call-types.ts';
 import type { ViewProps } from '../run/profile-views.ts';
 import { t, tr } from '../shared/language.ts';
 import { MarkPassages } from '../shared/marks.tsx';

@@ -3,7 +3,7 @@ import { diffWords } from '../../src/core/text-diff.ts';
 import { quoteOf } from '../../src/profiles/line-chat-maker/screenplay/bubbles.ts';
 import type { Outcome, Row } from '../../src/profiles/line-chat-maker/screenplay/builds.ts';
 import { lineOf, messageOf, writtenAs } from '../../src/profiles/line-chat-maker/screenplay/wording.ts';
-import type { Call } from '../../src/providers/calls.ts';
+import type { Call } from '../../src/providers/call-types.ts';
 import { rowFrom } from '../run/notes/source.ts';
 import { t, tr } from '../shared/language.ts';
 import { Marked } from '../shared/marks.tsx';

@@ -1,7 +1,7 @@
-import { type AppRun, withAppFields } from '../../src/profiles/line-chat-maker/run.ts';
+import { type AppRun, asAppRun } from '../../src/profiles/line-chat-maker/run.ts';
 import { type ShownRun, useRun } from '../run/context.ts';
 
 export function useAppRun(): ShownRun & { run: AppRun } {
   const shown = useRun();
-  return { ...shown, run: withAppFields(shown.run) };
+  return { ...shown, run: asAppRun(shown.run) };
 }

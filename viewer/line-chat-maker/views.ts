@@ -1,9 +1,9 @@
 import type { Run } from '../../src/analysis/run.ts';
 import { say } from '../../src/core/text.ts';
 import { ROLE_NAMES } from '../../src/profiles/line-chat-maker/roles.ts';
-import { withAppFields } from '../../src/profiles/line-chat-maker/run.ts';
+import { asAppRun } from '../../src/profiles/line-chat-maker/run.ts';
 import { buildsOf } from '../../src/profiles/line-chat-maker/screenplay/builds.ts';
-import type { Call } from '../../src/providers/calls.ts';
+import type { Call } from '../../src/providers/call-types.ts';
 import type { ProfileViews } from '../run/profile-views.ts';
 import { late } from '../shared/late.tsx';
 
@@ -20,7 +20,7 @@ const PICTURE_RULES = ['image-description-lost', 'picture-reused', 'picture-miss
 
 /** From 1, or 0 for a call that is in no build. */
 const buildNumberOf = (run: Run, wanted: Call | undefined) =>
-  buildsOf(withAppFields(run).steps).findIndex(({ steps }) => steps.some(({ call }) => call === wanted)) + 1;
+  buildsOf(asAppRun(run).steps).findIndex(({ steps }) => steps.some(({ call }) => call === wanted)) + 1;
 
 export const lineChatMakerViews: ProfileViews = {
   groups: [
@@ -48,7 +48,7 @@ export const lineChatMakerViews: ProfileViews = {
   ],
   Result: FinishedChat,
   linksOf({ rule, calls }, run) {
-    const { steps } = withAppFields(run);
+    const { steps } = asAppRun(run);
     const step = steps.findIndex(({ call }) => call === calls[0]) + 1;
     const build = rule.startsWith('line-') ? buildNumberOf(run, calls[0]) : 0;
     return [

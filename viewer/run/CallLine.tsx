@@ -1,5 +1,6 @@
 import { losesContent } from '../../src/core/recording/gaps.ts';
-import { type Call, modelOf } from '../../src/providers/calls.ts';
+import type { Call } from '../../src/providers/call-types.ts';
+import { modelOf } from '../../src/providers/calls.ts';
 import { duration, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Tag } from '../shared/parts.tsx';

@@ -2,7 +2,7 @@ import { useEffect, useMemo } from 'preact/hooks';
 import { type Finding, findingsOf } from '../../src/analysis/findings.ts';
 import type { Role, Run } from '../../src/analysis/run.ts';
 import { count } from '../../src/core/text.ts';
-import type { Call } from '../../src/providers/calls.ts';
+import type { Call } from '../../src/providers/call-types.ts';
 import { callCount, duration, joined } from '../shared/format.ts';
 import { useAsync } from '../shared/hooks.ts';
 import { useKept } from '../shared/kept.ts';
@@ -49,7 +49,7 @@ function RoleSummary({ role }: { role: Role }) {
         <RoleName role={role} />
       </h2>
       <p class="muted">{roleFacts(role, run)}</p>
-      {nameRole && !run.profile.roles.some((known) => known.id === role.id) && (
+      {nameRole && !(run.app.roles ?? []).some((known) => known.id === role.id) && (
         <label>
           {t('Name this role', '為這個角色命名')}
           <input

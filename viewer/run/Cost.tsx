@@ -4,7 +4,7 @@ import { costOf } from '../../src/analysis/cost/cost.ts';
 import { costNotes, costText } from '../../src/analysis/cost/words.ts';
 import type { Run } from '../../src/analysis/run.ts';
 import { paragraph } from '../../src/core/text.ts';
-import type { Call } from '../../src/providers/calls.ts';
+import type { Call } from '../../src/providers/call-types.ts';
 import { t, tr } from '../shared/language.ts';
 import { href } from '../shared/router.ts';
 import { useRun } from './context.ts';

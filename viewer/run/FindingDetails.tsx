@@ -3,7 +3,7 @@ import { moneyOfFinding } from '../../src/analysis/cost/finding-cost.ts';
 import type { Finding } from '../../src/analysis/findings.ts';
 import { roleOfCall } from '../../src/analysis/run.ts';
 import { count } from '../../src/core/text.ts';
-import type { Call } from '../../src/providers/calls.ts';
+import type { Call } from '../../src/providers/call-types.ts';
 import { viewsOf } from '../profiles.ts';
 import { t, tr } from '../shared/language.ts';
 import { href } from '../shared/router.ts';

@@ -1,5 +1,5 @@
 import type { RenderableProps } from 'preact';
-import type { Call } from '../../src/providers/calls.ts';
+import type { Call } from '../../src/providers/call-types.ts';
 import type { Choice } from '../../src/providers/types.ts';
 import { t } from '../shared/language.ts';
 import { ModelText } from '../shared/ModelText.tsx';

@@ -4,12 +4,12 @@ import { RoleName } from './RoleName.tsx';
 
 /** What each role is for, where the run's profile knows. */
 export function RolePurposes() {
-  const { roles, profile } = useRun().run;
-  if (profile.roles.length === 0) return null;
+  const { roles, app } = useRun().run;
+  if (!app.roles?.length) return null;
   return (
     <ul class="plain fields purposes">
       {roles.map((role) => {
-        const purpose = profile.roles.find((known) => known.id === role.id)?.purpose;
+        const purpose = app.roles?.find((known) => known.id === role.id)?.purpose;
         return (
           purpose && (
             <li key={role.id}>

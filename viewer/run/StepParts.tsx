@@ -1,7 +1,7 @@
 // What a step shows, in a thread and in a profile's own view of one.
 
 import type { RenderableProps } from 'preact';
-import type { Call } from '../../src/providers/calls.ts';
+import type { Call } from '../../src/providers/call-types.ts';
 import type { Message, ToolCall } from '../../src/providers/types.ts';
 import { t } from '../shared/language.ts';
 import { DataText } from '../shared/ModelText.tsx';

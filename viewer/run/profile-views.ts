@@ -2,7 +2,7 @@ import type { ComponentType } from 'preact';
 import type { Finding } from '../../src/analysis/findings.ts';
 import type { Run } from '../../src/analysis/run.ts';
 import type { Text } from '../../src/core/text.ts';
-import type { Call } from '../../src/providers/calls.ts';
+import type { Call } from '../../src/providers/call-types.ts';
 
 /** What follows the view's own name in the address. */
 export type ViewProps = { item: string | undefined; part: string | undefined };

@@ -3,7 +3,8 @@
 import { atLeast, UNKNOWN } from '../../src/analysis/at-least.ts';
 import { tokenSumOf, tokensText } from '../../src/analysis/token-sum.ts';
 import { count, say } from '../../src/core/text.ts';
-import { type Call, tokensOf, totalTokens } from '../../src/providers/calls.ts';
+import type { Call } from '../../src/providers/call-types.ts';
+import { tokensOf, totalTokens } from '../../src/providers/calls.ts';
 import type { Tokens } from '../../src/providers/types.ts';
 import { tokenCount } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';

@@ -2,7 +2,7 @@
 
 import type { PlacedNote, Subject } from '../../src/analysis/notes.ts';
 import { inContext, passageIn, sourceOf } from '../../src/export/showcase/passage.ts';
-import type { Call } from '../../src/providers/calls.ts';
+import type { Call } from '../../src/providers/call-types.ts';
 import { CallLine } from '../run/CallLine.tsx';
 import { Reply, Request } from '../run/CallView.tsx';
 import { useRun } from '../run/context.ts';

@@ -1,5 +1,6 @@
 import type { Budget } from '../../core/checks.ts';
-import { type Call, tokensOf, totalTokens } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { tokensOf, totalTokens } from '../../providers/calls.ts';
 import { costOf } from '../cost/cost.ts';
 import { type Run, timeOfRun } from '../run.ts';
 

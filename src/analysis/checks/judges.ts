@@ -1,6 +1,7 @@
 import { asObject, asString } from '../../core/json.ts';
 import { say } from '../../core/text.ts';
-import { answered, type Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { answered } from '../../providers/calls.ts';
 import { applyPassTest, type PassReading, parsePassTest } from '../pass-test.ts';
 import type { Judgement, Run } from '../run.ts';
 import { callsPicked } from './roles.ts';

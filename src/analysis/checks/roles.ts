@@ -2,7 +2,8 @@
 
 import type { RoleCheck } from '../../core/checks.ts';
 import { say } from '../../core/text.ts';
-import { type Call, userText } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { userText } from '../../providers/calls.ts';
 import type { Role, Run } from '../run.ts';
 
 type Cast = Pick<Run, 'roles' | 'threads'>;

@@ -52,7 +52,7 @@ function withChangedWords(steps: Step[]): ComparedStep[] {
 }
 
 function resultOf(run: Run): string | null {
-  const own = run.profile.resultOf?.(run);
+  const own = run.app.resultOf?.(run);
   if (own) return own;
   const work = lastWorkOf(run);
   return work && outputOf(work.call);

@@ -1,7 +1,7 @@
 // Pairs the roles of two runs by what they are. Neither their order nor their ids can tell, since an id is a prompt's hash.
 import { memoize } from '../../core/memoize.ts';
 import { similarity, wordSet } from '../../core/similarity.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { withoutVolatile } from '../../replay/ignored.ts';
 import { promptsOf } from '../prompts/prompt.ts';
 import type { Role, Run } from '../run.ts';

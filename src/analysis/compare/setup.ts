@@ -6,7 +6,7 @@ import { parseBody } from '../../core/pieces/parse.ts';
 import { heldRequest } from '../../core/pieces/plain.ts';
 import { excerpt, say, type Text } from '../../core/text.ts';
 import { hostOf } from '../../core/urls.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import type { Clocks } from '../../replay/clock.ts';
 import { isSameButForIgnored } from '../../replay/ignored.ts';
 import { both, differ, type Pair } from './pair.ts';

@@ -3,7 +3,7 @@ import { asDisplay, asObject, isObject, type JsonObject, unique } from '../../co
 import { memoize } from '../../core/memoize.ts';
 import { newNumbering } from '../../core/numbering.ts';
 import type { Text } from '../../core/text.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import type { Clocks } from '../../replay/clock.ts';
 import { isSameButForIgnored, simplify } from '../../replay/ignored.ts';
 import type { Role, Run } from '../run.ts';

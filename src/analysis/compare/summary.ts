@@ -2,7 +2,7 @@
 import { unique } from '../../core/json.ts';
 import { startedAt } from '../../core/recording/identity.ts';
 import type { Text } from '../../core/text.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { type Cost, costOf } from '../cost/cost.ts';
 import { findingsOf } from '../findings.ts';
 import { judgementsOf, messagesOf, type Role, type Run, timeOfRun } from '../run.ts';

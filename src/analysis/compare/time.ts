@@ -1,7 +1,7 @@
 // When two runs were made: which is the older, and what their clocks showed.
 import { memoize } from '../../core/memoize.ts';
 import { startedAt } from '../../core/recording/identity.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { type Clocks, type Span, spansOf } from '../../replay/clock.ts';
 import { type Run, timeOfRun } from '../run.ts';
 import { both, type Pair } from './pair.ts';

@@ -1,5 +1,5 @@
 import { sum, unique } from '../../core/json.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import type { Run } from '../run.ts';
 import type { CallCost, Lack, Prices, Use } from './prices.ts';
 

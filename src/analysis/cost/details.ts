@@ -4,7 +4,7 @@ import { extractUsage, findProvider, type Usage } from '@pydantic/genai-prices';
 import { textOf } from '../../core/bytes.ts';
 import { asNumber, asObject, asObjects, asString, isObject, type JsonObject, parseJson } from '../../core/json.ts';
 import { readAnthropicUsage } from '../../providers/anthropic.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { chunksOf } from '../../providers/reply.ts';
 import type { Api } from '../../providers/types.ts';
 import type { Question } from './list.ts';

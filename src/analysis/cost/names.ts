@@ -1,6 +1,6 @@
 import { unique } from '../../core/json.ts';
 import { hostOf } from '../../core/urls.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 
 /** The model that answered, then the one asked for. A service that names none, such as a picture job, goes by its host. */
 export function namesOf({ request, reply, exchange }: Call): string[] {

@@ -1,4 +1,4 @@
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import type { Usage } from '../../providers/types.ts';
 
 /** A call that was made, or might be. */

@@ -1,7 +1,7 @@
 import { sum } from '../../core/json.ts';
 import type { OwnPrice, OwnPrices } from '../../core/prices.ts';
 import { hostOf } from '../../core/urls.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { hasPartialUsage } from '../unknown-usage.ts';
 import { detailsOf } from './details.ts';
 import { LIST, listed, type Question } from './list.ts';

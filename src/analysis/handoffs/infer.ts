@@ -1,6 +1,7 @@
 import { newNumbering } from '../../core/numbering.ts';
 import type { Steps } from '../../core/steps.ts';
-import { type Call, userText } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { userText } from '../../providers/calls.ts';
 import { type Message, newMessage } from '../../providers/types.ts';
 import { isInstruction } from '../history.ts';
 import { type Run, type Turn, turnOf } from '../run.ts';

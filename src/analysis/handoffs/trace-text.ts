@@ -1,6 +1,6 @@
 import { memoize } from '../../core/memoize.ts';
 import { newNumbering } from '../../core/numbering.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import type { Message } from '../../providers/types.ts';
 import { isInstruction } from '../history.ts';
 import { type Run, turnOf } from '../run.ts';

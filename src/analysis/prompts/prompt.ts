@@ -1,6 +1,7 @@
 import { digest } from '../../core/digest.ts';
 import { newNumbering } from '../../core/numbering.ts';
-import { type Call, userText } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { userText } from '../../providers/calls.ts';
 import { isInstruction } from '../history.ts';
 import { instructionsIn } from './opening.ts';
 import { hasFills, type OwnSentence, ownSentencesOf, templateOf } from './template.ts';

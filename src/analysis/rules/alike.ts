@@ -1,7 +1,7 @@
 import { unique } from '../../core/json.ts';
 import { newNumbering } from '../../core/numbering.ts';
 import { count, say, type Text } from '../../core/text.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { quoted } from './rule.ts';
 
 const MAX_EVIDENCE = 20;

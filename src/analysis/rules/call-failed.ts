@@ -1,6 +1,7 @@
 import { textOf } from '../../core/bytes.ts';
 import { excerpt, plural, say, type Text } from '../../core/text.ts';
-import { answered, type Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { answered } from '../../providers/calls.ts';
 import type { Run } from '../run.ts';
 import { alike } from './alike.ts';
 import { type Fault, quoted, type Rule, wasted } from './rule.ts';

@@ -1,4 +1,5 @@
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import type { App } from '../profile.ts';
 import { bodyDamaged } from './body-damaged.ts';
 import { callFailed } from './call-failed.ts';
 import { checkFailed } from './check-failed.ts';
@@ -46,4 +47,10 @@ export const GENERAL_REPLY_RULES: Rule[] = [
   { ...toolArgumentsInvalid, appliesTo: ({ reply }) => reply.toolCalls.length > 0 },
   { ...replyNotJson, appliesTo: isAnswer },
   { ...checkFailed, appliesTo: ({ reply }) => reply.toolCalls.length === 0 },
+];
+
+/** The apps' rules and the general ones. Each id is there once, though an app may add cases to a general rule. */
+export const allRules = (apps: App[]): Rule[] => [
+  ...apps.flatMap(({ rules = [] }) => rules).filter(({ id }) => !GENERAL_RULES.some((general) => general.id === id)),
+  ...GENERAL_RULES,
 ];

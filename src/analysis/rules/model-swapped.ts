@@ -1,6 +1,6 @@
 import { plural, say } from '../../core/text.ts';
 import { hostOf, pathOf } from '../../core/urls.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { mayBeSameModel } from '../../providers/model-names.ts';
 import type { Rule } from './rule.ts';
 

@@ -1,6 +1,6 @@
 import { unique } from '../../core/json.ts';
 import { say } from '../../core/text.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { namedJudgementsOf } from '../checks/judges.ts';
 import { callsPicked } from '../checks/roles.ts';
 import { type Handoff, handoffsOf } from '../handoffs/index.ts';

@@ -1,5 +1,6 @@
 import { say } from '../../core/text.ts';
-import { type Call, readable } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { readable } from '../../providers/calls.ts';
 import { cutIn } from '../../providers/endings.ts';
 import type { Choice } from '../../providers/types.ts';
 import { type Fault, type Rule, wasted } from './rule.ts';

@@ -1,6 +1,7 @@
 import { schemaProblems } from '../../core/json-schema.ts';
 import { excerpt, say } from '../../core/text.ts';
-import { type Call, readable } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { readable } from '../../providers/calls.ts';
 import { cutIn } from '../../providers/endings.ts';
 import type { Choice } from '../../providers/types.ts';
 import { jsonDemandOf } from '../json-demand.ts';

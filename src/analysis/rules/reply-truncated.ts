@@ -1,5 +1,5 @@
 import { count, say, type Text } from '../../core/text.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { type Cut, cutIn } from '../../providers/endings.ts';
 import type { Choice } from '../../providers/types.ts';
 import { quoted, type Rule, spentOn } from './rule.ts';

@@ -1,6 +1,7 @@
 import { sum, unique } from '../../core/json.ts';
 import { count, plural, say, type Text } from '../../core/text.ts';
-import { type Call, tokensOf, totalTokens } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { tokensOf, totalTokens } from '../../providers/calls.ts';
 import { atLeast } from '../at-least.ts';
 import type { Run } from '../run.ts';
 import type { Severity } from '../severity.ts';

@@ -1,5 +1,5 @@
 import { excerpt, plural, say } from '../../core/text.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { isInstruction } from '../history.ts';
 import { type Run, roleOfCall, type Turn } from '../run.ts';
 import { type Slip, slipsIn, slipTextsIn } from '../slips.ts';

@@ -1,5 +1,5 @@
 import { count, excerpt, say } from '../../core/text.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { signatureOf } from '../history.ts';
 import { type Run, type TurnTool, turnOf } from '../run.ts';
 import { alike, callsOf, evidenceOf } from './alike.ts';

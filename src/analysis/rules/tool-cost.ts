@@ -1,5 +1,5 @@
 import { say, type Text } from '../../core/text.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { spentOn } from './rule.ts';
 
 /** Not called waste: the same reply may have asked for other tools too. */

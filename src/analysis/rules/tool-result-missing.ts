@@ -1,5 +1,6 @@
 import { excerpt, say } from '../../core/text.ts';
-import { answered, type Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { answered } from '../../providers/calls.ts';
 import { signatureOf } from '../history.ts';
 import type { Run, Turn, TurnTool } from '../run.ts';
 import { earlierToolUsesOf, isKeptByProvider, turnsOf } from '../tool-uses.ts';

@@ -1,6 +1,6 @@
 import { textOf } from '../../core/bytes.ts';
 import { excerpt, say, type Text } from '../../core/text.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { quoted } from './rule.ts';
 
 /** The rules that explain why a reply could not be used, the deepest cause first. */

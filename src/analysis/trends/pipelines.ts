@@ -3,7 +3,7 @@
 import { unique } from '../../core/json.ts';
 import { similarity } from '../../core/similarity.ts';
 import { excerpt, say, type Text } from '../../core/text.ts';
-import { GENERAL } from '../profile.ts';
+import { GENERAL_APP } from '../profile.ts';
 import { sentencesOf } from '../prompts/wording.ts';
 import type { Sample, Setup } from './sample.ts';
 import { type Result, withResults } from './yardstick.ts';
@@ -105,7 +105,7 @@ function join(pipeline: Pipeline, entry: Entry, matched: Map<Track, Setup>): voi
 }
 
 function nameOf({ profile, roles }: Pipeline): Text {
-  if (profile !== GENERAL.id) return say(profile, profile);
+  if (profile !== GENERAL_APP.id) return say(profile, profile);
   const listed = (names: string[], comma: string) => excerpt(unique(names).join(comma), 60);
   const names = roles.map(({ name }) => name);
   return say(
@@ -129,15 +129,17 @@ export function pipelinesOf(entries: Entry[]): Pipeline[] {
   for (const entry of entries) {
     const { profile, host, setups } = entry.sample;
     const [best] = pipelines
-      .filter((one) => one.profile === profile && (profile !== GENERAL.id || !host || !one.host || one.host === host))
+      .filter(
+        (one) => one.profile === profile && (profile !== GENERAL_APP.id || !host || !one.host || one.host === host),
+      )
       .map((pipeline) => ({ pipeline, matched: match(entry.sample, pipeline.roles, together) }))
       .filter(({ pipeline, matched }) => {
         const opensAlike = pipeline.roles[0] !== undefined && matched.get(pipeline.roles[0]) === setups[0];
         const smaller = Math.min(setups.length, pipeline.roles.length);
-        return profile !== GENERAL.id || 2 * matched.size + Number(opensAlike) > smaller;
+        return profile !== GENERAL_APP.id || 2 * matched.size + Number(opensAlike) > smaller;
       })
       .sort((a, b) => b.matched.size - a.matched.size);
-    const wanted = profile === GENERAL.id ? (setups[0]?.key ?? profile) : profile;
+    const wanted = profile === GENERAL_APP.id ? (setups[0]?.key ?? profile) : profile;
     const id = pipelines.some((other) => other.id === wanted) ? `${wanted}-${pipelines.length + 1}` : wanted;
     const pipeline = best?.pipeline ?? { id, name: say('', ''), profile, host, roles: [], runs: [] };
     if (!best) pipelines.push(pipeline);

@@ -4,7 +4,8 @@ import { unique } from '../../core/json.ts';
 import { contentDigest, startedAt } from '../../core/recording/identity.ts';
 import type { Text } from '../../core/text.ts';
 import { hostOf } from '../../core/urls.ts';
-import { answered, type Call, readable, userText } from '../../providers/calls.ts';
+import { answered, readable, userText } from '../../providers/calls.ts';
+import { type Call } from '../../providers/call-types.ts';
 import type { Tokens } from '../../providers/types.ts';
 import { canonical, systemPromptsOf } from '../compare/setup.ts';
 import { type Cost, costOf } from '../cost/cost.ts';
@@ -119,7 +120,7 @@ function setupOf(run: Run, { id, nameKey, name, models, calls: all }: Role): Set
   return {
     id,
     key: nameKey,
-    isKnown: run.profile.roles.some((known) => known.id === id),
+    isKnown: (run.app.roles ?? []).some((known) => known.id === id),
     name,
     wasAnswered: all.some(answered),
     models,
@@ -129,7 +130,7 @@ function setupOf(run: Run, { id, nameKey, name, models, calls: all }: Role): Set
     ),
     tools: [...tools].map(([tool, form]) => [tool, JSON.stringify(JSON.parse(canonical(form)), inOrder)]),
     firstTools: calls[0]?.request.tools.map((tool) => tool.name).sort() ?? [],
-    idleRules: [...(run.profile.replyRules ?? []), ...GENERAL_REPLY_RULES]
+    idleRules: [...(run.app.replyRules ?? []), ...GENERAL_REPLY_RULES]
       .filter(({ appliesTo }) => appliesTo && !calls.some((call) => readable(call) && appliesTo(call)))
       .map((rule) => rule.id),
     ...jsonOf(calls),
@@ -149,7 +150,7 @@ export function sampleOf(run: Run): Sample {
   const asked = calls.filter(({ api }) => api);
   const at = startedAt(recording);
   return {
-    profile: run.profile.id,
+    profile: run.app.id,
     host: hostOf(recording.page ?? '').replace(/:\d+$/, ''),
     at,
     isDatedByProvider: at !== null && [...recording.actions, ...recording.exchanges].every((part) => part.at === null),
@@ -161,7 +162,7 @@ export function sampleOf(run: Run): Sample {
       return { rule, title, roles: unique(at.flatMap((call) => roleOfCall(run, call)?.nameKey ?? [])) };
     }),
     tests: Object.fromEntries([
-      ...[...run.profile.rules, ...GENERAL_RULES].flatMap(({ id, testIn }) =>
+      ...[...(run.app.rules ?? []), ...GENERAL_RULES].flatMap(({ id, testIn }) =>
         testIn ? [[id, digest([testIn(run)], 12)]] : [],
       ),
       ...notRun.map((rule) => [rule, null]),

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { FIRST_APP } from '../../profiles/first-app.ts';
+import { DEFAULT_APP } from '../../profiles/first-app.ts';
 import { forEachFile, loadPricesFile, loadRun } from '../files.ts';
 import { MultilineError, print } from '../output.ts';
 import { built } from '../paths.ts';
@@ -13,7 +13,7 @@ const hasDisplay = () => process.platform !== 'linux' || Boolean(process.env.DIS
 const shellWord = (word: string) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 const appIsReachable = () =>
-  fetch(FIRST_APP.url, { method: 'HEAD', signal: AbortSignal.timeout(5000) }).then(
+  fetch(DEFAULT_APP.url, { method: 'HEAD', signal: AbortSignal.timeout(5000) }).then(
     ({ ok }) => ok,
     () => false,
   );
@@ -54,7 +54,7 @@ async function openApp(options: Options): Promise<void> {
   const usesApp = !headless && !asksPractice && (await appIsReachable());
   if (headless) print('There is no display, so this records one scripted practice run without a window.');
   else if (!usesApp && !asksPractice)
-    print(`${FIRST_APP.url} cannot be reached, so this opens the scripted practice page.`);
+    print(`${DEFAULT_APP.url} cannot be reached, so this opens the scripted practice page.`);
 
   const executablePath = await findBrowser(options.browser);
   const { profile, exports, extension } = await preparePlaces(executablePath, built('chrome'));
@@ -72,7 +72,7 @@ async function openApp(options: Options): Promise<void> {
     await viewerTab(session);
     const page = await emptyTab(session);
     await acceptFiles(session, profile);
-    await page.goto(practice?.url ?? FIRST_APP.url, { waitUntil: 'domcontentloaded', timeout: 0 });
+    await page.goto(practice?.url ?? DEFAULT_APP.url, { waitUntil: 'domcontentloaded', timeout: 0 });
     await page.bringToFront();
     print(`Recording ${page.url()}. The viewer is in the next tab. Close the browser to finish.`, ...places);
     if (practice)

@@ -4,6 +4,7 @@ import { sum } from '../../core/json.ts';
 import { writtenNotes } from '../../core/recording/notes.ts';
 import { plural } from '../../core/text.ts';
 import { earlierWorkOnPage, showcasePage } from '../../export/showcase/page.ts';
+import { APPS } from '../../profiles/index.ts';
 import { confirm } from '../confirm.ts';
 import { printExcerpts } from '../excerpts.ts';
 import { forEachFile, loadBench, loadRun, writeOutput } from '../files.ts';
@@ -37,6 +38,7 @@ async function page(files: string[], { out, title, label, why, notes, yes, bench
   const html = await showcasePage(
     { title, runs, benches, withNotes: notes },
     { script: await asset('showcase.js'), style: await asset('showcase.css') },
+    APPS,
   );
   await writeOutput(out, html);
   print(`Wrote ${out}: ${plural(runs.length, 'run')}, ${Math.ceil(Buffer.byteLength(html) / 1000)} KB`);

@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { explain } from '../../core/text.ts';
-import { countsAsCall } from '../../providers/endpoints.ts';
+import { countsAsCall } from '../../profiles/endpoints.ts';
 import { trafficPolicy } from '../../providers/traffic-policy.ts';
 import { loadRecording } from '../files.ts';
 import { warn } from '../output.ts';

@@ -10,6 +10,7 @@ import { answerersOf, progressOf } from '../../experiments/progress.ts';
 import { warningsBefore } from '../../experiments/requests.ts';
 import { writeBench } from '../../experiments/results.ts';
 import { DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT_MS, runBench } from '../../experiments/runner.ts';
+import { APPS } from '../../profiles/index.ts';
 import { whyNotAnAddress } from '../../providers/address.ts';
 import { confirm } from '../confirm.ts';
 import { loadPricesFile, writeOutput } from '../files.ts';
@@ -112,6 +113,7 @@ export async function conduct(experiment: Experiment, options: ConductOptions): 
   // Before any call is spent, this shows that the file can be written.
   await save(start);
   const { bench: done, halt } = await runBench(start, {
+    apps: APPS,
     send: connectTo(baseUrl, key),
     stop: stopper.signal,
     concurrency: options.concurrency,

@@ -4,7 +4,7 @@ import { applyPassTest, parsePassTest } from '../../analysis/pass-test.ts';
 import { judgementsOf, type Role, type Run, roleOfCall } from '../../analysis/run.ts';
 import { count, excerpt } from '../../core/text.ts';
 import { writingsOf } from '../../experiments/expectation.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import { whyNotSendable } from '../../providers/recorded-request.ts';
 import { MultilineError } from '../output.ts';
 

@@ -1,5 +1,6 @@
 import { digest } from '../../core/digest.ts';
 import type { Exchange, Recording } from '../../core/recording/types.ts';
+import { countsAsCall } from '../../profiles/endpoints.ts';
 import { readRun } from '../../profiles/index.ts';
 import {
   type Decision,
@@ -19,7 +20,7 @@ export class ReplaySession extends Session {
   readonly #served: Map<string, number> | undefined;
 
   constructor(recording: Recording, { marks, ...options }: SessionOptions) {
-    super(recording, readRun, options);
+    super(recording, readRun, { ...options, countsAsCall });
     this.addKeys(keysOfCommand());
     this.#served = marks ? new Map() : undefined;
   }

@@ -1,31 +1,19 @@
-import { PictureTable } from './picture-table.ts';
-import type { FileLedger } from './schema.ts';
 import { type Action, type ChatResult, type Ledger, PLAIN_CALLS, type Recording, type Snapshot } from './types.ts';
 
-export function ledgerToFile(ledger: Ledger): FileLedger {
-  const table = new PictureTable();
-  return { ...ledger, results: table.fold(ledger.results), pictures: Object.fromEntries(table.entries()) };
-}
-
-export const ledgerFromFile = ({ pictures, ...ledger }: FileLedger): Ledger => ({
-  ...ledger,
-  results: new PictureTable(Object.entries(pictures)).unfold(ledger.results),
-});
-
-/** Every state of the run's chat, oldest first, each with its script. The last is the run's own. */
+/** Every state that the page showed, oldest first. The last is the run's own. */
 export function chatResultsOf(recording: Recording): (ChatResult & Snapshot)[] {
   const results = recording.ledger?.results ?? [];
   return results.map((result) => {
     const holder = result === results.at(-1) ? recording : recording.actions[result.action ?? -1];
-    if (result.script) return { ...result, embed: null };
-    return { ...result, script: holder?.script ?? null, embed: holder?.embed ?? null };
+    if (result.pageState) return { ...result, pageHtml: null };
+    return { ...result, pageState: holder?.pageState ?? null, pageHtml: holder?.pageHtml ?? null };
   });
 }
 
 /** Fixed by format 1, whose files may not say whose the result is. */
 const KINDS_WITHOUT_RESULT = [PLAIN_CALLS, 'write'];
 
-/** Where nothing says which action made a run's final chat, it is the last one that could have. */
+/** Where nothing says which action made a run's final state, it is the last one that could have. */
 export function ownerOfFinalResult(actions: Pick<Action, 'kind'>[]): number | null {
   const position = actions.findLastIndex(({ kind }) => !KINDS_WITHOUT_RESULT.includes(kind));
   return position < 0 ? null : position;
@@ -34,13 +22,13 @@ export function ownerOfFinalResult(actions: Pick<Action, 'kind'>[]): number | nu
 /** The ledger of a file that has none. `start` is when the run began. */
 export function plainLedger(recording: Recording, start: number): Ledger {
   const { id, actions, exchanges, logs } = recording;
-  const shows = ({ script, embed }: Snapshot) => script !== null || embed !== null;
+  const shows = ({ pageState, pageHtml }: Snapshot) => pageState !== null || pageHtml !== null;
   const result = (name: string, action: number | null, upTo: Action[]): ChatResult => ({
     key: `${id}:${name}`,
     action,
     at: upTo.reduce((latest, { at }) => Math.max(latest, at ?? 0), start),
     byHand: false,
-    script: null,
+    pageState: null,
   });
   const earlier = actions.flatMap((action, position) =>
     shows(action) ? result(`r${position}`, position, actions.slice(0, position + 1)) : [],

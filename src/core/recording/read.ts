@@ -4,10 +4,10 @@ import { safeHeaders } from '../redact/headers.ts';
 import { UserError } from '../text.ts';
 import { pathOf } from '../urls.ts';
 import { contentId } from './identity.ts';
-import { ledgerFromFile } from './ledger.ts';
 import { reanchored } from './notes.ts';
-import { callSchema, type FileCall, RECORDING_FORMAT, recordingSchema } from './schema.ts';
-import { type Exchange, type Gap, newAction, newExchange, newRecording, type Recording } from './types.ts';
+import { PictureTable } from './picture-table.ts';
+import { callSchema, type FileCall, type FileLedger, RECORDING_FORMAT, recordingSchema } from './schema.ts';
+import { type Exchange, type Gap, type Ledger, newAction, newExchange, newRecording, type Recording } from './types.ts';
 
 /** The site's own script leaves out the method of a call that failed. */
 const POSTED = /(\/completions|\/generations|\/jobs|GenerateContent)$/i;
@@ -41,6 +41,13 @@ function toExchange(call: FileCall, ours: boolean, actions: number): Exchange {
 export const exchangeFromJson = (value: unknown, actions: number): Exchange =>
   toExchange(validate(callSchema, value), true, actions);
 
+const ledgerFromFile = ({ pictures, ...ledger }: FileLedger): Ledger => ({
+  ...ledger,
+  results: new PictureTable(Object.entries(pictures))
+    .unfold(ledger.results)
+    .map(({ script, ...result }) => ({ ...result, pageState: script })),
+});
+
 function refuseOtherFiles(value: unknown): void {
   const file = asObject(value);
   if ('rec' in file) return;
@@ -63,15 +70,20 @@ export function recordingFromJson(value: unknown, fallbackName = '', calls?: Exc
   const { topic, rec, logs, screenplay, shot, crewRecorder, ...foreign } = validate(recordingSchema, file);
   const exchanges =
     calls ?? rec.map((call) => toExchange(call, crewRecorder !== undefined, crewRecorder?.actions.length ?? 0));
-  const shared = { topic, logs, screenplay, shot, foreign, exchanges };
+  const shared = { topic, logs, outputText: screenplay, screenshot: shot, foreign, exchanges };
   if (!crewRecorder) return newRecording({ ...shared, id: contentId(exchanges, topic), name: fallbackName });
-  const { version: _version, pictureBase64, actions, ledger, notes, ...added } = crewRecorder;
+  const { version: _version, pictureBase64, actions, ledger, notes, profile, script, embed, ...added } = crewRecorder;
   return newRecording({
     ...shared,
     ...added,
+    appId: profile,
+    pageState: script,
+    pageHtml: embed,
     ...(notes && { notes: notes.map((note) => reanchored(note, exchanges)) }),
     ledger: ledger && ledgerFromFile(ledger),
     picture: pictureBase64 ?? null,
-    actions: actions.map(({ uploadBase64, ...action }) => newAction({ ...action, upload: uploadBase64 ?? null })),
+    actions: actions.map(({ uploadBase64, screenplay: outputText, script: pageState, embed: pageHtml, ...action }) =>
+      newAction({ ...action, outputText, pageState, pageHtml, upload: uploadBase64 ?? null }),
+    ),
   });
 }

@@ -41,10 +41,10 @@ export interface Exchange {
   replayed?: true | undefined;
 }
 
-/** What the page showed: the app's script, and its own embed HTML. */
+/** What the page showed: the app's state as JSON, and the HTML that the app renders from it. */
 export interface Snapshot {
-  script: JsonObject | null;
-  embed: string | null;
+  pageState: JsonObject | null;
+  pageHtml: string | null;
 }
 
 /** One thing the user asked for. The snapshot is set only where a later action replaced the result. */
@@ -52,7 +52,8 @@ export interface Action extends Snapshot {
   kind: ActionKind;
   at: number | null;
   topic: string;
-  screenplay: string;
+  /** The text that the action wrote or worked from, as the app showed it. */
+  outputText: string;
   /** How many of the recording's log rows are this action's. */
   logRows: number;
   upload: Bytes | null;
@@ -63,18 +64,18 @@ export interface Listing {
   why: string;
 }
 
-/** One state of the chat. */
+/** One state that the page showed. */
 export interface ChatResult {
   key: string;
-  /** Index into the recording's `actions`: the one that made this chat, or whose chat was edited into it. */
+  /** Index into the recording's `actions`: the one that made this state, or whose state was edited into it. */
   action: number | null;
   at: number;
   byHand: boolean;
   /** Null for an action's last result, which the action or the recording holds. `chatResultsOf` fills it in. */
-  script: JsonObject | null;
+  pageState: JsonObject | null;
 }
 
-/** The store's keys for a run's parts, so that a file can be united with what is stored, and the chat's every state. */
+/** The store's keys for a run's parts, so that a file can be united with what is stored, and every state that the page showed. */
 export interface Ledger {
   /** The run's id. A copy under another id is another run, and its ledger does not count. */
   of: string;
@@ -97,15 +98,17 @@ export interface Recording extends Snapshot {
   id: string;
   name: string;
   topic: string;
-  screenplay: string;
+  /** The last action's, or the only one where the recording has no actions. */
+  outputText: string;
   /** Address of the recorded page, without its query. */
   page: string | null;
-  /** The id of the profile that was chosen at capture. Where it is null, the content must tell. */
-  profile: string | null;
+  /** The id of the app that was recognised at capture. Where it is null, the content must tell. */
+  appId: string | null;
   exchanges: Exchange[];
   actions: Action[];
   logs: string[];
-  shot: string | null;
+  /** A data URL. */
+  screenshot: string | null;
   /** A picture supplied afterwards, for a run that lost its own. */
   picture: Bytes | null;
   roleNames: Record<string, string>;
@@ -143,26 +146,26 @@ export const newExchange = (known: Partial<Exchange> & { url: string }): Exchang
 export const newAction = (known: Partial<Action> & { kind: ActionKind }): Action => ({
   at: null,
   topic: '',
-  screenplay: '',
+  outputText: '',
   logRows: 0,
   upload: null,
-  script: null,
-  embed: null,
+  pageState: null,
+  pageHtml: null,
   ...known,
 });
 
 export const newRecording = (known: Partial<Recording> & { id: string }): Recording => ({
   name: '',
   topic: '',
-  screenplay: '',
+  outputText: '',
   page: null,
-  profile: null,
+  appId: null,
   exchanges: [],
   actions: [],
   logs: [],
-  shot: null,
-  script: null,
-  embed: null,
+  screenshot: null,
+  pageState: null,
+  pageHtml: null,
   picture: null,
   roleNames: {},
   published: null,

@@ -4,9 +4,9 @@ import type { JsonObject } from '../json.ts';
 import { writeLargeJsonFile } from '../large-json.ts';
 import { MAX_CALLS } from '../limits.ts';
 import { count, UserError } from '../text.ts';
-import { ledgerToFile } from './ledger.ts';
-import { FORMAT_VERSION } from './schema.ts';
-import type { Exchange, Recording } from './types.ts';
+import { PictureTable } from './picture-table.ts';
+import { type FileLedger, FORMAT_VERSION } from './schema.ts';
+import type { Action, Exchange, Ledger, Recording } from './types.ts';
 
 const base64Of = (body: Body | Bytes | null) =>
   body === null || typeof body === 'string' ? undefined : toBase64(body);
@@ -38,31 +38,47 @@ export function toFileCall(exchange: Exchange): JsonObject {
   };
 }
 
+const toFileAction = (action: Action): JsonObject => ({
+  at: action.at,
+  topic: action.topic,
+  screenplay: action.outputText,
+  logRows: action.logRows,
+  script: action.pageState,
+  embed: action.pageHtml,
+  kind: action.kind,
+  uploadBase64: base64Of(action.upload),
+});
+
+function ledgerToFile(ledger: Ledger): FileLedger {
+  const table = new PictureTable();
+  const results = table.fold(ledger.results.map(({ pageState, ...result }) => ({ ...result, script: pageState })));
+  return { ...ledger, results, pictures: Object.fromEntries(table.entries()) };
+}
+
 export function recordingToJson(recording: Recording): JsonObject {
-  const { topic, logs, screenplay, shot, id, name, page, script, embed, roleNames, published } = recording;
-  const actions = recording.actions.map(({ upload, ...action }) => ({ ...action, uploadBase64: base64Of(upload) }));
+  const { topic, logs, id, name, page, roleNames, published } = recording;
   const pictureBase64 = base64Of(recording.picture);
   return {
     topic,
     rec: recording.exchanges.map(toFileCall),
     logs,
-    screenplay,
-    shot,
+    screenplay: recording.outputText,
+    shot: recording.screenshot,
     ...recording.foreign,
     crewRecorder: {
       version: FORMAT_VERSION,
       id,
       name,
       page,
-      profile: recording.profile ?? undefined,
+      profile: recording.appId ?? undefined,
       published,
       parent: recording.parent,
       keyVariables: recording.keyVariables,
       roleNames,
       notes: recording.notes,
-      actions,
-      script,
-      embed,
+      actions: recording.actions.map(toFileAction),
+      script: recording.pageState,
+      embed: recording.pageHtml,
       pictureBase64,
       ledger: recording.ledger ? ledgerToFile(recording.ledger) : undefined,
     },

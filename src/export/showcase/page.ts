@@ -1,6 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { notesOf } from '../../analysis/notes.ts';
-import type { Excerpt } from '../../analysis/profile.ts';
+import type { App, Excerpt } from '../../analysis/profile.ts';
+import { readRunAmong } from '../../analysis/read-run.ts';
 import type { Run } from '../../analysis/run.ts';
 import { titleOf } from '../../analysis/titles.ts';
 import { bytesOf, toBase64 } from '../../core/bytes.ts';
@@ -8,8 +9,8 @@ import { escapeHtml } from '../../core/html.ts';
 import { mapStrings } from '../../core/json.ts';
 import type { Listing, Recording } from '../../core/recording/types.ts';
 import { maskRecording } from '../../core/redact/recording.ts';
+import { atOnce } from '../../core/steps.ts';
 import type { Bench } from '../../experiments/bench.ts';
-import { readRun } from '../../profiles/index.ts';
 import { safeEmbed } from '../embed.ts';
 import { benchMadePublic, privateMask } from '../private-mask.ts';
 import { CODE_ELEMENT_IDS, LOADER } from './loader.ts';
@@ -40,13 +41,13 @@ export interface ShowcaseAssets {
 /** Leaves out what no view shows. */
 const shownPartOf = (recording: Recording): Recording => ({
   ...recording,
-  shot: null,
-  embed: null,
+  screenshot: null,
+  pageHtml: null,
   foreign: {},
   published: null,
   ledger: null,
   notes: [],
-  actions: recording.actions.map((action) => ({ ...action, script: null, embed: null })),
+  actions: recording.actions.map((action) => ({ ...action, pageState: null, pageHtml: null })),
   exchanges: recording.exchanges.map((exchange) =>
     exchange.resGap === 'destroyed' ? { ...exchange, res: null } : exchange,
   ),
@@ -63,20 +64,21 @@ export function listingOnPage({ run, label, why }: ChosenRun, mask = privateMask
 
 /** Work from before the run that the page would hold, masked as it will be there. */
 export const earlierWorkOnPage = (run: Run): Excerpt[] =>
-  mapStrings(run.profile.earlierWorkIn?.(run) ?? [], privateMask(run).text);
+  mapStrings(run.app.earlierWorkIn?.(run) ?? [], privateMask(run).text);
 
-function toShowcaseRun(chosen: ChosenRun, withNotes: boolean): ShowcaseRun {
+function toShowcaseRun(chosen: ChosenRun, withNotes: boolean, apps: App[]): ShowcaseRun {
   const { run } = chosen;
   const { recording } = run;
   const mask = privateMask(run);
   const shown = maskRecording(shownPartOf(recording), mask);
   const checks = mapStrings({ ...run.checks, $schema: undefined }, mask.text);
-  const notes = withNotes && notesOf(run).length > 0 ? publicNotes(run, readRun(shown, checks), mask) : [];
+  const notes =
+    withNotes && notesOf(run).length > 0 ? publicNotes(run, atOnce(readRunAmong(apps, shown, checks)), mask) : [];
   return {
     ...listingOnPage(chosen, mask),
     recording: { ...shown, notes },
     checks,
-    embed: recording.embed === null ? null : safeEmbed(mask.text(recording.embed)),
+    embed: recording.pageHtml === null ? null : safeEmbed(mask.text(recording.pageHtml)),
   };
 }
 
@@ -86,11 +88,11 @@ const dataElement = (id: string, packed: string): string =>
   `<script type="application/octet-stream" id="${id}">${packed}</script>`;
 
 /** One HTML file. Its policy lets only its own scripts run, and lets nothing be requested. */
-export async function showcasePage(content: ShowcaseContent, assets: ShowcaseAssets): Promise<string> {
-  const runs = content.runs.map((chosen) => toShowcaseRun(chosen, content.withNotes ?? true));
+export async function showcasePage(content: ShowcaseContent, assets: ShowcaseAssets, apps: App[]): Promise<string> {
+  const runs = content.runs.map((chosen) => toShowcaseRun(chosen, content.withNotes ?? true, apps));
   const title = privateMask().text(content.title ?? '');
   // The endpoint can be the user's own, and no view needs it.
-  const benches = content.benches.map((bench) => ({ ...benchMadePublic(bench), baseUrl: '' }));
+  const benches = content.benches.map((bench) => ({ ...benchMadePublic(bench, apps), baseUrl: '' }));
   const policy = `default-src 'none'; script-src ${hashSource(LOADER)} ${hashSource(assets.script)}; style-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en">

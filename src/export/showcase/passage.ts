@@ -2,7 +2,7 @@
 
 import { isObject, parseJson } from '../../core/json.ts';
 import type { PassagePlace } from '../../core/recording/notes.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 
 export interface Passage {
   text: string;

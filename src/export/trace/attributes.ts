@@ -1,7 +1,8 @@
 import { type Finding, messageOf } from '../../analysis/findings.ts';
 import type { Judgement } from '../../analysis/run.ts';
 import { hostOf, pathOf } from '../../core/urls.ts';
-import { type Call, modelOf } from '../../providers/calls.ts';
+import { modelOf } from '../../providers/calls.ts';
+import { type Call } from '../../providers/call-types.ts';
 import type { ToolCall, Usage } from '../../providers/types.ts';
 import { inputMessages, outputMessages } from './messages.ts';
 import { settingAttributes } from './settings.ts';

@@ -2,7 +2,7 @@
 import { asObject } from '../../core/json.ts';
 import { parseBody } from '../../core/pieces/parse.ts';
 import { heldRequest } from '../../core/pieces/plain.ts';
-import type { Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
 import type { Attributes } from './attributes.ts';
 
 /** Each with the keys that the APIs have for it, in lower case and without underscores. */

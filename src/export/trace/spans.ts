@@ -1,6 +1,6 @@
 import { findingsOf } from '../../analysis/findings.ts';
 import { handoffsOf } from '../../analysis/handoffs/index.ts';
-import { GENERAL } from '../../analysis/profile.ts';
+import { GENERAL_APP } from '../../analysis/profile.ts';
 import { failureOf } from '../../analysis/rules/tool-failed.ts';
 import { jobsOf, judgementsOf, messagesOf, type Role, type Run, turnOf } from '../../analysis/run.ts';
 import { type Span, timelineOf } from '../../analysis/timeline.ts';
@@ -8,7 +8,8 @@ import { digest } from '../../core/digest.ts';
 import { unique } from '../../core/json.ts';
 import { startedAt } from '../../core/recording/identity.ts';
 import { hostOf } from '../../core/urls.ts';
-import { type Call, modelOf } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { modelOf } from '../../providers/calls.ts';
 import {
   type Attributes,
   callAttributes,
@@ -126,7 +127,7 @@ function roleSpans(run: Run, role: Role, timeline: Span[], facts: Facts): TraceS
   const [first] = role.calls;
   if (!first) return [];
   const children = timeline.flatMap((span) => callSpans(run, role, span, facts));
-  const name = run.profile.roles.some(({ id }) => id === role.id) ? role.id : role.name.en;
+  const name = (run.app.roles ?? []).some(({ id }) => id === role.id) ? role.id : role.name.en;
   // No token counts here: a backend that adds up its spans would count them twice.
   const attributes = {
     'gen_ai.operation.name': 'invoke_agent',
@@ -149,10 +150,10 @@ function roleSpans(run: Run, role: Role, timeline: Span[], facts: Facts): TraceS
 
 /** `undatedAt` places a recording that has no time in it at all. */
 export function traceOf(run: Run, undatedAt: number): Trace {
-  const { id, topic, page, screenplay } = run.recording;
+  const { id, topic, page, outputText } = run.recording;
   const base = startedAt(run.recording) ?? undatedAt;
   const [timeline, findings] = [timelineOf(run), findingsOf(run)];
-  const service = run.profile !== GENERAL ? run.profile.id : hostOf(page ?? '') || 'pipeline';
+  const service = run.app !== GENERAL_APP ? run.app.id : hostOf(page ?? '') || 'pipeline';
   const byRole = new Map(run.roles.map(({ id }): [string, Span[]] => [id, []]));
   for (const span of timeline) byRole.get(span.role)?.push(span);
   const facts = factsOf(run, base);
@@ -162,7 +163,7 @@ export function traceOf(run: Run, undatedAt: number): Trace {
     'gen_ai.workflow.name': service,
     'openinference.span.kind': 'CHAIN',
     'input.value': topic,
-    'output.value': screenplay,
+    'output.value': outputText,
     'crew_recorder.messages': messagesOf(run) ?? undefined,
     'crew_recorder.findings': unique(findings.map(({ rule }) => rule)),
   };

@@ -1,4 +1,4 @@
-import { GENERAL_PROFILE } from '../../core/recording/profile-id.ts';
+import { GENERAL_APP_ID } from '../../core/recording/profile-id.ts';
 import { PLAIN_CALLS } from '../../core/recording/types.ts';
 import { keyMask } from '../../core/redact/keys.ts';
 import { actionsOfDraft, addAction, type LinkedAction, runOfAction } from '../../store/live.ts';
@@ -96,7 +96,7 @@ export async function storeAction(
     },
     {
       page: keyMask().text(origin + addressOf(source).pathname),
-      profile: appOf(source)?.profile ?? GENERAL_PROFILE,
+      profile: appOf(source)?.profile ?? GENERAL_APP_ID,
       roleNames: (await readSetting(store, 'roleNames'))[origin] ?? {},
       parent: await recorder.parentOf?.(source),
     },

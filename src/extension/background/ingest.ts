@@ -3,7 +3,6 @@ import type { RequestBody } from '../../core/bytes.ts';
 import { asObject, asString, isObject, parseJson } from '../../core/json.ts';
 import { markOfChat } from '../../core/recording/chat-mark.ts';
 import { PLAIN_CALLS } from '../../core/recording/types.ts';
-import { countsAsCall } from '../../providers/endpoints.ts';
 import { addChat, addLogRow, addRequest, changeAction, endCall, startCall } from '../../store/live.ts';
 import { isPaused } from '../../store/pauses.ts';
 import { REPLAYED_HEADER } from '../protocol/channel.ts';
@@ -88,7 +87,7 @@ async function storeEvent(recorder: Recorder, source: SendingPage, event: Masked
     // A stray log row or allowance check must not bring back an action that was paused or deleted.
     const opensAction =
       event.type === 'call-start'
-        ? countsAsCall(event)
+        ? store.countsAsCall(event)
         : action.kind !== PLAIN_CALLS && !(await isPaused(store, action.at));
     if (!opensAction) return;
     await storeAction(recorder, source, action, key);

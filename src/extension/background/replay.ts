@@ -2,6 +2,7 @@ import browser from 'webextension-polyfill';
 import type { Run } from '../../analysis/run.ts';
 import type { Parent } from '../../core/recording/types.ts';
 import { say } from '../../core/text.ts';
+import { countsAsCall } from '../../profiles/endpoints.ts';
 import { readRun } from '../../profiles/index.ts';
 import { isStoredAddress, trafficPolicy } from '../../providers/traffic-policy.ts';
 import { type Decision, ReplaySession } from '../../replay/session.ts';
@@ -36,7 +37,10 @@ async function sessionOf({ runId }: Replay): Promise<ReplaySession | null> {
   const row = await getRunRow(store, runId);
   if (row && cached?.session.recording.id === runId && cached.revision === row.revision) return cached.session;
   const recording = await loadRecording(store, runId);
-  cached = row && recording ? { revision: row.revision, session: new ReplaySession(recording, readRun) } : null;
+  cached =
+    row && recording
+      ? { revision: row.revision, session: new ReplaySession(recording, readRun, { countsAsCall }) }
+      : null;
   return cached?.session ?? null;
 }
 

@@ -10,11 +10,11 @@ function openings({ writings, steps, pictures }: AppRun): Map<number | undefined
   return new Map([
     ...writings.map(
       ({ drafts, adopted }) =>
-        [drafts[0]?.call.index, newAction({ kind: 'write', screenplay: adopted?.text ?? '' })] as const,
+        [drafts[0]?.call.index, newAction({ kind: 'write', outputText: adopted?.text ?? '' })] as const,
     ),
     ...loops.map((call) => {
       const kind = userText(call).includes(FINE_TUNE_MARKER) ? 'fine-tune' : 'build';
-      return [call.index, newAction({ kind, screenplay: screenplayGivenTo(call) ?? '' })] as const;
+      return [call.index, newAction({ kind, outputText: screenplayGivenTo(call) ?? '' })] as const;
     }),
     ...pictures.batches.map(({ art }) => [art?.index, newAction({ kind: 'pictures' })] as const),
     ...pictures.regenerations.map(({ call }) => [call?.index, newAction({ kind: 'regenerate' })] as const),

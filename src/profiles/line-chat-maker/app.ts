@@ -2,9 +2,10 @@
 
 import { PLAIN_CALLS } from '../../core/recording/types.ts';
 import { hostOf, isLoopback } from '../../core/urls.ts';
-import { type Endpoint, endpointOf } from '../../providers/endpoints.ts';
+import type { Endpoint, EndpointPattern } from '../../providers/call-types.ts';
+import { endpointOf } from '../../providers/endpoints.ts';
 
-export const PROFILE_ID = 'line-chat-maker';
+export const APP_ID = 'line-chat-maker';
 export const APP_URL = 'https://yazelin.github.io/line-chat-maker/';
 export const PROXY_HOST = 'lcm-ai-proxy.yazelinj303.workers.dev';
 
@@ -50,9 +51,17 @@ const ACTION_MARKERS: [string, AppActionKind][] = [
 export const actionStartedBy = (row: string): AppActionKind | undefined =>
   ACTION_MARKERS.find(([marker]) => row.startsWith(`prompt|${marker}`))?.[1];
 
+/** The image service that draws a grid as a job, and the free proxy's count of the calls that are left. */
+export const ENDPOINTS: EndpointPattern[] = [
+  ['job-order', 'POST', /\/images\/jobs$/],
+  ['job-poll', 'GET', /\/images\/jobs\/[^/]+$/],
+  ['job-file', 'GET', /\/images\/file$/],
+  ['allowance', 'GET', /\/quota$/],
+];
+
 /** The app's AI traffic. The wall shares the proxy's host and carries owner tokens, so it never counts. */
 export function appEndpointOf(method: string, url: string): Endpoint | null {
-  const endpoint = url.includes('/api/wall/') ? null : endpointOf(method, url);
+  const endpoint = url.includes('/api/wall/') ? null : endpointOf(method, url, ENDPOINTS);
   if (endpoint !== 'allowance') return endpoint;
   const host = hostOf(url);
   return host === PROXY_HOST || isLoopback(host) ? endpoint : null;

@@ -3,7 +3,8 @@
 import type { Excerpt } from '../../analysis/profile.ts';
 import { asString, mapStrings, parseJson, unique } from '../../core/json.ts';
 import { say } from '../../core/text.ts';
-import { type Call, userText } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { userText } from '../../providers/calls.ts';
 import { crewRoleOf } from './roles.ts';
 import type { AppRun } from './run.ts';
 
@@ -16,7 +17,7 @@ const wordsIn = (json: string): string[] =>
 
 function earlierChat({ calls, steps, recording }: AppRun): string[] {
   const newMessages = new Map(steps.map(({ call, news }) => [call, news]));
-  const result = wordsIn(JSON.stringify(recording.script ?? {}));
+  const result = wordsIn(JSON.stringify(recording.pageState ?? {}));
   const [own, carried] = [new Set(['']), new Set<string>()];
   const messagesOf = (call: Call) => newMessages.get(call) ?? (crewRoleOf(call) === 'art' ? call.request.messages : []);
   for (const call of calls) {

@@ -1,6 +1,7 @@
 import { pairResults } from '../../analysis/tool-results.ts';
 import { asArray, asNumber, asObject, isObject, type JsonObject, parseJson } from '../../core/json.ts';
-import { answered, type Call, userText } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { answered, userText } from '../../providers/calls.ts';
 import type { Message, ToolCall } from '../../providers/types.ts';
 import { lengthOf, picturesIn } from './growing-script.ts';
 import { argumentsHeard } from './heard.ts';

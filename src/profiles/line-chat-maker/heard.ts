@@ -4,7 +4,8 @@ import { whyNoText } from '../../analysis/rules/unusable.ts';
 import { textOf } from '../../core/bytes.ts';
 import { asObject, asObjects, parseJson } from '../../core/json.ts';
 import { excerpt, say, type Text } from '../../core/text.ts';
-import { answered, type Call } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { answered } from '../../providers/calls.ts';
 import type { ToolCall } from '../../providers/types.ts';
 
 /** How a reply's text came, where that is not as the string under `content` that the app reads. */

@@ -1,5 +1,7 @@
 // Which of the executor's calls belong to one press of build or fine-tune.
-import { type Call, userText } from '../../providers/calls.ts';
+
+import type { Call } from '../../providers/call-types.ts';
+import { userText } from '../../providers/calls.ts';
 
 const FORCING_REFUSED = /tool_choice|did not call a tool/i;
 const BAD_TOOL_CALL = /json|parse|tool call|failed_generation/i;

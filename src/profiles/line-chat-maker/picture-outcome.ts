@@ -4,7 +4,8 @@ import { asObject, asObjects, parseJson } from '../../core/json.ts';
 import { GAP_REASONS } from '../../core/recording/gaps.ts';
 import type { Recording } from '../../core/recording/types.ts';
 import { excerpt, say, type Text } from '../../core/text.ts';
-import { answered, type Call, pictureAddressesIn } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { answered, pictureAddressesIn } from '../../providers/calls.ts';
 import { whyNothingHeard } from './heard.ts';
 import { callsOfOrder, type PictureOrder } from './pictures.ts';
 

@@ -1,7 +1,8 @@
 // Which message or person each cell of a grid was drawn for.
 
 import { asDisplay, isObject, type JsonObject, parseJson } from '../../core/json.ts';
-import { type Call, userText } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { userText } from '../../providers/calls.ts';
 import { descriptionOf } from './picture-notes.ts';
 import type { Batch, Slot } from './pictures.ts';
 import type { AppRun } from './run.ts';
@@ -40,8 +41,8 @@ function lastKnown(run: AppRun, art: Call, previous: [Batch, Targets] | undefine
   const [batch, targets] = previous ?? [];
   const followsGrid = batch?.art && targets && batch.art.index > (step?.call.index ?? -1);
   const since = (followsGrid ? batch.art : step?.call)?.exchange.action ?? 0;
-  const seen = run.recording.actions.slice(since, art.exchange.action ?? 0).findLast(({ script }) => script);
-  if (seen) return readScript(seen.script);
+  const seen = run.recording.actions.slice(since, art.exchange.action ?? 0).findLast(({ pageState }) => pageState);
+  if (seen) return readScript(seen.pageState);
   if (!followsGrid) return step?.after ?? readScript({});
   return batch.picture || batch.order?.download ? filled(targets) : targets.chat;
 }

@@ -72,7 +72,7 @@ function reusesIn({ messages }: Script, reuses: Reuse[]): Map<JsonObject, Reuse>
 export function tracePictures(run: AppRun, batch: Batch | null): Trace[] {
   const earlier = run.steps.filter(({ call }) => call.index < (batch?.art?.index ?? Number.POSITIVE_INFINITY));
   const build = earlier.findLast(({ call }) => screenplayGivenTo(call));
-  const outline = outlineOf((build && screenplayGivenTo(build.call)) || run.recording.screenplay);
+  const outline = outlineOf((build && screenplayGivenTo(build.call)) || run.recording.outputText);
   const targets = batch && targetsOf(run).get(batch);
   const chat = targets?.chat ?? earlier.at(-1)?.after ?? readScript({});
   const notes = pairNotes(outline, chat.messages);

@@ -1,22 +1,23 @@
-import type { Profile } from '../../analysis/profile.ts';
+import type { App } from '../../analysis/profile.ts';
 import { readRunAs } from '../../analysis/read-run.ts';
 import { describeRule, passNote } from '../../analysis/verdict.ts';
 import { asDisplay } from '../../core/json.ts';
 import type { Recording } from '../../core/recording/types.ts';
 import { hostOf } from '../../core/urls.ts';
+import { ACTION_NAMES } from './action-names.ts';
 import { withActions } from './actions.ts';
-import { APP_URL, appEndpointOf, PROXY_HOST } from './app.ts';
+import { APP_ID, APP_URL, appEndpointOf, ENDPOINTS, PROXY_HOST } from './app.ts';
 import { earlierWorkIn } from './earlier-chats.ts';
 import { writesOf } from './executor.ts';
 import { callsOfOrder, ordersPicture } from './pictures.ts';
 import { CREW, crewRoleOf, isAppRecording, ROLE_NAMES, ROLE_PURPOSES } from './roles.ts';
 import { APP_REPLY_RULES, APP_RULES } from './rules/index.ts';
-import { type AppRun, deriveAppRun, ordersOf, PROFILE_ID, timeOfOrder } from './run.ts';
+import { type AppRun, deriveAppRun, ordersOf, timeOfOrder } from './run.ts';
 import { withTopicAndScreenplay } from './topic.ts';
 import { unfinishedWork } from './unfinished.ts';
 
-export const lineChatMaker: Profile<AppRun> = {
-  id: PROFILE_ID,
+export const lineChatMaker: App<AppRun> = {
+  id: APP_ID,
   recognises: isAppRecording,
   roles: CREW.map((id) => ({ id, name: ROLE_NAMES[id], purpose: ROLE_PURPOSES[id] })),
   roleOf: crewRoleOf,
@@ -24,6 +25,8 @@ export const lineChatMaker: Profile<AppRun> = {
   rules: APP_RULES,
   replyRules: APP_REPLY_RULES,
   publicHosts: [hostOf(APP_URL), PROXY_HOST],
+  endpoints: ENDPOINTS,
+  actionNames: ACTION_NAMES,
   ownsRequest: (method, url) => appEndpointOf(method, url) !== null,
   jobsOf: ({ pictures }) => ordersOf(pictures).map((order) => ({ calls: callsOfOrder(order), ms: timeOfOrder(order) })),
   judgementsOf: ({ reviews }) =>

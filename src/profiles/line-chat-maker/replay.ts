@@ -3,14 +3,15 @@
 import { type Bytes, pictureType, toBase64 } from '../../core/bytes.ts';
 import { newExchange } from '../../core/recording/types.ts';
 import { say } from '../../core/text.ts';
-import { answered, type Call, readable, readCall, userText } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { answered, readable, readCall, userText } from '../../providers/calls.ts';
 import { Matcher } from '../../replay/match.ts';
 import { memoize, newProgress } from '../../replay/progress.ts';
 import { hasOutcome, type Served, servedOf } from '../../replay/served.ts';
 import type { AppChoice, ReplayRequest } from '../../replay/session.ts';
 import type { Cursor } from '../../replay/state.ts';
 import { ACTION_NAMES } from './action-names.ts';
-import { type AppActionKind, STOP_STATUS } from './app.ts';
+import { type AppActionKind, ENDPOINTS, STOP_STATUS } from './app.ts';
 import { FINE_TUNE_MARKER } from './executor.ts';
 import { shapeInPrompt } from './grid.ts';
 import { opensLoop } from './loops.ts';
@@ -142,7 +143,7 @@ function follow(presses: Press[], progress: Progress, request: Call): boolean {
 
 /** This moves `cursor` on. */
 export function chooseReply(run: AppRun, cursor: Cursor, sent: ReplayRequest, atOnce: boolean): AppChoice {
-  const request = readCall(newExchange({ method: sent.method, url: sent.url, req: sent.body }), -1);
+  const request = readCall(newExchange({ method: sent.method, url: sent.url, req: sent.body }), -1, ENDPOINTS);
   const [{ presses }, progress, role] = [planOf(run), progressOf(cursor), crewRoleOf(request)];
   const press = follow(presses, progress, request) ? presses[progress.begun - 1] : undefined;
   const turn =

@@ -1,7 +1,8 @@
 import type { Recording } from '../../core/recording/types.ts';
 import { say, type Text } from '../../core/text.ts';
 import { hostOf } from '../../core/urls.ts';
-import { type Call, userText } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { userText } from '../../providers/calls.ts';
 import { ACTION_KINDS, APP_URL, actionStartedBy, PROXY_HOST } from './app.ts';
 
 export const CREW = ['writer', 'critic', 'executor', 'art', 'image'] as const;
@@ -58,7 +59,7 @@ const HINTS: ((call: Call) => unknown)[] = [
   ({ endpoint }) => endpoint.startsWith('job-'),
 ];
 
-export function isAppRecording({ page, actions, logs, screenplay }: Recording, calls: Call[]): boolean {
+export function isAppRecording({ page, actions, logs, outputText: screenplay }: Recording, calls: Call[]): boolean {
   const sawItsPage =
     page?.startsWith(APP_URL) ||
     screenplay !== '' ||

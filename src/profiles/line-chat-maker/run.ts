@@ -1,20 +1,15 @@
 import type { Rule } from '../../analysis/rules/rule.ts';
 import type { Run } from '../../analysis/run.ts';
 import { sum } from '../../core/json.ts';
-import type { Call } from '../../providers/calls.ts';
 import type { Message } from '../../providers/types.ts';
-import { PROFILE_ID } from './app.ts';
+import { APP_ID } from './app.ts';
 import { readSteps, type Step } from './executor.ts';
 import { callsOfOrder, type PictureOrder, type Pictures, readPictures } from './pictures.ts';
 import { crewRoleOf } from './roles.ts';
 import { readScript, type Script, writesScript } from './script.ts';
 import { type Review, readReview, readWritings, type Writing } from './writing.ts';
 
-export { PROFILE_ID };
-
 export interface AppRun extends Run {
-  /** False where these fields are given, empty, to another app's run. */
-  fromApp: boolean;
   reviews: Review[];
   writings: Writing[];
   steps: Step[];
@@ -25,7 +20,7 @@ export interface AppRun extends Run {
 
 export type AppRule = Rule<AppRun>;
 
-const isAppRun = (run: Run): run is AppRun => run.profile.id === PROFILE_ID;
+export const isAppRun = (run: Run): run is AppRun => run.app.id === APP_ID;
 
 /** The app waits this long before each poll. */
 const POLL_INTERVAL_MS = 5000;
@@ -50,15 +45,12 @@ function scriptLeftBy(steps: Step[]): Script | undefined {
 }
 
 export function deriveAppRun(run: Run): AppRun {
-  const { recording } = run;
-  const fromApp = run.profile.id === PROFILE_ID;
-  const calls: Call[] = fromApp ? run.calls : [];
+  const { recording, calls } = run;
   const reviews = calls.filter((call) => crewRoleOf(call) === 'critic').map(readReview);
   const steps = readSteps(calls.filter((call) => crewRoleOf(call) === 'executor'));
   const pictures = readPictures(recording, calls);
   return {
     ...run,
-    fromApp,
     roles: run.roles.map((role) =>
       role.id === 'image' ? { ...role, ms: sum(ordersOf(pictures).map(timeOfOrder)) } : role,
     ),
@@ -66,9 +58,12 @@ export function deriveAppRun(run: Run): AppRun {
     writings: readWritings(calls, reviews),
     steps,
     pictures,
-    script: readScript(recording.script ?? scriptLeftBy(steps)),
+    script: readScript(recording.pageState ?? scriptLeftBy(steps)),
   };
 }
 
-/** Any run with the app's fields, as the library has always given them. */
-export const withAppFields = (run: Run): AppRun => (isAppRun(run) ? run : deriveAppRun(run));
+/** For a hook or a view, which is handed only this app's runs. */
+export function asAppRun(run: Run): AppRun {
+  if (!isAppRun(run)) throw new Error(`A run of ${run.app.id} was taken for one of ${APP_ID}.`);
+  return run;
+}

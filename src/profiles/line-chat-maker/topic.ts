@@ -13,5 +13,5 @@ export function withTopicAndScreenplay({ recording, writings, steps }: AppRun): 
   const screenplay =
     steps.map(({ call }) => screenplayGivenTo(call)).findLast(Boolean) ??
     writings.findLast(({ adopted }) => adopted)?.adopted?.text;
-  return { ...recording, topic: [...briefs, ...tasks].find(Boolean) ?? '', screenplay: screenplay ?? '' };
+  return { ...recording, topic: [...briefs, ...tasks].find(Boolean) ?? '', outputText: screenplay ?? '' };
 }

@@ -1,6 +1,7 @@
 import type { Unfinished } from '../../analysis/run.ts';
 import { say } from '../../core/text.ts';
-import { answered, type Call, readable, userText } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { answered, readable, userText } from '../../providers/calls.ts';
 import { actionStartedBy } from './app.ts';
 import { FINE_TUNE_MARKER, loopsOf, type Step } from './executor.ts';
 import { appRetries } from './loops.ts';

@@ -1,5 +1,6 @@
 import { type PassRule, readPassRule, readVerdict, type Verdict } from '../../analysis/verdict.ts';
-import { answered, type Call, readable } from '../../providers/calls.ts';
+import type { Call } from '../../providers/call-types.ts';
+import { answered, readable } from '../../providers/calls.ts';
 import { textHeard } from './heard.ts';
 import { crewRoleOf } from './roles.ts';
 

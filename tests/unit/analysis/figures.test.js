@@ -3,7 +3,7 @@ import { costOf } from '../../../src/analysis/cost/cost.ts';
 import { loadPrices } from '../../../src/analysis/cost/load.ts';
 import { costText } from '../../../src/analysis/cost/words.ts';
 import { findingsOf } from '../../../src/analysis/findings.ts';
-import { GENERAL } from '../../../src/analysis/profile.ts';
+import { GENERAL_APP } from '../../../src/analysis/profile.ts';
 import { recordingFromHar } from '../../../src/analysis/read-har.ts';
 import { tokenSumOf, tokensText } from '../../../src/analysis/token-sum.ts';
 import { MultilineError, print, printJson, warnOfError } from '../../../src/cli/output.ts';
@@ -17,7 +17,7 @@ import { recordingOf, runAs } from '../../support/runs.js';
 import { eventStream } from '../../support/wire.js';
 
 const prices = await loadPrices();
-const runOf = (rec) => runAs(GENERAL.id, rec);
+const runOf = (rec) => runAs(GENERAL_APP.id, rec);
 const OPENAI = 'https://api.openai.com/v1';
 const GEMINI = 'https://generativelanguage.googleapis.com/v1beta/models/gemini-2.5-pro:generateContent';
 const post = (url, req, res, more) => ({
@@ -69,8 +69,7 @@ const advised = (model) =>
   });
 const costIn = (...rec) => costText(costOf(prices, runOf(rec).calls)).en;
 const rulesIn = (run) => findingsOf(run).map(({ severity, rule }) => `${severity} ${rule}`);
-const fromHar = (har) =>
-  recordingFromHar(har, { name: '', bodyFiles: NO_BODY_FILES, isAppRequest: () => false }).recording;
+const fromHar = (har) => recordingFromHar(har, { name: '', bodyFiles: NO_BODY_FILES, apps: [] }).recording;
 
 test.each([
   ['that the reply states', pricedCall('gpt-4o', { usage: { cost: 0.097 } }), '$0.097'],
@@ -136,7 +135,9 @@ test('a background response has the answer of its last poll, counted once, in a 
   const order = post(`${OPENAI}/responses`, { model: 'gpt-5-mini', input: 'x' }, response({ status: 'queued' }));
   const recording = recordingOf([order, poll(response({ status: 'in_progress' })), poll(done), poll(done)]);
   const { entries } = JSON.parse(writeHar(recording, '1')).log;
-  for (const run of [recording, fromHar({ log: { entries } })].map((one) => readRun({ ...one, profile: GENERAL.id }))) {
+  for (const run of [recording, fromHar({ log: { entries } })].map((one) =>
+    readRun({ ...one, appId: GENERAL_APP.id }),
+  )) {
     expect(run.calls[0].reply.text).toBe('Two.');
     expect(tokenSumOf(run.calls)).toEqual({ tokens: { input: 5000, output: 700 }, unknown: 0 });
     expect([costOf(prices, run.calls).unknown, run.roles.length, rulesIn(run)]).toEqual([0, 1, []]);

@@ -13,6 +13,8 @@ import { summaryOf } from '../../../src/archive/summary.ts';
 import { recordingFromJson } from '../../../src/core/recording/read.ts';
 import { recordingToJson } from '../../../src/core/recording/write.ts';
 import { benchFromJson } from '../../../src/experiments/bench.ts';
+import { countsAsCall } from '../../../src/profiles/endpoints.ts';
+import { APPS } from '../../../src/profiles/index.ts';
 import { deleteBench, putBench, updateBench } from '../../../src/store/benches.ts';
 import { deleteRuns, listBin } from '../../../src/store/bin.ts';
 import { checksOfSite, saveChecks } from '../../../src/store/checks.ts';
@@ -29,10 +31,15 @@ import { fullRun } from '../../support/runs.js';
 
 const SITE = 'https://pipeline.test';
 const fixture = (name) => readFileSync(path.join(ROOT, 'tests/fixtures', name));
-const BENCH = benchFromJson(JSON.parse(fixture('bench-1.json')));
+const BENCH = benchFromJson(JSON.parse(fixture('bench-1.json')), APPS);
 
 let clock = Date.now();
-const newStore = () => ({ database: connectionTo(crypto.randomUUID()), announce() {}, now: () => (clock += 1000) });
+const newStore = () => ({
+  database: connectionTo(crypto.randomUUID()),
+  announce() {},
+  countsAsCall,
+  now: () => (clock += 1000),
+});
 
 const addRun = (store, id, more = {}) =>
   importRecording(store, { ...recordingFromJson(fullRun({ id, name: id })), ...more });
@@ -45,13 +52,16 @@ function watch() {
 async function exported(store) {
   const observer = watch();
   const { readable, writable } = new TransformStream();
-  const [zip] = await Promise.all([new Response(readable).blob(), zipArchive(writable, archiveFiles(store, observer))]);
+  const [zip] = await Promise.all([
+    new Response(readable).blob(),
+    zipArchive(writable, archiveFiles(store, observer, APPS)),
+  ]);
   return { zip, problems: observer.problems };
 }
 
 async function restored(store, zip) {
   const observer = watch();
-  const imported = await importAll(store, await zipEntries(zip), observer);
+  const imported = await importAll(store, await zipEntries(zip), observer, APPS);
   return { ...imported, problems: observer.problems, message: summaryOf([imported], { added: [], waiting: [] })?.en };
 }
 
@@ -74,7 +84,7 @@ async function contents(store) {
   const load = (id) => loadRecording(store, id);
   const runs = await Promise.all([...listed, ...bin.map(([id]) => id)].map(load));
   const [regroupings, roleNames] = [await allRegroupings(store), await readSetting(store, 'roleNames')];
-  return { listed, bin, runs, regroupings, roleNames, ...(await storedBenches(store)) };
+  return { listed, bin, runs, regroupings, roleNames, ...(await storedBenches(store, APPS)) };
 }
 
 /** A run that is dated by its zip entry gains a ledger, which holds that date. */
@@ -147,6 +157,7 @@ test.skipIf(!hasReal)('the real recordings come back the same from an archive', 
     store,
     REAL_RUNS.map((name) => ({ name, read: async () => readFileSync(real('recordings', name)) })),
     watch(),
+    APPS,
   );
   expect((await restored(other, (await exported(store)).zip)).message).toBe('Imported 9 files.');
   expect(await contents(other)).toEqual(await contents(store));
@@ -237,7 +248,7 @@ test('an invalid bench and a run that cannot be written are named, and stop no o
   const before = await contents(store);
   await putBench(store, { ...BENCH, id: 'broken', cases: 5 });
   await addRun(store, 'unwritable', { foreign: { size: 1n } });
-  expect(await storedBenches(store)).toMatchObject({ benches: [BENCH], invalid: [{ record: { id: 'broken' } }] });
+  expect(await storedBenches(store, APPS)).toMatchObject({ benches: [BENCH], invalid: [{ record: { id: 'broken' } }] });
 
   const [{ zip, problems }, other] = [await exported(store), newStore()];
   expect(problems).toEqual([
@@ -253,14 +264,14 @@ test('an archive mends a stored bench that cannot be read', async () => {
   const { zip } = await exported(store);
   await putBench(store, { id: BENCH.id });
   await restored(store, zip);
-  expect(await storedBenches(store)).toEqual({ benches: [BENCH], invalid: [] });
+  expect(await storedBenches(store, APPS)).toEqual({ benches: [BENCH], invalid: [] });
 });
 
 test('a running bench that was deleted is not brought back by its next reply', async () => {
   const store = await filled();
   await deleteBench(store, BENCH.id);
   await expect(updateBench(store, BENCH)).rejects.toThrow('The bench was deleted.');
-  expect((await storedBenches(store)).benches).toEqual([]);
+  expect((await storedBenches(store, APPS)).benches).toEqual([]);
 });
 
 test('an entry whose bytes are damaged is named, and stops no other', async () => {

@@ -50,8 +50,8 @@ const recording = fc
         .map(newAction),
       { minLength: 1, maxLength: 3 },
     ),
-    script: fc.option(fc.constant({ messages: [{ text: '晚安' }] })),
-    embed: fc.option(text),
+    pageState: fc.option(fc.constant({ messages: [{ text: '晚安' }] })),
+    pageHtml: fc.option(text),
     picture: fc.option(fc.uint8Array()),
     foreign: fc.constantFrom({}, { keys: ['kept'] }),
   })

@@ -9,7 +9,7 @@ import { inspect } from '../../../src/analysis/inspect.ts';
 import { importAll } from '../../../src/archive/import.ts';
 import { loadRun } from '../../../src/cli/files.ts';
 import { writeHar } from '../../../src/core/har/write.ts';
-import { readRun } from '../../../src/profiles/index.ts';
+import { APPS, readRun } from '../../../src/profiles/index.ts';
 import { readRunFile } from '../../../src/profiles/read-file.ts';
 import { hasReal, real } from '../../support/files.js';
 import { listedRuns, newStore } from '../../support/store.js';
@@ -118,7 +118,7 @@ describe('Playwright', () => {
   test('the viewer takes the files that came with a HAR for its bodies, not for recordings', async () => {
     const [store, onProblem] = [newStore(), vi.fn()];
     const sources = Object.entries(FILES).map(([name, content]) => ({ name, read: async () => content }));
-    await importAll(store, sources, { onProgress() {}, onProblem });
+    await importAll(store, sources, { onProgress() {}, onProblem }, APPS);
     expect(onProblem).not.toHaveBeenCalled();
     expect(await listedRuns(store)).toMatchObject([{ exchanges: [WHOLE] }]);
   });

@@ -130,7 +130,7 @@ describe.skipIf(!hasReal)('real recordings', () => {
       ).recording;
       const { findings: _findings, ...truth } = readJson(real('truth.json'))[name];
       expect(inspect(readRun(plain))).toMatchObject({ ...truth, topic: recording.topic });
-      expect(plain.screenplay).toBe(recording.screenplay);
+      expect(plain.outputText).toBe(recording.outputText);
     },
   );
 });

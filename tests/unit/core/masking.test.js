@@ -6,8 +6,9 @@ import { printJson } from '../../../src/cli/output.ts';
 import { keysInEnvironment } from '../../../src/core/redact/environment.ts';
 import { keyMask, keysInRequest } from '../../../src/core/redact/keys.ts';
 import { madePublic, privateMask } from '../../../src/export/private-mask.ts';
+import { readRunJson } from '../../../src/formats/read.ts';
 import { readRun } from '../../../src/index.ts';
-import { readRunFile, readRunJson } from '../../../src/profiles/read-file.ts';
+import { readRunFile } from '../../../src/profiles/read-file.ts';
 import { hasReal, REAL_RUNS, readJson, real, SHARED } from '../../support/files.js';
 import { HEX, KEYS, ORDINARY, PRIVATE } from '../../support/masking-samples.js';
 

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { recordingFromJson } from '../../../src/core/recording/read.ts';
 import { fileFormat } from '../../../src/core/upgrade.ts';
 import { benchFromJson } from '../../../src/experiments/bench.ts';
+import { APPS } from '../../../src/profiles/index.ts';
 import { ROOT } from '../../support/files.js';
 import { fullRun } from '../../support/runs.js';
 
@@ -27,11 +28,11 @@ test.each([0, -1, 1.5, '1', undefined])('%s is no version, and takes no step', (
 test('a newer recording or bench is refused as newer, whatever its shape has become', () => {
   const newer = /version 2, newer than the version 1 .* Update Crew Recorder/;
   expect(() => recordingFromJson({ crewRecorder: { version: 2 } })).toThrow(newer);
-  expect(() => benchFromJson({ crewRecorderBench: 3 })).toThrow(/version 3, newer than the version 2 /);
+  expect(() => benchFromJson({ crewRecorderBench: 3 }, APPS)).toThrow(/version 3, newer than the version 2 /);
 });
 
 test('a version that never existed is named', () => {
   const bench = JSON.parse(readFileSync(path.join(ROOT, 'tests/fixtures/bench-1.json')));
-  expect(() => benchFromJson({ ...bench, crewRecorderBench: 0 })).toThrow('"crewRecorderBench" is wrong');
+  expect(() => benchFromJson({ ...bench, crewRecorderBench: 0 }, APPS)).toThrow('"crewRecorderBench" is wrong');
   expect(() => recordingFromJson(fullRun({ version: 0 }))).toThrow('"crewRecorder.version" is wrong');
 });

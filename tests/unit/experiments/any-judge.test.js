@@ -7,7 +7,7 @@ import { expectationHint, progressOf } from '../../../src/experiments/progress.t
 import { templateOf } from '../../../src/experiments/requests.ts';
 import { judgedTrials, resultsOf } from '../../../src/experiments/results.ts';
 import { planOf, reviseBench } from '../../../src/experiments/revise.ts';
-import { readRun } from '../../../src/profiles/index.ts';
+import { APPS, readRun } from '../../../src/profiles/index.ts';
 import { fairVerdict, planAt, provider, replyBody } from '../../support/experiments.js';
 import { SITE_DIR } from '../../support/files.js';
 import { APIS, conversation, dinnerPipeline, pipelineRun } from '../../support/pipelines.js';
@@ -110,8 +110,8 @@ test('expectations are hinted at, can be set afterwards, and survive an import o
   ]) {
     const store = newStore();
     const outcomes = [];
-    for (const copy of [...copies, ...copies]) outcomes.push(await importBench(store, copy));
-    const [united] = (await storedBenches(store)).benches;
+    for (const copy of [...copies, ...copies]) outcomes.push(await importBench(store, copy, APPS));
+    const [united] = (await storedBenches(store, APPS)).benches;
     expect(outcomes).toEqual(['added', 'updated', 'same', 'same']);
     expect(resultsOf(united).prompts).toMatchObject([{ caught: { k: 1, n: 1 }, unparsed: 1 }]);
   }

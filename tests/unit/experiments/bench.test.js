@@ -6,6 +6,7 @@ import { benchFromJson, newBench, readCases } from '../../../src/experiments/ben
 import { resultsOf } from '../../../src/experiments/results.ts';
 import { runBench } from '../../../src/experiments/runner.ts';
 import { waitAskedBy } from '../../../src/experiments/waits.ts';
+import { APPS } from '../../../src/profiles/index.ts';
 import { hasReal, ROOT, readJson, real } from '../../support/files.js';
 import { CRITIC_PROMPT, completion, verdict } from '../../support/runs.js';
 
@@ -64,7 +65,12 @@ test('a stop keeps the calls under way, and a case with no expectation has only 
     prompts: [{ name: 'p', text: CRITIC_PROMPT }],
     cases: [{ name: 'c', trap: '', script: 's' }],
   };
-  const { bench: stopped } = await runBench(newBench(plan), { send, stop: stopper.signal, save: async () => {} });
+  const { bench: stopped } = await runBench(newBench(plan), {
+    apps: APPS,
+    send,
+    stop: stopper.signal,
+    save: async () => {},
+  });
   expect(resultsOf(stopped)).toMatchObject({
     prompts: [{ caught: of(0, 0), passRuleBroken: 2, cases: [{ passed: of(2, 2) }] }],
     comparisons: [],
@@ -73,7 +79,7 @@ test('a stop keeps the calls under way, and a case with no expectation has only 
 
 test('a bench file of format version 1 opens whole', () => {
   const { results, ...file } = readJson(path.join(ROOT, 'tests/fixtures/bench-1.json'));
-  expect([benchFromJson(file), resultsOf(benchFromJson(file))]).toMatchObject([
+  expect([benchFromJson(file, APPS), resultsOf(benchFromJson(file, APPS))]).toMatchObject([
     { ...file, crewRecorderBench: 2 },
     results,
   ]);

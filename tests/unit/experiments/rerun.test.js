@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { findingsOf } from '../../../src/analysis/findings.ts';
+import { GENERAL_APP } from '../../../src/analysis/profile.ts';
 import { recordingFromJson } from '../../../src/core/recording/read.ts';
 import { benchFromJson, newBench } from '../../../src/experiments/bench.ts';
 import { countsRule } from '../../../src/experiments/reply-rules.ts';
@@ -8,7 +9,7 @@ import { rerunResultsOf } from '../../../src/experiments/rerun-results.ts';
 import { writeBench } from '../../../src/experiments/results.ts';
 import { reviseBench } from '../../../src/experiments/revise.ts';
 import { benchMadePublic } from '../../../src/export/private-mask.ts';
-import { readRun } from '../../../src/profiles/index.ts';
+import { APPS, readRun } from '../../../src/profiles/index.ts';
 import { requestOf } from '../../../src/providers/recorded-request.ts';
 import { partsOf, withParts } from '../../../src/providers/request.ts';
 import { provider, refuse, replyBody } from '../../support/experiments.js';
@@ -27,7 +28,7 @@ async function tryAgain(run, call, changes, answer, more = {}) {
   const server = await provider(answer);
   const changed = withParts(requestOf(call), changes);
   const plan = newBench(rerunPlan(run, call, { changed, repeats: 6, baseUrl: server.url, ...more }));
-  return { ...server, ...(await server.run(benchFromJson(JSON.parse(writeBench(plan))))) };
+  return { ...server, ...(await server.run(benchFromJson(JSON.parse(writeBench(plan)), APPS))) };
 }
 
 describe.each([
@@ -146,7 +147,7 @@ test('a fault of the request is not counted, and the user’s checks hold', asyn
     replyBody(CHAT, { text: number > 2 ? '{"a":1}' : '{}' }),
   );
   expect(findingsIn(bench)).toEqual([{ 'check-failed': of(2) }]);
-  expect(countsRule(bench.rerun.context, 'template-unfilled')).toBe(false);
+  expect(countsRule(GENERAL_APP, [], 'template-unfilled')).toBe(false);
 });
 
 test('an expectation can be set afterwards, sees through escapes, and must be a pattern', async () => {
@@ -157,5 +158,5 @@ test('an expectation can be set afterwards, sees through escapes, and must be a 
     rerunResultsOf(patterns.reduce((one, pattern) => reviseBench(one, { expect: pattern }), bench)).variants[0].matched;
   expect([matched(), matched('米'), matched('^$'), matched('米', '')]).toEqual([of(0, 0), of(6), of(0), of(0, 0)]);
   expect(() => matched('(')).toThrow('"(" is not a regular expression: Unterminated group.');
-  expect(JSON.stringify(benchMadePublic(bench))).not.toContain('models.example');
+  expect(JSON.stringify(benchMadePublic(bench, APPS))).not.toContain('models.example');
 });

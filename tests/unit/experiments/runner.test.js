@@ -5,6 +5,7 @@ import { answerersOf, progressOf } from '../../../src/experiments/progress.ts';
 import { resultsOf, writeBench } from '../../../src/experiments/results.ts';
 import { reviseBench } from '../../../src/experiments/revise.ts';
 import { Halt } from '../../../src/experiments/runner.ts';
+import { APPS } from '../../../src/profiles/index.ts';
 import { deleteBench, putBench, updateBench } from '../../../src/store/benches.ts';
 import { fairVerdict, KEY, planAt, provider, refuse, replyBody } from '../../support/experiments.js';
 import { APIS } from '../../support/pipelines.js';
@@ -43,7 +44,7 @@ describe.each(APIS)('%s', (api) => {
     );
     const stopped = await run(newBench(planAt(url, { api })), { stop: stopper.signal, graceMs: 0 });
     expect([stopped.halt, progressOf(stopped.bench)]).toEqual([null, { answered: 2, failed: 0, open: 4, total: 6 }]);
-    const { bench } = await run(benchFromJson(JSON.parse(writeBench(stopped.bench))));
+    const { bench } = await run(benchFromJson(JSON.parse(writeBench(stopped.bench)), APPS));
     expect([bench.trials.slice(0, 2), received.length]).toEqual([stopped.bench.trials, 7]);
     expect(resultsOf(bench).prompts[0]).toMatchObject({ caught: { k: 3, n: 3 }, falseRejections: { k: 0, n: 3 } });
   });
@@ -137,5 +138,9 @@ test('a bench that is deleted while it runs ends, and stays deleted', async () =
   const bench = newBench(planAt(url));
   await putBench(store, bench);
   const { halt } = await run(bench, { save: (current) => updateBench(store, current) });
-  expect([halt.en, received.length, (await storedBenches(store)).benches]).toEqual(['The bench was deleted.', 2, []]);
+  expect([halt.en, received.length, (await storedBenches(store, APPS)).benches]).toEqual([
+    'The bench was deleted.',
+    2,
+    [],
+  ]);
 });

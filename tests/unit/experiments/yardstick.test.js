@@ -11,7 +11,7 @@ import { rerunPlan } from '../../../src/experiments/rerun.ts';
 import { rerunResultsOf } from '../../../src/experiments/rerun-results.ts';
 import { resultsOf, writeBench } from '../../../src/experiments/results.ts';
 import { runBench } from '../../../src/experiments/runner.ts';
-import { readRun } from '../../../src/profiles/index.ts';
+import { APPS, readRun } from '../../../src/profiles/index.ts';
 import { requestOf } from '../../../src/providers/recorded-request.ts';
 import { withParts } from '../../../src/providers/request.ts';
 import { planAt, replyBody } from '../../support/experiments.js';
@@ -27,7 +27,7 @@ async function tryAgain(run, call, changes, answer, repeats = 6) {
   const changed = withParts(requestOf(call), changes);
   const send = async (request) => ({ status: 200, headers: {}, body: answer(request) });
   const plan = newBench(rerunPlan(run, call, { changed, repeats, baseUrl: 'http://127.0.0.1' }));
-  return (await runBench(plan, { send, stop: new AbortController().signal, save: async () => {} })).bench;
+  return (await runBench(plan, { apps: APPS, send, stop: new AbortController().signal, save: async () => {} })).bench;
 }
 
 const prompts = fc.oneof(
@@ -101,7 +101,7 @@ describe('a rerun', () => {
 
   test('of format 1 opens with all its replies, no empty case, and the right verdict', () => {
     const file = readJson(path.join(ROOT, 'tests/fixtures/rerun-1.json'));
-    const bench = benchFromJson(file);
+    const bench = benchFromJson(file, APPS);
     expect(file.results.variants[1].findings).toEqual({ 'reply-not-json': of(0, 2) });
     expect(findingsIn(bench)).toEqual(Array(2).fill({ 'reply-not-json': of(2, 2) }));
     expect(bench).toMatchObject({
@@ -110,12 +110,12 @@ describe('a rerun', () => {
       trials: file.trials.map(({ text }) => ({ text })),
     });
     expect(['cases' in bench, 'case' in bench.trials[0]]).toEqual([false, false]);
-    expect(benchFromJson(JSON.parse(writeBench(bench)))).toEqual(bench);
+    expect(benchFromJson(JSON.parse(writeBench(bench)), APPS)).toEqual(bench);
   });
 
   test('of format 2 opens whole', () => {
     const { results, ...file } = readJson(path.join(ROOT, 'tests/fixtures/rerun-2.json'));
-    expect([benchFromJson(file), rerunResultsOf(benchFromJson(file))]).toEqual([file, results]);
+    expect([benchFromJson(file, APPS), rerunResultsOf(benchFromJson(file, APPS))]).toEqual([file, results]);
   });
 });
 
@@ -167,7 +167,7 @@ describe('a bench', () => {
       prompts: [{ name: 'p', text: CRITIC_PROMPT }],
       cases: [{ name: 'c', trap: '', script: 'draft' }],
     });
-    const { cost } = likelyCost(benchFromJson(newBench(plan)), await loadPrices());
+    const { cost } = likelyCost(benchFromJson(newBench(plan), APPS), await loadPrices());
     expect(cost.dollars).toBeCloseTo((3 * (900 * 2.5 + 1820 * 10)) / 1e6, 6);
   });
 });

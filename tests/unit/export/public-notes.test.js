@@ -5,7 +5,7 @@ import { KEY_MASK } from '../../../src/core/redact/keys.ts';
 import { unpackShowcase } from '../../../src/export/showcase/pack.ts';
 import { showcasePage } from '../../../src/export/showcase/page.ts';
 import { inContext, occurrenceAmong, passageIn } from '../../../src/export/showcase/passage.ts';
-import { readRun } from '../../../src/profiles/index.ts';
+import { APPS, readRun } from '../../../src/profiles/index.ts';
 import { chat, runOf } from '../../support/runs.js';
 import { dataOfPage, withNotes } from '../../support/standalone.js';
 
@@ -15,7 +15,7 @@ const replying = (content, more) => chat({ messages: [{ role: 'user', content: '
 
 async function published(recording, more = {}) {
   const content = { runs: [{ run: readRun(recording) }], benches: [], ...more };
-  const html = await showcasePage(content, { script: '', style: '' });
+  const html = await showcasePage(content, { script: '', style: '' }, APPS);
   const { runs } = await unpackShowcase(/id="showcase-data">([^<]*)/.exec(html)[1]);
   return { data: await dataOfPage(html), notes: notesOf(readRun(runs[0].recording, runs[0].checks)) };
 }

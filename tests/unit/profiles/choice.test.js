@@ -9,7 +9,7 @@ import { chat, critic, executor, fullRun, job, recordingOf, writer } from '../..
 import { listedRuns, newStore, Tab, throughFile } from '../../support/store.js';
 
 const APP = 'line-chat-maker';
-const profileOf = (rec, more) => readRun(recordingOf(rec, { screenplay: '', ...more })).profile.id;
+const profileOf = (rec, more) => readRun(recordingOf(rec, { screenplay: '', ...more })).app.id;
 const withTool = (name) => chat({ messages: [], tools: [{ function: { name } }] }, { content: 'a' });
 
 describe('a file that names no profile', () => {
@@ -39,13 +39,13 @@ describe('a file that names no profile', () => {
 test('a named profile stands against the content, and an unknown one is kept and read as general', () => {
   for (const profile of ['general', 'another-app']) {
     const recording = throughFile(recordingFromJson(fullRun({ profile })));
-    expect([recording.profile, readRun(recording).profile.id]).toEqual([profile, 'general']);
+    expect([recording.appId, readRun(recording).app.id]).toEqual([profile, 'general']);
   }
 });
 
 test('the profile of capture is kept through a split, a merge, its reversal and an import', async () => {
   const [store, other] = [newStore(), newStore()];
-  const profiles = async (of = store) => (await listedRuns(of)).map(({ profile }) => profile);
+  const profiles = async (of = store) => (await listedRuns(of)).map(({ appId }) => appId);
   await writeSetting(store, 'sites', ['https://pipeline.test']);
   await new Tab(store, 1, 'https://pipeline.test/').perform('calls', '');
   const app = new Tab(store, 2);

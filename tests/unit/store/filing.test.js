@@ -12,7 +12,7 @@ import { binnedRuns, chatOf, linesOf, listedRuns, newStore, Tab, throughFile, wo
 
 const ORIGIN = 'https://yazelin.github.io';
 const outline = async ({ store }) =>
-  (await listedRuns(store)).map((run) => [run.topic, wordsOf(run), linesOf(run.script)]);
+  (await listedRuns(store)).map((run) => [run.topic, wordsOf(run), linesOf(run.pageState)]);
 
 async function write(tab, topic) {
   await tab.perform('write', topic);
@@ -108,7 +108,7 @@ test.each(['build', 'fine-tune'])(
     const { steps, script } = readRun((await listedRuns(tab.store))[0]);
     expect([linesOf(steps[0].opening), linesOf(script)]).toEqual([['preset'], []]);
     await tab.perform(kind, 'A', 'made');
-    expect((await listedRuns(tab.store)).map((run) => linesOf(run.script))).toEqual([['made']]);
+    expect((await listedRuns(tab.store)).map((run) => linesOf(run.pageState))).toEqual([['made']]);
   },
 );
 

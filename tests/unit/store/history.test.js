@@ -24,7 +24,7 @@ import { binnedRuns, chatOf, linesOf, listedRuns, newStore, Tab, throughFile, wo
 
 const DAY = 24 * 3600_000;
 const calls = async (store) => (await listedRuns(store)).map(wordsOf);
-const chats = async (store) => (await listedRuns(store)).map(({ script }) => linesOf(script));
+const chats = async (store) => (await listedRuns(store)).map(({ pageState }) => linesOf(pageState));
 const ids = async (store) => (await listedRuns(store)).map(({ id }) => id);
 
 /** Run A: written, built, and fine-tuned. */
@@ -44,7 +44,7 @@ describe('later work joins the run whose chat it continues', () => {
     const { store, tab } = await start();
     await tab.show(chatOf('a1!', 'a2', 'a3', 'a4'));
     const results = chatResultsOf(throughFile((await listedRuns(store))[0]));
-    expect(results.map(({ script, byHand }) => `${linesOf(script)} ${byHand}`)).toEqual([
+    expect(results.map(({ pageState: script, byHand }) => `${linesOf(script)} ${byHand}`)).toEqual([
       'a1,a2,a3 false',
       'a1,a2,a3,a4 false',
       'a1!,a2,a3,a4 true',
@@ -81,7 +81,7 @@ describe('later work joins the run whose chat it continues', () => {
     await tab.show(chatOf('b1!', 'b2'));
     await tab.perform('fine-tune', 'B', 'b1!', 'b2', 'b3');
     expect(await chats(store)).toEqual([A, ['b1!', 'b2', 'b3']]);
-    expect(linesOf((await binnedRuns(store))[0].script)).toEqual(['b1!', 'b2']);
+    expect(linesOf((await binnedRuns(store))[0].pageState)).toEqual(['b1!', 'b2']);
   });
 
   test('after a failed build, work on the older chat joins the older run, and a retry joins the failed one', async () => {
@@ -215,11 +215,11 @@ describe('splits and merges', () => {
     ]);
     expect((await importRecording(store, file)).outcome).toBe('same');
     await reverseRegrouping(store, split.id);
-    const { exchanges, logs, screenplay } = await loadRecording(store, id);
+    const { exchanges, logs, outputText: screenplay } = await loadRecording(store, id);
     expect([exchanges.map(({ res }) => res), logs, screenplay]).toEqual([
       file.exchanges.map(({ res }) => res),
       file.logs,
-      file.screenplay,
+      file.outputText,
     ]);
   });
 });
@@ -278,7 +278,7 @@ describe('restoring', () => {
     const { store, ...files } = await twoExports();
     for (const name of names)
       await importRecording(store, { ...files[name], ledger: null }, { savedAt: name === 'older' ? 1000 : 2000 });
-    expect((await listedRuns(store)).map((run) => [run.name, linesOf(run.script), wordsOf(run)])).toEqual([
+    expect((await listedRuns(store)).map((run) => [run.name, linesOf(run.pageState), wordsOf(run)])).toEqual([
       ['renamed', [...A, 'typed'], CALLS_OF_A],
     ]);
   });
@@ -301,9 +301,9 @@ describe('restoring', () => {
     const withPicture = (text) => ({ ...tab.chat, messages: [...chatOf(...A).messages, { type: 'msg', text, img }] });
     for (let round = 0; round < 10; round++) await tab.show(withPicture(`typed ${round}`));
     const recording = await loadRecording(store, id);
-    expect(chatResultsOf(throughFile(recording)).filter(({ script }) => script.messages[4]?.img === img)).toHaveLength(
-      10,
-    );
+    expect(
+      chatResultsOf(throughFile(recording)).filter(({ pageState: script }) => script.messages[4]?.img === img),
+    ).toHaveLength(10);
     expect(writeRecording(recording).split(img)).toHaveLength(3);
     expect((await (await store.database()).getAll('bodies')).filter(({ body }) => body === img)).toHaveLength(1);
   });

@@ -34,7 +34,7 @@ import {
 const pick = (items, number) => items[number % items.length];
 const allRuns = async (store) => [...(await listedRuns(store)), ...(await binnedRuns(store))];
 
-const chatsIn = (runs) => runs.flatMap(chatResultsOf).map(({ script }) => String(linesOf(script)));
+const chatsIn = (runs) => runs.flatMap(chatResultsOf).map(({ pageState }) => String(linesOf(pageState)));
 
 /** Makes every request long enough to be stored in pieces. */
 const CONTEXT = [{ role: 'user', content: 'The same long prompt. '.repeat(100) }];

@@ -5,7 +5,7 @@ import { archiveFiles } from '../../../src/archive/export.ts';
 import { importAll } from '../../../src/archive/import.ts';
 import { writeHar } from '../../../src/core/har/write.ts';
 import { writeRecording } from '../../../src/core/recording/write.ts';
-import { readRun } from '../../../src/profiles/index.ts';
+import { APPS, readRun } from '../../../src/profiles/index.ts';
 import { readRunFile } from '../../../src/profiles/read-file.ts';
 import { deleteRuns, purgeRuns, restoreRuns } from '../../../src/store/bin.ts';
 import { loadRecording } from '../../../src/store/load.ts';
@@ -111,8 +111,9 @@ test('notes come back from a recording, a HAR and an archive, once', async () =>
     expect((await importRecording(store, file)).outcome).toBe('same');
   }
   const [observer, sources, other] = [{ onProgress() {}, onProblem: expect.unreachable }, [], newStore()];
-  for await (const [name, content] of archiveFiles(store, observer)) sources.push({ name, read: async () => content });
-  await importAll(other, [...sources, ...sources], observer);
+  for await (const [name, content] of archiveFiles(store, observer, APPS))
+    sources.push({ name, read: async () => content });
+  await importAll(other, [...sources, ...sources], observer, APPS);
   expect([await outlineIn(other), await outlineIn(store)]).toEqual([ALL, ALL]);
 });
 

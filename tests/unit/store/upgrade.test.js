@@ -58,8 +58,8 @@ test("the release's own exports are known again, and its runs can be merged and 
   for (const recording of recordings) expect((await importRecording(store, recording)).outcome).toBe('same');
   const [, first, second] = recordings;
   await reverseRegrouping(store, (await mergeRuns(store, first.id, second.id)).id);
-  for (const { id, exchanges, embed } of [first, second].map(withWholeRequests))
-    expect(withWholeRequests(await loadRecording(store, id))).toMatchObject({ exchanges, embed });
+  for (const { id, exchanges, pageHtml } of [first, second].map(withWholeRequests))
+    expect(withWholeRequests(await loadRecording(store, id))).toMatchObject({ exchanges, pageHtml });
 });
 
 test('a hand edit still joins a run that the release recorded', async () => {
@@ -69,10 +69,10 @@ test('a hand edit still joins a run that the release recorded', async () => {
   await setPaused(store, false);
   const tab = new Tab(store, 1, `${live.origin}/`);
   tab.source.visit.isApp = true;
-  const { script } = recordings.find((recording) => recording.id === id);
+  const { pageState: script } = recordings.find((recording) => recording.id === id);
   const edited = { ...script, settings: { title: 'by hand' } };
   await Object.assign(tab, { draftId: live.draftId, chat: script }).show(edited);
-  expect((await listedRuns(store)).find((run) => run.id === id).script).toEqual(edited);
+  expect((await listedRuns(store)).find((run) => run.id === id).pageState).toEqual(edited);
 });
 
 test('database 3 opens whole, with its note, split, bin, bench and pause', async () => {

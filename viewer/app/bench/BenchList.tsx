@@ -2,6 +2,7 @@ import { type InvalidBench, storedBenches } from '../../../src/archive/benches.t
 import { slug } from '../../../src/core/recording/names.ts';
 import { type Bench, isRerun } from '../../../src/experiments/bench.ts';
 import { progressOf } from '../../../src/experiments/progress.ts';
+import { APPS } from '../../../src/profiles/index.ts';
 import { store } from '../../../src/store/shared.ts';
 import { benchTitle } from '../../bench/title.ts';
 import { joined } from '../../shared/format.ts';
@@ -51,7 +52,7 @@ function Line({ bench, isRunning }: { bench: Bench; isRunning: boolean }) {
 }
 
 export function BenchList() {
-  const { value, error } = useBenches(() => storedBenches(store), []);
+  const { value, error } = useBenches(() => storedBenches(store, APPS), []);
   const { benches = [], invalid = [] } = value?.loaded ?? {};
   return (
     <>

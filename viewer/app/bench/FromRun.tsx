@@ -50,7 +50,7 @@ function Roles({ run }: { run: Run }) {
             ? t(`Add its inputs as cases (${news.length})`, `把它的輸入加入案例（${news.length}）`)
             : t('Its inputs are cases', '它的輸入已是案例')}
         </button>
-        {asCases(run.profile.draftsOf?.(run) ?? []).map((one, position) => (
+        {asCases(run.app.draftsOf?.(run) ?? []).map((one, position) => (
           <button key={position} type="button" class="quiet" onClick={() => addCases([one])}>
             {t(`Add draft ${position + 1}`, `加入第 ${position + 1} 稿`)}
           </button>

@@ -6,6 +6,7 @@ import type { Bench } from '../../../src/experiments/bench.ts';
 import { type Revision, reviseBench } from '../../../src/experiments/revise.ts';
 import { runBench } from '../../../src/experiments/runner.ts';
 import type { Send } from '../../../src/experiments/send.ts';
+import { APPS } from '../../../src/profiles/index.ts';
 import { updateBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
 import type { Activity } from './activity.ts';
@@ -49,6 +50,7 @@ async function work(id: string, revision: Revision, send: Send): Promise<void> {
     const start = reviseBench(await loadBench(id), revision);
     await updateBench(store, asCutOff(start));
     const { bench } = await runBench(start, {
+      apps: APPS,
       send: timedSend,
       stop,
       save: (current) => updateBench(store, asCutOff(current)),

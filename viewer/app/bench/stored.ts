@@ -2,6 +2,7 @@ import { storedBenches } from '../../../src/archive/benches.ts';
 import { UserError } from '../../../src/core/text.ts';
 import { type Bench, benchFromJson } from '../../../src/experiments/bench.ts';
 import { type Revision, reviseBench } from '../../../src/experiments/revise.ts';
+import { APPS } from '../../../src/profiles/index.ts';
 import { deleteBench, getBench, putBench, type StoredBench, updateBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
 import { t } from '../../shared/language.ts';
@@ -10,13 +11,13 @@ import { saving } from '../run-actions.ts';
 import { tell } from '../toasts.tsx';
 
 /** Those that can be read, newest first. */
-export const loadBenches = async (): Promise<Bench[]> => (await storedBenches(store)).benches;
+export const loadBenches = async (): Promise<Bench[]> => (await storedBenches(store, APPS)).benches;
 
 export async function loadBench(id: string): Promise<Bench> {
   const stored = await getBench(store, id);
   if (!stored)
     throw new UserError('This bench is not here. It may have been deleted.', '找不到這個評測，可能已被刪除。');
-  return benchFromJson(stored);
+  return benchFromJson(stored, APPS);
 }
 
 const LOCK_PREFIX = 'bench:';

@@ -45,7 +45,7 @@ function spentWords(run: Run, budget: Budget): string {
 }
 
 function RulesOff({ run, off, onChange }: { run: Run; off: string[]; onChange(off: string[]): void }) {
-  const offered = new Set([...off, ...[...run.profile.rules, ...GENERAL_RULES].map(({ id }) => id)]);
+  const offered = new Set([...off, ...[...(run.app.rules ?? []), ...GENERAL_RULES].map(({ id }) => id)]);
   return (
     <Card title={t('Rules to switch off', '要關閉的規則')}>
       <div class="columns rule-choices">

@@ -4,7 +4,7 @@ import { parsePrices } from '../../../src/analysis/cost/own-file.ts';
 import type { Run } from '../../../src/analysis/run.ts';
 import { type OwnPrices, RATES, type Rate } from '../../../src/core/prices.ts';
 import { say, type Text } from '../../../src/core/text.ts';
-import type { Call } from '../../../src/providers/calls.ts';
+import type { Call } from '../../../src/providers/call-types.ts';
 import { savePrices } from '../../../src/store/prices.ts';
 import { store } from '../../../src/store/shared.ts';
 import { costFact } from '../../run/Cost.tsx';

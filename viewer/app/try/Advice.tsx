@@ -2,15 +2,15 @@ import { useMemo } from 'preact/hooks';
 import type { Finding } from '../../../src/analysis/findings.ts';
 import type { Run } from '../../../src/analysis/run.ts';
 import { paragraph } from '../../../src/core/text.ts';
-import { contextOf, rulesBrokenAsRecorded } from '../../../src/experiments/reply-rules.ts';
-import type { Call } from '../../../src/providers/calls.ts';
+import { rulesBrokenAsRecorded } from '../../../src/experiments/reply-rules.ts';
+import type { Call } from '../../../src/providers/call-types.ts';
 import { UNSEEN_FOCUS } from '../../bench/outcome.ts';
 import { findingHref } from '../../run/FindingLink.tsx';
 import { t, tr } from '../../shared/language.ts';
 
 /** The finding that the user set out from. It says before any call is paid for where a rerun cannot count it. */
 export function Advice({ run, call, finding }: { run: Run; call: Call; finding: Finding }) {
-  const broken = useMemo(() => rulesBrokenAsRecorded(contextOf(run, call), call), [run, call]);
+  const broken = useMemo(() => rulesBrokenAsRecorded(run, call), [run, call]);
   return (
     <section class={`card finding ${finding.severity} stack tight`}>
       <h3>

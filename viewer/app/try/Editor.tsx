@@ -5,7 +5,7 @@ import { sameJson } from '../../../src/core/json.ts';
 import type { BenchPlan, Rerun } from '../../../src/experiments/bench.ts';
 import { rerunPlan } from '../../../src/experiments/rerun.ts';
 import { suggestedBaseUrl } from '../../../src/providers/address.ts';
-import type { Call } from '../../../src/providers/calls.ts';
+import type { Call } from '../../../src/providers/call-types.ts';
 import { requestOf, warningsAbout } from '../../../src/providers/recorded-request.ts';
 import { RequestDiff } from '../../bench/RequestDiff.tsx';
 import { callName } from '../../run/CallLine.tsx';

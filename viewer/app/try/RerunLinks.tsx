@@ -1,6 +1,6 @@
 import { sameJson } from '../../../src/core/json.ts';
 import type { Rerun } from '../../../src/experiments/bench.ts';
-import type { Call } from '../../../src/providers/calls.ts';
+import type { Call } from '../../../src/providers/call-types.ts';
 import { requestOf, whyNotSendable } from '../../../src/providers/recorded-request.ts';
 import { currentIdOf } from '../../../src/store/regroup.ts';
 import { store } from '../../../src/store/shared.ts';

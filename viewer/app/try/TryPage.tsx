@@ -3,6 +3,7 @@ import type { Run } from '../../../src/analysis/run.ts';
 import { digest } from '../../../src/core/digest.ts';
 import { say } from '../../../src/core/text.ts';
 import { benchFromJson, isRerun } from '../../../src/experiments/bench.ts';
+import { APPS } from '../../../src/profiles/index.ts';
 import { whyNotSendable } from '../../../src/providers/recorded-request.ts';
 import { getBench } from '../../../src/store/benches.ts';
 import { store } from '../../../src/store/shared.ts';
@@ -16,7 +17,7 @@ const NO_CALL = say('This run has no such call.', '這次跑程沒有這個呼�
 /** One that was deleted leaves the call as it was recorded. */
 async function loadRerun(id: string | null) {
   const stored = id && (await getBench(store, id));
-  const bench = stored && benchFromJson(stored);
+  const bench = stored && benchFromJson(stored, APPS);
   return bench && isRerun(bench) ? bench : undefined;
 }
 

@@ -2,7 +2,7 @@ import { madePublic } from '../../../src/export/private-mask.ts';
 import { mainBatch } from '../../../src/profiles/line-chat-maker/pictures.ts';
 import { copiesOnSite } from '../../../src/profiles/line-chat-maker/publishing/copies.ts';
 import { filledIn, type Publication, planPublish } from '../../../src/profiles/line-chat-maker/publishing/publish.ts';
-import { withAppFields } from '../../../src/profiles/line-chat-maker/run.ts';
+import { asAppRun } from '../../../src/profiles/line-chat-maker/run.ts';
 import { Dialog, type RunDialogProps } from '../../app/Dialog.tsx';
 import { Field } from '../../app/Field.tsx';
 import { supplyPicture } from '../../app/run-actions.ts';
@@ -18,7 +18,7 @@ import { isReady, PlanView } from './PlanView.tsx';
 import { SiteChoice, useSite } from './SiteChoice.tsx';
 
 export function PublishDialog({ run: shown, onClose }: RunDialogProps) {
-  const run = withAppFields(shown);
+  const run = asAppRun(shown);
   const chosen = useSite();
   const { site, asZip } = chosen;
   const [typed, setTyped] = useKept<Publication>(`publish:${run.recording.id}`, {});
@@ -30,7 +30,7 @@ export function PublishDialog({ run: shown, onClose }: RunDialogProps) {
     () =>
       untilExportable()
         .then(() => loadRun(run.recording.id))
-        .then(withAppFields),
+        .then(asAppRun),
     [run],
   );
   const latest = stored.loading ? undefined : stored.value;

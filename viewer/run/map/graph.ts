@@ -3,7 +3,7 @@
 import { type Finding, findingsOf } from '../../../src/analysis/findings.ts';
 import { type Handoff, handoffsOf } from '../../../src/analysis/handoffs/index.ts';
 import { type Role, type Run, roleOfCall } from '../../../src/analysis/run.ts';
-import type { Call } from '../../../src/providers/calls.ts';
+import type { Call } from '../../../src/providers/call-types.ts';
 
 export interface RoleNode {
   role: Role;

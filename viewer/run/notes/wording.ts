@@ -2,7 +2,7 @@
 
 import type { Gone, Subject } from '../../../src/analysis/notes.ts';
 import { type Run, roleOfCall } from '../../../src/analysis/run.ts';
-import type { Call } from '../../../src/providers/calls.ts';
+import type { Call } from '../../../src/providers/call-types.ts';
 import { viewsOf } from '../../profiles.ts';
 import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';

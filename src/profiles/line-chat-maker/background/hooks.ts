@@ -1,13 +1,13 @@
 import type { BackgroundHooks } from '../../../extension/protocol/hooks.ts';
-import { APP_URL, PROFILE_ID } from '../app.ts';
+import { APP_ID, APP_URL } from '../app.ts';
 import type { Shown } from '../replay/cue.ts';
 import { leadReplay } from '../replay/lead.ts';
 import { chooseReply, hasBuiltEverything } from '../replay.ts';
-import { withAppFields } from '../run.ts';
+import { asAppRun } from '../run.ts';
 import { actionContinuedBy, continuesRun, editedAction } from './run-choice.ts';
 
 export const lineChatMaker: BackgroundHooks = {
-  profile: PROFILE_ID,
+  profile: APP_ID,
   address: APP_URL,
   actionContinuedBy: (action, { actions, tabId }, runs) => actionContinuedBy(action, actions, runs, tabId),
   async staysInRun({ kind, chat }, runId, draft) {
@@ -17,7 +17,7 @@ export const lineChatMaker: BackgroundHooks = {
   },
   editedAction: ({ before, chat }, { actions, tabId }) =>
     before && chat ? editedAction(before, chat, actions, tabId) : undefined,
-  chooseReply: (run, cursor, request, atOnce) => chooseReply(withAppFields(run), cursor, request, atOnce),
-  leadReplay: (run, cursor, shown) => leadReplay(withAppFields(run), cursor, shown as Shown),
-  showsResult: (run, cursor) => hasBuiltEverything(withAppFields(run), cursor),
+  chooseReply: (run, cursor, request, atOnce) => chooseReply(asAppRun(run), cursor, request, atOnce),
+  leadReplay: (run, cursor, shown) => leadReplay(asAppRun(run), cursor, shown as Shown),
+  showsResult: (run, cursor) => hasBuiltEverything(asAppRun(run), cursor),
 };

@@ -1,11 +1,11 @@
 import type { BridgeHooks } from '../../../extension/protocol/hooks.ts';
-import { isAppBusy, isAppPage, PROFILE_ID, SELECTORS } from '../app.ts';
+import { APP_ID, isAppBusy, isAppPage, SELECTORS } from '../app.ts';
 import { AppGuide } from './guide.ts';
 import { relay } from './relay.ts';
 import { keysInAppSettings } from './settings.ts';
 
 export const lineChatMaker: BridgeHooks = {
-  profile: PROFILE_ID,
+  profile: APP_ID,
   isHere: () => isAppPage(document),
   isBusy: () => isAppBusy(document),
   stop: () => document.querySelector<HTMLElement>(SELECTORS.stop)?.click(),

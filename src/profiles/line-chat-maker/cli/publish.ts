@@ -6,7 +6,6 @@ import { nameOfFile, slug } from '../../../core/recording/names.ts';
 import { explain } from '../../../core/text.ts';
 import { readRun } from '../../index.ts';
 import { checkName, planPublish } from '../publishing/publish.ts';
-import { withAppFields } from '../run.ts';
 import { carryOut, encodeGrid, openDiskSite } from './disk-site.ts';
 
 interface Options {
@@ -33,7 +32,7 @@ async function publish(file: string, { name, label, why, grid, dryRun, ...option
   const loaded = await loadRun(file);
   const run = grid ? readRun({ ...loaded.recording, picture: await readInput(grid, requirePicture) }) : loaded;
   const publication = { name, newName: slug(nameOfFile(path.basename(file))), label: label || undefined, why };
-  await carryOut(await planPublish(site, withAppFields(run), publication, encodeGrid), { dryRun, ask: !options.yes });
+  await carryOut(await planPublish(site, run, publication, encodeGrid), { dryRun, ask: !options.yes });
 }
 
 export const publishCommand = new Command('publish')

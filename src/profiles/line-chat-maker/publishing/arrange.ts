@@ -47,7 +47,7 @@ async function relist(site: Site, entry: JsonObject, published: Listing | null):
   const paths = pathsOf(name);
   const changes = await changeFor(site, paths.record, recordingFile({ ...recording, published }));
   // Only files that the recording can make again are removed.
-  if (!published && recording.embed !== null) changes.push(...(await changeFor(site, paths.embed, null)));
+  if (!published && recording.pageHtml !== null) changes.push(...(await changeFor(site, paths.embed, null)));
   if (!published && mainBatch(readAppRun(recording).pictures)?.picture)
     changes.push(...(await changeFor(site, paths.grid, null)));
   return changes;

@@ -1,6 +1,7 @@
 import { escapeHtml } from '../../../core/html.ts';
 import { asObject, asObjects, type JsonObject, parseJson } from '../../../core/json.ts';
-import { type Call, userText } from '../../../providers/calls.ts';
+import type { Call } from '../../../providers/call-types.ts';
+import { userText } from '../../../providers/calls.ts';
 import type { ToolCall } from '../../../providers/types.ts';
 import { shapeInPrompt } from '../grid.ts';
 import { textHeard } from '../heard.ts';

@@ -1,7 +1,8 @@
 // The site tells one story: a write, its reviews and rewrites, a build, one order of pictures. This picks the calls that make it true.
 
 import { callsOfRole } from '../../../analysis/run.ts';
-import { answered, type Call } from '../../../providers/calls.ts';
+import type { Call } from '../../../providers/call-types.ts';
+import { answered } from '../../../providers/calls.ts';
 import { screenplayGivenTo } from '../executor.ts';
 import { type Batch, mainBatch } from '../pictures.ts';
 import type { AppRun } from '../run.ts';
@@ -24,7 +25,7 @@ const startOf = (writing?: Writing) => writing?.drafts[0]?.call.index ?? Infinit
 function writingBehindChat({ writings, steps, recording }: AppRun) {
   const build = steps.findLast(({ call }) => screenplayGivenTo(call))?.call;
   const earlier = writings.filter((writing) => !build || startOf(writing) < build.index);
-  const screenplay = (build && earlier.length < writings.length && screenplayGivenTo(build)) || recording.screenplay;
+  const screenplay = (build && earlier.length < writings.length && screenplayGivenTo(build)) || recording.outputText;
   const writing =
     earlier.findLast(({ adopted }) => adopted?.text === screenplay.trim()) ??
     earlier.findLast(({ adopted }) => adopted) ??

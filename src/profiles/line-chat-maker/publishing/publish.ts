@@ -1,3 +1,4 @@
+import type { Run } from '../../../analysis/run.ts';
 import { textOf } from '../../../core/bytes.ts';
 import { type JsonObject, sameJson } from '../../../core/json.ts';
 import { MAX_NAME_LENGTH, shortName, slug } from '../../../core/recording/names.ts';
@@ -9,6 +10,7 @@ import { madePublic, privateMask } from '../../../export/private-mask.ts';
 import { earlierWorkIn } from '../earlier-chats.ts';
 import { readAppRun } from '../profile.ts';
 import type { AppRun } from '../run.ts';
+import { isAppRun } from '../run.ts';
 import { type Copy, copiesOnSite } from './copies.ts';
 import { siteEntry } from './entry.ts';
 import { leakCheckWarnings } from './leak-check.ts';
@@ -124,11 +126,11 @@ function warningsOfCopies(run: AppRun, name: string, copies: Copy[], replacesOth
 
 export async function planPublish(
   site: Site,
-  source: AppRun,
+  source: Run,
   publication: Publication,
   encodeGrid: GridEncoder,
 ): Promise<Plan> {
-  if (!source.fromApp) {
+  if (!isAppRun(source)) {
     throw new UserError(
       'The site shows only line-chat-maker runs, and this is not one.',
       '網站只能顯示 line-chat-maker 的跑程，這一份不是。',

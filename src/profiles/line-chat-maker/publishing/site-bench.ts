@@ -4,6 +4,7 @@ import type { JudgeBench } from '../../../experiments/bench.ts';
 import { writingsOf } from '../../../experiments/expectation.ts';
 import { judgedTrials } from '../../../experiments/results.ts';
 import { benchMadePublic } from '../../../export/private-mask.ts';
+import { lineChatMaker } from '../profile.ts';
 import { benchVerdict } from './inert.ts';
 import { changeFor, changeForData, type Plan, type Site } from './site.ts';
 
@@ -12,7 +13,7 @@ const BENCH_SOURCE = 'record/critic-bench.json';
 
 /** The site shows one prompt and one verdict for each case. That is the first on the side of the majority. */
 export async function planSiteBench(site: Site, source: JudgeBench, prompt: number): Promise<Plan> {
-  const bench = benchMadePublic(source);
+  const bench = benchMadePublic(source, [lineChatMaker]);
   const trials = judgedTrials(bench).filter((trial) => trial.prompt === prompt && trial.verdict);
   const verdicts: string[] = [];
   const cases = bench.cases.flatMap(({ name, trap, script }, position) => {

@@ -42,7 +42,7 @@ export async function siteFiles(
 ): Promise<{ entry: JsonObject; changes: Change[] }> {
   const { name, listing, encodeGrid, kept } = options;
   const paths = pathsOf(name);
-  const embed = run.recording.embed === null ? null : safeEmbed(run.recording.embed);
+  const embed = run.recording.pageHtml === null ? null : safeEmbed(run.recording.pageHtml);
   const picture = mainBatch(run.pictures)?.picture ?? run.recording.picture;
   const changes: Change[] = [];
   if (embed) changes.push(...(await changeFor(site, paths.embed, embed.html)));

@@ -23,7 +23,7 @@ export async function wholeRecording(site: Site, name: string, recording: Record
   return {
     ...recording,
     published: entry ? listingOf(entry) : recording.published,
-    embed: recording.embed ?? (await embed()),
+    pageHtml: recording.pageHtml ?? (await embed()),
     picture: recording.picture ?? picture,
   };
 }

@@ -3,7 +3,8 @@
 import { isObject, parseJson } from '../../../core/json.ts';
 import { chatResultsOf, plainLedger } from '../../../core/recording/ledger.ts';
 import type { Action } from '../../../core/recording/types.ts';
-import { type Call, userText } from '../../../providers/calls.ts';
+import type { Call } from '../../../providers/call-types.ts';
+import { userText } from '../../../providers/calls.ts';
 import { memoize } from '../../../replay/progress.ts';
 import { hasOutcome } from '../../../replay/served.ts';
 import { withActions } from '../actions.ts';
@@ -49,7 +50,7 @@ function fieldsOf(kind: AppActionKind, action: Action, first: Call, runTopic: st
   const [, need, task] = /\n\n(?:使用者原始需求:(.*?)\n\n以下是使用者定稿的劇本|使用者任務:(.*)$)/s.exec(text) ?? [];
   return {
     topic: need === '(見劇本)' ? '' : (need ?? task ?? topic),
-    screenplay: task ? '' : (screenplayGivenTo(first) ?? action.screenplay),
+    screenplay: task ? '' : (screenplayGivenTo(first) ?? action.outputText),
   };
 }
 
@@ -75,7 +76,7 @@ function makePlan(run: AppRun): Plan {
   const hasActions = run.recording.actions.some(kindOf);
   const recording = hasActions ? run.recording : withActions({ ...run, recording: { ...run.recording, actions: [] } });
   const ledger = (hasActions && recording.ledger) || plainLedger(recording, 0);
-  const results = chatResultsOf({ ...recording, ledger }).filter(({ script }) => script);
+  const results = chatResultsOf({ ...recording, ledger }).filter(({ pageState }) => pageState);
   const crewCalls = run.calls.filter(crewRoleOf);
   const plan: Plan = { presses: [], final: null, carried: [] };
   for (const [position, action] of recording.actions.entries()) {
@@ -90,17 +91,17 @@ function makePlan(run: AppRun): Plan {
     else if (isCarried) plan.carried.push(kind);
     else if (first) {
       const earlier = results.findLast((one) => (one.action ?? position) < position && one.at <= (action.at ?? one.at));
-      const stood = plan.final?.knowsPictures === false || !earlier ? plan.final : known(earlier.script);
+      const stood = plan.final?.knowsPictures === false || !earlier ? plan.final : known(earlier.pageState);
       const chats =
         kind === 'write'
           ? { before: null, after: null }
-          : chatsOf(run, calls, stood, known(own.findLast(({ byHand }) => !byHand)?.script));
+          : chatsOf(run, calls, stood, known(own.findLast(({ byHand }) => !byHand)?.pageState));
       plan.presses.push({ kind, calls, fields: fieldsOf(kind, action, first, recording.topic), ...chats });
       plan.final = chats.after ?? plan.final;
     }
-    plan.final = known(own.at(-1)?.script) ?? plan.final;
+    plan.final = known(own.at(-1)?.pageState) ?? plan.final;
   }
-  return { ...plan, final: known(recording.script) ?? plan.final };
+  return { ...plan, final: known(recording.pageState) ?? plan.final };
 }
 
 export const planOf = memoize(makePlan);

@@ -1,4 +1,4 @@
-import type { Call } from '../../../providers/calls.ts';
+import type { Call } from '../../../providers/call-types.ts';
 import type { AppRule } from '../run.ts';
 import { writesScript } from '../script.ts';
 import { readReview } from '../writing.ts';

@@ -5,6 +5,7 @@ import { recordingFromJson } from '../../../../../src/core/recording/read.ts';
 import { DATA_ELEMENT_ID, unpackShowcase } from '../../../../../src/export/showcase/pack.ts';
 import { showcasePage } from '../../../../../src/export/showcase/page.ts';
 import { readRun } from '../../../../../src/index.ts';
+import { APPS } from '../../../../../src/profiles/index.ts';
 import { encodeGrid, openDiskSite } from '../../../../../src/profiles/line-chat-maker/cli/disk-site.ts';
 import { mainBatch } from '../../../../../src/profiles/line-chat-maker/pictures.ts';
 import { keyOf, NO_EDITS, planEdits } from '../../../../../src/profiles/line-chat-maker/publishing/arrange.ts';
@@ -155,13 +156,13 @@ test('edits apply to the site as it has since become, and keep what another writ
 });
 
 test('the ledger is in nothing that is made public', async () => {
-  const results = [{ key: 'r', action: null, at: 1, byHand: true, script: { messages: [{ text: 'taken back' }] } }];
+  const results = [{ key: 'r', action: null, at: 1, byHand: true, pageState: { messages: [{ text: 'taken back' }] } }];
   const ledger = { of: 'full', changedAt: 1, actions: [], calls: [], logs: [], results };
   const run = readRun({ ...ours().recording, ledger });
   const folder = scratch(SITE_FILES);
   await publish(folder, run, MINE);
   expect(Object.values(filesIn(folder)).join()).not.toContain('taken back');
-  const page = await showcasePage({ runs: [{ run }], benches: [] }, { script: '', style: '' });
+  const page = await showcasePage({ runs: [{ run }], benches: [] }, { script: '', style: '' }, APPS);
   const { runs } = await unpackShowcase(new RegExp(`id="${DATA_ELEMENT_ID}">(.*?)<`).exec(page)[1]);
   expect(runs[0].recording.ledger).toBeNull();
 });
@@ -183,14 +184,14 @@ describe('a recording taken from the site', () => {
     const recording = await take({ embed: 'data/embeds/old.html', grid: 'assets/shared-grid.jpg' });
     expect(recording).toMatchObject({
       published: { label: 'Old', why: 'See' },
-      embed: '<div>晚安</div>\n<style>.phone{}</style>',
+      pageHtml: '<div>晚安</div>\n<style>.phone{}</style>',
     });
     expect(recording.picture).toHaveLength(GRID.length);
   });
 
   test('has no file that its entry does not name, or names by a path that climbs', async () => {
-    expect(await take({ embed: null })).toMatchObject({ embed: null, picture: null });
-    expect(await take({ embed: 'data/../record/run-old.json' })).toMatchObject({ embed: null });
+    expect(await take({ embed: null })).toMatchObject({ pageHtml: null, picture: null });
+    expect(await take({ embed: 'data/../record/run-old.json' })).toMatchObject({ pageHtml: null });
   });
 });
 
@@ -199,7 +200,7 @@ test.skipIf(!hasCheckouts)('the real site knows its own runs, and gives them who
   const before = readFileSync(path.join(folder, 'data/runs.json'), 'utf8');
   const buy = await taken(folder, 'buy');
   expect(buy.published.label).toBe('有補圖的完整一輪');
-  expect(buy.embed).toContain('line-chat');
+  expect(buy.pageHtml).toContain('line-chat');
   expect(mainBatch(readRun(buy).pictures).picture).not.toBeNull();
   await publish(folder, readRun(recordingFromJson(readJson(real('recordings', 'run-buy.json')), 'another-name')));
   await publish(folder, readRun({ ...buy, name: 'renamed' }));
