@@ -85,9 +85,9 @@ const TARGETS: Record<string, () => UserConfig> = {
     },
   }),
   practice: () => ({
-    root: 'src/practice/page',
+    root: 'src/apps/line-chat-maker/practice/page',
     base: './',
-    build: { outDir: '../../../dist/practice', emptyOutDir: true },
+    build: { outDir: '../../../../../dist/practice', emptyOutDir: true },
   }),
 };
 

@@ -22,8 +22,8 @@ const { findBrowser } = await source('cli/browser/find.ts');
 const { installLastingly } = await source('cli/browser/install.ts');
 /** @type {typeof import('../src/cli/browser/launch.ts')} */
 const { launchWithExtension, viewerTab } = await source('cli/browser/launch.ts');
-/** @type {typeof import('../src/practice/server.ts')} */
-const { startPractice } = await source('practice/server.ts');
+/** @type {typeof import('../src/apps/line-chat-maker/practice/server.ts')} */
+const { startPractice } = await source('apps/line-chat-maker/practice/server.ts');
 
 /**
  * The viewer caches each run's findings under the version, and would go on listing those of an edited rule.

@@ -1,33 +1,33 @@
 // The pure reader: it touches no file, network or browser API.
 
-import type { Run as AnyRun } from './analysis/run.ts';
-import type { Body, Bytes } from './core/bytes.ts';
-import type { Checks } from './core/checks.ts';
-import type { ReadBeside } from './core/har/body-files.ts';
-import { type PlainExchange, type PlainRecording, withPlainRequests } from './core/pieces/plain.ts';
+import { readRun as readAnyRun } from './apps/index.ts';
+import * as files from './apps/read-file.ts';
+import type { ReadBeside } from './formats/har/body-files.ts';
 import type { ReadFile as AnyReadFile } from './formats/read.ts';
-import { readRun as readAnyRun } from './profiles/index.ts';
-import * as files from './profiles/read-file.ts';
-import type { Call as AnyCall } from './providers/call-types.ts';
+import type { Call as AnyCall } from './model/call.ts';
+import type { Checks } from './model/checks.ts';
+import { type PlainExchange, type PlainRecording, withPlainRequests } from './model/request-pieces/plain.ts';
+import type { Run as AnyRun } from './model/run.ts';
+import type { Body, Bytes } from './util/bytes.ts';
 
 export { type Unchecked, uncheckedOf } from './analysis/checks/unchecked.ts';
 export { type Comparison, compareRuns } from './analysis/compare/index.ts';
 export { type Cost, costOf, withPrices } from './analysis/cost/cost.ts';
 export { loadPrices } from './analysis/cost/load.ts';
-export { parsePrices as readPricesFile } from './analysis/cost/own-file.ts';
-export type { CallCost, Prices } from './analysis/cost/prices.ts';
-export { type Finding, findingsOf } from './analysis/findings.ts';
+export { parsePrices as readPricesFile } from './analysis/cost/prices-file.ts';
+export { type Finding, findingsOf } from './analysis/findings/index.ts';
 export { type Inspection, inspect } from './analysis/inspect.ts';
-export type { Role, Thread, Turn } from './analysis/run.ts';
-export type { Body } from './core/bytes.ts';
-export type { Checks } from './core/checks.ts';
-export { writeHar } from './core/har/write.ts';
-export type { OwnPrices } from './core/prices.ts';
-export { FORMAT_VERSION } from './core/recording/schema.ts';
-export type { Action } from './core/recording/types.ts';
-export { recordingFile, writeRecording } from './core/recording/write.ts';
-export { type Text, UserError } from './core/text.ts';
-export { readChecksFile } from './profiles/read-checks.ts';
+export { readChecksFile } from './apps/read-checks.ts';
+export { writeHar } from './formats/har/write.ts';
+export { FORMAT_VERSION } from './formats/recording/schema.ts';
+export { recordingFile, writeRecording } from './formats/recording/write.ts';
+export type { Checks } from './model/checks.ts';
+export type { OwnPrices } from './model/own-prices.ts';
+export type { CallCost, Prices } from './model/prices.ts';
+export type { Action } from './model/recording.ts';
+export type { Role, Thread, Turn } from './model/run.ts';
+export type { Body } from './util/bytes.ts';
+export { type Text, UserError } from './util/text.ts';
 
 export type Exchange = PlainExchange;
 export type Recording = PlainRecording;

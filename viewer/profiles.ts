@@ -1,5 +1,5 @@
 // The list of the profiles' views.
-import type { Run } from '../src/analysis/run.ts';
+import type { Run } from '../src/model/run.ts';
 import { lineChatMakerViews } from './line-chat-maker/views.ts';
 import type { ProfileViews } from './run/profile-views.ts';
 

@@ -1,7 +1,7 @@
 // The entry of a standalone page: the same views, on data embedded in the page.
 import { render } from 'preact';
-import { explain } from '../src/core/text.ts';
 import { DATA_ELEMENT_ID, unpackShowcase } from '../src/export/showcase/pack.ts';
+import { explain } from '../src/util/text.ts';
 import { Problem } from './shared/parts.tsx';
 import { ShowcaseApp } from './showcase/ShowcaseApp.tsx';
 import './styles/index.css';

@@ -1,15 +1,15 @@
+import type { CallCost } from '../model/prices.ts';
+import type { Api, Tokens } from '../model/provider.ts';
+import type { Run } from '../model/run.ts';
+import { judgementsOf, messagesOf, roleOfCall, turnOf, type Unfinished, unfinishedOf } from '../model/run.ts';
+import type { Severity } from '../model/severity.ts';
 import { modelOf, tokensOf } from '../providers/calls.ts';
-import type { Api, Tokens } from '../providers/types.ts';
 import type { Cost } from './cost/cost.ts';
 import { costOfFinding } from './cost/finding-cost.ts';
 import { type InspectedCost, inspectCost } from './cost/inspect-cost.ts';
-import type { CallCost } from './cost/prices.ts';
-import { type Finding, findingsOf, messageOf } from './findings.ts';
+import { type Finding, findingsOf, messageOf } from './findings/index.ts';
 import { handoffPairs } from './handoffs/index.ts';
-import type { Run } from './run.ts';
-import { judgementsOf, messagesOf, roleOfCall, turnOf, type Unfinished, unfinishedOf } from './run.ts';
-import type { Severity } from './severity.ts';
-import { type InspectedTokenUse, inspectTokenUse } from './token-use.ts';
+import { type InspectedTokenUse, inspectTokenUse } from './tokens/usage.ts';
 
 /** A call to a model that we can read. */
 export interface InspectedCall {

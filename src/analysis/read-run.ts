@@ -1,14 +1,14 @@
-import type { Checks } from '../core/checks.ts';
-import type { Recording } from '../core/recording/types.ts';
-import { atOnce, type Steps } from '../core/steps.ts';
-import type { Call, EndpointPattern } from '../providers/call-types.ts';
+import { type App, GENERAL_APP } from '../model/app.ts';
+import type { Call, EndpointPattern } from '../model/call.ts';
+import type { Checks } from '../model/checks.ts';
+import type { Recording } from '../model/recording.ts';
+import type { Run } from '../model/run.ts';
 import { readCall } from '../providers/calls.ts';
-import { withContinuedReplies, withPolledReplies } from '../providers/later-replies.ts';
-import { resolveReferences } from '../providers/openai-responses-references.ts';
+import { resolveReferences } from '../providers/openai-responses/references.ts';
+import { withContinuedReplies, withPolledReplies } from '../providers/reading/later-replies.ts';
+import { atOnce, type Steps } from '../util/time-slicing.ts';
 import { namedRoles } from './checks/roles.ts';
-import { type App, GENERAL_APP } from './profile.ts';
-import { readRolesAndThreads } from './roles.ts';
-import type { Run } from './run.ts';
+import { readRolesAndThreads } from './roles/index.ts';
 
 export const endpointsOf = (apps: App[]): EndpointPattern[] => apps.flatMap(({ endpoints = [] }) => endpoints);
 

@@ -1,9 +1,9 @@
-import type { App } from '../analysis/profile.ts';
-import { explain, type Text } from '../core/text.ts';
 import { answeredTrials, type Bench, benchFromJson, isRerun } from '../experiments/bench.ts';
 import { reviseBench } from '../experiments/revise.ts';
+import type { App } from '../model/app.ts';
 import { getBench, listBenches, putBench, type StoredBench } from '../store/benches.ts';
 import type { Store } from '../store/database.ts';
+import { explain, type Text } from '../util/text.ts';
 
 export interface InvalidBench {
   record: StoredBench;

@@ -1,12 +1,12 @@
 import { parseChecks } from '../analysis/checks/file.ts';
-import type { App } from '../analysis/profile.ts';
 import { allRules } from '../analysis/rules/index.ts';
-import type { Checks } from '../core/checks.ts';
-import { sameJson } from '../core/json.ts';
-import { explain, say } from '../core/text.ts';
+import type { App } from '../model/app.ts';
+import type { Checks } from '../model/checks.ts';
 import { saveChecks } from '../store/checks.ts';
 import type { Store } from '../store/database.ts';
 import { readSetting } from '../store/settings.ts';
+import { sameJson } from '../util/json.ts';
+import { explain, say } from '../util/text.ts';
 import type { Observer } from './observer.ts';
 
 const KEPT = say(

@@ -1,9 +1,9 @@
 // What an archive holds besides the files of its runs and benches.
 import * as v from 'valibot';
-import { validate } from '../core/files.ts';
-import { timeSchema } from '../core/recording/schema.ts';
-import { fileFormat } from '../core/upgrade.ts';
+import { timeSchema } from '../formats/recording/schema.ts';
+import { fileFormat } from '../formats/versioning.ts';
 import { regroupingSchema } from '../store/regroup.ts';
+import { validate } from '../util/decode-file.ts';
 
 export const MANIFEST_FILE = 'crew-recorder-archive.json';
 export const ARCHIVE_FORMAT = fileFormat(

@@ -1,4 +1,4 @@
-import type { Text } from '../core/text.ts';
+import type { Text } from '../util/text.ts';
 
 /** How an export or an import tells of its course. A problem is with one item, and the work goes on. */
 export interface Observer {

@@ -1,10 +1,10 @@
-import { findName } from '../analysis/cost/names.ts';
-import { parsePrices } from '../analysis/cost/own-file.ts';
-import { sameJson } from '../core/json.ts';
-import { explain, say } from '../core/text.ts';
+import { findName } from '../analysis/cost/model-names.ts';
+import { parsePrices } from '../analysis/cost/prices-file.ts';
 import type { Store } from '../store/database.ts';
 import { savePrices } from '../store/prices.ts';
 import { readSetting } from '../store/settings.ts';
+import { sameJson } from '../util/json.ts';
+import { explain, say } from '../util/text.ts';
 import type { Observer } from './observer.ts';
 
 const KEPT = say(

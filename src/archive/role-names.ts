@@ -1,4 +1,4 @@
-import type { Recording } from '../core/recording/types.ts';
+import type { Recording } from '../model/recording.ts';
 import type { Store } from '../store/database.ts';
 import { readSetting, type Settings, writeSetting } from '../store/settings.ts';
 

@@ -1,5 +1,5 @@
-import { sum } from '../core/json.ts';
-import { count, paragraph, plural, say, type Text } from '../core/text.ts';
+import { sum } from '../util/json.ts';
+import { count, paragraph, plural, say, type Text } from '../util/text.ts';
 import type { Imported } from './import.ts';
 
 /** What some imports did, in a few sentences. Null where they found nothing to take. */

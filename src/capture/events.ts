@@ -1,7 +1,8 @@
 // What following a fetch reports. None of it is masked yet.
-import type { Body } from '../core/bytes.ts';
-import type { CallState, Gap } from '../core/recording/types.ts';
-import type { HeaderList } from '../core/redact/headers.ts';
+
+import type { HeaderList } from '../masking/headers.ts';
+import type { CallState, Gap } from '../model/recording.ts';
+import type { Body } from '../util/bytes.ts';
 
 interface BodyOfCall {
   id: number;

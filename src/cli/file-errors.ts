@@ -1,5 +1,5 @@
-import { asObject, asString } from '../core/json.ts';
-import { explain } from '../core/text.ts';
+import { asObject, asString } from '../util/json.ts';
+import { explain } from '../util/text.ts';
 
 const SYSTEM_ERRORS: Record<string, string> = {
   ENOENT: 'There is no such file.',

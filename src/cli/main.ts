@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { errorCode } from './file-errors.ts';
+import { expandPatterns } from './globs.ts';
 import { warnOfError } from './output.ts';
 import { VERSION } from './paths.ts';
-import { expandPatterns } from './patterns.ts';
 
 const COMMANDS: Record<string, () => Promise<Command | Command[]>> = {
   open: async () => (await import('./commands/open.ts')).openCommand,
@@ -12,7 +12,7 @@ const COMMANDS: Record<string, () => Promise<Command | Command[]>> = {
   inspect: async () => (await import('./commands/inspect.ts')).inspectCommand,
   diff: async () => (await import('./commands/diff.ts')).diffCommand,
   trends: async () => (await import('./commands/trends.ts')).trendsCommand,
-  profiles: async () => (await import('./profiles.ts')).APP_COMMANDS,
+  profiles: async () => (await import('../apps/commands.ts')).APP_COMMANDS,
   page: async () => (await import('./commands/page.ts')).pageCommand,
   convert: async () => (await import('./commands/convert.ts')).convertCommand,
   send: async () => (await import('./commands/send.ts')).sendCommand,

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { isHttpUrl } from '../core/urls.ts';
+import { isHttpUrl } from '../util/urls.ts';
 
 export const PROTOCOLS = ['http/protobuf', 'http/json'] as const;
 export type Protocol = (typeof PROTOCOLS)[number];

@@ -1,4 +1,4 @@
-import { explain } from '../core/text.ts';
+import { explain } from '../util/text.ts';
 
 /** A recording's text must not reach the terminal as control sequences. */
 const UNPRINTABLE = /(?![\n\t])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;

@@ -1,16 +1,16 @@
 import * as v from 'valibot';
-import { parsePassTest } from '../analysis/pass-test.ts';
-import type { App } from '../analysis/profile.ts';
-import type { Body } from '../core/bytes.ts';
-import { readJsonFile, validate } from '../core/files.ts';
-import { asObject, mapStrings } from '../core/json.ts';
-import { keyMask } from '../core/redact/keys.ts';
-import { count, UserError } from '../core/text.ts';
-import type { Api } from '../providers/types.ts';
-import { refuseUnknownCaps } from './caps.ts';
+import { parsePassTest } from '../analysis/verdicts/pass-test.ts';
+import { keyMask } from '../masking/key-mask.ts';
+import type { App } from '../model/app.ts';
+import type { Api } from '../model/provider.ts';
+import type { Body } from '../util/bytes.ts';
+import { readJsonFile, validate } from '../util/decode-file.ts';
+import { asObject, mapStrings } from '../util/json.ts';
+import { count, UserError } from '../util/text.ts';
 import { parseExpectation } from './expectation.ts';
 import { withRepliesRechecked } from './reply-rules.ts';
 import { BENCH_FORMAT, benchSchema, caseSchema, type judgeBenchSchema, type rerunSchema } from './schema.ts';
+import { refuseUnknownCaps } from './score-caps.ts';
 
 const BENCH_VERSION = BENCH_FORMAT.version;
 export const MAX_TRIALS = 10_000;

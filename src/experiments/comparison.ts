@@ -1,5 +1,5 @@
-import { fisher, SIGNIFICANCE, type Tally, trialsToSettle } from '../core/statistics.ts';
-import { say, type Text } from '../core/text.ts';
+import { fisher, SIGNIFICANCE, type Tally, trialsToSettle } from '../util/statistics.ts';
+import { say, type Text } from '../util/text.ts';
 
 export interface Interval {
   low: number;

@@ -1,5 +1,5 @@
-import { parseJson } from '../core/json.ts';
-import { explain, UserError } from '../core/text.ts';
+import { parseJson } from '../util/json.ts';
+import { explain, UserError } from '../util/text.ts';
 
 interface Written {
   text: string | null;

@@ -1,9 +1,10 @@
 // Which of a role's recorded calls give a bench its judge and its cases.
-import { type Role, type Run, turnOf } from '../analysis/run.ts';
-import type { Call } from '../providers/call-types.ts';
+
+import type { Call } from '../model/call.ts';
+import { type Role, type Run, turnOf } from '../model/run.ts';
 import { answered } from '../providers/calls.ts';
-import { requestOf, whyNotSendable } from '../providers/recorded-request.ts';
-import { inputOf } from '../providers/request.ts';
+import { requestOf, whyNotSendable } from '../providers/writing/recorded-request.ts';
+import { inputOf } from '../providers/writing/request.ts';
 
 export const usableCalls = ({ calls }: Role): Call[] =>
   calls.filter((call) => !whyNotSendable(call) && inputOf(requestOf(call)) !== '');

@@ -1,9 +1,9 @@
 import { addCosts, type Cost, estimate } from '../analysis/cost/cost.ts';
-import type { Prices } from '../analysis/cost/prices.ts';
-import { sum, unique } from '../core/json.ts';
-import { say, type Text } from '../core/text.ts';
-import { readRequest } from '../providers/request.ts';
-import type { ApiRequest } from '../providers/types.ts';
+import type { Prices } from '../model/prices.ts';
+import type { ApiRequest } from '../model/provider.ts';
+import { readRequest } from '../providers/writing/request.ts';
+import { sum, unique } from '../util/json.ts';
+import { say, type Text } from '../util/text.ts';
 import { type Bench, isRerun, questionKey, questionsOf } from './bench.ts';
 import { openSlots } from './progress.ts';
 import { requestFor } from './requests.ts';

@@ -1,5 +1,5 @@
-import { unique } from '../core/json.ts';
-import { say, type Text } from '../core/text.ts';
+import { unique } from '../util/json.ts';
+import { say, type Text } from '../util/text.ts';
 import type { Trial } from './bench.ts';
 
 /** A reply that does other work, or none, breaks none of the same rules, which can pass for a fix. */

@@ -1,7 +1,7 @@
 // How far a bench has come, and who answered it.
 
-import { unique } from '../core/json.ts';
-import { say, type Text } from '../core/text.ts';
+import { unique } from '../util/json.ts';
+import { say, type Text } from '../util/text.ts';
 import { answeredTrials, type Bench, type Case, type Question, questionKey, questionsOf, type Trial } from './bench.ts';
 
 export type Slot = Question & { repeat: number };

@@ -2,19 +2,19 @@
 // both sides of a rerun, and no edit can switch a rule off.
 
 import { promptsByCall } from '../analysis/checks/roles.ts';
-import { findingsOf } from '../analysis/findings.ts';
-import type { App } from '../analysis/profile.ts';
+import { findingsOf } from '../analysis/findings/index.ts';
 import { appById, readCalls, readRunAs } from '../analysis/read-run.ts';
 import { GENERAL_REPLY_RULES } from '../analysis/rules/index.ts';
 import type { Rule } from '../analysis/rules/rule.ts';
-import { type Run, turnOf } from '../analysis/run.ts';
-import { textOf } from '../core/bytes.ts';
-import { unique } from '../core/json.ts';
-import { type Exchange, newExchange, newRecording } from '../core/recording/types.ts';
-import type { Call } from '../providers/call-types.ts';
+import type { App } from '../model/app.ts';
+import type { Call } from '../model/call.ts';
+import { type ApiRequest, emptyReply } from '../model/provider.ts';
+import { type Exchange, newExchange, newRecording } from '../model/recording.ts';
+import { type Run, turnOf } from '../model/run.ts';
 import { readable } from '../providers/calls.ts';
-import { readRequest } from '../providers/request.ts';
-import { type ApiRequest, emptyReply } from '../providers/types.ts';
+import { readRequest } from '../providers/writing/request.ts';
+import { textOf } from '../util/bytes.ts';
+import { unique } from '../util/json.ts';
 import type { Rerun, RerunTrial } from './bench.ts';
 import type { Answer } from './send.ts';
 

@@ -1,12 +1,12 @@
 // What a bench sends, and how a recorded judge becomes one.
 
-import { type Run, roleOfCall } from '../analysis/run.ts';
-import { say, type Text } from '../core/text.ts';
-import type { Call } from '../providers/call-types.ts';
-import { checkedRequest, requestOf, warningsAbout } from '../providers/recorded-request.ts';
-import { freshRequest, inputOf, withInput, withParts } from '../providers/request.ts';
-import { breaksSignatures, withoutSignedReasoning } from '../providers/signed-reasoning.ts';
-import type { ApiRequest } from '../providers/types.ts';
+import type { Call } from '../model/call.ts';
+import type { ApiRequest } from '../model/provider.ts';
+import { type Run, roleOfCall } from '../model/run.ts';
+import { checkedRequest, requestOf, warningsAbout } from '../providers/writing/recorded-request.ts';
+import { freshRequest, inputOf, withInput, withParts } from '../providers/writing/request.ts';
+import { breaksSignatures, withoutSignedReasoning } from '../providers/writing/signed-reasoning.ts';
+import { say, type Text } from '../util/text.ts';
 import { apiOf, type BenchPlan, isRerun, type Question, questionsOf, type Source, type Template } from './bench.ts';
 import { expectationHint } from './progress.ts';
 

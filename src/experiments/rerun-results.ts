@@ -1,5 +1,5 @@
-import { unique } from '../core/json.ts';
-import { type Tally, wilson } from '../core/statistics.ts';
+import { unique } from '../util/json.ts';
+import { type Tally, wilson } from '../util/statistics.ts';
 import type { Rerun, RerunTrial } from './bench.ts';
 import { type Comparison, compareTallies, type Interval, pairsOf } from './comparison.ts';
 import { meetsExpectation, parseExpectation } from './expectation.ts';

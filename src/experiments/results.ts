@@ -1,5 +1,5 @@
 import { verdictOf } from '../analysis/checks/judges.ts';
-import { applyPassTest, type PassTest, parsePassTest } from '../analysis/pass-test.ts';
+import { applyPassTest, type PassTest, parsePassTest } from '../analysis/verdicts/pass-test.ts';
 import {
   breaksRule,
   type PassRule,
@@ -8,15 +8,15 @@ import {
   readVerdict,
   toVerdict,
   type Verdict,
-} from '../analysis/verdict.ts';
-import { asObject, unique } from '../core/json.ts';
-import { median, type Tally, wilson } from '../core/statistics.ts';
-import { say, type Text } from '../core/text.ts';
+} from '../analysis/verdicts/read-verdict.ts';
+import { asObject, unique } from '../util/json.ts';
+import { median, type Tally, wilson } from '../util/statistics.ts';
+import { say, type Text } from '../util/text.ts';
 import { type Bench, type Case, isRerun, type JudgeBench, type JudgeTrial, type Trial } from './bench.ts';
-import { scoreNamed } from './caps.ts';
 import { type Comparison, compareTallies, type Interval, pairsOf } from './comparison.ts';
 import { writingsOf } from './expectation.ts';
 import { rerunResultsOf } from './rerun-results.ts';
+import { scoreNamed } from './score-caps.ts';
 
 export { conclusionOf, type Interval } from './comparison.ts';
 

@@ -1,7 +1,7 @@
 // Changing a stored bench. No reply is ever dropped, or put under a question that it did not answer.
 
-import { sameJson } from '../core/json.ts';
-import { UserError } from '../core/text.ts';
+import { sameJson } from '../util/json.ts';
+import { UserError } from '../util/text.ts';
 import {
   answeredTrials,
   type Bench,
@@ -13,8 +13,8 @@ import {
   type Rerun,
   validBench,
 } from './bench.ts';
-import { refuseUnknownCaps } from './caps.ts';
 import { hostAsked } from './progress.ts';
+import { refuseUnknownCaps } from './score-caps.ts';
 
 /** An empty `passWhen` or `expect` removes it. */
 export type Revision = Partial<Pick<JudgePlan, 'model' | 'baseUrl' | 'repeats' | 'prompts' | 'cases' | 'passWhen'>> & {

@@ -1,12 +1,12 @@
-import type { App } from '../analysis/profile.ts';
-import { unique } from '../core/json.ts';
-import { explain, say, type Text, UserError } from '../core/text.ts';
+import type { App } from '../model/app.ts';
+import { unique } from '../util/json.ts';
+import { explain, say, type Text, UserError } from '../util/text.ts';
 import { type Bench, isRerun, type Trial, withTrials } from './bench.ts';
+import { troubleWith } from './failures.ts';
 import { hostAsked, keyOf, openSlots, type Slot } from './progress.ts';
 import { requestFor } from './requests.ts';
 import type { Answer, Send } from './send.ts';
 import { errorText, keptOf, replyIn } from './trial.ts';
-import { troubleWith } from './trouble.ts';
 
 export const DEFAULT_CONCURRENCY = 2;
 export const DEFAULT_TIMEOUT_MS = 60_000;

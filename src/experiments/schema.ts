@@ -1,10 +1,10 @@
 // What is stored of the two kinds of experiment: a judge's bench, and the rerun of a call.
 
 import * as v from 'valibot';
-import { asObject, asObjects, isObject, type JsonObject } from '../core/json.ts';
-import { timeSchema } from '../core/recording/schema.ts';
-import { fileFormat } from '../core/upgrade.ts';
-import type { Api } from '../providers/types.ts';
+import { timeSchema } from '../formats/recording/schema.ts';
+import { fileFormat } from '../formats/versioning.ts';
+import type { Api } from '../model/provider.ts';
+import { asObject, asObjects, isObject, type JsonObject } from '../util/json.ts';
 
 /** Version 1 gave a rerun one empty case. */
 function toVersion2(file: JsonObject): JsonObject {

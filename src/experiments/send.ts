@@ -1,10 +1,10 @@
-import { asObject, asString, mapStrings } from '../core/json.ts';
-import type { HeaderMap } from '../core/recording/types.ts';
-import { safeHeaders } from '../core/redact/headers.ts';
-import { keyMask, keysInRequest } from '../core/redact/keys.ts';
-import { UserError } from '../core/text.ts';
-import { addressesFor, keyHeaders } from '../providers/address.ts';
-import type { ApiRequest } from '../providers/types.ts';
+import { safeHeaders } from '../masking/headers.ts';
+import { keyMask, keysInRequest } from '../masking/key-mask.ts';
+import type { ApiRequest } from '../model/provider.ts';
+import type { HeaderMap } from '../model/recording.ts';
+import { addressesFor, keyHeaders } from '../providers/writing/address.ts';
+import { asObject, asString, mapStrings } from '../util/json.ts';
+import { UserError } from '../util/text.ts';
 
 export interface Answer {
   status: number;

@@ -1,16 +1,16 @@
 // One answer, as it is stored.
 
-import type { App } from '../analysis/profile.ts';
-import { excerpt } from '../core/text.ts';
-import { plainError } from '../providers/errors.ts';
+import type { App } from '../model/app.ts';
+import { type ApiRequest, emptyReply, type ModelReply, type ProviderError } from '../model/provider.ts';
 import { providerFor } from '../providers/index.ts';
-import { readReply } from '../providers/reply.ts';
-import { readRequest } from '../providers/request.ts';
-import { type ApiRequest, emptyReply, type ModelReply, type ProviderError } from '../providers/types.ts';
+import { plainError } from '../providers/reading/errors.ts';
+import { readReply } from '../providers/reading/reply.ts';
+import { readRequest } from '../providers/writing/request.ts';
+import { excerpt } from '../util/text.ts';
 import { type Bench, isRerun, type RerunTrial } from './bench.ts';
+import { statusMeant } from './failures.ts';
 import { checkReply } from './reply-rules.ts';
 import type { Answer } from './send.ts';
-import { statusMeant } from './trouble.ts';
 
 /** Status 0 stands for a call that got no answer, with the cause as its body. */
 export function replyIn({ api }: ApiRequest, { status, body }: Answer): ModelReply {

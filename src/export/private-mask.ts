@@ -1,17 +1,17 @@
-import type { App } from '../analysis/profile.ts';
 import { readRunAs } from '../analysis/read-run.ts';
-import type { Run } from '../analysis/run.ts';
-import { type Body, pictureType, textOf } from '../core/bytes.ts';
-import { mapStrings, unique } from '../core/json.ts';
-import { keyFinders } from '../core/redact/keys.ts';
-import { type Finder, type Mask, maskWith } from '../core/redact/mask.ts';
-import { anyOf, finder } from '../core/redact/patterns.ts';
-import { HOST_MASK, homeFolders, hostFinders } from '../core/redact/private-places.ts';
-import { keysInRecording, maskRecording } from '../core/redact/recording.ts';
-import { hostOf, isLoopback } from '../core/urls.ts';
 import { type Bench, isRerun } from '../experiments/bench.ts';
-import type { Call } from '../providers/call-types.ts';
+import { HOST_MASK, homeFolders, hostFinders } from '../masking/hosts-and-paths.ts';
+import { keyFinders } from '../masking/key-mask.ts';
+import { type Finder, type Mask, maskWith } from '../masking/mask.ts';
+import { anyOf, finder } from '../masking/patterns.ts';
+import { keysInRecording, maskRecording } from '../masking/recording.ts';
+import type { App } from '../model/app.ts';
+import type { Call } from '../model/call.ts';
+import type { Run } from '../model/run.ts';
 import { jobIdOf, pictureAddressesIn } from '../providers/calls.ts';
+import { type Body, pictureType, textOf } from '../util/bytes.ts';
+import { mapStrings, unique } from '../util/json.ts';
+import { hostOf, isLoopback } from '../util/urls.ts';
 
 /** Any other host that a run talks to may be the user's own. */
 const PUBLIC_HOSTS = [

@@ -1,17 +1,17 @@
-import type { App } from '../analysis/profile.ts';
-import { isHar, type ReadFile, recordingFromHar } from '../analysis/read-har.ts';
 import { readRunAmong } from '../analysis/read-run.ts';
-import type { Body, Bytes } from '../core/bytes.ts';
-import { isZip, readJsonFile } from '../core/files.ts';
-import { harNameOfZip, NO_BODY_FILES, openZippedHar, type ReadBeside, readBodyFiles } from '../core/har/body-files.ts';
-import { asObject } from '../core/json.ts';
-import { readLargeJsonFile } from '../core/large-json.ts';
-import { nameOfFile } from '../core/recording/names.ts';
-import { recordingFromJson } from '../core/recording/read.ts';
-import { withoutKeys } from '../core/redact/recording.ts';
-import { atOnce } from '../core/steps.ts';
+import { withoutKeys } from '../masking/recording.ts';
+import type { App } from '../model/app.ts';
+import { nameOfFile } from '../model/recording-names.ts';
+import type { Body, Bytes } from '../util/bytes.ts';
+import { isZip, readJsonFile } from '../util/decode-file.ts';
+import { asObject } from '../util/json.ts';
+import { atOnce } from '../util/time-slicing.ts';
+import { harNameOfZip, NO_BODY_FILES, openZippedHar, type ReadBeside, readBodyFiles } from './har/body-files.ts';
+import { isHar, type ReadFile, recordingFromHar } from './har/read.ts';
 import { isJournal } from './journal/detect.ts';
 import { readJournal } from './journal/read.ts';
+import { readLargeJsonFile } from './large-json.ts';
+import { recordingFromJson } from './recording/read.ts';
 
 export type { ReadFile };
 

@@ -1,18 +1,4 @@
 import {
-  asDisplay,
-  asNumber,
-  asObject,
-  asObjects,
-  asString,
-  isObject,
-  type JsonObject,
-  parseJson,
-  sum,
-} from '../core/json.ts';
-import { memoize, memoizeByItems } from '../core/memoize.ts';
-import { assistantMessage } from './assistant-message.ts';
-import { attachmentAt } from './attachments.ts';
-import {
   type Attachment,
   type Choice,
   emptyChoice,
@@ -27,8 +13,22 @@ import {
   type ToolCall,
   type Usage,
   type Writer,
-} from './types.ts';
-import { chatMessages, itemsAt, NO_PARAMETERS, textsAt, withText, withValue } from './writing.ts';
+} from '../model/provider.ts';
+import {
+  asDisplay,
+  asNumber,
+  asObject,
+  asObjects,
+  asString,
+  isObject,
+  type JsonObject,
+  parseJson,
+  sum,
+} from '../util/json.ts';
+import { memoize, memoizeByItems } from '../util/memoize.ts';
+import { assistantMessage } from './reading/assistant-message.ts';
+import { attachmentAt } from './reading/attachments.ts';
+import { chatMessages, itemsAt, NO_PARAMETERS, textsAt, withText, withValue } from './writing/json-edits.ts';
 
 /** The kinds of tool that Anthropic defines and the app runs. It runs all others of its own itself. */
 const APP_RUN = /^(custom$|(bash|text_editor|memory|computer|browser)_(toolset_)?\d)/;

@@ -1,17 +1,17 @@
-import { type Bytes, fromBase64, pictureType, textOf } from '../core/bytes.ts';
-import { asObject, asObjects, asString, isObject, type JsonObject, parseJson, sum } from '../core/json.ts';
-import { parseBody } from '../core/pieces/parse.ts';
-import { heldRequest } from '../core/pieces/plain.ts';
-import { losesContent } from '../core/recording/gaps.ts';
-import type { Exchange } from '../core/recording/types.ts';
-import { pathOf } from '../core/urls.ts';
-import type { Call, EndpointPattern } from './call-types.ts';
+import type { Call, EndpointPattern } from '../model/call.ts';
+import { losesContent } from '../model/gaps.ts';
+import { emptyReply, type ModelRequest, type Provider, type Tokens } from '../model/provider.ts';
+import type { Exchange } from '../model/recording.ts';
+import { parseBody } from '../model/request-pieces/parse.ts';
+import { heldRequest } from '../model/request-pieces/plain.ts';
+import { type Bytes, fromBase64, pictureType, textOf } from '../util/bytes.ts';
+import { asObject, asObjects, asString, isObject, type JsonObject, parseJson, sum } from '../util/json.ts';
+import { pathOf } from '../util/urls.ts';
 import { endpointOf, polledReplyId } from './endpoints.ts';
-import { plainError } from './errors.ts';
 import { PROVIDERS } from './index.ts';
 import { readOpenAiRequest } from './openai-chat.ts';
-import { readReplyIn } from './reply.ts';
-import { emptyReply, type ModelRequest, type Provider, type Tokens } from './types.ts';
+import { plainError } from './reading/errors.ts';
+import { readReplyIn } from './reading/reply.ts';
 
 const unreadRequest = (body: JsonObject, url: string): ModelRequest => ({
   model:

@@ -1,5 +1,5 @@
-import { pathOf } from '../core/urls.ts';
-import type { Endpoint, EndpointPattern } from './call-types.ts';
+import type { Endpoint, EndpointPattern } from '../model/call.ts';
+import { pathOf } from '../util/urls.ts';
 
 const MODEL_ENDPOINTS: EndpointPattern[] = [
   ['chat', 'POST', /\/chat\/completions$/],

@@ -1,16 +1,3 @@
-import { digest } from '../core/digest.ts';
-import {
-  asArray,
-  asDisplay,
-  asNumber,
-  asObject,
-  asObjects,
-  asString,
-  isObject,
-  type JsonObject,
-} from '../core/json.ts';
-import { memoize } from '../core/memoize.ts';
-import { attachmentAt } from './attachments.ts';
 import {
   type Attachment,
   emptyReply,
@@ -23,7 +10,20 @@ import {
   type Tool,
   type ToolCall,
   type Writer,
-} from './types.ts';
+} from '../model/provider.ts';
+import { digest } from '../util/digest.ts';
+import {
+  asArray,
+  asDisplay,
+  asNumber,
+  asObject,
+  asObjects,
+  asString,
+  isObject,
+  type JsonObject,
+} from '../util/json.ts';
+import { memoize } from '../util/memoize.ts';
+import { attachmentAt } from './reading/attachments.ts';
 import {
   chatMessages,
   functionTools,
@@ -32,7 +32,7 @@ import {
   textsAt,
   withSystemMessage,
   withValue,
-} from './writing.ts';
+} from './writing/json-edits.ts';
 
 /** Pictures are bare base64, with no media type. */
 const picturesIn = (images: unknown): Attachment[] =>

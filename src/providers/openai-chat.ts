@@ -1,17 +1,3 @@
-import { fromBase64, toBase64 } from '../core/bytes.ts';
-import {
-  asDisplay,
-  asNumber,
-  asObject,
-  asObjects,
-  asString,
-  isObject,
-  type JsonObject,
-  parseJson,
-} from '../core/json.ts';
-import { memoize } from '../core/memoize.ts';
-import { attachmentAt, kindOfMedia } from './attachments.ts';
-import { piecesByChoice, withChoices } from './choices.ts';
 import {
   type Attachment,
   type Choice,
@@ -26,7 +12,21 @@ import {
   type ToolCall,
   type Usage,
   type Writer,
-} from './types.ts';
+} from '../model/provider.ts';
+import { fromBase64, toBase64 } from '../util/bytes.ts';
+import {
+  asDisplay,
+  asNumber,
+  asObject,
+  asObjects,
+  asString,
+  isObject,
+  type JsonObject,
+  parseJson,
+} from '../util/json.ts';
+import { memoize } from '../util/memoize.ts';
+import { attachmentAt, kindOfMedia } from './reading/attachments.ts';
+import { piecesByChoice, withChoices } from './reading/choices.ts';
 import {
   chatMessages,
   functionTools,
@@ -35,7 +35,7 @@ import {
   systemPosition,
   textsAt,
   withSystemMessage,
-} from './writing.ts';
+} from './writing/json-edits.ts';
 
 const joined = <T>(items: T[], read: (item: T) => unknown): string =>
   items.map((item) => asString(read(item))).join('');

@@ -1,6 +1,6 @@
 // Which requests of a command are stored, and what a replay does with the rest. The policy is plain data, so that the
 // Python hook is handed the same one. Its patterns mean the same in both languages, and are searched without case.
-import { PROMPT_KEYS } from './model-call.ts';
+import { PROMPT_KEYS } from './detect-model-call.ts';
 
 export interface TrafficPolicy {
   /** Searched in the host name. Everything sent to a provider is stored. */

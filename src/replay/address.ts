@@ -1,9 +1,9 @@
 // What of a request's address tells it from others. A model is the same behind any host, gateway or proxy.
-import type { HeaderList } from '../core/redact/headers.ts';
-import { KEY_MASK } from '../core/redact/keys.ts';
-import { looksRandom, secrecyOf } from '../core/redact/secrecy.ts';
-import { hostOf, isLoopback, pathOf } from '../core/urls.ts';
-import { isModelCall } from '../providers/model-call.ts';
+import type { HeaderList } from '../masking/headers.ts';
+import { looksRandom, secrecyOf } from '../masking/key-heuristics.ts';
+import { KEY_MASK } from '../masking/key-mask.ts';
+import { isModelCall } from '../providers/detect-model-call.ts';
+import { hostOf, isLoopback, pathOf } from '../util/urls.ts';
 
 const MODEL_PATH =
   /(\/v1|\/api|\/openai|^\w+:\/\/[^/]+)\/(messages|responses|completions|embeddings|embed|chat|generate)$/;

@@ -1,5 +1,5 @@
-import type { Mask } from '../core/redact/mask.ts';
-import type { Text } from '../core/text.ts';
+import type { Mask } from '../masking/mask.ts';
+import type { Text } from '../util/text.ts';
 import type { Difference } from './diff.ts';
 import type { Match } from './match.ts';
 

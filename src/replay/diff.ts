@@ -1,18 +1,18 @@
 // Where a request says otherwise than the recorded one.
 
-import { isInstruction } from '../analysis/history.ts';
-import { digest } from '../core/digest.ts';
-import { asDisplay, asObject, isObject, parseJson, sameJson, unique } from '../core/json.ts';
-import { newNumbering } from '../core/numbering.ts';
-import { say, type Text } from '../core/text.ts';
-import { alignLists } from '../core/text-diff.ts';
-import type { Call } from '../providers/call-types.ts';
-import type { Message, Tool } from '../providers/types.ts';
-import type { Clocks } from './clock.ts';
-import { simplify, withoutVolatile } from './ignored.ts';
+import { isInstruction } from '../analysis/threads/message-history.ts';
+import type { Clocks } from '../analysis/volatile/clock.ts';
+import { simplify, withoutVolatile } from '../analysis/volatile/values.ts';
+import type { Call } from '../model/call.ts';
+import type { Message, Tool } from '../model/provider.ts';
+import { digest } from '../util/digest.ts';
+import { asDisplay, asObject, isObject, parseJson, sameJson, unique } from '../util/json.ts';
+import { say, type Text } from '../util/text.ts';
+import { alignLists } from '../util/text-diff.ts';
+import { newNumbering } from '../util/text-ids.ts';
+import { type ChangedWords, changedWords } from './changed-words.ts';
 import { ADDRESS, changedParts, HEADERS, type Part, type PartTable, WHOLE_BODY } from './parts.ts';
 import type { Comparable } from './requests.ts';
-import { type ChangedWords, changedWords } from './words.ts';
 
 /** The recorded text is `before + removed + after`, and the sent one `before + added + after`. All four are short. */
 export interface Difference extends ChangedWords {

@@ -1,23 +1,24 @@
 // Chooses the recorded reply for a request. It tries the very same request, then one that differs only by what a replay
 // ignores, and then the nearest call of the request's role.
-import { type Role, type Run, roleOfCall } from '../analysis/run.ts';
-import { unique } from '../core/json.ts';
-import { sameBody } from '../core/pieces/table.ts';
-import type { Exchange } from '../core/recording/types.ts';
-import { keysInRequest } from '../core/redact/keys.ts';
-import type { Mask } from '../core/redact/mask.ts';
-import { excerpt, say, type Text } from '../core/text.ts';
-import { hostOf, pathOf } from '../core/urls.ts';
+
+import { type Clocks, type Span, spansOf } from '../analysis/volatile/clock.ts';
+import { type IgnoredKind, ignoredChanges, withoutVolatile } from '../analysis/volatile/values.ts';
+import { keysInRequest } from '../masking/key-mask.ts';
+import type { Mask } from '../masking/mask.ts';
+import type { Exchange } from '../model/recording.ts';
+import { sameBody } from '../model/request-pieces/table.ts';
+import { type Role, type Run, roleOfCall } from '../model/run.ts';
 import { readCall, userText } from '../providers/calls.ts';
-import { type Clocks, type Span, spansOf } from './clock.ts';
+import { unique } from '../util/json.ts';
+import { excerpt, say, type Text } from '../util/text.ts';
+import { hostOf, pathOf } from '../util/urls.ts';
 import { type Difference, RequestDiffer } from './diff.ts';
-import { type IgnoredKind, ignoredChanges, withoutVolatile } from './ignored.ts';
 import { nearestCall } from './nearest.ts';
 import { ADDRESS, changedParts, memoizePairs, PartTable, valueOfPart } from './parts.ts';
 import { memoize, type Progress, queuesBy, unusedIn } from './progress.ts';
+import { hasEnded, type Served, servedOf, wasCutOff } from './recorded-reply.ts';
 import { type Comparable, type ReplayRequest, RequestReader } from './requests.ts';
 import { roleOfRequest } from './roles.ts';
-import { hasEnded, type Served, servedOf, wasCutOff } from './served.ts';
 
 export interface Match {
   /** The index of the call that the request was held against. With a refusal, its reply would not do. */

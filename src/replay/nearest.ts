@@ -1,5 +1,5 @@
 // Finds the unused recorded call that is most like a request.
-import { similarity } from '../core/similarity.ts';
+import { similarity } from '../util/similarity.ts';
 import { changedParts, memoizePairs, type Part } from './parts.ts';
 import { best, memoize, type Progress, queuesBy, unusedIn } from './progress.ts';
 

@@ -1,13 +1,14 @@
 // A request as a list of parts: its messages, tools and settings. A part that requests repeat is one object, which is
 // masked and normalised once.
-import { type Body, bodyFrom, bytesOf, isSplit, type RequestBody, textOf } from '../core/bytes.ts';
-import { digest } from '../core/digest.ts';
-import { isObject, parseJson } from '../core/json.ts';
-import { newNumbering } from '../core/numbering.ts';
-import { parseBody } from '../core/pieces/parse.ts';
-import { keyMask, keysInRequest } from '../core/redact/keys.ts';
-import { asLatin1 } from '../core/redact/mask.ts';
-import { type Normalized, normalize } from './ignored.ts';
+
+import { type Normalized, normalize } from '../analysis/volatile/values.ts';
+import { keyMask, keysInRequest } from '../masking/key-mask.ts';
+import { asLatin1 } from '../masking/mask.ts';
+import { parseBody } from '../model/request-pieces/parse.ts';
+import { type Body, bodyFrom, bytesOf, isSplit, type RequestBody, textOf } from '../util/bytes.ts';
+import { digest } from '../util/digest.ts';
+import { isObject, parseJson } from '../util/json.ts';
+import { newNumbering } from '../util/text-ids.ts';
 
 export interface Part extends Omit<Normalized, 'shape'> {
   /** The body's field that holds it, or one of the three below. */

@@ -1,6 +1,6 @@
 // The reply to a request that a replay refuses. Each API has its own shape of error, from which its SDKs read the message.
-import { pathOf } from '../core/urls.ts';
-import type { Reply } from './served.ts';
+import { pathOf } from '../util/urls.ts';
+import type { Reply } from './recorded-reply.ts';
 
 const CODE = 'crew_recorder_replay';
 

@@ -1,12 +1,13 @@
 // The recorded requests, and the one that has just come, in the form in which they are compared.
-import { type Body, bodyFrom, type RequestBody } from '../core/bytes.ts';
-import { newNumbering } from '../core/numbering.ts';
-import { heldRequest } from '../core/pieces/plain.ts';
-import { PieceTable } from '../core/pieces/table.ts';
-import { type Exchange, newExchange } from '../core/recording/types.ts';
-import type { HeaderList } from '../core/redact/headers.ts';
-import type { Call } from '../providers/call-types.ts';
+
+import type { HeaderList } from '../masking/headers.ts';
+import type { Call } from '../model/call.ts';
+import { type Exchange, newExchange } from '../model/recording.ts';
+import { heldRequest } from '../model/request-pieces/plain.ts';
+import { PieceTable } from '../model/request-pieces/table.ts';
 import { readCall } from '../providers/calls.ts';
+import { type Body, bodyFrom, type RequestBody } from '../util/bytes.ts';
+import { newNumbering } from '../util/text-ids.ts';
 import { headersNamed, isModelHeader, routeOf, serviceOf } from './address.ts';
 import { ADDRESS, HEADERS, type Part, type PartTable } from './parts.ts';
 

@@ -1,12 +1,12 @@
 // Finds the role of a request that repeats no recorded one.
 
-import { promptsOf } from '../analysis/prompts/prompt.ts';
-import { type Role, type Run, roleOfCall } from '../analysis/run.ts';
-import { similarity, wordSet } from '../core/similarity.ts';
-import type { Call } from '../providers/call-types.ts';
+import { promptsOf } from '../analysis/roles/prompt.ts';
+import { withoutVolatile } from '../analysis/volatile/values.ts';
+import type { Call } from '../model/call.ts';
+import { type Role, type Run, roleOfCall } from '../model/run.ts';
 import { userText } from '../providers/calls.ts';
+import { similarity, wordSet } from '../util/similarity.ts';
 import { instructionsOf, talkOf, textOfMessage } from './diff.ts';
-import { withoutVolatile } from './ignored.ts';
 import { best, memoize, type Progress, queuesBy } from './progress.ts';
 
 /** The share of their own words that two versions of one prompt have in common. */

@@ -1,16 +1,17 @@
 // One replay of a recording. The command line, the proxy and the extension all ask it what to do with a request.
-import type { Run } from '../analysis/run.ts';
-import type { Exchange, Recording } from '../core/recording/types.ts';
-import { keysInRequest } from '../core/redact/keys.ts';
-import { explain, say, type Text } from '../core/text.ts';
-import { hostOf, pathOf } from '../core/urls.ts';
-import type { Call } from '../providers/call-types.ts';
+
+import { keysInRequest } from '../masking/key-mask.ts';
+import type { Call } from '../model/call.ts';
+import type { Exchange, Recording } from '../model/recording.ts';
+import type { Run } from '../model/run.ts';
+import { explain, say, type Text } from '../util/text.ts';
+import { hostOf, pathOf } from '../util/urls.ts';
 import { type Change, maskChange, noteChanges } from './changes.ts';
 import { type Match, Matcher } from './match.ts';
 import { newProgress, type Progress } from './progress.ts';
+import { type Failure, type Reply, type Served, wasCutOff } from './recorded-reply.ts';
 import { refusalReply } from './refusal.ts';
 import type { ReplayRequest } from './requests.ts';
-import { type Failure, type Reply, type Served, wasCutOff } from './served.ts';
 import { type Counts, type Cursor, newReplayState, type ReplayState } from './state.ts';
 
 export type { ReplayRequest };

@@ -1,6 +1,6 @@
-import type { Text } from '../core/text.ts';
+import type { IgnoredKind } from '../analysis/volatile/values.ts';
+import type { Text } from '../util/text.ts';
 import type { Change } from './changes.ts';
-import type { IgnoredKind } from './ignored.ts';
 import { newProgress, type Progress } from './progress.ts';
 
 /** How far an app's replay has come. It starts as `{}`, and the app's hooks keep plain data in it. */

@@ -1,5 +1,5 @@
 // The store keeps a bench as an opaque record. Its shape belongs to the bench layer, which checks it on the way out.
-import { UserError } from '../core/text.ts';
+import { UserError } from '../util/text.ts';
 import type { Store } from './database.ts';
 
 export interface StoredBench {

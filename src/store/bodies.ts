@@ -1,8 +1,9 @@
 // An agent repeats its history in every request, so a long request is stored as a list of pieces. A run holds each
 // piece once, among its bodies and under the hash of its text, and holds no piece that none of its requests needs.
-import { isSplit, type Piece, type RequestBody } from '../core/bytes.ts';
-import { digest } from '../core/digest.ts';
-import { fromPieces, PieceTable } from '../core/pieces/table.ts';
+
+import { fromPieces, PieceTable } from '../model/request-pieces/table.ts';
+import { isSplit, type Piece, type RequestBody } from '../util/bytes.ts';
+import { digest } from '../util/digest.ts';
 import type { Transaction } from './database.ts';
 import { type BodyRow, bodyKey, type PieceList, partsOf } from './rows.ts';
 

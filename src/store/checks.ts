@@ -1,5 +1,5 @@
-import type { Checks } from '../core/checks.ts';
-import type { Recording } from '../core/recording/types.ts';
+import type { Checks } from '../model/checks.ts';
+import type { Recording } from '../model/recording.ts';
 import type { Store } from './database.ts';
 import { readSetting, saveForAllRuns } from './settings.ts';
 

@@ -1,5 +1,5 @@
 import { deleteDB, type IDBPDatabase, type IDBPTransaction, openDB, type StoreNames } from 'idb';
-import { allOrNothing } from './all-or-nothing.ts';
+import { allOrNothing } from './atomic-transaction.ts';
 import { RUN_STORES, type Schema } from './rows.ts';
 import { DATABASE_VERSION, upgrade } from './upgrades.ts';
 

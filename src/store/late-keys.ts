@@ -1,9 +1,10 @@
 // A prompt can hold a key before any request shows that it is one. What was stored by then is masked again.
-import { isSplit, type Piece } from '../core/bytes.ts';
-import { mapStrings, unique } from '../core/json.ts';
-import { fromPieces } from '../core/pieces/table.ts';
-import { keyFinders } from '../core/redact/keys.ts';
-import { type Mask, maskWith } from '../core/redact/mask.ts';
+
+import { keyFinders } from '../masking/key-mask.ts';
+import { type Mask, maskWith } from '../masking/mask.ts';
+import { fromPieces } from '../model/request-pieces/table.ts';
+import { isSplit, type Piece } from '../util/bytes.ts';
+import { mapStrings, unique } from '../util/json.ts';
 import { dropUnusedPieces, isList, isPiece, RequestWriter, requestReader } from './bodies.ts';
 import { type Store, type Transaction, writing } from './database.ts';
 import { actionsOfTab, partsOf } from './rows.ts';

@@ -1,7 +1,8 @@
 // Adds to a run as it happens. Every write names an action, never a run, and can be repeated with the same result,
 // because a message whose acknowledgement was lost is sent again.
-import type { Body, RequestBody } from '../core/bytes.ts';
-import type { ChatMark } from '../core/recording/chat-mark.ts';
+
+import type { ChatMark } from '../model/chat-fingerprint.ts';
+import type { Body, RequestBody } from '../util/bytes.ts';
 import { dropUnusedPieces, RequestWriter } from './bodies.ts';
 import { reading, type Store, type Transaction, writing } from './database.ts';
 import { findAction } from './parts.ts';

@@ -1,8 +1,8 @@
-import { sameJson } from '../core/json.ts';
-import { plainLedger } from '../core/recording/ledger.ts';
-import { inTourOrder } from '../core/recording/notes.ts';
-import { PictureTable } from '../core/recording/picture-table.ts';
-import { type Ledger, newAction, newExchange, newRecording, type Recording } from '../core/recording/types.ts';
+import { plainLedger } from '../model/ledger.ts';
+import { inTourOrder } from '../model/notes.ts';
+import { PictureTable } from '../model/picture-table.ts';
+import { type Ledger, newAction, newExchange, newRecording, type Recording } from '../model/recording.ts';
+import { sameJson } from '../util/json.ts';
 import { isList, isPiece, requestReader } from './bodies.ts';
 import { reading, type Store } from './database.ts';
 import { noteOfRow } from './note-rows.ts';

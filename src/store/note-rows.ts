@@ -1,4 +1,4 @@
-import type { Note } from '../core/recording/notes.ts';
+import type { Note } from '../model/notes.ts';
 import type { Transaction } from './database.ts';
 import type { NoteRow } from './rows.ts';
 

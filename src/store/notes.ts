@@ -1,7 +1,8 @@
 // Each note is a row of its own, so tabs that change different notes never meet.
-import { inTourOrder, MAX_NOTE_LENGTH, MAX_QUOTE_LENGTH } from '../core/recording/notes.ts';
-import { keyMask } from '../core/redact/keys.ts';
-import { count, UserError } from '../core/text.ts';
+
+import { keyMask } from '../masking/key-mask.ts';
+import { inTourOrder, MAX_NOTE_LENGTH, MAX_QUOTE_LENGTH } from '../model/notes.ts';
+import { count, UserError } from '../util/text.ts';
 import { type Store, type Transaction, writing } from './database.ts';
 import { findNote, runOfCall } from './note-rows.ts';
 import { newRunId } from './regrouping.ts';

@@ -1,4 +1,4 @@
-import type { OwnPrices } from '../core/prices.ts';
+import type { OwnPrices } from '../model/own-prices.ts';
 import type { Store } from './database.ts';
 import { saveForAllRuns } from './settings.ts';
 

@@ -1,9 +1,10 @@
 // Splits and merges move parts in place. What a tab sends later finds its action by key, wherever that now is.
-import { unique } from '../core/json.ts';
-import { ownerOfFinalResult } from '../core/recording/ledger.ts';
-import { appIdOfMerged } from '../core/recording/profile-id.ts';
-import type { Recording } from '../core/recording/types.ts';
-import { UserError } from '../core/text.ts';
+
+import { appIdOfMerged } from '../model/general-app.ts';
+import { ownerOfFinalResult } from '../model/ledger.ts';
+import type { Recording } from '../model/recording.ts';
+import { unique } from '../util/json.ts';
+import { UserError } from '../util/text.ts';
 import { cutActionsAt } from './cut-action.ts';
 import { reading, type Store, type Transaction, writing } from './database.ts';
 import { actionsOf, attachParts, findAction, moveActions, moveNotes, recount, takeLastOutputText } from './parts.ts';

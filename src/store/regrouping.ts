@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { timeSchema } from '../core/recording/schema.ts';
+import { timeSchema } from '../formats/recording/schema.ts';
 
 /** What a run is besides its parts. */
 const cover = v.object({

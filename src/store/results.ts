@@ -1,7 +1,8 @@
 // The only way in for a state of the chat. A result is added, and can later gain its embed; nothing replaces one.
-import { digest } from '../core/digest.ts';
-import type { ChatMark } from '../core/recording/chat-mark.ts';
-import { PictureTable } from '../core/recording/picture-table.ts';
+
+import type { ChatMark } from '../model/chat-fingerprint.ts';
+import { PictureTable } from '../model/picture-table.ts';
+import { digest } from '../util/digest.ts';
 import { type Store, type Transaction, writing } from './database.ts';
 import { type ActionRow, bodyKey, inOrder, partsOf, type ResultRow, type TabLink } from './rows.ts';
 import { reviseRow } from './runs.ts';

@@ -1,12 +1,12 @@
 // What the database holds. A run is a row and its details; everything else in it is a part that belongs to an action.
 // A few keys keep the names that they were released under, which differ from the model's.
 import type { DBSchema } from 'idb';
-import type { Body } from '../core/bytes.ts';
-import type { JsonObject } from '../core/json.ts';
-import type { ChatMark } from '../core/recording/chat-mark.ts';
-import type { Anchor, Note } from '../core/recording/notes.ts';
-import type { Action, Exchange, Recording } from '../core/recording/types.ts';
-import type { Passage } from '../core/search.ts';
+import type { ChatMark } from '../model/chat-fingerprint.ts';
+import type { Anchor, Note } from '../model/notes.ts';
+import type { Action, Exchange, Recording } from '../model/recording.ts';
+import type { Body } from '../util/bytes.ts';
+import type { JsonObject } from '../util/json.ts';
+import type { Passage } from '../util/search.ts';
 import type { Regrouping } from './regrouping.ts';
 
 /** What the list shows of a run. It is derived, and made again when `stamp` no longer matches. */

@@ -1,4 +1,4 @@
-import { UserError } from '../core/text.ts';
+import { UserError } from '../util/text.ts';
 import { type Store, type Transaction, writing } from './database.ts';
 import { type DetailsRow, PART_STORES, partsOf, RUN_STORES, type RunRow, WHOLE_RUN_STORES } from './rows.ts';
 

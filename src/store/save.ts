@@ -1,11 +1,12 @@
 // Unites a file with the store: each part that the store lacks is added, and none is ever there twice.
-import { digest } from '../core/digest.ts';
-import { unique } from '../core/json.ts';
-import { markOfChat } from '../core/recording/chat-mark.ts';
-import { contentId, startedAt } from '../core/recording/identity.ts';
-import { chatResultsOf, ledgerFits, plainLedger } from '../core/recording/ledger.ts';
-import type { Ledger, Recording } from '../core/recording/types.ts';
-import { alignedLedger } from './align.ts';
+
+import { markOfChat } from '../model/chat-fingerprint.ts';
+import { chatResultsOf, ledgerFits, plainLedger } from '../model/ledger.ts';
+import type { Ledger, Recording } from '../model/recording.ts';
+import { contentId, startedAt } from '../model/recording-id.ts';
+import { digest } from '../util/digest.ts';
+import { unique } from '../util/json.ts';
+import { alignedLedger } from './align-ledger.ts';
 import { takeBinState } from './bin.ts';
 import { dropUnusedPieces, RequestWriter } from './bodies.ts';
 import { siteOf } from './checks.ts';

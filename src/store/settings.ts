@@ -1,5 +1,5 @@
-import type { Checks } from '../core/checks.ts';
-import type { OwnPrices } from '../core/prices.ts';
+import type { Checks } from '../model/checks.ts';
+import type { OwnPrices } from '../model/own-prices.ts';
 import { type Store, writing } from './database.ts';
 import { reviseRow } from './runs.ts';
 

@@ -1,7 +1,8 @@
 // A file's notes join the stored ones. Of each, the later words and the later place stand, and a deletion is words too.
-import { digest } from '../core/digest.ts';
-import type { Note } from '../core/recording/notes.ts';
-import type { Ledger, Recording } from '../core/recording/types.ts';
+
+import type { Note } from '../model/notes.ts';
+import type { Ledger, Recording } from '../model/recording.ts';
+import { digest } from '../util/digest.ts';
 import type { Transaction } from './database.ts';
 import { findNote, rowOfNote, runOfCall } from './note-rows.ts';
 import type { NoteRow } from './rows.ts';

@@ -1,8 +1,8 @@
 // A step for each version, run in order from wherever a database stands. A released step never changes.
 import type { IDBPTransaction, StoreNames } from 'idb';
-import { markOfChat } from '../core/recording/chat-mark.ts';
-import { ownerOfFinalResult } from '../core/recording/ledger.ts';
-import { allOrNothing } from './all-or-nothing.ts';
+import { markOfChat } from '../model/chat-fingerprint.ts';
+import { ownerOfFinalResult } from '../model/ledger.ts';
+import { allOrNothing } from './atomic-transaction.ts';
 import { inOrder, partsOf, type RunRow, type Schema, type SortKey, type TabLink } from './rows.ts';
 
 type Upgrade = IDBPTransaction<Schema, StoreNames<Schema>[], 'versionchange'>;

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { median } from '../../src/core/statistics.ts';
+import { median } from '../../src/util/statistics.ts';
 import { CLI, run } from '../support/files.js';
 
 /** Takes one sample of each in every round, a different one first each time. A round that warms up is dropped. */

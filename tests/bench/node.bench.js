@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { median } from '../../src/core/statistics.ts';
+import { median } from '../../src/util/statistics.ts';
 import { scratch } from '../support/files.js';
 import { interleave, ratio, report, showRatio } from './measure.js';
 import { CONTENDERS, NONE, startProvider, WRAPPED } from './node-contenders.js';

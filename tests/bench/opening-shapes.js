@@ -1,5 +1,5 @@
 // Runs of 20 calls or any multiple, with requests as long as real ones.
-import { writeRecording } from '../../src/core/recording/write.ts';
+import { writeRecording } from '../../src/formats/recording/write.ts';
 import { conversation, pipelineRecording } from '../support/pipelines.js';
 import { critic, fileOf, verdict } from '../support/runs.js';
 import { sentence } from './reading-shapes.js';

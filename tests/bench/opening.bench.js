@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { median } from '../../src/core/statistics.ts';
+import { median } from '../../src/util/statistics.ts';
 import { closedAfterTest, startChromium, storedRuns, until } from '../support/browser.js';
 import { scratch } from '../support/files.js';
 import { visit } from '../support/viewer.js';

@@ -3,7 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import path from 'node:path';
 import { build } from 'vite';
 import { expect, test } from 'vitest';
-import { median } from '../../src/core/statistics.ts';
+import { median } from '../../src/util/statistics.ts';
 import { closedAfterTest, openPage, settledCalls, sleep, startChromium } from '../support/browser.js';
 import { hasCheckouts, ROOT } from '../support/files.js';
 import { practiceIsStored, servePractice } from '../support/practice.js';

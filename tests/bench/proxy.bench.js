@@ -9,7 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CertificateAuthority } from '../../src/capture/proxy/authority.ts';
 import { onPath } from '../../src/cli/paths.ts';
-import { median } from '../../src/core/statistics.ts';
+import { median } from '../../src/util/statistics.ts';
 import { CLI, scratch } from '../support/files.js';
 import { portOf } from '../support/proxy.js';
 import { interleave, ratio, report, showRatio } from './measure.js';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { median } from '../../src/core/statistics.ts';
+import { median } from '../../src/util/statistics.ts';
 import { hasPython, PYTHON } from '../clients/support/python.js';
 import { CLI, cli, scratch } from '../support/files.js';
 import { interleave, ratio, report, showRatio } from './measure.js';

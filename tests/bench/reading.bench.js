@@ -1,13 +1,13 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { findingsOf } from '../../src/analysis/findings.ts';
+import { findingsOf } from '../../src/analysis/findings/index.ts';
 import { inspect } from '../../src/analysis/inspect.ts';
-import { passagesOf } from '../../src/analysis/passages.ts';
-import { firstWordsOf } from '../../src/analysis/titles.ts';
-import { MAX_CALLS } from '../../src/core/limits.ts';
-import { median } from '../../src/core/statistics.ts';
-import { readRun } from '../../src/profiles/index.ts';
+import { passagesOf } from '../../src/analysis/overview/searchable-text.ts';
+import { firstWordsOf } from '../../src/analysis/overview/titles.ts';
+import { readRun } from '../../src/apps/index.ts';
+import { MAX_CALLS } from '../../src/util/limits.ts';
+import { median } from '../../src/util/statistics.ts';
 import { interleave, ratio, report, showRatio } from './measure.js';
 import { SHAPES } from './reading-shapes.js';
 

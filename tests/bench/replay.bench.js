@@ -2,7 +2,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { readRun } from '../../src/profiles/index.ts';
+import { readRun } from '../../src/apps/index.ts';
 import { ReplaySession } from '../../src/replay/session.ts';
 import { agentExchanges, agentRecording } from '../support/long-agent.js';
 

@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { MAX_FILE_BYTES } from '../../src/core/limits.ts';
+import { MAX_FILE_BYTES } from '../../src/util/limits.ts';
 import { cli, filesIn, SITE_FILES, scratch } from '../support/files.js';
 import { fileOf, fullRun, writer } from '../support/runs.js';
 

@@ -3,10 +3,10 @@ import { createReadStream, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { expect, test } from 'vitest';
-import { MAX_CALLS, MEGABYTE } from '../../src/core/limits.ts';
-import { recordingFromJson } from '../../src/core/recording/read.ts';
-import { newExchange, newRecording } from '../../src/core/recording/types.ts';
-import { recordingFile } from '../../src/core/recording/write.ts';
+import { recordingFromJson } from '../../src/formats/recording/read.ts';
+import { recordingFile } from '../../src/formats/recording/write.ts';
+import { newExchange, newRecording } from '../../src/model/recording.ts';
+import { MAX_CALLS, MEGABYTE } from '../../src/util/limits.ts';
 import { cli, scratch } from '../support/files.js';
 import { CHAT_URL, fullRun } from '../support/runs.js';
 

@@ -1,7 +1,7 @@
 // The Node hook against a command line of the test's own, for the answers that a plain replay never gives.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { hookVariables } from '../../src/capture/hook-variables.ts';
+import { hookVariables } from '../../src/capture/hook/variables.ts';
 import { built } from '../../src/cli/paths.ts';
 import { listenToHooks } from '../../src/cli/recording/hook-server.ts';
 import { Traffic } from '../../src/cli/recording/traffic.ts';

@@ -1,9 +1,9 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { openDiskSite } from '../../src/profiles/line-chat-maker/cli/disk-site.ts';
-import { placementsOf, planArrangement } from '../../src/profiles/line-chat-maker/publishing/arrange.ts';
-import { applyPlan } from '../../src/profiles/line-chat-maker/publishing/site.ts';
+import { openDiskSite } from '../../src/apps/line-chat-maker/cli/disk-site.ts';
+import { placementsOf, planArrangement } from '../../src/apps/line-chat-maker/publishing/arrange.ts';
+import { applyPlan } from '../../src/apps/line-chat-maker/publishing/site.ts';
 import {
   cli,
   copyOfSite,

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { recordingFromJson } from '../../src/core/recording/read.ts';
-import { readRun } from '../../src/profiles/index.ts';
+import { readRun } from '../../src/apps/index.ts';
+import { recordingFromJson } from '../../src/formats/recording/read.ts';
 import { closedAfterTest, openPage, rowsOf, startChromium, storedRuns } from '../support/browser.js';
 import { APIS, BODY_FORMS, post, runPipeline, servePipeline } from '../support/pipeline.js';
 import { openPopup } from '../support/popup.js';

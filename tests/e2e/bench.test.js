@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { recordingFile } from '../../src/core/recording/write.ts';
+import { recordingFile } from '../../src/formats/recording/write.ts';
 import { BROWSERS, closedAfterTest, openPage, rowsOf, sleep, startChromium, storedCalls } from '../support/browser.js';
 import { hasCheckouts, SITE_DIR, SITE_FILES, scratch } from '../support/files.js';
 import { CASES, PROMPTS, scriptedJudge } from '../support/judge.js';

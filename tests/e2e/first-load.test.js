@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { writeRecording } from '../../src/core/recording/write.ts';
+import { writeRecording } from '../../src/formats/recording/write.ts';
 import { closedAfterTest, startChromium, storedRuns, until } from '../support/browser.js';
 import { conversation, pipelineRecording } from '../support/pipelines.js';
 import { bytesOf, FIRST_LOAD_BYTES, scriptsLoaded } from '../support/scripts-loaded.js';

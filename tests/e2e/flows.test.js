@@ -1,6 +1,6 @@
 // The app's odd flows, on our own stand-in page. real-flows.test.js does them on the real app.
 import { expect, test } from 'vitest';
-import { recordingFromJson } from '../../src/core/recording/read.ts';
+import { recordingFromJson } from '../../src/formats/recording/read.ts';
 import { readRun } from '../../src/index.ts';
 import {
   closedAfterTest,

@@ -1,7 +1,7 @@
 // Leaving a page cuts off its calls with the same error as a broken network. The two are told apart.
 import { describe, expect, test } from 'vitest';
-import { findingsOf } from '../../src/analysis/findings.ts';
-import { recordingFromJson } from '../../src/core/recording/read.ts';
+import { findingsOf } from '../../src/analysis/findings/index.ts';
+import { recordingFromJson } from '../../src/formats/recording/read.ts';
 import { readRun } from '../../src/index.ts';
 import {
   BROWSERS,

@@ -1,6 +1,6 @@
 // The viewer as used by someone who changes their mind: deleting, splitting, merging and editing lose nothing.
 import { expect, test } from 'vitest';
-import { writeRecording } from '../../src/core/recording/write.ts';
+import { writeRecording } from '../../src/formats/recording/write.ts';
 import {
   closedAfterTest,
   openPage,

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { recordingToJson } from '../../src/core/recording/write.ts';
+import { recordingToJson } from '../../src/formats/recording/write.ts';
 import { openPage, startChromium, until } from '../support/browser.js';
 import { scratch } from '../support/files.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';

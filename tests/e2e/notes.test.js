@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { recordingToJson } from '../../src/core/recording/write.ts';
+import { recordingToJson } from '../../src/formats/recording/write.ts';
 import { startChromium, until } from '../support/browser.js';
 import { seriousAxeFindings, setLook } from '../support/looks.js';
 import { reviewLoop } from '../support/review-loop.js';

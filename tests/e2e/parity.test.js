@@ -2,7 +2,7 @@
 import puppeteer from 'puppeteer-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { goesWithoutSandbox } from '../../src/cli/browser/launch.ts';
-import { MAX_BODY_BYTES } from '../../src/core/limits.ts';
+import { MAX_BODY_BYTES } from '../../src/util/limits.ts';
 import { hasFirefox, openPage, startChromium, startFirefox, storedCalls, until } from '../support/browser.js';
 import { appPage, html, serve } from '../support/server.js';
 

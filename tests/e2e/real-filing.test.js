@@ -1,6 +1,6 @@
 // Where the real app's work is filed when its user changes their mind, and which run the popup and the badge show.
 import { describe, expect, test } from 'vitest';
-import { recordingFromJson } from '../../src/core/recording/read.ts';
+import { recordingFromJson } from '../../src/formats/recording/read.ts';
 import { readRun } from '../../src/index.ts';
 import { deleteEverything } from '../support/archive.js';
 import { storedRuns, tabsAreStored, until } from '../support/browser.js';

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { recordingFromJson } from '../../src/core/recording/read.ts';
+import { screenplayGivenTo } from '../../src/apps/line-chat-maker/analysis/executor/steps.ts';
+import { mainBatch } from '../../src/apps/line-chat-maker/analysis/pictures/orders.ts';
+import { encodeGrid, openDiskSite } from '../../src/apps/line-chat-maker/cli/disk-site.ts';
+import { planPublish } from '../../src/apps/line-chat-maker/publishing/publish.ts';
+import { recordingFromJson } from '../../src/formats/recording/read.ts';
 import { readRun } from '../../src/index.ts';
-import { encodeGrid, openDiskSite } from '../../src/profiles/line-chat-maker/cli/disk-site.ts';
-import { screenplayGivenTo } from '../../src/profiles/line-chat-maker/executor.ts';
-import { mainBatch } from '../../src/profiles/line-chat-maker/pictures.ts';
-import { planPublish } from '../../src/profiles/line-chat-maker/publishing/publish.ts';
 import { storedRuns, tabsAreStored, until } from '../support/browser.js';
 import { hasCheckouts, real, SITE_FILES, scratch } from '../support/files.js';
 import { act, appIsReady, generate, idle, newDraft, scriptOf, startRealApp, type } from '../support/real-app.js';

@@ -1,8 +1,8 @@
 // Each real recording's replies go to the real app, and our reading of the calls must match the app's own state.
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { APP_URL } from '../../src/profiles/line-chat-maker/app.ts';
-import { tracePictures } from '../../src/profiles/line-chat-maker/picture-trace.ts';
+import { tracePictures } from '../../src/apps/line-chat-maker/analysis/pictures/trace.ts';
+import { APP_URL } from '../../src/apps/line-chat-maker/constants.ts';
 import { withRealPictures } from '../support/app-agent.js';
 import { closedAfterTest, startChromium, until } from '../support/browser.js';
 import { APP_DIR, hasCheckouts, REAL_RUNS, real, SHARED } from '../support/files.js';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { recordingToJson } from '../../src/core/recording/write.ts';
+import { recordingToJson } from '../../src/formats/recording/write.ts';
 import {
   BROWSERS,
   closedAfterTest,

@@ -1,10 +1,10 @@
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { sum } from '../../src/core/json.ts';
-import { MEGABYTE } from '../../src/core/limits.ts';
-import { newExchange, newRecording } from '../../src/core/recording/types.ts';
-import { recordingFile } from '../../src/core/recording/write.ts';
+import { recordingFile } from '../../src/formats/recording/write.ts';
+import { newExchange, newRecording } from '../../src/model/recording.ts';
+import { sum } from '../../src/util/json.ts';
+import { MEGABYTE } from '../../src/util/limits.ts';
 import { closedAfterTest, rowsOf, startChromium, storedRuns, until } from './browser.js';
 import { cli, scratch } from './files.js';
 import { CHAT_URL, completion } from './runs.js';

@@ -1,8 +1,8 @@
 // A bench's runner against a loopback provider that speaks any of the five APIs.
 import { onTestFinished } from 'vitest';
+import { APPS } from '../../src/apps/index.ts';
 import { runBench } from '../../src/experiments/runner.ts';
 import { senderTo } from '../../src/experiments/send.ts';
-import { APPS } from '../../src/profiles/index.ts';
 import { conversation } from './pipelines.js';
 import { serve } from './server.js';
 

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { recordingToJson } from '../../src/core/recording/write.ts';
 import { readJournal } from '../../src/formats/journal/read.ts';
+import { recordingToJson } from '../../src/formats/recording/write.ts';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 /** The quick loop does without the real material, which takes most of the time. */

@@ -1,6 +1,6 @@
 // Scripted calls for the journal's tests and benchmark.
 import { createHash } from 'node:crypto';
-import { newExchange } from '../../src/core/recording/types.ts';
+import { newExchange } from '../../src/model/recording.ts';
 
 const noise = (seed, length) =>
   createHash('shake256', { outputLength: length }).update(seed).digest('base64url').slice(0, length);

@@ -1,6 +1,7 @@
 // A scripted agent with 30 KB of prompt and tools that adds 3 KB a step, in each of the five APIs.
-import { PieceTable } from '../../src/core/pieces/table.ts';
-import { newExchange, newRecording } from '../../src/core/recording/types.ts';
+
+import { newExchange, newRecording } from '../../src/model/recording.ts';
+import { PieceTable } from '../../src/model/request-pieces/table.ts';
 
 /** Made-up words, the same for the same seed. */
 function prose(length, seed) {

@@ -1,6 +1,7 @@
 // Scripted pipelines in every API. A step is `{text}`, `{tools: [{name, args, result, id?, isError?}]}` or `{status}`.
-import { newExchange, newRecording } from '../../src/core/recording/types.ts';
-import { readRun } from '../../src/profiles/index.ts';
+
+import { readRun } from '../../src/apps/index.ts';
+import { newExchange, newRecording } from '../../src/model/recording.ts';
 
 const json = JSON.stringify;
 const written = (value) => (typeof value === 'string' ? value : json(value));

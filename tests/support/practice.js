@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect } from 'vitest';
-import { startPractice } from '../../src/practice/server.ts';
+import { startPractice } from '../../src/apps/line-chat-maker/practice/server.ts';
 import { closedAfterTest, openPage, rowsOf, settledCalls, storedRuns, until } from './browser.js';
 import { ROOT } from './files.js';
 

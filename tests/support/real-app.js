@@ -1,6 +1,6 @@
 // The real app at its real address on loopback, with AI replies from a real recording.
 import path from 'node:path';
-import { APP_URL } from '../../src/profiles/line-chat-maker/app.ts';
+import { APP_URL } from '../../src/apps/line-chat-maker/constants.ts';
 import { closedAfterTest, openPage, startChromium, until } from './browser.js';
 import { APP_DIR, real, SHARED } from './files.js';
 

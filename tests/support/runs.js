@@ -1,8 +1,8 @@
 // Builders for scripted recordings.
 import sharp from 'sharp';
-import { recordingFromJson } from '../../src/core/recording/read.ts';
+import { GRID_SVG } from '../../src/apps/line-chat-maker/practice/story.ts';
+import { recordingFromJson } from '../../src/formats/recording/read.ts';
 import { readRun } from '../../src/index.ts';
-import { GRID_SVG } from '../../src/practice/story.ts';
 
 export const CHAT_URL = 'https://api.openai.com/v1/chat/completions';
 export const JOB_ID = `img_${'0a1b2c'.repeat(4)}`;

@@ -1,5 +1,5 @@
 // The practice page and the real app behind one set of actions, so that a test can do the same on both.
-import { APP_URL } from '../../src/profiles/line-chat-maker/app.ts';
+import { APP_URL } from '../../src/apps/line-chat-maker/constants.ts';
 import { closedAfterTest, openPage, startChromium } from './browser.js';
 import { servePractice } from './practice.js';
 import { act, appIsReady, newDraft, startRealApp, type } from './real-app.js';

@@ -1,4 +1,4 @@
-import { anchoredTo } from '../../src/analysis/notes.ts';
+import { anchoredTo } from '../../src/analysis/overview/notes.ts';
 import { unpackShowcase } from '../../src/export/showcase/pack.ts';
 
 /** The JSON that a standalone page carries. */

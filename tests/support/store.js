@@ -1,17 +1,17 @@
 // The store and the background's intake with no browser, and tabs that report as the page script does.
 import 'fake-indexeddb/auto';
-import { textOf, wholeBody } from '../../src/core/bytes.ts';
-import { markOfChat } from '../../src/core/recording/chat-mark.ts';
-import { recordingFromJson } from '../../src/core/recording/read.ts';
-import { writeRecording } from '../../src/core/recording/write.ts';
+import { countsAsCall } from '../../src/apps/endpoints.ts';
+import { APP_URL } from '../../src/apps/line-chat-maker/constants.ts';
+import { markOfScreenplay } from '../../src/apps/line-chat-maker/extension/screenplay-fingerprint.ts';
 import { ingest } from '../../src/extension/background/ingest.ts';
-import { countsAsCall } from '../../src/profiles/endpoints.ts';
-import { APP_URL } from '../../src/profiles/line-chat-maker/app.ts';
-import { markOfScreenplay } from '../../src/profiles/line-chat-maker/screenplay-mark.ts';
+import { recordingFromJson } from '../../src/formats/recording/read.ts';
+import { writeRecording } from '../../src/formats/recording/write.ts';
+import { markOfChat } from '../../src/model/chat-fingerprint.ts';
 import { listBin } from '../../src/store/bin.ts';
 import { connectionTo } from '../../src/store/database.ts';
 import { loadRecording } from '../../src/store/load.ts';
 import { listRunIds } from '../../src/store/runs.ts';
+import { textOf, wholeBody } from '../../src/util/bytes.ts';
 import { CHAT_URL, completion } from './runs.js';
 
 /** Its clock moves on a millisecond each time it is read. */

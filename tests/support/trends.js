@@ -1,5 +1,5 @@
 // Scripted runs of a two-role pipeline, a day apart. Its worker's tool fails unless told otherwise.
-import { recordingToJson } from '../../src/core/recording/write.ts';
+import { recordingToJson } from '../../src/formats/recording/write.ts';
 import { conversation, DINNER_PROMPTS, pipelineRecording } from './pipelines.js';
 
 export const pantryTool = (properties) => ({

@@ -1,4 +1,4 @@
-import { newExchange } from '../../src/core/recording/types.ts';
+import { newExchange } from '../../src/model/recording.ts';
 import { readCall } from '../../src/providers/calls.ts';
 
 export const eventStream = (events) =>

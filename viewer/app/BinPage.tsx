@@ -1,9 +1,9 @@
 import { useState } from 'preact/hooks';
-import { fullTitleOf } from '../../src/analysis/titles.ts';
-import { excerpt, plural } from '../../src/core/text.ts';
+import { fullTitleOf } from '../../src/analysis/overview/titles.ts';
+import { store } from '../../src/extension/store.ts';
 import { BIN_DAYS, listBin } from '../../src/store/bin.ts';
 import type { RunRow } from '../../src/store/rows.ts';
-import { store } from '../../src/store/shared.ts';
+import { excerpt, plural } from '../../src/util/text.ts';
 import { callCount, dateTime, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Loading, Problem } from '../shared/parts.tsx';

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
-import type { Run } from '../../src/analysis/run.ts';
+import type { Run } from '../../src/model/run.ts';
 import { t } from '../shared/language.ts';
 import { NewErrors } from './toasts.tsx';
 

@@ -1,9 +1,9 @@
 import { useMemo, useState } from 'preact/hooks';
-import { fullTitleOf } from '../../src/analysis/titles.ts';
-import { excerpt } from '../../src/core/text.ts';
+import { fullTitleOf } from '../../src/analysis/overview/titles.ts';
+import { store } from '../../src/extension/store.ts';
 import type { RunRow } from '../../src/store/rows.ts';
 import { listRuns } from '../../src/store/runs.ts';
-import { store } from '../../src/store/shared.ts';
+import { excerpt } from '../../src/util/text.ts';
 import { dateTime, joined } from '../shared/format.ts';
 import { useAsync } from '../shared/hooks.ts';
 import { t } from '../shared/language.ts';

@@ -1,6 +1,6 @@
-import { excerpt } from '../../src/core/text.ts';
+import { store } from '../../src/extension/store.ts';
 import { currentIdOf, type Regrouping, regroupingsOf, reverseRegrouping } from '../../src/store/regroup.ts';
-import { store } from '../../src/store/shared.ts';
+import { excerpt } from '../../src/util/text.ts';
 import { dateTime } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';

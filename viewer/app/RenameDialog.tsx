@@ -1,5 +1,5 @@
+import { store } from '../../src/extension/store.ts';
 import { changeRun } from '../../src/store/runs.ts';
-import { store } from '../../src/store/shared.ts';
 import { useKept } from '../shared/kept.ts';
 import { t } from '../shared/language.ts';
 import { Dialog, type RunDialogProps } from './Dialog.tsx';

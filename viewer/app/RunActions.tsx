@@ -1,6 +1,6 @@
 import type { ComponentType } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Run } from '../../src/analysis/run.ts';
+import type { Run } from '../../src/model/run.ts';
 import type { RunRow } from '../../src/store/rows.ts';
 import { t } from '../shared/language.ts';
 import { late } from '../shared/late.tsx';

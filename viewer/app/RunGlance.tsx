@@ -1,8 +1,8 @@
-import { costText } from '../../src/analysis/cost/words.ts';
-import { titleOf } from '../../src/analysis/titles.ts';
-import type { Sample } from '../../src/analysis/trends/sample.ts';
-import { count, excerpt, plural } from '../../src/core/text.ts';
+import { costText } from '../../src/analysis/cost/wording.ts';
+import { titleOf } from '../../src/analysis/overview/titles.ts';
+import type { Sample } from '../../src/analysis/trends/run-sample.ts';
 import type { RunRow, RunSummary } from '../../src/store/rows.ts';
+import { count, excerpt, plural } from '../../src/util/text.ts';
 import { tokenWords } from '../run/usage.ts';
 import { callCount, dateTime, duration, joined, messageCount } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';

@@ -1,9 +1,9 @@
 import { useEffect } from 'preact/hooks';
-import type { Run } from '../../src/analysis/run.ts';
-import { subjectOf, titleOf } from '../../src/analysis/titles.ts';
-import { startedAt } from '../../src/core/recording/identity.ts';
-import { excerpt } from '../../src/core/text.ts';
+import { subjectOf, titleOf } from '../../src/analysis/overview/titles.ts';
+import { startedAt } from '../../src/model/recording-id.ts';
+import type { Run } from '../../src/model/run.ts';
 import type { RunRow } from '../../src/store/rows.ts';
+import { excerpt } from '../../src/util/text.ts';
 import { FindingCount } from '../run/FindingCount.tsx';
 import { dateTime, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';

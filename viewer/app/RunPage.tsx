@@ -1,10 +1,10 @@
 import { useEffect, useMemo } from 'preact/hooks';
+import { store } from '../../src/extension/store.ts';
 import { siteOf } from '../../src/store/checks.ts';
 import { currentIdOf, type Regrouping } from '../../src/store/regroup.ts';
 import type { RunRow } from '../../src/store/rows.ts';
 import { getRunRow } from '../../src/store/runs.ts';
 import { readSetting, type Settings } from '../../src/store/settings.ts';
-import { store } from '../../src/store/shared.ts';
 import { NoteActionsContext } from '../run/notes/actions.ts';
 import { RunView } from '../run/RunView.tsx';
 import { UncheckedNotes } from '../run/UncheckedNotes.tsx';

@@ -1,4 +1,4 @@
-import { fullTitleOf } from '../../src/analysis/titles.ts';
+import { fullTitleOf } from '../../src/analysis/overview/titles.ts';
 import type { RunRow } from '../../src/store/rows.ts';
 import { dateTime } from '../shared/format.ts';
 import { t } from '../shared/language.ts';

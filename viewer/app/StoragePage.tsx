@@ -1,11 +1,11 @@
 import { useState } from 'preact/hooks';
-import { count } from '../../src/core/text.ts';
 import { askToAddSite, removeSite } from '../../src/extension/protocol/sites.ts';
+import { store } from '../../src/extension/store.ts';
 import { listBenches } from '../../src/store/benches.ts';
 import { listBin } from '../../src/store/bin.ts';
 import { countRuns } from '../../src/store/runs.ts';
 import { readSetting } from '../../src/store/settings.ts';
-import { store } from '../../src/store/shared.ts';
+import { count } from '../../src/util/text.ts';
 import { size } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Card, Figures, FileButton, Loading, Problem } from '../shared/parts.tsx';

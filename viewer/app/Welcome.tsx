@@ -1,4 +1,4 @@
-import { DEFAULT_APP } from '../../src/profiles/first-app.ts';
+import { DEFAULT_APP } from '../../src/apps/default-app.ts';
 import { t } from '../shared/language.ts';
 import { attempt } from './toasts.tsx';
 

@@ -1,11 +1,11 @@
 // An archive cannot carry the browser's permission for a site, so a site that needs one waits for the user's click.
 import browser from 'webextension-polyfill';
-import { unique } from '../../src/core/json.ts';
-import { hostOf, isLoopback } from '../../src/core/urls.ts';
 import type { ToBackground } from '../../src/extension/protocol/messages.ts';
 import { patternOf } from '../../src/extension/protocol/sites.ts';
+import { store } from '../../src/extension/store.ts';
 import { readSetting, writeSetting } from '../../src/store/settings.ts';
-import { store } from '../../src/store/shared.ts';
+import { unique } from '../../src/util/json.ts';
+import { hostOf, isLoopback } from '../../src/util/urls.ts';
 
 const WAITING = 'waiting-sites';
 

@@ -1,8 +1,8 @@
 import browser from 'webextension-polyfill';
 import { endReplay, replayOfTab } from '../../src/extension/protocol/replays.ts';
 import { allTabIds, refreshTabs } from '../../src/extension/protocol/tabs.ts';
+import { store } from '../../src/extension/store.ts';
 import { deleteEverything } from '../../src/store/runs.ts';
-import { store } from '../../src/store/shared.ts';
 import { unlessExporting } from './archive.ts';
 import { removeStagedArchive } from './staged-archive.ts';
 import { clearFormsEverywhere } from './unfinished-forms.ts';

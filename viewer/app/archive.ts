@@ -1,7 +1,7 @@
+import { APPS } from '../../src/apps/index.ts';
 import { archiveFiles } from '../../src/archive/export.ts';
-import { UserError } from '../../src/core/text.ts';
-import { APPS } from '../../src/profiles/index.ts';
-import { store } from '../../src/store/shared.ts';
+import { store } from '../../src/extension/store.ts';
+import { UserError } from '../../src/util/text.ts';
 import { observing } from './archive-observer.ts';
 import { download } from './files.ts';
 import { STAGING_FILE } from './staged-archive.ts';

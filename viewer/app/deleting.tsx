@@ -1,9 +1,9 @@
 // Moving runs into the bin and out of it. Each step names the runs that it touches.
-import { fullTitleOf } from '../../src/analysis/titles.ts';
-import { excerpt, plural, UserError } from '../../src/core/text.ts';
+import { fullTitleOf } from '../../src/analysis/overview/titles.ts';
+import { store } from '../../src/extension/store.ts';
 import { BIN_DAYS, deleteRuns, purgeRuns, restoreRuns } from '../../src/store/bin.ts';
 import type { RunRow } from '../../src/store/rows.ts';
-import { store } from '../../src/store/shared.ts';
+import { excerpt, plural, UserError } from '../../src/util/text.ts';
 import { callCount, dateTime, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';

@@ -1,8 +1,8 @@
-import { exampleRecording } from '../../src/practice/example.ts';
+import { exampleRecording } from '../../src/apps/line-chat-maker/practice/example.ts';
+import { store } from '../../src/extension/store.ts';
 import { restoreRuns } from '../../src/store/bin.ts';
 import { getRunRow } from '../../src/store/runs.ts';
 import { importRecording } from '../../src/store/save.ts';
-import { store } from '../../src/store/shared.ts';
 import { t } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
 

@@ -1,5 +1,5 @@
-import type { Body, Bytes } from '../../src/core/bytes.ts';
-import { refuseOversize } from '../../src/core/files.ts';
+import type { Body, Bytes } from '../../src/util/bytes.ts';
+import { refuseOversize } from '../../src/util/decode-file.ts';
 
 export function download(name: string, content: Body | Blob): void {
   const blob = content instanceof Blob ? content : new Blob([content], { type: 'application/octet-stream' });

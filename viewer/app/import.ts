@@ -1,11 +1,11 @@
+import { APPS } from '../../src/apps/index.ts';
 import { type FileToImport, type Imported, importAll } from '../../src/archive/import.ts';
 import { summaryOf } from '../../src/archive/summary.ts';
-import { isZip } from '../../src/core/files.ts';
-import { harNameOfZip } from '../../src/core/har/body-files.ts';
-import { unique } from '../../src/core/json.ts';
-import { UserError } from '../../src/core/text.ts';
-import { APPS } from '../../src/profiles/index.ts';
-import { store } from '../../src/store/shared.ts';
+import { store } from '../../src/extension/store.ts';
+import { harNameOfZip } from '../../src/formats/har/body-files.ts';
+import { isZip } from '../../src/util/decode-file.ts';
+import { unique } from '../../src/util/json.ts';
+import { UserError } from '../../src/util/text.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
 import { observing } from './archive-observer.ts';

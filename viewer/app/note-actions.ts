@@ -1,9 +1,9 @@
-import { anchoredTo } from '../../src/analysis/notes.ts';
-import type { Run } from '../../src/analysis/run.ts';
-import { keyMask } from '../../src/core/redact/keys.ts';
+import { anchoredTo } from '../../src/analysis/overview/notes.ts';
+import { store } from '../../src/extension/store.ts';
+import { keyMask } from '../../src/masking/key-mask.ts';
+import type { Run } from '../../src/model/run.ts';
 import { addNote, deleteNote, editNote, moveNote } from '../../src/store/notes.ts';
 import type { NoteRow } from '../../src/store/rows.ts';
-import { store } from '../../src/store/shared.ts';
 import type { NoteActions } from '../run/notes/actions.ts';
 import { t } from '../shared/language.ts';
 import { saving } from './run-actions.ts';

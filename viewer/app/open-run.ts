@@ -1,9 +1,9 @@
 import { withPrices } from '../../src/analysis/cost/cost.ts';
-import { findingsOf } from '../../src/analysis/findings.ts';
+import { findingsOf } from '../../src/analysis/findings/index.ts';
 import { handoffsInSteps } from '../../src/analysis/handoffs/index.ts';
-import type { Run } from '../../src/analysis/run.ts';
-import { inSlices, type Steps } from '../../src/core/steps.ts';
-import { readRunInSteps } from '../../src/profiles/index.ts';
+import { readRunInSteps } from '../../src/apps/index.ts';
+import type { Run } from '../../src/model/run.ts';
+import { inSlices, type Steps } from '../../src/util/time-slicing.ts';
 import { loadUnread } from './store-hooks.ts';
 
 function* opening({ recording, checks, prices }: Awaited<ReturnType<typeof loadUnread>>): Steps<Run> {

@@ -1,6 +1,6 @@
+import { APPS } from '../../src/apps/index.ts';
 import { importAll } from '../../src/archive/import.ts';
-import { APPS } from '../../src/profiles/index.ts';
-import { store } from '../../src/store/shared.ts';
+import { store } from '../../src/extension/store.ts';
 import { t } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
 import { bytesOfFile } from './files.ts';

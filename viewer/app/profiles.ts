@@ -1,7 +1,7 @@
 // The list of what the profiles add to the extension's viewer. A standalone page has none of it.
 import type { ComponentType } from 'preact';
-import { say, type Text } from '../../src/core/text.ts';
-import { APP_URL, PROXY_HOST } from '../../src/profiles/line-chat-maker/app.ts';
+import { APP_URL, PROXY_HOST } from '../../src/apps/line-chat-maker/constants.ts';
+import { say, type Text } from '../../src/util/text.ts';
 import { late } from '../shared/late.tsx';
 import type { RunDialogProps } from './Dialog.tsx';
 

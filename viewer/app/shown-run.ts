@@ -1,8 +1,8 @@
 import { rolesPicked } from '../../src/analysis/checks/roles.ts';
-import type { Run } from '../../src/analysis/run.ts';
-import { titleOf } from '../../src/analysis/titles.ts';
-import { excerpt } from '../../src/core/text.ts';
-import { whyNotSendable } from '../../src/providers/recorded-request.ts';
+import { titleOf } from '../../src/analysis/overview/titles.ts';
+import type { Run } from '../../src/model/run.ts';
+import { whyNotSendable } from '../../src/providers/writing/recorded-request.ts';
+import { excerpt } from '../../src/util/text.ts';
 import type { ShownRun } from '../run/context.ts';
 import { t } from '../shared/language.ts';
 import { tell } from './toasts.tsx';

@@ -1,13 +1,13 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { withPrices } from '../../src/analysis/cost/cost.ts';
-import type { Run } from '../../src/analysis/run.ts';
-import { say, UserError } from '../../src/core/text.ts';
+import { store } from '../../src/extension/store.ts';
+import type { Run } from '../../src/model/run.ts';
 import { onStoreChange } from '../../src/store/changes.ts';
 import { checksOfSite, siteOf } from '../../src/store/checks.ts';
 import { loadRecording } from '../../src/store/load.ts';
 import type { RunRow } from '../../src/store/rows.ts';
 import { getRunRow } from '../../src/store/runs.ts';
-import { store } from '../../src/store/shared.ts';
+import { say, UserError } from '../../src/util/text.ts';
 import { type Loaded, useAsync } from '../shared/hooks.ts';
 import { storedPrices } from './prices/stored.ts';
 
@@ -81,6 +81,6 @@ export async function loadUnread(id: string) {
 
 export async function loadRun(id: string): Promise<Run> {
   const { recording, checks, prices } = await loadUnread(id);
-  const { readRun } = await import('../../src/profiles/index.ts');
+  const { readRun } = await import('../../src/apps/index.ts');
   return withPrices(readRun(recording, checks), prices);
 }

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import { useState } from 'preact/hooks';
-import { explain } from '../../src/core/text.ts';
+import { explain } from '../../src/util/text.ts';
 import { t, tr } from '../shared/language.ts';
 
 interface Toast {

@@ -1,7 +1,7 @@
 // On a busy machine a tab can be seconds ahead of the store, and a run read then lacks its last calls.
 import { useEffect, useState } from 'preact/hooks';
-import { explain } from '../../src/core/text.ts';
 import { unstoredEvents, untilStored } from '../../src/extension/protocol/tabs.ts';
+import { explain } from '../../src/util/text.ts';
 import { t, tr } from '../shared/language.ts';
 import { tell } from './toasts.tsx';
 

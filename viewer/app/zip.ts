@@ -8,9 +8,9 @@ import {
   ZipWriter,
 } from '@zip.js/zip.js/lib/zip-core-native.js';
 import type { FileToImport } from '../../src/archive/import.ts';
-import { type Body, type Bytes, bytesOf } from '../../src/core/bytes.ts';
-import { refuseOversize } from '../../src/core/files.ts';
-import { UserError } from '../../src/core/text.ts';
+import { type Body, type Bytes, bytesOf } from '../../src/util/bytes.ts';
+import { refuseOversize } from '../../src/util/decode-file.ts';
+import { UserError } from '../../src/util/text.ts';
 
 // The extension's policy forbids the library's workers. The browser's own compression streams do the work.
 configure({ useWebWorkers: false });

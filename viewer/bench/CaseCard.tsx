@@ -1,6 +1,6 @@
-import { unique } from '../../src/core/json.ts';
 import type { JudgeBench } from '../../src/experiments/bench.ts';
 import type { CaseResult, PromptResult } from '../../src/experiments/results.ts';
+import { unique } from '../../src/util/json.ts';
 import { scoreName } from '../run/Scorecard.tsx';
 import { LongText } from '../shared/LongText.tsx';
 import { t } from '../shared/language.ts';

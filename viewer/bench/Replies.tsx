@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
-import { say, type Text } from '../../src/core/text.ts';
 import type { JudgeBench } from '../../src/experiments/bench.ts';
 import { GROUPS, type Group, type Judged, judgedTrials } from '../../src/experiments/results.ts';
+import { say, type Text } from '../../src/util/text.ts';
 import { duration, joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { ShowMore, Tag } from '../shared/parts.tsx';

@@ -1,8 +1,8 @@
 import { diffArrays } from 'diff';
 import { useMemo } from 'preact/hooks';
-import { say, type Text } from '../../src/core/text.ts';
-import { partsOf, type RequestParts } from '../../src/providers/request.ts';
-import type { ApiRequest } from '../../src/providers/types.ts';
+import type { ApiRequest } from '../../src/model/provider.ts';
+import { partsOf, type RequestParts } from '../../src/providers/writing/request.ts';
+import { say, type Text } from '../../src/util/text.ts';
 import { t, tr } from '../shared/language.ts';
 import { TextDiff } from '../shared/TextDiff.tsx';
 

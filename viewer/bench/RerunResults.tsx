@@ -1,12 +1,12 @@
 import { useMemo } from 'preact/hooks';
-import { sum } from '../../src/core/json.ts';
-import { wilson } from '../../src/core/statistics.ts';
-import { plural } from '../../src/core/text.ts';
 import type { Rerun } from '../../src/experiments/bench.ts';
 import { conclusionOf } from '../../src/experiments/comparison.ts';
 import { otherWorkNote } from '../../src/experiments/other-work.ts';
 import { recordedCallOf } from '../../src/experiments/rerun.ts';
 import { MATCHED, type RerunResults as Results, rerunResultsOf } from '../../src/experiments/rerun-results.ts';
+import { sum } from '../../src/util/json.ts';
+import { wilson } from '../../src/util/statistics.ts';
+import { plural } from '../../src/util/text.ts';
 import { ReplyView } from '../run/ReplyView.tsx';
 import { t, tr } from '../shared/language.ts';
 import { Card, Fold, Tag } from '../shared/parts.tsx';

@@ -1,8 +1,8 @@
 import { useMemo } from 'preact/hooks';
-import { describeRule, readPassRule } from '../../src/analysis/verdict.ts';
-import { unique } from '../../src/core/json.ts';
+import { describeRule, readPassRule } from '../../src/analysis/verdicts/read-verdict.ts';
 import { type Bench, isRerun, type JudgeBench } from '../../src/experiments/bench.ts';
 import { conclusionOf, METRIC_NAMES, METRICS, type PromptResult, resultsOf } from '../../src/experiments/results.ts';
+import { unique } from '../../src/util/json.ts';
 import { joined } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';

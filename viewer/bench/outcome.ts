@@ -1,8 +1,9 @@
 // A rerun's figures in plain words.
-import type { Tally } from '../../src/core/statistics.ts';
-import { say, type Text } from '../../src/core/text.ts';
+
+import { RULES } from '../../src/apps/index.ts';
 import { MATCHED } from '../../src/experiments/rerun-results.ts';
-import { RULES } from '../../src/profiles/index.ts';
+import type { Tally } from '../../src/util/statistics.ts';
+import { say, type Text } from '../../src/util/text.ts';
 import type { Tone } from '../shared/parts.tsx';
 
 export const variantName = (position: number): Text =>

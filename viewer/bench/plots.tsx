@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import type { Tally } from '../../src/core/statistics.ts';
 import type { Group, Interval, PromptResult } from '../../src/experiments/results.ts';
+import type { Tally } from '../../src/util/statistics.ts';
 import { percent } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 

@@ -1,5 +1,5 @@
-import { excerpt } from '../../src/core/text.ts';
 import { type Bench, isRerun, type Prompt } from '../../src/experiments/bench.ts';
+import { excerpt } from '../../src/util/text.ts';
 import { joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 

@@ -1,8 +1,8 @@
 // Our own plain drawing of a script.
 import { diffArrays } from 'diff';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { asArray, asDisplay, asObject, asString, type JsonObject } from '../../src/core/json.ts';
-import type { Script } from '../../src/profiles/line-chat-maker/script.ts';
+import type { Script } from '../../src/apps/line-chat-maker/analysis/executor/script.ts';
+import { asArray, asDisplay, asObject, asString, type JsonObject } from '../../src/util/json.ts';
 import { joined, messageCount } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { Fold } from '../shared/parts.tsx';

@@ -1,8 +1,8 @@
 import { useMemo } from 'preact/hooks';
-import { chatResultsOf } from '../../src/core/recording/ledger.ts';
-import type { Recording } from '../../src/core/recording/types.ts';
-import { actionName } from '../../src/profiles/index.ts';
-import { readScript } from '../../src/profiles/line-chat-maker/script.ts';
+import { actionName } from '../../src/apps/index.ts';
+import { readScript } from '../../src/apps/line-chat-maker/analysis/executor/script.ts';
+import { chatResultsOf } from '../../src/model/ledger.ts';
+import type { Recording } from '../../src/model/recording.ts';
 import { dateTime, joined, messageCount } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';

@@ -1,7 +1,13 @@
-import { describeRule, meetsRule, passNote, sumOfScores, type Verdict } from '../../src/analysis/verdict.ts';
-import { whyNothingHeard } from '../../src/profiles/line-chat-maker/heard.ts';
-import { findBreakage, repairVerdict } from '../../src/profiles/line-chat-maker/verdict-repair.ts';
-import type { Review } from '../../src/profiles/line-chat-maker/writing.ts';
+import {
+  describeRule,
+  meetsRule,
+  passNote,
+  sumOfScores,
+  type Verdict,
+} from '../../src/analysis/verdicts/read-verdict.ts';
+import { whyNothingHeard } from '../../src/apps/line-chat-maker/analysis/reply-as-read.ts';
+import type { Review } from '../../src/apps/line-chat-maker/analysis/writing/drafts.ts';
+import { findBreakage, repairVerdict } from '../../src/apps/line-chat-maker/analysis/writing/verdict-repair.ts';
 import { answered } from '../../src/providers/calls.ts';
 import { CallLine } from '../run/CallLine.tsx';
 import { textFrom } from '../run/notes/source.ts';

@@ -1,8 +1,8 @@
 import { useMemo } from 'preact/hooks';
-import { describeRefusals } from '../../src/profiles/line-chat-maker/dropped.ts';
-import type { Step, ToolUse } from '../../src/profiles/line-chat-maker/executor.ts';
-import { writesScript } from '../../src/profiles/line-chat-maker/script.ts';
-import { unfinishedWork } from '../../src/profiles/line-chat-maker/unfinished.ts';
+import { describeRefusals } from '../../src/apps/line-chat-maker/analysis/executor/dropped-messages.ts';
+import { writesScript } from '../../src/apps/line-chat-maker/analysis/executor/script.ts';
+import type { Step, ToolUse } from '../../src/apps/line-chat-maker/analysis/executor/steps.ts';
+import { unfinishedWork } from '../../src/apps/line-chat-maker/analysis/unfinished.ts';
 import { NewsCard, ReplyCard, ToolWithResult } from '../run/StepParts.tsx';
 import { Stepper } from '../run/Stepper.tsx';
 import { UnfinishedNotes } from '../run/Unfinished.tsx';

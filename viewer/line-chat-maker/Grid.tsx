@@ -1,7 +1,7 @@
 import { useEffect, useRef } from 'preact/hooks';
-import { drawCell } from '../../src/profiles/line-chat-maker/draw-cell.ts';
-import { cellArea, type GridShape } from '../../src/profiles/line-chat-maker/grid.ts';
-import type { Batch, Slot } from '../../src/profiles/line-chat-maker/pictures.ts';
+import { drawCell } from '../../src/apps/line-chat-maker/analysis/pictures/draw-cell.ts';
+import { cellArea, type GridShape } from '../../src/apps/line-chat-maker/analysis/pictures/grid.ts';
+import type { Batch, Slot } from '../../src/apps/line-chat-maker/analysis/pictures/orders.ts';
 import { usePictureUrl } from '../run/picture-url.ts';
 import { t } from '../shared/language.ts';
 

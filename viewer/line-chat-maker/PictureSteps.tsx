@@ -1,8 +1,8 @@
 import type { ComponentChildren } from 'preact';
-import { say, type Text } from '../../src/core/text.ts';
-import type { Trace } from '../../src/profiles/line-chat-maker/picture-trace.ts';
-import type { Batch } from '../../src/profiles/line-chat-maker/pictures.ts';
+import type { Batch } from '../../src/apps/line-chat-maker/analysis/pictures/orders.ts';
+import type { Trace } from '../../src/apps/line-chat-maker/analysis/pictures/trace.ts';
 import { answered } from '../../src/providers/calls.ts';
+import { say, type Text } from '../../src/util/text.ts';
 import { joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { Tag } from '../shared/parts.tsx';

@@ -1,7 +1,7 @@
 import { useMemo } from 'preact/hooks';
-import { absenceOf } from '../../src/profiles/line-chat-maker/picture-outcome.ts';
-import { tracePictures } from '../../src/profiles/line-chat-maker/picture-trace.ts';
-import { type Batch, mainBatch, type PictureOrder } from '../../src/profiles/line-chat-maker/pictures.ts';
+import { type Batch, mainBatch, type PictureOrder } from '../../src/apps/line-chat-maker/analysis/pictures/orders.ts';
+import { absenceOf } from '../../src/apps/line-chat-maker/analysis/pictures/outcome.ts';
+import { tracePictures } from '../../src/apps/line-chat-maker/analysis/pictures/trace.ts';
 import { userText } from '../../src/providers/calls.ts';
 import { CallLine, callName } from '../run/CallLine.tsx';
 import { callHref } from '../run/context.ts';

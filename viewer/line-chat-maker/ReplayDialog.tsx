@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
-import { APP_URL } from '../../src/profiles/line-chat-maker/app.ts';
-import { replayCaveats } from '../../src/profiles/line-chat-maker/replay/caveats.ts';
-import { asAppRun } from '../../src/profiles/line-chat-maker/run.ts';
+import { asAppRun } from '../../src/apps/line-chat-maker/analysis/run.ts';
+import { APP_URL } from '../../src/apps/line-chat-maker/constants.ts';
+import { replayCaveats } from '../../src/apps/line-chat-maker/replay/caveats.ts';
 import { findAppTabs, tabOption } from '../app/app-tabs.ts';
 import { Dialog, type RunDialogProps } from '../app/Dialog.tsx';
 import { Choice } from '../app/Field.tsx';

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { count } from '../../src/core/text.ts';
-import { type Build, buildsOf, type Row } from '../../src/profiles/line-chat-maker/screenplay/builds.ts';
-import type { Call } from '../../src/providers/call-types.ts';
+import { type Build, buildsOf, type Row } from '../../src/apps/line-chat-maker/analysis/screenplay/builds.ts';
+import type { Call } from '../../src/model/call.ts';
+import { count } from '../../src/util/text.ts';
 import type { ViewProps } from '../run/profile-views.ts';
 import { t, tr } from '../shared/language.ts';
 import { MarkPassages } from '../shared/marks.tsx';

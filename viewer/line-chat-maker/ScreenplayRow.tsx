@@ -1,9 +1,9 @@
-import { say, type Text } from '../../src/core/text.ts';
-import { diffWords } from '../../src/core/text-diff.ts';
-import { quoteOf } from '../../src/profiles/line-chat-maker/screenplay/bubbles.ts';
-import type { Outcome, Row } from '../../src/profiles/line-chat-maker/screenplay/builds.ts';
-import { lineOf, messageOf, writtenAs } from '../../src/profiles/line-chat-maker/screenplay/wording.ts';
-import type { Call } from '../../src/providers/call-types.ts';
+import { quoteOf } from '../../src/apps/line-chat-maker/analysis/screenplay/bubbles.ts';
+import type { Outcome, Row } from '../../src/apps/line-chat-maker/analysis/screenplay/builds.ts';
+import { lineOf, messageOf, writtenAs } from '../../src/apps/line-chat-maker/analysis/screenplay/wording.ts';
+import type { Call } from '../../src/model/call.ts';
+import { say, type Text } from '../../src/util/text.ts';
+import { diffWords } from '../../src/util/text-diff.ts';
 import { rowFrom } from '../run/notes/source.ts';
 import { t, tr } from '../shared/language.ts';
 import { Marked } from '../shared/marks.tsx';

@@ -1,7 +1,7 @@
-import { screenplayGivenTo } from '../../src/profiles/line-chat-maker/executor.ts';
-import { whyNothingHeard } from '../../src/profiles/line-chat-maker/heard.ts';
-import type { AppRun } from '../../src/profiles/line-chat-maker/run.ts';
-import type { Draft } from '../../src/profiles/line-chat-maker/writing.ts';
+import { screenplayGivenTo } from '../../src/apps/line-chat-maker/analysis/executor/steps.ts';
+import { whyNothingHeard } from '../../src/apps/line-chat-maker/analysis/reply-as-read.ts';
+import type { AppRun } from '../../src/apps/line-chat-maker/analysis/run.ts';
+import type { Draft } from '../../src/apps/line-chat-maker/analysis/writing/drafts.ts';
 import { CallLine } from '../run/CallLine.tsx';
 import { ErrorView } from '../run/Messages.tsx';
 import { textFrom } from '../run/notes/source.ts';

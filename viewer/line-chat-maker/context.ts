@@ -1,4 +1,4 @@
-import { type AppRun, asAppRun } from '../../src/profiles/line-chat-maker/run.ts';
+import { type AppRun, asAppRun } from '../../src/apps/line-chat-maker/analysis/run.ts';
 import { type ShownRun, useRun } from '../run/context.ts';
 
 export function useAppRun(): ShownRun & { run: AppRun } {

@@ -1,4 +1,4 @@
-import type { Verdict } from '../../src/analysis/verdict.ts';
+import type { Verdict } from '../../src/analysis/verdicts/read-verdict.ts';
 
 /** A critic can give its points as a list, or escape its line breaks twice. */
 export function feedbackAsMarkdown({ feedback, written }: Pick<Verdict, 'feedback' | 'written'>): string {

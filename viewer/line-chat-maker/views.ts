@@ -1,9 +1,9 @@
-import type { Run } from '../../src/analysis/run.ts';
-import { say } from '../../src/core/text.ts';
-import { ROLE_NAMES } from '../../src/profiles/line-chat-maker/roles.ts';
-import { asAppRun } from '../../src/profiles/line-chat-maker/run.ts';
-import { buildsOf } from '../../src/profiles/line-chat-maker/screenplay/builds.ts';
-import type { Call } from '../../src/providers/call-types.ts';
+import { ROLE_NAMES } from '../../src/apps/line-chat-maker/analysis/roles.ts';
+import { asAppRun } from '../../src/apps/line-chat-maker/analysis/run.ts';
+import { buildsOf } from '../../src/apps/line-chat-maker/analysis/screenplay/builds.ts';
+import type { Call } from '../../src/model/call.ts';
+import type { Run } from '../../src/model/run.ts';
+import { say } from '../../src/util/text.ts';
 import type { ProfileViews } from '../run/profile-views.ts';
 import { late } from '../shared/late.tsx';
 

@@ -1,7 +1,7 @@
 import { useMemo } from 'preact/hooks';
-import { type Bytes, fromBase64, pictureType, textOf } from '../../src/core/bytes.ts';
-import { excerpt, say, type Text } from '../../src/core/text.ts';
-import type { Attachment } from '../../src/providers/types.ts';
+import type { Attachment } from '../../src/model/provider.ts';
+import { type Bytes, fromBase64, pictureType, textOf } from '../../src/util/bytes.ts';
+import { excerpt, say, type Text } from '../../src/util/text.ts';
 import { joined, size } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';

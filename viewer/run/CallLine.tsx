@@ -1,5 +1,5 @@
-import { losesContent } from '../../src/core/recording/gaps.ts';
-import type { Call } from '../../src/providers/call-types.ts';
+import type { Call } from '../../src/model/call.ts';
+import { losesContent } from '../../src/model/gaps.ts';
 import { modelOf } from '../../src/providers/calls.ts';
 import { duration, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';

@@ -1,7 +1,7 @@
-import type { Finding } from '../../src/analysis/findings.ts';
-import { roleOfCall } from '../../src/analysis/run.ts';
-import { count, excerpt, plural } from '../../src/core/text.ts';
-import type { Call } from '../../src/providers/call-types.ts';
+import type { Finding } from '../../src/analysis/findings/index.ts';
+import type { Call } from '../../src/model/call.ts';
+import { roleOfCall } from '../../src/model/run.ts';
+import { count, excerpt, plural } from '../../src/util/text.ts';
 import { duration, joined, withoutMarkup } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { Tag } from '../shared/parts.tsx';

@@ -1,8 +1,8 @@
 import { useEffect, useMemo } from 'preact/hooks';
-import { type Finding, findingsOf } from '../../src/analysis/findings.ts';
-import type { Role, Run } from '../../src/analysis/run.ts';
-import { count } from '../../src/core/text.ts';
-import type { Call } from '../../src/providers/call-types.ts';
+import { type Finding, findingsOf } from '../../src/analysis/findings/index.ts';
+import type { Call } from '../../src/model/call.ts';
+import type { Role, Run } from '../../src/model/run.ts';
+import { count } from '../../src/util/text.ts';
 import { callCount, duration, joined } from '../shared/format.ts';
 import { useAsync } from '../shared/hooks.ts';
 import { useKept } from '../shared/kept.ts';

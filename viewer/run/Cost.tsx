@@ -1,10 +1,10 @@
 // Money on a run's views. All of it is absent where the run has no prices, as on a standalone page.
 
 import { costOf } from '../../src/analysis/cost/cost.ts';
-import { costNotes, costText } from '../../src/analysis/cost/words.ts';
-import type { Run } from '../../src/analysis/run.ts';
-import { paragraph } from '../../src/core/text.ts';
-import type { Call } from '../../src/providers/call-types.ts';
+import { costNotes, costText } from '../../src/analysis/cost/wording.ts';
+import type { Call } from '../../src/model/call.ts';
+import type { Run } from '../../src/model/run.ts';
+import { paragraph } from '../../src/util/text.ts';
 import { t, tr } from '../shared/language.ts';
 import { href } from '../shared/router.ts';
 import { useRun } from './context.ts';

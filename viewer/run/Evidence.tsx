@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { count } from '../../src/core/text.ts';
+import { count } from '../../src/util/text.ts';
 import { t } from '../shared/language.ts';
 
 const FIRST_TEXTS = 3;

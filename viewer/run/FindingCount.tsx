@@ -1,6 +1,6 @@
-import { findingsOf } from '../../src/analysis/findings.ts';
-import type { Run } from '../../src/analysis/run.ts';
-import { plural } from '../../src/core/text.ts';
+import { findingsOf } from '../../src/analysis/findings/index.ts';
+import type { Run } from '../../src/model/run.ts';
+import { plural } from '../../src/util/text.ts';
 import { t } from '../shared/language.ts';
 import { FindingAnchor } from './FindingLink.tsx';
 

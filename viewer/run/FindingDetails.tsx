@@ -1,9 +1,9 @@
 import { useState } from 'preact/hooks';
 import { moneyOfFinding } from '../../src/analysis/cost/finding-cost.ts';
-import type { Finding } from '../../src/analysis/findings.ts';
-import { roleOfCall } from '../../src/analysis/run.ts';
-import { count } from '../../src/core/text.ts';
-import type { Call } from '../../src/providers/call-types.ts';
+import type { Finding } from '../../src/analysis/findings/index.ts';
+import type { Call } from '../../src/model/call.ts';
+import { roleOfCall } from '../../src/model/run.ts';
+import { count } from '../../src/util/text.ts';
 import { viewsOf } from '../profiles.ts';
 import { t, tr } from '../shared/language.ts';
 import { href } from '../shared/router.ts';

@@ -1,5 +1,5 @@
 import type { RenderableProps } from 'preact';
-import type { Finding } from '../../src/analysis/findings.ts';
+import type { Finding } from '../../src/analysis/findings/index.ts';
 import { href, route } from '../shared/router.ts';
 import { useRun } from './context.ts';
 

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { type Explained, effectsIn, type FindingGroup } from '../../src/analysis/finding-groups.ts';
-import { count } from '../../src/core/text.ts';
+import { type Explained, effectsIn, type FindingGroup } from '../../src/analysis/findings/groups.ts';
+import { count } from '../../src/util/text.ts';
 import { t, tr } from '../shared/language.ts';
 import { route } from '../shared/router.ts';
 import { FindingDetails } from './FindingDetails.tsx';

@@ -1,7 +1,7 @@
 import { useMemo } from 'preact/hooks';
-import { groupFindings } from '../../src/analysis/finding-groups.ts';
-import { findingsOf } from '../../src/analysis/findings.ts';
-import { unfinishedOf } from '../../src/analysis/run.ts';
+import { groupFindings } from '../../src/analysis/findings/groups.ts';
+import { findingsOf } from '../../src/analysis/findings/index.ts';
+import { unfinishedOf } from '../../src/model/run.ts';
 import { callCount } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { callName } from './CallLine.tsx';

@@ -1,7 +1,7 @@
 import { useMemo } from 'preact/hooks';
-import { passagesOf } from '../../src/analysis/passages.ts';
-import { findIn } from '../../src/core/search.ts';
-import type { Call } from '../../src/providers/call-types.ts';
+import { passagesOf } from '../../src/analysis/overview/searchable-text.ts';
+import type { Call } from '../../src/model/call.ts';
+import { findIn } from '../../src/util/search.ts';
 import { t } from '../shared/language.ts';
 import { foundCount, soughtPhrase } from '../shared/marks.tsx';
 import { route } from '../shared/router.ts';

@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
-import { lastWorkOf } from '../../src/analysis/last-work.ts';
-import { roleOfCall } from '../../src/analysis/run.ts';
+import { lastWorkOf } from '../../src/analysis/findings/last-work.ts';
+import { roleOfCall } from '../../src/model/run.ts';
 import { t } from '../shared/language.ts';
 import { ModelText } from '../shared/ModelText.tsx';
 import { Attachments } from './Attachments.tsx';

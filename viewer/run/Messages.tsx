@@ -1,7 +1,7 @@
 import type { ComponentProps } from 'preact';
-import { parseJson, unique } from '../../src/core/json.ts';
-import { count, plural } from '../../src/core/text.ts';
-import type { Message, ProviderError, ProviderToolCall, ToolCall } from '../../src/providers/types.ts';
+import type { Message, ProviderError, ProviderToolCall, ToolCall } from '../../src/model/provider.ts';
+import { parseJson, unique } from '../../src/util/json.ts';
+import { count, plural } from '../../src/util/text.ts';
 import { joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { DataText, ModelText } from '../shared/ModelText.tsx';

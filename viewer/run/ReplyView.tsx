@@ -1,6 +1,6 @@
 import type { RenderableProps } from 'preact';
-import type { Call } from '../../src/providers/call-types.ts';
-import type { Choice } from '../../src/providers/types.ts';
+import type { Call } from '../../src/model/call.ts';
+import type { Choice } from '../../src/model/provider.ts';
 import { t } from '../shared/language.ts';
 import { ModelText } from '../shared/ModelText.tsx';
 import { Attachments } from './Attachments.tsx';

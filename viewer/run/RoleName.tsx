@@ -1,4 +1,4 @@
-import type { Role } from '../../src/analysis/run.ts';
+import type { Role } from '../../src/model/run.ts';
 import { tr } from '../shared/language.ts';
 import { useRun } from './context.ts';
 import { roleColour } from './role-colours.ts';

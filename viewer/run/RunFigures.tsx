@@ -1,8 +1,8 @@
 import { namedJudgementsOf } from '../../src/analysis/checks/judges.ts';
 import { costOf } from '../../src/analysis/cost/cost.ts';
-import { costText } from '../../src/analysis/cost/words.ts';
-import { judgementsOf, messagesOf, timeOfRun } from '../../src/analysis/run.ts';
-import { count } from '../../src/core/text.ts';
+import { costText } from '../../src/analysis/cost/wording.ts';
+import { judgementsOf, messagesOf, timeOfRun } from '../../src/model/run.ts';
+import { count } from '../../src/util/text.ts';
 import { duration } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { Figures } from '../shared/parts.tsx';

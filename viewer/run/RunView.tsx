@@ -1,5 +1,5 @@
 import type { RenderableProps } from 'preact';
-import { say } from '../../src/core/text.ts';
+import { say } from '../../src/util/text.ts';
 import { viewsOf } from '../profiles.ts';
 import { late } from '../shared/late.tsx';
 import { Guard } from '../shared/parts.tsx';

@@ -1,5 +1,5 @@
-import type { PassRule, Verdict } from '../../src/analysis/verdict.ts';
-import { say, type Text } from '../../src/core/text.ts';
+import type { PassRule, Verdict } from '../../src/analysis/verdicts/read-verdict.ts';
+import { say, type Text } from '../../src/util/text.ts';
 import { t, tr } from '../shared/language.ts';
 
 const TOP_SCORE = 10;

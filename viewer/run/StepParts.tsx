@@ -1,8 +1,8 @@
 // What a step shows, in a thread and in a profile's own view of one.
 
 import type { RenderableProps } from 'preact';
-import type { Call } from '../../src/providers/call-types.ts';
-import type { Message, ToolCall } from '../../src/providers/types.ts';
+import type { Call } from '../../src/model/call.ts';
+import type { Message, ToolCall } from '../../src/model/provider.ts';
 import { t } from '../shared/language.ts';
 import { DataText } from '../shared/ModelText.tsx';
 import { Card, Tag } from '../shared/parts.tsx';

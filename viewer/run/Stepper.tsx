@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Call } from '../../src/providers/call-types.ts';
+import type { Call } from '../../src/model/call.ts';
 import { useKeys } from '../shared/keys.ts';
 import { t } from '../shared/language.ts';
 import { Guard } from '../shared/parts.tsx';

@@ -1,5 +1,5 @@
-import { roleOfCall, type Thread, type Turn } from '../../src/analysis/run.ts';
-import { count, excerpt, plural } from '../../src/core/text.ts';
+import { roleOfCall, type Thread, type Turn } from '../../src/model/run.ts';
+import { count, excerpt, plural } from '../../src/util/text.ts';
 import { joined, withoutMarkup } from '../shared/format.ts';
 import { LongList } from '../shared/LongList.tsx';
 import { t } from '../shared/language.ts';

@@ -1,8 +1,8 @@
 import { useMemo } from 'preact/hooks';
-import { type Role, timeOfRun } from '../../src/analysis/run.ts';
-import { type Span, timelineOf } from '../../src/analysis/timeline.ts';
-import { tokenUseOf } from '../../src/analysis/token-use.ts';
-import { lacksUsage } from '../../src/analysis/unknown-usage.ts';
+import { type Span, timelineOf } from '../../src/analysis/overview/timeline.ts';
+import { lacksUsage } from '../../src/analysis/tokens/unknown-usage.ts';
+import { tokenUseOf } from '../../src/analysis/tokens/usage.ts';
+import { type Role, timeOfRun } from '../../src/model/run.ts';
 import { tokensOf, totalTokens } from '../../src/providers/calls.ts';
 import { callCount, duration, joined, percent } from '../shared/format.ts';
 import { t } from '../shared/language.ts';

@@ -1,5 +1,5 @@
-import type { TokenUse } from '../../src/analysis/token-use.ts';
-import { highlightsOf } from '../../src/analysis/token-words.ts';
+import type { TokenUse } from '../../src/analysis/tokens/usage.ts';
+import { highlightsOf } from '../../src/analysis/tokens/wording.ts';
 import { tr } from '../shared/language.ts';
 
 export function TokenHighlights({ use }: { use: TokenUse }) {

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { heavyTools, type Spending, spentBy, type TokenParts, tokenUseOf } from '../../src/analysis/token-use.ts';
-import { shareOf, stepsName } from '../../src/analysis/token-words.ts';
-import { count, say } from '../../src/core/text.ts';
+import { heavyTools, type Spending, spentBy, type TokenParts, tokenUseOf } from '../../src/analysis/tokens/usage.ts';
+import { shareOf, stepsName } from '../../src/analysis/tokens/wording.ts';
 import { totalTokens } from '../../src/providers/calls.ts';
+import { count, say } from '../../src/util/text.ts';
 import { callCount, joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { Card, ShowMore } from '../shared/parts.tsx';

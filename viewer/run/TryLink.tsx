@@ -1,4 +1,4 @@
-import type { Call } from '../../src/providers/call-types.ts';
+import type { Call } from '../../src/model/call.ts';
 import { t } from '../shared/language.ts';
 import { useRun } from './context.ts';
 

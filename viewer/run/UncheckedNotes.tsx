@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
 import { uncheckedOf } from '../../src/analysis/checks/unchecked.ts';
-import type { Run } from '../../src/analysis/run.ts';
+import type { Run } from '../../src/model/run.ts';
 import { joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 

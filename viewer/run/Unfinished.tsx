@@ -1,4 +1,4 @@
-import type { Unfinished } from '../../src/analysis/run.ts';
+import type { Unfinished } from '../../src/model/run.ts';
 import { tr } from '../shared/language.ts';
 import { callName } from './CallLine.tsx';
 import { callHref, useRun } from './context.ts';

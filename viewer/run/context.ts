@@ -1,8 +1,8 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Run } from '../../src/analysis/run.ts';
 import type { SafeEmbed } from '../../src/export/embed.ts';
-import type { Call } from '../../src/providers/call-types.ts';
+import type { Call } from '../../src/model/call.ts';
+import type { Run } from '../../src/model/run.ts';
 import { href } from '../shared/router.ts';
 
 /** The run on screen. The ways to change it are absent on a standalone page. */

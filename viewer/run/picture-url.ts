@@ -1,5 +1,5 @@
 import { useEffect, useMemo } from 'preact/hooks';
-import { type Bytes, pictureType } from '../../src/core/bytes.ts';
+import { type Bytes, pictureType } from '../../src/util/bytes.ts';
 
 export function usePictureUrl(picture: Bytes | null): string | undefined {
   const url = useMemo(

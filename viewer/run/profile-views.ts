@@ -1,8 +1,8 @@
 import type { ComponentType } from 'preact';
-import type { Finding } from '../../src/analysis/findings.ts';
-import type { Run } from '../../src/analysis/run.ts';
-import type { Text } from '../../src/core/text.ts';
-import type { Call } from '../../src/providers/call-types.ts';
+import type { Finding } from '../../src/analysis/findings/index.ts';
+import type { Call } from '../../src/model/call.ts';
+import type { Run } from '../../src/model/run.ts';
+import type { Text } from '../../src/util/text.ts';
 
 /** What follows the view's own name in the address. */
 export type ViewProps = { item: string | undefined; part: string | undefined };

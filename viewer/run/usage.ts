@@ -1,11 +1,11 @@
 // Token counts in words. A count that no reply stated is unknown, never 0.
 
-import { atLeast, UNKNOWN } from '../../src/analysis/at-least.ts';
-import { tokenSumOf, tokensText } from '../../src/analysis/token-sum.ts';
-import { count, say } from '../../src/core/text.ts';
-import type { Call } from '../../src/providers/call-types.ts';
+import { atLeast, UNKNOWN } from '../../src/analysis/tokens/at-least.ts';
+import { tokenSumOf, tokensText } from '../../src/analysis/tokens/sum.ts';
+import type { Call } from '../../src/model/call.ts';
+import type { Tokens } from '../../src/model/provider.ts';
 import { tokensOf, totalTokens } from '../../src/providers/calls.ts';
-import type { Tokens } from '../../src/providers/types.ts';
+import { count, say } from '../../src/util/text.ts';
 import { tokenCount } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import { count } from '../../src/core/text.ts';
+import { count } from '../../src/util/text.ts';
 import { t } from './language.ts';
 import { leadingMark, type Mark, marksIn, useSought, withMarks } from './marks.tsx';
 import { MoreText } from './text/MoreText.tsx';

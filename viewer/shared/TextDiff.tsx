@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
-import { count, plural } from '../../src/core/text.ts';
-import { diffBlocks, diffWithin, diffWords, type Tolerance } from '../../src/core/text-diff.ts';
+import { count, plural } from '../../src/util/text.ts';
+import { diffBlocks, diffWithin, diffWords, type Tolerance } from '../../src/util/text-diff.ts';
 import { LongText } from './LongText.tsx';
 import { t } from './language.ts';
 

@@ -1,4 +1,4 @@
-import { count, plural } from '../../src/core/text.ts';
+import { count, plural } from '../../src/util/text.ts';
 import { locale, t } from './language.ts';
 
 export function duration(ms: number): string {

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
-import { explain, type Text } from '../../src/core/text.ts';
-import { wait } from '../../src/core/wait.ts';
+import { explain, type Text } from '../../src/util/text.ts';
+import { wait } from '../../src/util/wait.ts';
 
 export interface Loaded<Value> {
   /** The last result. It stays while a newer one loads, so that a live view does not flicker. */

@@ -1,6 +1,6 @@
 // Every key of the viewer. The handlers and the list that "?" opens both read this table.
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { say, type Text } from '../../src/core/text.ts';
+import { say, type Text } from '../../src/util/text.ts';
 
 export const KEYS = {
   next: { keys: ['j'], does: say('Next row, call or step', '下一列、下一個呼叫或下一步') },

@@ -1,5 +1,5 @@
 import { effect, signal } from '@preact/signals';
-import { type Language, languageOf, type Text } from '../../src/core/text.ts';
+import { type Language, languageOf, type Text } from '../../src/util/text.ts';
 
 const STORAGE_KEY = 'language';
 

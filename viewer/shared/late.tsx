@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import type { ComponentType } from 'preact';
-import { say } from '../../src/core/text.ts';
+import { say } from '../../src/util/text.ts';
 import { Loading, Problem } from './parts.tsx';
 
 const NOT_LOADED = say(

@@ -2,8 +2,8 @@
 import { signal } from '@preact/signals';
 import { type ComponentChildren, createContext, type RenderableProps } from 'preact';
 import { useContext, useEffect, useMemo } from 'preact/hooks';
-import { parseJson } from '../../src/core/json.ts';
-import { patternOf, type Span, spansIn } from '../../src/core/search.ts';
+import { parseJson } from '../../src/util/json.ts';
+import { patternOf, type Span, spansIn } from '../../src/util/search.ts';
 import { route } from './router.ts';
 
 export interface Mark {

@@ -1,7 +1,7 @@
 // Small pieces that every view is made of.
 import type { ComponentChildren } from 'preact';
 import { useErrorBoundary, useState } from 'preact/hooks';
-import { explain, type Text } from '../../src/core/text.ts';
+import { explain, type Text } from '../../src/util/text.ts';
 import { language, switchLanguage, t, tr } from './language.ts';
 import { useTabStrip } from './tab-strip.ts';
 

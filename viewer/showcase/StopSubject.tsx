@@ -1,8 +1,8 @@
 // The thing that a stop's note is about, and nothing else of the run.
 
-import type { PlacedNote, Subject } from '../../src/analysis/notes.ts';
+import type { PlacedNote, Subject } from '../../src/analysis/overview/notes.ts';
 import { inContext, passageIn, sourceOf } from '../../src/export/showcase/passage.ts';
-import type { Call } from '../../src/providers/call-types.ts';
+import type { Call } from '../../src/model/call.ts';
 import { CallLine } from '../run/CallLine.tsx';
 import { Reply, Request } from '../run/CallView.tsx';
 import { useRun } from '../run/context.ts';

@@ -1,5 +1,5 @@
 import { useLayoutEffect } from 'preact/hooks';
-import { notesOf } from '../../src/analysis/notes.ts';
+import { notesOf } from '../../src/analysis/overview/notes.ts';
 import { RunContext } from '../run/context.ts';
 import { subjectHref, subjectName } from '../run/notes/wording.ts';
 import { keep, kept } from '../shared/kept.ts';

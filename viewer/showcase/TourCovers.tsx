@@ -1,5 +1,5 @@
 // The screens before a tour's first stop and after its last.
-import { count, excerpt, plural } from '../../src/core/text.ts';
+import { count, excerpt, plural } from '../../src/util/text.ts';
 import { t } from '../shared/language.ts';
 import { href } from '../shared/router.ts';
 import { type Stop, tourHref } from './stops.ts';

@@ -1,7 +1,8 @@
 // A page's tour: the notes of its runs, one run after another. A stop's number is its address.
-import { writtenNotes } from '../../src/core/recording/notes.ts';
+
+import { readRun } from '../../src/apps/index.ts';
 import type { ShowcaseRun } from '../../src/export/showcase/pack.ts';
-import { readRun } from '../../src/profiles/index.ts';
+import { writtenNotes } from '../../src/model/notes.ts';
 import type { ShownRun } from '../run/context.ts';
 import { t } from '../shared/language.ts';
 import { href } from '../shared/router.ts';

@@ -1,8 +1,8 @@
-import type { Budget } from '../../core/checks.ts';
-import type { Call } from '../../providers/call-types.ts';
+import type { Call } from '../../model/call.ts';
+import type { Budget } from '../../model/checks.ts';
+import { type Run, timeOfRun } from '../../model/run.ts';
 import { tokensOf, totalTokens } from '../../providers/calls.ts';
 import { costOf } from '../cost/cost.ts';
-import { type Run, timeOfRun } from '../run.ts';
 
 /** Polls and downloads only fetch what an earlier call ordered. */
 export const modelCalls = ({ calls }: Run): Call[] =>

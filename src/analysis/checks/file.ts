@@ -1,10 +1,10 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import type { Body } from '../../core/bytes.ts';
-import type { Checks } from '../../core/checks.ts';
-import { readTextFile, refuseOversize, tooDeep } from '../../core/files.ts';
-import { nestsTooDeep } from '../../core/json.ts';
-import { MEGABYTE } from '../../core/limits.ts';
-import { say, type Text, UserError } from '../../core/text.ts';
+import type { Checks } from '../../model/checks.ts';
+import type { Body } from '../../util/bytes.ts';
+import { readTextFile, refuseOversize, tooDeep } from '../../util/decode-file.ts';
+import { nestsTooDeep } from '../../util/json.ts';
+import { MEGABYTE } from '../../util/limits.ts';
+import { say, type Text, UserError } from '../../util/text.ts';
 import { checksProblem, type Place, placeName } from './validate.ts';
 
 const MAX_TYPED_BYTES = MEGABYTE;

@@ -1,9 +1,9 @@
-import { asObject, asString } from '../../core/json.ts';
-import { say } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
+import type { Call } from '../../model/call.ts';
+import type { Judgement, Run } from '../../model/run.ts';
 import { answered } from '../../providers/calls.ts';
-import { applyPassTest, type PassReading, parsePassTest } from '../pass-test.ts';
-import type { Judgement, Run } from '../run.ts';
+import { asObject, asString } from '../../util/json.ts';
+import { say } from '../../util/text.ts';
+import { applyPassTest, type PassReading, parsePassTest } from '../verdicts/pass-test.ts';
 import { callsPicked } from './roles.ts';
 
 const FEEDBACK_KEY = /feedback|reason|critique|comment|explanation|rationale|notes?$/i;

@@ -1,10 +1,10 @@
 // Which calls an entry under `roles` speaks of.
 
-import type { RoleCheck } from '../../core/checks.ts';
-import { say } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
+import type { Call } from '../../model/call.ts';
+import type { RoleCheck } from '../../model/checks.ts';
+import type { Role, Run } from '../../model/run.ts';
 import { userText } from '../../providers/calls.ts';
-import type { Role, Run } from '../run.ts';
+import { say } from '../../util/text.ts';
 
 type Cast = Pick<Run, 'roles' | 'threads'>;
 

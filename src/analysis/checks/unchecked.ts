@@ -1,6 +1,6 @@
-import { count, excerpt, plural, say, type Text } from '../../core/text.ts';
-import type { Run } from '../run.ts';
-import { tokenSumOf } from '../token-sum.ts';
+import type { Run } from '../../model/run.ts';
+import { count, excerpt, plural, say, type Text } from '../../util/text.ts';
+import { tokenSumOf } from '../tokens/sum.ts';
 import { spendingOf, unpricedCalls } from './budget.ts';
 import { namedJudgementsOf } from './judges.ts';
 import { callsPicked } from './roles.ts';

@@ -1,9 +1,9 @@
 import { dereference, type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
-import type { Checks } from '../../core/checks.ts';
-import { isObject } from '../../core/json.ts';
-import { plainSchema } from '../../core/json-schema-dialects.ts';
-import { explain, say, type Text } from '../../core/text.ts';
-import { parsePassTest } from '../pass-test.ts';
+import type { Checks } from '../../model/checks.ts';
+import { isObject } from '../../util/json.ts';
+import { plainSchema } from '../../util/json-schema/dialects.ts';
+import { explain, say, type Text } from '../../util/text.ts';
+import { parsePassTest } from '../verdicts/pass-test.ts';
 import SCHEMA from './checks.schema.json' with { type: 'json' };
 
 export type Place = (string | number)[];

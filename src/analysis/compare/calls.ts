@@ -1,13 +1,14 @@
 // Pairs the calls of one role: first its conversations, then the steps within each.
-import { memoize } from '../../core/memoize.ts';
-import { newNumbering } from '../../core/numbering.ts';
-import { similarity } from '../../core/similarity.ts';
-import { alignLists } from '../../core/text-diff.ts';
+
+import type { Call } from '../../model/call.ts';
+import { type Role, type Run, turnOf } from '../../model/run.ts';
 import { answered } from '../../providers/calls.ts';
-import { type Call } from '../../providers/call-types.ts';
-import { withoutVolatile } from '../../replay/ignored.ts';
-import { type Role, type Run, turnOf } from '../run.ts';
-import { overlaps } from '../turn-index.ts';
+import { memoize } from '../../util/memoize.ts';
+import { similarity } from '../../util/similarity.ts';
+import { alignLists } from '../../util/text-diff.ts';
+import { newNumbering } from '../../util/text-ids.ts';
+import { overlaps } from '../threads/turn-index.ts';
+import { withoutVolatile } from '../volatile/values.ts';
 import { both, Matching, type Pair } from './pair.ts';
 import { wordsIn } from './roles.ts';
 import { inputOf, outputOf, promptOf } from './texts.ts';

@@ -1,10 +1,11 @@
 // What changed between two runs as a whole, in one sentence each.
-import { unique } from '../../core/json.ts';
-import { say, type Text } from '../../core/text.ts';
-import { withoutVolatile } from '../../replay/ignored.ts';
-import { changedWords } from '../../replay/words.ts';
-import { findingsOf } from '../findings.ts';
-import type { Role } from '../run.ts';
+
+import type { Role } from '../../model/run.ts';
+import { changedWords } from '../../replay/changed-words.ts';
+import { unique } from '../../util/json.ts';
+import { say, type Text } from '../../util/text.ts';
+import { findingsOf } from '../findings/index.ts';
+import { withoutVolatile } from '../volatile/values.ts';
 import { both, differ, type Pair } from './pair.ts';
 import { isProfileRole } from './roles.ts';
 import { setupChanges, systemPromptsOf, toolsThatDiffer } from './setup.ts';

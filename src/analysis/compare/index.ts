@@ -1,15 +1,16 @@
 // Compares what two runs did, as plain data.
-import { newNumbering } from '../../core/numbering.ts';
-import type { Text } from '../../core/text.ts';
-import { type ChangedWords, changedWords } from '../../replay/words.ts';
-import { lastWorkOf } from '../last-work.ts';
-import type { Run } from '../run.ts';
+
+import type { Run } from '../../model/run.ts';
+import { type ChangedWords, changedWords } from '../../replay/changed-words.ts';
+import type { Text } from '../../util/text.ts';
+import { newNumbering } from '../../util/text-ids.ts';
+import { lastWorkOf } from '../findings/last-work.ts';
 import { highlightsOf } from './highlights.ts';
 import { both, type Pair } from './pair.ts';
 import { type Cause, causesOf, firstDifferenceIn, type Place, pairRuns, type Step } from './steps.ts';
 import { type Summary, summarize } from './summary.ts';
 import { outputOf } from './texts.ts';
-import { reasonsOf } from './words.ts';
+import { reasonsOf } from './wording.ts';
 
 export interface ComparedStep {
   role: Text;

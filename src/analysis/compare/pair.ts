@@ -1,4 +1,4 @@
-import { unique } from '../../core/json.ts';
+import { unique } from '../../util/json.ts';
 
 /** Something of each run: `a` is from the run before, and `b` from the run after. */
 export interface Pair<Value> {

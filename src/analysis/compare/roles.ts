@@ -1,10 +1,11 @@
 // Pairs the roles of two runs by what they are. Neither their order nor their ids can tell, since an id is a prompt's hash.
-import { memoize } from '../../core/memoize.ts';
-import { similarity, wordSet } from '../../core/similarity.ts';
-import type { Call } from '../../providers/call-types.ts';
-import { withoutVolatile } from '../../replay/ignored.ts';
-import { promptsOf } from '../prompts/prompt.ts';
-import type { Role, Run } from '../run.ts';
+
+import type { Call } from '../../model/call.ts';
+import type { Role, Run } from '../../model/run.ts';
+import { memoize } from '../../util/memoize.ts';
+import { similarity, wordSet } from '../../util/similarity.ts';
+import { promptsOf } from '../roles/prompt.ts';
+import { withoutVolatile } from '../volatile/values.ts';
 import { both, inRunOrder, Matching, type Pair } from './pair.ts';
 import { inputOf, outputOf, promptOf } from './texts.ts';
 

@@ -1,14 +1,14 @@
 // How a role was set up, as its requests show it, and how that differs between two runs.
 
-import { asObject, asObjects, asString, isObject, type JsonObject, unique } from '../../core/json.ts';
-import { memoize } from '../../core/memoize.ts';
-import { parseBody } from '../../core/pieces/parse.ts';
-import { heldRequest } from '../../core/pieces/plain.ts';
-import { excerpt, say, type Text } from '../../core/text.ts';
-import { hostOf } from '../../core/urls.ts';
-import type { Call } from '../../providers/call-types.ts';
-import type { Clocks } from '../../replay/clock.ts';
-import { isSameButForIgnored } from '../../replay/ignored.ts';
+import type { Call } from '../../model/call.ts';
+import { parseBody } from '../../model/request-pieces/parse.ts';
+import { heldRequest } from '../../model/request-pieces/plain.ts';
+import { asObject, asObjects, asString, isObject, type JsonObject, unique } from '../../util/json.ts';
+import { memoize } from '../../util/memoize.ts';
+import { excerpt, say, type Text } from '../../util/text.ts';
+import { hostOf } from '../../util/urls.ts';
+import type { Clocks } from '../volatile/clock.ts';
+import { isSameButForIgnored } from '../volatile/values.ts';
 import { both, differ, type Pair } from './pair.ts';
 
 /** JSON in which the order of keys makes no difference. */

@@ -1,12 +1,13 @@
 // Two runs as one list of steps, each with the ways in which its two calls differ.
-import { asDisplay, asObject, isObject, type JsonObject, unique } from '../../core/json.ts';
-import { memoize } from '../../core/memoize.ts';
-import { newNumbering } from '../../core/numbering.ts';
-import type { Text } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
-import type { Clocks } from '../../replay/clock.ts';
-import { isSameButForIgnored, simplify } from '../../replay/ignored.ts';
-import type { Role, Run } from '../run.ts';
+
+import type { Call } from '../../model/call.ts';
+import type { Role, Run } from '../../model/run.ts';
+import { asDisplay, asObject, isObject, type JsonObject, unique } from '../../util/json.ts';
+import { memoize } from '../../util/memoize.ts';
+import type { Text } from '../../util/text.ts';
+import { newNumbering } from '../../util/text-ids.ts';
+import type { Clocks } from '../volatile/clock.ts';
+import { isSameButForIgnored, simplify } from '../volatile/values.ts';
 import { pairCalls } from './calls.ts';
 import { both, inRunOrder, type Pair } from './pair.ts';
 import { pairRoles } from './roles.ts';

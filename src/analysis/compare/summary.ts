@@ -1,12 +1,13 @@
 // The figures of two runs, side by side.
-import { unique } from '../../core/json.ts';
-import { startedAt } from '../../core/recording/identity.ts';
-import type { Text } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
+
+import type { Call } from '../../model/call.ts';
+import { startedAt } from '../../model/recording-id.ts';
+import { judgementsOf, messagesOf, type Role, type Run, timeOfRun } from '../../model/run.ts';
+import { unique } from '../../util/json.ts';
+import type { Text } from '../../util/text.ts';
 import { type Cost, costOf } from '../cost/cost.ts';
-import { findingsOf } from '../findings.ts';
-import { judgementsOf, messagesOf, type Role, type Run, timeOfRun } from '../run.ts';
-import { tokenSumOf } from '../token-sum.ts';
+import { findingsOf } from '../findings/index.ts';
+import { tokenSumOf } from '../tokens/sum.ts';
 import { both, type Pair, type SetChange, setChange } from './pair.ts';
 import { systemPromptsOf } from './setup.ts';
 import type { Pairing } from './steps.ts';

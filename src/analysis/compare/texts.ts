@@ -1,16 +1,17 @@
 // A call as three texts: its prompt, its input and its output.
-import { isSplit, textOf } from '../../core/bytes.ts';
-import { digest } from '../../core/digest.ts';
-import { memoize } from '../../core/memoize.ts';
-import { losesContent } from '../../core/recording/gaps.ts';
+
+import type { Call } from '../../model/call.ts';
+import { losesContent } from '../../model/gaps.ts';
+import { type Choice, type Message, newMessage } from '../../model/provider.ts';
+import { type Run, turnOf } from '../../model/run.ts';
 import { userText } from '../../providers/calls.ts';
-import { type Call } from '../../providers/call-types.ts';
-import { type Choice, type Message, newMessage } from '../../providers/types.ts';
 import { instructionsOf, textOfMessage } from '../../replay/diff.ts';
-import { simplify } from '../../replay/ignored.ts';
-import { isInstruction } from '../history.ts';
-import { instructionsIn } from '../prompts/opening.ts';
-import { type Run, turnOf } from '../run.ts';
+import { isSplit, textOf } from '../../util/bytes.ts';
+import { digest } from '../../util/digest.ts';
+import { memoize } from '../../util/memoize.ts';
+import { instructionsIn } from '../roles/instructions.ts';
+import { isInstruction } from '../threads/message-history.ts';
+import { simplify } from '../volatile/values.ts';
 
 /** Where there is no system prompt, the instructions that open the first message. */
 export const promptOf = memoize(

@@ -1,9 +1,10 @@
 // When two runs were made: which is the older, and what their clocks showed.
-import { memoize } from '../../core/memoize.ts';
-import { startedAt } from '../../core/recording/identity.ts';
-import type { Call } from '../../providers/call-types.ts';
-import { type Clocks, type Span, spansOf } from '../../replay/clock.ts';
-import { type Run, timeOfRun } from '../run.ts';
+
+import type { Call } from '../../model/call.ts';
+import { startedAt } from '../../model/recording-id.ts';
+import { type Run, timeOfRun } from '../../model/run.ts';
+import { memoize } from '../../util/memoize.ts';
+import { type Clocks, type Span, spansOf } from '../volatile/clock.ts';
 import { both, type Pair } from './pair.ts';
 
 /** Whether `a` is known to be the newer run. A replay is newer than its parent, whatever the machines' clocks said. */

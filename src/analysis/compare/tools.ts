@@ -1,9 +1,10 @@
 // How the tool schemas of two runs differ, field by field.
-import { asObject, isObject } from '../../core/json.ts';
-import type { Tool } from '../../providers/types.ts';
-import type { Clocks } from '../../replay/clock.ts';
-import { isSameButForIgnored } from '../../replay/ignored.ts';
-import type { Run } from '../run.ts';
+
+import type { Tool } from '../../model/provider.ts';
+import type { Run } from '../../model/run.ts';
+import { asObject, isObject } from '../../util/json.ts';
+import type { Clocks } from '../volatile/clock.ts';
+import { isSameButForIgnored } from '../volatile/values.ts';
 import { both, type Pair, type SetChange, setChange } from './pair.ts';
 
 /** Paths such as `apply_script.messages[].imgDesc`. */

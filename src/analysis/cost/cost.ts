@@ -1,7 +1,7 @@
-import { sum, unique } from '../../core/json.ts';
-import type { Call } from '../../providers/call-types.ts';
-import type { Run } from '../run.ts';
-import type { CallCost, Lack, Prices, Use } from './prices.ts';
+import type { Call } from '../../model/call.ts';
+import type { CallCost, Lack, Prices, Use } from '../../model/prices.ts';
+import type { Run } from '../../model/run.ts';
+import { sum, unique } from '../../util/json.ts';
 
 /** An estimate for some calls. Plain data, so it can be stored or posted. */
 export interface Cost {

@@ -1,8 +1,8 @@
-import { say, type Text } from '../../core/text.ts';
+import type { Prices } from '../../model/prices.ts';
+import { say, type Text } from '../../util/text.ts';
 import type { Fault } from '../rules/rule.ts';
 import { type Cost, costOf } from './cost.ts';
-import type { Prices } from './prices.ts';
-import { costText } from './words.ts';
+import { costText } from './wording.ts';
 
 /** Of the calls that a finding's cost speaks of. Null where it speaks of none, or they bought nothing. */
 export function costOfFinding({ spent }: Fault, prices: Prices | undefined): Cost | null {

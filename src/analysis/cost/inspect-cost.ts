@@ -1,6 +1,6 @@
-import type { Run } from '../run.ts';
+import type { Prices } from '../../model/prices.ts';
+import type { Run } from '../../model/run.ts';
 import { type Cost, costOf } from './cost.ts';
-import type { Prices } from './prices.ts';
 
 /** Estimates, in US dollars. */
 export interface InspectedCost extends Cost {

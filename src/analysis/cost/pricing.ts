@@ -1,12 +1,12 @@
-import { sum } from '../../core/json.ts';
-import type { OwnPrice, OwnPrices } from '../../core/prices.ts';
-import { hostOf } from '../../core/urls.ts';
-import type { Call } from '../../providers/call-types.ts';
-import { hasPartialUsage } from '../unknown-usage.ts';
-import { detailsOf } from './details.ts';
-import { LIST, listed, type Question } from './list.ts';
-import { findName, namesOf } from './names.ts';
-import type { CallCost, Prices, Use } from './prices.ts';
+import type { Call } from '../../model/call.ts';
+import type { OwnPrice, OwnPrices } from '../../model/own-prices.ts';
+import type { CallCost, Prices, Use } from '../../model/prices.ts';
+import { sum } from '../../util/json.ts';
+import { hostOf } from '../../util/urls.ts';
+import { hasPartialUsage } from '../tokens/unknown-usage.ts';
+import { findName, namesOf } from './model-names.ts';
+import { LIST, listed, type Question } from './price-list.ts';
+import { detailsOf } from './usage-details.ts';
 
 const MILLION = 1e6;
 

@@ -1,6 +1,7 @@
 // Who fed whom, worked out from the traffic alone.
-import { atOnce, type Steps } from '../../core/steps.ts';
-import type { Run } from '../run.ts';
+
+import type { Run } from '../../model/run.ts';
+import { atOnce, type Steps } from '../../util/time-slicing.ts';
 import { type Handoff, inferHandoffs } from './infer.ts';
 
 export type { Handoff } from './infer.ts';

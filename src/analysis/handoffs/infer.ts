@@ -1,13 +1,13 @@
-import { newNumbering } from '../../core/numbering.ts';
-import type { Steps } from '../../core/steps.ts';
-import type { Call } from '../../providers/call-types.ts';
+import type { Call } from '../../model/call.ts';
+import { type Message, newMessage } from '../../model/provider.ts';
+import { type Run, type Turn, turnOf } from '../../model/run.ts';
 import { userText } from '../../providers/calls.ts';
-import { type Message, newMessage } from '../../providers/types.ts';
-import { isInstruction } from '../history.ts';
-import { type Run, type Turn, turnOf } from '../run.ts';
-import { overlaps } from '../turn-index.ts';
-import { type Piece, PieceIndex, piecesOf, Supplied } from './pieces.ts';
-import { type Extent, receive } from './receive.ts';
+import { newNumbering } from '../../util/text-ids.ts';
+import type { Steps } from '../../util/time-slicing.ts';
+import { isInstruction } from '../threads/message-history.ts';
+import { overlaps } from '../threads/turn-index.ts';
+import { type Extent, receive } from './match-message.ts';
+import { type Piece, PieceIndex, piecesOf, Supplied } from './sources.ts';
 import { Words } from './words.ts';
 
 /** Text that one call wrote, in the first request of another thread that has it. */

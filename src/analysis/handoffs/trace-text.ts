@@ -1,9 +1,9 @@
-import { memoize } from '../../core/memoize.ts';
-import { newNumbering } from '../../core/numbering.ts';
-import type { Call } from '../../providers/call-types.ts';
-import type { Message } from '../../providers/types.ts';
-import { isInstruction } from '../history.ts';
-import { type Run, turnOf } from '../run.ts';
+import type { Call } from '../../model/call.ts';
+import type { Message } from '../../model/provider.ts';
+import { type Run, turnOf } from '../../model/run.ts';
+import { memoize } from '../../util/memoize.ts';
+import { newNumbering } from '../../util/text-ids.ts';
+import { isInstruction } from '../threads/message-history.ts';
 import { newsOf } from './infer.ts';
 import { unescaped } from './words.ts';
 

@@ -1,6 +1,6 @@
 // A text as its words, so that escapes, quote marks, case and wrapping make no difference to a match.
-import { parseJson } from '../../core/json.ts';
-import { mix, ROW, scanWords } from './scan.ts';
+import { parseJson } from '../../util/json.ts';
+import { mix, ROW, scanWords } from './tokenize.ts';
 
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', '"': '"', "'": "'", '/': '/' };
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ' };

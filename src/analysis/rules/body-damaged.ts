@@ -1,7 +1,7 @@
-import { GAP_REASONS, losesContent } from '../../core/recording/gaps.ts';
-import { GAPS } from '../../core/recording/types.ts';
-import { say } from '../../core/text.ts';
-import { pathOf } from '../../core/urls.ts';
+import { GAP_REASONS, losesContent } from '../../model/gaps.ts';
+import { GAPS } from '../../model/recording.ts';
+import { say } from '../../util/text.ts';
+import { pathOf } from '../../util/urls.ts';
 import { quoted, type Rule } from './rule.ts';
 
 export const bodyDamaged: Rule = {

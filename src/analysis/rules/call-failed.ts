@@ -1,11 +1,11 @@
-import { textOf } from '../../core/bytes.ts';
-import { excerpt, plural, say, type Text } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
+import type { Call } from '../../model/call.ts';
+import type { Run } from '../../model/run.ts';
 import { answered } from '../../providers/calls.ts';
-import type { Run } from '../run.ts';
-import { alike } from './alike.ts';
+import { textOf } from '../../util/bytes.ts';
+import { excerpt, plural, say, type Text } from '../../util/text.ts';
 import { type Fault, quoted, type Rule, wasted } from './rule.ts';
-import { whatCameBack, whyNoText } from './unusable.ts';
+import { alike } from './shared/group-faults.ts';
+import { whatCameBack, whyNoText } from './shared/unusable-reply.ts';
 
 function whyFailed(call: Call): Text {
   const { error } = call.reply;

@@ -1,16 +1,16 @@
-import { BUDGETS, type Budget, type RoleCheck } from '../../core/checks.ts';
-import { unique } from '../../core/json.ts';
-import { schemaProblems } from '../../core/json-schema.ts';
-import { count, plural, say, type Text } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
+import type { Call } from '../../model/call.ts';
+import { BUDGETS, type Budget, type RoleCheck } from '../../model/checks.ts';
+import { type Run, roleOfCall } from '../../model/run.ts';
 import { readable, totalTokens } from '../../providers/calls.ts';
+import { unique } from '../../util/json.ts';
+import { schemaProblems } from '../../util/json-schema/validate.ts';
+import { count, plural, say, type Text } from '../../util/text.ts';
 import { modelCalls, spendingOf, unpricedCalls } from '../checks/budget.ts';
 import { callsPicked } from '../checks/roles.ts';
 import { uncheckedOf } from '../checks/unchecked.ts';
-import { costText } from '../cost/words.ts';
-import { jsonValuesIn } from '../json-in-text.ts';
-import { type Run, roleOfCall } from '../run.ts';
-import { tokenSumOf } from '../token-sum.ts';
+import { costText } from '../cost/wording.ts';
+import { jsonValuesIn } from '../text/json-in-text.ts';
+import { tokenSumOf } from '../tokens/sum.ts';
 import { type Fault, quoted, type Rule, spentOn } from './rule.ts';
 
 const AMOUNTS: Record<Budget, (amount: number) => Text> = {

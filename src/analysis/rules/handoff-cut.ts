@@ -1,4 +1,4 @@
-import { count, say } from '../../core/text.ts';
+import { count, say } from '../../util/text.ts';
 import { type Handoff, handoffsOf } from '../handoffs/index.ts';
 import { unescaped } from '../handoffs/words.ts';
 import type { Fault, Rule } from './rule.ts';

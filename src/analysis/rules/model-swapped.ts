@@ -1,7 +1,7 @@
-import { plural, say } from '../../core/text.ts';
-import { hostOf, pathOf } from '../../core/urls.ts';
-import type { Call } from '../../providers/call-types.ts';
+import type { Call } from '../../model/call.ts';
 import { mayBeSameModel } from '../../providers/model-names.ts';
+import { plural, say } from '../../util/text.ts';
+import { hostOf, pathOf } from '../../util/urls.ts';
 import type { Rule } from './rule.ts';
 
 /** On Azure a request names a deployment, which its owner may call anything. */

@@ -1,11 +1,11 @@
-import { unique } from '../../core/json.ts';
-import { say } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
+import type { Call } from '../../model/call.ts';
+import { type Judgement, judgementsOf, type Run, roleOfCall, turnOf } from '../../model/run.ts';
+import { unique } from '../../util/json.ts';
+import { say } from '../../util/text.ts';
 import { namedJudgementsOf } from '../checks/judges.ts';
 import { callsPicked } from '../checks/roles.ts';
 import { type Handoff, handoffsOf } from '../handoffs/index.ts';
-import { type Judgement, judgementsOf, type Run, roleOfCall, turnOf } from '../run.ts';
-import { overlaps } from '../turn-index.ts';
+import { overlaps } from '../threads/turn-index.ts';
 import { type Fault, quoted, type Rule, spentOn } from './rule.ts';
 
 function grouped<Key, Item>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {

@@ -1,10 +1,10 @@
-import { say } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
+import type { Call } from '../../model/call.ts';
+import type { Choice } from '../../model/provider.ts';
 import { readable } from '../../providers/calls.ts';
-import { cutIn } from '../../providers/endings.ts';
-import type { Choice } from '../../providers/types.ts';
+import { cutIn } from '../../providers/reading/truncation.ts';
+import { say } from '../../util/text.ts';
 import { type Fault, type Rule, wasted } from './rule.ts';
-import { whatCameBack } from './unusable.ts';
+import { whatCameBack } from './shared/unusable-reply.ts';
 
 const saysNothing = ({ text, refused, toolCalls, providerToolCalls, attachments }: Choice) =>
   !text.trim() && !refused && toolCalls.length + providerToolCalls.length + attachments.length === 0;

@@ -1,14 +1,14 @@
-import { schemaProblems } from '../../core/json-schema.ts';
-import { excerpt, say } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
+import type { Call } from '../../model/call.ts';
+import type { Choice } from '../../model/provider.ts';
+import { roleOfCall } from '../../model/run.ts';
 import { readable } from '../../providers/calls.ts';
-import { cutIn } from '../../providers/endings.ts';
-import type { Choice } from '../../providers/types.ts';
-import { jsonDemandOf } from '../json-demand.ts';
-import { jsonValuesIn } from '../json-in-text.ts';
-import { roleOfCall } from '../run.ts';
-import { alike, callsOf, evidenceOf, howOften } from './alike.ts';
+import { cutIn } from '../../providers/reading/truncation.ts';
+import { schemaProblems } from '../../util/json-schema/validate.ts';
+import { excerpt, say } from '../../util/text.ts';
+import { jsonValuesIn } from '../text/json-in-text.ts';
+import { jsonDemandOf } from '../text/json-instructions.ts';
 import { type Fault, type Rule, spentOn } from './rule.ts';
+import { alike, callsOf, evidenceOf, howOften } from './shared/group-faults.ts';
 
 interface Miss {
   call: Call;

@@ -1,7 +1,7 @@
-import { count, say, type Text } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
-import { type Cut, cutIn } from '../../providers/endings.ts';
-import type { Choice } from '../../providers/types.ts';
+import type { Call } from '../../model/call.ts';
+import type { Choice } from '../../model/provider.ts';
+import { type Cut, cutIn } from '../../providers/reading/truncation.ts';
+import { count, say, type Text } from '../../util/text.ts';
 import { quoted, type Rule, spentOn } from './rule.ts';
 
 function atLimit({ reply: { usage } }: Call, { reasoning, reasoningHidden }: Choice): { what: Text; why: Text } {

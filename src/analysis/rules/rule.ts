@@ -1,11 +1,11 @@
-import { sum, unique } from '../../core/json.ts';
-import { count, plural, say, type Text } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
+import type { Call } from '../../model/call.ts';
+import type { Run } from '../../model/run.ts';
+import type { Severity } from '../../model/severity.ts';
 import { tokensOf, totalTokens } from '../../providers/calls.ts';
-import { atLeast } from '../at-least.ts';
-import type { Run } from '../run.ts';
-import type { Severity } from '../severity.ts';
-import { tokenSumOf } from '../token-sum.ts';
+import { sum, unique } from '../../util/json.ts';
+import { count, plural, say, type Text } from '../../util/text.ts';
+import { atLeast } from '../tokens/at-least.ts';
+import { tokenSumOf } from '../tokens/sum.ts';
 
 export interface Fault {
   /** Where this case is milder than its rule. */

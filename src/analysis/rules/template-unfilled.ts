@@ -1,11 +1,11 @@
-import { excerpt, plural, say } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
-import { isInstruction } from '../history.ts';
-import { type Run, roleOfCall, type Turn } from '../run.ts';
-import { type Slip, slipsIn, slipTextsIn } from '../slips.ts';
-import { turnsOf } from '../tool-uses.ts';
-import { alike, callsOf, evidenceOf } from './alike.ts';
+import type { Call } from '../../model/call.ts';
+import { type Run, roleOfCall, type Turn } from '../../model/run.ts';
+import { excerpt, plural, say } from '../../util/text.ts';
+import { type Slip, slipsIn, slipTextsIn } from '../text/template-errors.ts';
+import { isInstruction } from '../threads/message-history.ts';
+import { turnsOf } from '../threads/tool-uses.ts';
 import type { Fault, Rule } from './rule.ts';
+import { alike, callsOf, evidenceOf } from './shared/group-faults.ts';
 
 type Sent = Slip & { call: Call };
 

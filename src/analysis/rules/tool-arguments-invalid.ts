@@ -1,8 +1,8 @@
-import { excerpt, say } from '../../core/text.ts';
-import { type ToolUse, toolUsesOf } from '../tool-uses.ts';
-import { alike, callsOf, evidenceOf, howOften } from './alike.ts';
+import { excerpt, say } from '../../util/text.ts';
+import { type ToolUse, toolUsesOf } from '../threads/tool-uses.ts';
 import type { Fault, Rule } from './rule.ts';
-import { costOfAsking } from './tool-cost.ts';
+import { alike, callsOf, evidenceOf, howOften } from './shared/group-faults.ts';
+import { costOfAsking } from './shared/tool-cost.ts';
 
 export const hasBadArguments = ({ problems }: ToolUse): boolean => problems === 'unparsed' || problems.length > 0;
 

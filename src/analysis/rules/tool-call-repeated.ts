@@ -1,9 +1,9 @@
-import { count, excerpt, say } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
-import { signatureOf } from '../history.ts';
-import { type Run, type TurnTool, turnOf } from '../run.ts';
-import { alike, callsOf, evidenceOf } from './alike.ts';
+import type { Call } from '../../model/call.ts';
+import { type Run, type TurnTool, turnOf } from '../../model/run.ts';
+import { count, excerpt, say } from '../../util/text.ts';
+import { signatureOf } from '../threads/message-history.ts';
 import { type Fault, type Rule, spentOn } from './rule.ts';
+import { alike, callsOf, evidenceOf } from './shared/group-faults.ts';
 import { failureOf } from './tool-failed.ts';
 
 const TOO_OFTEN = 3;

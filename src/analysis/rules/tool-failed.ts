@@ -1,9 +1,9 @@
-import { asDisplay, asObject, asString, parseJson } from '../../core/json.ts';
-import { excerpt, say } from '../../core/text.ts';
-import type { TurnTool } from '../run.ts';
-import { earlierToolUsesOf, type ToolUse, toolUsesOf } from '../tool-uses.ts';
-import { alike, callsOf, evidenceOf, howOften } from './alike.ts';
+import type { TurnTool } from '../../model/run.ts';
+import { asDisplay, asObject, asString, parseJson } from '../../util/json.ts';
+import { excerpt, say } from '../../util/text.ts';
+import { earlierToolUsesOf, type ToolUse, toolUsesOf } from '../threads/tool-uses.ts';
 import type { Fault, Rule } from './rule.ts';
+import { alike, callsOf, evidenceOf, howOften } from './shared/group-faults.ts';
 import { hasBadArguments } from './tool-arguments-invalid.ts';
 
 /** Ways to say that there was none. A number is as often a measure as a failure, unless it is an HTTP error's. */

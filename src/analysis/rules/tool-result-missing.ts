@@ -1,11 +1,11 @@
-import { excerpt, say } from '../../core/text.ts';
-import type { Call } from '../../providers/call-types.ts';
+import type { Call } from '../../model/call.ts';
+import type { Run, Turn, TurnTool } from '../../model/run.ts';
 import { answered } from '../../providers/calls.ts';
-import { signatureOf } from '../history.ts';
-import type { Run, Turn, TurnTool } from '../run.ts';
-import { earlierToolUsesOf, isKeptByProvider, turnsOf } from '../tool-uses.ts';
-import { alike, evidenceOf, howOften } from './alike.ts';
+import { excerpt, say } from '../../util/text.ts';
+import { signatureOf } from '../threads/message-history.ts';
+import { earlierToolUsesOf, isKeptByProvider, turnsOf } from '../threads/tool-uses.ts';
 import type { Fault, Rule } from './rule.ts';
+import { alike, evidenceOf, howOften } from './shared/group-faults.ts';
 
 interface Gap {
   tool: TurnTool;

@@ -1,8 +1,8 @@
-import { excerpt, say } from '../../core/text.ts';
-import { toolUsesOf } from '../tool-uses.ts';
-import { alike, callsOf, evidenceOf, howOften } from './alike.ts';
+import { excerpt, say } from '../../util/text.ts';
+import { toolUsesOf } from '../threads/tool-uses.ts';
 import type { Rule } from './rule.ts';
-import { costOfAsking } from './tool-cost.ts';
+import { alike, callsOf, evidenceOf, howOften } from './shared/group-faults.ts';
+import { costOfAsking } from './shared/tool-cost.ts';
 
 export const toolUnknown: Rule = {
   id: 'tool-unknown',

@@ -1,8 +1,8 @@
 // Whether two setups of a role are one version, and if not, what was changed.
-import { asObject, isObject, parseJson, unique } from '../../core/json.ts';
-import { say, type Text } from '../../core/text.ts';
-import { withoutPassing } from './fills.ts';
-import type { PromptForm, Setup } from './sample.ts';
+import { asObject, isObject, parseJson, unique } from '../../util/json.ts';
+import { say, type Text } from '../../util/text.ts';
+import { withoutPassing } from './prompt-template.ts';
+import type { PromptForm, Setup } from './run-sample.ts';
 
 export interface Change {
   role: string;

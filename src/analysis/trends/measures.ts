@@ -1,10 +1,11 @@
 // What is measured of each version besides its faults.
-import { sum } from '../../core/json.ts';
-import { say, type Text } from '../../core/text.ts';
+
 import { totalTokens } from '../../providers/calls.ts';
+import { sum } from '../../util/json.ts';
+import { say, type Text } from '../../util/text.ts';
 import { addCosts, type Cost } from '../cost/cost.ts';
 import type { Entry } from './pipelines.ts';
-import type { Sample } from './sample.ts';
+import type { Sample } from './run-sample.ts';
 
 export interface Measure {
   name: Text;

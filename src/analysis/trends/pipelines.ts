@@ -1,11 +1,11 @@
 // Sorts runs into pipelines, and follows each role through the edits that change its id.
 
-import { unique } from '../../core/json.ts';
-import { similarity } from '../../core/similarity.ts';
-import { excerpt, say, type Text } from '../../core/text.ts';
-import { GENERAL_APP } from '../profile.ts';
-import { sentencesOf } from '../prompts/wording.ts';
-import type { Sample, Setup } from './sample.ts';
+import { GENERAL_APP } from '../../model/app.ts';
+import { unique } from '../../util/json.ts';
+import { similarity } from '../../util/similarity.ts';
+import { excerpt, say, type Text } from '../../util/text.ts';
+import { sentencesOf } from '../roles/wording.ts';
+import type { Sample, Setup } from './run-sample.ts';
 import { type Result, withResults } from './yardstick.ts';
 
 /** A run, under the name that its caller knows it by: a file, or an id in the store. */

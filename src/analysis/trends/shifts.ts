@@ -1,7 +1,7 @@
 // Where a fault's rate moved between versions, and whether the numbers bear saying so.
-import { unique } from '../../core/json.ts';
-import { fisher, SIGNIFICANCE, type Tally, trialsToSettle } from '../../core/statistics.ts';
-import type { Text } from '../../core/text.ts';
+import { unique } from '../../util/json.ts';
+import { fisher, SIGNIFICANCE, type Tally, trialsToSettle } from '../../util/statistics.ts';
+import type { Text } from '../../util/text.ts';
 import type { Member } from './pipelines.ts';
 import { resultOf, rulesOf, tallyOf, type Version } from './versions.ts';
 

@@ -1,8 +1,8 @@
-import type { Tally } from '../../core/statistics.ts';
-import { say, type Text } from '../../core/text.ts';
+import type { Tally } from '../../util/statistics.ts';
+import { say, type Text } from '../../util/text.ts';
 import { type Change, changesOf, isSameSetup } from './changes.ts';
 import type { Entry, Member, Pipeline, Track } from './pipelines.ts';
-import type { Setup } from './sample.ts';
+import type { Setup } from './run-sample.ts';
 import type { Result } from './yardstick.ts';
 
 export interface Version {

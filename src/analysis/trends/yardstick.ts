@@ -1,9 +1,9 @@
 // Holds all runs of a pipeline to the same test for each rule, so that no edit of a prompt can switch a rule off.
-import { parseJson, unique } from '../../core/json.ts';
-import { schemaProblems } from '../../core/json-schema.ts';
+import { parseJson, unique } from '../../util/json.ts';
+import { schemaProblems } from '../../util/json-schema/validate.ts';
 import { replyNotJson } from '../rules/reply-not-json.ts';
 import type { Member, Track } from './pipelines.ts';
-import type { Setup } from './sample.ts';
+import type { Setup } from './run-sample.ts';
 
 /** Whether a run has the fault. Null where the check could not be made on it. */
 export type Result = boolean | null;

@@ -2,8 +2,8 @@
 import childProcess from 'node:child_process';
 import { syncBuiltinESMExports } from 'node:module';
 import workerThreads from 'node:worker_threads';
-import { hookVariables, isNode } from '../hook-variables.ts';
-import { type HookSettings, SETTINGS_VARIABLE } from '../protocol.ts';
+import { type HookSettings, SETTINGS_VARIABLE } from '../hook/protocol.ts';
+import { hookVariables, isNode } from '../hook/variables.ts';
 import { PROXY_VARIABLE, variablesForChild } from '../proxy/variables.ts';
 
 type Environment = NodeJS.ProcessEnv;

@@ -1,6 +1,6 @@
 // How a client's error is stored as text, and raised again in a replay.
 import { setTimeout as wait } from 'node:timers/promises';
-import type { Failure } from '../protocol.ts';
+import type { Failure } from '../hook/protocol.ts';
 
 // Taken now, since a program's tests may fake the timers.
 const sleep = wait;

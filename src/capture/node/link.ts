@@ -2,8 +2,8 @@
 import { openSync, writevSync } from 'node:fs';
 import { connect } from 'node:net';
 import { later } from '../clock.ts';
-import { partsOf } from '../frames.ts';
-import type { HookMessage } from '../protocol.ts';
+import { partsOf } from '../hook/frames.ts';
+import type { HookMessage } from '../hook/protocol.ts';
 
 // Taken now, since a program's tests may replace `fs`.
 const write = writevSync;

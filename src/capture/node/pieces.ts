@@ -1,6 +1,6 @@
-import type { Body } from '../../core/bytes.ts';
-import type { HeaderMap } from '../../core/recording/types.ts';
-import { eventEnding } from '../../replay/events.ts';
+import type { HeaderMap } from '../../model/recording.ts';
+import { eventEnding } from '../../replay/stream-events.ts';
+import type { Body } from '../../util/bytes.ts';
 
 /** Each piece costs its reader a turn, so after these, events come several to a piece, as they do from a network. */
 const SINGLE_EVENTS = 32;

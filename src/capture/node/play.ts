@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { HeaderList } from '../../core/redact/headers.ts';
+import type { HeaderList } from '../../masking/headers.ts';
 import { errorOf, failureDue } from './errors.ts';
 import { piecesOf } from './pieces.ts';
 import type { Verdict } from './replayer.ts';

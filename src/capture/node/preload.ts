@@ -1,7 +1,7 @@
 // Runs before the program's own code, in each of its processes and threads. It is bundled into one file.
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
-import { type HookSettings, SETTINGS_VARIABLE } from '../protocol.ts';
+import { type HookSettings, SETTINGS_VARIABLE } from '../hook/protocol.ts';
 import { restoreVariables } from '../proxy/variables.ts';
 import { injectIntoChildren } from './children.ts';
 import { recordHttp } from './http-record.ts';

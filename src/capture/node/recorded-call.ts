@@ -1,6 +1,6 @@
-import { MAX_BODY_BYTES } from '../../core/limits.ts';
-import type { Gap } from '../../core/recording/types.ts';
-import type { HeaderList } from '../../core/redact/headers.ts';
+import type { HeaderList } from '../../masking/headers.ts';
+import type { Gap } from '../../model/recording.ts';
+import { MAX_BODY_BYTES } from '../../util/limits.ts';
 import { later, nextId, now } from '../clock.ts';
 import type { CallEnd } from '../events.ts';
 import { errorText } from './errors.ts';

@@ -1,8 +1,8 @@
 // Asks the command line what to do with a request. Its one session serves every process and thread.
 import { connect, type Socket } from 'node:net';
 import { isStored, mayPass, type TrafficPolicy } from '../../providers/traffic-policy.ts';
-import { decoder, encode } from '../frames.ts';
-import type { Action, Answer } from '../protocol.ts';
+import { decoder, encode } from '../hook/frames.ts';
+import type { Action, Answer } from '../hook/protocol.ts';
 import { environmentMessage, type Link, linkTo } from './link.ts';
 import { encodingOf, isStoredHead, type RequestHead, transportOf } from './requests.ts';
 

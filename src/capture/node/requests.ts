@@ -1,5 +1,5 @@
 // What the adapters of Node's HTTP clients have in common.
-import type { HeaderList } from '../../core/redact/headers.ts';
+import type { HeaderList } from '../../masking/headers.ts';
 import { isStoredAddress, type TrafficPolicy } from '../../providers/traffic-policy.ts';
 
 export interface RequestHead {

@@ -1,4 +1,4 @@
-import { MAX_BODY_BYTES } from '../../core/limits.ts';
+import { MAX_BODY_BYTES } from '../../util/limits.ts';
 import type { RecordedCall } from './recorded-call.ts';
 import { copyOfChunk, headerList, headerOf, type RequestHead } from './requests.ts';
 import type { DispatchOptions, Handler } from './undici.ts';

@@ -1,4 +1,4 @@
-import type { HeaderList } from '../../core/redact/headers.ts';
+import type { HeaderList } from '../../masking/headers.ts';
 import { nextId, now } from '../clock.ts';
 import type { CallEnd, CallListener, CallStart } from '../events.ts';
 import { headerIn } from './headers.ts';

@@ -3,7 +3,7 @@ import { type IncomingMessage, request } from 'node:http';
 import { connect, isIP, type Socket } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
 import tls from 'node:tls';
-import type { HeaderList } from '../../core/redact/headers.ts';
+import type { HeaderList } from '../../masking/headers.ts';
 import { addressOf, hostnameOf, isSocks, parentProxies, portOf } from './parent-proxy.ts';
 import { upstreamTrust } from './trust.ts';
 

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http2';
-import type { HeaderList } from '../../core/redact/headers.ts';
+import type { HeaderList } from '../../masking/headers.ts';
 
 export const MAX_HEADER_BYTES = 1024 * 1024;
 

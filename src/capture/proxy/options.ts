@@ -1,8 +1,8 @@
 import type { TrafficPolicy } from '../../providers/traffic-policy.ts';
-import type { Failure, Reply } from '../../replay/served.ts';
+import type { Failure, Reply } from '../../replay/recorded-reply.ts';
 import type { ReplayRequest } from '../../replay/session.ts';
 import type { CallListener } from '../events.ts';
-import type { Notice } from '../protocol.ts';
+import type { Notice } from '../hook/protocol.ts';
 
 export type ProxyDecision =
   | { action: 'serve'; served: Reply | Failure }

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
-import { bytesOf } from '../../core/bytes.ts';
-import type { Failure, Reply } from '../../replay/served.ts';
+import type { Failure, Reply } from '../../replay/recorded-reply.ts';
+import { bytesOf } from '../../util/bytes.ts';
 import type { ProxiedCall } from './call.ts';
 import type { Downstream, ReplyHead, RequestHead } from './downstream.ts';
 import { CONNECTION_HEADERS, PACKING_HEADERS, without } from './headers.ts';

@@ -1,10 +1,10 @@
 // What becomes of each request that the proxy can read.
 import type { IncomingMessage } from 'node:http';
 import { PassThrough, type Readable } from 'node:stream';
-import { bytesOf, textOf } from '../../core/bytes.ts';
 import { isStored, isStoredAddress, mayPass } from '../../providers/traffic-policy.ts';
-import type { Reply } from '../../replay/served.ts';
+import type { Reply } from '../../replay/recorded-reply.ts';
 import type { ReplayRequest } from '../../replay/session.ts';
+import { bytesOf, textOf } from '../../util/bytes.ts';
 import { ProxiedCall, type SentRequest } from './call.ts';
 import { type Downstream, type RequestHead, requestHeadOf } from './downstream.ts';
 import { CONNECTION_HEADERS, headerIn, PACKING_HEADERS, without } from './headers.ts';

@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { plural } from '../../core/text.ts';
+import { plural } from '../../util/text.ts';
 import { CertificateAuthority } from './authority.ts';
 import { Connections } from './connections.ts';
 import { basicCredentials, Dialer } from './dialer.ts';

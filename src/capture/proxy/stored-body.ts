@@ -1,8 +1,8 @@
 import { brotliDecompressSync, constants, inflateRawSync, unzipSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
-import type { Bytes } from '../../core/bytes.ts';
-import { MAX_BODY_BYTES } from '../../core/limits.ts';
-import type { Gap } from '../../core/recording/types.ts';
+import type { Gap } from '../../model/recording.ts';
+import type { Bytes } from '../../util/bytes.ts';
+import { MAX_BODY_BYTES } from '../../util/limits.ts';
 
 export interface StoredBody {
   body: Bytes | null;

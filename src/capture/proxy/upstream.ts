@@ -3,7 +3,7 @@ import { Agent, type ClientRequest, request } from 'node:http';
 import type { ClientHttp2Session } from 'node:http2';
 import type { Socket } from 'node:net';
 import type { Readable, Writable } from 'node:stream';
-import type { HeaderList } from '../../core/redact/headers.ts';
+import type { HeaderList } from '../../masking/headers.ts';
 import { proxyAuthorization } from './dialer.ts';
 import type { ReplyHead, RequestHead } from './downstream.ts';
 import { fromHttp2, headerIn, headerList, MAX_HEADER_BYTES, toHttp2, without } from './headers.ts';

@@ -1,8 +1,8 @@
 import { type ClientRequest, IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import { pipeline } from 'node:stream';
-import type { HeaderList } from '../../core/redact/headers.ts';
-import type { Reply } from '../../replay/served.ts';
+import type { HeaderList } from '../../masking/headers.ts';
+import type { Reply } from '../../replay/recorded-reply.ts';
 import { headerList, without } from './headers.ts';
 
 /** Node asks this property whether to hand over the socket. Any other offer to upgrade is an ordinary request. */

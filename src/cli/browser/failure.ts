@@ -3,7 +3,7 @@ import { lstatSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { explain } from '../../core/text.ts';
+import { explain } from '../../util/text.ts';
 
 const PATIENCE_MS = 30_000;
 const LINES_SHOWN = 5;

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Browser, detectBrowserPlatform, getInstalledBrowsers, install, resolveBuildId } from '@puppeteer/browsers';
-import { explain } from '../../core/text.ts';
+import { explain } from '../../util/text.ts';
 import { MultilineError, warn } from '../output.ts';
 import { homeFolder, onPath } from '../paths.ts';
 import { snapFolder } from './snap.ts';

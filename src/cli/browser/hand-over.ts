@@ -6,7 +6,7 @@ import { connect, createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import * as v from 'valibot';
-import { explain } from '../../core/text.ts';
+import { explain } from '../../util/text.ts';
 import type { Session } from './launch.ts';
 import { type Problems, showFiles } from './show-files.ts';
 

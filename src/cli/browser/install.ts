@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from 'puppeteer-core';
-import { explain } from '../../core/text.ts';
+import { explain } from '../../util/text.ts';
 import { warn } from '../output.ts';
 
 /** What the browser's extensions page, and the extension's own, can do. */

@@ -1,14 +1,14 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
-import type { Recording } from '../../core/recording/types.ts';
-import { runFile } from '../../formats/run-file.ts';
+import { runFile } from '../../formats/compact-file.ts';
+import type { Recording } from '../../model/recording.ts';
 import { writeOutput } from '../files.ts';
 import { print, warn } from '../output.ts';
 import { built } from '../paths.ts';
 import { findBrowser } from './find.ts';
+import { preparePlaces } from './folders.ts';
 import { acceptFiles, handOver } from './hand-over.ts';
 import { emptyTab, launchWithExtension, type Session } from './launch.ts';
-import { preparePlaces } from './places.ts';
 import { type Problems, showFiles } from './show-files.ts';
 
 interface Opened {

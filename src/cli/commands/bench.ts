@@ -1,16 +1,22 @@
 import { Command, Option } from 'commander';
-import { parsePassTest } from '../../analysis/pass-test.ts';
-import { plural } from '../../core/text.ts';
+import { parsePassTest } from '../../analysis/verdicts/pass-test.ts';
+import { openBenchSite } from '../../apps/commands.ts';
 import { type Bench, isRerun } from '../../experiments/bench.ts';
 import { resultsOf } from '../../experiments/results.ts';
 import { APIS } from '../../providers/index.ts';
-import { benchLines } from '../bench-report.ts';
+import { plural } from '../../util/text.ts';
 import { isRecordingName, type PlanOptions, readPlan } from '../experiments/bench-plan.ts';
-import { baseAddress, type ConductOptions, conduct, readableBy, withConductOptions } from '../experiments/conduct.ts';
 import { KEY_HELP } from '../experiments/connection.ts';
+import {
+  baseAddress,
+  type ConductOptions,
+  conduct,
+  readableBy,
+  withConductOptions,
+} from '../experiments/run-experiment.ts';
 import { wholeNumber } from '../options.ts';
 import { print, printJson, warn } from '../output.ts';
-import { openBenchSite } from '../profiles.ts';
+import { benchLines } from '../reports/bench.ts';
 
 interface Options extends PlanOptions, ConductOptions {
   site?: string;

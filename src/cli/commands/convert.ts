@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
-import type { Run } from '../../analysis/run.ts';
-import type { Body } from '../../core/bytes.ts';
-import { harFile } from '../../core/har/write.ts';
-import { recordingFile } from '../../core/recording/write.ts';
+import { harFile } from '../../formats/har/write.ts';
+import { recordingFile } from '../../formats/recording/write.ts';
+import type { Run } from '../../model/run.ts';
+import type { Body } from '../../util/bytes.ts';
 import { loadRun, writeOutput } from '../files.ts';
 import { type Protocol, protocolOption } from '../options.ts';
 import { print } from '../output.ts';

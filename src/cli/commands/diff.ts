@@ -2,10 +2,10 @@ import { Command } from 'commander';
 import { type Comparison, compareRuns } from '../../analysis/compare/index.ts';
 import { both } from '../../analysis/compare/pair.ts';
 import { isNewerFirst } from '../../analysis/compare/time.ts';
-import { diffReport } from '../diff-report.ts';
 import { loadPricesFile, loadRun } from '../files.ts';
 import { print, printJson } from '../output.ts';
 import { pricesOption } from '../prices-option.ts';
+import { diffReport } from '../reports/diff.ts';
 
 interface Options {
   json?: boolean;

@@ -1,14 +1,14 @@
 import { Command, Option } from 'commander';
 import { uncheckedOf } from '../../analysis/checks/unchecked.ts';
-import { findingsOf, severityRank } from '../../analysis/findings.ts';
+import { findingsOf, severityRank } from '../../analysis/findings/index.ts';
 import { inspect } from '../../analysis/inspect.ts';
-import type { Run } from '../../analysis/run.ts';
-import { SEVERITIES, type Severity } from '../../analysis/severity.ts';
-import { count, plural } from '../../core/text.ts';
+import type { Run } from '../../model/run.ts';
+import { SEVERITIES, type Severity } from '../../model/severity.ts';
+import { count, plural } from '../../util/text.ts';
 import { forEachFile, loadChecks, loadPricesFile, loadRun } from '../files.ts';
 import { print, printJson, warn } from '../output.ts';
 import { pricesOption } from '../prices-option.ts';
-import { summaryLines } from '../summary.ts';
+import { summaryLines } from '../reports/summary.ts';
 
 interface Options {
   json?: boolean;

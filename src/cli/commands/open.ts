@@ -1,9 +1,9 @@
 import { Command } from 'commander';
-import { DEFAULT_APP } from '../../profiles/first-app.ts';
+import { DEFAULT_APP } from '../../apps/default-app.ts';
 import { forEachFile, loadPricesFile, loadRun } from '../files.ts';
 import { MultilineError, print } from '../output.ts';
 import { built } from '../paths.ts';
-import { summaryLines } from '../summary.ts';
+import { summaryLines } from '../reports/summary.ts';
 
 /** Slow enough to watch the viewer follow along. */
 const PRACTICE_THINK_MS = 400;
@@ -45,9 +45,9 @@ async function openApp(options: Options): Promise<void> {
   const { findBrowser } = await import('../browser/find.ts');
   const { acceptFiles } = await import('../browser/hand-over.ts');
   const { emptyTab, launchWithExtension, viewerTab } = await import('../browser/launch.ts');
-  const { preparePlaces } = await import('../browser/places.ts');
+  const { preparePlaces } = await import('../browser/folders.ts');
   const { recordPracticeRun } = await import('../browser/practice-run.ts');
-  const { startPractice } = await import('../../practice/server.ts');
+  const { startPractice } = await import('../../apps/line-chat-maker/practice/server.ts');
 
   const headless = !hasDisplay();
   const asksPractice = options.practice || process.env.npm_config_practice === 'true';

@@ -1,16 +1,16 @@
 import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
-import { sum } from '../../core/json.ts';
-import { writtenNotes } from '../../core/recording/notes.ts';
-import { plural } from '../../core/text.ts';
+import { APPS } from '../../apps/index.ts';
 import { earlierWorkOnPage, showcasePage } from '../../export/showcase/page.ts';
-import { APPS } from '../../profiles/index.ts';
+import { writtenNotes } from '../../model/notes.ts';
+import { sum } from '../../util/json.ts';
+import { plural } from '../../util/text.ts';
 import { confirm } from '../confirm.ts';
-import { printExcerpts } from '../excerpts.ts';
 import { forEachFile, loadBench, loadRun, writeOutput } from '../files.ts';
 import { collect } from '../options.ts';
 import { print, warn } from '../output.ts';
 import { built } from '../paths.ts';
+import { printExcerpts } from '../reports/excerpts.ts';
 
 interface Options {
   out: string;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Command, Option } from 'commander';
-import { SEVERITIES, type Severity } from '../../analysis/severity.ts';
+import { SEVERITIES, type Severity } from '../../model/severity.ts';
 import { trafficPolicy } from '../../providers/traffic-policy.ts';
 import { warn, warnOfError } from '../output.ts';
 import { pricesOption } from '../prices-option.ts';

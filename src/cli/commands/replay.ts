@@ -1,8 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { explain } from '../../core/text.ts';
-import { countsAsCall } from '../../profiles/endpoints.ts';
+import { countsAsCall } from '../../apps/endpoints.ts';
 import { trafficPolicy } from '../../providers/traffic-policy.ts';
+import { explain } from '../../util/text.ts';
 import { loadRecording } from '../files.ts';
 import { warn } from '../output.ts';
 import { capture } from '../recording/capture.ts';

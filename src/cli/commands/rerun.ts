@@ -1,24 +1,30 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { readJsonFile, readTextFile } from '../../core/files.ts';
-import { isObject, type JsonObject, sameJson } from '../../core/json.ts';
-import { plural } from '../../core/text.ts';
 import { type Bench, isRerun, promptFromFile } from '../../experiments/bench.ts';
 import { parseExpectation } from '../../experiments/expectation.ts';
 import { otherWorkNote } from '../../experiments/other-work.ts';
 import { rerunPlan } from '../../experiments/rerun.ts';
 import { rerunResultsOf } from '../../experiments/rerun-results.ts';
-import { suggestedBaseUrl } from '../../providers/address.ts';
-import { requestOf } from '../../providers/recorded-request.ts';
-import { partsOf, readRequest, withParts } from '../../providers/request.ts';
-import type { ApiRequest } from '../../providers/types.ts';
-import { rerunLines } from '../bench-report.ts';
-import { baseAddress, type ConductOptions, conduct, readableBy, withConductOptions } from '../experiments/conduct.ts';
+import type { ApiRequest } from '../../model/provider.ts';
+import { suggestedBaseUrl } from '../../providers/writing/address.ts';
+import { requestOf } from '../../providers/writing/recorded-request.ts';
+import { partsOf, readRequest, withParts } from '../../providers/writing/request.ts';
+import { readJsonFile, readTextFile } from '../../util/decode-file.ts';
+import { isObject, type JsonObject, sameJson } from '../../util/json.ts';
+import { plural } from '../../util/text.ts';
 import { KEY_HELP } from '../experiments/connection.ts';
 import { callLine, callList, pickCall } from '../experiments/pick.ts';
+import {
+  baseAddress,
+  type ConductOptions,
+  conduct,
+  readableBy,
+  withConductOptions,
+} from '../experiments/run-experiment.ts';
 import { naming } from '../file-errors.ts';
 import { loadChecks, loadRun, readInput } from '../files.ts';
 import { wholeNumber } from '../options.ts';
 import { print, printJson, warn } from '../output.ts';
+import { rerunLines } from '../reports/bench.ts';
 
 interface Options extends Omit<ConductOptions, 'baseUrl'> {
   call?: number;

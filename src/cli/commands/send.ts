@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { explain, plural } from '../../core/text.ts';
-import { isHttpUrl } from '../../core/urls.ts';
+import { explain, plural } from '../../util/text.ts';
+import { isHttpUrl } from '../../util/urls.ts';
 import { forEachFile, loadRun } from '../files.ts';
 import { httpUrl, otlpSetting, PROTOCOLS, type Protocol, protocolOption } from '../options.ts';
 import { print } from '../output.ts';

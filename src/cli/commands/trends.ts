@@ -1,17 +1,17 @@
 import path from 'node:path';
 import { Command } from 'commander';
-import { costNotes } from '../../analysis/cost/words.ts';
+import { costNotes } from '../../analysis/cost/wording.ts';
 import { costOfAll } from '../../analysis/trends/measures.ts';
 import { pipelinesOf, roleNamed } from '../../analysis/trends/pipelines.ts';
-import { sampleOf } from '../../analysis/trends/sample.ts';
+import { sampleOf } from '../../analysis/trends/run-sample.ts';
 import { shiftsOf } from '../../analysis/trends/shifts.ts';
 import { inOrderSeen, ORDERS, versionsOf } from '../../analysis/trends/versions.ts';
-import { SCORES_NOTE } from '../../analysis/trends/words.ts';
-import { unique } from '../../core/json.ts';
+import { SCORES_NOTE } from '../../analysis/trends/wording.ts';
+import { unique } from '../../util/json.ts';
 import { forEachFile, loadChecks, loadPricesFile, loadRun } from '../files.ts';
 import { oneLine, print, printJson, warn } from '../output.ts';
 import { pricesOption } from '../prices-option.ts';
-import { type Trend, trendLines, trendsJson } from '../trends-report.ts';
+import { type Trend, trendLines, trendsJson } from '../reports/trends.ts';
 
 interface Options {
   by?: string;

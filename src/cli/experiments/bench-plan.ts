@@ -1,9 +1,5 @@
 // What the flags of `bench` ask for.
 import path from 'node:path';
-import { readTextFile } from '../../core/files.ts';
-import { asObject, sameJson } from '../../core/json.ts';
-import { readLargeJsonFile } from '../../core/large-json.ts';
-import { excerpt, plural } from '../../core/text.ts';
 import {
   type Case,
   type JudgePlan,
@@ -16,12 +12,16 @@ import { withoutRepeatedCases } from '../../experiments/cases.ts';
 import { templateCallOf, usableCalls } from '../../experiments/judge-calls.ts';
 import { templateOf } from '../../experiments/requests.ts';
 import { isJournal } from '../../formats/journal/detect.ts';
-import { apiAt } from '../../providers/address.ts';
-import type { Call } from '../../providers/call-types.ts';
+import { readLargeJsonFile } from '../../formats/large-json.ts';
+import type { Call } from '../../model/call.ts';
+import type { Api } from '../../model/provider.ts';
 import { modelOf } from '../../providers/calls.ts';
-import { requestOf } from '../../providers/recorded-request.ts';
-import { inputOf, partsOf } from '../../providers/request.ts';
-import type { Api } from '../../providers/types.ts';
+import { apiAt } from '../../providers/writing/address.ts';
+import { requestOf } from '../../providers/writing/recorded-request.ts';
+import { inputOf, partsOf } from '../../providers/writing/request.ts';
+import { readTextFile } from '../../util/decode-file.ts';
+import { asObject, sameJson } from '../../util/json.ts';
+import { excerpt, plural } from '../../util/text.ts';
 import { naming } from '../file-errors.ts';
 import { loadRun, readInput } from '../files.ts';
 import { warn } from '../output.ts';

@@ -1,7 +1,7 @@
 import { getProxyForUrl } from 'proxy-from-env';
 import { Agent, fetch, ProxyAgent } from 'undici';
-import { hostOf, isLoopback } from '../../core/urls.ts';
 import { type Send, senderTo } from '../../experiments/send.ts';
+import { hostOf, isLoopback } from '../../util/urls.ts';
 
 const OWN_KEYS = new Map([
   ['api.openai.com', 'OPENAI_API_KEY'],

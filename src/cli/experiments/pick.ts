@@ -1,11 +1,11 @@
 // Finding the call or the role that a flag names. A miss lists what there is.
 
-import { applyPassTest, parsePassTest } from '../../analysis/pass-test.ts';
-import { judgementsOf, type Role, type Run, roleOfCall } from '../../analysis/run.ts';
-import { count, excerpt } from '../../core/text.ts';
+import { applyPassTest, parsePassTest } from '../../analysis/verdicts/pass-test.ts';
 import { writingsOf } from '../../experiments/expectation.ts';
-import type { Call } from '../../providers/call-types.ts';
-import { whyNotSendable } from '../../providers/recorded-request.ts';
+import type { Call } from '../../model/call.ts';
+import { judgementsOf, type Role, type Run, roleOfCall } from '../../model/run.ts';
+import { whyNotSendable } from '../../providers/writing/recorded-request.ts';
+import { count, excerpt } from '../../util/text.ts';
 import { MultilineError } from '../output.ts';
 
 const MOST_NUMBERS = 20;

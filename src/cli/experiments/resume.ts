@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { sameJson } from '../../core/json.ts';
 import {
   answeredTrials,
   type Bench,
@@ -10,7 +9,8 @@ import {
   withTrials,
 } from '../../experiments/bench.ts';
 import { requestFor } from '../../experiments/requests.ts';
-import { partsOf } from '../../providers/request.ts';
+import { partsOf } from '../../providers/writing/request.ts';
+import { sameJson } from '../../util/json.ts';
 import { loadBench } from '../files.ts';
 
 function questionOf(bench: Bench, trial: Question) {

@@ -1,4 +1,4 @@
-import type { Exchange } from '../../core/recording/types.ts';
+import type { Exchange } from '../../model/recording.ts';
 
 /** The provider's or the account's trouble, and not an answer to what the program asked. */
 const isRefusal = (status: number) => [401, 402, 403, 429].includes(status) || status >= 500;

@@ -1,10 +1,11 @@
 // Runs a command with the hooks, and with the proxy where it is wanted. `record` and `replay` both run through here.
-import { hookVariables, isNode } from '../../capture/hook-variables.ts';
-import { type Action, type Ask, type HookSettings, SETTINGS_VARIABLE } from '../../capture/protocol.ts';
+
+import { type Action, type Ask, type HookSettings, SETTINGS_VARIABLE } from '../../capture/hook/protocol.ts';
+import { hookVariables, isNode } from '../../capture/hook/variables.ts';
 import type { ProxyReplay } from '../../capture/proxy/options.ts';
 import type { RunningProxy } from '../../capture/proxy/server.ts';
 import { PROXY_VARIABLE } from '../../capture/proxy/variables.ts';
-import { keysInEnvironment, keyVariablesIn } from '../../core/redact/environment.ts';
+import { keysInEnvironment, keyVariablesIn } from '../../masking/environment.ts';
 import type { TrafficPolicy } from '../../providers/traffic-policy.ts';
 import { built } from '../paths.ts';
 import { listenToHooks } from './hook-server.ts';

@@ -1,8 +1,8 @@
 // A hook sends a body as it went over the wire. It is decompressed here, where that costs the program nothing.
-import type { Arrived } from '../../capture/frames.ts';
-import type { CallEvent, CallProgress, ToldEvent } from '../../capture/protocol.ts';
+import type { Arrived } from '../../capture/hook/frames.ts';
+import type { CallEvent, CallProgress, ToldEvent } from '../../capture/hook/protocol.ts';
 import { type StoredBody, WireCopy } from '../../capture/proxy/stored-body.ts';
-import type { Bytes } from '../../core/bytes.ts';
+import type { Bytes } from '../../util/bytes.ts';
 
 export function decodedBody({ body, encoding }: { body: Bytes | null; encoding?: string | undefined }): StoredBody {
   if (!body || !encoding) return { body, gap: null };

@@ -5,8 +5,8 @@ import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { decoder, encode } from '../../capture/frames.ts';
-import type { Action, Ask, HookMessage, ToldEvent } from '../../capture/protocol.ts';
+import { decoder, encode } from '../../capture/hook/frames.ts';
+import type { Action, Ask, HookMessage, ToldEvent } from '../../capture/hook/protocol.ts';
 import { decodedBody, EventDecoder } from './event-decoder.ts';
 import type { Traffic } from './traffic.ts';
 

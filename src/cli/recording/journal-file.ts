@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import type { Bytes } from '../../core/bytes.ts';
+import type { Bytes } from '../../util/bytes.ts';
 import { describeFileError } from '../file-errors.ts';
 import { warn } from '../output.ts';
 

@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { parseEnv } from 'node:util';
-import type { Piece } from '../../core/bytes.ts';
-import { keysInEnvironment } from '../../core/redact/environment.ts';
-import { keyFinders } from '../../core/redact/keys.ts';
-import { type Mask, maskWith } from '../../core/redact/mask.ts';
+import { keysInEnvironment } from '../../masking/environment.ts';
+import { keyFinders } from '../../masking/key-mask.ts';
+import { type Mask, maskWith } from '../../masking/mask.ts';
+import type { Piece } from '../../util/bytes.ts';
 
 /** Signed requests bring a new key each, so only the latest are kept. */
 const MAX_KEYS = 200;

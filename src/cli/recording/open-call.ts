@@ -1,9 +1,9 @@
 import type { CallStart } from '../../capture/events.ts';
-import type { ToldEvent } from '../../capture/protocol.ts';
-import { type Body, type Bytes, bodyFrom, bytesOf, type RequestBody } from '../../core/bytes.ts';
-import type { PieceTable } from '../../core/pieces/table.ts';
-import { type Exchange, newExchange } from '../../core/recording/types.ts';
-import { safeHeaders } from '../../core/redact/headers.ts';
+import type { ToldEvent } from '../../capture/hook/protocol.ts';
+import { safeHeaders } from '../../masking/headers.ts';
+import { type Exchange, newExchange } from '../../model/recording.ts';
+import type { PieceTable } from '../../model/request-pieces/table.ts';
+import { type Body, type Bytes, bodyFrom, bytesOf, type RequestBody } from '../../util/bytes.ts';
 
 /** The last event of a stream, in each API that has one. A reader may stop there, before the connection closes. */
 const LAST_EVENT =

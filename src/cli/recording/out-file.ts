@@ -2,11 +2,11 @@
 import { closeSync, constants, openSync, renameSync } from 'node:fs';
 import { access, mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { refuseOversize } from '../../core/files.ts';
-import { asObject } from '../../core/json.ts';
-import { readLargeJsonFile } from '../../core/large-json.ts';
-import { explain } from '../../core/text.ts';
 import { isJournal } from '../../formats/journal/detect.ts';
+import { readLargeJsonFile } from '../../formats/large-json.ts';
+import { refuseOversize } from '../../util/decode-file.ts';
+import { asObject } from '../../util/json.ts';
+import { explain } from '../../util/text.ts';
 import { errorCode, naming } from '../file-errors.ts';
 import { tryLock, type Unlock } from './lock.ts';
 

@@ -1,15 +1,15 @@
 import { uncheckedOf } from '../../analysis/checks/unchecked.ts';
 import { withPrices } from '../../analysis/cost/cost.ts';
-import type { Prices } from '../../analysis/cost/prices.ts';
-import { findingsOf, severityRank } from '../../analysis/findings.ts';
-import type { Severity } from '../../analysis/severity.ts';
-import type { Checks } from '../../core/checks.ts';
-import { explain, plural } from '../../core/text.ts';
+import { findingsOf, severityRank } from '../../analysis/findings/index.ts';
+import { readRun } from '../../apps/index.ts';
 import { readJournal } from '../../formats/journal/read.ts';
-import { readRun } from '../../profiles/index.ts';
+import type { Checks } from '../../model/checks.ts';
+import type { Prices } from '../../model/prices.ts';
+import type { Severity } from '../../model/severity.ts';
+import { explain, plural } from '../../util/text.ts';
 import { loadPricesFile, readInput } from '../files.ts';
 import { warn } from '../output.ts';
-import { summaryLines } from '../summary.ts';
+import { summaryLines } from '../reports/summary.ts';
 import type { Saved } from './journal-output.ts';
 
 /** The journal has masked it, so it is not searched for keys again. */

@@ -1,6 +1,6 @@
-import type { Notice } from '../../capture/protocol.ts';
-import { plural } from '../../core/text.ts';
-import { hostOf } from '../../core/urls.ts';
+import type { Notice } from '../../capture/hook/protocol.ts';
+import { plural } from '../../util/text.ts';
+import { hostOf } from '../../util/urls.ts';
 
 const MOST_NAMED = 10;
 

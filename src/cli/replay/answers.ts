@@ -1,12 +1,12 @@
 // Puts the replay session behind the hooks and the proxy.
-import type { Action, Failure, Notice } from '../../capture/protocol.ts';
-import { textOf } from '../../core/bytes.ts';
-import type { Recording } from '../../core/recording/types.ts';
-import { explain, say } from '../../core/text.ts';
-import { hostOf } from '../../core/urls.ts';
+import type { Action, Failure, Notice } from '../../capture/hook/protocol.ts';
+import type { Recording } from '../../model/recording.ts';
 import { isStored, isStoredAddress, mayPass, type TrafficPolicy } from '../../providers/traffic-policy.ts';
-import type { Failure as RecordedFailure, Reply } from '../../replay/served.ts';
+import type { Failure as RecordedFailure, Reply } from '../../replay/recorded-reply.ts';
 import type { Decision, ReplayRequest } from '../../replay/session.ts';
+import { textOf } from '../../util/bytes.ts';
+import { explain, say } from '../../util/text.ts';
+import { hostOf } from '../../util/urls.ts';
 import type { Answers } from '../recording/capture.ts';
 import { parseHost } from '../recording/host-option.ts';
 import { Traffic } from '../recording/traffic.ts';

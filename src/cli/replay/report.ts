@@ -1,8 +1,8 @@
-import { roleOfCall } from '../../analysis/run.ts';
-import { count, plural } from '../../core/text.ts';
+import type { IgnoredKind } from '../../analysis/volatile/values.ts';
+import { roleOfCall } from '../../model/run.ts';
 import { type Change, MAX_CHANGES } from '../../replay/changes.ts';
-import type { IgnoredKind } from '../../replay/ignored.ts';
 import { queuesBy } from '../../replay/progress.ts';
+import { count, plural } from '../../util/text.ts';
 import type { ReplaySession } from './session.ts';
 
 export interface ReportOptions {

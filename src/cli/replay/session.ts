@@ -1,13 +1,13 @@
-import { digest } from '../../core/digest.ts';
-import type { Exchange, Recording } from '../../core/recording/types.ts';
-import { countsAsCall } from '../../profiles/endpoints.ts';
-import { readRun } from '../../profiles/index.ts';
+import { countsAsCall } from '../../apps/endpoints.ts';
+import { readRun } from '../../apps/index.ts';
+import type { Exchange, Recording } from '../../model/recording.ts';
 import {
   type Decision,
   type ReplayOptions,
   type ReplayRequest,
   ReplaySession as Session,
 } from '../../replay/session.ts';
+import { digest } from '../../util/digest.ts';
 import { keysOfCommand } from '../recording/known-keys.ts';
 
 export interface SessionOptions extends ReplayOptions {

@@ -2,8 +2,8 @@
 // gives the command a stand-in for each key variable that the recorded run had, and for no other.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Recording } from '../../core/recording/types.ts';
-import { hostOf } from '../../core/urls.ts';
+import type { Recording } from '../../model/recording.ts';
+import { hostOf } from '../../util/urls.ts';
 
 export const STAND_IN = 'crew-recorder-replay-stand-in';
 

@@ -1,11 +1,11 @@
 // How a standalone page carries its data: small, and packed so that no recorded text stands in its markup.
 
-import { bytesOf, fromBase64, isSplit, type SplitBody, textOf, toBase64 } from '../../core/bytes.ts';
-import type { Checks } from '../../core/checks.ts';
-import { BodyEncoder, decodeBody, type EncodedBody } from '../../core/pieces/references.ts';
-import { PieceTable } from '../../core/pieces/table.ts';
-import type { Exchange, Listing, Recording } from '../../core/recording/types.ts';
 import type { Bench } from '../../experiments/bench.ts';
+import type { Checks } from '../../model/checks.ts';
+import type { Exchange, Listing, Recording } from '../../model/recording.ts';
+import { BodyEncoder, decodeBody, type EncodedBody } from '../../model/request-pieces/references.ts';
+import { PieceTable } from '../../model/request-pieces/table.ts';
+import { bytesOf, fromBase64, isSplit, type SplitBody, textOf, toBase64 } from '../../util/bytes.ts';
 import type { SafeEmbed } from '../embed.ts';
 import { pack, unpack } from './packed-text.ts';
 import { withoutRepeats, withRepeats } from './repeats.ts';

@@ -1,5 +1,5 @@
 // Compressed content, as text that can stand in an HTML element.
-import { type Body, bytesOf, toBase64 } from '../../core/bytes.ts';
+import { type Body, bytesOf, toBase64 } from '../../util/bytes.ts';
 
 /** Gzip, in base64. */
 export async function pack(body: Body): Promise<string> {

@@ -1,8 +1,8 @@
 // Finds a quoted passage in what was recorded. It was selected on a screen, so only its letters and digits are sure.
 
-import { isObject, parseJson } from '../../core/json.ts';
-import type { PassagePlace } from '../../core/recording/notes.ts';
-import type { Call } from '../../providers/call-types.ts';
+import type { Call } from '../../model/call.ts';
+import type { PassagePlace } from '../../model/notes.ts';
+import { isObject, parseJson } from '../../util/json.ts';
 
 export interface Passage {
   text: string;

@@ -1,9 +1,9 @@
 // A note quotes its run, and a quote can begin or end inside a secret, where the mask would not know it.
-import { findingsOf } from '../../analysis/findings.ts';
-import { anchoredTo, notesOf, type PlacedNote } from '../../analysis/notes.ts';
-import type { Run } from '../../analysis/run.ts';
-import type { Note, NoteTarget } from '../../core/recording/notes.ts';
-import type { Mask } from '../../core/redact/mask.ts';
+import { findingsOf } from '../../analysis/findings/index.ts';
+import { anchoredTo, notesOf, type PlacedNote } from '../../analysis/overview/notes.ts';
+import type { Mask } from '../../masking/mask.ts';
+import type { Note, NoteTarget } from '../../model/notes.ts';
+import type { Run } from '../../model/run.ts';
 import { passageIn, sourceOf } from './passage.ts';
 
 const IN_STAND_IN = /[!-~]/;

@@ -1,5 +1,5 @@
 // A pipeline hands the same long text from call to call, further apart than the 32 KB that gzip can look back.
-import { type Bytes, bytesOf } from '../../core/bytes.ts';
+import { type Bytes, bytesOf } from '../../util/bytes.ts';
 
 /** So many new bytes, then so many copied from so far back. */
 type Step = [fresh: number, copied: number, distance: number];

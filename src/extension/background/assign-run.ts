@@ -1,6 +1,6 @@
-import { GENERAL_APP_ID } from '../../core/recording/profile-id.ts';
-import { PLAIN_CALLS } from '../../core/recording/types.ts';
-import { keyMask } from '../../core/redact/keys.ts';
+import { keyMask } from '../../masking/key-mask.ts';
+import { GENERAL_APP_ID } from '../../model/general-app.ts';
+import { PLAIN_CALLS } from '../../model/recording.ts';
 import { actionsOfDraft, addAction, type LinkedAction, runOfAction } from '../../store/live.ts';
 import { breaksOfTab } from '../../store/run-breaks.ts';
 import { readSetting } from '../../store/settings.ts';

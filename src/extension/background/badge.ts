@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { languageOf, say, type Text } from '../../core/text.ts';
+import { languageOf, say, type Text } from '../../util/text.ts';
 
 const LOOKS = {
   recording: { color: '#be123c', text: 'REC', title: say('recording this tab', '正在錄製這個分頁') },

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
-import type { RequestBody } from '../../core/bytes.ts';
-import { asObject, asString, isObject, parseJson } from '../../core/json.ts';
-import { markOfChat } from '../../core/recording/chat-mark.ts';
-import { PLAIN_CALLS } from '../../core/recording/types.ts';
+import { markOfChat } from '../../model/chat-fingerprint.ts';
+import { PLAIN_CALLS } from '../../model/recording.ts';
 import { addChat, addLogRow, addRequest, changeAction, endCall, startCall } from '../../store/live.ts';
 import { isPaused } from '../../store/pauses.ts';
+import type { RequestBody } from '../../util/bytes.ts';
+import { asObject, asString, isObject, parseJson } from '../../util/json.ts';
 import { REPLAYED_HEADER } from '../protocol/channel.ts';
 import { nameOfEvent } from '../protocol/event-name.ts';
 import { type EventOf, type PageEvent, pageEventSchema } from '../protocol/events.ts';

@@ -1,13 +1,13 @@
 import browser, { type Runtime } from 'webextension-polyfill';
-import { explain } from '../../core/text.ts';
 import { purgeExpired } from '../../store/bin.ts';
 import { maskLateKeys } from '../../store/late-keys.ts';
 import { runOfTab } from '../../store/live.ts';
 import { isPaused } from '../../store/pauses.ts';
-import { store } from '../../store/shared.ts';
+import { explain } from '../../util/text.ts';
 import type { EventsMessage, EventsReply, HelloReply, ToBackground } from '../protocol/messages.ts';
 import { forgetReplay } from '../protocol/replays.ts';
 import { statusOfTab, tellTab } from '../protocol/tabs.ts';
+import { store } from '../store.ts';
 import { showBadge } from './badge.ts';
 import { ingest } from './ingest.ts';
 import { recorder } from './recorder.ts';

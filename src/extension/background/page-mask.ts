@@ -1,9 +1,10 @@
 // A page's mask is kept from one message to the next, so that what its requests repeat is masked only once.
-import type { Body, RequestBody } from '../../core/bytes.ts';
-import { PieceTable } from '../../core/pieces/table.ts';
-import { keyMask } from '../../core/redact/keys.ts';
-import type { Mask } from '../../core/redact/mask.ts';
-import { maskRequest } from '../../core/redact/recording.ts';
+
+import { keyMask } from '../../masking/key-mask.ts';
+import type { Mask } from '../../masking/mask.ts';
+import { maskRequest } from '../../masking/recording.ts';
+import { PieceTable } from '../../model/request-pieces/table.ts';
+import type { Body, RequestBody } from '../../util/bytes.ts';
 
 export interface PageMask extends Mask {
   request(body: Body | null): RequestBody | null;

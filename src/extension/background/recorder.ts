@@ -1,5 +1,5 @@
-import { store } from '../../store/shared.ts';
 import { statusOfTab } from '../protocol/tabs.ts';
+import { store } from '../store.ts';
 import { keepReplayedEmbed, parentOf } from './replay.ts';
 import type { Recorder } from './source.ts';
 

@@ -2,9 +2,9 @@
 
 import browser from 'webextension-polyfill';
 import { endCall, pendingCalls } from '../../store/live.ts';
-import { store } from '../../store/shared.ts';
 import { PARKED_EVENTS_PREFIX, type ParkedEvents } from '../protocol/messages.ts';
 import { mayHaveFrame, statusOfTab } from '../protocol/tabs.ts';
+import { store } from '../store.ts';
 import { ingest } from './ingest.ts';
 import { recorder } from './recorder.ts';
 

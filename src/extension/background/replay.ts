@@ -1,9 +1,8 @@
 import browser from 'webextension-polyfill';
-import type { Run } from '../../analysis/run.ts';
-import type { Parent } from '../../core/recording/types.ts';
-import { say } from '../../core/text.ts';
-import { countsAsCall } from '../../profiles/endpoints.ts';
-import { readRun } from '../../profiles/index.ts';
+import { countsAsCall } from '../../apps/endpoints.ts';
+import { readRun } from '../../apps/index.ts';
+import type { Parent } from '../../model/recording.ts';
+import type { Run } from '../../model/run.ts';
 import { isStoredAddress, trafficPolicy } from '../../providers/traffic-policy.ts';
 import { type Decision, ReplaySession } from '../../replay/session.ts';
 import { loadRecording } from '../../store/load.ts';
@@ -11,13 +10,14 @@ import { isPaused } from '../../store/pauses.ts';
 import { setEmbed } from '../../store/results.ts';
 import { breakRun } from '../../store/run-breaks.ts';
 import { getRunRow } from '../../store/runs.ts';
-import { store } from '../../store/shared.ts';
+import { say } from '../../util/text.ts';
 import { REPLAYED_HEADER, type ReplayAnswer } from '../protocol/channel.ts';
 import type { ReplayCall, ReplayReply, ReplayStatus } from '../protocol/messages.ts';
 import { toAnswer, toRefusal } from '../protocol/replay-answer.ts';
 import { allowPost, blockProviders, unblockProviders } from '../protocol/replay-rules.ts';
 import { forgetReplay, newTally, type Replay, replayOfTab, saveReplay } from '../protocol/replays.ts';
 import { tellTab } from '../protocol/tabs.ts';
+import { store } from '../store.ts';
 import { appOf, isRecordedSite, originOf, type SendingPage } from './source.ts';
 
 /** How long after a reply a pipeline's next call is still expected. */

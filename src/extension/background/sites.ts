@@ -1,11 +1,11 @@
 import browser from 'webextension-polyfill';
-import { unique } from '../../core/json.ts';
-import { hostOf, isLoopback } from '../../core/urls.ts';
-import { BACKGROUND_HOOKS } from '../../profiles/background-hooks.ts';
+import { BACKGROUND_HOOKS } from '../../apps/background-hooks.ts';
 import { readSetting, writeSetting } from '../../store/settings.ts';
-import { store } from '../../store/shared.ts';
+import { unique } from '../../util/json.ts';
+import { hostOf, isLoopback } from '../../util/urls.ts';
 import { askedSite, forgetAskedSite, patternOf } from '../protocol/sites.ts';
 import { refreshTabs } from '../protocol/tabs.ts';
+import { store } from '../store.ts';
 
 const isAllowed = async (origin: string) =>
   isLoopback(hostOf(origin)) || browser.permissions.contains({ origins: [patternOf(origin)] });

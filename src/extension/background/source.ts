@@ -1,8 +1,8 @@
-import type { Parent } from '../../core/recording/types.ts';
-import { hostOf, isLoopback } from '../../core/urls.ts';
-import { BACKGROUND_HOOKS } from '../../profiles/background-hooks.ts';
+import { BACKGROUND_HOOKS } from '../../apps/background-hooks.ts';
+import type { Parent } from '../../model/recording.ts';
 import type { Store } from '../../store/database.ts';
 import { readSetting } from '../../store/settings.ts';
+import { hostOf, isLoopback } from '../../util/urls.ts';
 import type { BackgroundHooks } from '../protocol/hooks.ts';
 import type { Visit } from '../protocol/messages.ts';
 

@@ -1,4 +1,4 @@
-import { BRIDGE_HOOKS } from '../../profiles/bridge-hooks.ts';
+import { BRIDGE_HOOKS } from '../../apps/bridge-hooks.ts';
 import type { BridgeHooks } from '../protocol/hooks.ts';
 import { frame } from './frame.ts';
 

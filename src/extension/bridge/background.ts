@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { wait } from '../../core/wait.ts';
+import { wait } from '../../util/wait.ts';
 import type { ToBackground } from '../protocol/messages.ts';
 
 const SILENCE = Symbol();

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { MAX_CALLS } from '../../core/limits.ts';
-import { keysInRequest } from '../../core/redact/keys.ts';
+import { keysInRequest } from '../../masking/key-mask.ts';
+import { MAX_CALLS } from '../../util/limits.ts';
 import { nameOfEvent } from '../protocol/event-name.ts';
 import { pageEventSchema } from '../protocol/events.ts';
 import { appHere } from './app.ts';

@@ -1,4 +1,4 @@
-import { languageOf, say, type Text } from '../../core/text.ts';
+import { languageOf, say, type Text } from '../../util/text.ts';
 
 const localised = (text: Text): string => text[languageOf(navigator.language)];
 

@@ -1,8 +1,8 @@
 import browser from 'webextension-polyfill';
-import { MEGABYTE } from '../../core/limits.ts';
-import { keyMask } from '../../core/redact/keys.ts';
-import type { Mask } from '../../core/redact/mask.ts';
-import { wait } from '../../core/wait.ts';
+import { keyMask } from '../../masking/key-mask.ts';
+import type { Mask } from '../../masking/mask.ts';
+import { MEGABYTE } from '../../util/limits.ts';
+import { wait } from '../../util/wait.ts';
 import { nameOfEvent } from '../protocol/event-name.ts';
 import type { PageEvent } from '../protocol/events.ts';
 import { maskEvent } from '../protocol/mask-event.ts';

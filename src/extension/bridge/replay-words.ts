@@ -1,4 +1,4 @@
-import { excerpt, say, type Text } from '../../core/text.ts';
+import { excerpt, say, type Text } from '../../util/text.ts';
 import type { ReplayStatus } from '../protocol/messages.ts';
 
 /** What the bar says. A replay that can cost money shares no opening words with one that cannot. */

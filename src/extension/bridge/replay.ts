@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { MAX_BODY_BYTES } from '../../core/limits.ts';
-import { say } from '../../core/text.ts';
-import { wait } from '../../core/wait.ts';
+import { MAX_BODY_BYTES } from '../../util/limits.ts';
+import { say } from '../../util/text.ts';
+import { wait } from '../../util/wait.ts';
 import type { ReplayAnswer, ReplayQuestion, ToPage } from '../protocol/channel.ts';
 import type { ReplayGuide } from '../protocol/hooks.ts';
 import type { ReplayReply, ReplayStatus, Visit } from '../protocol/messages.ts';

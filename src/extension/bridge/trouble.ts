@@ -1,4 +1,4 @@
-import { say, type Text } from '../../core/text.ts';
+import { say, type Text } from '../../util/text.ts';
 import type { Trouble } from '../protocol/messages.ts';
 import { askBackground } from './background.ts';
 import { frame } from './frame.ts';

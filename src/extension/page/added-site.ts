@@ -1,5 +1,5 @@
-import { bodyShowsModelCall, callsModel } from '../../capture/model-calls.ts';
-import { PLAIN_CALLS } from '../../core/recording/types.ts';
+import { bodyShowsModelCall, callsModel } from '../../capture/browser/model-calls.ts';
+import { PLAIN_CALLS } from '../../model/recording.ts';
 import type { PageAction } from '../protocol/events.ts';
 import type { CallTaker, PageLink, RecordedPage } from '../protocol/hooks.ts';
 import { newPageAction, watchPauses } from '../protocol/page-actions.ts';

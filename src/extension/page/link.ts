@@ -1,4 +1,4 @@
-import type { TappedCall } from '../../capture/call.ts';
+import type { TappedCall } from '../../capture/browser/call.ts';
 import { later, nextId } from '../../capture/clock.ts';
 import {
   ASK_REPLAY,

@@ -1,7 +1,7 @@
 // Records an app that has a profile. It runs in the page's own world, before any of its scripts.
 
-import { type Interceptor, wrapFetch } from '../../capture/wrap-fetch.ts';
-import { PAGE_HOOKS } from '../../profiles/page-hooks.ts';
+import { PAGE_HOOKS } from '../../apps/page-hooks.ts';
+import { type Interceptor, wrapFetch } from '../../capture/browser/wrap-fetch.ts';
 import type { AppPage } from '../protocol/hooks.ts';
 import { Link } from './link.ts';
 import { Recorder } from './recorder.ts';

@@ -1,4 +1,4 @@
-import { type SeenRequest, TappedCall } from '../../capture/call.ts';
+import { type SeenRequest, TappedCall } from '../../capture/browser/call.ts';
 import type { RecordedPage } from '../protocol/hooks.ts';
 import { watchCutting } from '../protocol/leaving.ts';
 

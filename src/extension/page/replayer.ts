@@ -1,7 +1,7 @@
-import { copyRequestBody, NO_BODY_STATUSES, textOfCopy } from '../../capture/bodies.ts';
-import type { SeenRequest } from '../../capture/call.ts';
+import { copyRequestBody, NO_BODY_STATUSES, textOfCopy } from '../../capture/browser/bodies.ts';
+import type { SeenRequest } from '../../capture/browser/call.ts';
 import { later } from '../../capture/clock.ts';
-import { isModelCall } from '../../providers/model-call.ts';
+import { isModelCall } from '../../providers/detect-model-call.ts';
 import type { ReplayAnswer } from '../protocol/channel.ts';
 import type { AskRecording } from '../protocol/hooks.ts';
 import type { Link } from './link.ts';

@@ -1,6 +1,6 @@
-import type { SeenRequest } from '../../capture/call.ts';
-import { callsModel } from '../../capture/model-calls.ts';
-import type { Interceptor } from '../../capture/wrap-fetch.ts';
+import type { SeenRequest } from '../../capture/browser/call.ts';
+import { callsModel } from '../../capture/browser/model-calls.ts';
+import type { Interceptor } from '../../capture/browser/wrap-fetch.ts';
 import { readMarker } from '../protocol/replay-marker.ts';
 import type { Link } from './link.ts';
 import { passOtherPost, replayOnSite } from './replayer.ts';

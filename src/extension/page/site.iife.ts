@@ -1,8 +1,8 @@
 // Records an added site, in each of its frames. It runs in the page's own world, before any of its scripts.
 
+import { type Interceptor, wrapFetch } from '../../capture/browser/wrap-fetch.ts';
+import { wrapXhr } from '../../capture/browser/wrap-xhr.ts';
 import { startIdsAfter } from '../../capture/clock.ts';
-import { type Interceptor, wrapFetch } from '../../capture/wrap-fetch.ts';
-import { wrapXhr } from '../../capture/wrap-xhr.ts';
 import { addedSite } from './added-site.ts';
 import { Link } from './link.ts';
 import { Recorder } from './recorder.ts';

@@ -1,18 +1,18 @@
 import { render } from 'preact';
 import browser from 'webextension-polyfill';
-import { fullTitleOf } from '../../analysis/titles.ts';
-import { plural } from '../../core/text.ts';
-import { BACKGROUND_HOOKS } from '../../profiles/background-hooks.ts';
+import { fullTitleOf } from '../../analysis/overview/titles.ts';
+import { BACKGROUND_HOOKS } from '../../apps/background-hooks.ts';
 import { onStoreChange } from '../../store/changes.ts';
 import { runOfTab } from '../../store/live.ts';
 import { isPaused, setPaused } from '../../store/pauses.ts';
 import { breakRun } from '../../store/run-breaks.ts';
 import { getRunRow } from '../../store/runs.ts';
 import { readSetting } from '../../store/settings.ts';
-import { store } from '../../store/shared.ts';
+import { plural } from '../../util/text.ts';
 import { endReplay, replayOfTab } from '../protocol/replays.ts';
 import { askToAddSite, removeSite } from '../protocol/sites.ts';
 import { outOfSightOfTab, refreshTabs, statusOfTab } from '../protocol/tabs.ts';
+import { store } from '../store.ts';
 import { language, t } from './language.ts';
 import { OutOfSight } from './OutOfSight.tsx';
 

@@ -1,7 +1,8 @@
 // The page script and the bridge talk through events on a detached element that only they hold. Unlike a
 // message port this is synchronous, so a page that is closing can still hand over what it has.
-import type { HeaderMap } from '../../core/recording/types.ts';
-import type { HeaderList } from '../../core/redact/headers.ts';
+
+import type { HeaderList } from '../../masking/headers.ts';
+import type { HeaderMap } from '../../model/recording.ts';
 
 /** The bridge cancels it where the tab may be replaying, and model calls then wait for the mode. */
 export const HANDSHAKE = 'crew-recorder';

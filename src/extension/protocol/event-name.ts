@@ -1,5 +1,5 @@
-import { asObject } from '../../core/json.ts';
-import { languageOf, say, type Text } from '../../core/text.ts';
+import { asObject } from '../../util/json.ts';
+import { languageOf, say, type Text } from '../../util/text.ts';
 import type { PageEvent } from './events.ts';
 
 const NAMES = {

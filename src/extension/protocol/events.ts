@@ -1,10 +1,10 @@
 // What the page script reports. It shares a world with the page, so all of it is untrusted: nothing here
 // names a run or asks for anything stored.
 import * as v from 'valibot';
-import type { Bytes } from '../../core/bytes.ts';
-import { MAX_BODY_BYTES } from '../../core/limits.ts';
-import { actionKindSchema, timeSchema } from '../../core/recording/schema.ts';
-import { GAPS } from '../../core/recording/types.ts';
+import { actionKindSchema, timeSchema } from '../../formats/recording/schema.ts';
+import { GAPS } from '../../model/recording.ts';
+import type { Bytes } from '../../util/bytes.ts';
+import { MAX_BODY_BYTES } from '../../util/limits.ts';
 
 /** Too long a string is cut, so that its event is not lost. */
 const upTo = (length: number) =>

@@ -1,11 +1,11 @@
 // What a profile gives the extension, for each place that code runs. The lists are src/profiles/*-hooks.ts.
 
-import type { Run } from '../../analysis/run.ts';
-import type { SeenRequest, TappedCall } from '../../capture/call.ts';
-import type { Text } from '../../core/text.ts';
+import type { SeenRequest, TappedCall } from '../../capture/browser/call.ts';
+import type { Run } from '../../model/run.ts';
 import type { AppChoice, ReplayRequest } from '../../replay/session.ts';
 import type { Cursor } from '../../replay/state.ts';
 import type { LinkedAction } from '../../store/live.ts';
+import type { Text } from '../../util/text.ts';
 import type { Mode } from './channel.ts';
 import type { EventOf, PageAction, PageEvent } from './events.ts';
 import type { RelayMessage } from './messages.ts';

@@ -1,7 +1,7 @@
-import { bodyFrom } from '../../core/bytes.ts';
-import { mapStrings } from '../../core/json.ts';
-import { safeHeaders } from '../../core/redact/headers.ts';
-import type { Mask } from '../../core/redact/mask.ts';
+import { safeHeaders } from '../../masking/headers.ts';
+import type { Mask } from '../../masking/mask.ts';
+import { bodyFrom } from '../../util/bytes.ts';
+import { mapStrings } from '../../util/json.ts';
 import { REPLAYED_HEADER } from './channel.ts';
 import type { PageEvent } from './events.ts';
 

@@ -1,6 +1,6 @@
-import type { Text } from '../../core/text.ts';
 import type { Answer } from '../../experiments/send.ts';
-import type { ApiRequest } from '../../providers/types.ts';
+import type { ApiRequest } from '../../model/provider.ts';
+import type { Text } from '../../util/text.ts';
 import type { Mode, ReplayAnswer, ReplayQuestion } from './channel.ts';
 
 /** One load of one page. The bridge makes the id, so a page cannot pose as another. */

@@ -1,5 +1,5 @@
 import { nextId, now } from '../../capture/clock.ts';
-import { type ActionKind, PLAIN_CALLS } from '../../core/recording/types.ts';
+import { type ActionKind, PLAIN_CALLS } from '../../model/recording.ts';
 import type { PageAction } from './events.ts';
 
 /** A pause this long between plain calls starts a new action. */

@@ -1,8 +1,8 @@
-import { bytesOf, toBase64 } from '../../core/bytes.ts';
-import { languageOf, type Text } from '../../core/text.ts';
-import { eventsOf } from '../../replay/events.ts';
+import type { Failure, Reply } from '../../replay/recorded-reply.ts';
 import { refusalReply } from '../../replay/refusal.ts';
-import type { Failure, Reply } from '../../replay/served.ts';
+import { eventsOf } from '../../replay/stream-events.ts';
+import { bytesOf, toBase64 } from '../../util/bytes.ts';
+import { languageOf, type Text } from '../../util/text.ts';
 import type { ReplayAnswer } from './channel.ts';
 
 export function toAnswer(served: Reply | Failure, atOnce: boolean): ReplayAnswer {

@@ -1,7 +1,7 @@
 // A replay belongs to one tab. It is kept in session storage, which outlives the worker but not the browser.
 import browser from 'webextension-polyfill';
-import type { Text } from '../../core/text.ts';
 import { newReplayState, type ReplayState } from '../../replay/state.ts';
+import type { Text } from '../../util/text.ts';
 import { blockProviders, unblockProviders } from './replay-rules.ts';
 import { tellTab } from './tabs.ts';
 

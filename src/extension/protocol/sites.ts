@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
-import { hostOf, isLoopback } from '../../core/urls.ts';
 import { readSetting, writeSetting } from '../../store/settings.ts';
-import { store } from '../../store/shared.ts';
+import { hostOf, isLoopback } from '../../util/urls.ts';
+import { store } from '../store.ts';
 import type { ToBackground } from './messages.ts';
 
 /** The site that the user last asked to add. It is not recorded until the browser allows its host. */

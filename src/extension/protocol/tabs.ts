@@ -1,6 +1,6 @@
 import browser, { type Tabs } from 'webextension-polyfill';
-import { say, UserError } from '../../core/text.ts';
-import { wait } from '../../core/wait.ts';
+import { say, UserError } from '../../util/text.ts';
+import { wait } from '../../util/wait.ts';
 import { type Backlog, type OutOfSight, PARKED_EVENTS_PREFIX, type TabStatus, type ToBridge } from './messages.ts';
 
 const ANSWER_MS = 2000;

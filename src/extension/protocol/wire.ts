@@ -1,7 +1,7 @@
 // How a body travels in an extension message.
-import { type Bytes, bytesOf, fromBase64, toBase64 } from '../../core/bytes.ts';
-import { asObject, isObject } from '../../core/json.ts';
-import { MEGABYTE } from '../../core/limits.ts';
+import { type Bytes, bytesOf, fromBase64, toBase64 } from '../../util/bytes.ts';
+import { asObject, isObject } from '../../util/json.ts';
+import { MEGABYTE } from '../../util/limits.ts';
 import type { PageEvent } from './events.ts';
 
 /** A message holds 64 MiB. A Blob is only a handle, so any size fits, but it dies with its page. */

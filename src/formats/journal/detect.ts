@@ -1,4 +1,4 @@
-import { type Body, textOf } from '../../core/bytes.ts';
+import { type Body, textOf } from '../../util/bytes.ts';
 
 /** How much of a file's start `isJournal` needs. */
 export const HEAD_LENGTH = 1024;

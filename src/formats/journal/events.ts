@@ -1,7 +1,8 @@
 // A stream wraps every few characters in the same JSON. A series of such events is stored as that wrapping, once, and
 // the text that they carry, whole.
+
+import { SPELL, unspell } from './escaping.ts';
 import type { Column, EventsPart, TextPart } from './schema.ts';
-import { SPELL, unspell } from './spelling.ts';
 import type { TextWriter } from './texts.ts';
 
 const SHORTEST_SERIES = 3;

@@ -1,8 +1,8 @@
-import { type Bytes, bytesOf } from '../../core/bytes.ts';
-import { refuseOversize, tooDeep } from '../../core/files.ts';
-import { asObject, nestsTooDeep } from '../../core/json.ts';
-import type { Recording } from '../../core/recording/types.ts';
-import { recordingToJson, refuseTooManyCalls } from '../../core/recording/write.ts';
+import type { Recording } from '../../model/recording.ts';
+import { type Bytes, bytesOf } from '../../util/bytes.ts';
+import { refuseOversize, tooDeep } from '../../util/decode-file.ts';
+import { asObject, nestsTooDeep } from '../../util/json.ts';
+import { recordingToJson, refuseTooManyCalls } from '../recording/write.ts';
 import { headerLine, JournalWriter, lineOf } from './write.ts';
 
 /** A whole run as a journal, with all that the flat format holds. A run that could not be read back is refused. */

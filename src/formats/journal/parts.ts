@@ -1,8 +1,8 @@
 // A body is written as parts: short text as it is, and a reference for each long text and each series of events.
-import { closingQuote } from '../../core/json.ts';
+import { closingQuote } from '../../util/json.ts';
+import { SPELL, unspell } from './escaping.ts';
 import { append, foldEvents, unfoldEvents } from './events.ts';
 import type { Part } from './schema.ts';
-import { SPELL, unspell } from './spelling.ts';
 import type { TextWriter } from './texts.ts';
 
 /** A shorter string is no longer than a reference and the line that it names. */

@@ -1,6 +1,6 @@
 // What can be wrong with a journal, in words that name the cause.
-import { MAX_CALLS, MAX_FILE_BYTES, MEGABYTE } from '../../core/limits.ts';
-import { count, explain, say, type Text, UserError } from '../../core/text.ts';
+import { MAX_CALLS, MAX_FILE_BYTES, MEGABYTE } from '../../util/limits.ts';
+import { count, explain, say, type Text, UserError } from '../../util/text.ts';
 
 const RESTORE = say('Restore the file from version control, or record again.', '請從版本控制還原檔案，或重新錄製。');
 

@@ -1,7 +1,7 @@
-import { type Body, fromBase64, type RequestBody, type SplitBody, wholeBody } from '../../core/bytes.ts';
-import { MAX_FILE_BYTES, MAX_TEXT_BYTES } from '../../core/limits.ts';
-import { decodeBody, type EncodedBody } from '../../core/pieces/references.ts';
-import { PieceTable, SHORTEST_SPLIT } from '../../core/pieces/table.ts';
+import { decodeBody, type EncodedBody } from '../../model/request-pieces/references.ts';
+import { PieceTable, SHORTEST_SPLIT } from '../../model/request-pieces/table.ts';
+import { type Body, fromBase64, type RequestBody, type SplitBody, wholeBody } from '../../util/bytes.ts';
+import { MAX_FILE_BYTES, MAX_TEXT_BYTES } from '../../util/limits.ts';
 import { fromParts } from './parts.ts';
 import { linesMissing, notOneEntry, tooLarge } from './problems.ts';
 import { type Part, PIECE_BYTES, type TextEntry, type WrittenPiece } from './schema.ts';

@@ -1,9 +1,9 @@
-import type { Bytes } from '../../core/bytes.ts';
-import { mapStrings, sameJson } from '../../core/json.ts';
-import { sameBody } from '../../core/pieces/table.ts';
-import type { Exchange } from '../../core/recording/types.ts';
-import type { Mask } from '../../core/redact/mask.ts';
-import { maskExchange } from '../../core/redact/recording.ts';
+import type { Mask } from '../../masking/mask.ts';
+import { maskExchange } from '../../masking/recording.ts';
+import type { Exchange } from '../../model/recording.ts';
+import { sameBody } from '../../model/request-pieces/table.ts';
+import type { Bytes } from '../../util/bytes.ts';
+import { mapStrings, sameJson } from '../../util/json.ts';
 import { JournalReader } from './read.ts';
 import { headerLine, type JournalWriter, lineOf } from './write.ts';
 

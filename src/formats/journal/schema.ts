@@ -1,7 +1,7 @@
 // The lines of a journal. docs/formats.md describes them.
 import * as v from 'valibot';
-import { fileFormat } from '../../core/upgrade.ts';
-import { SPELLINGS } from './spelling.ts';
+import { fileFormat } from '../versioning.ts';
+import { SPELLINGS } from './escaping.ts';
 
 export const JOURNAL_FORMAT = fileFormat((header) => header.crewRecorderJournal, []);
 

@@ -1,8 +1,8 @@
 // Each long text has a line of its own, under an id that comes from its content, so that no other text's id moves with it.
-import { newNumbering } from '../../core/numbering.ts';
+import { newNumbering } from '../../util/text-ids.ts';
 import { checksum } from './checksum.ts';
+import type { Spelling } from './escaping.ts';
 import type { TextEntry, TextPart } from './schema.ts';
-import type { Spelling } from './spelling.ts';
 
 /** A text that shares less with an earlier one is written whole, which is easier to read. */
 const SHORTEST_SHARED = 1024;

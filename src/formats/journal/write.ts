@@ -1,10 +1,10 @@
-import { type Body, isSplit, type Piece, type RequestBody, toBase64 } from '../../core/bytes.ts';
-import type { JsonObject } from '../../core/json.ts';
-import { BodyEncoder } from '../../core/pieces/references.ts';
-import { splitJson } from '../../core/pieces/split.ts';
-import { fromPieces, PieceTable } from '../../core/pieces/table.ts';
-import type { Exchange, HeaderMap } from '../../core/recording/types.ts';
-import { toFileCall } from '../../core/recording/write.ts';
+import type { Exchange, HeaderMap } from '../../model/recording.ts';
+import { BodyEncoder } from '../../model/request-pieces/references.ts';
+import { splitJson } from '../../model/request-pieces/split.ts';
+import { fromPieces, PieceTable } from '../../model/request-pieces/table.ts';
+import { type Body, isSplit, type Piece, type RequestBody, toBase64 } from '../../util/bytes.ts';
+import type { JsonObject } from '../../util/json.ts';
+import { toFileCall } from '../recording/write.ts';
 import { checksum } from './checksum.ts';
 import { replyToParts, toParts } from './parts.ts';
 import { JOURNAL_FORMAT, PIECE_BYTES, type WrittenPiece } from './schema.ts';

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { expect } from 'vitest';
 import { loadRecording } from '../../../src/cli/files.ts';
-import { bytesOf } from '../../../src/core/bytes.ts';
+import { bytesOf } from '../../../src/util/bytes.ts';
 import { cli, run, scratch } from '../../support/files.js';
 import { startProvider } from './provider.js';
 

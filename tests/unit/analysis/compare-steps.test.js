@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { compareRuns } from '../../../src/analysis/compare/index.ts';
 import { olderFirst } from '../../../src/analysis/compare/time.ts';
-import { diffReport } from '../../../src/cli/diff-report.ts';
+import { diffReport } from '../../../src/cli/reports/diff.ts';
 import { chat, completion, runAs } from '../../support/runs.js';
 
 const [MONDAY, FRIDAY] = [Date.UTC(2026, 2, 2, 9), Date.UTC(2026, 2, 6, 15)];

@@ -2,9 +2,9 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { estimate } from '../../../src/analysis/cost/cost.ts';
 import { moneyOfFinding } from '../../../src/analysis/cost/finding-cost.ts';
-import { LIST } from '../../../src/analysis/cost/list.ts';
-import { costNotes, costText, money } from '../../../src/analysis/cost/words.ts';
-import { summaryLines } from '../../../src/cli/summary.ts';
+import { LIST } from '../../../src/analysis/cost/price-list.ts';
+import { costNotes, costText, money } from '../../../src/analysis/cost/wording.ts';
+import { summaryLines } from '../../../src/cli/reports/summary.ts';
 import {
   costOf,
   findingsOf,

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { effectsIn, groupFindings } from '../../../src/analysis/finding-groups.ts';
-import { findingsOf } from '../../../src/analysis/findings.ts';
+import { effectsIn, groupFindings } from '../../../src/analysis/findings/groups.ts';
+import { findingsOf } from '../../../src/analysis/findings/index.ts';
 import { inspect } from '../../../src/analysis/inspect.ts';
-import { findingLines } from '../../../src/cli/finding-lines.ts';
-import { recordingFromJson } from '../../../src/core/recording/read.ts';
-import { say } from '../../../src/core/text.ts';
+import { findingLines } from '../../../src/cli/reports/findings.ts';
 import { madePublic } from '../../../src/export/private-mask.ts';
+import { recordingFromJson } from '../../../src/formats/recording/read.ts';
 import { readRun } from '../../../src/index.ts';
+import { say } from '../../../src/util/text.ts';
 import { hasReal, readJson, real } from '../../support/files.js';
 import {
   art,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { applyPassTest, parsePassTest } from '../../../src/analysis/pass-test.ts';
+import { applyPassTest, parsePassTest } from '../../../src/analysis/verdicts/pass-test.ts';
 
 test.each([
   ['ok', '{"ok":true}', true],

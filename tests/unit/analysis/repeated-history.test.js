@@ -2,12 +2,12 @@ import { describe, expect, test } from 'vitest';
 import { compareRuns } from '../../../src/analysis/compare/index.ts';
 import { traceText } from '../../../src/analysis/handoffs/index.ts';
 import { inspect } from '../../../src/analysis/inspect.ts';
-import { passagesOf } from '../../../src/analysis/passages.ts';
-import { PieceTable } from '../../../src/core/pieces/table.ts';
-import { contentDigest } from '../../../src/core/recording/identity.ts';
-import { newExchange, newRecording } from '../../../src/core/recording/types.ts';
-import { findIn } from '../../../src/core/search.ts';
-import { readRun } from '../../../src/profiles/index.ts';
+import { passagesOf } from '../../../src/analysis/overview/searchable-text.ts';
+import { readRun } from '../../../src/apps/index.ts';
+import { newExchange, newRecording } from '../../../src/model/recording.ts';
+import { contentDigest } from '../../../src/model/recording-id.ts';
+import { PieceTable } from '../../../src/model/request-pieces/table.ts';
+import { findIn } from '../../../src/util/search.ts';
 import { AGENT_APIS, agentExchanges, agentRecording, markOfStep } from '../../support/long-agent.js';
 
 describe.each(AGENT_APIS)('an agent in %s', (api) => {

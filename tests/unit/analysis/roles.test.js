@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { digest } from '../../../src/core/digest.ts';
+import { digest } from '../../../src/util/digest.ts';
 import { conversation, DINNER_PROMPTS, DINNER_TOOLS, dinnerPipeline, pipelineRun } from '../../support/pipelines.js';
 
 const ask = (opening) => conversation('openai-chat', { user: 'Go', ...opening }, [{ text: 'Done' }]);

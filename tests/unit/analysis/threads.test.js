@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { inspect } from '../../../src/analysis/inspect.ts';
-import { pairResults } from '../../../src/analysis/tool-results.ts';
-import { summaryLines } from '../../../src/cli/summary.ts';
-import { newExchange } from '../../../src/core/recording/types.ts';
-import { traceOf } from '../../../src/export/trace/spans.ts';
+import { pairResults } from '../../../src/analysis/threads/tool-results.ts';
+import { summaryLines } from '../../../src/cli/reports/summary.ts';
+import { traceOf } from '../../../src/formats/otlp/spans.ts';
+import { newExchange } from '../../../src/model/recording.ts';
 import { APIS, conversation, dinnerPipeline, interleaved, pipelineRun } from '../../support/pipelines.js';
 
 const threadsOf = (exchanges) => inspect(pipelineRun(exchanges)).calls.map(({ thread }) => thread);

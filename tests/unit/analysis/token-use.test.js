@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { inspectTokenUse } from '../../../src/analysis/token-use.ts';
-import { shareOf } from '../../../src/analysis/token-words.ts';
-import { tokenLines } from '../../../src/cli/token-lines.ts';
-import { sum } from '../../../src/core/json.ts';
-import { recordingFromJson } from '../../../src/core/recording/read.ts';
+import { inspectTokenUse } from '../../../src/analysis/tokens/usage.ts';
+import { shareOf } from '../../../src/analysis/tokens/wording.ts';
+import { tokenLines } from '../../../src/cli/reports/tokens.ts';
+import { recordingFromJson } from '../../../src/formats/recording/read.ts';
 import { readRun } from '../../../src/index.ts';
+import { sum } from '../../../src/util/json.ts';
 import { hasReal, REAL_RUNS, readJson, real } from '../../support/files.js';
 import { APIS, conversation, dinnerPipeline, interleaved, pipelineRun } from '../../support/pipelines.js';
 

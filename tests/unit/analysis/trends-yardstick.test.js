@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { pipelinesOf } from '../../../src/analysis/trends/pipelines.ts';
-import { sampleOf } from '../../../src/analysis/trends/sample.ts';
+import { sampleOf } from '../../../src/analysis/trends/run-sample.ts';
 import { isClear, shiftsOf } from '../../../src/analysis/trends/shifts.ts';
 import { rulesOf, tallyOf, versionsOf } from '../../../src/analysis/trends/versions.ts';
-import { trendLines } from '../../../src/cli/trends-report.ts';
-import { readRun } from '../../../src/profiles/index.ts';
+import { readRun } from '../../../src/apps/index.ts';
+import { trendLines } from '../../../src/cli/reports/trends.ts';
 import { chat, recordingOf, verdict } from '../../support/runs.js';
 
 const JOB = 'You are the reviewer of harbour surveys. Weigh each survey for accuracy, clarity and coverage.';

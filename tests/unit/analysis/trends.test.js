@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { MEASURES, meanOf } from '../../../src/analysis/trends/measures.ts';
 import { pipelinesOf, roleNamed } from '../../../src/analysis/trends/pipelines.ts';
-import { sampleOf } from '../../../src/analysis/trends/sample.ts';
+import { sampleOf } from '../../../src/analysis/trends/run-sample.ts';
 import { shiftsOf } from '../../../src/analysis/trends/shifts.ts';
 import { inOrderSeen, versionsOf } from '../../../src/analysis/trends/versions.ts';
-import { groundsOf } from '../../../src/analysis/trends/words.ts';
-import { readRun } from '../../../src/profiles/index.ts';
+import { groundsOf } from '../../../src/analysis/trends/wording.ts';
+import { readRun } from '../../../src/apps/index.ts';
 import { conversation, DINNER_PROMPTS, pipelineRecording } from '../../support/pipelines.js';
 import { dinner, MENDED, pantryTool } from '../../support/trends.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decoder, encode } from '../../../src/capture/frames.ts';
+import { decoder, encode } from '../../../src/capture/hook/frames.ts';
 import { piecesOf } from '../../../src/capture/node/pieces.ts';
 
 const texts = (body, headers = {}) => [...piecesOf(body, headers)].map((piece) => Buffer.from(piece).toString());

@@ -8,7 +8,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
 import { CertificateAuthority } from '../../../src/capture/proxy/authority.ts';
-import { textOf } from '../../../src/core/bytes.ts';
+import { textOf } from '../../../src/util/bytes.ts';
 import { filesIn, scratch } from '../../support/files.js';
 import { CHAT_BODY, listen, openProxy, portOf } from '../../support/proxy.js';
 

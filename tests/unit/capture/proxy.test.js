@@ -3,8 +3,8 @@ import { Agent } from 'node:http';
 import { buffer, text } from 'node:stream/consumers';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { textOf } from '../../../src/core/bytes.ts';
-import { MAX_BODY_BYTES, MEGABYTE } from '../../../src/core/limits.ts';
+import { textOf } from '../../../src/util/bytes.ts';
+import { MAX_BODY_BYTES, MEGABYTE } from '../../../src/util/limits.ts';
 import { CHAT_BODY, listen, openProxy, proxyTo } from '../../support/proxy.js';
 
 const echo = async (asked, response) =>

@@ -3,8 +3,8 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileS
 import path from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { findBrowser } from '../../../src/cli/browser/find.ts';
+import { preparePlaces } from '../../../src/cli/browser/folders.ts';
 import { launchWithExtension } from '../../../src/cli/browser/launch.ts';
-import { preparePlaces } from '../../../src/cli/browser/places.ts';
 import { ROOT, scratch } from '../../support/files.js';
 
 afterEach(() => {

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import { Command } from 'commander';
 import { expect, onTestFinished, test } from 'vitest';
+import { publishCommand } from '../../../src/apps/line-chat-maker/cli/publish.ts';
 import { benchCommand } from '../../../src/cli/commands/bench.ts';
 import { convertCommand } from '../../../src/cli/commands/convert.ts';
 import { diffCommand } from '../../../src/cli/commands/diff.ts';
 import { inspectCommand } from '../../../src/cli/commands/inspect.ts';
 import { pageCommand } from '../../../src/cli/commands/page.ts';
 import { sendCommand } from '../../../src/cli/commands/send.ts';
-import { expandPatterns } from '../../../src/cli/patterns.ts';
-import { publishCommand } from '../../../src/profiles/line-chat-maker/cli/publish.ts';
+import { expandPatterns } from '../../../src/cli/globs.ts';
 import { scratch } from '../../support/files.js';
 
 const program = new Command();

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { standInKeys } from '../../../src/cli/replay/stand-in-keys.ts';
-import { newExchange, newRecording } from '../../../src/core/recording/types.ts';
+import { newExchange, newRecording } from '../../../src/model/recording.ts';
 import { scratch } from '../../support/files.js';
 
 function namesFor(keyVariables, env = {}, files = {}) {

@@ -4,8 +4,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { connectTo } from '../../../src/cli/experiments/connection.ts';
 import { requestFor, templateOf } from '../../../src/experiments/requests.ts';
 import { rerunPlan } from '../../../src/experiments/rerun.ts';
-import { requestOf } from '../../../src/providers/recorded-request.ts';
-import { freshRequest, withParts } from '../../../src/providers/request.ts';
+import { requestOf } from '../../../src/providers/writing/recorded-request.ts';
+import { freshRequest, withParts } from '../../../src/providers/writing/request.ts';
 import { planAt, provider, replyBody } from '../../support/experiments.js';
 import { conversation, pipelineRun } from '../../support/pipelines.js';
 

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { APPS, readRun } from '../../../src/apps/index.ts';
 import { importBench, storedBenches } from '../../../src/archive/benches.ts';
 import { newBench } from '../../../src/experiments/bench.ts';
 import { expectationHint, progressOf } from '../../../src/experiments/progress.ts';
 import { templateOf } from '../../../src/experiments/requests.ts';
 import { judgedTrials, resultsOf } from '../../../src/experiments/results.ts';
 import { planOf, reviseBench } from '../../../src/experiments/revise.ts';
-import { APPS, readRun } from '../../../src/profiles/index.ts';
 import { fairVerdict, planAt, provider, replyBody } from '../../support/experiments.js';
 import { SITE_DIR } from '../../support/files.js';
 import { APIS, conversation, dinnerPipeline, pipelineRun } from '../../support/pipelines.js';

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { fisher, trialsToSettle, wilson } from '../../../src/core/statistics.ts';
+import { APPS } from '../../../src/apps/index.ts';
 import { benchFromJson, newBench, readCases } from '../../../src/experiments/bench.ts';
 import { resultsOf } from '../../../src/experiments/results.ts';
+import { waitAskedBy } from '../../../src/experiments/retry-after.ts';
 import { runBench } from '../../../src/experiments/runner.ts';
-import { waitAskedBy } from '../../../src/experiments/waits.ts';
-import { APPS } from '../../../src/profiles/index.ts';
+import { fisher, trialsToSettle, wilson } from '../../../src/util/statistics.ts';
 import { hasReal, ROOT, readJson, real } from '../../support/files.js';
 import { CRITIC_PROMPT, completion, verdict } from '../../support/runs.js';
 

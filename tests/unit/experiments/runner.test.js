@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { APPS } from '../../../src/apps/index.ts';
 import { storedBenches } from '../../../src/archive/benches.ts';
 import { benchFromJson, newBench } from '../../../src/experiments/bench.ts';
 import { answerersOf, progressOf } from '../../../src/experiments/progress.ts';
 import { resultsOf, writeBench } from '../../../src/experiments/results.ts';
 import { reviseBench } from '../../../src/experiments/revise.ts';
 import { Halt } from '../../../src/experiments/runner.ts';
-import { APPS } from '../../../src/profiles/index.ts';
 import { deleteBench, putBench, updateBench } from '../../../src/store/benches.ts';
 import { fairVerdict, KEY, planAt, provider, refuse, replyBody } from '../../support/experiments.js';
 import { APIS } from '../../support/pipelines.js';

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { senderTo } from '../../../src/experiments/send.ts';
-import { freshRequest } from '../../../src/providers/request.ts';
+import { freshRequest } from '../../../src/providers/writing/request.ts';
 import { serve } from '../../support/server.js';
 
 const KEY = 'the-key-to-send-4711';

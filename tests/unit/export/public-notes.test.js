@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { findingsOf } from '../../../src/analysis/findings.ts';
-import { notesOf } from '../../../src/analysis/notes.ts';
-import { KEY_MASK } from '../../../src/core/redact/keys.ts';
+import { findingsOf } from '../../../src/analysis/findings/index.ts';
+import { notesOf } from '../../../src/analysis/overview/notes.ts';
+import { APPS, readRun } from '../../../src/apps/index.ts';
 import { unpackShowcase } from '../../../src/export/showcase/pack.ts';
 import { showcasePage } from '../../../src/export/showcase/page.ts';
 import { inContext, occurrenceAmong, passageIn } from '../../../src/export/showcase/passage.ts';
-import { APPS, readRun } from '../../../src/profiles/index.ts';
+import { KEY_MASK } from '../../../src/masking/key-mask.ts';
 import { chat, runOf } from '../../support/runs.js';
 import { dataOfPage, withNotes } from '../../support/standalone.js';
 

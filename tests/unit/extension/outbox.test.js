@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { MEGABYTE } from '../../../src/core/limits.ts';
 import { Outbox } from '../../../src/extension/bridge/outbox.ts';
+import { MEGABYTE } from '../../../src/util/limits.ts';
 import { CHAT_URL } from '../../support/runs.js';
 
 const { runtime, parked, told } = vi.hoisted(() => ({ runtime: { getURL: () => '' }, parked: [], told: {} }));

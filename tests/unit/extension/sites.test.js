@@ -2,8 +2,8 @@ import 'fake-indexeddb/auto';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { syncSites } from '../../../src/extension/background/sites.ts';
 import { askToAddSite, askToCallHost, removeSite } from '../../../src/extension/protocol/sites.ts';
+import { store } from '../../../src/extension/store.ts';
 import { readSetting, writeSetting } from '../../../src/store/settings.ts';
-import { store } from '../../../src/store/shared.ts';
 
 const fake = vi.hoisted(() => ({ allows: false, hosts: new Set(), session: new Map() }));
 

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { plainLedger } from '../../../src/core/recording/ledger.ts';
-import { recordingToJson } from '../../../src/core/recording/write.ts';
+import { readRunFile } from '../../../src/apps/read-file.ts';
 import { journalFile } from '../../../src/formats/journal/file.ts';
-import { readRunFile } from '../../../src/profiles/read-file.ts';
+import { recordingToJson } from '../../../src/formats/recording/write.ts';
+import { plainLedger } from '../../../src/model/ledger.ts';
 import { hasReal, REAL_RUNS, ROOT, real } from '../../support/files.js';
 
 const recordingIn = (file) => readRunFile(readFileSync(file)).recording;

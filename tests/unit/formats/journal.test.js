@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { bytesOf, wholeBody } from '../../../src/core/bytes.ts';
-import { PieceTable } from '../../../src/core/pieces/table.ts';
-import { newExchange } from '../../../src/core/recording/types.ts';
+import { readRunFile } from '../../../src/apps/read-file.ts';
 import { JournalReader, readJournal } from '../../../src/formats/journal/read.ts';
 import { headerLine, JournalWriter, lineOf } from '../../../src/formats/journal/write.ts';
-import { readRunFile } from '../../../src/profiles/read-file.ts';
+import { newExchange } from '../../../src/model/recording.ts';
+import { PieceTable } from '../../../src/model/request-pieces/table.ts';
+import { bytesOf, wholeBody } from '../../../src/util/bytes.ts';
 import { newTextOf, sampleCalls, streamedAgent } from '../../support/journal-samples.js';
 import { AGENT_APIS, agentExchanges } from '../../support/long-agent.js';
 

@@ -3,9 +3,9 @@ import { callFailed } from '../../../src/analysis/rules/call-failed.ts';
 import { modelSwapped } from '../../../src/analysis/rules/model-swapped.ts';
 import { replyEmpty } from '../../../src/analysis/rules/reply-empty.ts';
 import { replyTruncated } from '../../../src/analysis/rules/reply-truncated.ts';
-import { newExchange } from '../../../src/core/recording/types.ts';
+import { newExchange } from '../../../src/model/recording.ts';
 import { readCall } from '../../../src/providers/calls.ts';
-import { curlCommand } from '../../../src/providers/curl.ts';
+import { curlCommand } from '../../../src/providers/writing/curl.ts';
 
 const HOST = 'https://llm.example.test';
 const CHAT = '/v1/chat/completions';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isModelCall } from '../../../src/providers/model-call.ts';
+import { isModelCall } from '../../../src/providers/detect-model-call.ts';
 import { mayBeSameModel } from '../../../src/providers/model-names.ts';
 
 const messages = [{ role: 'user', content: 'hi' }];

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { resolveReferences } from '../../../src/providers/openai-responses-references.ts';
+import { resolveReferences } from '../../../src/providers/openai-responses/references.ts';
 import { callTo, eventStream, misshapen, piecesOf } from '../../support/wire.js';
 
 const ASK = { model: 'gpt-test', input: 'Trains to Tainan?' };

@@ -1,11 +1,18 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readRunFile } from '../../../src/profiles/read-file.ts';
-import { addressesFor, addressFor, suggestedBaseUrl, whyNotAnAddress } from '../../../src/providers/address.ts';
+import { readRunFile } from '../../../src/apps/read-file.ts';
 import { readCall } from '../../../src/providers/calls.ts';
-import { requestOf, warningsAbout, whyNotSendable } from '../../../src/providers/recorded-request.ts';
-import { freshRequest, inputOf, partsOf, readRequest, withInput, withParts } from '../../../src/providers/request.ts';
+import { addressesFor, addressFor, suggestedBaseUrl, whyNotAnAddress } from '../../../src/providers/writing/address.ts';
+import { requestOf, warningsAbout, whyNotSendable } from '../../../src/providers/writing/recorded-request.ts';
+import {
+  freshRequest,
+  inputOf,
+  partsOf,
+  readRequest,
+  withInput,
+  withParts,
+} from '../../../src/providers/writing/request.ts';
 import { SHARED } from '../../support/files.js';
 import { APIS, conversation, DINNER_TOOLS } from '../../support/pipelines.js';
 

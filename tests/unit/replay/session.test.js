@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { PieceTable } from '../../../src/core/pieces/table.ts';
-import { newExchange } from '../../../src/core/recording/types.ts';
-import { readRun } from '../../../src/profiles/index.ts';
-import { eventsOf } from '../../../src/replay/events.ts';
+import { readRun } from '../../../src/apps/index.ts';
+import { newExchange } from '../../../src/model/recording.ts';
+import { PieceTable } from '../../../src/model/request-pieces/table.ts';
 import { ReplaySession } from '../../../src/replay/session.ts';
+import { eventsOf } from '../../../src/replay/stream-events.ts';
 import { APIS, conversation, DINNER_PROMPTS, dinnerPipeline, pipelineRecording } from '../../support/pipelines.js';
 
 const requestOf = ({ method, url, req, reqHeaders = {}, at }) => ({

@@ -1,6 +1,6 @@
 // A run is filed by what it continues, whatever the topic box says, and the popup and the badge show the tab's own.
 import { describe, expect, test } from 'vitest';
-import { readRun } from '../../../src/profiles/index.ts';
+import { readRun } from '../../../src/apps/index.ts';
 import { deleteRuns, listBin, restoreRuns } from '../../../src/store/bin.ts';
 import { runOfTab } from '../../../src/store/live.ts';
 import { setPaused } from '../../../src/store/pauses.ts';

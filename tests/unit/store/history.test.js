@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from 'vitest';
-import { chatResultsOf } from '../../../src/core/recording/ledger.ts';
-import { writeRecording } from '../../../src/core/recording/write.ts';
+import { withActions } from '../../../src/apps/line-chat-maker/analysis/actions.ts';
+import { writeRecording } from '../../../src/formats/recording/write.ts';
 import { readRun } from '../../../src/index.ts';
-import { withActions } from '../../../src/profiles/line-chat-maker/actions.ts';
+import { chatResultsOf } from '../../../src/model/ledger.ts';
 import { deleteRuns, listBin, purgeExpired, purgeRuns, restoreRuns } from '../../../src/store/bin.ts';
 import { runOfTab } from '../../../src/store/live.ts';
 import { loadRecording } from '../../../src/store/load.ts';

@@ -1,11 +1,10 @@
 // Random sequences of all that a user can do, in two tabs on one draft, against a model that only counts.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { anchoredTo, notesOf } from '../../../src/analysis/notes.ts';
-import { chatResultsOf } from '../../../src/core/recording/ledger.ts';
-import { writtenNotes } from '../../../src/core/recording/notes.ts';
-import { UserError } from '../../../src/core/text.ts';
-import { readRun } from '../../../src/profiles/index.ts';
+import { anchoredTo, notesOf } from '../../../src/analysis/overview/notes.ts';
+import { readRun } from '../../../src/apps/index.ts';
+import { chatResultsOf } from '../../../src/model/ledger.ts';
+import { writtenNotes } from '../../../src/model/notes.ts';
 import { deleteRuns, restoreRuns } from '../../../src/store/bin.ts';
 import { addNote, deleteNote, editNote, moveNote } from '../../../src/store/notes.ts';
 import { setPaused } from '../../../src/store/pauses.ts';
@@ -19,6 +18,7 @@ import {
 } from '../../../src/store/regroup.ts';
 import { deleteEverything, getRunRow } from '../../../src/store/runs.ts';
 import { importRecording } from '../../../src/store/save.ts';
+import { UserError } from '../../../src/util/text.ts';
 import {
   binnedRuns,
   chatOf,

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { findingsOf } from '../../../src/analysis/findings.ts';
-import { anchoredTo, notedQuotes, notesOf, notesOn } from '../../../src/analysis/notes.ts';
+import { findingsOf } from '../../../src/analysis/findings/index.ts';
+import { anchoredTo, notedQuotes, notesOf, notesOn } from '../../../src/analysis/overview/notes.ts';
+import { APPS, readRun } from '../../../src/apps/index.ts';
+import { readRunFile } from '../../../src/apps/read-file.ts';
 import { archiveFiles } from '../../../src/archive/export.ts';
 import { importAll } from '../../../src/archive/import.ts';
-import { writeHar } from '../../../src/core/har/write.ts';
-import { writeRecording } from '../../../src/core/recording/write.ts';
-import { APPS, readRun } from '../../../src/profiles/index.ts';
-import { readRunFile } from '../../../src/profiles/read-file.ts';
+import { writeHar } from '../../../src/formats/har/write.ts';
+import { writeRecording } from '../../../src/formats/recording/write.ts';
 import { deleteRuns, purgeRuns, restoreRuns } from '../../../src/store/bin.ts';
 import { loadRecording } from '../../../src/store/load.ts';
 import { addNote, deleteNote, editNote, moveNote } from '../../../src/store/notes.ts';

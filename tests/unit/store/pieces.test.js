@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
-import { textOf } from '../../../src/core/bytes.ts';
-import { newExchange, newRecording } from '../../../src/core/recording/types.ts';
 import { maskOfPage } from '../../../src/extension/background/page-mask.ts';
+import { newExchange, newRecording } from '../../../src/model/recording.ts';
 import { deleteRuns, purgeRuns } from '../../../src/store/bin.ts';
-import { saveDerived } from '../../../src/store/derived.ts';
 import { maskLateKeys } from '../../../src/store/late-keys.ts';
 import { loadRecording } from '../../../src/store/load.ts';
 import { mergeRuns, splitRunAtCall } from '../../../src/store/regroup.ts';
 import { listRunIds } from '../../../src/store/runs.ts';
 import { importRecording } from '../../../src/store/save.ts';
+import { saveDerived } from '../../../src/store/summary-cache.ts';
+import { textOf } from '../../../src/util/bytes.ts';
 import { CHAT_URL } from '../../support/runs.js';
 import { chatOf, listedRuns, newStore, Tab, unusedPieces } from '../../support/store.js';
 

@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { openDB } from 'idb';
 import { expect, test } from 'vitest';
-import { recordingFromJson } from '../../../src/core/recording/read.ts';
+import { recordingFromJson } from '../../../src/formats/recording/read.ts';
 import { listBenches } from '../../../src/store/benches.ts';
 import { listBin } from '../../../src/store/bin.ts';
 import { loadRecording } from '../../../src/store/load.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { handoffPairs } from '../../../src/analysis/handoffs/index.ts';
-import { readRun } from '../../../src/profiles/index.ts';
+import { readRun } from '../../../src/apps/index.ts';
 import { graphOf } from '../../../viewer/run/map/graph.ts';
 import { BOX, layOut } from '../../../viewer/run/map/layout.ts';
 import { reviewLoop } from '../../support/review-loop.js';

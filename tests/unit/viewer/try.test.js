@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { fisher, SIGNIFICANCE } from '../../../src/core/statistics.ts';
 import { otherWorkNote } from '../../../src/experiments/other-work.ts';
 import { APIS } from '../../../src/providers/index.ts';
-import { messageGroupsOf } from '../../../src/providers/message-groups.ts';
-import { requestOf } from '../../../src/providers/recorded-request.ts';
-import { freshRequest, partsOf, readRequest } from '../../../src/providers/request.ts';
+import { messageGroupsOf } from '../../../src/providers/writing/message-groups.ts';
+import { requestOf } from '../../../src/providers/writing/recorded-request.ts';
+import { freshRequest, partsOf, readRequest } from '../../../src/providers/writing/request.ts';
+import { fisher, SIGNIFICANCE } from '../../../src/util/statistics.ts';
 import { statusOf } from '../../../viewer/app/bench/activity.ts';
 import { differing, draftOf, fieldsOf, readDraft } from '../../../viewer/app/try/draft.ts';
 import { outcomeOf } from '../../../viewer/bench/outcome.ts';

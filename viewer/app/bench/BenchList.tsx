@@ -1,9 +1,9 @@
+import { APPS } from '../../../src/apps/index.ts';
 import { type InvalidBench, storedBenches } from '../../../src/archive/benches.ts';
-import { slug } from '../../../src/core/recording/names.ts';
 import { type Bench, isRerun } from '../../../src/experiments/bench.ts';
 import { progressOf } from '../../../src/experiments/progress.ts';
-import { APPS } from '../../../src/profiles/index.ts';
-import { store } from '../../../src/store/shared.ts';
+import { store } from '../../../src/extension/store.ts';
+import { slug } from '../../../src/model/recording-names.ts';
 import { benchTitle } from '../../bench/title.ts';
 import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';

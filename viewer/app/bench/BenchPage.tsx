@@ -1,9 +1,9 @@
 import { useMemo, useState } from 'preact/hooks';
-import { slug } from '../../../src/core/recording/names.ts';
-import { say, type Text } from '../../../src/core/text.ts';
 import { type Bench, isRerun, type JudgeBench } from '../../../src/experiments/bench.ts';
 import { expectationHint, progressOf } from '../../../src/experiments/progress.ts';
 import { GROUPS, judgedTrials, writeBench } from '../../../src/experiments/results.ts';
+import { slug } from '../../../src/model/recording-names.ts';
+import { say, type Text } from '../../../src/util/text.ts';
 import { BenchResults } from '../../bench/Results.tsx';
 import { benchTitle } from '../../bench/title.ts';
 import { joined } from '../../shared/format.ts';

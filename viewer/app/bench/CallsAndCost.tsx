@@ -1,9 +1,9 @@
 import { useMemo } from 'preact/hooks';
-import { costNotes, costText } from '../../../src/analysis/cost/words.ts';
-import { count, paragraph, plural } from '../../../src/core/text.ts';
+import { costNotes, costText } from '../../../src/analysis/cost/wording.ts';
 import type { Bench } from '../../../src/experiments/bench.ts';
 import { likelyCost } from '../../../src/experiments/likely-cost.ts';
 import { progressOf } from '../../../src/experiments/progress.ts';
+import { count, paragraph, plural } from '../../../src/util/text.ts';
 import { pause, useAsync } from '../../shared/hooks.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Problem } from '../../shared/parts.tsx';

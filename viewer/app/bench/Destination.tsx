@@ -1,11 +1,11 @@
 // Where a bench's calls go: through the app's tab, or to an address with a key that is never stored.
 import { useEffect, useState } from 'preact/hooks';
-import { say, type Text } from '../../../src/core/text.ts';
-import { hostOf, isHttpUrl } from '../../../src/core/urls.ts';
 import { apiOf, type BenchPlan } from '../../../src/experiments/bench.ts';
 import { senderTo } from '../../../src/experiments/send.ts';
 import { askToCallHost } from '../../../src/extension/protocol/sites.ts';
-import { whyNotAnAddress } from '../../../src/providers/address.ts';
+import { whyNotAnAddress } from '../../../src/providers/writing/address.ts';
+import { say, type Text } from '../../../src/util/text.ts';
+import { hostOf, isHttpUrl } from '../../../src/util/urls.ts';
 import { useAsync } from '../../shared/hooks.ts';
 import { t } from '../../shared/language.ts';
 import { tabOption } from '../app-tabs.ts';

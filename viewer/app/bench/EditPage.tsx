@@ -1,8 +1,8 @@
 import { useMemo, useState } from 'preact/hooks';
-import { sameJson } from '../../../src/core/json.ts';
-import { explain, say, type Text } from '../../../src/core/text.ts';
 import { apiOf, type JudgeBench, type JudgePlan } from '../../../src/experiments/bench.ts';
 import { type Revision, reviseBench } from '../../../src/experiments/revise.ts';
+import { sameJson } from '../../../src/util/json.ts';
+import { explain, say, type Text } from '../../../src/util/text.ts';
 import { benchTitle } from '../../bench/title.ts';
 import { t, tr } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';

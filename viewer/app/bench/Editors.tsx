@@ -1,7 +1,7 @@
-import type { Bytes } from '../../../src/core/bytes.ts';
-import { readTextFile } from '../../../src/core/files.ts';
-import { explain } from '../../../src/core/text.ts';
 import { type Prompt, promptFromFile, readCases } from '../../../src/experiments/bench.ts';
+import type { Bytes } from '../../../src/util/bytes.ts';
+import { readTextFile } from '../../../src/util/decode-file.ts';
+import { explain } from '../../../src/util/text.ts';
 import { promptName } from '../../bench/title.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, FileButton, Fold } from '../../shared/parts.tsx';

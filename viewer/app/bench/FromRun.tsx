@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'preact/hooks';
-import type { Run } from '../../../src/analysis/run.ts';
-import { plural } from '../../../src/core/text.ts';
+import type { Run } from '../../../src/model/run.ts';
+import { plural } from '../../../src/util/text.ts';
 import { useAsync } from '../../shared/hooks.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, Problem } from '../../shared/parts.tsx';

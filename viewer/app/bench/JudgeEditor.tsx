@@ -1,6 +1,6 @@
 import { apiOf, type Template } from '../../../src/experiments/bench.ts';
 import { APIS } from '../../../src/providers/index.ts';
-import { partsOf } from '../../../src/providers/request.ts';
+import { partsOf } from '../../../src/providers/writing/request.ts';
 import { joined } from '../../shared/format.ts';
 import { LongText } from '../../shared/LongText.tsx';
 import { t } from '../../shared/language.ts';

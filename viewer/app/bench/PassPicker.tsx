@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import { readVerdict } from '../../../src/analysis/verdict.ts';
-import { excerpt } from '../../../src/core/text.ts';
+import { readVerdict } from '../../../src/analysis/verdicts/read-verdict.ts';
+import { excerpt } from '../../../src/util/text.ts';
 import { LongText } from '../../shared/LongText.tsx';
 import { t } from '../../shared/language.ts';
 import { Problem } from '../../shared/parts.tsx';

@@ -1,11 +1,11 @@
 import { useMemo } from 'preact/hooks';
-import { explain, say, type Text } from '../../../src/core/text.ts';
 import { answeredTrials, type Bench, type BenchPlan, isRerun, newBench } from '../../../src/experiments/bench.ts';
 import { progressOf } from '../../../src/experiments/progress.ts';
 import { warningsBefore } from '../../../src/experiments/requests.ts';
 import { reviseBench } from '../../../src/experiments/revise.ts';
+import { store } from '../../../src/extension/store.ts';
 import { putBench } from '../../../src/store/benches.ts';
-import { store } from '../../../src/store/shared.ts';
+import { explain, say, type Text } from '../../../src/util/text.ts';
 import { useKept } from '../../shared/kept.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Problem } from '../../shared/parts.tsx';

@@ -1,4 +1,4 @@
-import { plural, say, type Text } from '../../../src/core/text.ts';
+import { plural, say, type Text } from '../../../src/util/text.ts';
 
 /** What a bench that runs in this tab is doing. Times are as `Date.now()` gives them. */
 export interface Activity {

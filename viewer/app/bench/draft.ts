@@ -1,5 +1,5 @@
 // A bench that is being put together or edited. It survives a reload, and a run's page can add to it.
-import { explain, say, type Text } from '../../../src/core/text.ts';
+
 import {
   answeredTrials,
   type Case,
@@ -7,9 +7,10 @@ import {
   type JudgePlan,
   type Prompt,
 } from '../../../src/experiments/bench.ts';
-import { refuseUnknownCaps } from '../../../src/experiments/caps.ts';
 import { withoutRepeatedCases } from '../../../src/experiments/cases.ts';
 import { planOf } from '../../../src/experiments/revise.ts';
+import { refuseUnknownCaps } from '../../../src/experiments/score-caps.ts';
+import { explain, say, type Text } from '../../../src/util/text.ts';
 import { promptName } from '../../bench/title.ts';
 import { keep, kept } from '../../shared/kept.ts';
 import { t } from '../../shared/language.ts';

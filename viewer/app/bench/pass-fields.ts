@@ -1,8 +1,8 @@
 // From a field that the user points at in a judge's reply, to a pass test.
-import { jsonValuesIn } from '../../../src/analysis/json-in-text.ts';
-import { applyPassTest, parsePassTest } from '../../../src/analysis/pass-test.ts';
-import { isObject } from '../../../src/core/json.ts';
-import { explain, type Text } from '../../../src/core/text.ts';
+import { jsonValuesIn } from '../../../src/analysis/text/json-in-text.ts';
+import { applyPassTest, parsePassTest } from '../../../src/analysis/verdicts/pass-test.ts';
+import { isObject } from '../../../src/util/json.ts';
+import { explain, type Text } from '../../../src/util/text.ts';
 
 export interface ReplyField {
   path: string;

@@ -1,15 +1,15 @@
 // Taking a judge and its cases from a role of a recorded run.
 import { rolesPicked } from '../../../src/analysis/checks/roles.ts';
-import { judgementsOf, type Role, type Run, roleOfCall } from '../../../src/analysis/run.ts';
-import { titleOf } from '../../../src/analysis/titles.ts';
-import { unique } from '../../../src/core/json.ts';
-import { excerpt } from '../../../src/core/text.ts';
+import { titleOf } from '../../../src/analysis/overview/titles.ts';
 import { templateCallOf, usableCalls } from '../../../src/experiments/judge-calls.ts';
 import { templateOf } from '../../../src/experiments/requests.ts';
-import { suggestedBaseUrl } from '../../../src/providers/address.ts';
+import { judgementsOf, type Role, type Run, roleOfCall } from '../../../src/model/run.ts';
 import { answered, modelOf } from '../../../src/providers/calls.ts';
-import { requestOf } from '../../../src/providers/recorded-request.ts';
-import { inputOf } from '../../../src/providers/request.ts';
+import { suggestedBaseUrl } from '../../../src/providers/writing/address.ts';
+import { requestOf } from '../../../src/providers/writing/recorded-request.ts';
+import { inputOf } from '../../../src/providers/writing/request.ts';
+import { unique } from '../../../src/util/json.ts';
+import { excerpt } from '../../../src/util/text.ts';
 import { addPrompt, change, MOST_REPLIES, newDraft, writtenIn } from './draft.ts';
 import { fieldsIn, passesTest, problemWithTest } from './pass-fields.ts';
 

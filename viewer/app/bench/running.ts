@@ -1,14 +1,14 @@
 // A bench runs in the viewer, because the browser stops a background worker whose fetch takes over 30 s.
 
 import { signal } from '@preact/signals';
-import { explain, say, type Text } from '../../../src/core/text.ts';
+import { APPS } from '../../../src/apps/index.ts';
 import type { Bench } from '../../../src/experiments/bench.ts';
 import { type Revision, reviseBench } from '../../../src/experiments/revise.ts';
 import { runBench } from '../../../src/experiments/runner.ts';
 import type { Send } from '../../../src/experiments/send.ts';
-import { APPS } from '../../../src/profiles/index.ts';
+import { store } from '../../../src/extension/store.ts';
 import { updateBench } from '../../../src/store/benches.ts';
-import { store } from '../../../src/store/shared.ts';
+import { explain, say, type Text } from '../../../src/util/text.ts';
 import type { Activity } from './activity.ts';
 import { alone, loadBench } from './stored.ts';
 

@@ -1,10 +1,10 @@
+import { APPS } from '../../../src/apps/index.ts';
 import { storedBenches } from '../../../src/archive/benches.ts';
-import { UserError } from '../../../src/core/text.ts';
 import { type Bench, benchFromJson } from '../../../src/experiments/bench.ts';
 import { type Revision, reviseBench } from '../../../src/experiments/revise.ts';
-import { APPS } from '../../../src/profiles/index.ts';
+import { store } from '../../../src/extension/store.ts';
 import { deleteBench, getBench, putBench, type StoredBench, updateBench } from '../../../src/store/benches.ts';
-import { store } from '../../../src/store/shared.ts';
+import { UserError } from '../../../src/util/text.ts';
 import { t } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
 import { saving } from '../run-actions.ts';

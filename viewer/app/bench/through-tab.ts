@@ -1,9 +1,10 @@
 // The viewer's end of sending calls through the app's tab.
-import { say, UserError } from '../../../src/core/text.ts';
+
 import { Halt } from '../../../src/experiments/runner.ts';
 import type { Send } from '../../../src/experiments/send.ts';
 import type { AppConnection, Relayed, RelayMessage } from '../../../src/extension/protocol/messages.ts';
 import { tellTab } from '../../../src/extension/protocol/tabs.ts';
+import { say, UserError } from '../../../src/util/text.ts';
 import { type AppTab, findAppTabs } from '../app-tabs.ts';
 
 export type RelayTab = AppTab & { connection: AppConnection };

@@ -1,7 +1,7 @@
 import { callsPicked, promptsByCall, rolesPicked } from '../../../src/analysis/checks/roles.ts';
 import type { ChecksProblem, Place } from '../../../src/analysis/checks/validate.ts';
-import type { Role, Run } from '../../../src/analysis/run.ts';
-import { plural } from '../../../src/core/text.ts';
+import type { Role, Run } from '../../../src/model/run.ts';
+import { plural } from '../../../src/util/text.ts';
 import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, Problem } from '../../shared/parts.tsx';

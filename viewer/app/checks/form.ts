@@ -1,9 +1,9 @@
 // The checks as they are typed, where any field can be half-written.
 import { parseTyped } from '../../../src/analysis/checks/file.ts';
 import { type ChecksProblem, checksProblem } from '../../../src/analysis/checks/validate.ts';
-import { BUDGETS, type Budget, type Checks, type RoleCheck } from '../../../src/core/checks.ts';
-import { explain, say } from '../../../src/core/text.ts';
-import { RULE_IDS } from '../../../src/profiles/read-checks.ts';
+import { RULE_IDS } from '../../../src/apps/read-checks.ts';
+import { BUDGETS, type Budget, type Checks, type RoleCheck } from '../../../src/model/checks.ts';
+import { explain, say } from '../../../src/util/text.ts';
 
 export type RoleForm = Record<keyof RoleCheck, string>;
 

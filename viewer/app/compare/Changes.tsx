@@ -1,11 +1,11 @@
 import { useMemo } from 'preact/hooks';
 import { SIDES } from '../../../src/analysis/compare/pair.ts';
 import type { Difference } from '../../../src/analysis/compare/steps.ts';
-import { CAUSE_NAMES } from '../../../src/analysis/compare/words.ts';
-import { sum } from '../../../src/core/json.ts';
-import { diffBlocks, diffWithin } from '../../../src/core/text-diff.ts';
-import type { Clocks } from '../../../src/replay/clock.ts';
-import { toleranceOf } from '../../../src/replay/words.ts';
+import { CAUSE_NAMES } from '../../../src/analysis/compare/wording.ts';
+import type { Clocks } from '../../../src/analysis/volatile/clock.ts';
+import { toleranceOf } from '../../../src/replay/changed-words.ts';
+import { sum } from '../../../src/util/json.ts';
+import { diffBlocks, diffWithin } from '../../../src/util/text-diff.ts';
 import { t, tr } from '../../shared/language.ts';
 import { ModelText } from '../../shared/ModelText.tsx';
 import { Fold } from '../../shared/parts.tsx';

@@ -1,5 +1,5 @@
 import type { RenderableProps } from 'preact';
-import type { Run } from '../../../src/analysis/run.ts';
+import type { Run } from '../../../src/model/run.ts';
 import { RunContext } from '../../run/context.ts';
 import { t } from '../../shared/language.ts';
 

@@ -1,5 +1,5 @@
-import { plural } from '../../../src/core/text.ts';
 import type { RunRow } from '../../../src/store/rows.ts';
+import { plural } from '../../../src/util/text.ts';
 import { t } from '../../shared/language.ts';
 import { Tag } from '../../shared/parts.tsx';
 

@@ -1,9 +1,9 @@
 import { signal } from '@preact/signals';
 import { useEffect, useState } from 'preact/hooks';
 import type { Rule } from '../../../src/analysis/rules/rule.ts';
-import { plural, say } from '../../../src/core/text.ts';
+import { store } from '../../../src/extension/store.ts';
 import { listBin } from '../../../src/store/bin.ts';
-import { store } from '../../../src/store/shared.ts';
+import { plural, say } from '../../../src/util/text.ts';
 import { t, tr } from '../../shared/language.ts';
 import { late } from '../../shared/late.tsx';
 import { Problem } from '../../shared/parts.tsx';
@@ -26,7 +26,7 @@ const rules = signal<Rule[]>([]);
 /** The filter needs only their titles, but those come with their code, so the list is drawn first. */
 function useRulesOnce(isListed: boolean): void {
   useEffect(() => {
-    if (isListed) import('../../../src/profiles/index.ts').then(({ RULES }) => (rules.value = RULES));
+    if (isListed) import('../../../src/apps/index.ts').then(({ RULES }) => (rules.value = RULES));
   }, [isListed]);
 }
 

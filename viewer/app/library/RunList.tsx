@@ -1,5 +1,5 @@
-import { subjectOf, titleOf } from '../../../src/analysis/titles.ts';
-import { excerpt } from '../../../src/core/text.ts';
+import { subjectOf, titleOf } from '../../../src/analysis/overview/titles.ts';
+import { excerpt } from '../../../src/util/text.ts';
 import { tokenWords } from '../../run/usage.ts';
 import { callCount, dateTime, joined, messageCount } from '../../shared/format.ts';
 import { LongList } from '../../shared/LongList.tsx';

@@ -1,8 +1,8 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { Text } from '../../../src/core/text.ts';
+import { store } from '../../../src/extension/store.ts';
 import type { RunRow } from '../../../src/store/rows.ts';
 import { listRuns } from '../../../src/store/runs.ts';
-import { store } from '../../../src/store/shared.ts';
+import type { Text } from '../../../src/util/text.ts';
 import { type Loaded, pause } from '../../shared/hooks.ts';
 import { useStored } from '../store-hooks.ts';
 import { type Filters, isSummarised, type Progress } from './jobs.ts';

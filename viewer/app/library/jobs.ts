@@ -1,9 +1,9 @@
 // What the viewer asks of its worker, and what comes back.
 
 import { version } from '../../../package.json';
-import type { Hit } from '../../../src/core/search.ts';
-import type { Text } from '../../../src/core/text.ts';
 import type { RunRow } from '../../../src/store/rows.ts';
+import type { Hit } from '../../../src/util/search.ts';
+import type { Text } from '../../../src/util/text.ts';
 
 export const FILTERS = ['q', 'finding', 'model', 'from', 'to'] as const;
 export type Filters = Record<(typeof FILTERS)[number], string>;

@@ -1,5 +1,5 @@
 // One worker serves the viewer for good. Ending one for each search could cut off its work on the database.
-import { UserError } from '../../../src/core/text.ts';
+import { UserError } from '../../../src/util/text.ts';
 import type { Filters, Job, Progress, SearchMessage } from './jobs.ts';
 
 let current: Worker | undefined;

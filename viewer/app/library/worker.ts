@@ -1,24 +1,24 @@
 // Reading a run takes tens of milliseconds, so summaries and searches are made off the viewer's thread.
 
 import { withPrices } from '../../../src/analysis/cost/cost.ts';
-import { findingsOf } from '../../../src/analysis/findings.ts';
-import { passagesOf } from '../../../src/analysis/passages.ts';
-import { messagesOf, unfinishedOf } from '../../../src/analysis/run.ts';
-import { firstWordsOf } from '../../../src/analysis/titles.ts';
-import { tokenSumOf } from '../../../src/analysis/token-sum.ts';
-import { sampleOf } from '../../../src/analysis/trends/sample.ts';
-import { unique } from '../../../src/core/json.ts';
-import { findIn, type Passage } from '../../../src/core/search.ts';
-import { explain } from '../../../src/core/text.ts';
-import { readRun } from '../../../src/profiles/index.ts';
+import { findingsOf } from '../../../src/analysis/findings/index.ts';
+import { passagesOf } from '../../../src/analysis/overview/searchable-text.ts';
+import { firstWordsOf } from '../../../src/analysis/overview/titles.ts';
+import { tokenSumOf } from '../../../src/analysis/tokens/sum.ts';
+import { sampleOf } from '../../../src/analysis/trends/run-sample.ts';
+import { readRun } from '../../../src/apps/index.ts';
+import { store } from '../../../src/extension/store.ts';
+import { messagesOf, unfinishedOf } from '../../../src/model/run.ts';
 import { tokensOf, totalTokens } from '../../../src/providers/calls.ts';
 import { announce } from '../../../src/store/changes.ts';
 import { checksOfSite, siteOf } from '../../../src/store/checks.ts';
-import { loadPassages, saveDerived } from '../../../src/store/derived.ts';
 import { loadRecording } from '../../../src/store/load.ts';
 import type { RunRow, RunSummary } from '../../../src/store/rows.ts';
 import { getRunRow, listRunIds } from '../../../src/store/runs.ts';
-import { store } from '../../../src/store/shared.ts';
+import { loadPassages, saveDerived } from '../../../src/store/summary-cache.ts';
+import { unique } from '../../../src/util/json.ts';
+import { findIn, type Passage } from '../../../src/util/search.ts';
+import { explain } from '../../../src/util/text.ts';
 import { storedPrices } from '../prices/stored.ts';
 import { type Filters, isSummarised, type Job, type Match, type SearchMessage, stampOf } from './jobs.ts';
 

@@ -1,8 +1,8 @@
 // The form's rows, which hold what was typed, and the prices that they stand for.
 
-import { pricesProblem } from '../../../src/analysis/cost/own-file.ts';
-import { type OwnPrice, type OwnPrices, RATES, type Rate } from '../../../src/core/prices.ts';
-import type { Text } from '../../../src/core/text.ts';
+import { pricesProblem } from '../../../src/analysis/cost/prices-file.ts';
+import { type OwnPrice, type OwnPrices, RATES, type Rate } from '../../../src/model/own-prices.ts';
+import type { Text } from '../../../src/util/text.ts';
 
 /** By model, then by rate. */
 export type Typed = Map<string, Partial<Record<Rate, string>>>;

@@ -1,5 +1,5 @@
-import { unique } from '../../../src/core/json.ts';
 import { type Change, MAX_CHANGES } from '../../../src/replay/changes.ts';
+import { unique } from '../../../src/util/json.ts';
 import { callName } from '../../run/CallLine.tsx';
 import { callHref } from '../../run/context.ts';
 import { t, tr } from '../../shared/language.ts';

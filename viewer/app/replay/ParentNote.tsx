@@ -1,8 +1,8 @@
-import type { Recording } from '../../../src/core/recording/types.ts';
-import { excerpt } from '../../../src/core/text.ts';
+import { store } from '../../../src/extension/store.ts';
+import type { Recording } from '../../../src/model/recording.ts';
 import { currentIdOf } from '../../../src/store/regroup.ts';
 import { getRunRow } from '../../../src/store/runs.ts';
-import { store } from '../../../src/store/shared.ts';
+import { excerpt } from '../../../src/util/text.ts';
 import { t } from '../../shared/language.ts';
 import { href } from '../../shared/router.ts';
 import { useStored } from '../store-hooks.ts';

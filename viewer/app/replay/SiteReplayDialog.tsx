@@ -1,9 +1,9 @@
 import { useState } from 'preact/hooks';
-import { isHttpUrl } from '../../../src/core/urls.ts';
 import { askToAddSite } from '../../../src/extension/protocol/sites.ts';
+import { store } from '../../../src/extension/store.ts';
 import { isPaused } from '../../../src/store/pauses.ts';
 import { readSetting } from '../../../src/store/settings.ts';
-import { store } from '../../../src/store/shared.ts';
+import { isHttpUrl } from '../../../src/util/urls.ts';
 import { useKept } from '../../shared/kept.ts';
 import { t } from '../../shared/language.ts';
 import { Dialog, type RunDialogProps } from '../Dialog.tsx';

@@ -1,10 +1,10 @@
 import browser from 'webextension-polyfill';
-import { titleOf } from '../../../src/analysis/titles.ts';
-import type { Recording } from '../../../src/core/recording/types.ts';
+import { titleOf } from '../../../src/analysis/overview/titles.ts';
 import { markedAddress } from '../../../src/extension/protocol/replay-marker.ts';
 import { recordedPaths } from '../../../src/extension/protocol/replay-rules.ts';
 import { beginReplay, type ReplayPlan } from '../../../src/extension/protocol/replays.ts';
 import { tellTab } from '../../../src/extension/protocol/tabs.ts';
+import type { Recording } from '../../../src/model/recording.ts';
 import { go, href } from '../../shared/router.ts';
 
 /** `where` is an address to open in a new tab, or a tab that is open. */

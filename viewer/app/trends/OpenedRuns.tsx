@@ -1,10 +1,10 @@
 import { useEffect, useRef } from 'preact/hooks';
-import { fullTitleOf } from '../../../src/analysis/titles.ts';
+import { fullTitleOf } from '../../../src/analysis/overview/titles.ts';
 import { MEASURE_IDS, MEASURES } from '../../../src/analysis/trends/measures.ts';
 import { resultOf, rulesOf, type Version } from '../../../src/analysis/trends/versions.ts';
-import { NOT_CHECKED } from '../../../src/analysis/trends/words.ts';
-import { excerpt } from '../../../src/core/text.ts';
+import { NOT_CHECKED } from '../../../src/analysis/trends/wording.ts';
 import type { RunRow } from '../../../src/store/rows.ts';
+import { excerpt } from '../../../src/util/text.ts';
 import { dateTime, joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Tag } from '../../shared/parts.tsx';

@@ -1,5 +1,5 @@
 import { isClear, type Shift } from '../../../src/analysis/trends/shifts.ts';
-import { groundsOf, OUTCOMES } from '../../../src/analysis/trends/words.ts';
+import { groundsOf, OUTCOMES } from '../../../src/analysis/trends/wording.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Fold, Tag } from '../../shared/parts.tsx';
 import type { RunsLink } from './address.ts';

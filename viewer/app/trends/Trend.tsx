@@ -1,12 +1,12 @@
 import { useMemo } from 'preact/hooks';
-import { costNotes } from '../../../src/analysis/cost/words.ts';
+import { costNotes } from '../../../src/analysis/cost/wording.ts';
 import { costOfAll } from '../../../src/analysis/trends/measures.ts';
 import type { Pipeline, Track } from '../../../src/analysis/trends/pipelines.ts';
 import { shiftsOf } from '../../../src/analysis/trends/shifts.ts';
 import { type Version, versionsOf } from '../../../src/analysis/trends/versions.ts';
-import { ONE_VERSION, SCORES_NOTE } from '../../../src/analysis/trends/words.ts';
-import { paragraph, plural } from '../../../src/core/text.ts';
+import { ONE_VERSION, SCORES_NOTE } from '../../../src/analysis/trends/wording.ts';
 import type { RunRow } from '../../../src/store/rows.ts';
+import { paragraph, plural } from '../../../src/util/text.ts';
 import { dateTime } from '../../shared/format.ts';
 import { useAsync } from '../../shared/hooks.ts';
 import { t, tr } from '../../shared/language.ts';

@@ -1,11 +1,12 @@
 // The numbers of the page, in one shape for its plots and its table.
-import { atLeast } from '../../../src/analysis/at-least.ts';
-import { costText } from '../../../src/analysis/cost/words.ts';
+
+import { costText } from '../../../src/analysis/cost/wording.ts';
+import { atLeast } from '../../../src/analysis/tokens/at-least.ts';
 import { MEASURE_IDS, MEASURES, type MeasureId, meanOf } from '../../../src/analysis/trends/measures.ts';
 import { rulesOf, tallyOf, type Version } from '../../../src/analysis/trends/versions.ts';
-import { NOT_CHECKED } from '../../../src/analysis/trends/words.ts';
-import { wilson } from '../../../src/core/statistics.ts';
-import { count, say } from '../../../src/core/text.ts';
+import { NOT_CHECKED } from '../../../src/analysis/trends/wording.ts';
+import { wilson } from '../../../src/util/statistics.ts';
+import { count, say } from '../../../src/util/text.ts';
 import { duration, percent } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import type { RunsLink } from './address.ts';

@@ -1,5 +1,5 @@
 import { pipelinesOf } from '../../../src/analysis/trends/pipelines.ts';
-import type { Sample } from '../../../src/analysis/trends/sample.ts';
+import type { Sample } from '../../../src/analysis/trends/run-sample.ts';
 import { inOrderSeen } from '../../../src/analysis/trends/versions.ts';
 import type { RunRow } from '../../../src/store/rows.ts';
 

@@ -1,9 +1,9 @@
 import { useMemo } from 'preact/hooks';
-import type { Finding } from '../../../src/analysis/findings.ts';
-import type { Run } from '../../../src/analysis/run.ts';
-import { paragraph } from '../../../src/core/text.ts';
+import type { Finding } from '../../../src/analysis/findings/index.ts';
 import { rulesBrokenAsRecorded } from '../../../src/experiments/reply-rules.ts';
-import type { Call } from '../../../src/providers/call-types.ts';
+import type { Call } from '../../../src/model/call.ts';
+import type { Run } from '../../../src/model/run.ts';
+import { paragraph } from '../../../src/util/text.ts';
 import { UNSEEN_FOCUS } from '../../bench/outcome.ts';
 import { findingHref } from '../../run/FindingLink.tsx';
 import { t, tr } from '../../shared/language.ts';

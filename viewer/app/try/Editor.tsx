@@ -1,12 +1,12 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { Finding } from '../../../src/analysis/findings.ts';
-import { type Run, roleOfCall } from '../../../src/analysis/run.ts';
-import { sameJson } from '../../../src/core/json.ts';
+import type { Finding } from '../../../src/analysis/findings/index.ts';
 import type { BenchPlan, Rerun } from '../../../src/experiments/bench.ts';
 import { rerunPlan } from '../../../src/experiments/rerun.ts';
-import { suggestedBaseUrl } from '../../../src/providers/address.ts';
-import type { Call } from '../../../src/providers/call-types.ts';
-import { requestOf, warningsAbout } from '../../../src/providers/recorded-request.ts';
+import type { Call } from '../../../src/model/call.ts';
+import { type Run, roleOfCall } from '../../../src/model/run.ts';
+import { suggestedBaseUrl } from '../../../src/providers/writing/address.ts';
+import { requestOf, warningsAbout } from '../../../src/providers/writing/recorded-request.ts';
+import { sameJson } from '../../../src/util/json.ts';
 import { RequestDiff } from '../../bench/RequestDiff.tsx';
 import { callName } from '../../run/CallLine.tsx';
 import { callHref } from '../../run/context.ts';

@@ -1,13 +1,13 @@
 import { useMemo, useState } from 'preact/hooks';
-import { excerpt } from '../../../src/core/text.ts';
 import {
   hasMessageList,
   type Layout,
   type MessageGroup,
   messageGroupsOf,
   type NewMessage,
-} from '../../../src/providers/message-groups.ts';
-import type { RequestParts } from '../../../src/providers/request.ts';
+} from '../../../src/providers/writing/message-groups.ts';
+import type { RequestParts } from '../../../src/providers/writing/request.ts';
+import { excerpt } from '../../../src/util/text.ts';
 import { messageName, newMessageName } from '../../bench/RequestDiff.tsx';
 import { t, tr } from '../../shared/language.ts';
 import { Problem, Tag } from '../../shared/parts.tsx';

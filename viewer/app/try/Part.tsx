@@ -1,4 +1,4 @@
-import type { Text } from '../../../src/core/text.ts';
+import type { Text } from '../../../src/util/text.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Fold, Problem, Tag } from '../../shared/parts.tsx';
 import { Field } from '../Field.tsx';

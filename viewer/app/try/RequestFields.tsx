@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
-import { excerpt } from '../../../src/core/text.ts';
-import { partsOf } from '../../../src/providers/request.ts';
+import { partsOf } from '../../../src/providers/writing/request.ts';
+import { excerpt } from '../../../src/util/text.ts';
 import { PART_NAMES } from '../../bench/RequestDiff.tsx';
 import { tr } from '../../shared/language.ts';
 import { Problem } from '../../shared/parts.tsx';

@@ -1,9 +1,9 @@
-import { sameJson } from '../../../src/core/json.ts';
 import type { Rerun } from '../../../src/experiments/bench.ts';
-import type { Call } from '../../../src/providers/call-types.ts';
-import { requestOf, whyNotSendable } from '../../../src/providers/recorded-request.ts';
+import { store } from '../../../src/extension/store.ts';
+import type { Call } from '../../../src/model/call.ts';
+import { requestOf, whyNotSendable } from '../../../src/providers/writing/recorded-request.ts';
 import { currentIdOf } from '../../../src/store/regroup.ts';
-import { store } from '../../../src/store/shared.ts';
+import { sameJson } from '../../../src/util/json.ts';
 import { callHref } from '../../run/context.ts';
 import { useAsync } from '../../shared/hooks.ts';
 import { t } from '../../shared/language.ts';

@@ -1,4 +1,4 @@
-import type { Call } from '../../../src/providers/call-types.ts';
+import type { Call } from '../../../src/model/call.ts';
 import { href } from '../../shared/router.ts';
 
 /** The editor opens on a finding, or with the changes of the rerun that it comes `from`. */

@@ -1,12 +1,12 @@
 // What is typed in the editor, and the request that it makes.
 import { parseTyped } from '../../../src/analysis/checks/file.ts';
-import { isObject } from '../../../src/core/json.ts';
-import { explain, say, type Text, UserError } from '../../../src/core/text.ts';
 import { MAX_TRIALS, type Rerun } from '../../../src/experiments/bench.ts';
-import { type Layout, messageGroupsOf } from '../../../src/providers/message-groups.ts';
-import { checkedRequest } from '../../../src/providers/recorded-request.ts';
-import { partsOf, type RequestChanges, withParts } from '../../../src/providers/request.ts';
-import type { ApiRequest } from '../../../src/providers/types.ts';
+import type { ApiRequest } from '../../../src/model/provider.ts';
+import { type Layout, messageGroupsOf } from '../../../src/providers/writing/message-groups.ts';
+import { checkedRequest } from '../../../src/providers/writing/recorded-request.ts';
+import { partsOf, type RequestChanges, withParts } from '../../../src/providers/writing/request.ts';
+import { isObject } from '../../../src/util/json.ts';
+import { explain, say, type Text, UserError } from '../../../src/util/text.ts';
 
 export type FieldName =
   'system' | 'tools' | 'model' | 'settings' | 'layout' | 'expect' | 'repeats' | `message ${number}`;

@@ -1,6 +1,6 @@
-import { UserError } from '../../../src/core/text.ts';
 import { parseExpectation } from '../../../src/experiments/expectation.ts';
-import type { Choice } from '../../../src/providers/types.ts';
+import type { Choice } from '../../../src/model/provider.ts';
+import { UserError } from '../../../src/util/text.ts';
 import { pause } from '../../shared/hooks.ts';
 
 const TYPING_MS = 150;

@@ -1,6 +1,6 @@
 // The state of the request editor. It knows nothing of where the changed request is sent.
 import { useMemo } from 'preact/hooks';
-import type { ApiRequest } from '../../../src/providers/types.ts';
+import type { ApiRequest } from '../../../src/model/provider.ts';
 import { useKept } from '../../shared/kept.ts';
 import { t } from '../../shared/language.ts';
 import { tell } from '../toasts.tsx';

@@ -1,13 +1,13 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { asString, sameJson } from '../../../src/core/json.ts';
-import type { Listing } from '../../../src/core/recording/types.ts';
 import {
   type Edits,
   keyOf,
   type Placement,
   placementsOf,
-} from '../../../src/profiles/line-chat-maker/publishing/arrange.ts';
-import { nameOfEntry, type Site } from '../../../src/profiles/line-chat-maker/publishing/site.ts';
+} from '../../../src/apps/line-chat-maker/publishing/arrange.ts';
+import { nameOfEntry, type Site } from '../../../src/apps/line-chat-maker/publishing/site.ts';
+import type { Listing } from '../../../src/model/recording.ts';
+import { asString, sameJson } from '../../../src/util/json.ts';
 import { Field } from '../../app/Field.tsx';
 import { t } from '../../shared/language.ts';
 import { Card, Tag } from '../../shared/parts.tsx';

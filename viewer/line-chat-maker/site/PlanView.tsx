@@ -1,4 +1,4 @@
-import type { Plan } from '../../../src/profiles/line-chat-maker/publishing/site.ts';
+import type { Plan } from '../../../src/apps/line-chat-maker/publishing/site.ts';
 import { Excerpts } from '../../app/Excerpts.tsx';
 import { size } from '../../shared/format.ts';
 import type { Loaded } from '../../shared/hooks.ts';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
+import { planSiteBench } from '../../../src/apps/line-chat-maker/publishing/site-bench.ts';
 import type { JudgeBench } from '../../../src/experiments/bench.ts';
-import { planSiteBench } from '../../../src/profiles/line-chat-maker/publishing/site-bench.ts';
 import { Dialog } from '../../app/Dialog.tsx';
 import { Choice } from '../../app/Field.tsx';
 import { useAsync } from '../../shared/hooks.ts';

@@ -1,8 +1,8 @@
+import { mainBatch } from '../../../src/apps/line-chat-maker/analysis/pictures/orders.ts';
+import { asAppRun } from '../../../src/apps/line-chat-maker/analysis/run.ts';
+import { copiesOnSite } from '../../../src/apps/line-chat-maker/publishing/copies.ts';
+import { filledIn, type Publication, planPublish } from '../../../src/apps/line-chat-maker/publishing/publish.ts';
 import { madePublic } from '../../../src/export/private-mask.ts';
-import { mainBatch } from '../../../src/profiles/line-chat-maker/pictures.ts';
-import { copiesOnSite } from '../../../src/profiles/line-chat-maker/publishing/copies.ts';
-import { filledIn, type Publication, planPublish } from '../../../src/profiles/line-chat-maker/publishing/publish.ts';
-import { asAppRun } from '../../../src/profiles/line-chat-maker/run.ts';
 import { Dialog, type RunDialogProps } from '../../app/Dialog.tsx';
 import { Field } from '../../app/Field.tsx';
 import { supplyPicture } from '../../app/run-actions.ts';

@@ -1,9 +1,9 @@
 import { useState } from 'preact/hooks';
-import type { Bytes } from '../../../src/core/bytes.ts';
-import { explain, type Text } from '../../../src/core/text.ts';
-import { openSite, RUNS_PATH, type Site } from '../../../src/profiles/line-chat-maker/publishing/site.ts';
+import { openSite, RUNS_PATH, type Site } from '../../../src/apps/line-chat-maker/publishing/site.ts';
+import { store } from '../../../src/extension/store.ts';
 import { readSetting, writeSetting } from '../../../src/store/settings.ts';
-import { store } from '../../../src/store/shared.ts';
+import type { Bytes } from '../../../src/util/bytes.ts';
+import { explain, type Text } from '../../../src/util/text.ts';
 import { bytesOfFile } from '../../app/files.ts';
 import { useAsync } from '../../shared/hooks.ts';
 import { t } from '../../shared/language.ts';

@@ -1,7 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Recording } from '../../../src/core/recording/types.ts';
-import { NO_EDITS, planEdits } from '../../../src/profiles/line-chat-maker/publishing/arrange.ts';
-import { planRebuild } from '../../../src/profiles/line-chat-maker/publishing/rebuild.ts';
+import { NO_EDITS, planEdits } from '../../../src/apps/line-chat-maker/publishing/arrange.ts';
+import { planRebuild } from '../../../src/apps/line-chat-maker/publishing/rebuild.ts';
 import {
   applyShownPlan,
   nameOfEntry,
@@ -9,9 +8,10 @@ import {
   type Plan,
   pathsOf,
   type Site,
-} from '../../../src/profiles/line-chat-maker/publishing/site.ts';
-import { recordedNames } from '../../../src/profiles/line-chat-maker/publishing/site-files.ts';
-import { wholeRecording } from '../../../src/profiles/line-chat-maker/publishing/whole-recording.ts';
+} from '../../../src/apps/line-chat-maker/publishing/site.ts';
+import { recordedNames } from '../../../src/apps/line-chat-maker/publishing/site-files.ts';
+import { wholeRecording } from '../../../src/apps/line-chat-maker/publishing/whole-recording.ts';
+import type { Recording } from '../../../src/model/recording.ts';
 import { Dialog } from '../../app/Dialog.tsx';
 import { importSources } from '../../app/import.ts';
 import { saving } from '../../app/run-actions.ts';

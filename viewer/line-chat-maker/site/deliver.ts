@@ -1,5 +1,5 @@
-import type { Bytes } from '../../../src/core/bytes.ts';
-import { applyShownPlan, type Plan } from '../../../src/profiles/line-chat-maker/publishing/site.ts';
+import { applyShownPlan, type Plan } from '../../../src/apps/line-chat-maker/publishing/site.ts';
+import type { Bytes } from '../../../src/util/bytes.ts';
 import { download } from '../../app/files.ts';
 import { attempt, tell } from '../../app/toasts.tsx';
 import { t } from '../../shared/language.ts';

@@ -1,12 +1,12 @@
-import { type Bytes, textOf } from '../../../src/core/bytes.ts';
-import { asObject, asObjects, parseJson } from '../../../src/core/json.ts';
-import type { Folder } from '../../../src/profiles/line-chat-maker/publishing/folder.ts';
+import type { Folder } from '../../../src/apps/line-chat-maker/publishing/folder.ts';
 import {
   GRID_WIDTH,
   type GridEncoder,
   RUNS_PATH,
   SHARED_CSS_PATH,
-} from '../../../src/profiles/line-chat-maker/publishing/site.ts';
+} from '../../../src/apps/line-chat-maker/publishing/site.ts';
+import { type Bytes, textOf } from '../../../src/util/bytes.ts';
+import { asObject, asObjects, parseJson } from '../../../src/util/json.ts';
 import { bytesOfFile } from '../../app/files.ts';
 
 const ifAbsent =

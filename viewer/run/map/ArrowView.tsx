@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Handoff } from '../../../src/analysis/handoffs/index.ts';
-import { count, plural } from '../../../src/core/text.ts';
+import { count, plural } from '../../../src/util/text.ts';
 import { LongText } from '../../shared/LongText.tsx';
 import { t, tr } from '../../shared/language.ts';
 import { Fold, ShowMore, Tag } from '../../shared/parts.tsx';

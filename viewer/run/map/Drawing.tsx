@@ -1,9 +1,9 @@
 import type { CSSProperties } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Finding } from '../../../src/analysis/findings.ts';
-import { turnOf } from '../../../src/analysis/run.ts';
-import { SEVERITIES } from '../../../src/analysis/severity.ts';
-import { count, plural } from '../../../src/core/text.ts';
+import type { Finding } from '../../../src/analysis/findings/index.ts';
+import { turnOf } from '../../../src/model/run.ts';
+import { SEVERITIES } from '../../../src/model/severity.ts';
+import { count, plural } from '../../../src/util/text.ts';
 import { callCount, duration, joined } from '../../shared/format.ts';
 import { useAsync } from '../../shared/hooks.ts';
 import { t, tr } from '../../shared/language.ts';

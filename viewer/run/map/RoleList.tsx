@@ -1,4 +1,4 @@
-import type { Finding } from '../../../src/analysis/findings.ts';
+import type { Finding } from '../../../src/analysis/findings/index.ts';
 import { joined } from '../../shared/format.ts';
 import { tr } from '../../shared/language.ts';
 import { roleFacts } from '../Calls.tsx';

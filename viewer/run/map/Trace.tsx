@@ -1,8 +1,8 @@
 import { useMemo, useState } from 'preact/hooks';
 import { type Place, traceText, type Where } from '../../../src/analysis/handoffs/index.ts';
-import { roleOfCall } from '../../../src/analysis/run.ts';
-import { escapeRegExp } from '../../../src/core/redact/patterns.ts';
-import { count, excerpt, plural, say, type Text } from '../../../src/core/text.ts';
+import { escapeRegExp } from '../../../src/masking/patterns.ts';
+import { roleOfCall } from '../../../src/model/run.ts';
+import { count, excerpt, plural, say, type Text } from '../../../src/util/text.ts';
 import { t, tr } from '../../shared/language.ts';
 import { Card, ShowMore, Tag } from '../../shared/parts.tsx';
 import { go, useVisitState } from '../../shared/router.ts';

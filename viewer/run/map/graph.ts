@@ -1,9 +1,9 @@
 // The hand-offs between calls, gathered into arrows between roles.
 
-import { type Finding, findingsOf } from '../../../src/analysis/findings.ts';
+import { type Finding, findingsOf } from '../../../src/analysis/findings/index.ts';
 import { type Handoff, handoffsOf } from '../../../src/analysis/handoffs/index.ts';
-import { type Role, type Run, roleOfCall } from '../../../src/analysis/run.ts';
-import type { Call } from '../../../src/providers/call-types.ts';
+import type { Call } from '../../../src/model/call.ts';
+import { type Role, type Run, roleOfCall } from '../../../src/model/run.ts';
 
 export interface RoleNode {
   role: Role;

@@ -1,7 +1,7 @@
 // The names and addresses that the map's views share.
 
-import type { Finding } from '../../../src/analysis/findings.ts';
-import { count, plural } from '../../../src/core/text.ts';
+import type { Finding } from '../../../src/analysis/findings/index.ts';
+import { count, plural } from '../../../src/util/text.ts';
 import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { href } from '../../shared/router.ts';

@@ -1,5 +1,5 @@
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
-import type { NoteTarget } from '../../../src/core/recording/notes.ts';
+import type { NoteTarget } from '../../../src/model/notes.ts';
 import { keep, kept } from '../../shared/kept.ts';
 import { t } from '../../shared/language.ts';
 import { NoteActionsContext } from './actions.ts';

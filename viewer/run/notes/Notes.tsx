@@ -1,10 +1,10 @@
 // The notes on one thing, shown beside it.
 import type { RenderableProps } from 'preact';
 import { useContext, useRef } from 'preact/hooks';
-import { anchoredTo, notesOn, type PlacedNote, type Subject } from '../../../src/analysis/notes.ts';
-import type { Run } from '../../../src/analysis/run.ts';
-import { digest } from '../../../src/core/digest.ts';
-import type { Note } from '../../../src/core/recording/notes.ts';
+import { anchoredTo, notesOn, type PlacedNote, type Subject } from '../../../src/analysis/overview/notes.ts';
+import type { Note } from '../../../src/model/notes.ts';
+import type { Run } from '../../../src/model/run.ts';
+import { digest } from '../../../src/util/digest.ts';
 import { kept } from '../../shared/kept.ts';
 import { t, tr } from '../../shared/language.ts';
 import { ModelText } from '../../shared/ModelText.tsx';

@@ -1,6 +1,6 @@
 import { useContext, useEffect, useRef } from 'preact/hooks';
-import { notesOf, type PlacedNote } from '../../../src/analysis/notes.ts';
-import { say } from '../../../src/core/text.ts';
+import { notesOf, type PlacedNote } from '../../../src/analysis/overview/notes.ts';
+import { say } from '../../../src/util/text.ts';
 import { dateTime } from '../../shared/format.ts';
 import { kept } from '../../shared/kept.ts';
 import { t } from '../../shared/language.ts';

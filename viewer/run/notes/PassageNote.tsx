@@ -1,9 +1,9 @@
 // A note on selected text. The address holds the passage, so the editor outlasts a reload.
 import { useContext, useMemo } from 'preact/hooks';
-import type { Subject } from '../../../src/analysis/notes.ts';
-import type { Run } from '../../../src/analysis/run.ts';
-import { MAX_QUOTE_LENGTH } from '../../../src/core/recording/notes.ts';
+import type { Subject } from '../../../src/analysis/overview/notes.ts';
 import { occurrenceAmong, sourceOf } from '../../../src/export/showcase/passage.ts';
+import { MAX_QUOTE_LENGTH } from '../../../src/model/notes.ts';
+import type { Run } from '../../../src/model/run.ts';
 import { t } from '../../shared/language.ts';
 import { go, href, route } from '../../shared/router.ts';
 import { useRun } from '../context.ts';

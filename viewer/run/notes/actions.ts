@@ -1,6 +1,6 @@
 import { createContext } from 'preact';
-import type { Subject } from '../../../src/analysis/notes.ts';
-import type { Note } from '../../../src/core/recording/notes.ts';
+import type { Subject } from '../../../src/analysis/overview/notes.ts';
+import type { Note } from '../../../src/model/notes.ts';
 
 /** Each tells the user of its own failure. `add` and `edit` give the stored note's id, or null where they failed. */
 export interface NoteActions {

@@ -1,6 +1,7 @@
 // Where selected text stands. A view says so with data attributes, and a note never guesses it from the words.
-import type { PassagePlace } from '../../../src/core/recording/notes.ts';
-import type { Call } from '../../../src/providers/call-types.ts';
+
+import type { Call } from '../../../src/model/call.ts';
+import type { PassagePlace } from '../../../src/model/notes.ts';
 
 /** The attributes of an element that shows a part of this call. */
 export const textFrom = (call: Call, side?: PassagePlace['side']) => ({ 'data-call': call.index, 'data-side': side });

@@ -1,8 +1,8 @@
 // The names and addresses of notes and of what they are about.
 
-import type { Gone, Subject } from '../../../src/analysis/notes.ts';
-import { type Run, roleOfCall } from '../../../src/analysis/run.ts';
-import type { Call } from '../../../src/providers/call-types.ts';
+import type { Gone, Subject } from '../../../src/analysis/overview/notes.ts';
+import type { Call } from '../../../src/model/call.ts';
+import { type Run, roleOfCall } from '../../../src/model/run.ts';
 import { viewsOf } from '../../profiles.ts';
 import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';

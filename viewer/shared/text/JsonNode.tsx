@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import { useState } from 'preact/hooks';
-import { count, plural } from '../../../src/core/text.ts';
+import { count, plural } from '../../../src/util/text.ts';
 import { LongText } from '../LongText.tsx';
 import { t } from '../language.ts';
 import { type Mark, withMarks } from '../marks.tsx';

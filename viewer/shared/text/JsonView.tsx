@@ -1,7 +1,7 @@
 import type { Node } from 'jsonc-parser';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { patternOf } from '../../../src/core/search.ts';
-import { count } from '../../../src/core/text.ts';
+import { patternOf } from '../../../src/util/search.ts';
+import { count } from '../../../src/util/text.ts';
 import { LongText } from '../LongText.tsx';
 import { t } from '../language.ts';
 import { type Mark, marksIn, useSought } from '../marks.tsx';

@@ -1,4 +1,4 @@
-import { count } from '../../../src/core/text.ts';
+import { count } from '../../../src/util/text.ts';
 import { t } from '../language.ts';
 
 export const MoreText = ({ length, onClick }: { length: number; onClick(): void }) => (

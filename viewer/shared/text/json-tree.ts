@@ -1,7 +1,7 @@
 // JSON by its place in the text, never by value: a value loses big integers, repeated keys and the order of keys.
 import { applyEdits, format, type Node, parseTree } from 'jsonc-parser';
-import { parseJson } from '../../../src/core/json.ts';
-import { type Span, spansIn } from '../../../src/core/search.ts';
+import { parseJson } from '../../../src/util/json.ts';
+import { type Span, spansIn } from '../../../src/util/search.ts';
 
 const MAX_LENGTH = 20_000_000;
 const MAX_INDENTED = 200_000;

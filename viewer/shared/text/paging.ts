@@ -1,4 +1,4 @@
-import type { Span } from '../../../src/core/search.ts';
+import type { Span } from '../../../src/util/search.ts';
 
 const LINE_LENGTH = 50;
 const MIN_LINES = 12;

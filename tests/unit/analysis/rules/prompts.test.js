@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { findingsOf } from '../../../../src/analysis/findings.ts';
+import { findingsOf } from '../../../../src/analysis/findings/index.ts';
 import { APIS, conversation, DINNER_TOOLS, pipelineRun } from '../../../support/pipelines.js';
 
 const findings = (exchanges) => findingsOf(pipelineRun(exchanges));

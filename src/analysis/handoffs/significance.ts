@@ -1,0 +1,79 @@
+// Whether a match is more than chance, and whether it was broken off.
+import { isLineEdge, isLineStart, type Match } from './sources.ts';
+import { SHINGLE_WEIGHT, type Words } from './words.ts';
+
+/** In letters, the least that tells. */
+const LEAST = { stretch: 40, opening: 24, amidWords: 20, openingToMidWord: 16, line: 12, reply: 12, alone: 4 };
+
+const COMMONPLACE = new Set(
+  `a about accept accepted again ahead all am an and answer any anything approve approved are assist be can complete completed
+  continue correct course day do does done else error fail failed false fine finished for go good got great have hello help here
+  hey hi how i is it know let ll look looks m me more much my next no none not now null of ok okay on pass passed please problem
+  re ready reject rejected result right s so sorry sounds stop success successful sure t test thank thanks that the there this to
+  today true try understood unknown very was we welcome well what will with world yes you your
+  好 的 是 不 對 对 謝 谢 你 您 我 了 沒 没 有 問 问 題 题 收 到 完 成 請 请 繼 继 續 续 可 以 明 白 解 知 道 嗎 吗 通 過 过 已 經 经`.split(
+    /\s+/,
+  ),
+);
+
+export const endIn = ({ at, start, end }: Match) => at + end - start;
+
+export const isWhole = (match: Match): boolean => match.at === 0 && endIn(match) === match.piece.words.length;
+
+/** The weight of the words that the call came up with itself, or 0 where anyone might have said them. */
+function ownWeight(match: Match): number {
+  const { words, supplied } = match.piece;
+  let [weight, isParticular] = [0, false];
+  for (let at = match.at; at < endIn(match); at++) {
+    if (supplied[at]) continue;
+    weight += words.weight(at, at + 1);
+    isParticular ||= !COMMONPLACE.has(words.word(at));
+  }
+  return isParticular ? weight : 0;
+}
+
+const isSetOff = (words: Words, position: number) =>
+  position === 0 || position === words.length || /[^ '’-]| -/.test(words.gap(position));
+
+/** Whether the request stops in the middle of one of the piece's sentences, and does not go on in other words. */
+export function breaksOff(match: Match, request: Words): boolean {
+  const { words } = match.piece;
+  const next = endIn(match);
+  const weight = request.weight(match.start, match.end);
+  const least = match.at === 0 ? LEAST.openingToMidWord : 2 * LEAST.stretch;
+  if (weight < least || !isLineStart(words, match.at) || next === words.length) return false;
+  const [gap, stump] = [words.gap(next), request.word(match.end)];
+  const stopsAt = (position: number) =>
+    position === request.length || /\n|…|\.{3}|^[\s,，、&/+=%'’-]*(["”」`]|<\/|[[(]$)/.test(request.gap(position));
+  const isMidWord = stump !== '' && words.word(next).startsWith(stump) && request.gap(match.end).trim() === gap.trim();
+  if (isMidWord && (stopsAt(match.end + 1) || weight >= LEAST.stretch)) return true;
+  if (weight < LEAST.opening) return false;
+  // An app may strip a closing signal, such as DONE.
+  if (/^[A-Z_\W]+$/.test(words.text.slice(words.startOf(next), words.startOf(next + 4)).replace(/[^ -~]/g, 'x')))
+    return false;
+  const keepsComma = /^[,，、]\s*$/.test(gap) && !gap.includes('\n') && request.gap(match.end)[0] === gap[0];
+  return (keepsComma || /^([ &/+=%]*|['’-])$/.test(gap)) && stopsAt(match.end);
+}
+
+export function isTelling(match: Match, request: Words, isInstruction: boolean): boolean {
+  const { piece, start, end, at } = match;
+  const [weight, own] = [request.weight(start, end), ownWeight(match)];
+  const standsApart = isSetOff(request, start) && isSetOff(request, end);
+  if (isWhole(match)) {
+    // Without its brackets, a key and its value are only a label and a word.
+    if (piece.kind === 'json' && weight < LEAST.stretch && !/[[{]/.test(request.gap(start))) return false;
+    if (end - start === request.length) return own >= LEAST.alone;
+    if (own < SHINGLE_WEIGHT) return false;
+    if (weight >= LEAST.amidWords) return true;
+    const isOneWord = end - start === 1;
+    // A single word in a field is mostly a label from a fixed list.
+    if (piece.kind !== 'reply' || isInstruction) return standsApart && !isOneWord;
+    return standsApart || own >= LEAST.reply || (!isOneWord && isSetOff(request, end));
+  }
+  if (own >= SHINGLE_WEIGHT && 2 * own >= weight && breaksOff(match, request)) return true;
+  // Its values speak for it. Keys alone are the same in every reply.
+  if (piece.kind === 'json') return false;
+  if (at === 0 && standsApart && isSetOff(piece.words, endIn(match)) && own >= LEAST.opening) return true;
+  const isLine = isLineStart(piece.words, at) && isLineEdge(piece.words, endIn(match)) && end - start > 1;
+  return own >= (isLine && isSetOff(request, end) ? (standsApart ? LEAST.line : LEAST.amidWords) : LEAST.stretch);
+}

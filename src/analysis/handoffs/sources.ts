@@ -1,0 +1,159 @@
+// What the calls wrote, and the indexes that find it again in a request.
+
+import type { Turn } from '../../model/run.ts';
+import { isObject, parseJson, unique } from '../../util/json.ts';
+import { HashTable } from './hash-table.ts';
+import { jsonIn, Words } from './words.ts';
+
+/** A text that a call wrote and the app could pass on. */
+export interface Piece {
+  turn: Turn;
+  written: string;
+  /** `json` is a reply or arguments whose values are pieces too. */
+  kind: 'reply' | 'json' | 'value';
+  words: Words;
+  /** 1 for each word that only repeats what the user, a prompt or a tool had supplied. */
+  supplied: Uint8Array;
+}
+
+/** The words of a request from `start` up to `end` are those of the piece from `at` on. */
+export interface Match {
+  piece: Piece;
+  start: number;
+  end: number;
+  at: number;
+}
+
+/** A few words in common with a prompt are chance, unless they are all that a line says. */
+const REPEATED_WEIGHT = 20;
+
+/** A tag bounds a text as a line break does. */
+export const isLineEdge = (words: Words, position: number): boolean =>
+  position === 0 || position === words.length || /[\n<>]/.test(words.gap(position));
+
+/** Where a line's own words begin, after its number if it has one. */
+export const isLineStart = (words: Words, position: number): boolean =>
+  isLineEdge(words, position) || (isLineEdge(words, position - 1) && /^\d+$/.test(words.word(position - 1)));
+
+/** All that came into requests from outside: from the user, a prompt or a tool. */
+export class Supplied {
+  readonly #shingles = new HashTable();
+
+  add(words: Words, claimed: Uint8Array): void {
+    for (let start = 0; start < words.length; start++) {
+      if (claimed[start]) continue;
+      const end = words.shingleEnd(start);
+      if (end && !claimed[end - 1]) this.#shingles.set(words.hash(start, end), 1);
+      // A reply of one short word is looked up by that word.
+      if (end !== start + 1) this.#shingles.set(words.hash(start, start + 1), 1);
+    }
+  }
+
+  marksIn(words: Words): Uint8Array {
+    const marks = new Uint8Array(words.length);
+    let [from, to, last] = [0, 0, -1];
+    const close = () => {
+      const isLine = isLineStart(words, from) && isLineEdge(words, to);
+      if (isLine || words.weight(from, to) >= REPEATED_WEIGHT) marks.fill(1, from, to);
+    };
+    for (let start = 0; start < words.length; start++) {
+      const end = words.shingleEnd(start);
+      if (!end || !this.#shingles.get(words.hash(start, end))) continue;
+      if (start > last + 1) {
+        close();
+        from = start;
+      }
+      [to, last] = [end, start];
+    }
+    close();
+    return marks;
+  }
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return Array.isArray(value) || isObject(value) ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+export function piecesOf(turn: Turn, supplied: Supplied): Piece[] {
+  const { reply } = turn.call;
+  const kinds = new Map<string, Piece['kind']>();
+  for (const { text, toolCalls } of [reply, ...reply.otherChoices]) {
+    const answer = text.replace(/^\s*<(think|thinking)>.*?<\/\1>\s*/s, '');
+    for (const written of unique([answer, ...toolCalls.map((tool) => tool.arguments)])) {
+      const isJson = /^\s*(```\w*\s*)?[[{]/.test(written) && (parseJson(written) ?? jsonIn(written)) !== undefined;
+      kinds.set(written, isJson ? 'json' : 'reply');
+      for (const value of stringsIn(jsonIn(written))) if (!kinds.has(value)) kinds.set(value, 'value');
+    }
+  }
+  return [...kinds].flatMap(([written, kind]) => {
+    const words = new Words(written);
+    return words.length > 0 ? { turn, written, kind, words, supplied: supplied.marksIn(words) } : [];
+  });
+}
+
+/** Of the pieces that share a shingle, the first and the latest few are kept. That makes the time linear. */
+const KEPT = 5;
+
+export class PieceIndex {
+  /** A place is a position in these two lists, from 1. */
+  readonly #pieces: (Piece | null)[] = [null];
+  readonly #ats = [0];
+  /** A shingle's one place or, negated, where `#shared` lists its places. */
+  readonly #table = new HashTable();
+  readonly #shared: number[][] = [[]];
+
+  #placesOf(found: number): number[] {
+    return found > 0 ? [found] : (this.#shared[-found] ?? []);
+  }
+
+  #keep(hash: number, piece: Piece, at: number): void {
+    const [found, place] = [this.#table.get(hash), this.#pieces.length];
+    if (found === 0) this.#table.set(hash, place);
+    else {
+      const places = this.#placesOf(found);
+      if (this.#pieces[places.at(-1) ?? 0] === piece) return;
+      if (places.push(place) > KEPT) places.splice(1, 1);
+      if (found > 0) this.#table.set(hash, 1 - this.#shared.push(places));
+    }
+    this.#pieces.push(piece);
+    this.#ats.push(at);
+  }
+
+  add(piece: Piece): void {
+    const { words } = piece;
+    // Shingles are laid end to end, so the one word that sets a piece apart is always in one.
+    for (let at = 0, covered = 0; at < words.length; at++) {
+      const end = words.shingleEnd(at);
+      if (!end || (at < covered && end < words.length && !isLineStart(words, at))) continue;
+      covered = end;
+      this.#keep(words.hash(at, end), piece, at);
+    }
+  }
+
+  /** The stretches that a text has in common with each piece, each as long as it goes. */
+  matchesIn(words: Words): Match[] {
+    const matches: Match[] = [];
+    const latest = new Map<Piece, Match>();
+    for (let seed = 0; seed < words.length; seed++) {
+      const seedEnd = words.shingleEnd(seed);
+      const found = seedEnd && this.#table.get(words.hash(seed, seedEnd));
+      if (!found) continue;
+      for (const place of this.#placesOf(found)) {
+        const piece = this.#pieces[place];
+        const before = piece && latest.get(piece);
+        if (!piece || (before && seedEnd <= before.end)) continue;
+        const shift = (this.#ats[place] ?? 0) - seed;
+        const agrees = (at: number) => words.hashAt(at) === piece.words.hashAt(at + shift);
+        let [start, end] = [seed, seed];
+        while (end < words.length && agrees(end)) end++;
+        if (end < seedEnd) continue;
+        while (start > (before?.start ?? 0) && agrees(start - 1)) start--;
+        const match = { piece, start, end, at: start + shift };
+        latest.set(piece, match);
+        matches.push(match);
+      }
+    }
+    return matches;
+  }
+}

@@ -1,0 +1,112 @@
+import type { Call } from '../../model/call.ts';
+import { losesContent } from '../../model/gaps.ts';
+import type { Thread, Turn } from '../../model/run.ts';
+import { answered } from '../../providers/calls.ts';
+import { parseJson } from '../../util/json.ts';
+import { newNumbering } from '../../util/text-ids.ts';
+import { historyReader, isInstruction, signatureOf } from './message-history.ts';
+import { pairResults } from './tool-results.ts';
+import { type Link, overlaps, TurnIndex } from './turn-index.ts';
+
+/** Whether the app had cause to ask again. The same opening after a good reply is another sample, and no retry. */
+function wasUseless(call: Call): boolean {
+  const { text, toolCalls, pictures, finishReason, refused } = call.reply;
+  if (!answered(call) || /^(length|max_\w*tokens)$/i.test(finishReason)) return true;
+  if (toolCalls.length > 0 || pictures.length > 0 || refused || losesContent(call.exchange.resGap)) return false;
+  return !text.trim() || (call.request.wantsJson !== undefined && parseJson(text) === undefined);
+}
+
+function giveResults({ previous, echo, start }: Link, call: Call): void {
+  const ownIds = new Set(previous.tools.map(({ id }) => id));
+  // An SDK makes up ids where the provider gave none, or ones that another provider would refuse.
+  const asSent = previous.tools.map((tool, position) => {
+    const sent = echo?.toolCalls[position];
+    return sent && !ownIds.has(sent.id) && signatureOf(sent) === signatureOf(tool) ? sent : tool;
+  });
+  const results = pairResults(asSent, call.request.messages.slice(start));
+  for (const [position, tool] of previous.tools.entries()) {
+    const result = results[position];
+    if (!result || tool.resultCall) continue;
+    Object.assign(tool, { result: result.text, isError: result.isError === true, resultCall: call });
+  }
+}
+
+/** A tool that runs on can answer again, steps later. Its last result is the one that counts. */
+function giveLateResults({ previous, echo }: Link, call: Call): void {
+  const { messages } = call.request;
+  const current = new Set([...previous.tools, ...(echo?.toolCalls ?? [])].map(({ id }) => id));
+  for (const { toolCallId, text, isError } of messages.slice(
+    messages.findLastIndex(({ role }) => role === 'assistant') + 1,
+  )) {
+    if (!toolCallId || current.has(toolCallId)) continue;
+    for (let turn = previous.previous; turn; turn = turn.previous) {
+      const tool = turn.tools.find(({ id }) => id === toolCallId);
+      if (!tool) continue;
+      if (tool.result !== text) Object.assign(tool, { result: text, isError: isError === true, resultCall: call });
+      break;
+    }
+  }
+}
+
+function newsOf({ request }: Call, link: Link | null) {
+  if (!link) return request.messages;
+  const news = request.messages.slice(link.start);
+  const isRepeated = link.start === 0 && request.system === link.previous.call.request.system;
+  return isRepeated ? news.filter((message) => !isInstruction(message)) : news;
+}
+
+/** Sorts calls into conversations. `jobOf` is equal for the calls of one role. */
+export function readThreads(calls: Call[], jobOf: (call: Call) => string): Thread[] {
+  const threads: Thread[] = [];
+  const numberOf = newNumbering();
+  const historyOf = historyReader(numberOf);
+  const index = new TurnIndex(numberOf);
+  const retriable = new Map<string, Turn[]>();
+  const requests = new Map<Turn, string>();
+  const lastTurnOf = ({ thread }: Turn) => threads[thread]?.turns.at(-1);
+
+  function failedAttempt(call: Call, request: string): Turn | undefined {
+    const attempts = retriable.get(request) ?? [];
+    for (let attempt = attempts.at(-1); attempt; attempt = attempts.at(-1)) {
+      if (lastTurnOf(attempt) === attempt) return overlaps(attempt.call, call) ? undefined : attempts.pop();
+      attempts.pop();
+    }
+    return undefined;
+  }
+
+  /** A thread's last step, taken again: as it was, or changed after it failed. */
+  function stepRetaken(call: Call, request: string, previous: Turn): Turn | undefined {
+    const last = lastTurnOf(previous);
+    if (last?.previous !== previous || overlaps(last.call, call)) return undefined;
+    return requests.get(last) === request || !answered(last.call) ? last : undefined;
+  }
+
+  for (const call of calls) {
+    const asking = { call, job: jobOf(call), history: historyOf(call.request.messages) };
+    const request = `${asking.job} ${asking.history.at(-1)?.prefix} ${call.request.previousReplyId} ${call.request.conversationId}`;
+    const failed = failedAttempt(call, request);
+    const link = failed ? null : index.linkOf(asking);
+    const retried = failed ?? (link && stepRetaken(call, request, link.previous));
+    const previous = failed ? failed.previous : (link?.previous ?? null);
+    // A turn that has been continued already is the root of a branch, which is a thread of its own.
+    const before = retried ?? (previous && lastTurnOf(previous) === previous ? previous : null);
+    const turn: Turn = {
+      call,
+      thread: before?.thread ?? threads.push({ index: threads.length, turns: [] }) - 1,
+      previous,
+      news: retried && requests.get(retried) === request ? [] : newsOf(call, link),
+      isRetry: Boolean(retried),
+      tools: call.reply.toolCalls.map((tool) => ({ ...tool, result: null, isError: false, resultCall: null })),
+    };
+    threads[turn.thread]?.turns.push(turn);
+    if (link) {
+      giveResults(link, call);
+      giveLateResults(link, call);
+    }
+    if (before) index.close(before);
+    index.add(turn, asking);
+    requests.set(turn, request);
+    if (wasUseless(call) && !retriable.get(request)?.push(turn)) retriable.set(request, [turn]);
+  }
+  return threads;
+}

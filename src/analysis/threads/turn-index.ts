@@ -1,0 +1,156 @@
+// Finds the turn that a request goes on from. Each turn is filed under all that a later request could repeat of it.
+
+import type { Call } from '../../model/call.ts';
+import type { ToolCall } from '../../model/provider.ts';
+import type { Turn } from '../../model/run.ts';
+import type { Numbering } from '../../util/text-ids.ts';
+import { type Entry, replyContent } from './message-history.ts';
+
+/** A call, with what it is looked up by. */
+export interface Asking {
+  call: Call;
+  /** Equal for the calls of one role. */
+  job: string;
+  history: Entry[];
+}
+
+export interface Link {
+  previous: Turn;
+  /** The earlier reply, as this request repeats it. */
+  echo: Entry | null;
+  /** The position of the first message that is new. */
+  start: number;
+}
+
+/** A reply shorter than this, such as a label, can be the same by chance. */
+const TELLING_LENGTH = 12;
+/** Clocks are rounded, and a call's end is noted a moment after the app has seen it. */
+const CLOCK_SLACK_MS = 10;
+
+export const overlaps = ({ exchange: earlier }: Call, { exchange: later }: Call): boolean =>
+  earlier.at !== null && later.at !== null && later.at + CLOCK_SLACK_MS < earlier.at + earlier.ms;
+
+const idsOf = (toolCalls: ToolCall[]) => toolCalls.map(({ id }) => id).join();
+
+/** The keys of a reply to the conversation that ends with `asked`, the surest first. */
+function keysOf(job: string, asked: Entry | undefined, content: number, toolCalls: ToolCall[]) {
+  const both = (key: string) => [`${key} ${job} ${idsOf(toolCalls)}`, `${key} ${job}`];
+  const whole = `whole ${asked?.prefix} ${content}`;
+  return {
+    // The last has no job: an agent can pass the conversation to another.
+    whole: [...both(whole), whole],
+    lastExchange: both(`last ${asked?.content} ${content}`),
+    replyAlone: both(`reply ${content}`),
+  };
+}
+
+/** Some servers give every reply the same id. */
+function idKeys(replyId: string, job: string, toolIds: string[]): string[] {
+  const details = [...toolIds.map((id) => `${job} tool ${id}`), ...toolIds.map((id) => `tool ${id}`), job, ''];
+  return details.map((detail) => `id ${replyId} ${detail}`);
+}
+
+const requestKey = (job: string, last: Entry | undefined) => `request ${last?.prefix} ${job}`;
+
+export class TurnIndex {
+  /** `waiting` from `first` on holds every turn that nothing has continued yet. */
+  readonly #shelves = new Map<string, { waiting: Turn[]; first: number; latest: Turn }>();
+  readonly #continued = new Set<Turn>();
+  readonly #sentPrefixes = new Set<number>();
+  readonly #numberOf: Numbering;
+
+  constructor(numberOf: Numbering) {
+    this.#numberOf = numberOf;
+  }
+
+  add(turn: Turn, { call: { request, reply }, job, history }: Asking): void {
+    // A request can end with the first words of its reply.
+    const begun = history.at(-1)?.isReply ? history.at(-1) : undefined;
+    const asked = history.at(begun ? -2 : -1);
+    const content = replyContent((begun?.text ?? '') + reply.text, reply.toolCalls, this.#numberOf);
+    const named = reply.id
+      ? idKeys(
+          reply.id,
+          job,
+          reply.toolCalls.map(({ id }) => id),
+        )
+      : [];
+    const keys = [
+      ...Object.values(keysOf(job, asked, content, reply.toolCalls)).flat(),
+      requestKey(job, asked),
+      ...(request.conversationId ? [`conversation ${request.conversationId}`] : []),
+      ...named,
+    ];
+    for (const key of keys) {
+      const shelf = this.#shelves.get(key);
+      if (shelf?.waiting.push(turn)) shelf.latest = turn;
+      else this.#shelves.set(key, { waiting: [turn], first: 0, latest: turn });
+    }
+    for (const { prefix } of history) this.#sentPrefixes.add(prefix);
+  }
+
+  close(turn: Turn): void {
+    this.#continued.add(turn);
+  }
+
+  linkOf(asking: Asking): Link | null {
+    const { previousReplyId, conversationId } = asking.call.request;
+    if (previousReplyId) return this.#byReplyId(asking);
+    if (!conversationId) return this.#byMessages(asking);
+    const previous = this.#latest([`conversation ${conversationId}`]);
+    return previous ? { previous, echo: null, start: 0 } : null;
+  }
+
+  /** Of turns that look alike, those that ran side by side go on in order, and otherwise the latest does. */
+  #waiting(keys: string[]): Turn | undefined {
+    for (const key of keys) {
+      const shelf = this.#shelves.get(key);
+      if (!shelf) continue;
+      const { waiting } = shelf;
+      const isClosed = (turn: Turn | undefined) => turn !== undefined && this.#continued.has(turn);
+      while (isClosed(waiting[shelf.first])) shelf.first++;
+      while (waiting.length > shelf.first && isClosed(waiting.at(-1))) waiting.pop();
+      const [first, last] = [waiting[shelf.first], waiting.at(-1)];
+      if (first && last) return overlaps(first.call, last.call) ? first : last;
+    }
+    return undefined;
+  }
+
+  #latest(keys: string[]): Turn | undefined {
+    return keys.map((key) => this.#shelves.get(key)?.latest).find(Boolean);
+  }
+
+  #byReplyId({ call: { request }, job }: Asking): Link | null {
+    const result = request.messages.find(({ toolCallId }) => toolCallId);
+    const keys = idKeys(request.previousReplyId ?? '', job, result ? [result.toolCallId] : []);
+    const previous = this.#waiting(keys) ?? this.#latest(keys);
+    return previous ? { previous, echo: null, start: 0 } : null;
+  }
+
+  #byMessages({ job, history }: Asking): Link | null {
+    for (let position = history.length - 1; position >= 0; position--) {
+      const [asked, entry] = [history[position - 1], history[position]];
+      if (!entry || (entry.isReply && position === history.length - 1 && !this.#isNew(entry))) continue;
+      const echo = entry.isReply ? entry : null;
+      // The app may have rewritten the reply, or left it out.
+      const sameRequest = asked ? [requestKey(job, asked)] : [];
+      const previous =
+        (echo && this.#byEcho(job, asked, echo)) ?? this.#waiting(sameRequest) ?? this.#latest(sameRequest);
+      if (previous) return { previous, echo, start: (echo ?? asked)?.end ?? 0 };
+    }
+    return null;
+  }
+
+  #isNew({ prefix }: Entry): boolean {
+    return !this.#sentPrefixes.has(prefix);
+  }
+
+  #byEcho(job: string, asked: Entry | undefined, echo: Entry): Turn | undefined {
+    const { whole, lastExchange, replyAlone } = keysOf(job, asked, echo.content, echo.toolCalls);
+    // A worked example comes again in every request, and is no reply of this run however like one it is.
+    const isTelling =
+      echo.toolCalls.length > 0 || (this.#isNew(echo) && (!asked || echo.text.length >= TELLING_LENGTH));
+    const trimmed = [...lastExchange, ...(isTelling ? replyAlone : [])];
+    return this.#waiting([...whole, ...trimmed]) ?? this.#latest([...whole, ...lastExchange]);
+  }
+}

@@ -1,0 +1,103 @@
+// How much of each request its conversation had sent before.
+
+import type { Call } from '../../model/call.ts';
+import type { Message, ModelRequest, Tool, ToolCall } from '../../model/provider.ts';
+import type { Run } from '../../model/run.ts';
+import { sum } from '../../util/json.ts';
+import { memoize } from '../../util/memoize.ts';
+import { newNumbering } from '../../util/text-ids.ts';
+
+export interface SentAgain {
+  tokens: number;
+  /** Set where the provider's counts cannot tell, and the input is shared out by the length of the text. */
+  isEstimate: boolean;
+}
+
+const wordsOf = ({ text, toolCalls }: { text: string; toolCalls: ToolCall[] }) =>
+  text + toolCalls.map((tool) => tool.name + tool.arguments).join('');
+
+const keyOf = (message: Message) =>
+  `${message.role} ${message.attachments?.map(({ name, data }) => name + data.length) ?? ''} ${wordsOf(message)}`;
+
+const messageLength = memoize((message: Message) => wordsOf(message).length);
+
+const toolJson = memoize((tool: Tool) => JSON.stringify(tool));
+
+/** As a JSON list. */
+const toolsLength = ({ tools }: ModelRequest) =>
+  tools.length > 0 ? sum(tools.map((tool) => toolJson(tool).length + 1)) + 1 : 0;
+
+const sameTools = ({ tools }: ModelRequest, earlier: ModelRequest) =>
+  tools.length === earlier.tools.length &&
+  earlier.tools.every((tool, position) => toolJson(tool) === toolJson(tools[position] ?? tool));
+
+const lengthOf = (request: ModelRequest) => toolsLength(request) + sum(request.messages.map(messageLength));
+
+const providerKeepsHistory = ({ previousReplyId, conversationId }: ModelRequest) =>
+  Boolean(previousReplyId || conversationId);
+
+function repeatsAll(request: ModelRequest, earlier: ModelRequest): boolean {
+  return earlier.messages.every((message, position) => {
+    const again = request.messages[position];
+    return again === message || (again !== undefined && keyOf(again) === keyOf(message));
+  });
+}
+
+/** The earlier request's own count, where this one holds all of it and both are counted alike. */
+function counted({ request, reply }: Call, earlier: Call): number | null {
+  const before = earlier.reply.usage?.input;
+  if (before === undefined || before > reply.tokens.input) return null;
+  // What a provider's own tool fetched is counted as input, and need not be sent on.
+  if (earlier.reply.providerToolCalls.length > 0) return null;
+  if (request.model !== earlier.request.model || !sameTools(request, earlier.request)) return null;
+  const holdsAll = providerKeepsHistory(request)
+    ? request.system === earlier.request.system
+    : repeatsAll(request, earlier.request);
+  return holdsAll ? before : null;
+}
+
+function repeatedLength(request: ModelRequest, earlier: ModelRequest, numberOf: (message: Message) => number): number {
+  const unmatched = new Map<number, number>();
+  for (const key of earlier.messages.map(numberOf)) unmatched.set(key, (unmatched.get(key) ?? 0) + 1);
+  let length = sameTools(request, earlier) ? toolsLength(request) : 0;
+  for (const message of request.messages) {
+    const key = numberOf(message);
+    const left = unmatched.get(key) ?? 0;
+    if (left === 0) continue;
+    unmatched.set(key, left - 1);
+    length += messageLength(message);
+  }
+  return length;
+}
+
+/** A call that opens a conversation has no entry. A reply is new the first time that it is sent back. */
+export function sentAgainIn({ threads }: Run): Map<Call, SentAgain> {
+  const turns = threads
+    .flatMap(({ turns }) => turns.map((turn, position) => ({ ...turn, retried: turn.isRetry && turns[position - 1] })))
+    .sort((a, b) => a.call.index - b.call.index);
+  const numbering = newNumbering();
+  const numberOf = memoize((message: Message) => numbering(keyOf(message)));
+  const found = new Map<Call, SentAgain>();
+  /** The length of what the provider holds for a call and puts before its request. */
+  const heldFor = new Map<Call, number>();
+  /** The latest try at a step that the provider counted. One that it turned away sent the model nothing. */
+  const countedTry = new Map<Call, Call | undefined>();
+  for (const { call, previous, retried } of turns) {
+    const { request, reply } = call;
+    const tried = retried ? countedTry.get(retried.call) : undefined;
+    countedTry.set(call, reply.usage ? call : tried);
+    const isChained = previous !== null && providerKeepsHistory(request);
+    const sent = isChained ? (heldFor.get(previous.call) ?? 0) + lengthOf(previous.call.request) : 0;
+    const held = isChained ? sent + wordsOf(previous.call.reply).length : 0;
+    heldFor.set(call, held);
+    const earlier = tried ?? previous?.call;
+    if (!earlier || !reply.usage) continue;
+    const tokens = counted(call, earlier);
+    const estimate = () => {
+      const repeated = isChained ? sent : repeatedLength(request, earlier.request, numberOf);
+      return Math.round((reply.tokens.input * repeated) / (held + lengthOf(request) || 1));
+    };
+    found.set(call, { tokens: tokens ?? estimate(), isEstimate: tokens === null });
+  }
+  return found;
+}

@@ -1,0 +1,118 @@
+// Which of the writer's bracketed notes each picture message came from.
+import { diffArrays } from 'diff';
+import { asDisplay, type JsonObject } from '../../../../util/json.ts';
+import { sharedCount, similarity, wordSet } from '../../../../util/similarity.ts';
+import { isPictureMessage } from '../executor/script.ts';
+
+export interface Note {
+  type: 'image' | 'sticker';
+  text: string;
+}
+
+const KIND = String.raw`(圖片|照片|貼圖|image|photo|picture|sticker)\s*[:：]\s*`;
+const NOTE = new RegExp(
+  String.raw`[[［【]${KIND}([^\]］】\n]+)[\]］】]?|[(（]${KIND}((?:[^()（）\n]|[(（][^()（）\n]*[)）])+)[)）]`,
+  'gi',
+);
+
+/** The notes in one line, each with the text that it was written as. */
+export const notesOfLine = (line: string): { note: Note; written: string }[] =>
+  [...line.matchAll(NOTE)].map(([written, ...groups]) => {
+    const [kind = '', text = ''] = groups.filter(Boolean);
+    return { note: { type: /貼圖|sticker/i.test(kind) ? 'sticker' : 'image', text: text.trim() }, written };
+  });
+
+export const descriptionOf = ({ imgDesc }: JsonObject): string => asDisplay(imgDesc).trim();
+
+/** A screenplay in order: its notes, and the lines around them as bare letters. */
+export type Outline = (Note | string)[];
+
+export const bare = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '');
+
+export const outlineOf = (screenplay: string): Outline =>
+  screenplay.split('\n').flatMap((line): Outline => {
+    const notes = notesOfLine(line).map(({ note }) => note);
+    return notes.length ? notes : [bare(line)];
+  });
+
+export const notesIn = (outline: Outline): Note[] => outline.filter((part) => typeof part !== 'string');
+
+/** Chinese has no spaces, so each character counts as a word. */
+/** From 0 to 1. It is 0 unless most of the shorter text is in the longer, as when one is the other trimmed. */
+export function likeness(one: string, other: string): number {
+  const [ours, theirs] = [wordSet(one), wordSet(other)];
+  const contained = sharedCount(ours, theirs) / Math.min(ours.size, theirs.size);
+  return contained > 0.5 ? (contained + similarity(ours, theirs)) / 2 : 0;
+}
+
+/** Pairs by content. Where that cannot tell, as with no description, by the lines that stand around the two. */
+export function pairNotes(outline: Outline, messages: JsonObject[]): Map<JsonObject, Note> {
+  const paired = new Map<JsonObject, Note>();
+  const free = new Set(notesIn(outline));
+  const pictures = messages.filter(isPictureMessage);
+  const pair = (message: JsonObject, note: Note) => {
+    paired.set(message, note);
+    free.delete(note);
+  };
+  const alike = pictures
+    .flatMap((message) => [...free].map((note) => ({ message, note, by: likeness(descriptionOf(message), note.text) })))
+    .filter(({ by }) => by > 0)
+    .sort((a, b) => b.by - a.by);
+  const stillOpen = () => alike.filter(({ message, note }) => !paired.has(message) && free.has(note));
+
+  const tied = new Map<JsonObject, Note[]>();
+  for (const { message, note, by } of alike) {
+    if (paired.has(message) || tied.has(message) || !free.has(note)) continue;
+    const equals = stillOpen().filter((one) => one.by === by && (one.message === message || one.note === note));
+    if (equals.length === 1) pair(message, note);
+    else
+      tied.set(
+        message,
+        equals.map((one) => one.note),
+      );
+  }
+
+  const sure = [...paired].map(([message, note]) => [messages.indexOf(message), outline.indexOf(note)] as const);
+  const keepsOrder = (message: JsonObject, note: Note) =>
+    sure.every(([at, noteAt]) => at < messages.indexOf(message) === noteAt < outline.indexOf(note));
+  // Words that fit no note are a rewording where a note stood, and an addition anywhere else.
+  const suits = (message: JsonObject, note: Note) =>
+    note.type === message.kind && (!descriptionOf(message) || keepsOrder(message, note));
+  const mayPair = (message: JsonObject, note: Note) =>
+    free.has(note) && (tied.get(message)?.includes(note) ?? suits(message, note));
+  const spoken = new Map(messages.map((message) => [message, bare(asDisplay(message.text))]));
+  function standsFor(part: Note | string, message: JsonObject): boolean {
+    if (!isPictureMessage(message)) {
+      const words = spoken.get(message);
+      return typeof part === 'string' && !!words && part.includes(words);
+    }
+    return typeof part !== 'string' && (paired.has(message) ? paired.get(message) === part : mayPair(message, part));
+  }
+  for (const [part, message] of aligned(outline, messages, standsFor)) {
+    if (typeof part !== 'string') pair(message, part);
+  }
+
+  // What is left, and has no words against it, was moved.
+  for (const message of pictures) {
+    if (paired.has(message) || (descriptionOf(message) && !tied.has(message))) continue;
+    const note = [...free].find((one) => mayPair(message, one));
+    if (note) pair(message, note);
+  }
+  return paired;
+}
+
+/** The most pairs that match with both lists kept in order. */
+function aligned<Left, Right>(lefts: Left[], rights: Right[], match: (left: Left, right: Right) => boolean) {
+  const pairAt = (left: number, right: number) => [lefts[left], rights[right]] as [Left, Right];
+  const changes = diffArrays([...lefts.keys()], [...rights.keys()], {
+    comparator: (left, right) => match(...pairAt(left, right)),
+  });
+  const pairs: [Left, Right][] = [];
+  let [left, right] = [0, 0];
+  for (const { added, removed, count } of changes) {
+    if (!added && !removed) for (let step = 0; step < count; step++) pairs.push(pairAt(left + step, right + step));
+    if (!added) left += count;
+    if (!removed) right += count;
+  }
+  return pairs;
+}

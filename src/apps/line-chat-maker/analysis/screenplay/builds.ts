@@ -1,0 +1,144 @@
+// Each build's screenplay beside the chat that it left.
+
+import { answered, readable } from '../../../../providers/calls.ts';
+import { asDisplay } from '../../../../util/json.ts';
+import { loopsOf, type Step, screenplayGivenTo, writesOf } from '../executor/steps.ts';
+import { type Bubble, type History, historyOf } from './bubbles.ts';
+import { certaintyAmong } from './certainty.ts';
+import { type Cue, readCues } from './cues.ts';
+import { type Pair, type Pairs, pairUp } from './pairing.ts';
+import { castFrom } from './speakers.ts';
+import { keyOf, lettersOf } from './words.ts';
+
+/** `unreached` is a line that an unfinished build never came to; `other` a message that the build did not write. */
+export type Outcome = 'kept' | 'lost' | 'added' | 'changed' | 'unsure' | 'unreached' | 'other' | 'note';
+
+export interface Row {
+  outcome: Outcome;
+  cues: Cue[];
+  bubbles: Bubble[];
+  /** Where it went wrong. Only a lost, added or changed row has one. */
+  step: Step | null;
+  /** How: a lost line was `skipped`, `refused` by the app or `removed`; a changed one has other `words` or `speaker`. */
+  ways: ('skipped' | 'refused' | 'removed' | 'words' | 'speaker')[];
+}
+
+export interface Build {
+  steps: Step[];
+  isFinished: boolean;
+  rows: Row[];
+}
+
+const rowOf = (outcome: Outcome, more: Partial<Row>): Row => ({
+  outcome,
+  cues: [],
+  bubbles: [],
+  step: null,
+  ways: [],
+  ...more,
+});
+
+/** The executor ends a build by answering in words, once it has used a tool. */
+const ends = ({ call, tools }: Step) =>
+  answered(call) && readable(call) && tools.length === 0 && call.request.messages.some(({ role }) => role === 'tool');
+
+/** What `History` would know this cue's message by. */
+function tracesOf({ kind, words, readings, picture }: Cue): string[] {
+  if (picture) return [keyOf(picture.text)];
+  return kind === 'quote' ? [`>${keyOf(/[「“"](.*)[」”"]/.exec(words)?.[1] ?? '')}`] : readings;
+}
+
+function pairedRows(pairs: Pairs): Map<Pair, Row> {
+  const all = [...new Set(pairs.values())];
+  const couples = ({ cues, bubbles }: Pair) =>
+    (cues.length > 1 && bubbles.length > 1 ? cues.slice(0, 1) : cues)
+      .filter(({ kind, isKnown }) => kind !== 'note' && (isKnown || kind !== 'aside'))
+      .flatMap((cue) => (cues.length > 1 ? bubbles.slice(0, 1) : bubbles).map((bubble): [Cue, Bubble] => [cue, bubble]))
+      .filter(([cue, { kind, message }]) => kind !== 'divider' && !(message.react && !lettersOf(cue.words)));
+  const hasSpeaker = castFrom(all.flatMap(couples));
+  return new Map(
+    all.map((pair) => {
+      const { cues, bubbles, isReworded } = pair;
+      const miscast = couples(pair).find(([cue, bubble]) => bubble.step && cue.isKnown && !hasSpeaker(cue, bubble));
+      const ways: Row['ways'] = [...(isReworded ? ['words' as const] : []), ...(miscast ? ['speaker' as const] : [])];
+      const step = ways.length > 0 ? ((miscast?.[1] ?? bubbles[0])?.step ?? null) : null;
+      return [pair, rowOf(step ? 'changed' : 'kept', { cues, bubbles, step, ways })];
+    }),
+  );
+}
+
+function lostRow(cue: Cue, { undone, editedAway }: History, passedAt: Step): Row {
+  const traces = tracesOf(cue);
+  if (traces.some((trace) => editedAway.has(trace))) return rowOf('unsure', { cues: [cue] });
+  const undoing = traces.map((trace) => undone.get(trace)).find(Boolean);
+  return rowOf('lost', { cues: [cue], step: undoing?.step ?? passedAt, ways: [undoing?.way ?? 'skipped'] });
+}
+
+function compare(screenplay: string, steps: Step[], last: Step): Build {
+  const history = historyOf(steps);
+  const { bubbles } = history;
+  const { people, settings } = last.after;
+  const said = bubbles.map(({ key }) => key).filter(Boolean);
+  const cues = readCues(
+    screenplay,
+    said,
+    people.map(({ name }) => asDisplay(name)),
+  );
+  const pairs = pairUp(cues, bubbles);
+  const paired = pairedRows(pairs);
+  const certaintyOf = certaintyAmong(cues, new Set(cues.filter((cue) => pairs.has(cue))));
+  const isFinished = ends(last);
+  const draft = keyOf(asDisplay(settings.draft));
+
+  // From the end, since a skipped line went wrong at the step that wrote the next one.
+  const rows = new Set<Row>();
+  let passedAt = isFinished ? (writesOf(steps).at(-1)?.step ?? last) : null;
+  for (const cue of [...cues].reverse()) {
+    const pair = pairs.get(cue);
+    const row = pair && paired.get(pair);
+    const certainty = cue.readings.includes(draft) ? 'note' : certaintyOf(cue);
+    if (row) passedAt = row.bubbles[0]?.step ?? passedAt;
+    if (row) rows.add(row);
+    else if (certainty !== 'spoken') rows.add(rowOf(certainty, { cues: [cue] }));
+    else rows.add(passedAt ? lostRow(cue, history, passedAt) : rowOf('unreached', { cues: [cue] }));
+  }
+
+  // An outline in prose leaves the words to the executor, so nothing can be called added.
+  const hasLines = cues.some((cue) => cue.isKnown && cue.kind === 'text' && pairs.has(cue));
+  const extras = new Map<Row | undefined, Row[]>();
+  let previous: Row | undefined;
+  for (const bubble of bubbles) {
+    const pair = pairs.get(bubble);
+    if (pair) previous = paired.get(pair);
+    else {
+      const outcome = !bubble.step ? 'other' : bubble.kind === 'divider' ? 'note' : hasLines ? 'added' : 'unsure';
+      const row = rowOf(outcome, { bubbles: [bubble], step: outcome === 'added' ? bubble.step : null });
+      if (!extras.get(previous)?.push(row)) extras.set(previous, [row]);
+    }
+  }
+  const ordered = [...rows].reverse().flatMap((row) => [row, ...(extras.get(row) ?? [])]);
+  const start = Math.max(
+    0,
+    ordered.findIndex(({ outcome }) => outcome !== 'note'),
+  );
+  return {
+    steps,
+    isFinished,
+    rows: [...ordered.slice(0, start), ...(extras.get(undefined) ?? []), ...ordered.slice(start)],
+  };
+}
+
+const compared = new WeakMap<Step[], Build[]>();
+
+/** The builds that were given a screenplay. Two rules and a view ask, so the answer is kept. */
+export function buildsOf(steps: Step[]): Build[] {
+  const builds =
+    compared.get(steps) ??
+    loopsOf(steps).flatMap((loop) => {
+      const last = loop.at(-1);
+      const screenplay = last && screenplayGivenTo(last.call);
+      return last && screenplay ? [compare(screenplay, loop, last)] : [];
+    });
+  compared.set(steps, builds);
+  return builds;
+}

@@ -1,0 +1,23 @@
+import type { BackgroundHooks } from '../../../../extension/protocol/hooks.ts';
+import { asAppRun } from '../../analysis/run.ts';
+import { APP_ID, APP_URL } from '../../constants.ts';
+import { chooseReply, hasBuiltEverything } from '../../replay/choose-reply.ts';
+import type { Shown } from '../../replay/cue.ts';
+import { leadReplay } from '../../replay/lead.ts';
+import { actionContinuedBy, continuesRun, editedAction } from './run-choice.ts';
+
+export const lineChatMaker: BackgroundHooks = {
+  profile: APP_ID,
+  address: APP_URL,
+  actionContinuedBy: (action, { actions, tabId }, runs) => actionContinuedBy(action, actions, runs, tabId),
+  async staysInRun({ kind, chat }, runId, draft) {
+    // These two join the run that planned the grid, whose chat may be long gone from the draft.
+    const mayStray = kind === 'recover' || kind === 'upload';
+    return !mayStray || continuesRun(chat, runId, (await draft()).actions);
+  },
+  editedAction: ({ before, chat }, { actions, tabId }) =>
+    before && chat ? editedAction(before, chat, actions, tabId) : undefined,
+  chooseReply: (run, cursor, request, atOnce) => chooseReply(asAppRun(run), cursor, request, atOnce),
+  leadReplay: (run, cursor, shown) => leadReplay(asAppRun(run), cursor, shown as Shown),
+  showsResult: (run, cursor) => hasBuiltEverything(asAppRun(run), cursor),
+};

@@ -1,0 +1,47 @@
+import { say, type Text } from '../../../util/text.ts';
+import { ACTION_NAMES } from '../analysis/action-names.ts';
+import { isPlaceholder, picturesOf } from '../analysis/executor/placeholders.ts';
+import type { AppRun } from '../analysis/run.ts';
+import { planOf } from './plan.ts';
+
+/** What a replay of this run cannot make again, to be said before it starts. */
+export function replayCaveats(run: AppRun): Text[] {
+  const { presses, carried } = planOf(run);
+  const first = presses.find(({ kind }) => kind !== 'write');
+  const unheld = first?.before ? picturesOf(first.before.script).filter(isPlaceholder).length : 0;
+  const cut = presses
+    .flatMap(({ calls }) => calls)
+    .filter(({ endpoint, exchange }) => endpoint === 'chat' && exchange.resGap && exchange.state === 'done');
+  const lostPicture = run.pictures.batches.some(
+    ({ order, picture }) => order?.download?.exchange.status === 200 && !picture,
+  );
+  return [
+    first &&
+      !first.before &&
+      say(
+        'The chat that this run began on was not recorded, so the result will differ.',
+        '這次跑程開始時的對話沒有錄到，結果會不一樣。',
+      ),
+    unheld > 0 &&
+      say(
+        `Pictures of the starting chat that were not recorded, shown as grey: ${unheld}.`,
+        `起始對話有 ${unheld} 張圖片沒有錄到，以灰色方塊代替。`,
+      ),
+    cut.length > 0 &&
+      say(
+        `Replies that are not whole, and will be refused: ${cut.length}.`,
+        `有 ${cut.length} 則回覆不完整，重播時會被拒絕。`,
+      ),
+    lostPicture &&
+      say(
+        'The picture is lost, so Pictures will fail until you supply it in the viewer.',
+        '圖片已遺失，在檢視器補上之前，AI 補圖會失敗。',
+      ),
+    ...[...new Set(carried)].map((kind) =>
+      say(
+        `“${ACTION_NAMES[kind].en}” is not done again: its recorded result is put in.`,
+        `「${ACTION_NAMES[kind].zh}」不會重做，而是直接放入錄到的結果。`,
+      ),
+    ),
+  ].filter((caveat) => typeof caveat === 'object');
+}

@@ -1,0 +1,19 @@
+import { isModelCall } from '../../providers/detect-model-call.ts';
+import type { SeenRequest, TappedCall } from './call.ts';
+
+/** Whether the body might be JSON that only reading it can show. A form, which may hold large files, is none. */
+function hidesItsBody({ method, init, isRequest }: SeenRequest): boolean {
+  const body = init?.body;
+  if (method !== 'POST') return false;
+  return body == null ? isRequest : typeof body === 'object' && !(body instanceof FormData);
+}
+
+/** Whether a fetch is a call to a model. It is null where `bodyShowsModelCall` must tell. */
+export function callsModel(request: SeenRequest): boolean | null {
+  const { method, url, init } = request;
+  if (isModelCall(method, url, typeof init?.body === 'string' ? init.body : '')) return true;
+  return hidesItsBody(request) ? null : false;
+}
+
+export const bodyShowsModelCall = async ({ method, url }: SeenRequest, call: TappedCall): Promise<boolean> =>
+  isModelCall(method, url, await call.requestText());

@@ -1,8 +1,0 @@
-// The list of what the profiles add to the command line.
-import type { Command } from 'commander';
-import { publishCommand } from '../profiles/line-chat-maker/cli/publish.ts';
-import { rebuildCommand } from '../profiles/line-chat-maker/cli/rebuild.ts';
-
-export { openBenchSite } from '../profiles/line-chat-maker/cli/bench-site.ts';
-
-export const APP_COMMANDS: Command[] = [publishCommand, rebuildCommand];

@@ -1,0 +1,9 @@
+import type { Excerpt } from '../../model/app.ts';
+
+/** Each text is whole and on one marked line, so that none can pass for our own output. */
+export function printExcerpts(excerpts: Excerpt[], tell: (line: string) => void): void {
+  for (const { title, lines } of excerpts) {
+    tell(title.en);
+    for (const line of lines) tell(`  | ${line.replace(/\s+/g, ' ')}`);
+  }
+}

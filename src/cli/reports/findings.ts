@@ -1,0 +1,52 @@
+import { moneyOfFinding } from '../../analysis/cost/finding-cost.ts';
+import { type Explained, effectsIn, type FindingGroup, groupFindings } from '../../analysis/findings/groups.ts';
+import type { Finding } from '../../analysis/findings/index.ts';
+import type { Prices } from '../../model/prices.ts';
+import { unique } from '../../util/json.ts';
+import { count, excerpt } from '../../util/text.ts';
+
+const MAX_OF_RULE = 5;
+const MAX_CALLS = 20;
+const MAX_EVIDENCE = 5;
+const EVIDENCE_LENGTH = 160;
+
+const andMore = (all: unknown[], shown: number) =>
+  all.length > shown ? [`and ${count(all.length - shown)} more`] : [];
+
+/** Both ends of a long text, since a reply that was cut shows it at its end. */
+function shortened(text: string): string {
+  const characters = [...text.replace(/\s+/g, ' ').trim()];
+  if (characters.length <= EVIDENCE_LENGTH) return characters.join('');
+  return `${excerpt(text, EVIDENCE_LENGTH / 2)} ${characters.slice(-EVIDENCE_LENGTH / 2).join('')}`;
+}
+
+function memberLines({ finding, effects }: Explained, prices?: Prices): string[] {
+  const { severity, rule, what, why, cost, evidence, advice, calls, causedBy } = finding;
+  const indexes = [...calls.slice(0, MAX_CALLS).map(({ index }) => index), ...andMore(calls, MAX_CALLS)];
+  const where = calls.length > 0 ? ` (call ${indexes.join(', ')})` : '';
+  const money = moneyOfFinding(finding, prices);
+  return [
+    '',
+    `${severity}: ${rule}${where}${causedBy ? `, caused by ${causedBy.rule}` : ''}`,
+    `  ${what.en}`,
+    ...evidence.slice(0, MAX_EVIDENCE).map((text) => `    > ${shortened(text)}`),
+    ...andMore(evidence, MAX_EVIDENCE).map((more) => `    ${more}`),
+    `  Why:  ${why.en}`,
+    `  Cost: ${cost.en}${money ? ` ${money.en}` : ''}`,
+    `  Try:  ${advice.en}`,
+    ...effects.flatMap((group) => groupLines(group, prices)).map((line) => line && `    ${line}`),
+  ];
+}
+
+function groupLines({ rule, members }: FindingGroup, prices?: Prices): string[] {
+  const lines = members.slice(0, MAX_OF_RULE).flatMap((member) => memberLines(member, prices));
+  const rest = members.slice(MAX_OF_RULE);
+  if (rest.length === 0) return lines;
+  const effects = effectsIn(rest);
+  const rules = unique(effects.map((effect) => effect.rule)).join(', ');
+  const following = effects.length > 0 ? `, which caused ${count(effects.length)} of ${rules}` : '';
+  return [...lines, '', `And ${count(rest.length)} more of ${rule}${following}. --json lists them all.`];
+}
+
+export const findingLines = (findings: Finding[], prices?: Prices): string[] =>
+  groupFindings(findings).flatMap((group) => groupLines(group, prices));

@@ -1,0 +1,54 @@
+// What a failed call means for the calls still to come.
+
+import type { ProviderError } from '../model/provider.ts';
+import { asObject, parseJson } from '../util/json.ts';
+import { say, type Text } from '../util/text.ts';
+import { waitAskedBy } from './retry-after.ts';
+import type { Answer } from './send.ts';
+
+export type Trouble =
+  /** No later call would fare better. */
+  | { kind: 'halt'; reason: Text }
+  /** Worth another try, after the wait that the provider asked for, if it did. */
+  | { kind: 'limited' | 'broken'; wait: number | null }
+  /** The fault of this one input or reply. */
+  | { kind: 'own' }
+  | { kind: 'unknown' };
+
+const BAD_KEY = /API[ _]key[ _](is )?(not valid|invalid|expired)|(invalid|incorrect)[ _](x-)?api[ _-]key/i;
+const NO_CREDIT = /credit balance is too low/i;
+const FLAGGED = /flagged|moderation|content[ _-]?(management )?(policy|filter)|prompt blocked/i;
+
+const STATUS_OF_CODE: [RegExp, number][] = [
+  [/rate[ _]?limit|resource_exhausted|insufficient_quota/i, 429],
+  [/overloaded|unavailable|server_error|^api_error|^internal/i, 503],
+];
+
+/** A gateway or a stream can have said 200 before it failed. */
+export function statusMeant(status: number, { code }: ProviderError): number {
+  if (status < 200 || status >= 300) return status;
+  return /^[45]\d\d$/.test(code) ? Number(code) : (STATUS_OF_CODE.find(([words]) => words.test(code))?.[1] ?? status);
+}
+
+/** `said` is the error as it is stored. `hasAnswered` tells that this key at this address did work a moment ago. */
+export function troubleWith(answer: Answer, error: ProviderError, said: string, hasAnswered: boolean): Trouble {
+  const status = statusMeant(answer.status, error);
+  const words = `${error.message} ${error.code}`;
+  if (status === 0 || status === 408) return { kind: 'broken', wait: null };
+  if (status === 429 || status >= 500) {
+    // A stream's body also holds the model's own words, which say nothing of waiting.
+    const body = answer.status === status || asObject(parseJson(answer.body)).error ? answer.body : words;
+    const wait = status === 429 || status === 503 ? waitAskedBy(answer.headers, body) : null;
+    if (wait !== 'allowance') return { kind: status === 429 ? 'limited' : 'broken', wait };
+    return { kind: 'halt', reason: say(`The allowance is spent (${said}).`, `額度已用完（${said}）。`) };
+  }
+  if (error.failedGeneration || FLAGGED.test(words)) return { kind: 'own' };
+  const isRefusal =
+    [401, 402, 404, 405].includes(status) ||
+    (status === 403 && !hasAnswered) ||
+    (status >= 300 && status < 400) ||
+    (status >= 400 && (BAD_KEY.test(words) || NO_CREDIT.test(words)));
+  return isRefusal
+    ? { kind: 'halt', reason: say(`The provider refused the call (${said}).`, `供應商拒絕了呼叫（${said}）。`) }
+    : { kind: 'unknown' };
+}

@@ -1,0 +1,27 @@
+// A text is stored as it reads, with the name of the way in which the body escaped it. A reply and its copy in a later
+// request are then one text, although different programs wrote them.
+import { parseJson } from '../../util/json.ts';
+
+export const SPELLINGS = ['json', 'ascii', 'html', 'raw'] as const;
+export type Spelling = (typeof SPELLINGS)[number];
+
+const unicodeEscape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+const json = (text: string) => JSON.stringify(text).slice(1, -1);
+
+/** `json` is how JavaScript writes a string, `ascii` how Python does, and `html` how Go does. */
+export const SPELL: Record<Spelling, (text: string) => string> = {
+  json,
+  ascii: (text) => json(text).replace(/[^ -~]/g, unicodeEscape),
+  html: (text) => json(text).replace(/[<>&\u2028\u2029]/g, unicodeEscape),
+  raw: (text) => text,
+};
+
+/** The texts behind the insides of JSON strings, and the one spelling that gives each of them back exactly. */
+export function unspell(written: string[]): { texts: string[]; spelling: Spelling } {
+  const texts = written.map((inside) => (inside.includes('\\') ? parseJson(`"${inside}"`) : inside));
+  if (texts.every((text) => typeof text === 'string')) {
+    const spelling = SPELLINGS.find((name) => texts.every((text, at) => SPELL[name](text) === written[at]));
+    if (spelling) return { texts, spelling };
+  }
+  return { texts: written, spelling: 'raw' };
+}

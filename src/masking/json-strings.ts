@@ -1,0 +1,106 @@
+// Where the strings of a JSON body or stream stand. A parser gives no positions, and refuses a body that is cut.
+import { closingQuote, MAX_NESTING } from '../util/json.ts';
+
+/** A name, and the names that lead to it. Every event of a stream shares the same few. */
+export interface Route {
+  name: string;
+  /** From the top of the event, each name after a dot. */
+  path: string;
+  /** Whether its values may tell one object from another. */
+  isLabel: boolean;
+  below: Map<string, Route>;
+}
+
+/** An object or an array. */
+export interface Holder {
+  parent: Holder | null;
+  route: Route;
+  /** Its indexes, types, ids and true flags, as written. A later one replaces an earlier one of its name. */
+  labels: [name: string, value: string][];
+  /** The last name read in it. */
+  current: Route | null;
+}
+
+export interface Field {
+  holder: Holder;
+  route: Route;
+  /** Between the quotes. */
+  start: number;
+  end: number;
+}
+
+const MAX_NAME = 64;
+const LABEL = /(index|id)$|^type$/i;
+
+function routeTo(name: string, { path, below }: Route): Route {
+  let route = below.get(name);
+  if (!route) {
+    route = { name, path: `${path}.${name}`, isLabel: LABEL.test(name), below: new Map() };
+    below.set(name, route);
+  }
+  return route;
+}
+
+const currentOf = (holder: Holder) => holder.current ?? routeTo('', holder.route);
+
+function noteValue({ labels }: Holder, { name, isLabel }: Route, text: string, start: number, end: number): void {
+  if (isLabel || (end - start === 4 && text.startsWith('true', start)) || labels.at(-1)?.[0] === name)
+    labels.push([name, text.slice(start, end)]);
+}
+
+const COLON = /\s{0,8}:/y;
+const NEXT_EVENT = /\n\r?\n\w{1,7}:/y;
+const PLAIN_VALUE = /\d+|true/y;
+
+function endOf(pattern: RegExp, text: string, at: number): number {
+  pattern.lastIndex = at;
+  return pattern.test(text) ? pattern.lastIndex : 0;
+}
+
+/** Each outermost object is an event, whether it stands alone, in an array, on a line of its own or after `data:`. */
+export function fieldsOf(text: string): { fields: Field[]; events: number } {
+  const fields: Field[] = [];
+  const top: Route = { name: '', path: '', isLabel: false, below: new Map() };
+  let inner: Holder | null = null;
+  let depth = 0;
+  let events = 0;
+  let lineEnd = -1;
+  for (let at = 0; at < text.length && depth <= MAX_NESTING; at++) {
+    if (!inner) {
+      at = text.indexOf('{', at);
+      if (at < 0) break;
+      events++;
+      depth = 1;
+      inner = { parent: null, route: top, labels: [], current: null };
+      continue;
+    }
+    const sign = text.charAt(at);
+    if (sign === '"') {
+      const start = at + 1;
+      at = closingQuote(text, at);
+      if (lineEnd < start) lineEnd = text.indexOf('\n', start) >>> 0;
+      if (lineEnd < at) [inner, at] = [null, lineEnd];
+      else if (text[at + 1] === ':' || endOf(COLON, text, at + 1))
+        inner.current = routeTo(text.slice(start, Math.min(at, start + MAX_NAME)), inner.route);
+      else {
+        const route = currentOf(inner);
+        noteValue(inner, route, text, start, at);
+        fields.push({ holder: inner, route, start, end: at });
+      }
+    } else if (sign === '{' || sign === '[') {
+      depth++;
+      inner = { parent: inner, route: inner.current?.name ? inner.current : inner.route, labels: [], current: null };
+    } else if (sign === '}' || sign === ']') {
+      depth--;
+      inner = inner.parent;
+    } else if (sign === '\n') {
+      // A broken event must not swallow the ones after it.
+      if (endOf(NEXT_EVENT, text, at)) inner = null;
+    } else if (sign === 't' || (sign >= '0' && sign <= '9')) {
+      const end = endOf(PLAIN_VALUE, text, at);
+      if (end) noteValue(inner, currentOf(inner), text, at, end);
+      at = Math.max(at, end - 1);
+    }
+  }
+  return { fields, events };
+}

@@ -1,0 +1,127 @@
+// Finders say what is secret in plain text. This runs them on all that a reader can make of a text, and changes only
+// the characters that spell a secret, so that JSON and streams stay valid.
+import type { Body, Bytes, Piece } from '../util/bytes.ts';
+import { countBelow, escapeAround, readingsOf } from './escapes.ts';
+import { type Field, fieldsOf } from './json-strings.ts';
+import { seriesIn } from './streams.ts';
+
+export interface Span {
+  start: number;
+  end: number;
+  standIn: string;
+}
+
+export interface Finder {
+  find(text: string): Span[];
+  /** It looks for values known to be secret, so a match is no guess. */
+  certain?: boolean;
+}
+
+export interface Mask {
+  text(text: string): string;
+  body(body: Body): Body;
+  /** A piece is read only the first time, and one that holds no secret comes back itself. */
+  piece(piece: Piece): Piece;
+}
+
+/** A message of a split request begins with its comma. */
+const STARTS_AS_JSON_OR_STREAM = /^\s*(?:[[{:]|,\s*\{|(?:data|event|id|retry):)/;
+
+function spansAsRead(text: string, finders: Finder[]): Span[] {
+  const readings = readingsOf(text);
+  return readings.flatMap((reading) =>
+    finders.flatMap(({ find, certain }) =>
+      find(reading.text).flatMap((found) => {
+        const [from, to] = [reading.writtenAt(found.start), reading.writtenAt(found.end)];
+        const plainest = readings.at(-1) ?? reading;
+        const [[start], [, end]] = [escapeAround(plainest, from), escapeAround(plainest, to)];
+        // A guess that begins with the `n` of `\n` misread the text, and a plainer reading has it right.
+        return certain || (start === from && end === to) ? { start, end, standIn: found.standIn } : [];
+      }),
+    ),
+  );
+}
+
+/** The stand-in goes where a secret begins, and its other pieces are emptied. */
+function spansAcross(pieces: Field[], text: string, finders: Finder[]): Span[] {
+  const offsets = [0];
+  for (const { start, end } of pieces) offsets.push((offsets.at(-1) ?? 0) + end - start);
+  const joined = pieces.map(({ start, end }) => text.slice(start, end)).join('');
+  return merged(spansAsRead(joined, finders)).flatMap(({ start, end, standIn }) => {
+    const first = countBelow(offsets, start + 1) - 1;
+    return pieces.slice(first, countBelow(offsets, end)).map((piece, nth) => {
+      const shift = piece.start - (offsets[first + nth] ?? 0);
+      return {
+        start: Math.max(piece.start, start + shift),
+        end: Math.min(piece.end, end + shift),
+        standIn: nth === 0 ? standIn : '',
+      };
+    });
+  });
+}
+
+/** In order, with those that overlap made one. The rest of a secret that began in an earlier piece needs no stand-in. */
+function merged(spans: Span[]): Span[] {
+  const result: Span[] = [];
+  spans.sort((a, b) => a.start - b.start || Number(!b.standIn) - Number(!a.standIn) || b.end - a.end);
+  for (const span of spans) {
+    const last = result.at(-1);
+    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
+    else result.push(span);
+  }
+  return result;
+}
+
+function spansIn(text: string, finders: Finder[]): Span[] {
+  const whole = spansAsRead(text, finders);
+  if (!STARTS_AS_JSON_OR_STREAM.test(text)) return merged(whole);
+  const { fields, events } = fieldsOf(text);
+  // In one document, strings at one place are mostly separate texts, and a guess across them would be wrong.
+  const joining = events > 1 ? finders : finders.filter(({ certain }) => certain);
+  const series = joining.length ? seriesIn(text, fields) : [];
+  return merged([...whole, ...series.flatMap((pieces) => spansAcross(pieces, text, joining))]);
+}
+
+/** One character for each byte. */
+export const asLatin1 = (bytes: Bytes): string => new TextDecoder('utf-16le').decode(new Uint16Array(bytes));
+
+/** Names, headers and addresses come again in every call. */
+const MAX_REMEMBERED_LENGTH = 100;
+const MAX_REMEMBERED = 500;
+
+export function maskWith(finders: Finder[], maskedPieces = new WeakMap<Piece, Piece>()): Mask {
+  const remembered = new Map<string, string>();
+  function text(source: string): string {
+    if (source.length > MAX_REMEMBERED_LENGTH) return maskedText(source);
+    const masked = remembered.get(source) ?? maskedText(source);
+    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+    remembered.set(source, masked);
+    return masked;
+  }
+  function maskedText(source: string): string {
+    let [masked, at] = ['', 0];
+    for (const { start, end, standIn } of spansIn(source, finders)) {
+      masked += source.slice(at, start) + standIn;
+      at = end;
+    }
+    return masked + source.slice(at);
+  }
+  /** Bytes are overwritten in place, so that offsets in a binary format stay right. */
+  function body(source: Body): Body {
+    if (typeof source === 'string') return text(source);
+    const spans = spansIn(asLatin1(source), finders);
+    const masked = spans.length ? source.slice() : source;
+    for (const { start, end } of spans) masked.fill('*'.charCodeAt(0), start, end);
+    return masked;
+  }
+  function piece(source: Piece): Piece {
+    let masked = maskedPieces.get(source);
+    if (!masked) {
+      const result = maskedText(source.text);
+      masked = result === source.text ? source : { text: result };
+      maskedPieces.set(source, masked);
+    }
+    return masked;
+  }
+  return { text, body, piece };
+}

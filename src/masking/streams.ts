@@ -1,0 +1,79 @@
+// Every API streams a text as strings at one place in successive events, so joining needs no knowledge of any of them.
+import type { Field, Holder } from './json-strings.ts';
+
+type Tells = (name: string, value: string, holder: Holder) => boolean;
+
+/** What tells apart the texts that take turns at one place: choices, tool calls, reasoning and the answer. Each reads only labels. */
+const WAYS_TO_TELL: Tells[] = [
+  // Some APIs leave out an index of 0.
+  (name, value, { parent }) => (/index$/i.test(name) && value !== '0') || (name === 'type' && !parent),
+  (name, value) => (/index$/i.test(name) ? value !== '0' : value === 'true'),
+  (name) => /(^|_)id$|Id$/.test(name),
+];
+
+function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+function identifier(tells: Tells): (holder: Holder | null) => string {
+  const known = new Map<Holder, string>();
+  return function identityOf(holder): string {
+    if (!holder) return '';
+    let identity = known.get(holder);
+    if (identity !== undefined) return identity;
+    identity = identityOf(holder.parent);
+    for (const [name, value] of new Map(holder.labels)) {
+      if (identity.length < 500 && tells(name, value, holder)) identity += `${name}=${value.slice(0, 100)} `;
+    }
+    known.set(holder, identity);
+    return identity;
+  };
+}
+
+const MAX_LABELS_COMPARED = 16;
+
+/** A quick test that two have one identity, in every way to tell. It may say no where they do. */
+function labelledAlike(a: Holder | null, b: Holder | null): boolean {
+  if (a === b) return true;
+  if (!a || !b || a.labels.length !== b.labels.length || a.labels.length > MAX_LABELS_COMPARED) return false;
+  return (
+    a.labels.every((label, at) => label[0] === b.labels[at]?.[0] && label[1] === b.labels[at]?.[1]) &&
+    labelledAlike(a.parent, b.parent)
+  );
+}
+
+/** Successive pieces are mostly of one text, and need be identified only once. */
+function stretchesOf(fields: Field[]): { holder: Holder; pieces: Field[] }[] {
+  const stretches: { holder: Holder; pieces: Field[] }[] = [];
+  for (const field of fields) {
+    const last = stretches.at(-1);
+    if (last && labelledAlike(last.holder, field.holder)) last.pieces.push(field);
+    else stretches.push({ holder: field.holder, pieces: [field] });
+  }
+  return stretches;
+}
+
+/** Each series of pieces that a reader might join into one text. */
+export function seriesIn(text: string, fields: Field[]): Field[][] {
+  // A value that every event repeats, such as the model's name, is no text in pieces.
+  function varies(series: Field[]): boolean {
+    const first = text.slice(series[0]?.start, series[0]?.end);
+    return series.some(({ start, end }) => end - start !== first.length || text.slice(start, end) !== first);
+  }
+  const identifiers = WAYS_TO_TELL.map(identifier);
+  return groupBy(fields, ({ route }) => route.path)
+    .filter(varies)
+    .flatMap((all) => {
+      const stretches = stretchesOf(all);
+      const parts = identifiers
+        .flatMap((identify) => groupBy(stretches, ({ holder }) => identify(holder)))
+        .filter((part) => part.length < stretches.length)
+        .map((part) => part.flatMap(({ pieces }) => pieces));
+      return [all, ...parts.filter(varies)];
+    });
+}

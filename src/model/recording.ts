@@ -1,0 +1,175 @@
+import type { Body, Bytes, RequestBody } from '../util/bytes.ts';
+import type { JsonObject } from '../util/json.ts';
+import type { Note } from './notes.ts';
+
+export const CALL_STATES = ['pending', 'done', 'failed', 'stopped', 'interrupted'] as const;
+/** `done` means that a whole reply arrived, whatever its status; `failed` that the network gave out. */
+export type CallState = (typeof CALL_STATES)[number];
+
+export const GAPS = ['limit', 'stream', 'opaque', 'exporter', 'undecodable', 'destroyed', 'decoded'] as const;
+/** Why a body is not whole. */
+export type Gap = (typeof GAPS)[number];
+
+/** An open name: each profile has kinds of its own. */
+export type ActionKind = string;
+
+/** The one kind that needs no profile: calls that no action of an app accounts for. */
+export const PLAIN_CALLS = 'calls';
+
+export type HeaderMap = Record<string, string>;
+
+/** One request and what came back. */
+export interface Exchange {
+  url: string;
+  method: string;
+  state: CallState;
+  status: number | null;
+  /** Start, in milliseconds since 1970. */
+  at: number | null;
+  ms: number;
+  /** A long one is held as pieces that the calls share. `wholeBody` and `textOf` give it as it was sent. */
+  req: RequestBody | null;
+  res: Body | null;
+  reqHeaders: HeaderMap;
+  resHeaders: HeaderMap;
+  reqGap: Gap | null;
+  resGap: Gap | null;
+  error: string | null;
+  /** Index into the recording's `actions`. */
+  action: number | null;
+  /** Set where the reply came from the parent run, and cost nothing. */
+  replayed?: true | undefined;
+}
+
+/** What the page showed: the app's state as JSON, and the HTML that the app renders from it. */
+export interface Snapshot {
+  pageState: JsonObject | null;
+  pageHtml: string | null;
+}
+
+/** One thing the user asked for. The snapshot is set only where a later action replaced the result. */
+export interface Action extends Snapshot {
+  kind: ActionKind;
+  at: number | null;
+  topic: string;
+  /** The text that the action wrote or worked from, as the app showed it. */
+  outputText: string;
+  /** How many of the recording's log rows are this action's. */
+  logRows: number;
+  upload: Bytes | null;
+}
+
+export interface Listing {
+  label: string;
+  why: string;
+}
+
+/** One state that the page showed. */
+export interface ChatResult {
+  key: string;
+  /** Index into the recording's `actions`: the one that made this state, or whose state was edited into it. */
+  action: number | null;
+  at: number;
+  byHand: boolean;
+  /** Null for an action's last result, which the action or the recording holds. `chatResultsOf` fills it in. */
+  pageState: JsonObject | null;
+}
+
+/** The store's keys for a run's parts, so that a file can be united with what is stored, and every state that the page showed. */
+export interface Ledger {
+  /** The run's id. A copy under another id is another run, and its ledger does not count. */
+  of: string;
+  changedAt: number;
+  /** `follows` is the key of the action that this one went on from, and `draft` the app's id of the draft that it was made in. */
+  actions: { key: string; follows: string | null; draft?: string | undefined }[];
+  calls: string[];
+  logs: string[];
+  /** Oldest first. */
+  results: ChatResult[];
+}
+
+/** The run that another was replayed from. */
+export interface Parent {
+  id: string;
+  name: string;
+}
+
+export interface Recording extends Snapshot {
+  id: string;
+  name: string;
+  topic: string;
+  /** The last action's, or the only one where the recording has no actions. */
+  outputText: string;
+  /** Address of the recorded page, without its query. */
+  page: string | null;
+  /** The id of the app that was recognised at capture. Where it is null, the content must tell. */
+  appId: string | null;
+  exchanges: Exchange[];
+  actions: Action[];
+  logs: string[];
+  /** A data URL. */
+  screenshot: string | null;
+  /** A picture supplied afterwards, for a run that lost its own. */
+  picture: Bytes | null;
+  roleNames: Record<string, string>;
+  /** Set on the copy in a site's record/ folder while the run is published there. */
+  published: Listing | null;
+  /** Set on a run that began as a replay of another. */
+  parent?: Parent | undefined;
+  /** The names, never the values, of the variables that held a key in a recorded command. */
+  keyVariables?: string[] | undefined;
+  /** Absent where none was ever written. `writtenNotes` leaves out the deleted ones. */
+  notes?: Note[] | undefined;
+  /** Set on a run that comes from the store. It is never published. */
+  ledger: Ledger | null;
+  /** Top-level keys that another tool wrote, kept so that nothing is lost. */
+  foreign: JsonObject;
+}
+
+export const newExchange = (known: Partial<Exchange> & { url: string }): Exchange => ({
+  method: 'POST',
+  state: 'done',
+  status: null,
+  at: null,
+  ms: 0,
+  req: null,
+  res: null,
+  reqHeaders: {},
+  resHeaders: {},
+  reqGap: null,
+  resGap: null,
+  error: null,
+  action: null,
+  ...known,
+});
+
+export const newAction = (known: Partial<Action> & { kind: ActionKind }): Action => ({
+  at: null,
+  topic: '',
+  outputText: '',
+  logRows: 0,
+  upload: null,
+  pageState: null,
+  pageHtml: null,
+  ...known,
+});
+
+export const newRecording = (known: Partial<Recording> & { id: string }): Recording => ({
+  name: '',
+  topic: '',
+  outputText: '',
+  page: null,
+  appId: null,
+  exchanges: [],
+  actions: [],
+  logs: [],
+  screenshot: null,
+  pageState: null,
+  pageHtml: null,
+  picture: null,
+  roleNames: {},
+  published: null,
+  ledger: null,
+  foreign: {},
+  ...known,
+});

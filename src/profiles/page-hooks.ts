@@ -1,4 +1,0 @@
-import type { PageHooks } from '../extension/protocol/hooks.ts';
-import { lineChatMaker } from './line-chat-maker/page/hooks.ts';
-
-export const PAGE_HOOKS: PageHooks[] = [lineChatMaker];

@@ -1,0 +1,82 @@
+// A file with no ledger names no keys, so its parts are matched with the stored ones by what masking leaves alone.
+
+import { markOfChat } from '../model/chat-fingerprint.ts';
+import { chatResultsOf } from '../model/ledger.ts';
+import { PictureTable } from '../model/picture-table.ts';
+import type { Action, Exchange, Ledger, Recording, Snapshot } from '../model/recording.ts';
+import { digest } from '../util/digest.ts';
+import { unique } from '../util/json.ts';
+import type { Transaction } from './database.ts';
+import { whereRunWent } from './regroup.ts';
+import { inOrder, partsOf } from './rows.ts';
+
+/** The run, and all that were split from it or merged with it. */
+async function relativesOf(transaction: Transaction, id: string): Promise<string[]> {
+  const ids = new Set([id]);
+  for (const known of ids)
+    for (const { runIds } of await transaction.objectStore('regroupings').index('runs').getAll(known))
+      for (const related of runIds) ids.add(related);
+  return unique(await Promise.all([...ids].map((one) => whereRunWent(transaction, one))));
+}
+
+/** For each signature, the next stored row that has it. */
+function match<Row>(signatures: string[], rows: Row[], signatureOf: (row: Row) => string): (Row | undefined)[] {
+  const waiting = new Map<string, Row[]>();
+  for (const row of rows) if (!waiting.get(signatureOf(row))?.push(row)) waiting.set(signatureOf(row), [row]);
+  return signatures.map((signature) => waiting.get(signature)?.shift());
+}
+
+const ofCall = ({ at, method }: Pick<Exchange, 'at' | 'method'>) => `${at} ${method}`;
+const ofAction = ({ at, kind }: Pick<Action, 'at' | 'kind'>) => `${at} ${kind}`;
+const ofResult = (pageState: Snapshot['pageState']) => String(markOfChat(new PictureTable().fold(pageState)).id);
+
+/** The file's plain ledger with the stored keys in it, or null where the file is not this run at any stage. */
+export async function alignedLedger(transaction: Transaction, file: Recording, plain: Ledger): Promise<Ledger | null> {
+  const ranges = (await relativesOf(transaction, file.id)).map(partsOf);
+  const stored = async <Name extends 'actions' | 'calls' | 'logs' | 'snapshots'>(name: Name) =>
+    inOrder((await Promise.all(ranges.map((range) => transaction.objectStore(name).getAll(range)))).flat());
+  const [actionRows, callRows, logRows, resultRows] = await Promise.all([
+    stored('actions'),
+    stored('calls'),
+    stored('logs'),
+    stored('snapshots'),
+  ]);
+  if (callRows.length + actionRows.length + resultRows.length === 0) return plain;
+
+  // Undated calls all look alike, so those of a merged run must not be taken for this one's.
+  const own = callRows.filter(({ at, key }) => at !== null || key.startsWith(`${file.id}:`));
+  const calls = match(file.exchanges.map(ofCall), own, ofCall);
+  const differs = file.exchanges.some(({ state, ms, status }, position) => {
+    const row = calls[position];
+    return row?.state === 'done' && state === 'done' && (row.ms !== ms || row.status !== status);
+  });
+  const gainsCalls = calls.includes(undefined);
+  if (differs || (gainsCalls && calls.filter(Boolean).length < own.length)) return null;
+
+  const keyed = (rows: ({ key: string } | undefined)[], signatures: string[]) =>
+    rows.map((row, position) => row?.key ?? `${file.id}:${digest([signatures[position] ?? '', position], 16)}`);
+  const keysFor = <Row extends { key: string }>(signatures: string[], rows: Row[], signatureOf: (row: Row) => string) =>
+    keyed(match(signatures, rows, signatureOf), signatures);
+  const actions = keysFor(file.actions.map(ofAction), actionRows, ofAction);
+  const results = keysFor(
+    chatResultsOf({ ...file, ledger: plain }).map(({ pageState }) => ofResult(pageState)),
+    resultRows,
+    ({ script }) => ofResult(script),
+  );
+  const changedAt = (await transaction.objectStore('runs').get(await whereRunWent(transaction, file.id)))?.changedAt;
+  // A chat that the store lacks is the final one only where the file is the newer.
+  const isNewer = gainsCalls || plain.changedAt > (changedAt ?? 0);
+  const storedAt = resultRows.at(-1)?.order[0] ?? 0;
+  const timeOf = (at: number) => (isNewer ? Math.max(at, storedAt + 1) : Math.min(at, Math.max(0, storedAt - 1)));
+  return {
+    ...plain,
+    actions: actions.map((key, position) => ({ key, follows: actions[position - 1] ?? null })),
+    calls: keyed(calls, file.exchanges.map(ofCall)),
+    logs: file.published && logRows.length > 0 ? [] : keysFor(file.logs, logRows, ({ text }) => text),
+    results: plain.results.map((result, position) => ({
+      ...result,
+      key: results[position] ?? result.key,
+      at: storedAt ? timeOf(result.at) : result.at,
+    })),
+  };
+}

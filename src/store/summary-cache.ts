@@ -1,0 +1,16 @@
+// What is worked out from a run and kept only to save time: its summary, and its text for searching.
+import type { Passage } from '../util/search.ts';
+import { type Store, writing } from './database.ts';
+import type { RunSummary } from './rows.ts';
+
+export async function saveDerived(store: Store, id: string, summary: RunSummary, passages: Passage[]): Promise<void> {
+  await writing(store, async (transaction) => {
+    const row = await transaction.objectStore('runs').get(id);
+    if (!row) return;
+    await transaction.objectStore('runs').put({ ...row, summary });
+    await transaction.objectStore('searchTexts').put({ id, passages });
+  });
+}
+
+export const loadPassages = async (store: Store, id: string): Promise<Passage[]> =>
+  (await (await store.database()).get('searchTexts', id))?.passages ?? [];
