@@ -7,7 +7,7 @@ import { say, type Text } from '../../util/text.ts';
 import { findingsOf } from '../findings/index.ts';
 import { withoutVolatile } from '../volatile/values.ts';
 import { both, differ, type Pair } from './pair.ts';
-import { isProfileRole } from './roles.ts';
+import { isAppRole } from './roles.ts';
 import { setupChanges, systemPromptsOf, toolsThatDiffer } from './setup.ts';
 import type { Pairing, Step } from './steps.ts';
 import type { Summary } from './summary.ts';
@@ -38,7 +38,7 @@ function roleHighlights({ runs, steps }: Pairing, { a, b }: Pair<Role | undefine
   if (!name) return [];
   const line = ({ en, zh }: Text) => say(`${name.en}: ${en}`, `${name.zh}：${zh}`);
   if (!b) return [line(say('called only in the first run', '只在第一次跑程被呼叫'))];
-  if (!a && isProfileRole(runs.b, b)) return [line(say('called only in the second run', '只在第二次跑程被呼叫'))];
+  if (!a && isAppRole(runs.b, b)) return [line(say('called only in the second run', '只在第二次跑程被呼叫'))];
   if (!a) return [line(say('a new role', '新的角色'))];
   const [calls, clocks] = [{ a: a.calls, b: b.calls }, clocksAt(runs)];
   const changed = steps.find((step) => step.roles.b === b && step.differences[0]?.place === 'prompt');

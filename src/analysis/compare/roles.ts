@@ -23,7 +23,7 @@ interface Cast {
 
 export const wordsIn = (text: string): Set<string> => wordSet(withoutVolatile(text.slice(0, LONGEST_READ), ' '));
 
-export const isProfileRole = ({ profile }: Run, role: Role): boolean => profile.roles.some(({ id }) => id === role.id);
+export const isAppRole = ({ app }: Run, role: Role): boolean => app.roles?.some(({ id }) => id === role.id) ?? false;
 
 const toolsOf = ({ first }: Cast) => first.request.tools.map(({ name }) => name).sort();
 const jobOf = memoize(({ first }: Cast) => `${first.notRead} ${promptsOf([first]).get(first)?.job}`);
@@ -44,7 +44,7 @@ function scorer(casts: Pair<Cast[]>): (pair: Pair<Cast>) => number {
     tools: new Set(toolsOf(cast)),
   }));
   return ({ a, b }) => {
-    if (a.first.notRead !== b.first.notRead || isProfileRole(a.run, a.role) || isProfileRole(b.run, b.role)) return 0;
+    if (a.first.notRead !== b.first.notRead || isAppRole(a.run, a.role) || isProfileRole(b.run, b.role)) return 0;
     const alike = (part: keyof ReturnType<typeof read>) => similarity(read(a)[part], read(b)[part]);
     const isNamedAlike = a.role.givenName !== '' && a.role.givenName === b.role.givenName;
     const prompt = isNamedAlike || jobOf(a) === jobOf(b) ? 1 : alike('prompt');
@@ -59,7 +59,7 @@ export function pairRoles(runs: Pair<Run>): Pair<Role | undefined>[] {
     run.roles.flatMap((role): Cast[] => (role.calls[0] ? [{ run, role, first: role.calls[0] }] : [])),
   );
   const matching = new Matching(casts);
-  matching.byKey((cast) => (isProfileRole(cast.run, cast.role) ? cast.role.id : `${jobOf(cast)} ${toolsOf(cast)}`));
+  matching.byKey((cast) => (isAppRole(cast.run, cast.role) ? cast.role.id : `${jobOf(cast)} ${toolsOf(cast)}`));
   matching.byScore(scorer(casts));
   return inRunOrder(matching.result, ({ first }: Cast) => first.index).map((pair) => both(pair, (cast) => cast?.role));
 }
