@@ -30,7 +30,7 @@ test('notes are written across a reload, ordered, deleted and undone, found and 
   await seeText(viewer, 'A fair verdict', '.own-note');
 
   await visit(viewer, '#/run/loop/calls/2');
-  await seeText(viewer, 'a stranger rowed ashore', '[data-call="2"]');
+  await seeText(viewer, 'a stranger rowed ashore', '.pane [data-call="2"]');
   await until(() => viewer.evaluate(() => find('a stranger rowed ashore')));
   await (await viewer.waitForSelector('a[href*="notes?quote="]')).click();
   await fill(viewer, 'Note, in Markdown', 'The plot starts here');

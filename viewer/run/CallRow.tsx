@@ -8,6 +8,7 @@ import { Tag } from '../shared/parts.tsx';
 import { CallState, callName, purposeOf } from './CallLine.tsx';
 import { costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
+import { textFrom } from './notes/source.ts';
 import { RoleName } from './RoleName.tsx';
 import { tokenFact } from './usage.ts';
 
@@ -35,7 +36,9 @@ export function CallRow({ call, findings, isOpen }: { call: Call; findings: Find
         )}
       </p>
       <p>
-        <span class="gist">{joined(purposeOf(call), gist(call))}</span>
+        <span class="gist" {...textFrom(call, 'reply')}>
+          {joined(purposeOf(call), gist(call))}
+        </span>
         <span class="muted">{joined(state !== 'pending' && duration(ms), tokenFact([call]))}</span>
         <span class="muted cost">{costFact(run, [call])}</span>
       </p>
