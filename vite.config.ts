@@ -76,7 +76,7 @@ const TARGETS: Record<string, () => UserConfig> = {
     build: {
       outDir: 'dist/showcase',
       lib: {
-        entry: 'viewer/showcase.tsx',
+        entry: 'viewer/standalone/main.tsx',
         formats: ['iife'],
         name: 'showcase',
         fileName: () => 'showcase.js',

@@ -2,10 +2,10 @@ import { useMemo } from 'preact/hooks';
 import type { Attachment } from '../../src/model/provider.ts';
 import { type Bytes, fromBase64, pictureType, textOf } from '../../src/util/bytes.ts';
 import { excerpt, say, type Text } from '../../src/util/text.ts';
+import { Tag } from '../shared/components.tsx';
 import { joined, size } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
-import { Tag } from '../shared/parts.tsx';
 import { usePictureUrl } from './picture-url.ts';
 
 export const ATTACHMENT_KINDS: Record<Attachment['kind'], Text> = {

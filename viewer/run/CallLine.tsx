@@ -1,9 +1,9 @@
 import type { Call } from '../../src/model/call.ts';
 import { losesContent } from '../../src/model/gaps.ts';
 import { modelOf } from '../../src/providers/calls.ts';
+import { Tag } from '../shared/components.tsx';
 import { duration, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
-import { Tag } from '../shared/parts.tsx';
 import { costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import { tokenFact } from './usage.ts';

@@ -1,10 +1,10 @@
 import type { RenderableProps } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { useKeys } from '../shared/keys.ts';
+import { Guard } from '../shared/components.tsx';
 import { t } from '../shared/language.ts';
-import { late } from '../shared/late.tsx';
-import { Guard } from '../shared/parts.tsx';
+import { late } from '../shared/lazy-component.tsx';
 import { go, route } from '../shared/router.ts';
+import { useKeys } from '../shared/shortcuts.ts';
 import { callName } from './CallLine.tsx';
 import { useRun } from './context.ts';
 import { callHref, callIn, closedPaneHref } from './pane-address.ts';

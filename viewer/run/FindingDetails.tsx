@@ -4,7 +4,7 @@ import type { Finding } from '../../src/analysis/findings/index.ts';
 import type { Call } from '../../src/model/call.ts';
 import { roleOfCall } from '../../src/model/run.ts';
 import { count } from '../../src/util/text.ts';
-import { viewsOf } from '../profiles.ts';
+import { viewsOf } from '../apps/index.ts';
 import { t, tr } from '../shared/language.ts';
 import { href } from '../shared/router.ts';
 import { CallLine } from './CallLine.tsx';

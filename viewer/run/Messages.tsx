@@ -2,11 +2,11 @@ import type { ComponentProps } from 'preact';
 import type { Message, ProviderError, ProviderToolCall, ToolCall } from '../../src/model/provider.ts';
 import { parseJson, unique } from '../../src/util/json.ts';
 import { count, plural } from '../../src/util/text.ts';
+import { Fold, Tag } from '../shared/components.tsx';
 import { joined } from '../shared/format.ts';
+import { Marked, useHoldsMark } from '../shared/highlights.tsx';
 import { t, tr } from '../shared/language.ts';
 import { DataText, ModelText } from '../shared/ModelText.tsx';
-import { Marked, useHoldsMark } from '../shared/marks.tsx';
-import { Fold, Tag } from '../shared/parts.tsx';
 import { ATTACHMENT_KINDS, Attachments } from './Attachments.tsx';
 
 /** A fold that opens by itself where one of its texts is marked. */

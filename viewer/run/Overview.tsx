@@ -1,6 +1,6 @@
-import { viewsOf } from '../profiles.ts';
-import { late } from '../shared/late.tsx';
-import { Guard } from '../shared/parts.tsx';
+import { viewsOf } from '../apps/index.ts';
+import { Guard } from '../shared/components.tsx';
+import { late } from '../shared/lazy-component.tsx';
 import { CostNotes } from './Cost.tsx';
 import { useRun } from './context.ts';
 import { Findings } from './Findings.tsx';

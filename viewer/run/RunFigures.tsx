@@ -3,9 +3,9 @@ import { costOf } from '../../src/analysis/cost/cost.ts';
 import { costText } from '../../src/analysis/cost/wording.ts';
 import { judgementsOf, messagesOf, timeOfRun } from '../../src/model/run.ts';
 import { count } from '../../src/util/text.ts';
+import { Figures } from '../shared/components.tsx';
 import { duration } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
-import { Figures } from '../shared/parts.tsx';
 import { useRun } from './context.ts';
 import { tokenFigure } from './usage.ts';
 

@@ -1,8 +1,8 @@
+import type { TabGroup } from '../shared/app-views.ts';
 import { t, tr } from '../shared/language.ts';
 import { href } from '../shared/router.ts';
 import { useTabStrip } from '../shared/tab-strip.ts';
 import { useRun } from './context.ts';
-import type { TabGroup } from './profile-views.ts';
 
 /** One line of tabs in named groups. */
 export function RunTabs({ groups, current }: { groups: TabGroup[]; current: string }) {

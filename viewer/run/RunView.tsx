@@ -1,14 +1,14 @@
 import type { RenderableProps } from 'preact';
 import { say } from '../../src/util/text.ts';
-import { viewsOf } from '../profiles.ts';
-import { late } from '../shared/late.tsx';
-import { Guard } from '../shared/parts.tsx';
+import { viewsOf } from '../apps/index.ts';
+import type { RunTab, TabGroup } from '../shared/app-views.ts';
+import { Guard } from '../shared/components.tsx';
+import { late } from '../shared/lazy-component.tsx';
 import { WithCallPane } from './CallPane.tsx';
 import { RunContext, type ShownRun } from './context.ts';
 import { TraceOffer } from './map/TraceOffer.tsx';
 import { NOTES } from './notes/NotesView.tsx';
 import { Overview } from './Overview.tsx';
-import type { RunTab, TabGroup } from './profile-views.ts';
 import { RunTabs } from './RunTabs.tsx';
 
 const Handoffs = late(() => import('./map/Handoffs.tsx'), 'Handoffs');

@@ -3,9 +3,9 @@
 import type { RenderableProps } from 'preact';
 import type { Call } from '../../src/model/call.ts';
 import type { Message, ToolCall } from '../../src/model/provider.ts';
+import { Card, Tag } from '../shared/components.tsx';
 import { t } from '../shared/language.ts';
 import { DataText } from '../shared/ModelText.tsx';
-import { Card, Tag } from '../shared/parts.tsx';
 import { CallLine } from './CallLine.tsx';
 import { MessageView, ToolArguments } from './Messages.tsx';
 import { textFrom } from './notes/source.ts';

@@ -1,10 +1,10 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Call } from '../../src/model/call.ts';
-import { useKeys } from '../shared/keys.ts';
+import { Guard } from '../shared/components.tsx';
 import { t } from '../shared/language.ts';
-import { Guard } from '../shared/parts.tsx';
 import { go } from '../shared/router.ts';
+import { useKeys } from '../shared/shortcuts.ts';
 
 /** A long thread shows the steps this near, and its two ends. */
 const NEAR = 50;

@@ -1,10 +1,10 @@
 import { roleOfCall, type Thread, type Turn } from '../../src/model/run.ts';
 import { count, excerpt, plural } from '../../src/util/text.ts';
+import type { ViewProps } from '../shared/app-views.ts';
 import { joined, withoutMarkup } from '../shared/format.ts';
 import { LongList } from '../shared/LongList.tsx';
 import { t } from '../shared/language.ts';
 import { threadHref, useRun } from './context.ts';
-import type { ViewProps } from './profile-views.ts';
 import { RoleName } from './RoleName.tsx';
 import { NewsCard, ReplyCard, ToolWithResult } from './StepParts.tsx';
 import { Stepper } from './Stepper.tsx';

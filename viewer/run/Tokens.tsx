@@ -4,9 +4,9 @@ import { heavyTools, type Spending, spentBy, type TokenParts, tokenUseOf } from 
 import { shareOf, stepsName } from '../../src/analysis/tokens/wording.ts';
 import { totalTokens } from '../../src/providers/calls.ts';
 import { count, say } from '../../src/util/text.ts';
+import { Card, ShowMore } from '../shared/components.tsx';
 import { callCount, joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
-import { Card, ShowMore } from '../shared/parts.tsx';
 import { CostNotes, costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import { RoleName } from './RoleName.tsx';

@@ -1,7 +1,7 @@
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { type Action, KEYS, useKeys } from './keys.ts';
 import { t, tr } from './language.ts';
 import { go, href } from './router.ts';
+import { type Action, KEYS, useKeys } from './shortcuts.ts';
 
 const SYMBOLS: Record<string, string> = {
   ArrowDown: '↓',

@@ -1,8 +1,8 @@
 // A list that draws only the rows near the screen. Rows may differ in height, and the keys reach all of them.
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { keep, kept } from './kept.ts';
-import { handle, useKeys } from './keys.ts';
+import { keep, kept } from './session-state.ts';
+import { handle, useKeys } from './shortcuts.ts';
 
 /** A list this short is drawn whole, so that the browser's own search finds every row. */
 const WHOLE = 60;

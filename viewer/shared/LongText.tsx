@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import { count } from '../../src/util/text.ts';
+import { leadingMark, type Mark, marksIn, useSought, withMarks } from './highlights.tsx';
 import { t } from './language.ts';
-import { leadingMark, type Mark, marksIn, useSought, withMarks } from './marks.tsx';
 import { MoreText } from './text/MoreText.tsx';
 import { openingLength, PAGE, pageSpan } from './text/paging.ts';
 

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
-import { useKept } from './kept.ts';
-import { arriveAt, leave, returnTo } from './place.ts';
+import { arriveAt, leave, returnTo } from './reading-position.ts';
+import { useKept } from './session-state.ts';
 
 export interface Route {
   path: string[];

@@ -3,7 +3,7 @@ import type { Page } from 'puppeteer-core';
 /** For each file, why the viewer could not store it, or null. */
 export type Problems = (string | null)[];
 
-/** What the viewer's page has. `openFiles` is in viewer/app/opened-files.ts. */
+/** What the viewer's page has. `openFiles` is in viewer/extension/opened-files.ts. */
 declare const openFiles: (files: File[]) => Promise<Problems>;
 
 /** Loads the viewer in this tab, and has it import the files and show them. */

@@ -15,7 +15,7 @@ import {
   uncheckedOf,
   withPrices,
 } from '../../../src/index.ts';
-import { pricesOf, rowProblem } from '../../../viewer/app/prices/rows.ts';
+import { pricesOf, rowProblem } from '../../../viewer/library/prices/rows.ts';
 import { ROOT, readJson } from '../../support/files.js';
 import { AT, PARTLY_PRICED, pricedCall } from '../../support/prices.js';
 import { job, recordingOf } from '../../support/runs.js';

@@ -25,7 +25,7 @@ import { allRegroupings, mergeRuns, regroupingsOf, reverseRegrouping } from '../
 import { changeRun, deleteEverything, listRunIds } from '../../../src/store/runs.ts';
 import { importRecording } from '../../../src/store/save.ts';
 import { readSetting, writeSetting } from '../../../src/store/settings.ts';
-import { zipArchive, zipEntries, zipToBlob } from '../../../viewer/app/zip.ts';
+import { zipArchive, zipEntries, zipToBlob } from '../../../viewer/library/zip.ts';
 import { hasReal, REAL_RUNS, ROOT, real } from '../../support/files.js';
 import { fullRun } from '../../support/runs.js';
 

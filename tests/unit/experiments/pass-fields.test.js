@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fieldsIn, passesTest, problemWithTest, testFor } from '../../../viewer/app/bench/pass-fields.ts';
+import { fieldsIn, passesTest, problemWithTest, testFor } from '../../../viewer/bench/pass-fields.ts';
 
 test('each field of a reply gives a pass test that can read that reply', () => {
   const json = { ok: false, verdict: 'revise', 'a.b': { c: [4, 'so "so" = good'] }, 結果: '通過', $: 'no', none: null };

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findIn, patternOf, spansIn } from '../../../src/util/search.ts';
 import { diffWithin } from '../../../src/util/text-diff.ts';
-import { feedbackAsMarkdown } from '../../../viewer/line-chat-maker/feedback.ts';
+import { feedbackAsMarkdown } from '../../../viewer/apps/line-chat-maker/feedback.ts';
 import { indentedJson, matchesIn, readJsonTree, shownOf } from '../../../viewer/shared/text/json-tree.ts';
 import { readMarkdown } from '../../../viewer/shared/text/markdown.ts';
 import { PAGE, pageSpan } from '../../../viewer/shared/text/paging.ts';

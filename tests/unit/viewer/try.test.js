@@ -5,9 +5,9 @@ import { messageGroupsOf } from '../../../src/providers/writing/message-groups.t
 import { requestOf } from '../../../src/providers/writing/recorded-request.ts';
 import { freshRequest, partsOf, readRequest } from '../../../src/providers/writing/request.ts';
 import { fisher, SIGNIFICANCE } from '../../../src/util/statistics.ts';
-import { statusOf } from '../../../viewer/app/bench/activity.ts';
-import { differing, draftOf, fieldsOf, readDraft } from '../../../viewer/app/try/draft.ts';
-import { outcomeOf } from '../../../viewer/bench/outcome.ts';
+import { statusOf } from '../../../viewer/bench/activity.ts';
+import { outcomeOf } from '../../../viewer/bench/results/outcome.ts';
+import { differing, draftOf, fieldsOf, readDraft } from '../../../viewer/bench/try/draft.ts';
 import { conversation, pipelineRun } from '../../support/pipelines.js';
 
 const requestIn = (api) => freshRequest(api, { model: 'm', system: 'Be\r\nbrief.', input: 'Hello' });

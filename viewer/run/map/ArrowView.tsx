@@ -1,9 +1,9 @@
 import { useState } from 'preact/hooks';
 import type { Handoff } from '../../../src/analysis/handoffs/index.ts';
 import { count, plural } from '../../../src/util/text.ts';
+import { Fold, ShowMore, Tag } from '../../shared/components.tsx';
 import { LongText } from '../../shared/LongText.tsx';
 import { t, tr } from '../../shared/language.ts';
-import { Fold, ShowMore, Tag } from '../../shared/parts.tsx';
 import { TextDiff } from '../../shared/TextDiff.tsx';
 import { CallLine } from '../CallLine.tsx';
 import { useRun } from '../context.ts';

@@ -1,9 +1,9 @@
 import { useEffect, useRef } from 'preact/hooks';
+import type { ViewProps } from '../../shared/app-views.ts';
+import { Guard } from '../../shared/components.tsx';
 import { t } from '../../shared/language.ts';
-import { Guard } from '../../shared/parts.tsx';
 import { route } from '../../shared/router.ts';
 import { useRun } from '../context.ts';
-import type { ViewProps } from '../profile-views.ts';
 import { ArrowView } from './ArrowView.tsx';
 import { graphOf } from './graph.ts';
 import { HandoffMap } from './HandoffMap.tsx';

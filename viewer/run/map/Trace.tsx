@@ -3,8 +3,8 @@ import { type Place, traceText, type Where } from '../../../src/analysis/handoff
 import { escapeRegExp } from '../../../src/masking/patterns.ts';
 import { roleOfCall } from '../../../src/model/run.ts';
 import { count, excerpt, plural, say, type Text } from '../../../src/util/text.ts';
+import { Card, ShowMore, Tag } from '../../shared/components.tsx';
 import { t, tr } from '../../shared/language.ts';
-import { Card, ShowMore, Tag } from '../../shared/parts.tsx';
 import { go, useVisitState } from '../../shared/router.ts';
 import { callName } from '../CallLine.tsx';
 import { callHref, useRun } from '../context.ts';

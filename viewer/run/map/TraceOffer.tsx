@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
-import { actionOf } from '../../shared/keys.ts';
 import { t } from '../../shared/language.ts';
 import { go } from '../../shared/router.ts';
+import { actionOf } from '../../shared/shortcuts.ts';
 import { useRun } from '../context.ts';
 import { PassageOffer } from '../notes/PassageNote.tsx';
 import { traceHref } from './wording.ts';

@@ -1,7 +1,7 @@
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import type { NoteTarget } from '../../../src/model/notes.ts';
-import { keep, kept } from '../../shared/kept.ts';
 import { t } from '../../shared/language.ts';
+import { keep, kept } from '../../shared/session-state.ts';
 import { NoteActionsContext } from './actions.ts';
 
 /** A note while it is being written. It is kept under its name until it is saved or cancelled. */

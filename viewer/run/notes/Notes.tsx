@@ -5,9 +5,9 @@ import { anchoredTo, notesOn, type PlacedNote, type Subject } from '../../../src
 import type { Note } from '../../../src/model/notes.ts';
 import type { Run } from '../../../src/model/run.ts';
 import { digest } from '../../../src/util/digest.ts';
-import { kept } from '../../shared/kept.ts';
 import { t, tr } from '../../shared/language.ts';
 import { ModelText } from '../../shared/ModelText.tsx';
+import { kept } from '../../shared/session-state.ts';
 import { useRun } from '../context.ts';
 import { NoteActionsContext } from './actions.ts';
 import { NoteEditor, openDraft } from './NoteEditor.tsx';

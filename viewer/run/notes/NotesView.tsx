@@ -1,11 +1,11 @@
 import { useContext, useEffect, useRef } from 'preact/hooks';
 import { notesOf, type PlacedNote } from '../../../src/analysis/overview/notes.ts';
 import { say } from '../../../src/util/text.ts';
+import type { RunTab, ViewProps } from '../../shared/app-views.ts';
 import { dateTime } from '../../shared/format.ts';
-import { kept } from '../../shared/kept.ts';
 import { t } from '../../shared/language.ts';
+import { kept } from '../../shared/session-state.ts';
 import { useRun } from '../context.ts';
-import type { RunTab, ViewProps } from '../profile-views.ts';
 import { NoteActionsContext } from './actions.ts';
 import { NoteEditor } from './NoteEditor.tsx';
 import { AddNote, editNameOf, NoteBody } from './Notes.tsx';

@@ -3,17 +3,17 @@
 import type { Gone, Subject } from '../../../src/analysis/overview/notes.ts';
 import type { Call } from '../../../src/model/call.ts';
 import { type Run, roleOfCall } from '../../../src/model/run.ts';
-import { viewsOf } from '../../profiles.ts';
+import { viewsOf } from '../../apps/index.ts';
+import type { RunTab } from '../../shared/app-views.ts';
 import { joined } from '../../shared/format.ts';
+import { withFind } from '../../shared/highlights.tsx';
 import { t, tr } from '../../shared/language.ts';
-import { withFind } from '../../shared/marks.tsx';
 import { href } from '../../shared/router.ts';
 import { callName } from '../CallLine.tsx';
 import { callHref } from '../context.ts';
 import { findingHref } from '../FindingLink.tsx';
 import { graphOf } from '../map/graph.ts';
 import { arrowHref, traceHref } from '../map/wording.ts';
-import type { RunTab } from '../profile-views.ts';
 
 export const noteHref = (id: string, noteId: string): string => href('run', id, 'notes', noteId);
 

@@ -1,10 +1,10 @@
 import type { Node } from 'jsonc-parser';
 import { useState } from 'preact/hooks';
 import { count, plural } from '../../../src/util/text.ts';
+import { CopyButton } from '../components.tsx';
+import { type Mark, withMarks } from '../highlights.tsx';
 import { LongText } from '../LongText.tsx';
 import { t } from '../language.ts';
-import { type Mark, withMarks } from '../marks.tsx';
-import { CopyButton } from '../parts.tsx';
 import { memberValue, shownOf, sourceOf } from './json-tree.ts';
 
 const PAGE = 100;

@@ -1,8 +1,8 @@
 import { signal } from '@preact/signals';
 import { type ComponentChildren, h } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { type Mark, marksIn, useSought, withMarks } from '../highlights.tsx';
 import { LongText } from '../LongText.tsx';
-import { type Mark, marksIn, useSought, withMarks } from '../marks.tsx';
 import { AsWrittenSwitch, asWritten } from './as-written.tsx';
 import { MoreText } from './MoreText.tsx';
 import { openingLength } from './paging.ts';

@@ -1,0 +1,91 @@
+import { useRef } from 'preact/hooks';
+import icon from '../icons/icon.svg';
+import { PROFILE_SECTIONS } from './apps/line-chat-maker/extension/additions.ts';
+import { StoringNotice } from './extension/StoringNotice.tsx';
+import { useRecentRuns } from './library/hooks.ts';
+import { Sidebar } from './library/Sidebar.tsx';
+import { FileButton, Guard, LanguageSwitch, Loading, Problem, Tabs } from './shared/components.tsx';
+import { DropZone } from './shared/DropZone.tsx';
+import { KeyHelp } from './shared/KeyHelp.tsx';
+import { t, tr } from './shared/language.ts';
+import { late } from './shared/lazy-component.tsx';
+import { href, route } from './shared/router.ts';
+import { Toasts } from './shared/toasts.tsx';
+
+const BinPage = late(() => import('./library/bin/BinPage.tsx'), 'BinPage');
+const BenchPage = late(() => import('./bench/BenchPage.tsx'), 'BenchPage');
+const SetupPage = late(() => import('./bench/SetupPage.tsx'), 'SetupPage');
+const ComparePage = late(() => import('./library/compare/ComparePage.tsx'), 'ComparePage');
+const LibraryPage = late(() => import('./library/LibraryPage.tsx'), 'LibraryPage');
+const RunPage = late(() => import('./library/run-page/RunPage.tsx'), 'RunPage');
+const ReplayPage = late(() => import('./extension/replay/ReplayPage.tsx'), 'ReplayPage');
+const StoragePage = late(() => import('./extension/storage/StoragePage.tsx'), 'StoragePage');
+const TrendsPage = late(() => import('./library/trends/TrendsPage.tsx'), 'TrendsPage');
+const Welcome = late(() => import('./extension/Welcome.tsx'), 'Welcome');
+
+const importFiles = async (files: File[]) => (await import('./library/import.ts')).importFiles(files);
+
+const RECENT_RUNS = 10;
+
+export function App() {
+  const main = useRef<HTMLElement>(null);
+  const [section = 'run', id, ...rest] = route.value.path;
+  const recent = useRecentRuns(RECENT_RUNS);
+  // With no run in the address the viewer shows the newest, and moves on when a newer one starts.
+  const runId = section === 'run' ? (id ?? recent.value?.[0]?.id) : undefined;
+
+  function page() {
+    if (section === 'storage') return <StoragePage />;
+    if (section === 'bin') return <BinPage />;
+    const own = PROFILE_SECTIONS.find((one) => one.id === section);
+    if (own) return <own.Page />;
+    if (section === 'bench') return id ? <BenchPage key={id} id={id} path={rest} /> : <SetupPage />;
+    if (section === 'replay') return <ReplayPage key={id} tabId={Number(id)} />;
+    if (section === 'trends') return <TrendsPage />;
+    if (section === 'runs') return <LibraryPage />;
+    if (section === 'compare' && id && rest[0]) return <ComparePage a={id} b={rest[0]} />;
+    if (runId) return <RunPage key={runId} id={runId} path={rest} />;
+    return recent.value ? <Welcome /> : recent.error ? <Problem error={recent.error} /> : <Loading />;
+  }
+
+  return (
+    <>
+      <header class="top">
+        <button type="button" class="skip" onClick={() => main.current?.focus()}>
+          {t('Skip to the content', '跳到內容')}
+        </button>
+        <a class="brand" href={href()}>
+          <img src={icon} alt="" width="24" height="24" />
+          Crew Recorder
+        </a>
+        <Tabs
+          label={t('Sections', '區段')}
+          current={section === 'compare' || (section === 'run' && id) ? 'runs' : section}
+          tabs={[
+            ['run', t('Latest', '最新'), href()],
+            ['runs', t('Runs', '跑程'), href('runs')],
+            ['trends', t('Trends', '趨勢'), href('trends')],
+            ['bench', t('Bench', '評測'), href('bench')],
+            ...PROFILE_SECTIONS.map((one): [string, string, string] => [one.id, tr(one.name), href(one.id)]),
+            ['storage', t('Storage', '儲存空間'), href('storage')],
+            ['bin', t('Bin', '垃圾桶'), href('bin')],
+          ]}
+        />
+        <div class="row">
+          <FileButton label={t('Import', '匯入')} accept=".json,.jsonl,.har,.zip,.dat" multiple onFiles={importFiles} />
+          <KeyHelp />
+          <LanguageSwitch />
+        </div>
+      </header>
+      <div class="shell">
+        {runId && <Sidebar rows={recent.value ?? []} current={runId} />}
+        <main ref={main} class="page stack" tabIndex={-1}>
+          {section === 'run' && <StoringNotice />}
+          <Guard key={`${section}/${runId}`}>{page()}</Guard>
+        </main>
+      </div>
+      <Toasts />
+      <DropZone onDrop={importFiles} />
+    </>
+  );
+}

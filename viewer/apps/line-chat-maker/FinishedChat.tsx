@@ -1,0 +1,25 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { LastWork } from '../../run/LastWork.tsx';
+import { Made } from '../../run/Made.tsx';
+import { t } from '../../shared/language.ts';
+import { href } from '../../shared/router.ts';
+import { Chat } from './Chat.tsx';
+import { useAppRun } from './context.ts';
+
+/** The chat from its first message. A run that built none has made only its draft. */
+export function FinishedChat() {
+  const {
+    id,
+    run: { script },
+  } = useAppRun();
+  const frame = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => frame.current?.querySelector('.chat')?.scrollTo(0, 0), [script]);
+  if (script.messages.length === 0) return <LastWork />;
+  return (
+    <Made link={<a href={href('run', id, 'phone')}>{t('Play it', '播放對話')}</a>}>
+      <div ref={frame} class="made-chat">
+        <Chat script={script} rows={script.messages.map((message) => ({ message }))} />
+      </div>
+    </Made>
+  );
+}

@@ -1,0 +1,52 @@
+import { APPS } from '../../src/apps/index.ts';
+import { storedBenches } from '../../src/archive/benches.ts';
+import { type Bench, benchFromJson } from '../../src/experiments/bench.ts';
+import { type Revision, reviseBench } from '../../src/experiments/revise.ts';
+import { store } from '../../src/extension/store.ts';
+import { deleteBench, getBench, putBench, type StoredBench, updateBench } from '../../src/store/benches.ts';
+import { UserError } from '../../src/util/text.ts';
+import { saving } from '../library/run-page/run-actions.ts';
+import { t } from '../shared/language.ts';
+import { go, href } from '../shared/router.ts';
+import { tell } from '../shared/toasts.tsx';
+
+/** Those that can be read, newest first. */
+export const loadBenches = async (): Promise<Bench[]> => (await storedBenches(store, APPS)).benches;
+
+export async function loadBench(id: string): Promise<Bench> {
+  const stored = await getBench(store, id);
+  if (!stored)
+    throw new UserError('This bench is not here. It may have been deleted.', '找不到這個評測，可能已被刪除。');
+  return benchFromJson(stored, APPS);
+}
+
+const LOCK_PREFIX = 'bench:';
+
+/** The ids of the benches that some tab is running. */
+export async function runningBenches(): Promise<string[]> {
+  const { held = [] } = await navigator.locks.query();
+  return held.flatMap(({ name = '' }) => (name.startsWith(LOCK_PREFIX) ? name.slice(LOCK_PREFIX.length) : []));
+}
+
+/** Only one viewer at a time may run, change or delete a bench. */
+export const alone = <Result>(id: string, work: () => Promise<Result>): Promise<Result> =>
+  navigator.locks.request(LOCK_PREFIX + id, { ifAvailable: true }, (lock) => {
+    if (lock) return work();
+    throw new UserError(
+      'This bench is running. Stop it first, in the viewer tab that began it.',
+      '這個評測正在執行。請先到開始執行的那個檢視器分頁停止它。',
+    );
+  });
+
+export const reviseStored = (id: string, revision: Revision): Promise<void> =>
+  alone(id, async () => updateBench(store, reviseBench(await loadBench(id), revision)));
+
+export const removeBench = ({ id }: StoredBench): Promise<void> =>
+  saving(() =>
+    alone(id, async () => {
+      const bench = await getBench(store, id);
+      await deleteBench(store, id);
+      go(href('bench'));
+      if (bench) tell({ text: t('Deleted the bench.', '已刪除評測。'), undo: () => putBench(store, bench) });
+    }),
+  );

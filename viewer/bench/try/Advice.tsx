@@ -1,0 +1,27 @@
+import { useMemo } from 'preact/hooks';
+import type { Finding } from '../../../src/analysis/findings/index.ts';
+import { rulesBrokenAsRecorded } from '../../../src/experiments/reply-rules.ts';
+import type { Call } from '../../../src/model/call.ts';
+import type { Run } from '../../../src/model/run.ts';
+import { paragraph } from '../../../src/util/text.ts';
+import { findingHref } from '../../run/FindingLink.tsx';
+import { t, tr } from '../../shared/language.ts';
+import { UNSEEN_FOCUS } from '../results/outcome.ts';
+
+/** The finding that the user set out from. It says before any call is paid for where a rerun cannot count it. */
+export function Advice({ run, call, finding }: { run: Run; call: Call; finding: Finding }) {
+  const broken = useMemo(() => rulesBrokenAsRecorded(run, call), [run, call]);
+  return (
+    <section class={`card finding ${finding.severity} stack tight`}>
+      <h3>
+        <a href={findingHref(run.recording.id, finding)}>{tr(finding.title)}</a>
+      </h3>
+      <p>{tr(paragraph([finding.what, finding.why]))}</p>
+      <p>
+        <strong>{t('Try: ', '建議：')}</strong>
+        {tr(finding.advice)}
+      </p>
+      {!broken.includes(finding.rule) && <p class="note warning">{tr(UNSEEN_FOCUS)}</p>}
+    </section>
+  );
+}

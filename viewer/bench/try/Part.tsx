@@ -1,0 +1,38 @@
+import type { Text } from '../../../src/util/text.ts';
+import { Fold, Problem, Tag } from '../../shared/components.tsx';
+import { Field } from '../../shared/Field.tsx';
+import { t, tr } from '../../shared/language.ts';
+import type { FieldName } from './draft.ts';
+import { bound, type Form } from './form.ts';
+
+const [MIN_ROWS, MAX_ROWS] = [4, 18];
+const ROW_LENGTH = 50;
+
+interface PartProps {
+  form: Form;
+  name: FieldName;
+  label: Text;
+  hint?: string;
+  open?: boolean;
+}
+
+/** One text of the request, in a fold. */
+export function Part({ form, name, label, hint, open = false }: PartProps) {
+  const field = bound(form, name);
+  const isChanged = name in form.draft;
+  const lines = Math.max(field.value.split('\n').length + 1, Math.ceil(field.value.length / ROW_LENGTH));
+  const title = (
+    <>
+      <strong>{tr(label)}</strong> {isChanged && <Tag tone="good">{t('Changed', '已修改')}</Tag>}{' '}
+      <span class="muted">{hint}</span>
+    </>
+  );
+  return (
+    <div class={name === 'tools' || name === 'settings' ? 'try-part json stack tight' : 'try-part stack tight'}>
+      <Fold title={title} open={open || isChanged}>
+        <Field label={tr(label)} rows={Math.min(MAX_ROWS, Math.max(MIN_ROWS, lines))} {...field} />
+      </Fold>
+      <Problem error={form.errors[name]} />
+    </div>
+  );
+}

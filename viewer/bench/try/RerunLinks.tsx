@@ -1,0 +1,43 @@
+import type { Rerun } from '../../../src/experiments/bench.ts';
+import { store } from '../../../src/extension/store.ts';
+import type { Call } from '../../../src/model/call.ts';
+import { requestOf, whyNotSendable } from '../../../src/providers/writing/recorded-request.ts';
+import { currentIdOf } from '../../../src/store/regroup.ts';
+import { sameJson } from '../../../src/util/json.ts';
+import { loadRun } from '../../host/use-source.ts';
+import { callHref } from '../../run/context.ts';
+import { t } from '../../shared/language.ts';
+import { useAsync } from '../../shared/use-async.ts';
+import { tryHref } from './address.ts';
+
+/** By its request, since a split or a merge gives a call another number. */
+async function findSource({ rerun: { source }, prompts }: Rerun) {
+  const id = await currentIdOf(store, source.runId);
+  const { calls } = await loadRun(id);
+  const isIt = (call?: Call) =>
+    call && !whyNotSendable(call) && sameJson(requestOf(call).body, prompts[0]?.request.body);
+  const call = [calls[source.call], ...calls].find(isIt);
+  return call && { id, call };
+}
+
+export function RerunLinks({ rerun }: { rerun: Rerun }) {
+  const { value: source, loading } = useAsync(() => findSource(rerun), [rerun.id]);
+  if (loading) return null;
+  if (!source)
+    return (
+      <p class="muted">
+        {t(
+          'The run that held this call is not here, or holds it no longer, so it cannot be edited again.',
+          '這個呼叫所屬的跑程不在這裡，或已不含這個呼叫，所以無法再修改。',
+        )}
+      </p>
+    );
+  return (
+    <div class="row">
+      <a class="button" href={tryHref(source.id, source.call, { from: rerun.id })}>
+        {t('Edit again', '再修改')}
+      </a>
+      <a href={callHref(source.id, source.call)}>{t('The recorded call', '錄到的呼叫')}</a>
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+// On a busy machine a tab can be seconds ahead of the store, and a run read then lacks its last calls.
+import { useEffect, useState } from 'preact/hooks';
+import { unstoredEvents, untilStored } from '../../src/extension/protocol/tabs.ts';
+import { explain } from '../../src/util/text.ts';
+import { t, tr } from '../shared/language.ts';
+import { tell } from '../shared/toasts.tsx';
+
+const POLL_MS = 700;
+
+/** Every export begins with this. Where storing fails it warns and goes on, since exporting is how a user makes room. */
+export const untilExportable = (): Promise<void> =>
+  untilStored().catch((error) => tell({ text: tr(explain(error)), isError: true }));
+
+function useIsStoring(): boolean {
+  const [isStoring, setStoring] = useState(false);
+  const [isHidden, setHidden] = useState(document.hidden);
+  useEffect(() => {
+    const listening = new AbortController();
+    document.addEventListener('visibilitychange', () => setHidden(document.hidden), listening);
+    return () => listening.abort();
+  }, []);
+  useEffect(() => {
+    let isWatching = !isHidden;
+    async function watch(wasHeld: boolean) {
+      if (!isWatching) return;
+      const isHeld = (await unstoredEvents()) > 0;
+      // Every call is held for a moment, so after the first look it takes two in a row to move the page.
+      setStoring(isHeld && wasHeld);
+      setTimeout(watch, POLL_MS, isHeld);
+    }
+    void watch(true);
+    return () => {
+      isWatching = false;
+    };
+  }, [isHidden]);
+  return isStoring;
+}
+
+export const StoringNotice = () =>
+  useIsStoring() ? (
+    <p class="note warning" role="status">
+      {t(
+        'Calls are still being stored, so this page may lack the latest. Downloads and publishing wait for them.',
+        '還有呼叫正在存入，這一頁可能缺少最新的內容。下載與發布會等它們存完。',
+      )}
+    </p>
+  ) : null;

@@ -1,0 +1,19 @@
+import { render } from 'preact';
+import { App } from '../App.tsx';
+import { keepBadgesCurrent } from './badges.ts';
+import { removeStagedArchive } from './storage/staged-archive.ts';
+import { clearFormsOnWipe } from './storage/unfinished-forms.ts';
+import '../styles/index.css';
+import '../styles/app.css';
+import '../styles/compare.css';
+
+const STAGED_ARCHIVE_KEEPS_MS = 60 * 60_000;
+
+render(<App />, document.body);
+Object.assign(window, {
+  openFiles: async (files: File[]) => (await import('./opened-files.ts')).openFiles(files),
+});
+clearFormsOnWipe();
+keepBadgesCurrent();
+// Private windows have no such file system, and then there is nothing to remove.
+removeStagedArchive(STAGED_ARCHIVE_KEEPS_MS).catch(() => {});

@@ -1,0 +1,121 @@
+import { useState } from 'preact/hooks';
+import { askToAddSite } from '../../../src/extension/protocol/sites.ts';
+import { store } from '../../../src/extension/store.ts';
+import { isPaused } from '../../../src/store/pauses.ts';
+import { readSetting } from '../../../src/store/settings.ts';
+import { isHttpUrl } from '../../../src/util/urls.ts';
+import { useStored } from '../../host/use-source.ts';
+import { saving } from '../../library/run-page/run-actions.ts';
+import { Dialog, type RunDialogProps } from '../../shared/Dialog.tsx';
+import { Choice, Field } from '../../shared/Field.tsx';
+import { t } from '../../shared/language.ts';
+import { useKept } from '../../shared/session-state.ts';
+import { attempt } from '../../shared/toasts.tsx';
+import { PaceChoice } from './PaceChoice.tsx';
+import { startReplay } from './start.ts';
+
+const NotAdded = ({ origin }: { origin: string }) => (
+  <div class="note warning stack tight" role="status">
+    <p>
+      {t(
+        `${origin} is not an added site, so its calls cannot be answered. Adding it also has its model calls recorded from now on.`,
+        `${origin} 不是已加入的網站，無法回應它的呼叫。加入之後，它的模型呼叫也會開始被錄製。`,
+      )}
+    </p>
+    <div class="row">
+      <button type="button" onClick={() => saving(() => askToAddSite(origin))}>
+        {t('Add this site', '加入這個網站')}
+      </button>
+    </div>
+  </div>
+);
+
+const loadSettings = async () => ({ sites: await readSetting(store, 'sites'), paused: await isPaused(store) });
+
+/** For a run that has no profile. */
+export function SiteReplayDialog({ run: { recording }, onClose }: RunDialogProps) {
+  const { value: settings } = useStored(loadSettings, []);
+  const [typed, setTyped] = useKept<string | null>(`replay-address/${recording.id}`, null);
+  const [atOnce, setAtOnce] = useState(true);
+  const [goesLive, setGoesLive] = useState(false);
+  const sites = settings?.sites ?? [];
+  const page = recording.page ?? '';
+  const shown = typed ?? (isHttpUrl(page) ? page : (sites[0] ?? ''));
+  const address = shown.trim();
+  const origin = isHttpUrl(address) ? new URL(address).origin : null;
+  const isAdded = origin !== null && sites.includes(origin);
+  const cannotSave = goesLive && settings?.paused;
+  return (
+    <Dialog
+      title={t('Replay this run on a site', '在網站上重播')}
+      confirm={goesLive ? t('Replay and go live', '重播並實際呼叫') : t('Replay', '重播')}
+      ready={isAdded && !cannotSave}
+      onClose={onClose}
+      onConfirm={() =>
+        attempt(t('Starting…', '啟動中…'), () => startReplay(recording, address, { atOnce, goesLive, app: null }))
+      }
+    >
+      <p>
+        {t(
+          'The page opens in a new tab. Use it as usual: its model calls are answered from this recording, by role and content. Its other traffic goes out as always.',
+          '網頁會在新分頁開啟。照常使用即可：模型呼叫會依角色與內容，由這份錄製檔回應；其他流量照常送出。',
+        )}
+      </p>
+      <Field
+        label={t('Address', '網址')}
+        type="url"
+        value={shown}
+        onValue={setTyped}
+        placeholder="http://localhost:5173/"
+      />
+      {sites.some((site) => site !== origin) && (
+        <Choice
+          label={t('Or an added site', '或選擇已加入的網站')}
+          value={isAdded ? origin : ''}
+          onValue={(site) => site && setTyped(`${site}/`)}
+          options={[['', '—'], ...sites.map((site): [string, string] => [site, site])]}
+        />
+      )}
+      {!origin && (
+        <p class="muted">
+          {t(
+            'Give the address of a page that runs this pipeline, beginning with http:// or https://.',
+            '請填入執行這條管線的網頁網址，以 http:// 或 https:// 開頭。',
+          )}
+        </p>
+      )}
+      {settings && origin && !isAdded && <NotAdded origin={origin} />}
+      <PaceChoice atOnce={atOnce} onChange={setAtOnce} />
+      <label class="check">
+        <input
+          type="checkbox"
+          checked={goesLive}
+          onChange={({ currentTarget }) => setGoesLive(currentTarget.checked)}
+        />
+        {t('Go live where it differs', '不同之處改為實際呼叫')}
+      </label>
+      {goesLive && (
+        <p class="note warning">
+          {t(
+            "This can cost money. A request that is not in the recording goes to its provider, with the page's own key. The whole is saved as a new run.",
+            '這可能會產生費用。錄製檔裡沒有的請求，會用網頁自己的金鑰送到供應商。整個過程會存成新的跑程。',
+          )}
+        </p>
+      )}
+      {cannotSave && (
+        <p class="note error" role="alert">
+          {t(
+            'Recording is paused, so the new run could not be saved. Resume it first.',
+            '錄製已暫停，新的跑程無法儲存。請先繼續錄製。',
+          )}
+        </p>
+      )}
+      <p class="muted">
+        {t(
+          'Calls made in a worker or in a frame of a site that is not added cannot be replayed. They are blocked, unless you go live. Calls that the site’s server makes still reach the provider.',
+          '在 worker 或未加入網站的框架裡發出的呼叫無法重播；除非選擇實際呼叫，否則會被擋下。網站伺服器發出的呼叫仍會送到供應商。',
+        )}
+      </p>
+    </Dialog>
+  );
+}

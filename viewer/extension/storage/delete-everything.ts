@@ -1,0 +1,19 @@
+import browser from 'webextension-polyfill';
+import { endReplay, replayOfTab } from '../../../src/extension/protocol/replays.ts';
+import { allTabIds, refreshTabs } from '../../../src/extension/protocol/tabs.ts';
+import { store } from '../../../src/extension/store.ts';
+import { deleteEverything } from '../../../src/store/runs.ts';
+import { unlessExporting } from './export-archive.ts';
+import { removeStagedArchive } from './staged-archive.ts';
+import { clearFormsEverywhere } from './unfinished-forms.ts';
+
+/** Deletes what is stored, and then every trace of it that the extension shows or holds. */
+export const wipe = (): Promise<void> =>
+  unlessExporting(async () => {
+    await browser.storage.local.clear();
+    await deleteEverything(store);
+    await clearFormsEverywhere();
+    for (const tabId of await allTabIds()) if (await replayOfTab(tabId)) await endReplay(tabId);
+    await refreshTabs();
+    await removeStagedArchive(0);
+  });

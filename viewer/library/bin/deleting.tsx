@@ -1,0 +1,99 @@
+// Moving runs into the bin and out of it. Each step names the runs that it touches.
+import { fullTitleOf } from '../../../src/analysis/overview/titles.ts';
+import { store } from '../../../src/extension/store.ts';
+import { BIN_DAYS, deleteRuns, purgeRuns, restoreRuns } from '../../../src/store/bin.ts';
+import type { RunRow } from '../../../src/store/rows.ts';
+import { excerpt, plural, UserError } from '../../../src/util/text.ts';
+import { loadRows } from '../../host/use-source.ts';
+import { Dialog } from '../../shared/Dialog.tsx';
+import { callCount, dateTime, joined } from '../../shared/format.ts';
+import { t } from '../../shared/language.ts';
+import { go, href } from '../../shared/router.ts';
+import { tell } from '../../shared/toasts.tsx';
+import { saving } from '../run-page/run-actions.ts';
+
+const NAMED_IN_TOAST = 3;
+
+const idsOf = (rows: RunRow[]): string[] => rows.map(({ id }) => id);
+
+function namesOf(rows: RunRow[]): string {
+  const names = rows.slice(0, NAMED_IN_TOAST).map((row) => excerpt(fullTitleOf(row), 40));
+  const more = rows.length - names.length;
+  return [...names, ...(more > 0 ? [t(`and ${more} more`, `還有 ${more} 個`)] : [])].join('\n');
+}
+
+async function bringBack(rows: RunRow[]): Promise<void> {
+  await restoreRuns(store, idsOf(rows));
+  const restored = idsOf(await loadRows(idsOf(rows)));
+  const gone = rows.filter(({ id }) => !restored.includes(id));
+  if (gone.length > 0)
+    throw new UserError(`No longer in the bin:\n${namesOf(gone)}`, `已不在垃圾桶裡：\n${namesOf(gone)}`);
+}
+
+export const restore = (row: RunRow): Promise<void> =>
+  saving(async () => {
+    await bringBack([row]);
+    tell({ text: t(`Restored: ${namesOf([row])}`, `已還原：${namesOf([row])}`) });
+  });
+
+export const deleteWithUndo = (rows: RunRow[], next: string): Promise<void> =>
+  saving(async () => {
+    const before = location.hash || '#/';
+    await deleteRuns(store, idsOf(rows));
+    go(next);
+    const moved = t(`Moved ${plural(rows.length, 'run')} to the bin:`, `已將 ${rows.length} 次跑程移到垃圾桶：`);
+    tell({ text: `${moved}\n${namesOf(rows)}`, undo: () => bringBack(rows).then(() => go(before)) });
+  });
+
+function NamedRuns({ rows }: { rows: RunRow[] }) {
+  return (
+    <ul class="stack tight plain">
+      {rows.map((row) => (
+        <li key={row.id}>
+          <strong>{excerpt(fullTitleOf(row), 80)}</strong>
+          <p class="muted">{joined(dateTime(row.at), callCount(row.calls))}</p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+interface Props {
+  rows: RunRow[];
+  onClose(): void;
+}
+
+/** Ticks outlast a search, so some of these runs may not be on screen. */
+export function DeleteDialog({ rows, onClose }: Props) {
+  return (
+    <Dialog
+      title={t(`Delete ${plural(rows.length, 'run')}?`, `要刪除 ${rows.length} 次跑程嗎？`)}
+      confirm={t('Delete', '刪除')}
+      ready={rows.length > 0}
+      onConfirm={() => deleteWithUndo(rows, location.hash)}
+      onClose={onClose}
+    >
+      <NamedRuns rows={rows} />
+      <p>{t(`A run can be restored from the bin for ${BIN_DAYS} days.`, `${BIN_DAYS} 天內可以從垃圾桶還原。`)}</p>
+    </Dialog>
+  );
+}
+
+export function PurgeDialog({ rows, onClose }: Props) {
+  async function purge() {
+    await purgeRuns(store, idsOf(rows));
+    go(href('bin'), true);
+  }
+  return (
+    <Dialog
+      title={t(`Delete ${plural(rows.length, 'run')} for good?`, `要永久刪除 ${rows.length} 次跑程嗎？`)}
+      confirm={t('Delete for good', '永久刪除')}
+      isFinal
+      onConfirm={() => saving(purge)}
+      onClose={onClose}
+    >
+      <NamedRuns rows={rows} />
+      <p>{t('This cannot be undone.', '這個動作無法復原。')}</p>
+    </Dialog>
+  );
+}

@@ -1,0 +1,64 @@
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { store } from '../../src/extension/store.ts';
+import type { RunRow } from '../../src/store/rows.ts';
+import { listRuns } from '../../src/store/runs.ts';
+import type { Text } from '../../src/util/text.ts';
+import { type Filters, isSummarised, type Progress } from '../host/search/jobs.ts';
+import { libraryWorker, searchRuns, summariseRuns } from '../host/search/worker-client.ts';
+import { useStored } from '../host/use-source.ts';
+import { type Loaded, pause } from '../shared/use-async.ts';
+
+/** The newest runs. Their summaries follow as the worker makes them. */
+export function useRecentRuns(limit: number): Loaded<RunRow[]> {
+  const loaded = useStored(() => listRuns(store, limit), [limit]);
+  useEffect(() => {
+    const ids = (loaded.value ?? []).filter((row) => !isSummarised(row)).map(({ id }) => id);
+    if (ids.length > 0) summariseRuns(ids);
+  }, [loaded.value]);
+  return loaded;
+}
+
+export interface Search extends Progress {
+  state: 'running' | 'stopped' | 'finished' | 'failed';
+  error: Text | undefined;
+  stop(): void;
+  retry(): void;
+}
+
+const TYPING_MS = 120;
+
+/** The last whole result. It stands in while the same search runs again, so that Back and Undo move no row. */
+let last: { asked: string; result: Progress } | undefined;
+
+const NOTHING_YET: Progress = { matches: [], done: 0, total: 0, failed: 0 };
+
+/** It runs again after any change to the store, so that a run which arrives meanwhile is counted. */
+export function useSearch(filters: Filters, binned: string[]): Search {
+  const asked = JSON.stringify(filters);
+  const [tries, setTries] = useState(0);
+  const attempt = useMemo(() => ({ asked, tries }), [asked, tries]);
+  const [partial, setPartial] = useState({ attempt, progress: NOTHING_YET });
+  const [stopped, setStopped] = useState<object | null>(null);
+  const isStopped = stopped === attempt;
+  const loaded = useStored(
+    async (signal) => {
+      if (isStopped) return;
+      // The worker loads while the user is still typing.
+      libraryWorker();
+      await pause(TYPING_MS, signal);
+      last = { asked, result: await searchRuns(filters, (progress) => setPartial({ attempt, progress }), signal) };
+    },
+    [attempt, isStopped],
+  );
+  const error = loaded.loading ? undefined : loaded.error;
+  const whole = !error && last?.asked === asked ? last.result : undefined;
+  const shown = whole ?? (partial.attempt === attempt ? partial.progress : NOTHING_YET);
+  return {
+    ...shown,
+    matches: shown.matches.filter(({ row }) => !binned.includes(row.id)),
+    state: error ? 'failed' : whole ? 'finished' : isStopped ? 'stopped' : 'running',
+    error,
+    stop: () => setStopped(attempt),
+    retry: () => setTries(tries + 1),
+  };
+}

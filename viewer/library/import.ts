@@ -1,0 +1,70 @@
+import { APPS } from '../../src/apps/index.ts';
+import { type FileToImport, type Imported, importAll } from '../../src/archive/import.ts';
+import { summaryOf } from '../../src/archive/summary.ts';
+import { store } from '../../src/extension/store.ts';
+import { harNameOfZip } from '../../src/formats/har/body-files.ts';
+import { isZip } from '../../src/util/decode-file.ts';
+import { unique } from '../../src/util/json.ts';
+import { UserError } from '../../src/util/text.ts';
+import { restoreSites } from '../extension/storage/restore-sites.ts';
+import { bytesOfFile } from '../shared/files.ts';
+import { t, tr } from '../shared/language.ts';
+import { go, href } from '../shared/router.ts';
+import { attempt, type Report, tell } from '../shared/toasts.tsx';
+import { observing } from './archive-progress.ts';
+
+const unreadable = (name: string, en: string, zh: string): FileToImport[] => [
+  { name, read: () => Promise.reject(new UserError(en, zh)) },
+];
+
+async function sourcesInZip(file: File): Promise<FileToImport[]> {
+  const entries = await (await import('./zip.ts')).zipEntries(file).catch(() => null);
+  if (!entries) return unreadable(file.name, 'The archive is damaged or cut short.', '壓縮檔已損壞或不完整。');
+  const sources = entries.map((entry) => ({
+    ...entry,
+    isExtra: !/\.(jsonl?|har)$/i.test(entry.name) || entry.name.startsWith('__MACOSX/'),
+    savedAs: entry.name === 'har.har' ? harNameOfZip(file.name) : undefined,
+  }));
+  if (sources.some(({ isExtra }) => !isExtra)) return sources;
+  return unreadable(file.name, 'The archive holds no recording, HAR or bench.', '壓縮檔裡沒有錄製檔、HAR 或評測。');
+}
+
+/** Each archive is a batch of its own, and the loose files are the last. */
+async function batchesOf(files: File[]): Promise<FileToImport[][]> {
+  const archives: FileToImport[][] = [];
+  const loose: FileToImport[] = [];
+  for (const file of files) {
+    // What cannot be read at all, as a dropped folder, is named when its turn comes.
+    const head = await bytesOfFile(file.slice(0, 4)).catch(() => new Uint8Array());
+    if (isZip(head) || /\.zip$/i.test(file.name)) archives.push(await sourcesInZip(file));
+    else loose.push({ name: file.name, read: () => bytesOfFile(file) });
+  }
+  return [...archives, loose];
+}
+
+/** It gives the address of what there is to see: the last thing that was read, unless a site awaits the user. */
+async function importBatches(batches: FileToImport[][], report: Report): Promise<string | null> {
+  const imports: Imported[] = [];
+  await observing(report, async (observer) => {
+    for (const sources of batches) imports.push(await importAll(store, sources, observer, APPS));
+  });
+  const { added, waiting } = await restoreSites(unique(imports.flatMap(({ sites }) => sites)));
+  const summary = summaryOf(imports, { added, waiting });
+  if (summary) tell({ text: tr(summary) });
+  if (waiting.length > 0) return href('storage');
+  const last = imports.flatMap(({ items }) => items).findLast(({ isInBin }) => !isInBin);
+  return last ? href(last.kind, last.id) : null;
+}
+
+export const importSources = (sources: FileToImport[], report: Report): Promise<unknown> =>
+  importBatches([sources], report);
+
+export const importFiles = (files: File[]): Promise<void> =>
+  attempt(t('Importing…', '匯入中…'), async (report) => {
+    const begunAt = location.hash;
+    const batches = await batchesOf(files);
+    const address = await importBatches(batches, report);
+    // A user who went elsewhere while many files were read stays there.
+    const isSingle = batches.flat().filter(({ isExtra }) => !isExtra).length === 1;
+    if (address && (location.hash === begunAt || isSingle)) go(address);
+  });

@@ -1,0 +1,27 @@
+import { store } from '../../../src/extension/store.ts';
+import type { Recording } from '../../../src/model/recording.ts';
+import { currentIdOf } from '../../../src/store/regroup.ts';
+import { getRunRow } from '../../../src/store/runs.ts';
+import { excerpt } from '../../../src/util/text.ts';
+import { useStored } from '../../host/use-source.ts';
+import { t } from '../../shared/language.ts';
+import { href } from '../../shared/router.ts';
+
+const rowOf = async (id: string | undefined) => (id ? getRunRow(store, await currentIdOf(store, id)) : undefined);
+
+/** For a run that began as a replay of another. */
+export function ParentNote({ recording: { id, parent, exchanges } }: { recording: Recording }) {
+  const { value: row } = useStored(() => rowOf(parent?.id), [parent?.id]);
+  if (!parent || row?.id === id) return null;
+  const name = excerpt(row?.name || parent.name || parent.id, 60);
+  const replayed = exchanges.filter((exchange) => exchange.replayed).length;
+  const live = exchanges.length - replayed;
+  return (
+    <p class="note">
+      {t('Replayed from ', '重播自：')}
+      {row ? <a href={href('run', row.id)}>{name}</a> : name}
+      {t(`. Calls replayed: ${replayed}. Live: ${live}. `, `。已重播 ${replayed} 次，實際呼叫 ${live} 次。`)}
+      {row && <a href={href('compare', row.id, id)}>{t('Compare the two', '比較兩者')}</a>}
+    </p>
+  );
+}

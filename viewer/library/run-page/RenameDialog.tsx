@@ -1,0 +1,22 @@
+import { store } from '../../../src/extension/store.ts';
+import { changeRun } from '../../../src/store/runs.ts';
+import { Dialog, type RunDialogProps } from '../../shared/Dialog.tsx';
+import { Field } from '../../shared/Field.tsx';
+import { t } from '../../shared/language.ts';
+import { useKept } from '../../shared/session-state.ts';
+import { saving } from './run-actions.ts';
+
+export function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
+  const [name, setName] = useKept(`rename ${recording.id}`, recording.name);
+  const save = () => changeRun(store, recording.id, { name: name.trim() });
+  // What is typed outlasts a reload, but not Cancel.
+  function close() {
+    setName(null);
+    onClose();
+  }
+  return (
+    <Dialog title={t('Rename', '重新命名')} confirm={t('Save', '儲存')} onClose={close} onConfirm={() => saving(save)}>
+      <Field label={t('Name', '名稱')} value={name} onValue={setName} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,105 @@
+import { useEffect, useMemo } from 'preact/hooks';
+import { store } from '../../../src/extension/store.ts';
+import { siteOf } from '../../../src/store/checks.ts';
+import { currentIdOf, type Regrouping } from '../../../src/store/regroup.ts';
+import type { RunRow } from '../../../src/store/rows.ts';
+import { getRunRow } from '../../../src/store/runs.ts';
+import { readSetting, type Settings } from '../../../src/store/settings.ts';
+import { openRun } from '../../host/load-run.ts';
+import { RUN_IS_GONE, useStored } from '../../host/use-source.ts';
+import { NoteActionsContext } from '../../run/notes/actions.ts';
+import { RunView } from '../../run/RunView.tsx';
+import { UncheckedNotes } from '../../run/UncheckedNotes.tsx';
+import { Loading, Problem } from '../../shared/components.tsx';
+import { late } from '../../shared/lazy-component.tsx';
+import { go, href } from '../../shared/router.ts';
+import { noteActionsFor } from './note-actions.ts';
+import { ParentNote } from './ParentNote.tsx';
+import { loadRegroupings, Regroupings } from './Regroupings.tsx';
+import { RunHeader } from './RunHeader.tsx';
+import { RunGlance } from './RunPlaceholder.tsx';
+import { shownRun } from './shown-run.ts';
+
+const BinNotice = late(() => import('../bin/BinPage.tsx'), 'BinNotice');
+const ChecksForm = late(() => import('../checks/ChecksForm.tsx'), 'ChecksForm');
+const PricesForm = late(() => import('../prices/PricesForm.tsx'), 'PricesForm');
+const TryPage = late(() => import('../../bench/try/TryPage.tsx'), 'TryPage');
+
+interface Props {
+  id: string;
+  path: string[];
+}
+
+interface Stored {
+  row: RunRow;
+  regroupings: Regrouping[];
+  checks: Settings['checks'];
+  prices: Settings['prices'];
+}
+
+function StoredRun({ id, path, row, regroupings, checks, prices }: Props & Stored) {
+  const { value: run, error } = useStored((signal) => openRun(id, signal), [id, JSON.stringify([checks, prices])], id);
+  const isBinned = row.deletedAt !== undefined;
+  const shown = useMemo(() => run && shownRun(run, isBinned), [run, isBinned]);
+  const noteActions = useMemo(() => (run && !isBinned ? noteActionsFor(run) : null), [run, isBinned]);
+  if (!run || !shown) return error ? <Problem error={error} /> : <RunGlance row={row} />;
+
+  const { recording } = run;
+  const [view = 'overview'] = path;
+  return (
+    <>
+      {isBinned && <BinNotice row={row} />}
+      <div class="stack tight">
+        <RunHeader run={run} row={row} />
+        <ParentNote recording={recording} />
+        {!isBinned && <Regroupings regroupings={regroupings} runId={id} />}
+      </div>
+      {view === 'checks' && !isBinned ? (
+        <ChecksForm run={run} saved={checks[siteOf(recording)] ?? {}} />
+      ) : view === 'prices' ? (
+        <PricesForm run={run} saved={prices} />
+      ) : view === 'try' && !isBinned ? (
+        <TryPage run={run} item={path[1]} />
+      ) : (
+        <NoteActionsContext.Provider value={noteActions}>
+          <RunView shown={shown} path={path}>
+            {view === 'overview' && <UncheckedNotes run={run} />}
+          </RunView>
+        </NoteActionsContext.Provider>
+      )}
+    </>
+  );
+}
+
+async function whereIs(id: string) {
+  const currentId = await currentIdOf(store, id);
+  return {
+    currentId,
+    row: await getRunRow(store, id),
+    regroupings: await loadRegroupings(id),
+    checks: await readSetting(store, 'checks'),
+    prices: await readSetting(store, 'prices'),
+  };
+}
+
+/** A run's address outlasts the run: it leads on to where a merge took it, or says that it was deleted. */
+export function RunPage({ id, path }: Props) {
+  const { value: place, error } = useStored(() => whereIs(id), [id]);
+  const currentId = place?.currentId ?? id;
+  useEffect(() => {
+    // Calls and steps have other numbers in the merged run, so only the view is kept.
+    if (currentId !== id) go(href('run', currentId, ...path.slice(0, 1)), true);
+  }, [currentId]);
+  if (!place || currentId !== id) return error ? <Problem error={error} /> : <Loading />;
+  if (!place.row) return <Problem error={RUN_IS_GONE} />;
+  return (
+    <StoredRun
+      id={id}
+      path={path}
+      row={place.row}
+      regroupings={place.regroupings}
+      checks={place.checks}
+      prices={place.prices}
+    />
+  );
+}

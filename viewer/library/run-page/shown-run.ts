@@ -1,0 +1,46 @@
+import { rolesPicked } from '../../../src/analysis/checks/roles.ts';
+import { titleOf } from '../../../src/analysis/overview/titles.ts';
+import type { Run } from '../../../src/model/run.ts';
+import { whyNotSendable } from '../../../src/providers/writing/recorded-request.ts';
+import { excerpt } from '../../../src/util/text.ts';
+import { tryHref } from '../../bench/try/address.ts';
+import type { ShownRun } from '../../run/context.ts';
+import { t } from '../../shared/language.ts';
+import { tell } from '../../shared/toasts.tsx';
+
+const actions = () => import('./run-actions.ts');
+
+async function rename(run: Run, nameKey: string, name: string): Promise<void> {
+  (await actions()).nameRole(run.recording, nameKey, name);
+  const named = (run.checks.roles ?? []).flatMap((entry) => (entry.name?.trim() ? rolesPicked(run, entry) : []));
+  if (named.some((role) => role.nameKey === nameKey))
+    tell({
+      text: t(
+        'Your checks name this role, and their name is shown.',
+        '你的檢查已替這個角色命名，畫面上會顯示那個名稱。',
+      ),
+    });
+}
+
+/** A stored run, with what the extension lets its views do. One in the bin can only be read. */
+export function shownRun(run: Run, isBinned: boolean): ShownRun {
+  const { recording } = run;
+  const { id, pageHtml } = recording;
+  const shown: ShownRun = {
+    id,
+    run,
+    embed: async () => (pageHtml === null ? null : (await import('../../../src/export/embed.ts')).safeEmbed(pageHtml)),
+  };
+  if (isBinned) return shown;
+  return {
+    ...shown,
+    async addToBench(number, script) {
+      const { addCases } = await import('../../bench/draft.ts');
+      const isNew = addCases([{ name: `${excerpt(titleOf(recording), 16)} #${number}`, trap: '', script }]);
+      if (isNew) tell({ text: t('Added as a case. Open Bench to run it.', '已加入案例，請到「評測」執行。') });
+    },
+    tryHref: (call, finding) => (whyNotSendable(call) ? null : tryHref(id, call, finding ? { finding } : undefined)),
+    supplyPicture: async (file) => (await actions()).supplyPicture(id, file),
+    nameRole: (nameKey, name) => rename(run, nameKey, name),
+  };
+}

@@ -1,8 +1,0 @@
-// The list of the profiles' views.
-import type { Run } from '../src/model/run.ts';
-import { lineChatMakerViews } from './line-chat-maker/views.ts';
-import type { ProfileViews } from './run/profile-views.ts';
-
-const VIEWS: Record<string, ProfileViews> = { 'line-chat-maker': lineChatMakerViews };
-
-export const viewsOf = ({ app }: Run): ProfileViews => VIEWS[app.id] ?? { groups: [], linksOf: () => [] };

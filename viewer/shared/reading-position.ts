@@ -1,0 +1,121 @@
+// Where the reader is on a page: kept on leaving, put back on returning, and the heading on a new page.
+import { keep, kept } from './session-state.ts';
+
+interface Place {
+  top: number;
+  /** The scroll of each box that has a `data-place` name. */
+  boxes: Record<string, number>;
+  /** Whether each fold was open, by its title. */
+  folds: Record<string, boolean>;
+  /** The address of the link that had the focus. */
+  link: string | null;
+}
+
+/** A page that never grows back to what it was is given up on. */
+const PATIENCE_MS = 8000;
+/** A view may still scroll itself in the frames after it is drawn. */
+const STEADY_FRAMES = 6;
+const TAKING_OVER = ['wheel', 'touchstart', 'pointerdown', 'keydown'];
+
+const all = <Found extends HTMLElement>(selector: string) => [...document.querySelectorAll<Found>(selector)];
+const isLoading = () => !document.querySelector('main h1') || document.querySelector('main progress:not([value])');
+
+function foldsByTitle(): [string, HTMLDetailsElement][] {
+  const seen = new Map<string, number>();
+  return all<HTMLDetailsElement>('main details').map((fold) => {
+    const title = fold.querySelector('summary')?.textContent.slice(0, 60) ?? '';
+    seen.set(title, (seen.get(title) ?? 0) + 1);
+    return [`${title} ${seen.get(title)}`, fold];
+  });
+}
+
+let waiting: AbortController | undefined;
+/** The entry whose place is not yet back on screen, and so must not be written over. */
+let unrestored: string | undefined;
+
+/** Calls `isDone` in each frame until it says so, or until the reader takes over. */
+function eachFrame(isDone: () => boolean): void {
+  waiting?.abort();
+  const own = new AbortController();
+  waiting = own;
+  unrestored = undefined;
+  own.signal.onabort = () => {
+    // An aborted signal's stack trace would keep the whole run that was on screen in memory.
+    waiting = undefined;
+    unrestored = undefined;
+  };
+  const began = performance.now();
+  for (const type of TAKING_OVER) addEventListener(type, () => own.abort(), { signal: own.signal, capture: true });
+  requestAnimationFrame(function frame() {
+    if (own.signal.aborted) return;
+    if (isDone() || performance.now() - began > PATIENCE_MS) own.abort();
+    else requestAnimationFrame(frame);
+  });
+}
+
+export function leave(entry: string): void {
+  if (unrestored === entry) return;
+  keep(`place at ${entry}`, {
+    top: scrollY,
+    boxes: Object.fromEntries(all('[data-place]').map((box) => [box.dataset.place, box.scrollTop])),
+    folds: Object.fromEntries(foldsByTitle().map(([title, { open }]) => [title, open])),
+    link: document.activeElement?.closest('main a')?.getAttribute('href') ?? null,
+  } satisfies Place);
+}
+
+function scrollBack(box: Element, top: number): boolean {
+  const isThere = Math.abs(box.scrollTop - top) < 1;
+  if (!isThere) box.scrollTop = top;
+  return isThere;
+}
+
+export function returnTo(entry: string): void {
+  const place = kept<Place>(`place at ${entry}`);
+  waiting?.abort();
+  if (!place) return;
+  let steady = 0;
+  eachFrame(() => {
+    if (isLoading()) return false;
+    for (const [title, fold] of foldsByTitle()) fold.open = place.folds[title] ?? fold.open;
+    const boxesAreBack = all('[data-place]').map((box) =>
+      scrollBack(box, place.boxes[box.dataset.place ?? ''] ?? box.scrollTop),
+    );
+    steady = scrollBack(document.documentElement, place.top) && !boxesAreBack.includes(false) ? steady + 1 : 0;
+    if (place.link && steady > 0)
+      document.querySelector<HTMLElement>(`main a[href="${CSS.escape(place.link)}"]`)?.focus({ preventScroll: true });
+    return steady >= STEADY_FRAMES;
+  });
+  unrestored = entry;
+}
+
+let pressed: Element | null = null;
+addEventListener(
+  'click',
+  ({ target }) => {
+    pressed = target instanceof Element ? target.closest('a, button') : null;
+  },
+  true,
+);
+
+/** Starts at the page's heading, or at what `focus` selects. */
+export function arriveAt(isOtherPage: boolean, focus?: string): void {
+  const [origin, focused] = [pressed, document.activeElement];
+  pressed = null;
+  if (isOtherPage) scrollTo(0, 0);
+  eachFrame(() => {
+    if (isLoading()) return false;
+    const now = document.activeElement;
+    // An opened call, a finding and a marked phrase bring themselves into view.
+    const isShown = (now !== focused && now !== document.body) || document.querySelector('.pane, mark.found');
+    const start = focus && document.querySelector<HTMLElement>(`main ${focus}`);
+    const heading = document.querySelector<HTMLElement>('main h1');
+    if (start) start.focus();
+    // A tab, or a link that opens something beside itself, leaves the reader where they are.
+    else if (heading && !isShown && (isOtherPage || !origin?.isConnected)) {
+      heading.tabIndex = -1;
+      heading.focus({ preventScroll: true });
+      scrollTo(0, 0);
+    }
+    return true;
+  });
+}
