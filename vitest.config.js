@@ -12,6 +12,14 @@ export default defineConfig({
     projects: [
       { test: { name: 'unit', include: [UNIT], exclude: mocking, isolate: false, testTimeout: 60_000 } },
       { test: { name: 'unit-mocking', include: mocking, testTimeout: 60_000 } },
+      {
+        test: {
+          name: 'component',
+          include: ['tests/component/**/*.test.js'],
+          environment: 'happy-dom',
+          testTimeout: 60_000,
+        },
+      },
       { test: { name: 'cli', include: ['tests/cli/**/*.test.js'], testTimeout: 60_000 } },
       { test: { name: 'clients', include: ['tests/clients/*.test.js'], testTimeout: 120_000 } },
       {

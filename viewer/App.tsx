@@ -1,7 +1,6 @@
 import { useRef } from 'preact/hooks';
 import icon from '../icons/icon.svg';
-import { PROFILE_SECTIONS } from './apps/line-chat-maker/extension/additions.ts';
-import { StoringNotice } from './extension/StoringNotice.tsx';
+import { host, source } from './host/host.ts';
 import { useRecentRuns } from './library/hooks.ts';
 import { Sidebar } from './library/Sidebar.tsx';
 import { FileButton, Guard, LanguageSwitch, Loading, Problem, Tabs } from './shared/components.tsx';
@@ -18,16 +17,16 @@ const SetupPage = late(() => import('./bench/SetupPage.tsx'), 'SetupPage');
 const ComparePage = late(() => import('./library/compare/ComparePage.tsx'), 'ComparePage');
 const LibraryPage = late(() => import('./library/LibraryPage.tsx'), 'LibraryPage');
 const RunPage = late(() => import('./library/run-page/RunPage.tsx'), 'RunPage');
-const ReplayPage = late(() => import('./extension/replay/ReplayPage.tsx'), 'ReplayPage');
-const StoragePage = late(() => import('./extension/storage/StoragePage.tsx'), 'StoragePage');
 const TrendsPage = late(() => import('./library/trends/TrendsPage.tsx'), 'TrendsPage');
-const Welcome = late(() => import('./extension/Welcome.tsx'), 'Welcome');
 
 const importFiles = async (files: File[]) => (await import('./library/import.ts')).importFiles(files);
+
+type Tab = [id: string, name: string, address: string];
 
 const RECENT_RUNS = 10;
 
 export function App() {
+  const { Welcome, Notice, sections = [] } = host;
   const main = useRef<HTMLElement>(null);
   const [section = 'run', id, ...rest] = route.value.path;
   const recent = useRecentRuns(RECENT_RUNS);
@@ -35,12 +34,10 @@ export function App() {
   const runId = section === 'run' ? (id ?? recent.value?.[0]?.id) : undefined;
 
   function page() {
-    if (section === 'storage') return <StoragePage />;
-    if (section === 'bin') return <BinPage />;
-    const own = PROFILE_SECTIONS.find((one) => one.id === section);
-    if (own) return <own.Page />;
+    if (section === 'bin' && source.bin) return <BinPage />;
+    const own = sections.find((one) => one.id === section);
+    if (own) return <own.Page key={id} item={id} />;
     if (section === 'bench') return id ? <BenchPage key={id} id={id} path={rest} /> : <SetupPage />;
-    if (section === 'replay') return <ReplayPage key={id} tabId={Number(id)} />;
     if (section === 'trends') return <TrendsPage />;
     if (section === 'runs') return <LibraryPage />;
     if (section === 'compare' && id && rest[0]) return <ComparePage a={id} b={rest[0]} />;
@@ -66,13 +63,19 @@ export function App() {
             ['runs', t('Runs', '跑程'), href('runs')],
             ['trends', t('Trends', '趨勢'), href('trends')],
             ['bench', t('Bench', '評測'), href('bench')],
-            ...PROFILE_SECTIONS.map((one): [string, string, string] => [one.id, tr(one.name), href(one.id)]),
-            ['storage', t('Storage', '儲存空間'), href('storage')],
-            ['bin', t('Bin', '垃圾桶'), href('bin')],
+            ...sections.flatMap(({ id, name }): Tab[] => (name ? [[id, tr(name), href(id)]] : [])),
+            ...(source.bin ? [['bin', t('Bin', '垃圾桶'), href('bin')] satisfies Tab] : []),
           ]}
         />
         <div class="row">
-          <FileButton label={t('Import', '匯入')} accept=".json,.jsonl,.har,.zip,.dat" multiple onFiles={importFiles} />
+          {source.importAll && (
+            <FileButton
+              label={t('Import', '匯入')}
+              accept=".json,.jsonl,.har,.zip,.dat"
+              multiple
+              onFiles={importFiles}
+            />
+          )}
           <KeyHelp />
           <LanguageSwitch />
         </div>
@@ -80,12 +83,12 @@ export function App() {
       <div class="shell">
         {runId && <Sidebar rows={recent.value ?? []} current={runId} />}
         <main ref={main} class="page stack" tabIndex={-1}>
-          {section === 'run' && <StoringNotice />}
+          {Notice && <Notice section={section} />}
           <Guard key={`${section}/${runId}`}>{page()}</Guard>
         </main>
       </div>
       <Toasts />
-      <DropZone onDrop={importFiles} />
+      {source.importAll && <DropZone onDrop={importFiles} />}
     </>
   );
 }

@@ -22,10 +22,12 @@ const isInvalid = (checked: Bench | InvalidBench): checked is InvalidBench => 'c
 const isValid = (checked: Bench | InvalidBench): checked is Bench => !isInvalid(checked);
 
 /** Newest first. One that cannot be read is set apart, and stops no other. */
-export async function storedBenches(store: Store, apps: App[]): Promise<{ benches: Bench[]; invalid: InvalidBench[] }> {
-  const checked = (await listBenches(store)).map((record) => check(record, apps));
+export function readBenches(records: StoredBench[], apps: App[]): { benches: Bench[]; invalid: InvalidBench[] } {
+  const checked = records.map((record) => check(record, apps));
   return { benches: checked.filter(isValid).sort((a, b) => b.at - a.at), invalid: checked.filter(isInvalid) };
 }
+
+export const storedBenches = async (store: Store, apps: App[]) => readBenches(await listBenches(store), apps);
 
 /** Above 0 where `a` has come further. A bench never loses a reply. */
 const lead = (a: Bench, b: Bench): number =>

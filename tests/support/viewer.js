@@ -36,7 +36,7 @@ export const press = (page, name) =>
   until(() =>
     page.evaluate((wanted) => {
       const controls = (document.querySelector('dialog[open]') ?? document).querySelectorAll(
-        'button:enabled, a, summary',
+        'button:not(:disabled), a, summary',
       );
       const control = [...controls].find((one) => (one.ariaLabel ?? one.textContent.trim()) === wanted);
       // A dialog loads late, and its button may be named like the one that opened it.

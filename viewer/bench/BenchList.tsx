@@ -1,9 +1,7 @@
-import { APPS } from '../../src/apps/index.ts';
-import { type InvalidBench, storedBenches } from '../../src/archive/benches.ts';
 import { type Bench, isRerun } from '../../src/experiments/bench.ts';
 import { progressOf } from '../../src/experiments/progress.ts';
-import { store } from '../../src/extension/store.ts';
 import { slug } from '../../src/model/recording-names.ts';
+import { type InvalidBench, loadBenches } from '../host/load-benches.ts';
 import { benchTitle } from '../shared/bench-title.ts';
 import { Card, Problem, Tag } from '../shared/components.tsx';
 import { download } from '../shared/files.ts';
@@ -52,7 +50,7 @@ function Line({ bench, isRunning }: { bench: Bench; isRunning: boolean }) {
 }
 
 export function BenchList() {
-  const { value, error } = useBenches(() => storedBenches(store, APPS), []);
+  const { value, error } = useBenches(loadBenches, []);
   const { benches = [], invalid = [] } = value?.loaded ?? {};
   return (
     <>

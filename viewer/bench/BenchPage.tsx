@@ -4,7 +4,7 @@ import { expectationHint, progressOf } from '../../src/experiments/progress.ts';
 import { GROUPS, judgedTrials, writeBench } from '../../src/experiments/results.ts';
 import { slug } from '../../src/model/recording-names.ts';
 import { say, type Text } from '../../src/util/text.ts';
-import { PublishBenchDialog } from '../apps/line-chat-maker/extension/additions.ts';
+import { host } from '../host/host.ts';
 import { ShowcaseDialog } from '../run/StandalonePageDialog.tsx';
 import { benchTitle } from '../shared/bench-title.ts';
 import { Loading, Problem } from '../shared/components.tsx';
@@ -36,7 +36,9 @@ function Actions({ bench, canRun, open }: { bench: Bench; canRun: boolean; open(
   const groups: MenuItem[][] = [
     [
       { name: t('Standalone page', '獨立網頁'), choose: () => open('page') },
-      ...(isRerun(bench) ? [] : [{ name: t('Publish', '發布'), choose: () => open('publish') }]),
+      ...(isRerun(bench) || !host.PublishBenchDialog
+        ? []
+        : [{ name: t('Publish', '發布'), choose: () => open('publish') }]),
     ],
     isRerun(bench)
       ? []
@@ -133,7 +135,9 @@ export function BenchPage({ id, path }: { id: string; path: string[] }) {
       </div>
       <BenchResults id={id} bench={bench} path={path} />
       {dialog === 'start' && <StartDialog subject={bench} onClose={close} />}
-      {dialog === 'publish' && !isRerun(bench) && <PublishBenchDialog bench={bench} onClose={close} />}
+      {dialog === 'publish' && !isRerun(bench) && host.PublishBenchDialog && (
+        <host.PublishBenchDialog bench={bench} onClose={close} />
+      )}
       {dialog === 'page' && <ShowcaseDialog ids={[]} benchId={id} onClose={close} />}
     </>
   );

@@ -4,8 +4,8 @@ import type { Bench } from '../../src/experiments/bench.ts';
 import { likelyCost } from '../../src/experiments/likely-cost.ts';
 import { progressOf } from '../../src/experiments/progress.ts';
 import { count, paragraph, plural } from '../../src/util/text.ts';
-import { callsLeftThrough, type RelayTab } from '../extension/send-through-tab.ts';
-import { storedPrices } from '../host/prices.ts';
+import type { RelayTab } from '../host/host.ts';
+import { storedPrices } from '../host/load-run.ts';
 import { Problem } from '../shared/components.tsx';
 import { t, tr } from '../shared/language.ts';
 import { pause, useAsync } from '../shared/use-async.ts';
@@ -16,8 +16,8 @@ const TYPING_MS = 300;
 export function CallsAndCost({ bench, tab }: { bench: Bench; tab: RelayTab | undefined }) {
   const { value: prices, error } = useAsync(storedPrices, []);
   const allowance = useAsync(
-    async (signal) => tab && pause(TYPING_MS, signal).then(() => callsLeftThrough(tab, bench.model)),
-    [tab?.tabId, bench.model],
+    async (signal) => tab && pause(TYPING_MS, signal).then(() => tab.callsLeft(bench.model)),
+    [tab?.id, bench.model],
   );
   const likely = useMemo(() => prices && likelyCost(bench, prices), [bench, prices]);
   const calls = progressOf(bench).open;

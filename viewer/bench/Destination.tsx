@@ -1,14 +1,10 @@
 // Where a bench's calls go: through the app's tab, or to an address with a key that is never stored.
 import { useEffect, useState } from 'preact/hooks';
 import { apiOf, type BenchPlan } from '../../src/experiments/bench.ts';
-import { senderTo } from '../../src/experiments/send.ts';
-import { askToCallHost } from '../../src/extension/protocol/sites.ts';
 import { whyNotAnAddress } from '../../src/providers/writing/address.ts';
 import { say, type Text } from '../../src/util/text.ts';
 import { hostOf, isHttpUrl } from '../../src/util/urls.ts';
-import { TAB_ONLY_HOSTS } from '../apps/line-chat-maker/extension/additions.ts';
-import { tabOption } from '../extension/app-tabs.ts';
-import { relayTabs, senderThrough } from '../extension/send-through-tab.ts';
+import { host } from '../host/host.ts';
 import { Choice, Field } from '../shared/Field.tsx';
 import { t } from '../shared/language.ts';
 import { useAsync } from '../shared/use-async.ts';
@@ -27,7 +23,10 @@ function useRelayTabs(plan: BenchPlan) {
     return () => removeEventListener('focus', again);
   }, []);
   const { baseUrl, model } = plan;
-  return useAsync(async () => (apiOf(plan) === 'openai-chat' ? relayTabs({ baseUrl, model }) : []), [round]);
+  return useAsync(
+    async () => (apiOf(plan) === 'openai-chat' ? ((await host.appTabs?.find({ baseUrl, model })) ?? []) : []),
+    [round],
+  );
 }
 
 export function useDestination(plan: BenchPlan) {
@@ -40,12 +39,12 @@ export function useDestination(plan: BenchPlan) {
   const fitting = tabs.find(
     ({ connection }) => !plan.baseUrl || originOf(connection.baseUrl) === originOf(plan.baseUrl),
   );
-  const tab = picked ? tabs.find(({ tabId }) => String(tabId) === picked) : fitting;
+  const tab = picked ? tabs.find(({ id }) => id === picked) : fitting;
   const baseUrl = tab?.connection.baseUrl ?? typedUrl.trim();
   const origin = originOf(baseUrl);
   // An address from a recording or a bench's file is someone else's word, and one that was typed is the user's.
   const needsYes = !tab && key.trim() !== '' && origin !== '' && origin === originOf(plan.baseUrl);
-  const app = tab ? undefined : TAB_ONLY_HOSTS.get(hostOf(baseUrl));
+  const app = tab ? undefined : host.appTabs?.onlyHosts.get(hostOf(baseUrl));
 
   function problem(): Text | null {
     if (!found && !error) return say('Looking for the app’s tab…', '正在尋找應用程式的分頁…');
@@ -79,12 +78,14 @@ export function useDestination(plan: BenchPlan) {
         </label>
       )}
       {isOllama({ ...plan, baseUrl }) && <OllamaHint />}
-      <p class="muted">
-        {t('For a server that refuses calls from web pages: ', '如果伺服器拒絕來自網頁的呼叫：')}
-        <button type="button" class="quiet" disabled={!origin} onClick={() => askToCallHost(baseUrl)}>
-          {t('Allow this host', '允許這個主機')}
-        </button>
-      </p>
+      {host.allowHost && (
+        <p class="muted">
+          {t('For a server that refuses calls from web pages: ', '如果伺服器拒絕來自網頁的呼叫：')}
+          <button type="button" class="quiet" disabled={!origin} onClick={() => host.allowHost?.(baseUrl)}>
+            {t('Allow this host', '允許這個主機')}
+          </button>
+        </p>
+      )}
     </>
   );
   const fields = (
@@ -92,9 +93,12 @@ export function useDestination(plan: BenchPlan) {
       {tabs.length > 0 && (
         <Choice
           label={t('Calls go', '呼叫送往')}
-          value={tab ? String(tab.tabId) : DIRECT}
+          value={tab ? tab.id : DIRECT}
           onValue={pick}
-          options={[...tabs.map(tabOption), [DIRECT, t('To an endpoint that I name', '我指定的端點')]]}
+          options={[
+            ...tabs.map(({ id, label }): [string, string] => [id, label]),
+            [DIRECT, t('To an endpoint that I name', '我指定的端點')],
+          ]}
         />
       )}
       {tab ? (
@@ -109,6 +113,6 @@ export function useDestination(plan: BenchPlan) {
       )}
     </>
   );
-  const connect = () => (tab ? senderThrough(tab) : senderTo({ baseUrl, key }));
+  const connect = () => tab?.send ?? host.senderTo({ baseUrl, key });
   return { fields, tab, baseUrl, connect, problem: problem() };
 }

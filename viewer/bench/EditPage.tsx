@@ -3,10 +3,10 @@ import { apiOf, type JudgeBench, type JudgePlan } from '../../src/experiments/be
 import { type Revision, reviseBench } from '../../src/experiments/revise.ts';
 import { sameJson } from '../../src/util/json.ts';
 import { explain, say, type Text } from '../../src/util/text.ts';
-import { saving } from '../library/run-page/run-actions.ts';
 import { benchTitle } from '../shared/bench-title.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
+import { saving } from '../shared/toasts.tsx';
 import { draftFor, draftOf, dropEdit, planFrom, whyNotReady } from './draft.ts';
 import { DraftEditor } from './SetupPage.tsx';
 import { StartDialog } from './StartDialog.tsx';

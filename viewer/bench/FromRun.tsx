@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { Run } from '../../src/model/run.ts';
 import { plural } from '../../src/util/text.ts';
-import { loadRun } from '../host/use-source.ts';
+import { loadRun } from '../host/load-run.ts';
 import { useOtherRun } from '../run/RunPicker.tsx';
 import { Card, Problem } from '../shared/components.tsx';
 import { Choice } from '../shared/Field.tsx';

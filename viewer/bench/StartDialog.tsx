@@ -3,16 +3,15 @@ import { answeredTrials, type Bench, type BenchPlan, isRerun, newBench } from '.
 import { progressOf } from '../../src/experiments/progress.ts';
 import { warningsBefore } from '../../src/experiments/requests.ts';
 import { reviseBench } from '../../src/experiments/revise.ts';
-import { store } from '../../src/extension/store.ts';
-import { putBench } from '../../src/store/benches.ts';
 import { explain, say, type Text } from '../../src/util/text.ts';
-import { saving } from '../library/run-page/run-actions.ts';
+import { source } from '../host/host.ts';
 import { Problem } from '../shared/components.tsx';
 import { Dialog } from '../shared/Dialog.tsx';
 import { Field } from '../shared/Field.tsx';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
 import { useKept } from '../shared/session-state.ts';
+import { saving } from '../shared/toasts.tsx';
 import { CallsAndCost } from './CallsAndCost.tsx';
 import { useDestination } from './Destination.tsx';
 import { startBench } from './running.ts';
@@ -64,7 +63,7 @@ export function StartDialog({ subject, onClose, onBegun }: Props) {
   const begin = () =>
     saving(async () => {
       if (!bench) return;
-      if (!('id' in subject)) await putBench(store, bench);
+      if (!('id' in subject)) await source.benches.put(bench);
       go(href('bench', bench.id));
       onBegun?.(settings);
       setModel(null);

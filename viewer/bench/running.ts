@@ -6,9 +6,8 @@ import type { Bench } from '../../src/experiments/bench.ts';
 import { type Revision, reviseBench } from '../../src/experiments/revise.ts';
 import { runBench } from '../../src/experiments/runner.ts';
 import type { Send } from '../../src/experiments/send.ts';
-import { store } from '../../src/extension/store.ts';
-import { updateBench } from '../../src/store/benches.ts';
 import { explain, say, type Text } from '../../src/util/text.ts';
+import { source } from '../host/host.ts';
 import type { Activity } from './activity.ts';
 import { alone, loadBench } from './stored.ts';
 
@@ -48,15 +47,15 @@ async function work(id: string, revision: Revision, send: Send): Promise<void> {
   try {
     // Read again inside the lock, since another viewer may have added to it.
     const start = reviseBench(await loadBench(id), revision);
-    await updateBench(store, asCutOff(start));
+    await source.benches.update(asCutOff(start));
     const { bench } = await runBench(start, {
       apps: APPS,
       send: timedSend,
       stop,
-      save: (current) => updateBench(store, asCutOff(current)),
+      save: (current) => source.benches.update(asCutOff(current)),
       onWait: (ms, cause) => update({ retry: { at: Date.now() + ms, cause } }),
     });
-    await updateBench(store, bench);
+    await source.benches.update(bench);
   } finally {
     show(id, undefined);
   }

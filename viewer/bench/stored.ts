@@ -1,20 +1,15 @@
 import { APPS } from '../../src/apps/index.ts';
-import { storedBenches } from '../../src/archive/benches.ts';
 import { type Bench, benchFromJson } from '../../src/experiments/bench.ts';
 import { type Revision, reviseBench } from '../../src/experiments/revise.ts';
-import { store } from '../../src/extension/store.ts';
-import { deleteBench, getBench, putBench, type StoredBench, updateBench } from '../../src/store/benches.ts';
 import { UserError } from '../../src/util/text.ts';
-import { saving } from '../library/run-page/run-actions.ts';
+import { source } from '../host/host.ts';
+import type { StoredBench } from '../host/source.ts';
 import { t } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
-import { tell } from '../shared/toasts.tsx';
-
-/** Those that can be read, newest first. */
-export const loadBenches = async (): Promise<Bench[]> => (await storedBenches(store, APPS)).benches;
+import { saving, tell } from '../shared/toasts.tsx';
 
 export async function loadBench(id: string): Promise<Bench> {
-  const stored = await getBench(store, id);
+  const stored = await source.benches.get(id);
   if (!stored)
     throw new UserError('This bench is not here. It may have been deleted.', '找不到這個評測，可能已被刪除。');
   return benchFromJson(stored, APPS);
@@ -39,14 +34,14 @@ export const alone = <Result>(id: string, work: () => Promise<Result>): Promise<
   });
 
 export const reviseStored = (id: string, revision: Revision): Promise<void> =>
-  alone(id, async () => updateBench(store, reviseBench(await loadBench(id), revision)));
+  alone(id, async () => source.benches.update(reviseBench(await loadBench(id), revision)));
 
 export const removeBench = ({ id }: StoredBench): Promise<void> =>
   saving(() =>
     alone(id, async () => {
-      const bench = await getBench(store, id);
-      await deleteBench(store, id);
+      const bench = await source.benches.get(id);
+      await source.benches.delete(id);
       go(href('bench'));
-      if (bench) tell({ text: t('Deleted the bench.', '已刪除評測。'), undo: () => putBench(store, bench) });
+      if (bench) tell({ text: t('Deleted the bench.', '已刪除評測。'), undo: () => source.benches.put(bench) });
     }),
   );

@@ -7,8 +7,8 @@ import { tell } from '../shared/toasts.tsx';
 
 const POLL_MS = 700;
 
-/** Every export begins with this. Where storing fails it warns and goes on, since exporting is how a user makes room. */
-export const untilExportable = (): Promise<void> =>
+/** Where storing fails it warns and goes on, since exporting is how a user makes room. */
+export const untilStoredOrWarn = (): Promise<void> =>
   untilStored().catch((error) => tell({ text: tr(explain(error)), isError: true }));
 
 function useIsStoring(): boolean {
@@ -36,7 +36,7 @@ function useIsStoring(): boolean {
   return isStoring;
 }
 
-export const StoringNotice = () =>
+const Notice = () =>
   useIsStoring() ? (
     <p class="note warning" role="status">
       {t(
@@ -45,3 +45,5 @@ export const StoringNotice = () =>
       )}
     </p>
   ) : null;
+
+export const StoringNotice = ({ section }: { section: string }) => (section === 'run' ? <Notice /> : null);

@@ -6,9 +6,12 @@ import { clearFormsOnWipe } from './storage/unfinished-forms.ts';
 import '../styles/index.css';
 import '../styles/app.css';
 import '../styles/compare.css';
+import { setHost } from '../host/host.ts';
+import { extensionHost } from './host.ts';
 
 const STAGED_ARCHIVE_KEEPS_MS = 60 * 60_000;
 
+setHost(extensionHost);
 render(<App />, document.body);
 Object.assign(window, {
   openFiles: async (files: File[]) => (await import('./opened-files.ts')).openFiles(files),

@@ -5,9 +5,10 @@ import type { Send } from '../../src/experiments/send.ts';
 import type { AppConnection, Relayed, RelayMessage } from '../../src/extension/protocol/messages.ts';
 import { tellTab } from '../../src/extension/protocol/tabs.ts';
 import { say, UserError } from '../../src/util/text.ts';
-import { type AppTab, findAppTabs } from './app-tabs.ts';
+import type { RelayTab } from '../host/host.ts';
+import { type AppTab, findAppTabs, tabOption } from './app-tabs.ts';
 
-export type RelayTab = AppTab & { connection: AppConnection };
+type ConnectedTab = AppTab & { connection: AppConnection };
 
 /** Beyond the call's own limit, after which a tab that says nothing counts as frozen. */
 const GRACE_MS = 5000;
@@ -27,7 +28,7 @@ const ask = <Reply>(tabId: number, message: RelayMessage): Promise<Reply | null>
     () => null,
   );
 
-export async function relayTabs(wanted: AppConnection): Promise<RelayTab[]> {
+async function connectedTabs(wanted: AppConnection): Promise<ConnectedTab[]> {
   const tabs = (await findAppTabs()).filter(({ mode }) => mode !== 'replay');
   const described = tabs.map(async (tab) => {
     const connection = await ask<AppConnection>(tab.tabId, { step: 'connection', wanted });
@@ -36,11 +37,11 @@ export async function relayTabs(wanted: AppConnection): Promise<RelayTab[]> {
   return (await Promise.all(described)).flat();
 }
 
-export const callsLeftThrough = ({ tabId, connection }: RelayTab, model: string): Promise<number | null> =>
+const callsLeftThrough = ({ tabId, connection }: ConnectedTab, model: string): Promise<number | null> =>
   ask(tabId, { step: 'allowance', connection: { ...connection, model } });
 
-export const senderThrough =
-  ({ tabId, connection }: RelayTab): Send =>
+const senderThrough =
+  ({ tabId, connection }: ConnectedTab): Send =>
   async (request, { timeoutMs, signal }) => {
     const id = crypto.randomUUID();
     const ended = AbortSignal.any([AbortSignal.timeout(timeoutMs + GRACE_MS), ...(signal ? [signal] : [])]);
@@ -62,3 +63,16 @@ export const senderThrough =
     if ('answer' in relayed) return relayed.answer;
     throw new (relayed.isFinal ? Halt : UserError)(relayed.failure.en, relayed.failure.zh);
   };
+
+export async function relayTabs(wanted: AppConnection): Promise<RelayTab[]> {
+  return (await connectedTabs(wanted)).map((tab, position) => {
+    const [id, label] = tabOption(tab, position);
+    return {
+      id,
+      label,
+      connection: tab.connection,
+      send: senderThrough(tab),
+      callsLeft: (model) => callsLeftThrough(tab, model),
+    };
+  });
+}

@@ -1,23 +1,37 @@
 import { withPrices } from '../../src/analysis/cost/cost.ts';
-import { findingsOf } from '../../src/analysis/findings/index.ts';
-import { handoffsInSteps } from '../../src/analysis/handoffs/index.ts';
-import { readRunInSteps } from '../../src/apps/index.ts';
+import { loadPrices } from '../../src/analysis/cost/load.ts';
+import type { Prices } from '../../src/model/prices.ts';
 import type { Run } from '../../src/model/run.ts';
-import { inSlices, type Steps } from '../../src/util/time-slicing.ts';
-import { loadUnread } from './use-source.ts';
+import { say, UserError } from '../../src/util/text.ts';
+import { source } from './host.ts';
+import type { RunRow } from './source.ts';
 
-function* opening({ recording, checks, prices }: Awaited<ReturnType<typeof loadUnread>>): Steps<Run> {
-  const run = withPrices(yield* readRunInSteps(recording, checks), prices);
-  try {
-    for (const call of run.calls) yield void prices.ofCall(call);
-    yield* handoffsInSteps(run);
-    yield void findingsOf(run);
-  } catch {
-    // The view that needs them names the cause, and the others still work.
-  }
-  return run;
+export const RUN_IS_GONE = say(
+  'This run is not here. It may have been deleted for good.',
+  '找不到這次跑程，可能已被永久刪除。',
+);
+
+/** The rows of those of these runs that exist and are not in the bin. */
+export async function loadRows(ids: string[]): Promise<RunRow[]> {
+  const rows = await Promise.all(ids.map((id) => source.row(id)));
+  return rows.filter((row) => row !== undefined).filter(({ deletedAt }) => deletedAt === undefined);
 }
 
-/** A run with its costs, hand-offs and findings worked out ahead, in slices, so that a long one does not freeze the page. */
-export const openRun = async (id: string, signal: AbortSignal): Promise<Run> =>
-  inSlices(opening(await loadUnread(id)), signal);
+/** The id of the run that this one was merged into, or else its own. */
+export const currentRunId = async (id: string): Promise<string> => source.regrouping?.currentId(id) ?? id;
+
+/** The price list, overridden by the prices that the user has saved. */
+export const storedPrices = async (): Promise<Prices> => loadPrices(await source.prices.load());
+
+/** All that the analysis of a run starts from. */
+export async function loadRunInputs(id: string) {
+  const [recording, prices] = await Promise.all([source.load(id), storedPrices()]);
+  if (!recording) throw new UserError(RUN_IS_GONE.en, RUN_IS_GONE.zh);
+  return { recording, prices, savedChecks: await source.checks.of(id) };
+}
+
+export async function loadRun(id: string): Promise<Run> {
+  const { recording, savedChecks, prices } = await loadRunInputs(id);
+  const { readRun } = await import('../../src/apps/index.ts');
+  return withPrices(readRun(recording, savedChecks.checks), prices);
+}

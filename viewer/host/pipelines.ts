@@ -1,7 +1,7 @@
 import { pipelinesOf } from '../../src/analysis/trends/pipelines.ts';
 import type { Sample } from '../../src/analysis/trends/run-sample.ts';
 import { inOrderSeen } from '../../src/analysis/trends/versions.ts';
-import type { RunRow } from '../../src/store/rows.ts';
+import type { RunRow } from './source.ts';
 
 /** Newest pipeline first. Each is ordered alone, so that a run with no time does not unsettle another's. */
 export function pipelinesIn(rows: RunRow[]) {

@@ -1,5 +1,5 @@
-import type { RunRow } from '../../src/store/rows.ts';
 import { plural } from '../../src/util/text.ts';
+import type { RunRow } from '../host/source.ts';
 import { Tag } from '../shared/components.tsx';
 import { t } from '../shared/language.ts';
 

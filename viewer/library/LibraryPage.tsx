@@ -1,11 +1,11 @@
 import { signal } from '@preact/signals';
 import { useEffect, useState } from 'preact/hooks';
 import type { Rule } from '../../src/analysis/rules/rule.ts';
-import { store } from '../../src/extension/store.ts';
-import { listBin } from '../../src/store/bin.ts';
 import { plural, say } from '../../src/util/text.ts';
+import { source } from '../host/host.ts';
+import { loadRows } from '../host/load-run.ts';
 import { FILTERS, type Filters } from '../host/search/jobs.ts';
-import { loadRows, useStored } from '../host/use-source.ts';
+import { useStored } from '../host/use-source.ts';
 import { Problem } from '../shared/components.tsx';
 import { Choice, Field } from '../shared/Field.tsx';
 import { t, tr } from '../shared/language.ts';
@@ -93,7 +93,7 @@ export function LibraryPage() {
   const filters = { ...typed, q: typed.q.trim(), model: typed.model.trim() };
   const [ticked, setTicked] = useVisitState('ticked runs', NONE);
   const { value: tickedRows = [] } = useStored(() => loadRows(ticked), [ticked]);
-  const { value: binned } = useStored(async () => (await listBin(store)).map(({ id }) => id), []);
+  const { value: binned } = useStored(async () => ((await source.bin?.list()) ?? []).map(({ id }) => id), []);
   // A ticked run stops counting once it is deleted or merged away, in whichever tab, and counts again after Undo.
   const chosen = tickedRows.filter(({ id }) => ticked.includes(id));
   const ids = chosen.map(({ id }) => id);
@@ -138,9 +138,11 @@ export function LibraryPage() {
           {t('Standalone page', '獨立網頁')}
         </button>
         {isMakingPage && <ShowcaseDialog ids={ids} onClose={() => setMakingPage(false)} />}
-        <button type="button" class="danger" disabled={ids.length === 0} onClick={() => setDeleting(true)}>
-          {t('Delete', '刪除')}
-        </button>
+        {source.bin && (
+          <button type="button" class="danger" disabled={ids.length === 0} onClick={() => setDeleting(true)}>
+            {t('Delete', '刪除')}
+          </button>
+        )}
         {isDeleting && <DeleteDialog rows={chosen} onClose={() => setDeleting(false)} />}
       </div>
       {Object.values(filters).some(Boolean) ? (

@@ -1,5 +1,5 @@
 import { fullTitleOf } from '../../src/analysis/overview/titles.ts';
-import type { RunRow } from '../../src/store/rows.ts';
+import type { RunRow } from '../host/source.ts';
 import { dateTime } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { href } from '../shared/router.ts';

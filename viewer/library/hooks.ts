@@ -1,19 +1,17 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { store } from '../../src/extension/store.ts';
-import type { RunRow } from '../../src/store/rows.ts';
-import { listRuns } from '../../src/store/runs.ts';
 import type { Text } from '../../src/util/text.ts';
+import { source } from '../host/host.ts';
 import { type Filters, isSummarised, type Progress } from '../host/search/jobs.ts';
-import { libraryWorker, searchRuns, summariseRuns } from '../host/search/worker-client.ts';
+import type { RunRow } from '../host/source.ts';
 import { useStored } from '../host/use-source.ts';
 import { type Loaded, pause } from '../shared/use-async.ts';
 
 /** The newest runs. Their summaries follow as the worker makes them. */
 export function useRecentRuns(limit: number): Loaded<RunRow[]> {
-  const loaded = useStored(() => listRuns(store, limit), [limit]);
+  const loaded = useStored(() => source.list(limit), [limit]);
   useEffect(() => {
     const ids = (loaded.value ?? []).filter((row) => !isSummarised(row)).map(({ id }) => id);
-    if (ids.length > 0) summariseRuns(ids);
+    if (ids.length > 0) source.search.summarise(ids);
   }, [loaded.value]);
   return loaded;
 }
@@ -32,7 +30,7 @@ let last: { asked: string; result: Progress } | undefined;
 
 const NOTHING_YET: Progress = { matches: [], done: 0, total: 0, failed: 0 };
 
-/** It runs again after any change to the store, so that a run which arrives meanwhile is counted. */
+/** It runs again after any change to the source, so that a run which arrives meanwhile is counted. */
 export function useSearch(filters: Filters, binned: string[]): Search {
   const asked = JSON.stringify(filters);
   const [tries, setTries] = useState(0);
@@ -44,9 +42,12 @@ export function useSearch(filters: Filters, binned: string[]): Search {
     async (signal) => {
       if (isStopped) return;
       // The worker loads while the user is still typing.
-      libraryWorker();
+      source.search.warmUp();
       await pause(TYPING_MS, signal);
-      last = { asked, result: await searchRuns(filters, (progress) => setPartial({ attempt, progress }), signal) };
+      last = {
+        asked,
+        result: await source.search.find(filters, (progress) => setPartial({ attempt, progress }), signal),
+      };
     },
     [attempt, isStopped],
   );

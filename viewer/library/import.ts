@@ -1,12 +1,10 @@
-import { APPS } from '../../src/apps/index.ts';
-import { type FileToImport, type Imported, importAll } from '../../src/archive/import.ts';
+import type { FileToImport, Imported } from '../../src/archive/import.ts';
 import { summaryOf } from '../../src/archive/summary.ts';
-import { store } from '../../src/extension/store.ts';
 import { harNameOfZip } from '../../src/formats/har/body-files.ts';
 import { isZip } from '../../src/util/decode-file.ts';
 import { unique } from '../../src/util/json.ts';
 import { UserError } from '../../src/util/text.ts';
-import { restoreSites } from '../extension/storage/restore-sites.ts';
+import { ability, host, source } from '../host/host.ts';
 import { bytesOfFile } from '../shared/files.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
@@ -46,9 +44,10 @@ async function batchesOf(files: File[]): Promise<FileToImport[][]> {
 async function importBatches(batches: FileToImport[][], report: Report): Promise<string | null> {
   const imports: Imported[] = [];
   await observing(report, async (observer) => {
-    for (const sources of batches) imports.push(await importAll(store, sources, observer, APPS));
+    for (const sources of batches) imports.push(await ability(source.importAll)(sources, observer));
   });
-  const { added, waiting } = await restoreSites(unique(imports.flatMap(({ sites }) => sites)));
+  const named = unique(imports.flatMap(({ sites }) => sites));
+  const { added = [], waiting = [] } = (await host.restoreSites?.(named)) ?? {};
   const summary = summaryOf(imports, { added, waiting });
   if (summary) tell({ text: tr(summary) });
   if (waiting.length > 0) return href('storage');

@@ -4,7 +4,6 @@ import type { Finding } from '../../src/analysis/findings/index.ts';
 import type { Call } from '../../src/model/call.ts';
 import { roleOfCall } from '../../src/model/run.ts';
 import { count } from '../../src/util/text.ts';
-import { viewsOf } from '../apps/index.ts';
 import { t, tr } from '../shared/language.ts';
 import { href } from '../shared/router.ts';
 import { CallLine } from './CallLine.tsx';
@@ -45,7 +44,7 @@ function Where({ calls }: { calls: Call[] }) {
 }
 
 export function FindingDetails({ finding }: { finding: Finding }) {
-  const { id, run } = useRun();
+  const { id, run, views } = useRun();
   const { rule, why, cost, evidence, advice, calls } = finding;
   const money = moneyOfFinding(finding, run.prices);
   return (
@@ -79,13 +78,11 @@ export function FindingDetails({ finding }: { finding: Finding }) {
       </dl>
       <div class="row finding-links">
         <TryLink calls={finding.atFault ?? calls} findingId={finding.id} />
-        {viewsOf(run)
-          .linksOf(finding, run)
-          .map(({ label, path }) => (
-            <a key={label.en} href={href('run', id, ...path)}>
-              {tr(label)}
-            </a>
-          ))}
+        {views.linksOf(finding, run).map(({ label, path }) => (
+          <a key={label.en} href={href('run', id, ...path)}>
+            {tr(label)}
+          </a>
+        ))}
         <FindingLink finding={finding} class="muted" title={t('Link to this finding', '這項發現的連結')}>
           <code>{rule}</code>
         </FindingLink>

@@ -1,4 +1,3 @@
-import { viewsOf } from '../apps/index.ts';
 import { Guard } from '../shared/components.tsx';
 import { late } from '../shared/lazy-component.tsx';
 import { CostNotes } from './Cost.tsx';
@@ -14,8 +13,8 @@ const LastWork = late(() => import('./LastWork.tsx'), 'LastWork');
 
 /** Its first screen says what was made, how the roles made it, and what went wrong. */
 export function Overview() {
-  const { run } = useRun();
-  const { Result = LastWork } = viewsOf(run);
+  const { run, views } = useRun();
+  const { Result = LastWork } = views;
   return (
     <>
       <FoundText />

@@ -1,10 +1,9 @@
 import { useMemo, useState } from 'preact/hooks';
 import { fullTitleOf } from '../../src/analysis/overview/titles.ts';
-import { store } from '../../src/extension/store.ts';
-import type { RunRow } from '../../src/store/rows.ts';
-import { listRuns } from '../../src/store/runs.ts';
 import { excerpt } from '../../src/util/text.ts';
+import { source } from '../host/host.ts';
 import { pipelinesIn } from '../host/pipelines.ts';
+import type { RunRow } from '../host/source.ts';
 import { Choice } from '../shared/Field.tsx';
 import { dateTime, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
@@ -17,7 +16,7 @@ function newestAlike(rows: RunRow[], id: string): string | undefined {
 
 /** Lets the user pick a run other than `id`. It starts on the newest of the same pipeline. */
 export function useOtherRun(id: string, label = t('The other run', '另一次跑程'), first = '') {
-  const { value: all = [], loading } = useAsync(() => listRuns(store), [id]);
+  const { value: all = [], loading } = useAsync(() => source.list(), [id]);
   const rows = all.filter((row) => row.id !== id);
   const alike = useMemo(() => id && newestAlike(all, id), [all, id]);
   const [picked, pick] = useState(first);

@@ -1,6 +1,5 @@
 import type { RenderableProps } from 'preact';
 import { say } from '../../src/util/text.ts';
-import { viewsOf } from '../apps/index.ts';
 import type { RunTab, TabGroup } from '../shared/app-views.ts';
 import { Guard } from '../shared/components.tsx';
 import { late } from '../shared/lazy-component.tsx';
@@ -29,7 +28,7 @@ export function RunView({
 }: RenderableProps<{ shown: ShownRun; path: string[] }>) {
   const groups: TabGroup[] = [
     { tabs: [OVERVIEW] },
-    ...viewsOf(shown.run).groups,
+    ...shown.views.groups,
     { name: say('Traffic', '往來'), tabs: [HANDOFFS, THREADS, TOKENS, CALLS] },
     { tabs: [NOTES] },
   ];

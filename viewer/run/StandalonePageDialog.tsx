@@ -1,15 +1,14 @@
 import { fullTitleOf } from '../../src/analysis/overview/titles.ts';
 import { APPS } from '../../src/apps/index.ts';
 import { type ChosenRun, earlierWorkOnPage, listingOnPage, showcasePage } from '../../src/export/showcase/page.ts';
-import { store } from '../../src/extension/store.ts';
 import type { Listing } from '../../src/model/recording.ts';
 import { slug } from '../../src/model/recording-names.ts';
-import { partsOf } from '../../src/store/rows.ts';
-import { sameJson } from '../../src/util/json.ts';
+import { sameJson, sum } from '../../src/util/json.ts';
 import { count, excerpt, plural, UserError } from '../../src/util/text.ts';
-import { loadBenches } from '../bench/stored.ts';
-import { untilExportable } from '../extension/StoringNotice.tsx';
-import { loadRows, loadRun, useStored } from '../host/use-source.ts';
+import { host, source, untilExportable } from '../host/host.ts';
+import { loadBenches } from '../host/load-benches.ts';
+import { loadRows, loadRun } from '../host/load-run.ts';
+import { useStored } from '../host/use-source.ts';
 import { benchTitle } from '../shared/bench-title.ts';
 import { Loading, Problem } from '../shared/components.tsx';
 import { Dialog } from '../shared/Dialog.tsx';
@@ -21,14 +20,9 @@ import { useKept } from '../shared/session-state.ts';
 import { attempt, type Report } from '../shared/toasts.tsx';
 import { useAsync } from '../shared/use-async.ts';
 
-/** The extension's own files: this is no request to a server. */
-const asset = async (name: string) => (await fetch(`/showcase/${name}`)).text();
+const asset = async (name: string) => (await fetch(host.standaloneAssets + name)).text();
 
-async function countNotes(ids: string[]): Promise<number> {
-  const database = await store.database();
-  const rows = await Promise.all(ids.map((id) => database.getAll('notes', partsOf(id))));
-  return rows.flat().filter(({ text }) => text !== '').length;
-}
+const countNotes = async (ids: string[]) => sum(await Promise.all(ids.map((id) => source.notes.count(id))));
 
 /** What each run would bring to the page. One run is in memory at a time. */
 async function previewsOf(ids: string[]) {
@@ -41,7 +35,7 @@ async function previewsOf(ids: string[]) {
 }
 
 export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; benchId?: string; onClose(): void }) {
-  const { value: allBenches = [] } = useAsync(loadBenches, []);
+  const allBenches = useAsync(loadBenches, []).value?.benches ?? [];
   const draft = `page ${benchId ?? ids.join()}`;
   const [ticked, setTicked] = useKept<Record<string, boolean>>(`${draft} benches`, () =>
     benchId ? { [benchId]: true } : {},

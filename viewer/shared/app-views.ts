@@ -33,3 +33,5 @@ export interface ProfileViews {
   /** Where in those views a finding can be seen. */
   linksOf(finding: Finding, run: Run): { label: Text; path: (string | number)[] }[];
 }
+
+export const NO_APP_VIEWS: ProfileViews = { groups: [], linksOf: () => [] };

@@ -45,6 +45,8 @@ export async function attempt(text: string, work: (report: Report) => Promise<un
   }
 }
 
+export const saving = (work: () => Promise<unknown>): Promise<void> => attempt(t('Saving…', '儲存中…'), work);
+
 const bringIntoView = (note: HTMLElement | null) => note?.scrollIntoView({ block: 'nearest' });
 
 /** The errors raised since it was drawn, for a modal dialog, which dims the toasts and hides them from screen readers. */

@@ -3,6 +3,7 @@
 import { readRun } from '../../src/apps/index.ts';
 import type { ShowcaseRun } from '../../src/export/showcase/pack.ts';
 import { writtenNotes } from '../../src/model/notes.ts';
+import { viewsOf } from '../apps/index.ts';
 import type { ShownRun } from '../run/context.ts';
 import { t } from '../shared/language.ts';
 import { href } from '../shared/router.ts';
@@ -36,7 +37,10 @@ const read = new WeakMap<ShowcaseRun, ShownRun>();
 
 /** A run is read when it is first shown, and only once. */
 export function shownOf(id: string, item: ShowcaseRun): ShownRun {
-  const shown = read.get(item) ?? { id, run: readRun(item.recording, item.checks), embed: () => item.embed };
+  const known = read.get(item);
+  if (known) return known;
+  const run = readRun(item.recording, item.checks);
+  const shown = { id, run, views: viewsOf(run), embed: () => item.embed };
   read.set(item, shown);
   return shown;
 }

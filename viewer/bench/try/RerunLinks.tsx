@@ -1,10 +1,8 @@
 import type { Rerun } from '../../../src/experiments/bench.ts';
-import { store } from '../../../src/extension/store.ts';
 import type { Call } from '../../../src/model/call.ts';
 import { requestOf, whyNotSendable } from '../../../src/providers/writing/recorded-request.ts';
-import { currentIdOf } from '../../../src/store/regroup.ts';
 import { sameJson } from '../../../src/util/json.ts';
-import { loadRun } from '../../host/use-source.ts';
+import { currentRunId, loadRun } from '../../host/load-run.ts';
 import { callHref } from '../../run/context.ts';
 import { t } from '../../shared/language.ts';
 import { useAsync } from '../../shared/use-async.ts';
@@ -12,7 +10,7 @@ import { tryHref } from './address.ts';
 
 /** By its request, since a split or a merge gives a call another number. */
 async function findSource({ rerun: { source }, prompts }: Rerun) {
-  const id = await currentIdOf(store, source.runId);
+  const id = await currentRunId(source.runId);
   const { calls } = await loadRun(id);
   const isIt = (call?: Call) =>
     call && !whyNotSendable(call) && sameJson(requestOf(call).body, prompts[0]?.request.body);

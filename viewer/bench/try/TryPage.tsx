@@ -1,12 +1,11 @@
 import { findingsOf } from '../../../src/analysis/findings/index.ts';
 import { APPS } from '../../../src/apps/index.ts';
 import { benchFromJson, isRerun } from '../../../src/experiments/bench.ts';
-import { store } from '../../../src/extension/store.ts';
 import type { Run } from '../../../src/model/run.ts';
 import { whyNotSendable } from '../../../src/providers/writing/recorded-request.ts';
-import { getBench } from '../../../src/store/benches.ts';
 import { digest } from '../../../src/util/digest.ts';
 import { say } from '../../../src/util/text.ts';
+import { source } from '../../host/host.ts';
 import { Loading, Problem } from '../../shared/components.tsx';
 import { route } from '../../shared/router.ts';
 import { useAsync } from '../../shared/use-async.ts';
@@ -16,7 +15,7 @@ const NO_CALL = say('This run has no such call.', '這次跑程沒有這個呼�
 
 /** One that was deleted leaves the call as it was recorded. */
 async function loadRerun(id: string | null) {
-  const stored = id && (await getBench(store, id));
+  const stored = id && (await source.benches.get(id));
   const bench = stored && benchFromJson(stored, APPS);
   return bench && isRerun(bench) ? bench : undefined;
 }

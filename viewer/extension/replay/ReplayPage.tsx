@@ -21,7 +21,8 @@ function useReplay(tabId: number): { replay?: Replay | undefined; isOn?: boolean
   return state;
 }
 
-export function ReplayPage({ tabId }: { tabId: number }) {
+export function ReplayPage({ item }: { item: string | undefined }) {
+  const tabId = Number(item);
   const { replay, isOn } = useReplay(tabId);
   const ended = isOn === false && <p class="note">{t('The replay has ended.', '重播已結束。')}</p>;
   if (!replay)

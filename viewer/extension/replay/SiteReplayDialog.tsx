@@ -5,12 +5,11 @@ import { isPaused } from '../../../src/store/pauses.ts';
 import { readSetting } from '../../../src/store/settings.ts';
 import { isHttpUrl } from '../../../src/util/urls.ts';
 import { useStored } from '../../host/use-source.ts';
-import { saving } from '../../library/run-page/run-actions.ts';
 import { Dialog, type RunDialogProps } from '../../shared/Dialog.tsx';
 import { Choice, Field } from '../../shared/Field.tsx';
 import { t } from '../../shared/language.ts';
 import { useKept } from '../../shared/session-state.ts';
-import { attempt } from '../../shared/toasts.tsx';
+import { attempt, saving } from '../../shared/toasts.tsx';
 import { PaceChoice } from './PaceChoice.tsx';
 import { startReplay } from './start.ts';
 

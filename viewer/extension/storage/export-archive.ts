@@ -2,10 +2,10 @@ import { APPS } from '../../../src/apps/index.ts';
 import { archiveFiles } from '../../../src/archive/export.ts';
 import { store } from '../../../src/extension/store.ts';
 import { UserError } from '../../../src/util/text.ts';
+import { untilExportable } from '../../host/host.ts';
 import { observing } from '../../library/archive-progress.ts';
 import { download } from '../../shared/files.ts';
 import type { Report } from '../../shared/toasts.tsx';
-import { untilExportable } from '../StoringNotice.tsx';
 import { STAGING_FILE } from './staged-archive.ts';
 
 /** Refuses `work` while any viewer is exporting: a second export, or a deletion, would spoil that archive. */

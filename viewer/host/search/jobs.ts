@@ -1,9 +1,9 @@
 // What the viewer asks of its worker, and what comes back.
 
 import { version } from '../../../package.json';
-import type { RunRow } from '../../../src/store/rows.ts';
 import type { Hit } from '../../../src/util/search.ts';
 import type { Text } from '../../../src/util/text.ts';
+import type { RunRow } from '../source.ts';
 
 export const FILTERS = ['q', 'finding', 'model', 'from', 'to'] as const;
 export type Filters = Record<(typeof FILTERS)[number], string>;
@@ -22,6 +22,15 @@ export interface Progress {
   total: number;
   /** How many runs could not be searched. */
   failed: number;
+}
+
+export interface RunSearch {
+  /** Starts the worker ahead of its first job. */
+  warmUp(): void;
+  /** Makes the summaries of these runs. The source announces a change as each is ready. */
+  summarise(ids: string[]): void;
+  /** Gives all that has been found so far to `onProgress`, and the whole result at the end. */
+  find(filters: Filters, onProgress: (soFar: Progress) => void, signal: AbortSignal): Promise<Progress>;
 }
 
 export type SearchMessage = Progress | { error: Text };

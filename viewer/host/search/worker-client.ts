@@ -1,31 +1,34 @@
 // One worker serves the viewer for good. Ending one for each search could cut off its work on the database.
 import { UserError } from '../../../src/util/text.ts';
-import type { Filters, Job, Progress, SearchMessage } from './jobs.ts';
+import type { Filters, Job, Progress, RunSearch, SearchMessage } from './jobs.ts';
 
-let current: Worker | undefined;
-
-export function libraryWorker(): Worker {
-  if (current) return current;
-  const worker = new Worker(new URL('./indexer.ts', import.meta.url), { type: 'module' });
-  // One that could not load answers nothing, so the next job starts another.
-  worker.addEventListener('error', () => {
-    worker.terminate();
-    if (current === worker) current = undefined;
-  });
-  current = worker;
-  return worker;
+export function searchInWorker(startWorker: () => Worker): RunSearch {
+  let current: Worker | undefined;
+  function runningWorker(): Worker {
+    if (current) return current;
+    const worker = startWorker();
+    // A worker that could not load answers nothing, so the next job starts another.
+    worker.addEventListener('error', () => {
+      worker.terminate();
+      if (current === worker) current = undefined;
+    });
+    current = worker;
+    return worker;
+  }
+  return {
+    warmUp: runningWorker,
+    summarise: (ids) => runningWorker().postMessage({ type: 'summarise', ids } satisfies Job),
+    find: (filters, onProgress, signal) => find(runningWorker(), filters, onProgress, signal),
+  };
 }
 
-export const summariseRuns = (ids: string[]): void =>
-  libraryWorker().postMessage({ type: 'summarise', ids } satisfies Job);
-
-/** Gives all that has been found so far to `onProgress`, and the whole result at the end. */
-export function searchRuns(
+function find(
+  worker: Worker,
   filters: Filters,
   onProgress: (soFar: Progress) => void,
   signal: AbortSignal,
 ): Promise<Progress> {
-  const [worker, { port1, port2 }, ended] = [libraryWorker(), new MessageChannel(), new AbortController()];
+  const [{ port1, port2 }, ended] = [new MessageChannel(), new AbortController()];
   const result = new Promise<Progress>((resolve, reject) => {
     const whileSearching = { signal: ended.signal };
     const broke = () => reject(new UserError('Its worker stopped or could not start.', '背景工作中斷或無法啟動。'));

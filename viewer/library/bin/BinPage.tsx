@@ -1,9 +1,8 @@
 import { useState } from 'preact/hooks';
 import { fullTitleOf } from '../../../src/analysis/overview/titles.ts';
-import { store } from '../../../src/extension/store.ts';
-import { BIN_DAYS, listBin } from '../../../src/store/bin.ts';
-import type { RunRow } from '../../../src/store/rows.ts';
 import { excerpt, plural } from '../../../src/util/text.ts';
+import { ability, source } from '../../host/host.ts';
+import type { RunRow } from '../../host/source.ts';
 import { useStored } from '../../host/use-source.ts';
 import { Loading, Problem } from '../../shared/components.tsx';
 import { callCount, dateTime, joined } from '../../shared/format.ts';
@@ -14,7 +13,8 @@ import { PurgeDialog, restore } from './deleting.tsx';
 const DAY_MS = 24 * 60 * 60_000;
 
 function timeLeft(deletedAt: number): string {
-  const days = Math.min(BIN_DAYS, Math.ceil(BIN_DAYS - (Date.now() - deletedAt) / DAY_MS));
+  const { days: allowed } = ability(source.bin);
+  const days = Math.min(allowed, Math.ceil(allowed - (Date.now() - deletedAt) / DAY_MS));
   return days > 0 ? t(`${plural(days, 'day')} left`, `還剩 ${days} 天`) : t('No time left', '已到期');
 }
 
@@ -52,7 +52,8 @@ export function BinNotice({ row }: { row: RunRow }) {
 }
 
 export function BinPage() {
-  const { value: rows, error } = useStored(() => listBin(store), []);
+  const bin = ability(source.bin);
+  const { value: rows, error } = useStored(() => bin.list(), []);
   // Held from the moment of asking, so that a run binned meanwhile is not taken along unseen.
   const [doomed, setDoomed] = useState<RunRow[] | null>(null);
   if (!rows) return error ? <Problem error={error} /> : <Loading />;
@@ -68,8 +69,8 @@ export function BinPage() {
       </div>
       <p class="muted">
         {t(
-          `A deleted run stays here for ${BIN_DAYS} days, and is then deleted for good.`,
-          `刪除的跑程會在這裡保留 ${BIN_DAYS} 天，之後永久刪除。`,
+          `A deleted run stays here for ${bin.days} days, and is then deleted for good.`,
+          `刪除的跑程會在這裡保留 ${bin.days} 天，之後永久刪除。`,
         )}
       </p>
       {rows.length === 0 && <p class="note">{t('The bin is empty.', '垃圾桶是空的。')}</p>}

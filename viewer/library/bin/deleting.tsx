@@ -1,16 +1,14 @@
 // Moving runs into the bin and out of it. Each step names the runs that it touches.
 import { fullTitleOf } from '../../../src/analysis/overview/titles.ts';
-import { store } from '../../../src/extension/store.ts';
-import { BIN_DAYS, deleteRuns, purgeRuns, restoreRuns } from '../../../src/store/bin.ts';
-import type { RunRow } from '../../../src/store/rows.ts';
 import { excerpt, plural, UserError } from '../../../src/util/text.ts';
-import { loadRows } from '../../host/use-source.ts';
+import { ability, source } from '../../host/host.ts';
+import { loadRows } from '../../host/load-run.ts';
+import type { RunRow } from '../../host/source.ts';
 import { Dialog } from '../../shared/Dialog.tsx';
 import { callCount, dateTime, joined } from '../../shared/format.ts';
 import { t } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
-import { tell } from '../../shared/toasts.tsx';
-import { saving } from '../run-page/run-actions.ts';
+import { saving, tell } from '../../shared/toasts.tsx';
 
 const NAMED_IN_TOAST = 3;
 
@@ -23,7 +21,7 @@ function namesOf(rows: RunRow[]): string {
 }
 
 async function bringBack(rows: RunRow[]): Promise<void> {
-  await restoreRuns(store, idsOf(rows));
+  await ability(source.bin).restore(idsOf(rows));
   const restored = idsOf(await loadRows(idsOf(rows)));
   const gone = rows.filter(({ id }) => !restored.includes(id));
   if (gone.length > 0)
@@ -39,7 +37,7 @@ export const restore = (row: RunRow): Promise<void> =>
 export const deleteWithUndo = (rows: RunRow[], next: string): Promise<void> =>
   saving(async () => {
     const before = location.hash || '#/';
-    await deleteRuns(store, idsOf(rows));
+    await ability(source.bin).add(idsOf(rows));
     go(next);
     const moved = t(`Moved ${plural(rows.length, 'run')} to the bin:`, `已將 ${rows.length} 次跑程移到垃圾桶：`);
     tell({ text: `${moved}\n${namesOf(rows)}`, undo: () => bringBack(rows).then(() => go(before)) });
@@ -65,6 +63,7 @@ interface Props {
 
 /** Ticks outlast a search, so some of these runs may not be on screen. */
 export function DeleteDialog({ rows, onClose }: Props) {
+  const { days } = ability(source.bin);
   return (
     <Dialog
       title={t(`Delete ${plural(rows.length, 'run')}?`, `要刪除 ${rows.length} 次跑程嗎？`)}
@@ -74,14 +73,14 @@ export function DeleteDialog({ rows, onClose }: Props) {
       onClose={onClose}
     >
       <NamedRuns rows={rows} />
-      <p>{t(`A run can be restored from the bin for ${BIN_DAYS} days.`, `${BIN_DAYS} 天內可以從垃圾桶還原。`)}</p>
+      <p>{t(`A run can be restored from the bin for ${days} days.`, `${days} 天內可以從垃圾桶還原。`)}</p>
     </Dialog>
   );
 }
 
 export function PurgeDialog({ rows, onClose }: Props) {
   async function purge() {
-    await purgeRuns(store, idsOf(rows));
+    await ability(source.bin).purge(idsOf(rows));
     go(href('bin'), true);
   }
   return (

@@ -5,20 +5,19 @@ import { atLeast } from '../../../src/analysis/tokens/at-least.ts';
 import { tokenSumOf } from '../../../src/analysis/tokens/sum.ts';
 import { RULES } from '../../../src/apps/index.ts';
 import { readChecksFile } from '../../../src/apps/read-checks.ts';
-import { store } from '../../../src/extension/store.ts';
 import { BUDGETS, type Budget, type Checks } from '../../../src/model/checks.ts';
 import type { Run } from '../../../src/model/run.ts';
-import { NO_SITE, saveChecks, siteOf } from '../../../src/store/checks.ts';
 import { sameJson } from '../../../src/util/json.ts';
 import { count, say, type Text } from '../../../src/util/text.ts';
+import { source } from '../../host/host.ts';
+import type { SavedChecks } from '../../host/source.ts';
 import { Card, FileButton, Tag } from '../../shared/components.tsx';
 import { Field } from '../../shared/Field.tsx';
 import { bytesOfFile, download } from '../../shared/files.ts';
 import { t, tr } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
 import { useKept } from '../../shared/session-state.ts';
-import { attempt, tell } from '../../shared/toasts.tsx';
-import { saving } from '../run-page/run-actions.ts';
+import { attempt, saving, tell } from '../../shared/toasts.tsx';
 import { type Form, formOf, readForm } from './form.ts';
 import { ProblemAt, RoleEntries } from './RoleEntries.tsx';
 
@@ -68,19 +67,21 @@ function RulesOff({ run, off, onChange }: { run: Run; off: string[]; onChange(of
   );
 }
 
-/** The checks of the site that a run is from. The run supplies the roles to pick and the figures to go by. */
-export function ChecksForm({ run, saved }: { run: Run; saved: Checks }) {
-  const [site, runAddress] = [siteOf(run.recording), href('run', run.recording.id)];
-  const [draft, setDraft] = useKept<Draft | null>(`checks ${site}`, null);
+/** The checks that apply to a run. The run supplies the roles to pick and the figures to go by. */
+export function ChecksForm({ run, savedChecks }: { run: Run; savedChecks: SavedChecks }) {
+  const { checks: saved, scope, appliesTo } = savedChecks;
+  const { id } = run.recording;
+  const runAddress = href('run', id);
+  const [draft, setDraft] = useKept<Draft | null>(`checks ${scope}`, null);
   const form = draft?.form ?? formOf(saved);
   const { checks, problems } = readForm(form);
   const change = (part: Partial<Form>) => setDraft({ form: { ...form, ...part }, base: draft?.base ?? saved });
 
   const save = () =>
     saving(async () => {
-      await saveChecks(store, { [site]: checks });
+      await source.checks.save(id, checks);
       setDraft(null);
-      tell({ text: t('The checks are saved.', '已儲存檢查。'), undo: () => saveChecks(store, { [site]: saved }) });
+      tell({ text: t('The checks are saved.', '已儲存檢查。'), undo: () => source.checks.save(id, saved) });
       go(runAddress);
     });
   const take = ([file]: File[]) =>
@@ -93,14 +94,7 @@ export function ChecksForm({ run, saved }: { run: Run; saved: Checks }) {
           <a href={runAddress}>{t('← Back to the run', '← 回到跑程')}</a>
         </p>
         <h2>{t('Your checks', '你的檢查')}</h2>
-        <p class="muted">
-          {site === NO_SITE
-            ? t(
-                'They apply to every run that names no site, such as an imported file.',
-                '適用於所有沒有網站的跑程，例如匯入的檔案。',
-              )
-            : t(`They apply to every run of ${site}.`, `適用於 ${site} 的每一次跑程。`)}
-        </p>
+        <p class="muted">{tr(appliesTo)}</p>
         <div class="row">
           <FileButton label={t('Import checks', '匯入檢查')} accept=".json" onFiles={take} />
           <button

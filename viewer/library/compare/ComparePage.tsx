@@ -11,7 +11,7 @@ import { startedAt } from '../../../src/model/recording-id.ts';
 import type { Run } from '../../../src/model/run.ts';
 import { excerpt } from '../../../src/util/text.ts';
 import { viewsOf } from '../../apps/index.ts';
-import { loadRun } from '../../host/use-source.ts';
+import { loadRun } from '../../host/load-run.ts';
 import { LastWork } from '../../run/LastWork.tsx';
 import { Card, Guard, Loading, Problem } from '../../shared/components.tsx';
 import { dateTime, joined } from '../../shared/format.ts';

@@ -1,12 +1,11 @@
 import { modelCalls } from '../../../src/analysis/checks/budget.ts';
 import { priceNameOf } from '../../../src/analysis/cost/model-names.ts';
 import { parsePrices } from '../../../src/analysis/cost/prices-file.ts';
-import { store } from '../../../src/extension/store.ts';
 import type { Call } from '../../../src/model/call.ts';
 import { type OwnPrices, RATES, type Rate } from '../../../src/model/own-prices.ts';
 import type { Run } from '../../../src/model/run.ts';
-import { savePrices } from '../../../src/store/prices.ts';
 import { say, type Text } from '../../../src/util/text.ts';
+import { source } from '../../host/host.ts';
 import { costFact } from '../../run/Cost.tsx';
 import { Card } from '../../shared/components.tsx';
 import { Field } from '../../shared/Field.tsx';
@@ -15,7 +14,7 @@ import { callCount, joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
 import { useKept } from '../../shared/session-state.ts';
-import { saving } from '../run-page/run-actions.ts';
+import { saving } from '../../shared/toasts.tsx';
 import { pricesOf, rowProblem, shownRate, type Typed } from './rows.ts';
 
 const LABELS: Record<Rate, Text> = {
@@ -53,7 +52,7 @@ export function PricesForm({ run, saved }: { run: Run; saved: OwnPrices }) {
   function save(event: Event) {
     event.preventDefault();
     saving(async () => {
-      await savePrices(store, parsePrices(file()));
+      await source.prices.save(parsePrices(file()));
       setEntries(null);
       go(back);
     });

@@ -1,13 +1,12 @@
-import { store } from '../../../src/extension/store.ts';
 import type { Recording } from '../../../src/model/recording.ts';
-import { currentIdOf } from '../../../src/store/regroup.ts';
-import { getRunRow } from '../../../src/store/runs.ts';
 import { excerpt } from '../../../src/util/text.ts';
+import { source } from '../../host/host.ts';
+import { currentRunId } from '../../host/load-run.ts';
 import { useStored } from '../../host/use-source.ts';
 import { t } from '../../shared/language.ts';
 import { href } from '../../shared/router.ts';
 
-const rowOf = async (id: string | undefined) => (id ? getRunRow(store, await currentIdOf(store, id)) : undefined);
+const rowOf = async (id: string | undefined) => (id ? source.row(await currentRunId(id)) : undefined);
 
 /** For a run that began as a replay of another. */
 export function ParentNote({ recording: { id, parent, exchanges } }: { recording: Recording }) {

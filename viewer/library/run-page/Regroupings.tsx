@@ -1,11 +1,11 @@
-import { store } from '../../../src/extension/store.ts';
-import { currentIdOf, type Regrouping, regroupingsOf, reverseRegrouping } from '../../../src/store/regroup.ts';
 import { excerpt } from '../../../src/util/text.ts';
+import { ability, source } from '../../host/host.ts';
+import { currentRunId } from '../../host/load-run.ts';
+import type { Regrouping } from '../../host/source.ts';
 import { dateTime } from '../../shared/format.ts';
 import { t } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
-import { tell } from '../../shared/toasts.tsx';
-import { saving } from './run-actions.ts';
+import { saving, tell } from '../../shared/toasts.tsx';
 
 /** A toast outlasts what it offers to undo, so the words follow what the runs are afterwards. */
 function outcome(kind: Regrouping['kind'], runs: number): string {
@@ -15,19 +15,19 @@ function outcome(kind: Regrouping['kind'], runs: number): string {
 }
 
 export async function reverse({ id, kind }: Regrouping): Promise<void> {
-  const runIds = await reverseRegrouping(store, id);
+  const runIds = await ability(source.regrouping).undo(id);
   go(href('run', ...runIds.slice(0, 1)));
   tell({ text: outcome(kind, runIds.length) });
 }
 
 /** A run's splits and merges, pointing at where their parts are now. */
 export async function loadRegroupings(runId: string): Promise<Regrouping[]> {
-  const regroupings = await regroupingsOf(store, runId);
+  const regroupings = (await source.regrouping?.history(runId)) ?? [];
   return Promise.all(
     regroupings.map(
       async ({ runIds: [first, second], ...rest }): Promise<Regrouping> => ({
         ...rest,
-        runIds: [await currentIdOf(store, first), await currentIdOf(store, second)],
+        runIds: [await currentRunId(first), await currentRunId(second)],
       }),
     ),
   );

@@ -1,14 +1,13 @@
-import { store } from '../../../src/extension/store.ts';
-import { changeRun } from '../../../src/store/runs.ts';
+import { source } from '../../host/host.ts';
 import { Dialog, type RunDialogProps } from '../../shared/Dialog.tsx';
 import { Field } from '../../shared/Field.tsx';
 import { t } from '../../shared/language.ts';
 import { useKept } from '../../shared/session-state.ts';
-import { saving } from './run-actions.ts';
+import { saving } from '../../shared/toasts.tsx';
 
 export function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
   const [name, setName] = useKept(`rename ${recording.id}`, recording.name);
-  const save = () => changeRun(store, recording.id, { name: name.trim() });
+  const save = () => source.save(recording.id, { name: name.trim() });
   // What is typed outlasts a reload, but not Cancel.
   function close() {
     setName(null);

@@ -1,8 +1,9 @@
 import type { ComponentType } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Run } from '../../../src/model/run.ts';
-import type { RunRow } from '../../../src/store/rows.ts';
-import { PROFILE_DIALOGS } from '../../apps/line-chat-maker/extension/additions.ts';
+import type { RunDialogs } from '../../host/host.ts';
+import { host, source } from '../../host/host.ts';
+import type { RunRow } from '../../host/source.ts';
 import type { RunDialogProps } from '../../shared/Dialog.tsx';
 import { t } from '../../shared/language.ts';
 import { late } from '../../shared/lazy-component.tsx';
@@ -17,10 +18,9 @@ const DIALOGS = {
   compare: late(() => import('../compare/CompareDialog.tsx'), 'CompareDialog'),
   split: late(() => import('./SplitMerge.tsx'), 'SplitDialog'),
   merge: late(() => import('./SplitMerge.tsx'), 'MergeDialog'),
-  replay: late(() => import('../../extension/replay/SiteReplayDialog.tsx'), 'SiteReplayDialog'),
 };
 
-type DialogName = keyof typeof DIALOGS | 'publish';
+type DialogName = keyof typeof DIALOGS | keyof RunDialogs;
 
 const actions = () => import('./run-actions.ts');
 
@@ -34,7 +34,7 @@ export function RunActions({ run, row }: { run: Run; row: RunRow }) {
   }, [isBinned]);
   const dialogs: Partial<Record<DialogName, ComponentType<RunDialogProps>>> = {
     ...DIALOGS,
-    ...PROFILE_DIALOGS[run.app.id],
+    ...host.runDialogs?.(run),
   };
   const OpenDialog = dialog && dialogs[dialog];
   const opener = (wanted: DialogName, name: string): MenuItem => ({ name, choose: () => setDialog(wanted) });
@@ -42,23 +42,24 @@ export function RunActions({ run, row }: { run: Run; row: RunRow }) {
   const groups: MenuItem[][] = [
     [opener('page', t('Standalone page', '獨立網頁')), har],
     [
-      opener('replay', t('Replay', '重播')),
+      ...(dialogs.replay ? [opener('replay', t('Replay', '重播'))] : []),
       opener('compare', t('Compare', '比較')),
       { name: t('Checks', '檢查'), choose: () => go(href('run', id, 'checks')) },
       { name: t('Bench a judge', '評測評審'), choose: () => go(`${href('bench')}?run=${id}`) },
     ],
     [
       opener('rename', t('Rename', '重新命名')),
-      opener('split', t('Split', '拆分')),
-      opener('merge', t('Merge', '合併')),
+      ...(source.regrouping ? [opener('split', t('Split', '拆分')), opener('merge', t('Merge', '合併'))] : []),
     ],
-    [
-      {
-        name: t('Delete', '刪除'),
-        isDanger: true,
-        choose: async () => (await import('../bin/deleting.tsx')).deleteWithUndo([row], href()),
-      },
-    ],
+    source.bin
+      ? [
+          {
+            name: t('Delete', '刪除'),
+            isDanger: true,
+            choose: async () => (await import('../bin/deleting.tsx')).deleteWithUndo([row], href()),
+          },
+        ]
+      : [],
   ];
   return (
     <div class="row run-actions">

@@ -1,12 +1,9 @@
 import { useEffect, useMemo } from 'preact/hooks';
-import { store } from '../../../src/extension/store.ts';
-import { siteOf } from '../../../src/store/checks.ts';
-import { currentIdOf, type Regrouping } from '../../../src/store/regroup.ts';
-import type { RunRow } from '../../../src/store/rows.ts';
-import { getRunRow } from '../../../src/store/runs.ts';
-import { readSetting, type Settings } from '../../../src/store/settings.ts';
-import { openRun } from '../../host/load-run.ts';
-import { RUN_IS_GONE, useStored } from '../../host/use-source.ts';
+import type { OwnPrices } from '../../../src/model/own-prices.ts';
+import { source } from '../../host/host.ts';
+import { currentRunId, RUN_IS_GONE } from '../../host/load-run.ts';
+import type { Regrouping, RunRow, SavedChecks } from '../../host/source.ts';
+import { useStored } from '../../host/use-source.ts';
 import { NoteActionsContext } from '../../run/notes/actions.ts';
 import { RunView } from '../../run/RunView.tsx';
 import { UncheckedNotes } from '../../run/UncheckedNotes.tsx';
@@ -14,6 +11,7 @@ import { Loading, Problem } from '../../shared/components.tsx';
 import { late } from '../../shared/lazy-component.tsx';
 import { go, href } from '../../shared/router.ts';
 import { noteActionsFor } from './note-actions.ts';
+import { openRun } from './open-run.ts';
 import { ParentNote } from './ParentNote.tsx';
 import { loadRegroupings, Regroupings } from './Regroupings.tsx';
 import { RunHeader } from './RunHeader.tsx';
@@ -33,14 +31,19 @@ interface Props {
 interface Stored {
   row: RunRow;
   regroupings: Regrouping[];
-  checks: Settings['checks'];
-  prices: Settings['prices'];
+  prices: OwnPrices;
+  savedChecks: SavedChecks;
 }
 
-function StoredRun({ id, path, row, regroupings, checks, prices }: Props & Stored) {
-  const { value: run, error } = useStored((signal) => openRun(id, signal), [id, JSON.stringify([checks, prices])], id);
+function StoredRun({ id, path, row, regroupings, savedChecks, prices }: Props & Stored) {
+  const { value: opened, error } = useStored(
+    (signal) => openRun(id, signal),
+    [id, JSON.stringify([savedChecks, prices])],
+    id,
+  );
+  const run = opened?.run;
   const isBinned = row.deletedAt !== undefined;
-  const shown = useMemo(() => run && shownRun(run, isBinned), [run, isBinned]);
+  const shown = useMemo(() => opened && shownRun(opened, isBinned), [opened, isBinned]);
   const noteActions = useMemo(() => (run && !isBinned ? noteActionsFor(run) : null), [run, isBinned]);
   if (!run || !shown) return error ? <Problem error={error} /> : <RunGlance row={row} />;
 
@@ -55,7 +58,7 @@ function StoredRun({ id, path, row, regroupings, checks, prices }: Props & Store
         {!isBinned && <Regroupings regroupings={regroupings} runId={id} />}
       </div>
       {view === 'checks' && !isBinned ? (
-        <ChecksForm run={run} saved={checks[siteOf(recording)] ?? {}} />
+        <ChecksForm run={run} savedChecks={savedChecks} />
       ) : view === 'prices' ? (
         <PricesForm run={run} saved={prices} />
       ) : view === 'try' && !isBinned ? (
@@ -72,13 +75,13 @@ function StoredRun({ id, path, row, regroupings, checks, prices }: Props & Store
 }
 
 async function whereIs(id: string) {
-  const currentId = await currentIdOf(store, id);
+  const currentId = await currentRunId(id);
   return {
     currentId,
-    row: await getRunRow(store, id),
+    row: await source.row(id),
     regroupings: await loadRegroupings(id),
-    checks: await readSetting(store, 'checks'),
-    prices: await readSetting(store, 'prices'),
+    savedChecks: await source.checks.of(id),
+    prices: await source.prices.load(),
   };
 }
 
@@ -98,7 +101,7 @@ export function RunPage({ id, path }: Props) {
       path={path}
       row={place.row}
       regroupings={place.regroupings}
-      checks={place.checks}
+      savedChecks={place.savedChecks}
       prices={place.prices}
     />
   );

@@ -1,9 +1,9 @@
 import { costText } from '../../../src/analysis/cost/wording.ts';
 import { titleOf } from '../../../src/analysis/overview/titles.ts';
 import type { Sample } from '../../../src/analysis/trends/run-sample.ts';
-import type { RunRow, RunSummary } from '../../../src/store/rows.ts';
 import { count, excerpt, plural } from '../../../src/util/text.ts';
 import { isSummarised } from '../../host/search/jobs.ts';
+import type { RunRow, RunSummary } from '../../host/source.ts';
 import { tokenWords } from '../../run/usage.ts';
 import { Card, Loading } from '../../shared/components.tsx';
 import { callCount, dateTime, duration, joined, messageCount } from '../../shared/format.ts';

@@ -1,14 +1,14 @@
 import { useState } from 'preact/hooks';
 import { countsAsCall } from '../../../src/apps/endpoints.ts';
 import { actionName } from '../../../src/apps/index.ts';
-import { store } from '../../../src/extension/store.ts';
 import { GENERAL_APP } from '../../../src/model/app.ts';
 import type { Run } from '../../../src/model/run.ts';
 import { withActions } from '../../../src/model/run.ts';
 import { userText } from '../../../src/providers/calls.ts';
-import { ensureActions, mergeRuns, type Regrouping, splitRun, splitRunAtCall } from '../../../src/store/regroup.ts';
 import { excerpt } from '../../../src/util/text.ts';
-import { loadRun } from '../../host/use-source.ts';
+import { ability, source } from '../../host/host.ts';
+import { loadRun } from '../../host/load-run.ts';
+import type { Regrouping } from '../../host/source.ts';
 import { callName } from '../../run/CallLine.tsx';
 import { useOtherRun } from '../../run/RunPicker.tsx';
 import { Dialog, type RunDialogProps } from '../../shared/Dialog.tsx';
@@ -16,14 +16,13 @@ import { Choice } from '../../shared/Field.tsx';
 import { callCount, joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { go, href, route } from '../../shared/router.ts';
-import { tell } from '../../shared/toasts.tsx';
+import { saving, tell } from '../../shared/toasts.tsx';
 import { reverse } from './Regroupings.tsx';
-import { saving } from './run-actions.ts';
 
-/** The store regroups by action, and a run that another tool recorded has none until they are worked out. */
+/** The source regroups by action, and a run that another tool recorded has none until they are worked out. */
 async function prepare(id: string): Promise<void> {
   const run = await loadRun(id);
-  if (run.recording.actions.length === 0) await ensureActions(store, withActions(run));
+  if (run.recording.actions.length === 0) await ability(source.regrouping).saveActions(withActions(run));
 }
 
 function showWithUndo(regrouping: Regrouping, runId: string, text: string): void {
@@ -59,7 +58,8 @@ export function SplitDialog({ run, onClose }: RunDialogProps) {
   const split = () =>
     saving(async () => {
       await prepare(id);
-      const regrouping = await (isByCall ? splitRunAtCall : splitRun)(store, id, Number(at));
+      const { splitAtCall, splitAtAction } = ability(source.regrouping);
+      const regrouping = await (isByCall ? splitAtCall : splitAtAction)(id, Number(at));
       showWithUndo(regrouping, regrouping.runIds[1], t('Split into two runs.', '已拆成兩次跑程。'));
     });
   return (
@@ -100,7 +100,7 @@ export function MergeDialog({
     saving(async () => {
       await prepare(id);
       await prepare(otherId);
-      const regrouping = await mergeRuns(store, id, otherId);
+      const regrouping = await ability(source.regrouping).merge(id, otherId);
       showWithUndo(regrouping, regrouping.runIds[0], t('Merged into one run.', '已合併成一次跑程。'));
     });
   return (

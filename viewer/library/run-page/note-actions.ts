@@ -1,20 +1,18 @@
 import { anchoredTo } from '../../../src/analysis/overview/notes.ts';
-import { store } from '../../../src/extension/store.ts';
 import { keyMask } from '../../../src/masking/key-mask.ts';
 import type { Run } from '../../../src/model/run.ts';
-import { addNote, deleteNote, editNote, moveNote } from '../../../src/store/notes.ts';
-import type { NoteRow } from '../../../src/store/rows.ts';
+import { source } from '../../host/host.ts';
+import type { SavedNote } from '../../host/source.ts';
 import type { NoteActions } from '../../run/notes/actions.ts';
 import { t } from '../../shared/language.ts';
-import { tell } from '../../shared/toasts.tsx';
-import { saving } from './run-actions.ts';
+import { saving, tell } from '../../shared/toasts.tsx';
 
-async function savingNote(typed: string, write: () => Promise<NoteRow>): Promise<string | null> {
+async function savingNote(typed: string, write: () => Promise<SavedNote>): Promise<string | null> {
   let id: string | null = null;
   await saving(async () => {
-    const row = await write();
-    id = row.key;
-    if (row.text !== typed.trimEnd())
+    const saved = await write();
+    id = saved.id;
+    if (saved.text !== typed.trimEnd())
       tell({ text: t('The note held what looks like a key, which was masked.', '筆記裡有疑似金鑰的內容，已經遮蔽。') });
   });
   return id;
@@ -22,9 +20,9 @@ async function savingNote(typed: string, write: () => Promise<NoteRow>): Promise
 
 export const noteActionsFor = (run: Run): NoteActions => ({
   add: (subject, text) =>
-    savingNote(text, () => addNote(store, run.recording.id, { text, ...anchoredTo(run, subject) })),
+    savingNote(text, () => source.notes.add(run.recording.id, { text, ...anchoredTo(run, subject) })),
   async edit(note, text, seenAt) {
-    const id = await savingNote(text, () => editNote(store, note.id, { ...note, text }, seenAt));
+    const id = await savingNote(text, () => source.notes.edit(run.recording.id, note.id, { ...note, text }, seenAt));
     if (id && id !== note.id)
       tell({
         text: t(
@@ -36,6 +34,8 @@ export const noteActionsFor = (run: Run): NoteActions => ({
   },
   mask: (text) => keyMask().text(text),
   remove: ({ id }) =>
-    saving(async () => tell({ text: t('Note deleted.', '已刪除筆記。'), undo: await deleteNote(store, id) })),
-  move: ({ id }, by) => saving(() => moveNote(store, id, by)),
+    saving(async () =>
+      tell({ text: t('Note deleted.', '已刪除筆記。'), undo: await source.notes.delete(run.recording.id, id) }),
+    ),
+  move: ({ id }, by) => saving(() => source.notes.move(run.recording.id, id, by)),
 });

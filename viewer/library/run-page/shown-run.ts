@@ -4,14 +4,15 @@ import type { Run } from '../../../src/model/run.ts';
 import { whyNotSendable } from '../../../src/providers/writing/recorded-request.ts';
 import { excerpt } from '../../../src/util/text.ts';
 import { tryHref } from '../../bench/try/address.ts';
+import { source } from '../../host/host.ts';
 import type { ShownRun } from '../../run/context.ts';
 import { t } from '../../shared/language.ts';
-import { tell } from '../../shared/toasts.tsx';
+import { saving, tell } from '../../shared/toasts.tsx';
 
 const actions = () => import('./run-actions.ts');
 
-async function rename(run: Run, nameKey: string, name: string): Promise<void> {
-  (await actions()).nameRole(run.recording, nameKey, name);
+function rename(run: Run, nameKey: string, name: string): void {
+  void saving(() => source.nameRole(run.recording, nameKey, name));
   const named = (run.checks.roles ?? []).flatMap((entry) => (entry.name?.trim() ? rolesPicked(run, entry) : []));
   if (named.some((role) => role.nameKey === nameKey))
     tell({
@@ -22,13 +23,14 @@ async function rename(run: Run, nameKey: string, name: string): Promise<void> {
     });
 }
 
-/** A stored run, with what the extension lets its views do. One in the bin can only be read. */
-export function shownRun(run: Run, isBinned: boolean): ShownRun {
+/** A stored run, with what its views can do with it. One in the bin can only be read. */
+export function shownRun({ run, views }: Pick<ShownRun, 'run' | 'views'>, isBinned: boolean): ShownRun {
   const { recording } = run;
   const { id, pageHtml } = recording;
   const shown: ShownRun = {
     id,
     run,
+    views,
     embed: async () => (pageHtml === null ? null : (await import('../../../src/export/embed.ts')).safeEmbed(pageHtml)),
   };
   if (isBinned) return shown;

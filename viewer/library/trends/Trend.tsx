@@ -5,9 +5,9 @@ import type { Pipeline, Track } from '../../../src/analysis/trends/pipelines.ts'
 import { shiftsOf } from '../../../src/analysis/trends/shifts.ts';
 import { type Version, versionsOf } from '../../../src/analysis/trends/versions.ts';
 import { ONE_VERSION, SCORES_NOTE } from '../../../src/analysis/trends/wording.ts';
-import type { RunRow } from '../../../src/store/rows.ts';
 import { paragraph, plural } from '../../../src/util/text.ts';
-import { storedPrices } from '../../host/prices.ts';
+import { storedPrices } from '../../host/load-run.ts';
+import type { RunRow } from '../../host/source.ts';
 import { Card, Fold } from '../../shared/components.tsx';
 import { dateTime } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';

@@ -1,9 +1,9 @@
 import { useMemo } from 'preact/hooks';
 import { roleNamed } from '../../../src/analysis/trends/pipelines.ts';
 import { ORDERS } from '../../../src/analysis/trends/versions.ts';
-import type { RunRow } from '../../../src/store/rows.ts';
 import { pipelinesIn } from '../../host/pipelines.ts';
 import { isSummarised } from '../../host/search/jobs.ts';
+import type { RunRow } from '../../host/source.ts';
 import { Card, Loading, Problem } from '../../shared/components.tsx';
 import { Choice } from '../../shared/Field.tsx';
 import { t, tr } from '../../shared/language.ts';

@@ -3,8 +3,8 @@ import { asAppRun } from '../../../../../src/apps/line-chat-maker/analysis/run.t
 import { copiesOnSite } from '../../../../../src/apps/line-chat-maker/publishing/copies.ts';
 import { filledIn, type Publication, planPublish } from '../../../../../src/apps/line-chat-maker/publishing/publish.ts';
 import { madePublic } from '../../../../../src/export/private-mask.ts';
-import { untilExportable } from '../../../../extension/StoringNotice.tsx';
-import { loadRun } from '../../../../host/use-source.ts';
+import { untilExportable } from '../../../../host/host.ts';
+import { loadRun } from '../../../../host/load-run.ts';
 import { supplyPicture } from '../../../../library/run-page/run-actions.ts';
 import { FileButton } from '../../../../shared/components.tsx';
 import { Dialog, type RunDialogProps } from '../../../../shared/Dialog.tsx';

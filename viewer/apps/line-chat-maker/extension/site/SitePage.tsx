@@ -13,12 +13,11 @@ import { recordedNames } from '../../../../../src/apps/line-chat-maker/publishin
 import { wholeRecording } from '../../../../../src/apps/line-chat-maker/publishing/whole-recording.ts';
 import type { Recording } from '../../../../../src/model/recording.ts';
 import { importSources } from '../../../../library/import.ts';
-import { saving } from '../../../../library/run-page/run-actions.ts';
 import { Card, Tag } from '../../../../shared/components.tsx';
 import { Dialog } from '../../../../shared/Dialog.tsx';
 import { t } from '../../../../shared/language.ts';
 import { useKept } from '../../../../shared/session-state.ts';
-import { attempt, type Report, tell } from '../../../../shared/toasts.tsx';
+import { attempt, type Report, saving, tell } from '../../../../shared/toasts.tsx';
 import { useAsync } from '../../../../shared/use-async.ts';
 import { Arrangement } from './Arrangement.tsx';
 import { canPickFolder, encodeGrid } from './folders.ts';

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { recordingFromJson } from '../../src/formats/recording/read.ts';
+import { writeRecording } from '../../src/formats/recording/write.ts';
+import { memorySource, openViewer } from '../support/component.js';
+import { fullRun } from '../support/runs.js';
+import { downloadRun, fill, importFiles, press, seeText, textOf, visit } from '../support/viewer.js';
+
+const example = { ...recordingFromJson(fullRun()), id: 'first', name: 'First run' };
+
+test('a run is shown, renamed, searched for, deleted and restored through its source', async () => {
+  const viewer = await openViewer({ runs: [example] });
+  await seeText(viewer, 'First run', 'h1');
+  for (const view of ['writer', 'handoffs', 'threads', 'tokens', 'calls/0', 'notes', 'checks'])
+    await visit(viewer, `#/run/first/${view}`);
+  await press(viewer, 'More');
+  await press(viewer, 'Rename');
+  await fill(viewer, 'Name', 'Renamed');
+  await press(viewer, 'Save');
+  await seeText(viewer, 'Renamed', 'h1');
+  expect((await downloadRun(viewer, 'first')).crewRecorder.name).toBe('Renamed');
+
+  await visit(viewer, '#/runs?q=Renamed');
+  await seeText(viewer, '1 run found in 1');
+  await seeText(viewer, 'Renamed', '.run-list');
+
+  await visit(viewer, '#/run/first');
+  await press(viewer, 'More');
+  await press(viewer, 'Delete');
+  await seeText(viewer, 'No runs yet');
+  await press(viewer, 'Undo');
+  await seeText(viewer, 'Renamed', 'h1');
+});
+
+test('a file is imported into the source', async () => {
+  const viewer = await openViewer();
+  await importFiles(viewer, { 'run.json': writeRecording(example) });
+  expect(await viewer.source.list()).toMatchObject([{ id: 'first' }]);
+});
+
+test('what needs an ability that the source lacks is not offered', async () => {
+  const { store } = await openViewer({ runs: [example] });
+  const { bin: _bin, regrouping: _regrouping, importAll: _importAll, ...source } = memorySource(store);
+  const viewer = await openViewer({ host: { source } });
+  await press(viewer, 'More');
+  await seeText(viewer, 'Rename', '.run-actions');
+  expect(await textOf(viewer, '.run-actions')).not.toMatch(/Delete|Split|Merge|Replay|Publish/);
+  expect(await textOf(viewer, 'header')).not.toMatch(/Import|Bin|Storage/);
+});
