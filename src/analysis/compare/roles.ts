@@ -44,7 +44,7 @@ function scorer(casts: Pair<Cast[]>): (pair: Pair<Cast>) => number {
     tools: new Set(toolsOf(cast)),
   }));
   return ({ a, b }) => {
-    if (a.first.notRead !== b.first.notRead || isAppRole(a.run, a.role) || isProfileRole(b.run, b.role)) return 0;
+    if (a.first.notRead !== b.first.notRead || isAppRole(a.run, a.role) || isAppRole(b.run, b.role)) return 0;
     const alike = (part: keyof ReturnType<typeof read>) => similarity(read(a)[part], read(b)[part]);
     const isNamedAlike = a.role.givenName !== '' && a.role.givenName === b.role.givenName;
     const prompt = isNamedAlike || jobOf(a) === jobOf(b) ? 1 : alike('prompt');
