@@ -3,21 +3,21 @@ import icon from '../icons/icon.svg';
 import { host, source } from './host/host.ts';
 import { useRecentRuns } from './library/hooks.ts';
 import { Sidebar } from './library/Sidebar.tsx';
-import { FileButton, Guard, LanguageSwitch, Loading, Problem, Tabs } from './shared/components.tsx';
+import { ErrorBoundary, FileButton, LanguageSwitch, Loading, Problem, Tabs } from './shared/components.tsx';
 import { DropZone } from './shared/DropZone.tsx';
 import { KeyHelp } from './shared/KeyHelp.tsx';
 import { t, tr } from './shared/language.ts';
-import { late } from './shared/lazy-component.tsx';
+import { lazyComponent } from './shared/lazy-component.tsx';
 import { href, route } from './shared/router.ts';
 import { Toasts } from './shared/toasts.tsx';
 
-const BinPage = late(() => import('./library/bin/BinPage.tsx'), 'BinPage');
-const BenchPage = late(() => import('./bench/BenchPage.tsx'), 'BenchPage');
-const SetupPage = late(() => import('./bench/SetupPage.tsx'), 'SetupPage');
-const ComparePage = late(() => import('./library/compare/ComparePage.tsx'), 'ComparePage');
-const LibraryPage = late(() => import('./library/LibraryPage.tsx'), 'LibraryPage');
-const RunPage = late(() => import('./library/run-page/RunPage.tsx'), 'RunPage');
-const TrendsPage = late(() => import('./library/trends/TrendsPage.tsx'), 'TrendsPage');
+const BinPage = lazyComponent(() => import('./library/bin/BinPage.tsx'), 'BinPage');
+const BenchPage = lazyComponent(() => import('./bench/BenchPage.tsx'), 'BenchPage');
+const SetupPage = lazyComponent(() => import('./bench/SetupPage.tsx'), 'SetupPage');
+const ComparePage = lazyComponent(() => import('./library/compare/ComparePage.tsx'), 'ComparePage');
+const LibraryPage = lazyComponent(() => import('./library/LibraryPage.tsx'), 'LibraryPage');
+const RunPage = lazyComponent(() => import('./library/run-page/RunPage.tsx'), 'RunPage');
+const TrendsPage = lazyComponent(() => import('./library/trends/TrendsPage.tsx'), 'TrendsPage');
 
 const importFiles = async (files: File[]) => (await import('./library/import.ts')).importFiles(files);
 
@@ -84,7 +84,7 @@ export function App() {
         {runId && <Sidebar rows={recent.value ?? []} current={runId} />}
         <main ref={main} class="page stack" tabIndex={-1}>
           {Notice && <Notice section={section} />}
-          <Guard key={`${section}/${runId}`}>{page()}</Guard>
+          <ErrorBoundary key={`${section}/${runId}`}>{page()}</ErrorBoundary>
         </main>
       </div>
       <Toasts />

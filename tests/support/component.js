@@ -13,7 +13,7 @@ import { indexer } from '../../viewer/host/search/indexer.ts';
 import { searchInWorker } from '../../viewer/host/search/worker-client.ts';
 import { language } from '../../viewer/shared/language.ts';
 import { go } from '../../viewer/shared/router.ts';
-import { forgetKept } from '../../viewer/shared/session-state.ts';
+import { clearSessionState } from '../../viewer/shared/session-state.ts';
 import './dom-gaps.js';
 import { newStore } from './store.js';
 
@@ -40,7 +40,7 @@ function closeViewer() {
 
 afterEach(() => {
   closeViewer();
-  forgetKept();
+  clearSessionState();
   language.value = 'en';
   const crashes = logged.mock.calls.filter(([message]) => String(message).startsWith('A view crashed'));
   logged.mockClear();

@@ -5,7 +5,7 @@ import { GROUPS, judgedTrials, writeBench } from '../../src/experiments/results.
 import { slug } from '../../src/model/recording-names.ts';
 import { say, type Text } from '../../src/util/text.ts';
 import { host } from '../host/host.ts';
-import { ShowcaseDialog } from '../run/StandalonePageDialog.tsx';
+import { StandalonePageDialog } from '../run/StandalonePageDialog.tsx';
 import { benchTitle } from '../shared/bench-title.ts';
 import { Loading, Problem } from '../shared/components.tsx';
 import { download } from '../shared/files.ts';
@@ -138,7 +138,7 @@ export function BenchPage({ id, path }: { id: string; path: string[] }) {
       {dialog === 'publish' && !isRerun(bench) && host.PublishBenchDialog && (
         <host.PublishBenchDialog bench={bench} onClose={close} />
       )}
-      {dialog === 'page' && <ShowcaseDialog ids={[]} benchId={id} onClose={close} />}
+      {dialog === 'page' && <StandalonePageDialog ids={[]} benchId={id} onClose={close} />}
     </>
   );
 }

@@ -8,7 +8,7 @@ import type { RelayTab } from '../host/host.ts';
 import { storedPrices } from '../host/load-run.ts';
 import { Problem } from '../shared/components.tsx';
 import { t, tr } from '../shared/language.ts';
-import { pause, useAsync } from '../shared/use-async.ts';
+import { debounce, useAsync } from '../shared/use-async.ts';
 
 const TYPING_MS = 300;
 
@@ -16,7 +16,7 @@ const TYPING_MS = 300;
 export function CallsAndCost({ bench, tab }: { bench: Bench; tab: RelayTab | undefined }) {
   const { value: prices, error } = useAsync(storedPrices, []);
   const allowance = useAsync(
-    async (signal) => tab && pause(TYPING_MS, signal).then(() => tab.callsLeft(bench.model)),
+    async (signal) => tab && debounce(TYPING_MS, signal).then(() => tab.callsLeft(bench.model)),
     [tab?.id, bench.model],
   );
   const likely = useMemo(() => prices && likelyCost(bench, prices), [bench, prices]);

@@ -8,7 +8,7 @@ import { Choice, Field } from '../shared/Field.tsx';
 import { bytesOfFile } from '../shared/files.ts';
 import { t, tr } from '../shared/language.ts';
 import { TextDiff } from '../shared/TextDiff.tsx';
-import { tell } from '../shared/toasts.tsx';
+import { showToast } from '../shared/toasts.tsx';
 import { addCases, addPrompt, caseName, change, type DraftCase, type KeptDraft, removeFrom, toCase } from './draft.ts';
 
 type Props = { draft: KeptDraft };
@@ -20,7 +20,7 @@ async function readEach(files: File[], take: (content: Bytes, name: string) => v
   for (const file of files) {
     await bytesOfFile(file)
       .then((content) => take(content, file.name))
-      .catch((error) => tell({ text: `${file.name}: ${tr(explain(error))}`, isError: true }));
+      .catch((error) => showToast({ text: `${file.name}: ${tr(explain(error))}`, isError: true }));
   }
 }
 

@@ -2,7 +2,7 @@ import { useMemo, useState } from 'preact/hooks';
 import type { Run } from '../../src/model/run.ts';
 import { plural } from '../../src/util/text.ts';
 import { loadRun } from '../host/load-run.ts';
-import { useOtherRun } from '../run/RunPicker.tsx';
+import { useRunPicker } from '../run/RunPicker.tsx';
 import { Card, Problem } from '../shared/components.tsx';
 import { Choice } from '../shared/Field.tsx';
 import { t, tr } from '../shared/language.ts';
@@ -61,7 +61,7 @@ function Roles({ run }: { run: Run }) {
 }
 
 export function FromRun() {
-  const { otherId, picker } = useOtherRun('', t('Run', '跑程'), route.value.query.get('run') ?? '');
+  const { otherId, picker } = useRunPicker('', t('Run', '跑程'), route.value.query.get('run') ?? '');
   const { value: run, error, loading } = useAsync(async () => (otherId ? loadRun(otherId) : null), [otherId]);
   return (
     <Card title={t('Take from a recorded run', '從錄到的跑程取用')}>

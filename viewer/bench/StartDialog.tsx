@@ -10,7 +10,7 @@ import { Dialog } from '../shared/Dialog.tsx';
 import { Field } from '../shared/Field.tsx';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
-import { useKept } from '../shared/session-state.ts';
+import { useSessionState } from '../shared/session-state.ts';
 import { saving } from '../shared/toasts.tsx';
 import { CallsAndCost } from './CallsAndCost.tsx';
 import { useDestination } from './Destination.tsx';
@@ -42,8 +42,8 @@ export function StartDialog({ subject, onClose, onBegun }: Props) {
   const { fields, tab, baseUrl, connect, problem: unreachable } = useDestination(subject);
   // What was typed over one suggestion must not hide the next.
   const form = `start ${'id' in subject ? subject.id : isRerun(subject) ? 'rerun' : 'new'} ${subject.model} ${subject.repeats}`;
-  const [typedModel, setModel] = useKept<string | null>(`${form} model`, null);
-  const [typedRepeats, setRepeats] = useKept(`${form} repeats`, String(subject.repeats));
+  const [typedModel, setModel] = useSessionState<string | null>(`${form} model`, null);
+  const [typedRepeats, setRepeats] = useSessionState(`${form} repeats`, String(subject.repeats));
   const shownModel = typedModel ?? (subject.model || (tab?.connection.model ?? ''));
   const settings = { model: shownModel.trim(), baseUrl, repeats: Number(typedRepeats) };
   const {

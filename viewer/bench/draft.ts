@@ -13,8 +13,8 @@ import { refuseUnknownCaps } from '../../src/experiments/score-caps.ts';
 import { explain, say, type Text } from '../../src/util/text.ts';
 import { promptName } from '../shared/bench-title.ts';
 import { t } from '../shared/language.ts';
-import { keep, kept } from '../shared/session-state.ts';
-import { tell } from '../shared/toasts.tsx';
+import { sessionValue, setSessionValue } from '../shared/session-state.ts';
+import { showToast } from '../shared/toasts.tsx';
 import { problemWithTest } from './pass-fields.ts';
 
 /** Caps are kept as they are typed, such as "real=3, form=4". */
@@ -49,7 +49,7 @@ const nameOf = (id: string) => `bench-draft:${id}`;
 export const draftFor = (id: string, initial: Draft): KeptDraft => ({
   name: nameOf(id),
   get value() {
-    return kept<Draft>(nameOf(id)) ?? initial;
+    return sessionValue<Draft>(nameOf(id)) ?? initial;
   },
 });
 
@@ -58,25 +58,25 @@ export const newDraft = draftFor('', EMPTY_DRAFT);
 let wasStored = true;
 
 export function change(draft: KeptDraft, changes: Partial<Draft>): void {
-  const isStored = keep(draft.name, { ...draft.value, ...changes });
+  const isStored = setSessionValue(draft.name, { ...draft.value, ...changes });
   if (wasStored && !isStored)
-    tell({
+    showToast({
       text: t('This set-up is too large to survive a reload.', '這份設定太大，重新載入後不會保留。'),
       isError: true,
     });
   wasStored = isStored;
 }
 
-export const dropEdit = (id: string): void => void keep(nameOf(id), null);
+export const dropEdit = (id: string): void => void setSessionValue(nameOf(id), null);
 
-export { forgetKept as clearDraft } from '../shared/session-state.ts';
+export { clearSessionState as clearDraft } from '../shared/session-state.ts';
 
 /** Puts another set-up in place of the one under way, which Undo brings back. */
 export function replaceDraft(next: Draft, text: string): void {
   const before = newDraft.value;
   const put = (draft: Draft) => change(newDraft, { api: undefined, template: undefined, ...draft });
   put(next);
-  tell({ text, undo: async () => put(before) });
+  showToast({ text, undo: async () => put(before) });
 }
 
 export function addPrompt(draft: KeptDraft, { name, text }: Prompt): void {
@@ -100,7 +100,7 @@ export function addCases(added: Case[], draft = newDraft): boolean {
   const repeated = added.length - fresh.length;
   change(draft, { cases: [...filledIn, ...fresh] });
   if (repeated > 0)
-    tell({
+    showToast({
       text: t(
         `Already among the cases, and not added again: ${repeated}.`,
         `有 ${repeated} 個已是案例，沒有重複加入。`,
@@ -115,7 +115,7 @@ export function removeFrom(draft: KeptDraft, list: 'prompts' | 'cases', position
   const removed = items()[position];
   if (!removed) return;
   change(draft, { [list]: items().toSpliced(position, 1) });
-  tell({
+  showToast({
     text: t(`Removed “${removed.name}”.`, `已移除「${removed.name}」。`),
     undo: () => change(draft, { [list]: items().toSpliced(position, 0, removed) }),
   });

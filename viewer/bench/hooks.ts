@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { useStored } from '../host/use-source.ts';
+import { useSource } from '../host/use-source.ts';
 import { activities } from './running.ts';
 import { runningBenches } from './stored.ts';
 
@@ -17,7 +17,7 @@ export function useTicks(isOn: boolean): number {
 export function useBenches<Value>(load: () => Promise<Value>, inputs: unknown[]) {
   const [isWatching, setWatching] = useState(false);
   const ticks = useTicks(isWatching);
-  return useStored(async () => {
+  return useSource(async () => {
     const here = activities.peek();
     const [before, loaded, after] = [await runningBenches(), await load(), await runningBenches()];
     const running = [...before, ...after];

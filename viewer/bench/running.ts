@@ -9,7 +9,7 @@ import type { Send } from '../../src/experiments/send.ts';
 import { explain, say, type Text } from '../../src/util/text.ts';
 import { source } from '../host/host.ts';
 import type { Activity } from './activity.ts';
-import { alone, loadBench } from './stored.ts';
+import { loadBench, withBenchLock } from './stored.ts';
 
 /** Stored for as long as a bench runs, so that it is what remains where the tab goes away. */
 const CUT_OFF = say(
@@ -66,5 +66,5 @@ export async function startBench(id: string, revision: Revision, send: Send): Pr
     failures.value = { ...failures.value, [id]: failure };
   };
   report();
-  await alone(id, () => work(id, revision, send)).catch((error) => report(explain(error)));
+  await withBenchLock(id, () => work(id, revision, send)).catch((error) => report(explain(error)));
 }

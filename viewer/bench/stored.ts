@@ -6,7 +6,7 @@ import { source } from '../host/host.ts';
 import type { StoredBench } from '../host/source.ts';
 import { t } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
-import { saving, tell } from '../shared/toasts.tsx';
+import { saving, showToast } from '../shared/toasts.tsx';
 
 export async function loadBench(id: string): Promise<Bench> {
   const stored = await source.benches.get(id);
@@ -24,7 +24,7 @@ export async function runningBenches(): Promise<string[]> {
 }
 
 /** Only one viewer at a time may run, change or delete a bench. */
-export const alone = <Result>(id: string, work: () => Promise<Result>): Promise<Result> =>
+export const withBenchLock = <Result>(id: string, work: () => Promise<Result>): Promise<Result> =>
   navigator.locks.request(LOCK_PREFIX + id, { ifAvailable: true }, (lock) => {
     if (lock) return work();
     throw new UserError(
@@ -34,14 +34,14 @@ export const alone = <Result>(id: string, work: () => Promise<Result>): Promise<
   });
 
 export const reviseStored = (id: string, revision: Revision): Promise<void> =>
-  alone(id, async () => source.benches.update(reviseBench(await loadBench(id), revision)));
+  withBenchLock(id, async () => source.benches.update(reviseBench(await loadBench(id), revision)));
 
 export const removeBench = ({ id }: StoredBench): Promise<void> =>
   saving(() =>
-    alone(id, async () => {
+    withBenchLock(id, async () => {
       const bench = await source.benches.get(id);
       await source.benches.delete(id);
       go(href('bench'));
-      if (bench) tell({ text: t('Deleted the bench.', '已刪除評測。'), undo: () => source.benches.put(bench) });
+      if (bench) showToast({ text: t('Deleted the bench.', '已刪除評測。'), undo: () => source.benches.put(bench) });
     }),
   );

@@ -3,13 +3,13 @@ import { useEffect, useState } from 'preact/hooks';
 import { unstoredEvents, untilStored } from '../../src/extension/protocol/tabs.ts';
 import { explain } from '../../src/util/text.ts';
 import { t, tr } from '../shared/language.ts';
-import { tell } from '../shared/toasts.tsx';
+import { showToast } from '../shared/toasts.tsx';
 
 const POLL_MS = 700;
 
 /** Where storing fails it warns and goes on, since exporting is how a user makes room. */
 export const untilStoredOrWarn = (): Promise<void> =>
-  untilStored().catch((error) => tell({ text: tr(explain(error)), isError: true }));
+  untilStored().catch((error) => showToast({ text: tr(explain(error)), isError: true }));
 
 function useIsStoring(): boolean {
   const [isStoring, setStoring] = useState(false);

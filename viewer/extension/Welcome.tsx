@@ -1,9 +1,9 @@
 import { DEFAULT_APP } from '../../src/apps/default-app.ts';
 import { t } from '../shared/language.ts';
-import { attempt } from '../shared/toasts.tsx';
+import { withProgress } from '../shared/toasts.tsx';
 
 const openExample = () =>
-  attempt(t('Making the example…', '正在產生範例…'), async () => (await import('./example.ts')).openExample());
+  withProgress(t('Making the example…', '正在產生範例…'), async () => (await import('./example.ts')).openExample());
 
 export function Welcome() {
   return (

@@ -12,12 +12,12 @@ import {
 import { databaseSource } from '../host/database/source.ts';
 import type { Host } from '../host/host.ts';
 import { searchInWorker } from '../host/search/worker-client.ts';
-import { late } from '../shared/lazy-component.tsx';
+import { lazyComponent } from '../shared/lazy-component.tsx';
 import { StoringNotice, untilStoredOrWarn } from './StoringNotice.tsx';
 
-const ReplayPage = late(() => import('./replay/ReplayPage.tsx'), 'ReplayPage');
-const SiteReplayDialog = late(() => import('./replay/SiteReplayDialog.tsx'), 'SiteReplayDialog');
-const StoragePage = late(() => import('./storage/StoragePage.tsx'), 'StoragePage');
+const ReplayPage = lazyComponent(() => import('./replay/ReplayPage.tsx'), 'ReplayPage');
+const SiteReplayDialog = lazyComponent(() => import('./replay/SiteReplayDialog.tsx'), 'SiteReplayDialog');
+const StoragePage = lazyComponent(() => import('./storage/StoragePage.tsx'), 'StoragePage');
 
 const search = searchInWorker(() => new Worker(new URL('./search-worker.ts', import.meta.url), { type: 'module' }));
 
@@ -29,7 +29,7 @@ export const extensionHost: Host = {
     return async (request, options) => (await sender)(request, options);
   },
   standaloneAssets: '/showcase/',
-  Welcome: late(() => import('./Welcome.tsx'), 'Welcome'),
+  Welcome: lazyComponent(() => import('./Welcome.tsx'), 'Welcome'),
   Notice: StoringNotice,
   sections: [
     ...APP_SECTIONS,

@@ -4,7 +4,7 @@ import { store } from '../../src/extension/store.ts';
 import { bytesOfFile } from '../shared/files.ts';
 import { t } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
-import { attempt } from '../shared/toasts.tsx';
+import { withProgress } from '../shared/toasts.tsx';
 
 /**
  * What `crew-recorder open FILE…` calls. It shows the one run, or the list, and gives for each file the reason why it
@@ -14,7 +14,7 @@ export async function openFiles(files: File[]): Promise<(string | null)[]> {
   const problems = new Map<string, string>();
   const sources = files.map((file) => ({ name: file.name, read: () => bytesOfFile(file) }));
   let opened: ReturnType<typeof importAll> | undefined;
-  await attempt(t('Importing…', '匯入中…'), (onProgress) => {
+  await withProgress(t('Importing…', '匯入中…'), (onProgress) => {
     opened = importAll(store, sources, { onProgress, onProblem: (name, cause) => problems.set(name, cause.en) }, APPS);
     return opened;
   });

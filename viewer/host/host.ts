@@ -5,14 +5,14 @@ import type { JudgeBench } from '../../src/experiments/bench.ts';
 import type { Destination, Send } from '../../src/experiments/send.ts';
 import type { Run } from '../../src/model/run.ts';
 import type { Text } from '../../src/util/text.ts';
-import type { ProfileViews } from '../shared/app-views.ts';
+import type { AppViews } from '../shared/app-views.ts';
 import type { RunDialogProps } from '../shared/Dialog.tsx';
 import type { RunSource } from './source.ts';
 
 export interface Host {
   source: RunSource;
   /** The views that apps add to their own runs. They are large, so they load with the first run. */
-  loadAppViews(): Promise<{ viewsOf(run: Run): ProfileViews }>;
+  loadAppViews(): Promise<{ viewsOf(run: Run): AppViews }>;
   /** How a bench or a try sends its calls to an address that the user names. */
   senderTo(destination: Pick<Destination, 'baseUrl' | 'key'>): Send;
   /** The folder, as a URL, that holds the script and the style of a standalone page. */

@@ -10,7 +10,7 @@ const REST_PER_LOAD = 4;
  * Loads from the source, and again after any change (with `runId`, any change to that run).
  * One load runs at a time, so a busy recorder cannot starve the view.
  */
-export function useStored<Value>(
+export function useSource<Value>(
   load: (signal: AbortSignal) => Promise<Value>,
   inputs: unknown[],
   runId?: string,

@@ -5,17 +5,17 @@ import { plural, say } from '../../src/util/text.ts';
 import { source } from '../host/host.ts';
 import { loadRows } from '../host/load-run.ts';
 import { FILTERS, type Filters } from '../host/search/jobs.ts';
-import { useStored } from '../host/use-source.ts';
+import { useSource } from '../host/use-source.ts';
 import { Problem } from '../shared/components.tsx';
 import { Choice, Field } from '../shared/Field.tsx';
 import { t, tr } from '../shared/language.ts';
-import { late } from '../shared/lazy-component.tsx';
+import { lazyComponent } from '../shared/lazy-component.tsx';
 import { go, href, route, useVisitState } from '../shared/router.ts';
 import { useRecentRuns, useSearch } from './hooks.ts';
 import { RunList, type Selection } from './RunList.tsx';
 
-const DeleteDialog = late(() => import('./bin/deleting.tsx'), 'DeleteDialog');
-const ShowcaseDialog = late(() => import('../run/StandalonePageDialog.tsx'), 'ShowcaseDialog');
+const DeleteDialog = lazyComponent(() => import('./bin/deleting.tsx'), 'DeleteDialog');
+const StandalonePageDialog = lazyComponent(() => import('../run/StandalonePageDialog.tsx'), 'StandalonePageDialog');
 
 const FIRST_PAGE = 12;
 const NEXT_PAGE = 50;
@@ -92,8 +92,8 @@ export function LibraryPage() {
   const typed = Object.fromEntries(FILTERS.map((name) => [name, query.get(name) ?? ''])) as Filters;
   const filters = { ...typed, q: typed.q.trim(), model: typed.model.trim() };
   const [ticked, setTicked] = useVisitState('ticked runs', NONE);
-  const { value: tickedRows = [] } = useStored(() => loadRows(ticked), [ticked]);
-  const { value: binned } = useStored(async () => ((await source.bin?.list()) ?? []).map(({ id }) => id), []);
+  const { value: tickedRows = [] } = useSource(() => loadRows(ticked), [ticked]);
+  const { value: binned } = useSource(async () => ((await source.bin?.list()) ?? []).map(({ id }) => id), []);
   // A ticked run stops counting once it is deleted or merged away, in whichever tab, and counts again after Undo.
   const chosen = tickedRows.filter(({ id }) => ticked.includes(id));
   const ids = chosen.map(({ id }) => id);
@@ -137,7 +137,7 @@ export function LibraryPage() {
         <button type="button" disabled={ids.length === 0} onClick={() => setMakingPage(true)}>
           {t('Standalone page', '獨立網頁')}
         </button>
-        {isMakingPage && <ShowcaseDialog ids={ids} onClose={() => setMakingPage(false)} />}
+        {isMakingPage && <StandalonePageDialog ids={ids} onClose={() => setMakingPage(false)} />}
         {source.bin && (
           <button type="button" class="danger" disabled={ids.length === 0} onClick={() => setDeleting(true)}>
             {t('Delete', '刪除')}

@@ -3,12 +3,12 @@ import type { Text } from '../../src/util/text.ts';
 import { source } from '../host/host.ts';
 import { type Filters, isSummarised, type Progress } from '../host/search/jobs.ts';
 import type { RunRow } from '../host/source.ts';
-import { useStored } from '../host/use-source.ts';
-import { type Loaded, pause } from '../shared/use-async.ts';
+import { useSource } from '../host/use-source.ts';
+import { debounce, type Loaded } from '../shared/use-async.ts';
 
 /** The newest runs. Their summaries follow as the worker makes them. */
 export function useRecentRuns(limit: number): Loaded<RunRow[]> {
-  const loaded = useStored(() => source.list(limit), [limit]);
+  const loaded = useSource(() => source.list(limit), [limit]);
   useEffect(() => {
     const ids = (loaded.value ?? []).filter((row) => !isSummarised(row)).map(({ id }) => id);
     if (ids.length > 0) source.search.summarise(ids);
@@ -38,12 +38,12 @@ export function useSearch(filters: Filters, binned: string[]): Search {
   const [partial, setPartial] = useState({ attempt, progress: NOTHING_YET });
   const [stopped, setStopped] = useState<object | null>(null);
   const isStopped = stopped === attempt;
-  const loaded = useStored(
+  const loaded = useSource(
     async (signal) => {
       if (isStopped) return;
       // The worker loads while the user is still typing.
       source.search.warmUp();
-      await pause(TYPING_MS, signal);
+      await debounce(TYPING_MS, signal);
       last = {
         asked,
         result: await source.search.find(filters, (progress) => setPartial({ attempt, progress }), signal),

@@ -8,8 +8,8 @@ import { ability, host, source } from '../host/host.ts';
 import { bytesOfFile } from '../shared/files.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
-import { attempt, type Report, tell } from '../shared/toasts.tsx';
-import { observing } from './archive-progress.ts';
+import { type ReportProgress, showToast, withProgress } from '../shared/toasts.tsx';
+import { withArchiveProgress } from './archive-progress.ts';
 
 const unreadable = (name: string, en: string, zh: string): FileToImport[] => [
   { name, read: () => Promise.reject(new UserError(en, zh)) },
@@ -41,25 +41,25 @@ async function batchesOf(files: File[]): Promise<FileToImport[][]> {
 }
 
 /** It gives the address of what there is to see: the last thing that was read, unless a site awaits the user. */
-async function importBatches(batches: FileToImport[][], report: Report): Promise<string | null> {
+async function importBatches(batches: FileToImport[][], report: ReportProgress): Promise<string | null> {
   const imports: Imported[] = [];
-  await observing(report, async (observer) => {
+  await withArchiveProgress(report, async (observer) => {
     for (const sources of batches) imports.push(await ability(source.importAll)(sources, observer));
   });
   const named = unique(imports.flatMap(({ sites }) => sites));
   const { added = [], waiting = [] } = (await host.restoreSites?.(named)) ?? {};
   const summary = summaryOf(imports, { added, waiting });
-  if (summary) tell({ text: tr(summary) });
+  if (summary) showToast({ text: tr(summary) });
   if (waiting.length > 0) return href('storage');
   const last = imports.flatMap(({ items }) => items).findLast(({ isInBin }) => !isInBin);
   return last ? href(last.kind, last.id) : null;
 }
 
-export const importSources = (sources: FileToImport[], report: Report): Promise<unknown> =>
+export const importSources = (sources: FileToImport[], report: ReportProgress): Promise<unknown> =>
   importBatches([sources], report);
 
 export const importFiles = (files: File[]): Promise<void> =>
-  attempt(t('Importing…', '匯入中…'), async (report) => {
+  withProgress(t('Importing…', '匯入中…'), async (report) => {
     const begunAt = location.hash;
     const batches = await batchesOf(files);
     const address = await importBatches(batches, report);

@@ -1,15 +1,15 @@
 import type { RenderableProps } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { Guard } from '../shared/components.tsx';
+import { ErrorBoundary } from '../shared/components.tsx';
 import { t } from '../shared/language.ts';
-import { late } from '../shared/lazy-component.tsx';
+import { lazyComponent } from '../shared/lazy-component.tsx';
 import { go, route } from '../shared/router.ts';
 import { useKeys } from '../shared/shortcuts.ts';
 import { callName } from './CallLine.tsx';
 import { useRun } from './context.ts';
 import { callHref, callIn, closedPaneHref } from './pane-address.ts';
 
-const CallView = late(() => import('./CallView.tsx'), 'CallView');
+const CallView = lazyComponent(() => import('./CallView.tsx'), 'CallView');
 
 function Pane({ index, onClose }: { index: number; onClose(): void }) {
   const call = useRun().run.calls[index];
@@ -36,9 +36,9 @@ function Pane({ index, onClose }: { index: number; onClose(): void }) {
       <button type="button" class="icon pane-close" aria-label={close} title={`${close} (Esc)`} onClick={onClose}>
         ✕
       </button>
-      <Guard key={index}>
+      <ErrorBoundary key={index}>
         {call ? <CallView call={call} /> : <h2>{t('This run has no such call.', '這次跑程沒有這個呼叫。')}</h2>}
-      </Guard>
+      </ErrorBoundary>
     </section>
   );
 }

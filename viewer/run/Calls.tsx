@@ -9,7 +9,7 @@ import { LongList } from '../shared/LongList.tsx';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
 import { go, route } from '../shared/router.ts';
-import { useKept } from '../shared/session-state.ts';
+import { useSessionState } from '../shared/session-state.ts';
 import { useKeys } from '../shared/shortcuts.ts';
 import { useAsync } from '../shared/use-async.ts';
 import { CallRow } from './CallRow.tsx';
@@ -38,7 +38,7 @@ function findingsByCall(run: Run): Map<Call, Finding[]> {
 function RoleSummary({ role }: { role: Role }) {
   const { id, run, nameRole } = useRun();
   const saved = role.givenName ?? '';
-  const [name, setName] = useKept(`role name ${id} ${role.nameKey}`, saved);
+  const [name, setName] = useSessionState(`role name ${id} ${role.nameKey}`, saved);
   useEffect(() => {
     if (name.trim() === saved) setName(null);
   }, [saved]);
@@ -93,7 +93,7 @@ function RolesAndLog({ roles }: { roles: Role[] }) {
 export function Calls() {
   const { id, run } = useRun();
   const open = run.calls[callIn(route.value) ?? -1];
-  const [filter, setFilter] = useKept(`calls of ${id}`, { roleId: '', showsRoutine: false });
+  const [filter, setFilter] = useSessionState(`calls of ${id}`, { roleId: '', showsRoutine: false });
   const roles = run.roles.filter(({ calls }) => calls.length > 0);
   const role = roles.find((one) => one.id === filter.roleId);
   const routine = useMemo(() => (role ?? run).calls.filter(isRoutine).length, [run, role]);

@@ -1,5 +1,5 @@
-import { Guard } from '../shared/components.tsx';
-import { late } from '../shared/lazy-component.tsx';
+import { ErrorBoundary } from '../shared/components.tsx';
+import { lazyComponent } from '../shared/lazy-component.tsx';
 import { CostNotes } from './Cost.tsx';
 import { useRun } from './context.ts';
 import { Findings } from './Findings.tsx';
@@ -9,7 +9,7 @@ import { Notes } from './notes/Notes.tsx';
 import { RunFigures } from './RunFigures.tsx';
 import { Timeline } from './Timeline.tsx';
 
-const LastWork = late(() => import('./LastWork.tsx'), 'LastWork');
+const LastWork = lazyComponent(() => import('./LastWork.tsx'), 'LastWork');
 
 /** Its first screen says what was made, how the roles made it, and what went wrong. */
 export function Overview() {
@@ -20,23 +20,23 @@ export function Overview() {
       <FoundText />
       <div class="overview">
         <div class="overview-made">
-          <Guard>
+          <ErrorBoundary>
             <Result />
-          </Guard>
+          </ErrorBoundary>
         </div>
         <div class="overview-story stack">
-          <Guard>
+          <ErrorBoundary>
             <HandoffMap>
               <RunFigures />
             </HandoffMap>
-          </Guard>
-          <Guard>
+          </ErrorBoundary>
+          <ErrorBoundary>
             <Findings />
-          </Guard>
+          </ErrorBoundary>
           <Notes subject={{ kind: 'run' }} />
-          <Guard>
+          <ErrorBoundary>
             <Timeline />
-          </Guard>
+          </ErrorBoundary>
           <CostNotes calls={run.calls} />
         </div>
       </div>

@@ -15,7 +15,7 @@ function newestAlike(rows: RunRow[], id: string): string | undefined {
 }
 
 /** Lets the user pick a run other than `id`. It starts on the newest of the same pipeline. */
-export function useOtherRun(id: string, label = t('The other run', '另一次跑程'), first = '') {
+export function useRunPicker(id: string, label = t('The other run', '另一次跑程'), first = '') {
   const { value: all = [], loading } = useAsync(() => source.list(), [id]);
   const rows = all.filter((row) => row.id !== id);
   const alike = useMemo(() => id && newestAlike(all, id), [all, id]);

@@ -1,8 +1,8 @@
 import type { RenderableProps } from 'preact';
 import { say } from '../../src/util/text.ts';
 import type { RunTab, TabGroup } from '../shared/app-views.ts';
-import { Guard } from '../shared/components.tsx';
-import { late } from '../shared/lazy-component.tsx';
+import { ErrorBoundary } from '../shared/components.tsx';
+import { lazyComponent } from '../shared/lazy-component.tsx';
 import { WithCallPane } from './CallPane.tsx';
 import { RunContext, type ShownRun } from './context.ts';
 import { TraceOffer } from './map/TraceOffer.tsx';
@@ -10,10 +10,10 @@ import { NOTES } from './notes/NotesView.tsx';
 import { Overview } from './Overview.tsx';
 import { RunTabs } from './RunTabs.tsx';
 
-const Handoffs = late(() => import('./map/Handoffs.tsx'), 'Handoffs');
-const Threads = late(() => import('./Threads.tsx'), 'Threads');
-const Tokens = late(() => import('./Tokens.tsx'), 'Tokens');
-const Calls = late(() => import('./Calls.tsx'), 'Calls');
+const Handoffs = lazyComponent(() => import('./map/Handoffs.tsx'), 'Handoffs');
+const Threads = lazyComponent(() => import('./Threads.tsx'), 'Threads');
+const Tokens = lazyComponent(() => import('./Tokens.tsx'), 'Tokens');
+const Calls = lazyComponent(() => import('./Calls.tsx'), 'Calls');
 
 const OVERVIEW: RunTab = { id: 'overview', name: say('Overview', '總覽'), View: Overview };
 const HANDOFFS: RunTab = { id: 'handoffs', name: say('Hand-offs', '交接'), View: Handoffs };
@@ -38,9 +38,9 @@ export function RunView({
       <RunTabs groups={groups} current={id} />
       <WithCallPane>
         {children}
-        <Guard key={id}>
+        <ErrorBoundary key={id}>
           <View item={item} part={part} />
-        </Guard>
+        </ErrorBoundary>
       </WithCallPane>
       <TraceOffer />
     </RunContext.Provider>

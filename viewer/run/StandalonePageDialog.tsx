@@ -8,7 +8,7 @@ import { count, excerpt, plural, UserError } from '../../src/util/text.ts';
 import { host, source, untilExportable } from '../host/host.ts';
 import { loadBenches } from '../host/load-benches.ts';
 import { loadRows, loadRun } from '../host/load-run.ts';
-import { useStored } from '../host/use-source.ts';
+import { useSource } from '../host/use-source.ts';
 import { benchTitle } from '../shared/bench-title.ts';
 import { Loading, Problem } from '../shared/components.tsx';
 import { Dialog } from '../shared/Dialog.tsx';
@@ -16,8 +16,8 @@ import { Excerpts } from '../shared/Excerpts.tsx';
 import { Field } from '../shared/Field.tsx';
 import { download } from '../shared/files.ts';
 import { t } from '../shared/language.ts';
-import { useKept } from '../shared/session-state.ts';
-import { attempt, type Report } from '../shared/toasts.tsx';
+import { useSessionState } from '../shared/session-state.ts';
+import { type ReportProgress, withProgress } from '../shared/toasts.tsx';
 import { useAsync } from '../shared/use-async.ts';
 
 const asset = async (name: string) => (await fetch(host.standaloneAssets + name)).text();
@@ -34,24 +34,24 @@ async function previewsOf(ids: string[]) {
   return previews;
 }
 
-export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; benchId?: string; onClose(): void }) {
+export function StandalonePageDialog({ ids, benchId, onClose }: { ids: string[]; benchId?: string; onClose(): void }) {
   const allBenches = useAsync(loadBenches, []).value?.benches ?? [];
   const draft = `page ${benchId ?? ids.join()}`;
-  const [ticked, setTicked] = useKept<Record<string, boolean>>(`${draft} benches`, () =>
+  const [ticked, setTicked] = useSessionState<Record<string, boolean>>(`${draft} benches`, () =>
     benchId ? { [benchId]: true } : {},
   );
   const benches = allBenches.filter(({ id }) => ticked[id]);
   const { value: previews = [], loading, error } = useAsync(() => previewsOf(ids), [ids.join()]);
-  const { value: noteCount } = useStored(() => countNotes(ids), [ids.join()]);
-  const [withNotes, setWithNotes] = useKept(`${draft} notes`, true);
-  const [title, setTitle] = useKept(`${draft} title`, '');
-  const [listings, setListings] = useKept<Record<string, Partial<Listing>>>(`${draft} listings`, () => ({}));
+  const { value: noteCount } = useSource(() => countNotes(ids), [ids.join()]);
+  const [withNotes, setWithNotes] = useSessionState(`${draft} notes`, true);
+  const [title, setTitle] = useSessionState(`${draft} title`, '');
+  const [listings, setListings] = useSessionState<Record<string, Partial<Listing>>>(`${draft} listings`, () => ({}));
   const bind = (id: string, field: keyof Listing, listing: Listing) => ({
     value: listings[id]?.[field] ?? listing[field],
     onValue: (value: string) => setListings({ ...listings, [id]: { ...listings[id], [field]: value } }),
   });
 
-  async function save(report: Report) {
+  async function save(report: ReportProgress) {
     await untilExportable();
     const runs: ChosenRun[] = [];
     for (const [position, { row, listing, excerpts }] of previews.entries()) {
@@ -78,7 +78,7 @@ export function ShowcaseDialog({ ids, benchId, onClose }: { ids: string[]; bench
       title={t('A standalone page', '獨立網頁')}
       confirm={t('Download page', '下載網頁')}
       ready={!loading && !error && previews.length + benches.length > 0 && noteCount !== undefined}
-      onConfirm={() => attempt(t('Making the page…', '製作網頁中…'), save)}
+      onConfirm={() => withProgress(t('Making the page…', '製作網頁中…'), save)}
       onClose={onClose}
     >
       <p class="muted">

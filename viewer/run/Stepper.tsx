@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Call } from '../../src/model/call.ts';
-import { Guard } from '../shared/components.tsx';
+import { ErrorBoundary } from '../shared/components.tsx';
 import { t } from '../shared/language.ts';
 import { go } from '../shared/router.ts';
 import { useKeys } from '../shared/shortcuts.ts';
@@ -99,7 +99,7 @@ export function Stepper<Step extends { call: Call }>({ steps, item, addressOf, i
         )}
       </nav>
       <div ref={content} class="stack step" tabIndex={-1}>
-        <Guard key={step?.call.index}>{step && show(step)}</Guard>
+        <ErrorBoundary key={step?.call.index}>{step && show(step)}</ErrorBoundary>
       </div>
     </>
   );

@@ -3,7 +3,7 @@ import { useContext } from 'preact/hooks';
 import type { SafeEmbed } from '../../src/export/embed.ts';
 import type { Call } from '../../src/model/call.ts';
 import type { Run } from '../../src/model/run.ts';
-import type { ProfileViews } from '../shared/app-views.ts';
+import type { AppViews } from '../shared/app-views.ts';
 import { href } from '../shared/router.ts';
 
 /** The run on screen. The ways to change it are absent on a standalone page. */
@@ -11,7 +11,7 @@ export interface ShownRun {
   id: string;
   run: Run;
   /** The views that the run's app adds. */
-  views: ProfileViews;
+  views: AppViews;
   embed(): SafeEmbed | null | Promise<SafeEmbed | null>;
   supplyPicture?(file: File): void;
   addToBench?(draftNumber: number, script: string): void;

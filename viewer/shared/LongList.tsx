@@ -1,7 +1,7 @@
 // A list that draws only the rows near the screen. Rows may differ in height, and the keys reach all of them.
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { keep, kept } from './session-state.ts';
+import { sessionValue, setSessionValue } from './session-state.ts';
 import { handle, useKeys } from './shortcuts.ts';
 
 /** A list this short is drawn whole, so that the browser's own search finds every row. */
@@ -27,9 +27,9 @@ interface Props<Item> {
 
 /** The heights that differ from the assumed one. They are kept, or the same scroll would later show other rows. */
 function useHeights(name: string): Map<string | number, number> {
-  const heights = useMemo(() => new Map(kept<[string | number, number][]>(`heights of ${name}`)), [name]);
+  const heights = useMemo(() => new Map(sessionValue<[string | number, number][]>(`heights of ${name}`)), [name]);
   useLayoutEffect(() => {
-    const save = () => void (heights.size > 0 && keep(`heights of ${name}`, [...heights]));
+    const save = () => void (heights.size > 0 && setSessionValue(`heights of ${name}`, [...heights]));
     addEventListener('pagehide', save);
     return () => {
       removeEventListener('pagehide', save);

@@ -26,7 +26,7 @@ export interface TabGroup {
 }
 
 /** A profile's own views of a run. They also run on a standalone page. */
-export interface ProfileViews {
+export interface AppViews {
   groups: TabGroup[];
   /** What the run made, for the overview. Without it, the pipeline's last reply is shown. */
   Result?: ComponentType;
@@ -34,4 +34,4 @@ export interface ProfileViews {
   linksOf(finding: Finding, run: Run): { label: Text; path: (string | number)[] }[];
 }
 
-export const NO_APP_VIEWS: ProfileViews = { groups: [], linksOf: () => [] };
+export const NO_APP_VIEWS: AppViews = { groups: [], linksOf: () => [] };

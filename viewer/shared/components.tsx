@@ -30,13 +30,13 @@ export function Card({ title, aside, children, ...data }: CardProps) {
         <h2>{title}</h2>
         {aside}
       </div>
-      <Guard>{children}</Guard>
+      <ErrorBoundary>{children}</ErrorBoundary>
     </section>
   );
 }
 
 /** Keeps a part that cannot be drawn from taking the rest with it. */
-export function Guard({ children }: Children) {
+export function ErrorBoundary({ children }: Children) {
   const [error] = useErrorBoundary((cause) => console.error('A view crashed:', cause));
   return error ? (
     <p class="note error">

@@ -14,7 +14,10 @@ const NotLoaded = () => <Problem error={NOT_LOADED} />;
  * The component `name` of the module that `load` imports, loaded when it is first drawn. Call it once, outside any
  * component. A plain import of that module from the first screen's code undoes the saving.
  */
-export function late<Module, Name extends keyof Module>(load: () => Promise<Module>, name: Name): Module[Name] {
+export function lazyComponent<Module, Name extends keyof Module>(
+  load: () => Promise<Module>,
+  name: Name,
+): Module[Name] {
   const loaded = signal<ComponentType | null>(null);
   function Late(props: object) {
     const View = loaded.value;

@@ -1,5 +1,5 @@
 // Where the reader is on a page: kept on leaving, put back on returning, and the heading on a new page.
-import { keep, kept } from './session-state.ts';
+import { sessionValue, setSessionValue } from './session-state.ts';
 
 interface Place {
   top: number;
@@ -53,9 +53,9 @@ function eachFrame(isDone: () => boolean): void {
   });
 }
 
-export function leave(entry: string): void {
+export function savePosition(entry: string): void {
   if (unrestored === entry) return;
-  keep(`place at ${entry}`, {
+  setSessionValue(`place at ${entry}`, {
     top: scrollY,
     boxes: Object.fromEntries(all('[data-place]').map((box) => [box.dataset.place, box.scrollTop])),
     folds: Object.fromEntries(foldsByTitle().map(([title, { open }]) => [title, open])),
@@ -69,8 +69,8 @@ function scrollBack(box: Element, top: number): boolean {
   return isThere;
 }
 
-export function returnTo(entry: string): void {
-  const place = kept<Place>(`place at ${entry}`);
+export function restorePosition(entry: string): void {
+  const place = sessionValue<Place>(`place at ${entry}`);
   waiting?.abort();
   if (!place) return;
   let steady = 0;
@@ -98,7 +98,7 @@ addEventListener(
 );
 
 /** Starts at the page's heading, or at what `focus` selects. */
-export function arriveAt(isOtherPage: boolean, focus?: string): void {
+export function focusOnArrival(isOtherPage: boolean, focus?: string): void {
   const [origin, focused] = [pressed, document.activeElement];
   pressed = null;
   if (isOtherPage) scrollTo(0, 0);

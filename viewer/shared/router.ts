@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
-import { arriveAt, leave, returnTo } from './reading-position.ts';
-import { useKept } from './session-state.ts';
+import { focusOnArrival, restorePosition, savePosition } from './reading-position.ts';
+import { useSessionState } from './session-state.ts';
 
 export interface Route {
   path: string[];
@@ -28,19 +28,19 @@ function follow(focus?: string): void {
   if (next.entry === before.entry && location.hash === shownHash) return;
   shownHash = location.hash;
   const isOtherPage = pageOf(next) !== pageOf(before);
-  if (next.entry !== before.entry) leave(before.entry);
+  if (next.entry !== before.entry) savePosition(before.entry);
   route.value = next;
   if (next.entry === before.entry) {
-    if (isOtherPage || focus) arriveAt(isOtherPage, focus);
-  } else if (isKnown) returnTo(next.entry);
-  else arriveAt(isOtherPage, focus);
+    if (isOtherPage || focus) focusOnArrival(isOtherPage, focus);
+  } else if (isKnown) restorePosition(next.entry);
+  else focusOnArrival(isOtherPage, focus);
 }
 
 // The browser would restore the scroll before a page has loaded what it shows.
 history.scrollRestoration = 'manual';
 addEventListener('hashchange', () => follow());
-addEventListener('pagehide', () => leave(route.peek().entry));
-returnTo(route.peek().entry);
+addEventListener('pagehide', () => savePosition(route.peek().entry));
+restorePosition(route.peek().entry);
 
 export const href = (...path: (string | number)[]): string => `#/${path.join('/')}`;
 
@@ -60,4 +60,4 @@ export function go(address: string, replace = false, focus?: string): void {
 
 /** State that Back and a reload find again, and that a new visit to the page starts without. */
 export const useVisitState = <Value>(name: string, initial: Value) =>
-  useKept<Value>(`${name} at ${route.value.entry}`, initial);
+  useSessionState<Value>(`${name} at ${route.value.entry}`, initial);

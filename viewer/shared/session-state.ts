@@ -26,10 +26,10 @@ function slot(name: string): Signal<Held> {
   return found;
 }
 
-export const kept = <Value>(name: string): Value | null => slot(name).value.value as Value | null;
+export const sessionValue = <Value>(name: string): Value | null => slot(name).value.value as Value | null;
 
 /** Null discards. It returns false where the browser has no room, and the value then lasts only until a reload. */
-export function keep(name: string, value: unknown): boolean {
+export function setSessionValue(name: string, value: unknown): boolean {
   let isStored = true;
   try {
     // An older value must not come back in place of one that did not fit.
@@ -42,13 +42,13 @@ export function keep(name: string, value: unknown): boolean {
   return isStored;
 }
 
-export function forgetKept(): void {
+export function clearSessionState(): void {
   sessionStorage.clear();
   for (const one of held.values()) one.value = NOTHING;
 }
 
 /** Like useState, for plain JSON. `initial` stands in until something is set, and again after null is. */
-export function useKept<Value>(
+export function useSessionState<Value>(
   name: string,
   initial: Value | (() => Value),
 ): [value: Value, set: (value: Value | null) => void, isStored: boolean] {
@@ -57,5 +57,9 @@ export function useKept<Value>(
     () => (initial instanceof Function ? initial() : initial),
     [name, initial instanceof Function || JSON.stringify(initial)],
   );
-  return [kept<Value>(name) ?? fallback, (value) => void keep(name, value), slot(name).value.isStored];
+  return [
+    sessionValue<Value>(name) ?? fallback,
+    (value) => void setSessionValue(name, value),
+    slot(name).value.isStored,
+  ];
 }

@@ -22,30 +22,30 @@ function put(id: symbol, toast: Toast | null): void {
 }
 
 /** An error, or something that can be undone, stays until it is closed. */
-export function tell(toast: Toast): void {
+export function showToast(toast: Toast): void {
   const id = Symbol();
   put(id, toast);
   if (!toast.isError && !toast.undo) setTimeout(() => put(id, null), SHOWN_MS);
 }
 
-export type Report = (done: number, total: number) => void;
+export type ReportProgress = (done: number, total: number) => void;
 
 /** Runs what a user asked for, showing its progress and any failure. */
-export async function attempt(text: string, work: (report: Report) => Promise<unknown>): Promise<void> {
+export async function withProgress(text: string, work: (report: ReportProgress) => Promise<unknown>): Promise<void> {
   const id = Symbol();
-  const report: Report = (done, total) => put(id, { text, progress: { done, total } });
+  const report: ReportProgress = (done, total) => put(id, { text, progress: { done, total } });
   const slow = setTimeout(() => toasts.value.has(id) || report(0, 0), 200);
   try {
     await work(report);
   } catch (error) {
-    tell({ text: tr(explain(error)), isError: true });
+    showToast({ text: tr(explain(error)), isError: true });
   } finally {
     clearTimeout(slow);
     put(id, null);
   }
 }
 
-export const saving = (work: () => Promise<unknown>): Promise<void> => attempt(t('Saving…', '儲存中…'), work);
+export const saving = (work: () => Promise<unknown>): Promise<void> => withProgress(t('Saving…', '儲存中…'), work);
 
 const bringIntoView = (note: HTMLElement | null) => note?.scrollIntoView({ block: 'nearest' });
 
@@ -73,7 +73,7 @@ export function Toasts() {
           {undo && (
             <button
               type="button"
-              onClick={() => attempt(t('Undoing…', '復原中…'), async () => undo()).then(() => put(id, null))}
+              onClick={() => withProgress(t('Undoing…', '復原中…'), async () => undo()).then(() => put(id, null))}
             >
               {t('Undo', '復原')}
             </button>

@@ -25,7 +25,7 @@ export function useAsync<Value>(load: (signal: AbortSignal) => Promise<Value>, i
 }
 
 /** Waits for typing to pause. It rejects where newer input has replaced this one. */
-export async function pause(ms: number, signal: AbortSignal): Promise<void> {
+export async function debounce(ms: number, signal: AbortSignal): Promise<void> {
   await wait(ms);
   signal.throwIfAborted();
 }

@@ -6,7 +6,7 @@ import { RolePurposes } from '../run/RolePurposes.tsx';
 import { RunView } from '../run/RunView.tsx';
 import { UncheckedNotes } from '../run/UncheckedNotes.tsx';
 import { benchTitle } from '../shared/bench-title.ts';
-import { Guard, LanguageSwitch, Tabs } from '../shared/components.tsx';
+import { ErrorBoundary, LanguageSwitch, Tabs } from '../shared/components.tsx';
 import { KeyHelp } from '../shared/KeyHelp.tsx';
 import { t } from '../shared/language.ts';
 import { href, route } from '../shared/router.ts';
@@ -56,7 +56,7 @@ function Explorer({ showcase: { runs, benches } }: { showcase: Showcase }) {
           <Tabs label={t('Runs', '跑程')} current={`${kind}/${number}`} tabs={tabs} />
         </div>
       )}
-      <Guard key={`${kind}/${number}`}>
+      <ErrorBoundary key={`${kind}/${number}`}>
         {bench && (
           <>
             <h1>
@@ -66,7 +66,7 @@ function Explorer({ showcase: { runs, benches } }: { showcase: Showcase }) {
           </>
         )}
         {item && <ShowcasedRun id={String(number)} item={item} path={path} />}
-      </Guard>
+      </ErrorBoundary>
     </>
   );
 }

@@ -2,11 +2,11 @@ import { useLayoutEffect } from 'preact/hooks';
 import { notesOf } from '../../src/analysis/overview/notes.ts';
 import { RunContext } from '../run/context.ts';
 import { subjectHref, subjectName } from '../run/notes/wording.ts';
-import { Guard } from '../shared/components.tsx';
+import { ErrorBoundary } from '../shared/components.tsx';
 import { t } from '../shared/language.ts';
 import { ModelText } from '../shared/ModelText.tsx';
 import { go } from '../shared/router.ts';
-import { keep, kept } from '../shared/session-state.ts';
+import { sessionValue, setSessionValue } from '../shared/session-state.ts';
 import { useKeys } from '../shared/shortcuts.ts';
 import { StopSubject } from './StopSubject.tsx';
 import { placeName, type Stop, shownOf, tourHref } from './stops.ts';
@@ -29,9 +29,9 @@ function StopView({ stop: { id, item, position, text } }: { stop: Stop }) {
           </div>
         </div>
         <div class="tour-subject stack tight">
-          <Guard>
+          <ErrorBoundary>
             <StopSubject subject={subject} />
-          </Guard>
+          </ErrorBoundary>
           <p>
             <a class="button" href={subjectHref(id, shown.run, subject)}>
               {t('See it in the full run', '到完整跑程裡看')}
@@ -48,13 +48,13 @@ export function Tour({ title, stops, wanted }: { title: string; stops: Stop[]; w
   const stop = stops[Number(wanted) - 1];
   const number = wanted === 'end' ? total + 1 : (stop?.number ?? 0);
   const [back, next] = [tourHref(number - 1, total), tourHref(number + 1, total)];
-  useLayoutEffect(() => void keep(PLACE, stop?.number ?? null), [stop]);
+  useLayoutEffect(() => void setSessionValue(PLACE, stop?.number ?? null), [stop]);
   const [goBack, goOn] = [() => number > 0 && go(back), () => number <= total && go(next)];
   useKeys({ nextStep: goOn, next: goOn, previousStep: goBack, previous: goBack }, true);
   if (number === 0) return <TourStart title={title} stops={stops} />;
   return (
     <>
-      <Guard key={number}>{stop ? <StopView stop={stop} /> : <TourEnd stops={stops} />}</Guard>
+      <ErrorBoundary key={number}>{stop ? <StopView stop={stop} /> : <TourEnd stops={stops} />}</ErrorBoundary>
       <nav class="tour-bar" aria-label={t('Tour', '導覽')} style={{ '--done': Math.min(1, number / total) }}>
         <a class="button" href={back}>
           {t('Back', '上一站')}
@@ -76,7 +76,7 @@ export function Tour({ title, stops, wanted }: { title: string; stops: Stop[]; w
 
 /** Stays on screen while the reader explores, and leads to the stop that was left. */
 export function BackToTour({ stops }: { stops: Stop[] }) {
-  const stop = stops[(kept<number>(PLACE) ?? 0) - 1];
+  const stop = stops[(sessionValue<number>(PLACE) ?? 0) - 1];
   return (
     <nav class="tour-bar away" aria-label={t('Tour', '導覽')}>
       <a class="button primary" href={tourHref(stop?.number ?? 0, stops.length)}>

@@ -4,17 +4,17 @@ import { buildsOf } from '../../../src/apps/line-chat-maker/analysis/screenplay/
 import type { Call } from '../../../src/model/call.ts';
 import type { Run } from '../../../src/model/run.ts';
 import { say } from '../../../src/util/text.ts';
-import type { ProfileViews } from '../../shared/app-views.ts';
-import { late } from '../../shared/lazy-component.tsx';
+import type { AppViews } from '../../shared/app-views.ts';
+import { lazyComponent } from '../../shared/lazy-component.tsx';
 
-const ChatVersions = late(() => import('./ChatVersions.tsx'), 'ChatVersions');
-const Critic = late(() => import('./Critic.tsx'), 'Critic');
-const Executor = late(() => import('./Executor.tsx'), 'Executor');
-const Pictures = late(() => import('./Pictures.tsx'), 'Pictures');
-const Screenplay = late(() => import('./Screenplay.tsx'), 'Screenplay');
-const ScreenplayExcerpt = late(() => import('./Screenplay.tsx'), 'ScreenplayExcerpt');
-const Writer = late(() => import('./Writer.tsx'), 'Writer');
-const FinishedChat = late(() => import('./FinishedChat.tsx'), 'FinishedChat');
+const ChatVersions = lazyComponent(() => import('./ChatVersions.tsx'), 'ChatVersions');
+const Critic = lazyComponent(() => import('./Critic.tsx'), 'Critic');
+const Executor = lazyComponent(() => import('./Executor.tsx'), 'Executor');
+const Pictures = lazyComponent(() => import('./Pictures.tsx'), 'Pictures');
+const Screenplay = lazyComponent(() => import('./Screenplay.tsx'), 'Screenplay');
+const ScreenplayExcerpt = lazyComponent(() => import('./Screenplay.tsx'), 'ScreenplayExcerpt');
+const Writer = lazyComponent(() => import('./Writer.tsx'), 'Writer');
+const FinishedChat = lazyComponent(() => import('./FinishedChat.tsx'), 'FinishedChat');
 
 const PICTURE_RULES = ['image-description-lost', 'picture-reused', 'picture-missing', 'art-unparsed', 'body-damaged'];
 
@@ -22,7 +22,7 @@ const PICTURE_RULES = ['image-description-lost', 'picture-reused', 'picture-miss
 const buildNumberOf = (run: Run, wanted: Call | undefined) =>
   buildsOf(asAppRun(run).steps).findIndex(({ steps }) => steps.some(({ call }) => call === wanted)) + 1;
 
-export const lineChatMakerViews: ProfileViews = {
+export const lineChatMakerViews: AppViews = {
   groups: [
     {
       name: say('Roles', '角色'),

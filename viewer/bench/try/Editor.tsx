@@ -14,7 +14,7 @@ import { Card, Problem } from '../../shared/components.tsx';
 import { Field } from '../../shared/Field.tsx';
 import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
-import { attempt } from '../../shared/toasts.tsx';
+import { withProgress } from '../../shared/toasts.tsx';
 import { useAsync } from '../../shared/use-async.ts';
 import { RequestDiff } from '../results/RequestDiff.tsx';
 import { StartDialog } from '../StartDialog.tsx';
@@ -58,7 +58,7 @@ export function Editor({ run, call, finding, earlier, draftKey }: Props) {
   }, []);
 
   const start = () =>
-    attempt(t('Preparing…', '準備中…'), async () => {
+    withProgress(t('Preparing…', '準備中…'), async () => {
       const baseUrl = earlier?.baseUrl ?? suggestedBaseUrl(original);
       const layout = draft.layout === undefined ? undefined : layoutIn(draft.layout);
       setPlan(rerunPlan(run, call, { changed: request, layout, repeats, baseUrl, expect, focus: finding?.rule }));

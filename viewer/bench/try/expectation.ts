@@ -1,7 +1,7 @@
 import { parseExpectation } from '../../../src/experiments/expectation.ts';
 import type { Choice } from '../../../src/model/provider.ts';
 import { UserError } from '../../../src/util/text.ts';
-import { pause } from '../../shared/use-async.ts';
+import { debounce } from '../../shared/use-async.ts';
 
 const TYPING_MS = 150;
 const PATIENCE_MS = 2000;
@@ -15,7 +15,7 @@ const tooSlow = () =>
 /** In a worker, since a pattern that backtracks without end would hang the page, and again after each reload. */
 export async function tryExpectation(source: string, { text, toolCalls }: Choice, signal: AbortSignal) {
   const pattern = parseExpectation(source);
-  await pause(TYPING_MS, signal);
+  await debounce(TYPING_MS, signal);
   const worker = new Worker(new URL('./expectation-worker.ts', import.meta.url), { type: 'module' });
   return new Promise<boolean>((resolve, reject) => {
     worker.onerror = reject;

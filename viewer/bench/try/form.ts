@@ -2,8 +2,8 @@
 import { useMemo } from 'preact/hooks';
 import type { ApiRequest } from '../../../src/model/provider.ts';
 import { t } from '../../shared/language.ts';
-import { useKept } from '../../shared/session-state.ts';
-import { tell } from '../../shared/toasts.tsx';
+import { useSessionState } from '../../shared/session-state.ts';
+import { showToast } from '../../shared/toasts.tsx';
 import { type Draft, differing, type FieldName, fieldsOf, type Reading, readDraft } from './draft.ts';
 
 export interface Form extends Reading {
@@ -19,7 +19,7 @@ export interface Form extends Reading {
 /** What is typed is kept under `key`, for as long as the tab is open. */
 export function useRequestForm(original: ApiRequest, key: string, initial = (): Draft => ({})): Form {
   const recorded = useMemo(() => fieldsOf(original), [original]);
-  const [draft, keep, isKept] = useKept<Draft>(key, () => differing(initial(), recorded));
+  const [draft, keep, isKept] = useSessionState<Draft>(key, () => differing(initial(), recorded));
   return {
     ...useMemo(() => readDraft(original, draft), [original, draft]),
     original,
@@ -29,7 +29,7 @@ export function useRequestForm(original: ApiRequest, key: string, initial = (): 
     type: (name, text) => keep(differing({ ...draft, [name]: text }, recorded)),
     reset() {
       keep({});
-      tell({ text: t('Back to the recorded call.', '已還原成錄到的呼叫。'), undo: () => keep(draft) });
+      showToast({ text: t('Back to the recorded call.', '已還原成錄到的呼叫。'), undo: () => keep(draft) });
     },
   };
 }

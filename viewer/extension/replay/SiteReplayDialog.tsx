@@ -4,12 +4,12 @@ import { store } from '../../../src/extension/store.ts';
 import { isPaused } from '../../../src/store/pauses.ts';
 import { readSetting } from '../../../src/store/settings.ts';
 import { isHttpUrl } from '../../../src/util/urls.ts';
-import { useStored } from '../../host/use-source.ts';
+import { useSource } from '../../host/use-source.ts';
 import { Dialog, type RunDialogProps } from '../../shared/Dialog.tsx';
 import { Choice, Field } from '../../shared/Field.tsx';
 import { t } from '../../shared/language.ts';
-import { useKept } from '../../shared/session-state.ts';
-import { attempt, saving } from '../../shared/toasts.tsx';
+import { useSessionState } from '../../shared/session-state.ts';
+import { saving, withProgress } from '../../shared/toasts.tsx';
 import { PaceChoice } from './PaceChoice.tsx';
 import { startReplay } from './start.ts';
 
@@ -33,8 +33,8 @@ const loadSettings = async () => ({ sites: await readSetting(store, 'sites'), pa
 
 /** For a run that has no profile. */
 export function SiteReplayDialog({ run: { recording }, onClose }: RunDialogProps) {
-  const { value: settings } = useStored(loadSettings, []);
-  const [typed, setTyped] = useKept<string | null>(`replay-address/${recording.id}`, null);
+  const { value: settings } = useSource(loadSettings, []);
+  const [typed, setTyped] = useSessionState<string | null>(`replay-address/${recording.id}`, null);
   const [atOnce, setAtOnce] = useState(true);
   const [goesLive, setGoesLive] = useState(false);
   const sites = settings?.sites ?? [];
@@ -51,7 +51,7 @@ export function SiteReplayDialog({ run: { recording }, onClose }: RunDialogProps
       ready={isAdded && !cannotSave}
       onClose={onClose}
       onConfirm={() =>
-        attempt(t('Starting…', '啟動中…'), () => startReplay(recording, address, { atOnce, goesLive, app: null }))
+        withProgress(t('Starting…', '啟動中…'), () => startReplay(recording, address, { atOnce, goesLive, app: null }))
       }
     >
       <p>

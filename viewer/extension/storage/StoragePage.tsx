@@ -6,15 +6,15 @@ import { listBin } from '../../../src/store/bin.ts';
 import { countRuns } from '../../../src/store/runs.ts';
 import { readSetting } from '../../../src/store/settings.ts';
 import { count } from '../../../src/util/text.ts';
-import { useStored } from '../../host/use-source.ts';
+import { useSource } from '../../host/use-source.ts';
 import { importFiles } from '../../library/import.ts';
 import { Card, Figures, FileButton, Loading, Problem } from '../../shared/components.tsx';
 import { Dialog } from '../../shared/Dialog.tsx';
 import { size } from '../../shared/format.ts';
 import { t } from '../../shared/language.ts';
 import { href } from '../../shared/router.ts';
-import { attempt, saving } from '../../shared/toasts.tsx';
-import { wipe } from './delete-everything.ts';
+import { saving, withProgress } from '../../shared/toasts.tsx';
+import { deleteAllData } from './delete-everything.ts';
 import { exportArchive } from './export-archive.ts';
 import { forgetWaitingSite, waitingSites } from './restore-sites.ts';
 
@@ -28,7 +28,7 @@ const readStorage = async () => ({
 });
 
 export function StoragePage() {
-  const { value, error } = useStored(readStorage, []);
+  const { value, error } = useSource(readStorage, []);
   const [isAsking, setAsking] = useState(false);
   if (!value) return error ? <Problem error={error} /> : <Loading />;
   return (
@@ -55,7 +55,7 @@ export function StoragePage() {
           <a href={href('bin')}>{t('Open the bin', '開啟垃圾桶')}</a>
         </p>
         <div class="row">
-          <button type="button" class="primary" onClick={() => attempt(t('Exporting…', '匯出中…'), exportArchive)}>
+          <button type="button" class="primary" onClick={() => withProgress(t('Exporting…', '匯出中…'), exportArchive)}>
             {t('Export everything', '全部匯出')}
           </button>
           <FileButton label={t('Restore an archive', '從封存檔還原')} accept=".zip" onFiles={importFiles} />
@@ -101,7 +101,7 @@ export function StoragePage() {
           title={t('Delete everything?', '要全部刪除嗎？')}
           confirm={t('Delete everything', '全部刪除')}
           isFinal
-          onConfirm={() => attempt(t('Deleting…', '刪除中…'), wipe)}
+          onConfirm={() => withProgress(t('Deleting…', '刪除中…'), deleteAllData)}
           onClose={() => setAsking(false)}
         >
           <p>

@@ -8,7 +8,7 @@ import { removeStagedArchive } from './staged-archive.ts';
 import { clearFormsEverywhere } from './unfinished-forms.ts';
 
 /** Deletes what is stored, and then every trace of it that the extension shows or holds. */
-export const wipe = (): Promise<void> =>
+export const deleteAllData = (): Promise<void> =>
   unlessExporting(async () => {
     await browser.storage.local.clear();
     await deleteEverything(store);

@@ -3,9 +3,9 @@ import { archiveFiles } from '../../../src/archive/export.ts';
 import { store } from '../../../src/extension/store.ts';
 import { UserError } from '../../../src/util/text.ts';
 import { untilExportable } from '../../host/host.ts';
-import { observing } from '../../library/archive-progress.ts';
+import { withArchiveProgress } from '../../library/archive-progress.ts';
 import { download } from '../../shared/files.ts';
-import type { Report } from '../../shared/toasts.tsx';
+import type { ReportProgress } from '../../shared/toasts.tsx';
 import { STAGING_FILE } from './staged-archive.ts';
 
 /** Refuses `work` while any viewer is exporting: a second export, or a deletion, would spoil that archive. */
@@ -19,12 +19,12 @@ export const unlessExporting = (work: () => Promise<void>): Promise<void> =>
   }) as Promise<void>;
 
 /** The zip is staged on disk, in the browser's private file system, so memory holds one run at a time. */
-export const exportArchive = (report: Report): Promise<void> =>
+export const exportArchive = (report: ReportProgress): Promise<void> =>
   unlessExporting(async () => {
     await untilExportable();
     const { zipArchive } = await import('../../library/zip.ts');
     const staged = await (await navigator.storage.getDirectory()).getFileHandle(STAGING_FILE, { create: true });
     const stream = await staged.createWritable();
-    await observing(report, (observer) => zipArchive(stream, archiveFiles(store, observer, APPS)));
+    await withArchiveProgress(report, (observer) => zipArchive(stream, archiveFiles(store, observer, APPS)));
     download(`crew-recorder-${new Date().toISOString().slice(0, 10)}.zip`, await staged.getFile());
   });

@@ -3,7 +3,7 @@ import { fullTitleOf } from '../../../src/analysis/overview/titles.ts';
 import { excerpt, plural } from '../../../src/util/text.ts';
 import { ability, source } from '../../host/host.ts';
 import type { RunRow } from '../../host/source.ts';
-import { useStored } from '../../host/use-source.ts';
+import { useSource } from '../../host/use-source.ts';
 import { Loading, Problem } from '../../shared/components.tsx';
 import { callCount, dateTime, joined } from '../../shared/format.ts';
 import { t } from '../../shared/language.ts';
@@ -53,7 +53,7 @@ export function BinNotice({ row }: { row: RunRow }) {
 
 export function BinPage() {
   const bin = ability(source.bin);
-  const { value: rows, error } = useStored(() => bin.list(), []);
+  const { value: rows, error } = useSource(() => bin.list(), []);
   // Held from the moment of asking, so that a run binned meanwhile is not taken along unseen.
   const [doomed, setDoomed] = useState<RunRow[] | null>(null);
   if (!rows) return error ? <Problem error={error} /> : <Loading />;

@@ -8,7 +8,7 @@ import { Dialog } from '../../shared/Dialog.tsx';
 import { callCount, dateTime, joined } from '../../shared/format.ts';
 import { t } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
-import { saving, tell } from '../../shared/toasts.tsx';
+import { saving, showToast } from '../../shared/toasts.tsx';
 
 const NAMED_IN_TOAST = 3;
 
@@ -31,7 +31,7 @@ async function bringBack(rows: RunRow[]): Promise<void> {
 export const restore = (row: RunRow): Promise<void> =>
   saving(async () => {
     await bringBack([row]);
-    tell({ text: t(`Restored: ${namesOf([row])}`, `已還原：${namesOf([row])}`) });
+    showToast({ text: t(`Restored: ${namesOf([row])}`, `已還原：${namesOf([row])}`) });
   });
 
 export const deleteWithUndo = (rows: RunRow[], next: string): Promise<void> =>
@@ -40,7 +40,7 @@ export const deleteWithUndo = (rows: RunRow[], next: string): Promise<void> =>
     await ability(source.bin).add(idsOf(rows));
     go(next);
     const moved = t(`Moved ${plural(rows.length, 'run')} to the bin:`, `已將 ${rows.length} 次跑程移到垃圾桶：`);
-    tell({ text: `${moved}\n${namesOf(rows)}`, undo: () => bringBack(rows).then(() => go(before)) });
+    showToast({ text: `${moved}\n${namesOf(rows)}`, undo: () => bringBack(rows).then(() => go(before)) });
   });
 
 function NamedRuns({ rows }: { rows: RunRow[] }) {

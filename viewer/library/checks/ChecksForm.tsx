@@ -16,8 +16,8 @@ import { Field } from '../../shared/Field.tsx';
 import { bytesOfFile, download } from '../../shared/files.ts';
 import { t, tr } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
-import { useKept } from '../../shared/session-state.ts';
-import { attempt, saving, tell } from '../../shared/toasts.tsx';
+import { useSessionState } from '../../shared/session-state.ts';
+import { saving, showToast, withProgress } from '../../shared/toasts.tsx';
 import { type Form, formOf, readForm } from './form.ts';
 import { ProblemAt, RoleEntries } from './RoleEntries.tsx';
 
@@ -72,7 +72,7 @@ export function ChecksForm({ run, savedChecks }: { run: Run; savedChecks: SavedC
   const { checks: saved, scope, appliesTo } = savedChecks;
   const { id } = run.recording;
   const runAddress = href('run', id);
-  const [draft, setDraft] = useKept<Draft | null>(`checks ${scope}`, null);
+  const [draft, setDraft] = useSessionState<Draft | null>(`checks ${scope}`, null);
   const form = draft?.form ?? formOf(saved);
   const { checks, problems } = readForm(form);
   const change = (part: Partial<Form>) => setDraft({ form: { ...form, ...part }, base: draft?.base ?? saved });
@@ -81,11 +81,14 @@ export function ChecksForm({ run, savedChecks }: { run: Run; savedChecks: SavedC
     saving(async () => {
       await source.checks.save(id, checks);
       setDraft(null);
-      tell({ text: t('The checks are saved.', '已儲存檢查。'), undo: () => source.checks.save(id, saved) });
+      showToast({ text: t('The checks are saved.', '已儲存檢查。'), undo: () => source.checks.save(id, saved) });
       go(runAddress);
     });
   const take = ([file]: File[]) =>
-    attempt(t('Importing…', '匯入中…'), async () => file && change(formOf(readChecksFile(await bytesOfFile(file)))));
+    withProgress(
+      t('Importing…', '匯入中…'),
+      async () => file && change(formOf(readChecksFile(await bytesOfFile(file)))),
+    );
 
   return (
     <div class="stack">

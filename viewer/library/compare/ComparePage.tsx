@@ -13,7 +13,7 @@ import { excerpt } from '../../../src/util/text.ts';
 import { viewsOf } from '../../apps/index.ts';
 import { loadRun } from '../../host/load-run.ts';
 import { LastWork } from '../../run/LastWork.tsx';
-import { Card, Guard, Loading, Problem } from '../../shared/components.tsx';
+import { Card, ErrorBoundary, Loading, Problem } from '../../shared/components.tsx';
 import { dateTime, joined } from '../../shared/format.ts';
 import { language, t, tr } from '../../shared/language.ts';
 import { href, route } from '../../shared/router.ts';
@@ -61,9 +61,9 @@ const Results = ({ runs }: { runs: Pair<Run> }) => (
         <div key={side} class="stack tight">
           <p class="eyebrow">{sideName(side)}</p>
           <InRun run={runs[side]}>
-            <Guard>
+            <ErrorBoundary>
               <Result />
-            </Guard>
+            </ErrorBoundary>
           </InRun>
         </div>
       );

@@ -13,7 +13,7 @@ import { download } from '../../shared/files.ts';
 import { callCount, joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
-import { useKept } from '../../shared/session-state.ts';
+import { useSessionState } from '../../shared/session-state.ts';
 import { saving } from '../../shared/toasts.tsx';
 import { pricesOf, rowProblem, shownRate, type Typed } from './rows.ts';
 
@@ -37,7 +37,7 @@ function modelsOf(run: Run, saved: OwnPrices): [string, Call[]][] {
 }
 
 export function PricesForm({ run, saved }: { run: Run; saved: OwnPrices }) {
-  const [entries, setEntries] = useKept<[string, Partial<Record<Rate, string>>][]>('prices', []);
+  const [entries, setEntries] = useSessionState<[string, Partial<Record<Rate, string>>][]>('prices', []);
   const typed: Typed = new Map(entries);
   const type = (model: string, rate: Rate, text: string) =>
     setEntries([...new Map(typed).set(model, { ...typed.get(model), [rate]: text })]);

@@ -2,7 +2,7 @@ import type { Recording } from '../../../src/model/recording.ts';
 import { excerpt } from '../../../src/util/text.ts';
 import { source } from '../../host/host.ts';
 import { currentRunId } from '../../host/load-run.ts';
-import { useStored } from '../../host/use-source.ts';
+import { useSource } from '../../host/use-source.ts';
 import { t } from '../../shared/language.ts';
 import { href } from '../../shared/router.ts';
 
@@ -10,7 +10,7 @@ const rowOf = async (id: string | undefined) => (id ? source.row(await currentRu
 
 /** For a run that began as a replay of another. */
 export function ParentNote({ recording: { id, parent, exchanges } }: { recording: Recording }) {
-  const { value: row } = useStored(() => rowOf(parent?.id), [parent?.id]);
+  const { value: row } = useSource(() => rowOf(parent?.id), [parent?.id]);
   if (!parent || row?.id === id) return null;
   const name = excerpt(row?.name || parent.name || parent.id, 60);
   const replayed = exchanges.filter((exchange) => exchange.replayed).length;

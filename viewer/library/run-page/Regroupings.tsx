@@ -5,7 +5,7 @@ import type { Regrouping } from '../../host/source.ts';
 import { dateTime } from '../../shared/format.ts';
 import { t } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
-import { saving, tell } from '../../shared/toasts.tsx';
+import { saving, showToast } from '../../shared/toasts.tsx';
 
 /** A toast outlasts what it offers to undo, so the words follow what the runs are afterwards. */
 function outcome(kind: Regrouping['kind'], runs: number): string {
@@ -17,7 +17,7 @@ function outcome(kind: Regrouping['kind'], runs: number): string {
 export async function reverse({ id, kind }: Regrouping): Promise<void> {
   const runIds = await ability(source.regrouping).undo(id);
   go(href('run', ...runIds.slice(0, 1)));
-  tell({ text: outcome(kind, runIds.length) });
+  showToast({ text: outcome(kind, runIds.length) });
 }
 
 /** A run's splits and merges, pointing at where their parts are now. */

@@ -2,11 +2,11 @@ import { source } from '../../host/host.ts';
 import { Dialog, type RunDialogProps } from '../../shared/Dialog.tsx';
 import { Field } from '../../shared/Field.tsx';
 import { t } from '../../shared/language.ts';
-import { useKept } from '../../shared/session-state.ts';
+import { useSessionState } from '../../shared/session-state.ts';
 import { saving } from '../../shared/toasts.tsx';
 
 export function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
-  const [name, setName] = useKept(`rename ${recording.id}`, recording.name);
+  const [name, setName] = useSessionState(`rename ${recording.id}`, recording.name);
   const save = () => source.save(recording.id, { name: name.trim() });
   // What is typed outlasts a reload, but not Cancel.
   function close() {

@@ -6,18 +6,18 @@ import { host, source } from '../../host/host.ts';
 import type { RunRow } from '../../host/source.ts';
 import type { RunDialogProps } from '../../shared/Dialog.tsx';
 import { t } from '../../shared/language.ts';
-import { late } from '../../shared/lazy-component.tsx';
+import { lazyComponent } from '../../shared/lazy-component.tsx';
 import { Menu, type MenuItem } from '../../shared/Menu.tsx';
 import { go, href } from '../../shared/router.ts';
 
-const ShowcaseDialog = late(() => import('../../run/StandalonePageDialog.tsx'), 'ShowcaseDialog');
+const StandalonePageDialog = lazyComponent(() => import('../../run/StandalonePageDialog.tsx'), 'StandalonePageDialog');
 
 const DIALOGS = {
-  page: ({ run, onClose }: RunDialogProps) => <ShowcaseDialog ids={[run.recording.id]} onClose={onClose} />,
-  rename: late(() => import('./RenameDialog.tsx'), 'RenameDialog'),
-  compare: late(() => import('../compare/CompareDialog.tsx'), 'CompareDialog'),
-  split: late(() => import('./SplitMerge.tsx'), 'SplitDialog'),
-  merge: late(() => import('./SplitMerge.tsx'), 'MergeDialog'),
+  page: ({ run, onClose }: RunDialogProps) => <StandalonePageDialog ids={[run.recording.id]} onClose={onClose} />,
+  rename: lazyComponent(() => import('./RenameDialog.tsx'), 'RenameDialog'),
+  compare: lazyComponent(() => import('../compare/CompareDialog.tsx'), 'CompareDialog'),
+  split: lazyComponent(() => import('./SplitMerge.tsx'), 'SplitDialog'),
+  merge: lazyComponent(() => import('./SplitMerge.tsx'), 'MergeDialog'),
 };
 
 type DialogName = keyof typeof DIALOGS | keyof RunDialogs;

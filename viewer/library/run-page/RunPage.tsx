@@ -3,25 +3,25 @@ import type { OwnPrices } from '../../../src/model/own-prices.ts';
 import { source } from '../../host/host.ts';
 import { currentRunId, RUN_IS_GONE } from '../../host/load-run.ts';
 import type { Regrouping, RunRow, SavedChecks } from '../../host/source.ts';
-import { useStored } from '../../host/use-source.ts';
+import { useSource } from '../../host/use-source.ts';
 import { NoteActionsContext } from '../../run/notes/actions.ts';
 import { RunView } from '../../run/RunView.tsx';
 import { UncheckedNotes } from '../../run/UncheckedNotes.tsx';
 import { Loading, Problem } from '../../shared/components.tsx';
-import { late } from '../../shared/lazy-component.tsx';
+import { lazyComponent } from '../../shared/lazy-component.tsx';
 import { go, href } from '../../shared/router.ts';
 import { noteActionsFor } from './note-actions.ts';
 import { openRun } from './open-run.ts';
 import { ParentNote } from './ParentNote.tsx';
 import { loadRegroupings, Regroupings } from './Regroupings.tsx';
 import { RunHeader } from './RunHeader.tsx';
-import { RunGlance } from './RunPlaceholder.tsx';
+import { RunPlaceholder } from './RunPlaceholder.tsx';
 import { shownRun } from './shown-run.ts';
 
-const BinNotice = late(() => import('../bin/BinPage.tsx'), 'BinNotice');
-const ChecksForm = late(() => import('../checks/ChecksForm.tsx'), 'ChecksForm');
-const PricesForm = late(() => import('../prices/PricesForm.tsx'), 'PricesForm');
-const TryPage = late(() => import('../../bench/try/TryPage.tsx'), 'TryPage');
+const BinNotice = lazyComponent(() => import('../bin/BinPage.tsx'), 'BinNotice');
+const ChecksForm = lazyComponent(() => import('../checks/ChecksForm.tsx'), 'ChecksForm');
+const PricesForm = lazyComponent(() => import('../prices/PricesForm.tsx'), 'PricesForm');
+const TryPage = lazyComponent(() => import('../../bench/try/TryPage.tsx'), 'TryPage');
 
 interface Props {
   id: string;
@@ -36,7 +36,7 @@ interface Stored {
 }
 
 function StoredRun({ id, path, row, regroupings, savedChecks, prices }: Props & Stored) {
-  const { value: opened, error } = useStored(
+  const { value: opened, error } = useSource(
     (signal) => openRun(id, signal),
     [id, JSON.stringify([savedChecks, prices])],
     id,
@@ -45,7 +45,7 @@ function StoredRun({ id, path, row, regroupings, savedChecks, prices }: Props & 
   const isBinned = row.deletedAt !== undefined;
   const shown = useMemo(() => opened && shownRun(opened, isBinned), [opened, isBinned]);
   const noteActions = useMemo(() => (run && !isBinned ? noteActionsFor(run) : null), [run, isBinned]);
-  if (!run || !shown) return error ? <Problem error={error} /> : <RunGlance row={row} />;
+  if (!run || !shown) return error ? <Problem error={error} /> : <RunPlaceholder row={row} />;
 
   const { recording } = run;
   const [view = 'overview'] = path;
@@ -87,7 +87,7 @@ async function whereIs(id: string) {
 
 /** A run's address outlasts the run: it leads on to where a merge took it, or says that it was deleted. */
 export function RunPage({ id, path }: Props) {
-  const { value: place, error } = useStored(() => whereIs(id), [id]);
+  const { value: place, error } = useSource(() => whereIs(id), [id]);
   const currentId = place?.currentId ?? id;
   useEffect(() => {
     // Calls and steps have other numbers in the merged run, so only the view is kept.

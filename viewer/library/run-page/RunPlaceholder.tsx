@@ -51,7 +51,7 @@ function Summary({ row, summary, sample }: { row: RunRow; summary: RunSummary; s
 }
 
 /** Stands in for a run while it is read. A long one shows its stored summary, unless that is out of date. */
-export function RunGlance({ row }: { row: RunRow }) {
+export function RunPlaceholder({ row }: { row: RunRow }) {
   if (row.calls < FEWEST_CALLS) return <Loading />;
   const { summary } = row;
   const sample = isSummarised(row) && (summary?.sample as Sample | undefined);

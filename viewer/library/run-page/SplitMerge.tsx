@@ -10,13 +10,13 @@ import { ability, source } from '../../host/host.ts';
 import { loadRun } from '../../host/load-run.ts';
 import type { Regrouping } from '../../host/source.ts';
 import { callName } from '../../run/CallLine.tsx';
-import { useOtherRun } from '../../run/RunPicker.tsx';
+import { useRunPicker } from '../../run/RunPicker.tsx';
 import { Dialog, type RunDialogProps } from '../../shared/Dialog.tsx';
 import { Choice } from '../../shared/Field.tsx';
 import { callCount, joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { go, href, route } from '../../shared/router.ts';
-import { saving, tell } from '../../shared/toasts.tsx';
+import { saving, showToast } from '../../shared/toasts.tsx';
 import { reverse } from './Regroupings.tsx';
 
 /** The source regroups by action, and a run that another tool recorded has none until they are worked out. */
@@ -27,7 +27,7 @@ async function prepare(id: string): Promise<void> {
 
 function showWithUndo(regrouping: Regrouping, runId: string, text: string): void {
   go(href('run', runId), regrouping.kind === 'merge');
-  tell({ text, undo: () => reverse(regrouping) });
+  showToast({ text, undo: () => reverse(regrouping) });
 }
 
 type Option = [value: string, label: string];
@@ -95,7 +95,7 @@ export function MergeDialog({
   },
   onClose,
 }: RunDialogProps) {
-  const { otherId = '', picker } = useOtherRun(id);
+  const { otherId = '', picker } = useRunPicker(id);
   const merge = () =>
     saving(async () => {
       await prepare(id);

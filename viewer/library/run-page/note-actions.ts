@@ -5,7 +5,7 @@ import { source } from '../../host/host.ts';
 import type { SavedNote } from '../../host/source.ts';
 import type { NoteActions } from '../../run/notes/actions.ts';
 import { t } from '../../shared/language.ts';
-import { saving, tell } from '../../shared/toasts.tsx';
+import { saving, showToast } from '../../shared/toasts.tsx';
 
 async function savingNote(typed: string, write: () => Promise<SavedNote>): Promise<string | null> {
   let id: string | null = null;
@@ -13,7 +13,9 @@ async function savingNote(typed: string, write: () => Promise<SavedNote>): Promi
     const saved = await write();
     id = saved.id;
     if (saved.text !== typed.trimEnd())
-      tell({ text: t('The note held what looks like a key, which was masked.', '筆記裡有疑似金鑰的內容，已經遮蔽。') });
+      showToast({
+        text: t('The note held what looks like a key, which was masked.', '筆記裡有疑似金鑰的內容，已經遮蔽。'),
+      });
   });
   return id;
 }
@@ -24,7 +26,7 @@ export const noteActionsFor = (run: Run): NoteActions => ({
   async edit(note, text, seenAt) {
     const id = await savingNote(text, () => source.notes.edit(run.recording.id, note.id, { ...note, text }, seenAt));
     if (id && id !== note.id)
-      tell({
+      showToast({
         text: t(
           'The note was changed while you were editing it. Both versions are kept.',
           '你編輯時這則筆記已被改過，兩個版本都保留了。',
@@ -35,7 +37,7 @@ export const noteActionsFor = (run: Run): NoteActions => ({
   mask: (text) => keyMask().text(text),
   remove: ({ id }) =>
     saving(async () =>
-      tell({ text: t('Note deleted.', '已刪除筆記。'), undo: await source.notes.delete(run.recording.id, id) }),
+      showToast({ text: t('Note deleted.', '已刪除筆記。'), undo: await source.notes.delete(run.recording.id, id) }),
     ),
   move: ({ id }, by) => saving(() => source.notes.move(run.recording.id, id, by)),
 });

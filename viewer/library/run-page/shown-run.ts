@@ -7,7 +7,7 @@ import { tryHref } from '../../bench/try/address.ts';
 import { source } from '../../host/host.ts';
 import type { ShownRun } from '../../run/context.ts';
 import { t } from '../../shared/language.ts';
-import { saving, tell } from '../../shared/toasts.tsx';
+import { saving, showToast } from '../../shared/toasts.tsx';
 
 const actions = () => import('./run-actions.ts');
 
@@ -15,7 +15,7 @@ function rename(run: Run, nameKey: string, name: string): void {
   void saving(() => source.nameRole(run.recording, nameKey, name));
   const named = (run.checks.roles ?? []).flatMap((entry) => (entry.name?.trim() ? rolesPicked(run, entry) : []));
   if (named.some((role) => role.nameKey === nameKey))
-    tell({
+    showToast({
       text: t(
         'Your checks name this role, and their name is shown.',
         '你的檢查已替這個角色命名，畫面上會顯示那個名稱。',
@@ -39,7 +39,7 @@ export function shownRun({ run, views }: Pick<ShownRun, 'run' | 'views'>, isBinn
     async addToBench(number, script) {
       const { addCases } = await import('../../bench/draft.ts');
       const isNew = addCases([{ name: `${excerpt(titleOf(recording), 16)} #${number}`, trap: '', script }]);
-      if (isNew) tell({ text: t('Added as a case. Open Bench to run it.', '已加入案例，請到「評測」執行。') });
+      if (isNew) showToast({ text: t('Added as a case. Open Bench to run it.', '已加入案例，請到「評測」執行。') });
     },
     tryHref: (call, finding) => (whyNotSendable(call) ? null : tryHref(id, call, finding ? { finding } : undefined)),
     supplyPicture: async (file) => (await actions()).supplyPicture(id, file),

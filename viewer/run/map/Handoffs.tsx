@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'preact/hooks';
 import type { ViewProps } from '../../shared/app-views.ts';
-import { Guard } from '../../shared/components.tsx';
+import { ErrorBoundary } from '../../shared/components.tsx';
 import { t } from '../../shared/language.ts';
 import { route } from '../../shared/router.ts';
 import { useRun } from '../context.ts';
@@ -24,9 +24,9 @@ export function Handoffs({ item, part }: ViewProps) {
   }, [arrow?.id, phrase]);
   return (
     <>
-      <Guard>
+      <ErrorBoundary>
         <HandoffMap current={arrow} />
-      </Guard>
+      </ErrorBoundary>
       {item && !arrow && <p class="note">{t('This run has no such hand-off.', '這次跑程沒有這個交接。')}</p>}
       <div ref={opened} class="stack handoff-opened" tabIndex={-1}>
         {arrow && <ArrowView key={arrow.id} arrow={arrow} step={part} />}

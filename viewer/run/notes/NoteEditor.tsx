@@ -1,7 +1,7 @@
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import type { NoteTarget } from '../../../src/model/notes.ts';
 import { t } from '../../shared/language.ts';
-import { keep, kept } from '../../shared/session-state.ts';
+import { sessionValue, setSessionValue } from '../../shared/session-state.ts';
 import { NoteActionsContext } from './actions.ts';
 
 /** A note while it is being written. It is kept under its name until it is saved or cancelled. */
@@ -18,7 +18,7 @@ let opened = '';
 
 export function openDraft(name: string, draft: Draft = { text: '', seenAt: 0 }): void {
   opened = name;
-  keep(name, draft);
+  setSessionValue(name, draft);
 }
 
 interface Props {
@@ -30,7 +30,7 @@ interface Props {
 }
 
 export function NoteEditor({ name, takesFocus = false, save, onClose }: Props) {
-  const [draft, setDraft] = useState(kept<Draft>(name) ?? { text: '', seenAt: 0 });
+  const [draft, setDraft] = useState(sessionValue<Draft>(name) ?? { text: '', seenAt: 0 });
   const actions = useContext(NoteActionsContext);
   const [isSaving, setSaving] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);
@@ -43,10 +43,10 @@ export function NoteEditor({ name, takesFocus = false, save, onClose }: Props) {
   function type(text: string) {
     setDraft({ ...draft, text });
     // The browser may write a draft to disk.
-    keep(name, { ...draft, text: actions?.mask(text) ?? '' });
+    setSessionValue(name, { ...draft, text: actions?.mask(text) ?? '' });
   }
   function close(id: string | null) {
-    keep(name, null);
+    setSessionValue(name, null);
     onClose?.(id);
   }
   async function submit(event: Event) {

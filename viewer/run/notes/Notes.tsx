@@ -7,7 +7,7 @@ import type { Run } from '../../../src/model/run.ts';
 import { digest } from '../../../src/util/digest.ts';
 import { t, tr } from '../../shared/language.ts';
 import { ModelText } from '../../shared/ModelText.tsx';
-import { kept } from '../../shared/session-state.ts';
+import { sessionValue } from '../../shared/session-state.ts';
 import { useRun } from '../context.ts';
 import { NoteActionsContext } from './actions.ts';
 import { NoteEditor, openDraft } from './NoteEditor.tsx';
@@ -25,7 +25,7 @@ export function NoteBody({ placed: { note, subject }, children }: RenderableProp
   const actions = useContext(NoteActionsContext);
   const opener = useRef<HTMLButtonElement>(null);
   const name = editNameOf(note);
-  const isEditing = actions && kept(name) !== null;
+  const isEditing = actions && sessionValue(name) !== null;
   return (
     <>
       {subject.kind === 'gone' && <p class="note warning">{tr(subject.why)}</p>}
@@ -67,7 +67,7 @@ export function AddNote({ subject, label }: { subject: Subject; label?: string |
   const opener = useRef<HTMLButtonElement>(null);
   if (!actions) return null;
   const name = draftNameOf(run, subject);
-  return kept(name) === null ? (
+  return sessionValue(name) === null ? (
     <button ref={opener} type="button" class="quiet add-note" onClick={() => openDraft(name)}>
       {label ?? t('Add a note', '新增筆記')}
     </button>

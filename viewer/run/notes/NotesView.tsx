@@ -4,7 +4,7 @@ import { say } from '../../../src/util/text.ts';
 import type { RunTab, ViewProps } from '../../shared/app-views.ts';
 import { dateTime } from '../../shared/format.ts';
 import { t } from '../../shared/language.ts';
-import { kept } from '../../shared/session-state.ts';
+import { sessionValue } from '../../shared/session-state.ts';
 import { useRun } from '../context.ts';
 import { NoteActionsContext } from './actions.ts';
 import { NoteEditor } from './NoteEditor.tsx';
@@ -68,7 +68,7 @@ function OrphanedEdits() {
   const [{ notes = [] }, actions] = [useRun().run.recording, useContext(NoteActionsContext)];
   if (!actions) return null;
   return notes
-    .filter((note) => !note.text && kept(editNameOf(note)) !== null)
+    .filter((note) => !note.text && sessionValue(editNameOf(note)) !== null)
     .map((note) => (
       <section key={note.id} class="card stack tight">
         <p class="note warning">

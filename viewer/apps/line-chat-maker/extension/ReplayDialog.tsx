@@ -8,7 +8,7 @@ import { startReplay } from '../../../extension/replay/start.ts';
 import { Dialog, type RunDialogProps } from '../../../shared/Dialog.tsx';
 import { Choice } from '../../../shared/Field.tsx';
 import { t, tr } from '../../../shared/language.ts';
-import { attempt } from '../../../shared/toasts.tsx';
+import { withProgress } from '../../../shared/toasts.tsx';
 import { useAsync } from '../../../shared/use-async.ts';
 
 export function ReplayDialog({ run, onClose }: RunDialogProps) {
@@ -19,7 +19,7 @@ export function ReplayDialog({ run, onClose }: RunDialogProps) {
   const where = picked || String(tabs[0]?.tabId ?? 'new');
   const { recording } = run;
   const begin = () =>
-    attempt(t('Starting…', '啟動中…'), () =>
+    withProgress(t('Starting…', '啟動中…'), () =>
       startReplay(recording, tabs.find(({ tabId }) => String(tabId) === where) ?? APP_URL, {
         atOnce,
         goesLive: false,

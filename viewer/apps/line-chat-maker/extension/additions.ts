@@ -1,12 +1,12 @@
 import { APP_URL, PROXY_HOST } from '../../../../src/apps/line-chat-maker/constants.ts';
 import { say } from '../../../../src/util/text.ts';
 import type { RunDialogs, Section } from '../../../host/host.ts';
-import { late } from '../../../shared/lazy-component.tsx';
+import { lazyComponent } from '../../../shared/lazy-component.tsx';
 
-const ReplayDialog = late(() => import('./ReplayDialog.tsx'), 'ReplayDialog');
-const PublishDialog = late(() => import('./site/PublishDialog.tsx'), 'PublishDialog');
-const SitePage = late(() => import('./site/SitePage.tsx'), 'SitePage');
-export const PublishBenchDialog = late(() => import('./site/PublishBenchDialog.tsx'), 'PublishBenchDialog');
+const ReplayDialog = lazyComponent(() => import('./ReplayDialog.tsx'), 'ReplayDialog');
+const PublishDialog = lazyComponent(() => import('./site/PublishDialog.tsx'), 'PublishDialog');
+const SitePage = lazyComponent(() => import('./site/SitePage.tsx'), 'SitePage');
+export const PublishBenchDialog = lazyComponent(() => import('./site/PublishBenchDialog.tsx'), 'PublishBenchDialog');
 
 export const APP_SECTIONS: Section[] = [{ id: 'site', name: say('Site', '網站'), Page: SitePage }];
 

@@ -10,8 +10,8 @@ import { FileButton } from '../../../../shared/components.tsx';
 import { Dialog, type RunDialogProps } from '../../../../shared/Dialog.tsx';
 import { Field } from '../../../../shared/Field.tsx';
 import { t } from '../../../../shared/language.ts';
-import { useKept } from '../../../../shared/session-state.ts';
-import { pause, useAsync } from '../../../../shared/use-async.ts';
+import { useSessionState } from '../../../../shared/session-state.ts';
+import { debounce, useAsync } from '../../../../shared/use-async.ts';
 import { deliver } from './deliver.ts';
 import { encodeGrid } from './folders.ts';
 import { isReady, PlanView } from './PlanView.tsx';
@@ -21,7 +21,7 @@ export function PublishDialog({ run: shown, onClose }: RunDialogProps) {
   const run = asAppRun(shown);
   const chosen = useSite();
   const { site, asZip } = chosen;
-  const [typed, setTyped] = useKept<Publication>(`publish:${run.recording.id}`, {});
+  const [typed, setTyped] = useSessionState<Publication>(`publish:${run.recording.id}`, {});
   const { value: copies = [] } = useAsync(async () => (site ? copiesOnSite(site, madePublic(run)) : []), [site, run]);
   const { name, label, why } = filledIn(typed, run, copies);
   const isPublished = copies.some((copy) => copy.entry && copy.name === name);
@@ -36,7 +36,7 @@ export function PublishDialog({ run: shown, onClose }: RunDialogProps) {
   const latest = stored.loading ? undefined : stored.value;
   const plan = useAsync(
     async (signal) =>
-      site && latest ? pause(300, signal).then(() => planPublish(site, latest, typed, encodeGrid)) : null,
+      site && latest ? debounce(300, signal).then(() => planPublish(site, latest, typed, encodeGrid)) : null,
     [site, latest, typed],
   );
   const batch = mainBatch(run.pictures);

@@ -16,8 +16,8 @@ import { importSources } from '../../../../library/import.ts';
 import { Card, Tag } from '../../../../shared/components.tsx';
 import { Dialog } from '../../../../shared/Dialog.tsx';
 import { t } from '../../../../shared/language.ts';
-import { useKept } from '../../../../shared/session-state.ts';
-import { attempt, type Report, saving, tell } from '../../../../shared/toasts.tsx';
+import { useSessionState } from '../../../../shared/session-state.ts';
+import { type ReportProgress, saving, showToast, withProgress } from '../../../../shared/toasts.tsx';
 import { useAsync } from '../../../../shared/use-async.ts';
 import { Arrangement } from './Arrangement.tsx';
 import { canPickFolder, encodeGrid } from './folders.ts';
@@ -29,7 +29,7 @@ type MakePlan = (site: Site) => Promise<Plan>;
 function Recordings({ site, onRebuild }: { site: Site; onRebuild(): void }) {
   const { value: names = [] } = useAsync(() => recordedNames(site), [site]);
   const published = site.data.runs.map(nameOfEntry);
-  const importAll = async (report: Report) => {
+  const importAll = async (report: ReportProgress) => {
     const fresh = await openSite(site.folder);
     const sources = (await recordedNames(fresh)).map((name) => ({
       name: pathsOf(name).record,
@@ -57,7 +57,7 @@ function Recordings({ site, onRebuild }: { site: Site; onRebuild(): void }) {
         <button
           type="button"
           disabled={names.length === 0}
-          onClick={() => attempt(t('Importing…', '匯入中…'), importAll)}
+          onClick={() => withProgress(t('Importing…', '匯入中…'), importAll)}
         >
           {t('Import all', '全部匯入')}
         </button>
@@ -101,7 +101,7 @@ function ReviewDialog({ site, make, onApply, onClose }: ReviewProps) {
 export function SitePage() {
   const chosen = useSite();
   const { site, reload } = chosen;
-  const [edits, setEdits] = useKept('site-edits', NO_EDITS);
+  const [edits, setEdits] = useSessionState('site-edits', NO_EDITS);
   const [pending, setPending] = useState<{ make: MakePlan; onWritten?(): void } | null>(null);
   // The folder is changed in other windows.
   useEffect(() => {
@@ -112,7 +112,7 @@ export function SitePage() {
     saving(async () => {
       await applyShownPlan(plan).finally(reload);
       pending?.onWritten?.();
-      tell({ text: t('Written. Commit the changes in the repo.', '已寫入。請到 repo 提交變更。') });
+      showToast({ text: t('Written. Commit the changes in the repo.', '已寫入。請到 repo 提交變更。') });
     });
   const reviewEdits = () => setPending({ make: (fresh) => planEdits(fresh, edits), onWritten: () => setEdits(null) });
   const reviewRebuild = () => setPending({ make: (fresh) => planRebuild(fresh, encodeGrid) });
