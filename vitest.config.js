@@ -1,41 +1,40 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { globSync } from 'tinyglobby';
 import { defineConfig } from 'vitest/config';
 
-// Unit tests share their workers, which loads the source once. A file that replaces a module or a global gets its own.
+// Test files share their workers, which load the source once. A file that replaces a module or a global gets its own.
 const UNIT = 'tests/unit/**/*.test.js';
 const mocking = globSync(UNIT).filter((file) => /\bvi\.(mock|stubGlobal)\(/.test(readFileSync(file, 'utf8')));
 
+const SHARED_OPTIONS = {
+  isolate: false,
+  // These limits only end a test that hangs. A busy machine must stay well within them.
+  testTimeout: 180_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 30_000, interval: 100 } },
+};
+
+const project = (name, options) => ({ test: { ...SHARED_OPTIONS, name, ...options } });
+
 export default defineConfig({
   test: {
-    maxWorkers: '100%',
+    tags: [{ name: 'slow', description: 'Runs in `npm run test:full`, and not in `npm test`.' }],
+    // Browser and command-line tests often wait, so one more worker than cores keeps the cores busy.
+    maxWorkers: Math.min(availableParallelism() + 1, 8),
     projects: [
-      { test: { name: 'unit', include: [UNIT], exclude: mocking, isolate: false, testTimeout: 60_000 } },
-      { test: { name: 'unit-mocking', include: mocking, testTimeout: 60_000 } },
-      {
-        test: {
-          name: 'component',
-          include: ['tests/component/**/*.test.js'],
-          environment: 'happy-dom',
-          testTimeout: 60_000,
-        },
-      },
-      { test: { name: 'cli', include: ['tests/cli/**/*.test.js'], testTimeout: 60_000 } },
-      { test: { name: 'clients', include: ['tests/clients/*.test.js'], testTimeout: 120_000 } },
-      {
-        test: {
-          name: 'e2e',
-          include: ['tests/e2e/**/*.test.js'],
-          globalSetup: 'tests/support/find-browsers.js',
-          maxWorkers: 2,
-          // Chromium itself can crash while it loads an extension. No other failure is tried again.
-          retry: { count: 1, condition: /^Connection closed/ },
-          sequence: { groupOrder: 1 },
-          testTimeout: 180_000,
-          hookTimeout: 120_000,
-          expect: { poll: { timeout: 30_000, interval: 100 } },
-        },
-      },
+      project('unit', { include: [UNIT], exclude: mocking }),
+      project('unit-mocking', { include: mocking, isolate: true }),
+      project('component', { include: ['tests/component/**/*.test.js'], environment: 'happy-dom', isolate: true }),
+      project('cli', { include: ['tests/cli/**/*.test.js'] }),
+      project('clients', { include: ['tests/clients/*.test.js'] }),
+      project('e2e', {
+        include: ['tests/e2e/**/*.test.js'],
+        globalSetup: 'tests/support/find-browsers.js',
+        setupFiles: 'tests/support/browser-setup.js',
+        // Chromium itself can crash while it loads an extension. No other failure is tried again.
+        retry: { count: 1, condition: /^Connection closed/ },
+      }),
     ],
   },
 });

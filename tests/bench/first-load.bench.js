@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { test } from 'vitest';
-import { closedAfterTest, startChromium, storedRuns, until } from '../support/browser.js';
+import { closedAfterTest, launchChromium, storedRuns, until } from '../support/browser.js';
 import { hasReal, real } from '../support/files.js';
 import { bytesOf, FIRST_LOAD_BYTES, scriptsLoaded } from '../support/scripts-loaded.js';
 import { importFiles } from '../support/viewer.js';
@@ -20,7 +20,7 @@ function reportScripts(screen, { first, later, workers }) {
 }
 
 test('the script that each first screen waits for', async () => {
-  const session = closedAfterTest(await startChromium());
+  const session = closedAfterTest(await launchChromium());
   const { viewer } = session;
   reportScripts('an empty viewer', await scriptsLoaded(session, '', '.welcome'));
   await importFiles(viewer, { 'run.json': hasReal ? readFileSync(real('recordings/run-buy.json')) : sizedRun({}) });

@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { closedAfterTest, startChromium, storedRuns, until } from '../support/browser.js';
+import { closedAfterTest, launchChromium, storedRuns, until } from '../support/browser.js';
 import { SITE_FILES, scratch } from '../support/files.js';
 import { importFiles, visit } from '../support/viewer.js';
 import { interleave, measureCommand, reportGrowth, timeToShow } from './measure.js';
@@ -28,7 +28,7 @@ test.each([
 });
 
 test('opening a run ten times the usual size', async () => {
-  const session = closedAfterTest(await startChromium());
+  const session = closedAfterTest(await launchChromium());
   await importFiles(session.viewer, FILES);
   await until(async () => (await storedRuns(session.viewer)).every(({ summary }) => summary));
   await visit(session.viewer, '#/storage');

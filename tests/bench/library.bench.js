@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { closedAfterTest, sleep, startChromium, storedRuns, until } from '../support/browser.js';
+import { closedAfterTest, launchChromium, sleep, storedRuns, until } from '../support/browser.js';
 import { importFiles, press, seeText, textOf, visit } from '../support/viewer.js';
 import { interleave, memoryOf, report, reportGrowth, timeToShow } from './measure.js';
 import { sizedRun } from './sized-run.js';
@@ -27,7 +27,7 @@ async function multiply(total) {
 }
 
 async function withRuns(total) {
-  const session = closedAfterTest(await startChromium());
+  const session = closedAfterTest(await launchChromium());
   const { viewer } = session;
   await importFiles(viewer, {
     'a.json': sizedRun({ id: 'plain', hasPicture: false }),

@@ -8,7 +8,7 @@ import { journalFile } from '../../src/formats/journal/file.ts';
 import { sameBody } from '../../src/model/request-pieces/table.ts';
 import { median } from '../../src/util/statistics.ts';
 import { deleteEverything } from '../support/archive.js';
-import { closedAfterTest, startChromium, storedRuns, until } from '../support/browser.js';
+import { closedAfterTest, launchChromium, storedRuns, until } from '../support/browser.js';
 import { cli, scratch } from '../support/files.js';
 import { AGENT_APIS, agentRecording, markOfStep } from '../support/long-agent.js';
 import { press, visit } from '../support/viewer.js';
@@ -53,7 +53,7 @@ async function timeUntilDrawn(page, act, selector) {
 
 /** One visit, in a new browser. The Overview is timed from a reload, so that nothing of the run is in memory. */
 async function useViewer(file, id, steps) {
-  const { browser, viewer, close } = await startChromium();
+  const { browser, viewer, close } = await launchChromium();
   const time = (act, selector) => timeUntilDrawn(viewer, act, selector);
   const go = (route) => () => viewer.evaluate((hash) => (location.hash = hash), route);
   const input = await viewer.waitForSelector('input[aria-label=Import]');
@@ -107,7 +107,7 @@ describe.each(AGENT_APIS)('%s', (api) => {
 
   test('the standalone page', async () => {
     const folder = saveRuns();
-    const { browser } = closedAfterTest(await startChromium());
+    const { browser } = closedAfterTest(await launchChromium());
     for (const [size, steps] of Object.entries(STEPS)) {
       const file = path.join(folder, `${size}.html`);
       expect((await cli(['page', `${size}.jsonl`, '--out', file], { cwd: folder })).code).toBe(0);
@@ -121,7 +121,7 @@ describe.each(AGENT_APIS)('%s', (api) => {
 
   test('an archive', async () => {
     const [folder, saved] = [saveRuns(), scratch()];
-    const { browser, viewer } = closedAfterTest(await startChromium());
+    const { browser, viewer } = closedAfterTest(await launchChromium());
     const devtools = await browser.target().createCDPSession();
     await devtools.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: saved });
     async function download(button, name) {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { median } from '../../src/util/statistics.ts';
-import { closedAfterTest, startChromium, storedRuns, until } from '../support/browser.js';
+import { closedAfterTest, launchChromium, storedRuns, until } from '../support/browser.js';
 import { scratch } from '../support/files.js';
 import { visit } from '../support/viewer.js';
 import { interleave, reportGrowth } from './measure.js';
@@ -36,7 +36,7 @@ async function open({ browser, viewerUrl }, id) {
 }
 
 test.each(Object.entries(OPENING_SHAPES))('opening 2,000 calls of %s against 20', async (shape, fileOf) => {
-  const session = closedAfterTest(await startChromium());
+  const session = closedAfterTest(await launchChromium());
   const { viewer } = session;
   const files = { 'small.json': fileOf('small', 20), 'large.json': fileOf('large', 2000) };
   const folder = scratch(files);

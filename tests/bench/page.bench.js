@@ -4,7 +4,7 @@ import path from 'node:path';
 import { build } from 'vite';
 import { expect, test } from 'vitest';
 import { median } from '../../src/util/statistics.ts';
-import { closedAfterTest, openPage, settledCalls, sleep, startChromium } from '../support/browser.js';
+import { closedAfterTest, launchChromium, openPage, settledCalls, sleep } from '../support/browser.js';
 import { hasCheckouts, ROOT } from '../support/files.js';
 import { practiceIsStored, servePractice } from '../support/practice.js';
 import { generate, startRealApp } from '../support/real-app.js';
@@ -63,7 +63,7 @@ test('the time until the page has read a reply', async () => {
         .end(body),
   ]);
   const server = closedAfterTest(await serve({ ...Object.fromEntries(replies), '/': html(appPage()) }));
-  const session = closedAfterTest(await startChromium());
+  const session = closedAfterTest(await launchChromium());
   console.log(
     `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${await session.browser.version()}, Node ${process.version}`,
   );
@@ -126,7 +126,7 @@ async function longestTaskOfOurs(page, work) {
 }
 
 test('work on the page’s thread, on the practice page', async () => {
-  const session = closedAfterTest(await startChromium());
+  const session = closedAfterTest(await launchChromium());
   const page = await openPage(session, (await servePractice(100)).url);
   const longest = await longestTaskOfOurs(page, () =>
     page.click('#generate').then(() => practiceIsStored(session.viewer)),

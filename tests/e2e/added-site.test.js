@@ -1,8 +1,15 @@
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { readRun } from '../../src/apps/index.ts';
 import { recordingFromJson } from '../../src/formats/recording/read.ts';
-import { closedAfterTest, openPage, rowsOf, startChromium, storedRuns } from '../support/browser.js';
+import { readRun } from '../../src/apps/index.ts';
+import {
+  closedAfterTest,
+  everythingStored,
+  openPage,
+  startChromium,
+  storedCalls,
+  storedRuns,
+} from '../support/browser.js';
 import { APIS, BODY_FORMS, post, runPipeline, servePipeline } from '../support/pipeline.js';
 import { openPopup } from '../support/popup.js';
 import { downloadRun, press, seeText } from '../support/viewer.js';
@@ -37,7 +44,7 @@ async function asNewRun(page, calls, work) {
   const counts = (runs) => runs.map((run) => run.calls);
   await expect.poll(async () => counts(await storedRuns(session.viewer))).toEqual([...counts(before), calls]);
   await expect
-    .poll(async () => (await rowsOf(session.viewer, 'calls')).every(({ state }) => state === 'done'))
+    .poll(async () => (await storedCalls(session.viewer, true)).every(({ state }) => state === 'done'))
     .toBe(true);
   await session.viewer.bringToFront();
   const { id } = (await storedRuns(session.viewer)).at(-1);
@@ -72,7 +79,7 @@ test('a model call in an unknown API is kept, and other traffic is neither store
     }
   });
   expect(calls.map(({ notRead }) => notRead)).toEqual(BODY_FORMS.map(() => true));
-  expect(JSON.stringify(await rowsOf(session.viewer, 'bodies'))).not.toContain('private');
+  expect(await everythingStored(session.viewer)).not.toContain('private');
 });
 
 test.skipIf(!TRIP_DIR)(

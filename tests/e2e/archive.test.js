@@ -2,32 +2,26 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { deleteEverything, expectRoundTrip } from '../support/archive.js';
-import { BROWSERS, closedAfterTest, openPage, rowsOf, settledCalls, startChromium } from '../support/browser.js';
+import {
+  BROWSERS,
+  closedAfterTest,
+  inStore,
+  openPage,
+  settledCalls,
+  startChromium,
+  storedRecordings,
+} from '../support/browser.js';
 import { ROOT } from '../support/files.js';
 import { PROMPTS } from '../support/judge.js';
 import { allowHost } from '../support/popup.js';
 import { PRACTICE_CALLS, recordPractice } from '../support/practice.js';
 import { completion } from '../support/runs.js';
 import { html, serve } from '../support/server.js';
+import { SLOW } from '../support/tags.js';
 import { giveFiles, importFiles, press, saved, seeText, textOf, visit } from '../support/viewer.js';
 import { unzip } from '../support/zip.js';
 
 const fixture = (name) => readFileSync(path.join(ROOT, 'tests/fixtures', name));
-
-const put = (viewer, store, ...record) =>
-  viewer.evaluate(
-    (name, args) =>
-      new Promise((resolve) => {
-        indexedDB.open('crew-recorder').onsuccess = ({ target: { result } }) => {
-          result
-            .transaction(name, 'readwrite')
-            .objectStore(name)
-            .put(...args).onsuccess = () => resolve(result.close());
-        };
-      }),
-    store,
-    record,
-  );
 
 const badges = (viewer) =>
   viewer.evaluate(async () =>
@@ -61,8 +55,8 @@ test('in a new profile, an allowed site is recorded again under its role names, 
   const first = await startChromium();
   await seeText(first.viewer, 'No runs yet');
   await visit(first.viewer, '#/storage');
-  await put(first.viewer, 'settings', { [allowed]: { role: 'Planner' } }, 'roleNames');
-  await put(first.viewer, 'settings', [allowed, other], 'sites');
+  await inStore(first.viewer, 'writeSetting', 'roleNames', { [allowed]: { role: 'Planner' } });
+  await inStore(first.viewer, 'writeSetting', 'sites', [allowed, other]);
   const { content } = await saved(first.viewer, 'Export everything').finally(first.close);
 
   const session = closedAfterTest(await startChromium());
@@ -80,7 +74,7 @@ test('in a new profile, an allowed site is recorded again under its role names, 
     fetch('/v1/chat/completions', { method: 'POST', body: '{"messages":[]}' }).then((reply) => reply.text()),
   );
   await settledCalls(viewer, 1);
-  expect((await rowsOf(viewer, 'details'))[0].roleNames).toEqual({ role: 'Planner' });
+  expect((await storedRecordings(viewer))[0].roleNames).toEqual({ role: 'Planner' });
 
   await viewer.reload();
   await allowHost(session, 'http://other.test/*');
@@ -92,10 +86,11 @@ test('in a new profile, an allowed site is recorded again under its role names, 
 
 test.each(BROWSERS)(
   '%s: an invalid bench is named in the list and in an export, and stops no other',
+  SLOW,
   async (_, start) => {
     const { viewer } = closedAfterTest(await start());
     await importFiles(viewer, { 'first-release.zip': fixture('archive-1.zip') });
-    await put(viewer, 'benches', { id: 'broken', crewRecorderBench: 1 });
+    await inStore(viewer, 'putBench', { id: 'broken', crewRecorderBench: 1 });
     await visit(viewer, '#/storage');
     const { content } = await saved(viewer, 'Export everything');
     await seeText(viewer, 'bench-broken: Left out of the archive. "at" is missing.');
@@ -110,4 +105,4 @@ test.each(BROWSERS)(
 );
 
 // The benchmark does the same with a run too large for one string.
-test('a run of large replies is archived, restored, downloaded and read by the CLI', () => expectRoundTrip(3));
+test('a run of large replies is archived, restored, downloaded and read by the CLI', SLOW, () => expectRoundTrip(3));

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { closedAfterTest, openPage, rowsOf, startChromium } from '../support/browser.js';
+import { closedAfterTest, openPage, startChromium, storedRuns } from '../support/browser.js';
 import { IGNORED, JUDGE } from '../support/checks.js';
 import { scratch } from '../support/files.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
@@ -14,8 +14,8 @@ test('checks typed into the form outlast a reload, and reach the library, a seco
   const session = closedAfterTest(await startChromium());
   const { viewer } = session;
   await importFiles(viewer, { 'news.json': JSON.stringify(fileOf(IGNORED)) });
-  const [{ id }] = await rowsOf(viewer, 'runs');
-  const rulesInLibrary = async () => (await rowsOf(viewer, 'runs'))[0].summary?.findings.map(({ rule }) => rule);
+  const [{ id }] = await storedRuns(viewer);
+  const rulesInLibrary = async () => (await storedRuns(viewer))[0].summary?.findings.map(({ rule }) => rule);
   await expect.poll(rulesInLibrary).toEqual([]);
   const second = await openPage(session, viewer.url());
   await seeText(second, 'Checks');

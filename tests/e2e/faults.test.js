@@ -1,3 +1,4 @@
+// @module-tag slow
 // Under each fault, every call that the page completed is stored exactly once.
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -5,9 +6,9 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import {
   closedAfterTest,
   expectDoneOnce,
+  launchChromium,
   noticeOn,
   openPage,
-  rowsOf,
   settledCalls,
   sleep,
   startChromium,
@@ -36,8 +37,8 @@ beforeAll(async () => {
 });
 afterAll(() => server.close());
 
-async function start(options) {
-  const session = closedAfterTest(await startChromium(options));
+async function start(options, startBrowser = startChromium) {
+  const session = closedAfterTest(await startBrowser(options));
   return { session, viewer: session.viewer, page: await openPage(session, server.url) };
 }
 
@@ -169,6 +170,8 @@ test('a burst of 300 calls of 400 KB each way', async () => {
       ),
     numbered(300),
   );
+  // Counting in the list is far cheaper than loading every body each time.
+  await until(async () => (await storedRuns(viewer))[0]?.calls === 300, 150_000);
   const calls = await settledCalls(viewer, 300, true);
   expect(calls.map(({ state, req, res }) => [state, req.head.trim(), req.length, res.length])).toEqual(
     numbered(300).map((body) => ['done', body, 400_000, 400_000]),
@@ -180,14 +183,14 @@ test.each([
   ['ends with no word to its tabs, half a second after a reply', () => sleep(500)],
 ])('the browser %s, with another call under way, and is started again', async (_, lastAct) => {
   const profile = scratch();
-  const first = await startChromium({ profile });
+  const first = await launchChromium({ profile });
   const page = await openPage(first, server.url);
   await hang(page);
   await until(async () => (await storedCalls(first.viewer)).length);
   for (const body of numbered(5)) await call(page, body);
   await lastAct(page);
   await first.close();
-  const { viewer } = closedAfterTest(await startChromium({ profile }));
+  const { viewer } = closedAfterTest(await launchChromium({ profile }));
   const calls = await settledCalls(viewer, 6);
   expect(calls.map(({ state }) => state)).toEqual(['interrupted', ...Array(5).fill('done')]);
 });
@@ -195,7 +198,7 @@ test.each([
 test('after the extension is updated the app works, and the user is told to reload', async () => {
   const extension = scratch();
   cpSync(path.join(ROOT, 'dist/chrome'), extension, { recursive: true });
-  const { session, page, viewer } = await start({ extension });
+  const { session, page, viewer } = await start({ extension }, launchChromium);
   await call(page, 'before');
   await settledCalls(viewer, 1);
   await session.browser.installExtension(extension);
@@ -242,7 +245,7 @@ test('on a full disk the app works, the user is told, and the call is stored onc
   });
   expect(await call(page, 'held')).toBe(replyTo('held').length);
   await expect.poll(() => noticeOn(page)).toContain('the disk may be full');
-  expect(await rowsOf(viewer, 'runs')).toEqual([]);
+  expect(await storedRuns(viewer)).toEqual([]);
   await worker.evaluate('self.isFull = false');
   await expectStoredOnce(viewer, ['held']);
   await expect.poll(() => noticeOn(page)).toBe('');

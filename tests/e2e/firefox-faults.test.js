@@ -1,3 +1,4 @@
+// @module-tag slow
 // Firefox ends a tab and its background page in ways of its own.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import {

@@ -1,7 +1,8 @@
+// @module-tag slow
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { closedAfterTest, expectDoneOnce, hasFirefox, openPage, startFirefox } from '../support/browser.js';
+import { closedAfterTest, expectDoneOnce, hasFirefox, launchFirefox, openPage } from '../support/browser.js';
 import { ROOT, scratch } from '../support/files.js';
 import { appPage, html, serve } from '../support/server.js';
 
@@ -12,7 +13,7 @@ test.skipIf(!hasFirefox)('Firefox, set up as the README says, keeps the runs whe
   const server = closedAfterTest(await serve({ '/chat/completions': () => 'reply', '/': html(appPage()) }));
   const setup = { profile: scratch(), prefs: Object.fromEntries(prefsIn('README.md').map((name) => [name, true])) };
   for (const made of [['first'], ['first', 'second']]) {
-    const session = await startFirefox(setup);
+    const session = await launchFirefox(setup);
     try {
       const page = await openPage(session, server.url);
       await page.evaluate(async (body) => (await post('/v1/chat/completions', body)).text(), made.at(-1));

@@ -4,16 +4,18 @@ import { recordingFromJson } from '../../src/formats/recording/read.ts';
 import { readRun } from '../../src/index.ts';
 import {
   closedAfterTest,
+  everythingStored,
   openPage,
-  rowsOf,
   settledCalls,
   startChromium,
+  storedRecordings,
   storedRuns,
   tabsAreStored,
 } from '../support/browser.js';
 import { recordPractice } from '../support/practice.js';
 import { fullRun, GRID } from '../support/runs.js';
 import { appPage, html, serve } from '../support/server.js';
+import { SLOW } from '../support/tags.js';
 import { downloadRun, fill, giveFiles, importFiles, press, saved, seeText, visit } from '../support/viewer.js';
 import { unzip } from '../support/zip.js';
 
@@ -49,16 +51,10 @@ const perform = (page, opening, { topic, shows, draft } = {}) =>
     draft,
   );
 
-async function outline(viewer) {
-  const actions = (await rowsOf(viewer, 'actions')).sort((a, b) => a.at - b.at);
-  const kindsOf = (id) => actions.filter(({ runId }) => runId === id).map(({ kind }) => kind);
-  return (await storedRuns(viewer)).map(({ topic, id }) => `${topic}: ${kindsOf(id)}`);
-}
+const outline = async (viewer) =>
+  (await storedRecordings(viewer)).map(({ topic, actions }) => `${topic}: ${actions.map(({ kind }) => kind)}`);
 const lastShown = async (viewer) =>
-  (await rowsOf(viewer, 'snapshots'))
-    .sort((a, b) => a.order[0] - b.order[0])
-    .map(({ script, embed }) => [script.messages[0].text, embed])
-    .at(-1);
+  (await storedRecordings(viewer)).flatMap(({ pageState, pageHtml }) => [pageState?.messages[0].text, pageHtml]);
 const shown = (text) => [text, `<div class="lcm-embed">${text}</div><style>a{}</style>`];
 
 test('a run is a draft and a topic, across reloads, and its result follows what the user last saw', async () => {
@@ -139,7 +135,7 @@ test('a run is split at an action and merged again, losing nothing', async () =>
   expect(after).toEqual(before);
 });
 
-test('thirty runs with 3 MB pictures are exported as one archive, deleted, and restored', async () => {
+test('thirty runs with 3 MB pictures are exported as one archive, deleted, and restored', SLOW, async () => {
   const { viewer } = closedAfterTest(await startChromium());
   await seeText(viewer, 'No runs yet');
   await viewer.evaluate((file) => {
@@ -166,7 +162,8 @@ test('thirty runs with 3 MB pictures are exported as one archive, deleted, and r
 
   await press(viewer, 'Delete everything');
   await press(viewer, 'Delete everything');
-  await expect.poll(() => rowsOf(viewer, 'bodies', true)).toEqual([]);
+  await expect.poll(() => storedRuns(viewer)).toEqual([]);
+  expect(await everythingStored(viewer)).not.toMatch(/run\d/);
   await giveFiles(viewer, 'Restore an archive', { 'backup.zip': content });
   await expect.poll(async () => (await storedRuns(viewer)).length, { timeout: 90_000 }).toBe(30);
   expect(await downloadRun(viewer, files[7].crewRecorder.id)).toEqual(files[7]);

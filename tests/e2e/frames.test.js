@@ -1,3 +1,4 @@
+// @module-tag slow
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { BROWSERS, closedAfterTest, openPage, storedCalls, storedRuns, until } from '../support/browser.js';
@@ -59,7 +60,7 @@ describe.each(BROWSERS)('in %s', (browser, start) => {
       .filter(({ url }) => servers.some((server) => url.startsWith(`${server.url}/`)))
       .map(({ state, req, res }) => `${state} ${req} ${res === `to ${req}`}`);
   const expectStored = (servers, names) =>
-    expect.poll(() => stored(...servers), { timeout: 8000 }).toEqual(names.map((name) => `done ${name} true`));
+    expect.poll(() => stored(...servers)).toEqual(names.map((name) => `done ${name} true`));
   async function openAdded(origin) {
     await addSite(session, origin);
     return closedAfterTest(await openPage(session, origin));
@@ -115,7 +116,7 @@ describe.each(BROWSERS)('in %s', (browser, start) => {
     for (const name of gone) await page.evaluate(addFrame, name, 'src', '/frame', true);
     const done = gone.map((name) => `done ${name} true`);
     await expect
-      .poll(() => stored(site), { timeout: 8000 })
+      .poll(() => stored(site))
       .toEqual(['done stays true', 'pending slow false', 'pending slow false', ...done]);
     await page.evaluate('frames[0].name = ""; frames[0].location = "/elsewhere"');
     await expect.poll(() => stored(site)).toContain('interrupted slow false');

@@ -1,10 +1,11 @@
 // Later work joins the run whose chat it really continues, or none, and never changes another.
 import { describe, expect, test } from 'vitest';
-import { noticeOn, rowsOf, settledCalls, storedRuns, until } from '../support/browser.js';
+import { everythingStored, noticeOn, settledCalls, storedRuns, until } from '../support/browser.js';
 import { hasCheckouts } from '../support/files.js';
 import { openPopup } from '../support/popup.js';
 import { scriptOf } from '../support/real-app.js';
 import { onPracticePage, onRealApp, says, uses } from '../support/stages.js';
+import { needs, SLOW } from '../support/tags.js';
 import { downloadRun, press, seeText, visit } from '../support/viewer.js';
 import { workerOf } from '../support/worker.js';
 
@@ -26,19 +27,6 @@ async function runsIn({ viewer }) {
 }
 const kindsOf = ({ actions }) => actions.map(({ kind }) => kind);
 
-async function allStored({ viewer }) {
-  const stores = await viewer.evaluate(
-    () =>
-      new Promise((resolve) => {
-        indexedDB.open('crew-recorder').onsuccess = ({ target: { result } }) => {
-          resolve([...result.objectStoreNames]);
-          result.close();
-        };
-      }),
-  );
-  return JSON.stringify(await Promise.all(stores.map((name) => rowsOf(viewer, name))));
-}
-
 async function pressInPopup({ session, page }, button, outcome) {
   const popup = await openPopup(session, page);
   await press(popup, button);
@@ -57,11 +45,11 @@ async function withRunA(start) {
   return { stage, a };
 }
 
-for (const [name, start, canRun] of [
-  ['the practice page', onPracticePage, true],
-  ['the real app', onRealApp, hasCheckouts],
+for (const [name, start, options] of [
+  ['the practice page', onPracticePage, SLOW],
+  ['the real app', onRealApp, needs(hasCheckouts)],
 ]) {
-  describe.skipIf(!canRun)(`on ${name}`, () => {
+  describe(`on ${name}`, options, () => {
     test('pause, build B in the same draft, resume and type: A is unchanged, and B is stored nowhere', async () => {
       const { stage, a } = await withRunA(start);
       await pause(stage);
@@ -70,7 +58,7 @@ for (const [name, start, canRun] of [
       await stage.typeInBubble(stage.page, 'TYPED');
       expect(JSON.stringify(await scriptOf(stage.page))).toMatch(/Bravo.*TYPED/);
       expect(await runsIn(stage)).toEqual([a]);
-      expect(await allStored(stage)).not.toMatch(/Bravo|TYPED/);
+      expect(await everythingStored(stage.viewer)).not.toMatch(/Bravo|TYPED/);
     });
 
     test('build B in the same draft, delete it and type: A is unchanged', async () => {
@@ -135,7 +123,7 @@ for (const [name, start, canRun] of [
       await settledCalls(stage.viewer, 2);
       await expect.poll(() => noticeOn(stage.page)).toBe('');
       expect((await runsIn(stage)).map(({ script }) => script)).toEqual([built]);
-      expect(await allStored(stage)).not.toContain('Bravo');
+      expect(await everythingStored(stage.viewer)).not.toContain('Bravo');
     });
   });
 }

@@ -1,3 +1,4 @@
+// @module-tag slow
 // Leaving a page cuts off its calls with the same error as a broken network. The two are told apart.
 import { describe, expect, test } from 'vitest';
 import { findingsOf } from '../../src/analysis/findings/index.ts';
@@ -7,9 +8,9 @@ import {
   BROWSERS,
   closedAfterTest,
   openPage,
-  rowsOf,
   settledCalls,
   sleep,
+  storedCalls,
   storedRuns,
   until,
 } from '../support/browser.js';
@@ -87,7 +88,7 @@ describe.each(BROWSERS)('in %s', (_, start) => {
         await app.reload();
         await appIsReady(app);
       }
-      const chats = async () => (await rowsOf(viewer, 'calls')).filter(({ method }) => method === 'POST');
+      const chats = async () => (await storedCalls(viewer)).filter(({ method }) => method === 'POST');
       await expect
         .poll(async () => states(await chats()).sort())
         .toEqual(['done', 'done', 'interrupted', 'interrupted', 'interrupted']);

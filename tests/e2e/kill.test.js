@@ -1,7 +1,16 @@
+// @module-tag slow
 // A loss here can be as rare as one in a thousand kills. To look for one, repeat the test on a busy machine:
 //   KILL_RUNS=200 npx vitest run tests/e2e/kill.test.js --reporter=verbose
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { closedAfterTest, openPage, sleep, startChromium, storedCalls, workerKiller } from '../support/browser.js';
+import {
+  closedAfterTest,
+  inStore,
+  openPage,
+  sleep,
+  startChromium,
+  storedCalls,
+  workerKiller,
+} from '../support/browser.js';
 import { appPage, html, serve } from '../support/server.js';
 
 const RUNS = Array.from({ length: Number(process.env.KILL_RUNS ?? 1) }, (_, position) => position + 1);
@@ -22,18 +31,9 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([server.close(), session.close()]));
 
-const emptyStore = () =>
-  new Promise((resolve) => {
-    indexedDB.open('crew-recorder').onsuccess = ({ target: { result: database } }) => {
-      const transaction = database.transaction(database.objectStoreNames, 'readwrite');
-      for (const name of database.objectStoreNames) transaction.objectStore(name).clear();
-      transaction.oncomplete = () => resolve(database.close());
-    };
-  });
-
 test.each(RUNS)('the worker is killed 30 times during 120 calls (run %i)', async (run) => {
   const { viewer } = session;
-  await viewer.evaluate(emptyStore);
+  await inStore(viewer, 'deleteEverything');
   const page = closedAfterTest(await openPage(session, server.url));
   const call = (body) =>
     page.evaluate(async (text) => void (await (await post('/v1/chat/completions', text)).text()), body);
@@ -42,7 +42,7 @@ test.each(RUNS)('the worker is killed 30 times during 120 calls (run %i)', async
     await Promise.all([call(body), position % 4 === 0 && sleep(position % 40).then(kill)]);
 
   // The browser can deliver a second copy of a message very late, so the run before may show up in the emptied store.
-  const isEarlier = ({ req }) => req !== undefined && JSON.parse(req).run < run;
+  const isEarlier = ({ req }) => req !== null && JSON.parse(req).run < run;
   const stored = async () => (await storedCalls(viewer)).filter((one) => !isEarlier(one));
   const outline = ({ state, req, res, reqGap, resGap }) =>
     `${state} ${bodies.indexOf(req)} ${res === replyTo(req ?? '')} ${reqGap} ${resGap}`;

@@ -4,9 +4,10 @@ import { writeRecording } from '../../src/formats/recording/write.ts';
 import {
   closedAfterTest,
   openPage,
-  rowsOf,
   settledCalls,
   startChromium,
+  storedCalls,
+  storedRecordings,
   storedRuns,
   until,
 } from '../support/browser.js';
@@ -66,7 +67,7 @@ async function open(viewer, id) {
 
 const textsOf = (page, selector) => page.$$eval(selector, (found) => found.map(({ textContent }) => textContent));
 const expectCalls = (viewer, counts) =>
-  expect.poll(async () => (await storedRuns(viewer)).map(({ calls }) => calls), { timeout: 20_000 }).toEqual(counts);
+  expect.poll(async () => (await storedRuns(viewer)).map(({ calls }) => calls)).toEqual(counts);
 const reach = (viewer, hash) => until(() => viewer.url().endsWith(hash));
 
 async function split(viewer, at) {
@@ -146,10 +147,10 @@ test('deleting for good asks first, takes only the named runs, and a late Undo s
   await open(viewer, 'cats');
   await press(viewer, 'Delete for good');
   await seeText(viewer, 'cats', 'dialog');
-  expect(await rowsOf(viewer, 'calls')).toHaveLength(3);
+  expect(await storedCalls(viewer)).toHaveLength(3);
   await press(viewer, 'Delete for good');
   await reach(viewer, '#/bin');
-  expect((await rowsOf(viewer, 'calls')).map(({ runId }) => runId)).toEqual(['dogs', 'dogs']);
+  expect((await storedCalls(viewer)).map(({ runId }) => runId)).toEqual(['dogs', 'dogs']);
   await press(viewer, 'Undo');
   await seeText(viewer, 'No longer in the bin:\ncats');
   await visit(viewer, '#/run/cats');
@@ -226,7 +227,7 @@ test('two splits of an imported run are undone from their toasts, the first one 
     );
   }
   await expectCalls(viewer, [10]);
-  expect(await rowsOf(viewer, 'calls')).toHaveLength(10);
+  expect(await storedCalls(viewer)).toHaveLength(10);
 });
 
 test('the Split dialog does not count allowance checks as calls', async () => {
@@ -248,7 +249,7 @@ test('a run with no topic goes by its first words, an imported one by its topic 
   await fill(viewer, 'Name', '');
   await press(viewer, 'Save');
   await expect
-    .poll(async () => (await textsOf(viewer, '.sidebar strong')).sort(), { timeout: 20_000 })
+    .poll(async () => (await textsOf(viewer, '.sidebar strong')).sort())
     .toEqual(['1 · A lost cat', 'Plan a trip to Tainan']);
   await seeText(viewer, 'Plan a trip to Tainan', 'h1');
   await visit(viewer, '#/runs?q=lost cat');
@@ -261,7 +262,7 @@ test('a run with no topic goes by its first words, an imported one by its topic 
 test('a hand edit hides nothing: the chat as it was built can still be shown', async () => {
   const { viewer, page, id } = await recording();
   await page.bringToFront();
-  await until(async () => (await rowsOf(viewer, 'snapshots')).some(({ embed }) => embed));
+  await until(async () => (await storedRecordings(viewer)).some(({ pageHtml }) => pageHtml));
   await page.evaluate(() => show('hello', 'by hand', 'and more'));
   await visit(viewer, `#/run/${id}/phone`);
   await seeText(viewer, 'Latest · Edited by hand · 3 messages', 'main');

@@ -2,10 +2,19 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { closedAfterTest, hasFirefox, openPage, startChromium, startFirefox, storedRuns } from '../support/browser.js';
+import {
+  closedAfterTest,
+  hasFirefox,
+  launchChromium,
+  openPage,
+  startChromium,
+  startFirefox,
+  storedRuns,
+} from '../support/browser.js';
 import { cli, ROOT, SITE_DATA, SITE_FILES, scratch } from '../support/files.js';
 import { PRACTICE_CALLS, practiceIsStored, recordPractice, servePractice } from '../support/practice.js';
 import { fullRun, GRID } from '../support/runs.js';
+import { needs } from '../support/tags.js';
 import {
   downloadRun,
   fill,
@@ -84,8 +93,9 @@ test('an empty viewer says how to begin, then follows a run live and publishes i
   await seeText(viewer, 'nothing would change');
 });
 
-test.skipIf(!hasFirefox && !process.env.CI)(
+test(
   'in Firefox a run is recorded, downloaded, and published as a zip',
+  needs(hasFirefox || process.env.CI),
   async () => {
     const session = closedAfterTest(await startFirefox());
     const { viewer } = session;
@@ -136,7 +146,7 @@ test.skipIf(process.platform !== 'linux')(
     expect(code).toBe(0);
     expect(out).toContain('Messages: 11');
     expectPracticeRun(JSON.parse(readFileSync(/Recording: (.*)/.exec(out)[1])));
-    const { viewer } = closedAfterTest(await startChromium({ profile: path.join(home, 'profile') }));
+    const { viewer } = closedAfterTest(await launchChromium({ profile: path.join(home, 'profile') }));
     await seeText(viewer, 'A neighbour reports a cat', 'h1');
   },
 );

@@ -58,7 +58,7 @@ beforeAll(async () => {
 }, 120_000);
 afterAll(() => session.close());
 
-const see = (read) => expect.poll(() => viewer.evaluate(read), { timeout: 20_000 });
+const see = (read) => expect.poll(() => viewer.evaluate(read));
 const FOCUSED = 'document.activeElement.textContent.trim()';
 const countOf = (selector) => `document.querySelectorAll('${selector}').length`;
 async function keys(...names) {

@@ -17,9 +17,7 @@ beforeAll(async () => {
 afterAll(() => session.close());
 
 const expectNotes = (...texts) =>
-  expect
-    .poll(() => viewer.$$eval('.note-list .note-text', (all) => all.map((one) => one.textContent)), { timeout: 10_000 })
-    .toEqual(texts);
+  expect.poll(() => viewer.$$eval('.note-list .note-text', (all) => all.map((one) => one.textContent))).toEqual(texts);
 
 test('notes are written across a reload, ordered, deleted and undone, found and downloaded', async () => {
   await visit(viewer, '#/run/loop/calls/1');

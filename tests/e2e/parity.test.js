@@ -1,10 +1,9 @@
 // The same calls with and without the extension. All that the page and the server can observe must be equal.
-import puppeteer from 'puppeteer-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { goesWithoutSandbox } from '../../src/cli/browser/launch.ts';
 import { MAX_BODY_BYTES } from '../../src/util/limits.ts';
-import { hasFirefox, openPage, startChromium, startFirefox, storedCalls, until } from '../support/browser.js';
+import { BROWSERS, launchPlainChromium, launchPlainFirefox, openPage, storedCalls, until } from '../support/browser.js';
 import { appPage, html, serve } from '../support/server.js';
+import { SLOW } from '../support/tags.js';
 
 const MEGABYTE = Buffer.alloc(1024 * 1024, 'x');
 
@@ -169,101 +168,90 @@ async function observe(source, url) {
   return JSON.stringify({ outcome, events, markupIsSame: markup === document.documentElement.outerHTML });
 }
 
-async function startPlainChromium() {
-  const args = [
-    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
-    ...(goesWithoutSandbox() ? ['--no-sandbox'] : []),
-  ];
-  const browser = await puppeteer.launch({ executablePath: process.env.CREW_RECORDER_BROWSER, args });
-  return { browser, close: () => browser.close() };
-}
+const PLAIN_BROWSERS = { Chromium: launchPlainChromium, Firefox: launchPlainFirefox };
 
-const BROWSERS = [
-  ['Chromium', startChromium, startPlainChromium],
-  ...(hasFirefox ? [['Firefox', startFirefox, () => startFirefox({ withExtension: false })]] : []),
-];
-
-describe.each(BROWSERS)('in %s', (_, startRecorded, startPlain) => {
-  let server;
-  let recorded;
-  let plain;
-  let pages;
-  beforeAll(async () => {
-    [server, recorded, plain] = await Promise.all([serve(ROUTES), startRecorded(), startPlain()]);
-    pages = [await openPage(plain, server.url), await openPage(recorded, server.url)];
-  });
-  afterAll(() => Promise.all([recorded.close(), plain.close(), server.close()]));
-
-  const callsTo = async (piece, brief) =>
-    (await storedCalls(recorded.viewer, brief)).filter(({ url }) => url.endsWith(piece));
-
-  test('a call from the first inline script is recorded on every load', async () => {
-    const page = await recorded.browser.newPage();
-    for (let load = 0; load < 10; load++) {
-      await page.goto(`${server.url}/first`);
-      await page.evaluate('first.then((response) => response.text())');
-    }
-    await page.close({ runBeforeUnload: true });
-    await expect
-      .poll(async () => (await callsTo('case=first')).map(({ state, req }) => `${state} ${req}`))
-      .toEqual(Array(10).fill('done early'));
-  });
-
-  test('the page finds the same globals, the same fetch and the same storage', async () => {
-    const look = async () => ({
-      globals: Object.getOwnPropertyNames(window)
-        .filter((name) => !/puppeteer|aria/i.test(name))
-        .sort(),
-      fetch: [
-        fetch.name,
-        fetch.length,
-        Reflect.ownKeys(fetch),
-        { ...Object.getOwnPropertyDescriptor(window, 'fetch'), value: 0 },
-      ],
-      isNative: Function.prototype.toString.call(fetch).includes('[native code]'),
-      wrongThis: await (async () => fetch.call({}, '/'))().then(() => 'resolved', String),
-      noArguments: await fetch().catch(String),
-      stored: [localStorage.length, sessionStorage.length, (await indexedDB.databases()).length, document.cookie],
+for (const [name, start, options] of BROWSERS)
+  describe(`in ${name}`, options, () => {
+    let server;
+    let recorded;
+    let plain;
+    let pages;
+    beforeAll(async () => {
+      [server, recorded, plain] = await Promise.all([serve(ROUTES), start(), PLAIN_BROWSERS[name]()]);
+      pages = [await openPage({ browser: plain }, server.url), await openPage(recorded, server.url)];
     });
-    expect(await pages[1].evaluate(look)).toEqual(await pages[0].evaluate(look));
-  });
+    afterAll(() => Promise.all([recorded.close(), plain.close(), server.close()]));
 
-  test('taking the embed shows no alert, writes no clipboard and leaves nothing behind', async () => {
-    const seen = await pages[1].evaluate(async () => {
-      const touched = [];
-      window.alert = () => touched.push('alert');
-      Clipboard.prototype.writeText = async () => touched.push('clipboard');
-      await act('開始製作:', async () => show(await (await post('/v1/chat/completions')).text()));
-      await new Promise((resolve) => setTimeout(resolve, 800));
-      const unseen = [...touched, ...Reflect.ownKeys(navigator.clipboard)];
-      await byId('export-html').onclick();
-      return { unseen, ownExport: touched };
-    });
-    expect(seen).toEqual({ unseen: [], ownExport: ['clipboard', 'alert'] });
-  });
+    const callsTo = async (piece, brief) =>
+      (await storedCalls(recorded.viewer, brief)).filter(({ url }) => url.endsWith(piece));
 
-  test.each(Object.entries(CASES).map(([name, parts], position) => [name, position, ...parts]))(
-    '%s',
-    async (_name, position, action, stored, behaviour = 'reply') => {
-      const url = `/v1/chat/completions?${behaviour}&case=${position}`;
-      const observed = [];
-      for (const page of pages) {
-        await page.goto(server.url);
-        server.received.length = 0;
-        const inPage = JSON.parse(await page.evaluate(observe, String(action), url));
-        const sent = server.received.map(({ method, url: path, headers, body }) => [
-          method,
-          path,
-          Object.keys(headers).sort(),
-          String(body).replace(/^--.*/gm, ''),
-        ]);
-        // The browser itself retries a dropped connection, as often as it has idle ones.
-        observed.push({ inPage, sent: behaviour === 'drop' ? sent.slice(0, 1) : sent });
+    test('a call from the first inline script is recorded on every load', async () => {
+      const page = await recorded.browser.newPage();
+      for (let load = 0; load < 10; load++) {
+        await page.goto(`${server.url}/first`);
+        await page.evaluate('first.then((response) => response.text())');
       }
-      expect(observed[1]).toEqual(observed[0]);
+      await page.close({ runBeforeUnload: true });
+      await expect
+        .poll(async () => (await callsTo('case=first')).map(({ state, req }) => `${state} ${req}`))
+        .toEqual(Array(10).fill('done early'));
+    });
+
+    test('the page finds the same globals, the same fetch and the same storage', async () => {
+      const look = async () => ({
+        globals: Object.getOwnPropertyNames(window)
+          .filter((name) => !/puppeteer|aria/i.test(name))
+          .sort(),
+        fetch: [
+          fetch.name,
+          fetch.length,
+          Reflect.ownKeys(fetch),
+          { ...Object.getOwnPropertyDescriptor(window, 'fetch'), value: 0 },
+        ],
+        isNative: Function.prototype.toString.call(fetch).includes('[native code]'),
+        wrongThis: await (async () => fetch.call({}, '/'))().then(() => 'resolved', String),
+        noArguments: await fetch().catch(String),
+        stored: [localStorage.length, sessionStorage.length, (await indexedDB.databases()).length, document.cookie],
+      });
+      expect(await pages[1].evaluate(look)).toEqual(await pages[0].evaluate(look));
+    });
+
+    test('taking the embed shows no alert, writes no clipboard and leaves nothing behind', async () => {
+      const seen = await pages[1].evaluate(async () => {
+        const touched = [];
+        window.alert = () => touched.push('alert');
+        Clipboard.prototype.writeText = async () => touched.push('clipboard');
+        await act('開始製作:', async () => show(await (await post('/v1/chat/completions')).text()));
+        await new Promise((resolve) => setTimeout(resolve, 800));
+        const unseen = [...touched, ...Reflect.ownKeys(navigator.clipboard)];
+        await byId('export-html').onclick();
+        return { unseen, ownExport: touched };
+      });
+      expect(seen).toEqual({ unseen: [], ownExport: ['clipboard', 'alert'] });
+    });
+
+    for (const [position, [title, [action, stored, behaviour = 'reply']]] of Object.entries(CASES).entries()) {
       const isBig = stored?.resGap === 'limit';
-      if (stored) await until(async () => (await callsTo(url, true)).some(({ state }) => state !== 'pending'), 90_000);
-      expect(await callsTo(stored ? url : 'wall/chat/completions', isBig)).toMatchObject(stored ? [stored] : []);
-    },
-  );
-});
+      test(title, isBig ? SLOW : {}, async () => {
+        const url = `/v1/chat/completions?${behaviour}&case=${position}`;
+        const observed = [];
+        for (const page of pages) {
+          await page.goto(server.url);
+          server.received.length = 0;
+          const inPage = JSON.parse(await page.evaluate(observe, String(action), url));
+          const sent = server.received.map(({ method, url: path, headers, body }) => [
+            method,
+            path,
+            Object.keys(headers).sort(),
+            String(body).replace(/^--.*/gm, ''),
+          ]);
+          // The browser itself retries a dropped connection, as often as it has idle ones.
+          observed.push({ inPage, sent: behaviour === 'drop' ? sent.slice(0, 1) : sent });
+        }
+        expect(observed[1]).toEqual(observed[0]);
+        if (stored)
+          await until(async () => (await callsTo(url, true)).some(({ state }) => state !== 'pending'), 90_000);
+        expect(await callsTo(stored ? url : 'wall/chat/completions', isBig)).toMatchObject(stored ? [stored] : []);
+      });
+    }
+  });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { closedAfterTest, openPage, rowsOf, startChromium } from '../support/browser.js';
+import { closedAfterTest, openPage, startChromium, storedRuns } from '../support/browser.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
 import { PARTLY_PRICED } from '../support/prices.js';
 import { fileOf } from '../support/runs.js';
@@ -27,7 +27,7 @@ test('a price typed for an unknown model completes the cost, in a second tab and
   await fill(viewer, 'Output', '50');
   await press(viewer, 'Save');
   for (const tab of [viewer, second]) await seeText(tab, 'The run took about $0.32, and its budget is $0.20.');
-  const rulesInLibrary = async () => (await rowsOf(viewer, 'runs'))[0].summary?.findings.map(({ rule }) => rule);
+  const rulesInLibrary = async () => (await storedRuns(viewer))[0].summary?.findings.map(({ rule }) => rule);
   await expect.poll(rulesInLibrary).toContain('check-failed');
 
   await press(viewer, 'Standalone page');

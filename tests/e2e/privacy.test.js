@@ -3,11 +3,13 @@ import { expect, test } from 'vitest';
 import { TO_BRIDGE, TO_PAGE } from '../../src/extension/protocol/channel.ts';
 import {
   closedAfterTest,
+  everythingStored,
+  launchChromium,
   openPage,
-  rowsOf,
   settledCalls,
   startChromium,
   storedCalls,
+  storedRecordings,
   storedRuns,
   tabsAreStored,
   until,
@@ -17,11 +19,7 @@ import { HEX } from '../support/masking-samples.js';
 import { appPage, html, serve } from '../support/server.js';
 import { downloadRun } from '../support/viewer.js';
 
-const STORES = ['runs', 'details', 'actions', 'calls', 'bodies', 'logs', 'snapshots', 'searchTexts', 'settings'];
-const everythingStored = async (viewer) =>
-  JSON.stringify(await Promise.all(STORES.map((store) => rowsOf(viewer, store))));
-
-async function start(options) {
+async function start(startBrowser = startChromium) {
   const server = closedAfterTest(
     await serve({
       '/api/': () => 'owner-token-of-the-wall',
@@ -39,7 +37,7 @@ async function start(options) {
       '/': html(appPage()),
     }),
   );
-  const session = closedAfterTest(await startChromium(options));
+  const session = closedAfterTest(await startBrowser());
   return { server, session, viewer: session.viewer, page: await openPage(session, server.url) };
 }
 
@@ -69,7 +67,7 @@ test('no key reaches the database or an export, wherever it recurs', async () =>
   // Straight away, so that the last events take the way of a closing page.
   await page.reload();
   expect(await settledCalls(viewer, 15)).toHaveLength(15);
-  await until(async () => (await rowsOf(viewer, 'snapshots')).length);
+  await until(async () => (await storedRecordings(viewer)).some(({ pageState }) => pageState));
   const everything =
     (await everythingStored(viewer)) + JSON.stringify(await downloadRun(viewer, (await storedRuns(viewer))[0].id));
   expect(everything).toContain('Bad key: [key]');
@@ -95,7 +93,7 @@ const requestsIn = (netLog) =>
 
 test('another app on loopback is not recorded, and the extension makes no request of its own', async () => {
   const netLog = path.join(scratch(), 'net-log.json');
-  const { server, session, viewer, page } = await start({ args: [`--log-net-log=${netLog}`] });
+  const { server, session, viewer, page } = await start(() => launchChromium({ args: [`--log-net-log=${netLog}`] }));
   const other = await openPage(session, `${server.url}/other`);
   await other.evaluate(async () =>
     (await fetch('/v1/chat/completions?other', { method: 'POST', body: 'private' })).text(),
@@ -165,7 +163,9 @@ test('a page that takes hold of the channel can only add to its own run, and hea
   ]);
   await expect
     .poll(async () =>
-      (await rowsOf(viewer, 'logs')).map(({ runId, text }) => [runId === before.runId, text.length]).sort(),
+      (await storedRecordings(viewer))
+        .flatMap(({ id, logs }) => logs.map((text) => [id === before.runId, text.length]))
+        .sort(),
     )
     .toEqual([
       [false, 1_000_000],

@@ -4,10 +4,10 @@ import { describe, expect, test } from 'vitest';
 import {
   hasFirefox,
   openPage,
-  rowsOf,
   settledCalls,
   startChromium,
   startFirefox,
+  storedRecordings,
   storedRuns,
   until,
 } from '../support/browser.js';
@@ -44,9 +44,7 @@ describe.skipIf(!hasCheckouts)('the real app and the real site (set LINE_CHAT_MA
       await generate(app, world.topic);
       await until(() => world.served.at(-1).path === '/quota');
       await settledCalls(viewer, world.served.length);
-      await until(async () =>
-        (await rowsOf(viewer, 'snapshots')).some(({ embed }) => embed?.includes('data:image/webp')),
-      );
+      await until(async () => (await storedRecordings(viewer)).some(({ pageHtml }) => pageHtml?.includes('data:image/webp')));
 
       const runs = await storedRuns(viewer);
       expect(runs).toHaveLength(1);

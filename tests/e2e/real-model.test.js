@@ -17,7 +17,7 @@ describe.skipIf(!hasCheckouts)('our model against the real app', () => {
   beforeAll(async () => {
     const { startWorld } = await import(path.join(SHARED, 'rig.mjs'));
     world = await startWorld({ appDir: APP_DIR });
-    session = await startChromium({ rigPort: world.port });
+    session = await startChromium({ httpsPort: world.port });
   });
   afterAll(async () => {
     await session?.close();

@@ -5,6 +5,7 @@ import { BROWSERS, closedAfterTest, noticeOn, openPage, storedRuns, tabsAreStore
 import { hasCheckouts, real } from '../support/files.js';
 import { servePractice } from '../support/practice.js';
 import { act, appIsReady, idle, newDraft, scriptOf, startRealApp, type } from '../support/real-app.js';
+import { SLOW } from '../support/tags.js';
 import { fill, importFiles, press, visit } from '../support/viewer.js';
 
 const barSays = (page, text) => expect.poll(() => noticeOn(page)).toContain(text);
@@ -31,30 +32,34 @@ async function follow(page, steps) {
 
 const editByHand = (page, text) => page.evaluate(`state.messages[1].text = '${text}'; save(); render()`);
 
-test.each(BROWSERS)('in %s a practice run with a stop, edits and a fine-tune comes out the same', async (_, start) => {
-  const session = closedAfterTest(await start());
-  const page = await openPage(session, (await servePractice(100)).url);
-  await page.evaluate(`state.settings.title = 'An earlier chat'; render()`);
-  await page.click('#ai-run');
-  await until(() => page.evaluate(`state.messages.length > 0 && !document.getElementById('ai-stop').click()`));
-  await idle(page);
-  await editByHand(page, 'Edited first');
-  await type(page, '#ai-quick', 'say goodbye');
-  await act(page, '#ai-quick-run');
-  await tabsAreStored(session.viewer);
-  await editByHand(page, 'Edited last');
-  const recorded = await scriptOf(page);
+test.each(BROWSERS)(
+  'in %s a practice run with a stop, edits and a fine-tune comes out the same',
+  SLOW,
+  async (_, start) => {
+    const session = closedAfterTest(await start());
+    const page = await openPage(session, (await servePractice(100)).url);
+    await page.evaluate(`state.settings.title = 'An earlier chat'; render()`);
+    await page.click('#ai-run');
+    await until(() => page.evaluate(`state.messages.length > 0 && !document.getElementById('ai-stop').click()`));
+    await idle(page);
+    await editByHand(page, 'Edited first');
+    await type(page, '#ai-quick', 'say goodbye');
+    await act(page, '#ai-quick-run');
+    await tabsAreStored(session.viewer);
+    await editByHand(page, 'Edited last');
+    const recorded = await scriptOf(page);
 
-  await type(page, '#ai-quick', '');
-  await replayOnlyRun(session.viewer, page);
-  expect(await scriptOf(page)).toMatchObject({ settings: { title: 'An earlier chat' }, messages: [] });
-  await follow(page, [
-    ['It will stop by itself', '#ai-run'],
-    ['2 of 2: press Fine-tune (AI 修改) with “say goodbye”', '#ai-quick-run'],
-  ]);
-  await barSays(page, 'The chat equals the recorded one.');
-  expect([await scriptOf(page), await noticeOn(page)]).toEqual([recorded, expect.not.stringContaining('differ')]);
-});
+    await type(page, '#ai-quick', '');
+    await replayOnlyRun(session.viewer, page);
+    expect(await scriptOf(page)).toMatchObject({ settings: { title: 'An earlier chat' }, messages: [] });
+    await follow(page, [
+      ['It will stop by itself', '#ai-run'],
+      ['2 of 2: press Fine-tune (AI 修改) with “say goodbye”', '#ai-quick-run'],
+    ]);
+    await barSays(page, 'The chat equals the recorded one.');
+    expect([await scriptOf(page), await noticeOn(page)]).toEqual([recorded, expect.not.stringContaining('differ')]);
+  },
+);
 
 const draftsOf = (app) => app.evaluate('draftAll()');
 

@@ -5,9 +5,9 @@ import {
   closedAfterTest,
   noticeOn,
   openPage,
-  rowsOf,
   settledCalls,
   startChromium,
+  storedRecordings,
   storedRuns,
   tabsAreStored,
   until,
@@ -17,6 +17,7 @@ import { recordPractice, servePractice } from '../support/practice.js';
 import { act, idle, picturesIn, scriptOf, startRealApp } from '../support/real-app.js';
 import { fileOf, writer } from '../support/runs.js';
 import { appPage, html, serve } from '../support/server.js';
+import { SLOW } from '../support/tags.js';
 import { downloadRun, fill, giveFiles, importFiles, press, seeText, visit } from '../support/viewer.js';
 
 const END_REPLAY = 'crew-recorder-notice >>> button:last-child';
@@ -95,26 +96,33 @@ test('a reply that arrives in the middle of a click on "End replay" takes neithe
   await expect.poll(() => noticeOn(page)).toBe('');
 });
 
-test.each(BROWSERS)('in %s a run with no embed gains one from its replay, pictures included', async (_, start) => {
-  const session = closedAfterTest(await start());
-  const { viewer } = session;
-  const recorded = await recordPractice(session);
-  const { crewRecorder: _added, ...old } = await downloadRun(viewer, recorded.id);
-  await recorded.page.close();
-  await importFiles(viewer, { 'run-old.json': JSON.stringify(old) });
-  await seeText(viewer, 'old', 'h1');
-  const server = await servePractice();
-  const page = await openPage(session, server.url);
-  server.close();
-  await replay(viewer, page);
-  await page.evaluate(() => document.getElementById('generate').click());
-  await expect.poll(() => noticeOn(page)).toContain('Replies given: 13');
-  const { id } = (await storedRuns(viewer)).find(({ name }) => name === 'old');
-  await until(async () =>
-    (await rowsOf(viewer, 'snapshots')).some(({ runId, embed }) => runId === id && embed?.includes('data:image/webp')),
-  );
-  expect([await noticeOn(page), (await storedRuns(viewer)).length]).toEqual([expect.not.stringContaining('differ'), 2]);
-});
+test.each(BROWSERS)(
+  'in %s a run with no embed gains one from its replay, pictures included',
+  SLOW,
+  async (_, start) => {
+    const session = closedAfterTest(await start());
+    const { viewer } = session;
+    const recorded = await recordPractice(session);
+    const { crewRecorder: _added, ...old } = await downloadRun(viewer, recorded.id);
+    await recorded.page.close();
+    await importFiles(viewer, { 'run-old.json': JSON.stringify(old) });
+    await seeText(viewer, 'old', 'h1');
+    const server = await servePractice();
+    const page = await openPage(session, server.url);
+    server.close();
+    await replay(viewer, page);
+    await page.evaluate(() => document.getElementById('generate').click());
+    await expect.poll(() => noticeOn(page)).toContain('Replies given: 13');
+    const { id } = (await storedRuns(viewer)).find(({ name }) => name === 'old');
+    await until(async () =>
+      (await storedRecordings(viewer)).some((one) => one.id === id && one.pageHtml?.includes('data:image/webp')),
+    );
+    expect([await noticeOn(page), (await storedRuns(viewer)).length]).toEqual([
+      expect.not.stringContaining('differ'),
+      2,
+    ]);
+  },
+);
 
 test.skipIf(!hasCheckouts)(
   'run-buy with its picture replays in the real app to 40 messages and 6 pictures, with no AI request reaching the server',

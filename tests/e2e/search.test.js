@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { startChromium } from '../support/browser.js';
+import { inStore, startChromium, storedRuns } from '../support/browser.js';
 import { chat, fileOf } from '../support/runs.js';
 import { fill, giveFiles, importFiles, press, seeText, textOf, visit } from '../support/viewer.js';
 
@@ -62,13 +62,8 @@ test('a run that arrives while a search is open is counted', async () => {
 
 test('a run whose text cannot be read is counted as not searched', async () => {
   const { viewer } = session;
-  await viewer.evaluate(async () => {
-    const settled = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const database = await settled(indexedDB.open('crew-recorder'));
-    const texts = database.transaction('searchTexts', 'readwrite').objectStore('searchTexts');
-    await settled(texts.put({ id: 'cats', passages: [null] }));
-    database.close();
-  });
+  const { summary } = (await storedRuns(viewer)).find(({ id }) => id === 'cats');
+  await inStore(viewer, 'saveDerived', 'cats', summary, [null]);
   await visit(viewer, '#/runs?q=purr');
   await seeText(viewer, '1 run could not be searched.', 'main [role=alert]');
 });

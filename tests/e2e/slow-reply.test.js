@@ -1,3 +1,4 @@
+// @module-tag slow
 // These only wait, for longer than an idle background lives, so they do it side by side.
 import { test } from 'vitest';
 import {

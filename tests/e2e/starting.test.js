@@ -1,10 +1,11 @@
+// @module-tag slow
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, chmodSync, cpSync, existsSync, renameSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { launchWithExtension, viewerTab } from '../../src/cli/browser/launch.ts';
-import { closedAfterTest, openPage, settledCalls, startChromium, until } from '../support/browser.js';
+import { closedAfterTest, launchChromium, openPage, settledCalls, until } from '../support/browser.js';
 import { CLI, cli, ROOT, readJson, scratch } from '../support/files.js';
 import { allowHost, openPopup } from '../support/popup.js';
 import { fullRun } from '../support/runs.js';
@@ -100,7 +101,7 @@ test('an added site is recorded at every later start, by the extension as rebuil
   const [site, profile, folder] = [await servePipeline(), scratch(), scratch()];
   const [built, moved] = [path.join(folder, 'built'), path.join(folder, 'moved')];
   cpSync(path.join(ROOT, 'dist/chrome'), built, { recursive: true });
-  const first = closedAfterTest(await startChromium({ profile, extension: built }));
+  const first = closedAfterTest(await launchChromium({ profile, extension: built }));
   await addAllowedSite(first, site);
   await first.close();
 
@@ -108,7 +109,7 @@ test('an added site is recorded at every later start, by the extension as rebuil
   for (const [position, extension] of [built, built, moved].entries()) {
     appendFileSync(path.join(built, worker), `\nchrome.storage.session.set({ build: ${position} });`);
     if (extension === moved) renameSync(built, moved);
-    const session = closedAfterTest(await startChromium({ profile, extension }));
+    const session = closedAfterTest(await launchChromium({ profile, extension }));
     await expect
       .poll(() => session.viewer.evaluate(() => chrome.storage.session.get('build')))
       .toEqual({ build: position });
@@ -121,19 +122,19 @@ test('an added site is recorded at every later start, by the extension as rebuil
 
 test('a start switches the extension and developer mode back on', async () => {
   const profile = scratch();
-  const first = closedAfterTest(await startChromium({ profile }));
+  const first = closedAfterTest(await launchChromium({ profile }));
   await (await openPage(first, 'chrome://extensions')).evaluate(async (id) => {
     await chrome.management.setEnabled(id, false);
     await chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: false });
   }, new URL(first.viewerUrl).host);
   await first.close();
-  await seeText(closedAfterTest(await startChromium({ profile })).viewer, 'No runs yet');
+  await seeText(closedAfterTest(await launchChromium({ profile })).viewer, 'No runs yet');
 });
 
 test.skipIf(process.platform === 'win32')('a second start on an open profile says that it is open', async () => {
   const profile = scratch();
-  closedAfterTest(await startChromium({ profile }));
-  await expect(startChromium({ profile })).rejects.toThrow(`A browser is already open on ${profile}.`);
+  closedAfterTest(await launchChromium({ profile }));
+  await expect(launchChromium({ profile })).rejects.toThrow(`A browser is already open on ${profile}.`);
 });
 
 test.skipIf(!hasScreen)('Ctrl+C lets the browser save its settings', async () => {

@@ -4,10 +4,10 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { findingsOf } from '../../src/analysis/findings/index.ts';
 import { handoffsOf } from '../../src/analysis/handoffs/index.ts';
-import { readRun } from '../../src/apps/index.ts';
 import { recordingFromJson } from '../../src/formats/recording/read.ts';
 import { writeRecording } from '../../src/formats/recording/write.ts';
-import { closedAfterTest, hasFirefox, openPage, startChromium, startFirefox } from '../support/browser.js';
+import { readRun } from '../../src/apps/index.ts';
+import { closedAfterTest, hasFirefox, launchPlainFirefox, openPage, startChromium } from '../support/browser.js';
 import { cli, scratch } from '../support/files.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
 import { dinnerPipeline, pipelineRun } from '../support/pipelines.js';
@@ -134,8 +134,8 @@ test('the dialog says how many notes it will publish, and can leave them out', a
 });
 
 test.skipIf(!hasFirefox)('Firefox unpacks a page from its file, with its style', async () => {
-  const firefox = closedAfterTest(await startFirefox({ withExtension: false }));
-  const page = await openPage(firefox, `${(await pageOf('dinner.json')).url}#/tour/4`);
+  const browser = closedAfterTest(await launchPlainFirefox());
+  const page = await openPage({ browser }, `${(await pageOf('dinner.json')).url}#/tour/4`);
   await seeText(page, QUOTE, '.tour-subject mark');
   expect(await page.$eval('.tour-bar', (bar) => getComputedStyle(bar).position)).toBe('fixed');
 });

@@ -1,3 +1,4 @@
+// @module-tag slow
 // When storing goes wrong the user is told the truth, and all that can be kept is kept.
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -7,9 +8,10 @@ import {
   expectDoneOnce,
   noticeOn,
   openPage,
-  rowsOf,
   settledCalls,
   startChromium,
+  storedCalls,
+  storedRuns,
 } from '../support/browser.js';
 import { ROOT, scratch } from '../support/files.js';
 import { appPage, html, serve } from '../support/server.js';
@@ -23,12 +25,17 @@ beforeAll(async () => {
 });
 afterAll(() => server.close());
 
+/** The bridge waits ten seconds before it calls the background silent. */
+const FAST_CLOCK = { clockSpeed: 10 };
+
 /** Starts a copy of the extension whose bridge sends through `tamper`, which gets a message and the way to send it. */
-async function startWith(tamper) {
+async function startWith(tamper, { clockSpeed = 1 } = {}) {
   const extension = scratch();
   cpSync(path.join(ROOT, 'dist/chrome'), extension, { recursive: true });
   const [bridge] = JSON.parse(readFileSync(path.join(extension, 'manifest.json'))).content_scripts[0].js;
   const prelude = `{
+    const schedule = setTimeout.bind(window);
+    globalThis.setTimeout = (work, ms = 0, ...args) => schedule(work, ms / ${clockSpeed}, ...args);
     const send = chrome.runtime.sendMessage.bind(chrome.runtime);
     chrome.runtime.sendMessage = (message, done) => {
       const answer = (${tamper})(message, () => send(message));
@@ -46,10 +53,10 @@ test.each([
   ['never answers', (_, send) => (sessionStorage.isBack ? send() : new Promise(() => {}))],
   ['is not there', (_, send) => (sessionStorage.isBack ? send() : Promise.resolve())],
 ])('the background %s: the page says so before any call, and loses none', async (_, tamper) => {
-  const { page, viewer } = await startWith(tamper);
+  const { page, viewer } = await startWith(tamper, FAST_CLOCK);
   await expect.poll(() => noticeOn(page)).toContain('the extension is not answering');
   expect(await call(page, 'held')).toBe(replyTo('held'));
-  expect(await rowsOf(viewer, 'calls')).toEqual([]);
+  expect(await storedCalls(viewer)).toEqual([]);
   await page.evaluate('sessionStorage.isBack = true');
   await expectDoneOnce(viewer, ['held'], replyTo);
   await expect.poll(() => noticeOn(page)).toBe('');
@@ -59,7 +66,7 @@ test('the background falls silent in mid-run, and answers late', async () => {
   const { page, viewer } = await startWith(async (message, send) => {
     while (message.type === 'events' && !sessionStorage.isBack) await new Promise((go) => setTimeout(go, 100));
     return send();
-  });
+  }, FAST_CLOCK);
   await call(page, 'first');
   await expect.poll(() => noticeOn(page)).toContain('the extension is not answering');
   await call(page, 'second');
@@ -107,7 +114,7 @@ test('a viewer opened while the tab is behind says so, and its download waits fo
   });
   await call(page, 'first');
   await settledCalls(viewer, 1);
-  const [{ id }] = await rowsOf(viewer, 'runs');
+  const [{ id }] = await storedRuns(viewer);
   await page.evaluate('sessionStorage.isSlow = true');
   await call(page, 'last');
   await visit(viewer, `#/run/${id}`);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import {
   closedAfterTest,
-  rowsOf,
+  everythingStored,
   settledCalls,
   startChromium,
   storedCalls,
@@ -121,6 +121,6 @@ test.skipIf(!hasReal)(
     expect(provider.received.map(({ headers }) => headers.authorization)).toEqual(
       Array(12).fill('Bearer the-rerun-key'),
     );
-    expect(JSON.stringify(await rowsOf(viewer, 'benches'))).not.toContain('the-rerun-key');
+    expect(await everythingStored(viewer)).not.toContain('the-rerun-key');
   },
 );

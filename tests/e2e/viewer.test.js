@@ -5,6 +5,7 @@ import { hasReal, REAL_RUNS, real } from '../support/files.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
 import { art, critic, executor, fileOf, fullRun, GRID, job, texts, writer } from '../support/runs.js';
 import { serve } from '../support/server.js';
+import { SLOW } from '../support/tags.js';
 import { fill, giveFiles, importFiles, press, seeText, textOf, visit } from '../support/viewer.js';
 
 const VIEWS = [
@@ -190,7 +191,7 @@ const ROUTES = [
 test.each([
   [390, 'dark'],
   [1280, 'light'],
-])('at %i px, %s, no view has a serious axe finding, sideways scroll or live markup', async (width, scheme) => {
+])('at %i px, %s, no view has a serious axe finding, sideways scroll or live markup', SLOW, async (width, scheme) => {
   await setLook(viewer, width, scheme);
   for (const route of ROUTES) {
     await visit(viewer, route);

@@ -106,23 +106,24 @@ async function observe(source, query) {
   return { seen: [...new Set(seen)], own: Reflect.ownKeys(x).length, shape };
 }
 
-describe.each(BROWSERS)('in %s', (_, start) => {
-  let [server, session, pages] = [];
-  beforeAll(async () => {
-    [server, session] = await Promise.all([serve(ROUTES), start()]);
-    await addSite(session, server.url);
-    pages = [await openPage(session, `http://plain.test:${server.port}`), await openPage(session, server.url)];
-  });
-  afterAll(() => Promise.all([session.close(), server.close()]));
+for (const [browser, start, options] of BROWSERS)
+  describe(`in ${browser}`, options, () => {
+    let [server, session, pages] = [];
+    beforeAll(async () => {
+      [server, session] = await Promise.all([serve(ROUTES), start()]);
+      await addSite(session, server.url);
+      pages = [await openPage(session, `http://plain.test:${server.port}`), await openPage(session, server.url)];
+    });
+    afterAll(() => Promise.all([session.close(), server.close()]));
 
-  test.each(Object.entries(CASES).map(([name, parts], position) => [name, position, ...parts]))(
-    '%s',
-    async (_name, position, action, behaviour, stored) => {
-      const query = `?${behaviour}&case=${position}`;
-      const [plain, recorded] = await Promise.all(pages.map((page) => page.evaluate(observe, String(action), query)));
-      expect(recorded).toEqual(plain);
-      const calls = async () => (await storedCalls(session.viewer)).filter(({ url }) => url.endsWith(query));
-      await expect.poll(calls, { timeout: 5000 }).toMatchObject(stored);
-    },
-  );
-});
+    test.each(Object.entries(CASES).map(([name, parts], position) => [name, position, ...parts]))(
+      '%s',
+      async (_name, position, action, behaviour, stored) => {
+        const query = `?${behaviour}&case=${position}`;
+        const [plain, recorded] = await Promise.all(pages.map((page) => page.evaluate(observe, String(action), query)));
+        expect(recorded).toEqual(plain);
+        const calls = async () => (await storedCalls(session.viewer)).filter(({ url }) => url.endsWith(query));
+        await expect.poll(calls).toMatchObject(stored);
+      },
+    );
+  });

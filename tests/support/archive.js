@@ -1,11 +1,11 @@
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { recordingFile } from '../../src/formats/recording/write.ts';
-import { newExchange, newRecording } from '../../src/model/recording.ts';
 import { sum } from '../../src/util/json.ts';
 import { MEGABYTE } from '../../src/util/limits.ts';
-import { closedAfterTest, rowsOf, startChromium, storedRuns, until } from './browser.js';
+import { newExchange, newRecording } from '../../src/model/recording.ts';
+import { recordingFile } from '../../src/formats/recording/write.ts';
+import { closedAfterTest, launchChromium, storedRecordings, storedRuns, until } from './browser.js';
 import { cli, scratch } from './files.js';
 import { CHAT_URL, completion } from './runs.js';
 import { press, textOf, visit } from './viewer.js';
@@ -14,14 +14,14 @@ export async function deleteEverything(viewer) {
   await visit(viewer, '#/storage');
   await press(viewer, 'Delete everything');
   await press(viewer, 'Delete everything');
-  await expect.poll(() => rowsOf(viewer, 'runs')).toEqual([]);
+  await expect.poll(() => storedRecordings(viewer)).toEqual([]);
 }
 
 /** Takes a run of this many replies of 4 MB through an import, an archive, a restore, a download and the CLI. */
 export async function expectRoundTrip(replies) {
   const patience = 200_000;
   const folder = scratch();
-  const session = closedAfterTest(await startChromium());
+  const session = closedAfterTest(await launchChromium());
   const { viewer } = session;
   const devtools = await session.browser.target().createCDPSession();
   await devtools.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: folder });

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect } from 'vitest';
 import { startPractice } from '../../src/apps/line-chat-maker/practice/server.ts';
-import { closedAfterTest, openPage, rowsOf, settledCalls, storedRuns, until } from './browser.js';
+import { closedAfterTest, openPage, settledCalls, storedRecordings, storedRuns, until } from './browser.js';
 import { ROOT } from './files.js';
 
 export const PRACTICE_CALLS = 13;
@@ -11,7 +11,7 @@ export const servePractice = async (thinkMs) =>
 
 export async function practiceIsStored(viewer) {
   await settledCalls(viewer, PRACTICE_CALLS);
-  await until(async () => (await rowsOf(viewer, 'snapshots')).some(({ embed }) => embed?.includes('data:image/webp')));
+  await until(async () => (await storedRecordings(viewer)).some(({ pageHtml }) => pageHtml?.includes('data:image/webp')));
   return (await storedRuns(viewer)).at(-1).id;
 }
 

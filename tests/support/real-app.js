@@ -14,7 +14,7 @@ export async function startRealApp({ recording = 'run-buy.json', siteDir, start 
       sites: { 'ai-crew-lab': siteDir },
     }),
   );
-  const session = closedAfterTest(await start({ rigPort: world.port }));
+  const session = closedAfterTest(await start({ httpsPort: world.port }));
   const app = await openPage(session, APP_URL);
   await appIsReady(app);
   return { world, session, app, viewer: session.viewer };

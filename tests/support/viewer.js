@@ -1,5 +1,5 @@
 // Drives the viewer by what a user sees. It works in the page, because Firefox takes no input on an extension's pages.
-import { until } from './browser.js';
+import { until } from './wait.js';
 
 export const textOf = (page, selector = 'body') =>
   page.evaluate((target) => document.querySelector(target)?.textContent ?? '', selector);

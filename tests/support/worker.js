@@ -2,10 +2,12 @@ import { expect } from 'vitest';
 import { until } from './browser.js';
 
 /** The background worker. The browser is asked for it, because Puppeteer's own list goes wrong after a reload. */
-export async function workerOf({ browser }) {
+export async function workerOf({ browser, viewerUrl }) {
   const root = await browser.target().createCDPSession();
   const target = await until(async () =>
-    (await root.send('Target.getTargets')).targetInfos.find(({ type }) => type === 'service_worker'),
+    (await root.send('Target.getTargets')).targetInfos.find(
+      ({ type, url }) => type === 'service_worker' && url.includes(new URL(viewerUrl).host),
+    ),
   );
   const client = await root.connection().createSession(target);
   async function evaluate(code) {
