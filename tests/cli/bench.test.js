@@ -7,6 +7,7 @@ import { CASES, PROMPTS, scriptedJudge } from '../support/judge.js';
 import { APIS, conversation, DINNER_PROMPTS, dinnerPipeline, pipelineRecording } from '../support/pipelines.js';
 import { CRITIC_PROMPT, completion, fullRun } from '../support/runs.js';
 import { serve } from '../support/server.js';
+import { needs } from '../support/tags.js';
 import { hasTrip, TRIP_SDKS, tripRun } from '../support/trip.js';
 
 const of = (k, n = 6) => ({ k, n });
@@ -207,7 +208,7 @@ test('a mistyped model and too many repeats can be mended under the same --out',
   });
 });
 
-test.skipIf(!SITE_DIR)('the site’s draft check benches by its own pass field', async () => {
+test('the site’s draft check benches by its own pass field', needs(SITE_DIR), async () => {
   const record = (name) => path.join(SITE_DIR, 'record', name);
   const cases = readJson(record('cases-draft.json'));
   const server = await provider(({ body }) =>
@@ -218,14 +219,11 @@ test.skipIf(!SITE_DIR)('the site’s draft check benches by its own pass field',
   expect(passes(out)).toEqual([cases.map((_, position) => of(position === 0 ? 2 : 0, 2))]);
 });
 
-test.skipIf(!hasTrip).each(TRIP_SDKS)(
-  'trip’s judge on %s benches, with the very requests that it made',
-  async (sdk) => {
-    const recording = await tripRun(sdk);
-    const replies = new Map(recording.exchanges.map(({ req, res }) => [req, res]));
-    const server = await provider(({ body }) => replies.get(String(body)) ?? 'unknown request');
-    const flags = ['--prompt', 'run.json', '--cases', 'run.json', '--role', 'judge', '--pass-when', 'verdict=accept'];
-    const { code, out } = await benchAt(server, scratch({ 'run.json': writeRecording(recording) }), ...flags);
-    expect([code, JSON.parse(out).prompts[0].failed, passes(out)[0][0]]).toEqual([0, 0, of(0, 2)]);
-  },
-);
+test.each(TRIP_SDKS)('trip’s judge on %s benches, with the very requests that it made', needs(hasTrip), async (sdk) => {
+  const recording = await tripRun(sdk);
+  const replies = new Map(recording.exchanges.map(({ req, res }) => [req, res]));
+  const server = await provider(({ body }) => replies.get(String(body)) ?? 'unknown request');
+  const flags = ['--prompt', 'run.json', '--cases', 'run.json', '--role', 'judge', '--pass-when', 'verdict=accept'];
+  const { code, out } = await benchAt(server, scratch({ 'run.json': writeRecording(recording) }), ...flags);
+  expect([code, JSON.parse(out).prompts[0].failed, passes(out)[0][0]]).toEqual([0, 0, of(0, 2)]);
+});

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { cli, hasReal, real, scratch } from '../support/files.js';
 import { chat, fileOf } from '../support/runs.js';
+import { needs } from '../support/tags.js';
 
 test('`diff` opens with the tool', async () => {
   const file = (description) => {
@@ -14,7 +15,7 @@ test('`diff` opens with the tool', async () => {
   expect(out.split('\n\n')[2]).toBe('* A tool’s description or limits changed: search');
 });
 
-describe.skipIf(!hasReal)('real recordings', () => {
+describe('real recordings', needs(hasReal), () => {
   const diff = async (a, b) => (await cli(['diff', real('recordings', a), real('recordings', b)])).out.split('\n\n')[2];
 
   test('run-img against run-fix2 opens with imgDesc and the finding that went away', async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { cli, hasReal, REAL_RUNS, readJson, real, scratch } from '../support/files.js';
 import { critic, fileOf, verdict } from '../support/runs.js';
+import { needs } from '../support/tags.js';
 
 test.each([
   [[], 0],
@@ -32,7 +33,7 @@ const RULES_NOT_IN_TRUTH = [
   'template-unfilled',
 ];
 
-describe.skipIf(!hasReal)('real recordings', () => {
+describe('real recordings', needs(hasReal), () => {
   test.each(REAL_RUNS)('inspect --json on %s agrees with the right answers', async (name) => {
     const {
       topic: _topic,

@@ -3,10 +3,11 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { cli, filesIn, hasReal, REAL_RUNS, readJson, real, SITE_FILES, scratch } from '../support/files.js';
 import { art, fileOf, fullRun, GRID } from '../support/runs.js';
+import { needs } from '../support/tags.js';
 
 const dataOf = (folder) => readJson(path.join(folder, 'data/runs.json'));
 
-describe.skipIf(!hasReal)('real recordings', () => {
+describe('real recordings', needs(hasReal), () => {
   test.each(REAL_RUNS)('publishing %s gives exactly the entry of the site’s own script', async (name) => {
     const folder = scratch({ 'data/runs.json': readFileSync(real('site-runs.json')) });
     expect(await cli(['publish', real('recordings', name), '--site', folder])).toMatchObject({ code: 0 });

@@ -17,6 +17,7 @@ import {
   scratch,
 } from '../support/files.js';
 import { fullRun } from '../support/runs.js';
+import { needs } from '../support/tags.js';
 
 const rebuild = (site) => cli(['rebuild', '--site', site]);
 const labels = (site) => readJson(path.join(site, 'data/runs.json')).runs.map(({ label }) => label);
@@ -71,7 +72,7 @@ test('an entry cannot make a rebuild write outside the folder', async () => {
   expect(filesIn(outer)).toEqual(before);
 });
 
-test.skipIf(!hasReal)('the published runs.json is made again byte for byte from the real recordings', async () => {
+test('the published runs.json is made again byte for byte from the real recordings', needs(hasReal), async () => {
   const names = ['n-plain', 'a85f', 'buy'];
   const emptied = readJson(real('site-runs.json'));
   for (const entry of emptied.runs) entry.agent = [];
@@ -88,7 +89,7 @@ test.skipIf(!hasReal)('the published runs.json is made again byte for byte from 
   expect(readFileSync(path.join(site, 'data/runs.json'), 'utf8')).toBe(readFileSync(real('site-runs.json'), 'utf8'));
 });
 
-describe.skipIf(!hasCheckouts)('the real site (set LINE_CHAT_MAKER_DIR and AI_CREW_LAB_DIR)', () => {
+describe('the real site (set LINE_CHAT_MAKER_DIR and AI_CREW_LAB_DIR)', needs(hasCheckouts), () => {
   test('an untouched checkout changes by no byte, and a run that its build script drops comes back', async () => {
     const site = copyOfSite();
     const untouched = filesIn(site);

@@ -154,6 +154,7 @@ test('--checks and --fail-on fail a run that is saved all the same', async () =>
 // The trip, with its server made to tell what it got and what it wrote.
 const TRIP = `
 import { ServerResponse } from 'node:http';
+import { needs } from '../support/tags.js';
 const replies = new Map();
 for (const name of ['write', 'end']) {
   const original = ServerResponse.prototype[name];
@@ -168,7 +169,7 @@ for (const sdk of ['chat', 'responses', 'anthropic', 'gemini', 'vercel', 'mixed'
 server.close();
 console.log(JSON.stringify([...replies.values()].map((res, at) => ({ req: server.served[at].raw, res, state: 'done' }))));`;
 
-test.skipIf(!hasTrip)('a pipeline on the real SDKs is recorded byte for byte', { timeout: 90_000 }, async () => {
+test('a pipeline on the real SDKs is recorded byte for byte', needs(hasTrip), async () => {
   const file = path.join(scratch(), 'trip.json');
   const { out } = await cli(['record', '--out', file, '--', 'node', '--input-type=module', '-e', TRIP], {
     cwd: TRIP_DIR,

@@ -7,6 +7,7 @@ import { hasTrip, TRIP_DIR, TRIP_SDKS } from '../support/trip.js';
 // Without RECORD its provider is closed before the first call. The six pipelines then run at once.
 const SCRIPT = `
 import { serve } from './server.js';
+import { needs } from '../support/tags.js';
 const { run } = await import(process.env.PIPELINE ?? './pipeline.js');
 const server = await serve();
 const one = (sdk) => run(sdk, server.base, '3 days in Lisbon', { dynamic: Boolean(process.env.DATED) });
@@ -15,7 +16,7 @@ if (process.env.RECORD) for (const sdk of sdks) results.push(await one(sdk));
 server.close();
 console.log(process.env.RECORD ? results : await Promise.all(sdks.map(one)));`;
 
-test.skipIf(!hasTrip).each(['', 'dated'])('the trip replays on the real SDKs with no provider %s', async (DATED) => {
+test.each(['', 'dated'])('the trip replays on the real SDKs with no provider %s', needs(hasTrip), async (DATED) => {
   const source = (name) => readFileSync(path.join(TRIP_DIR, name), 'utf8');
   const cwd = scratch({
     'package.json': '{"type":"module"}',

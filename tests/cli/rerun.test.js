@@ -8,6 +8,7 @@ import { CLI, cli, hasReal, readJson, real, scratch } from '../support/files.js'
 import { APIS, conversation, DINNER_TOOLS, pipelineRecording } from '../support/pipelines.js';
 import { completion } from '../support/runs.js';
 import { serve } from '../support/server.js';
+import { needs } from '../support/tags.js';
 
 const of = (k, n) => ({ k, n });
 const KEY = { CREW_RECORDER_API_KEY: 'the-rerun-key' };
@@ -111,7 +112,7 @@ test.skipIf(process.platform === 'win32')('Ctrl+C ends calls that hang, and the 
   expect(server.received).toHaveLength(7);
 });
 
-test.skipIf(!hasReal)('on the real run, declaring imgDesc ends image-description-lost', async () => {
+test('on the real run, declaring imgDesc ends image-description-lost', needs(hasReal), async () => {
   const file = real('recordings', 'run-img.json');
   const { rec } = readJson(file);
   const index = rec.findIndex(({ res }) => String(res).includes('apply_script'));

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { cli, hasReal, REAL_RUNS, real, scratch } from '../support/files.js';
+import { needs } from '../support/tags.js';
 import { dinnerFiles } from '../support/trends.js';
 
 const files = dinnerFiles();
@@ -33,7 +34,7 @@ test('an unknown role is refused with the list of roles', async () => {
   expect([code, err]).toEqual([2, expect.stringMatching(/no run has the role "baker".*PLANNER.*WORKER/)]);
 });
 
-describe.skipIf(!hasReal)('real recordings', () => {
+describe('real recordings', needs(hasReal), () => {
   test.each([[[]], [['--by', 'executor']]])('declaring imgDesc ended the lost descriptions %j', async (by) => {
     const { out } = await cli(['trends', ...REAL_RUNS.map((name) => real('recordings', name)), ...by]);
     expect(out.split('\n')[2]).toMatch(/^\* image-description-lost: went away\. 5 of 5 .* 0 of 4 .*imgDesc/);

@@ -1,3 +1,4 @@
+// @module-tag slow
 // What a replay lets out of a Node program. These need no SDK.
 import { readFileSync } from 'node:fs';
 import path from 'node:path';

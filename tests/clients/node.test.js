@@ -1,3 +1,4 @@
+// @module-tag slow
 // Each client is run bare, recorded and replayed. `checkClient` says what is asserted.
 import { expect, test } from 'vitest';
 import { hasNodeClients, nodeProgram } from './support/node-program.js';

@@ -1,3 +1,4 @@
+// @module-tag slow
 // Programs with no hook, which are recorded with --proxy and replayed with no flag.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';

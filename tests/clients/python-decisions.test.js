@@ -1,3 +1,4 @@
+// @module-tag slow
 // The command line's part is played here, to give the answers that only a fork gives.
 import { once } from 'node:events';
 import { createServer } from 'node:net';

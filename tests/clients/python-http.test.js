@@ -1,3 +1,4 @@
+// @module-tag slow
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { serve } from '../support/server.js';
 import { hasPython, program } from './support/python.js';

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { describe, expect, test } from 'vitest';
 import { hasPython, program } from './support/python.js';
 import { checkClient } from './support/table.js';

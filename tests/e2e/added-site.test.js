@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { recordingFromJson } from '../../src/formats/recording/read.ts';
 import { readRun } from '../../src/apps/index.ts';
+import { recordingFromJson } from '../../src/formats/recording/read.ts';
 import {
   closedAfterTest,
   everythingStored,
@@ -12,6 +12,7 @@ import {
 } from '../support/browser.js';
 import { APIS, BODY_FORMS, post, runPipeline, servePipeline } from '../support/pipeline.js';
 import { openPopup } from '../support/popup.js';
+import { needs } from '../support/tags.js';
 import { downloadRun, press, seeText } from '../support/viewer.js';
 
 const { TRIP_DIR } = process.env;
@@ -82,8 +83,9 @@ test('a model call in an unknown API is kept, and other traffic is neither store
   expect(await everythingStored(session.viewer)).not.toContain('private');
 });
 
-test.skipIf(!TRIP_DIR)(
+test(
   'the trip planner gives 13 calls and three roles on each SDK, with dated prompts too',
+  needs(TRIP_DIR),
   async () => {
     const { serve } = await import(path.join(TRIP_DIR, 'server.js'));
     const { base, served } = closedAfterTest(await serve());

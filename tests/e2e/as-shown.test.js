@@ -14,6 +14,7 @@ import { CASES, PROMPTS } from '../support/judge.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
 import { completion, executor, fileOf, writer } from '../support/runs.js';
 import { serve } from '../support/server.js';
+import { needs } from '../support/tags.js';
 import {
   fill,
   giveFiles,
@@ -148,7 +149,7 @@ test('messages are added and removed in Try a fix, sent so, and can be edited ag
   expect(await valuesOf('main textarea')).toContain('Be brief.');
 });
 
-test.skipIf(!SITE_DIR)('the site’s own page shows the bench’s reading, as text', async () => {
+test('the site’s own page shows the bench’s reading, as text', needs(SITE_DIR), async () => {
   const folder = copyOfSite();
   const six = { arc: 9, voice: 8, form: 8, pacing: 8, real: 8, share: 8 };
   const types = { '.html': 'text/html; charset=utf-8', '.js': 'text/javascript; charset=utf-8' };

@@ -21,7 +21,7 @@ import { PRACTICE_CALLS, recordPractice } from '../support/practice.js';
 import { startRealApp } from '../support/real-app.js';
 import { completion, verdict } from '../support/runs.js';
 import { serve } from '../support/server.js';
-import { SLOW } from '../support/tags.js';
+import { needs, SLOW } from '../support/tags.js';
 import { hasTrip, tripRun } from '../support/trip.js';
 import {
   fill,
@@ -130,8 +130,9 @@ test('a newcomer tries it offline with the practice run’s own prompt and draft
   expect(await storedCalls(viewer)).toHaveLength(PRACTICE_CALLS);
 });
 
-test.skipIf(!hasCheckouts).each(BROWSERS)(
+test.each(BROWSERS)(
   'in %s, through the real app’s tab, it tells the allowance and calls with the app’s own origin',
+  needs(hasCheckouts),
   async (_, start) => {
     const { world, viewer, app } = await startRealApp({ start });
     world.hook = ({ path: to }) =>

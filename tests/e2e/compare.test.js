@@ -6,6 +6,7 @@ import { openPage, startChromium, until } from '../support/browser.js';
 import { hasReal, real, scratch } from '../support/files.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
 import { chat, fileOf } from '../support/runs.js';
+import { needs } from '../support/tags.js';
 import { fill, importFiles, press, saved, seeText, textOf, visit } from '../support/viewer.js';
 
 let session;
@@ -59,7 +60,7 @@ test.each([375, 1000])('at %i × 700, the first screen counts the errors and lea
   await until(() => isOnScreen('.findings-card'));
 });
 
-test.skipIf(!hasReal)('a note on a lost line of run-buy is toured at that line, shown as lost', async () => {
+test('a note on a lost line of run-buy is toured at that line, shown as lost', needs(hasReal), async () => {
   await setLook(viewer, 1280, 'light');
   await importFiles(viewer, { 'run-buy.json': readFileSync(real('recordings', 'run-buy.json')) });
   await seeText(viewer, 'buy', 'h1');

@@ -12,6 +12,7 @@ import {
   until,
 } from '../support/browser.js';
 import { appPage, html, serve } from '../support/server.js';
+import { needs } from '../support/tags.js';
 
 const SIZE = 400_000;
 const replyTo = (body) => `reply to ${body}`.padEnd(SIZE, '.');
@@ -19,7 +20,7 @@ const replyTo = (body) => `reply to ${body}`.padEnd(SIZE, '.');
 /** A user's close runs `beforeunload`, which automation skips unless asked. */
 const closeAsUser = (page) => page.close({ runBeforeUnload: true });
 
-describe.skipIf(!hasFirefox)('in Firefox', () => {
+describe('in Firefox', needs(hasFirefox), () => {
   let server;
   beforeAll(async () => {
     server = await serve({

@@ -5,10 +5,11 @@ import { expect, test } from 'vitest';
 import { closedAfterTest, expectDoneOnce, hasFirefox, launchFirefox, openPage } from '../support/browser.js';
 import { ROOT, scratch } from '../support/files.js';
 import { appPage, html, serve } from '../support/server.js';
+import { needs } from '../support/tags.js';
 
 const prefsIn = (file) => readFileSync(path.join(ROOT, file), 'utf8').match(/extensions\.webextensions\.\w+/g);
 
-test.skipIf(!hasFirefox)('Firefox, set up as the README says, keeps the runs when it closes', async () => {
+test('Firefox, set up as the README says, keeps the runs when it closes', needs(hasFirefox), async () => {
   expect(prefsIn('README.zh-TW.md')).toEqual(prefsIn('README.md'));
   const server = closedAfterTest(await serve({ '/chat/completions': () => 'reply', '/': html(appPage()) }));
   const setup = { profile: scratch(), prefs: Object.fromEntries(prefsIn('README.md').map((name) => [name, true])) };

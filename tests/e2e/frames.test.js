@@ -6,6 +6,7 @@ import { seriousAxeFindings } from '../support/looks.js';
 import { allowHost, openPopup } from '../support/popup.js';
 import { html, serve } from '../support/server.js';
 import { addSite } from '../support/sites.js';
+import { needs } from '../support/tags.js';
 import { press, seeText, textOf } from '../support/viewer.js';
 
 const { TRIP_DIR } = process.env;
@@ -125,7 +126,7 @@ describe.each(BROWSERS)('in %s', (browser, start) => {
     expect((await storedRuns(session.viewer)).length).toBe(before + 1);
   });
 
-  test.skipIf(!TRIP_DIR)('the trip planner is recorded in its frame', async () => {
+  test('the trip planner is recorded in its frame', needs(TRIP_DIR), async () => {
     const trip = await import(path.join(TRIP_DIR, 'server.js'));
     const { base } = closedAfterTest(await trip.serve());
     const page = await openAdded(new URL(base).origin);

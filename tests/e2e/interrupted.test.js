@@ -17,6 +17,7 @@ import {
 import { hasCheckouts } from '../support/files.js';
 import { appIsReady, newDraft, startRealApp } from '../support/real-app.js';
 import { appPage, html, serve } from '../support/server.js';
+import { needs } from '../support/tags.js';
 import { downloadRun } from '../support/viewer.js';
 
 const states = (calls) => calls.map(({ state }) => state);
@@ -70,32 +71,28 @@ describe.each(BROWSERS)('in %s', (_, start) => {
     expect(await endingsAfter(drop)).toEqual(['failed', 'failed']);
   });
 
-  test.skipIf(!hasCheckouts)(
-    'the real app, reloaded while each role is awaited, has no failure to report',
-    async () => {
-      const { world, app, viewer } = await startRealApp({ start });
-      for (const [position, [button, answered]] of [
-        ['#ai-enhance', 0],
-        ['#ai-enhance', 1],
-        ['#ai-run', 1],
-      ].entries()) {
-        let asked = 0;
-        world.hook = ({ url }) =>
-          url.includes('/chat/completions') && asked++ >= answered ? { hang: true } : undefined;
-        await newDraft(app, `${world.topic} ${position}`);
-        await app.click(button);
-        await until(() => asked > answered);
-        await app.reload();
-        await appIsReady(app);
-      }
-      const chats = async () => (await storedCalls(viewer)).filter(({ method }) => method === 'POST');
-      await expect
-        .poll(async () => states(await chats()).sort())
-        .toEqual(['done', 'done', 'interrupted', 'interrupted', 'interrupted']);
-      const runs = await storedRuns(viewer);
-      expect(runs).toHaveLength(3);
-      for (const { id } of runs)
-        expect(findingsOf(readRun(recordingFromJson(await downloadRun(viewer, id))))).toEqual([]);
-    },
-  );
+  test('the real app, reloaded while each role is awaited, has no failure to report', needs(hasCheckouts), async () => {
+    const { world, app, viewer } = await startRealApp({ start });
+    for (const [position, [button, answered]] of [
+      ['#ai-enhance', 0],
+      ['#ai-enhance', 1],
+      ['#ai-run', 1],
+    ].entries()) {
+      let asked = 0;
+      world.hook = ({ url }) => (url.includes('/chat/completions') && asked++ >= answered ? { hang: true } : undefined);
+      await newDraft(app, `${world.topic} ${position}`);
+      await app.click(button);
+      await until(() => asked > answered);
+      await app.reload();
+      await appIsReady(app);
+    }
+    const chats = async () => (await storedCalls(viewer)).filter(({ method }) => method === 'POST');
+    await expect
+      .poll(async () => states(await chats()).sort())
+      .toEqual(['done', 'done', 'interrupted', 'interrupted', 'interrupted']);
+    const runs = await storedRuns(viewer);
+    expect(runs).toHaveLength(3);
+    for (const { id } of runs)
+      expect(findingsOf(readRun(recordingFromJson(await downloadRun(viewer, id))))).toEqual([]);
+  });
 });

@@ -10,6 +10,7 @@ import { storedRuns, until } from '../support/browser.js';
 import { CLI, cli, scratch } from '../support/files.js';
 import { recordingOf, writer } from '../support/runs.js';
 import { hasScreen, startScreen } from '../support/screen.js';
+import { needs } from '../support/tags.js';
 import { seeText } from '../support/viewer.js';
 
 const runAbout = (topic) => ({ ...recordingOf([writer(topic)], { topic }), name: topic });
@@ -18,7 +19,7 @@ const runAbout = (topic) => ({ ...recordingOf([writer(topic)], { topic }), name:
 const WATCHED_BROWSER = `#!/bin/sh
 exec "$REAL_BROWSER" '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' --no-proxy-server --remote-debugging-port=0 "$@"`;
 
-test.skipIf(!hasScreen)('files open in the viewer, and later ones in the browser that is running', async () => {
+test('files open in the viewer, and later ones in the browser that is running', needs(hasScreen), async () => {
   await startScreen();
   const [first, second, third] = ['first', 'second', 'third'].map(runAbout);
   const cwd = scratch({

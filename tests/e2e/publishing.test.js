@@ -6,6 +6,7 @@ import { copyOfSite, hasCheckouts, SITE_DATA, SITE_FILES } from '../support/file
 import { seriousAxeFindings } from '../support/looks.js';
 import { act, idle, newDraft, startRealApp } from '../support/real-app.js';
 import { fileOf, fullRun, writer } from '../support/runs.js';
+import { needs } from '../support/tags.js';
 import {
   downloadRun,
   fill,
@@ -119,7 +120,7 @@ test('Import all takes labels and embeds along, also for a run that is already h
   });
 });
 
-describe.skipIf(!hasCheckouts)('the real app and the real site (set LINE_CHAT_MAKER_DIR and AI_CREW_LAB_DIR)', () => {
+describe('the real app and the real site (set LINE_CHAT_MAKER_DIR and AI_CREW_LAB_DIR)', needs(hasCheckouts), () => {
   test('a stop, a refusal, two writes and a refused art director are told truly, and published once', async () => {
     const siteDir = copyOfSite();
     const { world, session, app, viewer } = await startRealApp({ siteDir });

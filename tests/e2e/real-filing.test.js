@@ -8,6 +8,7 @@ import { hasCheckouts } from '../support/files.js';
 import { openPopup } from '../support/popup.js';
 import { act, newDraft, startRealApp, type } from '../support/real-app.js';
 import { completion, verdict } from '../support/runs.js';
+import { needs } from '../support/tags.js';
 import { downloadRun, giveFiles, press, saved, seeText, textOf, visit } from '../support/viewer.js';
 
 const reply = (message) => ({ status: 200, body: completion({ role: 'assistant', ...message }) });
@@ -18,7 +19,7 @@ function builds(...lines) {
   return [reply({ tool_calls: [call] }), reply({ content: 'done' })];
 }
 
-describe.skipIf(!hasCheckouts)('on the real app (set LINE_CHAT_MAKER_DIR and AI_CREW_LAB_DIR)', () => {
+describe('on the real app (set LINE_CHAT_MAKER_DIR and AI_CREW_LAB_DIR)', needs(hasCheckouts), () => {
   test('each piece of work joins the run that it continues', async () => {
     const { world, session, app, viewer } = await startRealApp();
     const perform = (button, replies) => {

@@ -10,6 +10,7 @@ import { storedRuns, tabsAreStored, until } from '../support/browser.js';
 import { hasCheckouts, real, SITE_FILES, scratch } from '../support/files.js';
 import { act, appIsReady, generate, idle, newDraft, scriptOf, startRealApp, type } from '../support/real-app.js';
 import { completion, GRID, texts, verdict } from '../support/runs.js';
+import { needs } from '../support/tags.js';
 import { downloadRun } from '../support/viewer.js';
 
 const KEY = 'a-key-of-no-known-shape';
@@ -52,7 +53,7 @@ async function expectOneRunWithGrid({ app, viewer }, kinds) {
   return run;
 }
 
-describe.skipIf(!hasCheckouts)('on the real app (set LINE_CHAT_MAKER_DIR and AI_CREW_LAB_DIR)', () => {
+describe('on the real app (set LINE_CHAT_MAKER_DIR and AI_CREW_LAB_DIR)', needs(hasCheckouts), () => {
   test.each([
     ['a self-hosted service', { imgProvider: 'codex', imgBase: 'https://pictures.example.org/codex' }],
     ['Gemini', { imgProvider: 'gemini' }],

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { openPage, storedRuns, until } from '../support/browser.js';
 import { copyOfSite, hasCheckouts, readJson, run } from '../support/files.js';
 import { act, appIsReady, newDraft, scriptOf, startRealApp } from '../support/real-app.js';
+import { needs } from '../support/tags.js';
 import { downloadRun, fill, offeredFolder, offerFolder, press, seeText, textOf, visit } from '../support/viewer.js';
 
 async function hangWriter({ world, app }) {
@@ -21,7 +22,7 @@ async function typeInLastBubble(app, text) {
   expect(JSON.stringify(await scriptOf(app))).toContain(text);
 }
 
-test.skipIf(!hasCheckouts)('a stop, a reload, a hand edit, a split, an undo and a second publish', async () => {
+test('a stop, a reload, a hand edit, a split, an undo and a second publish', needs(hasCheckouts), async () => {
   const siteDir = copyOfSite();
   const context = await startRealApp({ siteDir });
   const { world, session, app, viewer } = context;

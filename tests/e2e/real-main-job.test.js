@@ -13,6 +13,7 @@ import {
 } from '../support/browser.js';
 import { copyOfSite, hasCheckouts, readJson, real, run } from '../support/files.js';
 import { generate, scriptOf, startRealApp } from '../support/real-app.js';
+import { needs } from '../support/tags.js';
 import { downloadRun, fill, giveFiles, offeredFolder, offerFolder, press, saved, seeText } from '../support/viewer.js';
 import { unzip } from '../support/zip.js';
 
@@ -30,7 +31,7 @@ async function publishAsZip(viewer, runsJson) {
   return unzip((await saved(viewer, 'Download zip')).content);
 }
 
-describe.skipIf(!hasCheckouts)('the real app and the real site (set LINE_CHAT_MAKER_DIR and AI_CREW_LAB_DIR)', () => {
+describe('the real app and the real site (set LINE_CHAT_MAKER_DIR and AI_CREW_LAB_DIR)', needs(hasCheckouts), () => {
   const browsers = [
     ['Chromium', startChromium, publishToFolder],
     ...(hasFirefox ? [['Firefox', startFirefox, publishAsZip]] : []),
@@ -44,7 +45,9 @@ describe.skipIf(!hasCheckouts)('the real app and the real site (set LINE_CHAT_MA
       await generate(app, world.topic);
       await until(() => world.served.at(-1).path === '/quota');
       await settledCalls(viewer, world.served.length);
-      await until(async () => (await storedRecordings(viewer)).some(({ pageHtml }) => pageHtml?.includes('data:image/webp')));
+      await until(async () =>
+        (await storedRecordings(viewer)).some(({ pageHtml }) => pageHtml?.includes('data:image/webp')),
+      );
 
       const runs = await storedRuns(viewer);
       expect(runs).toHaveLength(1);

@@ -8,10 +8,11 @@ import { closedAfterTest, startChromium, until } from '../support/browser.js';
 import { APP_DIR, hasCheckouts, REAL_RUNS, real, SHARED } from '../support/files.js';
 import { act, appIsReady, scriptOf, type } from '../support/real-app.js';
 import { completion, runOf } from '../support/runs.js';
+import { needs } from '../support/tags.js';
 
 const BEGAN_ON_PRESET = ['1', '2', 'a85f', 'fix2', 'img', 'work'].map((name) => `run-${name}.json`);
 
-describe.skipIf(!hasCheckouts)('our model against the real app', () => {
+describe('our model against the real app', needs(hasCheckouts), () => {
   let world;
   let session;
   beforeAll(async () => {

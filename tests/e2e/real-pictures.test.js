@@ -3,6 +3,7 @@ import { storedRuns, until } from '../support/browser.js';
 import { hasCheckouts } from '../support/files.js';
 import { act, scriptOf, startRealApp, type } from '../support/real-app.js';
 import { completion } from '../support/runs.js';
+import { needs } from '../support/tags.js';
 import { seeText, textOf, visit } from '../support/viewer.js';
 
 /** The messages that were given an old picture, once one before them is deleted. */
@@ -12,7 +13,7 @@ const replies = (message) => ({ status: 200, body: completion({ role: 'assistant
 const uses = (name, args) =>
   replies({ tool_calls: [{ id: 'a', function: { name, arguments: JSON.stringify(args) } }] });
 
-describe.skipIf(!hasCheckouts)('on the real app (set LINE_CHAT_MAKER_DIR and AI_CREW_LAB_DIR)', () => {
+describe('on the real app (set LINE_CHAT_MAKER_DIR and AI_CREW_LAB_DIR)', needs(hasCheckouts), () => {
   test('a job fails, a message is deleted by hand, a second grid comes, and a fine-tune keeps it', async () => {
     const { world, app, viewer } = await startRealApp({ recording: 'run-img.json' });
     const plan = world.chat.at(-1);

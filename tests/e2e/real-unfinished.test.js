@@ -3,11 +3,12 @@ import { storedRuns, until } from '../support/browser.js';
 import { hasCheckouts } from '../support/files.js';
 import { openPopup } from '../support/popup.js';
 import { act, generate, startRealApp } from '../support/real-app.js';
+import { needs } from '../support/tags.js';
 import { press, seeText, textOf, visit } from '../support/viewer.js';
 
 const isStep = ({ req }) => Boolean(req && JSON.parse(req).tools);
 
-test.skipIf(!hasCheckouts)('a build that is stopped, or paused, says so until it is done over', async () => {
+test('a build that is stopped, or paused, says so until it is done over', needs(hasCheckouts), async () => {
   const { world, session, app, viewer } = await startRealApp({ recording: 'run-n-plain.json' });
   await generate(app, world.topic, ['#ai-enhance']);
   const replies = [...world.chat];

@@ -5,7 +5,7 @@ import { BROWSERS, closedAfterTest, noticeOn, openPage, storedRuns, tabsAreStore
 import { hasCheckouts, real } from '../support/files.js';
 import { servePractice } from '../support/practice.js';
 import { act, appIsReady, idle, newDraft, scriptOf, startRealApp, type } from '../support/real-app.js';
-import { SLOW } from '../support/tags.js';
+import { needs, SLOW } from '../support/tags.js';
 import { fill, importFiles, press, visit } from '../support/viewer.js';
 
 const barSays = (page, text) => expect.poll(() => noticeOn(page)).toContain(text);
@@ -63,8 +63,9 @@ test.each(BROWSERS)(
 
 const draftsOf = (app) => app.evaluate('draftAll()');
 
-test.skipIf(!hasCheckouts)(
+test(
   'in the real app a run with a stop, a reload, an edit and a recovery comes out the same',
+  needs(hasCheckouts),
   async () => {
     const { world, app, viewer } = await startRealApp({ recording: 'run-img.json' });
     const hangAt = (path, nth) =>
@@ -119,8 +120,9 @@ test.skipIf(!hasCheckouts)(
   },
 );
 
-test.skipIf(!hasCheckouts)(
+test(
   'run-img starts from its own preset chat, and the bar leaves the app’s toast in view',
+  needs(hasCheckouts),
   async () => {
     const { app, viewer } = await startRealApp();
     await newDraft(app, '');
@@ -151,7 +153,7 @@ test.skipIf(!hasCheckouts)(
   },
 );
 
-test.skipIf(!hasCheckouts)('ending a replay while the real app waits to poll leaves it no job to recover', async () => {
+test('ending a replay while the real app waits to poll leaves it no job to recover', needs(hasCheckouts), async () => {
   const { world, app, viewer } = await startRealApp();
   await viewer.bringToFront();
   await importFiles(viewer, { 'run-img.json': readFileSync(real('recordings', 'run-img.json')) });

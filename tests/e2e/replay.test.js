@@ -17,7 +17,7 @@ import { recordPractice, servePractice } from '../support/practice.js';
 import { act, idle, picturesIn, scriptOf, startRealApp } from '../support/real-app.js';
 import { fileOf, writer } from '../support/runs.js';
 import { appPage, html, serve } from '../support/server.js';
-import { SLOW } from '../support/tags.js';
+import { needs, SLOW } from '../support/tags.js';
 import { downloadRun, fill, giveFiles, importFiles, press, seeText, visit } from '../support/viewer.js';
 
 const END_REPLAY = 'crew-recorder-notice >>> button:last-child';
@@ -124,8 +124,9 @@ test.each(BROWSERS)(
   },
 );
 
-test.skipIf(!hasCheckouts)(
+test(
   'run-buy with its picture replays in the real app to 40 messages and 6 pictures, with no AI request reaching the server',
+  needs(hasCheckouts),
   async () => {
     const { world, app, viewer } = await startRealApp();
     await viewer.bringToFront();

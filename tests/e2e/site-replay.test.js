@@ -15,6 +15,7 @@ import {
 } from '../support/browser.js';
 import { conversation, pipelineRecording } from '../support/pipelines.js';
 import { html, serve } from '../support/server.js';
+import { needs } from '../support/tags.js';
 import { hasTrip, TRIP_DIR } from '../support/trip.js';
 import { downloadRun, fill, importFiles, press, seeText, visit } from '../support/viewer.js';
 
@@ -274,8 +275,9 @@ test('going live sends only what differs, and saves the whole as a run that know
   await expect.poll(() => viewer.url()).toContain(`#/compare/scripted-pipeline/${child.id}`);
 });
 
-test.skipIf(!hasTrip)(
+test(
   'the trip planner replays on each SDK, with dated prompts and no call to its provider',
+  needs(hasTrip),
   async () => {
     const { base, served } = closedAfterTest(await (await import(path.join(TRIP_DIR, 'server.js'))).serve());
     const { session } = await siteWithRecording(startChromium);

@@ -11,6 +11,7 @@ import { allowHost, openPopup } from '../support/popup.js';
 import { fullRun } from '../support/runs.js';
 import { GREEN_PAGE, hasScreen, startScreen } from '../support/screen.js';
 import { html, serve } from '../support/server.js';
+import { needs } from '../support/tags.js';
 import { press, seeText, textOf, visit } from '../support/viewer.js';
 
 const RULES = ['--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--no-proxy-server'];
@@ -42,7 +43,7 @@ async function addAllowedSite(session, site) {
   await scriptsAreIn(session);
 }
 
-describe.skipIf(!hasScreen)("the browser's own prompt", () => {
+describe("the browser's own prompt", needs(hasScreen), () => {
   async function start() {
     const { answerPrompt } = await startScreen();
     const site = await servePipeline();
@@ -137,7 +138,7 @@ test.skipIf(process.platform === 'win32')('a second start on an open profile say
   await expect(launchChromium({ profile })).rejects.toThrow(`A browser is already open on ${profile}.`);
 });
 
-test.skipIf(!hasScreen)('Ctrl+C lets the browser save its settings', async () => {
+test('Ctrl+C lets the browser save its settings', needs(hasScreen), async () => {
   await startScreen();
   const rules = RULES.map((rule) => `'${rule}'`).join(' ');
   const home = scratch({ browser: `#!/bin/sh\n"$REAL_BROWSER" ${rules} "$@"\ntouch "$CREW_RECORDER_HOME/ended"` });

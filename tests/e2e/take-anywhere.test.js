@@ -8,6 +8,7 @@ import { cli, hasReal, REAL_RUNS, real, SITE_FILES, scratch } from '../support/f
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
 import { fileOf, fullRun, GRID, JOB_ID, writer } from '../support/runs.js';
 import { dataOfPage } from '../support/standalone.js';
+import { needs } from '../support/tags.js';
 import {
   fill,
   giveFiles,
@@ -111,7 +112,7 @@ test('the page command names a bad file and still writes the rest', async () => 
   await seeText((await openFile(path.join(cwd, 'out/page.html'))).page, 'B', 'h1');
 });
 
-test.skipIf(!hasReal)('the page of each real recording opens, and is under 300 KB gzipped', async () => {
+test('the page of each real recording opens, and is under 300 KB gzipped', needs(hasReal), async () => {
   for (const name of REAL_RUNS) {
     const out = path.join(scratch(), 'page.html');
     await cli(['page', real('recordings', name), '--out', out]);

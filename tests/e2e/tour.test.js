@@ -4,15 +4,16 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { findingsOf } from '../../src/analysis/findings/index.ts';
 import { handoffsOf } from '../../src/analysis/handoffs/index.ts';
+import { readRun } from '../../src/apps/index.ts';
 import { recordingFromJson } from '../../src/formats/recording/read.ts';
 import { writeRecording } from '../../src/formats/recording/write.ts';
-import { readRun } from '../../src/apps/index.ts';
 import { closedAfterTest, hasFirefox, launchPlainFirefox, openPage, startChromium } from '../support/browser.js';
 import { cli, scratch } from '../support/files.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
 import { dinnerPipeline, pipelineRun } from '../support/pipelines.js';
 import { fullRun } from '../support/runs.js';
 import { dataOfPage, smallTargets, withNotes } from '../support/standalone.js';
+import { needs } from '../support/tags.js';
 import { fill, importFiles, press, saved, seeText, textOf, visit } from '../support/viewer.js';
 
 let session;
@@ -133,7 +134,7 @@ test('the dialog says how many notes it will publish, and can leave them out', a
   }
 });
 
-test.skipIf(!hasFirefox)('Firefox unpacks a page from its file, with its style', async () => {
+test('Firefox unpacks a page from its file, with its style', needs(hasFirefox), async () => {
   const browser = closedAfterTest(await launchPlainFirefox());
   const page = await openPage({ browser }, `${(await pageOf('dinner.json')).url}#/tour/4`);
   await seeText(page, QUOTE, '.tour-subject mark');

@@ -14,6 +14,7 @@ import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.j
 import { PRACTICE_CALLS, recordPractice } from '../support/practice.js';
 import { completion } from '../support/runs.js';
 import { serve } from '../support/server.js';
+import { needs } from '../support/tags.js';
 import { fill, importFiles, press, seeText, textOf, visit } from '../support/viewer.js';
 
 const LOST = 'Picture descriptions were lost';
@@ -88,8 +89,9 @@ test('a newcomer mends the practice run’s lost description offline, from the f
   expect(await textOf(viewer, 'main')).not.toContain(LOST);
 });
 
-test.skipIf(!hasReal)(
+test(
   'the schema change is tried on run-img’s own call, and the key goes only where it was told',
+  needs(hasReal),
   async () => {
     const content = readFileSync(real('recordings', 'run-img.json'));
     const { rec } = JSON.parse(content);

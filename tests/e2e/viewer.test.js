@@ -5,7 +5,7 @@ import { hasReal, REAL_RUNS, real } from '../support/files.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
 import { art, critic, executor, fileOf, fullRun, GRID, job, texts, writer } from '../support/runs.js';
 import { serve } from '../support/server.js';
-import { SLOW } from '../support/tags.js';
+import { needs, SLOW } from '../support/tags.js';
 import { fill, giveFiles, importFiles, press, seeText, textOf, visit } from '../support/viewer.js';
 
 const VIEWS = [
@@ -205,7 +205,7 @@ test.each([
   }
 });
 
-test.skipIf(!hasReal)('no view of a real recording scrolls sideways at 390 px, or fails to draw', async () => {
+test('no view of a real recording scrolls sideways at 390 px, or fails to draw', needs(hasReal), async () => {
   await importFiles(
     viewer,
     Object.fromEntries(REAL_RUNS.map((name) => [name, readFileSync(real('recordings', name))])),

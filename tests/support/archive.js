@@ -1,10 +1,10 @@
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
+import { recordingFile } from '../../src/formats/recording/write.ts';
+import { newExchange, newRecording } from '../../src/model/recording.ts';
 import { sum } from '../../src/util/json.ts';
 import { MEGABYTE } from '../../src/util/limits.ts';
-import { newExchange, newRecording } from '../../src/model/recording.ts';
-import { recordingFile } from '../../src/formats/recording/write.ts';
 import { closedAfterTest, launchChromium, storedRecordings, storedRuns, until } from './browser.js';
 import { cli, scratch } from './files.js';
 import { CHAT_URL, completion } from './runs.js';

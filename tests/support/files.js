@@ -8,9 +8,7 @@ import { readJournal } from '../../src/formats/journal/read.ts';
 import { recordingToJson } from '../../src/formats/recording/write.ts';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
-/** The quick loop does without the real material, which takes most of the time. */
-export const SHARED =
-  process.env.npm_lifecycle_event === 'test:unit' ? path.join(ROOT, 'no-shared') : path.resolve(ROOT, '../shared');
+export const SHARED = path.resolve(ROOT, '../shared');
 
 /** Real recordings from the site. They are not part of the project, so tests that need them skip without them. */
 export const real = (...parts) => path.join(SHARED, 'real', ...parts);

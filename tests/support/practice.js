@@ -11,7 +11,9 @@ export const servePractice = async (thinkMs) =>
 
 export async function practiceIsStored(viewer) {
   await settledCalls(viewer, PRACTICE_CALLS);
-  await until(async () => (await storedRecordings(viewer)).some(({ pageHtml }) => pageHtml?.includes('data:image/webp')));
+  await until(async () =>
+    (await storedRecordings(viewer)).some(({ pageHtml }) => pageHtml?.includes('data:image/webp')),
+  );
   return (await storedRuns(viewer)).at(-1).id;
 }
 

@@ -1,12 +1,13 @@
 // Runs in one of the extension's pages, and reads what is stored through the store's own functions.
-import { wholeBody } from '../../src/util/bytes.ts';
+
+import { store } from '../../src/extension/store.ts';
 import { listBenches, putBench } from '../../src/store/benches.ts';
 import { listBin } from '../../src/store/bin.ts';
-import { saveDerived } from '../../src/store/summary-cache.ts';
 import { loadRecording } from '../../src/store/load.ts';
 import { deleteEverything, listRuns } from '../../src/store/runs.ts';
 import { writeSetting } from '../../src/store/settings.ts';
-import { store } from '../../src/extension/store.ts';
+import { saveDerived } from '../../src/store/summary-cache.ts';
+import { wholeBody } from '../../src/util/bytes.ts';
 
 const asText = (value) => (ArrayBuffer.isView(value) ? new TextDecoder('latin1').decode(value) : value);
 

@@ -15,6 +15,7 @@ import {
   write,
 } from '../../support/checks.js';
 import { completion, critic, recordingOf, verdict } from '../../support/runs.js';
+import { needs } from '../../support/tags.js';
 import { hasTrip, TRIP_SDKS, tripRun } from '../../support/trip.js';
 
 const checked = (rec, checks) => readRun(recordingOf(rec), checks);
@@ -134,12 +135,9 @@ describe('judges', () => {
     expect(findingsOf(checked(IGNORED, { roles: [JUDGE], off: ['rejected-work-used'] }))).toEqual([]);
   });
 
-  test.skipIf(!hasTrip).each(TRIP_SDKS)(
-    'the trip on %s is rejected, and its second verdict is no JSON',
-    async (sdk) => {
-      const run = readRun(await tripRun(sdk, { dynamic: true }), { roles: [JUDGE] });
-      expect(inspect(run).verdicts).toEqual([{ total: 2, pass: false }, null]);
-      expect(found(run, 'rejected-work-used')).toEqual([]);
-    },
-  );
+  test.each(TRIP_SDKS)('the trip on %s is rejected, and its second verdict is no JSON', needs(hasTrip), async (sdk) => {
+    const run = readRun(await tripRun(sdk, { dynamic: true }), { roles: [JUDGE] });
+    expect(inspect(run).verdicts).toEqual([{ total: 2, pass: false }, null]);
+    expect(found(run, 'rejected-work-used')).toEqual([]);
+  });
 });

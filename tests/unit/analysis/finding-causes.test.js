@@ -22,6 +22,7 @@ import {
   verdict,
   writer,
 } from '../../support/runs.js';
+import { needs } from '../../support/tags.js';
 
 const cutOff = (content) => ({ res: completion({ content }).replace('stop', 'length') });
 const quoteOnly = { type: 'msg', side: 'right', quote: { name: 'A', text: 'the black one' } };
@@ -149,7 +150,7 @@ test('a run made public has nothing private in its evidence', () => {
   for (const secret of secrets) expect(evidenceOf(madePublic(own)).join()).not.toContain(secret);
 });
 
-describe.skipIf(!hasReal)('real recordings', () => {
+describe('real recordings', needs(hasReal), () => {
   test.each([
     ['run-buy.json', 'messages-dropped', /6 times.*dropped.*41% of/],
     ['run-2.json', 'messages-dropped', /6 times.*dropped.*48% of/],

@@ -7,6 +7,7 @@ import { findingsOf, inspect, readRun, readRunFile } from '../../../src/index.ts
 import { roleOfCall } from '../../../src/model/run.ts';
 import { hasReal, REAL_RUNS, real, SHARED } from '../../support/files.js';
 import { APIS, conversation, pipelineRun } from '../../support/pipelines.js';
+import { needs } from '../../support/tags.js';
 import { hasTrip, TRIP_SDKS, tripRun } from '../../support/trip.js';
 
 const FIRST = 'Roast the "heritage" carrots with honey & thyme until their edges darken.';
@@ -224,14 +225,14 @@ test('a hand-off is a span link, in JSON and in protobuf', () => {
   );
 });
 
-test.skipIf(!hasTrip).each(TRIP_SDKS)('trip on %s', { timeout: 60_000 }, async (sdk) => {
+test.each(TRIP_SDKS)('trip on %s', needs(hasTrip), async (sdk) => {
   const run = readRun(await tripRun(sdk, { dynamic: sdk === 'mixed' }));
   expect(pairsOf(run)).toEqual(['0>1', '7>8', '8>9', '8>10', '9>10', '11>12']);
   expect(cutsOf(run)).toEqual([]);
 });
 
 // The edges of the real recordings and of the real traffic are model-labelled.
-test.skipIf(!hasReal).each(REAL_RUNS)('the roles of %s', (file) => {
+test.each(REAL_RUNS)('the roles of %s', needs(hasReal), (file) => {
   const run = fileRun(real('recordings', file));
   const edges = handoffsOf(run).map(({ from, to }) => `${roleOfCall(run, from).id}>${roleOfCall(run, to).id}`);
   expect([...new Set(edges)]).toEqual([
@@ -244,13 +245,9 @@ test.skipIf(!hasReal).each(REAL_RUNS)('the roles of %s', (file) => {
 });
 
 const TRAFFIC = path.join(SHARED, 'traffic');
-test.skipIf(!existsSync(TRAFFIC))(
-  'real traffic has one hand-off, a query that a model wrote',
-  { timeout: 60_000 },
-  () => {
-    const found = readdirSync(TRAFFIC)
-      .filter((file) => file.endsWith('.har'))
-      .flatMap((file) => handoffsOf(fileRun(path.join(TRAFFIC, file))).map(({ extent }) => `${file} ${extent}`));
-    expect(found).toEqual(['openai-chat-279.har part']);
-  },
-);
+test('real traffic has one hand-off, a query that a model wrote', needs(existsSync(TRAFFIC)), () => {
+  const found = readdirSync(TRAFFIC)
+    .filter((file) => file.endsWith('.har'))
+    .flatMap((file) => handoffsOf(fileRun(path.join(TRAFFIC, file))).map(({ extent }) => `${file} ${extent}`));
+  expect(found).toEqual(['openai-chat-279.har part']);
+});

@@ -7,6 +7,7 @@ import { readRun } from '../../../src/index.ts';
 import { sum } from '../../../src/util/json.ts';
 import { hasReal, REAL_RUNS, readJson, real } from '../../support/files.js';
 import { APIS, conversation, dinnerPipeline, interleaved, pipelineRun } from '../../support/pipelines.js';
+import { needs } from '../../support/tags.js';
 
 const ASKING = { system: 'You keep notes.', user: 'Tidy my notes.' };
 const usage = (input, output = 10) => ({ input, output });
@@ -102,7 +103,7 @@ function expectPartsToAddUp({ total, byRole, byTool }) {
 
 test('the parts add up to the total', () => expectPartsToAddUp(useOf(dinnerPipeline())));
 
-test.skipIf(!hasReal)('on the real runs, steps that only call get_script take 37% of the tokens', () => {
+test('on the real runs, steps that only call get_script take 37% of the tokens', needs(hasReal), () => {
   const uses = REAL_RUNS.map((name) => inspectTokenUse(readRun(recordingFromJson(readJson(real('recordings', name))))));
   uses.forEach(expectPartsToAddUp);
   const spent = (groups) => sum(groups.map(({ tokens }) => tokens.input + tokens.output));

@@ -7,6 +7,7 @@ import { writeSetting } from '../../../src/store/settings.ts';
 import { hasReal, REAL_RUNS, readJson, real } from '../../support/files.js';
 import { chat, critic, executor, fullRun, job, recordingOf, writer } from '../../support/runs.js';
 import { listedRuns, newStore, Tab, throughFile } from '../../support/store.js';
+import { needs } from '../../support/tags.js';
 
 const APP = 'line-chat-maker';
 const profileOf = (rec, more) => readRun(recordingOf(rec, { screenplay: '', ...more })).app.id;
@@ -27,7 +28,7 @@ describe('a file that names no profile', () => {
     ['its log', [], { logs: ['prompt|開始製作: a'] }],
   ])('is the app’s with %s', (_, rec, more) => expect(profileOf(rec, more)).toBe(APP));
 
-  test.skipIf(!hasReal)('is the app’s with the first call alone of any real recording', () => {
+  test('is the app’s with the first call alone of any real recording', needs(hasReal), () => {
     const profiles = REAL_RUNS.map((file) => {
       const call = readJson(real('recordings', file)).rec.find(({ url }) => url.endsWith('/completions'));
       return profileOf([{ ...call, url: 'https://own.test/v1/chat/completions' }]);

@@ -28,6 +28,7 @@ import { readSetting, writeSetting } from '../../../src/store/settings.ts';
 import { zipArchive, zipEntries, zipToBlob } from '../../../viewer/library/zip.ts';
 import { hasReal, REAL_RUNS, ROOT, real } from '../../support/files.js';
 import { fullRun } from '../../support/runs.js';
+import { needs } from '../../support/tags.js';
 
 const SITE = 'https://pipeline.test';
 const fixture = (name) => readFileSync(path.join(ROOT, 'tests/fixtures', name));
@@ -151,7 +152,7 @@ test('prices come back from an archive, and never replace those that are here', 
   expect(await readSetting(store, 'prices')).toEqual({ A: { call: 3 }, b: { input: 1, output: 2 } });
 });
 
-test.skipIf(!hasReal)('the real recordings come back the same from an archive', async () => {
+test('the real recordings come back the same from an archive', needs(hasReal), async () => {
   const [store, other] = [newStore(), newStore()];
   await importAll(
     store,

@@ -13,6 +13,7 @@ import { SITE_DIR } from '../../support/files.js';
 import { APIS, conversation, dinnerPipeline, pipelineRun } from '../../support/pipelines.js';
 import { verdict } from '../../support/runs.js';
 import { newStore } from '../../support/store.js';
+import { needs } from '../../support/tags.js';
 import { hasTrip, tripRun } from '../../support/trip.js';
 
 const CHAT = 'openai-chat';
@@ -22,31 +23,31 @@ const withReplies = (plan, ...texts) => ({
   trials: texts.map((text, repeat) => ({ prompt: 0, case: 0, repeat, ms: 1, text, error: text ? null : 'failed' })),
 });
 
-test.for([
-  ...APIS.map((api) => [api, true, () => pipelineRun(dinnerPipeline(api))]),
-  ['trip', hasTrip, async () => readRun(await tripRun('anthropic'))],
-])('a recorded judge (%s) keeps its API, settings and shape', async ([, isThere, load], { skip }) => {
-  skip(!isThere);
-  const recorded = await load();
-  const call = recorded.calls.at(-1);
-  const { url, run, received } = await provider((request) =>
-    replyBody(call.api, { text: `{"score":${request.includes('a good draft') ? 5 : 2}}` }),
-  );
-  const plan = planAt(url, { template: templateOf(recorded, call), model: call.request.model, passWhen: 'score>=4' });
-  const { bench } = await run(newBench(plan));
-  const wanted = call.exchange.req
-    .replace(JSON.stringify(call.request.system), '"Judge the draft."')
-    .replace(JSON.stringify(call.request.messages.at(-1).text), '"a bad draft"');
-  expect([received[0].url, JSON.parse(received[0].body)]).toEqual([
-    new URL(call.exchange.url).pathname,
-    JSON.parse(wanted),
-  ]);
-  expect(resultsOf(bench).prompts).toMatchObject([
-    { ...FAIR, cases: [{ scores: [{ name: 'total', median: 2 }] }, { scores: [{ median: 5 }] }] },
-  ]);
-});
+for (const [name, options, load] of [
+  ...APIS.map((api) => [api, {}, () => pipelineRun(dinnerPipeline(api))]),
+  ['trip', needs(hasTrip), async () => readRun(await tripRun('anthropic'))],
+])
+  test(`a recorded judge (${name}) keeps its API, settings and shape`, options, async () => {
+    const recorded = await load();
+    const call = recorded.calls.at(-1);
+    const { url, run, received } = await provider((request) =>
+      replyBody(call.api, { text: `{"score":${request.includes('a good draft') ? 5 : 2}}` }),
+    );
+    const plan = planAt(url, { template: templateOf(recorded, call), model: call.request.model, passWhen: 'score>=4' });
+    const { bench } = await run(newBench(plan));
+    const wanted = call.exchange.req
+      .replace(JSON.stringify(call.request.system), '"Judge the draft."')
+      .replace(JSON.stringify(call.request.messages.at(-1).text), '"a bad draft"');
+    expect([received[0].url, JSON.parse(received[0].body)]).toEqual([
+      new URL(call.exchange.url).pathname,
+      JSON.parse(wanted),
+    ]);
+    expect(resultsOf(bench).prompts).toMatchObject([
+      { ...FAIR, cases: [{ scores: [{ name: 'total', median: 2 }] }, { scores: [{ median: 5 }] }] },
+    ]);
+  });
 
-test.skipIf(!SITE_DIR)('the site’s draft check benches by `ok` or by `speaker`', async () => {
+test('the site’s draft check benches by `ok` or by `speaker`', needs(SITE_DIR), async () => {
   const text = readFileSync(path.join(SITE_DIR, 'record/draft-check.txt'), 'utf8');
   const { url, run } = await provider((request) => {
     const ok = request.includes('a good draft');

@@ -9,6 +9,7 @@ import { runBench } from '../../../src/experiments/runner.ts';
 import { fisher, trialsToSettle, wilson } from '../../../src/util/statistics.ts';
 import { hasReal, ROOT, readJson, real } from '../../support/files.js';
 import { CRITIC_PROMPT, completion, verdict } from '../../support/runs.js';
+import { needs } from '../../support/tags.js';
 
 const of = (k, n = 6) => ({ k, n });
 describe('statistics', () => {
@@ -85,8 +86,9 @@ test('a bench file of format version 1 opens whole', () => {
   ]);
 });
 
-test.skipIf(!hasReal).each(['cases.json', 'cases-draft.json', 'cases-logic.json', 'critic-bench.json'])(
+test.each(['cases.json', 'cases-draft.json', 'cases-logic.json', 'critic-bench.json'])(
   'the site’s %s reads as cases',
+  needs(hasReal),
   (name) => {
     expect(readCases(readFileSync(real('bench', name))).length).toBeGreaterThanOrEqual(2);
   },

@@ -16,6 +16,7 @@ import { provider, refuse, replyBody } from '../../support/experiments.js';
 import { hasReal, readJson, real } from '../../support/files.js';
 import { APIS, conversation, dinnerPipeline, pipelineRecording, pipelineRun } from '../../support/pipelines.js';
 import { critic, executor, runAs, verdict, writer } from '../../support/runs.js';
+import { needs } from '../../support/tags.js';
 import { hasTrip, tripRun } from '../../support/trip.js';
 
 const CHAT = 'openai-chat';
@@ -31,90 +32,89 @@ async function tryAgain(run, call, changes, answer, more = {}) {
   return { ...server, ...(await server.run(benchFromJson(JSON.parse(writeBench(plan)), APPS))) };
 }
 
-describe.each([
-  ...APIS.map((api) => [api, true, () => pipelineRun(dinnerPipeline(api))]),
+for (const [name, options, load] of [
+  ...APIS.map((api) => [api, {}, () => pipelineRun(dinnerPipeline(api))]),
   ...['chat', 'responses', 'anthropic', 'gemini'].map((sdk) => [
     `trip on ${sdk}`,
-    hasTrip,
+    needs(hasTrip),
     async () => readRun(await tripRun(sdk)),
   ]),
-])('%s', (_, isThere, load) => {
-  let run;
-  beforeAll(async () => {
-    run = isThere && (await load());
-  }, 60_000);
-
-  test.skipIf(!isThere)('a judge that is told to be brief stops breaking its JSON', async () => {
-    const call = callAtFault(run, 'reply-not-json');
-    const { bench, received } = await tryAgain(
-      run,
-      call,
-      { system: `${call.request.system} Be brief.` },
-      (request) =>
-        request.includes('Be brief') ? replyBody(call.api, { text: '{"verdict":"accept"}' }, '') : call.exchange.res,
-      { expect: 'accept' },
-    );
-    expect(JSON.parse(received[0].body)).toEqual(JSON.parse(call.exchange.req));
-    expect(findingsIn(bench)).toEqual([{ 'reply-not-json': of(6) }, { 'reply-not-json': of(0) }]);
-    expect(rerunResultsOf(bench)).toMatchObject({
-      variants: [
-        { name: 'recorded', replies: 6, matched: of(0) },
-        { name: 'changed', replies: 6, matched: of(6) },
-      ],
-      comparisons: ['matched', 'reply-not-json'].map((metric) => ({
-        a: 'recorded',
-        b: 'changed',
-        metric,
-        p: expect.closeTo(2 / 924, 6),
-        conclusive: true,
-      })),
+])
+  describe(name, options, () => {
+    let run;
+    beforeAll(async () => {
+      run = await load();
     });
-  });
 
-  test.skipIf(!isThere)(
-    'a worker’s tool is unknown until declared, and its earlier faults are not counted',
-    async () => {
+    test('a judge that is told to be brief stops breaking its JSON', async () => {
+      const call = callAtFault(run, 'reply-not-json');
+      const { bench, received } = await tryAgain(
+        run,
+        call,
+        { system: `${call.request.system} Be brief.` },
+        (request) =>
+          request.includes('Be brief') ? replyBody(call.api, { text: '{"verdict":"accept"}' }, '') : call.exchange.res,
+        { expect: 'accept' },
+      );
+      expect(JSON.parse(received[0].body)).toEqual(JSON.parse(call.exchange.req));
+      expect(findingsIn(bench)).toEqual([{ 'reply-not-json': of(6) }, { 'reply-not-json': of(0) }]);
+      expect(rerunResultsOf(bench)).toMatchObject({
+        variants: [
+          { name: 'recorded', replies: 6, matched: of(0) },
+          { name: 'changed', replies: 6, matched: of(6) },
+        ],
+        comparisons: ['matched', 'reply-not-json'].map((metric) => ({
+          a: 'recorded',
+          b: 'changed',
+          metric,
+          p: expect.closeTo(2 / 924, 6),
+          conclusive: true,
+        })),
+      });
+    });
+
+    test('a worker’s tool is unknown until declared, and its earlier faults are not counted', async () => {
       const call = callAtFault(run, 'tool-unknown');
       const { name } = call.reply.toolCalls[0];
       const tools = [...call.request.tools, { name, description: 'New', parameters: { type: 'object' } }];
       const { bench } = await tryAgain(run, call, { tools }, () => call.exchange.res);
       expect(findingsIn(bench)).toEqual([{ 'tool-unknown': of(6) }, { 'tool-unknown': of(0) }]);
-    },
-  );
-});
+    });
+  });
 
 const PICTURE = { type: 'msg', kind: 'image', side: 'right', time: '10:00' };
 const scripted = () => runAs('line-chat-maker', executor([['apply_script', { messages: [PICTURE] }]]));
 const realImg = () => readRun(recordingFromJson(readJson(real('recordings', 'run-img.json'))));
 
-describe.each([
-  ['a scripted run', true, scripted],
-  ['run-img', hasReal, realImg],
-])('%s', (_, isThere, load) => {
-  test.skipIf(!isThere)('declaring imgDesc ends image-description-lost', async () => {
-    const rule = 'image-description-lost';
-    const run = load();
-    const call = callAtFault(run, rule);
-    const { tools } = structuredClone(partsOf(requestOf(call)));
-    for (const tool of tools) tool.function.parameters.$defs = { imgDesc: { description: 'DECLARED' } };
-    const [{ name, arguments: written }] = call.reply.toolCalls;
-    const args = JSON.parse(written);
-    for (const message of args.messages) if (/image|sticker/.test(message.kind)) message.imgDesc = 'a cat';
-    const { bench } = await tryAgain(
-      run,
-      call,
-      { tools },
-      (request) =>
-        request.includes('DECLARED') ? replyBody(CHAT, { tools: [{ name, args }] }, '') : call.exchange.res,
-      { expect: '"imgDesc"', focus: rule },
-    );
-    expect(rerunResultsOf(bench).variants).toMatchObject([
-      { matched: of(0), findings: { [rule]: of(6) }, intervals: { [rule]: { low: expect.closeTo(0.6097, 4) } } },
-      { matched: of(6), findings: { [rule]: of(0) } },
-    ]);
-    expect(recordedCallOf(bench)).toMatchObject({ index: call.index, reply: { toolCalls: call.reply.toolCalls } });
+for (const [name, options, load] of [
+  ['a scripted run', {}, scripted],
+  ['run-img', needs(hasReal), realImg],
+])
+  describe(name, options, () => {
+    test('declaring imgDesc ends image-description-lost', async () => {
+      const rule = 'image-description-lost';
+      const run = load();
+      const call = callAtFault(run, rule);
+      const { tools } = structuredClone(partsOf(requestOf(call)));
+      for (const tool of tools) tool.function.parameters.$defs = { imgDesc: { description: 'DECLARED' } };
+      const [{ name, arguments: written }] = call.reply.toolCalls;
+      const args = JSON.parse(written);
+      for (const message of args.messages) if (/image|sticker/.test(message.kind)) message.imgDesc = 'a cat';
+      const { bench } = await tryAgain(
+        run,
+        call,
+        { tools },
+        (request) =>
+          request.includes('DECLARED') ? replyBody(CHAT, { tools: [{ name, args }] }, '') : call.exchange.res,
+        { expect: '"imgDesc"', focus: rule },
+      );
+      expect(rerunResultsOf(bench).variants).toMatchObject([
+        { matched: of(0), findings: { [rule]: of(6) }, intervals: { [rule]: { low: expect.closeTo(0.6097, 4) } } },
+        { matched: of(6), findings: { [rule]: of(0) } },
+      ]);
+      expect(recordedCallOf(bench)).toMatchObject({ index: call.index, reply: { toolCalls: call.reply.toolCalls } });
+    });
   });
-});
 
 test('rewording the opening by which a profile knows a role does not pass for a fix', async () => {
   const run = runAs('line-chat-maker', [writer('draft'), critic(verdict(9, 9))]);

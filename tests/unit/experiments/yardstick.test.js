@@ -18,6 +18,7 @@ import { planAt, replyBody } from '../../support/experiments.js';
 import { ROOT, readJson, SHARED } from '../../support/files.js';
 import { APIS, conversation, pipelineRun } from '../../support/pipelines.js';
 import { CRITIC_PROMPT, chat, critic, executor, runAs, runOf, verdict, writer } from '../../support/runs.js';
+import { needs } from '../../support/tags.js';
 
 const SEEDED = { seed: 21, numRuns: 40 };
 const of = (k, n = 6) => ({ k, n });
@@ -92,7 +93,7 @@ describe('a rerun', () => {
   });
 
   const PROSE = path.join(SHARED, 'inputs/prose-for-json.json');
-  test.skipIf(!existsSync(PROSE))('of prose-for-json.json still finds prose under the new wording', async () => {
+  test('of prose-for-json.json still finds prose under the new wording', needs(existsSync(PROSE)), async () => {
     const run = readRun(recordingFromJson(readJson(PROSE)));
     const system = 'Your reply is parsed by a program, so it must be valid JSON';
     const bench = await tryAgain(run, run.calls[6], { system }, () => run.calls[6].exchange.res);

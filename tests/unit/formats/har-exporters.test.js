@@ -1,5 +1,5 @@
 // Scripted entries in the shapes that each exporter writes.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
@@ -11,7 +11,6 @@ import { readRunFile } from '../../../src/apps/read-file.ts';
 import { importAll } from '../../../src/archive/import.ts';
 import { loadRun } from '../../../src/cli/files.ts';
 import { writeHar } from '../../../src/formats/har/write.ts';
-import { hasReal, real } from '../../support/files.js';
 import { listedRuns, newStore } from '../../support/store.js';
 
 vi.mock('../../../src/cli/output.ts');
@@ -240,15 +239,19 @@ test('our HAR has the page and the timings that Firefox and Safari read, and is 
   expect(readRunFile(file).recording).toEqual(recording);
 });
 
-describe.skipIf(!hasReal)('saved samples', () => {
-  const sample = (name) => read(readFileSync(real('..', 'inputs', name)));
+describe('saved samples', () => {
+  const SHOP_REPLY = { ...JSON.parse(replyOf('晚安，麵包店')), usage: { prompt_tokens: 9, completion_tokens: 4 } };
 
   test('Polly’s gives its reply', () => {
-    expect(sample('polly-gzip.har')).toMatchObject({ res: expect.stringContaining('"usage"'), rules: [] });
+    const text = JSON.stringify([gzipSync(JSON.stringify(SHOP_REPLY)).toString('base64')]);
+    const content = { mimeType: 'application/json', encoding: 'base64', size: text.length, text };
+    const file = har(entry(content, { headers: [{ name: 'content-encoding', value: 'gzip' }] }));
+    expect(read(file, 'polly-gzip.har')).toMatchObject({ res: expect.stringContaining('"usage"'), rules: [] });
   });
 
   test('Playwright’s gives its characters, and a warning', () => {
-    expect(sample('playwright-garbled.har')).toMatchObject({
+    const text = STREAM.replace('晚安', 'æ™šå®‰ï¼ŒéºµåŒ…åº—');
+    expect(read(har(entry({ mimeType: 'text/event-stream', text })), 'playwright-garbled.har')).toMatchObject({
       res: expect.stringContaining('晚安，麵包店'),
       notes: [expect.any(String)],
     });

@@ -12,6 +12,7 @@ import { writeRecording } from '../../../src/formats/recording/write.ts';
 import { readRun } from '../../../src/index.ts';
 import { hasReal, REAL_RUNS, readJson, real } from '../../support/files.js';
 import { CHAT_URL, completion, fullRun, GRID, job } from '../../support/runs.js';
+import { needs } from '../../support/tags.js';
 
 const ajv = addFormats(new Ajv({ strict: false }));
 ajv
@@ -117,7 +118,7 @@ test('a finished job’s picture is kept from any address, and no other picture'
   expect([calls.length, pictures.batches[0].picture.length]).toEqual([4, GRID.length]);
 });
 
-describe.skipIf(!hasReal)('real recordings', () => {
+describe('real recordings', needs(hasReal), () => {
   test.each(REAL_RUNS)(
     '%s makes a valid HAR, comes back whole, and reads the same as a browser’s HAR would',
     (name) => {

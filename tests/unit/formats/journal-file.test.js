@@ -6,6 +6,7 @@ import { journalFile } from '../../../src/formats/journal/file.ts';
 import { recordingToJson } from '../../../src/formats/recording/write.ts';
 import { plainLedger } from '../../../src/model/ledger.ts';
 import { hasReal, REAL_RUNS, ROOT, real } from '../../support/files.js';
+import { needs } from '../../support/tags.js';
 
 const recordingIn = (file) => readRunFile(readFileSync(file)).recording;
 
@@ -29,6 +30,6 @@ test('a journal of a whole run holds all that the flat file does, with calls out
   });
 });
 
-test.skipIf(!hasReal)('every real run comes back from a journal', () => {
+test('every real run comes back from a journal', needs(hasReal), () => {
   for (const name of REAL_RUNS) expectRoundTrip(recordingIn(real('recordings', name)));
 });

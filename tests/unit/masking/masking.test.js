@@ -11,6 +11,7 @@ import { keysInEnvironment } from '../../../src/masking/environment.ts';
 import { keyMask, keysInRequest } from '../../../src/masking/key-mask.ts';
 import { hasReal, REAL_RUNS, readJson, real, SHARED } from '../../support/files.js';
 import { HEX, KEYS, ORDINARY, PRIVATE } from '../../support/masking-samples.js';
+import { needs } from '../../support/tags.js';
 
 const SEEDED = { seed: 20262, numRuns: 60 };
 const CHAT = 'https://llm.example.org/v1/chat/completions';
@@ -200,31 +201,27 @@ test('JSON for a terminal escapes control and bidi characters, and reads back th
 });
 
 const splitKey = path.join(SHARED, 'inputs/split-key.har');
-test.skipIf(!existsSync(splitKey))('split-key.har reads with its key masked', () => {
+test('split-key.har reads with its key masked', needs(existsSync(splitKey)), () => {
   const [call] = readRun(readRunFile(readFileSync(splitKey, 'utf8')).recording).calls;
   expect(call.reply.text).toBe('Your key is [key]');
 });
 
 const traffic = path.join(SHARED, 'traffic');
-test.skipIf(!existsSync(traffic))(
-  'real traffic of five APIs is ordinary text',
-  () => {
-    const files = readdirSync(traffic).filter((file) => file.endsWith('.har'));
-    const changed = files.filter((file) =>
-      readJson(path.join(traffic, file)).log.entries.some(({ request: { url, postData }, response }) => {
-        const masks = [keyMask(keysInRequest(url, [], postData?.text)), privateMask()];
-        return [url, postData?.text ?? '', response.content.text ?? ''].some((text) =>
-          masks.some((mask) => mask.text(text) !== text),
-        );
-      }),
-    );
-    expect(files.length).toBeGreaterThan(400);
-    expect(changed).toEqual([]);
-  },
-  60_000,
-);
+test('real traffic of five APIs is ordinary text', needs(existsSync(traffic)), () => {
+  const files = readdirSync(traffic).filter((file) => file.endsWith('.har'));
+  const changed = files.filter((file) =>
+    readJson(path.join(traffic, file)).log.entries.some(({ request: { url, postData }, response }) => {
+      const masks = [keyMask(keysInRequest(url, [], postData?.text)), privateMask()];
+      return [url, postData?.text ?? '', response.content.text ?? ''].some((text) =>
+        masks.some((mask) => mask.text(text) !== text),
+      );
+    }),
+  );
+  expect(files.length).toBeGreaterThan(400);
+  expect(changed).toEqual([]);
+});
 
-test.skipIf(!hasReal).each(REAL_RUNS)('%s is ordinary text but for its image host and job ids', (file) => {
+test.each(REAL_RUNS)('%s is ordinary text but for its image host and job ids', needs(hasReal), (file) => {
   const { rec } = readJson(real('recordings', file));
   const { recording } = readRunFile(readFileSync(real('recordings', file), 'utf8'));
   expect(json(recording)).not.toContain('[key]');

@@ -15,6 +15,7 @@ import {
 } from '../../../src/providers/writing/request.ts';
 import { SHARED } from '../../support/files.js';
 import { APIS, conversation, DINNER_TOOLS } from '../../support/pipelines.js';
+import { needs } from '../../support/tags.js';
 
 const talk = (api, more) =>
   conversation(api, { system: 'Cook.', user: 'Soup?', tools: DINNER_TOOLS, ...more }, [
@@ -128,24 +129,21 @@ test('a request that is cut is refused, and one that is masked or kept by the pr
 });
 
 const TRAFFIC = path.join(SHARED, 'traffic');
-test.skipIf(!existsSync(TRAFFIC))(
-  'real requests go back whole to their own address, and take each change',
-  async () => {
-    let seen = 0;
-    for (const name of readdirSync(TRAFFIC).filter((file) => file.endsWith('.har'))) {
-      const { recording } = await readRunFile(readFileSync(path.join(TRAFFIC, name)), name);
-      for (const call of recording.exchanges.map(readCall).filter((one) => !whyNotSendable(one))) {
-        const request = requestOf(call);
-        const parts = partsOf(request);
-        expect.soft(JSON.stringify(withParts(request, parts)), name).toBe(JSON.stringify(request));
-        const address = new URL(addressFor(request, suggestedBaseUrl(request)));
-        expect.soft(address.pathname, name).toBe(new URL(request.url).pathname);
-        const messages = parts.messages.map(({ role }) => ({ role, text: '{"new":1}' }));
-        const change = { system: 'New.', model: 'new', messages };
-        expect.soft(partsOf(withParts(request, change)), name).toEqual({ ...parts, ...change });
-        seen++;
-      }
+test('real requests go back whole to their own address, and take each change', needs(existsSync(TRAFFIC)), async () => {
+  let seen = 0;
+  for (const name of readdirSync(TRAFFIC).filter((file) => file.endsWith('.har'))) {
+    const { recording } = await readRunFile(readFileSync(path.join(TRAFFIC, name)), name);
+    for (const call of recording.exchanges.map(readCall).filter((one) => !whyNotSendable(one))) {
+      const request = requestOf(call);
+      const parts = partsOf(request);
+      expect.soft(JSON.stringify(withParts(request, parts)), name).toBe(JSON.stringify(request));
+      const address = new URL(addressFor(request, suggestedBaseUrl(request)));
+      expect.soft(address.pathname, name).toBe(new URL(request.url).pathname);
+      const messages = parts.messages.map(({ role }) => ({ role, text: '{"new":1}' }));
+      const change = { system: 'New.', model: 'new', messages };
+      expect.soft(partsOf(withParts(request, change)), name).toEqual({ ...parts, ...change });
+      seen++;
     }
-    expect(seen).toBeGreaterThan(400);
-  },
-);
+  }
+  expect(seen).toBeGreaterThan(400);
+});

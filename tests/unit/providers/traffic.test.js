@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { findingsOf, readRun, readRunFile } from '../../../src/index.ts';
 import { tokensOf } from '../../../src/providers/calls.ts';
 import { SHARED } from '../../support/files.js';
+import { needs } from '../../support/tags.js';
 
 const TRUTH = path.join(SHARED, 'traffic', 'truth.json');
 const runOf = (...parts) => readRun(readRunFile(readFileSync(path.join(SHARED, ...parts)), parts.at(-1)).recording);
@@ -17,7 +18,7 @@ const EXCEPTIONS = {
   'openai-responses-159.har': { rules: [] },
 };
 
-describe.skipIf(!existsSync(TRUTH))('real traffic', () => {
+describe('real traffic', needs(existsSync(TRUTH)), () => {
   test.each(['anthropic', 'gemini', 'mixed', 'ollama', 'openai-chat', 'openai-responses'])(
     '%s reads as its truth says',
     (group) => {
@@ -54,23 +55,4 @@ describe.skipIf(!existsSync(TRUTH))('real traffic', () => {
     },
     60_000,
   );
-
-  test.each([
-    ['tool-use-tokens', { usage: { input: 5020, output: 10 } }],
-    ['no-usage', { usage: null }],
-    ['image-reply', { attachments: [{ kind: 'picture', mediaType: 'image/png' }] }],
-    ['thinking-parts', { reasoning: 'Count the shelf.', text: 'Two loaves.' }],
-    ['one-id-two-indexes', { toolCalls: [{ id: 'a', arguments: '{"item":"rye"}' }] }],
-    ['aliases', {}],
-  ])('%s is read, with no finding', (name, reply) => {
-    const run = runOf('inputs', `${name}.har`);
-    expect(run.calls[0].reply).toMatchObject(reply);
-    expect(rulesOf(run).filter((rule) => !rule.startsWith('tool-'))).toEqual([]);
-  });
-
-  test('a picture in a request is kept, and each filtered reply is a finding', () => {
-    const [{ request }] = runOf('inputs', 'image-in-request.har').calls;
-    expect(request.messages.at(-1).attachments).toMatchObject([{ kind: 'picture' }]);
-    expect(rulesOf(runOf('inputs', 'filtered.har'))).toEqual(Array(3).fill('reply-truncated'));
-  });
 });

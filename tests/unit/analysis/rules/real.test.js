@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { findingsOf, readRun, readRunFile } from '../../../../src/index.ts';
 import { hasReal, real, SHARED } from '../../../support/files.js';
+import { needs } from '../../../support/tags.js';
 import { hasTrip, TRIP_SDKS, tripRun } from '../../../support/trip.js';
 
 const TRAFFIC = path.join(SHARED, 'traffic');
@@ -45,35 +46,26 @@ const REVIEWED = {
   'gemini-230.har': UNKNOWN_THEN_REFUSED,
 };
 
-test.skipIf(!existsSync(TRAFFIC))(
-  'real traffic has the reviewed hits, and no other',
-  () => expect(hitsIn(TRAFFIC)).toEqual(REVIEWED),
-  120_000,
+test('real traffic has the reviewed hits, and no other', needs(existsSync(TRAFFIC)), () =>
+  expect(hitsIn(TRAFFIC)).toEqual(REVIEWED),
 );
 
-test.skipIf(!hasReal)(
-  'of the real runs, one reads an unchanged script four times',
-  () =>
-    expect(hitsIn(real('recordings'))).toEqual({
-      'run-buy.json': ['tool-call-repeated 13,15,18,21 from script-resent'],
-    }),
-  60_000,
+test('of the real runs, one reads an unchanged script four times', needs(hasReal), () =>
+  expect(hitsIn(real('recordings'))).toEqual({
+    'run-buy.json': ['tool-call-repeated 13,15,18,21 from script-resent'],
+  }),
 );
 
-test.skipIf(!hasTrip).each(TRIP_SDKS)(
-  "trip's faults are found on the %s path, and nothing else",
-  async (sdk) => {
-    for (const dynamic of [false, true])
-      expect(findingsOf(readRun(await tripRun(sdk, { dynamic }))).map(brief)).toEqual([
-        'tool-unknown 2',
-        'reply-not-json 12',
-        'tool-arguments-invalid 1',
-        'tool-failed 1 from tool-arguments-invalid',
-        // Vercel's SDK answers an unknown tool in plain words.
-        ...(sdk === 'vercel' ? [] : ['tool-failed 2 from tool-unknown']),
-        'tool-failed 3,4,5',
-        'tool-call-repeated 3,4,5 from tool-failed',
-      ]);
-  },
-  60_000,
-);
+test.each(TRIP_SDKS)("trip's faults are found on the %s path, and nothing else", needs(hasTrip), async (sdk) => {
+  for (const dynamic of [false, true])
+    expect(findingsOf(readRun(await tripRun(sdk, { dynamic }))).map(brief)).toEqual([
+      'tool-unknown 2',
+      'reply-not-json 12',
+      'tool-arguments-invalid 1',
+      'tool-failed 1 from tool-arguments-invalid',
+      // Vercel's SDK answers an unknown tool in plain words.
+      ...(sdk === 'vercel' ? [] : ['tool-failed 2 from tool-unknown']),
+      'tool-failed 3,4,5',
+      'tool-call-repeated 3,4,5 from tool-failed',
+    ]);
+});

@@ -21,6 +21,7 @@ import {
   verdict,
   writer,
 } from '../../../support/runs.js';
+import { needs } from '../../../support/tags.js';
 
 const realRun = (name) => readRun(readRunFile(readFileSync(real('recordings', name))).recording);
 const rulesOf = (run) => findingsOf(run).map(({ rule }) => rule);
@@ -186,7 +187,7 @@ describe('dropped messages', () => {
     expect(said(runOf(executor(steps)))).toMatch(/: a reply that only quotes “hi”, sent 2 times\.$/);
   });
 
-  test.skipIf(!hasReal).each(['run-buy.json', 'run-2.json'])('%s dropped one quote, six times', (name) => {
+  test.each(['run-buy.json', 'run-2.json'])('%s dropped one quote, six times', needs(hasReal), (name) => {
     const run = realRun(name);
     const { quote } = run.steps.flatMap(({ tools }) => tools).find(({ dropped }) => dropped).refused[0].message;
     expect(said(run).split(': ')[1]).toBe(`a reply that only quotes “${quote.text}”, sent 6 times.`);
@@ -235,7 +236,7 @@ describe('unfinished work', () => {
     expect(inspect(runOf(build))).not.toHaveProperty('unfinished');
   });
 
-  test.skipIf(!hasReal).each(REAL_RUNS)('%s is finished', (name) => {
+  test.each(REAL_RUNS)('%s is finished', needs(hasReal), (name) => {
     expect(unfinishedWork(realRun(name))).toEqual([]);
   });
 });

@@ -6,6 +6,7 @@ import { unfinishedWork } from '../../../../src/apps/line-chat-maker/analysis/un
 import { startAppAgent, withRealPictures } from '../../../support/app-agent.js';
 import { APP_DIR } from '../../../support/files.js';
 import { CHAT_URL, completion, runOf } from '../../../support/runs.js';
+import { needs } from '../../../support/tags.js';
 
 const anyOf = (...values) => fc.constantFrom(...values);
 const junk = anyOf(null, 0, 7, true, false, '', ' ', [], [' '], ['x', null], {}, '@img0', '@img99');
@@ -96,7 +97,7 @@ async function play(replies) {
   return { calls, presses, finished };
 }
 
-test.skipIf(!APP_DIR)('the builds, the chat after each step and the ending are the app’s own', async () => {
+test('the builds, the chat after each step and the ending are the app’s own', needs(APP_DIR), async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(reply, { minLength: 1, maxLength: 10 }), async (replies) => {
       const { calls, presses, finished } = await play(replies);

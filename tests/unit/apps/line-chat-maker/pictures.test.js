@@ -11,6 +11,7 @@ import { readRunFile } from '../../../../src/apps/read-file.ts';
 import { readRun } from '../../../../src/index.ts';
 import { hasReal, real, SHARED } from '../../../support/files.js';
 import { art, executor, job, runOf, texts } from '../../../support/runs.js';
+import { needs } from '../../../support/tags.js';
 
 const picture = (imgDesc, more) => ({ type: 'msg', kind: 'image', side: 'right', imgDesc, ...more });
 const line = (text) => ({ type: 'msg', side: 'right', text });
@@ -211,15 +212,15 @@ describe('an order with no picture', () => {
     expect(said(run, 'picture-missing')).toEqual([expect.stringContaining('not drawn again')]);
   });
 
-  test.skipIf(!existsSync(path.join(SHARED, 'inputs'))).each([
+  test.each([
     ['gemini-no-picture.har', "I can't create that image."],
     ['image-url-only.har', 'only a link'],
-  ])('%s', (name, words) => {
+  ])('%s', needs(existsSync(path.join(SHARED, 'inputs'))), (name, words) => {
     expect(said(open(path.join(SHARED, 'inputs', name)), 'picture-missing')).toEqual([expect.stringContaining(words)]);
   });
 });
 
-describe.skipIf(!hasReal)('real recordings', () => {
+describe('real recordings', needs(hasReal), () => {
   const realRun = (name) => open(real('recordings', `run-${name}.json`));
 
   test.each([

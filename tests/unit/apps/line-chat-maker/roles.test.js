@@ -14,6 +14,7 @@ import { readRun } from '../../../../src/index.ts';
 import { findIn } from '../../../../src/util/search.ts';
 import { hasReal, real } from '../../../support/files.js';
 import { art, chat, critic, executor, GRID, job, runOf, texts, verdict, writer } from '../../../support/runs.js';
+import { needs } from '../../../support/tags.js';
 
 describe('the critic', () => {
   test.each([
@@ -167,7 +168,7 @@ test('comparing shows a new field, a new score and a finding that went away', ()
   expect(compareRuns(before, before).highlights).toEqual([]);
 });
 
-describe.skipIf(!hasReal)('real recordings', () => {
+describe('real recordings', needs(hasReal), () => {
   test('the unreadable verdict of run-a85f broke on a raw line break, and can be repaired', () => {
     const { text } = readRun(readRunFile(readFileSync(real('recordings', 'run-a85f.json'))).recording).reviews[0].call
       .reply;

@@ -10,6 +10,7 @@ import { recordingFromJson } from '../../../../src/formats/recording/read.ts';
 import { hasCheckouts, hasReal, readJson, real, SITE_DIR } from '../../../support/files.js';
 import { executor, recordingOf } from '../../../support/runs.js';
 import { buildOf, chatOf, inBatches, LAYOUTS, messageOf, STORIES, screenplayOf } from '../../../support/screenplays.js';
+import { needs } from '../../../support/tags.js';
 
 const runOf = (rec, more) => readAppRun(recordingOf(rec, more));
 const faultsIn = (run) =>
@@ -204,12 +205,13 @@ function expectLosses(run, losses) {
   expect(found(run, 'line-changed')).toEqual([]);
 }
 
-test.skipIf(!hasCheckouts).each(Object.entries({ '812b': [], av: [], fix: ['靈魂'], verify: [] }))(
+test.each(Object.entries({ '812b': [], av: [], fix: ['靈魂'], verify: [] }))(
   "the site's run-%s has these losses",
+  needs(hasCheckouts),
   (name, losses) => expectLosses(readReal(path.join(SITE_DIR, 'record', `run-${name}.json`)), losses),
 );
 
-describe.skipIf(!hasReal).each(Object.entries(LOSSES))('the real run-%s', (name, losses) => {
+describe.each(Object.entries(LOSSES))('the real run-%s', needs(hasReal), (name, losses) => {
   const read = () => readReal(real('recordings', `run-${name}.json`));
 
   test('has these losses and no change', () => expectLosses(read(), losses));

@@ -25,6 +25,7 @@ import {
   scratch,
 } from '../../../../support/files.js';
 import { art, executor, fileOf, fullRun, GRID, runOf, texts, writer } from '../../../../support/runs.js';
+import { needs } from '../../../../support/tags.js';
 
 const dated = (calls, from) => calls.map((call, position) => ({ ...call, at: from + position }));
 const fineTune = dated(executor([['append_messages', { messages: texts(1) }]]), 2000);
@@ -195,7 +196,7 @@ describe('a recording taken from the site', () => {
   });
 });
 
-test.skipIf(!hasCheckouts)('the real site knows its own runs, and gives them whole', async () => {
+test('the real site knows its own runs, and gives them whole', needs(hasCheckouts), async () => {
   const folder = copyOfSite();
   const before = readFileSync(path.join(folder, 'data/runs.json'), 'utf8');
   const buy = await taken(folder, 'buy');

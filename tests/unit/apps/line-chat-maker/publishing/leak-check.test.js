@@ -4,6 +4,7 @@ import { planPublish } from '../../../../../src/apps/line-chat-maker/publishing/
 import { applyPlan } from '../../../../../src/apps/line-chat-maker/publishing/site.ts';
 import { copyOfSite, hasCheckouts, run, SITE_FILES, scratch } from '../../../../support/files.js';
 import { runOf, writer } from '../../../../support/runs.js';
+import { needs } from '../../../../support/tags.js';
 
 const CASES = [
   ['a reply', 'Ring Bearer disappeared.', null, true],
@@ -23,7 +24,7 @@ test.each(CASES)('the warning of the site’s leak check is right for %s', async
   expect(await publishWarns(scratch(SITE_FILES), text, embed)).toBe(fails);
 });
 
-test.skipIf(!hasCheckouts).each(CASES)('the real check agrees for %s', async (_, text, embed) => {
+test.each(CASES)('the real check agrees for %s', needs(hasCheckouts), async (_, text, embed) => {
   const cwd = copyOfSite();
   const warned = await publishWarns(cwd, text, embed);
   expect((await run(process.execPath, ['test/no-leak.mjs'], { cwd })).code).toBe(warned ? 1 : 0);
