@@ -18,7 +18,8 @@ export function summaryOf(
   if (all.length + names + sites + models + added.length + waiting.length === 0) return null;
   const sentences = [
     say(`Imported ${plural(taken.length, 'file')}.`, `已匯入 ${taken.length} 個檔案。`),
-    updated > 0 && say(`${count(updated)} updated what was here.`, `其中 ${updated} 個更新了原有的內容。`),
+    updated > 0 &&
+      say(`${count(updated)} replaced an older copy that was here.`, `其中 ${updated} 個更新了原有的內容。`),
     binned > 0 &&
       say(`${plural(binned, 'run')} ${binned === 1 ? 'is' : 'are'} in the bin.`, `其中 ${binned} 次跑程在垃圾桶裡。`),
     same > 0 && say(`${count(same)} already here, with nothing newer.`, `${same} 個原本就有，沒有更新的內容。`),

@@ -28,11 +28,11 @@ async function commandsFor(name = ''): Promise<Command[]> {
 }
 
 const program = new Command('crew-recorder')
-  .description('Record and publish the runs of a multi-AI pipeline.')
+  .description('Record, inspect, replay and publish the runs of a multi-AI pipeline.')
   .version(VERSION)
   .exitOverride()
-  .showHelpAfterError('(add --help to see how to call it)')
-  .addHelpText('after', '\nExit status: 0 on success, 1 when the work failed, 2 for a wrong call.');
+  .showHelpAfterError('(add --help to see the usage)')
+  .addHelpText('after', '\nExit status: 0 on success, 1 on failure, 2 for wrong arguments.');
 for (const command of await commandsFor(process.argv[2])) program.addCommand(command.copyInheritedSettings(program));
 
 // A reader such as `head` may close the pipe early.

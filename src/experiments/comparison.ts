@@ -13,6 +13,8 @@ export interface Comparison<Metric extends string = string> {
   metric: Metric;
   p: number;
   conclusive: boolean;
+  /** The name of the variant that did better. Null unless the difference is conclusive. */
+  better: string | null;
   /** About how many repeats would settle a difference of this size. Null where it is settled, or none was seen. */
   repeatsToSettle: number | null;
 }
@@ -22,7 +24,7 @@ export const pairsOf = <Item>(items: Item[]): [Item, Item][] =>
 
 /** None where a side has no reply. `perRepeat` is how many trials one repeat adds to each side. */
 export function compareTallies<Metric extends string>(
-  of: Pick<Comparison<Metric>, 'a' | 'b' | 'metric'>,
+  { moreIsBetter, ...of }: Pick<Comparison<Metric>, 'a' | 'b' | 'metric'> & { moreIsBetter: boolean },
   [a, b]: [Tally, Tally],
   repeats: number,
   perRepeat = 1,
@@ -31,12 +33,22 @@ export function compareTallies<Metric extends string>(
   const p = fisher(a, b);
   const conclusive = p < SIGNIFICANCE;
   const trials = conclusive ? null : trialsToSettle(a, b);
-  return [{ ...of, p, conclusive, repeatsToSettle: trials && Math.max(repeats, Math.ceil(trials / perRepeat)) }];
+  const winner = a.k / a.n > b.k / b.n === moreIsBetter ? of.a : of.b;
+  return [
+    {
+      ...of,
+      p,
+      conclusive,
+      better: conclusive ? winner : null,
+      repeatsToSettle: trials && Math.max(repeats, Math.ceil(trials / perRepeat)),
+    },
+  ];
 }
 
-export function conclusionOf({ p, conclusive, repeatsToSettle }: Comparison): Text {
+export function conclusionOf({ p, better, repeatsToSettle }: Comparison): Text {
   const stated = p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
-  if (conclusive) return say(`${stated}, conclusive`, `${stated}，差異顯著`);
+  if (better !== null)
+    return say(`${stated}, conclusive: “${better}” is better`, `${stated}，差異顯著：「${better}」比較好`);
   if (repeatsToSettle === null)
     return say(`${stated}, inconclusive: no difference was seen`, `${stated}，尚無定論：沒有看到差異`);
   return say(

@@ -80,7 +80,11 @@ export function rerunResultsOf(bench: Rerun): RerunResults {
   );
   const comparisons = pairsOf(variants).flatMap(([a, b]) =>
     Object.entries(talliesOf(a)).flatMap(([metric, tally]) =>
-      compareTallies({ a: a.name, b: b.name, metric }, [tally, talliesOf(b)[metric] ?? tally], bench.repeats),
+      compareTallies(
+        { a: a.name, b: b.name, metric, moreIsBetter: metric === MATCHED },
+        [tally, talliesOf(b)[metric] ?? tally],
+        bench.repeats,
+      ),
     ),
   );
   return { variants, comparisons };

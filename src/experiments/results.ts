@@ -185,7 +185,12 @@ function promptResult(name: string, cases: Case[], trials: Judged[]): PromptResu
 
 function compare({ cases, repeats }: JudgeBench, a: PromptResult, b: PromptResult, metric: Metric): PromptComparison[] {
   const perRepeat = cases.filter(({ expect }) => expect === (metric === 'caught' ? 'fail' : 'pass')).length;
-  return compareTallies({ a: a.name, b: b.name, metric }, [a[metric], b[metric]], repeats, perRepeat);
+  return compareTallies(
+    { a: a.name, b: b.name, metric, moreIsBetter: metric === 'caught' },
+    [a[metric], b[metric]],
+    repeats,
+    perRepeat,
+  );
 }
 
 export function resultsOf(bench: JudgeBench): Results {

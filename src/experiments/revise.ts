@@ -45,7 +45,7 @@ export function reviseBench(bench: Bench, revision: Revision): Bench {
   const questions = new Map(answeredTrials(bench).map((trial) => [questionKey(trial), trial]));
   if (![...questions.values()].every(isSame))
     throw new UserError(
-      'The stored replies are to this model, these prompts and these cases. Make a copy to try others.',
+      'The saved replies belong to this model, these prompts and these cases. Make a copy to try others.',
       '已儲存的回覆屬於目前的模型、提示和案例。要試別的，請建立副本。',
     );
   const kept = bench.trials.filter((trial) => trial.text !== null || (trial.repeat < plan.repeats && isSame(trial)));

@@ -18,7 +18,7 @@ export function replyIn({ api }: ApiRequest, { status, body }: Answer): ModelRep
   const reply = readReply(providerFor(api), status, body);
   // Counted as a reply, it would be one with no fault.
   const isPutOff = reply.pending && !reply.error && !reply.text && reply.toolCalls.length === 0;
-  return isPutOff ? { ...reply, error: plainError('The provider put the work off, and gave no answer.') } : reply;
+  return isPutOff ? { ...reply, error: plainError('The provider queued the request, and gave no answer.') } : reply;
 }
 
 export const errorText = ({ status }: Answer, error: ProviderError): string =>

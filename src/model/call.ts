@@ -20,3 +20,9 @@ export interface Call {
   request: ModelRequest;
   reply: ModelReply;
 }
+
+/** Whether a recorded request is counted in "N calls". Polls, downloads and allowance checks, all GETs, are not. */
+export const countsAsCall = ({ method }: { method: string }): boolean => method !== 'GET';
+
+/** The number to show as "N calls". */
+export const countCalls = (calls: Call[]): number => calls.filter(({ exchange }) => countsAsCall(exchange)).length;

@@ -39,7 +39,7 @@ export interface MatcherInput {
   /** The indexes of the calls that may be served. By default, all. */
   only?: number[];
   /** A recorded request that fails this test is never served, nor missed. */
-  countsAsCall?: ((exchange: Exchange) => boolean) | undefined;
+  isPipelineRequest?: ((exchange: Exchange) => boolean) | undefined;
   ignore?: RegExp[] | undefined;
 }
 
@@ -121,7 +121,7 @@ export class Matcher {
     return this.#calls.filter(({ index }) => indexes.has(index));
   });
 
-  constructor({ exchanges, readRun, only, countsAsCall = () => true, ignore = [] }: MatcherInput) {
+  constructor({ exchanges, readRun, only, isPipelineRequest = () => true, ignore = [] }: MatcherInput) {
     this.#readRun = readRun;
     this.#parts = new PartTable(ignore);
     this.#reader = new RequestReader(exchanges, this.#parts);
@@ -129,7 +129,7 @@ export class Matcher {
     this.#spans = spansOf(exchanges);
     const calls = (only ?? [...exchanges.keys()]).flatMap((index) => {
       const exchange = exchanges[index];
-      if (!exchange || !countsAsCall(exchange)) return [];
+      if (!exchange || !isPipelineRequest(exchange)) return [];
       return this.#reader.recorded(exchange, index, () => readRun().calls[index] ?? readCall(exchange, index));
     });
     // A call that a reload or an exit cut off serves only where no other is left.

@@ -42,7 +42,7 @@ export interface ReplayOptions {
   /** An unused reply is no failure, and a new recording keeps it. */
   allowUnused?: boolean | undefined;
   /** Leaves out recorded requests that are no calls, such as an app's check of its allowance. */
-  countsAsCall?: ((exchange: Exchange) => boolean) | undefined;
+  isPipelineRequest?: ((exchange: Exchange) => boolean) | undefined;
   /** Chooses the replies for an app whose steps are known. It moves `cursor` on. */
   chooseInApp?: ((run: Run, cursor: Cursor, request: ReplayRequest) => AppChoice) | undefined;
   /** May take its time, and replace what would happen to a request. It can forward one only with `live`. */
@@ -70,7 +70,7 @@ export class ReplaySession {
       exchanges: recording.exchanges,
       readRun: () => this.run,
       ignore: options.ignore,
-      countsAsCall: options.countsAsCall,
+      isPipelineRequest: options.isPipelineRequest,
     });
   }
 

@@ -15,8 +15,8 @@ export interface Store {
   database(): Promise<Database>;
   announce(runId: string | null): void;
   now(): number;
-  /** False for a request that is stored but is no call to a model, such as an app's check of its allowance. */
-  countsAsCall(request: { method: string; url: string }): boolean;
+  /** False for an app's check of its allowance, which is stored but never starts or extends a run. */
+  isPipelineRequest(request: { method: string; url: string }): boolean;
 }
 
 async function open(name: string): Promise<Database> {

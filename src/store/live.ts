@@ -1,6 +1,7 @@
 // Adds to a run as it happens. Every write names an action, never a run, and can be repeated with the same result,
 // because a message whose acknowledgement was lost is sent again.
 
+import { countsAsCall } from '../model/call.ts';
 import type { ChatMark } from '../model/chat-fingerprint.ts';
 import type { Body, RequestBody } from '../util/bytes.ts';
 import { dropUnusedPieces, RequestWriter } from './bodies.ts';
@@ -117,9 +118,9 @@ export const startCall = (store: Store, call: Unplaced<CallRow>, body: RequestBo
     if (await transaction.objectStore('calls').index('key').getKey(key)) return;
     await transaction.objectStore('calls').add({ ...call, runId });
     if (body !== null) await new RequestWriter(transaction).put(runId, key, body);
-    if (link && store.countsAsCall(call) && order[0] > link.lastAt)
+    if (link && store.isPipelineRequest(call) && order[0] > link.lastAt)
       await transaction.objectStore('actions').put({ ...action, link: { ...link, lastAt: order[0] } });
-    await reviseRow(transaction, runId, (row) => store.countsAsCall(call) && row.calls++);
+    await reviseRow(transaction, runId, (row) => countsAsCall(call) && row.calls++);
   });
 
 /** Works on a call wherever it now is. `work` gives whether it changed anything. */

@@ -1,6 +1,8 @@
 // Parts are moved between runs and never copied, so each is in exactly one.
+
+import { countsAsCall } from '../model/call.ts';
 import { moveBodies } from './bodies.ts';
-import type { Store, Transaction } from './database.ts';
+import type { Transaction } from './database.ts';
 import { ACTION_PART_STORES, type ActionPart, type ActionRow, bodiesOf, inOrder, partsOf } from './rows.ts';
 import { changeDetails, reviseRow } from './runs.ts';
 
@@ -62,11 +64,11 @@ export async function attachParts(
 }
 
 /** Brings a run's row up to date with the parts that it now has. */
-export async function recount(store: Store, transaction: Transaction, runId: string, changedAt = 0): Promise<void> {
+export async function recount(transaction: Transaction, runId: string, changedAt = 0): Promise<void> {
   const calls = await transaction.objectStore('calls').getAll(partsOf(runId));
   const actions = await actionsOf(transaction, runId);
   await reviseRow(transaction, runId, (row) => {
-    row.calls = calls.filter(store.countsAsCall).length;
+    row.calls = calls.filter(countsAsCall).length;
     row.at = actions[0]?.order[0] ?? row.at;
     row.changedAt = Math.max(row.changedAt, changedAt);
   });

@@ -62,9 +62,9 @@ async function loosen(transaction: Transaction, id: string): Promise<ActionRow[]
   return actionsOf(transaction, id);
 }
 
-async function settle(store: Store, transaction: Transaction, ids: string[], at: number): Promise<void> {
+async function settle(transaction: Transaction, ids: string[], at: number): Promise<void> {
   for (const id of ids) {
-    await recount(store, transaction, id, at);
+    await recount(transaction, id, at);
     await takeLastOutputText(transaction, id);
   }
 }
@@ -96,7 +96,7 @@ const split = (
     await addRun(transaction, { ...whole, id: otherId, name, topic, published: null });
     await moveActions(transaction, keysOf(late), id, otherId);
     await changeDetails(transaction, id, { shot: null });
-    await settle(store, transaction, [id, otherId], at);
+    await settle(transaction, [id, otherId], at);
     const regrouping: Regrouping = {
       ...{ id: newRunId(), kind: 'split', at, runIds: [id, otherId], title: name || topic },
       ...{ actionKeys: keysOf([...early, ...late]), cut: early.length, covers: null, isReversible: true },
@@ -113,7 +113,6 @@ export const splitRunAtCall = (store: Store, id: string, index: number): Promise
 
 /** The second run's parts join the first, and its address leads there. */
 async function absorb(
-  store: Store,
   transaction: Transaction,
   [keptId, otherId]: [string, string],
   at: number,
@@ -135,7 +134,7 @@ async function absorb(
     foreign: { ...other.foreign, ...kept.foreign },
   });
   await reviseRow(transaction, keptId, (row) => Object.assign(row, { name: kept.name || other.name }));
-  await settle(store, transaction, [keptId], at);
+  await settle(transaction, [keptId], at);
   const regrouping: Regrouping = {
     ...{ id: newRunId(), kind: 'merge', at, runIds: [keptId, otherId], title: other.name || other.topic },
     ...{ actionKeys: keysOf([...early, ...late]), cut: early.length, covers: [coverOf(kept), coverOf(other)] },
@@ -150,7 +149,7 @@ export const mergeRuns = (store: Store, id: string, otherId: string): Promise<Re
   regroup(store, async (transaction) => {
     if (id === otherId) throw new UserError('Choose another run to merge with.', '請選擇另一次跑程來合併。');
     const isLater = (await openRun(transaction, otherId)).at < (await openRun(transaction, id)).at;
-    return absorb(store, transaction, isLater ? [otherId, id] : [id, otherId], store.now(), true);
+    return absorb(transaction, isLater ? [otherId, id] : [id, otherId], store.now(), true);
   });
 
 type AnyTransaction = Transaction | Transaction<'readonly'>;
@@ -172,13 +171,7 @@ async function canReverse(transaction: AnyTransaction, regrouping: Regrouping): 
 }
 
 /** The merged run's actions leave again, with the later work that went on from them. */
-async function unmerge(
-  store: Store,
-  transaction: Transaction,
-  merge: Regrouping,
-  from: string,
-  at: number,
-): Promise<string[]> {
+async function unmerge(transaction: Transaction, merge: Regrouping, from: string, at: number): Promise<string[]> {
   const { actionKeys, cut, covers, runIds } = merge;
   const [staying, leaving] = [new Set(actionKeys.slice(0, cut)), new Set<string | null>(actionKeys.slice(cut))];
   const actions = await loosen(transaction, from);
@@ -191,7 +184,7 @@ async function unmerge(
     await changeDetails(transaction, from, { shot, screenplay, profile });
     await reviseRow(transaction, from, (row) => row.name === other.name && Object.assign(row, { name }));
   }
-  await settle(store, transaction, [from, id], at);
+  await settle(transaction, [from, id], at);
   return [from, id];
 }
 
@@ -202,12 +195,12 @@ export async function reverseRegrouping(store: Store, id: string): Promise<strin
     const regrouping = await transaction.objectStore('regroupings').get(id);
     const [first, second] = regrouping ? await holdersOf(regrouping, transaction) : [];
     if (!regrouping || !first || !second)
-      throw new UserError('Part of that run has been deleted for good.', '那次跑程有一部分已被永久刪除。');
+      throw new UserError('Part of that run has been deleted permanently.', '那次跑程有一部分已被永久刪除。');
     if (!(await canReverse(transaction, regrouping))) return unique([first, second]);
     touched.push(first, second);
     await transaction.objectStore('regroupings').put({ ...regrouping, isReversible: false });
-    if (regrouping.kind === 'merge') return unmerge(store, transaction, regrouping, second, store.now());
-    await absorb(store, transaction, [first, second], store.now(), false);
+    if (regrouping.kind === 'merge') return unmerge(transaction, regrouping, second, store.now());
+    await absorb(transaction, [first, second], store.now(), false);
     return [first];
   });
   for (const runId of unique([...touched, ...ids])) store.announce(runId);

@@ -263,7 +263,7 @@ async function unite(union: Union, options: ImportOptions): Promise<Imported> {
   const isAdded = isNew && id === file.id;
   if (await takeBinState(transaction, id, { ...options, changedAt: ledger.changedAt, isAdded })) changed.add(id);
   for (const runId of changed) {
-    await recount(union.store, transaction, runId);
+    await recount(transaction, runId);
     if (!isAdded || runId !== id) await takeLastOutputText(transaction, runId);
   }
   for (const runId of noted) {

@@ -1,5 +1,6 @@
 // A step for each version, run in order from wherever a database stands. A released step never changes.
 import type { IDBPTransaction, StoreNames } from 'idb';
+import { countsAsCall } from '../model/call.ts';
 import { markOfChat } from '../model/chat-fingerprint.ts';
 import { ownerOfFinalResult } from '../model/ledger.ts';
 import { allOrNothing } from './atomic-transaction.ts';
@@ -80,10 +81,18 @@ function addNotes({ db }: Upgrade): void {
   db.createObjectStore('notes', { keyPath: ['runId', 'key'] }).createIndex('key', 'key');
 }
 
-/** No row changes. The version rises because an earlier release cannot read a request that is stored in pieces. */
-function allowPieces(): void {}
+/**
+ * Polls and downloads no longer count as calls. From this version on a request can also be stored in pieces, which an
+ * earlier release cannot read.
+ */
+async function recountCalls(upgrade: Upgrade): Promise<void> {
+  for (const run of await upgrade.objectStore('runs').getAll()) {
+    const calls = (await upgrade.objectStore('calls').getAll(partsOf(run.id))).filter(countsAsCall).length;
+    if (calls !== run.calls) await upgrade.objectStore('runs').put({ ...run, calls });
+  }
+}
 
-const STEPS: ((upgrade: Upgrade) => void | Promise<void>)[] = [createStores, letPartsMove, addNotes, allowPieces];
+const STEPS: ((upgrade: Upgrade) => void | Promise<void>)[] = [createStores, letPartsMove, addNotes, recountCalls];
 
 export const DATABASE_VERSION = STEPS.length;
 

@@ -1,6 +1,6 @@
 // The store and the background's intake with no browser, and tabs that report as the page script does.
 import 'fake-indexeddb/auto';
-import { countsAsCall } from '../../src/apps/endpoints.ts';
+import { isPipelineRequest } from '../../src/apps/endpoints.ts';
 import { APP_URL } from '../../src/apps/line-chat-maker/constants.ts';
 import { markOfScreenplay } from '../../src/apps/line-chat-maker/extension/screenplay-fingerprint.ts';
 import { ingest } from '../../src/extension/background/ingest.ts';
@@ -17,7 +17,13 @@ import { CHAT_URL, completion } from './runs.js';
 /** Its clock moves on a millisecond each time it is read. */
 export function newStore(name = crypto.randomUUID()) {
   let time = Date.parse('2026-01-01');
-  return { database: connectionTo(name), announce() {}, countsAsCall, now: () => ++time, skip: (ms) => (time += ms) };
+  return {
+    database: connectionTo(name),
+    announce() {},
+    isPipelineRequest,
+    now: () => ++time,
+    skip: (ms) => (time += ms),
+  };
 }
 
 export const chatOf = (...lines) => ({

@@ -1,4 +1,4 @@
-import type { Call } from '../../model/call.ts';
+import { type Call, countCalls } from '../../model/call.ts';
 import type { Budget } from '../../model/checks.ts';
 import { type Run, timeOfRun } from '../../model/run.ts';
 import { tokensOf, totalTokens } from '../../providers/calls.ts';
@@ -15,7 +15,7 @@ export const unpricedCalls = (run: Run): number =>
 /** What a run is known to have spent. */
 export const spendingOf = (run: Run): Record<Budget, number> => ({
   tokens: totalTokens(tokensOf(run.calls)),
-  calls: modelCalls(run).length,
+  calls: countCalls(run.calls),
   seconds: timeOfRun(run) / 1000,
   // Rounded, or a sum's last binary digit could break a budget that it exactly meets.
   dollars: Number(((run.prices && costOf(run.prices, run.calls).dollars) ?? 0).toFixed(12)),

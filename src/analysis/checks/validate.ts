@@ -30,7 +30,7 @@ function wording({ keyword, error }: OutputUnit, place: Place): Text {
     return say(`Unknown key. The keys here are ${keys.join(', ')}.`, `不明的鍵。這裡可用的是 ${keys.join('、')}。`);
   }
   if (keyword === 'minimum') return say('It cannot be below 0.', '不能小於 0。');
-  if (keyword === 'enum') return say('This is no type of JSON Schema.', '這不是 JSON Schema 的型別。');
+  if (keyword === 'enum') return say('This is not a JSON Schema type.', '這不是 JSON Schema 的型別。');
   if (keyword === 'format') return say('This is not a regular expression.', '這不是有效的正規表示式。');
   const [got, ...wanted] = [...error.matchAll(/"(\w+)"/g)].map(([, type]) => type);
   return say(`Expected ${wanted.join(' or ')}, got ${got}.`, `應為 ${wanted.join(' 或 ')}，卻是 ${got}。`);

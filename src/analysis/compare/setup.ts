@@ -65,7 +65,7 @@ function changedSettings(calls: Pair<Call[]>, clocks: Clocks | undefined): strin
   const settings = both(calls, settingsOf);
   return unique([...Object.keys(settings.a), ...Object.keys(settings.b)]).flatMap((key) => {
     if (NOT_SETTINGS.test(key)) return [];
-    const { a, b } = both(settings, (side) => (key in side ? canonical(side[key]) : '–'));
+    const { a, b } = both(settings, (side) => (key in side ? canonical(side[key]) : '(not set)'));
     return isSameButForIgnored(a, b, { clocks }) ? [] : [`${key} ${excerpt(a, 40)} → ${excerpt(b, 40)}`];
   });
 }

@@ -35,7 +35,7 @@ export function reasonsOf(step: Step): Text[] {
 }
 
 export const NO_DIFFERENCE = say(
-  'The runs never part: every recorded request and reply is the same, apart from ids, temporary folders and dates that moved with the clock.',
+  'The runs do not differ: every recorded request and reply is the same, apart from ids, temporary folders and the current date.',
   '兩次跑程沒有分歧：除了 ID、暫存資料夾和隨時間改變的日期，錄到的請求與回覆都相同。',
 );
 

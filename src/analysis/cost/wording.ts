@@ -45,7 +45,7 @@ function assumedNote({ assumed }: Cost): Text[] {
   if (assumed.length === 0) return [];
   return [
     say(
-      `Prices at ${assumed.join(' and ')} are assumed for a host that the list lacks, which may charge otherwise or nothing.`,
+      `Prices at ${assumed.join(' and ')} are assumed for a host that is not in the price list. That host may charge a different amount, or nothing.`,
       `價目表沒有收錄的主機以 ${assumed.join('、')} 的價格推估，實際收費可能不同，也可能免費。`,
     ),
   ];

@@ -1,12 +1,17 @@
-import type { Recording } from '../../model/recording.ts';
+import { PLAIN_CALLS, type Recording } from '../../model/recording.ts';
 import { readCall, userText } from '../../providers/calls.ts';
 import { unique } from '../../util/json.ts';
 import { excerpt } from '../../util/text.ts';
 
 const FIRST_WORDS_LENGTH = 60;
 
-/** The start of the run's text, or else the first thing that a model was asked. */
-export function firstWordsOf({ outputText, exchanges }: Recording): string {
+/** On an added site a run's topic is only the page's title, which all of that site's runs share. */
+const hasOwnTopic = ({ topic, actions }: Recording): boolean => topic.trim() !== '' && actions[0]?.kind !== PLAIN_CALLS;
+
+/** For a run without a topic of its own: the start of its output text, or else of the first thing a model was asked. */
+export function firstWordsOf(recording: Recording): string {
+  if (hasOwnTopic(recording)) return '';
+  const { outputText, exchanges } = recording;
   let words = excerpt(outputText, FIRST_WORDS_LENGTH);
   for (const [index, exchange] of exchanges.entries()) {
     // With no status the reply, which can be large, is not read.
@@ -19,7 +24,9 @@ export function firstWordsOf({ outputText, exchanges }: Recording): string {
 type Titled = Recording | (Pick<Recording, 'id' | 'name' | 'topic'> & { summary?: { firstWords?: string } });
 
 export const subjectOf = (run: Titled): string =>
-  run.topic.trim() || ('exchanges' in run ? firstWordsOf(run) : (run.summary?.firstWords ?? ''));
+  unique(['exchanges' in run ? firstWordsOf(run) : run.summary?.firstWords, run.topic.trim()])
+    .filter(Boolean)
+    .join(' · ');
 
 export const titleOf = (run: Titled): string => run.name || subjectOf(run) || run.id.slice(0, 8);
 

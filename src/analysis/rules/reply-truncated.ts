@@ -33,7 +33,7 @@ const EXPLANATIONS: Record<Cut, typeof atLimit> = {
     why: endedWith(choice),
   }),
   stream: () => ({
-    what: say('The stream ended before its finish.', '串流還沒收尾就結束了。'),
+    what: say('The stream ended before the reply was complete.', '串流還沒收尾就結束了。'),
     why: say(
       'The provider, or a gateway on the way, closed it with no error and no reason.',
       '供應商或途中的閘道關閉了串流，沒有附上錯誤或原因。',

@@ -16,7 +16,7 @@ export interface Measure {
 }
 
 export const MEASURES: Record<MeasureId, Measure> = {
-  score: { name: say('Judge’s last score', '評審最後的分數'), of: ({ score }) => score },
+  score: { name: say('Last review score', '最後的評審分數'), of: ({ score }) => score },
   tokens: {
     name: say('Tokens', 'Token 數'),
     of: ({ tokens }) => tokens && totalTokens(tokens),

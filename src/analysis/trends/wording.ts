@@ -5,19 +5,19 @@ export const OUTCOMES: Record<Shift['outcome'], Text> = {
   'went-away': say('went away', '消失了'),
   came: say('came', '出現了'),
   rarer: say('became rarer', '變少了'),
-  commoner: say('became commoner', '變多了'),
+  commoner: say('became more common', '變多了'),
   'too-few': say('too few runs to tell', '跑程太少，無法判斷'),
   steady: say('no difference seen', '看不出差異'),
 };
 
 export const ONE_VERSION = say(
-  'These runs are all of one version. Change a prompt or a tool and record some more: with four runs on each side, a fault that was always there can be shown to have gone.',
+  'These runs are all of one version. Change a prompt or a tool and record some more. It takes four runs of each version to show that a constant fault went away.',
   '這些跑程都屬於同一個版本。修改提示或工具後再錄幾次：前後各有四次跑程，就能看出原本每次都發生的問題是否消失。',
 );
 
 /** An edit of the judge can change its scale. */
 export const SCORES_NOTE = say(
-  'Scores can be compared only between versions that share the judge’s prompt.',
+  'Review scores can be compared only between versions that use the same review prompt.',
   '只有評審提示相同的版本，分數才能互相比較。',
 );
 
@@ -59,13 +59,16 @@ export function groundsOf(shift: Shift): Text {
       say('The models differ too, which could also explain it.', '使用的模型也不同，這也可能是原因。'),
     !isClear(shift) &&
       p < 0.05 &&
-      say(`With several changes to pick from, p must be under ${limit}.`, `因為有多次修改可選，p 必須小於 ${limit}。`),
+      say(
+        `Because several versions are compared, p must be under ${limit}.`,
+        `因為有多次修改可選，p 必須小於 ${limit}。`,
+      ),
     outcome === 'too-few' &&
       runsNeeded !== null &&
       runsNeeded <= MOST_RUNS_ADVISED &&
       runsNeeded > Math.min(shift.before.n, shift.after.n) &&
       say(
-        `A difference of this size takes about ${plural(runsNeeded, 'run')} on each side.`,
+        `Confirming a difference of this size takes about ${plural(runsNeeded, 'run')} on each side.`,
         `這樣大小的差異，前後各需要約 ${runsNeeded} 次跑程。`,
       ),
     leftOut > 0 &&

@@ -39,7 +39,7 @@ export async function whyNotStarted(browser: string, profile: string, args: stri
         .split('\n')
         .slice(-LINES_SHOWN)
         .map((line) => `  ${line}`),
-      'Mend that, or set CREW_RECORDER_BROWSER to the path of another Chrome, Chromium or Edge.',
+      'Fix that, or set CREW_RECORDER_BROWSER to the path of another Chrome, Chromium or Edge.',
     ].join('\n');
   if (LOCKS.some((lock) => lstatSync(path.join(profile, lock), { throwIfNoEntry: false })))
     return `A browser is already open on ${profile}. Close it and start again, or use its window, where Import in the viewer opens files.`;

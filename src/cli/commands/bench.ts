@@ -59,7 +59,11 @@ export const benchCommand = withConductOptions(
     .requiredOption('--base-url <url>', 'where to send the calls, with or without /v1', baseAddress)
     .option('--model <name>', "the judge's model; a recording's own by default")
     .option('--role <role>', 'the judge in a recording: its name, its id or words from its prompt')
-    .option('--pass-when <test>', 'what a pass is, such as ok, verdict=accept or score>=4', readableBy(parsePassTest))
+    .option(
+      '--pass-when <test>',
+      'the test for a passing reply, such as ok, verdict=accept or score>=4',
+      readableBy(parsePassTest),
+    )
     .addOption(new Option('--api <api>', "a recording's own by default, or else openai-chat").choices(APIS))
     .option('--site <dir>', "publish the last prompt's verdicts as this site's bench"),
 )

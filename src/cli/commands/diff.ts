@@ -35,7 +35,7 @@ async function diff(first: string, second: string, options: Options): Promise<vo
 }
 
 export const diffCommand = new Command('diff')
-  .description('compare two runs, from the older to the newer: where they part and why, each step, verdicts and cost')
+  .description('compare two runs, from the older to the newer: their first difference, each step, verdicts and cost')
   .argument('<a>', 'a recording or HAR')
   .argument('<b>', 'another')
   .option('--keep-order', 'compare from <a> to <b>, even where <a> is the newer')

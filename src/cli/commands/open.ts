@@ -85,7 +85,7 @@ async function openApp(options: Options): Promise<void> {
 }
 
 export const openCommand = new Command('open')
-  .description('show files in the viewer, or with none start a browser that records')
+  .description('show files in the viewer; with no file, start a browser that records')
   .argument('[files...]', 'recordings or HARs')
   .option('--practice', 'open the scripted practice page, which needs no network and no key')
   .option(

@@ -52,11 +52,11 @@ export const pageCommand = new Command('page')
   .argument('<files...>', 'recordings or HARs, in the order to show them')
   .requiredOption('--out <file>', 'the HTML file to write')
   .option('--title <text>', "the page's title")
-  .option('--label <text>', "a run's button; give it once for each file", collect)
+  .option('--label <text>', "the text of a run's button; give it once for each file", collect)
   .option('--why <text>', 'what to look at in a run; give it once for each file', collect)
   .option('--bench <file>', "a bench's results, from bench --out or the viewer; can be given again", collect)
   .option('--no-notes', "leave out the runs' notes, which otherwise become a guided tour")
-  .option('--yes', 'do not ask before an earlier chat that the requests carry goes out')
+  .option('--yes', 'do not ask before publishing an earlier chat that the requests contain')
   .addHelpText(
     'after',
     '\nExample:\n  crew-recorder page run-a.json run-b.json --label Before --label After --out runs.html',

@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { countsAsCall } from '../../apps/endpoints.ts';
+import { isPipelineRequest } from '../../apps/endpoints.ts';
 import { trafficPolicy } from '../../providers/traffic-policy.ts';
 import { explain } from '../../util/text.ts';
 import { loadRecording } from '../files.ts';
@@ -31,7 +31,8 @@ function addPattern(source: string, earlier: RegExp[] = []): RegExp[] {
 async function replay(file: string, command: string[], options: Options): Promise<void> {
   const { out, live = false, also = [], allow = [], ignore, allowUnused } = options;
   const recording = await loadRecording(file);
-  if (!recording.exchanges.some(countsAsCall)) throw new Error(`${file}: This recording holds no call to a model.`);
+  if (!recording.exchanges.some(isPipelineRequest))
+    throw new Error(`${file}: This recording holds no call to a model.`);
   if (out !== undefined && (await realpath(file)) === (await realpath(out).catch(() => null)))
     throw new Error(`${out}: This is the recording being replayed. Give --out another name, so that it is not lost.`);
   const session = new ReplaySession(recording, { live, ignore, allowUnused, marks: out !== undefined });
@@ -69,12 +70,12 @@ export const replayCommand = new Command('replay')
   .argument('<command...>', 'the program and its arguments, after --')
   .addOption(new Option('--proxy', 'not needed: a replay answers every language').hideHelp())
   .option('--strict', 'exit 1 where a request differs or a reply is unused')
-  .option('--allow-unused', 'with --strict, an unused reply is no failure, and --out keeps it')
-  .option('--ignore <regex>', 'what this matches in a request is no difference (repeatable)', addPattern)
+  .option('--allow-unused', 'with --strict, do not fail on unused replies; --out keeps them')
+  .option('--ignore <regex>', 'ignore the text that this matches when comparing requests (repeatable)', addPattern)
   .addOption(hostOption('--allow', 'let other traffic to this host pass'))
   .addOption(hostOption('--also', "treat this host's requests as calls, and save them with --out"))
   .option('--live', 'send the requests that differ to the provider, which costs money')
-  .option('--out <file>', 'save the whole as a new run')
+  .option('--out <file>', 'save the replayed and the live calls as a new run')
   .addHelpText(
     'after',
     '\nIt exits 1 where a call to a model has no reply, or no call was answered.\nOther traffic passes to loopback, and is refused to any other host.\n\nExample:\n  crew-recorder replay run.json --strict -- node pipeline.js',

@@ -59,9 +59,9 @@ async function trends(named: string[], options: Options, command: Command): Prom
 }
 
 export const trendsCommand = new Command('trends')
-  .description('group runs by the version of their prompts and tools, and say which faults went away or came')
+  .description('group runs by the version of their prompts and tools, and show which findings went away or are new')
   .argument('<files...>', 'recordings or HARs')
-  .option('--by <role>', 'tell versions by this role alone: its id or its name')
+  .option('--by <role>', 'group by the versions of this role only: its id or its name')
   .option('--checks <file>', 'your own checks: budgets, judges, reply schemas and rules to switch off')
   .addOption(pricesOption())
   .option('--json', 'print JSON')

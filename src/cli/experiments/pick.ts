@@ -77,7 +77,7 @@ export function pickJudge(run: Run, { role, passWhen }: JudgeChoice): Role {
   if (found && others.length === 0) return found;
   const why =
     role === undefined
-      ? 'No one role of this run is plainly its judge. Pick one with --role.'
+      ? 'It is not clear which role of this run is the judge. Pick one with --role.'
       : `${found ? 'More than one role fits' : 'No role fits'} "${role}". Give a role's name, or words from its prompt.`;
   throw new MultilineError([why, ...sendableRoles(run).map(roleLine)]);
 }

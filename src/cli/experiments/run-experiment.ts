@@ -32,12 +32,12 @@ export interface ConductOptions {
 
 export const withConductOptions = (command: Command): Command =>
   command
-    .option('--concurrency <n>', 'calls at a time', wholeNumber(16), DEFAULT_CONCURRENCY)
+    .option('--concurrency <n>', 'how many calls to send at the same time', wholeNumber(16), DEFAULT_CONCURRENCY)
     .option('--timeout <seconds>', 'how long one call may take', wholeNumber(3600), DEFAULT_TIMEOUT_MS / 1000)
     .option('--out <file>', 'keep every reply here as it arrives, and resume from it')
     .addOption(pricesOption())
     .option('--json', 'print JSON')
-    .option('--yes', 'begin without asking');
+    .option('--yes', 'start without asking for confirmation');
 
 export function baseAddress(value: string): string {
   const problem = whyNotAnAddress(value);

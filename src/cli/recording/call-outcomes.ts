@@ -20,6 +20,6 @@ export class CallOutcomes {
   get flaw(): string | null {
     const [status] = this.#refusals.values();
     if (!this.#hasSucceeded) return `No call succeeded${status ? ` (status ${status})` : ''}`;
-    return status ? `A call got status ${status} and was not made good by a retry` : null;
+    return status ? `A call got status ${status} and no retry succeeded` : null;
   }
 }

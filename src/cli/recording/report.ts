@@ -3,6 +3,7 @@ import { withPrices } from '../../analysis/cost/cost.ts';
 import { findingsOf, severityRank } from '../../analysis/findings/index.ts';
 import { readRun } from '../../apps/index.ts';
 import { readJournal } from '../../formats/journal/read.ts';
+import { countCalls } from '../../model/call.ts';
 import type { Checks } from '../../model/checks.ts';
 import type { Prices } from '../../model/prices.ts';
 import type { Severity } from '../../model/severity.ts';
@@ -24,7 +25,9 @@ export async function reportSaved(saved: Saved, checks?: Checks, failOn?: Severi
   try {
     for (const file of saved.files) {
       const run = withPrices(await loadSaved(file, checks), prices ?? (await loadPricesFile()));
-      const heading = `Recorded ${plural(run.recording.exchanges.length, 'call')} in ${file}`;
+      const calls = countCalls(run.calls);
+      const others = run.calls.length > calls ? ` and ${plural(run.calls.length - calls, 'other request')}` : '';
+      const heading = `Recorded ${plural(calls, 'call')}${others} in ${file}`;
       warn('', heading, ...summaryLines(run));
       for (const { key, text } of uncheckedOf(run)) warn(`Warning: ${file}: ${key}: ${text.en}`);
       if (failOn && findingsOf(run).some(({ severity }) => severityRank(severity) >= severityRank(failOn)))

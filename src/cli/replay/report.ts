@@ -87,7 +87,7 @@ function advice(session: ReplaySession, options: ReportOptions): string[] {
       : []),
     'If the change is a mistake, undo it. If you meant it, make a new recording, paying only for the calls that changed:',
     `  crew-recorder replay ${/^[\w./:\\-]+$/.test(file) ? file : JSON.stringify(file)}${proxy ? ' --proxy' : ''} --live --out NEW.json -- COMMAND`,
-    ...(counts.differing > 0 ? ['If it changes by itself in every run, add --ignore REGEX.'] : []),
+    ...(counts.differing > 0 ? ['If that text differs in every run, add --ignore REGEX.'] : []),
     ...(strict || verdict.length > 0 ? [] : ['Add --strict to fail on this.']),
   ];
 }

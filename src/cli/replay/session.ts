@@ -1,4 +1,4 @@
-import { countsAsCall } from '../../apps/endpoints.ts';
+import { isPipelineRequest } from '../../apps/endpoints.ts';
 import { readRun } from '../../apps/index.ts';
 import type { Exchange, Recording } from '../../model/recording.ts';
 import {
@@ -20,7 +20,7 @@ export class ReplaySession extends Session {
   readonly #served: Map<string, number> | undefined;
 
   constructor(recording: Recording, { marks, ...options }: SessionOptions) {
-    super(recording, readRun, { ...options, countsAsCall });
+    super(recording, readRun, { ...options, isPipelineRequest });
     this.addKeys(keysOfCommand());
     this.#served = marks ? new Map() : undefined;
   }

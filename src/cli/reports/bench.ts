@@ -91,9 +91,7 @@ export function rerunLines(rerun: Rerun): string[] {
   const { variants, comparisons } = rerunResultsOf(rerun);
   const hasRates = variants.some(({ matched, findings }) => matched.n > 0 || Object.keys(findings).length > 0);
   return [
-    hasRates
-      ? RANGES
-      : 'No reply breaks a rule that one reply can break. --expect counts replies of your own choosing.',
+    hasRates ? RANGES : 'No reply has a finding. To count the replies that match a pattern of your own, add --expect.',
     ...variants.flatMap((variant, position) => [
       ...variantLines(variant),
       ...replyLines(rerun.trials.filter(({ prompt }) => prompt === position)),

@@ -1,6 +1,7 @@
 import { moneyOfFinding } from '../../analysis/cost/finding-cost.ts';
 import { type Explained, effectsIn, type FindingGroup, groupFindings } from '../../analysis/findings/groups.ts';
 import type { Finding } from '../../analysis/findings/index.ts';
+import { callListText } from '../../model/call-names.ts';
 import type { Prices } from '../../model/prices.ts';
 import { unique } from '../../util/json.ts';
 import { count, excerpt } from '../../util/text.ts';
@@ -22,8 +23,8 @@ function shortened(text: string): string {
 
 function memberLines({ finding, effects }: Explained, prices?: Prices): string[] {
   const { severity, rule, what, why, cost, evidence, advice, calls, causedBy } = finding;
-  const indexes = [...calls.slice(0, MAX_CALLS).map(({ index }) => index), ...andMore(calls, MAX_CALLS)];
-  const where = calls.length > 0 ? ` (call ${indexes.join(', ')})` : '';
+  const places = [callListText(calls.slice(0, MAX_CALLS)), ...andMore(calls, MAX_CALLS)];
+  const where = calls.length > 0 ? ` (${places.join(', ')})` : '';
   const money = moneyOfFinding(finding, prices);
   return [
     '',

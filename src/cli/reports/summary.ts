@@ -2,6 +2,8 @@ import { costOf } from '../../analysis/cost/cost.ts';
 import { costNotes, costText } from '../../analysis/cost/wording.ts';
 import { findingsOf } from '../../analysis/findings/index.ts';
 import { tokenSumOf, tokensText } from '../../analysis/tokens/sum.ts';
+import { countCalls } from '../../model/call.ts';
+import { callListText } from '../../model/call-names.ts';
 import type { Prices } from '../../model/prices.ts';
 import type { Role, Run } from '../../model/run.ts';
 import { type Judgement, judgementsOf, messagesOf, unfinishedOf } from '../../model/run.ts';
@@ -53,7 +55,7 @@ function costLines({ calls, prices }: Run): string[] {
 const roleLine = (role: Role, width: number, prices?: Prices) =>
   [
     `  ${role.name.en.padEnd(width)}`,
-    plural(role.calls.length, 'call').padStart(9),
+    plural(countCalls(role.calls), 'call').padStart(9),
     seconds(role.ms).padStart(9),
     roleTokens(role).padStart(16),
     ...(prices ? [roleCost(role, prices).padStart(12)] : []),
@@ -79,7 +81,7 @@ export function summaryLines(run: Run): string[] {
     ...notReadLines(run),
     ...(judgements.length > 0 ? [`Verdicts: ${judgements.map(verdictWords).join('; ')}`] : []),
     ...(messages !== null ? [`Messages: ${messages}`] : []),
-    ...unfinishedOf(run).map(({ text, call }) => `${text.en} (call ${call.index})`),
+    ...unfinishedOf(run).map(({ text, call }) => `${text.en} (${callListText([call])})`),
     `Findings: ${findings.length}`,
     ...findingLines(findings, run.prices),
   ];

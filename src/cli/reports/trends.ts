@@ -64,7 +64,7 @@ function versionLines({ number, runs, changes }: Version, rules: string[]): stri
 export function trendLines({ pipeline, versions, shifts }: Trend): string[] {
   const runs = versions.flatMap((version) => version.runs).length;
   const rules = [...rulesOf(versions).keys()];
-  const nothing = versions.length > 1 ? 'No rule fired in any of these runs.' : ONE_VERSION.en;
+  const nothing = versions.length > 1 ? 'None of these runs has a finding.' : ONE_VERSION.en;
   return [
     `${pipeline.name.en}: ${plural(runs, 'run')} in ${plural(versions.length, 'version')}`,
     '',

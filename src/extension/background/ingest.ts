@@ -87,7 +87,7 @@ async function storeEvent(recorder: Recorder, source: SendingPage, event: Masked
     // A stray log row or allowance check must not bring back an action that was paused or deleted.
     const opensAction =
       event.type === 'call-start'
-        ? store.countsAsCall(event)
+        ? store.isPipelineRequest(event)
         : action.kind !== PLAIN_CALLS && !(await isPaused(store, action.at));
     if (!opensAction) return;
     await storeAction(recorder, source, action, key);

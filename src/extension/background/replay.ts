@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { countsAsCall } from '../../apps/endpoints.ts';
+import { isPipelineRequest } from '../../apps/endpoints.ts';
 import { readRun } from '../../apps/index.ts';
 import type { Parent } from '../../model/recording.ts';
 import type { Run } from '../../model/run.ts';
@@ -39,7 +39,7 @@ async function sessionOf({ runId }: Replay): Promise<ReplaySession | null> {
   const recording = await loadRecording(store, runId);
   cached =
     row && recording
-      ? { revision: row.revision, session: new ReplaySession(recording, readRun, { countsAsCall }) }
+      ? { revision: row.revision, session: new ReplaySession(recording, readRun, { isPipelineRequest }) }
       : null;
   return cached?.session ?? null;
 }

@@ -33,7 +33,7 @@ let lost = { names: [] as string[], count: 0 };
 function lossText(): Text {
   const more = lost.count - lost.names.length;
   return say(
-    `this could not be stored whole: ${lost.names.join(', ')}${more ? ` and ${more} more` : ''}. The rest is recorded as usual.`,
+    `this could not be saved completely: ${lost.names.join(', ')}${more ? ` and ${more} more` : ''}. The rest is recorded as usual.`,
     `以下內容無法完整儲存：${lost.names.join('、')}${more ? `，另有 ${more} 項` : ''}。其餘內容照常錄製。`,
   );
 }

@@ -30,7 +30,7 @@ export function OutOfSight({ sight, sites, origin }: { sight: Sight; sites: stri
     <>
       {(hasWorkers || hasServiceWorker || unseen.length > 0) && (
         <section class="out-of-sight">
-          <h2>{t('Calls may be out of sight', '可能有看不到的呼叫')}</h2>
+          <h2>{t('Some calls may not be recorded', '有些呼叫可能不會被錄製')}</h2>
           {(hasWorkers || hasServiceWorker) && <Workers hasWorkers={hasWorkers} />}
           {unseen.length > 0 && (
             <p>

@@ -39,7 +39,10 @@ type State = Awaited<ReturnType<typeof readState>>;
 
 function describe({ status, added, paused, isApp, needsReload }: State): string {
   if (status?.mode === 'live')
-    return t('Replaying in this tab. Calls that differ go LIVE.', '這個分頁正在重播，不同的請求會實際呼叫。');
+    return t(
+      'Replaying in this tab. Calls that differ from the recording go LIVE to the provider.',
+      '這個分頁正在重播，不同的請求會實際呼叫。',
+    );
   if (status?.mode === 'replay') return t('Replaying a recording in this tab.', '這個分頁正在重播錄製檔。');
   if (paused) return t('Paused. Nothing is recorded in any tab.', '已暫停，所有分頁都不會錄製。');
   if (needsReload) return t('Reload this page to start recording it.', '重新載入這個頁面後開始錄製。');
@@ -90,7 +93,7 @@ function Popup({ state }: { state: State }) {
       </button>
       {recordsPlainCalls && (
         <button type="button" onClick={() => startNewRun(tabId, origin)}>
-          {t('New run', '新的跑程')}
+          {t('Start a new run', '開始新的跑程')}
         </button>
       )}
       <button type="button" onClick={() => pause(!paused)}>

@@ -6,10 +6,10 @@ const NAMES = {
   'call-start': say('a call', '一次呼叫'),
   'call-request': say('a request', '一則請求'),
   'call-end': say('a reply', '一則回覆'),
-  log: say('a row of the log', '一行紀錄'),
+  log: say('a line of the log', '一行紀錄'),
   screenplay: say('the screenplay', '劇本'),
   upload: say('an uploaded picture', '一張上傳的圖片'),
-  snapshot: say('a state of the chat', '對話的一個版本'),
+  snapshot: say('a version of the chat', '對話的一個版本'),
 } satisfies Record<PageEvent['type'], Text>;
 
 const UNKNOWN = say('something that the page reported', '頁面回報的一筆內容');

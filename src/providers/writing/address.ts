@@ -16,7 +16,10 @@ export function whyNotAnAddress(text: string): Text | null {
   if (isHttpUrl(text)) {
     const { username, password } = new URL(text);
     return username || password
-      ? say('It must hold no login. Give the key as the key.', '網址裡不能有帳號密碼，請另外提供金鑰。')
+      ? say(
+          'The address must not contain a user name or password. Give the key separately.',
+          '網址裡不能有帳號密碼，請另外提供金鑰。',
+        )
       : null;
   }
   const guess = !text.includes('://') && URL.canParse(`http://${text}`) ? new URL(`http://${text}`) : null;

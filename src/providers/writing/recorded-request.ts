@@ -12,7 +12,7 @@ const MEANINGFUL_HEADER = /^(anthropic-(beta|version)|openai-beta)$/;
 
 /** Null where the call can be sent again. */
 export function whyNotSendable({ api, notRead, exchange }: Call): Text | null {
-  if (notRead) return say('This call is in an API that we cannot read.', '這次呼叫使用我們無法讀取的 API。');
+  if (notRead) return say('This call uses an API that Crew Recorder cannot read.', '這次呼叫使用我們無法讀取的 API。');
   if (!api) return say('This is not a call to a language model.', '這不是對語言模型的呼叫。');
   if (losesContent(exchange.reqGap) || !isObject(parseBody(exchange.req)))
     return say(

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { countsAsCall } from '../../../src/apps/endpoints.ts';
+import { countsAsCall } from '../../../src/model/call.ts';
 import { actionName } from '../../../src/apps/index.ts';
 import { GENERAL_APP } from '../../../src/model/app.ts';
 import type { Run } from '../../../src/model/run.ts';

@@ -11,7 +11,7 @@ export type CrewRole = (typeof CREW)[number];
 export const ROLE_NAMES: Record<CrewRole, Text> = {
   writer: say('Writer', '編劇'),
   critic: say('Critic', '評審'),
-  executor: say('Executor', '執行'),
+  executor: say('Executor', '執行者'),
   art: say('Art director', '美術指導'),
   image: say('Image model', '生圖'),
 };

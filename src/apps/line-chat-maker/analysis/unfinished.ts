@@ -23,7 +23,7 @@ const CAUSES = {
   failed: say('a call failed', '有一次呼叫失敗'),
   limit: say('the executor ran out of steps', '執行者用完了步數'),
   unrecorded: say(
-    'the recording ends before it does, so it was paused or cut short, or is still going on',
+    'the recording ends first, because it was paused or cut short, or the run is still going on',
     '錄製在它結束之前就停了，可能是暫停錄製、中途被打斷，或仍在進行',
   ),
 };

@@ -48,6 +48,6 @@ export const publishCommand = new Command('publish')
   .option('--why <text>', 'what to look at in this run')
   .option('--grid <picture>', 'the grid picture, for a recording that lacks it')
   .option('--dry-run', 'show what would change, and write nothing')
-  .option('--yes', 'do not ask before an earlier chat that the requests carry goes out')
+  .option('--yes', 'do not ask before publishing an earlier chat that the requests contain')
   .addHelpText('after', '\nExample:\n  crew-recorder publish run-buy.json --site ../ai-crew-lab --label "A full run"')
   .action(publish);

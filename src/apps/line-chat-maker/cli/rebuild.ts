@@ -4,7 +4,7 @@ import { carryOut, encodeGrid, openDiskSite } from './disk-site.ts';
 
 export const rebuildCommand = new Command('rebuild')
   .description(
-    "make the site's data, embeds and grids again from record/, and bring back runs that its build script dropped",
+    "regenerate the site's data, embeds and grids from record/, and restore runs that its build script dropped",
   )
   .requiredOption('--site <dir>', 'the top of the site repo')
   .option('--dry-run', 'show what would change, and write nothing')

@@ -161,7 +161,7 @@ export async function planPublish(
   const warnings = [
     ...warningsOfCopies(run, name, copies, replacesOther),
     ...leakCheckWarnings([JSON.stringify(entry), textOf(embed)]),
-    ...siteWarnings(run, entry),
+    ...siteWarnings(run, entry, textOf(await site.folder.read('record/build-data.mjs'))),
     ...(writtenNotes(run.recording).length > 0 ? [NOTES_STAY] : []),
   ];
   const excerpts = changes.some(({ path }) => path === record) ? earlierWorkIn(run) : [];

@@ -32,7 +32,7 @@ export async function planSiteBench(site: Site, source: JudgeBench, prompt: numb
   const value = { critic: bench.prompts[prompt]?.text ?? '', cases };
   const warnings = [
     say(
-      "The site's page has “/60”, a pass line of 48 and a remark on the second case written into it, whatever the bench holds.",
+      "The site's page always shows “/60”, a pass line of 48 and a remark on the second case, whatever this bench says.",
       '不論評測內容為何，網站頁面都寫死了「/60」、48 分的及格線，以及針對第二個案例的評語。',
     ),
   ];
@@ -52,7 +52,7 @@ export async function planSiteBench(site: Site, source: JudgeBench, prompt: numb
   if (lost.length > 0)
     warnings.push(
       say(
-        `This replaces the site's bench, and these cases of it go: ${lost.join(', ')}. To keep them, add ${BENCH_SOURCE} as a cases file and run the bench again.`,
+        `This replaces the site's bench, and removes these cases: ${lost.join(', ')}. To keep them, add ${BENCH_SOURCE} as a cases file and run the bench again.`,
         `這會取代網站現有的評測，其中這些案例會消失：${lost.join('、')}。若要保留，請把 ${BENCH_SOURCE} 加入為案例檔，再執行一次評測。`,
       ),
     );

@@ -5,20 +5,24 @@ import type { AppRun } from '../analysis/run.ts';
 import { unfinishedWork } from '../analysis/unfinished.ts';
 import { historyOf } from './history.ts';
 
+/** The site's build script keeps the runs in its table of labels, whose entries look like `'run-NAME.json': {`. */
+const keepsRun = (buildScript: string, { file }: JsonObject): boolean =>
+  [...buildScript.matchAll(/['"]([^'"\n]+)['"]\s*:\s*\{/g)].some(([, listed]) => listed === file);
+
 /** Where the unmodified site will show this run wrongly, or lose it. */
-export function siteWarnings(run: AppRun, entry: JsonObject): Text[] {
+export function siteWarnings(run: AppRun, entry: JsonObject, buildScript = ''): Text[] {
   const { batch, art, leftOut } = historyOf(run);
   const unanswered = run.steps.filter(({ call }) => !answered(call)).length;
   const warnings = [
     leftOut.length > 0 &&
       say(
-        `The site shows one write and one order of pictures, and no stop or failure in them. That leaves ${plural(leftOut.length, 'call')} only in the recording.`,
+        `The site can show only one round of writing and one of pictures, without stops or failures. That leaves ${plural(leftOut.length, 'call')} only in the recording.`,
         `網站只顯示一次編劇與一次補圖，也無法顯示其中的停止或失敗，因此有 ${leftOut.length} 次呼叫只留在錄製檔裡。`,
       ),
     unanswered > 0 &&
       say(
         `The site shows ${plural(unanswered, 'executor step')} that failed or stopped as an empty reply.`,
-        `有 ${unanswered} 個失敗或停止的執行步驟，網站會顯示成空白的回覆。`,
+        `執行者有 ${unanswered} 個失敗或停止的步驟，網站會顯示成空白的回覆。`,
       ),
     batch &&
       !art &&
@@ -44,10 +48,11 @@ export function siteWarnings(run: AppRun, entry: JsonObject): Text[] {
         '這份錄製檔沒有嵌入碼，網站不會顯示它的手機畫面。',
       ),
     ...unfinishedWork(run).map(({ text }) => text),
-    say(
-      "The site's own build script, record/build-data.mjs, would drop this run unless its source lists it. “crew-recorder rebuild” brings the run back.",
-      '網站自己的建置腳本 record/build-data.mjs 只保留寫在它原始碼裡的跑程，沒列在裡面的會被丟掉；用「crew-recorder rebuild」可以找回。',
-    ),
+    !keepsRun(buildScript, entry) &&
+      say(
+        "The site's own build script, record/build-data.mjs, would drop this run unless its source lists it. “crew-recorder rebuild” brings the run back.",
+        '網站自己的建置腳本 record/build-data.mjs 只保留寫在它原始碼裡的跑程，沒列在裡面的會被丟掉；用「crew-recorder rebuild」可以找回。',
+      ),
   ];
   return warnings.filter((warning) => typeof warning === 'object' && warning !== null);
 }

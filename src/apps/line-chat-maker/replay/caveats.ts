@@ -29,7 +29,7 @@ export function replayCaveats(run: AppRun): Text[] {
       ),
     cut.length > 0 &&
       say(
-        `Replies that are not whole, and will be refused: ${cut.length}.`,
+        `Incomplete replies, which cannot be replayed: ${cut.length}.`,
         `有 ${cut.length} 則回覆不完整，重播時會被拒絕。`,
       ),
     lostPicture &&
@@ -39,7 +39,7 @@ export function replayCaveats(run: AppRun): Text[] {
       ),
     ...[...new Set(carried)].map((kind) =>
       say(
-        `“${ACTION_NAMES[kind].en}” is not done again: its recorded result is put in.`,
+        `“${ACTION_NAMES[kind].en}” is not run again. Its recorded result is used instead.`,
         `「${ACTION_NAMES[kind].zh}」不會重做，而是直接放入錄到的結果。`,
       ),
     ),

@@ -30,12 +30,18 @@ const ANOTHER_DRAFT = say(
   'This is not the replay’s draft, and an action would change it. Open the replay’s draft again, or reload.',
   '這不是重播用的草稿，執行動作會改到它。請切回重播的草稿，或重新載入頁面。',
 );
-const AGAIN = say('It ended sooner than in the recording, so it starts over.', '它比錄製時更早結束，所以從頭再來。');
+const AGAIN = say(
+  'That action ended sooner than in the recording, so it starts over.',
+  '它比錄製時更早結束，所以從頭再來。',
+);
 const CUT_SHORT = say(
-  'It will stop by itself where the recorded one was cut short.',
+  'This action will stop by itself at the point where the recorded one was cut short.',
   '它會在錄製時中斷的地方自動停止。',
 );
-const EDITED = say('The changes made between actions have been put in.', '動作之間的修改已經放入。');
+const EDITED = say(
+  'The edits that were made between the recorded actions have been applied.',
+  '動作之間的修改已經放入。',
+);
 
 const sentences = (parts: (Text | false)[]): Text => {
   const said = parts.filter((part) => part !== false);
@@ -74,7 +80,7 @@ function verdict({ presses }: Plan, { strayed }: Progress): Text {
   return last.knowsPictures
     ? say('Finished. The chat equals the recorded one.', '重播完成。對話和錄到的相同。')
     : say(
-        'Finished. The chat equals the recorded one, pictures aside: the recording does not hold them as filled in.',
+        'Finished. The chat equals the recorded one, except for its pictures, which the recording does not have in their final form.',
         '重播完成。對話和錄到的相同；錄製檔沒有回填後的圖片，所以圖片沒有比對。',
       );
 }

@@ -30,7 +30,7 @@ const bodyOf = ({ exchange }: Call) => asObject(parseJson(textOf(exchange.res)))
 const UNFINISHED: Reason = {
   kind: 'waiting',
   why: say(
-    'No picture has arrived. When last heard of, it was still being made.',
+    'No picture has arrived. It was still being made at the last check.',
     '還沒有收到圖片。最後的消息是仍在生成。',
   ),
 };
@@ -86,7 +86,7 @@ function reasonIn(call: Call, order: PictureOrder, recording: Recording): Reason
   const { state, status, res, resGap } = call.exchange;
   if (state === 'pending') return UNFINISHED;
   if (state === 'stopped' || state === 'interrupted') {
-    const why = say('The wait was broken off before a picture came.', '圖片還沒送到，等待就中斷了。');
+    const why = say('The app stopped waiting before a picture came.', '圖片還沒送到，等待就中斷了。');
     return { kind: 'abandoned', why };
   }
   if (state === 'failed' || (call.endpoint !== 'job-poll' && (status ?? 0) >= 400)) return refused(call);

@@ -9,14 +9,21 @@ function whyOf(lost: Row[]): Text {
     (way) => lost.filter(({ ways }) => ways.includes(way)).length,
   );
   const parts = [
-    ...(skipped ? [say(`The executor never sent ${skipped}.`, `有 ${skipped} 則執行者從未送出。`)] : []),
+    ...(skipped
+      ? [say(`The executor never sent ${plural(skipped, 'line')}.`, `有 ${skipped} 則執行者從未送出。`)]
+      : []),
     ...(refused
-      ? [say(`The app dropped ${refused} that the executor sent.`, `有 ${refused} 則送出後被應用程式丟掉。`)]
+      ? [
+          say(
+            `The app dropped ${plural(refused, 'line')} that the executor sent.`,
+            `有 ${refused} 則送出後被應用程式丟掉。`,
+          ),
+        ]
       : []),
     ...(removed
       ? [
           say(
-            `The executor wrote ${removed}, then replaced the chat without.`,
+            `The executor wrote ${plural(removed, 'line')}, then left ${removed === 1 ? 'it' : 'them'} out when it rewrote the chat.`,
             `有 ${removed} 則寫入後，又在執行者整份取代對話時被拿掉。`,
           ),
         ]
