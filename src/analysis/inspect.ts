@@ -1,5 +1,6 @@
 import type { CallCost } from '../model/prices.ts';
 import type { Api, Tokens } from '../model/provider.ts';
+import type { CallSite } from '../model/recording.ts';
 import type { Run } from '../model/run.ts';
 import { judgementsOf, messagesOf, roleOfCall, turnOf, type Unfinished, unfinishedOf } from '../model/run.ts';
 import type { Severity } from '../model/severity.ts';
@@ -19,6 +20,8 @@ export interface InspectedCall {
   /** A key of `roles`. */
   role: string;
   thread: number;
+  /** The line of the user's own code that made the call. Null where that is not known. */
+  source: CallSite | null;
   /** Null where the reply states no usage. */
   tokens: Tokens | null;
   cost?: CallCost;
@@ -71,6 +74,7 @@ const inspectCalls = (run: Run): InspectedCall[] =>
       model: modelOf(call),
       role: role.id,
       thread: turn.thread,
+      source: call.exchange.stack?.[0] ?? null,
       tokens: reply.usage && { input: reply.usage.input, output: reply.usage.output },
       ...(run.prices && { cost: run.prices.ofCall(call) }),
       toolCalls: turn.tools.map(({ name, arguments: written, result }) => ({ name, arguments: written, result })),

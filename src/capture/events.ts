@@ -10,12 +10,24 @@ interface BodyOfCall {
   gap: Gap | null;
 }
 
+/** A frame of the stack at a call, which is not known to be a library's. */
+export interface StackFrame {
+  /** An absolute path, or an address. */
+  file: string;
+  line: number;
+  /** Counted from 1. Given only for JavaScript as it ran, which a source map may lead back from. */
+  column?: number | undefined;
+  function: string | null;
+}
+
 export interface CallStart extends BodyOfCall {
   type: 'call-start';
   at: number;
   url: string;
   method: string;
   headers: HeaderList;
+  /** Innermost frame first. */
+  stack?: StackFrame[] | undefined;
 }
 
 /** The body of a request that took time to read. */

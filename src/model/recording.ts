@@ -18,6 +18,18 @@ export const PLAIN_CALLS = 'calls';
 
 export type HeaderMap = Record<string, string>;
 
+/** A line of the user's own code. */
+export interface CallSite {
+  /** With forward slashes, and relative to the folder that the command ran in, or to the page's origin. */
+  file: string;
+  line: number;
+  /** Null at the top of a file, and in a function that has no name. */
+  function: string | null;
+}
+
+/** The most frames of the user's own code that a call keeps. */
+export const MAX_STACK_FRAMES = 4;
+
 /** One request and what came back. */
 export interface Exchange {
   url: string;
@@ -39,6 +51,8 @@ export interface Exchange {
   action: number | null;
   /** Set where the reply came from the parent run, and cost nothing. */
   replayed?: true | undefined;
+  /** The line of the user's own code that made the call, and then its callers. Absent where that is not known. */
+  stack?: CallSite[] | undefined;
 }
 
 /** What the page showed: the app's state as JSON, and the HTML that the app renders from it. */

@@ -35,11 +35,9 @@ interface Encoded {
   encoding?: string | undefined;
 }
 
-/** Where a call came from. No hook sends these yet. */
+/** Where a call came from. */
 export interface CallOrigin {
-  /** The stack at the call, innermost frame first. */
-  stack?: { file: string; line: number; function: string }[];
-  /** In a server, the incoming request that caused the call. */
+  /** In a server, the incoming request that caused the call. No hook sends it yet. */
   incomingId?: string;
 }
 

@@ -6,6 +6,7 @@ import type { CallEnd } from '../events.ts';
 import { errorText } from './errors.ts';
 import type { Link } from './link.ts';
 import { encodingOf, mayBeJson, type RequestHead } from './requests.ts';
+import { captureStack } from './stack.ts';
 
 const clock = performance.now.bind(performance);
 
@@ -48,6 +49,7 @@ export class RecordedCall {
   readonly #id = nextId();
   readonly #at = now();
   readonly #began = clock();
+  readonly #stack = captureStack();
   readonly #head: RequestHead;
   readonly #link: Link;
   readonly #options: Options;
@@ -117,7 +119,19 @@ export class RecordedCall {
   #start(): void {
     this.#hasStarted = true;
     this.#link.sendEnvironmentOnce();
-    this.#link.sendBatched({ type: 'call-start', id: this.#id, at: this.#at, ...this.#head, body: null, gap: null });
+    const readStack = this.#stack;
+    this.#link.sendBatched({
+      type: 'call-start',
+      id: this.#id,
+      at: this.#at,
+      ...this.#head,
+      body: null,
+      gap: null,
+      // The batch reads it as it is sent, by when the program only waits for the reply.
+      get stack() {
+        return readStack();
+      },
+    });
   }
 
   #skip(): void {

@@ -1,9 +1,10 @@
-import type { CallStart } from '../../capture/events.ts';
+import type { CallStart, StackFrame } from '../../capture/events.ts';
 import type { ToldEvent } from '../../capture/hook/protocol.ts';
 import { safeHeaders } from '../../masking/headers.ts';
 import { type Exchange, newExchange } from '../../model/recording.ts';
 import type { PieceTable } from '../../model/request-pieces/table.ts';
 import { type Body, type Bytes, bodyFrom, bytesOf, type RequestBody } from '../../util/bytes.ts';
+import { callSitesOf } from './call-sites.ts';
 
 /** The last event of a stream, in each API that has one. A reader may stop there, before the connection closes. */
 const LAST_EVENT =
@@ -19,8 +20,10 @@ export class OpenCall {
   readonly #known: Exchange;
   readonly #table: PieceTable;
   readonly #chunks: Bytes[] = [];
+  readonly #frames: StackFrame[];
 
-  constructor({ url, method, at, headers, body, gap }: CallStart, table: PieceTable) {
+  constructor({ url, method, at, headers, body, gap, stack = [] }: CallStart, table: PieceTable) {
+    this.#frames = stack;
     this.#table = table;
     const request = { url, method, at, req: this.#share(body), reqGap: gap, reqHeaders: safeHeaders(headers) };
     this.#known = newExchange({ ...request, state: 'interrupted' });
@@ -49,6 +52,7 @@ export class OpenCall {
     const known = this.#known;
     const res = this.#chunks.length > 0 ? bodyFrom(new Uint8Array(Buffer.concat(this.#chunks))) : null;
     const isWhole = known.state === 'done' || hasLastEvent(res);
-    return { ...known, res, ...(isWhole && { state: 'done', error: null }) };
+    const stack = callSitesOf(this.#frames);
+    return { ...known, res, ...(stack.length > 0 && { stack }), ...(isWhole && { state: 'done', error: null }) };
   }
 }

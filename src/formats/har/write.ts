@@ -61,6 +61,7 @@ function toEntry(exchange: Exchange, start: number): JsonObject {
       resGap,
       err: error,
       replayed: exchange.replayed,
+      stack: exchange.stack,
       noBody: res === null,
       ...(!status && typeof res === 'string' && { res }),
     },

@@ -45,6 +45,7 @@ export const callSchema = v.object({
   reqGap: orNull(v.picklist(GAPS)),
   resGap: orNull(v.picklist(GAPS)),
   replayed: v.optional(v.literal(true)),
+  stack: v.optional(v.array(v.object({ file: v.string(), line: index, function: orNull(v.string()) }))),
 });
 export type FileCall = v.InferOutput<typeof callSchema>;
 

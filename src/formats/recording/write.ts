@@ -35,6 +35,7 @@ export function toFileCall(exchange: Exchange): JsonObject {
     reqGap: exchange.reqGap ?? undefined,
     resGap: exchange.resGap ?? undefined,
     replayed: exchange.replayed,
+    stack: exchange.stack,
   };
 }
 

@@ -12,6 +12,7 @@ from typing import Any
 from . import keys, policy, settings
 from .link import Link, encode, link_to
 from .request import Headers, Request, header
+from .stack import user_stack
 from .traffic import notice
 
 MAX_BODY_BYTES = 64 << 20
@@ -25,7 +26,7 @@ _ids = count(1)
 
 
 def describe(request: Request) -> dict[str, Any]:
-    """What `call-start` and `ask` say of a request. The caller's stack and its incoming request belong here too."""
+    """What `call-start` and `ask` say of a request. Its incoming request belongs here too."""
     return {"method": request.method, "url": request.url, "headers": request.headers, **_encoding(request.headers)}
 
 
@@ -43,6 +44,7 @@ class Call:
         self._began = perf_counter()
         self._request = request
         self._description = describe(request)
+        self._stack = user_stack() if settings.RECORD else []
         self._upload: bytearray | None = bytearray()
         # It is set from the call's start to its end, and only for a call that is stored.
         self._link: Link | None = None
@@ -121,6 +123,7 @@ class Call:
             return
         gap = "limit" if len(body) > MAX_BODY_BYTES else gap
         start = {"type": "call-start", "id": self._id, "at": self._at, "gap": gap, **self._description}
+        start["stack"] = self._stack
         self._link = link_to(settings.RECORD)
         self._link.send(keys.news_for(settings.RECORD) + encode(start, body[:MAX_BODY_BYTES] or None))
 
