@@ -24,9 +24,11 @@ const importFiles = async (files: File[]) => (await import('./library/import.ts'
 type Tab = [id: string, name: string, address: string];
 
 const RECENT_RUNS = 10;
+/** These pages are reached from the list of runs, so the header marks Runs while one is open. */
+const RUN_SECTIONS = ['run', 'compare', 'replay', 'bin'];
 
 export function App() {
-  const { Welcome, Notice, sections = [] } = host;
+  const { Welcome, Banner, Notice, sections = [] } = host;
   const main = useRef<HTMLElement>(null);
   const [section = 'run', id, ...rest] = route.value.path;
   const recent = useRecentRuns(RECENT_RUNS);
@@ -51,20 +53,18 @@ export function App() {
         <button type="button" class="skip" onClick={() => main.current?.focus()}>
           {t('Skip to the content', '跳到內容')}
         </button>
-        <a class="brand" href={href()}>
+        <a class="brand" href={href()} title={t('Open the latest run', '開啟最新的跑程')}>
           <img src={icon} alt="" width="24" height="24" />
           Crew Recorder
         </a>
         <Tabs
           label={t('Sections', '區段')}
-          current={section === 'compare' || (section === 'run' && id) ? 'runs' : section}
+          current={RUN_SECTIONS.includes(section) ? 'runs' : section}
           tabs={[
-            ['run', t('Latest', '最新'), href()],
             ['runs', t('Runs', '跑程'), href('runs')],
             ['trends', t('Trends', '趨勢'), href('trends')],
             ['bench', t('Bench', '評測'), href('bench')],
             ...sections.flatMap(({ id, name }): Tab[] => (name ? [[id, tr(name), href(id)]] : [])),
-            ...(source.bin ? [['bin', t('Bin', '垃圾桶'), href('bin')] satisfies Tab] : []),
           ]}
         />
         <div class="row">
@@ -80,6 +80,7 @@ export function App() {
           <LanguageSwitch />
         </div>
       </header>
+      {Banner && <Banner />}
       <div class="shell">
         {runId && <Sidebar rows={recent.value ?? []} current={runId} />}
         <main ref={main} class="page stack" tabIndex={-1}>

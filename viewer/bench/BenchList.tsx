@@ -12,7 +12,7 @@ import { benchFacts } from './facts.ts';
 import { useBenches } from './hooks.ts';
 import { removeBench } from './stored.ts';
 
-/** It can still be saved as it is, to be mended by hand. */
+/** A bench that cannot be read. It can still be exported, to be fixed by hand. */
 function Invalid({ record, cause }: InvalidBench) {
   return (
     <div class="stack tight note error" role="alert">

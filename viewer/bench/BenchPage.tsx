@@ -28,7 +28,10 @@ import { RerunLinks } from './try/RerunLinks.tsx';
 type DialogName = 'start' | 'publish' | 'page';
 
 function duplicate(bench: JudgeBench): void {
-  replaceDraft(draftOf(bench), t('The set-up is now a copy of that bench.', '設定已換成該評測的副本。'));
+  replaceDraft(
+    draftOf(bench),
+    t('That bench’s prompts and cases were copied into the form.', '已把該評測的提示與案例複製到表單。'),
+  );
   go(href('bench'));
 }
 
@@ -69,7 +72,9 @@ function UnreadHint({ bench }: { bench: JudgeBench }) {
   return (
     <p class="note warning">
       {t('No reply could be read as a verdict. ', '沒有任何回覆能解讀成判決。')}
-      <a href={href('bench', bench.id, 'edit')}>{t('Point at its pass field', '指出代表通過的欄位')}</a>
+      <a href={href('bench', bench.id, 'edit')}>
+        {t('Choose the field that says whether it passed', '指出代表通過的欄位')}
+      </a>
     </p>
   );
 }

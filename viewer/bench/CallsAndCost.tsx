@@ -12,7 +12,10 @@ import { debounce, useAsync } from '../shared/use-async.ts';
 
 const TYPING_MS = 300;
 
-/** What is about to be spent: calls, the day's allowance where the provider tells it, and money. */
+/**
+ * Shows what a bench will use: the number of calls, the daily allowance if the provider reports it, and the likely
+ * cost.
+ */
 export function CallsAndCost({ bench, tab }: { bench: Bench; tab: RelayTab | undefined }) {
   const { value: prices, error } = useAsync(storedPrices, []);
   const allowance = useAsync(
@@ -28,14 +31,18 @@ export function CallsAndCost({ bench, tab }: { bench: Bench; tab: RelayTab | und
       <p>
         <strong>{t(`This makes ${plural(calls, 'call')}. `, `這會發出 ${count(calls)} 次呼叫。`)}</strong>
         {left !== null && t(`${left} are left of today's allowance. `, `今天的額度還剩 ${left} 次。`)}
-        {isShort && t('It will stop when they are spent, and can be resumed. ', '額度用完時會停下，之後可以繼續。')}
+        {isShort &&
+          t(
+            'The bench stops when the allowance runs out, and you can resume it later. ',
+            '額度用完時會停下，之後可以繼續。',
+          )}
         {likely && calls > 0 && (
           <strong>{t(`Likely cost: ${costText(likely.cost).en}.`, `預估費用：${costText(likely.cost).zh}。`)}</strong>
         )}
       </p>
       {likely && prices && calls > 0 && (
         <small>
-          {likely.cost.dollars !== null && t(`Tokens are reckoned ${likely.basis.en}. `, `${likely.basis.zh}。`)}
+          {likely.cost.dollars !== null && t(`Tokens are estimated ${likely.basis.en}. `, `${likely.basis.zh}。`)}
           {tr(paragraph(costNotes(likely.cost, prices)))}
         </small>
       )}

@@ -14,7 +14,7 @@ const DIRECT = 'direct';
 
 const originOf = (url: string) => (isHttpUrl(url) ? new URL(url).origin : '');
 
-/** It looks again when the user comes back, maybe from opening the app. */
+/** Looks for app tabs again whenever this window regains the focus, since the user may have just opened the app. */
 function useRelayTabs(plan: BenchPlan) {
   const [round, setRound] = useState(0);
   useEffect(() => {
@@ -42,16 +42,17 @@ export function useDestination(plan: BenchPlan) {
   const tab = picked ? tabs.find(({ id }) => id === picked) : fitting;
   const baseUrl = tab?.connection.baseUrl ?? typedUrl.trim();
   const origin = originOf(baseUrl);
-  // An address from a recording or a bench's file is someone else's word, and one that was typed is the user's.
+  // An address from a recording or a bench file may come from someone else, so the user must confirm it before a key is
+  // sent there.
   const needsYes = !tab && key.trim() !== '' && origin !== '' && origin === originOf(plan.baseUrl);
   const app = tab ? undefined : host.appTabs?.onlyHosts.get(hostOf(baseUrl));
 
   function problem(): Text | null {
     if (!found && !error) return say('Looking for the app’s tab…', '正在尋找應用程式的分頁…');
-    if (!baseUrl) return say('Give the base address.', '請填寫 Base 網址。');
+    if (!baseUrl) return say('Enter the base address.', '請填寫 Base 網址。');
     if (app)
       return say(
-        `This host answers only the app. Open ${app} in a tab.`,
+        `This host accepts calls only from the app. Open ${app} in a tab.`,
         `這個主機只回應應用程式。請在分頁開啟 ${app}。`,
       );
     if (needsYes && confirmed !== origin) return say('Confirm where the key goes.', '請確認金鑰要送往哪裡。');
@@ -92,19 +93,19 @@ export function useDestination(plan: BenchPlan) {
     <>
       {tabs.length > 0 && (
         <Choice
-          label={t('Calls go', '呼叫送往')}
+          label={t('Send the calls', '呼叫送往')}
           value={tab ? tab.id : DIRECT}
           onValue={pick}
           options={[
             ...tabs.map(({ id, label }): [string, string] => [id, label]),
-            [DIRECT, t('To an endpoint that I name', '我指定的端點')],
+            [DIRECT, t('To an address that I enter', '我指定的網址')],
           ]}
         />
       )}
       {tab ? (
         <p class="muted">
           {t(
-            `With the app's own address and key. It is set to ${tab.connection.model} at ${hostOf(baseUrl)}.`,
+            `The calls use the app's own address and key. The app is set to ${tab.connection.model} at ${hostOf(baseUrl)}.`,
             `使用應用程式自己的網址和金鑰。它目前設定為 ${hostOf(baseUrl)} 的 ${tab.connection.model}。`,
           )}
         </p>

@@ -17,7 +17,7 @@ const revisionOf = ({ prompts, cases, passWhen = '' }: JudgePlan): Revision => (
 function whyNotSaved(bench: JudgeBench, plan: JudgePlan): Text | null {
   if (apiOf(plan) !== apiOf(bench) || !sameJson(plan.template ?? null, bench.template ?? null))
     return say(
-      'A bench keeps its API and request. Run it as a new one.',
+      'The API and the request of a saved bench cannot be changed. Run this as a new bench.',
       '評測的 API 和請求無法更改，請另外執行新的評測。',
     );
   try {
@@ -43,7 +43,7 @@ export function EditPage({ bench }: { bench: JudgeBench }) {
       <h1>{t(`Edit ${benchTitle(bench)}`, `編輯「${benchTitle(bench)}」`)}</h1>
       <p>
         {t(
-          'Names, expectations, caps, traps and the pass test apply to the stored replies, with no new call. Prompts and cases that you add are sent on Resume.',
+          'Changes to names, expectations, score caps, traps and the pass test apply to the saved replies, with no new calls. New prompts and cases are sent when you press Resume.',
           '名稱、預期、上限、陷阱和通過條件會直接套用到已儲存的回覆，不必再呼叫。新加入的提示和案例會在按「繼續」時送出。',
         )}
       </p>
@@ -57,7 +57,7 @@ export function EditPage({ bench }: { bench: JudgeBench }) {
           {t('Run as a new bench', '另外執行新的評測')}
         </button>
         <button type="button" class="quiet" onClick={leave}>
-          {t('Discard the changes', '捨棄變更')}
+          {t('Discard changes', '捨棄變更')}
         </button>
       </div>
       {isStarting && (

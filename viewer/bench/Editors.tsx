@@ -127,7 +127,12 @@ export function CaseEditor({ draft }: Props) {
               />
             </div>
             {!toCase(one) && (
-              <p class="note error">{t('Write caps as “real=3, form=4”.', '上限請寫成「real=3, form=4」。')}</p>
+              <p class="note error">
+                {t(
+                  'Write the highest score allowed for each name, such as “real=3, form=4”.',
+                  '請寫出每一項允許的最高分，例如「real=3, form=4」。',
+                )}
+              </p>
             )}
             <div>
               <button type="button" class="danger" onClick={() => removeFrom(draft, 'cases', position)}>

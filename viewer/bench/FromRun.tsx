@@ -48,7 +48,7 @@ function Roles({ run }: { run: Run }) {
         <button type="button" disabled={news.length === 0} onClick={() => addCases(news)}>
           {news.length > 0
             ? t(`Add its inputs as cases (${news.length})`, `把它的輸入加入案例（${news.length}）`)
-            : t('Its inputs are cases', '它的輸入已是案例')}
+            : t('Its inputs are already cases', '它的輸入已是案例')}
         </button>
         {asCases(run.app.draftsOf?.(run) ?? []).map((one, position) => (
           <button key={position} type="button" class="quiet" onClick={() => addCases([one])}>

@@ -17,7 +17,7 @@ function Recorded({ request, source }: Template) {
       <strong>{from}</strong>
       <p>
         {t(
-          `Each call is its recorded ${request.api} request, with a prompt as the system prompt and a case as the last user text.`,
+          `Each call reuses this recorded ${request.api} request. Your prompt replaces its system prompt, and a case replaces its last user message.`,
           `每次呼叫都沿用錄到的 ${request.api} 請求，系統提示換成提示，最後一段使用者文字換成案例。`,
         )}
         {settings.length > 0 && t(` Settings kept: ${settings.join(', ')}.`, `保留的設定：${settings.join('、')}。`)}

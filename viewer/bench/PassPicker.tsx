@@ -13,13 +13,15 @@ const readingName = (pass: boolean | null) =>
   pass === null ? t('unreadable', '無法解讀') : pass ? t('passes', '通過') : t('rejects', '退件');
 
 interface Props {
-  /** What the judge really wrote. There are none for a pasted prompt that has not been run. */
+  /** The judge's actual replies. A pasted prompt that has not been run has none. */
   replies: string[];
   value: string;
   onValue(passWhen: string): void;
 }
 
-/** The pass test, typed or made by pointing at a field of a reply, and what it makes of all the replies. */
+/**
+ * Edits the pass test, which is typed or built by clicking a field of a reply, and shows how it classifies the replies.
+ */
 export function PassPicker({ replies, value, onValue }: Props) {
   const [picked, pick] = useState<number | null>(null);
   const problem = problemWithTest(value);
@@ -66,10 +68,7 @@ export function PassPicker({ replies, value, onValue }: Props) {
       {reply !== undefined && fields.length === 0 && (
         <>
           <p class="note warning">
-            {t(
-              'This reply holds no JSON, so it has no field to point at.',
-              '這則回覆沒有 JSON，所以沒有欄位可以點選。',
-            )}
+            {t('This reply is not JSON, so it has no field to choose.', '這則回覆沒有 JSON，所以沒有欄位可以點選。')}
           </p>
           <LongText text={reply} prose preview={200} />
         </>
@@ -84,7 +83,7 @@ export function PassPicker({ replies, value, onValue }: Props) {
       {!value.trim() && (
         <p class="muted">
           {t(
-            'Left empty, only a verdict with “scores” and “pass” can be read.',
+            'If you leave this empty, only replies with “scores” and “pass” fields can be read.',
             '留空時，只能解讀含有「scores」與「pass」的判決。',
           )}
         </p>

@@ -39,8 +39,8 @@ export function SetupPage() {
       <h1>{t('Judge bench', '評審評測')}</h1>
       <p>
         {t(
-          'Before you change a judge, run the old and the new prompt several times over bad cases and good ones, and see whether they really differ.',
-          '修改評審之前，先讓新舊提示對壞案例和好案例各評幾次，看看兩者是不是真的有差。',
+          'A judge is a role that accepts or rejects another role’s work. Before you change its prompt, run the old and the new prompt several times on good and bad cases, and see whether they really differ.',
+          '評審是負責通過或退回其他角色成果的角色。修改它的提示之前，先讓新舊提示對好案例和壞案例各評幾次，看看兩者是不是真的有差。',
         )}
       </p>
       <BenchList />
@@ -53,7 +53,7 @@ export function SetupPage() {
         <button
           type="button"
           class="quiet"
-          onClick={() => replaceDraft(EMPTY_DRAFT, t('Cleared the set-up.', '已清除設定。'))}
+          onClick={() => replaceDraft(EMPTY_DRAFT, t('Cleared the form.', '已清空表單。'))}
         >
           {t('Clear', '清除')}
         </button>

@@ -25,7 +25,7 @@ interface Props {
   onBegun?(settings: Settings): void;
 }
 
-/** The bench as it would be run, or why it cannot be. */
+/** Returns the bench that would be run, or the reason why it cannot be. */
 function prepare(subject: Bench | BenchPlan, settings: Settings): { bench?: Bench; error?: Text; warnings?: Text[] } {
   if (!Number.isInteger(settings.repeats) || settings.repeats < 1)
     return { error: say('Repeats must be a whole number, 1 or more.', '重複次數必須是 1 以上的整數。') };
@@ -40,7 +40,7 @@ function prepare(subject: Bench | BenchPlan, settings: Settings): { bench?: Benc
 /** Says what the calls cost, and asks where they go. */
 export function StartDialog({ subject, onClose, onBegun }: Props) {
   const { fields, tab, baseUrl, connect, problem: unreachable } = useDestination(subject);
-  // What was typed over one suggestion must not hide the next.
+  // The key includes the suggested values, so that input typed for one suggestion does not hide a later one.
   const form = `start ${'id' in subject ? subject.id : isRerun(subject) ? 'rerun' : 'new'} ${subject.model} ${subject.repeats}`;
   const [typedModel, setModel] = useSessionState<string | null>(`${form} model`, null);
   const [typedRepeats, setRepeats] = useSessionState(`${form} repeats`, String(subject.repeats));
@@ -55,9 +55,11 @@ export function StartDialog({ subject, onClose, onBegun }: Props) {
 
   function problem(): Text | null {
     if (unreachable) return unreachable;
-    if (!settings.model && !isRerun(subject)) return say('Name the model.', '請填寫模型。');
+    if (!settings.model && !isRerun(subject)) return say('Enter a model name.', '請填寫模型。');
     const isDone = bench && progressOf(bench).open === 0;
-    return isDone ? say('Every call has its reply. Raise the repeats.', '每次呼叫都已有回覆，請增加重複次數。') : null;
+    return isDone
+      ? say('Every call already has a reply. Increase Repeats to make more.', '每次呼叫都已有回覆，請增加重複次數。')
+      : null;
   }
 
   const begin = () =>

@@ -23,7 +23,7 @@ export type DraftCase = Omit<Case, 'max'> & { caps: string };
 export interface Draft extends Omit<JudgePlan, 'cases' | 'passWhen'> {
   cases: DraftCase[];
   passWhen: string;
-  /** What the judge has really written, to point at its pass field in. */
+  /** The judge's actual replies, from which the user picks the pass field. */
   replies: string[];
 }
 
@@ -61,7 +61,10 @@ export function change(draft: KeptDraft, changes: Partial<Draft>): void {
   const isStored = setSessionValue(draft.name, { ...draft.value, ...changes });
   if (wasStored && !isStored)
     showToast({
-      text: t('This set-up is too large to survive a reload.', '這份設定太大，重新載入後不會保留。'),
+      text: t(
+        'This form is too large for the browser to keep, so a reload would lose it.',
+        '這份設定太大，重新載入後不會保留。',
+      ),
       isError: true,
     });
   wasStored = isStored;
@@ -71,7 +74,7 @@ export const dropEdit = (id: string): void => void setSessionValue(nameOf(id), n
 
 export { clearSessionState as clearDraft } from '../shared/session-state.ts';
 
-/** Puts another set-up in place of the one under way, which Undo brings back. */
+/** Replaces the bench being set up, and offers Undo. */
 export function replaceDraft(next: Draft, text: string): void {
   const before = newDraft.value;
   const put = (draft: Draft) => change(newDraft, { api: undefined, template: undefined, ...draft });
@@ -92,7 +95,7 @@ const asTyped = ({ max = {}, ...rest }: Case): DraftCase => ({
     .join(', '),
 });
 
-/** It says so where a script is already a case, and returns whether any was new. */
+/** Adds cases, and tells the user about duplicates. Returns whether any case was new. */
 export function addCases(added: Case[], draft = newDraft): boolean {
   const [before, typed] = [draft.value.cases, added.map(asTyped)];
   const filledIn = before.flatMap((one) => withoutRepeatedCases([one, ...typed]).slice(0, 1));
@@ -109,7 +112,7 @@ export function addCases(added: Case[], draft = newDraft): boolean {
   return fresh.length > 0;
 }
 
-/** Undo puts it back in its place, and keeps what was changed since. */
+/** Removes a prompt or a case. Undo puts it back at its position and keeps any later edits. */
 export function removeFrom(draft: KeptDraft, list: 'prompts' | 'cases', position: number): void {
   const items = (): (Prompt | DraftCase)[] => draft.value[list];
   const removed = items()[position];
@@ -158,11 +161,11 @@ export const planFrom = ({ prompts, cases, passWhen, replies: _replies, ...rest 
   cases: cases.flatMap((one, position) => toCase({ ...one, name: one.name.trim() || caseName(position) }) ?? []),
 });
 
-/** Null where it can be run. */
+/** Why the draft cannot be run, or null if it can. */
 export function whyNotReady(draft: Draft): Text | null {
   const { prompts, cases, template, passWhen } = draft;
   if (prompts.length === 0 || cases.length === 0)
-    return say('It needs a prompt and a case.', '至少需要一個提示和一個案例。');
+    return say('Add at least one prompt and one case.', '至少需要一個提示和一個案例。');
   // A recorded judge may have had no system prompt.
   const prompt = template ? 0 : prompts.findIndex(({ text }) => !text.trim()) + 1;
   if (prompt) return say(`Prompt ${prompt} is empty.`, `提示 ${prompt} 是空的。`);
@@ -178,7 +181,7 @@ export function whyNotReady(draft: Draft): Text | null {
   return problemWithTest(passWhen);
 }
 
-/** For a new bench, in which a script can also be pasted twice. */
+/** Checks a new bench for a script that was pasted twice. */
 export const whyNotDistinct = ({ cases }: Draft): Text | null =>
   withoutRepeatedCases(cases).length < cases.length
     ? say('Two cases have the same script. Remove one of them.', '有兩個案例的劇本相同，請移除其中一個。')

@@ -2,7 +2,7 @@ import type { Bench } from '../../src/experiments/bench.ts';
 import { answerersOf } from '../../src/experiments/progress.ts';
 import { dateTime, joined } from '../shared/format.ts';
 
-/** What tells a bench from another of the same title: who answered it, and when. */
+/** The models, hosts and date, which distinguish benches that have the same title. */
 export function benchFacts(bench: Bench): string {
   const { models, hosts } = answerersOf(bench);
   return joined(models.join(', '), hosts.join(', '), dateTime(bench.at));

@@ -3,7 +3,7 @@ import { useSource } from '../host/use-source.ts';
 import { activities } from './running.ts';
 import { runningBenches } from './stored.ts';
 
-/** Draws the view again each second while `isOn`, and counts those seconds. */
+/** Re-renders once a second while `isOn`, and returns the number of ticks. */
 export function useTicks(isOn: boolean): number {
   const [ticks, setTicks] = useState(0);
   useEffect(() => {
@@ -13,7 +13,10 @@ export function useTicks(isOn: boolean): number {
   return ticks;
 }
 
-/** Loads benches along with where each was running at that moment. A tab that closes says nothing, so it looks again. */
+/**
+ * Loads benches and finds which tabs are running them. A closed tab sends no event, so it polls while any bench is
+ * running.
+ */
 export function useBenches<Value>(load: () => Promise<Value>, inputs: unknown[]) {
   const [isWatching, setWatching] = useState(false);
   const ticks = useTicks(isWatching);

@@ -1,4 +1,4 @@
-// From a field that the user points at in a judge's reply, to a pass test.
+// Builds a pass test from a field that the user clicks in a judge's reply.
 import { jsonValuesIn } from '../../src/analysis/text/json-in-text.ts';
 import { applyPassTest, parsePassTest } from '../../src/analysis/verdicts/pass-test.ts';
 import { isObject } from '../../src/util/json.ts';
@@ -11,7 +11,7 @@ export interface ReplyField {
 
 const PLAIN_KEY = /^[^.[\]"'=!<>≠≥≤&|\s$]+$/;
 const YES_OR_NO = /^(true|false|yes|no)$/i;
-/** Only a first guess at which way a word points. The user sees what it makes of the replies. */
+/** A first guess at whether a value means rejection. The user sees the result and can correct the test. */
 const REJECTION = /^(reject|revis|fail|retry|redo|den[iy]|bad|block|incorrect|invalid|unsafe|needs|不|未|退|拒|否)/i;
 
 function fieldsOf(value: unknown, path: string): ReplyField[] {
@@ -26,7 +26,7 @@ function fieldsOf(value: unknown, path: string): ReplyField[] {
   return path && isPlain ? [{ path, value }] : [];
 }
 
-/** Where a reply holds a path twice the last counts, as it does for a pass test. */
+/** If a path appears twice in a reply, the last value wins, as it does in a pass test. */
 export function fieldsIn(reply: string): ReplyField[] {
   const all = jsonValuesIn(reply).flatMap((json) => fieldsOf(json, ''));
   return [...new Map(all.map((field) => [field.path, field])).values()];
@@ -39,7 +39,7 @@ export function testFor({ path, value }: ReplyField): string {
   return `${path}${REJECTION.test(value) ? '!=' : '='}${quote}${value}${quote}`;
 }
 
-/** An empty test is a good one: it stands for the verdict that the bench reads by itself. */
+/** An empty test is valid: the bench then reads the standard verdict format. */
 export function problemWithTest(source: string): Text | null {
   try {
     if (source.trim()) parsePassTest(source);

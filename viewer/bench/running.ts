@@ -11,15 +11,15 @@ import { source } from '../host/host.ts';
 import type { Activity } from './activity.ts';
 import { loadBench, withBenchLock } from './stored.ts';
 
-/** Stored for as long as a bench runs, so that it is what remains where the tab goes away. */
+/** This reason is stored while a bench runs, so that it remains if the tab is closed. */
 const CUT_OFF = say(
-  'It was cut off when its tab was closed or reloaded. The replies so far are kept, and Resume makes the rest.',
+  'The bench stopped when its tab was closed or reloaded. The replies so far are saved. Press Resume to make the remaining calls.',
   '分頁關閉或重新載入時，評測被中斷了。已收到的回覆都還在，按「繼續」可以完成其餘的呼叫。',
 );
 
 const asCutOff = (bench: Bench): Bench => ({ ...bench, halt: CUT_OFF });
 
-/** By bench id. They lie outside any component, so that a bench goes on while the user looks at something else. */
+/** The running benches by id. This is module state, so that a bench keeps running when the user leaves its page. */
 export const activities = signal<Record<string, Activity | undefined>>({});
 /** Why a bench could not be started or saved, by its id. */
 export const failures = signal<Record<string, Text | undefined>>({});

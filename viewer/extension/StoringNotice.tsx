@@ -24,7 +24,7 @@ function useIsStoring(): boolean {
     async function watch(wasHeld: boolean) {
       if (!isWatching) return;
       const isHeld = (await unstoredEvents()) > 0;
-      // Every call is held for a moment, so after the first look it takes two in a row to move the page.
+      // Every call is briefly unstored, so after the first check the notice needs two positive checks in a row.
       setStoring(isHeld && wasHeld);
       setTimeout(watch, POLL_MS, isHeld);
     }
@@ -40,7 +40,7 @@ const Notice = () =>
   useIsStoring() ? (
     <p class="note warning" role="status">
       {t(
-        'Calls are still being stored, so this page may lack the latest. Downloads and publishing wait for them.',
+        'Some calls are still being saved, so this page may not show the latest ones. Downloading and publishing wait until they are saved.',
         '還有呼叫正在存入，這一頁可能缺少最新的內容。下載與發布會等它們存完。',
       )}
     </p>

@@ -12,7 +12,7 @@ export function Welcome() {
       <div class="note row welcome-example">
         <p class="grow roomy">
           {t(
-            'See first what a run looks like: five roles make a chat, with faults to find. Its replies and times are scripted, and nothing is sent.',
+            'See what a run looks like first. In this example five roles make a chat, and some things go wrong. Its replies and times are scripted, and nothing is sent.',
             '先看看跑程長什麼樣子：五個角色合力做出一段對話，其中藏著問題。回覆與時間都是預先寫好的，不會送出任何資料。',
           )}
         </p>
@@ -35,7 +35,7 @@ export function Welcome() {
         <li>{t('Generate a chat as you normally do.', '像平常一樣產生對話。')}</li>
         <li>{t('Come back here. The run appears as it happens.', '回到這裡，跑程會即時出現。')}</li>
       </ol>
-      <h2>{t('Or another pipeline, with no change to its code', '或是其他流程，不必改程式碼')}</h2>
+      <h2>{t('Record any other pipeline, without changing its code', '錄製其他流程，不必改程式碼')}</h2>
       <p>
         {t(
           'On a web page, press the toolbar button, then “Record this site too”. For a script, run this where Crew Recorder is installed, with --proxy for Python:',

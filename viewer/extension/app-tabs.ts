@@ -6,7 +6,7 @@ export interface AppTab extends TabStatus {
   tabId: number;
 }
 
-/** The extension may not see the addresses of tabs, so it asks each whether it is the app. */
+/** The extension has no permission to read tab addresses, so it asks each tab whether it shows the app. */
 export async function findAppTabs(): Promise<AppTab[]> {
   const tabs = await Promise.all(
     (await allTabIds()).map(async (tabId) => ({ tabId, status: await statusOfTab(tabId) })),

@@ -1,6 +1,6 @@
 import { onStoreChange } from '../../src/store/changes.ts';
 
-/** Changes that come this close together, as in an import, are told to the tabs once. */
+/** Changes within this time, as during an import, refresh the tabs only once. */
 const GATHER_MS = 100;
 
 /** A split, a merge, a deletion or a restore changes which run a recorded tab has, and so what its badge counts. */

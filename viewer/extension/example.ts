@@ -8,7 +8,9 @@ import { go, href } from '../shared/router.ts';
 
 const ID = 'scripted-example';
 
-/** There is only ever one: a second press, or another tab's, opens the same run, out of the bin if need be. */
+/**
+ * Opens the example run. It is created once, and later calls open the same run, restoring it from the bin if needed.
+ */
 export async function openExample(): Promise<void> {
   await navigator.locks.request(ID, async () => {
     const row = await getRunRow(store, ID);

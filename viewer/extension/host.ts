@@ -13,6 +13,7 @@ import { databaseSource } from '../host/database/source.ts';
 import type { Host } from '../host/host.ts';
 import { searchInWorker } from '../host/search/worker-client.ts';
 import { lazyComponent } from '../shared/lazy-component.tsx';
+import { PausedNotice } from './PausedNotice.tsx';
 import { StoringNotice, untilStoredOrWarn } from './StoringNotice.tsx';
 
 const ReplayPage = lazyComponent(() => import('./replay/ReplayPage.tsx'), 'ReplayPage');
@@ -30,6 +31,7 @@ export const extensionHost: Host = {
   },
   standaloneAssets: '/showcase/',
   Welcome: lazyComponent(() => import('./Welcome.tsx'), 'Welcome'),
+  Banner: PausedNotice,
   Notice: StoringNotice,
   sections: [
     ...APP_SECTIONS,

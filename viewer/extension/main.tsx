@@ -18,5 +18,5 @@ Object.assign(window, {
 });
 clearFormsOnWipe();
 keepBadgesCurrent();
-// Private windows have no such file system, and then there is nothing to remove.
+// A private window has no private file system, so a failure here means there is nothing to remove.
 removeStagedArchive(STAGED_ARCHIVE_KEEPS_MS).catch(() => {});

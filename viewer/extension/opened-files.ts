@@ -7,8 +7,8 @@ import { go, href } from '../shared/router.ts';
 import { withProgress } from '../shared/toasts.tsx';
 
 /**
- * What `crew-recorder open FILE…` calls. It shows the one run, or the list, and gives for each file the reason why it
- * could not be stored, or null.
+ * Called by `crew-recorder open FILE…`. It shows the run, or the list if there are several. For each file it returns
+ * the reason why it could not be stored, or null.
  */
 export async function openFiles(files: File[]): Promise<(string | null)[]> {
   const problems = new Map<string, string>();

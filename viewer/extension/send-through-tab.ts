@@ -10,7 +10,7 @@ import { type AppTab, findAppTabs, tabOption } from './app-tabs.ts';
 
 type ConnectedTab = AppTab & { connection: AppConnection };
 
-/** Beyond the call's own limit, after which a tab that says nothing counts as frozen. */
+/** A tab that has not answered this long after the call's own timeout is treated as frozen. */
 const GRACE_MS = 5000;
 const GONE = say(
   'The app’s tab was closed or reloaded. Open the app, then resume.',

@@ -19,6 +19,8 @@ export interface Host {
   standaloneAssets: string;
   /** Shown while there is no run. */
   Welcome: ComponentType;
+  /** Shown across the window under the header, on every page. */
+  Banner?: ComponentType;
   /** Shown above the page of the given section. */
   Notice?: ComponentType<{ section: string }>;
   sections?: Section[];
@@ -52,7 +54,7 @@ export interface Connection {
 export interface AppTabs {
   /** The app's open tabs, each with its connection that is most like `wanted`. */
   find(wanted: Connection): Promise<RelayTab[]>;
-  /** Hosts that answer only an app's own page, each with the address of that app. */
+  /** Hosts that accept calls only from an app's own page, mapped to that app's address. */
   onlyHosts: Map<string, string>;
 }
 
@@ -81,5 +83,8 @@ export function ability<Ability>(optional: Ability | undefined): Ability {
   return optional;
 }
 
-/** Every export begins with this, so that it lacks no call. */
+/**
+ * Waits for recorded tabs to store their calls before an export. If storing fails it warns and continues, because
+ * exporting is how a user frees space.
+ */
 export const untilExportable = async (): Promise<void> => host.untilStored?.();

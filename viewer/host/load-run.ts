@@ -7,7 +7,7 @@ import { source } from './host.ts';
 import type { RunRow } from './source.ts';
 
 export const RUN_IS_GONE = say(
-  'This run is not here. It may have been deleted for good.',
+  'This run is not here. It may have been deleted permanently.',
   '找不到這次跑程，可能已被永久刪除。',
 );
 

@@ -3,7 +3,7 @@ import type { Sample } from '../../src/analysis/trends/run-sample.ts';
 import { inOrderSeen } from '../../src/analysis/trends/versions.ts';
 import type { RunRow } from './source.ts';
 
-/** Newest pipeline first. Each is ordered alone, so that a run with no time does not unsettle another's. */
+/** Newest pipeline first. Each pipeline is sorted separately, so that a run without a time affects only its own. */
 export function pipelinesIn(rows: RunRow[]) {
   const entries = rows.toReversed().flatMap(({ id, summary }) => {
     const sample = summary?.sample as Sample | undefined;

@@ -3,7 +3,10 @@ import { type Loaded, useAsync } from '../shared/use-async.ts';
 import { source } from './host.ts';
 
 const QUIET_MS = 100;
-/** A read holds up the recorder's writes, so a large live run is read less often, unless the user changed it here. */
+/**
+ * A read blocks the recorder's writes, so the pause before a reload is this multiple of the last load's time. A change
+ * made in this tab reloads at once.
+ */
 const REST_PER_LOAD = 4;
 
 /**

@@ -23,7 +23,9 @@ const NONE: string[] = [];
 
 const rules = signal<Rule[]>([]);
 
-/** The filter needs only their titles, but those come with their code, so the list is drawn first. */
+/**
+ * The filter needs only the rules' titles, but importing them loads their code, so that waits until the list is shown.
+ */
 function useRulesOnce(isListed: boolean): void {
   useEffect(() => {
     if (isListed) import('../../src/apps/index.ts').then(({ RULES }) => (rules.value = RULES));
@@ -39,7 +41,7 @@ function AllRuns({ selection }: { selection: Selection }) {
     <>
       {rows.length === 0 && (
         <p class="note">
-          {t('No runs yet.', '還沒有跑程。')} <a href={href()}>{t('How to begin', '如何開始')}</a>
+          {t('No runs yet.', '還沒有跑程。')} <a href={href()}>{t('Get started', '開始使用')}</a>
         </p>
       )}
       <RunList
@@ -57,7 +59,7 @@ function Results({ filters, binned, selection }: { filters: Filters; binned: str
   const found = t(`${plural(matches.length, 'run')} found`, `找到 ${matches.length} 次跑程`);
   const reach = {
     running: t(' so far', '（搜尋中）'),
-    stopped: t(` in ${done} of ${total}; stopped`, `（已停止，搜尋了 ${done}／${total}）`),
+    stopped: t(` (stopped after searching ${done} of ${total})`, `（已停止，搜尋了 ${done}／${total}）`),
     finished: t(` in ${total}`, `（共 ${total} 次）`),
   };
   return (
@@ -94,7 +96,7 @@ export function LibraryPage() {
   const [ticked, setTicked] = useVisitState('ticked runs', NONE);
   const { value: tickedRows = [] } = useSource(() => loadRows(ticked), [ticked]);
   const { value: binned } = useSource(async () => ((await source.bin?.list()) ?? []).map(({ id }) => id), []);
-  // A ticked run stops counting once it is deleted or merged away, in whichever tab, and counts again after Undo.
+  // A selected run drops out when any tab deletes or merges it, and comes back after Undo.
   const chosen = tickedRows.filter(({ id }) => ticked.includes(id));
   const ids = chosen.map(({ id }) => id);
   const [isDeleting, setDeleting] = useState(false);
@@ -113,7 +115,14 @@ export function LibraryPage() {
   };
   return (
     <>
-      <h1>{t('Runs', '跑程')}</h1>
+      <div class="row">
+        <h1 class="grow">{t('Runs', '跑程')}</h1>
+        {source.bin && (
+          <a class="button quiet" href={href('bin')}>
+            {t('Bin', '垃圾桶')}
+          </a>
+        )}
+      </div>
       <search class="fields run-filters">
         <Field type="search" label={t('Search any text', '搜尋任何文字')} {...bind('q')} />
         <Choice
@@ -128,8 +137,8 @@ export function LibraryPage() {
       <div class="row chosen-runs">
         <span class="muted">
           {ids.length > 0
-            ? t(`${ids.length} chosen`, `已選 ${ids.length} 個`)
-            : t('Tick runs to use these:', '勾選跑程後可以：')}
+            ? t(`${ids.length} selected`, `已選 ${ids.length} 個`)
+            : t('Select runs to:', '勾選跑程後可以：')}
         </span>
         <button type="button" disabled={ids.length !== 2} onClick={() => go(href('compare', ...ids))}>
           {t('Compare two', '比較兩個')}

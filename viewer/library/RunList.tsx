@@ -10,7 +10,7 @@ import { href } from '../shared/router.ts';
 import { FindingCounts } from './FindingCounts.tsx';
 
 export interface Selection {
-  /** In the order of choosing. */
+  /** In the order in which they were selected. */
   ids: string[];
   toggle(id: string): void;
 }

@@ -7,7 +7,7 @@ import { FindingCounts } from './FindingCounts.tsx';
 
 const ID = 'recent-runs';
 
-/** Where there is no room for the sidebar, this opens it as a drawer. */
+/** Opens the sidebar as a drawer on a narrow screen. */
 export function SidebarButton() {
   const name = t('Recent runs', '最近的跑程');
   return (

@@ -6,7 +6,7 @@ import type { RunRow } from '../host/source.ts';
 import { useSource } from '../host/use-source.ts';
 import { debounce, type Loaded } from '../shared/use-async.ts';
 
-/** The newest runs. Their summaries follow as the worker makes them. */
+/** The newest runs. Missing summaries are filled in as the worker computes them. */
 export function useRecentRuns(limit: number): Loaded<RunRow[]> {
   const loaded = useSource(() => source.list(limit), [limit]);
   useEffect(() => {
@@ -25,7 +25,9 @@ export interface Search extends Progress {
 
 const TYPING_MS = 120;
 
-/** The last whole result. It stands in while the same search runs again, so that Back and Undo move no row. */
+/**
+ * The last complete result. It is shown while the same search runs again, so that rows do not jump after Back or Undo.
+ */
 let last: { asked: string; result: Progress } | undefined;
 
 const NOTHING_YET: Progress = { matches: [], done: 0, total: 0, failed: 0 };

@@ -27,12 +27,12 @@ async function sourcesInZip(file: File): Promise<FileToImport[]> {
   return unreadable(file.name, 'The archive holds no recording, HAR or bench.', '壓縮檔裡沒有錄製檔、HAR 或評測。');
 }
 
-/** Each archive is a batch of its own, and the loose files are the last. */
+/** Each zip is imported as its own batch. All other files form the last batch. */
 async function batchesOf(files: File[]): Promise<FileToImport[][]> {
   const archives: FileToImport[][] = [];
   const loose: FileToImport[] = [];
   for (const file of files) {
-    // What cannot be read at all, as a dropped folder, is named when its turn comes.
+    // An unreadable item, such as a dropped folder, is reported later, when it is imported.
     const head = await bytesOfFile(file.slice(0, 4)).catch(() => new Uint8Array());
     if (isZip(head) || /\.zip$/i.test(file.name)) archives.push(await sourcesInZip(file));
     else loose.push({ name: file.name, read: () => bytesOfFile(file) });
@@ -40,7 +40,7 @@ async function batchesOf(files: File[]): Promise<FileToImport[][]> {
   return [...archives, loose];
 }
 
-/** It gives the address of what there is to see: the last thing that was read, unless a site awaits the user. */
+/** Returns the address to show next: the Storage page if a site needs permission, or else the last imported item. */
 async function importBatches(batches: FileToImport[][], report: ReportProgress): Promise<string | null> {
   const imports: Imported[] = [];
   await withArchiveProgress(report, async (observer) => {
@@ -63,7 +63,7 @@ export const importFiles = (files: File[]): Promise<void> =>
     const begunAt = location.hash;
     const batches = await batchesOf(files);
     const address = await importBatches(batches, report);
-    // A user who went elsewhere while many files were read stays there.
+    // Do not navigate if the user moved to another page during a long import.
     const isSingle = batches.flat().filter(({ isExtra }) => !isExtra).length === 1;
     if (address && (location.hash === begunAt || isSingle)) go(address);
   });

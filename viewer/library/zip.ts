@@ -15,7 +15,7 @@ import { UserError } from '../../src/util/text.ts';
 // The extension's policy forbids the library's workers. The browser's own compression streams do the work.
 configure({ useWebWorkers: false });
 
-/** A zip with this comment holds runs that say when they changed. In any other, an entry's date has to tell. */
+/** Marks our own archives, whose runs carry their change times. In any other zip, each entry's date is used. */
 const ARCHIVE_COMMENT = 'Crew Recorder archive';
 
 export type ZipFiles = AsyncIterable<[name: string, content: Body]> | Iterable<[name: string, content: Body]>;
@@ -28,7 +28,7 @@ async function writeAll<Result>(zip: ZipWriter<Result>, files: ZipFiles, comment
 export const zipToBlob = (files: ZipFiles): Promise<Blob> =>
   writeAll(new ZipWriter(new BlobWriter('application/zip')), files);
 
-/** Holds one file at a time, however many there are. */
+/** Streams the zip, so only one file is in memory at a time. */
 export const zipArchive = (stream: WritableStream, files: ZipFiles): Promise<unknown> =>
   writeAll(new ZipWriter(stream), files, ARCHIVE_COMMENT);
 

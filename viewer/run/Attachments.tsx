@@ -11,7 +11,7 @@ import { usePictureUrl } from './picture-url.ts';
 export const ATTACHMENT_KINDS: Record<Attachment['kind'], Text> = {
   picture: say('Picture', '圖片'),
   file: say('File', '檔案'),
-  audio: say('Sound', '聲音'),
+  audio: say('Audio', '音訊'),
 };
 
 /** Some SDKs write base64 in its URL-safe alphabet, or leave out the padding. */
@@ -33,7 +33,7 @@ function AttachmentView({ attachment: { kind, mediaType, name, data } }: { attac
           excerpt(name, 300),
           mediaType,
           bytes && size(bytes.length),
-          !data && t('referred to, and not loaded', '僅為參照，不會載入'),
+          !data && t('a reference only; its content is not loaded', '僅為參照，不會載入'),
           data && !bytes && t('its data cannot be decoded', '資料無法解碼'),
         )}
       </figcaption>

@@ -1,25 +1,28 @@
 import type { Call } from '../../src/model/call.ts';
+import { callLabel } from '../../src/model/call-names.ts';
 import { losesContent } from '../../src/model/gaps.ts';
 import { modelOf } from '../../src/providers/calls.ts';
 import { Tag } from '../shared/components.tsx';
 import { duration, joined } from '../shared/format.ts';
-import { t } from '../shared/language.ts';
+import { t, tr } from '../shared/language.ts';
 import { costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import { tokenFact } from './usage.ts';
 
-export const callName = ({ index }: Pick<Call, 'index'>): string => t(`Call ${index}`, `呼叫 ${index}`);
+export const callName = (call: Parameters<typeof callLabel>[0]): string => tr(callLabel(call));
 
 function Outcome({ call: { exchange, reply } }: { call: Call }) {
-  if (exchange.state === 'pending') return <Tag tone="good">{t('Under way', '進行中')}</Tag>;
+  if (exchange.state === 'pending') return <Tag tone="good">{t('In progress', '進行中')}</Tag>;
   if (exchange.state === 'stopped') return <Tag>{t('Stopped', '已停止')}</Tag>;
   if (exchange.state === 'interrupted') return <Tag tone="warning">{t('Interrupted', '被中斷')}</Tag>;
   if (reply.error) return <Tag tone="error">{joined(t('Failed', '失敗'), exchange.status)}</Tag>;
   if (reply.refused) return <Tag tone="warning">{t('Refused', '拒絕回答')}</Tag>;
-  return losesContent(exchange.resGap) || exchange.reqGap ? <Tag tone="warning">{t('Not whole', '不完整')}</Tag> : null;
+  return losesContent(exchange.resGap) || exchange.reqGap ? (
+    <Tag tone="warning">{t('Incomplete', '不完整')}</Tag>
+  ) : null;
 }
 
-/** Nothing for a call that went well and was read. */
+/** Tags for a call's state. A successful call in a known API has none. */
 export const CallState = ({ call }: { call: Call }) => (
   <>
     <Outcome call={call} />
@@ -27,12 +30,7 @@ export const CallState = ({ call }: { call: Call }) => (
   </>
 );
 
-export function purposeOf({ endpoint }: Call): string {
-  if (endpoint === 'job-order') return t('Order', '送出工作');
-  if (endpoint === 'job-poll') return t('Poll', '輪詢');
-  if (endpoint === 'job-file') return t('Download', '下載');
-  return endpoint === 'allowance' ? t('Allowance', '額度') : '';
-}
+export const purposeOf = ({ endpoint }: Call): string => (endpoint === 'job-order' ? t('Image job', '生圖工作') : '');
 
 export function callFacts(call: Call): string {
   return joined(

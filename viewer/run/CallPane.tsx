@@ -20,19 +20,19 @@ function Pane({ index, onClose }: { index: number; onClose(): void }) {
     box?.focus({ preventScroll: true });
     return () => {
       const isHeld = document.activeElement === document.body || box?.contains(document.activeElement);
-      // On a phone the view is shown again only after this.
+      // On a phone the opener is hidden until the pane has gone, so the focus waits a moment.
       if (isHeld && opener instanceof HTMLElement) queueMicrotask(() => opener.focus({ preventScroll: true }));
     };
   }, []);
   useLayoutEffect(() => {
     pane.current?.scrollTo(0, 0);
-    // Previous and Next go with their call, and would take the focus back to the top of the page.
+    // The Previous and Next links are replaced along with the call, which would drop the focus to the top of the page.
     if (document.activeElement === document.body) pane.current?.focus({ preventScroll: true });
   }, [index]);
   useKeys({ close: onClose });
   const close = t('Close the call', '關閉這個呼叫');
   return (
-    <section ref={pane} class="pane stack" data-place="pane" tabIndex={-1} aria-label={callName({ index })}>
+    <section ref={pane} class="pane stack" data-place="pane" tabIndex={-1} aria-label={callName(call ?? { index })}>
       <button type="button" class="icon pane-close" aria-label={close} title={`${close} (Esc)`} onClick={onClose}>
         ✕
       </button>
@@ -43,11 +43,14 @@ function Pane({ index, onClose }: { index: number; onClose(): void }) {
   );
 }
 
-/** A view, and beside it the call that the address names. However many calls are read there, one Back closes it. */
+/**
+ * Shows a view with the call that the address names in a side pane. One Back closes the pane, however many calls were
+ * opened in it.
+ */
 export function WithCallPane({ children }: RenderableProps<object>) {
   const { id } = useRun();
   const index = callIn(route.value);
-  /** The address that the pane was opened from, while that is the one before it in the history. */
+  /** The address that the pane was opened from, as long as it is the previous history entry. */
   const openedFrom = useRef<string | null>(null);
 
   function onClick(event: MouseEvent) {

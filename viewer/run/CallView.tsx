@@ -72,7 +72,7 @@ export function Request({ call: { request, exchange } }: { call: Call }) {
     <>
       {request.previousReplyId && (
         <p class="muted">
-          {t('It continues the reply ', '接續先前的回覆 ')}
+          {t('This request continues an earlier reply: ', '接續先前的回覆 ')}
           <code>{request.previousReplyId}</code>
         </p>
       )}
@@ -153,7 +153,7 @@ export function CallView({ call }: { call: Call }) {
             </p>
           ) : (
             <Tabs
-              label={t('Form', '顯示方式')}
+              label={t('Display format', '顯示方式')}
               current={isRaw ? 'raw' : 'read'}
               tabs={[
                 ['read', t('Readable', '易讀'), address(call.index, false)],
@@ -182,7 +182,9 @@ export function CallView({ call }: { call: Call }) {
             }
           >
             <GapNote gap={exchange.reqGap} />
-            {!exchange.req && !exchange.reqGap && <p class="muted">{t('It has no body.', '這個請求沒有內容。')}</p>}
+            {!exchange.req && !exchange.reqGap && (
+              <p class="muted">{t('This request has no body.', '這個請求沒有內容。')}</p>
+            )}
             {isRaw ? <Raw headers={exchange.reqHeaders} body={exchange.req} /> : <Request call={call} />}
           </Card>
           <Card {...textFrom(call, 'reply')} title={t('Reply', '回覆')} aside={<CopyBody body={exchange.res} />}>

@@ -1,8 +1,8 @@
 import { useEffect, useMemo } from 'preact/hooks';
 import { type Finding, findingsOf } from '../../src/analysis/findings/index.ts';
-import type { Call } from '../../src/model/call.ts';
+import { type Call, countCalls } from '../../src/model/call.ts';
 import type { Role, Run } from '../../src/model/run.ts';
-import { count } from '../../src/util/text.ts';
+import { count, plural } from '../../src/util/text.ts';
 import { Fold } from '../shared/components.tsx';
 import { callCount, duration, joined } from '../shared/format.ts';
 import { LongList } from '../shared/LongList.tsx';
@@ -23,9 +23,15 @@ const ROW_HEIGHT = 56;
 const FEW_ROLES = 12;
 
 export const roleFacts = ({ calls, ms }: Role, run: Run): string =>
-  joined(callCount(calls.length), duration(ms), tokenFact(calls), costFact(run, calls));
+  joined(callCount(countCalls(calls)), duration(ms), tokenFact(calls), costFact(run, calls));
 
 const isRoutine = ({ endpoint, reply }: Call) => endpoint === 'allowance' || (endpoint === 'job-poll' && !reply.error);
+
+function listedCount(listed: Call[]): string {
+  const calls = countCalls(listed);
+  const others = listed.length - calls;
+  return joined(callCount(calls), others > 0 && t(plural(others, 'other request'), `${count(others)} 個其他請求`));
+}
 
 function findingsByCall(run: Run): Map<Call, Finding[]> {
   const found = new Map<Call, Finding[]>();
@@ -81,7 +87,7 @@ function RolesAndLog({ roles }: { roles: Role[] }) {
         </ul>
       </Fold>
       {logs.length > 0 && (
-        <Fold title={t(`The app's log (${logs.length} rows)`, `應用程式的紀錄（${logs.length} 行）`)}>
+        <Fold title={t(`The app's log (${logs.length} lines)`, `應用程式的紀錄（${logs.length} 行）`)}>
           <LongText prose text={logs.map((row) => row.slice(row.indexOf('|') + 1)).join('\n')} />
         </Fold>
       )}
@@ -89,7 +95,7 @@ function RolesAndLog({ roles }: { roles: Role[] }) {
   );
 }
 
-/** The calls in order. The open one is listed whatever the filters say. */
+/** The calls in order. The open call is always listed, even if the filters exclude it. */
 export function Calls() {
   const { id, run } = useRun();
   const open = run.calls[callIn(route.value) ?? -1];
@@ -102,7 +108,7 @@ export function Calls() {
     const isWanted = (call: Call) => (ofRole?.has(call) ?? true) && (filter.showsRoutine || !isRoutine(call));
     return run.calls.filter((call) => call === open || isWanted(call));
   }, [run, role, filter.showsRoutine, open]);
-  // The rules read every call, so the rows do not wait for them.
+  // Computing findings reads every call, so the rows are shown first.
   const { value: findings } = useAsync(async () => findingsByCall(run), [run]);
 
   const openNext = (by: number) => () => {
@@ -127,7 +133,7 @@ export function Calls() {
           ))}
         </select>
         <span class="muted" role="status">
-          {t(`${count(calls.length)} listed`, `列出 ${count(calls.length)} 個`)}
+          {listedCount(calls)}
         </span>
         {routine > 0 && (
           <label class="check muted">
@@ -136,7 +142,7 @@ export function Calls() {
               checked={filter.showsRoutine}
               onChange={({ currentTarget }) => setFilter({ ...filter, showsRoutine: currentTarget.checked })}
             />
-            {t(`Polls and allowance checks (${count(routine)})`, `輪詢與額度查詢（${count(routine)} 次）`)}
+            {t(`Show polls and allowance checks (${count(routine)})`, `顯示輪詢與額度查詢（${count(routine)} 次）`)}
           </label>
         )}
       </div>
@@ -154,6 +160,12 @@ export function Calls() {
           {(call) => <CallRow call={call} findings={findings?.get(call) ?? []} isOpen={call === open} />}
         </LongList>
       </div>
+      <p class="muted">
+        {t(
+          'A call’s number is its position in the recording, starting at 0. The command line uses the same numbers.',
+          '呼叫的編號是它在錄製檔裡的位置，從 0 開始；命令列也使用相同的編號。',
+        )}
+      </p>
       <RolesAndLog roles={role ? [role] : roles} />
     </div>
   );

@@ -1,4 +1,4 @@
-// Money on a run's views. All of it is absent where the run has no prices, as on a standalone page.
+// Shows costs in a run's views. Nothing is shown if the run has no prices, as on a standalone page.
 
 import { costOf } from '../../src/analysis/cost/cost.ts';
 import { costNotes, costText } from '../../src/analysis/cost/wording.ts';
@@ -9,7 +9,7 @@ import { t, tr } from '../shared/language.ts';
 import { href } from '../shared/router.ts';
 import { useRun } from './context.ts';
 
-/** For a line of facts. It is empty for calls that bought nothing, such as a download. */
+/** The cost as a short phrase. It is empty for requests that cost nothing, such as a download. */
 export function costFact({ prices }: Run, calls: Call[]): string {
   const cost = prices && costOf(prices, calls);
   if (!cost || (cost.dollars === 0 && cost.sources.length === 0)) return '';
@@ -17,7 +17,7 @@ export function costFact({ prices }: Run, calls: Call[]): string {
   return cost.unknown > 0 ? tr(costText(cost)) : t('about ', '約 ') + tr(costText(cost));
 }
 
-/** Where the figure for these calls is from, what it leaves out, and the way to mend that. */
+/** Says where the cost of these calls comes from and what it leaves out, with a link to set prices. */
 export function CostNotes({ calls }: { calls: Call[] }) {
   const { id, run } = useRun();
   if (!run.prices) return null;

@@ -10,7 +10,10 @@ import { callIn } from './pane-address.ts';
 
 const AROUND = 200;
 
-/** Quotes a search hit that the open view does not draw, such as one in the app's log. An open call has its own. */
+/**
+ * Quotes a search hit that the current view does not show, such as one in the app's log. An open call quotes it in its
+ * pane.
+ */
 export function FoundText({ call }: { call?: Call }) {
   const { run } = useRun();
   const phrase = foundCount.value === 0 && (call || callIn(route.value) === null) ? soughtPhrase() : '';

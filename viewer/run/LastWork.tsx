@@ -26,7 +26,7 @@ export function LastWork() {
       <p class="muted">
         {isLast
           ? t('The last reply', '最後一則回覆')
-          : t('The last reply, leaving out reviews', '最後一則回覆（評審除外）')}
+          : t('The last reply that is not a review', '最後一則回覆（評審除外）')}
         <br />
         {role && <RoleName role={role} />}
       </p>

@@ -45,7 +45,7 @@ export const ToolCalls = ({ toolCalls }: { toolCalls: ToolCall[] }) => (
   </>
 );
 
-/** Their arguments can be code or a query, so it is no fault that they are not JSON. */
+/** Tools that the provider ran. Their arguments can be code or a query, so they are not checked as JSON. */
 export const ProviderTools = ({ toolCalls = [] }: { toolCalls: ProviderToolCall[] | undefined }) => (
   <>
     {toolCalls.map(({ name, arguments: input, result }, position) => (
@@ -116,8 +116,8 @@ export function ErrorView({ error }: { error: ProviderError }) {
         <>
           <p>
             {t(
-              "This was the model's mistake: the provider refused the tool call that it wrote.",
-              '這是模型的錯：它寫出的工具呼叫被供應商拒絕了。',
+              'The model wrote an invalid tool call, and the provider rejected it.',
+              '模型寫出無效的工具呼叫，被供應商拒絕了。',
             )}
           </p>
           <DataText text={error.failedGeneration} preview={1200} />

@@ -11,7 +11,7 @@ import { Timeline } from './Timeline.tsx';
 
 const LastWork = lazyComponent(() => import('./LastWork.tsx'), 'LastWork');
 
-/** Its first screen says what was made, how the roles made it, and what went wrong. */
+/** The overview shows what the run made, how the roles made it, and what went wrong. */
 export function Overview() {
   const { run, views } = useRun();
   const { Result = LastWork } = views;

@@ -19,7 +19,10 @@ function ChoiceView({ choice, showReasoning, children }: RenderableProps<{ choic
       <Reasoning text={choice.reasoning} open={showReasoning} />
       {choice.reasoningHidden && !choice.reasoning && (
         <p class="muted">
-          {t('The model reasoned, and the provider withheld the words.', '模型有思考，但供應商沒有提供內容。')}
+          {t(
+            'The model reasoned first, but the provider did not return its reasoning.',
+            '模型有思考，但供應商沒有提供內容。',
+          )}
         </p>
       )}
       <ProviderTools toolCalls={choice.providerToolCalls} />
@@ -37,7 +40,7 @@ function ChoiceView({ choice, showReasoning, children }: RenderableProps<{ choic
   );
 }
 
-/** The children replace the first choice's tool calls, where the caller knows their results. */
+/** If given, `children` replace the first choice's tool calls. A caller uses this to show them with their results. */
 export function ReplyView({
   call: { reply },
   showReasoning = false,
@@ -60,7 +63,7 @@ export function ReplyView({
         </div>
       ))}
       {reply.endedEarly && (
-        <p class="note warning">{t('The stream ended before its finish.', '串流還沒結束就中斷了。')}</p>
+        <p class="note warning">{t('The stream ended before the reply was complete.', '串流還沒結束就中斷了。')}</p>
       )}
       {reply.pending && (
         <p class="note">

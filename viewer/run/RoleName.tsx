@@ -3,7 +3,7 @@ import { tr } from '../shared/language.ts';
 import { useRun } from './context.ts';
 import { roleColour } from './role-colours.ts';
 
-/** Gives the style that sets `--role` to a role's colour. */
+/** Returns a function that makes the style which sets `--role` to a role's colour. */
 export function useRoleStyle(): (role: Role) => Record<string, string> {
   const { roles } = useRun().run;
   return (role) => ({ '--role': roleColour(roles.indexOf(role)) });

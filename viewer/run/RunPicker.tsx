@@ -14,7 +14,7 @@ function newestAlike(rows: RunRow[], id: string): string | undefined {
   return pipeline?.runs.findLast((run) => run.id !== id)?.id;
 }
 
-/** Lets the user pick a run other than `id`. It starts on the newest of the same pipeline. */
+/** Lets the user pick a run other than `id`. The newest run of the same pipeline is preselected. */
 export function useRunPicker(id: string, label = t('The other run', '另一次跑程'), first = '') {
   const { value: all = [], loading } = useAsync(() => source.list(), [id]);
   const rows = all.filter((row) => row.id !== id);

@@ -4,15 +4,14 @@ import { href } from '../shared/router.ts';
 import { useTabStrip } from '../shared/tab-strip.ts';
 import { useRun } from './context.ts';
 
-/** One line of tabs in named groups. */
+/** One line of tabs, with a divider between groups. */
 export function RunTabs({ groups, current }: { groups: TabGroup[]; current: string }) {
   const { id } = useRun();
   const bar = useTabStrip(current);
   return (
     <nav ref={bar} class="tabs lined run-tabs" aria-label={t('Views of this run', '這次跑程的檢視')}>
-      {groups.map(({ name, tabs }) => (
+      {groups.map(({ tabs }) => (
         <div key={tabs[0]?.id} class="tab-group">
-          {name && <span class="eyebrow">{tr(name)}</span>}
           {tabs.map((tab) => (
             <a key={tab.id} href={href('run', id, tab.id)} aria-current={tab.id === current ? 'page' : undefined}>
               {tr(tab.name)}

@@ -29,7 +29,7 @@ export function RunView({
   const groups: TabGroup[] = [
     { tabs: [OVERVIEW] },
     ...shown.views.groups,
-    { name: say('Traffic', '往來'), tabs: [HANDOFFS, THREADS, TOKENS, CALLS] },
+    { tabs: [HANDOFFS, THREADS, TOKENS, CALLS] },
     { tabs: [NOTES] },
   ];
   const { id, View } = groups.flatMap(({ tabs }) => tabs).find((view) => view.id === wanted) ?? OVERVIEW;

@@ -24,7 +24,7 @@ const asset = async (name: string) => (await fetch(host.standaloneAssets + name)
 
 const countNotes = async (ids: string[]) => sum(await Promise.all(ids.map((id) => source.notes.count(id))));
 
-/** What each run would bring to the page. One run is in memory at a time. */
+/** What each run would add to the page. Only one run is in memory at a time. */
 async function previewsOf(ids: string[]) {
   const previews = [];
   for (const row of await loadRows(ids)) {
@@ -59,7 +59,7 @@ export function StandalonePageDialog({ ids, benchId, onClose }: { ids: string[];
       const run = await loadRun(row.id);
       if (!sameJson(earlierWorkOnPage(run), excerpts))
         throw new UserError(
-          'A run has changed since the dialog was opened. Open it again to see what would go out.',
+          'A run has changed since this dialog opened. Open it again to check what will be published.',
           '對話框開啟後，跑程有了變動。請重新開啟，確認會公開的內容。',
         );
       const { label = '', why = listing.why } = listings[row.id] ?? {};
@@ -75,7 +75,7 @@ export function StandalonePageDialog({ ids, benchId, onClose }: { ids: string[];
 
   return (
     <Dialog
-      title={t('A standalone page', '獨立網頁')}
+      title={t('Make a standalone page', '製作獨立網頁')}
       confirm={t('Download page', '下載網頁')}
       ready={!loading && !error && previews.length + benches.length > 0 && noteCount !== undefined}
       onConfirm={() => withProgress(t('Making the page…', '製作網頁中…'), save)}
@@ -83,8 +83,8 @@ export function StandalonePageDialog({ ids, benchId, onClose }: { ids: string[];
     >
       <p class="muted">
         {t(
-          'One HTML file that opens anywhere and makes no request. Keys, private hosts and job ids are masked.',
-          '單一 HTML 檔，到哪裡都能開，也不會發出任何請求。金鑰、私有主機與工作編號都會遮蔽。',
+          'You get one HTML file that opens in any browser and needs no network. API keys, private hosts and job ids are masked.',
+          '你會得到一個 HTML 檔，任何瀏覽器都能開，不需要網路。API 金鑰、私有主機與工作編號都會遮蔽。',
         )}
       </p>
       <Field label={t('Title', '標題')} value={title} onValue={setTitle} />
@@ -106,12 +106,12 @@ export function StandalonePageDialog({ ids, benchId, onClose }: { ids: string[];
         <section key={row.id} class="stack tight">
           <h3>{excerpt(fullTitleOf(row), 60)}</h3>
           <Field
-            label={t('Label, on its button', '標籤（按鈕上的文字）')}
+            label={t('Label (the text of this run’s button)', '標籤（按鈕上的文字）')}
             placeholder={listing.label}
             {...bind(row.id, 'label', listing)}
           />
           <Field
-            label={t('Why: what to look at in this run', '看點：這一次要看什麼')}
+            label={t('What to look at in this run', '看點：這一次要看什麼')}
             rows={2}
             {...bind(row.id, 'why', listing)}
           />

@@ -28,7 +28,7 @@ export function NewsCard({ call, news, isRetry, isOpen }: News) {
       {news.length === 0 && (
         <p class="muted">
           {isRetry
-            ? t('Nothing: the same request again.', '沒有，同一個請求再送一次。')
+            ? t('Nothing is new. The same request was sent again.', '沒有，同一個請求再送一次。')
             : t('No message.', '沒有訊息。')}
         </p>
       )}
@@ -49,7 +49,7 @@ export const ReplyCard = ({ call, children }: RenderableProps<{ call: Call }>) =
   </Card>
 );
 
-/** The children stand between the arguments and the result. */
+/** `children` are shown between the arguments and the result. */
 export function ToolWithResult({
   tool,
   children,
@@ -60,7 +60,7 @@ export function ToolWithResult({
       {children}
       <p class="muted">
         {tool.result === null
-          ? t('No later request carries its result.', '之後沒有請求帶著它的結果。')
+          ? t('The result of this tool call was never sent to the model.', '這個工具呼叫的結果沒有再送給模型。')
           : tool.result
             ? t('Result', '結果')
             : t('Its result has no text.', '它的結果沒有文字。')}{' '}

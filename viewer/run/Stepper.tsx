@@ -6,11 +6,11 @@ import { t } from '../shared/language.ts';
 import { go } from '../shared/router.ts';
 import { useKeys } from '../shared/shortcuts.ts';
 
-/** A long thread shows the steps this near, and its two ends. */
+/** A long thread lists only its first and last steps, and those within this distance of the current one. */
 const NEAR = 50;
 const ONE_COLUMN = '(width < 650px)';
 
-/** The number in an address, counted from 1 and brought within range. */
+/** The step number from an address, counted from 1 and clamped to the range. */
 const numberIn = (item: string | number | undefined, total: number): number =>
   Math.min(total, Math.max(1, Math.trunc(Number(item)) || 1));
 
@@ -22,12 +22,15 @@ interface Props<Step> {
   item: string | undefined;
   addressOf(number: number): string;
   isTinted(step: Step): boolean;
-  /** Says what a tinted step is. */
+  /** Explains what a shaded step means. */
   legend: string;
   show(step: Step): ComponentChildren;
 }
 
-/** Shows one step at a time. A move replaces the address, so that Back leaves the view, and keeps `.watched` in sight. */
+/**
+ * Shows one step at a time. Moving replaces the history entry, so that Back leaves the view. On a narrow screen it
+ * keeps `.watched` visible.
+ */
 export function Stepper<Step extends { call: Call }>({ steps, item, addressOf, isTinted, legend, show }: Props<Step>) {
   const number = numberIn(item, steps.length);
   const step = steps[number - 1];
@@ -38,7 +41,7 @@ export function Stepper<Step extends { call: Call }>({ steps, item, addressOf, i
     const target = numberIn(wanted, steps.length);
     const focused = document.activeElement;
     go(addressOf(target), true);
-    // The step's own controls go with it, and would take the focus back to the top of the page.
+    // The step's controls are about to be removed, which would drop the focus to the top of the page.
     if (content.current?.contains(focused)) content.current.focus({ preventScroll: true });
     hasMoved.current = true;
   }
@@ -78,7 +81,7 @@ export function Stepper<Step extends { call: Call }>({ steps, item, addressOf, i
           {t('Next →', '下一步 →')}
         </a>
         <span class="muted">
-          <span class="step-hint">{t('The arrow keys step too. ', '也可以用方向鍵。')}</span>
+          <span class="step-hint">{t('You can also use the arrow keys. ', '也可以用方向鍵。')}</span>
           {steps.some(isTinted) && legend}
         </span>
       </div>

@@ -9,16 +9,13 @@ import { RoleName } from './RoleName.tsx';
 import { NewsCard, ReplyCard, ToolWithResult } from './StepParts.tsx';
 import { Stepper } from './Stepper.tsx';
 
-const threadName = (index: number): string => t(`Thread ${index}`, `對話串 ${index}`);
-
 export function TurnLink({ turn }: { turn: Turn }) {
   const { id, run } = useRun();
   const turns = run.threads[turn.thread]?.turns ?? [];
   const step = turns.indexOf(turn) + 1;
   return (
     <a href={threadHref(id, turn.thread, step)}>
-      {threadName(turn.thread)}
-      {t(`, step ${step} of ${turns.length}`, `，第 ${step} 步，共 ${turns.length} 步`)}
+      {t(`Step ${step} of ${turns.length} in its thread`, `對話串的第 ${step} 步，共 ${turns.length} 步`)}
     </a>
   );
 }
@@ -33,8 +30,8 @@ function ThreadLink({ thread, isCurrent }: { thread: Thread; isCurrent: boolean 
       <strong>{role && <RoleName role={role} />}</strong>
       <span class="muted">
         {joined(
-          threadName(thread.index),
           t(plural(turns.length, 'step'), `${count(turns.length)} 步`),
+          turns[0] && t(`from call ${turns[0].call.index}`, `從呼叫 ${turns[0].call.index} 開始`),
           excerpt(withoutMarkup(opening), 120),
         )}
       </span>
@@ -66,7 +63,7 @@ function TurnView({ turn: { call, thread, previous, news, isRetry, tools } }: { 
     <>
       {previous && previous.thread !== thread && (
         <p class="note">
-          {t('It branches from ', '分支自')}
+          {t('This thread branches off from another: ', '這個對話串從另一個分支出來：')}
           <TurnLink turn={previous} />
         </p>
       )}
@@ -96,7 +93,7 @@ export function Threads({ item, part }: ViewProps) {
         item={part}
         addressOf={(number) => threadHref(id, thread.index, number)}
         isTinted={({ tools }) => tools.length > 0}
-        legend={t('A tinted step calls a tool.', '有底色的步驟會呼叫工具。')}
+        legend={t('Shaded steps call a tool.', '有底色的步驟會呼叫工具。')}
         show={(turn) => <TurnView turn={turn} />}
       />
     </>

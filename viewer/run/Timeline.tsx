@@ -17,7 +17,7 @@ import { TokenHighlights } from './TokenHighlights.tsx';
 
 const MAX_BARS = 100;
 
-/** In a crowded lane, calls that begin close together share the first one's bar. Failures keep apart from the rest. */
+/** In a crowded lane, calls that start close together are drawn as one bar. Failed calls get separate bars. */
 function barsOf(spans: Span[], length: number): (Span & { more: number })[] {
   if (spans.length <= MAX_BARS) return spans.map((span) => ({ ...span, more: 0 }));
   const bars = new Map<string, Span & { more: number }>();
@@ -47,7 +47,7 @@ function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: numb
       </div>
       <div class="track">
         {barsOf(spans, length).map(({ call, start, ms, failed, more }) => {
-          const rest = more > 0 && t(`and ${callCount(more)} after it`, `以及之後的 ${callCount(more)}`);
+          const rest = more > 0 && t(`and ${more} more after it`, `之後還有 ${more} 個`);
           const name = joined(callName(call), callFacts(call), failed && t('failed', '失敗'), rest);
           const style = { left: `min(${(100 * start) / length}%, 100% - 4px)`, width: `${(100 * ms) / length}%` };
           return (

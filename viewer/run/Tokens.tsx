@@ -2,11 +2,13 @@ import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { heavyTools, type Spending, spentBy, type TokenParts, tokenUseOf } from '../../src/analysis/tokens/usage.ts';
 import { shareOf, stepsName } from '../../src/analysis/tokens/wording.ts';
+import { countCalls } from '../../src/model/call.ts';
 import { totalTokens } from '../../src/providers/calls.ts';
 import { count, say } from '../../src/util/text.ts';
 import { Card, ShowMore } from '../shared/components.tsx';
 import { callCount, joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
+import { callName } from './CallLine.tsx';
 import { CostNotes, costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import { RoleName } from './RoleName.tsx';
@@ -17,8 +19,8 @@ const PAGE = 20;
 
 const PARTS = [
   { key: 'sentAgain', style: 'again', name: say('Sent again', '重送') },
-  { key: 'new', style: 'new', name: say('New', '新內容') },
-  { key: 'output', style: 'out', name: say('Written', '輸出') },
+  { key: 'new', style: 'new', name: say('New input', '新的輸入') },
+  { key: 'output', style: 'out', name: say('Output', '輸出') },
 ] as const;
 
 function Parts({ tokens, whole }: { tokens: TokenParts; whole: number }) {
@@ -54,7 +56,7 @@ interface Row {
 function SpendingRow({ row: { name, spending, isHeavy }, whole }: { row: Row; whole: number }) {
   const { id, run } = useRun();
   const { calls, unknown, tokens } = spending;
-  const costliest = calls.reduce((most, call) =>
+  const largest = calls.reduce((most, call) =>
     totalTokens(call.reply.tokens) > totalTokens(most.reply.tokens) ? call : most,
   );
   return (
@@ -65,9 +67,8 @@ function SpendingRow({ row: { name, spending, isHeavy }, whole }: { row: Row; wh
         <p class="muted">
           {joined(callCount(calls.length), tokenWords(spentBy(spending), unknown > 0), costFact(run, calls))}
           {' · '}
-          <a href={callHref(id, costliest)}>
-            {tokens && calls.length > 1 ? t('the costliest', '花最多的一次') : t('open', '開啟')}
-          </a>
+          {tokens && calls.length > 1 && t('largest: ', '用量最大：')}
+          <a href={callHref(id, largest)}>{callName(largest)}</a>
         </p>
       </div>
       <div>{tokens && <Parts tokens={tokens} whole={whole} />}</div>
@@ -93,12 +94,12 @@ function Method({ tokens: { estimated, input } }: { tokens: TokenParts }) {
   return (
     <p class="muted">
       {t(
-        "“Sent again” is the input that the step before, in the same thread, had already sent, by the provider's own count. A reply is new the first time that it is sent back.",
+        '“Sent again” is input that the previous step of the same thread had already sent, as counted by the provider. A reply counts as new input the first time it is sent back.',
         '「重送」是同一個對話串的前一步已經送過的輸入，依供應商自己的計數。回覆第一次被送回時算是新內容。',
       )}
       {estimated > 0 &&
         t(
-          ` For ${shareOf(estimated, input)} of the input the counts cannot tell, as where the history was changed, so the split is estimated from the length of the text and marked “about”.`,
+          ` For ${shareOf(estimated, input)} of the input, the provider’s counts do not show what was new (for example, because the history was edited). That part is estimated from the length of the text and marked “about”.`,
           `有 ${shareOf(estimated, input)} 的輸入無法由計數得知（例如歷史內容被改過），所以依文字長度估計，並標上「約」。`,
         )}
     </p>
@@ -110,8 +111,11 @@ export function Tokens() {
   const use = useMemo(() => tokenUseOf(run), [run]);
   const { total, byRole, byTool } = use;
   if (total.calls.length === 0)
-    return <p class="note">{t('No call of this run states any tokens.', '這次跑程沒有任何呼叫回報 token 數。')}</p>;
+    return (
+      <p class="note">{t('No call in this run reports its token usage.', '這次跑程沒有任何呼叫回報 token 數。')}</p>
+    );
   const [whole, heavy] = [spentBy(total), heavyTools(use)];
+  const allCalls = countCalls(run.calls);
   const toolRows = byTool.map((spending) => ({
     key: `${spending.kind} ${spending.tool}`,
     name: tr(stepsName(spending)),
@@ -129,13 +133,21 @@ export function Tokens() {
       {total.unknown > 0 && (
         <p class="note warning">
           {t(
-            `The tokens of ${callCount(total.unknown)} are unknown, and are in no share or sum here.`,
+            `The tokens of ${callCount(total.unknown)} are unknown, so they are left out of the totals and percentages here.`,
             `有 ${callCount(total.unknown)}的 token 數不明，不計入這裡的比例與總和。`,
           )}
         </p>
       )}
       <Card title={t('The whole run', '整次跑程')}>
-        <Rows rows={[{ key: 'all', name: t('All calls', '所有呼叫'), spending: total }]} whole={whole} />
+        <Rows rows={[{ key: 'all', name: t('Total', '總計'), spending: total }]} whole={whole} />
+        {allCalls > total.calls.length && (
+          <p class="muted">
+            {t(
+              `This page covers ${count(total.calls.length)} of the run’s ${callCount(allCalls)}. The rest report no tokens, as with an image job or a failed call.`,
+              `這次跑程共 ${callCount(allCalls)}，這一頁涵蓋其中 ${count(total.calls.length)} 次。其餘沒有回報 token，例如生圖工作或失敗的呼叫。`,
+            )}
+          </p>
+        )}
         {total.tokens && <Method tokens={total.tokens} />}
         <CostNotes calls={run.calls} />
       </Card>

@@ -2,7 +2,7 @@ import type { Call } from '../../src/model/call.ts';
 import { t } from '../shared/language.ts';
 import { useRun } from './context.ts';
 
-/** Leads to the editor, on the first of these calls that can be sent again. */
+/** Links to the request editor for the first of these calls that can be sent again. */
 export function TryLink({ calls, findingId }: { calls: Call[]; findingId?: string }) {
   const { tryHref } = useRun();
   for (const call of calls) {

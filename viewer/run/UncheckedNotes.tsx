@@ -4,7 +4,7 @@ import type { Run } from '../../src/model/run.ts';
 import { joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 
-/** What the user's checks leave unseen in this run, so that silence does not pass for a clean result. */
+/** Lists the user's checks that could not be applied to this run, so that no findings is not mistaken for a pass. */
 export function UncheckedNotes({ run }: { run: Run }) {
   const unchecked = useMemo(() => uncheckedOf(run), [run]);
   const off = joined(...(run.checks.off ?? []));

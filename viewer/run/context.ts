@@ -6,7 +6,7 @@ import type { Run } from '../../src/model/run.ts';
 import type { AppViews } from '../shared/app-views.ts';
 import { href } from '../shared/router.ts';
 
-/** The run on screen. The ways to change it are absent on a standalone page. */
+/** The run on screen. The editing actions are absent on a standalone page. */
 export interface ShownRun {
   id: string;
   run: Run;
@@ -15,7 +15,7 @@ export interface ShownRun {
   embed(): SafeEmbed | null | Promise<SafeEmbed | null>;
   supplyPicture?(file: File): void;
   addToBench?(draftNumber: number, script: string): void;
-  /** The address of the editor that tries a call again, for a finding if one is named. Null where it cannot be sent. */
+  /** The address of the editor that sends a call again, optionally for a finding. Null if the call cannot be sent. */
   tryHref?(call: Call, findingId?: string): string | null;
   nameRole?(nameKey: string, name: string): void;
 }

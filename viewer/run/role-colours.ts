@@ -9,7 +9,9 @@ function middleOfWidestGap(): number {
   return from + width / 2;
 }
 
-/** The colour of the role at this position. Later ones fall between earlier hues, so they also differ in lightness. */
+/**
+ * The colour of the role at this position. After the first five, the hues are closer together, so lightness varies too.
+ */
 export function roleColour(position: number): string {
   while (hues.length <= position) hues.push(middleOfWidestGap());
   const shift = position < FIRST_HUES.length ? 0 : position % 2 ? -0.12 : 0.07;

@@ -9,7 +9,7 @@ import { count, say } from '../../src/util/text.ts';
 import { tokenCount } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 
-/** For a line of facts. It is empty for calls that spend no tokens, such as a download. */
+/** The token count as a short phrase. It is empty for requests that use no tokens, such as a download. */
 export function tokenWords(tokens: number, someUnknown: boolean): string {
   if (tokens === 0) return someUnknown ? t('tokens unknown', 'token 數不明') : '';
   return tr(atLeast(say(tokenCount(tokens), tokenCount(tokens)), someUnknown));
@@ -18,7 +18,7 @@ export function tokenWords(tokens: number, someUnknown: boolean): string {
 export const tokenFact = (calls: Call[]): string =>
   tokenWords(totalTokens(tokensOf(calls)), tokenSumOf(calls).unknown > 0);
 
-/** For where a label already names the unit. */
+/** The token count without the word "tokens", for use beside a label. */
 export function tokenFigure(calls: Call[], pick: (tokens: Tokens) => number = totalTokens): string {
   return tr(calls.some(({ reply }) => reply.usage) ? tokensText(tokenSumOf(calls), pick) : UNKNOWN);
 }

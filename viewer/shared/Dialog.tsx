@@ -13,7 +13,9 @@ interface Props {
   title: string;
   confirm: string;
   ready?: boolean;
-  /** For what cannot be undone. The focus starts on Cancel, so that a second Enter erases nothing. */
+  /**
+   * Set for an action that cannot be undone. The focus starts on Cancel, so that pressing Enter twice deletes nothing.
+   */
   isFinal?: boolean;
   onConfirm(): unknown;
   onClose(): void;
@@ -26,7 +28,8 @@ export function Dialog({ title, confirm, ready = true, isFinal, onConfirm, onClo
   const cancel = useRef<HTMLButtonElement>(null);
   const titleId = useId();
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  // Fields that load late find the focus on Cancel, the only control that there was.
+  // While the fields are loading, Cancel is the only control and gets the focus. Move it to the first field once they
+  // appear.
   useLayoutEffect(() => {
     if (isFinal) cancel.current?.focus();
     else if (ready && document.activeElement === cancel.current)

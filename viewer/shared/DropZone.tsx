@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import { t } from './language.ts';
 
-/** Takes files dropped anywhere on the page. */
+/** Accepts files dropped anywhere on the page. */
 export function DropZone({ onDrop }: { onDrop(files: File[]): void }) {
   const [isOver, setOver] = useState(false);
   useEffect(() => {

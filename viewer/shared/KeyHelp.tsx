@@ -39,7 +39,7 @@ function KeyList({ onClose }: { onClose(): void }) {
       <form method="dialog" class="stack">
         <div class="row">
           <h2 id={titleId} class="grow">
-            {t('Keys', '快速鍵')}
+            {t('Keyboard shortcuts', '快速鍵')}
           </h2>
           <button type="submit">{t('Close', '關閉')}</button>
         </div>
@@ -56,19 +56,20 @@ function KeyList({ onClose }: { onClose(): void }) {
             );
           })}
         </dl>
-        <p class="muted">{t('They rest while you type in a field.', '在欄位中輸入時，這些按鍵不會作用。')}</p>
+        <p class="muted">{t('Shortcuts are off while you type in a field.', '在欄位中輸入時，這些按鍵不會作用。')}</p>
       </form>
     </dialog>
   );
 }
 
-/** The way into the list of keys, and the keys that belong to no one view. */
+/** The button that lists the keyboard shortcuts. It also handles the shortcuts that work on every page. */
 export function KeyHelp() {
   const [isOpen, setOpen] = useState(false);
   function search() {
     const [field] = shown('main input[type=search]');
     if (field) return field.focus();
-    // The library searches every run. A standalone page has none, and searches its run by tracing.
+    // With no search field here, go to the list of runs. A standalone page has no such list, so it goes to the text
+    // trace.
     const [other] = [...shown(`header a[href="${href('runs')}"]`), ...shown('main .tabs a[href$="/handoffs"]')];
     if (!other) return false;
     go(other.getAttribute('href') ?? '', false, 'input[type=search]');
@@ -84,7 +85,7 @@ export function KeyHelp() {
   return (
     <>
       <button type="button" class="key-help" aria-keyshortcuts="?" aria-haspopup="dialog" onClick={() => setOpen(true)}>
-        {t('Keys', '快速鍵')}
+        {t('Shortcuts', '快速鍵')}
       </button>
       {isOpen && <KeyList onClose={() => setOpen(false)} />}
     </>

@@ -4,12 +4,12 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { sessionValue, setSessionValue } from './session-state.ts';
 import { handle, useKeys } from './shortcuts.ts';
 
-/** A list this short is drawn whole, so that the browser's own search finds every row. */
+/** A list of up to this many rows is rendered in full, so that the browser's own search finds every row. */
 const WHOLE = 60;
 const BEYOND_SCREEN = 400;
 
 interface Props<Item> {
-  /** Tells this list's measures from those of other lists. */
+  /** The key under which this list's measured row heights are saved. */
   name: string;
   class: string;
   label: string;
@@ -25,7 +25,9 @@ interface Props<Item> {
   children(item: Item): ComponentChildren;
 }
 
-/** The heights that differ from the assumed one. They are kept, or the same scroll would later show other rows. */
+/**
+ * The row heights that differ from `rowHeight`. They are saved, so that a restored scroll position shows the same rows.
+ */
 function useHeights(name: string): Map<string | number, number> {
   const heights = useMemo(() => new Map(sessionValue<[string | number, number][]>(`heights of ${name}`)), [name]);
   useLayoutEffect(() => {
@@ -116,7 +118,7 @@ export function LongList<Item>(props: Props<Item>) {
     skipped = 0;
   }
   for (const [index, item] of items.entries()) {
-    // The row with the focus stays, or the focus would fall to the top of the page.
+    // The focused row is always rendered, because removing it would drop the focus to the top of the page.
     if (items.length > WHOLE && (index < first || index >= last) && index !== focused && index !== opened) {
       skipped += heightOf(item);
       continue;

@@ -9,11 +9,13 @@ interface Props {
   text: string;
   prose?: boolean;
   preview?: number;
-  /** In place of those that the page asks for. */
+  /** Overrides the highlights that come from the page's search and notes. */
   marks?: Mark[];
 }
 
-/** Text of any size, as written. Beyond a point it turns pages, so the browser never lays out more than one. */
+/**
+ * Shows plain text of any size. A very long text is split into pages, so that the browser lays out only one at a time.
+ */
 export function LongText({ text, prose = false, preview = 3000, marks: given }: Props) {
   const sought = useSought();
   const marks = useMemo(() => given ?? marksIn(text, sought), [text, sought, given]);

@@ -6,7 +6,7 @@ export interface MenuItem {
   choose(): unknown;
 }
 
-/** A menu button, as the ARIA practices describe it. A line parts the groups. */
+/** A menu button that follows the ARIA authoring practices, with a divider between groups. */
 export function Menu({ label, groups }: { label: string; groups: MenuItem[][] }) {
   const [isOpen, setOpen] = useState(false);
   const [button, list, id] = [useRef<HTMLButtonElement>(null), useRef<HTMLDivElement>(null), useId()];

@@ -4,7 +4,7 @@ import { JsonView } from './text/JsonView.tsx';
 import { readJsonTree } from './text/json-tree.ts';
 import { MarkdownView } from './text/MarkdownView.tsx';
 
-/** JSON this short reads best as it is. */
+/** JSON up to this length is shown as text instead of as a tree. */
 const ONE_LINE = 60;
 
 interface Props {
@@ -17,7 +17,7 @@ function TreeOr({ text, preview = 3000, isProse }: Props & { isProse: boolean })
   const root = useMemo(() => readJsonTree(text), [text]);
   if (root && (text.length > ONE_LINE || text.includes('\\')))
     return <JsonView key={text} text={text} root={root} preview={preview} />;
-  // JSON that is broken is evidence, and Markdown would take its escapes away.
+  // Broken JSON must be shown exactly, and Markdown rendering would remove its escapes.
   const looksLikeJson = root !== undefined || /^\s*(\[\s*)?\{\s*"/.test(text);
   return isProse && !looksLikeJson ? (
     <MarkdownView text={text} preview={preview} />

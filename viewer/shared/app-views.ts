@@ -4,7 +4,7 @@ import type { Call } from '../../src/model/call.ts';
 import type { Run } from '../../src/model/run.ts';
 import type { Text } from '../../src/util/text.ts';
 
-/** What follows the view's own name in the address. */
+/** The parts of the address after the view's name. */
 export type ViewProps = { item: string | undefined; part: string | undefined };
 
 export interface RunTab {
@@ -21,7 +21,6 @@ export interface RunTab {
 }
 
 export interface TabGroup {
-  name?: Text;
   tabs: RunTab[];
 }
 

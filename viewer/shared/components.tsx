@@ -35,7 +35,7 @@ export function Card({ title, aside, children, ...data }: CardProps) {
   );
 }
 
-/** Keeps a part that cannot be drawn from taking the rest with it. */
+/** Shows an error in place of a part that fails to render, so that the rest of the page still works. */
 export function ErrorBoundary({ children }: Children) {
   const [error] = useErrorBoundary((cause) => console.error('A view crashed:', cause));
   return error ? (

@@ -31,5 +31,5 @@ export const percent = (share: number): string => `${Math.round((share || 0) * 1
 export const joined = (...parts: (string | number | false | null | undefined)[]): string =>
   parts.filter(Boolean).join(' · ');
 
-/** For a preview: Markdown's rules, headings and bold would fill the one line that there is. */
+/** Strips Markdown rules, headings and bold, which would waste space in a one-line preview. */
 export const withoutMarkup = (text: string): string => text.slice(0, 600).replace(/^(-{3,}|#+ )|\*\*/gm, '');

@@ -1,4 +1,5 @@
-// The one way to mark recorded text. Whatever holds a mark opens by itself, and the first mark is scrolled into view.
+// Highlights in recorded text. A fold that holds a highlight opens by itself, and the first highlight is scrolled into
+// view.
 import { signal } from '@preact/signals';
 import { type ComponentChildren, createContext, type RenderableProps } from 'preact';
 import { useContext, useEffect, useMemo } from 'preact/hooks';
@@ -8,7 +9,10 @@ import { route } from './router.ts';
 
 export interface Mark {
   span: Span;
-  /** A `found` mark is scrolled to, and a `noted` one is only shown. The others are of a search in one text. */
+  /**
+   * A `found` highlight is scrolled to, and a `noted` one is only shown. `match` and `current` come from a search
+   * within one text.
+   */
   kind: 'found' | 'noted' | 'match' | 'current';
 }
 
@@ -19,12 +23,15 @@ export interface Sought {
 
 const MAX_MARKS = 500;
 const MAX_PHRASE = 1000;
-/** What differs between a passage as it was written and as it was selected on the screen. */
+/** Whitespace and Markdown characters, which can differ between the recorded text and the text selected on screen. */
 const LAYOUT = '[\\s*_`#>|•+\\\\-]';
 
 const PassagesContext = createContext<Sought[]>([]);
 
-/** Marks these passages in every text inside, drawn or as written. With `reveal`, the first is scrolled to. */
+/**
+ * Highlights these passages in every text inside, whether rendered or shown as source. With `reveal`, it scrolls to the
+ * first.
+ */
 export function MarkPassages({
   passages,
   reveal = false,
@@ -69,14 +76,14 @@ export const marksIn = (text: string, sought: Sought[]): Mark[] =>
     .flatMap(({ pattern, kind }) => spansIn(text, pattern, MAX_MARKS).map((span) => ({ span, kind })))
     .sort((a, b) => a.span[0] - b.span[0]);
 
-/** The mark that a text should open at. */
+/** The highlight that a long text should show first. */
 export const leadingMark = (marks: Mark[]): Mark | undefined =>
   marks.find(({ kind }) => kind === 'found' || kind === 'current') ?? marks[0];
 
 const unescaped = (text: string): string =>
   text.replace(/\\(?:u[\da-f]{4}|.)/gi, (sequence) => String(parseJson(`"${sequence}"`) ?? sequence));
 
-/** Whether a fold with these texts in it should be open. JSON counts as it reads, with its escapes decoded. */
+/** Whether any of these texts has a highlight. JSON is also searched with its escapes decoded. */
 export function useHoldsMark(texts: (string | null | undefined)[]): boolean {
   const sought = useSought();
   return useMemo(() => {
@@ -94,11 +101,11 @@ addEventListener('hashchange', () => {
   revealedAt = '';
 });
 
-/** Once for an address, so that opening a fold later does not move the page. */
+/** Scrolls to the first highlight once per address, so that opening a fold later does not move the page. */
 function revealFirst(): void {
   if (revealedAt === location.hash) return;
   revealedAt = location.hash;
-  // After the router has put the page at its start.
+  // Wait a frame, until the router has scrolled the page to the top.
   requestAnimationFrame(() => document.querySelector('mark.found')?.scrollIntoView({ block: 'center' }));
 }
 
@@ -114,7 +121,7 @@ function Found({ children }: RenderableProps<object>) {
   return <mark class="found">{children}</mark>;
 }
 
-/** A part of a text, which starts at `offset` in it, with the marks that fall there. */
+/** Renders `part`, which starts at `offset` in the full text, with the highlights that fall inside it. */
 export function withMarks(part: string, marks: Mark[], offset = 0): ComponentChildren {
   const pieces: ComponentChildren[] = [];
   let done = 0;

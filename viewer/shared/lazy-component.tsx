@@ -11,8 +11,8 @@ const NOT_LOADED = say(
 const NotLoaded = () => <Problem error={NOT_LOADED} />;
 
 /**
- * The component `name` of the module that `load` imports, loaded when it is first drawn. Call it once, outside any
- * component. A plain import of that module from the first screen's code undoes the saving.
+ * Loads the component `name` from the module on its first render. Call it once, outside any component. A static import
+ * of the same module from the first screen's code would load it eagerly again.
  */
 export function lazyComponent<Module, Name extends keyof Module>(
   load: () => Promise<Module>,

@@ -1,4 +1,5 @@
-// Where the reader is on a page: kept on leaving, put back on returning, and the heading on a new page.
+// Saves the scroll position, open folds and focus on leaving a page, and restores them on return. A new page starts at
+// its heading.
 import { sessionValue, setSessionValue } from './session-state.ts';
 
 interface Place {
@@ -11,7 +12,7 @@ interface Place {
   link: string | null;
 }
 
-/** A page that never grows back to what it was is given up on. */
+/** Restoring stops after this long if the page never regains its earlier height. */
 const PATIENCE_MS = 8000;
 /** A view may still scroll itself in the frames after it is drawn. */
 const STEADY_FRAMES = 6;
@@ -30,10 +31,10 @@ function foldsByTitle(): [string, HTMLDetailsElement][] {
 }
 
 let waiting: AbortController | undefined;
-/** The entry whose place is not yet back on screen, and so must not be written over. */
+/** The history entry whose position is still being restored, and so must not be overwritten. */
 let unrestored: string | undefined;
 
-/** Calls `isDone` in each frame until it says so, or until the reader takes over. */
+/** Calls `isDone` on each frame until it returns true, or the user scrolls, clicks or types. */
 function eachFrame(isDone: () => boolean): void {
   waiting?.abort();
   const own = new AbortController();
@@ -97,7 +98,7 @@ addEventListener(
   true,
 );
 
-/** Starts at the page's heading, or at what `focus` selects. */
+/** Moves the focus to the page's heading, or to the element that the selector `focus` matches. */
 export function focusOnArrival(isOtherPage: boolean, focus?: string): void {
   const [origin, focused] = [pressed, document.activeElement];
   pressed = null;
@@ -110,7 +111,7 @@ export function focusOnArrival(isOtherPage: boolean, focus?: string): void {
     const start = focus && document.querySelector<HTMLElement>(`main ${focus}`);
     const heading = document.querySelector<HTMLElement>('main h1');
     if (start) start.focus();
-    // A tab, or a link that opens something beside itself, leaves the reader where they are.
+    // After a click on a tab, or on a link that opens a pane, the focus and the scroll position stay as they are.
     else if (heading && !isShown && (isOtherPage || !origin?.isConnected)) {
       heading.tabIndex = -1;
       heading.focus({ preventScroll: true });

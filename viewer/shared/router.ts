@@ -5,7 +5,7 @@ import { useSessionState } from './session-state.ts';
 export interface Route {
   path: string[];
   query: URLSearchParams;
-  /** Names this entry of the history, through Back, Forward and a reload. */
+  /** The id of this history entry. It stays the same through Back, Forward and a reload. */
   entry: string;
 }
 
@@ -45,8 +45,8 @@ restorePosition(route.peek().entry);
 export const href = (...path: (string | number)[]): string => `#/${path.join('/')}`;
 
 /**
- * With `replace`, Back skips the address that is left, and within a page the scroll and the focus stay.
- * `focus` selects what the reader starts at, in place of the heading.
+ * Navigates to `address`. With `replace`, it replaces the history entry, and within one page the scroll position and
+ * focus stay. `focus` is a selector for the element to focus instead of the heading.
  */
 export function go(address: string, replace = false, focus?: string): void {
   const { state } = history;
@@ -58,6 +58,6 @@ export function go(address: string, replace = false, focus?: string): void {
   follow(focus);
 }
 
-/** State that Back and a reload find again, and that a new visit to the page starts without. */
+/** State that belongs to one history entry: Back and a reload restore it, and a new visit starts without it. */
 export const useVisitState = <Value>(name: string, initial: Value) =>
   useSessionState<Value>(`${name} at ${route.value.entry}`, initial);

@@ -1,4 +1,4 @@
-// What was typed or chosen and not saved. It outlasts Back, a closed dialog and a reload, and is this tab's own.
+// Unsaved input, held in this tab's session storage. It survives Back, a closed dialog and a reload.
 // The browser may write it to disk, so a key or a password never goes here.
 import { type Signal, signal } from '@preact/signals';
 import { useMemo } from 'preact/hooks';
@@ -28,11 +28,11 @@ function slot(name: string): Signal<Held> {
 
 export const sessionValue = <Value>(name: string): Value | null => slot(name).value.value as Value | null;
 
-/** Null discards. It returns false where the browser has no room, and the value then lasts only until a reload. */
+/** Null removes the value. Returns false if the storage is full, in which case the value lasts only until a reload. */
 export function setSessionValue(name: string, value: unknown): boolean {
   let isStored = true;
   try {
-    // An older value must not come back in place of one that did not fit.
+    // Remove the old value first, so that a reload cannot restore it if the new one does not fit.
     sessionStorage.removeItem(name);
     if (value !== null) sessionStorage.setItem(name, JSON.stringify(value));
   } catch {
@@ -47,12 +47,13 @@ export function clearSessionState(): void {
   for (const one of held.values()) one.value = NOTHING;
 }
 
-/** Like useState, for plain JSON. `initial` stands in until something is set, and again after null is. */
+/** Like useState, for JSON values. `initial` is used until a value is set, and again after it is set to null. */
 export function useSessionState<Value>(
   name: string,
   initial: Value | (() => Value),
 ): [value: Value, set: (value: Value | null) => void, isStored: boolean] {
-  // Compared by content: a literal is a new object at each drawing, and would restart the effects that depend on it.
+  // Compare `initial` by content. A literal is a new object on each render, and would restart the effects that depend
+  // on it.
   const fallback = useMemo(
     () => (initial instanceof Function ? initial() : initial),
     [name, initial instanceof Function || JSON.stringify(initial)],

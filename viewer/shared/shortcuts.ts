@@ -1,4 +1,4 @@
-// Every key of the viewer. The handlers and the list that "?" opens both read this table.
+// Every keyboard shortcut of the viewer. The handlers and the help dialog both read this table.
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { say, type Text } from '../../src/util/text.ts';
 
@@ -19,14 +19,14 @@ export const KEYS = {
   search: { keys: ['/'], does: say('Search', '搜尋') },
   trace: { keys: ['t', 'T'], does: say('Trace the selected text', '追蹤選取的文字') },
   close: { keys: ['Escape'], does: say('Close the call or the dialog', '關閉呼叫或對話框') },
-  help: { keys: ['?'], does: say('List the keys', '列出快速鍵') },
+  help: { keys: ['?'], does: say('Show the keyboard shortcuts', '列出快速鍵') },
 } satisfies Record<string, { keys: string[]; does: Text }>;
 
 export type Action = keyof typeof KEYS;
 
 const OWN_KEYS = 'input:not([type=checkbox]), textarea, select, [contenteditable], dialog, [role=menu], :popover-open';
 
-/** What a key press asks for. Nothing while typing or composing, with a modifier, or in a dialog or menu. */
+/** The action for a key press. There is none while typing or composing, with a modifier key, or in a dialog or menu. */
 export function actionOf(event: KeyboardEvent): Action | undefined {
   const { key, altKey, ctrlKey, metaKey, shiftKey, isComposing, defaultPrevented } = event;
   // Shift is part of typing a character such as "?", but with an arrow it selects text.
@@ -44,7 +44,7 @@ export function handle(event: KeyboardEvent, handlers: Handlers): void {
   if (handler && handler(event) !== false) event.preventDefault();
 }
 
-/** Answers keys anywhere on the page. Handlers that are `isFirst` are asked before the others. */
+/** Handles shortcuts anywhere on the page. With `isFirst`, these handlers run before the others. */
 export function useKeys(handlers: Handlers, isFirst = false): void {
   const latest = useRef(handlers);
   latest.current = handlers;

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 
-/** For a line of tabs that scrolls where it does not fit: it keeps the current one in view. */
+/** Keeps the current tab visible in a row of tabs that scrolls sideways. */
 export function useTabStrip(current: string) {
   const strip = useRef<HTMLElement>(null);
   useLayoutEffect(() => {

@@ -7,12 +7,16 @@ interface Toast {
   text: string;
   isError?: boolean;
   undo?(): unknown;
-  /** For work that is still going on. */
+  /** A later toast on the same topic replaces this one. By default, only one with the same text and no Undo does. */
+  topic?: string;
+  /** Set while the work is in progress. */
   progress?: { done: number; total: number };
 }
 
 const toasts = signal(new Map<symbol, Toast>());
 const SHOWN_MS = 6000;
+const SHOWN_WITH_UNDO_MS = 20_000;
+const MAX_NOTICES = 3;
 
 function put(id: symbol, toast: Toast | null): void {
   const next = new Map(toasts.value);
@@ -21,11 +25,24 @@ function put(id: symbol, toast: Toast | null): void {
   toasts.value = next;
 }
 
-/** An error, or something that can be undone, stays until it is closed. */
+const topicOf = (toast: Toast): unknown => toast.topic ?? toast.undo ?? toast.text;
+
+/** A toast that the user is pointing at, or has tabbed into, stays. */
+function closeAfter(id: symbol, ms: number): void {
+  setTimeout(
+    () => (document.querySelector('.toasts:is(:hover, :focus-within)') ? closeAfter(id, ms) : put(id, null)),
+    ms,
+  );
+}
+
+/** An error stays until it is closed. Any other toast closes by itself, or when newer ones push it out. */
 export function showToast(toast: Toast): void {
   const id = Symbol();
+  for (const [older, shown] of toasts.value) if (topicOf(shown) === topicOf(toast)) put(older, null);
   put(id, toast);
-  if (!toast.isError && !toast.undo) setTimeout(() => put(id, null), SHOWN_MS);
+  const notices = [...toasts.value].filter(([, { isError, progress }]) => !isError && !progress);
+  for (const [older] of notices.slice(0, -MAX_NOTICES)) put(older, null);
+  if (!toast.isError) closeAfter(id, toast.undo ? SHOWN_WITH_UNDO_MS : SHOWN_MS);
 }
 
 export type ReportProgress = (done: number, total: number) => void;
@@ -49,7 +66,10 @@ export const saving = (work: () => Promise<unknown>): Promise<void> => withProgr
 
 const bringIntoView = (note: HTMLElement | null) => note?.scrollIntoView({ block: 'nearest' });
 
-/** The errors raised since it was drawn, for a modal dialog, which dims the toasts and hides them from screen readers. */
+/**
+ * Shows the errors raised since it was mounted. A modal dialog needs this, because it dims the toasts and hides them
+ * from screen readers.
+ */
 export function NewErrors() {
   const [older] = useState(() => toasts.peek());
   return [...toasts.value]

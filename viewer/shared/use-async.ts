@@ -24,7 +24,7 @@ export function useAsync<Value>(load: (signal: AbortSignal) => Promise<Value>, i
   return { ...state, loading: !state.inputs || inputs.some((input, position) => input !== state.inputs?.[position]) };
 }
 
-/** Waits for typing to pause. It rejects where newer input has replaced this one. */
+/** Waits for typing to pause. It rejects if newer input has aborted the signal. */
 export async function debounce(ms: number, signal: AbortSignal): Promise<void> {
   await wait(ms);
   signal.throwIfAborted();

@@ -1,4 +1,4 @@
-// The thing that a stop's note is about, and nothing else of the run.
+// Shows only the part of the run that a tour stop's note is about.
 
 import type { PlacedNote, Subject } from '../../src/analysis/overview/notes.ts';
 import { inContext, passageIn, sourceOf } from '../../src/export/showcase/passage.ts';

@@ -12,7 +12,7 @@ import { StopSubject } from './StopSubject.tsx';
 import { placeName, type Stop, shownOf, tourHref } from './stops.ts';
 import { TourEnd, TourStart } from './TourCovers.tsx';
 
-/** Pages on one host share their storage. */
+/** The key includes the path, because pages on one host share their storage. */
 const PLACE = `tour ${location.pathname}`;
 
 function StopView({ stop: { id, item, position, text } }: { stop: Stop }) {
@@ -74,7 +74,7 @@ export function Tour({ title, stops, wanted }: { title: string; stops: Stop[]; w
   );
 }
 
-/** Stays on screen while the reader explores, and leads to the stop that was left. */
+/** A bar that stays on screen outside the tour, and links back to the last stop visited. */
 export function BackToTour({ stops }: { stops: Stop[] }) {
   const stop = stops[(sessionValue<number>(PLACE) ?? 0) - 1];
   return (

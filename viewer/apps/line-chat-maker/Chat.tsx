@@ -14,7 +14,7 @@ export interface ChatRow {
   people?: JsonObject[];
 }
 
-/** The app fills in sides and people, so only what the model decides counts as a change. */
+/** The fields that the model decides. The app fills in sides and people, so those do not count as changes. */
 const gist = ({ type, kind, side, text, time, read, imgDesc, quote, react }: JsonObject) =>
   JSON.stringify([
     type,
@@ -95,7 +95,7 @@ function Row({ row: { message, change }, people }: { row: ChatRow; people: JsonO
   );
 }
 
-/** Whether another chat took the place of this one, as the first step does with the app's preset draft. */
+/** Whether every message was replaced, as happens when the first step overwrites the app's preset draft. */
 function isReplaced(rows: ChatRow[]): boolean {
   const changes = new Set(rows.filter(({ message }) => message.type === 'msg').map(({ change }) => change));
   return changes.has('added') && changes.has('removed') && !changes.has(undefined);
@@ -111,7 +111,7 @@ function Rows({ rows, script }: { rows: ChatRow[]; script: Script }) {
   );
 }
 
-/** It opens on the first change, or on the end where there is none. */
+/** Draws a chat, scrolled to the first change, or to the end if there is none. */
 export function Chat({ script, rows }: { script: Script; rows: ChatRow[] }) {
   const replaced = isReplaced(rows) ? rows.filter(({ change }) => change === 'removed') : [];
   const scroller = useRef<HTMLElement>(null);
@@ -126,9 +126,7 @@ export function Chat({ script, rows }: { script: Script; rows: ChatRow[] }) {
       <p class="chat-title">{asDisplay(script.settings.title) || t('The chat', '對話')}</p>
       {replaced.length > 0 && (
         <div class="replaced muted">
-          <Fold
-            title={t(`In place of ${messageCount(replaced.length)}`, `取代了原本的 ${messageCount(replaced.length)}`)}
-          >
+          <Fold title={t(`Replaced ${messageCount(replaced.length)}`, `取代了原本的 ${messageCount(replaced.length)}`)}>
             <Rows rows={replaced} script={script} />
           </Fold>
         </div>

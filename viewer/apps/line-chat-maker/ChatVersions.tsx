@@ -10,7 +10,7 @@ import { Chat, changedRows } from './Chat.tsx';
 import { useAppRun } from './context.ts';
 import { Phone } from './Phone.tsx';
 
-/** A build's steps have the Executor view. Here it counts once, as it ended. */
+/** The versions of the chat. A build counts once, in its final state, since the Executor view shows its steps. */
 const versionsOf = (recording: Recording) =>
   chatResultsOf(recording)
     .filter(({ pageState }) => pageState)

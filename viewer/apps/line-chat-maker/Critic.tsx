@@ -84,7 +84,7 @@ function ReviewView({ review }: { review: Review }) {
         figures={[
           [
             t('The app concluded', '應用程式的結論'),
-            verdict ? outcome(verdict.pass) : unheard ? t('Through, unjudged', '未經評審就放行') : '–',
+            verdict ? outcome(verdict.pass) : unheard ? t('Accepted without a review', '未經評審就放行') : '–',
           ],
           [
             repaired ? t('The repaired scores say', '修復後的分數顯示') : t('The scores say', '分數顯示'),

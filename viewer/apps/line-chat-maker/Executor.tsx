@@ -19,7 +19,7 @@ function ToolView({ tool }: { tool: ToolUse }) {
       {writesScript(tool.name) && (
         <p>
           {t(
-            `Sent ${tool.sent}. The chat then had ${tool.total}.`,
+            `Messages sent: ${tool.sent}. Messages in the chat afterwards: ${tool.total}.`,
             `送出 ${tool.sent} 則，之後對話共 ${tool.total} 則。`,
           )}{' '}
           {tool.dropped > 0 && <Tag tone="warning">{t(`${tool.dropped} dropped`, `${tool.dropped} 則被丟掉`)}</Tag>}
@@ -80,7 +80,7 @@ export function Executor({ item }: { item: string | undefined }) {
         item={item}
         addressOf={(number) => href('run', id, 'executor', number)}
         isTinted={({ tools }) => tools.some(({ name }) => writesScript(name))}
-        legend={t('A tinted step writes to the chat.', '有底色的步驟會寫入對話。')}
+        legend={t('Shaded steps write to the chat.', '有底色的步驟會寫入對話。')}
         show={(step) => <StepView step={step} />}
       />
     </>

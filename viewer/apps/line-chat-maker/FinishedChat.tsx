@@ -6,7 +6,7 @@ import { href } from '../../shared/router.ts';
 import { Chat } from './Chat.tsx';
 import { useAppRun } from './context.ts';
 
-/** The chat from its first message. A run that built none has made only its draft. */
+/** The finished chat, scrolled to its start. A run that built no chat shows its last draft instead. */
 export function FinishedChat() {
   const {
     id,

@@ -83,8 +83,8 @@ export function Phone() {
           <Chat script={script} rows={script.messages.slice(0, shown).map((message) => ({ message }))} />
           <p class="muted">
             {t(
-              'This recording has no embed, so this is a plain drawing of its script.',
-              '這份錄製檔沒有嵌入碼，這是依腳本畫出的簡易版本。',
+              'This recording does not include the app’s own rendering of the chat, so this is a simplified drawing.',
+              '這份錄製檔沒有應用程式自己的對話畫面，所以這裡是簡易版本。',
             )}
           </p>
         </>

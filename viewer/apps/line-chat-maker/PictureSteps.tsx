@@ -8,14 +8,14 @@ import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 
 const STEPS: [name: Text, byAi: boolean][] = [
-  [say('The writer notes it', '編劇寫下註記'), true],
-  [say('The executor fills imgDesc', '執行者填 imgDesc'), true],
-  [say('Slots are listed', '列出待補格'), false],
-  [say('The grid is planned', '決定盤面'), false],
+  [say('The writer describes the picture', '編劇描述圖片'), true],
+  [say('The executor copies the description (imgDesc)', '執行者填入描述（imgDesc）'), true],
+  [say('The app lists the missing pictures', '應用程式列出缺少的圖片'), false],
+  [say('The app gives each picture a grid cell', '應用程式替每張圖安排格位'), false],
   [say('The art director writes a prompt', '美術指導寫提示'), true],
-  [say('Prompts are joined', '合併提示'), false],
-  [say('One image call', '呼叫一次生圖'), true],
-  [say('Cells are cut and filled in', '切格回填'), false],
+  [say('The app joins the prompts into one', '應用程式把提示合併成一個'), false],
+  [say('The image model draws the grid', '生圖模型畫出格盤'), true],
+  [say('The app cuts out each picture for the chat', '應用程式切出每張圖並放進對話'), false],
 ];
 
 const IMAGE_CALL = 7;
@@ -42,7 +42,7 @@ export function EightSteps({ traces }: { traces: Trace[] }) {
   );
 }
 
-/** What each of the eight steps made of one picture. Null is a step that it never went through. */
+/** The result of each of the eight steps for one picture. Null means that the picture never reached that step. */
 function valuesOf({ type, note, description, slot, inGridPrompt }: Trace, batch: Batch | null): (string | null)[] {
   const ifNew = (value: string | null, earlier: string | null) =>
     value && value === earlier ? t('unchanged', '沒有變動') : value;
@@ -109,7 +109,7 @@ export function TraceView({ trace, batch, cell }: { trace: Trace; batch: Batch |
                 {isLost ? (
                   <strong class="danger">{lossOf(trace, position + 1)}</strong>
                 ) : (
-                  <span>{value || t('(nothing)', '（沒有內容）')}</span>
+                  <span>{value || t('No description', '沒有描述')}</span>
                 )}
               </li>
             )

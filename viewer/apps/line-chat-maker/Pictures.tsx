@@ -103,7 +103,7 @@ export function Pictures({ item }: { item: string | undefined }) {
           ])}
         />
       )}
-      <Card title={t('From a note to a picture', '從註記到圖片')}>
+      <Card title={t('From description to picture', '從描述到圖片')}>
         <EightSteps traces={traces} />
       </Card>
       {batch ? (

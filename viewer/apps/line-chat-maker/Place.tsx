@@ -1,7 +1,7 @@
 import type { RenderableProps } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 
-/** One card of several that an address can name. The page then opens at it. */
+/** Wraps a card that an address can name, and scrolls to it when it is named. */
 export function Place({ isNamed, children }: RenderableProps<{ isNamed: boolean }>) {
   const place = useRef<HTMLDivElement>(null);
   useEffect(() => {

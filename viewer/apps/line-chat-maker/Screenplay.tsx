@@ -14,7 +14,7 @@ const PAGE = 300;
 
 const differs = ({ outcome }: Row) => outcome in MARKS && outcome !== 'other';
 
-/** The cast list and the closing remarks are the writer's, and are left to that view. */
+/** Drops the cast list and the closing remarks, which the Writer view shows. */
 function dialogueOf(rows: Row[]): Row[] {
   const counts = ({ outcome, bubbles }: Row) => outcome !== 'note' || bubbles.length > 0;
   return rows.slice(Math.max(0, rows.findIndex(counts)), rows.findLastIndex(counts) + 1);
@@ -90,7 +90,7 @@ export function ScreenplayExcerpt({ call, row, quote }: { call: Call; row: strin
   const build = buildsOf(useAppRun().run.steps).find(({ steps }) => steps.some((step) => step.call === call));
   const at = build?.rows.findIndex((one) => nameOfRow(one) === row) ?? -1;
   return (
-    <Card title={t('Screenplay against chat', '劇本與對話的對照')}>
+    <Card title={t('The screenplay compared with the chat', '劇本與對話的對照')}>
       {build && at >= 0 ? (
         <MarkPassages passages={[quote]}>
           <Table build={build} rows={build.rows.slice(Math.max(0, at - 2), at + 3)} named={row} />
@@ -106,7 +106,7 @@ export function Screenplay({ item, part }: ViewProps) {
   const { id, run } = useAppRun();
   const named = route.value.query.get('row');
   useEffect(() => {
-    // After the router has put the page at its start.
+    // Wait a frame, until the router has scrolled the page to the top.
     requestAnimationFrame(() =>
       document.querySelector('.screenplay [aria-current]')?.scrollIntoView({ block: 'center' }),
     );
@@ -119,7 +119,7 @@ export function Screenplay({ item, part }: ViewProps) {
   const view = part === 'differences' ? part : 'all';
   const rows = dialogueOf(build.rows);
   return (
-    <Card title={t('Screenplay against chat', '劇本與對話的對照')} aside={<Totals {...build} />}>
+    <Card title={t('The screenplay compared with the chat', '劇本與對話的對照')} aside={<Totals {...build} />}>
       <p class="muted">
         {t(
           'The screenplay that the executor was given, beside the chat that it left. Later edits and fine-tunes are not shown.',
@@ -127,14 +127,14 @@ export function Screenplay({ item, part }: ViewProps) {
         )}{' '}
         {rows.some(({ outcome }) => outcome === 'unsure') &&
           t(
-            'An unsure line may be a stage note or an edit by hand, and raises no finding.',
-            '「不確定」的內容可能是舞台指示或手動修改，不會列為問題。',
+            'A line marked Unsure may be a stage direction or a manual edit, so it is not reported as a finding.',
+            '標為「不確定」的內容可能是舞台指示或手動修改，不會列為發現。',
           )}
       </p>
       {!build.isFinished && (
         <p class="note warning">
           {t(
-            'This build did not finish, so the lines that it never came to are not counted as lost.',
+            'This build did not finish, so the lines that it did not reach are not counted as lost.',
             '這次製作沒有完成，還沒做到的內容不算遺失。',
           )}
         </p>

@@ -22,8 +22,8 @@ const WAYS: Record<Row['ways'][number], Text> = {
   skipped: say('never sent', '從未送出'),
   refused: say('dropped by the app', '被應用程式丟掉'),
   removed: say('written, then left out', '寫入後又被拿掉'),
-  words: say('other words', '文字不同'),
-  speaker: say('another speaker', '說話者不同'),
+  words: say('different words', '文字不同'),
+  speaker: say('different speaker', '說話者不同'),
 };
 
 /** One side of a reworded line, with what the other side lacks marked. */

@@ -15,7 +15,7 @@ import { useAppRun } from './context.ts';
 import { Place } from './Place.tsx';
 
 function Outcome({ draft: { review } }: { draft: Draft }) {
-  if (review?.unheard) return <Tag tone="error">{t('Unjudged', '未經評審')}</Tag>;
+  if (review?.unheard) return <Tag tone="error">{t('Not reviewed', '未經評審')}</Tag>;
   if (!review?.verdict) return null;
   const { pass, total } = review.verdict;
   return (
@@ -25,7 +25,7 @@ function Outcome({ draft: { review } }: { draft: Draft }) {
   );
 }
 
-/** Each screenplay that the executor got and that no writer wrote, with the draft that it began as. */
+/** Screenplays that the executor received but no writer wrote, each with the draft that it was edited from, if any. */
 function handEdits({ steps, writings }: AppRun) {
   const firstSteps = steps.filter((step, position) => step.loop !== steps[position - 1]?.loop);
   return firstSteps.flatMap(({ call }) => {
@@ -57,7 +57,7 @@ export function Writer({ item }: ViewProps) {
               aside={
                 <>
                   <Outcome draft={draft} />
-                  {isAdopted && <Tag tone="good">{t('Adopted', '採用')}</Tag>}
+                  {isAdopted && <Tag tone="good">{t('Used for the chat', '採用')}</Tag>}
                 </>
               }
             >

@@ -25,7 +25,6 @@ const buildNumberOf = (run: Run, wanted: Call | undefined) =>
 export const lineChatMakerViews: AppViews = {
   groups: [
     {
-      name: say('Roles', '角色'),
       tabs: [
         { id: 'writer', name: ROLE_NAMES.writer, View: Writer },
         { id: 'critic', name: ROLE_NAMES.critic, View: Critic },
@@ -33,7 +32,6 @@ export const lineChatMakerViews: AppViews = {
       ],
     },
     {
-      name: say('Result', '成果'),
       tabs: [
         {
           id: 'screenplay',

@@ -8,14 +8,14 @@ import { t, tr } from '../../shared/language.ts';
 import { TrialReply } from './TrialReply.tsx';
 
 export const GROUP_NAMES: Record<Group, Text> = {
-  caught: say('Verdicts on bad scripts', '對壞劇本的判決'),
-  falseRejections: say('Verdicts on good scripts', '對好劇本的判決'),
+  caught: say('Verdicts on cases that should fail', '對應該退件案例的判決'),
+  falseRejections: say('Verdicts on cases that should pass', '對應該通過案例的判決'),
   readable: say('Verdicts', '判決'),
-  unparsed: say('Unreadable replies', '讀不懂的回覆'),
+  unparsed: say('Unreadable replies', '無法解讀的回覆'),
   failed: say('Failed calls', '失敗的呼叫'),
-  ruleBroken: say('Broke its pass rule or a cap', '違反及格規則或上限'),
+  ruleBroken: say('Broke its pass rule or went over a score cap', '違反及格規則或上限'),
   passRuleBroken: say('Broke its pass rule', '違反及格規則'),
-  capBroken: say('Broke a cap', '超過分數上限'),
+  capBroken: say('Went over a score cap', '超過分數上限'),
 };
 
 const PAGE = 50;

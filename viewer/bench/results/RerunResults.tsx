@@ -47,12 +47,21 @@ function Measure({ results: { variants, comparisons }, metric, code, address }: 
       {unchecked > 0 && (
         <p class="note warning">
           {t(
-            `Replies that hold nothing for this rule to check are not counted: ${unchecked}.`,
+            `Replies left out because this rule does not apply to them: ${unchecked}.`,
             `有 ${unchecked} 則回覆沒有這條規則能檢查的內容，不列入計算。`,
           )}
         </p>
       )}
-      {comparison && <p class="muted">{tr(conclusionOf(comparison))}</p>}
+      {comparison && (
+        <p class="muted">
+          {tr(
+            conclusionOf({
+              ...comparison,
+              better: comparison.better && tr(variantName(comparison.better === comparison.a ? 0 : 1)),
+            }),
+          )}
+        </p>
+      )}
     </Card>
   );
 }
@@ -88,7 +97,7 @@ function Figures({ id, bench }: { id: string; bench: Rerun }) {
       )}
       {otherWork && <p class="note warning">{tr(otherWork)}</p>}
       {rules.length === 0 && results.variants.some(({ replies }) => replies > 0) && (
-        <p class="note">{t('No rule fired on any reply.', '所有回覆都沒有觸發規則。')}</p>
+        <p class="note">{t('No reply has a finding.', '所有回覆都沒有任何發現。')}</p>
       )}
       <div class="side-by-side">
         {metrics.map((metric) => (

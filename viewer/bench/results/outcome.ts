@@ -30,6 +30,6 @@ export function outcomeOf(metric: string, before: Tally, after: Tally, conclusiv
 }
 
 export const UNSEEN_FOCUS = say(
-  'This rule does not fire on the recorded reply by itself: it is about the request, other calls or what the app did next. An expectation can test the reply instead.',
+  'This finding cannot be tested on one reply, because it depends on the request, on other calls or on what the app did next. Enter an expectation to test the reply instead.',
   '單看錄到的這則回覆，這條規則不會觸發：它看的是請求、其他呼叫，或應用程式接下來的動作。可以改用「預期」來檢驗回覆。',
 );

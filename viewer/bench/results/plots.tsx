@@ -82,7 +82,7 @@ export function ByPrompt({
 export const TestNote = () => (
   <p class="muted">
     {t(
-      "Ranges are 95% Wilson intervals. Each p is Fisher's exact test, two-sided, and conclusive below 0.05.",
+      "Ranges are 95% confidence intervals (Wilson). Each p comes from Fisher's exact test (two-sided), and a difference is conclusive when p is below 0.05.",
       '範圍是 95% Wilson 信賴區間。p 值為雙尾費雪精確檢定，低於 0.05 才算顯著。',
     )}
   </p>

@@ -8,7 +8,10 @@ import { findingHref } from '../../run/FindingLink.tsx';
 import { t, tr } from '../../shared/language.ts';
 import { UNSEEN_FOCUS } from '../results/outcome.ts';
 
-/** The finding that the user set out from. It says before any call is paid for where a rerun cannot count it. */
+/**
+ * Shows the finding that the user came from. It warns, before any call is paid for, if a rerun cannot test that
+ * finding.
+ */
 export function Advice({ run, call, finding }: { run: Run; call: Call; finding: Finding }) {
   const broken = useMemo(() => rulesBrokenAsRecorded(run, call), [run, call]);
   return (

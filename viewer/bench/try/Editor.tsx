@@ -35,7 +35,7 @@ interface Props {
 
 const matchNote = (matches: boolean | undefined) =>
   matches === undefined
-    ? t("It is looked for in a reply's text and tool arguments.", '會在回覆的文字和工具參數裡尋找。')
+    ? t("It is matched against each reply's text and tool arguments.", '會在回覆的文字和工具參數裡尋找。')
     : matches
       ? t('The recorded reply matches.', '錄到的回覆符合。')
       : t('The recorded reply does not match.', '錄到的回覆不符合。');
@@ -103,7 +103,12 @@ export function Editor({ run, call, finding, earlier, draftKey }: Props) {
             <p class="muted" role="status">
               {!match.error && matchNote(match.value)}
             </p>
-            <Field type="number" min={1} label={t('Repeats of each', '各重複幾次')} {...bound(form, 'repeats')} />
+            <Field
+              type="number"
+              min={1}
+              label={t('Times to send each version', '各重複幾次')}
+              {...bound(form, 'repeats')}
+            />
             <Problem error={errors.repeats} />
             <div class="row">
               <button type="button" class="primary" disabled={hasError || match.loading} onClick={start}>
@@ -117,7 +122,7 @@ export function Editor({ run, call, finding, earlier, draftKey }: Props) {
             </div>
             <p class="muted">
               {hasError
-                ? t('Mend the field that is marked first.', '請先修正有錯誤的欄位。')
+                ? t('Fix the marked field first.', '請先修正有錯誤的欄位。')
                 : t(
                     'You see where the calls go, their number and their likely cost before any is made.',
                     '發出呼叫前，會先告訴你送往哪裡、次數和預估費用。',

@@ -5,9 +5,6 @@ import { t, tr } from '../../shared/language.ts';
 import type { FieldName } from './draft.ts';
 import { bound, type Form } from './form.ts';
 
-const [MIN_ROWS, MAX_ROWS] = [4, 18];
-const ROW_LENGTH = 50;
-
 interface PartProps {
   form: Form;
   name: FieldName;
@@ -20,7 +17,6 @@ interface PartProps {
 export function Part({ form, name, label, hint, open = false }: PartProps) {
   const field = bound(form, name);
   const isChanged = name in form.draft;
-  const lines = Math.max(field.value.split('\n').length + 1, Math.ceil(field.value.length / ROW_LENGTH));
   const title = (
     <>
       <strong>{tr(label)}</strong> {isChanged && <Tag tone="good">{t('Changed', '已修改')}</Tag>}{' '}
@@ -30,7 +26,7 @@ export function Part({ form, name, label, hint, open = false }: PartProps) {
   return (
     <div class={name === 'tools' || name === 'settings' ? 'try-part json stack tight' : 'try-part stack tight'}>
       <Fold title={title} open={open || isChanged}>
-        <Field label={tr(label)} rows={Math.min(MAX_ROWS, Math.max(MIN_ROWS, lines))} {...field} />
+        <Field label={tr(label)} rows={4} {...field} />
       </Fold>
       <Problem error={form.errors[name]} />
     </div>

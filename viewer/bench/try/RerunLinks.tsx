@@ -8,7 +8,7 @@ import { t } from '../../shared/language.ts';
 import { useAsync } from '../../shared/use-async.ts';
 import { tryHref } from './address.ts';
 
-/** By its request, since a split or a merge gives a call another number. */
+/** Finds the original call by its request, because a split or merge renumbers calls. */
 async function findSource({ rerun: { source }, prompts }: Rerun) {
   const id = await currentRunId(source.runId);
   const { calls } = await loadRun(id);

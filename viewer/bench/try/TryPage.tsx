@@ -13,7 +13,7 @@ import { Editor } from './Editor.tsx';
 
 const NO_CALL = say('This run has no such call.', '這次跑程沒有這個呼叫。');
 
-/** One that was deleted leaves the call as it was recorded. */
+/** If the rerun was deleted, the editor opens with the call as recorded. */
 async function loadRerun(id: string | null) {
   const stored = id && (await source.benches.get(id));
   const bench = stored && benchFromJson(stored, APPS);
@@ -32,7 +32,7 @@ export function TryPage({ run, item }: { run: Run; item: string | undefined }) {
   const finding = findingsOf(run).find(
     ({ id, rule, calls }) => id === query.get('finding') || (rule === earlier?.rerun.focus && calls.includes(call)),
   );
-  // Not by the call's number, which a split or a merge gives to another.
+  // The draft is keyed by the request, because a split or merge renumbers calls.
   const key = `try ${digest([run.recording.id, call.exchange.req, from])}`;
   return <Editor key={key} draftKey={key} run={run} call={call} finding={finding} earlier={earlier} />;
 }

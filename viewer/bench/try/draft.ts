@@ -17,10 +17,10 @@ export type Draft = Partial<Record<FieldName, string>>;
 const DEFAULT_REPEATS = 6;
 const MAX_REPEATS = MAX_TRIALS / 2;
 
-/** A text area gives every line break back as `\n`. */
+/** A text area returns every line break as `\n`. */
 const asTyped = (text: string) => text.replace(/\r\n?/g, '\n');
 
-/** So that one edit does not change every line of a prompt that came from a Windows file. */
+/** Restores CRLF line breaks, so that one edit does not change every line of a prompt from a Windows file. */
 const withBreaksOf = (recorded: string, typed: string) =>
   recorded.includes('\r\n') && !/(?<!\r)\n/.test(recorded) ? typed.replaceAll('\n', '\r\n') : typed;
 
@@ -40,7 +40,7 @@ export function fieldsOf(request: ApiRequest): Draft {
 
 export const layoutIn = (text: string): Layout => JSON.parse(text);
 
-/** The texts of the changed request, under the numbers that they have in the recorded one. */
+/** The changed request's messages, keyed by their positions in the recorded request. */
 function messageFields(recorded: ApiRequest, changed: ApiRequest, layout: Layout): Draft {
   const [groups, { messages }] = [messageGroupsOf(recorded), partsOf(changed)];
   const origins = layout.flatMap((entry): (number | null)[] => {
@@ -80,11 +80,11 @@ function settingsIn(text: string) {
 
 function modelIn(text: string): string {
   if (text.trim()) return text.trim();
-  throw new UserError('Name a model.', '請填入模型名稱。');
+  throw new UserError('Enter a model name.', '請填入模型名稱。');
 }
 
 export interface Reading {
-  /** With every change that could be read. */
+  /** The request with every valid change applied. */
   request: ApiRequest;
   repeats: number;
   errors: Partial<Record<FieldName, Text>>;

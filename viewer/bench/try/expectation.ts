@@ -12,7 +12,10 @@ const tooSlow = () =>
     '這個表示式比對錄到的回覆時花太久。請避免重複裡再放重複，例如 (.*)*。',
   );
 
-/** In a worker, since a pattern that backtracks without end would hang the page, and again after each reload. */
+/**
+ * Runs the pattern in a worker, because endless backtracking would hang the page, and would do so again after each
+ * reload.
+ */
 export async function tryExpectation(source: string, { text, toolCalls }: Choice, signal: AbortSignal) {
   const pattern = parseExpectation(source);
   await debounce(TYPING_MS, signal);

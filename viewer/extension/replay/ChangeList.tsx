@@ -34,7 +34,7 @@ export function ChangeList({ runId, changes }: { runId: string; changes: Change[
       <p class="muted">
         <del>{t('Recorded', '錄製時')}</del> <ins>{t('Sent now', '這次送出')}</ins>{' '}
         {t(
-          'Each difference is shown once. Ids do not count, nor do dates and times that moved with the clock.',
+          'Each difference is shown once. Ids, and dates and times that changed only because time passed, are ignored.',
           '每個差異只顯示一次。識別碼，以及隨時鐘變動的日期與時間，都不算差異。',
         )}
         {changes.length >= MAX_CHANGES && t(` Only the first ${MAX_CHANGES} are kept.`, `只保留前 ${MAX_CHANGES} 個。`)}

@@ -3,11 +3,11 @@ import { t } from '../../shared/language.ts';
 
 export const PaceChoice = ({ atOnce, onChange }: { atOnce: boolean; onChange(atOnce: boolean): void }) => (
   <Choice
-    label={t('Pace', '速度')}
+    label={t('Speed', '速度')}
     value={atOnce ? 'at-once' : 'recorded'}
     onValue={(pace) => onChange(pace === 'at-once')}
     options={[
-      ['at-once', t('At once', '立即回覆')],
+      ['at-once', t('Answer immediately', '立即回覆')],
       ['recorded', t('As recorded', '照錄製時的速度')],
     ]}
   />

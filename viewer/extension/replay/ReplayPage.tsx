@@ -6,7 +6,7 @@ import { t, tr } from '../../shared/language.ts';
 import { href } from '../../shared/router.ts';
 import { ChangeList } from './ChangeList.tsx';
 
-/** What a replay showed stays on screen after it ends. */
+/** The replay in a tab. Its last state stays on screen after it ends. */
 function useReplay(tabId: number): { replay?: Replay | undefined; isOn?: boolean } {
   const [state, setState] = useState({});
   useEffect(() => {
@@ -54,7 +54,7 @@ export function ReplayPage({ item }: { item: string | undefined }) {
       {goesLive && isOn && (
         <p class="note warning">
           {t(
-            'LIVE where it differs: such calls reach the provider and can cost money.',
+            'LIVE: a request that differs from the recording is sent to the provider, and can cost money.',
             '實際呼叫中：不同的請求會送到供應商，可能產生費用。',
           )}
         </p>

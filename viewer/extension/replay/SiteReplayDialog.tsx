@@ -56,7 +56,7 @@ export function SiteReplayDialog({ run: { recording }, onClose }: RunDialogProps
     >
       <p>
         {t(
-          'The page opens in a new tab. Use it as usual: its model calls are answered from this recording, by role and content. Its other traffic goes out as always.',
+          'The page opens in a new tab. Use it as usual. Its model calls are answered from this recording, and its other requests go out normally.',
           '網頁會在新分頁開啟。照常使用即可：模型呼叫會依角色與內容，由這份錄製檔回應；其他流量照常送出。',
         )}
       </p>
@@ -78,8 +78,8 @@ export function SiteReplayDialog({ run: { recording }, onClose }: RunDialogProps
       {!origin && (
         <p class="muted">
           {t(
-            'Give the address of a page that runs this pipeline, beginning with http:// or https://.',
-            '請填入執行這條管線的網頁網址，以 http:// 或 https:// 開頭。',
+            'Enter the address of a page that runs this pipeline, starting with http:// or https://.',
+            '請填入執行這個流程的網頁網址，以 http:// 或 https:// 開頭。',
           )}
         </p>
       )}
@@ -96,7 +96,7 @@ export function SiteReplayDialog({ run: { recording }, onClose }: RunDialogProps
       {goesLive && (
         <p class="note warning">
           {t(
-            "This can cost money. A request that is not in the recording goes to its provider, with the page's own key. The whole is saved as a new run.",
+            "This can cost money. A request that is not in the recording is sent to its provider, with the page's own key. The replayed and live calls are saved together as a new run.",
             '這可能會產生費用。錄製檔裡沒有的請求，會用網頁自己的金鑰送到供應商。整個過程會存成新的跑程。',
           )}
         </p>

@@ -38,12 +38,12 @@ export function StoragePage() {
         <Figures
           figures={[
             [t('Runs', '跑程'), count(value.runs)],
-            [t('In use', '已使用'), size(value.used)],
+            [t('Disk space used', '已用空間'), size(value.used)],
           ]}
         />
         <p class="muted">
           {t(
-            'Recordings live in this browser profile alone. Removing the extension deletes them, so export first.',
+            'Recordings are stored only in this browser profile. Removing the extension deletes them, so export them first.',
             '錄製內容只存在這個瀏覽器設定檔裡。移除擴充功能會一併刪除，請先匯出。',
           )}
         </p>
@@ -77,14 +77,19 @@ export function StoragePage() {
           <div key={site} class="stack tight">
             <p>
               <code>{site}</code>{' '}
-              <span class="muted">{t('From an archive; not recorded yet.', '來自封存檔，尚未錄製。')}</span>
+              <span class="muted">
+                {t(
+                  'This site came from an archive. It is not recorded until you allow it.',
+                  '這個網站來自封存檔，你允許之後才會錄製。',
+                )}
+              </span>
             </p>
             <div class="row">
               <button type="button" onClick={() => saving(() => askToAddSite(site))}>
                 {t('Allow recording', '允許錄製')}
               </button>
               <button type="button" class="quiet" onClick={() => saving(() => forgetWaitingSite(site))}>
-                {t('Forget', '移除')}
+                {t('Remove', '移除')}
               </button>
             </div>
           </div>
@@ -106,7 +111,7 @@ export function StoragePage() {
         >
           <p>
             {t(
-              'Every run and note goes, with the bin, the benches, and your role names, checks and prices. This cannot be undone. Added sites stay recorded.',
+              'This deletes all runs and notes, the bin, the benches, and your role names, checks and prices. It cannot be undone. Sites that you added will still be recorded.',
               '所有跑程、筆記、垃圾桶、評測，以及你的角色名稱、檢查與價格都會被刪除，而且無法復原。新增的網站仍會繼續錄製。',
             )}
           </p>

@@ -5,7 +5,8 @@ import { UserError } from '../../../src/util/text.ts';
 import { untilExportable } from '../../host/host.ts';
 import { withArchiveProgress } from '../../library/archive-progress.ts';
 import { download } from '../../shared/files.ts';
-import type { ReportProgress } from '../../shared/toasts.tsx';
+import { t } from '../../shared/language.ts';
+import { type ReportProgress, showToast } from '../../shared/toasts.tsx';
 import { STAGING_FILE } from './staged-archive.ts';
 
 /** Refuses `work` while any viewer is exporting: a second export, or a deletion, would spoil that archive. */
@@ -26,5 +27,7 @@ export const exportArchive = (report: ReportProgress): Promise<void> =>
     const staged = await (await navigator.storage.getDirectory()).getFileHandle(STAGING_FILE, { create: true });
     const stream = await staged.createWritable();
     await withArchiveProgress(report, (observer) => zipArchive(stream, archiveFiles(store, observer, APPS)));
-    download(`crew-recorder-${new Date().toISOString().slice(0, 10)}.zip`, await staged.getFile());
+    const name = `crew-recorder-${new Date().toISOString().slice(0, 10)}.zip`;
+    download(name, await staged.getFile());
+    showToast({ text: t(`Exported. The browser is saving ${name}.`, `已匯出，瀏覽器正在儲存 ${name}。`) });
   });

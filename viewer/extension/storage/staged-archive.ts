@@ -1,6 +1,6 @@
 export const STAGING_FILE = 'archive.zip';
 
-/** A page cannot tell when its download has ended, so the staged copy stays until it is this old. */
+/** A page cannot tell when a download has finished, so the staged archive is removed only once it is this old. */
 export async function removeStagedArchive(olderThanMs: number): Promise<void> {
   const folder = await navigator.storage.getDirectory();
   const staged = await folder.getFileHandle(STAGING_FILE).catch(() => null);

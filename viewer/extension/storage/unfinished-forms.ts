@@ -1,4 +1,4 @@
-// Each open viewer holds its own unfinished forms, so each listens from its start for the store being wiped.
+// Each viewer tab holds its own unsaved forms, so each must hear when "Delete everything" runs in another.
 const otherViewers = new BroadcastChannel('crew-recorder-wiped');
 
 async function clearForms(): Promise<void> {

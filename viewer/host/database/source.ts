@@ -44,7 +44,7 @@ const siteOfRun = async (store: Store, id: string) =>
 const runsOfSite = (site: string) =>
   site === NO_SITE
     ? say(
-        'They apply to every run that names no site, such as an imported file.',
+        'They apply to every run that is not from a web page, such as an imported file.',
         '適用於所有沒有網站的跑程，例如匯入的檔案。',
       )
     : say(`They apply to every run of ${site}.`, `適用於 ${site} 的每一次跑程。`);
@@ -58,7 +58,7 @@ export const databaseSource = (
   load: (id) => loadRecording(store, id),
   subscribe,
   save: (id, change) => changeRun(store, id, change),
-  // The site's later runs start with the name too.
+  // The name is also saved for the site, so that its later runs use it.
   async nameRole({ id, page, roleNames }, nameKey, name) {
     await changeRun(store, id, { roleNames: { ...roleNames, [nameKey]: name } });
     if (!page || !URL.canParse(page)) return;

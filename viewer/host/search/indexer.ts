@@ -58,7 +58,7 @@ async function derive(runs: IndexedRuns, row: RunRow): Promise<[RunSummary, Pass
     return [summary, passagesOf(recording, run.calls)];
   } catch (error) {
     if (runs.isSourceFailure(error)) throw error;
-    // The run's own page names the cause. Here it must only not stop the others.
+    // The run's own page shows the error. Here it only must not stop the other runs.
     return [{ ...blank, unreadable: true }, []];
   }
 }
@@ -67,7 +67,7 @@ async function derive(runs: IndexedRuns, row: RunRow): Promise<[RunSummary, Pass
 export function indexer(runs: IndexedRuns): (job: Job) => Promise<void> {
   const underWay = new Map<string, Promise<[RunSummary, Passage[]]>>();
 
-  /** The list and a search can ask for the same run at once, and it is read once for both. */
+  /** If the list and a search ask for the same run at once, they share one computation. */
   function index(row: RunRow): Promise<[RunSummary, Passage[]]> {
     const key = `${row.id} ${row.revision}`;
     const work =
@@ -81,7 +81,7 @@ export function indexer(runs: IndexedRuns): (job: Job) => Promise<void> {
 
   async function matchOf(id: string, { q, finding, model, from, to }: Filters): Promise<Match | 'failed' | null> {
     const stored = await runs.row(id);
-    // With a time and no zone, a date is the user's own day.
+    // A date with a time and no zone is parsed in the user's time zone.
     if (!stored || stored.at < Date.parse(`${from}T00:00`) || stored.at > Date.parse(`${to}T23:59:59.999`)) return null;
     const row = await summarised(stored);
     if (row.summary?.unreadable && (q || finding || model)) return 'failed';

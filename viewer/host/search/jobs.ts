@@ -8,7 +8,7 @@ import type { RunRow } from '../source.ts';
 export const FILTERS = ['q', 'finding', 'model', 'from', 'to'] as const;
 export type Filters = Record<(typeof FILTERS)[number], string>;
 
-/** A search answers on its port, and stops at any message that comes on it. */
+/** A search sends its results on `port`, and stops when it receives any message there. */
 export type Job = { type: 'summarise'; ids: string[] } | { type: 'search'; filters: Filters; port: MessagePort };
 
 export interface Match {
@@ -29,16 +29,16 @@ export interface RunSearch {
   warmUp(): void;
   /** Makes the summaries of these runs. The source announces a change as each is ready. */
   summarise(ids: string[]): void;
-  /** Gives all that has been found so far to `onProgress`, and the whole result at the end. */
+  /** Passes the matches so far to `onProgress`, and resolves with the complete result. */
   find(filters: Filters, onProgress: (soFar: Progress) => void, signal: AbortSignal): Promise<Progress>;
 }
 
 export type SearchMessage = Progress | { error: Text };
 
-/** Raised when a summary gains a field, so that older ones are made again. */
-const SHAPE = 3;
+/** Increase this when the content of a summary changes, so that older summaries are recomputed. */
+const SHAPE = 4;
 
-/** A summary is good for one revision of a run and one release of the rules. */
+/** A summary is valid for one revision of a run and one release of the rules. */
 export const stampOf = ({ revision }: RunRow): string => `${version}/${SHAPE}/${revision}`;
 
 export const isSummarised = (row: RunRow): boolean => row.summary?.stamp === stampOf(row);

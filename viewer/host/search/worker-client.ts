@@ -1,4 +1,4 @@
-// One worker serves the viewer for good. Ending one for each search could cut off its work on the database.
+// One worker lasts as long as the viewer. Terminating a worker after each search could interrupt its database writes.
 import { UserError } from '../../../src/util/text.ts';
 import type { Filters, Job, Progress, RunSearch, SearchMessage } from './jobs.ts';
 
@@ -31,7 +31,8 @@ function find(
   const [{ port1, port2 }, ended] = [new MessageChannel(), new AbortController()];
   const result = new Promise<Progress>((resolve, reject) => {
     const whileSearching = { signal: ended.signal };
-    const broke = () => reject(new UserError('Its worker stopped or could not start.', '背景工作中斷或無法啟動。'));
+    const broke = () =>
+      reject(new UserError('The background search stopped or could not start.', '背景工作中斷或無法啟動。'));
     worker.addEventListener('error', broke, whileSearching);
     signal.addEventListener('abort', () => reject(signal.reason), whileSearching);
     let matches: Progress['matches'] = [];

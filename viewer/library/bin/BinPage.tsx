@@ -29,14 +29,14 @@ function BinButtons({ row }: { row: RunRow }) {
         {t('Restore', '還原')}
       </button>
       <button type="button" class="quiet danger" onClick={() => setAsking(true)}>
-        {t('Delete for good', '永久刪除')}
+        {t('Delete permanently', '永久刪除')}
       </button>
       {isAsking && <PurgeDialog rows={[row]} onClose={() => setAsking(false)} />}
     </div>
   );
 }
 
-/** Heads the page of a run that is in the bin. */
+/** The notice at the top of a run that is in the bin. */
 export function BinNotice({ row }: { row: RunRow }) {
   return (
     <div class="note warning row" role="status">
@@ -54,7 +54,7 @@ export function BinNotice({ row }: { row: RunRow }) {
 export function BinPage() {
   const bin = ability(source.bin);
   const { value: rows, error } = useSource(() => bin.list(), []);
-  // Held from the moment of asking, so that a run binned meanwhile is not taken along unseen.
+  // The list is fixed when the dialog opens, so that a run moved to the bin afterwards is not deleted unseen.
   const [doomed, setDoomed] = useState<RunRow[] | null>(null);
   if (!rows) return error ? <Problem error={error} /> : <Loading />;
   return (
@@ -69,7 +69,7 @@ export function BinPage() {
       </div>
       <p class="muted">
         {t(
-          `A deleted run stays here for ${bin.days} days, and is then deleted for good.`,
+          `A deleted run stays here for ${bin.days} days, and is then deleted permanently.`,
           `刪除的跑程會在這裡保留 ${bin.days} 天，之後永久刪除。`,
         )}
       </p>

@@ -1,4 +1,4 @@
-// Moving runs into the bin and out of it. Each step names the runs that it touches.
+// Moves runs to the bin, restores them and deletes them permanently. Every message names the runs affected.
 import { fullTitleOf } from '../../../src/analysis/overview/titles.ts';
 import { excerpt, plural, UserError } from '../../../src/util/text.ts';
 import { ability, source } from '../../host/host.ts';
@@ -11,6 +11,8 @@ import { go, href } from '../../shared/router.ts';
 import { saving, showToast } from '../../shared/toasts.tsx';
 
 const NAMED_IN_TOAST = 3;
+/** Only the latest change to the bin has a toast, so that none offers to undo what is already undone. */
+const BIN_TOPIC = 'bin';
 
 const idsOf = (rows: RunRow[]): string[] => rows.map(({ id }) => id);
 
@@ -31,7 +33,7 @@ async function bringBack(rows: RunRow[]): Promise<void> {
 export const restore = (row: RunRow): Promise<void> =>
   saving(async () => {
     await bringBack([row]);
-    showToast({ text: t(`Restored: ${namesOf([row])}`, `已還原：${namesOf([row])}`) });
+    showToast({ text: t(`Restored: ${namesOf([row])}`, `已還原：${namesOf([row])}`), topic: BIN_TOPIC });
   });
 
 export const deleteWithUndo = (rows: RunRow[], next: string): Promise<void> =>
@@ -40,7 +42,11 @@ export const deleteWithUndo = (rows: RunRow[], next: string): Promise<void> =>
     await ability(source.bin).add(idsOf(rows));
     go(next);
     const moved = t(`Moved ${plural(rows.length, 'run')} to the bin:`, `已將 ${rows.length} 次跑程移到垃圾桶：`);
-    showToast({ text: `${moved}\n${namesOf(rows)}`, undo: () => bringBack(rows).then(() => go(before)) });
+    showToast({
+      text: `${moved}\n${namesOf(rows)}`,
+      topic: BIN_TOPIC,
+      undo: () => bringBack(rows).then(() => go(before)),
+    });
   });
 
 function NamedRuns({ rows }: { rows: RunRow[] }) {
@@ -61,7 +67,7 @@ interface Props {
   onClose(): void;
 }
 
-/** Ticks outlast a search, so some of these runs may not be on screen. */
+/** It lists the runs, because the selection survives a search and some of them may not be on screen. */
 export function DeleteDialog({ rows, onClose }: Props) {
   const { days } = ability(source.bin);
   return (
@@ -82,11 +88,13 @@ export function PurgeDialog({ rows, onClose }: Props) {
   async function purge() {
     await ability(source.bin).purge(idsOf(rows));
     go(href('bin'), true);
+    const text = t(`Permanently deleted ${plural(rows.length, 'run')}.`, `已永久刪除 ${rows.length} 次跑程。`);
+    showToast({ text, topic: BIN_TOPIC });
   }
   return (
     <Dialog
-      title={t(`Delete ${plural(rows.length, 'run')} for good?`, `要永久刪除 ${rows.length} 次跑程嗎？`)}
-      confirm={t('Delete for good', '永久刪除')}
+      title={t(`Permanently delete ${plural(rows.length, 'run')}?`, `要永久刪除 ${rows.length} 次跑程嗎？`)}
+      confirm={t('Delete permanently', '永久刪除')}
       isFinal
       onConfirm={() => saving(purge)}
       onClose={onClose}

@@ -23,7 +23,7 @@ import { ProblemAt, RoleEntries } from './RoleEntries.tsx';
 
 interface Draft {
   form: Form;
-  /** The saved checks when the typing began, which tell whether another tab has saved since. */
+  /** The saved checks when editing began, to detect a save from another tab. */
   base: Checks;
 }
 
@@ -143,7 +143,7 @@ export function ChecksForm({ run, savedChecks }: { run: Run; savedChecks: SavedC
           {t('Save', '儲存')}
         </button>
         <button type="button" disabled={!draft} onClick={() => setDraft(null)}>
-          {t('Discard changes', '放棄變更')}
+          {t('Discard changes', '捨棄變更')}
         </button>
         {problems.length > 0 ? (
           <Tag tone="error">{t('A field needs fixing', '有欄位需要修正')}</Tag>

@@ -39,8 +39,8 @@ function Picked({ run, promptContains }: { run: Run; promptContains: string }) {
   return (
     <p class="muted">
       {calls > 0
-        ? t(`In this run it picks ${plural(calls, 'call')}: ${names}`, `在這次跑程選中 ${calls} 次呼叫：${names}`)
-        : t('It picks no role of this run.', '沒有選中這次跑程的任何角色。')}
+        ? t(`In this run it matches ${plural(calls, 'call')}: ${names}`, `在這次跑程選中 ${calls} 次呼叫：${names}`)
+        : t('It matches no role in this run.', '沒有選中這次跑程的任何角色。')}
     </p>
   );
 }

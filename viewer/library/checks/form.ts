@@ -8,7 +8,7 @@ import { explain, say } from '../../../src/util/text.ts';
 export type RoleForm = Record<keyof RoleCheck, string>;
 
 export interface Form {
-  /** Not shown, and kept so that an imported file goes out with it. */
+  /** Not shown in the form, but kept so that it survives an import and a download. */
   $schema?: string;
   budget: Partial<Record<Budget, string>>;
   off: string[];
@@ -35,7 +35,7 @@ function numberIn(typed: string): number {
   return Number(/^\d{1,3}(,\d{3})+(\.\d+)?$/.test(text) ? text.replaceAll(',', '') : text);
 }
 
-/** The checks count only where there is no problem. */
+/** The returned checks are valid only if `problems` is empty. */
 export function readForm(form: Form): { checks: Checks; problems: ChecksProblem[] } {
   const problems: ChecksProblem[] = [];
   const budget: Checks['budget'] = {};

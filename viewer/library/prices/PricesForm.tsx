@@ -14,7 +14,7 @@ import { callCount, joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
 import { useSessionState } from '../../shared/session-state.ts';
-import { saving } from '../../shared/toasts.tsx';
+import { saving, showToast } from '../../shared/toasts.tsx';
 import { pricesOf, rowProblem, shownRate, type Typed } from './rows.ts';
 
 const LABELS: Record<Rate, Text> = {
@@ -54,6 +54,7 @@ export function PricesForm({ run, saved }: { run: Run; saved: OwnPrices }) {
     saving(async () => {
       await source.prices.save(parsePrices(file()));
       setEntries(null);
+      showToast({ text: t('The prices are saved.', '已儲存價格。') });
       go(back);
     });
   }
@@ -62,7 +63,7 @@ export function PricesForm({ run, saved }: { run: Run; saved: OwnPrices }) {
       <Card title={t('Your own prices', '自訂價格')}>
         <p class="muted">
           {t(
-            `In US dollars for a million tokens, or for each call. They apply to every run, on any host. A model left blank goes by the price list of ${run.prices?.date}. For a free one, put 0 under “Each call”.`,
+            `Prices are in US dollars per million tokens, or per call. They apply to every run, on any host. A model left blank uses the price list of ${run.prices?.date}. For a free model, enter 0 under “Each call”.`,
             `單位是每百萬 token 或每次呼叫的美元金額，適用於所有跑程與主機。留白的模型依 ${run.prices?.date} 的價目表計價；免費的模型請在「每次呼叫」填 0。`,
           )}
         </p>

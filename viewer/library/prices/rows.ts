@@ -25,7 +25,10 @@ function priceOf(saved: OwnPrices, typed: Typed, model: string): OwnPrice {
   return Object.fromEntries(texts.filter(([, text]) => text.trim()).map(([rate, text]) => [rate, amountOf(text)]));
 }
 
-/** Only what was typed is laid over the saved prices, so a change made in another tab stays. A blank row is no price. */
+/**
+ * Applies only the typed values to the saved prices, so that a change from another tab is kept. A blank row has no
+ * price.
+ */
 export function pricesOf(saved: OwnPrices, typed: Typed): OwnPrices {
   const models = [...new Set([...Object.keys(saved), ...typed.keys()])];
   const prices = models.map((model) => [model, priceOf(saved, typed, model)] as const);

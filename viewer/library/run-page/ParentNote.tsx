@@ -1,3 +1,4 @@
+import { countsAsCall } from '../../../src/model/call.ts';
 import type { Recording } from '../../../src/model/recording.ts';
 import { excerpt } from '../../../src/util/text.ts';
 import { source } from '../../host/host.ts';
@@ -8,13 +9,14 @@ import { href } from '../../shared/router.ts';
 
 const rowOf = async (id: string | undefined) => (id ? source.row(await currentRunId(id)) : undefined);
 
-/** For a run that began as a replay of another. */
+/** Links a run that began as a replay to the run that it replayed. */
 export function ParentNote({ recording: { id, parent, exchanges } }: { recording: Recording }) {
   const { value: row } = useSource(() => rowOf(parent?.id), [parent?.id]);
   if (!parent || row?.id === id) return null;
   const name = excerpt(row?.name || parent.name || parent.id, 60);
-  const replayed = exchanges.filter((exchange) => exchange.replayed).length;
-  const live = exchanges.length - replayed;
+  const calls = exchanges.filter(countsAsCall);
+  const replayed = calls.filter((exchange) => exchange.replayed).length;
+  const live = calls.length - replayed;
   return (
     <p class="note">
       {t('Replayed from ', '重播自：')}

@@ -7,7 +7,9 @@ import { t } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
 import { saving, showToast } from '../../shared/toasts.tsx';
 
-/** A toast outlasts what it offers to undo, so the words follow what the runs are afterwards. */
+/**
+ * Another tab may have undone the split or merge already, so the message depends on how many runs there are afterwards.
+ */
 function outcome(kind: Regrouping['kind'], runs: number): string {
   if (kind === 'split' && runs === 1) return t('The two parts are one run again.', '兩個部分已接回成一次跑程。');
   if (kind === 'merge' && runs === 2) return t('They are two runs again.', '已分回兩次跑程。');
@@ -17,10 +19,10 @@ function outcome(kind: Regrouping['kind'], runs: number): string {
 export async function reverse({ id, kind }: Regrouping): Promise<void> {
   const runIds = await ability(source.regrouping).undo(id);
   go(href('run', ...runIds.slice(0, 1)));
-  showToast({ text: outcome(kind, runIds.length) });
+  showToast({ text: outcome(kind, runIds.length), topic: id });
 }
 
-/** A run's splits and merges, pointing at where their parts are now. */
+/** A run's splits and merges, with the current ids of the runs involved. */
 export async function loadRegroupings(runId: string): Promise<Regrouping[]> {
   const regroupings = (await source.regrouping?.history(runId)) ?? [];
   return Promise.all(

@@ -8,7 +8,7 @@ import { saving } from '../../shared/toasts.tsx';
 export function RenameDialog({ run: { recording }, onClose }: RunDialogProps) {
   const [name, setName] = useSessionState(`rename ${recording.id}`, recording.name);
   const save = () => source.save(recording.id, { name: name.trim() });
-  // What is typed outlasts a reload, but not Cancel.
+  // The typed name survives a reload, and is discarded when the dialog closes.
   function close() {
     setName(null);
     onClose();

@@ -45,7 +45,7 @@ export function RunActions({ run, row }: { run: Run; row: RunRow }) {
       ...(dialogs.replay ? [opener('replay', t('Replay', '重播'))] : []),
       opener('compare', t('Compare', '比較')),
       { name: t('Checks', '檢查'), choose: () => go(href('run', id, 'checks')) },
-      { name: t('Bench a judge', '評測評審'), choose: () => go(`${href('bench')}?run=${id}`) },
+      { name: t('Test a judge’s prompt', '評測評審的提示'), choose: () => go(`${href('bench')}?run=${id}`) },
     ],
     [
       opener('rename', t('Rename', '重新命名')),

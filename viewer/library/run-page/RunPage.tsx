@@ -85,7 +85,7 @@ async function whereIs(id: string) {
   };
 }
 
-/** A run's address outlasts the run: it leads on to where a merge took it, or says that it was deleted. */
+/** Shows a run. An old address redirects to the run that it was merged into, or says that the run was deleted. */
 export function RunPage({ id, path }: Props) {
   const { value: place, error } = useSource(() => whereIs(id), [id]);
   const currentId = place?.currentId ?? id;

@@ -10,7 +10,7 @@ import { callCount, dateTime, duration, joined, messageCount } from '../../share
 import { t, tr } from '../../shared/language.ts';
 import { FindingCounts } from '../FindingCounts.tsx';
 
-/** A shorter run is there so soon that this would only flash. */
+/** A run with fewer calls loads so quickly that the placeholder would only flash. */
 const FEWEST_CALLS = 200;
 const MOST_ROLES = 8;
 
@@ -50,7 +50,7 @@ function Summary({ row, summary, sample }: { row: RunRow; summary: RunSummary; s
   );
 }
 
-/** Stands in for a run while it is read. A long one shows its stored summary, unless that is out of date. */
+/** Shown while a run loads. For a long run it shows the stored summary, if that is up to date. */
 export function RunPlaceholder({ row }: { row: RunRow }) {
   if (row.calls < FEWEST_CALLS) return <Loading />;
   const { summary } = row;

@@ -14,7 +14,7 @@ function* analyse({ recording, savedChecks, prices }: Awaited<ReturnType<typeof 
     yield* handoffsInSteps(run);
     yield void findingsOf(run);
   } catch {
-    // The view that needs them names the cause, and the others still work.
+    // The view that needs the failed analysis reports the error, and the other views still work.
   }
   return run;
 }

@@ -17,7 +17,7 @@ function rename(run: Run, nameKey: string, name: string): void {
   if (named.some((role) => role.nameKey === nameKey))
     showToast({
       text: t(
-        'Your checks name this role, and their name is shown.',
+        'Your checks already give this role a name, so that name is shown instead.',
         '你的檢查已替這個角色命名，畫面上會顯示那個名稱。',
       ),
     });

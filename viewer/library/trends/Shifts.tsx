@@ -29,7 +29,7 @@ function List({ shifts, link }: { shifts: Shift[]; link: RunsLink }) {
 
 export function Shifts({ shifts, link }: { shifts: Shift[]; link: RunsLink }) {
   const [clear, unclear] = [shifts.filter(isClear), shifts.filter((shift) => !isClear(shift))];
-  if (shifts.length === 0) return <p>{t('No rule fired in any of these runs.', '這些跑程都沒有觸發任何規則。')}</p>;
+  if (shifts.length === 0) return <p>{t('None of these runs has a finding.', '這些跑程都沒有任何發現。')}</p>;
   if (clear.length === 0) return <List shifts={unclear} link={link} />;
   return (
     <>

@@ -78,15 +78,15 @@ export function Trend({
         <Card title={t('Runs with each finding', '各項發現出現的比率')}>
           <p class="muted">
             {t(
-              'A bar is the 95% Wilson interval. A point opens its runs.',
+              'Each bar is a 95% confidence interval (Wilson). Click a point to see its runs.',
               '直線是 95% Wilson 信賴區間。點一下資料點，可開啟它的跑程。',
             )}
           </p>
           <Plots series={rates} />
         </Card>
       )}
-      <Card title={t('The mean run', '每次跑程的平均')}>
-        <p class="muted">{t('A bar reaches from the lowest run to the highest.', '直線是最低到最高的範圍。')}</p>
+      <Card title={t('Average per run', '每次跑程的平均')}>
+        <p class="muted">{t('Each bar spans the lowest to the highest run.', '直線是最低到最高的範圍。')}</p>
         <Plots series={measureSeries(versions, link)} />
         {versions.length > 1 && runs.some(({ sample }) => sample.score !== null) && (
           <p class="muted">{tr(SCORES_NOTE)}</p>

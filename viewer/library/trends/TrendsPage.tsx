@@ -16,7 +16,7 @@ const Empty = () => (
   <Card title={t('No runs yet', '還沒有跑程')}>
     <p>
       {t(
-        'Record or import some runs, change a prompt or a tool, and record some more. This page groups them by version, with no tagging, and says which faults went away or came.',
+        'Record or import some runs, change a prompt or a tool, and record some more. This page groups the runs by version automatically, and shows which findings went away and which are new.',
         '先錄製或匯入幾次跑程，修改提示或工具後再錄幾次。這一頁會自動依版本分組，不必加標籤，並指出哪些問題消失或出現。',
       )}
     </p>
@@ -53,7 +53,10 @@ function Pipelines({ rows }: { rows: RunRow[] }) {
       </div>
       <p class="muted">
         {pipeline.order === 'given'
-          ? t('Some runs have no time, and stand where they were imported.', '有些跑程沒有時間，依匯入的時間排列。')
+          ? t(
+              'Some runs have no recorded time, so they are in the order they were imported.',
+              '有些跑程沒有時間，依匯入的時間排列。',
+            )
           : tr(ORDERS[pipeline.order])}
       </p>
       <Trend pipeline={pipeline} by={by} rows={new Map(rows.map((row) => [row.id, row]))} />
@@ -63,7 +66,8 @@ function Pipelines({ rows }: { rows: RunRow[] }) {
 
 export function TrendsPage() {
   const { value: rows, error } = useRecentRuns(Number.POSITIVE_INFINITY);
-  // A run that is being recorded keeps its last sample. One that has none yet would skew every count.
+  // A run being recorded still has its last sample. Wait for runs that have none, since leaving them out would skew
+  // every count.
   const unread = rows?.filter((row) => !isSummarised(row) && !row.summary?.sample).length ?? 0;
   const unreadable = rows?.filter(({ summary }) => summary?.unreadable).length ?? 0;
   return (

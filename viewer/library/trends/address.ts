@@ -11,7 +11,7 @@ export function trendsHref(changed: Partial<Record<Key, string>>): string {
   return query.size > 0 ? `${href('trends')}?${query}` : href('trends');
 }
 
-/** The address of the runs behind a number: those of the versions `first` to `last`, told apart by `rule`. */
+/** Links to the runs of versions `first` to `last`, marking which of them have the finding `rule`. */
 export type RunsLink = (first: number, last?: number, rule?: string) => string;
 
 export const runsLinkIn =

@@ -133,7 +133,10 @@ export function ArrowView({ arrow, step }: { arrow: Arrow; step: string | undefi
           item={step}
           addressOf={(number) => arrowHref(id, arrow, number)}
           isTinted={({ delivery }) => delivery.extent !== 'whole'}
-          legend={t('A tinted one did not arrive whole.', '有底色的沒有完整送達。')}
+          legend={t(
+            'In the shaded steps, the receiver did not get the complete text.',
+            '有底色的步驟中，接收者沒有拿到完整的文字。',
+          )}
           show={({ delivery }) => <Sides key={delivery.from.index} arrow={arrow} delivery={delivery} />}
         />
       )}

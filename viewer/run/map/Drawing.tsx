@@ -1,6 +1,7 @@
 import type { CSSProperties } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Finding } from '../../../src/analysis/findings/index.ts';
+import { countCalls } from '../../../src/model/call.ts';
 import { turnOf } from '../../../src/model/run.ts';
 import { SEVERITIES } from '../../../src/model/severity.ts';
 import { count, plural } from '../../../src/util/text.ts';
@@ -58,7 +59,7 @@ function Box({ node: { role, findings }, place }: { node: RoleNode; place?: CSSP
       >
         <strong>{tr(role.name)}</strong>
         <span>{role.models.join(', ')}</span>
-        <span>{joined(callCount(role.calls.length), duration(role.ms))}</span>
+        <span>{joined(callCount(countCalls(role.calls)), duration(role.ms))}</span>
         <span>{tokenFact(role.calls)}</span>
         <span>{costFact(run, role.calls)}</span>
       </a>

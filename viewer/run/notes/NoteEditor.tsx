@@ -4,16 +4,18 @@ import { t } from '../../shared/language.ts';
 import { sessionValue, setSessionValue } from '../../shared/session-state.ts';
 import { NoteActionsContext } from './actions.ts';
 
-/** A note while it is being written. It is kept under its name until it is saved or cancelled. */
+/** A note that is being written. It stays in session state until it is saved or cancelled. */
 export interface Draft {
   text: string;
-  /** The `changedAt` of the note that it began from. */
+  /** The note's `changedAt` when editing began. */
   seenAt: number;
-  /** What that note was about, which deleting it erases. */
+  /** A copy of the note's target, because deleting the note in another tab erases the original. */
   target?: NoteTarget;
 }
 
-/** The draft that the user has just opened. One that a reload brought back does not take the focus. */
+/**
+ * The name of the draft that the user has just opened, which takes the focus. A draft restored by a reload does not.
+ */
 let opened = '';
 
 export function openDraft(name: string, draft: Draft = { text: '', seenAt: 0 }): void {
@@ -25,7 +27,7 @@ interface Props {
   name: string;
   takesFocus?: boolean;
   save(draft: Draft): Promise<string | null>;
-  /** With the id of the note that was saved, or null. */
+  /** Called with the saved note's id, or with null after Cancel. */
   onClose?(id: string | null): void;
 }
 
@@ -42,7 +44,7 @@ export function NoteEditor({ name, takesFocus = false, save, onClose }: Props) {
 
   function type(text: string) {
     setDraft({ ...draft, text });
-    // The browser may write a draft to disk.
+    // The browser may write session state to disk, so keys are masked first.
     setSessionValue(name, { ...draft, text: actions?.mask(text) ?? '' });
   }
   function close(id: string | null) {

@@ -12,7 +12,10 @@ import { useRun } from '../context.ts';
 import { NoteActionsContext } from './actions.ts';
 import { NoteEditor, openDraft } from './NoteEditor.tsx';
 
-/** By the subject's lasting keys, so that a draft stays with it when calls are numbered anew. */
+/**
+ * A draft is named by its subject's stable keys, so that it stays with the subject when a split or merge renumbers the
+ * calls.
+ */
 export const draftNameOf = (run: Run, subject: Subject): string => {
   const { target, calls } = anchoredTo(run, subject);
   return `new note ${digest([JSON.stringify(target), ...calls.map(({ key }) => key)], 16)}`;

@@ -25,7 +25,7 @@ function Stop({ placed, position, total, isWanted }: StopProps) {
   const item = useRef<HTMLLIElement>(null);
   const pressed = useRef<HTMLElement | null>(null);
   useEffect(() => {
-    // After the router has put the page at its start.
+    // Wait a frame, until the router has scrolled the page to the top.
     if (isWanted) requestAnimationFrame(() => item.current?.focus());
   }, [isWanted]);
   // An element that is moved in the page loses the focus.
@@ -94,8 +94,8 @@ function NotesView({ item }: ViewProps) {
       {canWrite && (
         <p class="muted">
           {t(
-            'Add a note on a call, a hand-off or a finding, or select any text. “Standalone page” turns the notes into a lesson, in this order.',
-            '可以替呼叫、交接或發現新增筆記，也可以選取任何文字來寫。「獨立網頁」會照這個順序把筆記變成一堂課。',
+            'Add a note to a call, a hand-off or a finding, or select any text to add one. A standalone page shows the notes as a guided tour, in this order.',
+            '可以替呼叫、交接或發現新增筆記，也可以選取任何文字來寫。獨立網頁會照這個順序，把筆記做成導覽。',
           )}
         </p>
       )}

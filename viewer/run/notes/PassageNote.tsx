@@ -1,4 +1,4 @@
-// A note on selected text. The address holds the passage, so the editor outlasts a reload.
+// A note on selected text. The passage is in the address, so the editor survives a reload.
 import { useContext, useMemo } from 'preact/hooks';
 import type { Subject } from '../../../src/analysis/overview/notes.ts';
 import { occurrenceAmong, sourceOf } from '../../../src/export/showcase/passage.ts';

@@ -14,7 +14,7 @@ const GLIMPSE = 80;
 export interface Tree {
   text: string;
   marks: Map<Node, Mark[]>;
-  /** The current match, and all that holds it. */
+  /** The current match and its ancestors. */
   path: Node[];
   isOpen(node: Node): boolean;
   toggle(node: Node): void;
@@ -33,7 +33,7 @@ function Leaf({ tree: { text, marks }, node, kind }: { tree: Tree; node: Node; k
   );
 }
 
-/** A page at a time, so that the rows drawn do not grow with the text. */
+/** Shows one page of members at a time, so that a large value does not render thousands of rows. */
 function Members({ tree, node }: { tree: Tree; node: Node }) {
   const members = node.children ?? [];
   const onPath = tree.path[tree.path.indexOf(node) - 1];
@@ -67,7 +67,7 @@ function sizeOf({ type, children: { length } = [] }: Node): string {
     : `{${t(plural(length, 'key'), `${count(length)} 個鍵`)}}`;
 }
 
-/** A property, an item with its index, or the whole. */
+/** Renders an object's property, an array's item, or the root value. */
 export function JsonNode({ tree, member, index }: { tree: Tree; member: Node; index?: number }) {
   const node = memberValue(member);
   const key = member.type === 'property' ? member.children?.[0] : undefined;

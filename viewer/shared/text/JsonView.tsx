@@ -12,7 +12,7 @@ import { MAX_MATCHES, type Match, matchesIn, openAtFirst, withAncestors } from '
 
 const CHARACTERS_A_ROW = 40;
 const MAX_QUERY = 200;
-/** The rest unfold as they are stepped to. */
+/** Only this many matches are unfolded at first. The others unfold when the user steps to them. */
 const UNFOLDED_MATCHES = 20;
 
 type Marked = Match & Mark;
@@ -72,7 +72,8 @@ export function JsonView({ text, root, preview }: { text: string; root: Node; pr
     box.current?.querySelector('mark.current')?.scrollIntoView({ block: 'nearest' });
   }, [query, at]);
 
-  // A mark shows in the form that holds it: across keys only as written, and behind escapes only decoded.
+  // Show the form in which the highlight can be seen. A match that spans keys exists only in the source, and one behind
+  // escapes only in the tree.
   const isMarkedAsWritten = useMemo(() => marksIn(text, sought).length > 0, [text, sought]);
   const showsText = !query && (isMarkedAsWritten === asked.length > 0 ? asWritten.value : isMarkedAsWritten);
   return (

@@ -11,7 +11,7 @@ import { endsLine, isFormatted, type Piece, wordsOf } from './pieces.ts';
 const parser = signal<typeof import('./markdown.ts') | null>(null);
 let isAskedFor = false;
 
-/** Until it arrives, and if it never does, text is shown as written. */
+/** Loads the Markdown parser on demand. Until it has loaded, or if it fails to, text is shown as source. */
 function lateParser() {
   if (!isAskedFor)
     import('./markdown.ts').then((loaded) => {
@@ -21,7 +21,7 @@ function lateParser() {
   return parser.value;
 }
 
-/** Draws the first `length` characters of the words. */
+/** Renders the first `length` characters of the visible text. */
 function draw(pieces: Piece[], marks: Mark[], length: number): ComponentChildren {
   let offset = 0;
   function one(piece: Piece): ComponentChildren {
@@ -38,7 +38,7 @@ function draw(pieces: Piece[], marks: Mark[], length: number): ComponentChildren
   return pieces.map(one);
 }
 
-/** `source` is the Markdown, where that is not quite what was written. */
+/** `source` is the Markdown to render, if it differs from the recorded `text`. */
 export function MarkdownView({ text, source = text, preview }: { text: string; source?: string; preview: number }) {
   const [isWhole, setWhole] = useState(false);
   const [loaded, sought] = [lateParser(), useSought()];
@@ -46,7 +46,7 @@ export function MarkdownView({ text, source = text, preview }: { text: string; s
   const words = useMemo(() => wordsOf(pieces ?? []).trimEnd(), [pieces]);
   const marks = useMemo(() => marksIn(words, sought), [words, sought]);
   const hasOtherForm = pieces && (isFormatted(pieces) || source !== text);
-  // A phrase that includes Markdown's own signs can only be marked where they show.
+  // A phrase that includes Markdown syntax can be highlighted only in the source.
   const losesMark = marks.length === 0 && marksIn(text, sought).length > 0;
   if (!hasOtherForm || losesMark) return <LongText text={text} prose preview={preview} />;
   const opening = openingLength(words, preview);

@@ -3,7 +3,7 @@ import { t, withStorage } from '../language.ts';
 
 const STORAGE_KEY = 'as-written';
 
-/** One choice for every text, kept between visits. */
+/** Whether to show source instead of rendered text. It applies to every text, and is remembered between visits. */
 export const asWritten = signal(withStorage((storage) => storage.getItem(STORAGE_KEY)) === 'true');
 
 function toggle(): void {

@@ -1,4 +1,5 @@
-// JSON by its place in the text, never by value: a value loses big integers, repeated keys and the order of keys.
+// JSON is read as a syntax tree over its text, because JSON.parse loses big integers, repeated keys and the order of
+// keys.
 import { applyEdits, format, type Node, parseTree } from 'jsonc-parser';
 import { parseJson } from '../../../src/util/json.ts';
 import { type Span, spansIn } from '../../../src/util/search.ts';
@@ -19,7 +20,7 @@ export const sourceOf = (text: string, { offset, length }: Node): string => text
 export const shownOf = (text: string, node: Node): string =>
   node.type === 'string' ? node.value : sourceOf(text, node);
 
-/** JSON a value to a line, with its letters decoded, for comparing. Any other text stays as it is. */
+/** Formats JSON with one value per line and Unicode escapes decoded, for diffing. Other text is returned unchanged. */
 export function indentedJson(text: string): string {
   if (text.length > MAX_INDENTED || !isJson(text)) return text;
   const decoded = text.replace(/"(?:[^"\\]|\\.)*"/g, (string) => JSON.stringify(JSON.parse(string)));
@@ -31,7 +32,7 @@ export interface Match {
   span: Span;
 }
 
-/** In keys and values, in the order written. */
+/** Finds matches in keys and values, in document order. */
 export function matchesIn(text: string, root: Node, pattern: RegExp): Match[] {
   const matches: Match[] = [];
   function visit(node: Node): void {
@@ -52,7 +53,7 @@ export const withAncestors = (node: Node | undefined): Node[] => (node ? [node, 
 
 export const memberValue = (member: Node): Node => (member.type === 'property' && member.children?.[1]) || member;
 
-/** The shallowest nodes that fit in so many rows. */
+/** The nodes to unfold at first: the shallowest ones that fit in this many rows. */
 export function openAtFirst(root: Node, rows: number): Set<Node> {
   const open = new Set([root]);
   let left = rows - (root.children?.length ?? 0);

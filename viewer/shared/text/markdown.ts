@@ -6,7 +6,7 @@ import { cjkFriendlyExtension } from 'micromark-extension-cjk-friendly';
 import { gfmTable } from 'micromark-extension-gfm-table';
 import type { Element, Piece } from './pieces.ts';
 
-/** These would hide words, or read an indented line or one above a rule as something else. */
+/** Markdown constructs that are switched off, because they would hide text or misread ordinary model output. */
 const LEFT_AS_TEXT = ['definition', 'htmlFlow', 'htmlText', 'characterReference', 'codeIndented', 'setextUnderline'];
 
 const MAX_LENGTH = 50_000;
@@ -20,10 +20,12 @@ const DEEP_NESTING = new RegExp(`^(?:${OPENER.source}){8}|^[ \\t]{80}`, 'm');
 
 const signsIn = (text: string): number => text.match(/[*_[\]`|<!&\\]/g)?.length ?? 0;
 
-/** The signs that open a list item or a quotation. */
+/** Counts the markers that open a list item or a quotation. */
 const openersIn = (text: string): number => text.match(OPENERS)?.join('').match(OPENER)?.length ?? 0;
 
-/** The parser's time grows with the square of the signs in a block, and of its depth. */
+/**
+ * The parser's time is quadratic in a block's syntax characters and in its nesting depth, so such text is not parsed.
+ */
 const isTooHard = (text: string): boolean =>
   text.length > MAX_LENGTH ||
   text.split(/[\r\n]\n?/).length > MAX_LINES ||
@@ -104,7 +106,7 @@ function piecesOf(root: Nodes, source: string): Piece[] {
       case 'blockquote':
         return element('blockquote', inside(node));
       case 'thematicBreak':
-        // A row of stars can be a hidden word.
+        // A row of asterisks can be a censored word, so only dashes become a rule.
         return written(node).startsWith('-') ? element('hr', []) : element('p', [written(node)]);
       case 'list':
         return list(node);
@@ -123,7 +125,7 @@ function piecesOf(root: Nodes, source: string): Piece[] {
   return [convert(root)].flat();
 }
 
-/** Null where the text is too large or too tangled to be read in a moment. */
+/** Null if the text is too large or too deeply nested to parse quickly. */
 export function readMarkdown(text: string): Piece[] | null {
   if (isTooHard(text)) return null;
   // The parser counts its offsets from after a byte order mark.

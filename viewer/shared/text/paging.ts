@@ -3,7 +3,7 @@ import type { Span } from '../../../src/util/search.ts';
 const LINE_LENGTH = 50;
 const MIN_LINES = 12;
 
-/** Moved back where it would part the two halves of a character. */
+/** Moves the offset back if it would split a surrogate pair. */
 const cutAt = (text: string, offset: number): number =>
   offset > 0 && (text.codePointAt(offset - 1) ?? 0) > 0xffff ? offset - 1 : offset;
 
@@ -17,7 +17,7 @@ export const openingLength = (text: string, preview: number): number =>
 
 export const PAGE = 20_000;
 
-/** A page runs on to the end of a span that starts in it. */
+/** The range of a page. It extends to the end of any highlight that starts in it. */
 export function pageSpan(text: string, page: number, spans: Span[]): Span {
   const edge = (offset: number) =>
     spans.find(([start, end]) => start < offset && offset < end)?.[1] ?? cutAt(text, offset);

@@ -9,16 +9,16 @@ export interface Element {
 
 export type Piece = string | Element;
 
-/** A line break follows each of these in the words, so that a phrase is not found across two. */
+/** These elements end a line in the plain text, so that a search does not match across two of them. */
 export const endsLine = ({ tag }: Element): boolean => ['p', 'pre', 'td', 'th'].includes(tag);
 
-/** The words as they are drawn. */
+/** The plain text of the rendered Markdown. */
 export const wordsOf = (pieces: Piece[]): string =>
   pieces
     .map((piece) => (typeof piece === 'string' ? piece : wordsOf(piece.children) + (endsLine(piece) ? '\n' : '')))
     .join('');
 
-/** Whether there is anything to it but paragraphs. */
+/** Whether the Markdown has any formatting beyond plain paragraphs. */
 export const isFormatted = (pieces: Piece[]): boolean =>
   pieces.some(
     (piece) =>

@@ -36,7 +36,7 @@ export function ReplayDialog({ run, onClose }: RunDialogProps) {
     >
       <p>
         {t(
-          'The tab gets a new draft with the chat that this run began on. A bar fills in the text and says which button to press next. The AI replies come from the recording, and nothing is spent.',
+          'The app opens a new draft with the chat that this run started from. A bar on the page fills in the text and tells you which button to press next. The AI replies come from the recording, so the replay costs nothing.',
           '分頁會開一份新草稿，內容是這次跑程開始時的對話。提示列會填入文字，並告訴你接著按哪個按鈕。AI 的回覆都來自錄製檔，不花任何額度。',
         )}
       </p>

@@ -8,11 +8,11 @@ const PublishDialog = lazyComponent(() => import('./site/PublishDialog.tsx'), 'P
 const SitePage = lazyComponent(() => import('./site/SitePage.tsx'), 'SitePage');
 export const PublishBenchDialog = lazyComponent(() => import('./site/PublishBenchDialog.tsx'), 'PublishBenchDialog');
 
-export const APP_SECTIONS: Section[] = [{ id: 'site', name: say('Site', '網站'), Page: SitePage }];
+export const APP_SECTIONS: Section[] = [{ id: 'site', name: say('Publishing', '發布管理'), Page: SitePage }];
 
 export const APP_DIALOGS: Record<string, RunDialogs> = {
   'line-chat-maker': { publish: PublishDialog, replay: ReplayDialog },
 };
 
-/** Hosts that answer only an app's own page, each with the address of that app. */
+/** Hosts that accept calls only from an app's own page, mapped to that app's address. */
 export const TAB_ONLY_HOSTS = new Map([[PROXY_HOST, APP_URL]]);

@@ -57,7 +57,7 @@ export function Arrangement({ site, edits, onEdits, onReview }: Props) {
             <li key={key} class="stack tight">
               <div class="row">
                 <h3 class="grow roomy">
-                  {asString(entry.file)} {position === 0 && <Tag>{t('The site opens on this', '網站預設顯示')}</Tag>}
+                  {asString(entry.file)} {position === 0 && <Tag>{t('Shown first on the site', '網站預設顯示')}</Tag>}
                 </h3>
                 <div class="row">
                   {button(t('Up', '上移'), position > 0, () => move(key, position - 1))}
@@ -69,7 +69,12 @@ export function Arrangement({ site, edits, onEdits, onReview }: Props) {
               </div>
               <div class="columns">
                 <Field label={t('Label', '標籤')} value={label} onValue={(value) => edit(key, { label: value })} />
-                <Field label={t('Why', '看點')} rows={2} value={why} onValue={(value) => edit(key, { why: value })} />
+                <Field
+                  label={t('What to look at', '看點')}
+                  rows={2}
+                  value={why}
+                  onValue={(value) => edit(key, { why: value })}
+                />
               </div>
             </li>
           );

@@ -1,3 +1,4 @@
+import { planSummary } from '../../../../../src/apps/line-chat-maker/publishing/plan-summary.ts';
 import type { Plan } from '../../../../../src/apps/line-chat-maker/publishing/site.ts';
 import { Loading, Problem, Tag } from '../../../../shared/components.tsx';
 import { Excerpts } from '../../../../shared/Excerpts.tsx';
@@ -18,6 +19,11 @@ export function PlanView({ plan: { value: plan, error, loading } }: { plan: Load
           ? t('What will change', '將會變更')
           : t('The site is up to date: nothing would change.', '網站已是最新狀態，不會有任何變更。')}
       </h3>
+      <ul class="plain">
+        {planSummary(plan).map((change) => (
+          <li key={change.en}>{tr(change)}</li>
+        ))}
+      </ul>
       <ul class="plain">
         {plan.changes.map(({ path, kind, content }) => (
           <li key={path}>

@@ -23,7 +23,7 @@ export function PublishBenchDialog({ bench, onClose }: { bench: JudgeBench; onCl
       onClose={onClose}
     >
       <Choice
-        label={t('The site shows one prompt', '網站只顯示一個提示')}
+        label={t('Prompt to publish (the site shows only one)', '要發布的提示（網站只顯示一個）')}
         value={prompt}
         onValue={setPrompt}
         options={bench.prompts.map(({ name }, position) => [String(position), name])}

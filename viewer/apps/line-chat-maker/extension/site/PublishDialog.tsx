@@ -60,17 +60,17 @@ export function PublishDialog({ run: shown, onClose }: RunDialogProps) {
         </p>
       )}
       <Field
-        label={t('Name, for its files', '名稱（用於檔名）')}
+        label={t('Name (used in file names)', '名稱（用於檔名）')}
         value={name}
         onValue={(value) => setTyped({ ...typed, name: value })}
       />
       <Field
-        label={t('Label, on its button', '標籤（按鈕上的文字）')}
+        label={t('Label (the text of this run’s button)', '標籤（按鈕上的文字）')}
         value={label}
         onValue={(value) => setTyped({ ...typed, label: value })}
       />
       <Field
-        label={t('Why: what to look at in this run', '看點：這一次要看什麼')}
+        label={t('What to look at in this run', '看點：這一次要看什麼')}
         rows={2}
         value={why}
         onValue={(value) => setTyped({ ...typed, why: value })}

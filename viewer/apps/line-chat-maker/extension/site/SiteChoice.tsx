@@ -14,7 +14,7 @@ const WRITE = { mode: 'readwrite' } as const;
 
 export interface ChosenSite {
   site: Site | null;
-  /** The browser cannot write to it, so changes come as a zip. */
+  /** True if the browser cannot write to a folder, so the changes are downloaded as a zip. */
   asZip: boolean;
   handle: FileSystemDirectoryHandle | null;
   error: Text | undefined;
@@ -30,7 +30,7 @@ export function useSite(): ChosenSite {
   const { value: handle = null } = useAsync(() => readSetting(store, 'siteFolder'), [attempts]);
   const opened = useAsync(async () => {
     if (list) return openSite(listOnlyFolder(list));
-    // A remembered folder needs the user's word again after a restart.
+    // After a browser restart, the user must allow access to a remembered folder again.
     return handle && (await handle.queryPermission?.(WRITE)) !== 'prompt' ? openSite(pickedFolder(handle)) : null;
   }, [handle, list]);
   const wasCancelled = (error: unknown) => error instanceof DOMException && error.name === 'AbortError';

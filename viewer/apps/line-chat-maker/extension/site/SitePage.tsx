@@ -67,7 +67,7 @@ function Recordings({ site, onRebuild }: { site: Site; onRebuild(): void }) {
       </div>
       <p class="muted">
         {t(
-          "Rebuild makes the site's data again from these, and brings back runs that the site's own build script dropped.",
+          "Rebuild regenerates the site's data from these recordings. It also restores runs that the site's own build script dropped.",
           '「重建」會依這些錄製檔重新產生網站資料，並找回被網站建置腳本丟掉的跑程。',
         )}
       </p>
@@ -82,7 +82,7 @@ interface ReviewProps {
   onClose(): void;
 }
 
-/** It reads the folder again, since the page may have been open for long. */
+/** Reads the folder again, because it may have changed since the page opened. */
 function ReviewDialog({ site, make, onApply, onClose }: ReviewProps) {
   const plan = useAsync(async () => make(await openSite(site.folder)), [make]);
   return (
@@ -103,7 +103,7 @@ export function SitePage() {
   const { site, reload } = chosen;
   const [edits, setEdits] = useSessionState('site-edits', NO_EDITS);
   const [pending, setPending] = useState<{ make: MakePlan; onWritten?(): void } | null>(null);
-  // The folder is changed in other windows.
+  // Other programs can change the folder, so read it again when this window regains the focus.
   useEffect(() => {
     addEventListener('focus', reload);
     return () => removeEventListener('focus', reload);
@@ -122,7 +122,7 @@ export function SitePage() {
   };
   return (
     <>
-      <h1>{t('The site', '網站')}</h1>
+      <h1>{t('Publishing', '發布管理')}</h1>
       {canPickFolder() ? (
         <SiteChoice chosen={chosen} />
       ) : (

@@ -42,7 +42,10 @@ export function pickedFolder(root: FileSystemDirectoryHandle): Folder {
   };
 }
 
-/** Stands in for the site where the browser cannot open a folder. It knows only the list of runs, and that the files which it names exist. */
+/**
+ * A read-only stand-in for the site, for browsers that cannot open a folder. It holds only the list of runs, and
+ * assumes that the files named there exist.
+ */
 export function listOnlyFolder(runs: Bytes): Folder {
   const entries = asObjects(asObject(parseJson(textOf(runs))).runs);
   const named = [SHARED_CSS_PATH, ...entries.flatMap(({ embed, grid }) => [embed, grid])];
