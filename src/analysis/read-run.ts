@@ -1,8 +1,8 @@
-import { type App, GENERAL_APP } from '../model/app.ts';
 import type { Call, EndpointPattern } from '../model/call.ts';
 import type { Checks } from '../model/checks.ts';
+import { GENERAL_APP } from '../model/general-app.ts';
 import type { Recording } from '../model/recording.ts';
-import type { Run } from '../model/run.ts';
+import type { App, Run } from '../model/run.ts';
 import { readCall } from '../providers/calls.ts';
 import { resolveReferences } from '../providers/openai-responses/references.ts';
 import { withContinuedReplies, withPolledReplies } from '../providers/reading/later-replies.ts';

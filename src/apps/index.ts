@@ -3,10 +3,9 @@
 import { readRunAmong } from '../analysis/read-run.ts';
 import { allRules } from '../analysis/rules/index.ts';
 import type { Rule } from '../analysis/rules/rule.ts';
-import type { App } from '../model/app.ts';
 import type { Checks } from '../model/checks.ts';
 import { PLAIN_CALLS, type Recording } from '../model/recording.ts';
-import type { Run } from '../model/run.ts';
+import type { App, Run } from '../model/run.ts';
 import { say, type Text } from '../util/text.ts';
 import { atOnce, type Steps } from '../util/time-slicing.ts';
 import { lineChatMaker } from './line-chat-maker/analysis/index.ts';

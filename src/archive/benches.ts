@@ -1,6 +1,6 @@
 import { answeredTrials, type Bench, benchFromJson, isRerun } from '../experiments/bench.ts';
 import { reviseBench } from '../experiments/revise.ts';
-import type { App } from '../model/app.ts';
+import type { App } from '../model/run.ts';
 import { getBench, listBenches, putBench, type StoredBench } from '../store/benches.ts';
 import type { Store } from '../store/database.ts';
 import { explain, type Text } from '../util/text.ts';

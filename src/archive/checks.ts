@@ -1,7 +1,7 @@
 import { parseChecks } from '../analysis/checks/file.ts';
 import { allRules } from '../analysis/rules/index.ts';
-import type { App } from '../model/app.ts';
 import type { Checks } from '../model/checks.ts';
+import type { App } from '../model/run.ts';
 import { saveChecks } from '../store/checks.ts';
 import type { Store } from '../store/database.ts';
 import { readSetting } from '../store/settings.ts';

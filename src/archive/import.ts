@@ -4,8 +4,8 @@ import { bodyFileNames, folderOf, isHarName, readBodyFiles } from '../formats/ha
 import { isJournal } from '../formats/journal/detect.ts';
 import { readLargeJsonFile } from '../formats/large-json.ts';
 import { type ReadFile, readJournalFile, readRunJson } from '../formats/read.ts';
-import type { App } from '../model/app.ts';
 import type { Recording } from '../model/recording.ts';
+import type { App } from '../model/run.ts';
 import type { Store } from '../store/database.ts';
 import { restoreRegroupings } from '../store/regroup.ts';
 import { getRunRow } from '../store/runs.ts';

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { parsePassTest } from '../analysis/verdicts/pass-test.ts';
 import { keyMask } from '../masking/key-mask.ts';
-import type { App } from '../model/app.ts';
 import type { Api } from '../model/provider.ts';
+import type { App } from '../model/run.ts';
 import type { Body } from '../util/bytes.ts';
 import { readJsonFile, validate } from '../util/decode-file.ts';
 import { asObject, mapStrings } from '../util/json.ts';

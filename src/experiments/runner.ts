@@ -1,4 +1,4 @@
-import type { App } from '../model/app.ts';
+import type { App } from '../model/run.ts';
 import { unique } from '../util/json.ts';
 import { explain, say, type Text, UserError } from '../util/text.ts';
 import { type Bench, isRerun, type Trial, withTrials } from './bench.ts';

@@ -3,7 +3,7 @@
 import * as v from 'valibot';
 import { timeSchema } from '../formats/recording/schema.ts';
 import { fileFormat } from '../formats/versioning.ts';
-import type { Api } from '../model/provider.ts';
+import { APIS } from '../providers/index.ts';
 import { asObject, asObjects, isObject, type JsonObject } from '../util/json.ts';
 
 /** Version 1 gave a rerun one empty case. */
@@ -16,7 +16,7 @@ function toVersion2(file: JsonObject): JsonObject {
 export const BENCH_FORMAT = fileFormat((file) => file.crewRecorderBench, [toVersion2]);
 
 const index = v.pipe(v.number(), v.integer(), v.minValue(0));
-const api = v.picklist(['openai-chat', 'openai-responses', 'anthropic', 'gemini', 'ollama'] satisfies Api[]);
+const api = v.picklist(APIS);
 
 const request = v.object({
   api,

@@ -1,7 +1,7 @@
 // One answer, as it is stored.
 
-import type { App } from '../model/app.ts';
 import { type ApiRequest, emptyReply, type ModelReply, type ProviderError } from '../model/provider.ts';
+import type { App } from '../model/run.ts';
 import { providerFor } from '../providers/index.ts';
 import { plainError } from '../providers/reading/errors.ts';
 import { readReply } from '../providers/reading/reply.ts';

@@ -1,7 +1,7 @@
 import { readRunAmong } from '../analysis/read-run.ts';
 import { withoutKeys } from '../masking/recording.ts';
-import type { App } from '../model/app.ts';
 import { nameOfFile } from '../model/recording-names.ts';
+import type { App } from '../model/run.ts';
 import type { Body, Bytes } from '../util/bytes.ts';
 import { isZip, readJsonFile } from '../util/decode-file.ts';
 import { asObject } from '../util/json.ts';

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../util/json.ts';
 
-/** A wire format, on any host. */
-export type Api = 'openai-chat' | 'openai-responses' | 'anthropic' | 'gemini' | 'ollama';
+/** The name of a wire format, on any host, such as `openai-chat`. `APIS` in src/providers lists them. */
+export type Api = string;
 
 /** How to read and write one API. Every value in a body can be missing or of any type. */
 export interface Provider {

@@ -1,15 +1,16 @@
-import { namedJudgementsOf } from '../analysis/checks/judges.ts';
+// A run, a rule and an app. Each of the three types names the others, so they share this file.
 import { sum } from '../util/json.ts';
 import type { Text } from '../util/text.ts';
-import type { App } from './app.ts';
-import type { Call } from './call.ts';
+import type { Call, EndpointPattern } from './call.ts';
 import type { Checks } from './checks.ts';
+import type { Fault } from './fault.ts';
 import type { Prices } from './prices.ts';
 import type { Message, Tokens, ToolCall } from './provider.ts';
 import { newAction, type Recording } from './recording.ts';
+import type { Severity } from './severity.ts';
 
 export interface Role {
-  /** One of the profile's, or `prompt-` and a hash of the system prompt. */
+  /** One of the app's, or `prompt-` and a hash of the system prompt. */
   id: string;
   name: Text;
   /** Its key in a recording's `roleNames`. Unlike `id`, it is the same whatever was filled into the prompt. */
@@ -91,6 +92,77 @@ export interface Unfinished {
   call: Call;
 }
 
+/** Finds one kind of fault in a run. */
+export interface Rule<Own extends Run = Run> {
+  id: string;
+  /** An error spoils the result or skips a check; a warning wastes something or bends a limit. */
+  severity: Severity;
+  title: Text;
+  /** Rules that say the same thing less well. A finding of theirs is left out where this rule names all its calls at fault. */
+  silences?: string[];
+  /** Whether a reply holds what the rule checks. An experiment leaves any other reply out of the rule's rate. */
+  appliesTo?(call: Call): boolean;
+  /** The test that a run's prompts set for the rule, in any words. A trend compares only runs with an equal one. */
+  testIn?(run: Own): string;
+  find(run: Own): Fault[];
+}
+
+export interface KnownRole {
+  id: string;
+  name: Text;
+  purpose: Text;
+}
+
+/** Recorded text, for the user to read before it is made public. */
+export interface Excerpt {
+  title: Text;
+  lines: string[];
+}
+
+/**
+ * A plug-in for one app: what is known of it beyond its traffic. Every hook is optional. `Own` is its run, with the facts that
+ * `derive` adds.
+ */
+export interface App<Own extends Run = Run> {
+  id: string;
+  /** Whether a recording that names no app is this app's. */
+  recognises?(recording: Recording, calls: Call[]): boolean;
+  /** Shown in this order, whether or not they were called. */
+  roles?: KnownRole[];
+  /** Null leaves the call to be grouped by its prompt. */
+  roleOf?(call: Call): string | null;
+  derive?(run: Run): Own;
+  rules?: Rule<Own>[];
+  /** Those of its rules that one reply can break, whatever comes after it. */
+  replyRules?: Rule<Own>[];
+  /** Hosts of the app's own, which publishing need not hide. */
+  publicHosts?: string[];
+  /** Services of the app's own that are no model's API. */
+  endpoints?: EndpointPattern[];
+  /** The names of its kinds of action. */
+  actionNames?: Record<string, Text>;
+
+  /** Whether a request that is no model call is the app's own, and so is kept from a HAR. */
+  ownsRequest?(method: string, url: string): boolean;
+  jobsOf?(run: Own): Job[];
+  judgementsOf?(run: Own): Judgement[];
+  /** The texts that were written for its judge. */
+  draftsOf?(run: Own): string[];
+  /** Work from before the run that its requests carry, and that would be published with it. */
+  earlierWorkIn?(run: Own): Excerpt[];
+  unfinishedWork?(run: Own): Unfinished[];
+  /** How many messages the run made, where its product is a chat. */
+  messagesOf?(run: Own): number;
+  /** What the run made, as text. Without it, that is the pipeline's last reply. */
+  resultOf?(run: Own): string;
+  /** Its own keys of `inspect --json`. */
+  inspect?(run: Own): object;
+  /** The recording with what the app's requests tell of it, for a file that holds only traffic. */
+  completed?(run: Own): Recording;
+  /** The recording with its actions, worked out from the calls where another tool made it. */
+  withActions?(run: Own): Recording;
+}
+
 /** A look-up by call that is built once for each list. */
 function byCall<Item extends object, Value>(entriesOf: (item: Item) => [Call, Value][]) {
   const maps = new WeakMap<Item[], Map<Call, Value>>();
@@ -112,14 +184,6 @@ export const callsOfRole = (run: Run, id: string): Call[] => run.roles.find((rol
 export const timeOfRun = (run: Run): number => sum(run.roles.map(({ ms }) => ms));
 
 export const jobsOf = (run: Run): Job[] => run.app.jobsOf?.(run) ?? [];
-
-/** Where the profile knows a judge, its reading stands: that is how the app read the verdict. */
-export function judgementsOf(run: Run): Judgement[] {
-  const [own, named] = [run.app.judgementsOf?.(run) ?? [], namedJudgementsOf(run)];
-  if (own.length === 0 || named.length === 0) return own.length > 0 ? own : named;
-  const read = new Set(own.map(({ call }) => call));
-  return [...own, ...named.filter(({ call }) => !read.has(call))].sort((a, b) => a.call.index - b.call.index);
-}
 
 export const unfinishedOf = (run: Run): Unfinished[] => run.app.unfinishedWork?.(run) ?? [];
 

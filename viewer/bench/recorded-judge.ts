@@ -1,9 +1,11 @@
 // Taking a judge and its cases from a role of a recorded run.
+
+import { judgementsOf } from '../../src/analysis/checks/judges.ts';
 import { rolesPicked } from '../../src/analysis/checks/roles.ts';
 import { titleOf } from '../../src/analysis/overview/titles.ts';
 import { templateCallOf, usableCalls } from '../../src/experiments/judge-calls.ts';
 import { templateOf } from '../../src/experiments/requests.ts';
-import { judgementsOf, type Role, type Run, roleOfCall } from '../../src/model/run.ts';
+import { type Role, type Run, roleOfCall } from '../../src/model/run.ts';
 import { answered, modelOf } from '../../src/providers/calls.ts';
 import { suggestedBaseUrl } from '../../src/providers/writing/address.ts';
 import { requestOf } from '../../src/providers/writing/recorded-request.ts';

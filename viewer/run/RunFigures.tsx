@@ -1,7 +1,7 @@
-import { namedJudgementsOf } from '../../src/analysis/checks/judges.ts';
+import { judgementsOf, namedJudgementsOf } from '../../src/analysis/checks/judges.ts';
 import { costOf } from '../../src/analysis/cost/cost.ts';
 import { costText } from '../../src/analysis/cost/wording.ts';
-import { judgementsOf, messagesOf, timeOfRun } from '../../src/model/run.ts';
+import { messagesOf, timeOfRun } from '../../src/model/run.ts';
 import { count } from '../../src/util/text.ts';
 import { Figures } from '../shared/components.tsx';
 import { duration } from '../shared/format.ts';

@@ -1,4 +1,4 @@
-import type { Excerpt } from '../../src/model/app.ts';
+import type { Excerpt } from '../../src/model/run.ts';
 import { tr } from './language.ts';
 
 /** Recorded text that is about to be made public. It is shown whole, and never folded. */

@@ -52,3 +52,11 @@ export function namedJudgementsOf(run: Run): Judgement[] {
   known.set(run, judgements);
   return judgements;
 }
+
+/** Where the app has a judge of its own, the app's reading of a verdict goes before the user's checks. */
+export function judgementsOf(run: Run): Judgement[] {
+  const [own, named] = [run.app.judgementsOf?.(run) ?? [], namedJudgementsOf(run)];
+  if (own.length === 0 || named.length === 0) return own.length > 0 ? own : named;
+  const read = new Set(own.map(({ call }) => call));
+  return [...own, ...named.filter(({ call }) => !read.has(call))].sort((a, b) => a.call.index - b.call.index);
+}

@@ -2,9 +2,10 @@
 
 import type { Call } from '../../model/call.ts';
 import { startedAt } from '../../model/recording-id.ts';
-import { judgementsOf, messagesOf, type Role, type Run, timeOfRun } from '../../model/run.ts';
+import { messagesOf, type Role, type Run, timeOfRun } from '../../model/run.ts';
 import { unique } from '../../util/json.ts';
 import type { Text } from '../../util/text.ts';
+import { judgementsOf } from '../checks/judges.ts';
 import { type Cost, costOf } from '../cost/cost.ts';
 import { findingsOf } from '../findings/index.ts';
 import { tokenSumOf } from '../tokens/sum.ts';

@@ -1,5 +1,6 @@
 import type { Call } from '../../model/call.ts';
-import { judgementsOf, type Role, type Run, roleOfCall } from '../../model/run.ts';
+import { type Role, type Run, roleOfCall } from '../../model/run.ts';
+import { judgementsOf } from '../checks/judges.ts';
 
 /** By its key alone, since a verdict is often fenced, cut off or broken. */
 const VERDICT_KEY = /"(verdict|pass(ed)?|approved?|accept(ed)?|scores?|grade)"\s*:/i;

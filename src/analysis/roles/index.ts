@@ -1,7 +1,6 @@
-import type { App } from '../../model/app.ts';
 import type { Call } from '../../model/call.ts';
 import type { Recording } from '../../model/recording.ts';
-import type { Run } from '../../model/run.ts';
+import type { App, Run } from '../../model/run.ts';
 import { modelOf, tokensOf } from '../../providers/calls.ts';
 import { sum, unique } from '../../util/json.ts';
 import { readThreads } from '../threads/index.ts';

@@ -1,5 +1,5 @@
-import type { App } from '../../model/app.ts';
 import type { Call } from '../../model/call.ts';
+import type { App } from '../../model/run.ts';
 import { bodyDamaged } from './body-damaged.ts';
 import { callFailed } from './call-failed.ts';
 import { checkFailed } from './check-failed.ts';

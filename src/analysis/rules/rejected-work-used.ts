@@ -1,8 +1,8 @@
 import type { Call } from '../../model/call.ts';
-import { type Judgement, judgementsOf, type Run, roleOfCall, turnOf } from '../../model/run.ts';
+import { type Judgement, type Run, roleOfCall, turnOf } from '../../model/run.ts';
 import { unique } from '../../util/json.ts';
 import { say } from '../../util/text.ts';
-import { namedJudgementsOf } from '../checks/judges.ts';
+import { judgementsOf, namedJudgementsOf } from '../checks/judges.ts';
 import { callsPicked } from '../checks/roles.ts';
 import { type Handoff, handoffsOf } from '../handoffs/index.ts';
 import { overlaps } from '../threads/turn-index.ts';

@@ -1,6 +1,6 @@
 // Sorts runs into pipelines, and follows each role through the edits that change its id.
 
-import { GENERAL_APP } from '../../model/app.ts';
+import { GENERAL_APP } from '../../model/general-app.ts';
 import { unique } from '../../util/json.ts';
 import { similarity } from '../../util/similarity.ts';
 import { excerpt, say, type Text } from '../../util/text.ts';
@@ -34,7 +34,7 @@ export interface Member extends Entry {
 export interface Pipeline {
   id: string;
   name: Text;
-  profile: string;
+  appId: string;
   host: string;
   roles: Track[];
   runs: Member[];
@@ -104,8 +104,8 @@ function join(pipeline: Pipeline, entry: Entry, matched: Map<Track, Setup>): voi
   pipeline.host ||= sample.host;
 }
 
-function nameOf({ profile, roles }: Pipeline): Text {
-  if (profile !== GENERAL_APP.id) return say(profile, profile);
+function nameOf({ appId, roles }: Pipeline): Text {
+  if (appId !== GENERAL_APP.id) return say(appId, appId);
   const listed = (names: string[], comma: string) => excerpt(unique(names).join(comma), 60);
   const names = roles.map(({ name }) => name);
   return say(
@@ -127,21 +127,19 @@ export function pipelinesOf(entries: Entry[]): Pipeline[] {
   const together = (a: string, b: string) => pairs.has(`${a} ${b}`);
   const pipelines: Pipeline[] = [];
   for (const entry of entries) {
-    const { profile, host, setups } = entry.sample;
+    const { appId, host, setups } = entry.sample;
     const [best] = pipelines
-      .filter(
-        (one) => one.profile === profile && (profile !== GENERAL_APP.id || !host || !one.host || one.host === host),
-      )
+      .filter((one) => one.appId === appId && (appId !== GENERAL_APP.id || !host || !one.host || one.host === host))
       .map((pipeline) => ({ pipeline, matched: match(entry.sample, pipeline.roles, together) }))
       .filter(({ pipeline, matched }) => {
         const opensAlike = pipeline.roles[0] !== undefined && matched.get(pipeline.roles[0]) === setups[0];
         const smaller = Math.min(setups.length, pipeline.roles.length);
-        return profile !== GENERAL_APP.id || 2 * matched.size + Number(opensAlike) > smaller;
+        return appId !== GENERAL_APP.id || 2 * matched.size + Number(opensAlike) > smaller;
       })
       .sort((a, b) => b.matched.size - a.matched.size);
-    const wanted = profile === GENERAL_APP.id ? (setups[0]?.key ?? profile) : profile;
+    const wanted = appId === GENERAL_APP.id ? (setups[0]?.key ?? appId) : appId;
     const id = pipelines.some((other) => other.id === wanted) ? `${wanted}-${pipelines.length + 1}` : wanted;
-    const pipeline = best?.pipeline ?? { id, name: say('', ''), profile, host, roles: [], runs: [] };
+    const pipeline = best?.pipeline ?? { id, name: say('', ''), appId, host, roles: [], runs: [] };
     if (!best) pipelines.push(pipeline);
     join(pipeline, entry, best?.matched ?? new Map());
   }

@@ -3,12 +3,13 @@
 import type { Call } from '../../model/call.ts';
 import type { Tokens } from '../../model/provider.ts';
 import { contentDigest, startedAt } from '../../model/recording-id.ts';
-import { judgementsOf, type Role, type Run, roleOfCall, timeOfRun } from '../../model/run.ts';
+import { type Role, type Run, roleOfCall, timeOfRun } from '../../model/run.ts';
 import { answered, readable, userText } from '../../providers/calls.ts';
 import { digest } from '../../util/digest.ts';
 import { unique } from '../../util/json.ts';
 import type { Text } from '../../util/text.ts';
 import { hostOf } from '../../util/urls.ts';
+import { judgementsOf } from '../checks/judges.ts';
 import { canonical, systemPromptsOf } from '../compare/setup.ts';
 import { type Cost, costOf } from '../cost/cost.ts';
 import { findingsOf, isCrash } from '../findings/index.ts';
@@ -55,7 +56,7 @@ export interface Setup {
 }
 
 export interface Sample {
-  profile: string;
+  appId: string;
   host: string;
   at: number | null;
   /** Set where the recording has no time of its own, and `at` is the date on a provider's reply. */
@@ -151,7 +152,7 @@ export function sampleOf(run: Run): Sample {
   const asked = calls.filter(({ api }) => api);
   const at = startedAt(recording);
   return {
-    profile: run.app.id,
+    appId: run.app.id,
     host: hostOf(recording.page ?? '').replace(/:\d+$/, ''),
     at,
     isDatedByProvider: at !== null && [...recording.actions, ...recording.exchanges].every((part) => part.at === null),

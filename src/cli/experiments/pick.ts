@@ -1,9 +1,10 @@
 // Finding the call or the role that a flag names. A miss lists what there is.
 
+import { judgementsOf } from '../../analysis/checks/judges.ts';
 import { applyPassTest, parsePassTest } from '../../analysis/verdicts/pass-test.ts';
 import { writingsOf } from '../../experiments/expectation.ts';
 import type { Call } from '../../model/call.ts';
-import { judgementsOf, type Role, type Run, roleOfCall } from '../../model/run.ts';
+import { type Role, type Run, roleOfCall } from '../../model/run.ts';
 import { whyNotSendable } from '../../providers/writing/recorded-request.ts';
 import { count, excerpt } from '../../util/text.ts';
 import { MultilineError } from '../output.ts';

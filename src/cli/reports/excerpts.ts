@@ -1,4 +1,4 @@
-import type { Excerpt } from '../../model/app.ts';
+import type { Excerpt } from '../../model/run.ts';
 
 /** Each text is whole and on one marked line, so that none can pass for our own output. */
 export function printExcerpts(excerpts: Excerpt[], tell: (line: string) => void): void {

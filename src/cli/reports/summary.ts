@@ -1,3 +1,4 @@
+import { judgementsOf } from '../../analysis/checks/judges.ts';
 import { costOf } from '../../analysis/cost/cost.ts';
 import { costNotes, costText } from '../../analysis/cost/wording.ts';
 import { findingsOf } from '../../analysis/findings/index.ts';
@@ -6,7 +7,7 @@ import { countCalls } from '../../model/call.ts';
 import { callListText } from '../../model/call-names.ts';
 import type { Prices } from '../../model/prices.ts';
 import type { Role, Run } from '../../model/run.ts';
-import { type Judgement, judgementsOf, messagesOf, unfinishedOf } from '../../model/run.ts';
+import { type Judgement, messagesOf, unfinishedOf } from '../../model/run.ts';
 import { totalTokens } from '../../providers/calls.ts';
 import { excerpt, plural } from '../../util/text.ts';
 import { pathOf } from '../../util/urls.ts';

@@ -96,7 +96,7 @@ export async function storeAction(
     },
     {
       page: keyMask().text(origin + addressOf(source).pathname),
-      profile: appOf(source)?.profile ?? GENERAL_APP_ID,
+      profile: appOf(source)?.appId ?? GENERAL_APP_ID,
       roleNames: (await readSetting(store, 'roleNames'))[origin] ?? {},
       parent: await recorder.parentOf?.(source),
     },

@@ -37,7 +37,7 @@ export function appOf({ url, visit }: SendingPage): BackgroundHooks | undefined 
   if (visit.frame) return undefined;
   const isCopy = visit.isApp && isLoopback(hostOf(url));
   return BACKGROUND_HOOKS.find(
-    ({ address, profile }) => url.startsWith(address) || (isCopy && (visit.profile ?? profile) === profile),
+    ({ address, appId }) => url.startsWith(address) || (isCopy && (visit.appId ?? appId) === appId),
   );
 }
 

@@ -33,8 +33,8 @@ const isForeignFrame = frame !== undefined && !`${frame.top}/`.startsWith(`${fra
 const visitId = crypto.getRandomValues(new Uint32Array(4)).join('-');
 let draftId = '';
 const visit = (): Visit => {
-  const profile = appHere()?.profile;
-  return { id: visitId, isApp: profile !== undefined, profile, draftId, frame };
+  const appId = appHere()?.appId;
+  return { id: visitId, isApp: appId !== undefined, appId, draftId, frame };
 };
 const outbox = new Outbox(visit);
 const isLeaving = watchLeaving(() => outbox.park());

@@ -67,7 +67,7 @@ export interface ReplayGuide {
 }
 
 export interface BridgeHooks {
-  profile: string;
+  appId: string;
   isHere(): boolean;
   isBusy(): boolean;
   stop(): void;
@@ -87,7 +87,7 @@ export interface Draft {
 }
 
 export interface BackgroundHooks {
-  profile: string;
+  appId: string;
   address: string;
   /** Undefined where the action starts a run. `runs` are the tab's own, the one used last first. */
   actionContinuedBy(action: PageAction, draft: Draft, runs: LinkedAction[][]): LinkedAction | undefined;

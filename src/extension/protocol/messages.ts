@@ -8,7 +8,7 @@ export interface Visit {
   id: string;
   isApp: boolean;
   /** Which app it is. Events that an earlier release parked do not say. */
-  profile?: string | undefined;
+  appId?: string | undefined;
   /** The draft that the app has open. */
   draftId?: string | undefined;
   /** In a frame: its own origin, and the address of the tab's page as far as it is known. */

@@ -1,11 +1,12 @@
+import { judgementsOf } from '../../analysis/checks/judges.ts';
 import { findingsOf } from '../../analysis/findings/index.ts';
 import { handoffsOf } from '../../analysis/handoffs/index.ts';
 import { type Span, timelineOf } from '../../analysis/overview/timeline.ts';
 import { failureOf } from '../../analysis/rules/tool-failed.ts';
-import { GENERAL_APP } from '../../model/app.ts';
 import type { Call } from '../../model/call.ts';
+import { GENERAL_APP } from '../../model/general-app.ts';
 import { startedAt } from '../../model/recording-id.ts';
-import { jobsOf, judgementsOf, messagesOf, type Role, type Run, turnOf } from '../../model/run.ts';
+import { jobsOf, messagesOf, type Role, type Run, turnOf } from '../../model/run.ts';
 import { modelOf } from '../../providers/calls.ts';
 import { digest } from '../../util/digest.ts';
 import { unique } from '../../util/json.ts';

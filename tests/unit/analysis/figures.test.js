@@ -10,7 +10,7 @@ import { summaryLines } from '../../../src/cli/reports/summary.ts';
 import { NO_BODY_FILES } from '../../../src/formats/har/body-files.ts';
 import { recordingFromHar } from '../../../src/formats/har/read.ts';
 import { writeHar } from '../../../src/formats/har/write.ts';
-import { GENERAL_APP } from '../../../src/model/app.ts';
+import { GENERAL_APP } from '../../../src/model/general-app.ts';
 import { conversation, pipelineRun } from '../../support/pipelines.js';
 import { pricedCall } from '../../support/prices.js';
 import { recordingOf, runAs } from '../../support/runs.js';

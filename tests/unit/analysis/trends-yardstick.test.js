@@ -27,7 +27,10 @@ function trendOf(setups, replies, { checks, profile = 'general' } = {}) {
         { role: 'user', content: 'Survey' },
       ];
       const call = chat({ messages, ...request }, { content }, { at: 1000 * version + position });
-      return { id: `${version}-${position}`, sample: sampleOf(readRun({ ...recordingOf([call]), profile }, checks)) };
+      return {
+        id: `${version}-${position}`,
+        sample: sampleOf(readRun({ ...recordingOf([call]), appId: profile }, checks)),
+      };
     }),
   );
   const [pipeline] = pipelinesOf(entries);

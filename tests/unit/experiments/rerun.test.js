@@ -9,7 +9,7 @@ import { writeBench } from '../../../src/experiments/results.ts';
 import { reviseBench } from '../../../src/experiments/revise.ts';
 import { benchMadePublic } from '../../../src/export/private-mask.ts';
 import { recordingFromJson } from '../../../src/formats/recording/read.ts';
-import { GENERAL_APP } from '../../../src/model/app.ts';
+import { GENERAL_APP } from '../../../src/model/general-app.ts';
 import { requestOf } from '../../../src/providers/writing/recorded-request.ts';
 import { partsOf, withParts } from '../../../src/providers/writing/request.ts';
 import { provider, refuse, replyBody } from '../../support/experiments.js';

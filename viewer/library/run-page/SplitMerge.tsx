@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { countsAsCall } from '../../../src/model/call.ts';
 import { actionName } from '../../../src/apps/index.ts';
-import { GENERAL_APP } from '../../../src/model/app.ts';
+import { GENERAL_APP } from '../../../src/model/general-app.ts';
 import type { Run } from '../../../src/model/run.ts';
 import { withActions } from '../../../src/model/run.ts';
 import { userText } from '../../../src/providers/calls.ts';

@@ -1,7 +1,7 @@
 import { version } from '../../../package.json';
 import { flatFile, runFile } from '../../../src/formats/compact-file.ts';
 import { harFile } from '../../../src/formats/har/write.ts';
-import { GENERAL_APP } from '../../../src/model/app.ts';
+import { GENERAL_APP } from '../../../src/model/general-app.ts';
 import { fileNameOf } from '../../../src/model/recording-names.ts';
 import { requirePicture } from '../../../src/util/decode-file.ts';
 import { UserError } from '../../../src/util/text.ts';

@@ -1,7 +1,7 @@
 // The app sends whatever a draft already holds along with a new topic, so a run's requests can carry an earlier chat.
 
-import type { Excerpt } from '../../../model/app.ts';
 import type { Call } from '../../../model/call.ts';
+import type { Excerpt } from '../../../model/run.ts';
 import { userText } from '../../../providers/calls.ts';
 import { asString, mapStrings, parseJson, unique } from '../../../util/json.ts';
 import { say } from '../../../util/text.ts';

@@ -1,7 +1,7 @@
 import { readRunAs } from '../../../analysis/read-run.ts';
 import { describeRule, passNote } from '../../../analysis/verdicts/read-verdict.ts';
-import type { App } from '../../../model/app.ts';
 import type { Recording } from '../../../model/recording.ts';
+import type { App } from '../../../model/run.ts';
 import { asDisplay } from '../../../util/json.ts';
 import { hostOf } from '../../../util/urls.ts';
 import { APP_ID, APP_URL, appEndpointOf, ENDPOINTS, PROXY_HOST } from '../constants.ts';

@@ -1,6 +1,6 @@
 // The ai-crew-lab repo as a place to read from and write to. The viewer and the CLI each bring a folder.
 import * as v from 'valibot';
-import type { Excerpt } from '../../../model/app.ts';
+import type { Excerpt } from '../../../model/run.ts';
 import { type Body, type Bytes, bytesOf, sameBytes } from '../../../util/bytes.ts';
 import { readJsonFile, validate } from '../../../util/decode-file.ts';
 import { asString, isObject, type JsonObject, sameJson } from '../../../util/json.ts';

@@ -7,7 +7,7 @@ import { leadReplay } from '../../replay/lead.ts';
 import { actionContinuedBy, continuesRun, editedAction } from './run-choice.ts';
 
 export const lineChatMaker: BackgroundHooks = {
-  profile: APP_ID,
+  appId: APP_ID,
   address: APP_URL,
   actionContinuedBy: (action, { actions, tabId }, runs) => actionContinuedBy(action, actions, runs, tabId),
   async staysInRun({ kind, chat }, runId, draft) {

@@ -5,7 +5,7 @@ import { relay } from './relay.ts';
 import { keysInAppSettings } from './settings.ts';
 
 export const lineChatMaker: BridgeHooks = {
-  profile: APP_ID,
+  appId: APP_ID,
   isHere: () => isAppPage(document),
   isBusy: () => isAppBusy(document),
   stop: () => document.querySelector<HTMLElement>(SELECTORS.stop)?.click(),
