@@ -1,7 +1,7 @@
 // Taking a judge and its cases from a role of a recorded run.
 
 import { judgementsOf } from '../../src/analysis/checks/judges.ts';
-import { rolesPicked } from '../../src/analysis/checks/roles.ts';
+import { matchingRoles } from '../../src/analysis/checks/roles.ts';
 import { titleOf } from '../../src/analysis/overview/titles.ts';
 import { templateCallOf, usableCalls } from '../../src/experiments/judge-calls.ts';
 import { templateOf } from '../../src/experiments/requests.ts';
@@ -40,7 +40,7 @@ export function takeJudge(run: Run, role: Role): void {
   const call = templateCallOf(run, role);
   if (!call) return;
   const [request, replies, { passWhen: before, prompts }] = [requestOf(call), repliesOf(role), newDraft.value];
-  const checked = run.checks.roles?.find((entry) => entry.passWhen && rolesPicked(run, entry).includes(role));
+  const checked = run.checks.roles?.find((entry) => entry.passWhen && matchingRoles(run, entry).includes(role));
   const stillReads =
     before.trim() && !problemWithTest(before) && replies.some((reply) => passesTest(before, reply) !== null);
   change(newDraft, {

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { type Explained, effectsIn, type FindingGroup } from '../../src/analysis/findings/groups.ts';
+import { effectsIn, type FindingGroup, type FindingNode } from '../../src/analysis/findings/groups.ts';
 import { count } from '../../src/util/text.ts';
 import { t, tr } from '../shared/language.ts';
 import { route } from '../shared/router.ts';
@@ -11,7 +11,7 @@ const FIRST_OF_RULE = 3;
 const MORE_OF_RULE = 20;
 
 /** One line that opens to the details, with the lines of its effects under it. */
-function FindingView({ finding, effects }: Explained) {
+function FindingView({ finding, effects }: FindingNode) {
   const { severity, title, what } = finding;
   const [isOpen, setOpen] = useState(false);
   const item = useRef<HTMLLIElement>(null);
@@ -56,7 +56,7 @@ function FindingView({ finding, effects }: Explained) {
 function Group({ rule, members }: FindingGroup) {
   const [limit, setLimit] = useState(FIRST_OF_RULE);
   const wanted = wantedFinding();
-  const holdsWanted = (member: Explained) => [member.finding, ...effectsIn([member])].some(({ id }) => id === wanted);
+  const holdsWanted = (member: FindingNode) => [member.finding, ...effectsIn([member])].some(({ id }) => id === wanted);
   const shown = members.filter((member, position) => position < limit || (wanted && holdsWanted(member)));
   const rest = count(members.length - shown.length);
   return (

@@ -7,9 +7,9 @@ import { MEGABYTE } from '../../util/limits.ts';
 import { say, type Text, UserError } from '../../util/text.ts';
 import { checksProblem, type Place, placeName } from './validate.ts';
 
-const MAX_TYPED_BYTES = MEGABYTE;
+const MAX_FILE_BYTES = MEGABYTE;
 
-function refusal(text: string, offset: number, place: Place, { en, zh }: Text): UserError {
+function errorAt(text: string, offset: number, place: Place, { en, zh }: Text): UserError {
   const [line, name] = [text.slice(0, offset).split(/\r\n?|\n/).length, placeName(place)];
   return new UserError(`Line ${line}${name && `, "${name}"`}: ${en}`, `第 ${line} 行${name && `「${name}」`}：${zh}`);
 }
@@ -27,7 +27,7 @@ function repeatedKey({ type, children = [] }: Node): Node | undefined {
 }
 
 /** Any JSON that a user typed. What is wrong with it is named by its line. */
-export function parseTyped(text: string): { value: unknown; tree: Node } {
+export function parseUserJson(text: string): { value: unknown; tree: Node } {
   if (nestsTooDeep(text)) throw tooDeep();
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { disallowComments: true });
@@ -35,30 +35,30 @@ export function parseTyped(text: string): { value: unknown; tree: Node } {
   if (error || !tree) {
     const cause = (error ? printParseErrorCode(error.error) : '').replace(/\B[A-Z]/g, ' $&').toLowerCase();
     const offset = Math.min(error?.offset ?? 0, text.trimEnd().length);
-    throw refusal(text, offset, [], say(`This is not valid JSON (${cause}).`, `這不是有效的 JSON（${cause}）。`));
+    throw errorAt(text, offset, [], say(`This is not valid JSON (${cause}).`, `這不是有效的 JSON（${cause}）。`));
   }
   const twice = repeatedKey(tree);
-  if (twice) throw refusal(text, twice.offset, [twice.value], say('This key is given twice.', '這個鍵出現了兩次。'));
+  if (twice) throw errorAt(text, twice.offset, [twice.value], say('This key is given twice.', '這個鍵出現了兩次。'));
   return { value: JSON.parse(text), tree };
 }
 
 /** Throws a `UserError` that names the line and the key of the first thing that is wrong. */
-export function readTypedFile(
+export function readUserJsonFile(
   content: Body,
   problemOf: (value: unknown) => { place: Place; text: Text } | null,
 ): unknown {
-  refuseOversize(content.length, MAX_TYPED_BYTES);
+  refuseOversize(content.length, MAX_FILE_BYTES);
   const text = readTextFile(content).replace(/^\uFEFF/, '');
   if (!text.trim()) throw new UserError('The file is empty.', '檔案是空的。');
-  const { value, tree } = parseTyped(text);
+  const { value, tree } = parseUserJson(text);
   const problem = problemOf(value);
   if (!problem) return value;
   const node = findNodeAtLocation(tree, problem.place);
   const { offset } = (node?.parent?.type === 'property' ? node.parent : node) ?? tree;
-  throw refusal(text, offset, problem.place, problem.text);
+  throw errorAt(text, offset, problem.place, problem.text);
 }
 
 export const parseChecks = (content: Body, ruleIds: string[]): Checks =>
-  readTypedFile(content, (value) => checksProblem(value, ruleIds)) as Checks;
+  readUserJsonFile(content, (value) => checksProblem(value, ruleIds)) as Checks;
 
 export const writeChecks = (checks: Checks): string => `${JSON.stringify(checks, null, 2)}\n`;

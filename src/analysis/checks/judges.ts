@@ -4,7 +4,7 @@ import { answered } from '../../providers/calls.ts';
 import { asObject, asString } from '../../util/json.ts';
 import { say } from '../../util/text.ts';
 import { applyPassTest, type PassReading, parsePassTest } from '../verdicts/pass-test.ts';
-import { callsPicked } from './roles.ts';
+import { matchingCalls } from './roles.ts';
 
 const FEEDBACK_KEY = /feedback|reason|critique|comment|explanation|rationale|notes?$/i;
 
@@ -27,7 +27,7 @@ function judge(run: Run): Judgement[] {
   for (const entry of run.checks.roles ?? []) {
     if (entry.passWhen === undefined) continue;
     const test = parsePassTest(entry.passWhen);
-    for (const call of callsPicked(run, entry).filter(answered)) {
+    for (const call of matchingCalls(run, entry).filter(answered)) {
       const { text, toolCalls } = call.reply;
       const reading = [text, ...toolCalls.map((tool) => tool.arguments)]
         .map((written) => applyPassTest(test, written))

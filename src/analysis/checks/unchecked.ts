@@ -3,7 +3,7 @@ import { count, excerpt, plural, say, type Text } from '../../util/text.ts';
 import { tokenSumOf } from '../tokens/sum.ts';
 import { spendingOf, unpricedCalls } from './budget.ts';
 import { namedJudgementsOf } from './judges.ts';
-import { callsPicked } from './roles.ts';
+import { matchingCalls } from './roles.ts';
 
 /** A check that could not be made. It is no finding, but must not pass for one that holds. */
 export interface Unchecked {
@@ -45,7 +45,7 @@ function uncheckedBudgets(run: Run): Unchecked[] {
 function uncheckedRoles(run: Run): Unchecked[] {
   const unread = new Set(namedJudgementsOf(run).flatMap(({ call, verdict }) => (verdict ? [] : [call])));
   return (run.checks.roles ?? []).flatMap((entry, at) => {
-    const [calls, words] = [callsPicked(run, entry), excerpt(entry.promptContains ?? '', 60)];
+    const [calls, words] = [matchingCalls(run, entry), excerpt(entry.promptContains ?? '', 60)];
     if (calls.length === 0) {
       const text = say(`No role's prompt contains "${words}".`, `沒有任何角色的提示含有「${words}」。`);
       return [{ key: `roles[${at}].promptContains`, text }];

@@ -23,7 +23,7 @@ const placeOf = ({ instanceLocation }: OutputUnit): Place =>
     .slice(1)
     .map((step) => (/^\d+$/.test(step) ? Number(step) : decodeURI(step).replaceAll('~1', '/').replaceAll('~0', '~')));
 
-function wording({ keyword, error }: OutputUnit, place: Place): Text {
+function problemText({ keyword, error }: OutputUnit, place: Place): Text {
   if (keyword === 'false') {
     const { budget, roles } = SCHEMA.properties;
     const keys = Object.keys((place.length === 1 ? SCHEMA : place[0] === 'budget' ? budget : roles.items).properties);
@@ -38,12 +38,12 @@ function wording({ keyword, error }: OutputUnit, place: Place): Text {
 
 const CHECKING_KEYWORD =
   /^(\$ref|type|enum|const|required|pattern|format|items|prefixItems|contains|not|if|(any|one|all)Of|(min|max|exclusive|dependen).*|.*[pP]ropert(ies|yNames))$/;
-const REMARK = /^(\$schema|\$id|\$comment|title|description)$/;
+const ANNOTATION_KEYWORD = /^(\$schema|\$id|\$comment|title|description)$/;
 
 /** A schema with one of these faults would let every reply through. */
 function schemaFault(schema: unknown): Text | null {
   if (!isObject(schema)) return null;
-  const keys = Object.keys(schema).filter((key) => !REMARK.test(key));
+  const keys = Object.keys(schema).filter((key) => !ANNOTATION_KEYWORD.test(key));
   if (keys.length > 0 && !keys.some((key) => CHECKING_KEYWORD.test(key)))
     return say(
       'This checks nothing. Write a JSON Schema, such as {"required": ["score"]}.',
@@ -70,7 +70,7 @@ function problemOf(place: Place, check: () => Text | null): ChecksProblem[] {
 export function checksProblem(value: unknown, ruleIds: string[]): ChecksProblem | null {
   const wrong = new Validator(structuredClone(SCHEMA) as Schema, '7').validate(value).errors;
   const leaf = wrong.find(({ keyword }) => ['false', 'type', 'minimum', 'enum', 'format'].includes(keyword));
-  if (leaf) return { place: placeOf(leaf), text: wording(leaf, placeOf(leaf)) };
+  if (leaf) return { place: placeOf(leaf), text: problemText(leaf, placeOf(leaf)) };
 
   const { off = [], roles = [] } = value as Checks;
   const unknownRule = (id: string) =>

@@ -2,7 +2,7 @@ import { type OwnPrices, RATES } from '../../model/own-prices.ts';
 import type { Body } from '../../util/bytes.ts';
 import { isObject } from '../../util/json.ts';
 import { say, type Text } from '../../util/text.ts';
-import { readTypedFile } from '../checks/file.ts';
+import { readUserJsonFile } from '../checks/file.ts';
 
 interface Problem {
   place: string[];
@@ -58,4 +58,4 @@ export function pricesProblem(value: unknown): Problem | null {
 }
 
 /** Throws a `UserError` that names the line and the key of the first thing that is wrong. */
-export const parsePrices = (content: Body): OwnPrices => readTypedFile(content, pricesProblem) as OwnPrices;
+export const parsePrices = (content: Body): OwnPrices => readUserJsonFile(content, pricesProblem) as OwnPrices;

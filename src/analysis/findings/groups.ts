@@ -1,7 +1,7 @@
 // Findings as they are shown: each under its cause, and those of one rule together.
 import { causesOf, type Finding, severityRank } from './index.ts';
 
-export interface Explained {
+export interface FindingNode {
   finding: Finding;
   effects: FindingGroup[];
 }
@@ -9,7 +9,7 @@ export interface Explained {
 /** The findings of one rule that have the same cause, or none. */
 export interface FindingGroup {
   rule: string;
-  members: Explained[];
+  members: FindingNode[];
 }
 
 /** A warning that led to an error is listed among the errors. */
@@ -23,7 +23,7 @@ export function groupFindings(findings: Finding[]): FindingGroup[] {
     if (!effectsOf.get(finding.causedBy)?.push(finding)) effectsOf.set(finding.causedBy, [finding]);
   }
   function groupsUnder(cause: Finding | null): FindingGroup[] {
-    const byRule = new Map<string, Explained[]>();
+    const byRule = new Map<string, FindingNode[]>();
     for (const finding of (effectsOf.get(cause) ?? []).sort((a, b) => rank(b) - rank(a))) {
       const member = { finding, effects: groupsUnder(finding) };
       if (!byRule.get(finding.rule)?.push(member)) byRule.set(finding.rule, [member]);
@@ -34,7 +34,7 @@ export function groupFindings(findings: Finding[]): FindingGroup[] {
 }
 
 /** All that follows from these findings, directly or not. */
-export const effectsIn = (members: Explained[]): Finding[] =>
+export const effectsIn = (members: FindingNode[]): Finding[] =>
   members.flatMap(({ effects }) =>
     effects.flatMap((group) => [...group.members.map(({ finding }) => finding), ...effectsIn(group.members)]),
   );

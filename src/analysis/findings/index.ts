@@ -17,7 +17,7 @@ export interface Finding extends Fault {
 
 const CRASHED = say('This check could not be made.', '無法進行這項檢查。');
 
-function apply({ id: rule, severity, title, find }: Rule, run: Run): Finding[] {
+function applyRule({ id: rule, severity, title, find }: Rule, run: Run): Finding[] {
   const common = { id: rule, rule, severity, title, causedBy: null };
   try {
     return find(run).map((fault) => ({ ...common, ...fault }));
@@ -40,22 +40,23 @@ function apply({ id: rule, severity, title, find }: Rule, run: Run): Finding[] {
 /** Whether a finding says only that its rule could not be run. */
 export const isCrash = ({ what }: Finding): boolean => what === CRASHED;
 
-const placeOf = (rule: string, { index }: Call) => `${rule} ${index}`;
+const ruleCallKey = (rule: string, { index }: Call) => `${rule} ${index}`;
 
-function applyAll(rules: Rule[], run: Run): Finding[] {
+function applyRules(rules: Rule[], run: Run): Finding[] {
   const silenced = new Set<string>();
   const found = rules.flatMap((rule) => {
-    const findings = apply(rule, run);
+    const findings = applyRule(rule, run);
     for (const other of rule.silences ?? [])
-      for (const call of findings.flatMap(({ calls }) => calls)) silenced.add(placeOf(other, call));
+      for (const call of findings.flatMap(({ calls }) => calls)) silenced.add(ruleCallKey(other, call));
     return findings;
   });
   return found.filter(
-    ({ rule, calls, atFault = calls }) => !atFault.length || atFault.some((call) => !silenced.has(placeOf(rule, call))),
+    ({ rule, calls, atFault = calls }) =>
+      !atFault.length || atFault.some((call) => !silenced.has(ruleCallKey(rule, call))),
   );
 }
 
-function number(findings: Finding[]): void {
+function assignIds(findings: Finding[]): void {
   const counts = new Map<string, number>();
   for (const finding of findings) {
     counts.set(finding.rule, (counts.get(finding.rule) ?? 0) + 1);
@@ -70,16 +71,16 @@ export const causesOf = ({ causedBy }: Finding): Finding[] => (causedBy ? [cause
 function linkCauses(findings: Finding[]): void {
   const firstAt = new Map<string, Finding>();
   for (const finding of findings.toReversed())
-    for (const call of finding.calls) firstAt.set(placeOf(finding.rule, call), finding);
+    for (const call of finding.calls) firstAt.set(ruleCallKey(finding.rule, call), finding);
   const leadingTo = new Map<string, Finding>();
   for (const finding of findings)
     for (const rule of finding.leadsTo?.rules ?? [])
-      for (const call of finding.leadsTo?.calls ?? []) leadingTo.set(placeOf(rule, call), finding);
+      for (const call of finding.leadsTo?.calls ?? []) leadingTo.set(ruleCallKey(rule, call), finding);
   for (const finding of findings) {
     const { rules = [], calls = [] } = finding.follows ?? {};
     const candidates = [
-      ...rules.flatMap((rule) => calls.flatMap((call) => firstAt.get(placeOf(rule, call)) ?? [])),
-      ...(finding.atFault ?? finding.calls).flatMap((call) => leadingTo.get(placeOf(finding.rule, call)) ?? []),
+      ...rules.flatMap((rule) => calls.flatMap((call) => firstAt.get(ruleCallKey(rule, call)) ?? [])),
+      ...(finding.atFault ?? finding.calls).flatMap((call) => leadingTo.get(ruleCallKey(finding.rule, call)) ?? []),
     ];
     finding.causedBy =
       candidates.find((cause) => [cause, ...causesOf(cause)].every(({ rule }) => rule !== finding.rule)) ?? null;
@@ -90,10 +91,10 @@ export const severityRank = (severity: Severity): number => SEVERITIES.indexOf(s
 
 function find(run: Run, rules: Rule[]): Finding[] {
   // A rule that is off still silences, or its fault would come back under another name.
-  const findings = applyAll(rules, run)
+  const findings = applyRules(rules, run)
     .filter(({ rule }) => !run.checks.off?.includes(rule))
     .sort((a, b) => severityRank(b.severity) - severityRank(a.severity));
-  number(findings);
+  assignIds(findings);
   linkCauses(findings);
   return findings;
 }

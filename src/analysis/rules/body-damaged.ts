@@ -2,7 +2,7 @@ import { GAP_REASONS, losesContent } from '../../model/gaps.ts';
 import { GAPS } from '../../model/recording.ts';
 import { say } from '../../util/text.ts';
 import { pathOf } from '../../util/urls.ts';
-import { quoted, type Rule } from './rule.ts';
+import { type Rule, toEvidence } from './rule.ts';
 
 export const bodyDamaged: Rule = {
   id: 'body-damaged',
@@ -31,7 +31,7 @@ export const bodyDamaged: Rule = {
         cost: isPicture
           ? pictureCost
           : say('Tokens and findings may be missing for what was lost.', '遺失的部分可能少算 token 或漏掉發現。'),
-        evidence: quoted(calls.map(({ exchange }) => `${exchange.method} ${pathOf(exchange.url)}`)),
+        evidence: toEvidence(calls.map(({ exchange }) => `${exchange.method} ${pathOf(exchange.url)}`)),
         advice:
           isPicture && !run.recording.picture
             ? say(

@@ -3,9 +3,9 @@ import type { Run } from '../../model/run.ts';
 import { answered } from '../../providers/calls.ts';
 import { textOf } from '../../util/bytes.ts';
 import { excerpt, plural, say, type Text } from '../../util/text.ts';
-import { type Fault, quoted, type Rule, wasted } from './rule.ts';
-import { alike } from './shared/group-faults.ts';
-import { whatCameBack, whyNoText } from './shared/unusable-reply.ts';
+import { type Fault, type Rule, toEvidence, wastedText } from './rule.ts';
+import { groupFaults } from './shared/group-faults.ts';
+import { replyEvidence, whyNoText } from './shared/unusable-reply.ts';
 
 function whyFailed(call: Call): Text {
   const { error } = call.reply;
@@ -71,7 +71,7 @@ function retriedWithSuccess({ threads, calls }: Run): Set<Call> {
       if (turns[position + 1]?.isRetry) follow(call, turns[position + 1]?.call);
   // A call that is not read is in no thread, so only an equal request shows its retry.
   const unread = calls.filter(({ api }) => !api);
-  for (const tries of alike(unread, ({ exchange }) => `${exchange.url} ${textOf(exchange.req)}`))
+  for (const tries of groupFaults(unread, ({ exchange }) => `${exchange.url} ${textOf(exchange.req)}`))
     for (const [position, call] of [...tries.entries()].reverse()) follow(call, tries[position + 1]);
   return retried;
 }
@@ -85,8 +85,8 @@ function describe(calls: [Call, ...Call[]], recovered: boolean): Fault {
       : say(`${failures} gave no usable reply.`, `有 ${calls.length} 次呼叫沒有得到可用的回覆。`),
     why: whyFailed(calls[0]),
     spent: { calls, isWaste: true },
-    cost: wasted(calls),
-    evidence: quoted(calls.flatMap(whatCameBack)),
+    cost: wastedText(calls),
+    evidence: toEvidence(calls.flatMap(replyEvidence)),
     advice: adviceOn(calls[0]),
     calls,
   };
@@ -104,7 +104,7 @@ export const callFailed: Rule = {
     if (failed.length === 0) return [];
     const retried = retriedWithSuccess(run);
     const recovered = (call: Call) => isTransient(call) && retried.has(call);
-    return alike(failed, (call) => `${recovered(call)} ${whyFailed(call).en}`).map((calls) =>
+    return groupFaults(failed, (call) => `${recovered(call)} ${whyFailed(call).en}`).map((calls) =>
       describe(calls, recovered(calls[0])),
     );
   },

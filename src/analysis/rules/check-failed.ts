@@ -6,12 +6,12 @@ import { unique } from '../../util/json.ts';
 import { schemaProblems } from '../../util/json-schema/validate.ts';
 import { count, plural, say, type Text } from '../../util/text.ts';
 import { modelCalls, spendingOf, unpricedCalls } from '../checks/budget.ts';
-import { callsPicked } from '../checks/roles.ts';
+import { matchingCalls } from '../checks/roles.ts';
 import { uncheckedOf } from '../checks/unchecked.ts';
 import { costText } from '../cost/wording.ts';
 import { jsonValuesIn } from '../text/json-in-text.ts';
 import { tokenSumOf } from '../tokens/sum.ts';
-import { type Fault, quoted, type Rule, spentOn } from './rule.ts';
+import { type Fault, type Rule, toEvidence, tokensAndTime } from './rule.ts';
 
 const AMOUNTS: Record<Budget, (amount: number) => Text> = {
   tokens: (amount) => say(plural(amount, 'token'), `${count(amount)} 個 token`),
@@ -20,7 +20,7 @@ const AMOUNTS: Record<Budget, (amount: number) => Text> = {
   dollars: (amount) => costText({ dollars: amount, unknown: 0 }),
 };
 
-const SHARES: Record<Budget, (call: Call, run: Run) => number> = {
+const SPENT_BY_CALL: Record<Budget, (call: Call, run: Run) => number> = {
   tokens: ({ reply }) => totalTokens(reply.tokens),
   calls: () => 1,
   seconds: ({ exchange }) => exchange.ms / 1000,
@@ -28,16 +28,16 @@ const SHARES: Record<Budget, (call: Call, run: Run) => number> = {
 };
 
 /** The call with which the budget ran out. */
-function lastStraw(run: Run, budget: Budget, limit: number): Call[] {
+function callThatExceeded(run: Run, budget: Budget, limit: number): Call[] {
   let spent = 0;
   for (const call of budget === 'seconds' ? run.calls.filter((one) => roleOfCall(run, one)) : modelCalls(run)) {
-    spent += SHARES[budget](call, run);
+    spent += SPENT_BY_CALL[budget](call, run);
     if (spent > limit) return [call];
   }
   return [];
 }
 
-function hedgeOf(run: Run, budget: Budget): Text {
+function qualifierOf(run: Run, budget: Budget): Text {
   const isPartial =
     budget === 'dollars' ? unpricedCalls(run) > 0 : budget === 'tokens' && tokenSumOf(run.calls).unknown > 0;
   if (isPartial) return say('at least ', '至少');
@@ -49,7 +49,7 @@ function overBudget(run: Run, budget: Budget): Fault[] {
   const spent = limit === undefined ? null : spendingOf(run)[budget];
   if (limit === undefined || spent === null || spent <= limit) return [];
   const [took, allowed, over] = [AMOUNTS[budget](spent), AMOUNTS[budget](limit), AMOUNTS[budget](spent - limit)];
-  const least = hedgeOf(run, budget);
+  const least = qualifierOf(run, budget);
   return [
     {
       what: say(
@@ -63,7 +63,7 @@ function overBudget(run: Run, budget: Budget): Fault[] {
         'Look for retries and loops in the role that spent most, or raise the budget.',
         '看看花費最多的角色有沒有重試或迴圈，或是調高預算。',
       ),
-      calls: lastStraw(run, budget, limit),
+      calls: callThatExceeded(run, budget, limit),
     },
   ];
 }
@@ -76,9 +76,9 @@ function problemsOf({ reply }: Call, schema: unknown): Text[] {
 }
 
 /** A reply that calls tools is a step on the way, and not yet the role's answer. */
-function misfits(run: Run, entry: RoleCheck, position: number): Fault[] {
+function schemaViolations(run: Run, entry: RoleCheck, position: number): Fault[] {
   if (entry.replySchema === undefined) return [];
-  const broken = callsPicked(run, entry)
+  const broken = matchingCalls(run, entry)
     .filter((call) => readable(call) && call.reply.toolCalls.length === 0 && !call.reply.pending)
     .map((call) => ({ call, problems: problemsOf(call, entry.replySchema) }))
     .filter(({ problems }) => problems.length > 0);
@@ -89,7 +89,7 @@ function misfits(run: Run, entry: RoleCheck, position: number): Fault[] {
       .slice(0, 5)
       .join(separator);
   const names = calls.flatMap((call) => roleOfCall(run, call)?.name ?? []);
-  const [problems, spent] = [broken.flatMap(({ problems }) => problems), spentOn(calls)];
+  const [problems, spent] = [broken.flatMap(({ problems }) => problems), tokensAndTime(calls)];
   const replies = calls.length === 1 ? 'A reply' : `${count(calls.length)} replies`;
   return [
     {
@@ -103,7 +103,7 @@ function misfits(run: Run, entry: RoleCheck, position: number): Fault[] {
       ),
       spent: { calls },
       cost: say(`${spent.en} went on what the app may misread.`, `${spent.zh}花在應用程式可能誤讀的回覆上。`),
-      evidence: quoted(calls.map(({ reply }) => reply.text)),
+      evidence: toEvidence(calls.map(({ reply }) => reply.text)),
       advice: say(
         'Send the schema with the request as its response format, and ask again when a reply does not fit.',
         '把 schema 當成回覆格式隨請求送出，回覆不符時再問一次。',
@@ -120,11 +120,13 @@ export const checkFailed: Rule = {
   title: say('One of your checks does not hold', '你的檢查沒有通過'),
   testIn: (run) =>
     JSON.stringify([
-      (run.checks.roles ?? []).filter((entry) => entry.replySchema !== undefined && callsPicked(run, entry).length > 0),
+      (run.checks.roles ?? []).filter(
+        (entry) => entry.replySchema !== undefined && matchingCalls(run, entry).length > 0,
+      ),
       uncheckedOf(run).flatMap(({ key }) => (key.startsWith('budget.') ? key : [])),
     ]),
   find: (run) => [
     ...BUDGETS.flatMap((budget) => overBudget(run, budget)),
-    ...(run.checks.roles ?? []).flatMap((entry, position) => misfits(run, entry, position)),
+    ...(run.checks.roles ?? []).flatMap((entry, position) => schemaViolations(run, entry, position)),
   ],
 };

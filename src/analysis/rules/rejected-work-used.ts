@@ -3,10 +3,10 @@ import { type Judgement, type Run, roleOfCall, turnOf } from '../../model/run.ts
 import { unique } from '../../util/json.ts';
 import { say } from '../../util/text.ts';
 import { judgementsOf, namedJudgementsOf } from '../checks/judges.ts';
-import { callsPicked } from '../checks/roles.ts';
+import { matchingCalls } from '../checks/roles.ts';
 import { type Handoff, handoffsOf } from '../handoffs/index.ts';
 import { overlaps } from '../threads/turn-index.ts';
-import { type Fault, quoted, type Rule, spentOn } from './rule.ts';
+import { type Fault, type Rule, toEvidence, tokensAndTime } from './rule.ts';
 
 function grouped<Key, Item>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
@@ -25,7 +25,7 @@ function faultOf(run: Run, { call: judge, passLine }: Judgement, uses: Handoff[]
   const [writer, critic, user] = [uses[0]?.from, judge, users[0]].map(
     (call) => (call && roleOfCall(run, call)?.name) ?? say('?', '?'),
   );
-  const spent = spentOn(users);
+  const spent = tokensAndTime(users);
   return {
     what: say(
       `${critic?.en} rejected a draft by ${writer?.en}, and it went on unchanged to ${user?.en}.`,
@@ -37,7 +37,7 @@ function faultOf(run: Run, { call: judge, passLine }: Judgement, uses: Handoff[]
     ),
     spent: { calls: users },
     cost: say(`${spent.en} went on work that builds on it.`, `${spent.zh}花在以它為基礎的工作上。`),
-    evidence: quoted([uses[0]?.written, judge.reply.text]),
+    evidence: toEvidence([uses[0]?.written, judge.reply.text]),
     advice: say(
       'See what the app does when its rewrites run out, and how it reads the verdict. Stop there, or tell the user.',
       '檢查重寫次數用完時應用程式怎麼做，以及它如何讀取評審結果。應該就此停下，或告知使用者。',
@@ -50,7 +50,7 @@ function find(run: Run): Fault[] {
   const judgements = namedJudgementsOf(run);
   if (!judgements.some(({ verdict }) => verdict?.pass === false)) return [];
   const entries = (run.checks.roles ?? []).filter(({ passWhen }) => passWhen !== undefined);
-  const judges = new Set(entries.flatMap((entry) => callsPicked(run, entry)));
+  const judges = new Set(entries.flatMap((entry) => matchingCalls(run, entry)));
   const threadOf = (call: Call) => turnOf(run, call)?.thread ?? -1 - call.index;
   const received = grouped(handoffsOf(run), ({ to }) => threadOf(to));
   const receivedBy = (call: Call) => received.get(threadOf(call)) ?? [];

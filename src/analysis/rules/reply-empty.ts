@@ -3,8 +3,8 @@ import type { Choice } from '../../model/provider.ts';
 import { readable } from '../../providers/calls.ts';
 import { cutIn } from '../../providers/reading/truncation.ts';
 import { say } from '../../util/text.ts';
-import { type Fault, type Rule, wasted } from './rule.ts';
-import { whatCameBack } from './shared/unusable-reply.ts';
+import { type Fault, type Rule, wastedText } from './rule.ts';
+import { replyEvidence } from './shared/unusable-reply.ts';
 
 const saysNothing = ({ text, refused, toolCalls, providerToolCalls, attachments }: Choice) =>
   !text.trim() && !refused && toolCalls.length + providerToolCalls.length + attachments.length === 0;
@@ -24,8 +24,8 @@ const emptyReply = (call: Call): Fault => ({
         `模型結束的原因是「${call.reply.finishReason || '未說明'}」。`,
       ),
   spent: { calls: [call], isWaste: true },
-  cost: wasted([call]),
-  evidence: whatCameBack(call),
+  cost: wastedText([call]),
+  evidence: replyEvidence(call),
   advice: call.reply.reasoning
     ? say('Raise the limit on output tokens, or lower the reasoning effort.', '調高輸出 token 上限，或降低思考強度。')
     : say(

@@ -7,10 +7,10 @@ import { schemaProblems } from '../../util/json-schema/validate.ts';
 import { excerpt, say } from '../../util/text.ts';
 import { jsonValuesIn } from '../text/json-in-text.ts';
 import { jsonDemandOf } from '../text/json-instructions.ts';
-import { type Fault, type Rule, spentOn } from './rule.ts';
-import { alike, callsOf, evidenceOf, howOften } from './shared/group-faults.ts';
+import { type Fault, type Rule, tokensAndTime } from './rule.ts';
+import { groupFaults, limitedEvidence, timesSuffix, uniqueCalls } from './shared/group-faults.ts';
 
-interface Miss {
+interface BadAnswer {
   call: Call;
   text: string;
   /** The prompt's sentence, where the request's format does not ask for it. */
@@ -33,7 +33,7 @@ export function answersIn(call: Call): { text: string; values: unknown[] }[] {
   return answers.map(({ text }) => ({ text, values: beginnings.flatMap((begun) => jsonValuesIn(begun + text)) }));
 }
 
-function missIn(call: Call): Miss[] {
+function badAnswersIn(call: Call): BadAnswer[] {
   const { request, reply } = call;
   if (![reply, ...reply.otherChoices].some(isAnswer)) return [];
   const demand = request.wantsJson ? undefined : jsonDemandOf(request);
@@ -44,11 +44,11 @@ function missIn(call: Call): Miss[] {
   });
 }
 
-function describe(misses: [Miss, ...Miss[]]): Fault {
+function describe(misses: [BadAnswer, ...BadAnswer[]]): Fault {
   const [{ demand, problems }] = misses;
-  const [often, calls] = [howOften(misses), callsOf(misses)];
-  const [spent, said] = [spentOn(calls), excerpt(demand ?? '', 160)];
-  const broken = excerpt(evidenceOf(misses.flatMap((miss) => miss.problems)).join('; '), 240);
+  const [often, calls] = [timesSuffix(misses), uniqueCalls(misses)];
+  const [spent, said] = [tokensAndTime(calls), excerpt(demand ?? '', 160)];
+  const broken = excerpt(limitedEvidence(misses.flatMap((miss) => miss.problems)).join('; '), 240);
   const asked = demand
     ? say(`The prompt says “${said}”.`, `提示詞寫著「${said}」。`)
     : say("The request's format asks for JSON.", '請求指定的格式是 JSON。');
@@ -69,7 +69,7 @@ function describe(misses: [Miss, ...Miss[]]): Fault {
       `${spent.en} bought an answer that the app cannot read as it asked for it.`,
       `花了 ${spent.zh}，得到的答案卻不是應用程式要的形式。`,
     ),
-    evidence: evidenceOf(misses.map(({ text }) => text)),
+    evidence: limitedEvidence(misses.map(({ text }) => text)),
     advice: demand
       ? say(
           "Ask through the API's structured output, with a schema. Where a reply does not parse, ask again or stop: do not go on as if it had passed.",
@@ -89,7 +89,7 @@ export const replyNotJson: Rule = {
   severity: 'error',
   title: say('A reply was not the JSON asked for', '回覆不是要求的 JSON'),
   find: (run) =>
-    alike(run.calls.flatMap(missIn), ({ call, problems }) =>
+    groupFaults(run.calls.flatMap(badAnswersIn), ({ call, problems }) =>
       [roleOfCall(run, call)?.id, problems.length > 0, cutIn(call.reply)?.cut].join(),
     ).map(describe),
 };

@@ -2,7 +2,7 @@ import type { Call } from '../../model/call.ts';
 import type { Choice } from '../../model/provider.ts';
 import { type Cut, cutIn } from '../../providers/reading/truncation.ts';
 import { count, say, type Text } from '../../util/text.ts';
-import { quoted, type Rule, spentOn } from './rule.ts';
+import { type Rule, toEvidence, tokensAndTime } from './rule.ts';
 
 function atLimit({ reply: { usage } }: Call, { reasoning, reasoningHidden }: Choice): { what: Text; why: Text } {
   return {
@@ -58,9 +58,9 @@ const ADVICE: Record<Cut, Text> = {
 };
 
 /** As far as the model got. */
-function writtenIn({ text, toolCalls, reasoning, finishReason }: Choice): string[] {
-  const answer = quoted([text, ...toolCalls.map((toolCall) => toolCall.arguments)]);
-  return answer.length > 0 ? answer : quoted([reasoning || finishReason]);
+function partialOutputOf({ text, toolCalls, reasoning, finishReason }: Choice): string[] {
+  const answer = toEvidence([text, ...toolCalls.map((toolCall) => toolCall.arguments)]);
+  return answer.length > 0 ? answer : toEvidence([reasoning || finishReason]);
 }
 
 export const replyTruncated: Rule = {
@@ -72,12 +72,12 @@ export const replyTruncated: Rule = {
       const ending = cutIn(call.reply);
       // A stated error is the better account of why the provider broke off.
       if (!ending || (call.reply.error && ending.cut !== 'limit')) return [];
-      const spent = spentOn([call]);
+      const spent = tokensAndTime([call]);
       return {
         ...EXPLANATIONS[ending.cut](call, ending.choice),
         spent: { calls: [call] },
         cost: say(`${spent.en} bought an unfinished answer.`, `花了 ${spent.zh}，只得到不完整的答案。`),
-        evidence: writtenIn(ending.choice),
+        evidence: partialOutputOf(ending.choice),
         advice: ADVICE[ending.cut],
         calls: [call],
       };

@@ -9,11 +9,11 @@ export type { Fault } from '../../model/fault.ts';
 export type { Rule } from '../../model/run.ts';
 
 /** Texts as evidence: each once, and none that is blank. */
-export const quoted = (texts: (string | null | undefined)[]): string[] =>
+export const toEvidence = (texts: (string | null | undefined)[]): string[] =>
   unique(texts.flatMap((text) => (text?.trim() ? [text] : [])));
 
 /** "1,200 tokens and 3.5 s", for a cost. */
-export function spentOn(calls: Call[]): Text {
+export function tokensAndTime(calls: Call[]): Text {
   const tokens = totalTokens(tokensOf(calls));
   const ms = Math.round(sum(calls.map(({ exchange }) => exchange.ms)));
   const seconds = (ms / 1000).toFixed(1);
@@ -22,7 +22,7 @@ export function spentOn(calls: Call[]): Text {
   return tokens ? say(`${amount.en} and ${time.en}`, `${amount.zh} 和 ${time.zh}`) : time;
 }
 
-export function wasted(calls: Call[]): Text {
-  const spent = spentOn(calls);
+export function wastedText(calls: Call[]): Text {
+  const spent = tokensAndTime(calls);
   return say(`${spent.en} went to waste.`, `白花了 ${spent.zh}。`);
 }

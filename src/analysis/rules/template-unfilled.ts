@@ -5,7 +5,7 @@ import { type Slip, slipsIn, slipTextsIn } from '../text/template-errors.ts';
 import { isInstruction } from '../threads/message-history.ts';
 import { turnsOf } from '../threads/tool-uses.ts';
 import type { Fault, Rule } from './rule.ts';
-import { alike, callsOf, evidenceOf } from './shared/group-faults.ts';
+import { groupFaults, limitedEvidence, uniqueCalls } from './shared/group-faults.ts';
 
 type Sent = Slip & { call: Call };
 
@@ -37,7 +37,7 @@ function slipsOf(run: Run): Sent[] {
 
 function describe(slips: [Sent, ...Sent[]]): Fault {
   const [{ kind, text }] = slips;
-  const [shown, calls] = [excerpt(text, 80), callsOf(slips)];
+  const [shown, calls] = [excerpt(text, 80), uniqueCalls(slips)];
   return {
     what: say(`A prompt holds “${shown}” where a value belongs.`, `提示詞裡該放值的地方寫著「${shown}」。`),
     why: kind.why,
@@ -45,7 +45,7 @@ function describe(slips: [Sent, ...Sent[]]): Fault {
       `${plural(calls.length, 'request')} brought the model this text in place of the value.`,
       `有 ${calls.length} 個請求把這段文字當成值交給了模型。`,
     ),
-    evidence: evidenceOf([text, ...slips.map(({ line }) => line)]),
+    evidence: limitedEvidence([text, ...slips.map(({ line }) => line)]),
     advice: say(
       'Find where the app builds this line, and make it throw when a value is missing or is not text.',
       '找出應用程式組出這一行的地方，讓它在值不存在或不是文字時直接報錯。',
@@ -58,5 +58,5 @@ export const templateUnfilled: Rule = {
   id: 'template-unfilled',
   severity: 'warning',
   title: say('A prompt was not filled in', '提示詞沒有填好'),
-  find: (run) => alike(slipsOf(run), ({ call, text }) => `${roleOfCall(run, call)?.id} ${text}`).map(describe),
+  find: (run) => groupFaults(slipsOf(run), ({ call, text }) => `${roleOfCall(run, call)?.id} ${text}`).map(describe),
 };

@@ -1,18 +1,18 @@
 import { excerpt, say } from '../../util/text.ts';
 import { type ToolUse, toolUsesOf } from '../threads/tool-uses.ts';
 import type { Fault, Rule } from './rule.ts';
-import { alike, callsOf, evidenceOf, howOften } from './shared/group-faults.ts';
-import { costOfAsking } from './shared/tool-cost.ts';
+import { groupFaults, limitedEvidence, timesSuffix, uniqueCalls } from './shared/group-faults.ts';
+import { toolStepCost } from './shared/tool-cost.ts';
 
 export const hasBadArguments = ({ problems }: ToolUse): boolean => problems === 'unparsed' || problems.length > 0;
 
 function describe(uses: [ToolUse, ...ToolUse[]]): Fault {
   const [{ tool, problems }] = uses;
-  const [name, often, calls] = [excerpt(tool.name, 80), howOften(uses), callsOf(uses)];
+  const [name, often, calls] = [excerpt(tool.name, 80), timesSuffix(uses), uniqueCalls(uses)];
   const common = {
     spent: { calls },
-    cost: costOfAsking(calls),
-    evidence: evidenceOf(uses.map((use) => use.tool.arguments)),
+    cost: toolStepCost(calls),
+    evidence: limitedEvidence(uses.map((use) => use.tool.arguments)),
     calls,
     follows: { rules: ['reply-truncated'], calls },
   };
@@ -28,7 +28,7 @@ function describe(uses: [ToolUse, ...ToolUse[]]): Fault {
       ),
     };
   }
-  const broken = excerpt(evidenceOf(uses.flatMap((use) => use.problems)).join('; '), 240);
+  const broken = excerpt(limitedEvidence(uses.flatMap((use) => use.problems)).join('; '), 240);
   return {
     ...common,
     what: say(
@@ -48,7 +48,7 @@ export const toolArgumentsInvalid: Rule = {
   severity: 'warning',
   title: say('A tool got invalid arguments', '工具的參數不正確'),
   find: (run) =>
-    alike(
+    groupFaults(
       toolUsesOf(run).filter(hasBadArguments),
       ({ tool, problems }) => `${problems === 'unparsed'} ${tool.name}`,
     ).map(describe),

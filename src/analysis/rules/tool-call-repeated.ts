@@ -2,8 +2,8 @@ import type { Call } from '../../model/call.ts';
 import { type Run, type TurnTool, turnOf } from '../../model/run.ts';
 import { count, excerpt, say } from '../../util/text.ts';
 import { signatureOf } from '../threads/message-history.ts';
-import { type Fault, type Rule, spentOn } from './rule.ts';
-import { alike, callsOf, evidenceOf } from './shared/group-faults.ts';
+import { type Fault, type Rule, tokensAndTime } from './rule.ts';
+import { groupFaults, limitedEvidence, uniqueCalls } from './shared/group-faults.ts';
 import { failureOf } from './tool-failed.ts';
 
 const TOO_OFTEN = 3;
@@ -21,10 +21,10 @@ function attachedTo(run: Run, { resultCall }: TurnTool): string[] {
 
 function describe(uses: [Use, ...Use[]]): Fault {
   const [{ tool, call: first }] = uses;
-  const [name, times, calls] = [excerpt(tool.name, 80), count(uses.length), callsOf(uses)];
-  const atFault = callsOf(uses.slice(1));
+  const [name, times, calls] = [excerpt(tool.name, 80), count(uses.length), uniqueCalls(uses)];
+  const atFault = uniqueCalls(uses.slice(1));
   const again = calls.filter((call) => call !== first);
-  const spent = spentOn(again);
+  const spent = tokensAndTime(again);
   const failed = failureOf(tool) !== null;
   return {
     what: say(
@@ -39,7 +39,7 @@ function describe(uses: [Use, ...Use[]]): Fault {
       calls.length > 1
         ? say(`The steps that asked again took ${spent.en}.`, `重複呼叫的步驟花了 ${spent.zh}。`)
         : say(`One reply had the tool run ${times} times.`, `同一則回覆讓工具執行了 ${times} 次。`),
-    evidence: evidenceOf([tool.name, tool.arguments, tool.result ?? '']),
+    evidence: limitedEvidence([tool.name, tool.arguments, tool.result ?? '']),
     advice: say(
       'Have the app notice a repeated call, and answer that nothing has changed and what to do next. Do any waiting or retrying inside the tool.',
       '讓應用程式察覺重複的呼叫，回覆「沒有變化」並說明下一步。等待或重試請在工具內部完成。',
@@ -59,7 +59,7 @@ export const toolCallRepeated: Rule = {
       const uses = turns.flatMap(({ call, tools }) => tools.map((tool) => ({ call, tool })));
       const answered = uses.filter(({ tool }) => tool.result !== null);
       if (answered.length < TOO_OFTEN) return [];
-      return alike(answered, ({ tool }) => [signatureOf(tool), tool.result, ...attachedTo(run, tool)].join('\n'))
+      return groupFaults(answered, ({ tool }) => [signatureOf(tool), tool.result, ...attachedTo(run, tool)].join('\n'))
         .filter(({ length }) => length >= TOO_OFTEN)
         .map(describe);
     }),

@@ -3,7 +3,7 @@ import { asDisplay, asObject, asString, parseJson } from '../../util/json.ts';
 import { excerpt, say } from '../../util/text.ts';
 import { earlierToolUsesOf, type ToolUse, toolUsesOf } from '../threads/tool-uses.ts';
 import type { Fault, Rule } from './rule.ts';
-import { alike, callsOf, evidenceOf, howOften } from './shared/group-faults.ts';
+import { groupFaults, limitedEvidence, timesSuffix, uniqueCalls } from './shared/group-faults.ts';
 import { hasBadArguments } from './tool-arguments-invalid.ts';
 
 /** Ways to say that there was none. A number is as often a measure as a failure, unless it is an HTTP error's. */
@@ -25,7 +25,7 @@ const causeOf = (use: ToolUse) =>
 
 function describe(uses: [ToolUse, ...ToolUse[]]): Fault {
   const [first] = uses;
-  const [name, often, calls] = [excerpt(first.tool.name, 80), howOften(uses), callsOf(uses)];
+  const [name, often, calls] = [excerpt(first.tool.name, 80), timesSuffix(uses), uniqueCalls(uses)];
   const [said, rules] = [excerpt(failureOf(first.tool) ?? '', 200), causeOf(first)];
   return {
     what: say(`The tool “${name}” failed${often.en}.`, `工具「${name}」執行失敗${often.zh}。`),
@@ -36,7 +36,7 @@ function describe(uses: [ToolUse, ...ToolUse[]]): Fault {
         )
       : say('The app marked its result as an error, and gave no reason.', '應用程式把結果標為錯誤，但沒有說明原因。'),
     cost: say('The model got an error in place of what it asked for.', '模型沒拿到它要的東西，只收到錯誤。'),
-    evidence: evidenceOf(uses.map(({ tool }) => tool.result ?? '')),
+    evidence: limitedEvidence(uses.map(({ tool }) => tool.result ?? '')),
     advice:
       rules.length > 0
         ? say(
@@ -58,6 +58,6 @@ export const toolFailed: Rule = {
   title: say('A tool failed', '工具執行失敗'),
   find(run) {
     const failed = [...earlierToolUsesOf(run), ...toolUsesOf(run)].filter(({ tool }) => failureOf(tool) !== null);
-    return alike(failed, (use) => `${causeOf(use)} ${use.tool.name}`).map(describe);
+    return groupFaults(failed, (use) => `${causeOf(use)} ${use.tool.name}`).map(describe);
   },
 };

@@ -5,9 +5,9 @@ import { excerpt, say } from '../../util/text.ts';
 import { signatureOf } from '../threads/message-history.ts';
 import { earlierToolUsesOf, isKeptByProvider, turnsOf } from '../threads/tool-uses.ts';
 import type { Fault, Rule } from './rule.ts';
-import { alike, evidenceOf, howOften } from './shared/group-faults.ts';
+import { groupFaults, limitedEvidence, timesSuffix } from './shared/group-faults.ts';
 
-interface Gap {
+interface MissingResult {
   tool: TurnTool;
   asked: Call;
   wentOn: Call;
@@ -33,10 +33,10 @@ function lateResults(turns: Turn[]): Set<string> {
   return late;
 }
 
-function gapsIn(run: Run): Gap[] {
+function missingResultsIn(run: Run): MissingResult[] {
   const turns = turnsOf(run);
   const late = lateResults(turns);
-  const gaps = new Map<TurnTool, Gap>();
+  const gaps = new Map<TurnTool, MissingResult>();
   for (const turn of turns) {
     const { call, thread, previous } = turn;
     if (!previous || call.exchange.reqGap) continue;
@@ -49,8 +49,8 @@ function gapsIn(run: Run): Gap[] {
   return [...earlier.map(({ tool, call }) => ({ tool, asked: call, wentOn: call })), ...gaps.values()];
 }
 
-function describe(gaps: [Gap, ...Gap[]]): Fault {
-  const [name, often] = [excerpt(gaps[0].tool.name, 80), howOften(gaps)];
+function describe(gaps: [MissingResult, ...MissingResult[]]): Fault {
+  const [name, often] = [excerpt(gaps[0].tool.name, 80), timesSuffix(gaps)];
   return {
     what: say(
       `The conversation went on without the result of “${name}”${often.en}.`,
@@ -60,7 +60,7 @@ function describe(gaps: [Gap, ...Gap[]]): Fault {
     cost: gaps.some(({ wentOn }) => answered(wentOn))
       ? say('The model answered without what it had asked for.', '模型沒拿到它要的東西就作答了。')
       : say('That request got no answer.', '那個請求沒有得到回答。'),
-    evidence: evidenceOf(gaps.flatMap(({ tool }) => [tool.name, tool.arguments])),
+    evidence: limitedEvidence(gaps.flatMap(({ tool }) => [tool.name, tool.arguments])),
     advice: say(
       'Send one result for every call in a reply, under the id of that call, also when the tool throws or is skipped.',
       '回覆裡的每個工具呼叫都要回傳一個結果，並附上該呼叫的 id；工具出錯或被略過時也一樣。',
@@ -73,5 +73,5 @@ export const toolResultMissing: Rule = {
   id: 'tool-result-missing',
   severity: 'error',
   title: say('A tool call was never answered', '工具呼叫沒有得到結果'),
-  find: (run) => alike(gapsIn(run), ({ tool }) => tool.name).map(describe),
+  find: (run) => groupFaults(missingResultsIn(run), ({ tool }) => tool.name).map(describe),
 };

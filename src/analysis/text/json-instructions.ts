@@ -5,14 +5,14 @@ import { isInstruction } from '../threads/message-history.ts';
 const FILLER = String.raw`(?:(?:me|us|back|only|just|strictly|exactly|always|a|an|one|the|this|single|valid|strict|raw|pure|plain|compact|minified|well-formed|following|nothing but)\s+){0,5}`;
 const ANSWER = String.raw`(?:(?:your|the|all|each|every)\s+(?:\w+\s+)?(?:answer|repl(?:y|ie)|response|output|result|verdict)s?)`;
 /** An order starts its clause. "The API can return JSON" is none. */
-const ORDER = String.raw`(?:^[\W\d]{0,8}|[:,;–—]\s*|\b(?:please|and|then|always|only|you(?: must| should| will| shall| are to| need to| have to)?)\s+)`;
+const IMPERATIVE_START = String.raw`(?:^[\W\d]{0,8}|[:,;–—]\s*|\b(?:please|and|then|always|only|you(?: must| should| will| shall| are to| need to| have to)?)\s+)`;
 const AS_JSON = String.raw`(?:in|with|as|using)\s+${FILLER}`;
 const JSON_ITSELF = String.raw`json\b(?![-.]\w|\s*(?:lines|files?|parser|pars\w+|library|tutorial)\b)`;
 const DEMANDS = [
-  String.raw`${ORDER}(?:reply|respond|answer)\s+${FILLER}(?:${AS_JSON})?${JSON_ITSELF}`,
-  String.raw`${ORDER}(?:return|output|emit)\s+${FILLER}(?:${AS_JSON})?${JSON_ITSELF}`,
-  String.raw`${ORDER}(?:give|provide|format|write)\s+(?:${ANSWER}|it|them)\s+${FILLER}${AS_JSON}${JSON_ITSELF}`,
-  String.raw`${ORDER}(?:return|output|extract|reply with|respond with)\s(?:\{.{0,200}\}|[\w ]{1,60})\s(?:as|in)\s+${FILLER}${JSON_ITSELF}`,
+  String.raw`${IMPERATIVE_START}(?:reply|respond|answer)\s+${FILLER}(?:${AS_JSON})?${JSON_ITSELF}`,
+  String.raw`${IMPERATIVE_START}(?:return|output|emit)\s+${FILLER}(?:${AS_JSON})?${JSON_ITSELF}`,
+  String.raw`${IMPERATIVE_START}(?:give|provide|format|write)\s+(?:${ANSWER}|it|them)\s+${FILLER}${AS_JSON}${JSON_ITSELF}`,
+  String.raw`${IMPERATIVE_START}(?:return|output|extract|reply with|respond with)\s(?:\{.{0,200}\}|[\w ]{1,60})\s(?:as|in)\s+${FILLER}${JSON_ITSELF}`,
   String.raw`${ANSWER}\s+(?:must|should|has to|shall)\s+(?:always\s+|only\s+)?be\s+${FILLER}(?:(?:formatted\s+)?${AS_JSON})?${JSON_ITSELF}`,
   String.raw`(?:^\W{0,8}|[:,(]\s*)(?:json only|only json)\s*(?:[.!:,)]|please|$)`,
   String.raw`^\W{0,8}(?:output|response|reply|answer) format\W{1,6}${FILLER}${JSON_ITSELF}`,
@@ -22,16 +22,16 @@ const DEMANDS = [
 ].map((source) => new RegExp(source, 'i'));
 
 /** Before the demand, these make it hold only sometimes, or of something else. */
-const HEDGE =
+const CONDITION =
   /\b(if|when|whenever|unless|otherwise|either|may|might|how|why|whether|to (use|call|invoke)|(tools?|apis?|function|endpoint|script|server|handler|program)s? (that|which|to|will|should|must|takes?|accepts?|reads?|fetch(es)?))\b|如果|若|假如|[時时][，,]|如何|怎[麼么]|函[式數数]|程[式序]/i;
 /** In the demand's own clause, these lift it. */
-const DENIAL = /\b(never|not|don't|can|could)\b|不要|[別别勿]|不[可得能用必]/i;
-const WAY_OUT =
+const NEGATION = /\b(never|not|don't|can|could)\b|不要|[別别勿]|不[可得能用必]/i;
+const TRAILING_CONDITION =
   /\b(if|when|unless|otherwise|or (in |as |with )?(plain|text|prose|markdown|yaml|xml|csv))\b|[?？]$|除非|否[則则]/i;
 const PROSE_WANTED =
   /\b(in|as|with) (plain (text|english|words)|prose)\b|\b(no|not|without|instead of) (\w+ ){0,2}json|純文字|纯文本|不[要用].{0,4}json/i;
 /** A prompt that offers another way of answering leaves the choice to the model. */
-const OTHER_WAY =
+const ALTERNATIVE_FORMAT =
   /\b(otherwise|else),? (just |simply )?(reply|respond|answer)\b(?![^.\n]*json)|否[則则].{0,4}(回答|回覆|回复)/i;
 const QUOTED = /```[\s\S]*?```|"""[\s\S]*?"""|"[^"\n]{12,400}"|“[^”\n]{12,400}”|「[^」\n]{6,400}」/g;
 const LONGEST_SENTENCE = 600;
@@ -43,13 +43,13 @@ function isDemand(sentence: string): boolean {
     if (!found) return false;
     const end = found.index + found[0].length;
     const lead = sentence.slice(0, end);
-    if (HEDGE.test(lead) || DENIAL.test(lead.split(/[,;:，；：]/).at(-1) ?? '')) return false;
-    return !WAY_OUT.test(sentence.slice(end).replace(/[{[].*/, ''));
+    if (CONDITION.test(lead) || NEGATION.test(lead.split(/[,;:，；：]/).at(-1) ?? '')) return false;
+    return !TRAILING_CONDITION.test(sentence.slice(end).replace(/[{[].*/, ''));
   });
 }
 
 function demandIn(text: string): string | undefined {
-  if (!/json/i.test(text) || OTHER_WAY.test(text)) return undefined;
+  if (!/json/i.test(text) || ALTERNATIVE_FORMAT.test(text)) return undefined;
   const sentences = text.replace(QUOTED, '\n').split(/\n|(?<=[.!?])\s|(?<=[。！？])/);
   return sentences.map((sentence) => sentence.trim().slice(0, LONGEST_SENTENCE)).find(isDemand);
 }

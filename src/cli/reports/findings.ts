@@ -1,5 +1,5 @@
 import { moneyOfFinding } from '../../analysis/cost/finding-cost.ts';
-import { type Explained, effectsIn, type FindingGroup, groupFindings } from '../../analysis/findings/groups.ts';
+import { effectsIn, type FindingGroup, type FindingNode, groupFindings } from '../../analysis/findings/groups.ts';
 import type { Finding } from '../../analysis/findings/index.ts';
 import { callListText } from '../../model/call-names.ts';
 import type { Prices } from '../../model/prices.ts';
@@ -21,7 +21,7 @@ function shortened(text: string): string {
   return `${excerpt(text, EVIDENCE_LENGTH / 2)} ${characters.slice(-EVIDENCE_LENGTH / 2).join('')}`;
 }
 
-function memberLines({ finding, effects }: Explained, prices?: Prices): string[] {
+function memberLines({ finding, effects }: FindingNode, prices?: Prices): string[] {
   const { severity, rule, what, why, cost, evidence, advice, calls, causedBy } = finding;
   const places = [callListText(calls.slice(0, MAX_CALLS)), ...andMore(calls, MAX_CALLS)];
   const where = calls.length > 0 ? ` (${places.join(', ')})` : '';

@@ -1,5 +1,5 @@
 // What is typed in the editor, and the request that it makes.
-import { parseTyped } from '../../../src/analysis/checks/file.ts';
+import { parseUserJson } from '../../../src/analysis/checks/file.ts';
 import { MAX_TRIALS, type Rerun } from '../../../src/experiments/bench.ts';
 import type { ApiRequest } from '../../../src/model/provider.ts';
 import { type Layout, messageGroupsOf } from '../../../src/providers/writing/message-groups.ts';
@@ -70,7 +70,7 @@ export const differing = (typed: Draft, recorded: Draft): Draft =>
   Object.fromEntries(Object.entries(typed).filter(([name, text]) => text !== recorded[name as FieldName]));
 
 function settingsIn(text: string) {
-  const { value } = parseTyped(text.trim() ? text : '{}');
+  const { value } = parseUserJson(text.trim() ? text : '{}');
   if (isObject(value)) return value;
   throw new UserError(
     'The settings should be a JSON object, such as {"temperature": 0}.',
@@ -109,7 +109,7 @@ export function readDraft(recorded: ApiRequest, draft: Draft): Reading {
   apply('layout', (text) => ({ layout: layoutIn(text) }));
   apply('settings', (text) => ({ settings: settingsIn(text) }));
   apply('system', (text) => ({ system: withBreaksOf(parts.system, text) }));
-  apply('tools', (text) => ({ tools: text.trim() ? parseTyped(text).value : [] }));
+  apply('tools', (text) => ({ tools: text.trim() ? parseUserJson(text).value : [] }));
   apply('model', (text) => ({ model: modelIn(text) }));
   if (!Number.isInteger(repeats) || repeats < 1 || repeats > MAX_REPEATS)
     reading.errors.repeats = say(`Give a whole number from 1 to ${MAX_REPEATS}.`, `請填 1 到 ${MAX_REPEATS} 的整數。`);

@@ -1,4 +1,4 @@
-import { callsPicked, promptsByCall, rolesPicked } from '../../../src/analysis/checks/roles.ts';
+import { matchingCalls, matchingRoles, promptsByCall } from '../../../src/analysis/checks/roles.ts';
 import type { ChecksProblem, Place } from '../../../src/analysis/checks/validate.ts';
 import type { Role, Run } from '../../../src/model/run.ts';
 import { plural } from '../../../src/util/text.ts';
@@ -34,8 +34,8 @@ export function ProblemAt({ problems, place }: { problems: ChecksProblem[]; plac
 }
 
 function Picked({ run, promptContains }: { run: Run; promptContains: string }) {
-  const calls = callsPicked(run, { promptContains }).length;
-  const names = joined(...rolesPicked(run, { promptContains }).map(({ name }) => tr(name)));
+  const calls = matchingCalls(run, { promptContains }).length;
+  const names = joined(...matchingRoles(run, { promptContains }).map(({ name }) => tr(name)));
   return (
     <p class="muted">
       {calls > 0

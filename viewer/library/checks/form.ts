@@ -1,5 +1,5 @@
 // The checks as they are typed, where any field can be half-written.
-import { parseTyped } from '../../../src/analysis/checks/file.ts';
+import { parseUserJson } from '../../../src/analysis/checks/file.ts';
 import { type ChecksProblem, checksProblem } from '../../../src/analysis/checks/validate.ts';
 import { RULE_IDS } from '../../../src/apps/read-checks.ts';
 import { BUDGETS, type Budget, type Checks, type RoleCheck } from '../../../src/model/checks.ts';
@@ -48,7 +48,7 @@ export function readForm(form: Form): { checks: Checks; problems: ChecksProblem[
   const roles = form.roles.map(({ replySchema, ...texts }, at): RoleCheck => {
     const given = Object.fromEntries(Object.entries(texts).filter(([, text]) => text.trim()));
     try {
-      return replySchema.trim() ? { ...given, replySchema: parseTyped(replySchema).value } : given;
+      return replySchema.trim() ? { ...given, replySchema: parseUserJson(replySchema).value } : given;
     } catch (error) {
       problems.push({ place: ['roles', at, 'replySchema'], text: explain(error) });
       return given;

@@ -1,4 +1,4 @@
-import { rolesPicked } from '../../../src/analysis/checks/roles.ts';
+import { matchingRoles } from '../../../src/analysis/checks/roles.ts';
 import { titleOf } from '../../../src/analysis/overview/titles.ts';
 import type { Run } from '../../../src/model/run.ts';
 import { whyNotSendable } from '../../../src/providers/writing/recorded-request.ts';
@@ -13,7 +13,7 @@ const actions = () => import('./run-actions.ts');
 
 function rename(run: Run, nameKey: string, name: string): void {
   void saving(() => source.nameRole(run.recording, nameKey, name));
-  const named = (run.checks.roles ?? []).flatMap((entry) => (entry.name?.trim() ? rolesPicked(run, entry) : []));
+  const named = (run.checks.roles ?? []).flatMap((entry) => (entry.name?.trim() ? matchingRoles(run, entry) : []));
   if (named.some((role) => role.nameKey === nameKey))
     showToast({
       text: t(

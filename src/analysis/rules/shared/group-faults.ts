@@ -2,12 +2,12 @@ import type { Call } from '../../../model/call.ts';
 import { unique } from '../../../util/json.ts';
 import { count, say, type Text } from '../../../util/text.ts';
 import { newNumbering } from '../../../util/text-ids.ts';
-import { quoted } from '../rule.ts';
+import { toEvidence } from '../rule.ts';
 
 const MAX_EVIDENCE = 20;
 
 /** Items with one key, in the order first seen. A fault that comes again and again is one finding. */
-export function alike<Item>(items: Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
+export function groupFaults<Item>(items: Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
   const numberOf = newNumbering();
   const groups = new Map<number, [Item, ...Item[]]>();
   for (const item of items) {
@@ -17,10 +17,10 @@ export function alike<Item>(items: Item[], keyOf: (item: Item) => string): [Item
   return [...groups.values()];
 }
 
-export const callsOf = (items: { call: Call }[]): Call[] => unique(items.map(({ call }) => call));
+export const uniqueCalls = (items: { call: Call }[]): Call[] => unique(items.map(({ call }) => call));
 
-export const evidenceOf = (texts: string[]): string[] => quoted(texts).slice(0, MAX_EVIDENCE);
+export const limitedEvidence = (texts: string[]): string[] => toEvidence(texts).slice(0, MAX_EVIDENCE);
 
 /** To follow a statement. Nothing for once. */
-export const howOften = ({ length }: unknown[]): Text =>
+export const timesSuffix = ({ length }: unknown[]): Text =>
   length > 1 ? say(` (${count(length)} times)`, `（${count(length)} 次）`) : say('', '');

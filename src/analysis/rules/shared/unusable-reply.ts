@@ -1,15 +1,15 @@
 import type { Call } from '../../../model/call.ts';
 import { textOf } from '../../../util/bytes.ts';
 import { excerpt, say, type Text } from '../../../util/text.ts';
-import { quoted } from '../rule.ts';
+import { toEvidence } from '../rule.ts';
 
 /** The rules that explain why a reply could not be used, the deepest cause first. */
 export const BAD_REPLY_RULES = ['call-failed', 'reply-truncated', 'reply-empty'];
 
 /** What came back: the error, else the text, else what else the model wrote, else the bare body. */
-export function whatCameBack({ reply, exchange }: Call): string[] {
+export function replyEvidence({ reply, exchange }: Call): string[] {
   const accounts = [[reply.error?.message, reply.error?.failedGeneration], [reply.text], [reply.reasoning]];
-  return accounts.map(quoted).find((texts) => texts.length > 0) ?? quoted([textOf(exchange.res)]);
+  return accounts.map(toEvidence).find((texts) => texts.length > 0) ?? toEvidence([textOf(exchange.res)]);
 }
 
 /** Why the app had no text to read from a call, or null where it had some. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { spentOn } from '../../../../src/analysis/rules/rule.ts';
+import { tokensAndTime } from '../../../../src/analysis/rules/rule.ts';
 import { runOf, writer } from '../../../support/runs.js';
 
 test.each([
@@ -7,6 +7,6 @@ test.each([
   [99, /and 99 ms$/, /99 毫秒$/],
   [3460, /and 3\.5 s$/, /3\.5 秒$/],
 ])('a wasted call of %i ms is never said to take 0.0 s', (ms, en, zh) => {
-  const spent = spentOn(runOf([writer('draft', { ms })]).calls);
+  const spent = tokensAndTime(runOf([writer('draft', { ms })]).calls);
   expect(spent).toEqual({ en: expect.stringMatching(en), zh: expect.stringMatching(zh) });
 });

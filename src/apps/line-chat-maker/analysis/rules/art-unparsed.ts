@@ -1,4 +1,4 @@
-import { BAD_REPLY_RULES, whatCameBack } from '../../../../analysis/rules/shared/unusable-reply.ts';
+import { BAD_REPLY_RULES, replyEvidence } from '../../../../analysis/rules/shared/unusable-reply.ts';
 import { readable } from '../../../../providers/calls.ts';
 import { parseJson } from '../../../../util/json.ts';
 import { plural, say } from '../../../../util/text.ts';
@@ -34,7 +34,7 @@ export const artUnparsed: AppRule = {
           `For ${plural(missing.length, 'cell')} the app fell back on the bare hint, with no style.`,
           `有 ${missing.length} 格只能退回用原始線索，沒有指定畫風。`,
         ),
-        evidence: whatCameBack(art),
+        evidence: replyEvidence(art),
         advice: say(
           'Have the app ask again until every cell has a prompt, and show one whole entry, such as {"cell":1,"prompt":"…"}, in the prompt.',
           '讓應用程式重問到每一格都有提示為止，並在提示裡放一筆完整範例，例如 {"cell":1,"prompt":"…"}。',

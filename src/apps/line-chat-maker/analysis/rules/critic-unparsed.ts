@@ -1,5 +1,5 @@
-import { type Fault, quoted, wasted } from '../../../../analysis/rules/rule.ts';
-import { BAD_REPLY_RULES, whatCameBack } from '../../../../analysis/rules/shared/unusable-reply.ts';
+import { type Fault, toEvidence, wastedText } from '../../../../analysis/rules/rule.ts';
+import { BAD_REPLY_RULES, replyEvidence } from '../../../../analysis/rules/shared/unusable-reply.ts';
 import { answered } from '../../../../providers/calls.ts';
 import { say } from '../../../../util/text.ts';
 import { whyNothingHeard } from '../reply-as-read.ts';
@@ -22,7 +22,7 @@ function describe({ call }: Review): Fault {
         `修復後的判決是 ${repaired.total} 分，${repaired.pass ? '通過' : '退件'}。`,
       )
     : say('', '');
-  const waste = wasted([call]);
+  const waste = wastedText([call]);
   return {
     what: say(
       'The app could not read a verdict, so the draft went through unjudged.',
@@ -31,7 +31,7 @@ function describe({ call }: Review): Fault {
     why: noText ?? say(`The critic did answer, but ${cause.en}.`, `評審有回覆，但${cause.zh}。`),
     spent: { calls: [call], isWaste: true },
     cost: say(waste.en + meant.en, waste.zh + meant.zh),
-    evidence: quoted([aroundBreak, ...whatCameBack(call)]),
+    evidence: toEvidence([aroundBreak, ...replyEvidence(call)]),
     advice: noText
       ? say(
           'Have the app ask the critic again, or say that the draft is unjudged, where it now lets it pass.',

@@ -1,6 +1,6 @@
 import { isEmpty, replyEmpty } from '../../../../analysis/rules/reply-empty.ts';
-import { wasted } from '../../../../analysis/rules/rule.ts';
-import { whatCameBack } from '../../../../analysis/rules/shared/unusable-reply.ts';
+import { wastedText } from '../../../../analysis/rules/rule.ts';
+import { replyEvidence } from '../../../../analysis/rules/shared/unusable-reply.ts';
 import { readable } from '../../../../providers/calls.ts';
 import { say } from '../../../../util/text.ts';
 import { whyNothingHeard } from '../reply-as-read.ts';
@@ -24,8 +24,8 @@ export const draftUnread: AppRule = {
               what,
               why,
               spent: { calls: [call], isWaste: true },
-              cost: wasted([call]),
-              evidence: whatCameBack(call),
+              cost: wastedText([call]),
+              evidence: replyEvidence(call),
               advice,
               calls: [call],
             }

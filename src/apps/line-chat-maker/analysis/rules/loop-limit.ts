@@ -1,4 +1,4 @@
-import { quoted, spentOn } from '../../../../analysis/rules/rule.ts';
+import { toEvidence, tokensAndTime } from '../../../../analysis/rules/rule.ts';
 import { say } from '../../../../util/text.ts';
 import { loopsAtLimit, turnsOf } from '../executor/step-limit.ts';
 import type { AppRule } from '../run.ts';
@@ -10,7 +10,7 @@ export const loopLimit: AppRule = {
   find(run) {
     return loopsAtLimit(run).map((loop) => {
       const calls = loop.map(({ call }) => call);
-      const spent = spentOn(calls);
+      const spent = tokensAndTime(calls);
       return {
         what: say(
           `The app stopped the executor at its limit, after ${turnsOf(loop)} steps.`,
@@ -22,7 +22,7 @@ export const loopLimit: AppRule = {
         ),
         spent: { calls },
         cost: say(`The chat may be unfinished, after ${spent.en}.`, `花了 ${spent.zh}，對話可能還沒做完。`),
-        evidence: quoted((loop.at(-1)?.tools ?? []).map((tool) => `${tool.name} ${tool.arguments}`)),
+        evidence: toEvidence((loop.at(-1)?.tools ?? []).map((tool) => `${tool.name} ${tool.arguments}`)),
         advice: say(
           "Raise the app's limit of steps, or ask for one review at the end and not one after each change.",
           '調高應用程式的步數上限，或只在最後自審一次，而不是每次修改都自審。',

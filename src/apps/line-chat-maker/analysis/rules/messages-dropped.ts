@@ -1,4 +1,4 @@
-import { quoted } from '../../../../analysis/rules/rule.ts';
+import { toEvidence } from '../../../../analysis/rules/rule.ts';
 import { asDisplay, asObject, sum, unique } from '../../../../util/json.ts';
 import { plural, say, type Text } from '../../../../util/text.ts';
 import { describeRefusals } from '../executor/dropped-messages.ts';
@@ -17,7 +17,7 @@ function named(refusals: Refusal[]): Text {
 /** Its own words, else those that it quotes, else all of it. */
 function wordsOf({ message }: Refusal): string {
   const { text, quote } = asObject(message);
-  return quoted([text, asObject(quote).text].map(asDisplay))[0] ?? JSON.stringify(message);
+  return toEvidence([text, asObject(quote).text].map(asDisplay))[0] ?? JSON.stringify(message);
 }
 
 export const messagesDropped: AppRule = {
@@ -50,7 +50,7 @@ export const messagesDropped: AppRule = {
           'The chat goes without a dropped message, and the executor may spend steps sending it again.',
           '被丟掉的訊息不會進到對話，執行者還可能多花幾步重送。',
         ),
-        evidence: quoted(refusals.length > 0 ? refusals.map(wordsOf) : writes.map(({ tool }) => tool.result)),
+        evidence: toEvidence(refusals.length > 0 ? refusals.map(wordsOf) : writes.map(({ tool }) => tool.result)),
         advice: untyped
           ? say(
               'Take a message with no "type" for "msg", or name each dropped message in the tool\'s result.',

@@ -1,4 +1,4 @@
-import { BAD_REPLY_RULES, whatCameBack } from '../../../../analysis/rules/shared/unusable-reply.ts';
+import { BAD_REPLY_RULES, replyEvidence } from '../../../../analysis/rules/shared/unusable-reply.ts';
 import { unique } from '../../../../util/json.ts';
 import { plural, say, type Text } from '../../../../util/text.ts';
 import type { Batch } from '../pictures/orders.ts';
@@ -27,7 +27,7 @@ export const pictureMissing: AppRule = {
         what: say('The app ordered a picture and got none.', '應用程式要求生圖，但沒有拿到圖片。'),
         why: absence.why,
         cost: costOf(pictures.batches.find((batch) => batch.order === order)),
-        evidence: whatCameBack(absence.call),
+        evidence: replyEvidence(absence.call),
         advice: say(
           'Order the pictures again. If that ends the same way, try another image model, or upload a grid of your own.',
           '再補圖一次。如果結果相同，改用別的生圖模型，或自己上傳格盤。',

@@ -1,4 +1,4 @@
-import { quoted, spentOn } from '../../../../analysis/rules/rule.ts';
+import { toEvidence, tokensAndTime } from '../../../../analysis/rules/rule.ts';
 import { tokensOf, totalTokens } from '../../../../providers/calls.ts';
 import { unique } from '../../../../util/json.ts';
 import { count, say } from '../../../../util/text.ts';
@@ -44,7 +44,7 @@ export const scriptResent: AppRule = {
       return before && resending.has(before.call);
     });
     const sizes = unique(resent.map(({ tool }) => tool.sent)).join(', ');
-    const [spent, tokens] = [spentOn(calls), tokensOf(calls)];
+    const [spent, tokens] = [tokensAndTime(calls), tokensOf(calls)];
     const share = Math.round((100 * totalTokens(tokens)) / (totalTokens(tokensOf(run.calls)) || 1));
     const drops = dropsBehind(resent, writes);
     const chase =
@@ -67,7 +67,7 @@ export const scriptResent: AppRule = {
           `重送花了 ${spent.zh}（輸入 ${count(tokens.input)}、輸出 ${count(tokens.output)}），占整次跑程 token 的 ${share}%。`,
         ),
         // What set it off, and one copy of the script: the others are much the same.
-        evidence: quoted([...drops.slice(0, 1).map(({ tool }) => tool.result), resent[0]?.tool.arguments]),
+        evidence: toEvidence([...drops.slice(0, 1).map(({ tool }) => tool.result), resent[0]?.tool.arguments]),
         advice:
           drops.length > 0
             ? say(
