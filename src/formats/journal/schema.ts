@@ -1,4 +1,4 @@
-// The lines of a journal. docs/formats.md describes them.
+// The lines of a journal. docs/reference/formats.md describes them.
 import * as v from 'valibot';
 import { fileFormat } from '../versioning.ts';
 import { SPELLINGS } from './escaping.ts';

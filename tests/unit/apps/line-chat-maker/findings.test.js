@@ -208,7 +208,7 @@ test.each(CASES)('%s', (_name, calls, rules, words = /^/, more = {}) => {
 });
 
 test('every rule has a case and is documented', () => {
-  const manual = readFileSync(path.join(ROOT, 'docs/findings.md'), 'utf8');
+  const manual = readFileSync(path.join(ROOT, 'docs/reference/findings.md'), 'utf8');
   const folder = path.join(ROOT, 'tests/unit');
   const tests = readdirSync(folder, { recursive: true })
     .filter((name) => name.endsWith('.test.js'))
