@@ -38,11 +38,11 @@ export function Welcome() {
       <h2>{t('Record any other pipeline, without changing its code', '錄製其他流程，不必改程式碼')}</h2>
       <p>
         {t(
-          'On a web page, press the toolbar button, then “Record this site too”. For a script, run this where Crew Recorder is installed, with --proxy for Python:',
-          '如果是網頁，按工具列按鈕，再選「也錄製這個網站」。如果是程式，在裝有 Crew Recorder 的資料夾執行下面這行（Python 請加上 --proxy）：',
+          'On a web page, press the toolbar button, then “Record this site too”. For a script, install the command as the README says, then run:',
+          '如果是網頁，按工具列按鈕，再選「也錄製這個網站」。如果是程式，先照 README 安裝指令，再執行：',
         )}
       </p>
-      <code>npx crew-recorder record --out run.json -- node pipeline.js</code>
+      <code>crew-recorder record --out run.json -- node pipeline.js</code>
       <p>
         {t(
           'Have a recording or a HAR already? Drop it on this page, or press Import.',
@@ -51,7 +51,7 @@ export function Welcome() {
       </p>
       <p class="muted">
         {t('To try it offline with scripted replies, run ', '想離線用預先寫好的回覆試用，請執行 ')}
-        <code>npx crew-recorder open --practice</code>
+        <code>crew-recorder open --practice</code>
       </p>
     </section>
   );
