@@ -42,6 +42,10 @@ export interface Turn {
   previous: Turn | null;
   /** What the request adds, without the echo of the earlier reply: all for an opening, nothing for a plain retry. */
   news: Message[];
+  /** Whether the model is given the earlier reply as it was written. */
+  isEchoed: boolean;
+  /** What the app added to the earlier reply when it sent that back, such as a tool's result after "Observation:". */
+  appended: string;
   /** Whether it takes the place of the turn before it. */
   isRetry: boolean;
   tools: TurnTool[];

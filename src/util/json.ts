@@ -63,3 +63,9 @@ export const sameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) =
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 export const unique = <T>(values: T[]): T[] => [...new Set(values)];
+
+/** Every string in a JSON value, at any depth. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return Array.isArray(value) || isObject(value) ? Object.values(value).flatMap(stringsIn) : [];
+}

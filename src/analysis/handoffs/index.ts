@@ -1,16 +1,28 @@
-// Who fed whom, worked out from the traffic alone.
+// Which call fed which, worked out from the traffic alone.
 
 import type { Run } from '../../model/run.ts';
 import { atOnce, type Steps } from '../../util/time-slicing.ts';
+import { type NestedAgent, nestedAgentsIn } from '../threads/nested-agents.ts';
 import { type Handoff, inferHandoffs } from './infer.ts';
+import { pairKey, structuralHandoffs } from './structural.ts';
 
+export type { NestedAgent } from '../threads/nested-agents.ts';
 export type { Handoff } from './infer.ts';
+export { type Retrieval, retrievalsOf } from './retrieval.ts';
 export { type Place, traceText, type Where } from './trace-text.ts';
 
 const known = new WeakMap<Run['threads'], Handoff[]>();
 
+function* findHandoffs(run: Run): Steps<Handoff[]> {
+  const matched = yield* inferHandoffs(run);
+  // A match says more than the structure does, since it tells whether the text arrived whole.
+  const pairs = new Set(matched.map(pairKey));
+  const stated = structuralHandoffs(run).filter((one) => one.kind === 'transfer' || !pairs.has(pairKey(one)));
+  return [...stated, ...matched].sort((a, b) => a.to.index - b.to.index);
+}
+
 export function* handoffsInSteps(run: Run): Steps<Handoff[]> {
-  const handoffs = known.get(run.threads) ?? (yield* inferHandoffs(run));
+  const handoffs = known.get(run.threads) ?? (yield* findHandoffs(run));
   known.set(run.threads, handoffs);
   return handoffs;
 }
@@ -18,9 +30,14 @@ export function* handoffsInSteps(run: Run): Steps<Handoff[]> {
 /** In the order received. Two calls have several where several values went from one to the other. */
 export const handoffsOf = (run: Run): Handoff[] => atOnce(handoffsInSteps(run));
 
-/** Each pair of calls once, as indexes into the recording. */
-export function handoffPairs(run: Run): { from: number; to: number }[] {
-  const pairs = handoffsOf(run).map(({ from, to }) => ({ from: from.index, to: to.index }));
-  const distinct = new Map(pairs.map((pair) => [`${pair.from} ${pair.to}`, pair]));
-  return [...distinct.values()].sort((a, b) => a.to - b.to || a.from - b.from);
+export const nestedAgentsOf = (run: Run): NestedAgent[] => nestedAgentsIn(run.threads);
+
+/** Each pair of calls once, as indexes into the recording. A transfer that also carries text counts as a transfer. */
+export function handoffPairs(run: Run): { from: number; to: number; kind: Handoff['kind'] }[] {
+  const byPair = new Map<string, Handoff>();
+  for (const handoff of handoffsOf(run))
+    if (handoff.kind === 'transfer' || !byPair.has(pairKey(handoff))) byPair.set(pairKey(handoff), handoff);
+  return [...byPair.values()]
+    .map(({ from, to, kind }) => ({ from: from.index, to: to.index, kind }))
+    .sort((a, b) => a.to - b.to || a.from - b.from);
 }

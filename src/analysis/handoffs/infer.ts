@@ -10,8 +10,10 @@ import { type Extent, receive } from './match-message.ts';
 import { type Piece, PieceIndex, piecesOf, Supplied } from './sources.ts';
 import { Words } from './words.ts';
 
-/** Text that one call wrote, in the first request of another thread that has it. */
+/** Text that one call wrote, in the first request of another thread that has it, or a transfer of the conversation. */
 export interface Handoff {
+  /** For a transfer, `written` and `received` are the tool call that made it. A transfer may stay in one thread. */
+  kind: 'text' | 'transfer';
   from: Call;
   to: Call;
   /** The reply's text, or the value in its JSON or tool arguments. */
@@ -78,7 +80,14 @@ export function* inferHandoffs(run: Run): Steps<Handoff[]> {
       // A request can hold both a preview and the text itself.
       if (earlier?.to === call && extent === 'whole') Object.assign(earlier, { received, extent });
       if (earlier) continue;
-      const handoff = { from: piece.turn.call, to: call, written: piece.written, received, extent };
+      const handoff: Handoff = {
+        kind: 'text',
+        from: piece.turn.call,
+        to: call,
+        written: piece.written,
+        received,
+        extent,
+      };
       handoffs.push(handoff);
       got.set(thread, pieces.set(piece, handoff));
       sources.set(thread, sourcesOf(thread).add(piece.turn));

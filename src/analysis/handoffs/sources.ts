@@ -1,7 +1,7 @@
 // What the calls wrote, and the indexes that find it again in a request.
 
 import type { Turn } from '../../model/run.ts';
-import { isObject, parseJson, unique } from '../../util/json.ts';
+import { parseJson, stringsIn, unique } from '../../util/json.ts';
 import { HashTable } from './hash-table.ts';
 import { jsonIn, Words } from './words.ts';
 
@@ -68,11 +68,6 @@ export class Supplied {
     close();
     return marks;
   }
-}
-
-function stringsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return Array.isArray(value) || isObject(value) ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 export function piecesOf(turn: Turn, supplied: Supplied): Piece[] {

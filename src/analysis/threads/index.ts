@@ -55,6 +55,20 @@ function newsOf({ request }: Call, link: Link | null) {
   return isRepeated ? news.filter((message) => !isInstruction(message)) : news;
 }
 
+/** Compares the earlier reply with the copy of it that a request sends back. */
+function readEcho(link: Link | null): Pick<Turn, 'isEchoed' | 'appended'> {
+  // A provider that keeps the conversation is sent no copy.
+  if (!link?.echo) return { isEchoed: link?.start === 0, appended: '' };
+  const [written, sent] = [link.previous.call.reply.text.trim(), link.echo.text.trim()];
+  if (sent.startsWith(written)) return { isEchoed: true, appended: sent.slice(written.length).trim() };
+  const [ownLines, lines] = [new Set(written.split('\n').map((line) => line.trim())), sent.split('\n')];
+  const firstAdded = lines.findIndex((line) => line.trim() && !ownLines.has(line.trim()));
+  return {
+    isEchoed: firstAdded < 0 && sent !== '',
+    appended: firstAdded < 0 ? '' : lines.slice(firstAdded).join('\n'),
+  };
+}
+
 /** Sorts calls into conversations. `jobOf` is equal for the calls of one role. */
 export function readThreads(calls: Call[], jobOf: (call: Call) => string): Thread[] {
   const threads: Thread[] = [];
@@ -95,6 +109,7 @@ export function readThreads(calls: Call[], jobOf: (call: Call) => string): Threa
       thread: before?.thread ?? threads.push({ index: threads.length, turns: [] }) - 1,
       previous,
       news: retried && requests.get(retried) === request ? [] : newsOf(call, link),
+      ...readEcho(link),
       isRetry: Boolean(retried),
       tools: call.reply.toolCalls.map((tool) => ({ ...tool, result: null, isError: false, resultCall: null })),
     };

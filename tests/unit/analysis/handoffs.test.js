@@ -29,7 +29,7 @@ describe('a reply is followed', () => {
       [ask('cook', 'Dinner', RECIPE, api), ask('taste', `Try:\n${RECIPE}\nWell?`, '', api)].flat(),
     );
     expect(handoffsOf(run)).toMatchObject([{ written: RECIPE, received: RECIPE, extent: 'whole' }]);
-    expect(inspect(run).handoffs).toEqual([{ from: 0, to: 1 }]);
+    expect(inspect(run).handoffs).toEqual([{ from: 0, to: 1, kind: 'text' }]);
   });
 
   test.each([
@@ -245,9 +245,12 @@ test.each(REAL_RUNS)('the roles of %s', needs(hasReal), (file) => {
 });
 
 const TRAFFIC = path.join(SHARED, 'traffic');
-test('real traffic has one hand-off, a query that a model wrote', needs(existsSync(TRAFFIC)), () => {
+test('real traffic has a query that a model wrote, and three transfers', needs(existsSync(TRAFFIC)), () => {
   const found = readdirSync(TRAFFIC)
     .filter((file) => file.endsWith('.har'))
-    .flatMap((file) => handoffsOf(fileRun(path.join(TRAFFIC, file))).map(({ extent }) => `${file} ${extent}`));
-  expect(found).toEqual(['openai-chat-279.har part']);
+    .flatMap((file) => handoffsOf(fileRun(path.join(TRAFFIC, file))).map(({ kind }) => `${file} ${kind}`));
+  expect(found).toEqual([
+    'openai-chat-279.har text',
+    ...[413, 417, 418].map((number) => `openai-responses-${number}.har transfer`),
+  ]);
 });

@@ -1,0 +1,17 @@
+// LlamaIndex.
+
+import { type Framework, stringArgument } from './framework.ts';
+
+const CONTEXT_OPENING =
+  /(?:Context information (?:from multiple sources )?is below|context information below to assist the user)\.\n-{20,}\n/;
+
+export const llamaindex: Framework = {
+  transferTarget: (tool) => (tool.name === 'handoff' ? stringArgument(tool, 'to_agent') : null),
+  contextIn(message) {
+    const [context, rest = ''] = message.split(CONTEXT_OPENING, 2)[1]?.split(/\n-{20,}\n/, 2) ?? [];
+    if (context === undefined) return null;
+    // Passages are joined by an empty line, and each may open with lines of metadata that end with one too.
+    const passages = context.split(/(?<!^\w+: .*)\n\n/m);
+    return { query: /^Query: (.*)/m.exec(rest)?.[1] ?? '', passages };
+  },
+};

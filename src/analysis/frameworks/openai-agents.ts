@@ -1,0 +1,11 @@
+// OpenAI's Agents SDK, in Python and JavaScript. Other frameworks have taken over its name for a transfer tool.
+
+import { asObject, asString, parseJson } from '../../util/json.ts';
+import type { Framework } from './framework.ts';
+
+export const openaiAgents: Framework = {
+  transferTarget({ name, result }) {
+    const confirmed = result?.startsWith('{"assistant"') && asString(asObject(parseJson(result)).assistant);
+    return confirmed || (/^transfer_to_(.+)$/.exec(name)?.[1] ?? null);
+  },
+};

@@ -1,0 +1,7 @@
+// PydanticAI.
+
+import type { Framework } from './framework.ts';
+
+export const pydanticAi: Framework = {
+  answerOf: (tool) => (/^final_result(_|$)/.test(tool.name) ? tool.arguments : null),
+};

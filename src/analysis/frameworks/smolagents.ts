@@ -1,0 +1,26 @@
+// Hugging Face's smolagents.
+
+import { between, type Framework, stringArgument } from './framework.ts';
+
+/** A code agent calls a team member, and gives its answer, in Python. */
+const TASK_IN_CODE = /\b(\w+)\(\s*task\s*=\s*f?("""|'''|"|')(.{1,20000}?)\2/gs;
+const ANSWER_IN_CODE = /\bfinal_answer\(\s*(?:answer\s*=\s*)?("""|'''|"|')(.+?)\1\s*\)/s;
+
+export const smolagents: Framework = {
+  agentOf({ user }) {
+    const name = between(user.slice(0, 200), "You're a helpful agent named '", "'");
+    return name ? { name } : null;
+  },
+  repliesIn(message) {
+    const [, ...parts] = message.split(/Here is the final answer from your managed agent '(\w+)':\n/);
+    return parts.flatMap((author, at) => (at % 2 === 0 ? { author, text: parts[at + 1] ?? '' } : []));
+  },
+  fieldsOf: (reply) => ANSWER_IN_CODE.exec(reply)?.slice(2) ?? [],
+  answerOf: (tool) => (tool.name === 'final_answer' ? (stringArgument(tool, 'answer') ?? tool.arguments) : null),
+  textToolCalls: (reply) =>
+    [...reply.matchAll(TASK_IN_CODE)].map(([, name = '', , task]) => ({
+      id: '',
+      name,
+      arguments: JSON.stringify({ task }),
+    })),
+};
