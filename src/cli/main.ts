@@ -9,6 +9,8 @@ const COMMANDS: Record<string, () => Promise<Command | Command[]>> = {
   open: async () => (await import('./commands/open.ts')).openCommand,
   record: async () => (await import('./commands/record.ts')).recordCommand,
   replay: async () => (await import('./commands/replay.ts')).replayCommand,
+  fork: async () => (await import('./commands/fork.ts')).forkCommand,
+  blame: async () => (await import('./commands/blame.ts')).blameCommand,
   inspect: async () => (await import('./commands/inspect.ts')).inspectCommand,
   diff: async () => (await import('./commands/diff.ts')).diffCommand,
   trends: async () => (await import('./commands/trends.ts')).trendsCommand,

@@ -38,3 +38,7 @@ export const printJson = (value: unknown): void =>
   );
 
 export const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
+
+/** A file's name as it can be pasted into a shell. */
+export const shellWord = (word: string): string =>
+  /^[\w./:\\-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

@@ -58,6 +58,21 @@ export interface Writer {
   toolsKey?(body: JsonObject): string;
   isOwnTool(tool: JsonObject, key: string): boolean;
   writeTools(tools: Tool[], key: string): JsonObject[];
+  /** Answers a request with the user's own reply, streamed if the request asks for that. Its ids are made from `id`. */
+  writeReply?(request: ApiRequest, written: WrittenReply, id: string): WireReply;
+  /** The provider never saw a written reply, so a later request that names it by id must spell it out. */
+  inlineReply?(body: JsonObject, answered: JsonObject, written: WrittenReply, id: string): JsonObject;
+}
+
+/** A reply that the user wrote in a model's place. */
+export interface WrittenReply {
+  text: string;
+  toolCalls: { name: string; arguments: JsonObject }[];
+}
+
+export interface WireReply {
+  contentType: string;
+  body: string;
 }
 
 export interface ToolCall {

@@ -106,6 +106,18 @@ export interface Ledger {
 export interface Parent {
   id: string;
   name: string;
+  /** Set on a fork: the parent's call at which it began, and what was changed. With no change, it was asked afresh. */
+  fork?: { call: number; changed: ForkedPart[] } | undefined;
+}
+
+export const FORKED_PARTS = ['reply', 'system', 'messages', 'tools', 'model', 'settings'] as const;
+export type ForkedPart = (typeof FORKED_PARTS)[number];
+
+/** The call that decided a failing run, and how often the command passed when asked afresh from it, and from just after. */
+export interface Blame {
+  call: number;
+  before: { k: number; n: number };
+  after: { k: number; n: number };
 }
 
 export interface Recording extends Snapshot {
@@ -130,6 +142,8 @@ export interface Recording extends Snapshot {
   published: Listing | null;
   /** Set on a run that began as a replay of another. */
   parent?: Parent | undefined;
+  /** Set on the copy of a run that `blame` saves with its answer. */
+  blame?: Blame | undefined;
   /** The names, never the values, of the variables that held a key in a recorded command. */
   keyVariables?: string[] | undefined;
   /** Absent where none was ever written. `writtenNotes` leaves out the deleted ones. */

@@ -1,4 +1,5 @@
 import {
+  type ApiRequest,
   type Attachment,
   type Choice,
   emptyChoice,
@@ -12,7 +13,9 @@ import {
   type Tool,
   type ToolCall,
   type Usage,
+  type WireReply,
   type Writer,
+  type WrittenReply,
 } from '../model/provider.ts';
 import {
   asDisplay,
@@ -29,6 +32,7 @@ import { memoize, memoizeByItems } from '../util/memoize.ts';
 import { assistantMessage } from './reading/assistant-message.ts';
 import { attachmentAt } from './reading/attachments.ts';
 import { chatMessages, itemsAt, NO_PARAMETERS, textsAt, withText, withValue } from './writing/json-edits.ts';
+import { eventStreamReply, jsonReply } from './writing/reply.ts';
 
 /** The kinds of tool that Anthropic defines and the app runs. It runs all others of its own itself. */
 const APP_RUN = /^(custom$|(bash|text_editor|memory|computer|browser)_(toolset_)?\d)/;
@@ -217,7 +221,42 @@ function readReply(chunks: JsonObject[]): ModelReply {
   };
 }
 
+function eventsOfBlock(block: JsonObject, index: number): JsonObject[] {
+  const [empty, delta] =
+    block.type === 'text'
+      ? [{ text: '' }, { type: 'text_delta', text: block.text }]
+      : [{ input: {} }, { type: 'input_json_delta', partial_json: JSON.stringify(block.input) }];
+  return [
+    { type: 'content_block_start', index, content_block: { ...block, ...empty } },
+    { type: 'content_block_delta', index, delta },
+    { type: 'content_block_stop', index },
+  ];
+}
+
+function writeReply({ body }: ApiRequest, { text, toolCalls }: WrittenReply, id: string): WireReply {
+  const content = [
+    ...(text ? [{ type: 'text', text }] : []),
+    ...toolCalls.map((call, at) => ({
+      type: 'tool_use',
+      id: `toolu_${id}${at}`,
+      name: call.name,
+      input: call.arguments,
+    })),
+  ];
+  const usage = { input_tokens: 0, output_tokens: 0 };
+  const head = { id: `msg_${id}`, type: 'message', role: 'assistant', model: asString(body.model), usage };
+  const ending = { stop_reason: toolCalls.length > 0 ? 'tool_use' : 'end_turn', stop_sequence: null };
+  if (!body.stream) return jsonReply({ ...head, content, ...ending });
+  return eventStreamReply([
+    { type: 'message_start', message: { ...head, content: [], stop_reason: null, stop_sequence: null } },
+    ...content.flatMap(eventsOfBlock),
+    { type: 'message_delta', delta: ending, usage },
+    { type: 'message_stop' },
+  ]);
+}
+
 const writer: Writer = {
+  writeReply,
   endpoint: /\/messages$|\/publishers\/anthropic\/models\/[^/]+$|\/model\/[^/]+\/invoke$/,
   version: '/v1',
   modelInPath: /(?<=\/anthropic\/models\/)[^/:]+|(?<=\/model\/)[^/]+(?=\/invoke)/,

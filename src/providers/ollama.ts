@@ -1,4 +1,5 @@
 import {
+  type ApiRequest,
   type Attachment,
   emptyReply,
   type Message,
@@ -9,7 +10,9 @@ import {
   type Provider,
   type Tool,
   type ToolCall,
+  type WireReply,
   type Writer,
+  type WrittenReply,
 } from '../model/provider.ts';
 import { digest } from '../util/digest.ts';
 import {
@@ -113,7 +116,21 @@ function readReply(chunks: JsonObject[]): ModelReply {
   return reply;
 }
 
+/** One line serves as a plain reply and as a stream. */
+function writeReply({ body }: ApiRequest, { text, toolCalls }: WrittenReply): WireReply {
+  const calls = toolCalls.length > 0 && { tool_calls: toolCalls.map((call) => ({ function: call })) };
+  const said = Array.isArray(body.messages)
+    ? { message: { role: 'assistant', content: text, ...calls } }
+    : { response: text };
+  const line = { model: body.model, created_at: new Date().toISOString(), ...said, done: true, done_reason: 'stop' };
+  return {
+    contentType: body.stream === false ? 'application/json' : 'application/x-ndjson',
+    body: `${JSON.stringify(line)}\n`,
+  };
+}
+
 const writer: Writer = {
+  writeReply,
   endpoint: /\/api\/(chat|generate)$/,
   version: '',
   contentKeys: ['system', 'prompt', 'messages'],

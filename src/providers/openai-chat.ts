@@ -1,4 +1,5 @@
 import {
+  type ApiRequest,
   type Attachment,
   type Choice,
   emptyReply,
@@ -11,7 +12,9 @@ import {
   type Tool,
   type ToolCall,
   type Usage,
+  type WireReply,
   type Writer,
+  type WrittenReply,
 } from '../model/provider.ts';
 import { fromBase64, toBase64 } from '../util/bytes.ts';
 import {
@@ -36,6 +39,7 @@ import {
   textsAt,
   withSystemMessage,
 } from './writing/json-edits.ts';
+import { eventStreamReply, jsonReply } from './writing/reply.ts';
 
 const joined = <T>(items: T[], read: (item: T) => unknown): string =>
   items.map((item) => asString(read(item))).join('');
@@ -245,7 +249,34 @@ function readReply(chunks: JsonObject[]): ModelReply {
   return usage?.reasoning && !reply.reasoning ? { ...reply, reasoningHidden: true } : reply;
 }
 
+function writeReply({ body }: ApiRequest, { text, toolCalls }: WrittenReply, id: string): WireReply {
+  const calls = toolCalls.map((call, index) => ({
+    ...(body.stream === true && { index }),
+    id: `call_${id}${index}`,
+    type: 'function',
+    function: { name: call.name, arguments: JSON.stringify(call.arguments) },
+  }));
+  const message = {
+    role: 'assistant',
+    content: text,
+    ...(calls.length > 0 && { content: text || null, tool_calls: calls }),
+  };
+  const ending = { index: 0, finish_reason: calls.length > 0 ? 'tool_calls' : 'stop' };
+  const usage = { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 };
+  const head = { id: `chatcmpl-${id}`, created: Math.floor(Date.now() / 1000), model: asString(body.model) };
+  if (!body.stream) return jsonReply({ ...head, object: 'chat.completion', choices: [{ ...ending, message }], usage });
+  const chunks = [
+    { choices: [{ index: 0, delta: message, finish_reason: null }] },
+    { choices: [{ ...ending, delta: {} }], usage },
+  ];
+  return eventStreamReply(
+    chunks.map((chunk) => ({ ...head, object: 'chat.completion.chunk', ...chunk })),
+    'data: [DONE]\n\n',
+  );
+}
+
 const writer: Writer = {
+  writeReply,
   endpoint: /\/chat\/completions$|\/publishers\/[^/]+\/models\/[^/]+$/,
   version: '/v1',
   modelInPath: /(?<=\/deployments\/|\/publishers\/[^/]+\/models\/)[^/:]+/,

@@ -37,6 +37,8 @@ export type Intervention = { served: Reply } | { request: ReplayRequest };
 export interface ReplayOptions {
   /** A request that is not in the recording is forwarded. */
   live?: boolean | undefined;
+  /** Once this many have been forwarded, the rest are refused. */
+  maxLive?: number | undefined;
   /** What these match is no difference. */
   ignore?: RegExp[] | undefined;
   /** An unused reply is no failure, and a new recording keeps it. */
@@ -125,7 +127,7 @@ export class ReplaySession {
 
   /** A reply is chosen before anything is awaited, so requests are matched in the order in which they came. */
   async decide(request: ReplayRequest): Promise<Decision> {
-    const { live, intervene } = this.options;
+    const { live, maxLive, intervene } = this.options;
     const match = this.#match(request);
     const { served, recorded, differences, ignored } = match;
     noteChanges(this.changes, match);
@@ -134,9 +136,12 @@ export class ReplaySession {
     if (differences.length > 0) counts.differing++;
     if (instead && 'served' in instead) return this.#serve(instead.served, recorded);
     if (live && (instead || this.#needsProvider(match))) {
+      if (counts.live >= (maxLive ?? Infinity))
+        return this.refuse(request, say('the live calls that were allowed are used up.', '允許的即時呼叫已經用完。'));
       counts.asked++;
       counts.live++;
-      return { action: 'forward', request: instead?.request ?? request, edited: instead !== undefined };
+      const sent = instead?.request ?? request;
+      return { action: 'forward', request: sent, edited: sent !== request };
     }
     if (served.kind === 'refusal') return this.refuse(request, served.why);
     for (const kind of ignored) counts.ignored[kind] = (counts.ignored[kind] ?? 0) + 1;

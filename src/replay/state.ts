@@ -24,6 +24,8 @@ export interface ReplayState {
   cursor: Cursor;
   counts: Counts;
   changes: Change[];
+  /** Set once a fork's own call has been asked for. */
+  hasForked?: true;
 }
 
 export const newReplayState = (): ReplayState => ({

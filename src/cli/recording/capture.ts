@@ -28,6 +28,8 @@ export interface CaptureOptions {
   useProxy: boolean;
   /** More variables for the command. */
   variables?: Record<string, string>;
+  /** A file descriptor for the command's output, in place of the terminal. */
+  output?: number | undefined;
   /** Called once the command runs, for work that can be done meanwhile. */
   onStart?(): void;
 }
@@ -91,11 +93,15 @@ export async function capture(command: string[], options: CaptureOptions): Promi
       proxy = await startProxy({ env: process.env, policy, listener, note: traffic.note, replay });
     }
     const forProxy = Object.entries(proxy?.variables ?? {});
-    const running = runCommand(command, {
-      ...options.variables,
-      ...Object.fromEntries(forProxy.filter(([name]) => name === PROXY_VARIABLE || !isNode(command[0]))),
-      ...hookVariables(settingsFor(hooks.address, options), process.env),
-    });
+    const running = runCommand(
+      command,
+      {
+        ...options.variables,
+        ...Object.fromEntries(forProxy.filter(([name]) => name === PROXY_VARIABLE || !isNode(command[0]))),
+        ...hookVariables(settingsFor(hooks.address, options), process.env),
+      },
+      options.output,
+    );
     options.onStart?.();
     ending = await running;
   } finally {

@@ -1,3 +1,4 @@
+import type { ChildProcess, StdioOptions } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
@@ -23,12 +24,34 @@ function whyNotStarted(command: string, error: Error): string {
     : 'There is no such command.';
 }
 
-/** Runs a command on our own terminal, with more variables. From here on a signal ends the command, and not us. */
-export function runCommand([command = '', ...args]: string[], variables: Record<string, string>): Promise<Ending> {
-  const child = spawn(command, args, { stdio: 'inherit', env: { ...process.env, ...variables } });
+let running: ChildProcess | undefined;
+let received: NodeJS.Signals | undefined;
+
+function onSignal(signal: NodeJS.Signals): void {
+  received = signal;
   // A terminal sends its keys' signals to the command too, and many a program takes a second Ctrl+C for "quit now".
-  const isTyped = (signal: string) => ['SIGINT', 'SIGQUIT'].includes(signal) && [0, 1, 2].some(isatty);
-  for (const signal of SIGNALS) process.on(signal, () => isTyped(signal) || child.kill(signal));
+  const isTyped = ['SIGINT', 'SIGQUIT'].includes(signal) && [0, 1, 2].some(isatty);
+  if (!isTyped) running?.kill(signal);
+}
+
+/** Set once the user has asked us to stop, however the command then ended. No further command should be started. */
+export const interruption = (): Ending | undefined =>
+  received && { code: 128 + constants.signals[received], signal: received };
+
+/**
+ * Runs a command with more variables, on our own terminal or with its output in the file `output`. From here on a
+ * signal ends the command, and not us.
+ */
+export function runCommand(
+  [command = '', ...args]: string[],
+  variables: Record<string, string>,
+  output?: number,
+): Promise<Ending> {
+  const stdio: StdioOptions = output === undefined ? 'inherit' : ['ignore', output, output];
+  const child = spawn(command, args, { stdio, env: { ...process.env, ...variables } });
+  if (!running) for (const signal of SIGNALS) process.on(signal, onSignal);
+  running = child;
+  if (received) child.kill(received);
   return new Promise((resolve, reject) => {
     child.on('error', (error) => reject(new Error(`${command}: ${whyNotStarted(command, error)}`)));
     child.on('exit', (code, signal) =>

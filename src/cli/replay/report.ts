@@ -3,13 +3,13 @@ import { roleOfCall } from '../../model/run.ts';
 import { type Change, MAX_CHANGES } from '../../replay/changes.ts';
 import { queuesBy } from '../../replay/progress.ts';
 import { count, plural } from '../../util/text.ts';
+import { shellWord } from '../output.ts';
 import type { ReplaySession } from './session.ts';
 
 export interface ReportOptions {
   file: string;
   strict?: boolean;
   live?: boolean;
-  proxy?: boolean;
   out?: string;
 }
 
@@ -70,7 +70,7 @@ export const hasFailed = (session: ReplaySession, { strict }: ReportOptions): bo
 
 function advice(session: ReplaySession, options: ReportOptions): string[] {
   const { counts } = session;
-  const { file, strict, live, proxy, out } = options;
+  const { file, strict, live, out } = options;
   const verdict = hasFailed(session, options)
     ? [
         counts.refused.length > 0
@@ -86,7 +86,7 @@ function advice(session: ReplaySession, options: ReportOptions): string[] {
       ? ['To run only a part of what was recorded, such as one test, add --allow-unused.']
       : []),
     'If the change is a mistake, undo it. If you meant it, make a new recording, paying only for the calls that changed:',
-    `  crew-recorder replay ${/^[\w./:\\-]+$/.test(file) ? file : JSON.stringify(file)}${proxy ? ' --proxy' : ''} --live --out NEW.json -- COMMAND`,
+    `  crew-recorder replay ${shellWord(file)} --live --out NEW.json -- COMMAND`,
     ...(counts.differing > 0 ? ['If that text differs in every run, add --ignore REGEX.'] : []),
     ...(strict || verdict.length > 0 ? [] : ['Add --strict to fail on this.']),
   ];
@@ -100,18 +100,24 @@ function unusedLines(session: ReplaySession): string[] {
   return firstOf([...queuesBy(session.unused, roleOf)], ([role, calls]) => [`  ${role}: ${callList(calls)}`]);
 }
 
+const section = (title: string, lines: string[]) => (lines.length > 0 ? ['', title, ...lines] : []);
+
+/** The requests that differed from the recorded ones, and those that had no reply. */
+export const differenceLines = ({ counts, changes }: ReplaySession): string[] => [
+  ...firstOf(changes, changeLines, changes.length === MAX_CHANGES),
+  ...section(
+    'Answered with an error:',
+    firstOf(counts.refused, ({ why, calls }) => [`  ${plural(calls, 'call')}: ${why.en}`]),
+  ),
+];
+
 export function reportLines(session: ReplaySession, options: ReportOptions): string[] {
-  const { counts, changes, unused } = session;
-  const section = (title: string, lines: string[]) => (lines.length > 0 ? ['', title, ...lines] : []);
+  const { unused } = session;
   const next = advice(session, options);
   return [
     headline(session, options.file),
     ...ignoredLines(session),
-    ...firstOf(changes, changeLines, changes.length === MAX_CHANGES),
-    ...section(
-      'Answered with an error:',
-      firstOf(counts.refused, ({ why, calls }) => [`  ${plural(calls, 'call')}: ${why.en}`]),
-    ),
+    ...differenceLines(session),
     ...(session.options.allowUnused && unused.length > 0
       ? [`Unused replies, which --allow-unused allows: ${count(unused.length)}.`]
       : section('Unused replies, which the program never asked for:', unusedLines(session))),

@@ -1,6 +1,7 @@
 import { isPipelineRequest } from '../../apps/endpoints.ts';
 import { readRun } from '../../apps/index.ts';
 import type { Exchange, Recording } from '../../model/recording.ts';
+import { sameBody } from '../../model/request-pieces/table.ts';
 import {
   type Decision,
   type ReplayOptions,
@@ -10,36 +11,47 @@ import {
 import { digest } from '../../util/digest.ts';
 import { keysOfCommand } from '../recording/known-keys.ts';
 
-export interface SessionOptions extends ReplayOptions {
-  /** Whether `withMark` will be asked. */
-  marks?: boolean;
-}
-
 /** The replay session of a command, which knows the keys in its environment. */
 export class ReplaySession extends Session {
-  readonly #served: Map<string, number> | undefined;
+  /** By request, until its call has ended. */
+  #decisions: Map<string, Decision[]> | undefined;
 
-  constructor(recording: Recording, { marks, ...options }: SessionOptions) {
+  constructor(recording: Recording, options: ReplayOptions) {
     super(recording, readRun, { ...options, isPipelineRequest });
     this.addKeys(keysOfCommand());
-    this.#served = marks ? new Map() : undefined;
   }
 
   override async decide(request: ReplayRequest): Promise<Decision> {
     const decision = await super.decide(request);
-    if (this.#served && decision.action === 'serve') {
+    if (this.#decisions) {
       const key = digest([request.url, request.body]);
-      this.#served.set(key, (this.#served.get(key) ?? 0) + 1);
+      this.#decisions.set(key, [...(this.#decisions.get(key) ?? []), decision]);
     }
     return decision;
   }
 
-  /** Marks a call of the new run where it was answered from the recording. It must not be masked yet. */
-  readonly withMark = (exchange: Exchange): Exchange => {
-    const key = digest([exchange.url, exchange.req]);
-    const left = this.#served?.get(key) ?? 0;
-    if (left === 0) return exchange;
-    this.#served?.set(key, left - 1);
-    return { ...exchange, replayed: true };
-  };
+  /**
+   * Gives the function that completes each call of a new run, before it is masked. A call that cost nothing is marked
+   * so, and an edited request is stored as the provider got it.
+   */
+  trackDecisions(): (exchange: Exchange) => Exchange {
+    const decisions = new Map<string, Decision[]>();
+    this.#decisions = decisions;
+    return (exchange) => {
+      const decision = takeDecision(decisions.get(digest([exchange.url, exchange.req])) ?? [], exchange);
+      if (decision?.action === 'serve') return { ...exchange, replayed: true };
+      if (decision?.action !== 'forward' || !decision.edited) return exchange;
+      return { ...exchange, url: decision.request.url, req: decision.request.body };
+    };
+  }
+}
+
+/** Of equal requests, some may have been answered from the recording and some sent. The reply tells which this was. */
+function takeDecision(decisions: Decision[], { res }: Exchange): Decision | undefined {
+  const gaveThisReply = (one: Decision) =>
+    one.action === 'serve' && one.served.kind === 'reply' && sameBody(one.served.body, res);
+  const decision =
+    decisions.find(gaveThisReply) ?? decisions.find(({ action }) => action === 'forward') ?? decisions[0];
+  if (decision) decisions.splice(decisions.indexOf(decision), 1);
+  return decision;
 }

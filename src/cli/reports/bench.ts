@@ -1,27 +1,11 @@
 import type { Rerun, Trial } from '../../experiments/bench.ts';
 import { MATCHED, rerunResultsOf, type VariantResult } from '../../experiments/rerun-results.ts';
-import {
-  conclusionOf,
-  type Interval,
-  METRIC_NAMES,
-  METRICS,
-  type PromptResult,
-  type Results,
-} from '../../experiments/results.ts';
-import type { Tally } from '../../util/statistics.ts';
+import { conclusionOf, METRIC_NAMES, METRICS, type PromptResult, type Results } from '../../experiments/results.ts';
 import { excerpt, plural } from '../../util/text.ts';
+import { RANGES, rate } from './rates.ts';
 
-const PLOT_WIDTH = 20;
 const MOST_REPLIES = 3;
-const RANGES = 'Ranges are 95% Wilson intervals, plotted from 0 to 100%.';
 const FISHER = "Fisher's exact test, two-sided";
-
-function rate({ k, n }: Tally, { low, high }: Interval): string {
-  const column = (share: number) => Math.round(share * PLOT_WIDTH);
-  const mark = (at: number) => (at === column(k / n) ? '●' : at >= column(low) && at <= column(high) ? '─' : ' ');
-  const plot = Array.from({ length: PLOT_WIDTH + 1 }, (_, at) => mark(at)).join('');
-  return `${`${k}/${n}`.padStart(7)}  |${plot}|  ${Math.round(low * 100)}–${Math.round(high * 100)}%`;
-}
 
 const broken = (result: PromptResult, check: keyof PromptResult['checked']) =>
   result[check] === null ? 'not checked' : `${result[check]} of ${result.checked[check]}`;

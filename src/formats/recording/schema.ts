@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { MAX_NOTE_LENGTH } from '../../model/notes.ts';
-import { CALL_STATES, GAPS } from '../../model/recording.ts';
+import { CALL_STATES, FORKED_PARTS, GAPS } from '../../model/recording.ts';
 import { fromBase64 } from '../../util/bytes.ts';
 import { asObject, isObject, type JsonObject } from '../../util/json.ts';
 import { MAX_CALLS } from '../../util/limits.ts';
@@ -112,6 +112,10 @@ const note = v.object({
   orderedAt: v.optional(timeSchema, 0),
 });
 
+const wholeNumber = v.pipe(v.number(), v.integer(), v.minValue(0));
+const tally = v.object({ k: wholeNumber, n: wholeNumber });
+const fork = v.object({ call: wholeNumber, changed: v.array(v.picklist(FORKED_PARTS)) });
+
 export const recordingSchema = v.looseObject({
   topic: text,
   rec: v.pipe(v.array(v.unknown()), v.maxLength(MAX_CALLS), v.array(callSchema)),
@@ -132,7 +136,8 @@ export const recordingSchema = v.looseObject({
       roleNames: strings,
       ledger: orNull(ledger),
       notes: v.optional(v.array(note)),
-      parent: v.optional(v.object({ id: key, name: text })),
+      parent: v.optional(v.object({ id: key, name: text, fork: v.optional(fork) })),
+      blame: v.optional(v.object({ call: wholeNumber, before: tally, after: tally })),
       keyVariables: v.optional(v.array(v.string())),
       published: orNull(v.object({ label: v.string(), why: v.string() })),
     }),

@@ -74,6 +74,7 @@ export function recordingToJson(recording: Recording): JsonObject {
       profile: recording.appId ?? undefined,
       published,
       parent: recording.parent,
+      blame: recording.blame,
       keyVariables: recording.keyVariables,
       roleNames,
       notes: recording.notes,

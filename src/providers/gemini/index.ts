@@ -1,4 +1,5 @@
 import {
+  type ApiRequest,
   type Attachment,
   type Choice,
   emptyReply,
@@ -12,13 +13,16 @@ import {
   type Tool,
   type ToolCall,
   type Usage,
+  type WireReply,
   type Writer,
+  type WrittenReply,
 } from '../../model/provider.ts';
 import { asDisplay, asNumber, asObject, asObjects, asString, isObject, type JsonObject } from '../../util/json.ts';
 import { memoize } from '../../util/memoize.ts';
 import { attachmentAt, kindOfMedia } from '../reading/attachments.ts';
 import { piecesByChoice, withChoices } from '../reading/choices.ts';
 import { itemsAt, textsAt, withValue } from '../writing/json-edits.ts';
+import { eventStreamReply, jsonReply, UNSIGNED } from '../writing/reply.ts';
 import { argumentsFrom } from './streamed-arguments.ts';
 
 /** The API takes each of its own keys in snake case too. Only one level is changed, so the app's data keeps its keys. */
@@ -218,7 +222,22 @@ function spelt(holder: JsonObject, key: string): string {
   return snake in holder ? snake : key;
 }
 
+function writeReply({ url }: ApiRequest, { text, toolCalls }: WrittenReply, responseId: string): WireReply {
+  const parts = [
+    ...(text || toolCalls.length === 0 ? [{ text }] : []),
+    ...toolCalls.map(({ name, arguments: args }) => ({ functionCall: { name, args }, thoughtSignature: UNSIGNED })),
+  ];
+  const reply = {
+    candidates: [{ index: 0, content: { role: 'model', parts }, finishReason: 'STOP' }],
+    usageMetadata: { promptTokenCount: 0, candidatesTokenCount: 0, totalTokenCount: 0 },
+    responseId,
+  };
+  if (!url.includes(':streamGenerateContent')) return jsonReply(reply);
+  return /[?&]alt=sse/.test(url) ? eventStreamReply([reply]) : jsonReply([reply]);
+}
+
 const writer: Writer = {
+  writeReply,
   endpoint: /(\/publishers\/[^/]+)?\/(models|tunedModels|endpoints)\/[^:]+:\w+$/,
   version: '/v1beta',
   modelInPath: /(?<=\/(?:models|tunedModels|endpoints)\/)[^:]+(?=:)/,

@@ -17,6 +17,7 @@ import { errorIn, plainError } from '../reading/errors.ts';
 import { isSystemRole, itemsAt, plainTool, textsAt, withSystemMessage, withValue } from '../writing/json-edits.ts';
 import { readMessages, readOutput } from './items.ts';
 import { assembleResponse, isLastEvent } from './stream.ts';
+import { inlineReply, writeReply } from './written-reply.ts';
 
 const APP_TOOLS = new Set(['function', 'custom', 'computer', 'local_shell', 'apply_patch']);
 
@@ -118,6 +119,8 @@ const promptIsInInput = ({ instructions, input }: JsonObject) =>
   !instructions && isSystemRole(asObjects(input)[0]?.role);
 
 const writer: Writer = {
+  writeReply,
+  inlineReply,
   endpoint: /\/responses$/,
   version: '/v1',
   contentKeys: ['instructions', 'input'],

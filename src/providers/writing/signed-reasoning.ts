@@ -2,10 +2,9 @@
 
 import type { ApiRequest } from '../../model/provider.ts';
 import { asObjects, asString, isObject, type JsonObject, sameJson } from '../../util/json.ts';
+import { UNSIGNED } from './reply.ts';
 import { partsOf } from './request.ts';
 
-/** Gemini demands a signature on a tool call, and documents this one for a history that it did not write. */
-const UNSIGNED = 'skip_thought_signature_validator';
 const SIGNATURE_KEY = /^thought_?signature$/i;
 /** These hold a tool's own data, in which the same names mean nothing. */
 const TOOL_DATA_KEY = /^(input|args|arguments|response|output)$/;
