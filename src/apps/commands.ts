@@ -1,4 +1,4 @@
-// The list of what the profiles add to the command line.
+// The list of what the apps add to the command line.
 import type { Command } from 'commander';
 import { publishCommand } from './line-chat-maker/cli/publish.ts';
 import { rebuildCommand } from './line-chat-maker/cli/rebuild.ts';

@@ -1,4 +1,5 @@
-import { answeredTrials, type Bench, benchFromJson, isRerun } from '../experiments/bench.ts';
+import { answeredTrials, type Bench, isRerun } from '../experiments/bench.ts';
+import { benchFromJson } from '../experiments/read-bench.ts';
 import { reviseBench } from '../experiments/revise.ts';
 import type { App } from '../model/run.ts';
 import { getBench, listBenches, putBench, type StoredBench } from '../store/benches.ts';

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import { type Bench, benchFromJson, isBenchJson } from '../experiments/bench.ts';
+import { type Bench, isBenchJson } from '../experiments/bench.ts';
+import { benchFromJson } from '../experiments/read-bench.ts';
 import { bodyFileNames, folderOf, isHarName, readBodyFiles } from '../formats/har/body-files.ts';
 import { isJournal } from '../formats/journal/detect.ts';
 import { readLargeJsonFile } from '../formats/large-json.ts';

@@ -2,13 +2,11 @@ import * as v from 'valibot';
 import { parsePassTest } from '../analysis/verdicts/pass-test.ts';
 import { keyMask } from '../masking/key-mask.ts';
 import type { Api } from '../model/provider.ts';
-import type { App } from '../model/run.ts';
 import type { Body } from '../util/bytes.ts';
 import { readJsonFile, validate } from '../util/decode-file.ts';
 import { asObject, mapStrings } from '../util/json.ts';
 import { count, UserError } from '../util/text.ts';
 import { parseExpectation } from './expectation.ts';
-import { withRepliesRechecked } from './reply-rules.ts';
 import { BENCH_FORMAT, benchSchema, caseSchema, type judgeBenchSchema, type rerunSchema } from './schema.ts';
 import { refuseUnknownCaps } from './score-caps.ts';
 
@@ -99,13 +97,6 @@ export function validBench(value: unknown): Bench {
   const bench = mapStrings(validate(benchSchema, BENCH_FORMAT.upgrade(value)), keyMask().text);
   checkPlan(bench);
   return bench;
-}
-
-/** Reads a bench that was stored or exported. */
-export function benchFromJson(value: unknown, apps: App[]): Bench {
-  const bench = validBench(value);
-  // Version 1 checked each side against its own request.
-  return isRerun(bench) && asObject(value).crewRecorderBench === 1 ? withRepliesRechecked(bench, apps) : bench;
 }
 
 /** A list of cases, or the site's bench, which holds one. */

@@ -1,4 +1,6 @@
 // Every API streams a text as strings at one place in successive events, so joining needs no knowledge of any of them.
+
+import { groupBy } from '../util/group-by.ts';
 import type { Field, Holder } from './json-strings.ts';
 
 type Tells = (name: string, value: string, holder: Holder) => boolean;
@@ -10,15 +12,6 @@ const WAYS_TO_TELL: Tells[] = [
   (name, value) => (/index$/i.test(name) ? value !== '0' : value === 'true'),
   (name) => /(^|_)id$|Id$/.test(name),
 ];
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
 
 function identifier(tells: Tells): (holder: Holder | null) => string {
   const known = new Map<Holder, string>();
@@ -66,14 +59,12 @@ export function seriesIn(text: string, fields: Field[]): Field[][] {
     return series.some(({ start, end }) => end - start !== first.length || text.slice(start, end) !== first);
   }
   const identifiers = WAYS_TO_TELL.map(identifier);
-  return groupBy(fields, ({ route }) => route.path)
-    .filter(varies)
-    .flatMap((all) => {
-      const stretches = stretchesOf(all);
-      const parts = identifiers
-        .flatMap((identify) => groupBy(stretches, ({ holder }) => identify(holder)))
-        .filter((part) => part.length < stretches.length)
-        .map((part) => part.flatMap(({ pieces }) => pieces));
-      return [all, ...parts.filter(varies)];
-    });
+  return [...groupBy(fields, ({ route }) => route.path).values()].filter(varies).flatMap((all) => {
+    const stretches = stretchesOf(all);
+    const parts = identifiers
+      .flatMap((identify) => [...groupBy(stretches, ({ holder }) => identify(holder)).values()])
+      .filter((part) => part.length < stretches.length)
+      .map((part) => part.flatMap(({ pieces }) => pieces));
+    return [all, ...parts.filter(varies)];
+  });
 }

@@ -1,16 +1,14 @@
 // Where a request says otherwise than the recorded one.
 
-import { isInstruction } from '../analysis/threads/message-history.ts';
+import { type ChangedWords, changedWords } from '../analysis/compare/changed-words.ts';
+import { instructionsOf, talkOf, textOfMessage } from '../analysis/compare/message-text.ts';
 import type { Clocks } from '../analysis/volatile/clock.ts';
 import { simplify, withoutVolatile } from '../analysis/volatile/values.ts';
-import type { Call } from '../model/call.ts';
 import type { Message, Tool } from '../model/provider.ts';
-import { digest } from '../util/digest.ts';
 import { asDisplay, asObject, isObject, parseJson, sameJson, unique } from '../util/json.ts';
 import { say, type Text } from '../util/text.ts';
 import { alignLists } from '../util/text-diff.ts';
 import { newNumbering } from '../util/text-ids.ts';
-import { type ChangedWords, changedWords } from './changed-words.ts';
 import { ADDRESS, changedParts, HEADERS, type Part, type PartTable, WHOLE_BODY } from './parts.ts';
 import type { Comparable } from './requests.ts';
 
@@ -26,23 +24,6 @@ type Compare = (place: Text, recorded: string, sent: string) => Difference[];
 const MAX_DIFFERENCES = 12;
 /** What the readers cover. */
 const CONTENT_KEYS = /^(messages|input|contents|prompt|system|system_?instruction|instructions|tools|functions)$/i;
-
-export const textOfMessage = ({ text, toolCalls, attachments = [] }: Message): string =>
-  [
-    text,
-    ...toolCalls.map((call) => `${call.name}(${simplify(call.arguments)})`),
-    ...attachments.map(({ kind, name, data }) => `[${kind} ${name || digest([data], 6)}]`),
-  ]
-    .filter(Boolean)
-    .join('\n');
-
-export const instructionsOf = ({ request }: Call): string =>
-  request.messages
-    .filter(isInstruction)
-    .map(({ text }) => text)
-    .join('\n\n');
-
-export const talkOf = ({ request }: Call): Message[] => request.messages.filter((message) => !isInstruction(message));
 
 const sameLists = <Item>(was: Item[] = [], is: Item[] = [], isSame: (a: Item, b: Item) => boolean) =>
   was.length === is.length && was.every((item, at) => isSame(item, is[at] ?? item));

@@ -1,7 +1,9 @@
 // Finds the unused recorded call that is most like a request.
+
+import { memoize } from '../util/memoize.ts';
 import { similarity } from '../util/similarity.ts';
 import { changedParts, memoizePairs, type Part } from './parts.ts';
-import { best, memoize, type Progress, queuesBy, unusedIn } from './progress.ts';
+import { best, type Progress, queuesBy, unusedIn } from './progress.ts';
 
 export interface Candidate {
   index: number;

@@ -1,3 +1,5 @@
+import { addTo } from '../util/group-by.ts';
+
 /** How a reply was used: by its very request, by one with other dates, by one with other ids, or by one that differs. */
 export type Use = 'exact' | 'alike' | 'other-id' | 'lent';
 
@@ -30,19 +32,9 @@ export function unusedIn<Item extends { index: number }>(progress: Progress, que
 export function queuesBy<Item, Key>(items: Iterable<Item>, keysOf: (item: Item) => Iterable<Key>): Map<Key, Item[]> {
   const queues = new Map<Key, Item[]>();
   for (const item of items) {
-    for (const key of new Set(keysOf(item))) if (!queues.get(key)?.push(item)) queues.set(key, [item]);
+    for (const key of new Set(keysOf(item))) addTo(queues, key, item);
   }
   return queues;
-}
-
-/** Works a value out once for each object, on first use. */
-export function memoize<Key extends object, Value>(work: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
-  return (key) => {
-    const value = known.get(key) ?? work(key);
-    known.set(key, value);
-    return value;
-  };
 }
 
 /** The first of those with the highest score. */

@@ -1,13 +1,14 @@
 // Finds the role of a request that repeats no recorded one.
 
+import { instructionsOf, talkOf, textOfMessage } from '../analysis/compare/message-text.ts';
 import { promptsOf } from '../analysis/roles/prompt.ts';
 import { withoutVolatile } from '../analysis/volatile/values.ts';
 import type { Call } from '../model/call.ts';
 import { type Role, type Run, roleOfCall } from '../model/run.ts';
 import { userText } from '../providers/calls.ts';
+import { memoize } from '../util/memoize.ts';
 import { similarity, wordSet } from '../util/similarity.ts';
-import { instructionsOf, talkOf, textOfMessage } from './diff.ts';
-import { best, memoize, type Progress, queuesBy } from './progress.ts';
+import { best, type Progress, queuesBy } from './progress.ts';
 
 /** The share of their own words that two versions of one prompt have in common. */
 const SAME_ROLE = 0.4;

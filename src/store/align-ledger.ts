@@ -5,6 +5,7 @@ import { chatResultsOf } from '../model/ledger.ts';
 import { PictureTable } from '../model/picture-table.ts';
 import type { Action, Exchange, Ledger, Recording, Snapshot } from '../model/recording.ts';
 import { digest } from '../util/digest.ts';
+import { groupBy } from '../util/group-by.ts';
 import { unique } from '../util/json.ts';
 import type { Transaction } from './database.ts';
 import { whereRunWent } from './regroup.ts';
@@ -21,8 +22,7 @@ async function relativesOf(transaction: Transaction, id: string): Promise<string
 
 /** For each signature, the next stored row that has it. */
 function match<Row>(signatures: string[], rows: Row[], signatureOf: (row: Row) => string): (Row | undefined)[] {
-  const waiting = new Map<string, Row[]>();
-  for (const row of rows) if (!waiting.get(signatureOf(row))?.push(row)) waiting.set(signatureOf(row), [row]);
+  const waiting = groupBy(rows, signatureOf);
   return signatures.map((signature) => waiting.get(signature)?.shift());
 }
 

@@ -1,5 +1,6 @@
 import { APPS } from '../../src/apps/index.ts';
-import { type Bench, benchFromJson } from '../../src/experiments/bench.ts';
+import type { Bench } from '../../src/experiments/bench.ts';
+import { benchFromJson } from '../../src/experiments/read-bench.ts';
 import { type Revision, reviseBench } from '../../src/experiments/revise.ts';
 import { UserError } from '../../src/util/text.ts';
 import { source } from '../host/host.ts';

@@ -2,6 +2,7 @@ import { useEffect, useMemo } from 'preact/hooks';
 import { type Finding, findingsOf } from '../../src/analysis/findings/index.ts';
 import { type Call, countCalls } from '../../src/model/call.ts';
 import type { Role, Run } from '../../src/model/run.ts';
+import { addTo } from '../../src/util/group-by.ts';
 import { count, plural } from '../../src/util/text.ts';
 import { Fold } from '../shared/components.tsx';
 import { callCount, duration, joined } from '../shared/format.ts';
@@ -36,8 +37,7 @@ function listedCount(listed: Call[]): string {
 function findingsByCall(run: Run): Map<Call, Finding[]> {
   const found = new Map<Call, Finding[]>();
   for (const finding of findingsOf(run))
-    for (const call of finding.atFault ?? finding.calls)
-      if (!found.get(call)?.push(finding)) found.set(call, [finding]);
+    for (const call of finding.atFault ?? finding.calls) addTo(found, call, finding);
   return found;
 }
 

@@ -1,11 +1,11 @@
 // What changed between two runs as a whole, in one sentence each.
 
 import type { Role } from '../../model/run.ts';
-import { changedWords } from '../../replay/changed-words.ts';
 import { unique } from '../../util/json.ts';
 import { say, type Text } from '../../util/text.ts';
 import { findingsOf } from '../findings/index.ts';
 import { withoutVolatile } from '../volatile/values.ts';
+import { changedWords } from './changed-words.ts';
 import { both, differ, type Pair } from './pair.ts';
 import { isAppRole } from './roles.ts';
 import { setupChanges, systemPromptsOf, toolsThatDiffer } from './setup.ts';

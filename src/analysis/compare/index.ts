@@ -1,10 +1,10 @@
 // Compares what two runs did, as plain data.
 
 import type { Run } from '../../model/run.ts';
-import { type ChangedWords, changedWords } from '../../replay/changed-words.ts';
 import type { Text } from '../../util/text.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import { lastWorkOf } from '../findings/last-work.ts';
+import { type ChangedWords, changedWords } from './changed-words.ts';
 import { highlightsOf } from './highlights.ts';
 import { both, type Pair } from './pair.ts';
 import { type Cause, causesOf, firstDifferenceIn, type Place, pairRuns, type Step } from './steps.ts';

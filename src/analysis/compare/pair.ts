@@ -1,3 +1,4 @@
+import { addTo, groupBy } from '../../util/group-by.ts';
 import { unique } from '../../util/json.ts';
 
 /** Something of each run: `a` is from the run before, and `b` from the run after. */
@@ -56,11 +57,7 @@ export class Matching<Item> {
   byKey(keyOf: (item: Item) => string | number): void {
     const { a, b } = this.left;
     if (a.length === 0 || b.length === 0) return;
-    const waiting = new Map<string | number, Item[]>();
-    for (const item of b.toReversed()) {
-      const key = keyOf(item);
-      if (!waiting.get(key)?.push(item)) waiting.set(key, [item]);
-    }
+    const waiting = groupBy(b.toReversed(), keyOf);
     for (const item of a) {
       const other = waiting.get(keyOf(item))?.pop();
       if (other !== undefined) this.#take({ a: item, b: other });
@@ -104,7 +101,7 @@ export function inRunOrder<Item, Paired extends Pair<Item | undefined>>(
   let previous: Paired | undefined;
   for (const pair of sorted('a')) {
     if (pair.b !== undefined) previous = pair;
-    else if (!following.get(previous)?.push(pair)) following.set(previous, [pair]);
+    else addTo(following, previous, pair);
   }
   return [
     ...(following.get(undefined) ?? []),

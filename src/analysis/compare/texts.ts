@@ -5,13 +5,13 @@ import { losesContent } from '../../model/gaps.ts';
 import { type Choice, type Message, newMessage } from '../../model/provider.ts';
 import { type Run, turnOf } from '../../model/run.ts';
 import { userText } from '../../providers/calls.ts';
-import { instructionsOf, textOfMessage } from '../../replay/diff.ts';
 import { isSplit, textOf } from '../../util/bytes.ts';
 import { digest } from '../../util/digest.ts';
 import { memoize } from '../../util/memoize.ts';
 import { instructionsIn } from '../roles/instructions.ts';
 import { isInstruction } from '../threads/message-history.ts';
 import { simplify } from '../volatile/values.ts';
+import { instructionsOf, textOfMessage } from './message-text.ts';
 
 /** Where there is no system prompt, the instructions that open the first message. */
 export const promptOf = memoize(

@@ -1,4 +1,6 @@
 // Findings as they are shown: each under its cause, and those of one rule together.
+
+import { addTo, groupBy } from '../../util/group-by.ts';
 import { causesOf, type Finding, severityRank } from './index.ts';
 
 export interface FindingNode {
@@ -20,14 +22,12 @@ export function groupFindings(findings: Finding[]): FindingGroup[] {
   for (const finding of findings) {
     for (const one of [finding, ...causesOf(finding)])
       worst.set(one, Math.max(rank(one), severityRank(finding.severity)));
-    if (!effectsOf.get(finding.causedBy)?.push(finding)) effectsOf.set(finding.causedBy, [finding]);
+    addTo(effectsOf, finding.causedBy, finding);
   }
   function groupsUnder(cause: Finding | null): FindingGroup[] {
-    const byRule = new Map<string, FindingNode[]>();
-    for (const finding of (effectsOf.get(cause) ?? []).sort((a, b) => rank(b) - rank(a))) {
-      const member = { finding, effects: groupsUnder(finding) };
-      if (!byRule.get(finding.rule)?.push(member)) byRule.set(finding.rule, [member]);
-    }
+    const effects = (effectsOf.get(cause) ?? []).sort((a, b) => rank(b) - rank(a));
+    const nodes = effects.map((finding): FindingNode => ({ finding, effects: groupsUnder(finding) }));
+    const byRule = groupBy(nodes, ({ finding }) => finding.rule);
     return [...byRule].map(([rule, members]) => ({ rule, members }));
   }
   return groupsUnder(null);

@@ -2,6 +2,7 @@ import type { Call } from '../../model/call.ts';
 import { type Message, newMessage } from '../../model/provider.ts';
 import { type Run, type Turn, turnOf } from '../../model/run.ts';
 import { userText } from '../../providers/calls.ts';
+import { addTo } from '../../util/group-by.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import type { Steps } from '../../util/time-slicing.ts';
 import { isInstruction } from '../threads/message-history.ts';
@@ -42,7 +43,7 @@ function arrivals(run: Run): Map<number, Turn[]> {
       if (isEarly(middle)) low = middle + 1;
       else high = middle;
     }
-    if (!arrived.get(low)?.push(turn)) arrived.set(low, [turn]);
+    addTo(arrived, low, turn);
   }
   return arrived;
 }

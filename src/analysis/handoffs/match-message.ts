@@ -1,5 +1,6 @@
 // Shares out the words of one message among the pieces that they could have come from.
 import type { Turn } from '../../model/run.ts';
+import { addTo } from '../../util/group-by.ts';
 import { breaksOff, endIn, isTelling, isWhole } from './significance.ts';
 import type { Match, Piece } from './sources.ts';
 import type { Words } from './words.ts';
@@ -32,7 +33,7 @@ function bestFirst(matches: Match[], receiver: Receiver): Match[] {
   const placeOf = ({ start, end }: Match) => `${start} ${end}`;
   for (const match of matches) {
     covered.set(match.piece, (covered.get(match.piece) ?? 0) + match.end - match.start);
-    if (!writers.get(placeOf(match))?.push(match.piece.turn)) writers.set(placeOf(match), [match.piece.turn]);
+    addTo(writers, placeOf(match), match.piece.turn);
   }
   const rankOf = (match: Match) => {
     const { thread, call } = match.piece.turn;
@@ -94,7 +95,7 @@ export function receive(words: Words, matches: Match[], receiver: Receiver) {
     const match = unclaimed(candidate, claimed);
     if (!match || !(isTelling(match, words, receiver.isInstruction) || isSequel(match))) continue;
     claimed.fill(1, match.start, match.end);
-    if (!byPiece.get(match.piece)?.push(match)) byPiece.set(match.piece, [match]);
+    addTo(byPiece, match.piece, match);
   }
   const receipts = [...byPiece]
     .sort(([, [a]], [, [b]]) => a.start - b.start)

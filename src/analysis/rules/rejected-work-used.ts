@@ -1,5 +1,6 @@
 import type { Call } from '../../model/call.ts';
 import { type Judgement, type Run, roleOfCall, turnOf } from '../../model/run.ts';
+import { groupBy } from '../../util/group-by.ts';
 import { unique } from '../../util/json.ts';
 import { say } from '../../util/text.ts';
 import { judgementsOf, namedJudgementsOf } from '../checks/judges.ts';
@@ -7,12 +8,6 @@ import { matchingCalls } from '../checks/roles.ts';
 import { type Handoff, handoffsOf } from '../handoffs/index.ts';
 import { overlaps } from '../threads/turn-index.ts';
 import { type Fault, type Rule, toEvidence, tokensAndTime } from './rule.ts';
-
-function grouped<Key, Item>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}
 
 /** Of all that a judge was handed, the draft is what was written last: the rest is its brief. */
 function draftAmong(received: Handoff[], judge: Call, judges: Set<Call>): Handoff | undefined {
@@ -52,13 +47,13 @@ function find(run: Run): Fault[] {
   const entries = (run.checks.roles ?? []).filter(({ passWhen }) => passWhen !== undefined);
   const judges = new Set(entries.flatMap((entry) => matchingCalls(run, entry)));
   const threadOf = (call: Call) => turnOf(run, call)?.thread ?? -1 - call.index;
-  const received = grouped(handoffsOf(run), ({ to }) => threadOf(to));
+  const received = groupBy(handoffsOf(run), ({ to }) => threadOf(to));
   const receivedBy = (call: Call) => received.get(threadOf(call)) ?? [];
   const judged = judgements.flatMap((judgement) => {
     const draft = draftAmong(receivedBy(judgement.call), judgement.call, judges);
     return draft ? [{ ...judgement, draft: draft.written }] : [];
   });
-  const verdictsOn = grouped(judged, ({ draft }) => draft);
+  const verdictsOn = groupBy(judged, ({ draft }) => draft);
 
   function rejectionIgnored({ from, to, written, extent }: Handoff): Judgement | undefined {
     if (extent !== 'whole' || judges.has(to) || roleOfCall(run, to) === roleOfCall(run, from)) return undefined;
@@ -73,7 +68,7 @@ function find(run: Run): Fault[] {
     return isTold ? undefined : rejection;
   }
 
-  return [...grouped(handoffsOf(run), rejectionIgnored)].flatMap(([rejection, uses]) =>
+  return [...groupBy(handoffsOf(run), rejectionIgnored)].flatMap(([rejection, uses]) =>
     rejection ? [faultOf(run, rejection, uses)] : [],
   );
 }

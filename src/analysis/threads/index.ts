@@ -2,6 +2,7 @@ import type { Call } from '../../model/call.ts';
 import { losesContent } from '../../model/gaps.ts';
 import type { Thread, Turn } from '../../model/run.ts';
 import { answered } from '../../providers/calls.ts';
+import { addTo } from '../../util/group-by.ts';
 import { parseJson } from '../../util/json.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import { historyReader, isInstruction, signatureOf } from './message-history.ts';
@@ -121,7 +122,7 @@ export function readThreads(calls: Call[], jobOf: (call: Call) => string): Threa
     if (before) index.close(before);
     index.add(turn, asking);
     requests.set(turn, request);
-    if (wasUseless(call) && !retriable.get(request)?.push(turn)) retriable.set(request, [turn]);
+    if (wasUseless(call)) addTo(retriable, request, turn);
   }
   return threads;
 }

@@ -1,4 +1,5 @@
 import type { Message, ToolCall } from '../../model/provider.ts';
+import { addTo } from '../../util/group-by.ts';
 
 /** What a result and its call can have in common, the surest first. Null takes no part in that pass. */
 const PASSES: { ofCall(call: ToolCall): string | null; ofResult(result: Message): string | null }[] = [
@@ -19,8 +20,7 @@ export function pairResults(toolCalls: ToolCall[], following: Message[]): (Messa
   const paired: (Message | null)[] = toolCalls.map(() => null);
   for (const { ofCall, ofResult } of PASSES) {
     const waiting = new Map<string | null, number[]>();
-    for (const [at, result] of [...unpaired].reverse())
-      if (!waiting.get(ofResult(result))?.push(at)) waiting.set(ofResult(result), [at]);
+    for (const [at, result] of [...unpaired].reverse()) addTo(waiting, ofResult(result), at);
     for (const [position, call] of toolCalls.entries()) {
       const key = ofCall(call);
       const at = paired[position] || key === null ? undefined : waiting.get(key)?.pop();

@@ -4,7 +4,7 @@ import { totalTokens } from '../../providers/calls.ts';
 import { sum } from '../../util/json.ts';
 import { say, type Text } from '../../util/text.ts';
 import { addCosts, type Cost } from '../cost/cost.ts';
-import type { Entry } from './pipelines.ts';
+import type { Entry } from './members.ts';
 import type { Sample } from './run-sample.ts';
 
 export interface Measure {

@@ -5,32 +5,11 @@ import { unique } from '../../util/json.ts';
 import { similarity } from '../../util/similarity.ts';
 import { excerpt, say, type Text } from '../../util/text.ts';
 import { sentencesOf } from '../roles/wording.ts';
+import type { Entry, Member, Track } from './members.ts';
 import type { Sample, Setup } from './run-sample.ts';
-import { type Result, withResults } from './yardstick.ts';
+import { withResults } from './yardstick.ts';
 
 /** A run, under the name that its caller knows it by: a file, or an id in the store. */
-export interface Entry {
-  id: string;
-  sample: Sample;
-}
-
-/** One role, in all its versions. */
-export interface Track {
-  /** Its key in the first run that called it. */
-  id: string;
-  name: Text;
-  keys: Set<string>;
-  /** Every id and name that it has had, in lower case. */
-  aliases: Set<string>;
-  last: { setup: Setup; sample: Sample };
-}
-
-export interface Member extends Entry {
-  setups: Map<Track, Setup>;
-  /** By rule, under the one test that all runs of the pipeline are held to. */
-  results: Map<string, Result>;
-}
-
 export interface Pipeline {
   id: string;
   name: Text;

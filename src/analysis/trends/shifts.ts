@@ -2,7 +2,7 @@
 import { unique } from '../../util/json.ts';
 import { fisher, SIGNIFICANCE, type Tally, trialsToSettle } from '../../util/statistics.ts';
 import type { Text } from '../../util/text.ts';
-import type { Member } from './pipelines.ts';
+import type { Member } from './members.ts';
 import { resultOf, rulesOf, tallyOf, type Version } from './versions.ts';
 
 /** The runs of the versions numbered `first` to `last`. */

@@ -1,9 +1,9 @@
 import type { Tally } from '../../util/statistics.ts';
 import { say, type Text } from '../../util/text.ts';
 import { type Change, changesOf, isSameSetup } from './changes.ts';
-import type { Entry, Member, Pipeline, Track } from './pipelines.ts';
+import type { Entry, Member, Result, Track } from './members.ts';
+import type { Pipeline } from './pipelines.ts';
 import type { Setup } from './run-sample.ts';
-import type { Result } from './yardstick.ts';
 
 export interface Version {
   /** From 1, in the order first seen. */

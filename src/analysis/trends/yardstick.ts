@@ -2,11 +2,8 @@
 import { parseJson, unique } from '../../util/json.ts';
 import { schemaProblems } from '../../util/json-schema/validate.ts';
 import { replyNotJson } from '../rules/reply-not-json.ts';
-import type { Member, Track } from './pipelines.ts';
+import type { Member, Result, Track } from './members.ts';
 import type { Setup } from './run-sample.ts';
-
-/** Whether a run has the fault. Null where the check could not be made on it. */
-export type Result = boolean | null;
 
 const faultIn = ({ sample }: Member, rule: string) => sample.faults.find((fault) => fault.rule === rule);
 

@@ -1,7 +1,7 @@
 import { MAX_BODY_BYTES } from '../../util/limits.ts';
 import type { RecordedCall } from './recorded-call.ts';
 import { copyOfChunk, headerList, headerOf, type RequestHead } from './requests.ts';
-import type { DispatchOptions, Handler } from './undici.ts';
+import type { DispatchOptions, Handler } from './undici-types.ts';
 
 const isGenerator = (body: unknown): body is AsyncGenerator =>
   Object.prototype.toString.call(body) === '[object AsyncGenerator]';

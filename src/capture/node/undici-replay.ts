@@ -3,7 +3,7 @@ import { PassThrough, type Readable } from 'node:stream';
 import { play, type Receiver } from './play.ts';
 import type { Replayer, Verdict } from './replayer.ts';
 import { copyOfChunk, headerOf, isStoredHead, type RequestHead } from './requests.ts';
-import type { Dispatch, DispatchOptions, Handler } from './undici.ts';
+import type { Dispatch, DispatchOptions, Handler } from './undici-types.ts';
 
 const { AbortController } = globalThis;
 

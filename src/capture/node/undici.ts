@@ -7,23 +7,7 @@ import type { Replayer } from './replayer.ts';
 import { headerList, type RequestHead, urlOf } from './requests.ts';
 import { followDispatch } from './undici-record.ts';
 import { replayDispatch } from './undici-replay.ts';
-
-/** Marks a request that a pool has handled, and then hands to one of its clients. */
-const HANDLED = Symbol('handled');
-
-export interface DispatchOptions {
-  method: string;
-  path: string;
-  query?: Record<string, string>;
-  headers?: object | null;
-  body?: unknown;
-  upgrade?: string | null;
-  [HANDLED]?: string;
-}
-
-/** Up to version 7 a handler has `onConnect`, `onHeaders` and so on. From version 8 it has `onRequestStart` and so on. */
-export type Handler = Record<string, ((...args: unknown[]) => unknown) | undefined>;
-export type Dispatch = (options: DispatchOptions, handler: Handler) => unknown;
+import { type Dispatch, type DispatchOptions, HANDLED, type Handler } from './undici-types.ts';
 
 function headOf(origin: string, { method, path, query, headers, upgrade }: DispatchOptions): RequestHead {
   const search = query ? `?${new URLSearchParams(query)}` : '';

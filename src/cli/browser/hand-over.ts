@@ -1,12 +1,15 @@
-// Only the command that started the browser holds its pipe. A later `open FILE` reaches that command by a local socket.
-import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { chmod, readFile, rm, writeFile } from 'node:fs/promises';
-import { connect, createServer, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
+import { readFile, writeFile } from 'node:fs/promises';
+import type { Socket } from 'node:net';
 import path from 'node:path';
 import * as v from 'valibot';
 import { explain } from '../../util/text.ts';
+import {
+  connectIfListening,
+  isPrivateAddress,
+  listenOn,
+  newPrivateAddress,
+  removePrivateAddress,
+} from '../local-socket.ts';
 import type { Session } from './launch.ts';
 import { type Problems, showFiles } from './show-files.ts';
 
@@ -16,11 +19,9 @@ const PROBLEMS = v.array(v.nullable(v.string()));
 /** The profile only names the socket, since a socket's own path may not be longer than about 100 bytes. */
 const nameFile = (profile: string) => path.join(profile, 'crew-recorder-socket');
 
-const SOCKET_NAME = /crew-recorder-[0-9a-f-]{36}$/;
-
 async function socketOf(profile: string): Promise<string | undefined> {
   const address = await readFile(nameFile(profile), 'utf8').catch(() => '');
-  return SOCKET_NAME.test(address) ? address : undefined;
+  return isPrivateAddress(address) ? address : undefined;
 }
 
 /** Each side sends one line of JSON, since a pipe on Windows cannot be half closed. */
@@ -47,13 +48,14 @@ async function answer(socket: Socket, { browser, viewerUrl }: Session): Promise<
 export async function acceptFiles(session: Session, profile: string): Promise<void> {
   // Ctrl+C leaves the socket of the last start behind.
   const stale = await socketOf(profile);
-  if (stale) await rm(stale, { force: true }).catch(() => {});
-  const isWindows = process.platform === 'win32';
-  const address = path.join(isWindows ? '\\\\.\\pipe' : tmpdir(), `crew-recorder-${randomUUID()}`);
-  const server = createServer((socket) => answer(socket, session).catch(() => socket.destroy()));
-  await once(server.listen(address).unref(), 'listening');
-  session.browser.once('disconnected', () => server.close());
-  if (!isWindows) await chmod(address, 0o600);
+  if (stale) await removePrivateAddress(stale).catch(() => {});
+  const address = await newPrivateAddress();
+  const server = await listenOn(address, (socket) => answer(socket, session).catch(() => socket.destroy()));
+  server.unref();
+  session.browser.once('disconnected', () => {
+    server.close();
+    removePrivateAddress(address).catch(() => {});
+  });
   await writeFile(nameFile(profile), address);
 }
 
@@ -61,9 +63,8 @@ export async function acceptFiles(session: Session, profile: string): Promise<vo
 export async function handOver(profile: string, files: string[]): Promise<Problems | null> {
   const address = await socketOf(profile);
   if (!address) return null;
-  const socket = connect(address);
-  const isAnswered = await once(socket, 'connect').catch(() => false);
-  if (!isAnswered) return null;
+  const socket = await connectIfListening(address);
+  if (!socket) return null;
   socket.write(`${JSON.stringify(files)}\n`);
   return v.parse(PROBLEMS, await messageOn(socket).finally(() => socket.destroy()));
 }

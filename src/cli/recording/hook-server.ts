@@ -1,12 +1,8 @@
-// The command line's end of the hooks' protocol, for every process and thread of a command.
-import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { createServer, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
+import type { Socket } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
 import { decoder, encode } from '../../capture/hook/frames.ts';
 import type { Action, Ask, HookMessage, ToldEvent } from '../../capture/hook/protocol.ts';
+import { listenOn, newPrivateAddress, removePrivateAddress } from '../local-socket.ts';
 import { decodedBody, EventDecoder } from './event-decoder.ts';
 import type { Traffic } from './traffic.ts';
 
@@ -24,20 +20,8 @@ export interface HookServer {
   close(): Promise<void>;
 }
 
-/** The path of a socket is cut at about 100 bytes. */
-const MAX_FOLDER_BYTES = 70;
-
-/** An address for a socket, in a folder that only this user can enter. */
-export async function privateSocket(): Promise<{ address: string; remove(): Promise<void> }> {
-  const isWindows = process.platform === 'win32';
-  const parent = isWindows || Buffer.byteLength(tmpdir()) <= MAX_FOLDER_BYTES ? tmpdir() : '/tmp';
-  const folder = await mkdtemp(path.resolve(parent, 'crew-recorder-'));
-  const address = isWindows ? path.join('\\\\.\\pipe', path.basename(folder)) : path.join(folder, 'calls');
-  return { address, remove: () => rm(folder, { recursive: true, force: true }) };
-}
-
 export async function listenToHooks({ traffic, onEnvironment, onEvent, answer }: HookHandlers): Promise<HookServer> {
-  const { address, remove } = await privateSocket();
+  const address = await newPrivateAddress();
   const connections = new Map<Socket, EventDecoder>();
   let [sources, arrivals] = [0, 0];
 
@@ -47,7 +31,7 @@ export async function listenToHooks({ traffic, onEnvironment, onEvent, answer }:
     socket.destroy();
   }
 
-  const server = createServer((socket) => {
+  const server = await listenOn(address, (socket) => {
     const source = String(++sources);
     const events = new EventDecoder((event) => onEvent(event, source));
     const take = decoder<HookMessage>((message) => {
@@ -68,7 +52,6 @@ export async function listenToHooks({ traffic, onEnvironment, onEvent, answer }:
     });
     socket.on('error', () => {}).on('close', () => disconnect(socket));
   });
-  await once(server.listen(address), 'listening');
 
   async function close(): Promise<void> {
     // What was sent is with the system already, so it is all read once the event loop turns and brings nothing.
@@ -79,7 +62,7 @@ export async function listenToHooks({ traffic, onEnvironment, onEvent, answer }:
     }
     for (const socket of connections.keys()) disconnect(socket);
     server.close();
-    await remove();
+    await removePrivateAddress(address);
   }
   return { address, close };
 }

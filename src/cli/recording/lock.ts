@@ -1,19 +1,17 @@
 // A lock is a listening socket, which the system closes however its process ends. A lock file would outlive a kill.
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
-import { connect, createServer } from 'node:net';
 import { errorCode } from '../file-errors.ts';
+import { connectIfListening, listenOn, WINDOWS_PIPE_PREFIX } from '../local-socket.ts';
 
 export type Unlock = () => void;
 
 /** On Linux and Windows the name is no file, and goes with the socket. */
-const PREFIX_BY_PLATFORM: Partial<Record<NodeJS.Platform, string>> = { linux: '\0', win32: '\\\\.\\pipe\\' };
+const PREFIX_BY_PLATFORM: Partial<Record<NodeJS.Platform, string>> = { linux: '\0', win32: WINDOWS_PIPE_PREFIX };
 
 async function listen(address: string): Promise<Unlock | null> {
-  const server = createServer((socket) => socket.destroy()).unref();
   try {
-    await once(server.listen(address), 'listening');
+    const server = (await listenOn(address, (socket) => socket.destroy())).unref();
     return () => void server.close();
   } catch (error) {
     if (errorCode(error) === 'EADDRINUSE') return null;
@@ -22,10 +20,9 @@ async function listen(address: string): Promise<Unlock | null> {
 }
 
 async function isAnswered(address: string): Promise<boolean> {
-  const socket = connect(address);
-  const answered = await once(socket, 'connect').then(Boolean, () => false);
-  socket.destroy();
-  return answered;
+  const socket = await connectIfListening(address);
+  socket?.destroy();
+  return socket !== null;
 }
 
 /** Null where another process holds the lock of this path, which must be a real one. */

@@ -9,6 +9,7 @@ import type { Prices } from '../../model/prices.ts';
 import type { Role, Run } from '../../model/run.ts';
 import { type Judgement, messagesOf, unfinishedOf } from '../../model/run.ts';
 import { totalTokens } from '../../providers/calls.ts';
+import { addTo } from '../../util/group-by.ts';
 import { excerpt, plural } from '../../util/text.ts';
 import { pathOf } from '../../util/urls.ts';
 import { seconds } from '../output.ts';
@@ -33,7 +34,7 @@ function notReadLines({ calls }: Run): string[] {
   const byAddress = new Map<string, number[]>();
   for (const { index, exchange } of calls.filter(({ notRead }) => notRead)) {
     const address = pathOf(exchange.url);
-    if (!byAddress.get(address)?.push(index)) byAddress.set(address, [index]);
+    addTo(byAddress, address, index);
   }
   return [...byAddress].map(
     ([address, indexes]) => `Not read, in an unknown API: ${address} (call ${indexes.join(', ')})`,

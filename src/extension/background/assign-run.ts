@@ -4,6 +4,7 @@ import { PLAIN_CALLS } from '../../model/recording.ts';
 import { actionsOfDraft, addAction, type LinkedAction, runOfAction } from '../../store/live.ts';
 import { breaksOfTab } from '../../store/run-breaks.ts';
 import { readSetting } from '../../store/settings.ts';
+import { groupBy } from '../../util/group-by.ts';
 import type { EventOf, PageAction } from '../protocol/events.ts';
 import { addressOf, appOf, keyOf, originOf, type Recorder, type SendingPage } from './source.ts';
 
@@ -22,9 +23,10 @@ async function openTabId({ statusOfTab }: Recorder, source: SendingPage, actions
 
 /** Of each run of this tab that is not in the bin, its actions. The run that was used last comes first. */
 function runsOfTab(actions: LinkedAction[], tabId: number): LinkedAction[][] {
-  const runs = new Map<string, LinkedAction[]>();
-  for (const action of actions.filter(({ run }) => run.deletedAt === undefined))
-    if (!runs.get(action.run.id)?.push(action)) runs.set(action.run.id, [action]);
+  const runs = groupBy(
+    actions.filter(({ run }) => run.deletedAt === undefined),
+    ({ run }) => run.id,
+  );
   const usedAt = (run: LinkedAction[]) => run.reduce((last, { link }) => Math.max(last, link.lastAt), 0);
   return [...runs.values()]
     .filter((run) => run.some(({ link }) => link.tabId === tabId))

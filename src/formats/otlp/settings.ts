@@ -4,7 +4,6 @@ import type { Call } from '../../model/call.ts';
 import { parseBody } from '../../model/request-pieces/parse.ts';
 import { heldRequest } from '../../model/request-pieces/plain.ts';
 import { asObject } from '../../util/json.ts';
-import type { Attributes } from './attributes.ts';
 
 /** Each with the keys that the APIs have for it, in lower case and without underscores. */
 const NUMBERS = {
@@ -24,7 +23,7 @@ function textsIn(value: unknown): string[] | undefined {
   return texts.length > 0 ? texts : undefined;
 }
 
-export function settingAttributes({ exchange, api }: Call): Attributes {
+export function settingAttributes({ exchange, api }: Call) {
   const body = asObject(parseBody(heldRequest(exchange)));
   const settings = new Map(
     [body, body.generationConfig, body.generation_config, body.inferenceConfig, body.options]

@@ -1,4 +1,5 @@
 import { type Choice, emptyChoice, type ModelReply } from '../../model/provider.ts';
+import { addTo } from '../../util/group-by.ts';
 
 /** Each choice's own pieces from all chunks, in the order of their indexes. A piece with no index goes by its place. */
 export function piecesByChoice<Piece extends { index?: unknown }>(chunks: Piece[][]): Piece[][] {
@@ -10,7 +11,7 @@ export function piecesByChoice<Piece extends { index?: unknown }>(chunks: Piece[
       // Some servers give every choice of a reply the index 0.
       const index = seen.has(stated) ? place : stated;
       seen.add(index);
-      if (!choices.get(index)?.push(piece)) choices.set(index, [piece]);
+      addTo(choices, index, piece);
     }
   }
   return [...choices].sort(([a], [b]) => a - b).map(([, pieces]) => pieces);

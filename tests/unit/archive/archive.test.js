@@ -12,7 +12,7 @@ import { archiveFiles } from '../../../src/archive/export.ts';
 import { importAll } from '../../../src/archive/import.ts';
 import { MANIFEST_FILE } from '../../../src/archive/manifest.ts';
 import { summaryOf } from '../../../src/archive/summary.ts';
-import { benchFromJson } from '../../../src/experiments/bench.ts';
+import { benchFromJson } from '../../../src/experiments/read-bench.ts';
 import { recordingFromJson } from '../../../src/formats/recording/read.ts';
 import { recordingToJson } from '../../../src/formats/recording/write.ts';
 import { deleteBench, putBench, updateBench } from '../../../src/store/benches.ts';

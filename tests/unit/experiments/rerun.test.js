@@ -1,7 +1,8 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { findingsOf } from '../../../src/analysis/findings/index.ts';
 import { APPS, readRun } from '../../../src/apps/index.ts';
-import { benchFromJson, newBench } from '../../../src/experiments/bench.ts';
+import { newBench } from '../../../src/experiments/bench.ts';
+import { benchFromJson } from '../../../src/experiments/read-bench.ts';
 import { countsRule } from '../../../src/experiments/reply-rules.ts';
 import { recordedCallOf, rerunPlan } from '../../../src/experiments/rerun.ts';
 import { rerunResultsOf } from '../../../src/experiments/rerun-results.ts';

@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { APPS } from '../../../src/apps/index.ts';
 import { storedBenches } from '../../../src/archive/benches.ts';
-import { benchFromJson, newBench } from '../../../src/experiments/bench.ts';
+import { newBench } from '../../../src/experiments/bench.ts';
 import { answerersOf, progressOf } from '../../../src/experiments/progress.ts';
+import { benchFromJson } from '../../../src/experiments/read-bench.ts';
 import { resultsOf, writeBench } from '../../../src/experiments/results.ts';
 import { reviseBench } from '../../../src/experiments/revise.ts';
 import { Halt } from '../../../src/experiments/runner.ts';

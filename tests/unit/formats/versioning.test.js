@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { APPS } from '../../../src/apps/index.ts';
-import { benchFromJson } from '../../../src/experiments/bench.ts';
+import { benchFromJson } from '../../../src/experiments/read-bench.ts';
 import { recordingFromJson } from '../../../src/formats/recording/read.ts';
 import { fileFormat } from '../../../src/formats/versioning.ts';
 import { ROOT } from '../../support/files.js';

@@ -1,6 +1,7 @@
 import { findingsOf } from '../../../src/analysis/findings/index.ts';
 import { APPS } from '../../../src/apps/index.ts';
-import { benchFromJson, isRerun } from '../../../src/experiments/bench.ts';
+import { isRerun } from '../../../src/experiments/bench.ts';
+import { benchFromJson } from '../../../src/experiments/read-bench.ts';
 import type { Run } from '../../../src/model/run.ts';
 import { whyNotSendable } from '../../../src/providers/writing/recorded-request.ts';
 import { digest } from '../../../src/util/digest.ts';

@@ -1,9 +1,9 @@
 // What the viewer asks of its worker, and what comes back.
 
 import { version } from '../../../package.json';
+import type { RunRow } from '../../../src/store/rows.ts';
 import type { Hit } from '../../../src/util/search.ts';
 import type { Text } from '../../../src/util/text.ts';
-import type { RunRow } from '../source.ts';
 
 export const FILTERS = ['q', 'finding', 'model', 'from', 'to'] as const;
 export type Filters = Record<(typeof FILTERS)[number], string>;
@@ -36,7 +36,7 @@ export interface RunSearch {
 export type SearchMessage = Progress | { error: Text };
 
 /** Increase this when the content of a summary changes, so that older summaries are recomputed. */
-const SHAPE = 4;
+const SHAPE = 5;
 
 /** A summary is valid for one revision of a run and one release of the rules. */
 export const stampOf = ({ revision }: RunRow): string => `${version}/${SHAPE}/${revision}`;

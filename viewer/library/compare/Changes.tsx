@@ -1,9 +1,9 @@
 import { useMemo } from 'preact/hooks';
+import { toleranceOf } from '../../../src/analysis/compare/changed-words.ts';
 import { SIDES } from '../../../src/analysis/compare/pair.ts';
 import type { Difference } from '../../../src/analysis/compare/steps.ts';
 import { CAUSE_NAMES } from '../../../src/analysis/compare/wording.ts';
 import type { Clocks } from '../../../src/analysis/volatile/clock.ts';
-import { toleranceOf } from '../../../src/replay/changed-words.ts';
 import { sum } from '../../../src/util/json.ts';
 import { diffBlocks, diffWithin } from '../../../src/util/text-diff.ts';
 import { Fold } from '../../shared/components.tsx';

@@ -4,6 +4,7 @@ import { parsePrices } from '../../../src/analysis/cost/prices-file.ts';
 import type { Call } from '../../../src/model/call.ts';
 import { type OwnPrices, RATES, type Rate } from '../../../src/model/own-prices.ts';
 import type { Run } from '../../../src/model/run.ts';
+import { groupBy } from '../../../src/util/group-by.ts';
 import { say, type Text } from '../../../src/util/text.ts';
 import { source } from '../../host/host.ts';
 import { costFact } from '../../run/Cost.tsx';
@@ -28,11 +29,7 @@ const LABELS: Record<Rate, Text> = {
 /** This run's models, then the others that have a price. */
 function modelsOf(run: Run, saved: OwnPrices): [string, Call[]][] {
   const names = Object.keys(saved);
-  const models = new Map<string, Call[]>();
-  for (const call of modelCalls(run)) {
-    const name = priceNameOf(call, names);
-    if (!models.get(name)?.push(call)) models.set(name, [call]);
-  }
+  const models = groupBy(modelCalls(run), (call) => priceNameOf(call, names));
   return [...models, ...names.filter((name) => !models.has(name)).map((name): [string, Call[]] => [name, []])];
 }
 

@@ -1,7 +1,8 @@
 import { useMemo } from 'preact/hooks';
 import { costNotes } from '../../../src/analysis/cost/wording.ts';
 import { costOfAll } from '../../../src/analysis/trends/measures.ts';
-import type { Pipeline, Track } from '../../../src/analysis/trends/pipelines.ts';
+import type { Track } from '../../../src/analysis/trends/members.ts';
+import type { Pipeline } from '../../../src/analysis/trends/pipelines.ts';
 import { shiftsOf } from '../../../src/analysis/trends/shifts.ts';
 import { type Version, versionsOf } from '../../../src/analysis/trends/versions.ts';
 import { ONE_VERSION, SCORES_NOTE } from '../../../src/analysis/trends/wording.ts';

@@ -1,5 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { addTo } from '../../../src/util/group-by.ts';
 import { patternOf } from '../../../src/util/search.ts';
 import { count } from '../../../src/util/text.ts';
 import { CopyButton } from '../components.tsx';
@@ -50,8 +51,7 @@ export function JsonView({ text, root, preview }: { text: string; root: Node; pr
     ? matches.map((match, position) => ({ ...match, kind: position === at ? 'current' : 'match' }))
     : asked;
   const marks = new Map<Node, Mark[]>();
-  for (const mark of marked.toSorted((a, b) => a.span[0] - b.span[0]))
-    marks.get(mark.node)?.push(mark) ?? marks.set(mark.node, [mark]);
+  for (const mark of marked.toSorted((a, b) => a.span[0] - b.span[0])) addTo(marks, mark.node, mark);
   const path = withAncestors(marked[query ? at : 0]?.node);
   const opening = useMemo(() => openAtFirst(root, preview / CHARACTERS_A_ROW), [root, preview]);
   const unfolded = new Set([...path, ...marked.slice(0, UNFOLDED_MATCHES).flatMap(({ node }) => withAncestors(node))]);

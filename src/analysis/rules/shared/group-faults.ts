@@ -1,4 +1,5 @@
 import type { Call } from '../../../model/call.ts';
+import { groupBy } from '../../../util/group-by.ts';
 import { unique } from '../../../util/json.ts';
 import { count, say, type Text } from '../../../util/text.ts';
 import { newNumbering } from '../../../util/text-ids.ts';
@@ -9,12 +10,7 @@ const MAX_EVIDENCE = 20;
 /** Items with one key, in the order first seen. A fault that comes again and again is one finding. */
 export function groupFaults<Item>(items: Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
   const numberOf = newNumbering();
-  const groups = new Map<number, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = numberOf(keyOf(item));
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
+  return [...groupBy(items, (item) => numberOf(keyOf(item))).values()];
 }
 
 export const uniqueCalls = (items: { call: Call }[]): Call[] => unique(items.map(({ call }) => call));

@@ -1,3 +1,5 @@
+import { addTo } from '../../../../util/group-by.ts';
+
 /** A line said more often than this is sought only near its turn, which keeps the search linear. */
 const REACH = 20;
 
@@ -13,7 +15,7 @@ interface Link {
  */
 export function anchorsOf(lefts: (string | null)[], rights: (string | null)[]): [left: number, right: number][] {
   const places = new Map<string | null, number[]>();
-  for (const [at, key] of lefts.entries()) if (key !== null && !places.get(key)?.push(at)) places.set(key, [at]);
+  for (const [at, key] of lefts.entries()) if (key !== null) addTo(places, key, at);
   const turns = new Map<string | null, number>();
   const ends: Link[] = [];
   for (const [right, key] of rights.entries()) {

@@ -1,4 +1,6 @@
 // The chat that a build left, and the step that wrote each message.
+
+import { addTo } from '../../../../util/group-by.ts';
 import { asDisplay, asObject, type JsonObject } from '../../../../util/json.ts';
 import { type Step, writesOf } from '../executor/steps.ts';
 import { sortMessages } from '../executor/tools.ts';
@@ -50,7 +52,7 @@ export function historyOf(loop: Step[]): History {
       const [trace, voice] = [traceOf(message), voiceOf(message)];
       const earlier = replaced?.get(trace)?.[written.get(trace)?.length ?? 0];
       const entry = earlier?.voice === voice ? earlier : { step, voice };
-      if (!written.get(trace)?.push(entry)) written.set(trace, [entry]);
+      addTo(written, trace, entry);
     }
   }
   write(loop[0]?.opening.messages ?? [], null);

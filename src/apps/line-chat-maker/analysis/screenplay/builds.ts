@@ -1,6 +1,7 @@
 // Each build's screenplay beside the chat that it left.
 
 import { answered, readable } from '../../../../providers/calls.ts';
+import { addTo } from '../../../../util/group-by.ts';
 import { asDisplay } from '../../../../util/json.ts';
 import { loopsOf, type Step, screenplayGivenTo, writesOf } from '../executor/steps.ts';
 import { type Bubble, type History, historyOf } from './bubbles.ts';
@@ -113,7 +114,7 @@ function compare(screenplay: string, steps: Step[], last: Step): Build {
     else {
       const outcome = !bubble.step ? 'other' : bubble.kind === 'divider' ? 'note' : hasLines ? 'added' : 'unsure';
       const row = rowOf(outcome, { bubbles: [bubble], step: outcome === 'added' ? bubble.step : null });
-      if (!extras.get(previous)?.push(row)) extras.set(previous, [row]);
+      addTo(extras, previous, row);
     }
   }
   const ordered = [...rows].reverse().flatMap((row) => [row, ...(extras.get(row) ?? [])]);

@@ -1,5 +1,7 @@
 // Whether a cue that is not in the chat was meant to be, judged by the cues that are.
-import { type Block, CONTINUED, type Cue } from './cues.ts';
+
+import { groupBy } from '../../../../util/group-by.ts';
+import { CONTINUED, type Cue } from './cues.ts';
 import { lettersOf } from './words.ts';
 
 export type Certainty = 'spoken' | 'unsure' | 'note';
@@ -25,9 +27,10 @@ export function certaintyAmong(cues: Cue[], copied: Set<Cue>): (cue: Cue) => Cer
   ).slice(0, 5000);
 
   // A cast list, or remarks on each part, name everyone once. In a dialogue someone speaks again.
-  const outside = new Map<Block, Cue[]>();
-  for (const cue of [...preface, ...cues.filter(({ line, block }) => line > last.line && block !== last.block)])
-    if (!outside.get(cue.block)?.push(cue)) outside.set(cue.block, [cue]);
+  const outside = groupBy(
+    [...preface, ...cues.filter(({ line, block }) => line > last.line && block !== last.block)],
+    ({ block }) => block,
+  );
   const dialogues = new Set(
     [...outside].flatMap(([block, own]) => {
       const speakers = speakersIn(own);

@@ -1,4 +1,6 @@
 // What a spoken line looks like in one screenplay, learnt from the lines that are in the chat.
+
+import { addTo } from '../../../../util/group-by.ts';
 import { hasTime, keyOf, lettersOf, readingsOf, TIME, wordsIn } from './words.ts';
 
 /** One way to read a line as a name and what follows it. */
@@ -89,7 +91,7 @@ export function learnLayout(lines: string[], said: string[]): Layout {
     return key !== undefined;
   }
   const votes = new Map<string | null, Split[]>();
-  const vote = (mark: string | null, split: Split) => votes.get(mark)?.push(split) ?? votes.set(mark, [split]);
+  const vote = (mark: string | null, split: Split) => addTo(votes, mark, split);
   let above: Split | undefined;
   for (const line of lines) {
     if (!line || isStamp(line)) continue;

@@ -1,4 +1,6 @@
 // Which messages of the chat stand for which cues: first the exact copies, then what lies between them.
+
+import { groupBy } from '../../../../util/group-by.ts';
 import { asArray, asDisplay } from '../../../../util/json.ts';
 import { descriptionOf, likeness, pairNotes } from '../pictures/notes.ts';
 import { anchorsOf } from './anchors.ts';
@@ -177,9 +179,7 @@ export function pairUp(cues: Cue[], bubbles: Bubble[]): Pairs {
   }
 
   // What is out of order was moved, not lost.
-  const waiting = new Map<string, Bubble[]>();
-  for (const bubble of own(free(pairs, bubbles)).reverse())
-    if (!waiting.get(bubble.key)?.push(bubble)) waiting.set(bubble.key, [bubble]);
+  const waiting = groupBy(own(free(pairs, bubbles)).reverse(), ({ key }) => key);
   for (const cue of free(pairs, cues)) {
     const moved = cue.readings
       .map((key) => waiting.get(key))

@@ -1,4 +1,6 @@
-import type { Clocks } from '../analysis/volatile/clock.ts';
+import { KEY_MASK } from '../../masking/key-mask.ts';
+import { diffWords, type Tolerance } from '../../util/text-diff.ts';
+import type { Clocks } from '../volatile/clock.ts';
 import {
   BLANK,
   findVolatile,
@@ -7,9 +9,7 @@ import {
   replaceVolatile,
   simplify,
   type Volatile,
-} from '../analysis/volatile/values.ts';
-import { KEY_MASK } from '../masking/key-mask.ts';
-import { diffWords, type Tolerance } from '../util/text-diff.ts';
+} from '../volatile/values.ts';
 
 export interface ChangedWords {
   before: string;

@@ -1,0 +1,28 @@
+// The runs and roles that a pipeline is made of.
+import type { Text } from '../../util/text.ts';
+import type { Sample, Setup } from './run-sample.ts';
+
+/** Whether a run has the fault. Null where the check could not be made on it. */
+export type Result = boolean | null;
+
+export interface Entry {
+  id: string;
+  sample: Sample;
+}
+
+/** One role, in all its versions. */
+export interface Track {
+  /** Its key in the first run that called it. */
+  id: string;
+  name: Text;
+  keys: Set<string>;
+  /** Every id and name that it has had, in lower case. */
+  aliases: Set<string>;
+  last: { setup: Setup; sample: Sample };
+}
+
+export interface Member extends Entry {
+  setups: Map<Track, Setup>;
+  /** By rule, under the one test that all runs of the pipeline are held to. */
+  results: Map<string, Result>;
+}
