@@ -18,7 +18,7 @@ import { ModelText } from '../shared/ModelText.tsx';
 
 function Passage({ subject }: { subject: Subject & { kind: 'passage' } }) {
   const { quote, call, place = {} } = subject;
-  const Excerpt = tabOf(useRun().run, subject)?.rows?.Excerpt;
+  const Excerpt = tabOf(useRun(), subject)?.rows?.Excerpt;
   if (Excerpt && call && place.row) return <Excerpt call={call} row={place.row} quote={quote} />;
   // Outside a call, the same words elsewhere in the run would be another place.
   const passage = call && passageIn(sourceOf(call, place.side), quote, place.nth);

@@ -23,7 +23,7 @@ function StopView({ stop: { id, item, position, text } }: { stop: Stop }) {
       <article class={subject.kind === 'run' ? 'tour-stop of-run' : 'tour-stop'}>
         <div class="tour-telling stack tight">
           <p class="muted tour-run">{item.label}</p>
-          <h1>{subjectName(shown.run, subject)}</h1>
+          <h1>{subjectName(shown, subject)}</h1>
           <div class="tour-note">
             <ModelText text={text} preview={Number.POSITIVE_INFINITY} />
           </div>
@@ -33,7 +33,7 @@ function StopView({ stop: { id, item, position, text } }: { stop: Stop }) {
             <StopSubject subject={subject} />
           </ErrorBoundary>
           <p>
-            <a class="button" href={subjectHref(id, shown.run, subject)}>
+            <a class="button" href={subjectHref(shown, subject)}>
               {t('See it in the full run', '到完整跑程裡看')}
             </a>
           </p>

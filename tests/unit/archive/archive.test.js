@@ -184,7 +184,11 @@ test('on another computer, the added sites are handed to the caller, who can ask
 });
 
 test.each([
-  ['the older, then the newer', [0, 1], 'Imported 2 files. 2 updated what was here. Restored 1 role name.'],
+  [
+    'the older, then the newer',
+    [0, 1],
+    'Imported 2 files. 2 replaced an older copy that was here. Restored 1 role name.',
+  ],
   ['the newer, then the older', [1, 0], 'Imported 0 files. 2 already here, with nothing newer.'],
 ])('restoring %s gives the newer run, bench and role name', async (_, order, message) => {
   const store = newStore();

@@ -55,7 +55,7 @@ const entry = ({ url = CHAT, method = 'POST', headers = {}, body = '{}' }, reply
   },
   response: { status: 200, headers: [], redirectURL: '', content: { size: 1, text: reply } },
 });
-const imported = (...entries) => readRunJson({ log: { version: '1.2', entries } }).recording;
+const imported = (...entries) => readRunJson([], { log: { version: '1.2', entries } }).recording;
 
 test.each([
   ...['subscription-key', 'code', 'auth_token', 'client_secret'].map((name) => ({ url: `${CHAT}?${name}=${HEX}` })),

@@ -10,7 +10,7 @@ import { fullTitleOf } from '../../../src/analysis/overview/titles.ts';
 import { startedAt } from '../../../src/model/recording-id.ts';
 import type { Run } from '../../../src/model/run.ts';
 import { excerpt } from '../../../src/util/text.ts';
-import { viewsOf } from '../../apps/index.ts';
+import { host } from '../../host/host.ts';
 import { loadRun } from '../../host/load-run.ts';
 import { LastWork } from '../../run/LastWork.tsx';
 import { Card, ErrorBoundary, Loading, Problem } from '../../shared/components.tsx';
@@ -53,23 +53,27 @@ function Header({ runs }: { runs: Pair<Run> }) {
   );
 }
 
-const Results = ({ runs }: { runs: Pair<Run> }) => (
-  <div class="columns">
-    {SIDES.map((side) => {
-      const { Result = LastWork } = viewsOf(runs[side]);
-      return (
-        <div key={side} class="stack tight">
-          <p class="eyebrow">{sideName(side)}</p>
-          <InRun run={runs[side]}>
-            <ErrorBoundary>
-              <Result />
-            </ErrorBoundary>
-          </InRun>
-        </div>
-      );
-    })}
-  </div>
-);
+function Results({ runs }: { runs: Pair<Run> }) {
+  const { value: apps } = useAsync(() => host.loadAppViews(), []);
+  if (!apps) return null;
+  return (
+    <div class="columns">
+      {SIDES.map((side) => {
+        const { Result = LastWork } = apps.viewsOf(runs[side]);
+        return (
+          <div key={side} class="stack tight">
+            <p class="eyebrow">{sideName(side)}</p>
+            <InRun run={runs[side]}>
+              <ErrorBoundary>
+                <Result />
+              </ErrorBoundary>
+            </InRun>
+          </div>
+        );
+      })}
+    </div>
+  );
+}
 
 /** From `a` to `b`. */
 export function Compared({ runs }: { runs: Pair<Run> }) {

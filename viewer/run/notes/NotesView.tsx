@@ -20,7 +20,7 @@ interface StopProps {
 }
 
 function Stop({ placed, position, total, isWanted }: StopProps) {
-  const [{ id, run }, actions] = [useRun(), useContext(NoteActionsContext)];
+  const [shown, actions] = [useRun(), useContext(NoteActionsContext)];
   const { note, subject } = placed;
   const item = useRef<HTMLLIElement>(null);
   const pressed = useRef<HTMLElement | null>(null);
@@ -50,8 +50,8 @@ function Stop({ placed, position, total, isWanted }: StopProps) {
     <li ref={item} class="card stack tight" tabIndex={-1} aria-current={isWanted || undefined}>
       <div class="row">
         <span class="tag">{position + 1}</span>
-        <a class="grow" href={subjectHref(id, run, subject)}>
-          {subjectName(run, subject)}
+        <a class="grow" href={subjectHref(shown, subject)}>
+          {subjectName(shown, subject)}
         </a>
         {note.changedAt > 0 && <span class="muted">{dateTime(note.changedAt)}</span>}
       </div>

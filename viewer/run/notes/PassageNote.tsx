@@ -54,7 +54,8 @@ export function PassageOffer({ text }: { text: string }) {
 }
 
 export function NewPassageNote() {
-  const [{ id, run }, actions] = [useRun(), useContext(NoteActionsContext)];
+  const [shown, actions] = [useRun(), useContext(NoteActionsContext)];
+  const { id, run } = shown;
   const { query } = route.value;
   const subject = useMemo(() => subjectIn(run, query), [run, String(query)]);
   const { quote } = subject;
@@ -62,7 +63,7 @@ export function NewPassageNote() {
   const name = draftNameOf(run, subject);
   return (
     <section class="card stack tight">
-      <h3>{subjectName(run, subject)}</h3>
+      <h3>{subjectName(shown, subject)}</h3>
       <blockquote class="note-quote">{quote}</blockquote>
       <NoteEditor
         key={name}

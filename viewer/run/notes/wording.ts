@@ -3,13 +3,13 @@
 import type { Gone, Subject } from '../../../src/analysis/overview/notes.ts';
 import type { Call } from '../../../src/model/call.ts';
 import { type Run, roleOfCall } from '../../../src/model/run.ts';
-import { viewsOf } from '../../apps/index.ts';
 import type { RunTab } from '../../shared/app-views.ts';
 import { joined } from '../../shared/format.ts';
 import { withFind } from '../../shared/highlights.tsx';
 import { t, tr } from '../../shared/language.ts';
 import { href } from '../../shared/router.ts';
 import { callName } from '../CallLine.tsx';
+import type { ShownRun } from '../context.ts';
 import { callHref } from '../context.ts';
 import { findingHref } from '../FindingLink.tsx';
 import { graphOf } from '../map/graph.ts';
@@ -17,18 +17,17 @@ import { arrowHref, traceHref } from '../map/wording.ts';
 
 export const noteHref = (id: string, noteId: string): string => href('run', id, 'notes', noteId);
 
-/** The profile's view in which a passage was selected. */
-export const tabOf = (run: Run, { place }: Subject & { kind: 'passage' }): RunTab | undefined =>
-  viewsOf(run)
-    .groups.flatMap(({ tabs }) => tabs)
-    .find(({ id }) => id === place?.view);
+/** The app's view in which a passage was selected. */
+export const tabOf = ({ views }: ShownRun, { place }: Subject & { kind: 'passage' }): RunTab | undefined =>
+  views.groups.flatMap(({ tabs }) => tabs).find(({ id }) => id === place?.view);
 
 function nameOfCall(run: Run, call: Call): string {
   const role = roleOfCall(run, call);
   return joined(callName(call), role && tr(role.name));
 }
 
-export function subjectName(run: Run, subject: Subject | Gone): string {
+export function subjectName(shown: ShownRun, subject: Subject | Gone): string {
+  const { run } = shown;
   switch (subject.kind) {
     case 'run':
       return t('The whole run', '整次跑程');
@@ -39,7 +38,7 @@ export function subjectName(run: Run, subject: Subject | Gone): string {
     case 'finding':
       return `${t('Finding: ', '發現：')}${tr(subject.finding.title)}`;
     case 'passage': {
-      const tab = tabOf(run, subject);
+      const tab = tabOf(shown, subject);
       const where = tab ? tr(tab.name) : subject.call && nameOfCall(run, subject.call);
       return where ? t('Passage: ', '段落：') + where : t('Passage', '段落');
     }
@@ -51,7 +50,8 @@ export function subjectName(run: Run, subject: Subject | Gone): string {
 /** Enough of a passage's first line to scroll to. */
 const OPENING = /^.{1,60}/u;
 
-export function subjectHref(id: string, run: Run, subject: Subject | Gone): string {
+export function subjectHref(shown: ShownRun, subject: Subject | Gone): string {
+  const { id, run } = shown;
   switch (subject.kind) {
     case 'finding':
       return findingHref(id, subject.finding);
@@ -62,7 +62,7 @@ export function subjectHref(id: string, run: Run, subject: Subject | Gone): stri
     }
     case 'passage': {
       const { call, quote, place: { view, row } = {} } = subject;
-      const [rows, opening] = [tabOf(run, subject)?.rows, OPENING.exec(quote)?.[0] ?? ''];
+      const [rows, opening] = [tabOf(shown, subject)?.rows, OPENING.exec(quote)?.[0] ?? ''];
       if (view && rows && call && row) return `${href('run', id, view, ...rows.pathOf(run, call))}?row=${row}`;
       if (call) return withFind(callHref(id, call), opening);
       return view ? withFind(href('run', id, view), opening) : traceHref(id, quote);
