@@ -4,7 +4,7 @@ import { keyMask } from '../../masking/key-mask.ts';
 import type { Mask } from '../../masking/mask.ts';
 import { maskRequest } from '../../masking/recording.ts';
 import { PieceTable } from '../../model/request-pieces/table.ts';
-import type { Body, RequestBody } from '../../util/bytes.ts';
+import { type Body, bodyFrom, type RequestBody } from '../../util/bytes.ts';
 
 export interface PageMask extends Mask {
   request(body: Body | null): RequestBody | null;
@@ -16,7 +16,9 @@ const masks = new Map<string, { keys: string; mask: PageMask }>();
 
 function newPageMask(keys: string[]): PageMask {
   const [mask, table] = [keyMask(keys), new PieceTable()];
-  return { ...mask, request: (body) => body && maskRequest(table.share(body), mask) };
+  // A Request, a Blob or a buffer arrives as bytes, even where it holds text.
+  const decoded = (body: Body) => (typeof body === 'string' ? body : bodyFrom(body));
+  return { ...mask, request: (body) => body && maskRequest(table.share(decoded(body)), mask) };
 }
 
 /** It starts afresh when the page's keys change. */

@@ -34,6 +34,15 @@ test('a key that came with the batch is masked in every part of the run', async 
   expect(JSON.stringify(runs)).not.toContain('known shape');
 });
 
+test('a request that arrives as the bytes of a text is stored as that text', async () => {
+  const tab = await holdingTab('晚安');
+  const [, start] = tab.held;
+  const text = start.body;
+  start.body = new TextEncoder().encode(text);
+  await tab.deliver();
+  expect(await exchangesIn(tab.store)).toMatchObject([{ req: text }]);
+});
+
 test('events of the wrong shape are passed over, and stop no other', async () => {
   const tab = await holdingTab();
   const [, start] = tab.held;
