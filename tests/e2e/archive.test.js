@@ -1,3 +1,4 @@
+// @module-tag slow
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -17,7 +18,6 @@ import { allowHost } from '../support/popup.js';
 import { PRACTICE_CALLS, recordPractice } from '../support/practice.js';
 import { completion } from '../support/runs.js';
 import { html, serve } from '../support/server.js';
-import { SLOW } from '../support/tags.js';
 import { giveFiles, importFiles, press, saved, seeText, textOf, visit } from '../support/viewer.js';
 import { unzip } from '../support/zip.js';
 
@@ -86,7 +86,6 @@ test('in a new profile, an allowed site is recorded again under its role names, 
 
 test.each(BROWSERS)(
   '%s: an invalid bench is named in the list and in an export, and stops no other',
-  SLOW,
   async (_, start) => {
     const { viewer } = closedAfterTest(await start());
     await importFiles(viewer, { 'first-release.zip': fixture('archive-1.zip') });
@@ -105,4 +104,4 @@ test.each(BROWSERS)(
 );
 
 // The benchmark does the same with a run too large for one string.
-test('a run of large replies is archived, restored, downloaded and read by the CLI', SLOW, () => expectRoundTrip(3));
+test('a run of large replies is archived, restored, downloaded and read by the CLI', () => expectRoundTrip(3));

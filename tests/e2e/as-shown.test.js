@@ -1,3 +1,4 @@
+// @module-tag slow
 // One browser for all: each test works on runs and benches of its own.
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -21,7 +22,7 @@ import { PRACTICE_CALLS, recordPractice } from '../support/practice.js';
 import { startRealApp } from '../support/real-app.js';
 import { completion, verdict } from '../support/runs.js';
 import { serve } from '../support/server.js';
-import { needs, SLOW } from '../support/tags.js';
+import { needs } from '../support/tags.js';
 import { hasTrip, tripRun } from '../support/trip.js';
 import {
   fill,
@@ -162,64 +163,59 @@ test.each(BROWSERS)(
 test.for([
   ['a scripted pipeline', async () => pipelineRecording(dinnerPipeline('anthropic'))],
   ['trip', () => tripRun('anthropic')],
-])(
-  'the judge of %s is benched in its own API, by pointing at its pass field',
-  SLOW,
-  async ([name, record], { skip }) => {
-    skip(name === 'trip' && !hasTrip);
-    const recording = await record();
-    const content = [{ type: 'text', text: '{"score":5,"verdict":"accept"}' }];
-    const judge = closedAfterTest(
-      await serve({
-        '/v1/messages': () => JSON.stringify({ type: 'message', role: 'assistant', model: 'swapped', content }),
-      }),
-    );
-    const { viewer } = closedAfterTest(await startChromium());
-    await importFiles(viewer, { 'run.json': recordingFile(recording) });
-    for (const button of ['Bench a judge', 'Use as the judge', 'Add its inputs as cases (2)', 'verdict: "revise"'])
-      await press(viewer, button);
-    await seeText(viewer, '0 passed, 1 rejected, 1 unreadable');
-    await fill(viewer, 'Name of prompt 1', ' ');
-    await viewer.reload();
-    await seeText(viewer, 'No case says whether it should pass or fail');
-    const [prompt, ...cases] = await valuesOf(viewer);
-    expect([prompt, cases.length, await seriousAxeFindings(viewer)]).toEqual([expect.stringContaining('JUDGE'), 2, []]);
+])('the judge of %s is benched in its own API, by pointing at its pass field', async ([name, record], { skip }) => {
+  skip(name === 'trip' && !hasTrip);
+  const recording = await record();
+  const content = [{ type: 'text', text: '{"score":5,"verdict":"accept"}' }];
+  const judge = closedAfterTest(
+    await serve({
+      '/v1/messages': () => JSON.stringify({ type: 'message', role: 'assistant', model: 'swapped', content }),
+    }),
+  );
+  const { viewer } = closedAfterTest(await startChromium());
+  await importFiles(viewer, { 'run.json': recordingFile(recording) });
+  for (const button of ['Bench a judge', 'Use as the judge', 'Add its inputs as cases (2)', 'verdict: "revise"'])
+    await press(viewer, button);
+  await seeText(viewer, '0 passed, 1 rejected, 1 unreadable');
+  await fill(viewer, 'Name of prompt 1', ' ');
+  await viewer.reload();
+  await seeText(viewer, 'No case says whether it should pass or fail');
+  const [prompt, ...cases] = await valuesOf(viewer);
+  expect([prompt, cases.length, await seriousAxeFindings(viewer)]).toEqual([expect.stringContaining('JUDGE'), 2, []]);
 
-    await press(viewer, 'Run the bench');
-    await fill(viewer, 'Base address', `127.0.0.1:${judge.port}`);
-    await seeText(viewer, `such as ${judge.url}`);
-    await fill(viewer, 'Base address', judge.url);
-    await fill(viewer, 'Model', 'claude-sonnet-4-5');
-    await fill(viewer, 'Repeats', '2');
-    await expect.poll(() => textOf(viewer, 'dialog')).toMatch(/This makes 4 calls\. Likely cost: /);
-    await press(viewer, 'Begin');
-    await seeText(viewer, '4 of 4 replies');
-    await seeText(viewer, `Prompt 1swapped · 127.0.0.1:${judge.port}`);
-    const recorded = JSON.parse(recording.exchanges.at(-1).req);
-    expect(judge.received.map(({ body }) => JSON.parse(body))).toContainEqual({
-      ...recorded,
-      model: 'claude-sonnet-4-5',
-    });
+  await press(viewer, 'Run the bench');
+  await fill(viewer, 'Base address', `127.0.0.1:${judge.port}`);
+  await seeText(viewer, `such as ${judge.url}`);
+  await fill(viewer, 'Base address', judge.url);
+  await fill(viewer, 'Model', 'claude-sonnet-4-5');
+  await fill(viewer, 'Repeats', '2');
+  await expect.poll(() => textOf(viewer, 'dialog')).toMatch(/This makes 4 calls\. Likely cost: /);
+  await press(viewer, 'Begin');
+  await seeText(viewer, '4 of 4 replies');
+  await seeText(viewer, `Prompt 1swapped · 127.0.0.1:${judge.port}`);
+  const recorded = JSON.parse(recording.exchanges.at(-1).req);
+  expect(judge.received.map(({ body }) => JSON.parse(body))).toContainEqual({
+    ...recorded,
+    model: 'claude-sonnet-4-5',
+  });
 
-    await press(viewer, 'Set expectations');
-    await fill(viewer, 'Case 1 expects', 'fail');
-    await fill(viewer, 'Trap of case 1', 'over budget');
-    await fill(viewer, 'Text of prompt 1', 'another');
-    await seeText(viewer, 'The stored replies are to this model');
-    await fill(viewer, 'Text of prompt 1', prompt);
-    await press(viewer, 'Save');
-    await seeText(viewer, 'Bad scripts caught');
-    expect([judge.received.length, (await inStore(viewer, 'benches'))[0].cases[0].trap]).toEqual([4, 'over budget']);
-    for (const step of [() => visit(viewer, '#/bench'), () => press(viewer, 'Clear'), () => press(viewer, 'Prompt 1')])
-      await step();
-    await press(viewer, 'Duplicate');
-    await expect.poll(() => valuesOf(viewer)).toEqual([prompt, ...cases]);
-  },
-);
+  await press(viewer, 'Set expectations');
+  await fill(viewer, 'Case 1 expects', 'fail');
+  await fill(viewer, 'Trap of case 1', 'over budget');
+  await fill(viewer, 'Text of prompt 1', 'another');
+  await seeText(viewer, 'The stored replies are to this model');
+  await fill(viewer, 'Text of prompt 1', prompt);
+  await press(viewer, 'Save');
+  await seeText(viewer, 'Bad scripts caught');
+  expect([judge.received.length, (await inStore(viewer, 'benches'))[0].cases[0].trap]).toEqual([4, 'over budget']);
+  for (const step of [() => visit(viewer, '#/bench'), () => press(viewer, 'Clear'), () => press(viewer, 'Prompt 1')])
+    await step();
+  await press(viewer, 'Duplicate');
+  await expect.poll(() => valuesOf(viewer)).toEqual([prompt, ...cases]);
+});
 
 test.each(BROWSERS)(
   'in %s, a pasted judge at an http address says why it stopped, and can be put right',
-  SLOW,
   async (name, start) => {
     const prompt = SITE_DIR
       ? readFileSync(path.join(SITE_DIR, 'record/draft-check.txt'), 'utf8')

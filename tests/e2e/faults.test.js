@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import {
   closedAfterTest,
   expectDoneOnce,
+  idleViewer,
   launchChromium,
   noticeOn,
   openPage,
@@ -39,6 +40,7 @@ afterAll(() => server.close());
 
 async function start(options, startBrowser = startChromium) {
   const session = closedAfterTest(await startBrowser(options));
+  await idleViewer(session);
   return { session, viewer: session.viewer, page: await openPage(session, server.url) };
 }
 
@@ -253,6 +255,7 @@ test('on a full disk the app works, the user is told, and the call is stored onc
 
 test('the database is closed under the worker, and an open viewer does not block an upgrade', async () => {
   const { session, page, viewer } = await start();
+  await viewer.goto(session.viewerUrl);
   await call(page, 'before');
   await settledCalls(viewer, 1);
   await (await workerOf(session)).evaluate(() => {

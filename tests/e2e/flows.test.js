@@ -1,3 +1,4 @@
+// @module-tag slow
 // The app's odd flows, on our own stand-in page. real-flows.test.js does them on the real app.
 import { expect, test } from 'vitest';
 import { recordingFromJson } from '../../src/formats/recording/read.ts';
@@ -15,7 +16,6 @@ import {
 import { recordPractice } from '../support/practice.js';
 import { fullRun, GRID } from '../support/runs.js';
 import { appPage, html, serve } from '../support/server.js';
-import { SLOW } from '../support/tags.js';
 import { downloadRun, fill, giveFiles, importFiles, press, saved, seeText, visit } from '../support/viewer.js';
 import { unzip } from '../support/zip.js';
 
@@ -135,7 +135,7 @@ test('a run is split at an action and merged again, losing nothing', async () =>
   expect(after).toEqual(before);
 });
 
-test('thirty runs with 3 MB pictures are exported as one archive, deleted, and restored', SLOW, async () => {
+test('thirty runs with 3 MB pictures are exported as one archive, deleted, and restored', async () => {
   const { viewer } = closedAfterTest(await startChromium());
   await seeText(viewer, 'No runs yet');
   await viewer.evaluate((file) => {

@@ -1,3 +1,4 @@
+// @module-tag slow
 // The viewer as used by someone who changes their mind: deleting, splitting, merging and editing lose nothing.
 import { expect, test } from 'vitest';
 import { writeRecording } from '../../src/formats/recording/write.ts';

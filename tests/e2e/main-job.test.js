@@ -14,7 +14,7 @@ import {
 import { cli, ROOT, SITE_DATA, SITE_FILES, scratch } from '../support/files.js';
 import { PRACTICE_CALLS, practiceIsStored, recordPractice, servePractice } from '../support/practice.js';
 import { fullRun, GRID } from '../support/runs.js';
-import { needs } from '../support/tags.js';
+import { needs, SLOW } from '../support/tags.js';
 import {
   downloadRun,
   fill,
@@ -110,7 +110,7 @@ test(
   },
 );
 
-test('a downloaded recording imports into another browser as the same run', async () => {
+test('a downloaded recording imports into another browser as the same run', SLOW, async () => {
   const first = closedAfterTest(await startChromium());
   const { id } = await recordPractice(first);
   const file = await downloadRun(first.viewer, id);
@@ -138,6 +138,7 @@ test('a run can be renamed, deleted and brought back, and its name stays text', 
 
 test.skipIf(process.platform !== 'linux')(
   'with no display, `open` records a practice run on a lasting profile and prints where it is',
+  SLOW,
   async () => {
     const home = scratch();
     const { code, out } = await cli(['open', '--practice'], {

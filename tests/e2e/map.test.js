@@ -1,3 +1,4 @@
+// @module-tag slow
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';

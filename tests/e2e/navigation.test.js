@@ -1,6 +1,7 @@
+// @module-tag slow
 // Finding one's way: Back and a reload keep the place and what was typed, keys move, and long lists draw a window.
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { startChromium } from '../support/browser.js';
+import { startChromium, storedRuns, until } from '../support/browser.js';
 import { seriousAxeFindings } from '../support/looks.js';
 import { chat, executor, fileOf, texts } from '../support/runs.js';
 import { fill, giveFiles, importFiles, press, seeText, textOf, visit } from '../support/viewer.js';
@@ -55,7 +56,9 @@ beforeAll(async () => {
   ({ viewer } = session);
   await viewer.setViewport({ width: 1280, height: 800 });
   await importFiles(viewer, FILES);
-}, 120_000);
+  // A row grows when its summary arrives, which would move the list under a test.
+  await until(async () => (await storedRuns(viewer)).every(({ summary }) => summary), 90_000);
+});
 afterAll(() => session.close());
 
 const see = (read) => expect.poll(() => viewer.evaluate(read));

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { recordingToJson } from '../../src/formats/recording/write.ts';
 import { startChromium, until } from '../support/browser.js';

@@ -1,7 +1,15 @@
 // The same calls with and without the extension. All that the page and the server can observe must be equal.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MAX_BODY_BYTES } from '../../src/util/limits.ts';
-import { BROWSERS, launchPlainChromium, launchPlainFirefox, openPage, storedCalls, until } from '../support/browser.js';
+import {
+  BROWSERS,
+  idleViewer,
+  launchPlainChromium,
+  launchPlainFirefox,
+  openPage,
+  storedCalls,
+  until,
+} from '../support/browser.js';
 import { appPage, html, serve } from '../support/server.js';
 import { SLOW } from '../support/tags.js';
 
@@ -178,6 +186,7 @@ for (const [name, start, options] of BROWSERS)
     let pages;
     beforeAll(async () => {
       [server, recorded, plain] = await Promise.all([serve(ROUTES), start(), PLAIN_BROWSERS[name]()]);
+      await idleViewer(recorded);
       pages = [await openPage({ browser: plain }, server.url), await openPage(recorded, server.url)];
     });
     afterAll(() => Promise.all([recorded.close(), plain.close(), server.close()]));

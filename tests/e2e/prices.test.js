@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from 'vitest';
 import { closedAfterTest, openPage, startChromium, storedRuns } from '../support/browser.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';

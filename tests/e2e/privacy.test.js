@@ -17,6 +17,7 @@ import {
 import { readJson, scratch } from '../support/files.js';
 import { HEX } from '../support/masking-samples.js';
 import { appPage, html, serve } from '../support/server.js';
+import { SLOW } from '../support/tags.js';
 import { downloadRun } from '../support/viewer.js';
 
 async function start(startBrowser = startChromium) {
@@ -91,7 +92,7 @@ const requestsIn = (netLog) =>
     .map(({ url }) => url)
     .filter((url) => !url.endsWith('/favicon.ico'));
 
-test('another app on loopback is not recorded, and the extension makes no request of its own', async () => {
+test('another app on loopback is not recorded, and the extension makes no request of its own', SLOW, async () => {
   const netLog = path.join(scratch(), 'net-log.json');
   const { server, session, viewer, page } = await start(() => launchChromium({ args: [`--log-net-log=${netLog}`] }));
   const other = await openPage(session, `${server.url}/other`);

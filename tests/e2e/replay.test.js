@@ -65,8 +65,8 @@ test('a replay is confined to its tab, outlasts a reload, shows differences, nev
   expect(await ask(await openPage(session, server.url))).toBe('from the network');
   await page.bringToFront();
   await page.click(END_REPLAY);
-  // The tab records again, and its draft has the one call that the other tab made.
-  await expect.poll(() => activeBadge(viewer)).toBe('1');
+  // The tab records again, and the call that the other tab made is not counted as its own.
+  await expect.poll(() => activeBadge(viewer)).toBe('REC');
   expect([await noticeOn(page), await ask(page), await page.evaluate('sessionStorage.length')]).toEqual([
     '',
     'from the network',

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -48,7 +49,7 @@ async function openFile(file) {
 }
 
 test('of many files at once each bad one is named, the rest import, and a second import makes no copy', async () => {
-  const legacy = JSON.stringify(fileOf([writer('晚安')]));
+  const legacy = JSON.stringify(fileOf([writer('晚安')], { topic: 'An old topic' }));
   const files = {
     'empty.json': '',
     'run-full.JSON': `\uFEFF${FULL}`,
@@ -99,8 +100,8 @@ test('a standalone page from the viewer shows every view from a file, masked, wi
     if (view === 'Pictures') await page.waitForSelector('canvas.cell');
     expect([view, await scrollsSideways(page), await seriousAxeFindings(page)]).toEqual([view, false, []]);
   }
-  await press(page, 'old');
-  await seeText(page, 'old', 'h1');
+  await press(page, 'An old topic');
+  await seeText(page, 'An old topic', 'h1');
   expect([noticed, await page.title()]).toEqual([[], ATTACK]);
 });
 

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from 'vitest';
 import {
   closedAfterTest,
@@ -13,7 +14,6 @@ import {
 } from '../support/browser.js';
 import { allowHost, openPopup } from '../support/popup.js';
 import { appPage, html, serve } from '../support/server.js';
-import { SLOW } from '../support/tags.js';
 import { fill, press, seeText, textOf, visit } from '../support/viewer.js';
 
 const STREAM =
@@ -168,7 +168,7 @@ test('another site is recorded only once added, in roles that the user can name,
   expect(await storedCalls(viewer)).toHaveLength(4);
 });
 
-test('a new profile shows the button on the toolbar', SLOW, async () => {
+test('a new profile shows the button on the toolbar', async () => {
   const { viewer } = closedAfterTest(await launchChromium());
   expect(await viewer.evaluate(() => chrome.action.getUserSettings())).toEqual({ isOnToolbar: true });
 });

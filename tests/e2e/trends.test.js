@@ -1,3 +1,4 @@
+// @module-tag slow
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startChromium } from '../support/browser.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';

@@ -1,6 +1,6 @@
 // The same XMLHttpRequests on an added site and on a host where the extension runs nothing.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { BROWSERS, openPage, storedCalls } from '../support/browser.js';
+import { BROWSERS, idleViewer, openPage, storedCalls } from '../support/browser.js';
 import { html, serve } from '../support/server.js';
 import { addSite } from '../support/sites.js';
 
@@ -111,6 +111,7 @@ for (const [browser, start, options] of BROWSERS)
     let [server, session, pages] = [];
     beforeAll(async () => {
       [server, session] = await Promise.all([serve(ROUTES), start()]);
+      await idleViewer(session);
       await addSite(session, server.url);
       pages = [await openPage(session, `http://plain.test:${server.port}`), await openPage(session, server.url)];
     });

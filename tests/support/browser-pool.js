@@ -23,7 +23,7 @@ async function startRelay() {
 async function newChromium() {
   const relay = await startRelay();
   const browser = await launchPlainChromium({ httpsPort: relay.port });
-  const devtools = await browser.target().createCDPSession();
+  const devtools = await (await browser.pages())[0].createCDPSession();
   const origins = new Set();
   browser.on('targetchanged', (target) => target.url().startsWith('http') && origins.add(new URL(target.url()).origin));
   async function clearSites() {
@@ -57,13 +57,14 @@ async function borrow(kind, create, { extension = path.join(ROOT, 'dist', kind),
 
   async function giveBack() {
     try {
-      await browser.uninstallExtension(id);
-      // The browser closes the extension's own pages itself.
+      // A page may be closing by itself, as a popup does.
       for (const page of await browser.pages()) if (page !== blankTab) await page.close().catch(() => {});
+      await browser.uninstallExtension(id);
       await clearSites?.();
       idle[kind].push(pooled);
-    } catch {
+    } catch (error) {
       await browser.close();
+      throw error;
     } finally {
       removeFolder(folder);
     }

@@ -26,6 +26,11 @@ export async function openPage({ browser }, url) {
   return page;
 }
 
+/** Chromium's viewer follows every call live. A test that only reads the store saves that work with an idle page. */
+export async function idleViewer({ viewer, viewerUrl }) {
+  if (viewerUrl) await viewer.goto(new URL('/manifest.json', viewerUrl).href);
+}
+
 /** Whether the recorder in the tab at this address is recording, replaying or off. */
 export const modeOfTab = (viewer, page) =>
   viewer.evaluate(async (origin) => {

@@ -24,9 +24,14 @@ await run(sdk, server.base, '3 days in Lisbon', { dynamic: dynamic === 'true' })
 server.close();
 console.log(JSON.stringify(rec));`;
 
+/** Loading the SDKs takes seconds, so a worker makes each run once. */
+const outputs = new Map();
+
 /** A recording of one run. `dynamic` puts the time into each system prompt. */
 export async function tripRun(sdk, { dynamic = false } = {}) {
   const args = ['--input-type=module', '-e', SCRIPT, process.execPath, sdk, String(dynamic)];
-  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: TRIP_DIR });
+  const key = `${sdk} ${dynamic}`;
+  if (!outputs.has(key)) outputs.set(key, promisify(execFile)(process.execPath, args, { cwd: TRIP_DIR }));
+  const { stdout } = await outputs.get(key);
   return recordingOf(JSON.parse(stdout), { topic: '3 days in Lisbon', logs: [], script: null, screenplay: '' });
 }
