@@ -1,4 +1,5 @@
-import { execSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { chmod, copyFile, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
@@ -21,10 +22,13 @@ async function packExtension(folder) {
 }
 
 await rm('dist', { recursive: true, force: true });
+// The type declarations are made on another core meanwhile.
+const declarations = once(spawn('tsc --project tsconfig.node.json', { shell: true, stdio: 'inherit' }), 'exit');
 for (const target of ['practice', 'showcase', 'chrome', 'firefox', 'node', 'preload']) await bundle(target);
 await packExtension('dist/chrome');
 await packExtension('dist/firefox');
-execSync('tsc --project tsconfig.node.json', { stdio: 'inherit' });
+const [status] = await declarations;
+if (status !== 0) throw new Error('The type declarations could not be built.');
 await copyFile('src/analysis/checks/checks.schema.json', 'dist/checks.schema.json');
 await chmod('dist/node/cli/main.js', 0o755);
 

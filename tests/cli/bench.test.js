@@ -7,7 +7,7 @@ import { CASES, PROMPTS, scriptedJudge } from '../support/judge.js';
 import { APIS, conversation, DINNER_PROMPTS, dinnerPipeline, pipelineRecording } from '../support/pipelines.js';
 import { CRITIC_PROMPT, completion, fullRun } from '../support/runs.js';
 import { serve } from '../support/server.js';
-import { needs } from '../support/tags.js';
+import { needs, SLOW } from '../support/tags.js';
 import { hasTrip, TRIP_SDKS, tripRun } from '../support/trip.js';
 
 const of = (k, n = 6) => ({ k, n });
@@ -83,7 +83,7 @@ test('the author’s counts come out, all inconclusive, from interleaved calls, 
   expect(judge.received).toHaveLength(36);
 });
 
-test('it waits out 429s, retries time-outs, and counts garbage and failures apart', async () => {
+test('it waits out 429s, retries time-outs, and counts garbage and failures apart', SLOW, async () => {
   const troubles = {
     1: (response) => response.writeHead(429).end('{"error":{"message":"Please try again in 0.6s"}}'),
     2: (response) => response.writeHead(429, { 'retry-after': '1' }).end(),
@@ -183,7 +183,7 @@ test('--api picks the wire format, and a verdict of another shape is met with a 
   expect(server.received[0].url).toBe('/api/chat');
 });
 
-test('a role that fits none or several is answered with the roles that there are', async () => {
+test('a role that fits none or several is answered with the roles that there are', SLOW, async () => {
   const server = await provider(() => verdictIn('openai-responses', 'accept'));
   const cwd = folder({ 'run.json': writeRecording(pipelineRecording(dinnerPipeline())) });
   const flags = ['--prompt', 'run.json', '--cases', 'cases.json'];
@@ -196,7 +196,7 @@ test('a role that fits none or several is answered with the roles that there are
   expect(server.received.map(({ body }) => JSON.parse(body).instructions)).toEqual(Array(4).fill(DINNER_PROMPTS.judge));
 });
 
-test('a mistyped model and too many repeats can be mended under the same --out', async () => {
+test('a mistyped model and too many repeats can be mended under the same --out', SLOW, async () => {
   const judge = await scriptedJudge((_, response, { body }) =>
     JSON.parse(body).model === 'typo' ? response.writeHead(404).end('{"error":"no such model"}') : undefined,
   );

@@ -7,6 +7,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { CLI, callsIn, cli, readJson, run, scratch } from '../support/files.js';
 import { asking, promptsOf, provider, recorded } from '../support/recorded-program.js';
+import { SLOW } from '../support/tags.js';
 
 const record = (...command) => ['record', '--out', 'run.json', '--', ...command];
 const WAIT = { timeout: 20_000, interval: 5 };
@@ -23,7 +24,7 @@ function startRecorder(cwd) {
   return { recorder, kill };
 }
 
-test('a recorder that is killed at any moment leaves every call that it had written, and no lock', async () => {
+test('a recorder that is killed at any moment leaves every call that it had written, and no lock', SLOW, async () => {
   const program = "for (let n = 0; ; n++) await (await ask('echo', n + ' ' + 'word '.repeat(n * 50))).text();";
   const cwd = scratch({ 'main.mjs': asking((await provider()).url) + program });
   const moments = fc.sample(fc.integer({ min: 1, max: 40 }), { seed: 20, numRuns: 4 });

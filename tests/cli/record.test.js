@@ -41,7 +41,7 @@ test('keys from headers, the environment and a late .env are masked, and no temp
   expect(readdirSync(temporary)).toEqual([]);
 });
 
-test('children and workers are recorded, whatever environment they are given', async () => {
+test('children and workers are recorded, whatever environment they are given', SLOW, async () => {
   const { calls, err } = await recorded({
     'child.cjs': "ask('plain', process.argv.at(-1) + (process.env.MINE ?? ''));",
     'main.mjs': `import { execFileSync, execSync, fork, spawn, spawnSync } from 'node:child_process';
@@ -154,7 +154,7 @@ test('--checks and --fail-on fail a run that is saved all the same', async () =>
 // The trip, with its server made to tell what it got and what it wrote.
 const TRIP = `
 import { ServerResponse } from 'node:http';
-import { needs } from '../support/tags.js';
+import { needs, SLOW } from '../support/tags.js';
 const replies = new Map();
 for (const name of ['write', 'end']) {
   const original = ServerResponse.prototype[name];

@@ -7,6 +7,7 @@ const PROGRAM = `
 import { execFileSync } from 'node:child_process';
 import { request } from 'node:http';
 import { Worker, isMainThread } from 'node:worker_threads';
+import { SLOW } from '../support/tags.js';
 const { OPENAI_BASE_URL, OPENAI_API_KEY, STYLE = 'short', MODE } = process.env;
 const url = OPENAI_BASE_URL + '/chat/completions';
 const body = (job, text) => JSON.stringify({ model: 'm', stream: true, messages: [
@@ -52,25 +53,29 @@ async function recorded(flags = []) {
   return { cwd, served, out, replay: (words, env) => start(['replay', 'run.json', ...words], env) };
 }
 
-test.each([[[]], [['--proxy']]])('replays with no key, fails on a change, and goes live for it: %j', async (flags) => {
-  const { cwd, served, out, replay } = await recorded(flags);
-  expect(await replay(['--strict'])).toMatchObject({ code: 0, out, err: expect.stringContaining('Replayed 3 of 3') });
+for (const [flags, options] of [
+  [[], {}],
+  [['--proxy'], SLOW],
+])
+  test(`replays with no key, fails on a change, and goes live for it: ${JSON.stringify(flags)}`, options, async () => {
+    const { cwd, served, out, replay } = await recorded(flags);
+    expect(await replay(['--strict'])).toMatchObject({ code: 0, out, err: expect.stringContaining('Replayed 3 of 3') });
 
-  const changed = await replay(['--strict'], { STYLE: 'long' });
-  expect(changed).toMatchObject({ code: 1, out });
-  expect(changed.err).toMatch(
-    /writer: system prompt differs \(calls 0, 1\)\n.*a \[-short-\] poem.*\n.*a \[\+long\+\] poem/i,
-  );
-  expect((await replay([], { STYLE: 'long' })).code).toBe(0);
-  expect(await replay([], { MODE: 'twice' })).toMatchObject({ code: 1, out: `${out}400 no reply is left\n` });
-  expect(served).toEqual([]);
+    const changed = await replay(['--strict'], { STYLE: 'long' });
+    expect(changed).toMatchObject({ code: 1, out });
+    expect(changed.err).toMatch(
+      /writer: system prompt differs \(calls 0, 1\)\n.*a \[-short-\] poem.*\n.*a \[\+long\+\] poem/i,
+    );
+    expect((await replay([], { STYLE: 'long' })).code).toBe(0);
+    expect(await replay([], { MODE: 'twice' })).toMatchObject({ code: 1, out: `${out}400 no reply is left\n` });
+    expect(served).toEqual([]);
 
-  expect((await replay(['--live', '--out', 'new.json'], { STYLE: 'long', OPENAI_API_KEY: 'key' })).code).toBe(0);
-  expect(served).toEqual(['child', 'worker']);
-  const [parent, child] = ['run.json', 'new.json'].map((name) => readRecorded(path.join(cwd, name)));
-  expect(child.crewRecorder.parent).toEqual({ id: parent.crewRecorder.id, name: 'run' });
-  expect(child.rec.map(({ replayed }) => replayed)).toEqual([undefined, undefined, true]);
-});
+    expect((await replay(['--live', '--out', 'new.json'], { STYLE: 'long', OPENAI_API_KEY: 'key' })).code).toBe(0);
+    expect(served).toEqual(['child', 'worker']);
+    const [parent, child] = ['run.json', 'new.json'].map((name) => readRecorded(path.join(cwd, name)));
+    expect(child.crewRecorder.parent).toEqual({ id: parent.crewRecorder.id, name: 'run' });
+    expect(child.rec.map(({ replayed }) => replayed)).toEqual([undefined, undefined, true]);
+  });
 
 test('a reply behaves as a fetched one, no call slips past, and the recording is not overwritten', async () => {
   const { served, replay } = await recorded();

@@ -8,7 +8,7 @@ import { CLI, cli, hasReal, readJson, real, scratch } from '../support/files.js'
 import { APIS, conversation, DINNER_TOOLS, pipelineRecording } from '../support/pipelines.js';
 import { completion } from '../support/runs.js';
 import { serve } from '../support/server.js';
-import { needs } from '../support/tags.js';
+import { needs, SLOW } from '../support/tags.js';
 
 const of = (k, n) => ({ k, n });
 const KEY = { CREW_RECORDER_API_KEY: 'the-rerun-key' };
@@ -26,7 +26,7 @@ async function provider(answer) {
   return server;
 }
 
-test.each(APIS)('in %s, declaring a tool ends tool-unknown, through a 429, a hang and garbage', async (api) => {
+test.each(APIS)('in %s, declaring a tool ends tool-unknown, through a 429, a hang and garbage', SLOW, async (api) => {
   const recorded = ordersWine(api);
   const troubles = {
     1: (response) => response.writeHead(429, { 'retry-after': '0' }).end(),
