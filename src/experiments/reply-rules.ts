@@ -48,10 +48,6 @@ export function contextOf(run: Run, call: Call): Context {
 
 const rulesOf = (app: App): Rule[] => [...(app.replyRules ?? []), ...GENERAL_REPLY_RULES];
 
-/** Whether one reply can decide the rule. A rerun says nothing of any other. */
-export const countsRule = (app: App, off: string[], rule: string): boolean =>
-  !off.includes(rule) && rulesOf(app).some(({ id }) => id === rule);
-
 /** These compare a reply with what was really sent: the tools that were offered, and the model that was named. */
 const ABOUT_WHAT_WAS_SENT = ['tool-unknown', 'model-swapped'];
 

@@ -9,7 +9,7 @@ import { encodingOf, isStoredHead, type RequestHead, transportOf } from './reque
 /** A refused request is not sent, and fails with `error`. */
 export type Verdict = Action | { action: 'refuse'; error: Error };
 
-export const FORWARD: Verdict = { action: 'forward' };
+const FORWARD: Verdict = { action: 'forward' };
 
 const refusal = (why: string): Error =>
   Object.assign(new Error(`Crew Recorder replay: ${why}`), { code: 'ECONNREFUSED' });

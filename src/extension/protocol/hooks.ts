@@ -1,4 +1,4 @@
-// What a profile gives the extension, for each place that code runs. The lists are src/profiles/*-hooks.ts.
+// What an app gives the extension, for each place that code runs. The lists are src/apps/*-hooks.ts.
 
 import type { SeenRequest, TappedCall } from '../../capture/browser/call.ts';
 import type { Run } from '../../model/run.ts';

@@ -12,7 +12,7 @@ const NO_TAB = -1;
 const [MOST_RECORDED_PATHS, MOST_ALLOWED] = [100, 200];
 
 /** Running a model takes a POST or a WebSocket. These lists add what carries a key without either, such as a poll. */
-export const PROVIDER_DOMAINS = [
+const PROVIDER_DOMAINS = [
   'api.openai.com',
   'api.anthropic.com',
   'generativelanguage.googleapis.com',

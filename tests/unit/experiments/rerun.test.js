@@ -1,16 +1,15 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { findingsOf } from '../../../src/analysis/findings/index.ts';
+import { GENERAL_REPLY_RULES } from '../../../src/analysis/rules/index.ts';
 import { APPS, readRun } from '../../../src/apps/index.ts';
 import { newBench } from '../../../src/experiments/bench.ts';
 import { benchFromJson } from '../../../src/experiments/read-bench.ts';
-import { countsRule } from '../../../src/experiments/reply-rules.ts';
 import { recordedCallOf, rerunPlan } from '../../../src/experiments/rerun.ts';
 import { rerunResultsOf } from '../../../src/experiments/rerun-results.ts';
 import { writeBench } from '../../../src/experiments/results.ts';
 import { reviseBench } from '../../../src/experiments/revise.ts';
 import { benchMadePublic } from '../../../src/export/private-mask.ts';
 import { recordingFromJson } from '../../../src/formats/recording/read.ts';
-import { GENERAL_APP } from '../../../src/model/general-app.ts';
 import { requestOf } from '../../../src/providers/writing/recorded-request.ts';
 import { partsOf, withParts } from '../../../src/providers/writing/request.ts';
 import { provider, refuse, replyBody } from '../../support/experiments.js';
@@ -148,7 +147,7 @@ test('a fault of the request is not counted, and the user’s checks hold', asyn
     replyBody(CHAT, { text: number > 2 ? '{"a":1}' : '{}' }),
   );
   expect(findingsIn(bench)).toEqual([{ 'check-failed': of(2) }]);
-  expect(countsRule(GENERAL_APP, [], 'template-unfilled')).toBe(false);
+  expect(GENERAL_REPLY_RULES.map(({ id }) => id)).not.toContain('template-unfilled');
 });
 
 test('an expectation can be set afterwards, sees through escapes, and must be a pattern', async () => {
