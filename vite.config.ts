@@ -84,6 +84,11 @@ const TARGETS: Record<string, () => UserConfig> = {
       },
     },
   }),
+  served: () => ({
+    root: 'viewer/served',
+    base: './',
+    build: { outDir: '../../dist/served', emptyOutDir: true, modulePreload: { polyfill: false }, license },
+  }),
   practice: () => ({
     root: 'src/apps/line-chat-maker/practice/page',
     base: './',

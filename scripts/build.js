@@ -24,7 +24,7 @@ async function packExtension(folder) {
 await rm('dist', { recursive: true, force: true });
 // The type declarations are made on another core meanwhile.
 const declarations = once(spawn('tsc --project tsconfig.node.json', { shell: true, stdio: 'inherit' }), 'exit');
-for (const target of ['practice', 'showcase', 'chrome', 'firefox', 'node', 'preload']) await bundle(target);
+for (const target of ['practice', 'showcase', 'chrome', 'firefox', 'served', 'node', 'preload']) await bundle(target);
 await packExtension('dist/chrome');
 await packExtension('dist/firefox');
 const [status] = await declarations;

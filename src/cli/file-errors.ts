@@ -1,20 +1,22 @@
 import { asObject, asString } from '../util/json.ts';
-import { explain } from '../util/text.ts';
+import { explain, say, type Text } from '../util/text.ts';
 
-const SYSTEM_ERRORS: Record<string, string> = {
-  ENOENT: 'There is no such file.',
-  EISDIR: 'This is a folder, not a file.',
-  ENOTDIR: 'Part of this path is a file, not a folder.',
-  EACCES: 'Permission denied.',
-  EROFS: 'The disk is read-only.',
-  ENOSPC: 'The disk is full.',
-  EDQUOT: 'The disk quota is used up.',
-  EFBIG: 'The file is as large as the system allows.',
+const SYSTEM_ERRORS: Record<string, Text> = {
+  ENOENT: say('There is no such file.', '找不到這個檔案。'),
+  EISDIR: say('This is a folder, not a file.', '這是資料夾，不是檔案。'),
+  ENOTDIR: say('Part of this path is a file, not a folder.', '路徑中有一段是檔案，不是資料夾。'),
+  EACCES: say('Permission denied.', '沒有權限。'),
+  EROFS: say('The disk is read-only.', '磁碟是唯讀的。'),
+  ENOSPC: say('The disk is full.', '磁碟已滿。'),
+  EDQUOT: say('The disk quota is used up.', '磁碟配額已用完。'),
+  EFBIG: say('The file is as large as the system allows.', '檔案已達系統允許的上限。'),
 };
 
 export const errorCode = (error: unknown): string => asString(asObject(error).code);
 
-export const describeFileError = (error: unknown): string => SYSTEM_ERRORS[errorCode(error)] ?? explain(error).en;
+export const explainFileError = (error: unknown): Text => SYSTEM_ERRORS[errorCode(error)] ?? explain(error);
+
+export const describeFileError = (error: unknown): string => explainFileError(error).en;
 
 /** Any failure of `work` comes out with the file's name in front. */
 export async function naming<Result>(file: string, work: () => Promise<Result>): Promise<Result> {

@@ -10,6 +10,7 @@ import { readLargeRunFile } from '../apps/read-file.ts';
 import type { Bench } from '../experiments/bench.ts';
 import { benchFromJson } from '../experiments/read-bench.ts';
 import { readLargeJsonFile } from '../formats/large-json.ts';
+import { withEdits } from '../formats/run-edits.ts';
 import type { Checks } from '../model/checks.ts';
 import type { Prices } from '../model/prices.ts';
 import type { Recording } from '../model/recording.ts';
@@ -18,6 +19,7 @@ import type { Body, Bytes } from '../util/bytes.ts';
 import { refuseOversize } from '../util/decode-file.ts';
 import { naming } from './file-errors.ts';
 import { warn, warnOfError } from './output.ts';
+import { Sidecar } from './sidecar.ts';
 
 export const readInput = <Result>(file: string, read: (content: Bytes) => Result | Promise<Result>): Promise<Result> =>
   naming(file, async () => {
@@ -35,18 +37,22 @@ export const writeOutput = (file: string, content: Body): Promise<void> =>
   });
 
 /** A regular file in the folder of `file`, or below it. A link that leads out of the folder is not followed. */
-async function readBeside(file: string, name: string): Promise<Bytes | null> {
+export async function readBeside(file: string, name: string): Promise<Bytes | null> {
   const folder = await realpath(path.dirname(file));
   const target = await realpath(path.join(folder, name)).catch(() => null);
   if (!target?.startsWith(path.join(folder, path.sep)) || !(await stat(target)).isFile()) return null;
   return readInput(target, (content) => content);
 }
 
+/** With the name, the notes and the role names that were saved for it in the served viewer. */
 export const loadRecording = (file: string): Promise<Recording> =>
   readInput(file, async (content) => {
     const { recording, notes } = await readLargeRunFile(content, path.basename(file), (name) => readBeside(file, name));
     for (const note of notes) warn(`Warning: ${file}: ${note.en}`);
-    return recording;
+    const sidecar = new Sidecar(path.dirname(await realpath(file).catch(() => file)));
+    const edited = withEdits(recording, sidecar.editsOf(recording.id));
+    for (const [name, cause] of sidecar.problems) warn(`Warning: ${name}: ${cause.en}`);
+    return edited;
   });
 
 export async function loadRun(file: string, checks?: Checks, prices?: Prices): Promise<Run> {

@@ -131,4 +131,22 @@ export function keyFinders(keys: Iterable<string> = []): Finder[] {
   return [finder({ pattern, certain: true, standIn: knownKeyStandIn }), ...otherFormsOf(known, KEY_MASK), ...guesses];
 }
 
+/** The ways in which the keys of `KEY_SHAPES` and web tokens begin. */
+const SHAPE_START = new RegExp(
+  `^(?:${KEY_SHAPES.map((shape) => shape.slice(0, shape.search(/\[[^[]*\]\{/))).join('|')}|eyJ)`,
+);
+
+/**
+ * For a reply that is still streaming. It holds back a last word that the next chunk could turn into a key, which is
+ * a word that begins like a known key or like the key of a provider.
+ */
+export function keyStartFinder(keys: string[]): Finder {
+  const known = keys.filter((key) => !isPlaceholder(key) && isDistinctive(key));
+  const mayBecomeKey = (word: string) => SHAPE_START.test(word) || known.some((key) => key.startsWith(word));
+  return finder({
+    pattern: /(?<![\w-])[\w-][\w.+/=-]{3,255}(?="[,}\]]|$)/,
+    standIn: (word) => (mayBecomeKey(word) ? '' : null),
+  });
+}
+
 export const keyMask = (keys: Iterable<string> = []): Mask => maskWith(keyFinders(keys));

@@ -1,6 +1,7 @@
+import type { RunRow } from '../model/run-row.ts';
 import { type Store, type Transaction, writing } from './database.ts';
 import { actionsOf } from './parts.ts';
-import { partsOf, type RunRow } from './rows.ts';
+import { partsOf } from './rows.ts';
 import { eraseRun, reviseRow } from './runs.ts';
 
 export const BIN_DAYS = 30;

@@ -3,6 +3,7 @@
 
 import { countsAsCall } from '../model/call.ts';
 import type { ChatMark } from '../model/chat-fingerprint.ts';
+import type { RunRow } from '../model/run-row.ts';
 import type { Body, RequestBody } from '../util/bytes.ts';
 import { dropUnusedPieces, RequestWriter } from './bodies.ts';
 import { reading, type Store, type Transaction, writing } from './database.ts';
@@ -17,7 +18,6 @@ import {
   type DetailsRow,
   type LogRow,
   type ResultRow,
-  type RunRow,
   type TabLink,
 } from './rows.ts';
 import { breaksOfTab } from './run-breaks.ts';

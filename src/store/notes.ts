@@ -1,8 +1,8 @@
 // Each note is a row of its own, so tabs that change different notes never meet.
 
-import { keyMask } from '../masking/key-mask.ts';
-import { inTourOrder, MAX_NOTE_LENGTH, MAX_QUOTE_LENGTH } from '../model/notes.ts';
-import { count, UserError } from '../util/text.ts';
+import { maskedNote } from '../masking/notes.ts';
+import { editConflicts, placeAtEnd, reorderedNotes, timeAfter } from '../model/note-changes.ts';
+import { UserError } from '../util/text.ts';
 import { type Store, type Transaction, writing } from './database.ts';
 import { findNote, runOfCall } from './note-rows.ts';
 import { newRunId } from './regrouping.ts';
@@ -11,25 +11,10 @@ import { openRun, reviseRow } from './runs.ts';
 
 export type NoteContent = Pick<NoteRow, 'text' | 'target' | 'calls'>;
 
-function checked({ text, target, calls }: NoteContent): NoteContent {
-  const masked = text.length > MAX_NOTE_LENGTH ? text : keyMask().text(text.trimEnd());
-  if (!masked) throw new UserError('Write something first.', '請先寫點內容。');
-  if (masked.length > MAX_NOTE_LENGTH)
-    throw new UserError(
-      `A note holds at most ${count(MAX_NOTE_LENGTH)} characters.`,
-      `一則筆記最多 ${count(MAX_NOTE_LENGTH)} 個字元。`,
-    );
-  if (target.kind === 'passage' && target.quote.length > MAX_QUOTE_LENGTH)
-    throw new UserError(
-      `A passage holds at most ${count(MAX_QUOTE_LENGTH)} characters. Select less of it.`,
-      `一段文字最多 ${count(MAX_QUOTE_LENGTH)} 個字元，請少選一些。`,
-    );
-  return {
-    text: masked,
-    target: target.kind === 'passage' ? { ...target, quote: keyMask().text(target.quote) } : target,
-    calls: calls.map(({ key, at }) => ({ key, at })),
-  };
-}
+const checked = (content: NoteContent): NoteContent => ({
+  ...maskedNote(content),
+  calls: content.calls.map(({ key, at }) => ({ key, at })),
+});
 
 /** Stores the row that `change` gives, if its run may be changed. */
 async function changeNote(store: Store, change: (transaction: Transaction) => Promise<NoteRow>): Promise<NoteRow> {
@@ -54,16 +39,12 @@ async function openNote(transaction: Transaction, id: string): Promise<NoteRow> 
   return row;
 }
 
-/** A change must count as the later one, also where the clock was set back. */
-const after = (store: Store, time: number) => Math.max(store.now(), time + 1);
-
 /** It goes last in the tour. */
 export const addNote = (store: Store, id: string, content: NoteContent): Promise<NoteRow> =>
   changeNote(store, async (transaction) => {
     const runId = await runOfCall(transaction, content.calls[0]?.key ?? '', id);
-    const last = inTourOrder(await transaction.objectStore('notes').getAll(partsOf(runId))).at(-1);
-    const [changedAt, order] = [store.now(), after(store, last?.order ?? 0)];
-    return { ...checked(content), runId, key: newRunId(), changedAt, order, orderedAt: changedAt };
+    const notes = await transaction.objectStore('notes').getAll(partsOf(runId));
+    return { ...checked(content), runId, key: newRunId(), ...placeAtEnd(notes, store.now()) };
   });
 
 /**
@@ -73,9 +54,8 @@ export const addNote = (store: Store, id: string, content: NoteContent): Promise
 export const editNote = (store: Store, id: string, content: NoteContent, seenAt: number): Promise<NoteRow> =>
   changeNote(store, async (transaction) => {
     const [stored, own] = [await openNote(transaction, id), checked(content)];
-    const clashes = stored.changedAt !== seenAt && stored.text !== '' && stored.text !== own.text;
-    const place = clashes && { key: newRunId(), order: stored.order + 0.5 };
-    return { ...stored, ...own, ...place, changedAt: after(store, stored.changedAt) };
+    const place = editConflicts(stored, own.text, seenAt) && { key: newRunId(), order: stored.order + 0.5 };
+    return { ...stored, ...own, ...place, changedAt: timeAfter(store.now(), stored.changedAt) };
   });
 
 /** Erases its words, and gives the way to undo that. */
@@ -83,7 +63,7 @@ export async function deleteNote(store: Store, id: string): Promise<() => Promis
   let before: NoteRow | undefined;
   await changeNote(store, async (transaction) => {
     before = await openNote(transaction, id);
-    return { ...before, text: '', target: { kind: 'run' }, changedAt: after(store, before.changedAt) };
+    return { ...before, text: '', target: { kind: 'run' }, changedAt: timeAfter(store.now(), before.changedAt) };
   });
   return async () => before?.text && editNote(store, id, before, before.changedAt);
 }
@@ -94,19 +74,15 @@ export async function moveNote(store: Store, id: string, by: -1 | 1): Promise<vo
     const { runId } = await openNote(transaction, id);
     await openRun(transaction, runId);
     const notes = transaction.objectStore('notes');
-    const tour = inTourOrder((await notes.getAll(partsOf(runId))).filter(({ text }) => text));
-    const from = tour.findIndex(({ key }) => key === id);
-    const [moving, passed] = [tour[from], tour[from + by]];
-    if (!moving || !passed) return runId;
-    // The notes trade the places that they had, made distinct, so a later merge still sorts them among another run's.
-    let order = Number.NEGATIVE_INFINITY;
-    for (const [position, row] of tour
-      .with(from, passed)
-      .with(from + by, moving)
-      .entries()) {
-      order = Math.max(order + 1, tour[position]?.order ?? 0);
-      if (row.order !== order) await notes.put({ ...row, order, orderedAt: after(store, row.orderedAt) });
-    }
+    const rows = await notes.getAll(partsOf(runId));
+    const moved = reorderedNotes(
+      rows,
+      rows.find(({ key }) => key === id),
+      by,
+      store.now(),
+    );
+    if (moved.length === 0) return runId;
+    for (const row of moved) await notes.put(row);
     await reviseRow(transaction, runId);
     return runId;
   });

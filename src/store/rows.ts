@@ -4,42 +4,11 @@ import type { DBSchema } from 'idb';
 import type { ChatMark } from '../model/chat-fingerprint.ts';
 import type { Anchor, Note } from '../model/notes.ts';
 import type { Action, Exchange, Recording } from '../model/recording.ts';
+import type { RunRow } from '../model/run-row.ts';
 import type { Body } from '../util/bytes.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { Passage } from '../util/search.ts';
 import type { Regrouping } from './regrouping.ts';
-
-/** What the list shows of a run. It is derived, and made again when `stamp` no longer matches. */
-export interface RunSummary {
-  stamp: string;
-  models: string[];
-  findings: { rule: string; severity: string }[];
-  messages: number | null;
-  tokens: number;
-  /** Set where some call stated no usage, so that `tokens` is a floor. */
-  tokensUnknown?: true;
-  firstWords?: string;
-  unfinished?: true;
-  unreadable?: true;
-  /** What the trends page needs of the run. Its shape is the analysis's, which the store does not know. */
-  sample?: object;
-}
-
-/** Small, so that a list never loads a body. */
-export interface RunRow {
-  id: string;
-  name: string;
-  topic: string;
-  at: number;
-  calls: number;
-  revision: number;
-  /** When the user last named or regrouped it, or took it out of the bin, which decides between the store and a file. */
-  changedAt: number;
-  deletedAt?: number;
-  /** Set where an archive put it in the bin, which only a newer archive then undoes. */
-  binnedByArchive?: true;
-  summary?: RunSummary;
-}
 
 export interface DetailsRow
   extends Pick<Recording, 'id' | 'page' | 'picture' | 'roleNames' | 'foreign'>,

@@ -1,6 +1,7 @@
+import type { RunRow } from '../model/run-row.ts';
 import { UserError } from '../util/text.ts';
 import { type Store, type Transaction, writing } from './database.ts';
-import { type DetailsRow, PART_STORES, partsOf, RUN_STORES, type RunRow, WHOLE_RUN_STORES } from './rows.ts';
+import { type DetailsRow, PART_STORES, partsOf, RUN_STORES, WHOLE_RUN_STORES } from './rows.ts';
 
 /** Newest first. It reads only as far as it must to find `limit` rows. */
 export async function listRuns(store: Store, limit = Number.POSITIVE_INFINITY): Promise<RunRow[]> {

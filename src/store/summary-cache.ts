@@ -1,7 +1,8 @@
 // What is worked out from a run and kept only to save time: its summary, and its text for searching.
+
+import type { RunSummary } from '../model/run-row.ts';
 import type { Passage } from '../util/search.ts';
 import { type Store, writing } from './database.ts';
-import type { RunSummary } from './rows.ts';
 
 export async function saveDerived(store: Store, id: string, summary: RunSummary, passages: Passage[]): Promise<void> {
   await writing(store, async (transaction) => {

@@ -3,8 +3,9 @@ import type { IDBPTransaction, StoreNames } from 'idb';
 import { countsAsCall } from '../model/call.ts';
 import { markOfChat } from '../model/chat-fingerprint.ts';
 import { ownerOfFinalResult } from '../model/ledger.ts';
+import type { RunRow } from '../model/run-row.ts';
 import { allOrNothing } from './atomic-transaction.ts';
-import { inOrder, partsOf, type RunRow, type Schema, type SortKey, type TabLink } from './rows.ts';
+import { inOrder, partsOf, type Schema, type SortKey, type TabLink } from './rows.ts';
 
 type Upgrade = IDBPTransaction<Schema, StoreNames<Schema>[], 'versionchange'>;
 

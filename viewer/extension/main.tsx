@@ -13,9 +13,6 @@ const STAGED_ARCHIVE_KEEPS_MS = 60 * 60_000;
 
 setHost(extensionHost);
 render(<App />, document.body);
-Object.assign(window, {
-  openFiles: async (files: File[]) => (await import('./opened-files.ts')).openFiles(files),
-});
 clearFormsOnWipe();
 keepBadgesCurrent();
 // A private window has no private file system, so a failure here means there is nothing to remove.

@@ -25,9 +25,9 @@ export const storedPrices = async (): Promise<Prices> => loadPrices(await source
 
 /** All that the analysis of a run starts from. */
 export async function loadRunInputs(id: string) {
-  const [recording, prices] = await Promise.all([source.load(id), storedPrices()]);
+  const [recording, prices, savedChecks] = await Promise.all([source.load(id), storedPrices(), source.checks.of(id)]);
   if (!recording) throw new UserError(RUN_IS_GONE.en, RUN_IS_GONE.zh);
-  return { recording, prices, savedChecks: await source.checks.of(id) };
+  return { recording, prices, savedChecks };
 }
 
 export async function loadRun(id: string): Promise<Run> {

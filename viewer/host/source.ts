@@ -5,10 +5,10 @@ import type { Checks } from '../../src/model/checks.ts';
 import type { Note } from '../../src/model/notes.ts';
 import type { OwnPrices } from '../../src/model/own-prices.ts';
 import type { Recording } from '../../src/model/recording.ts';
+import type { RunRow, RunSummary } from '../../src/model/run-row.ts';
 import type { StoredBench } from '../../src/store/benches.ts';
 import type { StoreChange } from '../../src/store/changes.ts';
 import type { Regrouping } from '../../src/store/regrouping.ts';
-import type { RunRow, RunSummary } from '../../src/store/rows.ts';
 import type { Text } from '../../src/util/text.ts';
 import type { RunSearch } from './search/jobs.ts';
 

@@ -2,7 +2,8 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { type Loaded, useAsync } from '../shared/use-async.ts';
 import { source } from './host.ts';
 
-const QUIET_MS = 100;
+/** The least time between two loads. A change that comes later than this is loaded at once. */
+const REST_MS = 100;
 /**
  * A read blocks the recorder's writes, so the pause before a reload is this multiple of the last load's time. A change
  * made in this tab reloads at once.
@@ -30,25 +31,27 @@ export function useSource<Value>(
       }),
     [runId],
   );
-  const loadMs = useRef(0);
+  const lastLoad = useRef({ ms: 0, endedAt: 0 });
   const loaded = useAsync(
     async (signal) => {
       const began = performance.now();
       const value = await load(signal);
-      loadMs.current = performance.now() - began;
+      lastLoad.current = { ms: performance.now() - began, endedAt: performance.now() };
       return value;
     },
     [...inputs, round],
   );
   useEffect(() => {
     if (!isBehind || loaded.loading) return;
+    const { ms, endedAt } = lastLoad.current;
+    const rest = Math.max(REST_MS, isAwaited ? 0 : REST_PER_LOAD * ms);
     const timer = setTimeout(
       () => {
         setBehind(false);
         setAwaited(false);
         setRound((before) => before + 1);
       },
-      Math.max(QUIET_MS, isAwaited ? 0 : REST_PER_LOAD * loadMs.current),
+      endedAt + rest - performance.now(),
     );
     return () => clearTimeout(timer);
   }, [isBehind, isAwaited, loaded.loading]);

@@ -1,16 +1,14 @@
 import { Command } from 'commander';
 import { DEFAULT_APP } from '../../apps/default-app.ts';
-import { forEachFile, loadPricesFile, loadRun } from '../files.ts';
-import { MultilineError, print } from '../output.ts';
+import { loadPricesFile, loadRun } from '../files.ts';
+import { print, warn } from '../output.ts';
 import { built } from '../paths.ts';
 import { summaryLines } from '../reports/summary.ts';
+import { hasDisplay, showViewer } from '../server/open-browser.ts';
+import { addViewerFlags, type ViewerFlags } from '../server/options.ts';
 
 /** Slow enough to watch the viewer follow along. */
 const PRACTICE_THINK_MS = 400;
-
-const hasDisplay = () => process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
-
-const shellWord = (word: string) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 const appIsReachable = () =>
   fetch(DEFAULT_APP.url, { method: 'HEAD', signal: AbortSignal.timeout(5000) }).then(
@@ -18,32 +16,28 @@ const appIsReachable = () =>
     () => false,
   );
 
-interface Options {
+interface Options extends ViewerFlags {
   practice?: boolean;
-  browser?: string;
 }
 
-async function openFiles(files: string[], options: Options): Promise<void> {
-  const read = await forEachFile(files, async (file) => ({ file, recording: (await loadRun(file)).recording }));
-  if (read.length === 0) return;
-  if (!hasDisplay()) {
-    const names = read.map(({ file }) => shellWord(file)).join(' ');
-    throw new MultilineError([
-      'There is no display, so the viewer cannot open. Instead:',
-      `  crew-recorder page ${names} --out run.html`,
-      '    writes a page that opens in any browser',
-      `  crew-recorder inspect ${names}`,
-      '    prints the summary and the findings',
-    ]);
+/** The server keeps the process alive until it is interrupted. */
+async function openFiles(names: string[], options: Options): Promise<void> {
+  const { resolvePaths, serveViewer } = await import('../server/serve-viewer.ts');
+  const given = await resolvePaths(names);
+  if (given.files.length + given.folders.length === 0) return;
+  const viewer = await serveViewer({ ...given, port: options.port });
+  // An empty folder is served too, since runs may come.
+  if (given.folders.length === 0 && !(await viewer.hasRuns())) {
+    process.exitCode = 1;
+    return viewer.close();
   }
-  const { viewRecordings } = await import('../browser/view-recordings.ts');
-  await viewRecordings(read, options.browser);
+  await showViewer(viewer.url, options);
+  warn('Press Ctrl+C to stop.');
 }
 
 async function openApp(options: Options): Promise<void> {
   // Loaded here, so that the other commands start without them.
   const { findBrowser } = await import('../browser/find.ts');
-  const { acceptFiles } = await import('../browser/hand-over.ts');
   const { emptyTab, launchWithExtension, viewerTab } = await import('../browser/launch.ts');
   const { preparePlaces } = await import('../browser/folders.ts');
   const { recordPracticeRun } = await import('../browser/practice-run.ts');
@@ -56,7 +50,7 @@ async function openApp(options: Options): Promise<void> {
   else if (!usesApp && !asksPractice)
     print(`${DEFAULT_APP.url} cannot be reached, so this opens the scripted practice page.`);
 
-  const executablePath = await findBrowser(options.browser);
+  const executablePath = await findBrowser(options.browser || undefined);
   const { profile, exports, extension } = await preparePlaces(executablePath, built('chrome'));
   const session = await launchWithExtension({ executablePath, profile, extension, headless });
   const { browser } = session;
@@ -71,7 +65,6 @@ async function openApp(options: Options): Promise<void> {
     }
     await viewerTab(session);
     const page = await emptyTab(session);
-    await acceptFiles(session, profile);
     await page.goto(practice?.url ?? DEFAULT_APP.url, { waitUntil: 'domcontentloaded', timeout: 0 });
     await page.bringToFront();
     print(`Recording ${page.url()}. The viewer is in the next tab. Close the browser to finish.`, ...places);
@@ -84,19 +77,17 @@ async function openApp(options: Options): Promise<void> {
   }
 }
 
-export const openCommand = new Command('open')
-  .description('show files in the viewer; with no file, start a browser that records')
-  .argument('[files...]', 'recordings or HARs')
+export const openCommand = addViewerFlags(new Command('open'))
+  .description('serve the viewer for files or folders; with no file, start a browser that records')
+  .argument('[files...]', 'recordings, HARs, or folders of them')
   .option('--practice', 'open the scripted practice page, which needs no network and no key')
-  .option(
-    '--browser <path>',
-    'the Chrome, Chromium or Edge to use (default: CREW_RECORDER_BROWSER, else an installed one)',
-  )
   .addHelpText(
     'after',
-    '\nThe profile is in ~/.crew-recorder, or in CREW_RECORDER_HOME. With a snap it is under ~/snap.\nFiles go to the browser of an earlier `open` while that is running.\nWith no file and no display, this records one practice run, exports it and prints its summary.\n\nExample:\n  crew-recorder open run.json',
+    '\nWith no file, the browser must be Chrome, Chromium or Edge.\nIts profile is in ~/.crew-recorder, or in CREW_RECORDER_HOME. With a snap it is under ~/snap.\nWith no file and no display, this records one practice run, exports it and prints its summary.\n\nExamples:\n  crew-recorder open run.json\n  crew-recorder open runs/ --no-browser',
   )
   .action((files: string[], options: Options, command: Command) => {
+    if (files.length === 0 && (options.browser === false || options.port !== undefined))
+      command.error('error: --no-browser and --port need a file or a folder to serve');
     if (files.length === 0) return openApp(options);
     if (options.practice) command.error('error: --practice opens the practice page, and takes no file');
     return openFiles(files, options);

@@ -8,9 +8,12 @@ import { capture } from '../recording/capture.ts';
 import { hostOption } from '../recording/host-option.ts';
 import { Journal } from '../recording/journal.ts';
 import { howItFailed, passOn } from '../recording/run-command.ts';
+import { addViewerFlags, type ViewerFlags } from '../server/options.ts';
+import type { RecordViewer } from '../server/record-viewer.ts';
 
-interface Options {
+interface Options extends ViewerFlags {
   out: string;
+  open?: boolean;
   proxy?: boolean;
   also?: string[];
   checks?: string;
@@ -18,14 +21,14 @@ interface Options {
   failOn?: Severity;
 }
 
-async function record(
-  command: string[],
-  { out, proxy = false, also = [], checks: checksFile, prices: pricesFile, failOn }: Options,
-): Promise<void> {
+async function record(command: string[], options: Options): Promise<void> {
+  const { out, proxy = false, also = [], checks: checksFile, prices: pricesFile, failOn } = options;
   const checks = checksFile === undefined ? {} : await (await import('../files.ts')).loadChecks(checksFile);
   const loadPrices = async () => (await import('../files.ts')).loadPricesFile(pricesFile);
   const ownPrices = pricesFile === undefined ? undefined : await loadPrices();
-  const journal = await Journal.open(out);
+  let viewer: RecordViewer | undefined;
+  const journal = await Journal.open(out, { onChange: (run) => viewer?.followLive(run) });
+  if (options.open) viewer = await (await import('../server/record-viewer.ts')).openRecordViewer(options);
   const loadReport = () => Promise.all([import('../recording/report.ts'), ownPrices ?? loadPrices()]);
   const { ending, warnings, whyNothing } = await capture(command, {
     policy: trafficPolicy({ also }),
@@ -33,6 +36,9 @@ async function record(
     useProxy: proxy,
     // The analysis and the price list are slow to load, so the command does not wait for them.
     onStart: () => void loadReport().catch(() => {}),
+  }).catch((error) => {
+    viewer?.close();
+    throw error;
   });
   const [{ reportSaved }, prices] = await loadReport();
   try {
@@ -47,18 +53,24 @@ async function record(
     warnOfError(error);
     process.exitCode = 1;
   }
+  await viewer?.finish().finally(viewer.close);
   passOn(ending);
 }
 
-export const recordCommand = new Command('record')
+export const recordCommand = addViewerFlags(new Command('record'))
   .description('run a command and save its calls to models')
   .usage('--out <file> [options] -- <command...>')
   .argument('<command...>', 'the program and its arguments, after --')
   .requiredOption('--out <file>', 'the recording to write')
+  .option('--open', 'watch the calls live, in the viewer, in your browser')
   .option('--proxy', 'also record programs that are neither Node nor Python, through a proxy')
   .addOption(hostOption('--also', "store this host's requests too, such as a tool's"))
   .option('--checks <file>', 'your own checks: budgets, judges, reply schemas and rules to switch off')
   .addOption(pricesOption())
   .addOption(new Option('--fail-on <severity>', 'exit 1 where a finding is at least this severe').choices(SEVERITIES))
   .addHelpText('after', '\nExample:\n  crew-recorder record --out run.json -- node pipeline.js')
-  .action(record);
+  .action((command: string[], options: Options, self: Command) => {
+    if (!options.open && (options.browser !== undefined || options.port !== undefined))
+      self.error('error: --browser, --no-browser and --port go with --open');
+    return record(command, options);
+  });

@@ -44,6 +44,7 @@ export class JournalOutput {
   readonly #limits: Limits;
   readonly #parts: Part[] = [];
   #run: JsonObject = {};
+  #id = randomUUID();
 
   constructor(out: OutFile, table: PieceTable, limits = LIMITS) {
     this.#out = out;
@@ -58,6 +59,11 @@ export class JournalOutput {
   /** The file that calls are going to. There is none before the first. */
   get file(): string | undefined {
     return this.#parts.at(-1)?.file.name;
+  }
+
+  /** The keys of the header of the file that calls are going to, or will go to. */
+  get header(): JsonObject {
+    return { id: this.#id, name: nameOfFile(path.basename(this.#out.name)), ...this.#run };
   }
 
   /** Sets keys of the recording's `crewRecorder`. */
@@ -77,9 +83,9 @@ export class JournalOutput {
     }
     const number = this.#parts.length + 1;
     const part = { file: new JournalFile(() => this.#createFile(number)), writer: new JournalWriter(this.#table) };
-    const header = headerLine({ id: randomUUID(), name: nameOfFile(path.basename(this.#out.name)), ...this.#run });
+    if (number > 1) this.#id = randomUUID();
     this.#parts.push(part);
-    part.file.append(header + part.writer.callLines(exchange, order));
+    part.file.append(headerLine(this.header) + part.writer.callLines(exchange, order));
   }
 
   mayHold(keys: string[]): boolean {

@@ -1,15 +1,17 @@
 import type { CallListener } from '../../capture/events.ts';
 import type { ToldEvent } from '../../capture/hook/protocol.ts';
+import type { JournalCall } from '../../formats/journal/read.ts';
 import { keyVariablesIn } from '../../masking/environment.ts';
 import { keysInRequest } from '../../masking/key-mask.ts';
 import type { Mask } from '../../masking/mask.ts';
 import { maskExchange } from '../../masking/recording.ts';
 import type { Exchange, Recording } from '../../model/recording.ts';
 import { PieceTable } from '../../model/request-pieces/table.ts';
-import { mapStrings } from '../../util/json.ts';
+import { type JsonObject, mapStrings } from '../../util/json.ts';
 import { CallOutcomes } from './call-outcomes.ts';
 import { JournalOutput, type Limits, type Saved } from './journal-output.ts';
 import { KnownKeys } from './known-keys.ts';
+import type { LiveRun } from './live-run.ts';
 import { OpenCall } from './open-call.ts';
 import { OutFile } from './out-file.ts';
 
@@ -29,16 +31,19 @@ export interface JournalOptions {
   amend?: (exchange: Exchange) => Exchange;
   run?: Partial<Pick<Recording, 'roleNames' | 'parent'>>;
   limits?: Limits;
+  /** Called whenever a call begins, goes on or is written. */
+  onChange?: ((run: LiveRun) => void) | undefined;
 }
 
 /** Takes the events of calls as they happen, and appends each call to the file as it ends, masked. */
-export class Journal {
+export class Journal implements LiveRun {
   /** How many calls have begun. */
   calls = 0;
   #lastOrder = 0;
   readonly #out: OutFile;
   readonly #output: JournalOutput;
   readonly #amend: (exchange: Exchange) => Exchange;
+  readonly #onChange: JournalOptions['onChange'];
   readonly #table = new PieceTable();
   readonly #keys = new KnownKeys();
   readonly #keyVariables = new Set<string>();
@@ -52,10 +57,11 @@ export class Journal {
   #nextSearchAt = 0;
   #isClosed = false;
 
-  private constructor(out: OutFile, { amend = (exchange) => exchange, run = {}, limits }: JournalOptions) {
+  private constructor(out: OutFile, { amend = (exchange) => exchange, run = {}, limits, onChange }: JournalOptions) {
     this.#out = out;
     this.#output = new JournalOutput(out, this.#table, limits);
     this.#amend = amend;
+    this.#onChange = onChange;
     this.#output.describe({ ...mapStrings(run, this.mask.text), keyVariables: [] });
     this.noteKeyVariables(keyVariablesIn(process.env));
   }
@@ -68,6 +74,29 @@ export class Journal {
   /** The file that calls are going to, which is beside `--out` where that holds an earlier recording. */
   get file(): string | undefined {
     return this.#output.file;
+  }
+
+  get header(): JsonObject {
+    return this.#output.header;
+  }
+
+  get #unwritten(): Entry[] {
+    return [...this.#ended, ...this.#open.values()];
+  }
+
+  get openCallTimes(): number[] {
+    return this.#unwritten.map(({ call }) => call.at);
+  }
+
+  maskedOpenCalls(): JournalCall[] {
+    return this.#unwritten.map(({ call, order }) => {
+      const { res, ...sent } = call.pendingExchange();
+      const exchange = {
+        ...maskExchange({ ...sent, res: null }, this.mask),
+        res: res && this.#keys.streamMask.body(res),
+      };
+      return { exchange, order };
+    });
   }
 
   /** Hides every key that is known so far. */
@@ -98,7 +127,11 @@ export class Journal {
   /** `source` tells apart the threads that number their calls each from 1. A call with no end is kept as interrupted. */
   add(event: ToldEvent, source = ''): void {
     if (this.#isClosed) return;
-    const name = nameOf(event.id, source);
+    this.#apply(event, nameOf(event.id, source));
+    this.#onChange?.(this);
+  }
+
+  #apply(event: ToldEvent, name: string): void {
     if (event.type === 'call-start') {
       const call = new OpenCall(event, this.#table);
       this.learnKeys(keysInRequest(event.url, event.headers, call.request));
@@ -122,6 +155,7 @@ export class Journal {
     update: (event) => this.add(typeof event === 'function' ? event() : event),
     drop: (id) => {
       if (this.#open.delete(nameOf(id))) this.calls--;
+      this.#onChange?.(this);
     },
   };
 
@@ -153,6 +187,7 @@ export class Journal {
       this.#outcomes.add(exchange);
       this.#output.write(maskExchange(exchange, this.mask), order);
     }
+    this.#onChange?.(this);
   }
 
   /** A prompt may have held a key before any request carried it. */

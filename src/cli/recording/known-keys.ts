@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { parseEnv } from 'node:util';
 import { keysInEnvironment } from '../../masking/environment.ts';
-import { keyFinders } from '../../masking/key-mask.ts';
+import { keyFinders, keyStartFinder } from '../../masking/key-mask.ts';
 import { type Mask, maskWith } from '../../masking/mask.ts';
 import type { Piece } from '../../util/bytes.ts';
 
@@ -29,12 +29,13 @@ export class KnownKeys {
   readonly #learnt = new Set<string>();
   #maskedPieces = new WeakMap<Piece, Piece>();
   #mask: Mask | null = null;
+  #streamMask: Mask | null = null;
 
   /** Returns those that are new. */
   learn(keys: string[]): string[] {
     const added = [...new Set(keys)].filter((key) => !this.#own.has(key) && !this.#learnt.delete(key));
     for (const key of keys) if (!this.#own.has(key)) this.#learnt.add(key);
-    if (added.length > 0) this.#mask = null;
+    if (added.length > 0) [this.#mask, this.#streamMask] = [null, null];
     return added;
   }
 
@@ -50,6 +51,13 @@ export class KnownKeys {
   get mask(): Mask {
     this.#mask ??= maskWith(keyFinders([...this.#own, ...this.#learnt]), this.#maskedPieces);
     return this.#mask;
+  }
+
+  /** For the reply of a call that has not ended. */
+  get streamMask(): Mask {
+    const keys = [...this.#own, ...this.#learnt];
+    this.#streamMask ??= maskWith([...keyFinders(keys), keyStartFinder(keys)]);
+    return this.#streamMask;
   }
 
   forgetPieces(): void {

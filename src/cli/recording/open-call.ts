@@ -33,6 +33,10 @@ export class OpenCall {
     return this.#known.req;
   }
 
+  get at(): number {
+    return this.#known.at ?? 0;
+  }
+
   #share(body: Body | null): RequestBody | null {
     return this.#table.share(body instanceof Uint8Array ? bodyFrom(body) : body);
   }
@@ -46,6 +50,13 @@ export class OpenCall {
     if (event.body !== null) this.#chunks.push(bytesOf(event.body));
     if (event.type === 'call-end')
       Object.assign(this.#known, { state: event.state, error: event.error, resGap: event.gap });
+  }
+
+  /** The call so far, with only the whole lines of its reply, since half a line could hold half a key. */
+  pendingExchange(): Exchange {
+    const received = Buffer.concat(this.#chunks);
+    const lines = bodyFrom(new Uint8Array(received.subarray(0, received.lastIndexOf('\n') + 1)));
+    return { ...this.#known, state: 'pending', res: typeof lines === 'string' && lines ? lines : null };
   }
 
   exchange(): Exchange {

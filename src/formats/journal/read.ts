@@ -63,12 +63,12 @@ export class JournalReader {
   }
 
   /** The run so far, with its calls in the order in which they began. It is not searched for keys. */
-  recording(): Recording {
+  recording(known: JournalCall[] = this.calls): Recording {
     // A run that was saved whole is in its own order already, which need not be that of its times.
     const saved = this.otherEntries.find((entry) => 'saved' in entry);
     const calls = saved
-      ? this.calls
-      : this.calls.toSorted((a, b) => (a.exchange.at ?? 0) - (b.exchange.at ?? 0) || a.order - b.order);
+      ? known
+      : known.toSorted((a, b) => (a.exchange.at ?? 0) - (b.exchange.at ?? 0) || a.order - b.order);
     const exchanges = calls.map(({ exchange }) => exchange);
     const file = { ...asObject(saved?.saved), rec: [], crewRecorder: { ...this.run, version: FORMAT_VERSION } };
     return recordingFromJson(file, '', exchanges);

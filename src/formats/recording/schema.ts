@@ -72,7 +72,7 @@ const ledger = v.object({
 });
 export type FileLedger = v.InferOutput<typeof ledger>;
 
-const note = v.object({
+export const noteSchema = v.object({
   id: v.pipe(v.string(), v.regex(/^[\w-]{1,80}$/)),
   text: v.pipe(v.string(), v.maxLength(MAX_NOTE_LENGTH)),
   target: v.variant('kind', [
@@ -135,7 +135,7 @@ export const recordingSchema = v.looseObject({
       pictureBase64: base64,
       roleNames: strings,
       ledger: orNull(ledger),
-      notes: v.optional(v.array(note)),
+      notes: v.optional(v.array(noteSchema)),
       parent: v.optional(v.object({ id: key, name: text, fork: v.optional(fork) })),
       blame: v.optional(v.object({ call: wholeNumber, before: tally, after: tally })),
       keyVariables: v.optional(v.array(v.string())),

@@ -1,0 +1,21 @@
+// The host of the viewer that `open FILE` and `record --open` serve. It has no extension behind it.
+import type { Host } from '../host/host.ts';
+import { searchInWorker } from '../host/search/worker-client.ts';
+import { serverSource } from '../host/server/source.ts';
+import { ask, changes } from './connection.ts';
+import { ServerNotice, Welcome } from './ServerStatus.tsx';
+
+const search = searchInWorker(() => new Worker(new URL('./search-worker.ts', import.meta.url), { type: 'module' }));
+
+export const servedHost: Host = {
+  source: serverSource(ask, { ...changes, search }),
+  loadAppViews: () => import('../apps/index.ts'),
+  // The server makes the call, since most providers refuse one from a web page.
+  senderTo:
+    ({ baseUrl, key }) =>
+    (request, { timeoutMs, signal }) =>
+      ask('send', { baseUrl, key, request: { ...request }, timeoutMs }, signal),
+  standaloneAssets: 'showcase/',
+  Welcome,
+  Notice: ServerNotice,
+};
