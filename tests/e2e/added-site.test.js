@@ -40,7 +40,7 @@ async function openAddedSite(url) {
 /** Presses "New run", does the work, and gives the one run that came of it. */
 async function asNewRun(page, calls, work) {
   const before = await storedRuns(session.viewer);
-  await inPopup(page, 'New run', 'The next call starts a new run.');
+  await inPopup(page, 'Start a new run', 'The next call starts a new run.');
   await work();
   const counts = (runs) => runs.map((run) => run.calls);
   await expect.poll(async () => counts(await storedRuns(session.viewer))).toEqual([...counts(before), calls]);

@@ -120,7 +120,7 @@ test('a bench says that it waits, that it runs in another tab, and that it was c
   await seeText(second, 'It is running in another tab');
   expect(await textOf(second, 'main')).not.toMatch(/Resume|cut off/);
   await viewer.reload();
-  for (const tab of [second, viewer]) await seeText(tab, 'It was cut off when its tab was closed or reloaded');
+  for (const tab of [second, viewer]) await seeText(tab, 'The bench stopped when its tab was closed or reloaded');
 });
 
 test('messages are added and removed in Try a fix, sent so, and can be edited again', async () => {
@@ -130,7 +130,7 @@ test('messages are added and removed in Try a fix, sent so, and can be edited ag
   for (const button of ['Remove with the tool call', 'Add a message below']) await press(viewer, button);
   await seeText(viewer, 'Write the new message, or remove it.');
   await fill(viewer, 'New message', 'Be brief.');
-  await fill(viewer, 'Repeats of each', '1');
+  await fill(viewer, 'Times to send each version', '1');
   await expectUsable('editor');
   await press(viewer, 'Send both');
   await fill(viewer, 'Base address', provider.url);

@@ -89,13 +89,13 @@ test('a bench begins on the user’s word, survives a stop and a reload, and its
   await setLook(viewer, 390, 'dark');
   expect([await scrollsSideways(viewer), await seriousAxeFindings(viewer)]).toEqual([false, []]);
   await press(viewer, '3/6 (19%–81%)');
-  await seeText(viewer, 'Verdicts on bad scripts (6)');
+  await seeText(viewer, 'Verdicts on cases that should fail (6)');
 
   const exported = await saved(viewer, 'Export JSON');
   expect(exported.content + (await everythingStored(viewer))).not.toContain('the-bench-key');
   await offerFolder(viewer, SITE_FILES);
   for (const button of ['Publish', 'Choose folder']) await press(viewer, button);
-  await seeText(viewer, 'these cases of it go: one.');
+  await seeText(viewer, 'removes these cases: one.');
   await seeText(viewer, 'and these have none: bad one, good one');
   await press(viewer, 'Publish');
   await seeText(viewer, 'Published.');
@@ -156,7 +156,7 @@ test.each(BROWSERS)(
     await app.close();
     await seeText(viewer, 'The app’s tab was closed or reloaded.');
     await press(viewer, 'Resume');
-    await seeText(viewer, 'This host answers only the app.');
+    await seeText(viewer, 'This host accepts calls only from the app.');
   },
 );
 
@@ -174,7 +174,12 @@ test.for([
   );
   const { viewer } = closedAfterTest(await startChromium());
   await importFiles(viewer, { 'run.json': recordingFile(recording) });
-  for (const button of ['Bench a judge', 'Use as the judge', 'Add its inputs as cases (2)', 'verdict: "revise"'])
+  for (const button of [
+    'Test a judge’s prompt',
+    'Use as the judge',
+    'Add its inputs as cases (2)',
+    'verdict: "revise"',
+  ])
     await press(viewer, button);
   await seeText(viewer, '0 passed, 1 rejected, 1 unreadable');
   await fill(viewer, 'Name of prompt 1', ' ');
@@ -203,7 +208,7 @@ test.for([
   await fill(viewer, 'Case 1 expects', 'fail');
   await fill(viewer, 'Trap of case 1', 'over budget');
   await fill(viewer, 'Text of prompt 1', 'another');
-  await seeText(viewer, 'The stored replies are to this model');
+  await seeText(viewer, 'The saved replies belong to this model');
   await fill(viewer, 'Text of prompt 1', prompt);
   await press(viewer, 'Save');
   await seeText(viewer, 'Bad scripts caught');
@@ -256,7 +261,8 @@ test.each(BROWSERS)(
     for (const button of ['Resume', 'Begin']) await press(viewer, button);
     await seeText(viewer, '6 of 6 replies');
     await seeText(viewer, 'More repeats');
-    for (const button of ['Point at its pass field', 'ok: false', 'Save']) await press(viewer, button);
+    for (const button of ['Choose the field that says whether it passed', 'ok: false', 'Save'])
+      await press(viewer, button);
     await seeText(viewer, '6/6 (61%–100%)');
   },
 );

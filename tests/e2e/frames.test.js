@@ -166,7 +166,7 @@ describe.each(BROWSERS)('in %s', (browser, start) => {
     await click('Pause recording', 'Paused.');
     await page.evaluate('frames[0].eval(\'ask("paused")\')');
     await click('Resume recording', 'Recording this tab.');
-    await click('New run', 'The next call starts a new run.');
+    await click('Start a new run', 'The next call starts a new run.');
     await page.evaluate('frames[0].eval(\'ask("resumed")\')');
     await expectStored([site, other], ['first', 'seen', 'resumed']);
     expect((await storedRuns(session.viewer)).slice(-2).map(({ calls }) => calls)).toEqual([2, 1]);

@@ -116,7 +116,7 @@ for (const [name, start, options] of [
       const built = await scriptOf(stage.page);
       await expect.poll(() => noticeOn(stage.page)).toContain('the disk may be full');
       await stage.viewer.bringToFront();
-      await seeText(stage.viewer, 'Calls are still being stored');
+      await seeText(stage.viewer, 'Some calls are still being saved');
       await pause(stage);
       await stage.build('second', building('Bravo', 2));
       await worker.evaluate('self.isFull = false');

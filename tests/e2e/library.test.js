@@ -92,7 +92,7 @@ test('a deleted run waits in the bin, its address says so and takes no change, a
   await seeText(viewer, 'This run is in the bin', 'main');
   expect(await textsOf(viewer, 'main button:not(.icon, .overview *)')).toEqual([
     'Restore',
-    'Delete for good',
+    'Delete permanently',
     'Download recording',
     'More',
     'Save as HAR',
@@ -102,6 +102,7 @@ test('a deleted run waits in the bin, its address says so and takes no change, a
   await seeText(viewer, 'No system prompt', 'main');
   expect(await textOf(viewer, 'main')).not.toContain('Name this role');
 
+  await press(viewer, 'Runs');
   await press(viewer, 'Bin');
   await seeText(viewer, '30 days left', '.run-list');
   await expectSoundLooks(viewer);
@@ -111,6 +112,7 @@ test('a deleted run waits in the bin, its address says so and takes no change, a
   }, 29.5 * DAY_MS);
   await press(viewer, 'Runs');
   await seeText(viewer, 'dogs', '.run-list');
+  await press(viewer, 'Runs');
   await press(viewer, 'Bin');
   await seeText(viewer, '1 day left', '.run-list');
   await press(viewer, 'Restore');
@@ -140,16 +142,17 @@ test('deleting for good asks first, takes only the named runs, and a late Undo s
     await press(viewer, 'Delete');
     await seeText(viewer, `bin:\n${id}`);
   }
+  await press(viewer, 'Runs');
   await press(viewer, 'Bin');
   await press(viewer, 'Empty the bin');
-  await seeText(viewer, 'Delete 2 runs for good?', 'dialog');
+  await seeText(viewer, 'Permanently delete 2 runs?', 'dialog');
   await viewer.keyboard.press('Enter');
   await until(async () => !(await viewer.$('dialog')));
   await open(viewer, 'cats');
-  await press(viewer, 'Delete for good');
+  await press(viewer, 'Delete permanently');
   await seeText(viewer, 'cats', 'dialog');
   expect(await storedCalls(viewer)).toHaveLength(3);
-  await press(viewer, 'Delete for good');
+  await press(viewer, 'Delete permanently');
   await reach(viewer, '#/bin');
   expect((await storedCalls(viewer)).map(({ runId }) => runId)).toEqual(['dogs', 'dogs']);
   await press(viewer, 'Undo');
@@ -192,7 +195,7 @@ test("a merged run's old address leads on, and the merge is undone from the page
   await seeText(viewer, 'dogs', 'h1');
 });
 
-test('undoing a split keeps what was recorded since, and its old toast then changes nothing', async () => {
+test('undoing a split keeps what was recorded since, and takes its toast away', async () => {
   const { viewer, perform, id } = await recording();
   await perform('微調:x', 'tuned');
   await settledCalls(viewer, 2);
@@ -207,10 +210,9 @@ test('undoing a split keeps what was recorded since, and its old toast then chan
   await press(viewer, 'Undo the split');
   await expectCalls(viewer, [3]);
   await until(async () => !(await viewer.$('.regroupings')));
+  await seeText(viewer, 'one run again', '.toasts');
+  expect(await textOf(viewer, '.toasts')).not.toContain('Undo');
   await split(viewer, 1);
-  await expectCalls(viewer, [1, 2]);
-  await press(viewer, 'Undo');
-  await seeText(viewer, 'already been undone');
   await expectCalls(viewer, [1, 2]);
 });
 
@@ -280,12 +282,12 @@ test('while a tab holds calls that are not stored, the page says so and a downlo
   await client.send('Debugger.enable');
   await client.send('Debugger.pause');
   await perform('微調:x', 'tuned');
-  await seeText(viewer, 'Calls are still being stored', 'main');
+  await seeText(viewer, 'Some calls are still being saved', 'main');
   const download = saved(viewer, 'Download recording');
   await seeText(viewer, 'Saving…', '.toasts');
   await client.send('Debugger.disable');
   expect(JSON.parse((await download).content).rec.map(({ status }) => status)).toEqual([200, 200]);
-  await until(async () => !(await textOf(viewer, 'main')).includes('still being stored'));
+  await until(async () => !(await textOf(viewer, 'main')).includes('still being saved'));
 });
 
 test('Compare starts on the newest run of the same pipeline, not on the newest of all', async () => {

@@ -54,7 +54,7 @@ async function fillPublishForm(viewer) {
   await press(viewer, 'Publish');
   await fill(viewer, 'Name', 'cat');
   await fill(viewer, 'Label', 'The cat');
-  await fill(viewer, 'Why', 'A twist');
+  await fill(viewer, 'What to look at', 'A twist');
 }
 
 function expectPracticeRun(file) {

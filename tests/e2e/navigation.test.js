@@ -121,7 +121,7 @@ test('the whole library is reached by scrolling, and a run opened from its foot 
 
 test('600 calls draw a window that keys cross, and the filter and a typed name outlast a reload', async () => {
   await visit(viewer, '#/run/long/calls');
-  await seeText(viewer, '600 listed');
+  await seeText(viewer, '600 calls');
   expect(await viewer.evaluate(countOf('.call-rows a'))).toBeLessThan(40);
   await keys('j', 'End', 'ArrowUp');
   await see(FOCUSED).toBe('Call 598');
@@ -135,11 +135,11 @@ test('600 calls draw a window that keys cross, and the filter and a typed name o
   await see('location.hash').toBe('#/run/long/calls');
 
   await viewer.select('.calls select', await viewer.$eval('.calls option:last-child', ({ value }) => value));
-  await seeText(viewer, '300 listed');
+  await seeText(viewer, '300 calls');
   await viewer.type('.calls .card input', 'Check');
   await viewer.evaluate('document.querySelector(".call-box").scrollTop = 5000');
   await viewer.reload();
-  await seeText(viewer, '300 listed');
+  await seeText(viewer, '300 calls');
   await see('document.querySelector(".calls .card input").value').toBe('Check');
   await see('document.querySelector(".call-box").scrollTop').toBe(5000);
 

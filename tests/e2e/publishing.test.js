@@ -48,7 +48,7 @@ test('Publish keeps what was typed, knows the run next time, and two tabs both p
   await importFiles(viewer, { 'a.json': JSON.stringify(fullRun()), 'b.json': JSON.stringify(other) });
   await openPublish(viewer, 'full');
   await fill(viewer, 'Name', 'mine');
-  await fill(viewer, 'Why', 'Look');
+  await fill(viewer, 'What to look at', 'Look');
   await fill(viewer, 'Label', ' ');
   await seeText(viewer, 'A label cannot be blank', 'dialog');
   await fill(viewer, 'Label', 'Mien');
@@ -112,7 +112,9 @@ test('Import all takes labels and embeds along, also for a run that is already h
   await importFiles(viewer, { 'run-second.json': file });
   await visit(viewer, '#/site');
   await press(viewer, 'Import all');
-  await expect.poll(async () => (await textOf(viewer, '.toasts')).match(/already here|updated/i)).not.toBeNull();
+  await expect
+    .poll(async () => (await textOf(viewer, '.toasts')).match(/already here|replaced an older/i))
+    .not.toBeNull();
   const runs = await storedRuns(viewer);
   expect(runs).toHaveLength(1);
   expect((await downloadRun(viewer, runs[0].id)).crewRecorder).toMatchObject({
@@ -173,7 +175,7 @@ describe('the real app and the real site (set LINE_CHAT_MAKER_DIR and AI_CREW_LA
     await openPublish(viewer, id);
     await fill(viewer, 'Name', 'ours');
     await fill(viewer, 'Label', 'Ours');
-    const written = ['編劇', '評審（第 1 輪）', '編劇（改寫）', '評審（第 2 輪）', '執行'];
+    const written = ['編劇', '評審（第 1 輪）', '編劇（改寫）', '評審（第 2 輪）', '執行者'];
     expect(await rowsOnSite(5)).toEqual(written);
 
     await act(app, '#ai-images');

@@ -53,7 +53,7 @@ test('a stop, a reload, a hand edit, a split, an undo and a second publish', nee
   await offerFolder(viewer, { 'data/runs.json': runsJson, 'data/embeds/shared.css': '' });
   await fill(viewer, 'Name', 'ours');
   await fill(viewer, 'Label', 'Our rnu');
-  await fill(viewer, 'Why', 'The retries');
+  await fill(viewer, 'What to look at', 'The retries');
   await press(viewer, 'Choose folder');
   await press(viewer, 'Publish');
   await seeText(viewer, 'Published.');

@@ -32,7 +32,7 @@ test('a build that is stopped, or paused, says so until it is done over', needs(
   expect(await textOf(viewer)).not.toContain('No rule found a fault');
 
   await build(() => pressInPopup('Pause recording', 'Paused'));
-  await seeText(viewer, 'The build is unfinished: the recording ends before it does');
+  await seeText(viewer, 'The build is unfinished: the recording ends first');
 
   await pressInPopup('Resume recording', 'Pause recording');
   await build(() => undefined);

@@ -17,7 +17,7 @@ async function replayOnlyRun(viewer, page) {
   await viewer.bringToFront();
   await visit(viewer, `#/run/${runs[0].id}`);
   await press(viewer, 'Replay');
-  await fill(viewer, 'Pace', 'at-once');
+  await fill(viewer, 'Speed', 'at-once');
   await press(viewer, 'Replay');
   await barSays(page, '1 of');
   await page.bringToFront();
@@ -53,7 +53,7 @@ test.each(BROWSERS)(
     await replayOnlyRun(session.viewer, page);
     expect(await scriptOf(page)).toMatchObject({ settings: { title: 'An earlier chat' }, messages: [] });
     await follow(page, [
-      ['It will stop by itself', '#ai-run'],
+      ['This action will stop by itself', '#ai-run'],
       ['2 of 2: press Fine-tune (AI 修改) with “say goodbye”', '#ai-quick-run'],
     ]);
     await barSays(page, 'The chat equals the recorded one.');

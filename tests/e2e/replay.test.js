@@ -27,7 +27,7 @@ const activeBadge = (viewer) =>
 
 async function replay(viewer, page, pace = 'at-once') {
   await press(viewer, 'Replay');
-  await fill(viewer, 'Pace', pace);
+  await fill(viewer, 'Speed', pace);
   await press(viewer, 'Replay');
   await expect.poll(() => noticeOn(page)).toMatch(/REPLAY of.*1 of \d/);
 }

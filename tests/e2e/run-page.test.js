@@ -55,8 +55,8 @@ test('the current tab stays in view when the window narrows', async () => {
   await viewer.setViewport({ width: 390, height: 800 });
   const rightEdge = (strip) => viewer.$eval(`${strip} [aria-current]`, (tab) => tab.getBoundingClientRect().right);
   await expect.poll(() => rightEdge('.run-tabs')).toBeLessThanOrEqual(390);
-  await press(viewer, 'Bin');
-  await seeText(viewer, 'Bin', '.top [aria-current]');
+  await press(viewer, 'Storage');
+  await seeText(viewer, 'Storage', '.top [aria-current]');
   await expect.poll(() => rightEdge('.top')).toBeLessThanOrEqual(390);
 });
 

@@ -27,7 +27,7 @@ test('a lost line leads from its finding to the screenplay, and on to its step',
   await importFiles(viewer, { 'cat.json': JSON.stringify(file) });
   await visit(viewer, '#/run/cat');
   await press(viewer, 'See it beside the screenplay');
-  await seeText(viewer, 'Screenplay against chat');
+  await seeText(viewer, 'The screenplay compared with the chat');
   const row = (outcome) => textOf(viewer, `[data-outcome=${outcome}]`);
   expect(await row('lost')).toMatch(/Vet on Monday.*Lost.*never sent.*Step 3/);
   expect(await row('added')).toMatch(/Added.*Step 1.*<b>Look<\/b>/);

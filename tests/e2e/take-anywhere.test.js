@@ -76,7 +76,7 @@ test('a standalone page from the viewer shows every view from a file, masked, wi
   for (const name of ['full', 'old']) await viewer.click(`.run-list input[aria-label="${name}"]`);
   await press(viewer, 'Standalone page');
   await fill(viewer, 'Title', ATTACK);
-  await fill(viewer, 'Why', `Look here ${ATTACK}`);
+  await fill(viewer, 'What to look at', `Look here ${ATTACK}`);
   const { content } = await saved(viewer, 'Download page');
   const data = await dataOfPage(content);
   expect(data).toContain('masked-job-1');
@@ -87,7 +87,7 @@ test('a standalone page from the viewer shows every view from a file, masked, wi
   await seeText(page, `Look here ${ATTACK}`, 'main');
   const views = {
     Overview: 'Scores the screenplay',
-    Writer: 'Adopted',
+    Writer: 'Used for the chat',
     Critic: 'Review 2',
     Executor: 'Step 1 of 2',
     Pictures: 'cut, colours kept',

@@ -80,7 +80,7 @@ const focused = () => viewer.evaluate(() => document.activeElement.className || 
 
 test('a call leads to its step, stepping keeps the focus, and Back returns to the call', async () => {
   await show('#/run/loop/calls/0', 'API: openai-chat');
-  await press(viewer, 'Thread 0, step 1 of 3');
+  await press(viewer, 'Step 1 of 3 in its thread');
   await seeText(viewer, 'Step 1 of 3', 'main');
   expect(await textOf(viewer, '.step')).toMatch(/Two cities.*Oslo.*Result\s*snow.*Lima.*Result\s*fog/s);
 

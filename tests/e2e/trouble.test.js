@@ -88,7 +88,7 @@ test('a request that cannot be sent is named, and the rest of its call and all o
     { state: 'done', reqGap: 'limit', res: replyTo('unsendable') },
     { state: 'done', req: 'after', reqGap: null },
   ]);
-  expect(await noticeOn(page)).toMatch(/could not be stored whole: a call \(\d+:\d\d/);
+  expect(await noticeOn(page)).toMatch(/could not be saved completely: a call \(\d+:\d\d/);
 });
 
 test('what the background gives up stays named through later calls, until the user closes the bar', async () => {
@@ -100,7 +100,7 @@ test('what the background gives up stays named through later calls, until the us
   await settledCalls(viewer, 1);
   await call(page, 'good');
   await settledCalls(viewer, 2);
-  expect(await noticeOn(page)).toContain('could not be stored whole: A, B, C and 2 more.');
+  expect(await noticeOn(page)).toContain('could not be saved completely: A, B, C and 2 more.');
   await page.click('crew-recorder-notice >>> button');
   await call(page, 'later');
   await settledCalls(viewer, 3);
@@ -119,7 +119,7 @@ test('a viewer opened while the tab is behind says so, and its download waits fo
   await call(page, 'last');
   await visit(viewer, `#/run/${id}`);
   const download = saved(viewer, 'Download recording');
-  await seeText(viewer, 'Calls are still being stored');
+  await seeText(viewer, 'Some calls are still being saved');
   await page.evaluate('delete sessionStorage.isSlow');
   expect(JSON.parse((await download).content).rec.map(({ res }) => res)).toEqual(['first', 'last'].map(replyTo));
 });

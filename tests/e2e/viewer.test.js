@@ -82,7 +82,7 @@ test('the writer shows the adopted draft, the changes and a hand edit, and the c
   await show('#/run/faulty/writer', 'Edited by hand');
   await show('#/run/faulty/critic', 'one◀ it breaks here ▶\ntwo');
   expect(await textOf(viewer, 'main')).toMatch(
-    /Through, unjudged.*The repaired scores sayReject.*total ≥ 16.*Repaired The app never saw/s,
+    /Accepted without a review.*The repaired scores sayReject.*total ≥ 16.*Repaired The app never saw/s,
   );
 });
 

@@ -25,9 +25,11 @@ export function RunFigures() {
   const hasOwnJudge = namedJudgementsOf(run).length > 0;
   if (judgements.length > 0)
     figures.push([
-      hasOwnJudge ? t('Verdicts', '評審結果') : t("Critic's totals", '評審總分'),
+      hasOwnJudge ? t('Verdicts', '評審結果') : t('Review scores', '評審分數'),
       judgements
-        .map(({ verdict }) => (verdict ? (hasOwnJudge ? verdictWords(verdict) : verdict.total) : t('unread', '未讀到')))
+        .map(({ verdict }) =>
+          verdict ? (hasOwnJudge ? verdictWords(verdict) : verdict.total) : t('unreadable', '無法解讀'),
+        )
         .join(' → '),
     ]);
   return <Figures figures={figures} />;

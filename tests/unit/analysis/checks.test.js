@@ -54,7 +54,7 @@ describe('the file', () => {
     ['{"roles": [{"replySchema": "x"}]}', '"roles[0].replySchema": Expected object or boolean, got string.'],
     [
       '{"roles": [{"replySchema": {"properties": {"a": {"type": "text"}}}}]}',
-      'replySchema.properties.a.type": This is no type',
+      'replySchema.properties.a.type": This is not a JSON Schema type',
     ],
     ['{"roles": [{"replySchema": {"pattern": "("}}]}', 'not a regular expression'],
     ['{"roles": [{"replySchema": {"$ref": "#/$defs/a"}}]}', 'refers to nothing'],

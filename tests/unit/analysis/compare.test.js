@@ -23,7 +23,7 @@ test.each([
   ['a description', { tools: [search({ description: 'Looks.' })] }, 'description or limits changed: search'],
   ['a limit', { tools: [search({}, { type: 'string', maxLength: 5 })] }, 'limits changed: search.query'],
   ['strictness', { tools: [search({ strict: true })] }, 'Plan: its tools differ in search'],
-  ['a setting', { max_tokens: 5 }, 'Plan: settings changed, max_tokens – → 5'],
+  ['a setting', { max_tokens: 5 }, 'Plan: settings changed, max_tokens (not set) → 5'],
   ['a second system message', { messages: [system('Plan'), system('Be brief'), user('go')] }, 'system prompt changed'],
   ['a system prompt taken away', { messages: [user('go')] }, 'system prompt changed'],
   ['what the user said', { messages: [system('Plan'), user('stop')] }, 'the requests differ'],

@@ -1,4 +1,4 @@
-// Where two runs part, and then each of their steps.
+// The first difference between two runs, and then each of their steps.
 import { useMemo, useState } from 'preact/hooks';
 import { SIDES } from '../../../src/analysis/compare/pair.ts';
 import { causesOf, firstDifferenceIn, type Pairing, type Step } from '../../../src/analysis/compare/steps.ts';
@@ -91,14 +91,17 @@ export function FirstDifference({ pairing }: { pairing: Pairing }) {
   const before = pairing.steps.indexOf(step);
   return (
     <section class="card stack tight compare-lead">
-      <h2>{t('Where the runs part', '從哪裡開始不同')}</h2>
+      <h2>{t('First difference', '第一個差異')}</h2>
       <p class="compare-reason">
         <StepName runs={runs} step={step} />
         <br />
         {tr(paragraph(reasonsOf(step)))}{' '}
         {before > 0 && (
           <span class="muted">
-            {t(`The runs agree for ${plural(before, 'step')} before it.`, `在這之前的 ${count(before)} 步都相同。`)}
+            {t(
+              `Before this, the runs are the same for ${plural(before, 'step')}.`,
+              `在這之前的 ${count(before)} 步都相同。`,
+            )}
           </span>
         )}
       </p>

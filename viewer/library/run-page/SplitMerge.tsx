@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import { countsAsCall } from '../../../src/model/call.ts';
 import { actionName } from '../../../src/apps/index.ts';
+import { countsAsCall } from '../../../src/model/call.ts';
 import { GENERAL_APP } from '../../../src/model/general-app.ts';
 import type { Run } from '../../../src/model/run.ts';
 import { withActions } from '../../../src/model/run.ts';
@@ -27,7 +27,7 @@ async function prepare(id: string): Promise<void> {
 
 function showWithUndo(regrouping: Regrouping, runId: string, text: string): void {
   go(href('run', runId), regrouping.kind === 'merge');
-  showToast({ text, undo: () => reverse(regrouping) });
+  showToast({ text, topic: regrouping.id, undo: () => reverse(regrouping) });
 }
 
 type Option = [value: string, label: string];
@@ -50,7 +50,7 @@ function callOptions({ calls, roles }: Run): Option[] {
 
 export function SplitDialog({ run, onClose }: RunDialogProps) {
   const { id } = run.recording;
-  // An app's actions are what its user did. Any other pipeline has only calls to go by.
+  // A known app's run is split between the user's actions. Any other run is split between calls.
   const isByCall = run.app === GENERAL_APP;
   const options = (isByCall ? callOptions(run) : actionOptions(run)).slice(1);
   const [view, shownCall] = route.value.path.slice(2);
@@ -78,12 +78,7 @@ export function SplitDialog({ run, onClose }: RunDialogProps) {
           onValue={setAt}
         />
       ) : (
-        <p>
-          {t(
-            'This run is all of a piece, so there is nowhere to split it.',
-            '這次跑程只有一個段落，沒有可以拆分的地方。',
-          )}
-        </p>
+        <p>{t('This run has only one part, so it cannot be split.', '這次跑程只有一個段落，沒有可以拆分的地方。')}</p>
       )}
     </Dialog>
   );
@@ -114,7 +109,7 @@ export function MergeDialog({
       {picker}
       <p class="muted">
         {t(
-          "The earlier run comes first and gives the name. The later one's chat is the result.",
+          'The merged run starts with the earlier run and keeps its name. Its result is that of the later run.',
           '較早的跑程排在前面並沿用它的名稱；成品以較晚的那一次為準。',
         )}
       </p>

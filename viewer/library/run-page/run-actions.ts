@@ -10,7 +10,7 @@ import { loadRun } from '../../host/load-run.ts';
 import { bytesOfFile, download } from '../../shared/files.ts';
 import { saving } from '../../shared/toasts.tsx';
 
-/** Reads the source afresh, since the view can be a moment behind a live run. */
+/** Loads the run again, because the view can lag behind a run that is being recorded. */
 export const downloadRecording = (id: string): Promise<void> =>
   saving(async () => {
     await untilExportable();
