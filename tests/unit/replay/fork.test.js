@@ -28,7 +28,7 @@ function forked(calls, fork, url = CHAT) {
 
 const PLANNER = 'You plan the parts of an essay about gardens.';
 const worker = (part) =>
-  `You write one part of an essay about gardens, in plain words that a child could follow. Use no lists and no headings.\nYour part: ${part}\nKeep it short, and end on a whole sentence.`;
+  `You write one part of an essay about gardens, in plain words that a child could follow. Use no lists and no headings.\nTopic: ${part}\nKeep it short, and end on a whole sentence.`;
 const EDITOR = 'You join the parts that you are given into one text.';
 const PIPELINE = [
   [chat(PLANNER, user('Plan it')), said('roses, ferns, moss')],
