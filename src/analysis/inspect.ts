@@ -10,7 +10,8 @@ import type { Cost } from './cost/cost.ts';
 import { costOfFinding } from './cost/finding-cost.ts';
 import { type InspectedCost, inspectCost } from './cost/inspect-cost.ts';
 import { type Finding, findingsOf, messageOf } from './findings/index.ts';
-import { handoffPairs } from './handoffs/index.ts';
+import { lastWorkOf } from './findings/last-work.ts';
+import { type Handoff, handoffPairs } from './handoffs/index.ts';
 import { type InspectedTokenUse, inspectTokenUse } from './tokens/usage.ts';
 
 /** A call to a model that we can read. */
@@ -20,6 +21,8 @@ export interface InspectedCall {
   model: string;
   /** A key of `roles`. */
   role: string;
+  /** As the viewer shows it in English. */
+  roleName: string;
   thread: number;
   /** The line of the user's own code that made the call. Null where that is not known. */
   source: CallSite | null;
@@ -58,8 +61,10 @@ export interface Inspection {
   calls: InspectedCall[];
   /** The model calls in an API that we cannot read. */
   notRead: number[];
-  /** The call that wrote a text, and the first call of each other thread that got it. */
-  handoffs: { from: number; to: number }[];
+  /** The call that wrote a text, and the first call of each other thread that got it, or the two ends of a transfer. */
+  handoffs: { from: number; to: number; kind: Handoff['kind'] }[];
+  /** The call that holds what the run made. Null where none does, as when an app builds its result over many calls. */
+  output: number | null;
   findings: InspectedFinding[];
   /** Absent where all that was begun was finished. */
   unfinished?: (Pick<Unfinished, 'work' | 'cause'> & { message: string; call: number })[];
@@ -74,6 +79,7 @@ const inspectCalls = (run: Run): InspectedCall[] =>
       api,
       model: modelOf(call),
       role: role.id,
+      roleName: role.name.en,
       thread: turn.thread,
       source: call.exchange.stack?.[0] ?? null,
       tokens: reply.usage && { input: reply.usage.input, output: reply.usage.output },
@@ -107,6 +113,7 @@ export function inspect(run: Run): Inspection {
     calls: inspectCalls(run),
     notRead: run.calls.filter(({ notRead }) => notRead).map(({ index }) => index),
     handoffs: handoffPairs(run),
+    output: run.app.resultOf ? null : (lastWorkOf(run)?.call.index ?? null),
     findings: findingsOf(run).map((finding) => {
       const calls = finding.calls.map(({ index }) => index);
       return {

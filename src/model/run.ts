@@ -17,6 +17,8 @@ export interface Role {
   nameKey: string;
   /** What the user named it, or empty. */
   givenName: string;
+  /** The roles that the user merged into it, with the names that they would have alone. Empty for most roles. */
+  mergedFrom: Pick<Role, 'nameKey' | 'name'>[];
   calls: Call[];
   models: string[];
   ms: number;

@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import { type Finding, findingsOf } from '../../src/analysis/findings/index.ts';
 import { type Call, countCalls } from '../../src/model/call.ts';
 import type { Role, Run } from '../../src/model/run.ts';
@@ -18,6 +18,7 @@ import { costFact } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import { callIn } from './pane-address.ts';
 import { RoleName } from './RoleName.tsx';
+import { RoleCorrections } from './roles/RoleCorrections.tsx';
 import { tokenFact } from './usage.ts';
 
 const ROW_HEIGHT = 56;
@@ -42,35 +43,14 @@ function findingsByCall(run: Run): Map<Call, Finding[]> {
 }
 
 function RoleSummary({ role }: { role: Role }) {
-  const { id, run, nameRole } = useRun();
-  const saved = role.givenName ?? '';
-  const [name, setName] = useSessionState(`role name ${id} ${role.nameKey}`, saved);
-  useEffect(() => {
-    if (name.trim() === saved) setName(null);
-  }, [saved]);
-  const save = (typed: string) => typed.trim() !== saved && nameRole?.(role.nameKey, typed.trim());
+  const { run } = useRun();
   return (
     <li class="card stack tight">
       <h2>
         <RoleName role={role} />
       </h2>
       <p class="muted">{roleFacts(role, run)}</p>
-      {nameRole && !(run.app.roles ?? []).some((known) => known.id === role.id) && (
-        <label>
-          {t('Name this role', '為這個角色命名')}
-          <input
-            value={name}
-            onInput={({ currentTarget }) => setName(currentTarget.value)}
-            onChange={({ currentTarget }) => save(currentTarget.value)}
-          />
-        </label>
-      )}
-      {/* A name that a reload brought back raises no change event. */}
-      {nameRole && name.trim() !== saved && (
-        <button type="button" onClick={() => save(name)}>
-          {t('Save the name', '儲存名稱')}
-        </button>
-      )}
+      <RoleCorrections role={role} />
     </li>
   );
 }

@@ -19,14 +19,17 @@ export function LastWork() {
         <p class="muted">{t('No reply holds any text or picture.', '沒有任何回覆含有文字或圖片。')}</p>
       </Made>
     );
-  const { call, isLast } = work;
+  const { call, text, isLast } = work;
   const role = roleOfCall(run, call);
   return (
     <Made link={<a href={callHref(id, call)}>{callName(call)}</a>}>
       <p class="muted">
         {isLast
           ? t('The last reply', '最後一則回覆')
-          : t('The last reply that is not a review', '最後一則回覆（評審除外）')}
+          : t(
+              "The last reply that is not a review or a framework's own call",
+              '最後一則回覆（評審與框架自己的呼叫除外）',
+            )}
         <br />
         {role && <RoleName role={role} />}
       </p>
@@ -38,7 +41,7 @@ export function LastWork() {
         data-place="made"
         {...textFrom(call, 'reply')}
       >
-        {call.reply.text && <ModelText text={call.reply.text} />}
+        {text && <ModelText text={text} />}
         <Attachments attachments={call.reply.attachments} />
       </section>
     </Made>

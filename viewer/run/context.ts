@@ -17,7 +17,8 @@ export interface ShownRun {
   addToBench?(draftNumber: number, script: string): void;
   /** The address of the editor that sends a call again, optionally for a finding. Null if the call cannot be sent. */
   tryHref?(call: Call, findingId?: string): string | null;
-  nameRole?(nameKey: string, name: string): void;
+  /** Stores names by their roles' keys. An empty name removes one. */
+  nameRoles?(names: Record<string, string>): void;
 }
 
 export const RunContext = createContext<ShownRun | null>(null);

@@ -1,23 +1,50 @@
+// Finds what a pipeline made, from its traffic alone.
+
 import type { Call } from '../../model/call.ts';
-import { type Role, type Run, roleOfCall } from '../../model/run.ts';
+import { type Run, roleOfCall } from '../../model/run.ts';
 import { judgementsOf } from '../checks/judges.ts';
+import { answerOf } from '../frameworks/index.ts';
+import { agentOfCall } from '../roles/by-agent.ts';
+import { answerIn } from '../threads/turns.ts';
 
-/** By its key alone, since a verdict is often fenced, cut off or broken. */
-const VERDICT_KEY = /"(verdict|pass(ed)?|approved?|accept(ed)?|scores?|grade)"\s*:/i;
+// A verdict is known by its key and the start of its value, since it is often fenced, cut off or broken.
+const VERDICT_FIELD = /"(verdict|pass(ed)?|approved?|accept(ed)?|grade)"\s*:/i;
+const SCORE_FIELD = /"(\w+_)?scores?"\s*:\s*([\d{[]|"\d+(\.\d+)?(\/\d+)?")/i;
+/** A report can hold a score of its own. */
+const WORK_FIELD = /"(title|headline|body|content)"\s*:/i;
+const VERDICT_LINE =
+  /^[\W_]*((verdict: *\W*)?(approved?|accept(ed)?|reject(ed)?|pass(ed)?|fail(ed)?|revise|lgtm|通過|不通過|退件)(\*| *[-–—]|[.,:!。，：！]|$)|(score|rating)\W+\d+(\.\d+)? *(\/ *\d+|$))/i;
 
-const saysAnything = ({ reply }: Call): boolean =>
-  !reply.error && (reply.text.trim() !== '' || reply.attachments.length > 0);
+function isVerdict(call: Call): boolean {
+  const answer = answerIn(call);
+  if (VERDICT_FIELD.test(answer) || (SCORE_FIELD.test(answer) && !WORK_FIELD.test(answer))) return true;
+  const lastLine = answer.slice(answer.lastIndexOf('\n') + 1);
+  return VERDICT_LINE.test(answer.split('\n', 1)[0] ?? '') || (lastLine.length < 24 && VERDICT_LINE.test(lastLine));
+}
+
+/** An agent can give its final answer through a tool call. */
+const textOf = ({ reply }: Call): string => reply.toolCalls.map(answerOf).find(Boolean) ?? reply.text;
+
+const saysAnything = (call: Call): boolean =>
+  !call.reply.error && (textOf(call).trim() !== '' || call.reply.attachments.length > 0);
 
 /**
- * The nearest that the traffic comes to a pipeline's output: its last reply that is no verdict on another role's work.
- * `isLast` is false where later replies were passed over as verdicts.
+ * The last reply that is neither a verdict on another role's work nor a framework's housekeeping. `isLast` is false where
+ * later replies were passed over.
  */
-export function lastWorkOf(run: Run): { call: Call; isLast: boolean } | null {
+export function lastWorkOf(run: Run): { call: Call; text: string; isLast: boolean } | null {
   const replies = run.calls.filter(saysAnything);
   const judged = new Set(judgementsOf(run).map(({ call }) => call));
-  const judges = new Set<Role | undefined>(
-    run.roles.filter(({ calls }) => calls.some((call) => judged.has(call) || VERDICT_KEY.test(call.reply.text))),
+  const passedOver = new Set(
+    run.roles.filter(
+      ({ calls }) =>
+        (calls[0] && agentOfCall(calls[0])?.isHelper) || calls.some((call) => judged.has(call) || isVerdict(call)),
+    ),
   );
-  const call = replies.findLast((one) => !judges.has(roleOfCall(run, one))) ?? replies.at(-1);
-  return call ? { call, isLast: call === replies.at(-1) } : null;
+  const isWork = (call: Call) => {
+    const role = roleOfCall(run, call);
+    return !role || !passedOver.has(role);
+  };
+  const call = replies.findLast(isWork) ?? replies.at(-1);
+  return call ? { call, text: textOf(call), isLast: call === replies.at(-1) } : null;
 }

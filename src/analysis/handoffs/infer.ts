@@ -5,9 +5,10 @@ import { userText } from '../../providers/calls.ts';
 import { addTo } from '../../util/group-by.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import type { Steps } from '../../util/time-slicing.ts';
+import { repliesIn } from '../frameworks/index.ts';
 import { isInstruction } from '../threads/message-history.ts';
 import { overlaps } from '../threads/turn-index.ts';
-import { type Extent, receive } from './match-message.ts';
+import { type Extent, type Receipt, receive } from './match-message.ts';
 import { type Piece, PieceIndex, piecesOf, Supplied } from './sources.ts';
 import { Words } from './words.ts';
 
@@ -64,16 +65,12 @@ export function* inferHandoffs(run: Run): Steps<Handoff[]> {
   const sources = new Map<number, Set<Turn>>();
   const got = new Map<number, Map<Piece, Handoff>>();
   const sourcesOf = (thread: number) => sources.get(thread) ?? new Set<Turn>();
+  // A call that is in no thread, such as an order for a picture, counts as a thread of its own.
+  const threadOf = (call: Call) => turnOf(run, call)?.thread ?? -1 - call.index;
+  const latestByText = new Map<number, Piece>();
 
-  function read(call: Call, text: string, message: Message): void {
-    const number = numberOf(text);
-    if (withoutSource.has(number)) return;
-    const [words, turn] = [new Words(text), turnOf(run, call)];
-    const thread = turn?.thread ?? -1 - call.index;
-    const matches = index.matchesIn(words).filter(({ piece }) => !overlaps(piece.turn.call, call));
-    const { claimed, receipts } = receive(words, matches, { thread, isInstruction: isInstruction(message), sourcesOf });
-    supplied.add(words, claimed);
-    if (receipts.length === 0) withoutSource.add(number);
+  function record(call: Call, receipts: Receipt[]): void {
+    const [turn, thread] = [turnOf(run, call), threadOf(call)];
     for (const { piece, received, extent } of receipts) {
       if (turn && isOwnHistory(run, turn, piece.turn)) continue;
       const pieces = got.get(thread) ?? new Map<Piece, Handoff>();
@@ -95,11 +92,41 @@ export function* inferHandoffs(run: Run): Steps<Handoff[]> {
     }
   }
 
+  /** A reply in the place that a framework keeps for one is a hand-off however short it is. Gives the rest of the message. */
+  function readQuotedReplies(call: Call, message: Message): string {
+    let rest = message.text;
+    for (const { text } of repliesIn(message)) {
+      const piece = latestByText.get(numberOf(text));
+      if (!piece || overlaps(piece.turn.call, call)) continue;
+      record(call, [{ piece, received: text, extent: 'whole' }]);
+      const at = rest.lastIndexOf(text);
+      if (at >= 0) rest = `${rest.slice(0, at)}\n${rest.slice(at + text.length)}`;
+    }
+    return rest;
+  }
+
+  function matchText(call: Call, text: string, message: Message): void {
+    const number = numberOf(text);
+    if (withoutSource.has(number)) return;
+    const words = new Words(text);
+    const matches = index.matchesIn(words).filter(({ piece }) => !overlaps(piece.turn.call, call));
+    const toolStart = message.role === 'tool' ? (turnOf(run, call)?.previous?.call.index ?? null) : null;
+    const receiver = { thread: threadOf(call), isInstruction: isInstruction(message), toolStart, sourcesOf };
+    const { claimed, receipts } = receive(words, matches, receiver);
+    supplied.add(words, claimed);
+    if (receipts.length === 0) withoutSource.add(number);
+    record(call, receipts);
+  }
+
   for (const [position, call] of run.calls.entries()) {
-    for (const turn of arrived.get(position) ?? []) for (const piece of piecesOf(turn, supplied)) index.add(piece);
-    for (const message of newsOf(run, call))
-      for (const text of [message.text, ...message.toolCalls.map((tool) => tool.arguments)])
-        if (text) read(call, text, message);
+    for (const piece of (arrived.get(position) ?? []).flatMap((turn) => piecesOf(turn, supplied))) {
+      index.add(piece);
+      latestByText.set(numberOf(piece.written.trim()), piece);
+    }
+    const appended = turnOf(run, call)?.appended;
+    for (const message of [...(appended ? [newMessage('tool', appended)] : []), ...newsOf(run, call)])
+      for (const text of [readQuotedReplies(call, message), ...message.toolCalls.map((tool) => tool.arguments)])
+        if (text) matchText(call, text, message);
     yield;
   }
   return handoffs;

@@ -1,7 +1,7 @@
 // Shares out the words of one message among the pieces that they could have come from.
 import type { Turn } from '../../model/run.ts';
 import { addTo } from '../../util/group-by.ts';
-import { breaksOff, endIn, isTelling, isWhole } from './significance.ts';
+import { breaksOff, type Destination, endIn, isTelling, isWhole } from './significance.ts';
 import type { Match, Piece } from './sources.ts';
 import type { Words } from './words.ts';
 
@@ -13,9 +13,8 @@ export interface Receipt {
   extent: Extent;
 }
 
-export interface Receiver {
+export interface Receiver extends Destination {
   thread: number;
-  isInstruction: boolean;
   /** The calls that a thread has been handed text by. */
   sourcesOf(thread: number): ReadonlySet<Turn>;
 }
@@ -93,7 +92,7 @@ export function receive(words: Words, matches: Match[], receiver: Receiver) {
       .some(({ start, end }) => Math.max(match.start - end, start - match.end) <= SEQUEL.withinWords);
   for (const candidate of bestFirst(matches, receiver)) {
     const match = unclaimed(candidate, claimed);
-    if (!match || !(isTelling(match, words, receiver.isInstruction) || isSequel(match))) continue;
+    if (!match || !(isTelling(match, words, receiver) || isSequel(match))) continue;
     claimed.fill(1, match.start, match.end);
     addTo(byPiece, match.piece, match);
   }

@@ -3,7 +3,16 @@ import { isLineEdge, isLineStart, type Match } from './sources.ts';
 import { SHINGLE_WEIGHT, type Words } from './words.ts';
 
 /** In letters, the least that tells. */
-const LEAST = { stretch: 40, opening: 24, amidWords: 20, openingToMidWord: 16, line: 12, reply: 12, alone: 4 };
+const LEAST = {
+  beyondChance: 80,
+  stretch: 40,
+  opening: 24,
+  amidWords: 20,
+  openingToMidWord: 16,
+  line: 12,
+  reply: 12,
+  alone: 4,
+};
 
 const COMMONPLACE = new Set(
   `a about accept accepted again ahead all am an and answer any anything approve approved are assist be can complete completed
@@ -40,7 +49,7 @@ export function breaksOff(match: Match, request: Words): boolean {
   const { words } = match.piece;
   const next = endIn(match);
   const weight = request.weight(match.start, match.end);
-  const least = match.at === 0 ? LEAST.openingToMidWord : 2 * LEAST.stretch;
+  const least = match.at === 0 ? LEAST.openingToMidWord : LEAST.beyondChance;
   if (weight < least || !isLineStart(words, match.at) || next === words.length) return false;
   const [gap, stump] = [words.gap(next), request.word(match.end)];
   const stopsAt = (position: number) =>
@@ -55,7 +64,41 @@ export function breaksOff(match: Match, request: Words): boolean {
   return (keepsComma || /^([ &/+=%]*|['’-])$/.test(gap)) && stopsAt(match.end);
 }
 
-export function isTelling(match: Match, request: Words, isInstruction: boolean): boolean {
+/** Where a match lies in the receiving request. */
+export interface Destination {
+  isInstruction: boolean;
+  /** In a tool's result, the index of the call that asked for the tool. */
+  toolStart: number | null;
+}
+
+const SENTENCE_END = /[.!?。！？]/;
+
+/** Whether it is a sentence that any text could hold, such as a sign-off, and that nothing marks as handed over. */
+function isStockSentence(match: Match, request: Words, { isInstruction }: Destination): boolean {
+  const { piece, start, end, at } = match;
+  const [before, after, lead] = [piece.words.gap(at), piece.words.gap(endIn(match)), request.gap(start)];
+  const isSentence = (at === 0 || SENTENCE_END.test(before)) && SENTENCE_END.test(after);
+  if (!isSentence || request.weight(start, end) >= LEAST.beyondChance || start === 0 || /[:：>]/.test(lead))
+    return false;
+  const isInProse = !lead.includes('\n');
+  if (isWhole(match)) return isInstruction && isInProse && piece.kind === 'reply';
+  const isSignOff = at > 0 && endIn(match) === piece.words.length && before.includes('\n\n');
+  return (
+    isSignOff ||
+    (isInProse && SENTENCE_END.test(lead)) ||
+    (!isLineStart(piece.words, at) && (isInstruction || !isInProse))
+  );
+}
+
+/** A search can find the words that a model wrote earlier, so a tool's result counts only with more than a title of them. */
+function couldBeFromTool(match: Match, request: Words, { toolStart }: Destination): boolean {
+  if (toolStart === null || match.piece.turn.call.index > toolStart || match.end - match.start === request.length)
+    return false;
+  return request.weight(match.start, match.end) < (isWhole(match) ? LEAST.stretch : LEAST.beyondChance);
+}
+
+export function isTelling(match: Match, request: Words, destination: Destination): boolean {
+  if (isStockSentence(match, request, destination) || couldBeFromTool(match, request, destination)) return false;
   const { piece, start, end, at } = match;
   const [weight, own] = [request.weight(start, end), ownWeight(match)];
   const standsApart = isSetOff(request, start) && isSetOff(request, end);
@@ -67,13 +110,14 @@ export function isTelling(match: Match, request: Words, isInstruction: boolean):
     if (weight >= LEAST.amidWords) return true;
     const isOneWord = end - start === 1;
     // A single word in a field is mostly a label from a fixed list.
-    if (piece.kind !== 'reply' || isInstruction) return standsApart && !isOneWord;
+    if (piece.kind !== 'reply' || destination.isInstruction) return standsApart && !isOneWord;
     return standsApart || own >= LEAST.reply || (!isOneWord && isSetOff(request, end));
   }
   if (own >= SHINGLE_WEIGHT && 2 * own >= weight && breaksOff(match, request)) return true;
   // Its values speak for it. Keys alone are the same in every reply.
   if (piece.kind === 'json') return false;
-  if (at === 0 && standsApart && isSetOff(piece.words, endIn(match)) && own >= LEAST.opening) return true;
+  if (isLineStart(piece.words, at) && standsApart && isSetOff(piece.words, endIn(match)) && own >= LEAST.opening)
+    return true;
   const isLine = isLineStart(piece.words, at) && isLineEdge(piece.words, endIn(match)) && end - start > 1;
   return own >= (isLine && isSetOff(request, end) ? (standsApart ? LEAST.line : LEAST.amidWords) : LEAST.stretch);
 }

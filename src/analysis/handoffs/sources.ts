@@ -2,6 +2,7 @@
 
 import type { Turn } from '../../model/run.ts';
 import { parseJson, stringsIn, unique } from '../../util/json.ts';
+import { fieldsOf } from '../frameworks/index.ts';
 import { HashTable } from './hash-table.ts';
 import { jsonIn, Words } from './words.ts';
 
@@ -70,15 +71,18 @@ export class Supplied {
   }
 }
 
+const OPENS_JSON = /^\s*(```\w*\s*)?(\{|\[[\s[]*["{\d-])/;
+
 export function piecesOf(turn: Turn, supplied: Supplied): Piece[] {
   const { reply } = turn.call;
   const kinds = new Map<string, Piece['kind']>();
   for (const { text, toolCalls } of [reply, ...reply.otherChoices]) {
     const answer = text.replace(/^\s*<(think|thinking)>.*?<\/\1>\s*/s, '');
     for (const written of unique([answer, ...toolCalls.map((tool) => tool.arguments)])) {
-      const isJson = /^\s*(```\w*\s*)?[[{]/.test(written) && (parseJson(written) ?? jsonIn(written)) !== undefined;
+      const isJson = OPENS_JSON.test(written) && (parseJson(written) ?? jsonIn(written)) !== undefined;
       kinds.set(written, isJson ? 'json' : 'reply');
-      for (const value of stringsIn(jsonIn(written))) if (!kinds.has(value)) kinds.set(value, 'value');
+      for (const value of [...fieldsOf(written), ...stringsIn(jsonIn(written))])
+        if (!kinds.has(value)) kinds.set(value, 'value');
     }
   }
   return [...kinds].flatMap(([written, kind]) => {

@@ -1,16 +1,43 @@
 import type { Call } from '../../model/call.ts';
 import type { Recording } from '../../model/recording.ts';
-import type { App, Run } from '../../model/run.ts';
+import type { App, Run, Thread } from '../../model/run.ts';
 import { modelOf, tokensOf } from '../../providers/calls.ts';
 import { sum, unique } from '../../util/json.ts';
 import { readThreads } from '../threads/index.ts';
-import { promptRolesOf } from './by-prompt.ts';
-import { promptsOf } from './prompt.ts';
+import { turnsInOrder } from '../threads/turns.ts';
+import { regroupByAgent } from './by-agent.ts';
+import { groupByPrompt, hasNoPrompt } from './by-prompt.ts';
+import { mergeByTemplate } from './by-template.ts';
+import { functionNames, ownCallSites, splitByCallSite } from './call-sites.ts';
+import { applyCorrections, type NamedRole, type RoleNames } from './corrections.ts';
+import { nameGroups } from './names.ts';
+import { type Prompt, promptsOf } from './prompt.ts';
+import { inCallOrder, splitGroup } from './regroup.ts';
+import { authorsOf, statedNames } from './stated-names.ts';
 
-/** Each needs the other: a thread is followed by its calls' job, and a call with no prompt has its thread's role. */
+/** Starts from the prompts, and lets each stronger kind of evidence correct the grouping: the framework, the code, the user. */
+function inferRoles(prompts: Map<Call, Prompt>, threads: Thread[], stored: RoleNames): NamedRole[] {
+  if (prompts.size === 0) return [];
+  const traffic = { prompts, turns: new Map(turnsInOrder(threads).map((turn) => [turn.call, turn])) };
+  const authors = authorsOf(threads);
+  const agents = mergeByTemplate(regroupByAgent(groupByPrompt(prompts, threads), traffic)).flatMap((group) =>
+    group.agentName
+      ? group
+      : splitGroup(group, (call) => (hasNoPrompt(call) ? `${call.api}` : authors.get(call)), traffic),
+  );
+  const sites = ownCallSites(agents);
+  const groups = inCallOrder(agents.flatMap((group) => splitByCallSite(group, sites, traffic)));
+  const stated = new Map([...functionNames(groups, sites), ...statedNames(groups, threads, authors)]);
+  return applyCorrections(nameGroups(groups, stated), stored);
+}
+
+/** They are read together: a thread is followed by its calls' prompts, and a call with no prompt has its thread's role. */
 export function readRolesAndThreads(recording: Recording, calls: Call[], app: App): Pick<Run, 'roles' | 'threads'> {
   const known = new Map(
-    (app.roles ?? []).map(({ id, name }) => [id, { id, name, nameKey: id, givenName: '', calls: [] as Call[] }]),
+    (app.roles ?? []).map(({ id, name }): [string, NamedRole] => [
+      id,
+      { id, name, nameKey: id, givenName: '', mergedFrom: [], calls: [] },
+    ]),
   );
   const others: Call[] = [];
   for (const call of calls) {
@@ -22,7 +49,7 @@ export function readRolesAndThreads(recording: Recording, calls: Call[], app: Ap
     calls.filter(({ api }) => api),
     (call) => prompts.get(call)?.job ?? app.roleOf?.(call) ?? '',
   );
-  const roles = [...known.values(), ...promptRolesOf(prompts, threads, recording.roleNames)].map((role) => ({
+  const roles = [...known.values(), ...inferRoles(prompts, threads, recording.roleNames)].map((role) => ({
     ...role,
     models: unique(role.calls.map(modelOf)).filter(Boolean),
     ms: sum(role.calls.map(({ exchange }) => exchange.ms)),

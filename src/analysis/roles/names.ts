@@ -1,61 +1,63 @@
-// Names each role by what its prompt says and no other's does.
-import { excerpt } from '../../util/text.ts';
-import type { OwnSentence } from './template.ts';
-import { DATA_LABEL, JOB_LABEL, labelled, PERSONA } from './wording.ts';
+// Gives each group the best name that the evidence allows, and no two the same.
 
-const NAME_LENGTH = 32;
-const TITLE_END = /[.,;:!，。；：！、(（]| (?:who|that|which|and|with|for|at|in|of|on|working|helping|tasked) /;
+import { countValues } from '../../util/count-values.ts';
+import { excerpt, say, type Text } from '../../util/text.ts';
+import { isEmbedding } from '../threads/turns.ts';
+import { type Group, hasNoPrompt } from './by-prompt.ts';
+import { NAME_LENGTH, namesFromPrompts } from './prompt-names.ts';
 
-/** "PLANNER" of "PLANNER: write…", and "critic" of "You are a critic who…" or "Role: critic". */
-function titleIn(sentence: string): string {
-  const persona = PERSONA.exec(sentence)?.[0];
-  const [label = '', value = ''] = (persona ? null : labelled(sentence)) ?? [];
-  if (label && !JOB_LABEL.test(label)) return DATA_LABEL.test(label) ? '' : label;
-  const [title = ''] = (persona ? sentence.slice(persona.length) : value).split(TITLE_END, 1);
-  return title.replace(/^(?:an?|the) |^一?[位個个名]/i, '').replaceAll('*', '');
-}
+const NO_PROMPT = say('No system prompt', '沒有系統提示');
+const NOT_READ = say('Not read', '未解讀');
+const EMBEDDINGS = say('Embeddings', '嵌入向量');
+const NO_TOOLS = say('no tools', '沒有工具');
+const STATED_NAME_LENGTH = 80;
 
-function sharedLength(a: string, b = ''): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
-}
+export const verbatim = (words: string): Text => say(words, words);
 
-/** Each text from the clause, or failing that the word, in which it parts from all the others. */
-function fromParting(texts: string[]): string[] {
-  const sorted = [...new Set(texts)].sort();
-  const rests = new Map(
-    sorted.map((text, at) => {
-      const shared = Math.max(sharedLength(text, sorted[at - 1]), sharedLength(text, sorted[at + 1]));
-      if (shared === text.length) return [text, text];
-      const near = Math.max(0, shared - NAME_LENGTH / 2);
-      const before = text.slice(near, shared);
-      const clause = /^.*(?:[,;:] |[，；：、])/s.exec(before)?.[0].length;
-      if (clause === undefined && near === 0) return [text, text];
-      return [text, text.slice(near + (clause ?? (before.lastIndexOf(' ') + 1 || before.length)))];
+const withSuffix = ({ en, zh }: Text, suffix: Text) => say(`${en} (${suffix.en})`, `${zh}（${suffix.zh}）`);
+
+/** Groups that share a prompt are told apart by their tools. */
+function namesByWording(groups: Group[]): Map<Group, Text> {
+  const jobs = new Map(groups.map(({ prompt }) => [prompt.job, prompt.sentences]));
+  const found = namesFromPrompts([...jobs.values()]);
+  const byJob = new Map([...jobs.keys()].map((job, at) => [job, found[at]]));
+  const toolSets = countValues([
+    ...new Map(groups.map(({ prompt, tools }) => [`${prompt.job} ${tools}`, prompt.job])).values(),
+  ]);
+  const toolUses = countValues(groups.flatMap(({ prompt, tools }) => tools.map((tool) => `${prompt.job} ${tool}`)));
+  return new Map(
+    groups.map((group) => {
+      const { prompt, tools, calls } = group;
+      const words = byJob.get(prompt.job) || excerpt(calls[0]?.request.system ?? '', NAME_LENGTH);
+      const name = words ? verbatim(words) : NO_PROMPT;
+      if (toolSets.get(prompt.job) === 1) return [group, name];
+      const ownTools = tools.filter((tool) => toolUses.get(`${prompt.job} ${tool}`) === 1);
+      const listed = excerpt((ownTools.length > 0 ? ownTools : tools).join(', '), 24);
+      return [group, withSuffix(name, listed ? verbatim(listed) : NO_TOOLS)];
     }),
   );
-  return texts.map((text) => rests.get(text) ?? text);
 }
 
-export function tally<Key>(keys: Key[]): Map<Key, number> {
-  const counts = new Map<Key, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
-}
-
-/** A name for each of these prompts, which all differ. */
-export function namesOf(prompts: OwnSentence[][]): string[] {
-  const counts = tally(prompts.flatMap((sentences) => [...new Set(sentences.map(({ fixed }) => fixed))]));
-  const telling = prompts.map((sentences) => {
-    const rarest = sentences.reduce((least, { fixed }) => Math.min(least, counts.get(fixed) ?? 0), Infinity);
-    const own = sentences.filter(({ fixed }) => counts.get(fixed) === rarest).map(({ sent }) => sent);
-    return own.slice(0, 3).find(titleIn) ?? own[0] ?? '';
-  });
-  const parted = fromParting(telling);
-  const titles = telling.map((sentence, at) => excerpt(titleIn(parted[at] ?? '') || titleIn(sentence), NAME_LENGTH));
-  const uses = tally(titles);
-  return titles.map((title, at) =>
-    title && uses.get(title) === 1 ? title : excerpt(parted[at] ?? '', NAME_LENGTH).replace(/[.。:：]$/, ''),
+/** `stated` holds the names that the app's traffic or code gives. The other groups are named by their prompts' wording. */
+export function nameGroups(groups: Group[], stated: Map<Group, string>): Map<Group, Text> {
+  const worded = namesByWording(groups.filter(({ calls }) => !calls.some(hasNoPrompt)));
+  return new Map(
+    groups.map((group) => {
+      const name = excerpt(stated.get(group) ?? '', STATED_NAME_LENGTH);
+      return [
+        group,
+        name ? verbatim(name) : (worded.get(group) ?? (group.calls.every(isEmbedding) ? EMBEDDINGS : NOT_READ)),
+      ];
+    }),
   );
+}
+
+/** Numbers the second and later of equal names. */
+export function numberRepeats<Named extends { name: Text }>(roles: Named[]): Named[] {
+  const taken = new Map<string, number>();
+  return roles.map((role) => {
+    const nth = (taken.get(role.name.en) ?? 0) + 1;
+    taken.set(role.name.en, nth);
+    return nth > 1 ? { ...role, name: withSuffix(role.name, verbatim(`${nth}`)) } : role;
+  });
 }

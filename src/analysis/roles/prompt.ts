@@ -3,6 +3,7 @@ import { userText } from '../../providers/calls.ts';
 import { digest } from '../../util/digest.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import { isInstruction } from '../threads/message-history.ts';
+import { isEmbedding } from '../threads/turns.ts';
 import { instructionsIn } from './instructions.ts';
 import { hasFills, type OwnSentence, ownSentencesOf, templateOf } from './template.ts';
 
@@ -41,7 +42,7 @@ export function promptsOf(calls: Call[]): Map<Call, Prompt> {
   const [numberOf, known] = [newNumbering(), new Map<string, Prompt>()];
   return new Map(
     calls.map((call) => {
-      const [{ system }, instructions] = [call.request, call.api ? instructionsOf(call) : ''];
+      const [{ system }, instructions] = [call.request, call.api && !isEmbedding(call) ? instructionsOf(call) : ''];
       const key = `${numberOf(system)} ${numberOf(instructions)}`;
       const prompt = known.get(key) ?? readPrompt(system, instructions);
       known.set(key, prompt);

@@ -8,12 +8,14 @@ import { newNumbering } from '../../util/text-ids.ts';
 import { historyReader, isInstruction, signatureOf } from './message-history.ts';
 import { pairResults } from './tool-results.ts';
 import { type Link, overlaps, TurnIndex } from './turn-index.ts';
+import { isEmbedding } from './turns.ts';
 
 /** Whether the app had cause to ask again. The same opening after a good reply is another sample, and no retry. */
 function wasUseless(call: Call): boolean {
   const { text, toolCalls, pictures, finishReason, refused } = call.reply;
   if (!answered(call) || /^(length|max_\w*tokens)$/i.test(finishReason)) return true;
-  if (toolCalls.length > 0 || pictures.length > 0 || refused || losesContent(call.exchange.resGap)) return false;
+  if (isEmbedding(call) || toolCalls.length > 0 || pictures.length > 0 || refused || losesContent(call.exchange.resGap))
+    return false;
   return !text.trim() || (call.request.wantsJson !== undefined && parseJson(text) === undefined);
 }
 

@@ -9,7 +9,7 @@ import { memoize } from '../../util/memoize.ts';
 import { textToolCalls, transferTarget } from '../frameworks/index.ts';
 import { jsonIn, unescaped } from '../handoffs/words.ts';
 import { overlaps } from './turn-index.ts';
-import { answerIn, turnsInOrder } from './turns.ts';
+import { answerIn, isEmbedding, turnsInOrder } from './turns.ts';
 
 /** One conversation that ran while a tool call waited, and that took its task from the call or gave it its result. */
 export interface NestedAgent {
@@ -93,7 +93,7 @@ export const nestedAgentsIn = memoize((threads: Thread[]): NestedAgent[] => {
   for (const turn of turns) {
     running = running.filter(({ resultCall }) => resultCall.index > turn.call.index).slice(-MAX_RUNNING);
     const own = threads[turn.thread]?.turns ?? [];
-    if (running.length > 0 && own[0] === turn) {
+    if (running.length > 0 && own[0] === turn && !isEmbedding(turn.call)) {
       const agent = nestedIn(running, [turn.call, ...own.slice(1).map(({ call }) => call)]);
       if (agent) agents.push(agent);
     }

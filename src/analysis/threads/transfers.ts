@@ -8,7 +8,7 @@ import { newNumbering } from '../../util/text-ids.ts';
 import type { AnsweredToolCall } from '../frameworks/framework.ts';
 import { transferTarget } from '../frameworks/index.ts';
 import { overlaps } from './turn-index.ts';
-import { turnsInOrder } from './turns.ts';
+import { isEmbedding, turnsInOrder } from './turns.ts';
 
 export interface Transfer {
   from: Call;
@@ -65,6 +65,7 @@ export const transfersIn = memoize((threads: Thread[]): Transfer[] => {
   let waiting: Request[] = [];
   for (const turn of turnsInOrder(threads)) {
     const { call } = turn;
+    if (isEmbedding(call)) continue;
     const question = numberOf(userText(call));
     const request = turn.isRetry ? undefined : requestTakenUp(turn, waiting);
     if (request) {

@@ -49,21 +49,28 @@ const runsOfSite = (site: string) =>
       )
     : say(`They apply to every run of ${site}.`, `適用於 ${site} 的每一次跑程。`);
 
+/** A site's run takes the site's role names as it is recorded. An imported file has no site, and takes them here. */
+async function loadWithRoleNames(store: Store, id: string) {
+  const recording = await loadRecording(store, id);
+  if (!recording || siteOf(recording) !== NO_SITE) return recording;
+  const remembered = (await readSetting(store, 'roleNames'))[NO_SITE];
+  return { ...recording, roleNames: { ...remembered, ...recording.roleNames } };
+}
+
 export const databaseSource = (
   store: Store,
   { subscribe, search }: Pick<RunSource, 'subscribe' | 'search'>,
 ): RunSource => ({
   list: (limit) => listRuns(store, limit),
   row: (id) => getRunRow(store, id),
-  load: (id) => loadRecording(store, id),
+  load: (id) => loadWithRoleNames(store, id),
   subscribe,
   save: (id, change) => changeRun(store, id, change),
   // The name is also saved for the site, so that its later runs use it.
   async nameRole({ id, page, roleNames }, nameKey, name) {
     await changeRun(store, id, { roleNames: { ...roleNames, [nameKey]: name } });
-    if (!page || !URL.canParse(page)) return;
-    const [{ origin }, known] = [new URL(page), await readSetting(store, 'roleNames')];
-    await writeSetting(store, 'roleNames', { ...known, [origin]: { ...known[origin], [nameKey]: name } });
+    const [site, known] = [siteOf({ page }), await readSetting(store, 'roleNames')];
+    await writeSetting(store, 'roleNames', { ...known, [site]: { ...known[site], [nameKey]: name } });
   },
   notes: notesIn(store),
   checks: {

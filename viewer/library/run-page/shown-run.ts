@@ -1,5 +1,6 @@
 import { matchingRoles } from '../../../src/analysis/checks/roles.ts';
 import { titleOf } from '../../../src/analysis/overview/titles.ts';
+import type { Recording } from '../../../src/model/recording.ts';
 import type { Run } from '../../../src/model/run.ts';
 import { whyNotSendable } from '../../../src/providers/writing/recorded-request.ts';
 import { excerpt } from '../../../src/util/text.ts';
@@ -11,10 +12,15 @@ import { saving, showToast } from '../../shared/toasts.tsx';
 
 const actions = () => import('./run-actions.ts');
 
-function rename(run: Run, nameKey: string, name: string): void {
-  void saving(() => source.nameRole(run.recording, nameKey, name));
+async function saveNames(recording: Recording, names: Record<string, string>): Promise<void> {
+  const renamed = { ...recording, roleNames: { ...recording.roleNames, ...names } };
+  for (const [nameKey, name] of Object.entries(names)) await source.nameRole(renamed, nameKey, name);
+}
+
+function nameRoles(run: Run, names: Record<string, string>): void {
+  void saving(() => saveNames(run.recording, names));
   const named = (run.checks.roles ?? []).flatMap((entry) => (entry.name?.trim() ? matchingRoles(run, entry) : []));
-  if (named.some((role) => role.nameKey === nameKey))
+  if (named.some((role) => role.nameKey in names))
     showToast({
       text: t(
         'Your checks already give this role a name, so that name is shown instead.',
@@ -43,6 +49,6 @@ export function shownRun({ run, views }: Pick<ShownRun, 'run' | 'views'>, isBinn
     },
     tryHref: (call, finding) => (whyNotSendable(call) ? null : tryHref(id, call, finding ? { finding } : undefined)),
     supplyPicture: async (file) => (await actions()).supplyPicture(id, file),
-    nameRole: (nameKey, name) => rename(run, nameKey, name),
+    nameRoles: (names) => nameRoles(run, names),
   };
 }

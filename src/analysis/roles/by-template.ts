@@ -1,0 +1,83 @@
+// Merges roles whose prompts come from one template, where no single prompt shows what was filled in.
+
+import { userText } from '../../providers/calls.ts';
+import { groupBy } from '../../util/group-by.ts';
+import type { Group } from './by-prompt.ts';
+import { promptId } from './prompt.ts';
+import { mergeGroups, withNameKey } from './regroup.ts';
+import { opensData } from './template.ts';
+import { personaOf } from './titles.ts';
+import { labelled, namesJob } from './wording.ts';
+
+const WORD = /[\p{L}\p{N}]+/gu;
+const BLANK = '\u0000';
+const MAX_COMPARED_LENGTH = 8000;
+
+const wordsIn = (text: string) => new Set(text.toLowerCase().match(WORD));
+
+/** A value of several words leaves one blank. */
+const blankOut = (text: string, words: Set<string>) =>
+  text
+    .replace(WORD, (word) => (words.has(word.toLowerCase()) ? BLANK : word))
+    .split(`${BLANK} ${BLANK}`)
+    .join(BLANK);
+
+const systemOf = ({ calls: [first] }: Group) => first?.request.system.slice(0, MAX_COMPARED_LENGTH) ?? '';
+const titleOf = (group: Group) => group.agentName ?? personaOf(group.prompt.sentences);
+
+/**
+ * The words that the app filled in. They stand in both the system prompt and the first message, and two requests are equal
+ * without them, as when a crew is run once for each of several topics.
+ */
+function filledInWords(groups: Group[]): Set<string> {
+  const requests = groups.map((group) => {
+    const [system, user] = [
+      systemOf(group),
+      group.calls[0] ? userText(group.calls[0]).slice(0, MAX_COMPARED_LENGTH) : '',
+    ];
+    const inUser = wordsIn(user);
+    const inBoth = new Set([...wordsIn(system)].filter((word) => inUser.has(word)));
+    return { inBoth, template: `${group.tools} ${blankOut(system, inBoth)} ${blankOut(user, inBoth)}` };
+  });
+  const filledIn = [...groupBy(requests, ({ template }) => template).values()].flatMap((equal) => {
+    const uses = groupBy(
+      equal.flatMap(({ inBoth }) => [...inBoth]),
+      (word) => word,
+    );
+    return [...uses].flatMap(([word, { length }]) => (length < equal.length ? word : []));
+  });
+  return new Set(filledIn);
+}
+
+function mergeFilledIn(groups: Group[]): Group[] {
+  const words = groups.length > 1 ? filledInWords(groups) : new Set<string>();
+  if (words.size === 0) return groups;
+  const fixedTitle = (group: Group) =>
+    blankOut(titleOf(group), words).replaceAll(BLANK, '').replace(/\s+/g, ' ').trim();
+  // Where the whole title was filled in, the template makes several roles, as in a debate.
+  const templateOf = (group: Group) =>
+    !systemOf(group) || (titleOf(group) && !fixedTitle(group))
+      ? group
+      : `${group.tools} ${blankOut(systemOf(group), words)}`;
+  return [...groupBy(groups, templateOf)].map(([template, equal]) => {
+    if (equal.length === 1 || typeof template !== 'string') return equal[0];
+    const merged = withNameKey(mergeGroups(equal), promptId('template', template));
+    return fixedTitle(merged) ? { ...merged, agentName: fixedTitle(merged) } : merged;
+  });
+}
+
+/** A retrieved document has headings of its own, such as "Return policy:", which can read as instructions. */
+function withoutDocumentHeadings(group: Group): string | Group {
+  const { sentences } = group.prompt;
+  const dataStart = sentences.findIndex(({ sent }) => opensData(sent));
+  if (dataStart < 0 || group.agentName) return group;
+  const isHeading = (sentence: string) => {
+    const [label] = labelled(sentence) ?? [];
+    return label !== undefined && !namesJob(label) && !/^[A-Z _]+$/.test(label);
+  };
+  const own = sentences.filter(({ sent }, at) => at <= dataStart || !isHeading(sent));
+  return `${group.tools} ${own.map(({ fixed }) => fixed)}`;
+}
+
+export const mergeByTemplate = (groups: Group[]): Group[] =>
+  [...groupBy(mergeFilledIn(groups), withoutDocumentHeadings).values()].map(mergeGroups);

@@ -1,0 +1,75 @@
+// Tells roles apart, and names them, by the user's own code that made their calls.
+
+import type { Call } from '../../model/call.ts';
+import type { CallSite } from '../../model/recording.ts';
+import { groupBy } from '../../util/group-by.ts';
+import { unique } from '../../util/json.ts';
+import { type Group, hasNoPrompt } from './by-prompt.ts';
+import { splitGroup, type Traffic } from './regroup.ts';
+import { personaOf } from './titles.ts';
+
+const lineOf = (site?: CallSite) => (site ? `${site.file}:${site.line}` : '');
+
+/** For each call, the innermost frame that is not in a helper such as `ask()`, which makes the calls of several roles. */
+export function ownCallSites(groups: Group[]): Map<Call, CallSite> {
+  const traced = groups.flatMap((group) =>
+    group.calls.flatMap((call) =>
+      call.exchange.stack?.length && !hasNoPrompt(call) ? { group, call, stack: call.exchange.stack } : [],
+    ),
+  );
+  const frames = traced.flatMap(({ group, call, stack }) =>
+    stack.map((site, depth) => ({ group, call, line: lineOf(site), caller: lineOf(stack[depth + 1]) })),
+  );
+  const helpers = new Set<string>();
+  for (const [line, uses] of groupBy(frames, ({ line }) => line)) {
+    const hasManyPrompts = uses.some(({ group }) => group !== uses[0].group);
+    const hasManyCallers = uses.some(({ caller }) => caller !== uses[0].caller);
+    const hasSystemPrompt = uses.some(({ call }) => call.request.system);
+    const statesNoJob = uses[0].group.prompt.sentences.length === 0 || uses.length === traced.length;
+    if (
+      hasManyPrompts
+        ? hasSystemPrompt || hasManyCallers || uses.length === traced.length
+        : hasManyCallers && statesNoJob
+    )
+      helpers.add(line);
+  }
+  return new Map(
+    traced.flatMap(({ call, stack }) => {
+      const site = stack.find((one) => !helpers.has(lineOf(one)));
+      return site ? [[call, site]] : [];
+    }),
+  );
+}
+
+/** Calls from two functions are two roles, unless the prompt says who they are. With no system prompt, two lines are too. */
+export function splitByCallSite(group: Group, sites: Map<Call, CallSite>, traffic: Traffic): Group[] {
+  if (group.agentName || personaOf(group.prompt.sentences)) return [group];
+  const linesIn = new Map<string, number[]>();
+  function labelOf(call: Call): string | undefined {
+    const [site, turn] = [sites.get(call), traffic.turns.get(call)];
+    const previous = turn?.previous;
+    if (!site || turn?.isRetry) return undefined;
+    const isSameFunction = site.function !== null && site.function === (previous && sites.get(previous.call))?.function;
+    if (previous && (call.request.system || previous.tools.length > 0 || isSameFunction)) return undefined;
+    const place = `${site.file} ${site.function}`;
+    if (call.request.system) return place;
+    // A line goes by its order in the function, which an edit elsewhere in the file does not change.
+    const lines = unique([...(linesIn.get(place) ?? []), site.line]);
+    linesIn.set(place, lines);
+    return `${place} ${lines.indexOf(site.line)}`;
+  }
+  return splitGroup(group, labelOf, traffic);
+}
+
+/** The name of the function that makes all of a group's calls, and no other group's. */
+export function functionNames(groups: Group[], sites: Map<Call, CallSite>): Map<Group, string> {
+  const uses = groups.flatMap((group) => {
+    const names = unique(group.calls.flatMap((call) => sites.get(call)?.function ?? []));
+    return names.map((name) => ({ group, name, isOnly: names.length === 1 }));
+  });
+  return new Map(
+    [...groupBy(uses, ({ name }) => name)].flatMap(([name, [{ group, isOnly }, ...others]]) =>
+      isOnly && others.length === 0 && !/^_?main$/.test(name) ? [[group, name]] : [],
+    ),
+  );
+}

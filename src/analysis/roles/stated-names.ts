@@ -1,0 +1,61 @@
+// The names that the traffic gives to agents outside their own prompts.
+
+import type { Call } from '../../model/call.ts';
+import type { Message } from '../../model/provider.ts';
+import type { Thread } from '../../model/run.ts';
+import { groupBy } from '../../util/group-by.ts';
+import { newNumbering } from '../../util/text-ids.ts';
+import { delegateOf, repliesIn } from '../frameworks/index.ts';
+import { nestedAgentsIn } from '../threads/nested-agents.ts';
+import { transfersIn } from '../threads/transfers.ts';
+import { answerIn, turnsInOrder } from '../threads/turns.ts';
+import type { Group } from './by-prompt.ts';
+
+/** A request's copy of the earlier reply is among this many messages before its new ones. */
+const ECHO_MESSAGES = 4;
+
+/** The author of each reply that a later request quotes under a name. */
+export function authorsOf(threads: Thread[]): Map<Call, string> {
+  const [authors, numberOf] = [new Map<Call, string>(), newNumbering()];
+  const [byText, seen] = [new Map<number, Call>(), new Set<Message>()];
+  function credit(writer: Call | undefined, author: string | undefined): void {
+    if (writer && author && !authors.has(writer)) authors.set(writer, author);
+  }
+  for (const { call, news } of turnsInOrder(threads)) {
+    for (const message of call.request.messages.slice(-news.length - ECHO_MESSAGES)) {
+      if (seen.has(message)) continue;
+      seen.add(message);
+      for (const { text, author } of repliesIn(message)) if (author) credit(byText.get(numberOf(text)), author);
+    }
+    for (const text of [call.reply.text.trim(), answerIn(call)]) if (text) byText.set(numberOf(text), call);
+  }
+  return authors;
+}
+
+/** A tool's name stands for the agent inside it, unless the same tool leads to several. */
+function nestedNames(groups: Group[], threads: Thread[]): Map<Call, string> {
+  const groupOf = new Map(groups.flatMap((group) => group.calls.map((call) => [call, group])));
+  const names = new Map<Call, string>();
+  for (const [toolName, agents] of groupBy(nestedAgentsIn(threads), ({ tool }) => tool.name)) {
+    const leadsToOne = agents.every(({ calls }) => groupOf.get(calls[0]) === groupOf.get(agents[0].calls[0]));
+    for (const { caller, tool, calls } of agents) {
+      const isDeclared = caller.request.tools.some(({ name }) => name === toolName);
+      const name = delegateOf(tool) ?? (leadsToOne && isDeclared ? toolName : null);
+      if (name && groupOf.get(caller) !== groupOf.get(calls[0])) names.set(calls[0], name);
+    }
+  }
+  return names;
+}
+
+/** The surest name of each group: its messages' author, the target of a transfer, or the tool that it runs in. */
+export function statedNames(groups: Group[], threads: Thread[], authors: Map<Call, string>): Map<Group, string> {
+  const targets = new Map(transfersIn(threads).map(({ to, target }) => [to, target]));
+  const sources = [authors, targets, nestedNames(groups, threads)];
+  return new Map(
+    groups.flatMap((group) => {
+      const name =
+        group.agentName ?? sources.flatMap((names) => group.calls.flatMap((call) => names.get(call) ?? []))[0];
+      return name ? [[group, name]] : [];
+    }),
+  );
+}
