@@ -1,0 +1,136 @@
+import { onTestFinished, test } from 'vitest';
+import { journalFile } from '../../src/formats/journal/file.ts';
+import { median } from '../../src/util/statistics.ts';
+import { closedAfterTest, launchChromium, openPage, sleep, storedRuns, until } from '../support/browser.js';
+import { scratch } from '../support/files.js';
+import { fullRun, recordingOf } from '../support/runs.js';
+import { LAST_EVENTS, opened, recordingDevServer, textEvent } from '../support/served.js';
+import { html, serve } from '../support/server.js';
+import { addSite } from '../support/sites.js';
+import { seeText } from '../support/viewer.js';
+import { interleave, ratio, report, reportGrowth, showRatio, timeToShow } from './measure.js';
+
+const ROUNDS = 9;
+const REPLY = textEvent('A short reply.') + LAST_EVENTS;
+/** Long enough for the viewer to have finished with the call before. */
+const IDLE_MS = 400;
+
+/** The time from `start` until the overview counts this many calls. `start` gives the function that ends the call. */
+async function timeToCount(page, calls, start) {
+  await page.bringToFront();
+  await sleep(IDLE_MS);
+  await page.evaluate(
+    (wanted) => {
+      window.counted = new Promise((resolve) => {
+        const observer = new MutationObserver(() => {
+          if (!document.querySelector('main').textContent.includes(wanted)) return;
+          observer.disconnect();
+          resolve(Date.now());
+        });
+        observer.observe(document.body, { childList: true, characterData: true, subtree: true });
+      });
+    },
+    `${calls.toLocaleString('en')} calls`,
+  );
+  const began = Date.now();
+  const end = await start();
+  const ms = (await page.evaluate('counted')) - began;
+  await end();
+  return ms;
+}
+
+async function servedRun(session) {
+  const { url, begin } = await recordingDevServer();
+  const page = await openPage(session, url);
+  let calls = 0;
+  async function start() {
+    const reply = await begin(`Question ${++calls}`);
+    return () => reply.end(REPLY);
+  }
+  async function growTo(total) {
+    while (calls < total) (await start())();
+    await page.bringToFront();
+    await seeText(page, `${total.toLocaleString('en')} calls`);
+  }
+  return { page, growTo, nextCall: () => timeToCount(page, calls + 1, start) };
+}
+
+async function extensionRun(session) {
+  let onCall;
+  const site = await serve({
+    '/chat/completions': (response) => onCall(response.setHeader('content-type', 'text/event-stream')),
+    '/': html('<title>A pipeline</title>'),
+  });
+  onTestFinished(site.close);
+  await addSite(session, site.url);
+  await sleep(IDLE_MS);
+  const tab = await openPage(session, site.url);
+  let calls = 0;
+  const start = () =>
+    new Promise((resolve) => {
+      onCall = (reply) => resolve(() => reply.end(REPLY));
+      const body = JSON.stringify({
+        model: 'm',
+        stream: true,
+        messages: [{ role: 'user', content: `Question ${++calls}` }],
+      });
+      void tab.evaluate(
+        (sent) => void fetch('/v1/chat/completions', { method: 'POST', body: sent }).then((reply) => reply.text()),
+        body,
+      );
+    });
+  (await start())();
+  await until(async () => (await storedRuns(session.viewer)).length > 0);
+  (await start())();
+  return { nextCall: () => timeToCount(session.viewer, calls + 1, start) };
+}
+
+test('a call reaches the screen', async () => {
+  const session = closedAfterTest(await launchChromium());
+  const [served, extension] = [await servedRun(session), await extensionRun(session)];
+  await served.growTo(2);
+  const samples = await interleave({ served: served.nextCall, extension: extension.nextCall }, ROUNDS);
+  const against = ratio(samples.served, samples.extension);
+  const measured = `${showRatio(against)}, ${median(samples.served)} ms against ${median(samples.extension)} ms`;
+  report("From a call's start to the screen, against the extension's viewer", measured, '≤ ×1', against.value <= 1);
+});
+
+test('the thousandth live call', async () => {
+  const session = closedAfterTest(await launchChromium());
+  const runs = { small: await servedRun(session), large: await servedRun(session) };
+  await runs.small.growTo(5);
+  await runs.large.growTo(995);
+  /** The time that the viewer's main thread spends on one call, from its start until after its end. */
+  const costOf =
+    ({ page, nextCall }) =>
+    async () => {
+      const before = (await page.metrics()).TaskDuration;
+      await nextCall();
+      await sleep(2 * IDLE_MS);
+      return { ms: ((await page.metrics()).TaskDuration - before) * 1000 };
+    };
+  const samples = await interleave({ small: costOf(runs.small), large: costOf(runs.large) }, ROUNDS);
+  reportGrowth('The thousandth live call against the tenth', samples, 2, ['ms']);
+});
+
+test('a folder of 1,000 runs', async () => {
+  const session = closedAfterTest(await launchChromium());
+  const journal = Buffer.from(journalFile({ ...recordingOf(fullRun().rec), id: 'RUN-ID' })).toString();
+  const folderOf = (runs) =>
+    scratch(
+      Object.fromEntries(
+        Array.from({ length: runs }, (_, nth) => [`${nth}.jsonl`, journal.replace('RUN-ID', `run-${nth}`)]),
+      ),
+    );
+  /** From the start of the command until the list is drawn. */
+  const timeToList = (folder) => async () => {
+    const began = performance.now();
+    const { url, stop } = await opened(folder, '.');
+    const startMs = performance.now() - began;
+    const { ms } = await timeToShow({ browser: session.browser, viewerUrl: url }, '#/runs', '.run-list a');
+    await stop();
+    return { ms: startMs + ms };
+  };
+  const samples = await interleave({ small: timeToList(folderOf(10)), large: timeToList(folderOf(1000)) }, ROUNDS);
+  reportGrowth('Listing 1,000 files against 10, from the start of the command', samples, 1.5, ['ms']);
+});
