@@ -90,12 +90,8 @@ export class Journal implements LiveRun {
 
   maskedOpenCalls(): JournalCall[] {
     return this.#unwritten.map(({ call, order }) => {
-      const { res, ...sent } = call.pendingExchange();
-      const exchange = {
-        ...maskExchange({ ...sent, res: null }, this.mask),
-        res: res && this.#keys.streamMask.body(res),
-      };
-      return { exchange, order };
+      const { res, ...rest } = maskExchange(call.pendingExchange(), this.mask);
+      return { exchange: { ...rest, res: res && this.#keys.streamMask.body(res) }, order };
     });
   }
 

@@ -53,10 +53,9 @@ export class KnownKeys {
     return this.#mask;
   }
 
-  /** For the reply of a call that has not ended. */
+  /** For the reply of a call that has not ended, after `mask`. It holds back what may be the start of a key. */
   get streamMask(): Mask {
-    const keys = [...this.#own, ...this.#learnt];
-    this.#streamMask ??= maskWith([...keyFinders(keys), keyStartFinder(keys)]);
+    this.#streamMask ??= maskWith([keyStartFinder([...this.#own, ...this.#learnt])]);
     return this.#streamMask;
   }
 
