@@ -149,6 +149,13 @@ export const addRequest = (store: Store, key: string, reqGap: CallRow['reqGap'],
     return true;
   });
 
+/** A call's lines are known only once its page's source maps have been read. */
+export const addStack = (store: Store, key: string, stack: CallRow['stack']) =>
+  onCall(store, key, async (transaction, call) => {
+    await transaction.objectStore('calls').put({ ...call, stack });
+    return true;
+  });
+
 /** A call ends once. Only `interrupted` gives way, since a page that comes back can still finish its call. */
 export const endCall = (store: Store, key: string, ending: Partial<CallRow>, body: Body | null) =>
   onCall(store, key, async (transaction, call) => {

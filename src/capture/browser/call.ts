@@ -3,6 +3,7 @@ import type { Gap } from '../../model/recording.ts';
 import { nextId, now } from '../clock.ts';
 import type { CallEnd, CallListener } from '../events.ts';
 import { BodyCopy, type Copied, copyRequestBody, textOfCopy } from './bodies.ts';
+import { pageStack } from './stack.ts';
 
 const { Headers } = globalThis;
 const { clone } = Response.prototype;
@@ -35,6 +36,7 @@ export class TappedCall {
   readonly #at = now();
   readonly #began = performance.now();
   readonly #reply = new BodyCopy();
+  readonly #stack = pageStack();
   readonly #request: SeenRequest;
   #response: Response | null = null;
   readonly #askIfCut: AskIfCut;
@@ -72,7 +74,7 @@ export class TappedCall {
     const id = this.#id;
     const { headers, copied } = this.#copyRequest();
     const known = copied instanceof Promise ? { body: null, gap: null } : copied;
-    listener.start({ type: 'call-start', id, at: this.#at, url, method, headers, ...known });
+    listener.start({ type: 'call-start', id, at: this.#at, url, method, headers, stack: this.#stack, ...known });
     if (copied instanceof Promise) copied.then((late) => listener.update({ type: 'call-request', id, ...late }));
     this.#listener = listener;
     if (this.#ending) listener.update(this.#ending);

@@ -1,7 +1,9 @@
 import * as v from 'valibot';
+import type { StackFrame } from '../../capture/events.ts';
 import { markOfChat } from '../../model/chat-fingerprint.ts';
 import { PLAIN_CALLS } from '../../model/recording.ts';
-import { addChat, addLogRow, addRequest, changeAction, endCall, startCall } from '../../store/live.ts';
+import type { Store } from '../../store/database.ts';
+import { addChat, addLogRow, addRequest, addStack, changeAction, endCall, startCall } from '../../store/live.ts';
 import { isPaused } from '../../store/pauses.ts';
 import type { RequestBody } from '../../util/bytes.ts';
 import { asObject, asString, isObject, parseJson } from '../../util/json.ts';
@@ -11,6 +13,7 @@ import { type EventOf, type PageEvent, pageEventSchema } from '../protocol/event
 import { maskEvent } from '../protocol/mask-event.ts';
 import { fromWire } from '../protocol/wire.ts';
 import { ownerOfChat, placeOfAction, storeAction } from './assign-run.ts';
+import { pageCallSites } from './call-sites.ts';
 import { maskOfPage, type PageMask } from './page-mask.ts';
 import { isRecordedSite, keyOf, originOf, type Recorder, type SendingPage } from './source.ts';
 
@@ -54,17 +57,25 @@ async function storeChat(recorder: Recorder, source: SendingPage, event: EventOf
   );
 }
 
-function storeCall(
+async function storeStack(store: Store, source: SendingPage, key: string, frames: StackFrame[]): Promise<void> {
+  const stack = await pageCallSites(frames, source.visit.frame?.origin ?? new URL(source.url).origin, source.visit.id);
+  if (stack.length > 0) await addStack(store, key, stack);
+}
+
+async function storeCall(
   { store }: Recorder,
   source: SendingPage,
   event: WithPieces<EventOf<'call-start'>>,
   actionKey: string,
 ) {
-  const { id, at, url, method, headers, gap, body } = event;
+  const { id, at, url, method, headers, gap, body, stack } = event;
   const place = { actionKey, key: keyOf(source, id), tabId: source.tabId };
   const request = { at, url, method, reqHeaders: Object.fromEntries(headers), reqGap: gap };
   const unanswered = { state: 'pending', status: null, ms: 0, error: null, resHeaders: {}, resGap: null } as const;
-  return startCall(store, { ...place, ...request, ...unanswered, order: [at, id] }, body);
+  const runId = await startCall(store, { ...place, ...request, ...unanswered, order: [at, id] }, body);
+  // The call's later events must not wait for a source map, and a call without its lines is still whole.
+  if (stack?.length) storeStack(store, source, place.key, stack).catch(() => {});
+  return runId;
 }
 
 /** Gives the run that gained a call, if any did. */

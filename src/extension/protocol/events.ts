@@ -25,6 +25,10 @@ const headers = v.pipe(
   v.array(v.strictTuple([upTo(200), upTo(16_384)])),
   v.transform((list) => list.slice(0, 200)),
 );
+const stack = v.pipe(
+  v.array(v.object({ file: upTo(2000), line: id, column: v.optional(id), function: v.nullable(upTo(200)) })),
+  v.transform((frames) => frames.slice(0, 100)),
+);
 const draftId = upTo(200);
 const lines = v.pipe(v.array(id), v.maxLength(100_000));
 
@@ -51,6 +55,7 @@ export const pageEventSchema = v.variant('type', [
     at: timeSchema,
     url: upTo(65_536),
     method: upTo(20),
+    stack: v.fallback(v.optional(stack), undefined),
     headers,
     body,
     gap,

@@ -147,8 +147,9 @@ export async function planPublish(
   const { entry, changes } = await siteFiles(site, run, { name, listing, encodeGrid, kept });
 
   const { record } = pathsOf(name);
+  const exchanges = run.recording.exchanges.map(({ stack: _stack, ...exchange }) => exchange);
   // The ledger holds what the user typed and then took back.
-  const copy = recordingFile({ ...run.recording, name, published: listing, ledger: null, notes: undefined });
+  const copy = recordingFile({ ...run.recording, exchanges, name, published: listing, ledger: null, notes: undefined });
   changes.unshift(...(await changeFor(site, record, copy)));
   const previous = site.data.runs.find((other) => nameOfEntry(other) === name);
   const runs = previous

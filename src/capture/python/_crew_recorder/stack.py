@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from types import FrameType
 from typing import Any
 
@@ -42,15 +42,23 @@ def _suspended(coroutine: Any) -> list[FrameType]:
     return frames
 
 
+def _held_by(callback: Any) -> list[Any]:
+    cells = getattr(callback, "__closure__", None) or ()
+    return [*getattr(callback, "args", ()), *(cell.cell_contents for cell in cells)]
+
+
 def _waiter(future: Any, future_type: Any) -> Any:
     """The future or the task that waits for this one, through `await`, `gather`, `wait` or a task group."""
     for callback, _ in future._callbacks or ():
-        cells = [cell.cell_contents for cell in getattr(callback, "__closure__", None) or ()]
-        for held in (getattr(callback, "__self__", None), *getattr(callback, "args", ()), *cells):
+        owner = getattr(callback, "__self__", None)
+        if isinstance(owner, future_type):
+            return owner
+        for held in (owner, *_held_by(callback)):
             # The task groups of asyncio and of AnyIO each know the task that opened them.
             if type(held).__name__ == "TaskGroup":
                 return getattr(held, "_parent_task", None) or held.cancel_scope._host_task
-            if isinstance(held, future_type) and held is not future and not held.done():
+            # A task that a callback merely holds does not wait for anything by that.
+            if isinstance(held, future_type) and held is not future and not hasattr(held, "get_coro"):
                 return held
     return None
 
@@ -63,19 +71,52 @@ def _waiting_frames(task: Any, future_type: Any) -> Iterator[FrameType]:
             yield from _suspended(task.get_coro())
 
 
+def _around_loop(frames: list[FrameType]) -> Iterator[FrameType]:
+    """Takes the frames that run an event loop.
+
+    The user's `asyncio.run(main())` says nothing of one call. A line that calls a library, which then runs a loop for
+    that one job, does.
+    """
+    owners = (_owner(frame.f_code.co_filename) for frame in frames)
+    if next((owner for owner in owners if owner != "python"), None) == "library":
+        yield from frames
+        yield from _beyond_thread(frames)
+
+
+def _selves(frames: list[FrameType], module: str, function: str) -> Iterator[Any]:
+    for frame in frames:
+        if frame.f_code.co_name == function and frame.f_globals.get("__name__") == module:
+            yield frame.f_locals["self"]
+
+
+def _beyond_thread(frames: list[FrameType]) -> Iterator[FrameType]:
+    """Takes the frames of a thread. Where it does a job for a pool, gives those of the code that waits for the job."""
+    item = next(_selves(frames, "concurrent.futures.thread", "run"), None)
+    if item is None:
+        return
+    threads = {thread: list(_callers(frame)) for thread, frame in sys._current_frames().items()}
+    for waiting in threads.values():
+        if item.future in _selves(waiting, "concurrent.futures._base", "result"):
+            yield from waiting
+            yield from _beyond_thread(waiting)
+            return
+    asyncio = sys.modules.get("asyncio")
+    for held in (held for callback in item.future._done_callbacks for held in _held_by(callback)):
+        if asyncio and isinstance(held, asyncio.Future):
+            yield from _waiting_frames(held, asyncio.Future)
+            running = threads.get(held.get_loop()._thread_id, [])
+            yield from _around_loop(list(dropwhile(lambda frame: frame.f_code.co_name != "run_forever", running)))
+
+
 def _frames() -> Iterator[FrameType]:
     frames = list(_callers(sys._getframe()))
     asyncio = sys.modules.get("asyncio")
     task = asyncio and asyncio._get_running_loop() and asyncio.current_task()
     root = task and getattr(task.get_coro(), "cr_frame", None)
     if not asyncio or root not in frames:
-        return iter(frames)
+        return chain(frames, _beyond_thread(frames))
     end = frames.index(root) + 1
-    # Beyond the task stands whatever runs the event loop. The user's `asyncio.run(main())` says nothing of this call,
-    # but a line that calls a library, which then runs a loop for that one job, does.
-    owners = (_owner(frame.f_code.co_filename) for frame in frames[end:])
-    is_run_by_library = next((owner for owner in owners if owner != "python"), None) == "library"
-    return chain(frames[:end], _waiting_frames(task, asyncio.Future), frames[end:] if is_run_by_library else ())
+    return chain(frames[:end], _waiting_frames(task, asyncio.Future), _around_loop(frames[end:]))
 
 
 def user_stack() -> list[dict[str, Any]]:
@@ -87,7 +128,7 @@ def user_stack() -> list[dict[str, Any]]:
             name = frame.f_code.co_name
             file = os.path.abspath(frame.f_code.co_filename)
             stack.append({"file": file, "line": frame.f_lineno or 0, "function": None if name[0] == "<" else name})
-    except (AttributeError, TypeError, ValueError):
-        # The event loop's private parts differ in this version. The frames that were found so far still hold.
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
+        # The private parts of asyncio or of a pool differ in this version. The frames found so far still hold.
         pass
     return stack

@@ -1,0 +1,29 @@
+// The frames of a page's own scripts at a call.
+import type { StackFrame } from '../events.ts';
+
+const { Error: NativeError } = globalThis;
+
+/** The page's code stands beyond the frames of an SDK. Chromium keeps only ten unless it is told otherwise. */
+const DEPTH = 100;
+
+/** Chromium writes `at async name (url:1:2)` or `at url:1:2`, and Firefox `async*name@url:1:2`. */
+const FRAME = /^\s*(?:at (?:async )?(?:(.*?) \()?|(?:[^@*]*\*)?([^@]*)@)(https?:\/\/\S+):(\d+):(\d+)\)?$/;
+
+/** A script from another origin is a library's. */
+export function framesIn(stack: string, origin: string): StackFrame[] {
+  return stack.split('\n').flatMap((text) => {
+    const [, inChromium, inFirefox, file = '', line, column] = FRAME.exec(text) ?? [];
+    if (!file.startsWith(`${origin}/`) || file.includes('/node_modules/')) return [];
+    // Each browser qualifies a name in its own way, and has its own mark for a function that has none.
+    const name = /[\p{L}\d_$]+$/u.exec((inChromium ?? inFirefox ?? '').replace(/ \[as .*/, ''))?.[0] ?? null;
+    return { file, line: Number(line), column: Number(column), function: name };
+  });
+}
+
+export function pageStack(): StackFrame[] {
+  const limit: unknown = Reflect.get(NativeError, 'stackTraceLimit');
+  if (limit !== undefined) Reflect.set(NativeError, 'stackTraceLimit', DEPTH);
+  const error = new NativeError();
+  if (limit !== undefined) Reflect.set(NativeError, 'stackTraceLimit', limit);
+  return framesIn(String(error.stack), globalThis.origin);
+}
