@@ -4,7 +4,8 @@ export type HeaderList = [name: string, value: string][];
 
 const SAFE_HEADERS = [
   /^(accept|content-(type|length)|date|retry-after(-ms)?|x-should-retry|x-lcm-upstream|(x-)?request-id)$/,
-  /^(location|x-goog-upload-(url|status)|ai-(language-)?model-id|ai-language-model-streaming)$/,
+  /^(location|x-goog-upload-(url|status)|ai-(language-)?model-id|ai-language-model-(streaming|specification-version))$/,
+  /^x-amzn-(errortype|bedrock-(input|output)-token-count)$/,
   /^openai-(beta|model|processing-ms|version)$/,
   /^x-ratelimit-(limit|remaining|reset)(-requests|-tokens)?$/,
   /^anthropic-(beta|version)$/,

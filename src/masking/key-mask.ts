@@ -1,8 +1,8 @@
-import { bytesOf, fromBase64, textOf } from '../util/bytes.ts';
+import { asLatin1, bytesOf, fromBase64, textOf } from '../util/bytes.ts';
 import { unique } from '../util/json.ts';
 import { otherFormsOf } from './key-forms.ts';
 import { isDistinctive, isPlaceholder, looksRandom, NAME_ENDINGS, secrecyOf } from './key-heuristics.ts';
-import { asLatin1, type Finder, type Mask, maskWith } from './mask.ts';
+import { type Finder, type Mask, maskWith } from './mask.ts';
 import { anyOf, finder, type Place } from './patterns.ts';
 
 export { keysInRequest } from './request-keys.ts';

@@ -1,7 +1,8 @@
 // Finders say what is secret in plain text. This runs them on all that a reader can make of a text, and changes only
 // the characters that spell a secret, so that JSON and streams stay valid.
-import type { Body, Bytes, Piece } from '../util/bytes.ts';
+import { asLatin1, type Body, type Piece } from '../util/bytes.ts';
 import { countBelow, escapeAround, readingsOf } from './escapes.ts';
+import { maskEventStream } from './event-stream.ts';
 import { type Field, fieldsOf } from './json-strings.ts';
 import { seriesIn } from './streams.ts';
 
@@ -82,9 +83,6 @@ function spansIn(text: string, finders: Finder[]): Span[] {
   return merged([...whole, ...series.flatMap((pieces) => spansAcross(pieces, text, joining))]);
 }
 
-/** One character for each byte. */
-export const asLatin1 = (bytes: Bytes): string => new TextDecoder('utf-16le').decode(new Uint16Array(bytes));
-
 /** Names, headers and addresses come again in every call. */
 const MAX_REMEMBERED_LENGTH = 100;
 const MAX_REMEMBERED = 500;
@@ -107,8 +105,9 @@ export function maskWith(finders: Finder[], maskedPieces = new WeakMap<Piece, Pi
     return masked + source.slice(at);
   }
   /** Bytes are overwritten in place, so that offsets in a binary format stay right. */
-  function body(source: Body): Body {
-    if (typeof source === 'string') return text(source);
+  function body(given: Body): Body {
+    if (typeof given === 'string') return text(given);
+    const source = maskEventStream(given, (events) => spansIn(events, finders));
     const spans = spansIn(asLatin1(source), finders);
     const masked = spans.length ? source.slice() : source;
     for (const { start, end } of spans) masked.fill('*'.charCodeAt(0), start, end);

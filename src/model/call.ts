@@ -2,7 +2,8 @@ import type { Api, ModelReply, ModelRequest } from './provider.ts';
 import type { Exchange } from './recording.ts';
 
 /** What a request is for. A job is work that a service takes on: it is ordered, polled, and its file downloaded. */
-export type Endpoint = 'chat' | 'gemini' | 'image' | 'job-order' | 'job-poll' | 'job-file' | 'reply-poll' | 'allowance';
+export type Endpoint =
+  'chat' | 'gemini' | 'embeddings' | 'image' | 'job-order' | 'job-poll' | 'job-file' | 'reply-poll' | 'allowance';
 
 /** The path is tested against the address without its query. */
 export type EndpointPattern = [endpoint: Endpoint, method: string, path: RegExp];

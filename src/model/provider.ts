@@ -1,4 +1,6 @@
+import type { Bytes } from '../util/bytes.ts';
 import type { JsonObject } from '../util/json.ts';
+import type { HeaderMap } from './recording.ts';
 
 /** The name of a wire format, on any host, such as `openai-chat`. `APIS` in src/providers lists them. */
 export type Api = string;
@@ -6,11 +8,15 @@ export type Api = string;
 /** How to read and write one API. Every value in a body can be missing or of any type. */
 export interface Provider {
   api: Api;
+  /** Given for an API whose calls are no conversation. */
+  endpoint?: 'embeddings';
   /** Tested against the address without its query. */
   path: RegExp;
   /** Given where other services use the same path, so that only the body can tell. */
   isRequest?(body: JsonObject, url: string): boolean;
-  readRequest(body: JsonObject, url: string): ModelRequest;
+  readRequest(body: JsonObject, url: string, headers?: HeaderMap): ModelRequest;
+  /** The JSON values in a binary stream. It gives none for any other body, which is then read as text. */
+  decodeStream?(body: Bytes): JsonObject[];
   /** Whether a JSON value is a reply in this API, or a piece of one. */
   isReply(chunk: JsonObject): boolean;
   /** A plain reply is a stream of one chunk. An `error` key in any chunk is read for every provider. */
@@ -19,7 +25,8 @@ export interface Provider {
   isFinished(chunks: JsonObject[]): boolean;
   /** The headers that a call needs, with `$API_KEY` for the key. */
   headers: Record<string, string>;
-  writer: Writer;
+  /** Absent for an API that is only read. */
+  writer?: Writer;
 }
 
 /** A request that can be sent. It is plain JSON, and holds no key. */
@@ -47,19 +54,30 @@ export interface Writer {
   /** What stands between a bare host and the endpoint. */
   version: string;
   modelInPath?: RegExp;
+  /** The header that names the model, where neither the body nor the path does. */
+  modelHeader?: string;
+  /** Where to send a recorded request, if its own address would answer with a binary stream. */
+  addressToSend?(url: string): string;
   /** The keys that hold the prompt and the messages. All others but the model and the tools are settings. */
   contentKeys: string[];
-  fresh(model: string, system: string, input: string): Pick<ApiRequest, 'url' | 'body'>;
+  fresh(model: string, system: string, input: string): Omit<ApiRequest, 'api'>;
   /** An empty text removes the prompt. */
   withSystem(body: JsonObject, text: string): JsonObject;
   /** In order, and without the system prompt. */
   texts(body: JsonObject): TextPlace[];
-  /** Where it is not always `tools`. */
-  toolsKey?(body: JsonObject): string;
+  /** The key of the list of messages, where it is none of `messages`, `input` and `contents`. */
+  messagesKey?: string;
+  /** A new message, where that is not `{role, content: text}`. */
+  writeMessage?(role: 'user' | 'assistant', text: string): JsonObject;
+  /** Where the tools stand, if that is not always `tools`. */
+  toolsPath?(body: JsonObject): [string, ...string[]];
   isOwnTool(tool: JsonObject, key: string): boolean;
   writeTools(tools: Tool[], key: string): JsonObject[];
-  /** Answers a request with the user's own reply, streamed if the request asks for that. Its ids are made from `id`. */
-  writeReply?(request: ApiRequest, written: WrittenReply, id: string): WireReply;
+  /**
+   * Answers a request with the user's own reply, streamed if the request asks for that. Its ids are made from `id`.
+   * It gives nothing for a stream that it cannot write.
+   */
+  writeReply?(request: ApiRequest, written: WrittenReply, id: string): WireReply | undefined;
   /** The provider never saw a written reply, so a later request that names it by id must spell it out. */
   inlineReply?(body: JsonObject, answered: JsonObject, written: WrittenReply, id: string): JsonObject;
 }
@@ -193,6 +211,8 @@ export interface ModelReply extends Choice {
   id?: string;
   model: string;
   otherChoices: Choice[];
+  /** What a call for embeddings got, in the place of any text. */
+  vectors?: { count: number; dimensions: number };
   /** Its parts, by the ids that a later request can name. */
   parts?: Map<string, Message>;
   /** Null where the reply states none. */

@@ -29,8 +29,10 @@ import {
   sum,
 } from '../util/json.ts';
 import { memoize, memoizeByItems } from '../util/memoize.ts';
+import { decodeEventStream, isStreamed, withoutStreaming } from './bedrock/transport.ts';
 import { assistantMessage } from './reading/assistant-message.ts';
 import { attachmentAt } from './reading/attachments.ts';
+import { modelAt } from './reading/model-in-address.ts';
 import { chatMessages, itemsAt, NO_PARAMETERS, textsAt, withText, withValue } from './writing/json-edits.ts';
 import { eventStreamReply, jsonReply } from './writing/reply.ts';
 
@@ -149,9 +151,7 @@ function readRequest(body: JsonObject, url: string): ModelRequest {
   const format = asObject(body.output_config).format ?? body.output_format;
   return {
     // Vertex and Bedrock name the model in the address.
-    model:
-      asString(body.model) ||
-      (/\/models?\/(.+?)(?::\w*rawPredict|\/invoke)/i.exec(url)?.[1] ?? '').replace(/%3A/gi, ':'),
+    model: asString(body.model) || modelAt(url),
     system,
     messages: [...(system ? [newMessage('system', system)] : []), ...messages.flatMap(readMessage)],
     tools: [...asObjects(body.tools).map(readTool), ...messages.flatMap(toolsAddedBy)],
@@ -233,7 +233,8 @@ function eventsOfBlock(block: JsonObject, index: number): JsonObject[] {
   ];
 }
 
-function writeReply({ body }: ApiRequest, { text, toolCalls }: WrittenReply, id: string): WireReply {
+function writeReply({ body, url }: ApiRequest, { text, toolCalls }: WrittenReply, id: string): WireReply | undefined {
+  if (isStreamed(url)) return undefined;
   const content = [
     ...(text ? [{ type: 'text', text }] : []),
     ...toolCalls.map((call, at) => ({
@@ -257,9 +258,10 @@ function writeReply({ body }: ApiRequest, { text, toolCalls }: WrittenReply, id:
 
 const writer: Writer = {
   writeReply,
-  endpoint: /\/messages$|\/publishers\/anthropic\/models\/[^/]+$|\/model\/[^/]+\/invoke$/,
+  endpoint: /\/messages$|\/publishers\/anthropic\/models\/[^/]+$|\/model\/[^/]+\/invoke(-with-response-stream)?$/,
   version: '/v1',
   modelInPath: /(?<=\/anthropic\/models\/)[^/:]+|(?<=\/model\/)[^/]+(?=\/invoke)/,
+  addressToSend: withoutStreaming,
   contentKeys: ['system', 'messages'],
   fresh: (model, system, input) => ({
     url: '/messages',
@@ -288,9 +290,10 @@ const writer: Writer = {
 
 export const anthropic: Provider = {
   api: 'anthropic',
-  path: /\/messages$|\/anthropic\/models\/[^/]+:(raw|streamRaw)Predict$|\/model\/.*anthropic.*\/invoke$/,
+  path: /\/messages$|\/anthropic\/models\/[^/]+:(raw|streamRaw)Predict$|\/model\/.*anthropic.*\/invoke(-with-response-stream)?$/,
   isRequest: (body) => Array.isArray(body.messages) && Boolean(body.model || body.anthropic_version),
   readRequest,
+  decodeStream: decodeEventStream,
   isReply: ({ type, role, content }) =>
     /^(message|content_block)_(start|delta|stop)$/.test(asString(type)) ||
     ((type === 'message' || role === 'assistant') && Array.isArray(content)),

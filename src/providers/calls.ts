@@ -7,16 +7,16 @@ import { heldRequest } from '../model/request-pieces/plain.ts';
 import { type Bytes, fromBase64, pictureType, textOf } from '../util/bytes.ts';
 import { asObject, asObjects, asString, isObject, type JsonObject, parseJson, sum } from '../util/json.ts';
 import { pathOf } from '../util/urls.ts';
+import { withUsageInHeaders } from './bedrock/transport.ts';
 import { endpointOf, polledReplyId } from './endpoints.ts';
 import { PROVIDERS } from './index.ts';
 import { readOpenAiRequest } from './openai-chat.ts';
 import { plainError } from './reading/errors.ts';
+import { modelAt } from './reading/model-in-address.ts';
 import { readReplyIn } from './reading/reply.ts';
 
 const unreadRequest = (body: JsonObject, url: string): ModelRequest => ({
-  model:
-    asString(body.model) ||
-    (/\/(?:models?|deployments)\/([^/?]+?)(?::[a-zA-Z]+)?(?:[/?]|$)/.exec(url)?.[1] ?? '').replace(/%3A/gi, ':'),
+  model: asString(body.model) || modelAt(url),
   system: '',
   messages: [],
   tools: [],
@@ -40,15 +40,15 @@ export function readCall(exchange: Exchange, index: number, appEndpoints: Endpoi
   const provider = converses ? providerOf(url, body) : undefined;
   const isFetched = endpoint === fetched && (status ?? 0) < 400;
   const whole = state === 'done' && !losesContent(exchange.resGap);
-  const read =
-    status === null || isFetched ? emptyReply() : readReplyIn(provider ?? endpoint, status, textOf(res), whole);
+  const read = status === null || isFetched ? emptyReply() : readReplyIn(provider ?? endpoint, status, res, whole);
   const notRead = converses && !(provider && read);
   const request = notRead
     ? unreadRequest(asObject(body), url)
-    : (provider?.readRequest ?? readOpenAiRequest)(asObject(body), url);
-  const reply = read ?? emptyReply();
+    : (provider?.readRequest ?? readOpenAiRequest)(asObject(body), url, exchange.reqHeaders);
+  const reply = withUsageInHeaders(read ?? emptyReply(), exchange.resHeaders);
   if (state === 'failed') reply.error ??= plainError(exchange.error ?? 'Network failure');
-  return { index, exchange, endpoint, api: provider && read ? provider.api : null, notRead, request, reply };
+  const reader = read ? provider : undefined;
+  return { index, exchange, endpoint: reader?.endpoint ?? endpoint, api: reader?.api ?? null, notRead, request, reply };
 }
 
 /** Whether the page got a reply that it could use. */

@@ -7,7 +7,7 @@ const HOUSEKEEPING =
 
 /** Addresses that nothing but a model has. */
 const MODEL_PATH =
-  /\/chat\/completions$|:(stream)?generateContent$|\/models\/[^/]+:(\w*predict\w*|\w*embed\w+)$|\/model\/.+\/(converse(-stream)?|invoke(-with-response-stream)?)$|\/openai\/deployments\/[^/]+\/(completions|embeddings|images\/generations)$|\/ai\/run\/@|^https:\/\/api\.(anthropic|openai)\.com\/v1\/(messages|responses)$/i;
+  /\/chat\/completions$|:(stream)?generateContent$|\/models\/[^/]+:(\w*predict\w*|\w*embed\w+)$|\/model\/.+\/(converse(-stream)?|invoke(-with-response-stream)?)$|\/openai\/deployments\/[^/]+\/(completions|embeddings|images\/generations)$|\/ai\/(run\/@|(language|embedding)-model$)|\/v1(alpha|beta)\d*\/interactions$|^https:\/\/api\.cohere\.(com|ai)\/v[12]\/(chat|embed|rerank|generate)$|^https:\/\/api\.(anthropic|openai)\.com\/v1\/(messages|responses)$/i;
 
 export const PROMPT_KEYS = [
   'messages',

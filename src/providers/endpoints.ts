@@ -22,4 +22,4 @@ export const isAllowanceCheck = (
 
 /** The id of the background response that a request asks after, if it does. */
 export const polledReplyId = (method: string, url: string): string | undefined =>
-  method === 'GET' ? /\/responses\/([^/]+)$/.exec(pathOf(url))?.[1] : undefined;
+  method === 'GET' ? /\/(?:responses|interactions)\/([^/]+)$/.exec(pathOf(url))?.[1] : undefined;

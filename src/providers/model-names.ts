@@ -17,7 +17,9 @@ function partsOf(model: string) {
   const parts = model
     .toLowerCase()
     .replace(/^.*\//, '')
-    .replace(/^([a-z-]+\.)+(?=[a-z])|-v\d+:\d+$/g, '')
+    // Bedrock puts a region and the maker before a name, and its own revision and a size of context after it.
+    .replace(/^(?:[a-z-]+(?:21)?\.)+([a-z].*?)(?:-v?\d+:\d+(?::\w+)?|-v1)?$/, '$1')
+    .replace(/-v\d+:\d+$/, '')
     .replace(/:[a-z]+$/, '')
     .replace(/[-@](\d{4}-\d\d-\d\d|\d\d-\d\d(\d\d)?|\d{3,})(?=$|[-:@])/g, '')
     .replace(/([a-z]{3}|\bv)(?=\d)/g, '$1-')

@@ -291,7 +291,7 @@ const writer: Writer = {
       .filter((_, position) => position !== systemPosition(body.messages))
       .flatMap(([message, at]) => textsAt(body, readMessage(message).role, [...at, 'content'])),
   // The API's first form has `functions`, which are bare.
-  toolsKey: (body) => (body.functions && !body.tools ? 'functions' : 'tools'),
+  toolsPath: (body) => [body.functions && !body.tools ? 'functions' : 'tools'],
   isOwnTool: (tool, key) => (key === 'functions' ? !tool.type && 'parameters' in tool : functionTools.isOwnTool(tool)),
   writeTools: (tools, key) => (key === 'functions' ? tools.map(plainTool) : functionTools.writeTools(tools)),
 };

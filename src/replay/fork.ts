@@ -1,11 +1,12 @@
 // A fork is a live replay with one change. Whatever the change does not reach still matches the recording, and is replayed.
 import { applyPatch, structuredPatch } from 'diff';
+import { safeHeaders } from '../masking/headers.ts';
 import type { Call } from '../model/call.ts';
 import type { ApiRequest, WrittenReply } from '../model/provider.ts';
 import { FORKED_PARTS, type ForkedPart, newExchange, type Parent } from '../model/recording.ts';
 import { type Run, roleOfCall } from '../model/run.ts';
 import { readCall } from '../providers/calls.ts';
-import { providerFor } from '../providers/index.ts';
+import { writerFor } from '../providers/index.ts';
 import { messageGroupsOf } from '../providers/writing/message-groups.ts';
 import { checkedRequest, requestOf, whyNotSendable } from '../providers/writing/recorded-request.ts';
 import { partsOf, type RequestChanges, withParts } from '../providers/writing/request.ts';
@@ -42,6 +43,11 @@ export function changedParts(run: Run, fork: Fork): ForkedPart[] {
   const recorded = requestOf(forkedCall(run, fork));
   if (fork.reply) writtenReply(recorded, fork.reply, '');
   const [before, after] = [partsOf(recorded), partsOf(checkedRequest(withParts(recorded, fork.changes ?? {})))];
+  if (before.model !== after.model && writerFor(recorded.api).modelHeader)
+    throw new UserError(
+      `This call's API (${recorded.api}) names the model in a header, which a fork cannot change.`,
+      `這次呼叫的 API（${recorded.api}）把模型寫在標頭裡，分支無法修改。`,
+    );
   return FORKED_PARTS.filter((part) => (part === 'reply' ? fork.reply : !sameJson(before[part], after[part])));
 }
 
@@ -52,7 +58,7 @@ export function parentOfFork(run: Run, fork: Fork): Parent {
 }
 
 function writtenReply(request: ApiRequest, written: WrittenReply, id: string): Reply {
-  const wire = providerFor(request.api).writer.writeReply?.(request, written, id);
+  const wire = writerFor(request.api).writeReply?.(request, written, id);
   if (!wire)
     throw new UserError(
       `A reply cannot be written in this call's API (${request.api}). Change its request, or ask it afresh.`,
@@ -109,7 +115,7 @@ export function forkIntervention(session: ReplaySession, fork: Fork) {
   }
 
   function withReplySpeltOut(request: ApiRequest): ApiRequest {
-    const { inlineReply } = providerFor(request.api).writer;
+    const { inlineReply } = writerFor(request.api);
     if (!fork.reply || !inlineReply) return request;
     return { ...request, body: inlineReply(request.body, recorded.body, fork.reply, replyId) };
   }
@@ -123,7 +129,8 @@ export function forkIntervention(session: ReplaySession, fork: Fork) {
 
   return async (incoming: ReplayRequest, match: Match): Promise<Intervention | undefined> => {
     const { method, url, body } = incoming;
-    const sent = readCall(newExchange({ method, url, req: body instanceof Uint8Array ? bodyFrom(body) : body }), -1);
+    const req = body instanceof Uint8Array ? bodyFrom(body) : body;
+    const sent = readCall(newExchange({ method, url, req, reqHeaders: safeHeaders(incoming.headers) }), -1);
     if (whyNotSendable(sent)) return undefined;
     const request = requestOf(sent);
     const isForkedCall = match.recorded === fork.call && !session.state.hasForked;

@@ -3,9 +3,8 @@
 
 import { type Normalized, normalize } from '../analysis/volatile/values.ts';
 import { keyMask, keysInRequest } from '../masking/key-mask.ts';
-import { asLatin1 } from '../masking/mask.ts';
 import { parseBody } from '../model/request-pieces/parse.ts';
-import { type Body, bodyFrom, bytesOf, isSplit, type RequestBody, textOf } from '../util/bytes.ts';
+import { asLatin1, type Body, bodyFrom, bytesOf, isSplit, type RequestBody, textOf } from '../util/bytes.ts';
 import { digest } from '../util/digest.ts';
 import { isObject, parseJson } from '../util/json.ts';
 import { newNumbering } from '../util/text-ids.ts';

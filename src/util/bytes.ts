@@ -50,6 +50,9 @@ export function textOf(body: RequestBody | null): string {
   return typeof whole === 'string' ? whole.replace(/^\uFEFF/, '') : whole ? new TextDecoder().decode(whole) : '';
 }
 
+/** One character for each byte. */
+export const asLatin1 = (bytes: Bytes): string => new TextDecoder('utf-16le').decode(new Uint16Array(bytes));
+
 export const toBase64 = (bytes: Uint8Array): string => base64.fromByteArray(bytes);
 
 /** The bytes, or null where the text is not base64. */

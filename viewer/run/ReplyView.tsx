@@ -1,6 +1,7 @@
 import type { RenderableProps } from 'preact';
 import type { Call } from '../../src/model/call.ts';
 import type { Choice } from '../../src/model/provider.ts';
+import { plural } from '../../src/util/text.ts';
 import { t } from '../shared/language.ts';
 import { ModelText } from '../shared/ModelText.tsx';
 import { Attachments } from './Attachments.tsx';
@@ -11,7 +12,7 @@ const hasContent = (choice: Choice): boolean =>
   choice.toolCalls.length + choice.providerToolCalls.length + choice.attachments.length > 0;
 
 export const saysAnything = ({ reply }: Call): boolean =>
-  reply.error !== null || [reply, ...reply.otherChoices].some(hasContent);
+  reply.error !== null || reply.vectors !== undefined || [reply, ...reply.otherChoices].some(hasContent);
 
 function ChoiceView({ choice, showReasoning, children }: RenderableProps<{ choice: Choice; showReasoning: boolean }>) {
   return (
@@ -50,6 +51,14 @@ export function ReplyView({
   return (
     <>
       {reply.error && <ErrorView error={reply.error} />}
+      {reply.vectors && (
+        <p>
+          {t(
+            `${plural(reply.vectors.count, 'vector')} of ${plural(reply.vectors.dimensions, 'number')}.`,
+            `${reply.vectors.count} 個向量，各有 ${reply.vectors.dimensions} 個數值。`,
+          )}
+        </p>
+      )}
       {choices.map((choice, position) => (
         <div key={position} class="choice stack tight">
           {choices.length > 1 && (

@@ -5,9 +5,11 @@ import type { Call } from '../../model/call.ts';
 import type { Use } from '../../model/prices.ts';
 import type { Api } from '../../model/provider.ts';
 import { readAnthropicUsage } from '../../providers/anthropic.ts';
-import { chunksOf } from '../../providers/reading/reply.ts';
-import { textOf } from '../../util/bytes.ts';
+import { bedrockModelAt } from '../../providers/bedrock/transport.ts';
+import { providerFor } from '../../providers/index.ts';
+import { chunksIn } from '../../providers/reading/reply.ts';
 import { asNumber, asObject, asObjects, asString, isObject, type JsonObject, parseJson } from '../../util/json.ts';
+import { pathOf } from '../../util/urls.ts';
 import type { Question } from './price-list.ts';
 
 const READERS: Partial<Record<Api, [provider: string, flavor: string]>> = {
@@ -53,14 +55,25 @@ function tierIn({ service_tier, usage, usageMetadata }: JsonObject): string | un
 
 const XAI_TICKS_PER_DOLLAR = 1e10;
 
-/** In dollars, as OpenRouter, Perplexity and xAI state it. */
-function statedCost(usage: JsonObject): number | undefined {
+/** In dollars, as OpenRouter, Perplexity, xAI and the AI SDK's Gateway state it. */
+function statedCost(chunk: JsonObject): number | undefined {
+  const [usage, gateway] = [asObject(chunk.usage), asObject(asObject(chunk.providerMetadata).gateway)];
+  // The Gateway charges nothing for a call on the user's own key, which the provider then bills.
+  if (Number(gateway.cost) > 0) return Number(gateway.cost);
   const ticks = usage.cost_in_usd_ticks;
   const cost =
     typeof ticks === 'number' ? ticks / XAI_TICKS_PER_DOLLAR : (asObject(usage.cost).total_cost ?? usage.cost);
   if (typeof cost !== 'number' || cost < 0) return undefined;
   // With the user's own key, OpenRouter's cost is only its fee.
   return cost + (usage.is_byok ? asNumber(asObject(usage.cost_details).upstream_inference_cost) : 0);
+}
+
+/** The provider that a call shows to be behind a host that the price list lacks, such as a company's proxy. */
+function providerBehind({ api, exchange }: Call, chunks: unknown[]): string | undefined {
+  if (chunks.some((chunk) => isObject(chunk) && chunk.x_groq)) return 'groq';
+  if (bedrockModelAt(exchange.url)) return 'aws';
+  if (api?.startsWith('cohere')) return 'cohere';
+  return pathOf(exchange.url).endsWith('/embeddings') ? 'openai' : undefined;
 }
 
 export interface Details extends Pick<Question, 'units' | 'tier' | 'behind'> {
@@ -71,18 +84,20 @@ export interface Details extends Pick<Question, 'units' | 'tier' | 'behind'> {
 
 export function detailsOf(call: Call): Details {
   const { api, exchange } = call;
-  const chunks = chunksOf(textOf(exchange.res)).chunks.map(
-    (chunk) => [chunk.message, chunk.response].find((inner) => isObject(inner) && inner.usage) ?? chunk,
+  const chunks = chunksIn(exchange.res, api ? providerFor(api) : undefined).chunks.map(
+    (chunk) =>
+      [chunk.message, chunk.response, chunk.interaction].find((inner) => isObject(inner) && inner.usage) ?? chunk,
   );
   const counted = chunks.filter(isObject).filter(({ usage, usageMetadata }) => usage || usageMetadata);
   const [first = {}, last = {}] = [counted[0], counted.at(-1)];
   // Anthropic's stream names the tier only at its start.
   const tier = tierIn(last) ?? (api === 'anthropic' ? tierIn(first) : undefined);
+  const behind = providerBehind(call, chunks);
   return {
     units: { ...searchesIn(call), ...unitsIn(counted[0], api), ...unitsIn(counted.at(-1), api) },
     ...(tier && { tier }),
-    ...(chunks.some((chunk) => isObject(chunk) && chunk.x_groq) && { behind: 'groq' }),
-    stated: statedCost(asObject(last.usage)),
+    ...(behind && { behind }),
+    stated: statedCost(last),
     advisors: asObjects(asObject(last.usage).iterations)
       .filter(({ type }) => type === 'advisor_message')
       .map((part) => ({ model: asString(part.model), usage: readAnthropicUsage(part) })),

@@ -10,7 +10,7 @@ const saysNothing = ({ text, refused, toolCalls, providerToolCalls, attachments 
   !text.trim() && !refused && toolCalls.length + providerToolCalls.length + attachments.length === 0;
 
 export const isEmpty = ({ api, reply }: Call) =>
-  api !== null && !reply.pending && [reply, ...reply.otherChoices].every(saysNothing);
+  api !== null && !reply.pending && !reply.vectors && [reply, ...reply.otherChoices].every(saysNothing);
 
 /** `reply-truncated` says why such a reply is empty. */
 const wasBrokenOff = ({ reply }: Call) => (cutIn(reply)?.cut ?? 'limit') !== 'limit';

@@ -39,7 +39,7 @@ export function providerOf({ exchange, api }: Call): string {
 
 export function operationOf({ endpoint, notRead, exchange }: Call): string {
   const path = pathOf(exchange.url);
-  if (notRead && /[/:]\w*embed\w*$/i.test(path)) return 'embeddings';
+  if (endpoint === 'embeddings' || (notRead && /[/:]\w*embed\w*$/i.test(path))) return 'embeddings';
   if (notRead && /(?<!\/chat)\/completions$/.test(path)) return 'text_completion';
   return endpoint === 'chat' ? 'chat' : 'generate_content';
 }
@@ -62,7 +62,8 @@ function portOf(url: string): number | undefined {
 
 export function callAttributes(call: Call, isPicture: boolean): Attributes {
   const { request, reply, exchange, index, notRead } = call;
-  const [input, output] = notRead
+  const hasNoMessages = notRead || call.endpoint === 'embeddings';
+  const [input, output] = hasNoMessages
     ? []
     : [inputMessages(request.messages), outputMessages(reply)].map((messages) => JSON.stringify(messages));
   const reasons = [reply, ...reply.otherChoices].map(({ finishReason }) => finishReason).filter(Boolean);
@@ -76,7 +77,7 @@ export function callAttributes(call: Call, isPicture: boolean): Attributes {
     'gen_ai.response.id': reply.id,
     'gen_ai.response.model': reply.model || undefined,
     'gen_ai.response.finish_reasons': reasons.length > 0 ? reasons : undefined,
-    'gen_ai.output.type': notRead ? undefined : outputType,
+    'gen_ai.output.type': hasNoMessages ? undefined : outputType,
     ...(reply.usage && usageAttributes(reply.usage)),
     'gen_ai.input.messages': input,
     'gen_ai.output.messages': output,

@@ -262,6 +262,7 @@ const writer: Writer = {
           : textsAt(body, role === 'model' ? 'assistant' : 'user', path);
       }),
     ),
+  writeMessage: (role, text) => ({ role: role === 'user' ? 'user' : 'model', parts: [{ text }] }),
   isOwnTool: (tool) => !('name' in tool || 'type' in tool || 'function' in tool),
   writeTools: (tools) => [
     {

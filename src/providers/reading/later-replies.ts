@@ -5,7 +5,7 @@ import type { ModelReply } from '../../model/provider.ts';
 import { textOf } from '../../util/bytes.ts';
 import { answered } from '../calls.ts';
 import { polledReplyId } from '../endpoints.ts';
-import { openAiResponses } from '../openai-responses/index.ts';
+import { providerFor } from '../index.ts';
 import { readReply } from './reply.ts';
 
 /** A background response gets the reply of its last poll, so that its usage counts once however often it was fetched. */
@@ -14,7 +14,7 @@ export function withPolledReplies(calls: Call[]): Call[] {
   const lastPolls = new Map(polls.map(({ exchange }) => [polledReplyId(exchange.method, exchange.url), exchange]));
   return calls.map((call) => {
     const poll = call.reply.pending && lastPolls.get(call.reply.id);
-    const reply = poll && readReply(openAiResponses, 200, textOf(poll.res));
+    const reply = poll && call.api && readReply(providerFor(call.api), 200, textOf(poll.res));
     return reply && reply.id === call.reply.id ? { ...call, reply } : call;
   });
 }

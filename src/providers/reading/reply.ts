@@ -1,6 +1,7 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import type { Endpoint } from '../../model/call.ts';
 import { emptyReply, type ModelReply, type Provider } from '../../model/provider.ts';
+import { type Body, bytesOf, textOf } from '../../util/bytes.ts';
 import { asObject, asObjects, isObject, type JsonObject, parseJson } from '../../util/json.ts';
 import { openAiChat } from '../openai-chat.ts';
 import { errorIn, messageIn, plainError } from './errors.ts';
@@ -38,6 +39,15 @@ export function chunksOf(body: string): Chunks {
     : { chunks: asObjects(body.split('\n').map(parseJson)), openEnded: true };
 }
 
+/** A binary stream begins with the length of its first frame, and so with a zero, which no text does. */
+const mayBeBinary = (body: Body) => (typeof body === 'string' ? body.charCodeAt(0) : body[0]) === 0;
+
+/** The JSON values in a reply, of a binary stream too where its provider has such streams. */
+export function chunksIn(body: Body | null, provider?: Provider): Chunks {
+  const chunks = (body && mayBeBinary(body) && provider?.decodeStream?.(bytesOf(body))) || [];
+  return chunks.length > 0 ? { chunks, openEnded: true } : chunksOf(textOf(body));
+}
+
 function completed(reply: ModelReply, chunks: JsonObject[], status: number, body: string): ModelReply {
   reply.tokens = { input: reply.usage?.input ?? 0, output: reply.usage?.output ?? 0 };
   reply.pictures = reply.attachments.flatMap(({ kind, data }) => (kind === 'picture' && data ? [data] : []));
@@ -53,10 +63,11 @@ function completed(reply: ModelReply, chunks: JsonObject[], status: number, body
 export function readReplyIn(
   source: Provider | Endpoint,
   status: number,
-  body: string,
+  received: Body | null,
   whole: boolean,
 ): ModelReply | null {
-  const { chunks, openEnded } = chunksOf(body.replace(/^\uFEFF/, ''));
+  const { chunks, openEnded } = chunksIn(received, typeof source === 'string' ? undefined : source);
+  const body = textOf(received);
   if (source === 'chat') {
     const usage = usageOfUnread(chunks.at(-1) ?? {});
     return completed({ ...emptyReply(), usage }, status >= 400 ? chunks : [], status, body);

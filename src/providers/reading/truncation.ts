@@ -4,14 +4,17 @@ import type { Choice, ModelReply } from '../../model/provider.ts';
 export type Cut = 'limit' | 'filter' | 'provider' | 'stream';
 
 const REASONS: [Cut, RegExp][] = [
-  ['limit', /^(length|continuation|model_length|max_(output_)?tokens|model_context_window_exceeded)$/i],
+  [
+    'limit',
+    /^(length|continuation|model_length|max_(output_)?tokens|model_context_window_exceeded|error_limit|budget_exceeded)$/i,
+  ],
   [
     'filter',
-    /^(content_filter(ed)?|refusal|sensitive|guardrail_intervened|(image_)?(safety|recitation|prohibited_content)|blocklist|spii|language|model_armor)$/i,
+    /^(content[_-]filter(ed)?|error_toxic|refusal|sensitive|guardrail_intervened|(image_)?(safety|recitation|prohibited_content)|blocklist|spii|language|model_armor)$/i,
   ],
   [
     'provider',
-    /^(error|network_error|abort|server_timeout|schema_enforcement_failed|insufficient_system_resource|incomplete|cancelled|(image_)?other|malformed_function_call|unexpected_tool_call|too_many_tool_calls)$/i,
+    /^(error|network_error|abort|(server_)?timeout|schema_enforcement_failed|insufficient_system_resource|incomplete|cancelled|(image_)?other|malformed_(function_call|tool_use|model_output)|unexpected_tool_call|too_many_tool_calls)$/i,
   ],
 ];
 

@@ -5,7 +5,8 @@ import type { Api, ApiRequest } from '../../model/provider.ts';
 import { unique } from '../../util/json.ts';
 import { say, type Text, UserError } from '../../util/text.ts';
 import { isHttpUrl, isLoopback, pathOf } from '../../util/urls.ts';
-import { PROVIDERS, providerFor } from '../index.ts';
+import { BEDROCK_PATH } from '../bedrock/transport.ts';
+import { PROVIDERS, providerFor, writerFor } from '../index.ts';
 
 const VERSION = /\/v\d+[a-z\d]*$/;
 const DEPLOYMENT = /\/deployments\/[^/]+/;
@@ -34,7 +35,7 @@ export function whyNotAnAddress(text: string): Text | null {
 export const apiAt = (url: string): Api | null => PROVIDERS.find(({ path }) => path.test(pathOf(url)))?.api ?? null;
 
 const withoutEndpoint = (path: string): string =>
-  PROVIDERS.reduce((rest, { writer }) => (rest === path ? rest.replace(writer.endpoint, '') : rest), path);
+  PROVIDERS.reduce((rest, { writer }) => (writer && rest === path ? rest.replace(writer.endpoint, '') : rest), path);
 
 /** The recorded base address, to offer to the user. Empty for a fresh request. */
 export const suggestedBaseUrl = ({ url }: Pick<ApiRequest, 'url'>): string =>
@@ -42,7 +43,7 @@ export const suggestedBaseUrl = ({ url }: Pick<ApiRequest, 'url'>): string =>
 
 /** What may stand before the endpoint, likeliest first. */
 function prefixesFor({ api, url }: ApiRequest, base: URL, recorded: URL): string[] {
-  const { version } = providerFor(api).writer;
+  const version = BEDROCK_PATH.test(recorded.pathname) ? '' : writerFor(api).version;
   const whole = base.pathname.replace(/\/+$/, '');
   const [given, before] = [withoutEndpoint(whole), withoutEndpoint(pathOf(recorded.pathname))];
   const deployment = DEPLOYMENT.exec(before)?.[0];
@@ -68,8 +69,10 @@ function prefixesFor({ api, url }: ApiRequest, base: URL, recorded: URL): string
 export function addressesFor(request: ApiRequest, baseUrl: string): string[] {
   const problem = whyNotAnAddress(baseUrl);
   if (problem) throw new UserError(`${baseUrl}: ${problem.en}`, `${baseUrl}：${problem.zh}`);
-  const [base, recorded] = [new URL(baseUrl), new URL(request.url, 'http://fresh.invalid')];
-  const endpoint = providerFor(request.api).writer.endpoint.exec(pathOf(recorded.pathname))?.[0] ?? '';
+  const writer = writerFor(request.api);
+  const base = new URL(baseUrl);
+  const recorded = new URL(writer.addressToSend?.(request.url) ?? request.url, 'http://fresh.invalid');
+  const endpoint = writer.endpoint.exec(pathOf(recorded.pathname))?.[0] ?? '';
   recorded.searchParams.forEach((value, name) => {
     if (!base.searchParams.has(name) && name !== 'key' && !value.includes(KEY_MASK)) base.searchParams.set(name, value);
   });
@@ -80,8 +83,9 @@ export const addressFor = (request: ApiRequest, baseUrl: string): string => addr
 
 /** The headers that a call to `url` needs, with `$API_KEY` for the key. A cloud takes its own kind, whatever the API. */
 export function keyHeaders(api: Api | null, url: string): Record<string, string> {
-  if (VERTEX.test(pathOf(url)) || /\/model\/[^/]+\/invoke$/.test(pathOf(url)))
-    return { authorization: 'Bearer $API_KEY' };
+  if (VERTEX.test(pathOf(url)) || BEDROCK_PATH.test(pathOf(url))) return { authorization: 'Bearer $API_KEY' };
+  // Embeddings have one reader for every provider, so the address tells whose they are.
+  if (/:(batchEmbedContents|embedContent)$/.test(pathOf(url))) return providerFor('gemini').headers;
   return pathOf(url).includes('/openai/deployments/')
     ? { 'api-key': '$API_KEY' }
     : providerFor(api ?? 'openai-chat').headers;

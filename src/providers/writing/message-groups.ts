@@ -3,7 +3,7 @@
 import type { ApiRequest } from '../../model/provider.ts';
 import { asObject, asObjects, asString, type JsonObject } from '../../util/json.ts';
 import { UserError } from '../../util/text.ts';
-import { providerFor } from '../index.ts';
+import { writerFor } from '../index.ts';
 import { isSystemRole } from './json-edits.ts';
 
 /** Messages that stay or go together: a single one, or a turn of tool calls with their results. */
@@ -22,7 +22,8 @@ export interface NewMessage {
 /** A request's messages in order: its own groups by their number, and new ones. */
 export type Layout = ({ group: number; isRemoved?: boolean | undefined } | NewMessage)[];
 
-const listKeyOf = ({ body }: ApiRequest) => ['messages', 'input', 'contents'].find((key) => body[key] !== undefined);
+const listKeyOf = ({ api, body }: ApiRequest) =>
+  writerFor(api).messagesKey ?? ['messages', 'input', 'contents'].find((key) => body[key] !== undefined);
 
 /** False for a request that has one prompt in place of a list. */
 export const hasMessageList = (request: ApiRequest): boolean => listKeyOf(request) !== undefined;
@@ -31,16 +32,23 @@ const partsIn = ({ content, parts }: JsonObject) => asObjects([content ?? parts]
 
 const isToolResult = (item: JsonObject) =>
   /^(tool|function)$/.test(asString(item.role)) ||
-  asString(item.type).endsWith('_output') ||
-  partsIn(item).some((part) => part.type === 'tool_result' || part.functionResponse || part.function_response);
+  /(?<!^model)_output$|^function_result$/.test(asString(item.type)) ||
+  partsIn(item).some(
+    (part) => part.type === 'tool_result' || part.toolResult || part.functionResponse || part.function_response,
+  );
 
-/** The Responses API has reasoning and tool calls as items with no role, which belong with what follows them. */
-const leadsOn = (item: JsonObject) => !item.role && item.type !== undefined && !isToolResult(item);
+/** Responses and interactions have reasoning and tool calls as items with no role, which belong with what follows them. */
+const leadsOn = (item: JsonObject) =>
+  !item.role &&
+  item.type !== undefined &&
+  !/^(user_input|model_output)$/.test(asString(item.type)) &&
+  !isToolResult(item);
 
 export function messageGroupsOf(request: ApiRequest): MessageGroup[] {
   const key = listKeyOf(request);
   const list = request.body[key ?? 'prompt'];
-  const items = typeof list === 'string' ? [{ role: 'user', content: list }] : [list ?? []].flat().map(asObject);
+  const items =
+    typeof list === 'string' ? [itemFor(request, { role: 'user', text: list })] : [list ?? []].flat().map(asObject);
   const groups: MessageGroup[] = [];
   const groupOfItem = items.map((item, at) => {
     const [last, previous] = [groups.at(-1), items[at - 1]];
@@ -51,13 +59,13 @@ export function messageGroupsOf(request: ApiRequest): MessageGroup[] {
     group.hasTools ||= isToolResult(item);
     return group;
   });
-  for (const [position, { path }] of providerFor(request.api).writer.texts(request.body).entries())
+  for (const [position, { path }] of writerFor(request.api).texts(request.body).entries())
     groupOfItem[typeof path[1] === 'number' ? path[1] : 0]?.positions.push(position);
   return groups;
 }
 
-const itemFor = (key: string, { role, text }: NewMessage): JsonObject =>
-  key === 'contents' ? { role: role === 'user' ? 'user' : 'model', parts: [{ text }] } : { role, content: text };
+const itemFor = ({ api }: ApiRequest, { role, text }: NewMessage): JsonObject =>
+  writerFor(api).writeMessage?.(role, text) ?? { role, content: text };
 
 export function withLayout(request: ApiRequest, layout: Layout): ApiRequest {
   const [key, groups] = [listKeyOf(request), messageGroupsOf(request)];
@@ -68,7 +76,7 @@ export function withLayout(request: ApiRequest, layout: Layout): ApiRequest {
   if (kept.some((entry) => 'text' in entry && !entry.text.trim()))
     throw new UserError('Write the new message, or remove it.', '請填寫新訊息，或把它移除。');
   const items = kept.flatMap((entry) =>
-    'group' in entry ? (groups[entry.group]?.items ?? []) : [itemFor(key, entry)],
+    'group' in entry ? (groups[entry.group]?.items ?? []) : [itemFor(request, entry)],
   );
   if (items.every(({ role }) => isSystemRole(role)))
     throw new UserError('A request needs at least one message.', '請求至少需要一則訊息。');

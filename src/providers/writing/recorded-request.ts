@@ -6,14 +6,24 @@ import type { ApiRequest } from '../../model/provider.ts';
 import { parseBody } from '../../model/request-pieces/parse.ts';
 import { isObject } from '../../util/json.ts';
 import { say, type Text, UserError } from '../../util/text.ts';
+import { pathOf } from '../../util/urls.ts';
+import { BEDROCK_PATH } from '../bedrock/transport.ts';
+import { providerFor } from '../index.ts';
 import { readRequest } from './request.ts';
 
-const MEANINGFUL_HEADER = /^(anthropic-(beta|version)|openai-beta)$/;
+const MEANINGFUL_HEADER =
+  /^(anthropic-(beta|version)|openai-beta|ai-language-model-(id|streaming|specification-version))$/;
 
 /** Null where the call can be sent again. */
-export function whyNotSendable({ api, notRead, exchange }: Call): Text | null {
+export function whyNotSendable({ api, endpoint, notRead, exchange }: Call): Text | null {
   if (notRead) return say('This call uses an API that Crew Recorder cannot read.', '這次呼叫使用我們無法讀取的 API。');
-  if (!api) return say('This is not a call to a language model.', '這不是對語言模型的呼叫。');
+  if (!api || endpoint === 'embeddings')
+    return say('This is not a call to a language model.', '這不是對語言模型的呼叫。');
+  if (!providerFor(api).writer)
+    return say(
+      `Crew Recorder reads calls in ${api}, but cannot send them.`,
+      `Crew Recorder 能讀取 ${api} 的呼叫，但無法送出。`,
+    );
   if (losesContent(exchange.reqGap) || !isObject(parseBody(exchange.req)))
     return say(
       'The recording does not hold the whole of this request, so it cannot be sent as it was.',
@@ -48,7 +58,8 @@ export function warningsAbout(request: ApiRequest): Text[] {
   const text = JSON.stringify(request.body);
   const { previousReplyId, conversationId, storedPromptId, messages, tools } = readRequest(request);
   const masks = [KEY_MASK, HOST_MASK].filter((mask) => text.includes(mask)).join(', ');
-  const continues = request.body.previous_response_id ? previousReplyId : undefined;
+  const continues =
+    (request.body.previous_response_id ?? request.body.previous_interaction_id) ? previousReplyId : undefined;
   const kept = continues ?? storedPromptId ?? messages.flatMap(({ references }) => references ?? [])[0];
   return [
     masks &&
@@ -65,6 +76,11 @@ export function warningsAbout(request: ApiRequest): Text[] {
       say(
         `Each call is added to the provider's conversation ${conversationId}, and sees those before it. The replies are not independent.`,
         `每次呼叫都會加進供應商的對話 ${conversationId}，也看得到先前的呼叫，所以各個回覆並不獨立。`,
+      ),
+    BEDROCK_PATH.test(pathOf(request.url)) &&
+      say(
+        'Bedrock needs one of its API keys here. The request is not signed, so an AWS access key does not work.',
+        '這裡需要 Bedrock 的 API 金鑰。請求不會簽章，所以 AWS 存取金鑰無法使用。',
       ),
     request.body.background === true &&
       !request.body.stream &&

@@ -3,7 +3,7 @@
 import type { Api, ApiRequest, ModelRequest } from '../../model/provider.ts';
 import { asDisplay, asObjects, isObject, type JsonObject, parseJson, sameJson } from '../../util/json.ts';
 import { UserError } from '../../util/text.ts';
-import { providerFor } from '../index.ts';
+import { providerFor, writerFor } from '../index.ts';
 import { valueAt, withValue } from './json-edits.ts';
 import { type Layout, withLayout } from './message-groups.ts';
 import { toolsFor } from './tool-definitions.ts';
@@ -32,12 +32,15 @@ export interface RequestChanges {
   settings?: JsonObject | undefined;
 }
 
-const writerOf = ({ api }: ApiRequest) => providerFor(api).writer;
-const toolsKeyOf = (request: ApiRequest) => writerOf(request).toolsKey?.(request.body) ?? 'tools';
+const writerOf = ({ api }: ApiRequest) => writerFor(api);
+const toolsPathOf = (request: ApiRequest): [string, ...string[]] =>
+  writerOf(request).toolsPath?.(request.body) ?? ['tools'];
+const toolsIn = (request: ApiRequest) => asObjects([valueAt(request.body, toolsPathOf(request))].flat());
 const isSetting = (request: ApiRequest, key: string) =>
-  !['model', toolsKeyOf(request), ...writerOf(request).contentKeys].includes(key);
+  !['model', toolsPathOf(request)[0], ...writerOf(request).contentKeys].includes(key);
 
-export const readRequest = ({ api, body, url }: ApiRequest): ModelRequest => providerFor(api).readRequest(body, url);
+export const readRequest = ({ api, body, url, headers }: ApiRequest): ModelRequest =>
+  providerFor(api).readRequest(body, url, headers);
 
 export function partsOf(request: ApiRequest): RequestParts {
   const { body } = request;
@@ -48,7 +51,7 @@ export function partsOf(request: ApiRequest): RequestParts {
     messages: writerOf(request)
       .texts(body)
       .map(({ role, path }) => ({ role, text: asDisplay(valueAt(body, path)) })),
-    tools: asObjects([body[toolsKeyOf(request)]].flat()),
+    tools: toolsIn(request),
     settings: Object.fromEntries(Object.entries(body).filter(([key]) => isSetting(request, key))),
   };
 }
@@ -78,18 +81,20 @@ function withSettings(request: ApiRequest, settings: JsonObject): JsonObject {
 }
 
 /** Providers refuse these where no tool is declared. */
-const NEED_TOOLS = ['tool_choice', 'function_call', 'parallel_tool_calls', 'toolConfig', 'tool_config'];
+const NEED_TOOLS = ['tool_choice', 'toolChoice', 'function_call', 'parallel_tool_calls', 'toolConfig', 'tool_config'];
 
 function withTools(request: ApiRequest, given: unknown): JsonObject {
-  const key = toolsKeyOf(request);
+  const path = toolsPathOf(request);
+  const [key] = path;
   const tools = toolsFor(writerOf(request), key, given);
-  if (sameJson(tools, asObjects([request.body[key]].flat()))) return request.body;
-  if (tools.length > 0) return { ...request.body, [key]: tools };
+  if (sameJson(tools, toolsIn(request))) return request.body;
+  if (tools.length > 0) return withValue(request.body, path, tools);
   return [key, ...NEED_TOOLS].reduce((body, gone) => withValue(body, [gone], undefined), request.body);
 }
 
 function withModel(request: ApiRequest, model: string): ApiRequest {
-  const pattern = writerOf(request).modelInPath;
+  const { modelInPath: pattern, modelHeader } = writerOf(request);
+  if (modelHeader) return { ...request, headers: { ...request.headers, [modelHeader]: model } };
   const isInPath = pattern?.test(request.url);
   const segment = encodeURIComponent(model.replace(/^models\//, '')).replaceAll('%40', '@');
   return {
@@ -133,4 +138,4 @@ export function withInput(request: ApiRequest, text: string): ApiRequest {
 export const freshRequest = (
   api: Api,
   { model, system, input }: { model: string; system: string; input: string },
-): ApiRequest => ({ api, ...providerFor(api).writer.fresh(model, system, input) });
+): ApiRequest => ({ api, ...writerFor(api).fresh(model, system, input) });

@@ -14,7 +14,7 @@ const REASONING_TYPE = /^(thinking|redacted_thinking|reasoning(\.\w+)?)$/;
 function unsignedItem(item: JsonObject): JsonObject[] {
   const isGeminiSignature = item.type === 'reasoning.encrypted' && asString(item.format).startsWith('google');
   if (isGeminiSignature) return [{ ...item, data: UNSIGNED }];
-  if (REASONING_TYPE.test(asString(item.type))) return [];
+  if (REASONING_TYPE.test(asString(item.type)) || item.reasoningContent) return [];
   const rest = unsignedFields(item);
   const isEmptied = asObjects(item.content).length > 0 && sameJson(rest.content, []) && !rest.tool_calls;
   return isEmptied ? [] : [rest];
@@ -41,7 +41,7 @@ const withoutIds = (items: JsonObject[]) =>
 
 /** The same request where it holds none. */
 export function withoutSignedReasoning(request: ApiRequest): ApiRequest {
-  const key = ['messages', 'input', 'contents'].find((name) => Array.isArray(request.body[name]));
+  const key = ['messages', 'input', 'contents', 'prompt'].find((name) => Array.isArray(request.body[name]));
   const items = key && unsigned(request.body[key]);
   if (!key || sameJson(items, request.body[key])) return request;
   return { ...request, body: { ...request.body, [key]: key === 'input' ? withoutIds(asObjects(items)) : items } };

@@ -65,8 +65,8 @@ const gemini = (text, isLast) => ({
 });
 
 /** One message of AWS's binary event stream. */
-function awsEvent(name, value) {
-  const fields = { ':event-type': name, ':content-type': 'application/json', ':message-type': 'event' };
+export function awsEvent(name, value, type = 'event') {
+  const fields = { [`:${type}-type`]: name, ':content-type': 'application/json', ':message-type': type };
   const header = ([key, text]) => [key.length, ...Buffer.from(key), 7, 0, text.length, ...Buffer.from(text)];
   const [head, body] = [Buffer.from(Object.entries(fields).flatMap(header)), Buffer.from(JSON.stringify(value))];
   const frame = Buffer.concat([Buffer.alloc(12), head, body, Buffer.alloc(4)]);

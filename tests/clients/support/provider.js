@@ -71,9 +71,9 @@ function companyProxy(ports, asked) {
 /**
  * Lasts until the test ends. `requests` has each request as it came, with the `reply` that it got before compression.
  * A path that holds `/slow/` is never answered, and one that holds `/gzip/` is answered compressed. A WebSocket is
- * sent "hello".
+ * sent "hello". `script` gives the reply to a request.
  */
-export async function startProvider() {
+export async function startProvider(script = replyTo) {
   certificates ??= makeCertificates();
   const [requests, proxied] = [[], []];
   function log({ method, url, headers, rawHeaders, httpVersion }) {
@@ -85,10 +85,12 @@ export async function startProvider() {
     const entry = log(request);
     entry.body = await buffer(request).catch(() => entry.body);
     if (entry.url.includes('/slow/')) return;
-    const reply = replyTo(entry);
+    const reply = script(entry);
     if (!reply) return void response.writeHead(404).end();
     entry.reply = Buffer.concat(reply.pieces.map((piece) => Buffer.from(piece)));
-    response.setHeader('content-type', reply.type);
+    response.statusCode = reply.status ?? 200;
+    for (const header of Object.entries({ 'content-type': reply.type, ...reply.headers }))
+      response.setHeader(...header);
     if (entry.url.includes('/gzip/'))
       return void response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(entry.reply));
     for (const piece of reply.pieces.slice(0, -1)) {

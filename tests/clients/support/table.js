@@ -42,8 +42,8 @@ function comparable({ method, url, httpVersion, headers, rawHeaders, body }) {
 const latin1 = (body) => Buffer.from(bytesOf(body ?? '')).toString('latin1');
 
 /** Runs one command against a new provider. `command` and `env` may be functions of the provider. */
-export async function setUp({ command, env = {}, files = {} }) {
-  const provider = await startProvider();
+export async function setUp({ command, env = {}, files = {}, script }) {
+  const provider = await startProvider(script);
   const given = (value) => (typeof value === 'function' ? value(provider) : value);
   const cwd = scratch(given(files));
   const words = given(command);

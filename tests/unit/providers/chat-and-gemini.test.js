@@ -272,9 +272,9 @@ test('a stream that the user stopped or the recording cut is not the provider’
 });
 
 test.each([
-  ['/model/us.vendor.m-v1%3A0/converse', { messages: [] }, { output: {} }, 'us.vendor.m-v1:0'],
-  ['/v2/chat', ASK, { message: { content: [{ text: 'a' }] } }, 'm'],
-  ['/v1/embeddings', { model: 'e', input: 'hi' }, { data: [] }, 'e'],
+  ['/model/us.vendor.m-v1%3A0/invoke', { taskType: 'TEXT_IMAGE' }, { images: [] }, 'us.vendor.m-v1:0'],
+  ['/v2/rerank', { model: 'm', documents: ['a'] }, { results: [] }, 'm'],
+  ['/v1/completions', { model: 'e', prompt: 'hi' }, { choices: [] }, 'e'],
   ['/api/chat', ASK, 'Plain words from an app’s own server', 'm'],
 ])('%s is named as not read, and fails only on an HTTP error', (path, req, res, model) => {
   const call = callTo(path, res, req);
