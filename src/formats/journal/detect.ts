@@ -1,7 +1,7 @@
 import { type Body, textOf } from '../../util/bytes.ts';
 
 /** How much of a file's start `isJournal` needs. */
-const HEAD_LENGTH = 1024;
+export const HEAD_LENGTH = 1024;
 
 /** Also true for a journal that a merge or a formatter has damaged, so that its reader can name the cause. */
 export const isJournal = (content: Body): boolean =>

@@ -1,7 +1,7 @@
 // What the viewer asks of its worker, and what comes back.
 
 import { version } from '../../../package.json';
-import type { RunRow } from '../../../src/store/rows.ts';
+import type { RunRow } from '../../../src/model/run-row.ts';
 import type { Hit } from '../../../src/util/search.ts';
 import type { Text } from '../../../src/util/text.ts';
 
