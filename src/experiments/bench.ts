@@ -71,7 +71,7 @@ function refuseTooMany(plan: BenchPlan): void {
   );
 }
 
-/** Throws where the plan's figures could not be worked out. */
+/** Throws a `UserError` for a plan whose results could not be computed. */
 function checkPlan(plan: BenchPlan): void {
   refuseTooMany(plan);
   if (isRerun(plan)) parseExpectation(plan.rerun.expect ?? '');

@@ -1,6 +1,9 @@
 const scriptKey = (script: string) => script.replace(/\r\n?/g, '\n').trim();
 
-/** A script that came twice would count twice in every rate. The first stays, and takes from the later what it lacks. */
+/**
+ * Removes repeated cases, which would count twice in every rate. The first is kept, with any fields that only a later
+ * one has.
+ */
 export function withoutRepeatedCases<Own extends { script: string }>(cases: Own[]): Own[] {
   const kept = new Map<string | number, Own>();
   for (const [position, one] of cases.entries()) {

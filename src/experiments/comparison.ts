@@ -22,7 +22,9 @@ export interface Comparison<Metric extends string = string> {
 export const pairsOf = <Item>(items: Item[]): [Item, Item][] =>
   items.flatMap((a, position) => items.slice(position + 1).map((b): [Item, Item] => [a, b]));
 
-/** None where a side has no reply. `perRepeat` is how many trials one repeat adds to each side. */
+/**
+ * Returns no comparison if a side has no reply. `perRepeat` is the number of trials that one repeat adds to each side.
+ */
 export function compareTallies<Metric extends string>(
   { moreIsBetter, ...of }: Pick<Comparison<Metric>, 'a' | 'b' | 'metric'> & { moreIsBetter: boolean },
   [a, b]: [Tally, Tally],

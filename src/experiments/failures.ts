@@ -7,11 +7,11 @@ import { waitAskedBy } from './retry-after.ts';
 import type { Answer } from './send.ts';
 
 export type Trouble =
-  /** No later call would fare better. */
+  /** Every later call would fail in the same way. */
   | { kind: 'halt'; reason: Text }
   /** Worth another try, after the wait that the provider asked for, if it did. */
   | { kind: 'limited' | 'broken'; wait: number | null }
-  /** The fault of this one input or reply. */
+  /** Only this one input or reply is at fault. */
   | { kind: 'own' }
   | { kind: 'unknown' };
 
@@ -24,19 +24,19 @@ const STATUS_OF_CODE: [RegExp, number][] = [
   [/overloaded|unavailable|server_error|^api_error|^internal/i, 503],
 ];
 
-/** A gateway or a stream can have said 200 before it failed. */
+/** The status that an error stands for. A gateway or a stream may have answered 200 before it failed. */
 export function statusMeant(status: number, { code }: ProviderError): number {
   if (status < 200 || status >= 300) return status;
   return /^[45]\d\d$/.test(code) ? Number(code) : (STATUS_OF_CODE.find(([words]) => words.test(code))?.[1] ?? status);
 }
 
-/** `said` is the error as it is stored. `hasAnswered` tells that this key at this address did work a moment ago. */
+/** `said` is the error as it is stored. `hasAnswered` is true if this key has just worked at this address. */
 export function troubleWith(answer: Answer, error: ProviderError, said: string, hasAnswered: boolean): Trouble {
   const status = statusMeant(answer.status, error);
   const words = `${error.message} ${error.code}`;
   if (status === 0 || status === 408) return { kind: 'broken', wait: null };
   if (status === 429 || status >= 500) {
-    // A stream's body also holds the model's own words, which say nothing of waiting.
+    // A stream's body also holds the model's text, which must not be read as a time to wait.
     const body = answer.status === status || asObject(parseJson(answer.body)).error ? answer.body : words;
     const wait = status === 429 || status === 503 ? waitAskedBy(answer.headers, body) : null;
     if (wait !== 'allowance') return { kind: status === 429 ? 'limited' : 'broken', wait };

@@ -9,7 +9,10 @@ import { inputOf } from '../providers/writing/request.ts';
 export const usableCalls = ({ calls }: Role): Call[] =>
   calls.filter((call) => !whyNotSendable(call) && inputOf(requestOf(call)) !== '');
 
-/** A call that goes on from another would bring that one's input and verdict into every case. */
+/**
+ * The call to use as a template. A call that continues another is avoided, since it would add that one's input and
+ * verdict to every case.
+ */
 export function templateCallOf(run: Run, role: Role): Call | undefined {
   const calls = usableCalls(role);
   const openings = calls.filter((call) => !turnOf(run, call)?.previous);

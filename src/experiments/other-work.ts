@@ -2,7 +2,10 @@ import { unique } from '../util/json.ts';
 import { say, type Text } from '../util/text.ts';
 import type { Trial } from './bench.ts';
 
-/** A reply that does other work, or none, breaks none of the same rules, which can pass for a fix. */
+/**
+ * Warns if the changed replies call other tools, or none. They then break none of the same rules, which can look like a
+ * fix.
+ */
 export function otherWorkNote(trials: Trial[]): Text | null {
   const [before = [], after = []] = [0, 1].map((side) =>
     trials

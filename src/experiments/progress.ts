@@ -9,8 +9,8 @@ export type Slot = Question & { repeat: number };
 export const keyOf = (slot: Slot): string => `${questionKey(slot)} ${slot.repeat}`;
 
 /**
- * The calls that have no reply yet, with those that failed before at the end. Prompts take turns on each case, and take
- * turns at going first, so that a provider's drift touches all alike.
+ * The calls that have no reply yet, with earlier failures last. The prompts alternate on each case, and take turns
+ * going first, so that any drift at the provider affects them all equally.
  */
 export function openSlots(bench: Bench): Slot[] {
   const rows = questionsOf(bench);
@@ -30,7 +30,9 @@ export interface Progress {
   failed: number;
   /** What a resume would send, the failed calls included. */
   open: number;
-  /** Answered and open. It is above the plan where the repeats were lowered past stored replies. */
+  /**
+   * Answered and open calls together. It exceeds the plan if the repeats were lowered after their replies were stored.
+   */
   total: number;
 }
 
@@ -41,7 +43,7 @@ export function progressOf(bench: Bench): Progress {
 
 export const hostAsked = ({ baseUrl }: Bench): string => (URL.canParse(baseUrl) ? new URL(baseUrl).host : '');
 
-/** The models and hosts that answered. With no reply yet, or one from before they were kept, those that were asked. */
+/** The models and hosts that answered. If no reply records them, it gives those that were asked. */
 export function answerersOf(bench: Bench, prompt?: number): { models: string[]; hosts: string[] } {
   const replies = answeredTrials(bench).filter((trial) => (prompt ?? trial.prompt) === trial.prompt);
   const all: Partial<Trial>[] = replies.length > 0 ? replies : [{}];
@@ -51,7 +53,7 @@ export function answerersOf(bench: Bench, prompt?: number): { models: string[]; 
   };
 }
 
-/** To be said before the first call, and beside the results. */
+/** A hint that is shown before the first call, and beside the results. */
 export function expectationHint({ cases }: { cases: Pick<Case, 'expect'>[] }): Text | null {
   const without = cases.filter(({ expect }) => !expect).length;
   if (without === 0) return null;

@@ -20,7 +20,10 @@ import type { Answer } from './send.ts';
 
 type Context = Rerun['rerun']['context'];
 
-/** Characters of earlier calls. A request repeats its conversation, so the oldest add little. */
+/**
+ * The most characters of earlier calls that are kept. Each request repeats its conversation, so the oldest calls add
+ * little.
+ */
 const MOST_EARLIER = 1_000_000;
 
 export function contextOf(run: Run, call: Call): Context {
@@ -112,7 +115,7 @@ export function checkReply(apps: App[], bench: Rerun, sent: ApiRequest, answer: 
   return { findings: [...shared.findings, ...own.findings], unchecked: [...shared.unchecked, ...own.unchecked] };
 }
 
-/** A stored reply lacks what these rules read, such as why it ended. No edit of a prompt affects them. */
+/** These rules need more than a stored reply keeps, such as its finish reason. No edit of a prompt affects them. */
 const NEED_WHOLE_ANSWER = [...ABOUT_WHAT_WAS_SENT, 'reply-truncated', 'reply-empty'];
 
 /** Works the findings out again from the stored replies. */

@@ -10,7 +10,7 @@ import { say, type Text } from '../util/text.ts';
 import { apiOf, type BenchPlan, isRerun, type Question, questionsOf, type Source, type Template } from './bench.ts';
 import { expectationHint } from './progress.ts';
 
-/** Where the recorded reasoning is of no use to one side, both go without it. */
+/** If a change invalidates the signed reasoning on one side, it is removed from both, so that they stay comparable. */
 function dropsReasoning(plan: BenchPlan): boolean {
   if (!isRerun(plan)) return true;
   const [recorded, ...changed] = plan.prompts;

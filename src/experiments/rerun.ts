@@ -14,7 +14,7 @@ import { sourceOf } from './requests.ts';
 export interface RerunSetup {
   /** Without it, or where it is the recorded request, only that is sent. */
   changed?: ApiRequest | undefined;
-  /** How `changed` came by its messages, where some were added or removed. */
+  /** Which messages were added or removed to make `changed`. */
   layout?: Layout | undefined;
   repeats: number;
   baseUrl: string;

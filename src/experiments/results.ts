@@ -26,10 +26,10 @@ export type TrialVerdict = Omit<Verdict, 'total'> & { total: number | null };
 /** A trial, with its verdict as the app would read it. */
 export interface Judged extends JudgeTrial {
   verdict: TrialVerdict | null;
-  /** Where the app reads the verdict otherwise than a person would. */
+  /** Set where the app reads the verdict differently from how a person would. */
   note: Text | null;
   expect: Case['expect'];
-  /** Null where the prompt states no rule that can be read, or the reply has no total and `pass` to hold to it. */
+  /** Null if the prompt states no pass rule that we can read, or if the reply lacks a total or `pass`. */
   breaksPassRule: boolean | null;
   /** Null where no cap could be checked. */
   breaksCap: boolean | null;
@@ -44,7 +44,7 @@ function verdictByTest(test: PassTest, trial: Trial): TrialVerdict | null {
   return reading ? { ...verdictOf(reading), written: asObject(reading.written) } : null;
 }
 
-/** It goes by the judge's own `pass`, whichever test reads the verdict. */
+/** This uses the judge's own `pass` field, whichever pass test the bench uses. */
 function breaksPassRule(trial: Trial, rule: PassRule | null, read: TrialVerdict | null): boolean | null {
   const own = toVerdict(read?.written) ?? readVerdict(wholeText(trial));
   return rule && own && 'pass' in own.written ? breaksRule(own, rule) : null;

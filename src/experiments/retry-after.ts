@@ -5,7 +5,7 @@ const DAILY = /per[ _-]?day|daily|\b[RT]PD\b|insufficient_quota|今天|今日|�
 const STATED_WAIT = /(?:retry|again|wait)[^\d]{0,24}((?:\d+(?:\.\d+)?\s?(?:ms|h|m|s))+)/i;
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
-/** A wait longer than this is an allowance by another name. */
+/** A longer wait than this means that an allowance is used up. */
 const LONGEST_WAIT_MS = 5 * 60_000;
 
 function waitInHeaders(headers: HeaderMap): number {

@@ -13,14 +13,14 @@ export const DEFAULT_TIMEOUT_MS = 60_000;
 const TRIES = { limited: 8, broken: 3 };
 const BACKOFF_MS = 500;
 const GRACE_MS = 1000;
-/** So many failures with no reply between them end the bench. */
+/** This many failures in a row end the bench. */
 const MOST_IN_A_ROW = 6;
 
-/** For a sender to throw where no later call could be made either, as when the tab that relays them has closed. */
+/** A sender throws this if no later call could succeed either, as when the tab that relays them has closed. */
 export class Halt extends UserError {}
 
 export interface RunOptions {
-  /** To the bench's `baseUrl`. To go on at another, revise the bench first. */
+  /** Sends to the bench's `baseUrl`. To continue at another address, revise the bench first. */
   send: Send;
   /** Starts no more calls. Those under way are paid for, so they get `graceMs` to end before they are given up. */
   stop: AbortSignal;
@@ -29,7 +29,7 @@ export interface RunOptions {
   graceMs?: number;
   concurrency?: number;
   timeoutMs?: number;
-  /** Called after each trial, with the bench as it then stands, and once more to keep why it halted. */
+  /** Called with the current bench after each trial, and once more to store why it halted. */
   save(bench: Bench): Promise<unknown>;
   /** `cause` is a sentence. */
   onWait?(ms: number, cause: Text): void;
@@ -53,7 +53,7 @@ function sleep(ms: number, signal: AbortSignal): Promise<void> {
   });
 }
 
-/** Null once the signal fires, even where the work pays it no heed. */
+/** Resolves to null as soon as the signal fires, even if the work ignores the signal. */
 function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value | null> {
   return new Promise((resolve, reject) => {
     const giveUp = () => resolve(null);
@@ -152,7 +152,7 @@ export async function runBench({ halt: _earlier, ...start }: Bench, options: Run
   ended.abort();
   if (outcome.halt) {
     outcome.bench = { ...outcome.bench, halt: outcome.halt };
-    // The reason may be that it cannot be saved, and the caller gets it either way.
+    // The bench may have halted because saving fails, so a failure here is ignored. The caller still gets the bench.
     await save(outcome.bench).catch(() => {});
   }
   return outcome;

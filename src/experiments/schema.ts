@@ -47,7 +47,7 @@ const trial = v.object({
   text: v.nullable(v.string()),
   error: v.nullable(v.string()),
   toolCalls: v.optional(v.array(v.object({ name: v.string(), arguments: v.string() }))),
-  /** The first words of the reply, where the request put them in the model's mouth. */
+  /** The start of the reply, where the request prefilled it. */
   begun: v.optional(v.string()),
   usage: v.optional(
     v.object({
@@ -84,7 +84,7 @@ const rerun = v.object({
   source,
   /** A regular expression that a reply's text or tool arguments should match. */
   expect: v.optional(v.string()),
-  /** The rule whose finding the user set out from. */
+  /** The rule of the finding from which the user started this rerun. */
   focus: v.optional(v.string()),
   /** The messages that were added and removed, for the editor to open with. */
   layout: v.optional(layout),

@@ -1,4 +1,4 @@
-// Which score a case's cap speaks of: the one of that key in any letter case, or the one that the prompt labels so.
+// Finds the score that a case's cap refers to: by its key in any letter case, or by the label that the prompt gives it.
 
 import { anyOf } from '../masking/patterns.ts';
 import { type JsonObject, unique } from '../util/json.ts';
@@ -38,7 +38,7 @@ function scoresAskedBy(prompt: string): string[] {
   return unique([...[...prompt.matchAll(/"([^"\n]+)"\s*:/g)].map(([, key = '']) => key), 'total']);
 }
 
-/** A cap that no prompt has a score for would never be broken, and so would read as kept. */
+/** Refuses a cap that matches no score in any prompt, since it could never be broken and would look as if it held. */
 export function refuseUnknownCaps(plan: {
   prompts: { text: string }[];
   cases: { name: string; max?: Record<string, number> | undefined }[];

@@ -16,7 +16,7 @@ import type { Answer } from './send.ts';
 export function replyIn({ api }: ApiRequest, { status, body }: Answer): ModelReply {
   if (status === 0) return { ...emptyReply(), error: plainError(body) };
   const reply = readReply(providerFor(api), status, body);
-  // Counted as a reply, it would be one with no fault.
+  // A reply that is still pending must not be counted, since it would count as a reply with no fault.
   const isPutOff = reply.pending && !reply.error && !reply.text && reply.toolCalls.length === 0;
   return isPutOff ? { ...reply, error: plainError('The provider queued the request, and gave no answer.') } : reply;
 }
@@ -40,7 +40,7 @@ export function keptOf(
     ...(toolCalls.length > 0 && { toolCalls }),
     ...(begun !== undefined && { begun }),
     ...(reply.usage && { usage: reply.usage }),
-    // A proxy that swaps the model may own up only in this header.
+    // A proxy that swaps the model may report that only in this header.
     model: answer.headers['x-lcm-upstream']?.replace(/^[^:]*:/, '') || reply.model || asked.model,
     ...(isRerun(bench) && checkReply(apps, bench, request, answer, begun)),
   };

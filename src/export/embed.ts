@@ -3,7 +3,7 @@ import { fromHtml } from 'hast-util-from-html';
 import { type Schema, sanitize } from 'hast-util-sanitize';
 import { toHtml } from 'hast-util-to-html';
 
-/** The app's embed, made inert, at a fixed height, and without its AI button or autoplay. */
+/** The app's chat HTML with nothing that can run, at a fixed height, and without its AI button or autoplay. */
 export interface SafeEmbed {
   html: string;
   css: string;

@@ -12,7 +12,7 @@ import { type Body, pictureType, textOf } from '../util/bytes.ts';
 import { mapStrings, unique } from '../util/json.ts';
 import { hostOf, isLoopback } from '../util/urls.ts';
 
-/** Any other host that a run talks to may be the user's own. */
+/** Hosts that are safe to publish. Any other host that a run calls may be the user's own. */
 const PUBLIC_HOSTS = [
   HOST_MASK,
   'api.groq.com',
@@ -36,7 +36,7 @@ function addressesOf({ recording, calls }: Run): string[] {
 const ownHosts = (addresses: string[], known: string[]) =>
   unique(addresses.map(hostOf)).filter((host) => host && !isLoopback(host) && !known.includes(host));
 
-/** Each job keeps an id of its own, so that its order, polls and download still join. */
+/** Each job id gets its own replacement, so that a job's order, polls and download can still be matched up. */
 function jobFinder(calls: Call[]): Finder {
   const known = unique(calls.map(jobIdOf)).filter((id) => id.length >= 8 && !/^masked-job-\d+$/.test(id));
   const numbers = new Map(known.map((id, position) => [id, position + 1]));
@@ -47,7 +47,7 @@ function jobFinder(calls: Call[]): Finder {
   return finder({ pattern: new RegExp(`${anyOf(known)}|img_[0-9a-f]{20,}`), certain: true, standIn });
 }
 
-/** For anything that will be public: keys, private hosts, job ids and home folders. */
+/** The mask for anything that will be public. It hides keys, private hosts, job ids and home folders. */
 export const privateMask = (run?: Run): Mask => maskOf(run, run ? addressesOf(run) : [], run ? [run.app] : []);
 
 function maskOf(run: Run | undefined, addresses: string[], apps: App[]): Mask {
@@ -58,7 +58,7 @@ function maskOf(run: Run | undefined, addresses: string[], apps: App[]): Mask {
     jobFinder(run?.calls ?? []),
     ...homeFolders,
   ]);
-  // A picture's bytes can spell a short host by chance.
+  // Pictures are not masked, since their bytes can spell a short host name by chance.
   const isPicture = (body: Body) => typeof body !== 'string' && pictureType(body) !== null;
   return { ...mask, body: (body) => (isPicture(body) ? maskWith(keys) : mask).body(body) };
 }

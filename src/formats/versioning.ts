@@ -18,7 +18,7 @@ export function fileFormat(versionOf: (file: JsonObject) => unknown, steps: Upgr
     version,
     upgrade(file) {
       const found = versionOf(asObject(file));
-      // What is no version at all is left for the format's schema to name.
+      // A version that is not a valid number is left for the format's schema to report.
       if (typeof found !== 'number' || !Number.isInteger(found) || found < 1) return file;
       if (found > version) {
         throw new UserError(

@@ -1,4 +1,4 @@
-// A text as it reads once its JSON, URL and HTML escapes are undone, and the way back to where each character was written.
+// Decodes the JSON, URL and HTML escapes of a text, and maps each decoded character back to its original position.
 
 const ESCAPE = /\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])|%[0-9a-fA-F]{2}|&(?:amp|lt|gt|quot|#\d{2,3}|#x[0-9a-fA-F]{2});/g;
 
@@ -14,7 +14,7 @@ const NAMED: Record<string, string> = {
   '&quot;': '"',
 };
 
-/** An address, in a tool's result, in a tool's arguments, in a body. */
+/** Four layers of escaping cover a URL inside a tool's result, inside a tool's arguments, inside a request body. */
 const MAX_DEPTH = 4;
 
 function characterOf(written: string): string {
@@ -52,7 +52,7 @@ function unescaped(outer: Reading): Reading {
   return { text, writtenAt: (position) => outer.writtenAt(position + (saved[countBelow(positions, position)] ?? 0)) };
 }
 
-/** The text as written, then with one more layer of escapes undone each time. Nothing says which one was meant. */
+/** Returns the original text, and then each further decoding of it. Any of them may be the one that holds a key. */
 export function readingsOf(text: string): Reading[] {
   let reading: Reading = { text, writtenAt: (position) => position };
   const readings = [reading];
@@ -63,7 +63,7 @@ export function readingsOf(text: string): Reading[] {
   return readings;
 }
 
-/** The start and end of the escape that a written position falls inside, or that position twice. */
+/** The start and end of the escape sequence around a position. Outside an escape, both are the position itself. */
 export function escapeAround({ text, writtenAt }: Reading, written: number): [start: number, end: number] {
   let [low, high] = [0, text.length];
   while (low < high) {

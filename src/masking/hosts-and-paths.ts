@@ -1,4 +1,4 @@
-// Hosts and folders that say where someone lives or works.
+// Finds private host names and home folders, which can reveal where someone lives or works.
 import type { Finder } from './mask.ts';
 import { anyOf, finder, type Place } from './patterns.ts';
 
@@ -81,7 +81,7 @@ export function hostFinders(hosts: string[]): Finder[] {
   return [...(hosts.length ? [given] : []), dynamicHosts, localHosts, privateAddresses];
 }
 
-/** Where a path begins, or where disks are mounted. After anything else, `/home/` is a page of a site or a project's folder. */
+/** Matches the start of a path, or a mount point. Anywhere else, `/home/` is a web page or a folder of a project. */
 const ROOT = /(^|[^\w.~)\]}-]|\s-[A-Za-z]|\/(mnt\/\w+|[a-z]|var|usr|export|data|nfs|Data|@fs|Volumes\/[^/]+))\/$/;
 
 export const homeFolders: Finder[] = [

@@ -1,12 +1,13 @@
-// Where the strings of a JSON body or stream stand. A parser gives no positions, and refuses a body that is cut.
+// Finds the position of each string in a JSON body or stream. `JSON.parse` gives no positions, and rejects a truncated
+// body.
 import { closingQuote, MAX_NESTING } from '../util/json.ts';
 
-/** A name, and the names that lead to it. Every event of a stream shares the same few. */
+/** A property name with the names that lead to it. The events of a stream share the same few paths. */
 export interface Route {
   name: string;
-  /** From the top of the event, each name after a dot. */
+  /** The names from the top of the event, each preceded by a dot. */
   path: string;
-  /** Whether its values may tell one object from another. */
+  /** Whether this property's value can identify its object, as `index` or `id` does. */
   isLabel: boolean;
   below: Map<string, Route>;
 }
@@ -15,16 +16,19 @@ export interface Route {
 export interface Holder {
   parent: Holder | null;
   route: Route;
-  /** Its indexes, types, ids and true flags, as written. A later one replaces an earlier one of its name. */
+  /**
+   * Its identifying properties: indexes, types, ids and true flags. A later one replaces an earlier one of the same
+   * name.
+   */
   labels: [name: string, value: string][];
-  /** The last name read in it. */
+  /** The property that was read last in it. */
   current: Route | null;
 }
 
 export interface Field {
   holder: Holder;
   route: Route;
-  /** Between the quotes. */
+  /** The position of the string's content, without its quotes. */
   start: number;
   end: number;
 }

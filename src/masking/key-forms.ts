@@ -1,4 +1,4 @@
-// The other forms in which a known key shows: in base64, and unfinished, as while it is being typed.
+// Finds a known key in its other forms: encoded in base64, or incomplete, as while it is being typed.
 import { bytesOf, toBase64 } from '../util/bytes.ts';
 import { unique } from '../util/json.ts';
 import { countBelow } from './escapes.ts';
@@ -6,14 +6,17 @@ import { isDistinctive, looksRandom } from './key-heuristics.ts';
 import type { Finder, Span } from './mask.ts';
 import { anyOf } from './patterns.ts';
 
-/** A shorter key in base64, or a shorter start of one, could be there by chance. */
+/** A match shorter than this, in base64 or as the start of a key, could occur by chance. */
 const SHORTEST = 8;
 /** Keys are looked up by this much of their start, which keeps the pattern small however long they are. */
 const HEAD = 16;
-/** How much of its secret part, after a prefix such as `sk-proj-`, makes the start of a key worth hiding. */
+/** The start of a key is hidden once it shows this many characters after a prefix such as `sk-proj-`. */
 const SECRET_PART = 4;
 
-/** At each of the three alignments, the characters that depend on the key alone; in both alphabets. */
+/**
+ * The key's base64 at each of the three byte alignments, in both alphabets, without the edges that depend on nearby
+ * bytes.
+ */
 function base64Forms(key: string): string[] {
   if (key.length < SHORTEST || !isDistinctive(key)) return [];
   const forms = [0, 1, 2].map((lead) => {
@@ -23,7 +26,7 @@ function base64Forms(key: string): string[] {
   return unique([...forms, ...forms.map((form) => form.replaceAll('+', '-').replaceAll('/', '_'))]);
 }
 
-/** The shortest start of the key that gives something away. A key made of words has none. */
+/** The shortest start of the key that reveals part of the secret. It is null for a key made of plain words. */
 function tellingStart(key: string): string | null {
   const secret = [...key.matchAll(/[a-z0-9]+/gi)].find(({ 0: chunk }) => looksRandom(chunk));
   if (!secret) return null;
@@ -32,7 +35,7 @@ function tellingStart(key: string): string | null {
   return null;
 }
 
-/** Finds each head, and asks `lengthAt` how much of the text from there is secret. */
+/** Finds each of `heads` in a text, and asks `lengthAt` how many characters from there are secret. */
 function search(heads: string[], standIn: string, lengthAt: (text: string, at: number) => number): Finder['find'] {
   const pattern = new RegExp(anyOf(unique(heads)), 'g');
   return (text) =>
@@ -72,7 +75,7 @@ export function otherFormsOf(keys: string[], standIn: string): Finder[] {
   const starts = keys.flatMap((key) => tellingStart(key) ?? []);
   function typedLength(text: string, at: number): number {
     const length = Math.max(...keys.map((key) => sharedLength(key, text, at)));
-    // Where the word goes on otherwise, it is another id that only begins like the key.
+    // If the word continues differently, it is another id that only begins like the key.
     return /[a-z0-9]/i.test(text.charAt(at + length)) ? 0 : length;
   }
   const heads = forms.map((form) => form.slice(0, HEAD));

@@ -1,11 +1,11 @@
-// Whether a name or a value is that of a key, or ordinary text.
+// Guesses whether a name or a value belongs to a key, or is ordinary text.
 
 const wordsOf = (text: string) => text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
 
 const isPronounceable = (word: string) =>
   word.length <= 20 && !/[^aeiouy]{5}|[aeiou]{5}/i.test(word.replace(/[cgpst]h/gi, 'h'));
 
-/** Such as `earnings`, `2025`, `ddr5` or `getUserName`. */
+/** Whether the text is made of words and numbers, such as `earnings`, `2025`, `ddr5` or `getUserName`. */
 function isWordy(chunk: string): boolean {
   if (/^[0-9a-f]{16}/i.test(chunk) || /\d[a-z]+\d+[a-z]|[a-z]\d+[a-z]+\d/i.test(chunk)) return false;
   const words = wordsOf(chunk);
@@ -15,7 +15,7 @@ function isWordy(chunk: string): boolean {
   return words.every((word) => (/\d/.test(word) ? word.length <= 14 : isPronounceable(word)));
 }
 
-/** Made by a machine: a good part of it is neither words nor numbers. */
+/** Whether a value looks generated, because much of it is neither words nor numbers. */
 export function looksRandom(value: string): boolean {
   const head = value.slice(0, 256);
   if (/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/i.test(head)) return true;
@@ -40,7 +40,9 @@ export function isPlaceholder(value: string): boolean {
   );
 }
 
-/** Whether masking a key wherever it recurs would spare ordinary text, as masking `x` or `sunshine` would not. */
+/**
+ * Whether a key is unusual enough to mask wherever it appears. Masking `x` or `sunshine` would damage ordinary text.
+ */
 export function isDistinctive(key: string): boolean {
   if (/^(?:[A-Z]?[a-z]{1,12}|[A-Z]{1,12})$/.test(key) && isPronounceable(key)) return false;
   return key.length >= 8 || (key.length >= 6 && /\d/.test(key) && /\D/.test(key));

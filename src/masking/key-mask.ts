@@ -38,7 +38,7 @@ const basicLogins = finder({
   standIn: (login) => maskIf(/^[!-9;-~]*:[ -~]*$/.test(textOf(fromBase64(login)))),
 });
 
-/** Base64 that is no JWT matches too, so that it is passed over once. */
+/** The pattern also matches base64 that is not a JWT, so that a long run of it is scanned only once. */
 const webTokens = finder({
   pattern: /eyJ[\w-]{10,}(?<signed>\.eyJ[\w-]{10,}\.[\w-]*)?/,
   standIn: (_, { groups }) => maskIf(groups.signed !== undefined),
@@ -71,7 +71,7 @@ const NAMED_VALUE = new RegExp(
 function isNamedKey(value: string, { groups: { lead, name = '', closed, quote, scheme }, after }: Place): boolean {
   const secrecy = secrecyOf(name);
   if (!secrecy || (closed && !quote) || isPlaceholder(value)) return false;
-  // Source code names where a key is kept, and a description or an address is no key either.
+  // Skips source code that only names where a key is kept, as well as descriptions and URLs.
   if (/^[([]/.test(after) || /^(https?:|0x)|[^ -~]/.test(value)) return false;
   if (secrecy === 'possible') {
     return (Boolean(lead) || /token$|[_-]key$/i.test(name)) && value.length >= 12 && looksRandom(value);
@@ -80,10 +80,12 @@ function isNamedKey(value: string, { groups: { lead, name = '', closed, quote, s
   return looksRandom(value) || (isLiteral && value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value));
 }
 
-/** A value that its name gives away: in an address, in JSON, in a header or in a settings file. */
+/** Finds a value whose name marks it as a key, in a URL, JSON, a header or a settings file. */
 const namedKeys = finder({ pattern: NAMED_VALUE, standIn: (value, place) => maskIf(isNamedKey(value, place)) });
 
-/** As it is, in a form, and as UTF-8 bytes, which is how it reads in a binary body and from percent escapes. */
+/**
+ * The key as it is, form-encoded, and as UTF-8 bytes, which is how it appears in a binary body or in percent escapes.
+ */
 const spellings = (key: string) =>
   [key, asLatin1(bytesOf(key))].flatMap((spelt) => [spelt, spelt.replaceAll(' ', '+')]);
 
@@ -92,7 +94,10 @@ const SHORT_KEY = 12;
 
 const SAID_TO_BE_A_KEY = new RegExp(`(?:${NAME_ENDINGS}(?: provided| is)?["']? ?[:= ] ?["']?|Bearer )$`, 'i');
 
-/** Such as `stand-in`, which a local server takes for a key, and which may also be what its model is called. */
+/**
+ * Whether a key is plain words, such as `stand-in`. A local server accepts such a key, and its model may have the same
+ * name.
+ */
 const isPlainWords = (key: string) => key.length < SHORT_KEY && /^[a-z]+(-[a-z]+)*$/.test(key) && !looksRandom(key);
 
 const isInName = (before: string, after: string) =>
@@ -106,13 +111,13 @@ function knownKeyStandIn(key: string, { before, after }: Place): string | null {
   if (isPlainWords(key) && isInName(before, after)) return null;
   if (!isDistinctive(key) && !SAID_TO_BE_A_KEY.test(before)) return null;
   if (isNumber && (/\d\.$/.test(before) || /^\.\d/.test(after))) return null;
-  // Where JSON has it as a number, only a number can stand in.
+  // A key that JSON holds as a number must be replaced by a number, or the JSON would break.
   return isNumber && /(":|[,[])\s*-?$/.test(before) && /^\s*[,\]}]/.test(after) ? '0' : KEY_MASK;
 }
 
 /** Finds the given keys by value, and others by their shape or their name. */
 export function keyFinders(keys: Iterable<string> = []): Finder[] {
-  // A last backslash would read as one escape with the quote after it.
+  // A trailing backslash is dropped, since with the quote after it, it would be read as an escape.
   const known = [...keys]
     .map((key) => key.trim().replace(/\\$/, ''))
     .filter((key) => key.length >= SHORTEST_KEY && !isPlaceholder(key));

@@ -1,6 +1,12 @@
+<<<<<<< Updated upstream
 // Finders say what is secret in plain text. This runs them on all that a reader can make of a text, and changes only
 // the characters that spell a secret, so that JSON and streams stay valid.
 import { asLatin1, type Body, type Piece } from '../util/bytes.ts';
+=======
+// A finder locates secrets in plain text. A mask runs the finders on every decoding of a text, and replaces only the
+// characters of each secret, so that JSON and streams stay valid.
+import type { Body, Bytes, Piece } from '../util/bytes.ts';
+>>>>>>> Stashed changes
 import { countBelow, escapeAround, readingsOf } from './escapes.ts';
 import { maskEventStream } from './event-stream.ts';
 import { type Field, fieldsOf } from './json-strings.ts';
@@ -14,14 +20,14 @@ export interface Span {
 
 export interface Finder {
   find(text: string): Span[];
-  /** It looks for values known to be secret, so a match is no guess. */
+  /** Set on a finder that looks for known secret values, rather than guessing by their shape. */
   certain?: boolean;
 }
 
 export interface Mask {
   text(text: string): string;
   body(body: Body): Body;
-  /** A piece is read only the first time, and one that holds no secret comes back itself. */
+  /** Each piece is searched only once. A piece that holds no secret is returned as it is. */
   piece(piece: Piece): Piece;
 }
 
@@ -36,14 +42,15 @@ function spansAsRead(text: string, finders: Finder[]): Span[] {
         const [from, to] = [reading.writtenAt(found.start), reading.writtenAt(found.end)];
         const plainest = readings.at(-1) ?? reading;
         const [[start], [, end]] = [escapeAround(plainest, from), escapeAround(plainest, to)];
-        // A guess that begins with the `n` of `\n` misread the text, and a plainer reading has it right.
+        // A guessed match that begins inside an escape, such as at the `n` of `\n`, is dropped. The decoded text finds
+        // the real one.
         return certain || (start === from && end === to) ? { start, end, standIn: found.standIn } : [];
       }),
     ),
   );
 }
 
-/** The stand-in goes where a secret begins, and its other pieces are emptied. */
+/** For a secret that is split over several chunks, the first chunk gets the replacement and the others are emptied. */
 function spansAcross(pieces: Field[], text: string, finders: Finder[]): Span[] {
   const offsets = [0];
   for (const { start, end } of pieces) offsets.push((offsets.at(-1) ?? 0) + end - start);
@@ -61,7 +68,10 @@ function spansAcross(pieces: Field[], text: string, finders: Finder[]): Span[] {
   });
 }
 
-/** In order, with those that overlap made one. The rest of a secret that began in an earlier piece needs no stand-in. */
+/**
+ * Sorts the spans and merges those that overlap. The rest of a secret that began in an earlier chunk gets no
+ * replacement.
+ */
 function merged(spans: Span[]): Span[] {
   const result: Span[] = [];
   spans.sort((a, b) => a.start - b.start || Number(!b.standIn) - Number(!a.standIn) || b.end - a.end);
@@ -77,13 +87,20 @@ function spansIn(text: string, finders: Finder[]): Span[] {
   const whole = spansAsRead(text, finders);
   if (!STARTS_AS_JSON_OR_STREAM.test(text)) return merged(whole);
   const { fields, events } = fieldsOf(text);
-  // In one document, strings at one place are mostly separate texts, and a guess across them would be wrong.
+  // Outside a stream, strings at one path are usually separate texts, so only known keys are searched for across them.
   const joining = events > 1 ? finders : finders.filter(({ certain }) => certain);
   const series = joining.length ? seriesIn(text, fields) : [];
   return merged([...whole, ...series.flatMap((pieces) => spansAcross(pieces, text, joining))]);
 }
 
+<<<<<<< Updated upstream
 /** Names, headers and addresses come again in every call. */
+=======
+/** One character for each byte. */
+export const asLatin1 = (bytes: Bytes): string => new TextDecoder('utf-16le').decode(new Uint16Array(bytes));
+
+/** Short texts are cached, since names, headers and URLs repeat in every call. */
+>>>>>>> Stashed changes
 const MAX_REMEMBERED_LENGTH = 100;
 const MAX_REMEMBERED = 500;
 

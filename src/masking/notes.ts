@@ -4,7 +4,7 @@ import { keyMask } from './key-mask.ts';
 
 type Words = Pick<Note, 'text' | 'target'>;
 
-/** What may be saved of a note's words. It refuses a note that is empty or too long. */
+/** A note's text and quote with keys masked. It throws for a note that is empty or too long. */
 export function maskedNote({ text, target }: Words): Words {
   const masked = text.length > MAX_NOTE_LENGTH ? text : keyMask().text(text.trimEnd());
   if (!masked) throw new UserError('Write something first.', '請先寫點內容。');

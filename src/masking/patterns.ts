@@ -35,10 +35,13 @@ export interface Place {
 }
 
 export interface Search {
-  /** The secret is the group `secret`, or else the match. Beginning with fixed text makes it many times faster. */
+  /**
+   * The secret is the group named `secret`, or else the whole match. A pattern that begins with fixed text is many
+   * times faster.
+   */
   pattern: RegExp;
   certain?: boolean;
-  /** Null for a match that is no secret after all. */
+  /** The replacement for a match, or null if the match is not a secret after all. */
   standIn(secret: string, place: Place): string | null;
 }
 

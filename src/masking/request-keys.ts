@@ -6,7 +6,7 @@ import type { HeaderList } from './headers.ts';
 import { fieldsOf } from './json-strings.ts';
 import { looksRandom, NAME_ENDINGS, secrecyOf } from './key-heuristics.ts';
 
-/** A value that may be a key. One that is not `sure` must also look like one. */
+/** A value that may be a key. Unless it is `sure`, it is masked only if it also looks like a key. */
 interface Candidate {
   value: string;
   sure: boolean;
@@ -60,7 +60,7 @@ function inJson(body: string): Candidate[] {
     if (end - start > 4096 || !NAMES_A_KEY.test(`${name}"`) || /^(code|sig|signature)$/i.test(name)) return [];
     const value = asString(parseJson(`"${body.slice(start, end)}"`));
     const isAboutAccess = /(auth|authentication|authorization|credentials?|headers)$/i.test(path);
-    // Deep in a conversation, `key` names any identifier, and a sentence under `password` describes one.
+    // Inside a conversation, `key` can name any identifier, and a sentence under `password` only describes a password.
     const isContent = holder.parent !== null && !isAboutAccess;
     if (isContent && (/^key$/i.test(name) || /\s/.test(value.replace(/^(bearer|basic) /i, '')))) return [];
     return named(name, value, isAboutAccess);
@@ -74,7 +74,7 @@ function inBody(body: string): Candidate[] {
   return NAMES_A_KEY.test(body) ? inJson(body) : [];
 }
 
-/** What was found in each message, tool and setting. Requests that repeat one share its object. */
+/** Caches what was found in each message, tool and setting, since later requests repeat the same objects. */
 const foundIn = new WeakMap<object, Candidate[]>();
 
 function inMember(name: string, value: unknown): Candidate[] {

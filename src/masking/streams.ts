@@ -1,11 +1,15 @@
-// Every API streams a text as strings at one place in successive events, so joining needs no knowledge of any of them.
+// Joins the chunks of a streamed text. Every API puts them at the same JSON path in successive events, so this works
+// for any API.
 
 import { groupBy } from '../util/group-by.ts';
 import type { Field, Holder } from './json-strings.ts';
 
 type Tells = (name: string, value: string, holder: Holder) => boolean;
 
-/** What tells apart the texts that take turns at one place: choices, tool calls, reasoning and the answer. Each reads only labels. */
+/**
+ * Several texts can alternate at one path: choices, tool calls, reasoning and the answer. Each of these is a way to
+ * tell them apart.
+ */
 const WAYS_TO_TELL: Tells[] = [
   // Some APIs leave out an index of 0.
   (name, value, { parent }) => (/index$/i.test(name) && value !== '0') || (name === 'type' && !parent),
@@ -30,7 +34,7 @@ function identifier(tells: Tells): (holder: Holder | null) => string {
 
 const MAX_LABELS_COMPARED = 16;
 
-/** A quick test that two have one identity, in every way to tell. It may say no where they do. */
+/** A quick test that two objects belong to the same text. A false result only means that the full test is needed. */
 function labelledAlike(a: Holder | null, b: Holder | null): boolean {
   if (a === b) return true;
   if (!a || !b || a.labels.length !== b.labels.length || a.labels.length > MAX_LABELS_COMPARED) return false;
@@ -40,7 +44,7 @@ function labelledAlike(a: Holder | null, b: Holder | null): boolean {
   );
 }
 
-/** Successive pieces are mostly of one text, and need be identified only once. */
+/** Groups successive chunks of the same text, so that each group is identified only once. */
 function stretchesOf(fields: Field[]): { holder: Holder; pieces: Field[] }[] {
   const stretches: { holder: Holder; pieces: Field[] }[] = [];
   for (const field of fields) {
@@ -51,9 +55,9 @@ function stretchesOf(fields: Field[]): { holder: Holder; pieces: Field[] }[] {
   return stretches;
 }
 
-/** Each series of pieces that a reader might join into one text. */
+/** Every sequence of chunks that a client might join into one text. */
 export function seriesIn(text: string, fields: Field[]): Field[][] {
-  // A value that every event repeats, such as the model's name, is no text in pieces.
+  // A value that every event repeats, such as the model's name, is not a streamed text.
   function varies(series: Field[]): boolean {
     const first = text.slice(series[0]?.start, series[0]?.end);
     return series.some(({ start, end }) => end - start !== first.length || text.slice(start, end) !== first);

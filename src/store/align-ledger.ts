@@ -1,4 +1,5 @@
-// A file with no ledger names no keys, so its parts are matched with the stored ones by what masking leaves alone.
+// A file without a ledger has no keys for its parts. They are matched with the stored parts by the fields that masking
+// never changes.
 
 import { markOfChat } from '../model/chat-fingerprint.ts';
 import { chatResultsOf } from '../model/ledger.ts';
@@ -20,7 +21,7 @@ async function relativesOf(transaction: Transaction, id: string): Promise<string
   return unique(await Promise.all([...ids].map((one) => whereRunWent(transaction, one))));
 }
 
-/** For each signature, the next stored row that has it. */
+/** For each signature, finds the next stored row with the same signature. */
 function match<Row>(signatures: string[], rows: Row[], signatureOf: (row: Row) => string): (Row | undefined)[] {
   const waiting = groupBy(rows, signatureOf);
   return signatures.map((signature) => waiting.get(signature)?.shift());
@@ -30,7 +31,10 @@ const ofCall = ({ at, method }: Pick<Exchange, 'at' | 'method'>) => `${at} ${met
 const ofAction = ({ at, kind }: Pick<Action, 'at' | 'kind'>) => `${at} ${kind}`;
 const ofResult = (pageState: Snapshot['pageState']) => String(markOfChat(new PictureTable().fold(pageState)).id);
 
-/** The file's plain ledger with the stored keys in it, or null where the file is not this run at any stage. */
+/**
+ * Builds a ledger for the file from the stored keys. It is null if the file is not an earlier or later state of this
+ * run.
+ */
 export async function alignedLedger(transaction: Transaction, file: Recording, plain: Ledger): Promise<Ledger | null> {
   const ranges = (await relativesOf(transaction, file.id)).map(partsOf);
   const stored = async <Name extends 'actions' | 'calls' | 'logs' | 'snapshots'>(name: Name) =>
@@ -43,7 +47,7 @@ export async function alignedLedger(transaction: Transaction, file: Recording, p
   ]);
   if (callRows.length + actionRows.length + resultRows.length === 0) return plain;
 
-  // Undated calls all look alike, so those of a merged run must not be taken for this one's.
+  // Calls without a time all have the same signature, so those that came from a merged run are left out.
   const own = callRows.filter(({ at, key }) => at !== null || key.startsWith(`${file.id}:`));
   const calls = match(file.exchanges.map(ofCall), own, ofCall);
   const differs = file.exchanges.some(({ state, ms, status }, position) => {
@@ -64,7 +68,7 @@ export async function alignedLedger(transaction: Transaction, file: Recording, p
     ({ script }) => ofResult(script),
   );
   const changedAt = (await transaction.objectStore('runs').get(await whereRunWent(transaction, file.id)))?.changedAt;
-  // A chat that the store lacks is the final one only where the file is the newer.
+  // A chat that the store lacks becomes the final chat only if the file is newer than the stored run.
   const isNewer = gainsCalls || plain.changedAt > (changedAt ?? 0);
   const storedAt = resultRows.at(-1)?.order[0] ?? 0;
   const timeOf = (at: number) => (isNewer ? Math.max(at, storedAt + 1) : Math.min(at, Math.max(0, storedAt - 1)));

@@ -5,12 +5,13 @@ import type { IDBPTransaction, StoreNames } from 'idb';
 import { unwrap } from 'idb';
 import type { Schema } from './rows.ts';
 
-/** A row among the settings that is there only so that adding it again fails. */
+/** A row in the settings that exists only so that an attempt to add it again fails. */
 const GUARD_KEY = 'guard';
 
 /**
- * Runs `work` so that the transaction cannot commit before it has finished. A request that is bound to fail is kept
- * waiting meanwhile. Its failure aborts the transaction, unless this script is still running to cancel it.
+ * Runs `work` so that the transaction cannot commit before it has finished. A guard request that must fail is always
+ * pending meanwhile. While this script runs, it cancels that failure. If the script is stopped, the failure aborts the
+ * transaction.
  */
 export async function allOrNothing<Result>(
   transaction: IDBPTransaction<Schema, StoreNames<Schema>[], 'readwrite' | 'versionchange'>,
@@ -23,7 +24,7 @@ export async function allOrNothing<Result>(
     const request = settings.add(null, GUARD_KEY);
     request.addEventListener('error', (event) => {
       if (request.error?.name !== 'ConstraintError') return;
-      // The next guard comes first, so that there is no moment without one.
+      // The next guard is queued first, so that one is always pending.
       if (!isFinished) guard();
       event.stopPropagation();
       event.preventDefault();
@@ -39,7 +40,7 @@ export async function allOrNothing<Result>(
     try {
       native.abort();
     } catch {
-      // The failure had ended it already.
+      // The failure has already aborted the transaction.
     }
     throw error;
   }

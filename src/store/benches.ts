@@ -1,4 +1,4 @@
-// The store keeps a bench as an opaque record. Its shape belongs to the bench layer, which checks it on the way out.
+// The store does not look inside a bench. The experiments layer owns its shape, and validates it when it is loaded.
 import { UserError } from '../util/text.ts';
 import type { Store } from './database.ts';
 

@@ -45,8 +45,8 @@ interface ImportedRun {
 }
 
 /**
- * Moves an imported run into or out of the bin, and gives whether it did. Between archives the later word stands, so
- * their order does not matter. A run that was deleted here comes back with any file that has it outside the bin.
+ * Moves an imported run into or out of the bin, and returns whether it moved. Of two archives the newer one decides,
+ * whatever the order of import. A run that the user deleted here is restored by any file that has it outside the bin.
  */
 export async function takeBinState(transaction: Transaction, id: string, file: ImportedRun): Promise<boolean> {
   const row = await transaction.objectStore('runs').get(id);
@@ -64,7 +64,7 @@ export async function takeBinState(transaction: Transaction, id: string, file: I
   return true;
 }
 
-/** The last deleted first. */
+/** The runs in the bin, the most recently deleted first. */
 export const listBin = async (store: Store): Promise<RunRow[]> =>
   (await (await store.database()).getAllFromIndex('runs', 'deletedAt')).reverse();
 
@@ -72,7 +72,7 @@ export const listBin = async (store: Store): Promise<RunRow[]> =>
 export const purgeRuns = (store: Store, ids: string[]): Promise<void> =>
   changeRuns(store, ids, async (transaction, id) => {
     if ((await transaction.objectStore('runs').get(id))?.deletedAt === undefined) return;
-    // A regrouping remembers names, which must go with the run.
+    // The record of a split or merge holds the run's names, so it is erased with the run.
     const regroupings = transaction.objectStore('regroupings');
     for (const [, key] of await transaction.objectStore('actions').getAllKeys(partsOf(id)))
       for (const regrouping of await regroupings.index('actions').getAllKeys(key)) await regroupings.delete(regrouping);

@@ -1,5 +1,5 @@
-// An agent repeats its history in every request, so a long request is stored as a list of pieces. A run holds each
-// piece once, among its bodies and under the hash of its text, and holds no piece that none of its requests needs.
+// An agent repeats its history in every request, so a long request is stored as a list of pieces. Each piece is stored
+// once for each run, under the hash of its text, and is removed when none of the run's requests needs it.
 
 import { fromPieces, PieceTable } from '../model/request-pieces/table.ts';
 import { isSplit, type Piece, type RequestBody } from '../util/bytes.ts';
@@ -7,7 +7,7 @@ import { digest } from '../util/digest.ts';
 import type { Transaction } from './database.ts';
 import { type BodyRow, bodyKey, type PieceList, partsOf } from './rows.ts';
 
-/** The lists would grow with the square of the steps too, so this many keys in a row are stored as one piece. */
+/** The lists themselves would grow quadratically, so every run of this many keys is stored once, as a group. */
 const GROUP_SIZE = 32;
 
 const keyOfPiece = (content: string | string[]): string => `#${digest([typeof content, String(content)], 20)}`;
@@ -24,7 +24,7 @@ function keyOf(piece: Piece): string {
   return key;
 }
 
-/** A piece or a group of pieces on its way into the store. A group that is stored has all its members stored. */
+/** A piece, or a group of pieces, to be stored. If a group is in the store, so are all its members. */
 interface Entry {
   key: string;
   body: string | PieceList;
@@ -73,7 +73,10 @@ export class RequestWriter {
   }
 }
 
-/** Gives the function that reads a call's request from its run's bodies. All that it gives share their pieces. */
+/**
+ * Returns a function that reads a call's request from its run's body rows. The requests that it returns share their
+ * pieces.
+ */
 export function requestReader(rows: BodyRow[]): (callKey: string) => RequestBody | null {
   const bodies = new Map(rows.map(({ key, body }) => [key, body]));
   const table = new PieceTable();

@@ -3,7 +3,7 @@ import type { Recording } from '../model/recording.ts';
 import type { Store } from './database.ts';
 import { readSetting, saveForAllRuns } from './settings.ts';
 
-/** Stands for the site of runs that have none, such as an imported HAR. */
+/** The site name used for runs that have no site, such as an imported HAR. */
 export const NO_SITE = 'no-site';
 
 export function siteOf({ page }: Pick<Recording, 'page'>): string {
@@ -14,7 +14,7 @@ export function siteOf({ page }: Pick<Recording, 'page'>): string {
 export const checksOfSite = async (store: Store, site: string): Promise<Checks> =>
   (await readSetting(store, 'checks'))[site] ?? {};
 
-/** Empty checks remove the site's. */
+/** Saves the checks of each site. An empty set of checks removes that site's entry. */
 export async function saveChecks(store: Store, changed: Record<string, Checks>): Promise<void> {
   const all = Object.entries({ ...(await readSetting(store, 'checks')), ...changed });
   await saveForAllRuns(store, 'checks', Object.fromEntries(all.filter(([, checks]) => Object.keys(checks).length > 0)));

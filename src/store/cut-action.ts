@@ -3,7 +3,7 @@ import type { Transaction } from './database.ts';
 import { newRunId } from './regrouping.ts';
 import { ACTION_PART_STORES, type ActionRow, bodiesOf, type CallRow, inOrder, partsOf } from './rows.ts';
 
-/** Earlier splits and merges named the whole action, and now name both halves. */
+/** Updates the records of earlier splits and merges, which named the whole action, to name both halves. */
 async function noteHalves(transaction: Transaction, earlyKey: string, key: string): Promise<void> {
   const regroupings = transaction.objectStore('regroupings');
   for (const note of await regroupings.index('actions').getAll(key)) {
@@ -13,7 +13,7 @@ async function noteHalves(transaction: Transaction, earlyKey: string, key: strin
   }
 }
 
-/** The later half keeps the key, so that what its tab still sends joins it. */
+/** The later half keeps the action's key, so that events that its tab still sends are added to that half. */
 async function cutAction(transaction: Transaction, action: ActionRow, opening: CallRow): Promise<void> {
   const { link: _link, chats: _chats, ...early } = { ...action, key: newRunId() };
   const { runId, key } = action;

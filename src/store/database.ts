@@ -10,7 +10,10 @@ export type Transaction<Mode extends IDBTransactionMode = 'readwrite'> = IDBPTra
   Mode
 >;
 
-/** A database with its clock and its way of telling of a change. Every function of this folder is handed one. */
+/**
+ * The database, with a clock and a way to announce changes. Every function in this folder takes one, so that tests can
+ * replace it.
+ */
 export interface Store {
   database(): Promise<Database>;
   announce(runId: string | null): void;
@@ -26,13 +29,13 @@ async function open(name: string): Promise<Database> {
     blocking: (_current, _wanted, event) => (event.target as IDBDatabase).close(),
   });
   if (database.objectStoreNames.contains('settings')) return database;
-  // A worker ended after it had asked for a new database, and before it could set it up.
+  // The database is empty, because a worker was stopped after it had created it and before it had set it up.
   database.close();
   await deleteDB(name);
   return open(name);
 }
 
-/** Opens on demand, and again where the connection has been closed, which no event need announce. */
+/** Opens the database on first use, and again if the connection has closed, which can happen without any event. */
 export function connectionTo(name: string): Store['database'] {
   let connection: Promise<Database> | null = null;
   function connect(): Promise<Database> {
@@ -61,7 +64,7 @@ export async function writing<Result>(
 ): Promise<Result> {
   const names: StoreNames<Schema>[] = [...RUN_STORES, 'benches', 'settings'];
   const transaction = (await store.database()).transaction(names, 'readwrite');
-  // Where `work` fails, its own error is the one to report.
+  // If `work` fails, its own error is reported instead of the transaction's.
   transaction.done.catch(() => {});
   const result = await allOrNothing(transaction, () => work(transaction));
   await transaction.done;

@@ -1,4 +1,4 @@
-// A prompt can hold a key before any request shows that it is one. What was stored by then is masked again.
+// A prompt can contain a key before any request reveals that it is a key. The rows stored by then are masked again.
 
 import { keyFinders } from '../masking/key-mask.ts';
 import { type Mask, maskWith } from '../masking/mask.ts';
@@ -38,7 +38,7 @@ async function maskBodies(transaction: Transaction, runId: string, mask: Mask): 
     if (isPiece(row)) maskedTexts.set(String(row.body), { text: String(body) });
     else writes.push(bodies.put({ ...row, body }));
   }
-  // A piece is named by its text, so the requests that had a masked one are written anew.
+  // A piece's key is the hash of its text, so every request that used a masked piece must be written again.
   const [read, writer] = [requestReader(rows), new RequestWriter(transaction)];
   for (const { key, body } of maskedTexts.size > 0 ? rows : []) {
     const callKey = key.slice(0, key.lastIndexOf('/'));

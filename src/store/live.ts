@@ -1,5 +1,5 @@
-// Adds to a run as it happens. Every write names an action, never a run, and can be repeated with the same result,
-// because a message whose acknowledgement was lost is sent again.
+// Adds events to a run while it is recorded. Each write names an action rather than a run, since runs can be split and
+// merged. Each write is idempotent, since a message is sent again if its acknowledgement was lost.
 
 import { countsAsCall } from '../model/call.ts';
 import type { ChatMark } from '../model/chat-fingerprint.ts';
@@ -39,8 +39,8 @@ export async function actionsOfDraft(store: Store, origin: string, draftId: stri
 }
 
 /**
- * The run that a tab last added to, unless it is in the bin or a new one was asked for since. Where the tab has a draft
- * open it is that draft's run, or else the one that left the draft's chat or screenplay from another tab.
+ * The run that a tab last added to, unless it is in the bin or the user has since asked for a new run. If the tab has a
+ * draft open, it is that draft's run, or else the run that produced the draft's content in another tab.
  */
 export async function runOfTab(
   store: Store,
@@ -88,7 +88,7 @@ export async function addAction(
   });
 }
 
-/** Works on an action wherever it now is, and gives its run. */
+/** Runs `work` on an action, in whichever run now holds it, and returns that run. */
 async function onAction(
   store: Store,
   key: string,
@@ -123,7 +123,7 @@ export const startCall = (store: Store, call: Unplaced<CallRow>, body: RequestBo
     await reviseRow(transaction, runId, (row) => countsAsCall(call) && row.calls++);
   });
 
-/** Works on a call wherever it now is. `work` gives whether it changed anything. */
+/** Runs `work` on a call, in whichever run now holds it. `work` returns whether it changed anything. */
 async function onCall(
   store: Store,
   key: string,
@@ -149,6 +149,7 @@ export const addRequest = (store: Store, key: string, reqGap: CallRow['reqGap'],
     return true;
   });
 
+<<<<<<< Updated upstream
 /** A call's lines are known only once its page's source maps have been read. */
 export const addStack = (store: Store, key: string, stack: CallRow['stack']) =>
   onCall(store, key, async (transaction, call) => {
@@ -157,6 +158,12 @@ export const addStack = (store: Store, key: string, stack: CallRow['stack']) =>
   });
 
 /** A call ends once. Only `interrupted` gives way, since a page that comes back can still finish its call. */
+=======
+/**
+ * A call's ending is stored only once. Only `interrupted` can be replaced, since a page that returns can still finish
+ * its call.
+ */
+>>>>>>> Stashed changes
 export const endCall = (store: Store, key: string, ending: Partial<CallRow>, body: Body | null) =>
   onCall(store, key, async (transaction, call) => {
     if (call.state !== 'pending' && call.state !== 'interrupted') return false;
@@ -172,7 +179,7 @@ export const addLogRow = (store: Store, row: Unplaced<LogRow>) =>
     await reviseRow(transaction, runId);
   });
 
-/** The action follows its result into whichever draft and tab now hold it. */
+/** Stores a chat, and links its action to the draft and tab that now show that chat. */
 export const addChat = (store: Store, result: Unplaced<ResultRow>, chat: ChatMark, link: TabLink) =>
   onAction(store, result.actionKey, async (transaction, action) => {
     if (await addResult(transaction, { ...result, runId: action.runId }))

@@ -41,7 +41,7 @@ export async function loadRecording(store: Store, id: string): Promise<Recording
     pictures.unfold({ pageState: result?.script ?? null, pageHtml: result?.embed ?? null });
   const final = resultRows.at(-1);
   const lastOf = new Map(resultRows.map((result) => [result.actionKey, result]));
-  // A file counts off its log rows action by action.
+  // A file stores only the number of log rows of each action, so the rows must be in the order of their actions.
   const logs = logRows.toSorted((a, b) => (actionOf(a) ?? actionRows.length) - (actionOf(b) ?? actionRows.length));
   const callPositions = new Map(callRows.map(({ key }, position) => [key, position]));
 
@@ -93,6 +93,6 @@ export async function loadRecording(store: Store, id: string): Promise<Recording
       };
     }),
   };
-  // A file that was only imported goes out as it came in.
+  // A run that was imported and never changed is exported without a ledger, exactly as it came in.
   return sameJson(ledger, plainLedger(recording, row.at)) ? recording : { ...recording, ledger };
 }

@@ -1,4 +1,4 @@
-// Each note is a row of its own, so tabs that change different notes never meet.
+// Each note is its own row, so tabs that edit different notes never conflict.
 
 import { maskedNote } from '../masking/notes.ts';
 import { editConflicts, placeAtEnd, reorderedNotes, timeAfter } from '../model/note-changes.ts';
@@ -39,7 +39,7 @@ async function openNote(transaction: Transaction, id: string): Promise<NoteRow> 
   return row;
 }
 
-/** It goes last in the tour. */
+/** Adds a note at the end of the tour. */
 export const addNote = (store: Store, id: string, content: NoteContent): Promise<NoteRow> =>
   changeNote(store, async (transaction) => {
     const runId = await runOfCall(transaction, content.calls[0]?.key ?? '', id);
@@ -48,8 +48,8 @@ export const addNote = (store: Store, id: string, content: NoteContent): Promise
   });
 
 /**
- * `seenAt` is the `changedAt` that the writer started from. Where the note has been given other words since, both
- * are kept, and the row that comes back has a new key. A deleted note comes back.
+ * `seenAt` is the note's `changedAt` when the editing began. If another tab has changed the text since, both versions
+ * are kept, and the returned row has a new key. Editing a deleted note restores it.
  */
 export const editNote = (store: Store, id: string, content: NoteContent, seenAt: number): Promise<NoteRow> =>
   changeNote(store, async (transaction) => {
@@ -58,7 +58,7 @@ export const editNote = (store: Store, id: string, content: NoteContent, seenAt:
     return { ...stored, ...own, ...place, changedAt: timeAfter(store.now(), stored.changedAt) };
   });
 
-/** Erases its words, and gives the way to undo that. */
+/** Erases a note's text, and returns a function that undoes that. */
 export async function deleteNote(store: Store, id: string): Promise<() => Promise<unknown>> {
   let before: NoteRow | undefined;
   await changeNote(store, async (transaction) => {
@@ -68,7 +68,7 @@ export async function deleteNote(store: Store, id: string): Promise<() => Promis
   return async () => before?.text && editNote(store, id, before, before.changedAt);
 }
 
-/** One place earlier or later in the tour. */
+/** Moves a note one place earlier or later in the tour. */
 export async function moveNote(store: Store, id: string, by: -1 | 1): Promise<void> {
   const runId = await writing(store, async (transaction) => {
     const { runId } = await openNote(transaction, id);

@@ -1,4 +1,4 @@
-// Parts are moved between runs and never copied, so each is in exactly one.
+// A run's parts are its actions, calls, log rows and results. They are moved between runs and never copied.
 
 import { countsAsCall } from '../model/call.ts';
 import { moveBodies } from './bodies.ts';
@@ -11,7 +11,7 @@ type AnyTransaction = Transaction | Transaction<'readonly'>;
 export const actionsOf = async (transaction: AnyTransaction, runId: string): Promise<ActionRow[]> =>
   inOrder(await transaction.objectStore('actions').getAll(partsOf(runId)));
 
-/** Database version 1 could leave a second copy of an action in the bin, so one outside it comes first. */
+/** Database version 1 could leave a second copy of an action in the bin, so a copy outside the bin is preferred. */
 export async function findAction(transaction: AnyTransaction, key: string): Promise<ActionRow | undefined> {
   const copies = await transaction.objectStore('actions').index('key').getAll(key);
   for (const copy of copies.slice(1))
@@ -19,7 +19,7 @@ export async function findAction(transaction: AnyTransaction, key: string): Prom
   return copies[0];
 }
 
-/** Moves the notes that hang on these calls and actions, or with no keys all that are left. */
+/** Moves the notes on these calls and actions. Without keys, it moves all remaining notes. */
 export async function moveNotes(transaction: Transaction, from: string, to: string, keys?: Set<string>): Promise<void> {
   const notes = transaction.objectStore('notes');
   for (const note of await notes.getAll(partsOf(from)))
@@ -43,7 +43,10 @@ export async function moveActions(transaction: Transaction, keys: string[], from
   await moveNotes(transaction, from, to, moved);
 }
 
-/** Gives an action to each of a run's parts that has none, so that it can move. `ownerOf` is asked in their order. */
+/**
+ * Assigns an action to each part that has none, since parts move with their action. `ownerOf` is called for the parts
+ * in order.
+ */
 export async function attachParts(
   transaction: Transaction,
   runId: string,

@@ -1,4 +1,5 @@
-// Splits and merges move parts in place. What a tab sends later finds its action by key, wherever that now is.
+// Splits and merges runs by moving their parts. An event that a tab sends later finds its action by key, in whichever
+// run it now is.
 
 import { appIdOfMerged } from '../model/general-app.ts';
 import { ownerOfFinalResult } from '../model/ledger.ts';
@@ -43,7 +44,7 @@ export async function ensureActions(store: Store, { id, actions, exchanges, outp
   });
 }
 
-/** Hands all that a run holds to its actions, so that it moves with them. */
+/** Attaches everything in a run to one of its actions, so that it moves when the action does. */
 async function loosen(transaction: Transaction, id: string): Promise<ActionRow[]> {
   const { at, picture, topic } = await openRun(transaction, id);
   const actions = await actionsOf(transaction, id);
@@ -111,7 +112,7 @@ export const splitRun = (store: Store, id: string, action: number): Promise<Regr
 export const splitRunAtCall = (store: Store, id: string, index: number): Promise<Regrouping> =>
   split(store, id, (transaction, actions) => cutActionsAt(transaction, actions, index));
 
-/** The second run's parts join the first, and its address leads there. */
+/** Moves the second run's parts into the first. Links to the second run then open the first. */
 async function absorb(
   transaction: Transaction,
   [keptId, otherId]: [string, string],
@@ -161,7 +162,7 @@ const holderOf = async (transaction: AnyTransaction, key: string | undefined) =>
 const holdersOf = ({ actionKeys, cut }: Regrouping, transaction: AnyTransaction) =>
   Promise.all([holderOf(transaction, actionKeys[cut - 1]), holderOf(transaction, actionKeys[cut])]);
 
-/** A split whose parts have been merged again, or a merge whose runs have been split again, leaves nothing to reverse. */
+/** A split cannot be reversed once its runs have been merged again, nor a merge once its run has been split again. */
 async function canReverse(transaction: AnyTransaction, regrouping: Regrouping): Promise<boolean> {
   const [first, second] = await holdersOf(regrouping, transaction);
   if (!regrouping.isReversible || !first || !second) return false;
@@ -170,7 +171,7 @@ async function canReverse(transaction: AnyTransaction, regrouping: Regrouping): 
   return (await actionsOf(transaction, second)).some(({ key }) => kept.has(key));
 }
 
-/** The merged run's actions leave again, with the later work that went on from them. */
+/** Moves the merged run's actions back out, together with the later actions that continued them. */
 async function unmerge(transaction: Transaction, merge: Regrouping, from: string, at: number): Promise<string[]> {
   const { actionKeys, cut, covers, runIds } = merge;
   const [staying, leaving] = [new Set(actionKeys.slice(0, cut)), new Set<string | null>(actionKeys.slice(cut))];
@@ -188,7 +189,7 @@ async function unmerge(transaction: Transaction, merge: Regrouping, from: string
   return [from, id];
 }
 
-/** Gives the runs that hold its parts afterwards. Reversing twice changes nothing more. */
+/** Reverses a split or a merge, and returns the runs that then hold its parts. A second call changes nothing. */
 export async function reverseRegrouping(store: Store, id: string): Promise<string[]> {
   const touched: string[] = [];
   const ids = await writing(store, async (transaction) => {
@@ -226,7 +227,7 @@ export async function whereRunWent(transaction: AnyTransaction, id: string): Pro
   return (await holderOf(transaction, last?.actionKeys[last.cut])) ?? id;
 }
 
-/** Where a run that was merged away went, else its own id. */
+/** The id of the run that this one was merged into, or else its own id. */
 export const currentIdOf = async (store: Store, id: string): Promise<string> => whereRunWent(await reading(store), id);
 
 export const allRegroupings = async (store: Store): Promise<Regrouping[]> =>

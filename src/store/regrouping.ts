@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { timeSchema } from '../formats/recording/schema.ts';
 
-/** What a run is besides its parts. */
+/** A run's own fields, such as its name, without its calls and other parts. */
 const cover = v.object({
   name: v.string(),
   topic: v.string(),
@@ -13,21 +13,23 @@ const cover = v.object({
   foreign: v.record(v.string(), v.unknown()),
 });
 
-/** The note of a split or a merge. It names actions, not runs, so it holds wherever they have moved since. */
+/** The record of a split or a merge. It lists actions rather than runs, so it stays valid wherever they move later. */
 export const regroupingSchema = v.object({
   id: v.string(),
   kind: v.picklist(['split', 'merge']),
   at: timeSchema,
-  /** The run that kept its id, and the one that came or went. */
+  /** The run that kept its id, and the run that the split created or the merge removed. */
   runIds: v.strictTuple([v.string(), v.pipe(v.string(), v.regex(/^[\w-]{1,80}$/))]),
-  /** Of the second run. */
+  /** The title of the second run. */
   title: v.string(),
   /** The first run's actions, then from `cut` on the second's. */
   actionKeys: v.array(v.string()),
   cut: v.pipe(v.number(), v.integer(), v.minValue(0)),
   /** The two runs as they were before a merge. */
   covers: v.nullable(v.strictTuple([cover, cover])),
-  /** False once reversed, and for the merge that reverses a split. It still tells where an address went. */
+  /**
+   * False once it has been reversed, and for the merge that reverses a split. The record is kept to redirect old links.
+   */
   isReversible: v.boolean(),
 });
 

@@ -1,4 +1,5 @@
-// The only way in for a state of the chat. A result is added, and can later gain its embed; nothing replaces one.
+// Every state of a chat is stored through this file. A state is only ever added, or given its HTML later, so no edit
+// can destroy one.
 
 import type { ChatMark } from '../model/chat-fingerprint.ts';
 import { PictureTable } from '../model/picture-table.ts';
@@ -7,7 +8,7 @@ import { type Store, type Transaction, writing } from './database.ts';
 import { type ActionRow, bodyKey, inOrder, partsOf, type ResultRow, type TabLink } from './rows.ts';
 import { reviseRow } from './runs.ts';
 
-/** Whether anything was added. */
+/** Stores a state of the chat, and returns whether anything was new. */
 export async function addResult(transaction: Transaction, result: ResultRow): Promise<boolean> {
   const stored = await transaction.objectStore('snapshots').index('key').get(result.key);
   if (stored && (stored.embed !== null || result.embed === null)) return false;
@@ -24,7 +25,7 @@ export async function addResult(transaction: Transaction, result: ResultRow): Pr
   return true;
 }
 
-/** Notes on an action a chat that it left, so that later work on that chat finds its run. */
+/** Records that an action produced this chat, so that later work on the chat joins the same run. */
 export async function noteChat(
   transaction: Transaction,
   action: ActionRow,

@@ -1,5 +1,5 @@
-// What the database holds. A run is a row and its details; everything else in it is a part that belongs to an action.
-// A few keys keep the names that they were released under, which differ from the model's.
+// The rows of the database. A run has one summary row and one details row, and each of its other parts belongs to an
+// action. A few keys keep their released names, which differ from the model's.
 import type { DBSchema } from 'idb';
 import type { ChatMark } from '../model/chat-fingerprint.ts';
 import type { Anchor, Note } from '../model/notes.ts';
@@ -21,7 +21,10 @@ export interface DetailsRow
   profile?: string | null;
 }
 
-/** Rows arrive in any order and are read in this one. `file` keeps apart two files that begin at the same time. */
+/**
+ * Rows can arrive in any order, and are sorted by this key. `file` separates two imported files that begin at the same
+ * time.
+ */
 export type SortKey = [time: number, sequence: number, file?: string];
 
 /** A part keeps its key for good, whichever run it moves to. */
@@ -35,7 +38,7 @@ export type ActionPart = Part & { order: SortKey; actionKey: string | null };
 export interface TabLink {
   origin: string;
   draftId: string;
-  /** It is -1 for an action that came back from a file. */
+  /** It is -1 for an action that was imported from a file. */
   tabId: number;
   lastAt: number;
 }
@@ -48,13 +51,13 @@ export interface ActionRow extends Part, Pick<Action, 'kind' | 'at' | 'topic' | 
   link?: TabLink;
   /** The id of the chat as it stood when the action began. */
   startChat?: number;
-  /** Each state of the chat that it left, and the last one line by line. */
+  /** The id of each chat state that the action produced, and a hash of each line of the last one. */
   chats?: { ids: number[]; lines: ChatMark['lines']; at: number };
 }
 
 export type CallRow = ActionPart & Omit<Exchange, 'req' | 'res' | 'action'> & { tabId?: number };
 export type LogRow = ActionPart & { text: string };
-/** Its pictures are among the bodies, under its action's key. */
+/** One state of a chat. Its pictures are stored with the bodies, under its action's key. */
 export interface ResultRow extends ActionPart {
   /** The snapshot's `pageState`. */
   script: JsonObject | null;

@@ -16,7 +16,7 @@ const allBreaks = async (store: Store): Promise<RunBreak[]> =>
 export const breaksOfTab = async (store: Store, tabId: number, origin: string | null): Promise<number[]> =>
   (await allBreaks(store)).filter((one) => one.tabId === tabId && one.origin === origin).map(({ at }) => at);
 
-/** Has the tab's next call start a new run. */
+/** Makes the tab's next call start a new run. */
 export async function breakRun(store: Store, tabId: number, origin: string): Promise<void> {
   const breaks = [...(await allBreaks(store)), { tabId, origin, at: store.now() }];
   await (await store.database()).put('settings', breaks.slice(-MAX_BREAKS), 'runBreaks');

@@ -59,7 +59,7 @@ export async function addRun(transaction: Transaction, run: NewRun): Promise<voi
   });
 }
 
-/** A run that the user may change. */
+/** Reads a run's row in order to change it. It throws if the run may not be changed. */
 export async function openRun(transaction: Transaction, id: string): Promise<RunRow & DetailsRow> {
   const [row, details] = [
     await transaction.objectStore('runs').get(id),

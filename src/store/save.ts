@@ -1,4 +1,4 @@
-// Unites a file with the store: each part that the store lacks is added, and none is ever there twice.
+// Imports a file into the store as a union: each part that the store lacks is added, and no part is stored twice.
 
 import { markOfChat } from '../model/chat-fingerprint.ts';
 import { chatResultsOf, ledgerFits, plainLedger } from '../model/ledger.ts';
@@ -18,7 +18,7 @@ import { addRun, changeDetails, eraseRun, reviseRow } from './runs.ts';
 import { uniteNotes } from './unite-notes.ts';
 
 export interface ImportOptions {
-  /** When the file was written, for one that has no ledger to say. */
+  /** When the file was written. It is used for a file that has no ledger, and so no time of its own. */
   savedAt?: number | undefined;
   /** Set for a run of an archive, which says whether it is in the bin. Any other file brings its run out of the bin. */
   isArchived?: boolean;
@@ -31,7 +31,7 @@ export interface Imported {
   outcome: 'added' | 'updated' | 'same';
 }
 
-/** One file on its way in. */
+/** The state of one file's import. */
 interface Union {
   store: Store;
   transaction: Transaction;
@@ -130,7 +130,7 @@ async function addCalls(union: Union): Promise<void> {
       const key = ledger.calls[position] ?? '';
       const place = placeOf(union, action);
       const stored = await calls.index('key').get(key);
-      // A split has cut its action in two since the call was stored.
+      // Since the call was stored, a split has divided its action in two.
       if (stored?.runId === place.runId && union.newActions.has(place.actionKey)) {
         stored.actionKey = place.actionKey;
         await calls.put(stored);
@@ -138,7 +138,7 @@ async function addCalls(union: Union): Promise<void> {
       const hasEnded = (state: string) => state !== 'pending' && state !== 'interrupted';
       if (stored && (hasEnded(stored.state) || !hasEnded(call.state))) return;
       const { runId, actionKey, order } = stored ?? { ...place, order: orders[position] ?? [0, 0] };
-      // Nothing will end a call that was under way when its file was saved.
+      // A call that was pending when its file was saved can never end, so it is stored as interrupted.
       const state = call.state === 'pending' ? 'interrupted' : call.state;
       changed.add(runId);
       if (stored) rewritten.add(runId);
@@ -187,7 +187,7 @@ async function addResults(union: Union): Promise<void> {
     });
     const owner = isAdded && place.actionKey !== null ? await findAction(transaction, place.actionKey) : undefined;
     if (owner?.link && pageState) await noteChat(transaction, owner, markOfChat(pageState), at);
-    // An older export has the embed of a chat that has since been edited, which is no news.
+    // An older export may hold the HTML of a chat that has since been edited. That does not count as a change.
     if (isAdded && !(isKnown && file.ledger)) changed.add(place.runId);
   }
 }
@@ -201,13 +201,13 @@ const isEmpty = async (transaction: Transaction, id: string) =>
     )
   ).every((count) => count === 0);
 
-/** Ends a run whose parts are all in another. */
+/** Removes a run whose parts have all moved to another run. */
 async function dissolve(transaction: Transaction, id: string, into: string): Promise<void> {
   await moveNotes(transaction, id, into);
   await eraseRun(transaction, id);
 }
 
-/** Where the file is newer than the run that holds its actions, its own grouping stands. */
+/** If the file is newer than the run that now holds its actions, the actions move back to the file's run. */
 async function claimActions({ transaction, file, ledger, homes, changed }: Union): Promise<void> {
   for (const home of unique(homes).filter((id) => id !== file.id)) {
     const holder = await transaction.objectStore('runs').get(home);
@@ -219,7 +219,7 @@ async function claimActions({ transaction, file, ledger, homes, changed }: Union
   }
 }
 
-/** A run that was there takes a newer file's names, and any file's picture. */
+/** An existing run takes its names from a newer file, and a supplied picture from any file. */
 async function takeCover({ transaction, file, ledger, changed }: Union): Promise<void> {
   const { id, name, roleNames, picture } = file;
   const row = await transaction.objectStore('runs').get(id);
@@ -285,7 +285,7 @@ export async function importRecording(store: Store, file: Recording, options: Im
       ledger && unite({ store, transaction, file, ledger, start, homes: [], newActions: new Set(), changed }, options)
     );
   });
-  // Other calls under the same id: both are kept, since neither holds all of the other.
+  // The file has the same id as a stored run but different calls. Both are kept, since neither contains the other.
   if (!imported)
     return importRecording(store, { ...file, id: digest([file.id, contentId(file.exchanges, file.topic)]) }, options);
   for (const id of changed.add(imported.id)) store.announce(id);

@@ -1,4 +1,5 @@
-// A file's notes join the stored ones. Of each, the later words and the later place stand, and a deletion is words too.
+// Merges a file's notes with the stored ones. For each note, the newer text and the newer position win. A deletion
+// counts as a change of text.
 
 import type { Note } from '../model/notes.ts';
 import type { Ledger, Recording } from '../model/recording.ts';
@@ -7,7 +8,7 @@ import type { Transaction } from './database.ts';
 import { findNote, rowOfNote, runOfCall } from './note-rows.ts';
 import type { NoteRow } from './rows.ts';
 
-/** With the keys that the store has for the file's calls. */
+/** The note, with its calls named by the keys that the store has for them. */
 function keyed(note: Note, file: Recording, ledger: Ledger): Note {
   const calls = note.calls.map((call) => ({ ...call, key: ledger.calls[call.index ?? -1] ?? call.key }));
   const isHeld = ledger.actions.some(({ key }) => key === calls[0]?.key);
@@ -15,7 +16,7 @@ function keyed(note: Note, file: Recording, ledger: Ledger): Note {
   return { ...note, calls: [{ key: ledger.actions[0]?.key ?? `${file.id}:a0`, index: null, at: null }] };
 }
 
-/** A copy of a run under another id has the same note ids, on other calls. Its notes are its own. */
+/** A copy of a run under another id has the same note ids, but on other calls, so its notes are stored separately. */
 async function storedAs(transaction: Transaction, { id, calls }: Note): Promise<[key: string, stored?: NoteRow]> {
   const holder = calls[0]?.key ?? '';
   const copyId = digest([id, holder]);

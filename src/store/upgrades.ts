@@ -100,7 +100,7 @@ export const DATABASE_VERSION = STEPS.length;
 /** A step that fails, or whose script ends, leaves the database as it was. */
 export async function upgrade(transaction: Upgrade, from: number): Promise<void> {
   transaction.done.catch(() => {}); // The opening reports it.
-  // The guard needs a store, so the first step comes before it.
+  // The guard against partial writes needs an object store, so the first step runs before it is set.
   if (from === 0) createStores(transaction);
   await allOrNothing(transaction, async () => {
     for (const step of STEPS.slice(Math.max(from, 1))) await step(transaction);

@@ -13,7 +13,7 @@ export interface Piece {
 /** Plain data: a spread or a structured clone keeps it whole, and keeps its pieces shared. */
 export interface SplitBody {
   readonly pieces: readonly Piece[];
-  /** Of the whole text. */
+  /** The length of the whole text. */
   readonly length: number;
 }
 
@@ -22,7 +22,7 @@ export type RequestBody = Body | SplitBody;
 export const isSplit = (body: RequestBody | null): body is SplitBody =>
   typeof body === 'object' && body !== null && 'pieces' in body;
 
-/** The body as it was sent. It is joined anew each time, so use it and let it go. */
+/** The body as it was sent. The pieces are joined on every call, so do not keep the result for long. */
 export function wholeBody(body: RequestBody): Body;
 export function wholeBody(body: RequestBody | null): Body | null;
 export function wholeBody(body: RequestBody | null): Body | null {

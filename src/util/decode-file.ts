@@ -24,12 +24,12 @@ export const cutShort = (): UserError =>
   new UserError('The file is cut short: its JSON ends before it is complete.', '檔案不完整：JSON 還沒結束就中斷了。');
 
 export function notJson(error: unknown): UserError {
-  // The engine quotes the file, and the quotation could hold a key.
+  // The parser's message quotes the file, and the quotation could hold a key, so it is removed.
   const detail = explain(error).en.replace(/, (\.\.\.)?".*/s, '');
   return new UserError(`The file is not valid JSON (${detail}).`, `檔案不是有效的 JSON（${detail}）。`);
 }
 
-/** A file that is read in pieces keeps one decoder, and says with `hasMore` that a character may go on. */
+/** To decode a file in chunks, pass the same decoder each time, and set `hasMore` on all but the last chunk. */
 export function decodeUtf8(bytes: Bytes, decoder = new TextDecoder('utf-8', { fatal: true }), hasMore = false): string {
   try {
     return decoder.decode(bytes, { stream: hasMore });
@@ -52,7 +52,7 @@ export function readTextFile(content: Body): string {
   return decodeUtf8(content);
 }
 
-/** Names what git leaves in place of a file's content. Call it on text that failed to parse. */
+/** Throws a clear error for a Git LFS pointer or merge conflict markers. Call it on text that failed to parse. */
 export function refuseGitLeftovers(text: string): void {
   if (text.startsWith('version https://git-lfs.'))
     throw new UserError(

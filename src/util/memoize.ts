@@ -11,7 +11,7 @@ export function memoize<Key extends object, Value>(work: (key: Key) => Value): (
   };
 }
 
-/** The same for a list that is built anew each time from the same objects. */
+/** Memoizes by a list's items, for a list that is rebuilt from the same objects each time. */
 export function memoizeByItems<Item extends object, Value>(work: (items: Item[]) => Value): (items: Item[]) => Value {
   interface Node {
     result?: { value: Value };

@@ -1,7 +1,7 @@
-/** Text of a run that a search can land on, and the call that it first appears in. */
+/** A searchable text of a run, with the call in which it first appears. */
 export interface Passage {
   call: number | null;
-  /** The id of the note that it is. */
+  /** Set where the text is a note: that note's id. */
   note?: string;
   text: string;
 }
@@ -38,8 +38,8 @@ function anyForm(character: string): string {
 }
 
 /**
- * Finds a phrase in either case and width. The text is never folded, so offsets are true.
- * `between` is a pattern of what may stand between two characters.
+ * A pattern for a phrase in either case and width. The searched text is not normalised, so match positions stay
+ * correct. `between` is a pattern of what may stand between two characters.
  */
 export const patternOf = (phrase: string, between = ''): RegExp =>
   new RegExp(

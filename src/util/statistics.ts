@@ -31,7 +31,7 @@ export function fisher(a: Tally, b: Tally): number {
   const chance = (inA: number) => Math.exp(logChoose(a.n, inA) + logChoose(b.n, hits - inA) - tables);
   const fewest = Math.max(0, hits - b.n);
   const chances = Array.from({ length: Math.min(a.n, hits) - fewest + 1 }, (_, step) => chance(fewest + step));
-  // Mirror tables are equally likely, but for rounding.
+  // The margin allows for rounding, since mirrored tables are exactly equally likely.
   const seen = chance(a.k) * (1 + 1e-7);
   return Math.min(1, sum(chances.filter((other) => other <= seen)));
 }

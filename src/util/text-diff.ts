@@ -3,7 +3,7 @@ import { diffArrays, diffLines } from 'diff';
 /** Text that two texts share, or what one has in place of the other's. */
 export type Block = { same: string } | { removed: string; added: string };
 
-/** Past this, two texts have so little in common that one block says as much. */
+/** Texts that need more edits than this have so little in common that they are shown as one change. */
 const MAX_EDITS = 2000;
 
 export function diffBlocks(before: string, after: string): Block[] {
@@ -21,7 +21,7 @@ export function diffBlocks(before: string, after: string): Block[] {
 
 const MAX_WORD_EDITS = 400;
 
-/** A number or a word is one thing. Chinese and Japanese have no spaces, so each of their characters is. */
+/** A token is a number or a word. Chinese and Japanese have no spaces, so each of their characters is a token. */
 const WORD =
   /\[key\]|\d{1,40}(?:[.,]\d{1,40}){1,4}|(?:(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}])[\p{L}\p{M}\p{N}_]){1,200}|[\s\S]/gu;
 
@@ -83,14 +83,14 @@ function asOneChange(was: Word[], is: Word[], isSame: IsSame) {
   ];
 }
 
-/** Two texts, word by word. A tolerated piece is given as `after` has it. */
+/** Compares two texts word by word. Text that `tolerance` allows to differ is shown as it is in `after`. */
 export function diffWords(before: string, after: string, tolerance?: Tolerance): Block[] {
   const [was, is, comparator] = [wordsOf(before, tolerance), wordsOf(after, tolerance), comparatorFor(tolerance)];
   const changes = diffArrays(was, is, { comparator, maxEditLength: MAX_WORD_EDITS });
   return blocksOf(changes ?? asOneChange(was, is, comparator));
 }
 
-/** The same, or null where the texts are too unlike for marked words to help. */
+/** Like `diffWords`, but null where the texts are too different for marked words to help. */
 export function diffWithin(before: string, after: string, tolerance?: Tolerance): Block[] | null {
   if (!before || !after) return null;
   const [was, is] = [wordsOf(before, tolerance), wordsOf(after, tolerance)];
@@ -102,8 +102,8 @@ export function diffWithin(before: string, after: string, tolerance?: Tolerance)
 const MAX_LIST_EDITS = 200;
 
 /**
- * The positions of the items that belong together: those with equal keys, and in between those that took each other's
- * place. An item that was added or removed has -1 on the other side.
+ * Pairs the positions of two lists: first the items with equal keys, then those between them that replaced each other.
+ * An item that was added or removed has -1 on the other side.
  */
 export function alignLists<Key>(before: Key[], after: Key[]): [number, number][] {
   const changes = diffArrays(before, after, { maxEditLength: MAX_LIST_EDITS }) ?? [

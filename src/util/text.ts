@@ -32,7 +32,7 @@ export function explain(error: unknown): Text {
   return say(message, message);
 }
 
-/** The first `toLocaleString` loads the locale data, which takes a command 20 ms, so a plain count does without. */
+/** Formats a number. Small whole numbers avoid `toLocaleString`, whose first use costs a command 20 ms. */
 export const count = (value: number): string =>
   Number.isSafeInteger(value) ? String(value).replace(/\B(?=(\d{3})+$)/g, ',') : value.toLocaleString('en-US');
 

@@ -9,7 +9,7 @@ export function atOnce<Result>(steps: Steps<Result>): Result {
   return step.value;
 }
 
-/** By a message, since a hidden tab holds a timer back for a second. */
+/** Waits for the next task by posting a message, since a hidden tab delays timers by a second. */
 const nextTask = () =>
   new Promise<void>((resolve) => {
     const { port1, port2 } = new MessageChannel();

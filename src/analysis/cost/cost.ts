@@ -5,7 +5,7 @@ import { sum, unique } from '../../util/json.ts';
 
 /** An estimate for some calls. Plain data, so it can be stored or posted. */
 export interface Cost {
-  /** Of the calls that could be priced. Null where some could not and the rest add up to nothing. */
+  /** The sum for the calls that could be priced. It is null if some could not be priced and the rest cost nothing. */
   dollars: number | null;
   /** How many calls are left out of `dollars`, wholly or in part. */
   unknown: number;

@@ -4,7 +4,7 @@ import type { Fault } from '../rules/rule.ts';
 import { type Cost, costOf } from './cost.ts';
 import { costText } from './wording.ts';
 
-/** Of the calls that a finding's cost speaks of. Null where it speaks of none, or they bought nothing. */
+/** The cost of the calls that a finding wasted. It is null if the finding names none, or if they cost nothing. */
 export function costOfFinding({ spent }: Fault, prices: Prices | undefined): Cost | null {
   const cost = prices && spent && costOf(prices, spent.calls);
   return cost && (cost.dollars !== 0 || cost.sources.length > 0) ? cost : null;

@@ -18,12 +18,12 @@ export interface Question {
   behind?: string;
 }
 
-/** No real one is longer, and the list matches names by patterns. */
+/** No real model name is longer, and the list matches names with patterns that are slow on long text. */
 const MAX_NAME = 200;
 
 const withoutMaker = (model: string) => model.slice(model.lastIndexOf('/') + 1);
 
-/** A search that fails goes through every pattern, and a run asks about the same few models again and again. */
+/** Models that the list lacks are remembered, since a failed search tries every pattern. */
 const lacking = new Set<string>();
 
 function lookUp(model: string, where: PriceOptions, { units, at, tier }: Question) {

@@ -19,14 +19,14 @@ const READERS: Partial<Record<Api, [provider: string, flavor: string]>> = {
   'openai-responses': ['openai', 'responses'],
 };
 
-/** Such as pictures and sound among the tokens, an hour's cache, and web searches. */
+/** The billed units beyond plain tokens, such as image and audio tokens, one-hour caching and web searches. */
 function unitsIn(chunk: JsonObject | undefined, api: Api | null): Usage {
   const [providerId, flavor] = (api && READERS[api]) ?? [];
   const provider = providerId && findProvider({ providerId });
   try {
     return provider && chunk ? extractUsage(provider, chunk, flavor).usage : {};
   } catch {
-    // Another host's dialect of the API. The totals that we read still stand.
+    // The host speaks its own dialect of the API, so only the totals that we read ourselves are used.
     return {};
   }
 }

@@ -17,7 +17,7 @@ export type Subject =
   /** `call` is null for text that was not selected in a call, such as a bubble of the finished chat. */
   | { kind: 'passage'; quote: string; call: Call | null; place?: PassagePlace | undefined };
 
-/** What the note was about is no longer in this run. `call` is what is left of it. */
+/** The subject of a note that is no longer in this run. `call` is the call that held it, if that remains. */
 export interface Gone {
   kind: 'gone';
   why: Text;
@@ -29,10 +29,13 @@ export interface PlacedNote {
   subject: Subject | Gone;
 }
 
-/** Long evidence is left out whole, since a cut could halve something that is later masked. */
+/** Long evidence is left out rather than truncated, since a cut could split a secret that is masked later. */
 const quoteOf = ({ evidence: [first = ''] }: Finding) => (first.length > MAX_QUOTE_LENGTH ? '' : first);
 
-/** The findings that only their order tells apart. Later calls can give a finding another first call. */
+/**
+ * The findings with the same rule and quote, which only their order tells apart. A finding's first call can change as a
+ * run grows.
+ */
 function likesOf(run: Run, rule: string, quote: string, call: Call | null): Finding[] {
   const same = findingsOf(run).filter((finding) => finding.rule === rule && quoteOf(finding) === quote);
   const leading = same.filter(({ calls }) => calls[0] === call);
@@ -81,7 +84,7 @@ export function notesOf(run: Run): PlacedNote[] {
   return notes;
 }
 
-/** The calls that a subject is in, the one that it moves with first. */
+/** The calls that a subject belongs to. In a split or merge, its note follows the first of them. */
 function callsOfSubject(subject: Subject | Gone): Call[] {
   if (subject.kind === 'run') return [];
   if (subject.kind === 'handoff') return [subject.to, subject.from];
@@ -89,7 +92,7 @@ function callsOfSubject(subject: Subject | Gone): Call[] {
   return subject.call ? [subject.call] : [];
 }
 
-/** The notes on this very thing. Those of a call include the notes on its passages. */
+/** The notes on exactly this subject. A call's notes include the notes on its passages. */
 export const notesOn = (run: Run, wanted: Subject): PlacedNote[] =>
   notesOf(run).filter(({ subject }) => {
     if (wanted.kind === 'finding') return subject.kind === 'finding' && subject.finding.id === wanted.finding.id;
@@ -121,7 +124,7 @@ function targetOf(run: Run, subject: Subject): NoteTarget {
   return { kind: 'finding', rule, title, quote, nth: Math.max(0, nth) };
 }
 
-/** How a new note names its subject, so that it finds it again whatever becomes of the run. */
+/** The reference that a new note stores, by which it finds its subject again after the run has changed. */
 export function anchoredTo(run: Run, subject: Subject): Pick<Note, 'target' | 'calls'> {
   const { recording } = run;
   const ledger = recording.ledger ?? plainLedger(recording, 0);

@@ -38,7 +38,7 @@ export function passagesOf(recording: Recording, calls: Call[]): Passage[] {
       ]);
     }),
     passage(null, [recording.outputText, ...recording.logs], [recording.pageState]),
-    // Last, because every run has the same ones and a hit in its own words says more.
+    // System prompts come last, because every run has the same ones, and a match in the run's own text is more useful.
     ...calls.map(({ index, request }) => passage(index, [request.system])).filter(({ text }) => text),
   ];
 }

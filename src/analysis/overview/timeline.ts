@@ -10,7 +10,7 @@ export interface Span {
   failed: boolean;
 }
 
-/** The user's own pauses say nothing about the pipeline, so they shrink to this. */
+/** Longer gaps are the user's own pauses, and are shortened to this. */
 const LONGEST_GAP_MS = 500;
 
 export function timelineOf(run: Run): Span[] {

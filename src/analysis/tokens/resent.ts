@@ -9,7 +9,7 @@ import { newNumbering } from '../../util/text-ids.ts';
 
 export interface SentAgain {
   tokens: number;
-  /** Set where the provider's counts cannot tell, and the input is shared out by the length of the text. */
+  /** Set where the provider's counts are not enough, so the input is divided by the length of the text. */
   isEstimate: boolean;
 }
 
@@ -43,7 +43,7 @@ function repeatsAll(request: ModelRequest, earlier: ModelRequest): boolean {
   });
 }
 
-/** The earlier request's own count, where this one holds all of it and both are counted alike. */
+/** The earlier request's token count, if this request contains all of it and both were counted the same way. */
 function counted({ request, reply }: Call, earlier: Call): number | null {
   const before = earlier.reply.usage?.input;
   if (before === undefined || before > reply.tokens.input) return null;
@@ -78,9 +78,9 @@ export function sentAgainIn({ threads }: Run): Map<Call, SentAgain> {
   const numbering = newNumbering();
   const numberOf = memoize((message: Message) => numbering(keyOf(message)));
   const found = new Map<Call, SentAgain>();
-  /** The length of what the provider holds for a call and puts before its request. */
+  /** For each call, the length of the history that the provider stores and adds before its request. */
   const heldFor = new Map<Call, number>();
-  /** The latest try at a step that the provider counted. One that it turned away sent the model nothing. */
+  /** The latest attempt at each step that the provider counted. A rejected attempt sent nothing to the model. */
   const countedTry = new Map<Call, Call | undefined>();
   for (const { call, previous, retried } of turns) {
     const { request, reply } = call;

@@ -12,7 +12,7 @@ export interface TokenSum {
   unknown: number;
 }
 
-/** A picture service counts in its own way, and seldom says how. */
+/** An image service has its own way of counting, and seldom reports it. */
 const ordersPicture = ({ endpoint, exchange }: Call) =>
   (endpoint === 'image' || endpoint === 'job-order') && (exchange.status ?? 0) < 400;
 

@@ -23,7 +23,7 @@ export interface Spending {
   calls: Call[];
   /** How many of them state no usage. */
   unknown: number;
-  /** Of the others. Null where none states any. */
+  /** The tokens of the calls that state their usage. It is null if none does. */
   tokens: TokenParts | null;
 }
 

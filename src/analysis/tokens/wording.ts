@@ -4,7 +4,7 @@ import { heavyTools, spentBy, type TokenUse, type ToolSpending } from './usage.t
 
 const LONGEST_NAME = 60;
 
-/** Only all is 100%, and only nothing is 0%. */
+/** A share as a percentage, which is never rounded to 100% or 0% unless it is exactly that. */
 export function shareOf(part: number, whole: number): string {
   const rounded = whole > 0 ? Math.round((100 * part) / whole) : 0;
   if (rounded === 0 && part > 0) return '<1%';

@@ -16,7 +16,7 @@ export interface Change {
 const lacking = (forms: PromptForm[], others: PromptForm[]) =>
   forms.filter(({ marks }) => !others.some((other) => other.marks.some((mark) => marks.includes(mark))));
 
-/** A run that stopped early has only some of a role's prompts. */
+/** A run that stopped early has only some of a role's prompts, so a missing prompt is no difference. */
 const promptDiffers = ({ prompts: a }: Setup, { prompts: b }: Setup) =>
   lacking(a, b).length > 0 && lacking(b, a).length > 0;
 

@@ -12,7 +12,7 @@ export interface Entry {
 
 /** One role, in all its versions. */
 export interface Track {
-  /** Its key in the first run that called it. */
+  /** The role's key in the first run that called it. */
   id: string;
   name: Text;
   keys: Set<string>;
@@ -23,6 +23,6 @@ export interface Track {
 
 export interface Member extends Entry {
   setups: Map<Track, Setup>;
-  /** By rule, under the one test that all runs of the pipeline are held to. */
+  /** The run's result for each rule, judged by the same test as all other runs of the pipeline. */
   results: Map<string, Result>;
 }

@@ -20,12 +20,12 @@ export interface Pipeline {
 }
 
 const ALIKE = 0.5;
-/** Enough where all the other roles are accounted for, and the role stands in the same place. */
+/** This weak similarity is enough to match a role if all other roles are matched, and it has the same position. */
 const FAINTLY_ALIKE = 0.25;
 
 const knownWords = new WeakMap<Setup, Set<string>>();
 
-/** Those of its tools' names, and of the sentences that no other role of the run has: many share a preamble. */
+/** The words of a role's tool names, and of the sentences that no other role has, since many roles share a preamble. */
 function wordsOf(setup: Setup, { setups }: Sample): Set<string> {
   const known = knownWords.get(setup);
   if (known) return known;
@@ -47,7 +47,7 @@ function likeness(setup: Setup, sample: Sample, { keys, last }: Track): number {
   return shared + (setup.name.en === last.setup.name.en ? 0.4 : 0) + (hasSameTools ? 0.3 : 0);
 }
 
-/** `together` tells keys that some run holds side by side, and which therefore are two roles. */
+/** `together` says whether two keys occur in the same run, which proves that they are different roles. */
 function match(sample: Sample, tracks: Track[], together: (a: string, b: string) => boolean): Map<Track, Setup> {
   const pairs = sample.setups
     .flatMap((setup) => tracks.map((track) => ({ setup, track, score: likeness(setup, sample, track) })))
@@ -99,7 +99,10 @@ function nameOf({ appId, roles }: Pipeline): Text {
   );
 }
 
-/** Runs are one pipeline's where a profile says so, or where more than half of the smaller cast is shared. */
+/**
+ * Runs belong to one pipeline if they are of the same app, or if they share more than half the roles of the smaller
+ * run.
+ */
 export function pipelinesOf(entries: Entry[]): Pipeline[] {
   const casts = unique(entries.map(({ sample }) => sample.setups.map(({ key }) => key).join(' ')));
   const pairs = new Set(casts.flatMap((cast) => cast.split(' ').flatMap((a, _, keys) => keys.map((b) => `${a} ${b}`))));

@@ -1,5 +1,5 @@
-// A prompt without what the app filled in. Roles are grouped by a far more tolerant template: here a number, a quoted
-// word or a plain statement is the author's, so that an edit of one word shows.
+// Removes the values that the app filled into a prompt. It removes less than the grouping of roles does: numbers,
+// quoted words and plain statements are kept, so that an edit of one word shows as a new version.
 import { closingQuote, parseJson } from '../../util/json.ts';
 import { canonical } from '../compare/setup.ts';
 import { opensData, ownSentencesOf, PROPER_NAME, SURNAMES } from '../roles/template.ts';
@@ -9,7 +9,7 @@ import { withoutVolatile } from '../volatile/values.ts';
 const FILL = '…';
 const FILLED_LABEL =
   /\b(?:date|time|today|now|day|id|e-?mail|city|location|destination|subject|theme|username|traveller|traveler)$|日期|時間|今天|城市|地點|目的地|名字|客戶|顧客/i;
-/** These head the author's own words as often as data. */
+/** These headings introduce the author's own text as often as they introduce data. */
 const OWN_LABEL = /\b(?:notes|text|content|references?)$/i;
 const ADDRESS_OR_ID =
   /\b[\w.+-]{1,64}@[\w-]{1,64}\.[\w.]{2,64}\b|\b[A-Za-z]{1,12}[_-]?\d{4,}\b|#\d{3,}|(?<=\b(?:customer|user|order|ticket|account|session|request|case) )\d{3,}\b/gi;
@@ -23,7 +23,7 @@ const SLOTS = [
   /(?<=(?:名字|姓名|使用者|用戶|客戶|顧客|主題|地點|城市|目的地)[是為叫]|名叫|叫做)[^，。；：、,\n]{1,20}|(?<=關於|前往|來自|住在)[^，。；：、,\n的]{1,12}(?=[的，。])/g,
   new RegExp(`(?<=協助|幫助|服務|[為替幫])[${SURNAMES}]\\p{sc=Han}{1,2}?(?=[的，。、\\s規撰寫處安解先女]|$)`, 'gu'),
 ];
-/** Capitalised, yet chosen by the author: a language or a format. */
+/** Capitalised words that are not filled-in names, such as a language or a format. */
 const NO_NAME =
   /^(?:\p{L}+(?:ese|ish)|French|German|Italian|Korean|Russian|Arabic|Dutch|Greek|Hindi|Thai|Latin|Mandarin|Traditional|Simplified|American|Markdown|Python|Java\w*|TypeScript|Rust|Go|Celsius|Fahrenheit|Yes|No|True|False|Always|Never)$/u;
 const LONGEST_JSON = 20_000;
@@ -86,7 +86,7 @@ export function withoutFills(prompt: string): string {
     .replace(/\s+/g, ' ');
 }
 
-/** Without what the run was given: its topic, a user's message, or a quoted or labelled part of one. */
+/** Removes the run's input from a prompt: its topic, a user's message, or a quoted or labelled part of one. */
 export function withoutGiven(prompt: string, given: string[]): string {
   const isGiven = (value: string) => value.length > 1 && given.some((text) => text.includes(value));
   return given

@@ -20,13 +20,13 @@ import { jsonDemandOf } from '../text/json-instructions.ts';
 import { tokenSumOf } from '../tokens/sum.ts';
 import { withoutFills, withoutGiven } from './prompt-template.ts';
 
-/** Of a prompt's text, for showing. Its marks cover the whole. */
+/** The most of a prompt's text that is kept for display. Its `marks` are computed from the whole prompt. */
 const LONGEST_TEXT = 20_000;
 
 export interface PromptForm {
-  /** Two prompts that share a mark differ only in what was filled in. */
+  /** Hashes of the prompt's templates. Two prompts that share one differ only in what was filled in. */
   marks: string[];
-  /** Empty past a role's first few prompts. */
+  /** It is empty for all but a role's first few prompts. */
   text: string;
 }
 
@@ -35,7 +35,7 @@ export interface Setup {
   id: string;
   /** The role's `nameKey`. */
   key: string;
-  /** Whether a profile tells the role, so that its key outlasts any edit. */
+  /** Whether a known app defines the role, so that its key survives any edit of the prompt. */
   isKnown: boolean;
   name: Text;
   wasAnswered: boolean;
@@ -43,9 +43,9 @@ export interface Setup {
   prompts: PromptForm[];
   /** Each tool's name and JSON, in key order. */
   tools: [name: string, form: string][];
-  /** The tools of its first call. Later ones follow the course of the conversation. */
+  /** The tools of the role's first call. The tools of later calls depend on how the conversation went. */
   firstTools: string[];
-  /** The rules that none of its replies gave anything to check. */
+  /** The rules that did not apply to any of the role's replies. */
   idleRules: string[];
   /** The JSON values in each of its answers. Null where they are too long to keep. */
   answers: unknown[][] | null;
@@ -68,7 +68,7 @@ export interface Sample {
   setups: Setup[];
   /** Each rule that fired, with the keys of the roles that it points at. */
   faults: { rule: string; title: Text; roles: string[] }[];
-  /** For each rule whose test the prompts set, that test. Null for a rule that is off, or could not be run. */
+  /** For each rule whose test comes from the prompts, that test. It is null for a rule that is off or could not run. */
   tests: Record<string, string | null>;
   /** The total of the last verdict. */
   score: number | null;
@@ -115,7 +115,7 @@ function jsonOf(calls: Call[]): Pick<Setup, 'answers' | 'jsonAsked' | 'asksJson'
 }
 
 function setupOf(run: Run, { id, nameKey, name, models, calls: all }: Role): Setup {
-  // A picture's prompt is a model's work, and no part of the pipeline.
+  // An image prompt is written by a model, so it is not part of the pipeline's setup.
   const calls = all.filter(({ api }) => api);
   const given = unique([run.recording.topic, ...[...run.calls.slice(0, 1), ...calls.slice(0, 20)].map(userText)]);
   const tools = new Map(calls.toReversed().flatMap(({ request }) => request.tools.map((tool) => [tool.name, tool])));

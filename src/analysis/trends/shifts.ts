@@ -1,4 +1,4 @@
-// Where a fault's rate moved between versions, and whether the numbers bear saying so.
+// Finds where a fault's rate changed between versions, and tests whether the change is significant.
 import { unique } from '../../util/json.ts';
 import { fisher, SIGNIFICANCE, type Tally, trialsToSettle } from '../../util/statistics.ts';
 import type { Text } from '../../util/text.ts';
@@ -20,7 +20,7 @@ export interface Shift {
   before: Side;
   after: Side;
   p: number;
-  /** What `p` must be under. It is lower the more changes there are to pick from. */
+  /** The significance threshold for `p`. It is lowered when there are more changes to choose from. */
   threshold: number;
   /** Runs of these versions that say nothing of this rule. */
   leftOut: number;
@@ -32,7 +32,7 @@ export interface Shift {
 
 type Test = Pick<Shift, 'at' | 'before' | 'after' | 'p'>;
 
-/** A copy or a replay is no new trial, and neither is a run on which the check could not be made. */
+/** Leaves out copies and replays, which are not independent trials, and runs on which the check could not be made. */
 function trialsOf(versions: Version[], rule: string): Set<Member> {
   const runs = versions.flatMap((version) => version.runs);
   const trials = runs.filter((run) => !run.sample.isReplay && resultOf(run, rule) !== null);
@@ -64,7 +64,10 @@ function shiftsOfRule(versions: Version[], rule: string, title: Text): Shift[] {
     const [before, after] = [side(first, at.number - 1), side(at.number, last)];
     return { at, before, after, p: fisher(before, after) };
   }
-  /** Of the changes within these versions, the one that parts the runs best: pooled, or between its neighbours alone. */
+  /**
+   * Finds the change in this range that separates the runs best, comparing either all versions or only its two
+   * neighbours.
+   */
   const bestIn = (first: number, last: number): Test | undefined =>
     versions
       .slice(first, last)
@@ -76,7 +79,7 @@ function shiftsOfRule(versions: Version[], rule: string, title: Text): Shift[] {
     return [...clearIn(first, best.at.number - 1), best, ...clearIn(best.at.number, last)];
   }
   const clear = clearIn(1, versions.length);
-  // A side must not reach across another clear change, or "came" and "went away" would blur each other.
+  // Neither side may extend past another significant change, or a fault that came and then went away would cancel out.
   const tests = clear.map((found, position) => {
     const [first, next] = [clear[position - 1]?.at.number ?? 1, clear[position + 1]?.at.number ?? versions.length + 1];
     const between = test(found.at, first, next - 1);
@@ -99,7 +102,7 @@ function shiftsOfRule(versions: Version[], rule: string, title: Text): Shift[] {
 
 export const isClear = ({ outcome }: Shift): boolean => outcome !== 'too-few' && outcome !== 'steady';
 
-/** The clear ones first. With one version there are none. */
+/** The shifts, with the significant ones first. A single version has none. */
 export const shiftsOf = (versions: Version[]): Shift[] =>
   [...rulesOf(versions)]
     .flatMap(([rule, title]) => shiftsOfRule(versions, rule, title))

@@ -10,7 +10,7 @@ export interface Version {
   number: number;
   runs: Member[];
   setups: Map<Track, Setup>;
-  /** From the version before. */
+  /** What changed since the previous version. */
   changes: Change[];
 }
 
@@ -35,10 +35,10 @@ export function inOrderSeen<One extends Entry>(entries: One[]): { order: Order; 
   };
 }
 
-/** By all roles, or by one, which leaves out the runs that never called it. */
+/** Groups runs into versions by all their roles, or by one role. Runs that never called that role are left out. */
 export function versionsOf({ runs }: Pipeline, by?: Track): Version[] {
   const versions: Version[] = [];
-  // A run that skipped the role in which two versions differ fits both, and most likely is of the one last in use.
+  // A run that never called the role in which two versions differ fits both, so it joins the one used most recently.
   let lastUsedFirst: Version[] = [];
   for (const run of runs) {
     const setups = [...run.setups].filter(([track]) => !by || track === by);

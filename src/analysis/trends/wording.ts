@@ -33,7 +33,7 @@ function sideWords({ k, n, first, last }: Side): Text {
   );
 }
 
-/** A difference that takes more is hardly one. */
+/** A difference that needs more runs than this to confirm is too small to advise on. */
 const MOST_RUNS_ADVISED = 100;
 
 const pWords = (p: number) => (p < 0.001 ? 'p < 0.001' : `p = ${Number(p.toPrecision(2))}`);

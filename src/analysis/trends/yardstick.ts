@@ -12,7 +12,10 @@ const rolesAtFault = (run: Member, rule: string): [Track, Setup][] =>
 
 const hadChance = (setup: Setup | undefined, rule: string) => setup?.wasAnswered && !setup.idleRules.includes(rule);
 
-/** The test is the one under which the rule first fired. A run whose prompts set another cannot be held to it. */
+/**
+ * All runs are judged by the test under which the rule first fired. A run whose prompts set a different test is not
+ * checked.
+ */
 function recordedTest(runs: Member[], rule: string): (run: Member) => Result {
   const test = runs.find((run) => faultIn(run, rule))?.sample.tests[rule];
   const roles = unique(runs.flatMap((run) => rolesAtFault(run, rule).map(([track]) => track)));
@@ -35,7 +38,7 @@ function jsonTest(runs: Member[]): (run: Member) => Result {
     if (!setup || !hadChance(setup, rule)) return null;
     if (setup.jsonAsked === demand) {
       const failed = rolesAtFault(run, rule).some(([atFault]) => atFault === track);
-      // With no one demand, a run without the fault may have asked for no JSON at all.
+      // If the runs did not all ask for the same JSON, a run without the fault may not have asked for JSON at all.
       return failed || (demand === null && !setup.asksJson ? null : false);
     }
     if (demand === null || !setup.answers?.length) return null;

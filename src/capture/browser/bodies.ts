@@ -5,7 +5,7 @@ import { later } from '../clock.ts';
 
 const { Response } = globalThis;
 
-/** A Response with one of these refuses a body. */
+/** The Response constructor throws if a reply with one of these statuses is given a body. */
 export const NO_BODY_STATUSES = [204, 205, 304];
 
 /** Reads our own copy of a body, keeping what has arrived so far. */
@@ -19,7 +19,7 @@ export class BodyCopy {
     const reader = stream?.getReader();
     if (!reader) return;
     this.#reader = reader;
-    // While we read, the download goes on even if the caller has cancelled its own copy.
+    // Reading our copy keeps the download alive even after the caller has cancelled its own, so we stop at a limit.
     const letGo = () => {
       this.gap = 'limit';
       this.cancel();
@@ -43,7 +43,7 @@ export class BodyCopy {
     this.#reader?.cancel().catch(() => {});
   }
 
-  /** `from` is where a chunk began. */
+  /** The bytes from offset `from` on, which must be the start of a chunk. */
   bytes(from = 0): Bytes {
     const whole = new Uint8Array(this.#size - from);
     let at = -from;
@@ -60,7 +60,7 @@ export interface Copied {
   gap: Gap | null;
 }
 
-/** The general `textOf` would bring base64 into the page script. */
+/** This avoids the general `textOf`, which would add the base64 library to the page script. */
 export const textOfCopy = ({ body }: Pick<Copied, 'body'>): string =>
   typeof body === 'string' ? body : new TextDecoder().decode(body ?? undefined);
 
@@ -72,11 +72,11 @@ async function copyStream(stream: ReadableStream<Uint8Array> | null): Promise<Co
   return { body: copy.bytes(), gap: copy.gap };
 }
 
-/** A request's body: at once where it is text, else when it has been read. */
+/** Copies a request's body. Text is returned at once, and anything else as a promise. */
 export function copyRequestBody(given: BodyInit | null | undefined, twin: Request | null): Copied | Promise<Copied> {
   if (typeof given === 'string')
     return { body: given.slice(0, MAX_BODY_BYTES), gap: given.length > MAX_BODY_BYTES ? 'limit' : null };
-  // A stream can be read once, and that once is the server's.
+  // A stream can be read only once, and that read must go to the server.
   if (given instanceof ReadableStream) return { body: null, gap: 'stream' };
   if (given != null) return copyStream(new Response(given).body);
   // Firefox has no `Request.body`.

@@ -18,16 +18,16 @@ export interface SeenRequest {
   /** A clone of the caller's Request, where it gave one. */
   twin: Request | null;
   signal: AbortSignal | null | undefined;
-  /** Sending blocks until the reply is there. */
+  /** Set for a synchronous XMLHttpRequest, whose `send` blocks until the reply has arrived. */
   isSync?: boolean;
-  /** Why the reply is not the bytes that came, where it is read second-hand. */
+  /** For a reply that the browser has already decoded: why it may differ from the bytes that were sent. */
   replyGap?: () => Gap | null;
 }
 
-/** Called on a network error. It tells `judge` whether the caller's own going away was the cause. */
+/** Called on a network error. It tells `judge` whether the error came from the page being closed or left. */
 export type AskIfCut = (judge: (wasCut: boolean) => void) => void;
 
-/** Follows one fetch. It only looks: the caller gets the very Response or error that fetch gave. */
+/** Observes one fetch without changing it: the caller gets the same Response or error that fetch gave. */
 export class TappedCall {
   /** Called as the reply begins, before the caller sees it. */
   onAnswer = () => {};
@@ -54,7 +54,9 @@ export class TappedCall {
     this.#askIfCut = askIfCut;
   }
 
-  /** Gives the caller's promise. It is a new one, since handling the original would hide unhandled rejections. */
+  /**
+   * Returns a new promise for the caller, since attaching a handler to the original would hide unhandled rejections.
+   */
   follow(sent: Promise<Response>): Promise<Response> {
     return sent.then(
       (response) => {
@@ -68,7 +70,9 @@ export class TappedCall {
     );
   }
 
-  /** Nothing is told before this, so a call can be followed while it is unsure whether to keep it. */
+  /**
+   * Starts reporting to `listener`. Until then the call is only observed, while it is not yet known whether to keep it.
+   */
   report(listener: CallListener): void {
     const { url, method } = this.#request;
     const id = this.#id;
@@ -80,7 +84,7 @@ export class TappedCall {
     if (this.#ending) listener.update(this.#ending);
   }
 
-  /** For a call that turned out to be other traffic. */
+  /** Stops observing a call that turned out not to be a model's. */
   drop(): void {
     this.#isDropped = true;
     this.#reply.cancel();
@@ -117,7 +121,7 @@ export class TappedCall {
   #fail(error: unknown): void {
     const { signal } = this.#request;
     const said = error instanceof Error || typeof error === 'string' ? String(error) : null;
-    // A time-out aborts the signal too, but the user stopped nothing.
+    // A time-out also aborts the signal, but it is recorded as a failure and not as stopped by the user.
     if (signal?.aborted) {
       this.#end(this.#describe(signal.reason?.name === 'TimeoutError' ? 'failed' : 'stopped', said));
       return;
@@ -126,7 +130,10 @@ export class TappedCall {
     this.#askIfCut((wasCut) => this.#end(wasCut ? this.#describe('interrupted', null) : failure));
   }
 
-  /** The caller is going away. If it comes back and the call ends after all, that ending replaces this one. */
+  /**
+   * Marks the call as interrupted because the page is leaving. If the page returns and the call ends, that ending
+   * replaces this one.
+   */
   interrupt(): void {
     if (!this.#ending) this.#listener?.update(this.#describe('interrupted', null));
   }

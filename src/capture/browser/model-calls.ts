@@ -1,14 +1,16 @@
 import { isModelCall } from '../../providers/detect-model-call.ts';
 import type { SeenRequest, TappedCall } from './call.ts';
 
-/** Whether the body might be JSON that only reading it can show. A form, which may hold large files, is none. */
+/**
+ * Whether the body must be read to know if it is JSON. Forms are never read for this, since they may hold large files.
+ */
 function hidesItsBody({ method, init, isRequest }: SeenRequest): boolean {
   const body = init?.body;
   if (method !== 'POST') return false;
   return body == null ? isRequest : typeof body === 'object' && !(body instanceof FormData);
 }
 
-/** Whether a fetch is a call to a model. It is null where `bodyShowsModelCall` must tell. */
+/** Whether a fetch is a call to a model. Null means that the body must be read first, by `bodyShowsModelCall`. */
 export function callsModel(request: SeenRequest): boolean | null {
   const { method, url, init } = request;
   if (isModelCall(method, url, typeof init?.body === 'string' ? init.body : '')) return true;

@@ -2,7 +2,7 @@ import type { SeenRequest } from './call.ts';
 
 const { Request, URL } = globalThis;
 
-/** Takes over a call, or gives undefined to leave it alone. `send` makes the real request, once however often it is called. */
+/** Handles a call, or returns undefined to leave it alone. `send` makes the real request, and only once. */
 export type Interceptor = (request: SeenRequest, send: () => Promise<Response>) => Promise<Response> | undefined;
 
 function describe(input: unknown, init: RequestInit | undefined, base: string | undefined): SeenRequest {
@@ -14,7 +14,7 @@ function describe(input: unknown, init: RequestInit | undefined, base: string | 
     init,
     isRequest: request !== null,
     signal: init?.signal === undefined ? request?.signal : init.signal,
-    // Made on first use, because only a call that we keep should pay for a clone. That must be before `send`.
+    // The clone is made on first use, so that only recorded calls pay for it. It must be made before `send`.
     get twin() {
       twin ??= request?.clone();
       return twin ?? null;
@@ -23,8 +23,8 @@ function describe(input: unknown, init: RequestInit | undefined, base: string | 
 }
 
 /**
- * A Proxy keeps fetch's name, length and `this` check. A fault of ours never reaches the caller.
- * `baseUrl` gives what a relative address starts from, where there is such a thing.
+ * Wraps fetch in a Proxy, which keeps its name, length and `this` check. Our own errors never reach the caller.
+ * `baseUrl` returns the base for relative URLs, if there is one.
  */
 export function wrapFetch(original: typeof fetch, intercept: Interceptor, baseUrl?: () => string): typeof fetch {
   return new Proxy(original, {

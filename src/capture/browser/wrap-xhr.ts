@@ -13,7 +13,7 @@ interface Opened {
 type Method = 'open' | 'setRequestHeader' | 'overrideMimeType' | 'send' | 'abort';
 type Around = (xhr: XMLHttpRequest, args: unknown[], proceed: () => void) => void;
 
-/** Kept apart from the objects, where the page would see it. Only a POST can be a model call, so only those are here. */
+/** The opened POST requests, since only a POST can be a model call. A WeakMap keeps this state hidden from the page. */
 const posts = new WeakMap<XMLHttpRequest, Opened>();
 const mimeTypes = new WeakMap<XMLHttpRequest, string>();
 
@@ -62,7 +62,7 @@ function send(xhr: XMLHttpRequest, post: Opened, given: unknown, proceed: () => 
     taken = intercept(request, sendOnce);
     taken?.catch(() => {});
   } catch {
-    // A fault of ours never reaches the caller.
+    // Our own errors must never reach the page.
   }
   if (!taken) {
     sendOnce();
@@ -74,17 +74,17 @@ function send(xhr: XMLHttpRequest, post: Opened, given: unknown, proceed: () => 
   if (thrown) throw thrown;
 }
 
-/** Shows each XMLHttpRequest to `intercept` as a fetch. Where that answers without sending, its reply is played. */
+/** Presents each XMLHttpRequest to `intercept` as a fetch. If that answers without sending, its reply is simulated. */
 export function wrapXhr(intercept: Interceptor): void {
   wrap('open', (xhr, args, proceed) => {
     const before = posts.get(xhr);
     before?.reply?.look();
     const url = URL.parse(String(args[1]), document.baseURI)?.href;
-    // With no address the browser throws, and the last call goes on.
+    // Without a URL the browser throws, and the previous request continues.
     if (url) {
       before?.reply?.stop();
       stopPlaying(xhr, false);
-      // Noted first, since the page may send from the event that opening fires.
+      // This is noted before `open` runs, since the page may call `send` from the event that `open` fires.
       if (/^post$/i.test(String(args[0]))) posts.set(xhr, { url, isSync: args.length > 2 && !args[2], headers: [] });
       else posts.delete(xhr);
     }
@@ -104,7 +104,7 @@ export function wrapXhr(intercept: Interceptor): void {
   });
   wrap('send', (xhr, [body], proceed) => {
     const post = posts.get(xhr);
-    // The browser would refuse a second send, unless the first was answered here and it never saw it.
+    // A second `send` must throw. The browser cannot know that, because it never saw the first one.
     if (isPlayed(xhr)) throw new DOMException('The object was already sent.', 'InvalidStateError');
     if (post && !post.reply && xhr.readyState === xhr.OPENED) send(xhr, post, body, proceed, intercept);
     else proceed();

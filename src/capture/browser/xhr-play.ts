@@ -1,7 +1,7 @@
 // Gives an XMLHttpRequest a reply that never came over the network, with the events that a real one fires.
 import { later } from '../clock.ts';
 
-/** The properties that are laid over each object being played, for as long as it is. */
+/** The properties that override an object's own while its reply is simulated. */
 const played = new WeakMap<XMLHttpRequest, object>();
 
 export const isPlayed = (xhr: XMLHttpRequest): boolean => played.has(xhr);
@@ -24,7 +24,7 @@ function end(xhr: XMLHttpRequest, type: string, values: object = { status: 0 }):
   fire(xhr, 'loadend');
 }
 
-/** Gives whether the object was being played. */
+/** Ends the simulation, and returns whether there was one. */
 export function stopPlaying(xhr: XMLHttpRequest, isAbort: boolean): boolean {
   const values = played.get(xhr);
   if (!values) return false;
@@ -35,7 +35,7 @@ export function stopPlaying(xhr: XMLHttpRequest, isAbort: boolean): boolean {
   played.set(xhr, aborted);
   const isOver = 'readyState' in values && (values.readyState === 0 || values.readyState === 4);
   if (!isOver) end(xhr, 'abort');
-  // Unless a handler has opened it again, it ends unsent, with no event.
+  // Unless a handler has reopened it, an aborted request returns to the UNSENT state with no event.
   if (played.get(xhr) === aborted) lay(xhr, { readyState: 0 });
   return true;
 }
@@ -46,7 +46,10 @@ async function contentOf(response: Response, type: XMLHttpRequestResponseType): 
   return type === 'blob' ? response.blob() : response.arrayBuffer();
 }
 
-/** Call `stopPlaying` if the request goes out after all: the browser then fires the events. `stop` gives the reply up. */
+/**
+ * Simulates a reply. Call `stopPlaying` if the request is really sent after all, so that the browser fires the events.
+ * `stop` abandons the reply.
+ */
 export async function playReply(
   xhr: XMLHttpRequest,
   reply: Promise<Response>,

@@ -8,13 +8,13 @@ const EVENTS = ['readystatechange', 'error', 'timeout', 'abort'];
 const headersOf = (xhr: XMLHttpRequest) =>
   [...xhr.getAllResponseHeaders().matchAll(/(.+?): (.*)/g)].map((line) => line.slice(1) as [string, string]);
 
-/** Shows an XMLHttpRequest's reply as fetch would give it, so that one follower serves both. It only reads. */
+/** Presents an XMLHttpRequest's reply as a fetch Response, so that the same code records both. It changes nothing. */
 export class XhrReply {
   gap: Gap | null = null;
   readonly stopper = new AbortController();
   readonly response: Promise<Response>;
   readonly #xhr: XMLHttpRequest;
-  /** What the page told the browser to read the reply as. */
+  /** The type that the page set with `overrideMimeType`. */
   readonly #mimeType: string | undefined;
   #answer!: (response: Response) => void;
   #reject!: (error: unknown) => void;
@@ -43,12 +43,12 @@ export class XhrReply {
   }
 
   handleEvent({ type }: Event): void {
-    // The page may already be using the object again when the last call's event comes.
+    // By the time the previous request's event fires, the page may have reused the object.
     if (type !== 'readystatechange' && this.#xhr.readyState === DONE) this.fail(`XMLHttpRequest: ${type}`);
     else this.look();
   }
 
-  /** Takes what has arrived. */
+  /** Copies the part of the reply that has arrived so far. */
   look(): void {
     const { readyState, status } = this.#xhr;
     if (this.#isOver || readyState < HEADERS_RECEIVED || !status) return;
@@ -63,7 +63,7 @@ export class XhrReply {
     }
   }
 
-  /** The page aborts or reopens the object, which wipes its reply. */
+  /** Called before the page aborts or reopens the object, which erases its reply. */
   stop(): void {
     this.look();
     if (this.#isOver) return;
@@ -84,7 +84,7 @@ export class XhrReply {
         this.#body = controller;
       },
     });
-    // The constructor refuses some statuses, and a body with others.
+    // The Response constructor rejects some statuses, and rejects a body with some others.
     this.#answer(
       Object.defineProperty(new Response(body, { headers: headersOf(this.#xhr) }), 'status', { value: status }),
     );
@@ -97,7 +97,7 @@ export class XhrReply {
     return bytes.length;
   }
 
-  /** Text gives back the very bytes if they were valid UTF-8. */
+  /** Encoding the text again gives the original bytes, as long as they were valid UTF-8. */
   #takeText(): void {
     const text = this.#xhr.responseText.slice(this.#characters);
     this.#characters += text.length;

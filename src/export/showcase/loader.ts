@@ -2,7 +2,10 @@ import { unpack } from './packed-text.ts';
 
 export const CODE_ELEMENT_IDS = { style: 'showcase-style', script: 'showcase-script' };
 
-/** The only script that a page holds as it is. It unpacks the style and the viewer, whose hash the page's policy also names. */
+/**
+ * The page's only uncompressed script. It unpacks the style and the viewer, which the page's policy allows by their
+ * hashes.
+ */
 export const LOADER = `(async () => {
   const unpack = ${unpack};
   try {

@@ -55,7 +55,7 @@ const mapExchanges = (showcase: Showcase, change: (exchanges: Exchange[]) => Exc
 const BYTES_KEY = '\u0000bytes';
 
 export function packShowcase(showcase: Showcase): Promise<string> {
-  // The holder is read, because a Node Buffer turns itself into JSON before the replacer sees it.
+  // The original value is read from `this`, because a Node Buffer turns itself into JSON before the replacer sees it.
   const json = JSON.stringify(mapExchanges(showcase, encodeRequests), function (key, value) {
     return this[key] instanceof Uint8Array ? { [BYTES_KEY]: toBase64(this[key]) } : value;
   });

@@ -52,7 +52,7 @@ const shownPartOf = (recording: Recording): Recording => ({
   ),
 });
 
-/** The label and the why that a run gets on the page. */
+/** The label and the description that a run gets on the page. */
 export function listingOnPage({ run, label, why }: ChosenRun, mask = privateMask(run)): Listing {
   const { recording } = run;
   return {

@@ -1,4 +1,4 @@
-// Finds a quoted passage in what was recorded. It was selected on a screen, so only its letters and digits are sure.
+// Finds a quoted passage in a recording. It was selected in rendered text, so only its letters and digits are compared.
 
 import type { Call } from '../../model/call.ts';
 import type { PassagePlace } from '../../model/notes.ts';
@@ -13,7 +13,7 @@ export interface Passage {
 const WORDS = /[\p{L}\p{N}]+/gu;
 const lettersOf = (text: string): string => text.match(WORDS)?.join('') ?? '';
 
-/** The strings inside a text of JSON come before it, since they are what a reader saw. */
+/** Yields the strings inside a JSON text before the text itself, since they are what the reader saw. */
 function* textsIn(value: unknown): Generator<string> {
   if (typeof value === 'string') {
     if (/^\s*[[{]/.test(value)) yield* textsIn(parseJson(value));
@@ -31,7 +31,7 @@ function placeOfLetter(text: string, wanted: number): number {
   return text.length;
 }
 
-/** What a note's quote is looked for in. */
+/** The part of a call in which a note's quote is searched for. */
 export function sourceOf({ request, reply, exchange }: Call, side: PassagePlace['side']): unknown {
   if (!side) return [reply, request, exchange];
   return side === 'reply' ? [reply, exchange.res] : [request, exchange.req];
@@ -46,7 +46,7 @@ function* occurrencesIn(source: unknown, letters: string): Generator<{ text: str
   }
 }
 
-/** Which occurrence of a quote was selected: the one that stands among the most of the same letters. */
+/** Works out which occurrence of a quote was selected: the one whose surrounding letters match best. */
 export function occurrenceAmong(source: unknown, quote: string, around: { before: string; after: string }): number {
   const [letters, before, after] = [lettersOf(quote), lettersOf(around.before), lettersOf(around.after)];
   let best = { nth: 0, shared: -1 };
@@ -59,7 +59,7 @@ export function occurrenceAmong(source: unknown, quote: string, around: { before
   return best.nth;
 }
 
-/** That occurrence of the quote anywhere inside `source`, or else the first text that holds it. */
+/** Finds the `nth` occurrence of the quote inside `source`, or else the first text that holds it. */
 export function passageIn(source: unknown, quote: string, nth?: number): Passage | null {
   const letters = lettersOf(quote);
   const chosen = nth === undefined ? undefined : [...occurrencesIn(source, letters)][nth];
@@ -80,7 +80,9 @@ export function passageIn(source: unknown, quote: string, nth?: number): Passage
   return null;
 }
 
-/** On each side of a passage. It is little enough that a phone shows the passage under its note. */
+/**
+ * The characters shown on each side of a passage. They are few enough for a phone to show the passage under its note.
+ */
 const CONTEXT_LENGTH = 80;
 
 /** The passage with the rest of its lines and a line on each side, as far as they fit. */
@@ -89,7 +91,7 @@ export function inContext({ text, start, end }: Passage): string {
   const head = /(?:.+\n+)?.*$/.exec(before.slice(-CONTEXT_LENGTH))?.[0].replace(/^\p{Surrogate}/u, '') ?? '';
   const tail = /^.*(?:\n+.+)?/.exec(after.slice(0, CONTEXT_LENGTH))?.[0].replace(/\p{Surrogate}$/u, '') ?? '';
   const [left, rest] = [before.slice(0, before.length - head.length), after.slice(tail.length)];
-  // Half a line would read as Markdown of its own, so it is dropped where a whole one follows.
+  // Half a line could be misread as Markdown, so it is dropped if a whole line follows.
   const opening = /[^\n]$/.test(left) ? head.replace(/^(?:.*\n+)?/, (half) => (half ? '' : '…')) : head;
   const closing = /^[^\n]/.test(rest) ? tail.replace(/(?:\n+.*)?$/, (half) => (half ? '' : '…')) : tail;
   return opening + text.slice(start, end) + closing;

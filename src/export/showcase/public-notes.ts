@@ -1,4 +1,5 @@
-// A note quotes its run, and a quote can begin or end inside a secret, where the mask would not know it.
+// Masks notes for publishing. A quote can begin or end inside a secret, and the mask would not recognise that part
+// alone.
 import { findingsOf } from '../../analysis/findings/index.ts';
 import { anchoredTo, notesOf, type PlacedNote } from '../../analysis/overview/notes.ts';
 import type { Mask } from '../../masking/mask.ts';
@@ -8,7 +9,7 @@ import { passageIn, sourceOf } from './passage.ts';
 
 const IN_STAND_IN = /[!-~]/;
 
-/** The same passage in the masked text. A secret that it touches is taken in whole, as its stand-in. */
+/** Finds the same passage in the masked text. A secret that the quote overlaps appears as its whole replacement. */
 function maskedQuote(source: unknown, quote: string, nth: number | undefined, mask: Mask): string {
   const passage = passageIn(source, quote, nth);
   if (!passage) return mask.text(quote);
@@ -19,7 +20,7 @@ function maskedQuote(source: unknown, quote: string, nth: number | undefined, ma
   while (tail < after.length && after.at(-1 - tail) === whole.at(-1 - tail)) tail++;
   let stop = Math.max(head, whole.length - tail);
   if (whole.slice(head, stop) === mask.text(text.slice(start, end))) return mask.text(quote);
-  // The rest of a halved secret can be masked by itself, and its stand-in then counts as outside the passage.
+  // The other half of a split secret may have been masked too, and its replacement is not part of the passage.
   while (IN_STAND_IN.test(whole[head - 1] ?? '')) head--;
   while (IN_STAND_IN.test(whole[stop] ?? '')) stop++;
   return whole.slice(head, stop);
@@ -31,7 +32,7 @@ function publicTarget({ note: { target }, subject }: PlacedNote, run: Run, shown
     const { place } = target;
     const source = subject.call ? sourceOf(subject.call, place?.side) : { ...run.recording, notes: [] };
     const quote = maskedQuote(source, target.quote, place?.nth, mask);
-    // Other words have other occurrences.
+    // If masking changed the quote, its stored occurrence number no longer applies.
     return { ...target, quote, ...(place && quote !== target.quote && { place: { ...place, nth: undefined } }) };
   }
   if (target.kind !== 'finding') return target;

@@ -1,12 +1,12 @@
-// A pipeline hands the same long text from call to call, further apart than the 32 KB that gzip can look back.
+// Removes long repeats before compression. A pipeline repeats texts further apart than the 32 KB that gzip looks back.
 import { type Bytes, bytesOf } from '../../util/bytes.ts';
 
-/** So many new bytes, then so many copied from so far back. */
+/** One step of decoding: take `fresh` new bytes, then copy `copied` bytes from `distance` bytes back. */
 type Step = [fresh: number, copied: number, distance: number];
 
 const BLOCK = 48;
 const TABLE_BITS = 20;
-/** Gzip does better with a repeat that is both nearer and shorter than these. */
+/** A repeat that is both nearer and shorter than these limits is left to gzip, which handles it better. */
 const [NEAR, SHORT] = [30_000, 250];
 const NEWLINE = 10;
 
@@ -21,7 +21,7 @@ function stepsOf(bytes: Bytes): Step[] {
     const distance = at - (lastEnds[slot] ?? 0);
     lastEnds[slot] = at;
     if (at < done || distance < BLOCK) continue;
-    // The copy may not reach into itself, so that it can be made in one move.
+    // The copied range must not overlap its destination, so that one block copy can decode it.
     let [start, end] = [at, at];
     while (start > Math.max(done, at - distance) && bytes[start - 1] === bytes[start - 1 - distance]) start--;
     while (end < Math.min(bytes.length, start + distance) && bytes[end] === bytes[end - distance]) end++;
@@ -32,7 +32,7 @@ function stepsOf(bytes: Bytes): Step[] {
   return [...steps, [bytes.length - done, 0, 0]];
 }
 
-/** A line with the steps, then the new bytes. */
+/** Encodes the bytes as one line that lists the steps, followed by the new bytes. */
 export function withoutRepeats(bytes: Bytes): Bytes {
   const steps = stepsOf(bytes);
   const head = bytesOf(`${JSON.stringify(steps)}\n`);

@@ -8,10 +8,10 @@ import { groupBy } from '../../util/group-by.ts';
 import type { EventOf, PageAction } from '../protocol/events.ts';
 import { addressOf, appOf, keyOf, originOf, type Recorder, type SendingPage } from './source.ts';
 
-/** Plain calls stay in one run until this much silence. */
+/** Calls that belong to no action of an app stay in one run until there is a pause this long. */
 const QUIET_MS = 10 * 60_000;
 
-/** A tab goes on with its own work in a draft, or takes over that of a tab which has gone. */
+/** The tab whose work an action continues: its own, or that of a closed tab that used the same draft. */
 async function openTabId({ statusOfTab }: Recorder, source: SendingPage, actions: LinkedAction[]): Promise<number> {
   const links = actions.map(({ link }) => link).sort((a, b) => b.lastAt - a.lastAt);
   const [last] = links;
@@ -21,7 +21,7 @@ async function openTabId({ statusOfTab }: Recorder, source: SendingPage, actions
   return isGone ? last.tabId : source.tabId;
 }
 
-/** Of each run of this tab that is not in the bin, its actions. The run that was used last comes first. */
+/** The actions of each of this tab's runs outside the bin. The most recently used run comes first. */
 function runsOfTab(actions: LinkedAction[], tabId: number): LinkedAction[][] {
   const runs = groupBy(
     actions.filter(({ run }) => run.deletedAt === undefined),
@@ -34,7 +34,10 @@ function runsOfTab(actions: LinkedAction[], tabId: number): LinkedAction[][] {
     .sort((a, b) => usedAt(b) - usedAt(a));
 }
 
-/** Gives the function that tells when "New run" was last pressed before a time. An app tells its runs apart itself. */
+/**
+ * Returns a function that gives the last time that "New run" was pressed before a given time. It does not apply to a
+ * known app, which separates its own runs.
+ */
 async function lastBreaks({ store }: Recorder, source: SendingPage): Promise<(at: number) => number> {
   const breaks = appOf(source) ? [] : await breaksOfTab(store, source.tabId, originOf(source));
   return (at) => breaks.findLast((pressedAt) => pressedAt <= at) ?? 0;
@@ -52,8 +55,8 @@ async function actionContinuedBy(recorder: Recorder, source: SendingPage, action
 }
 
 /**
- * The action of an event made at `at`, and the key under which it is stored, or is to be. Plain calls have no end,
- * so they go on under a new key after "New run", and where their run is in the bin.
+ * Finds the action of an event made at `at`, and the key to store it under. An action of plain calls never ends, so it
+ * continues under a new key after "New run", or if its run is in the bin.
  */
 export async function placeOfAction(recorder: Recorder, source: SendingPage, seen: PageAction, at = seen.at) {
   const { store } = recorder;
@@ -105,7 +108,7 @@ export async function storeAction(
   );
 }
 
-/** The action that a state of the chat is a result of. A chat that continues no run has none. */
+/** The action that produced a state of the chat. A chat that continues no recorded run has none. */
 export async function ownerOfChat({ store }: Recorder, source: SendingPage, event: EventOf<'snapshot'>) {
   const { action, draftId } = event;
   const app = appOf(source);

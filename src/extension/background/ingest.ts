@@ -115,13 +115,15 @@ async function storeEvent(recorder: Recorder, source: SendingPage, event: Masked
     });
 }
 
-/** Failures that lie in the event. Any other is the database's, and may pass. */
+/**
+ * Errors caused by the event itself, which no retry can fix. Any other error is the database's, and may be temporary.
+ */
 const EVENT_FAULTS = ['DataError', 'DataCloneError', 'ConstraintError', 'NotReadableError', 'TypeError', 'RangeError'];
 
 export interface Ingested {
   /** The run that last gained a call. */
   runId: string | undefined;
-  /** The names of events that can never be stored. They stop no other. */
+  /** The names of the events that can never be stored. The other events are stored all the same. */
   refused: string[];
 }
 
@@ -141,7 +143,7 @@ export async function ingest(
         outcome.runId = (await storeEvent(recorder, source, masked(parsed.output, mask))) ?? outcome.runId;
     } catch (error) {
       if (!EVENT_FAULTS.includes(asString(asObject(error).name))) throw error;
-      // The bridge has checked its shape, which only its body can have lost.
+      // The bridge has already validated the event, so only its body can have been damaged on the way.
       outcome.refused.push(nameOfEvent(wired as PageEvent));
     }
   }

@@ -29,7 +29,7 @@ const workerId = crypto.randomUUID();
 
 let queue: Promise<unknown> = Promise.resolve();
 
-/** One piece of work at a time, so that two messages never decide on the same run at once. */
+/** Queues work so that it runs one piece at a time, and two messages never assign the same run at once. */
 function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   const result = queue.then(work);
   queue = result.catch((error) => console.warn(error));

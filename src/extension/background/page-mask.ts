@@ -10,7 +10,7 @@ export interface PageMask extends Mask {
   request(body: Body | null): RequestBody | null;
 }
 
-/** Each holds the distinct text of its page's requests, so only those of the latest pages are kept. */
+/** Each mask caches the distinct text of its page's requests, so only the masks of the latest pages are kept. */
 const MAX_PAGES = 4;
 const masks = new Map<string, { keys: string; mask: PageMask }>();
 
@@ -21,7 +21,7 @@ function newPageMask(keys: string[]): PageMask {
   return { ...mask, request: (body) => body && maskRequest(table.share(decoded(body)), mask) };
 }
 
-/** It starts afresh when the page's keys change. */
+/** The page's mask. It is rebuilt whenever the page's keys change. */
 export function maskOfPage(visitId: string, keys: string[]): PageMask {
   const [known, wanted] = [masks.get(visitId), JSON.stringify(keys.toSorted())];
   const mask = known?.keys === wanted ? known.mask : newPageMask(keys);

@@ -8,7 +8,9 @@ import { store } from '../store.ts';
 import { ingest } from './ingest.ts';
 import { recorder } from './recorder.ts';
 
-/** Stores what closing pages left behind. A parcel goes only once it is stored. */
+/**
+ * Stores the events that closing pages left in `storage.local`. Each batch is removed only after it has been stored.
+ */
 export async function collectParkedEvents(): Promise<void> {
   const parcels = await browser.storage.local.get();
   for (const name of Object.keys(parcels)

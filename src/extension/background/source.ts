@@ -6,14 +6,14 @@ import { hostOf, isLoopback } from '../../util/urls.ts';
 import type { BackgroundHooks } from '../protocol/hooks.ts';
 import type { Visit } from '../protocol/messages.ts';
 
-/** Where events come from. The tab and the address are the browser's word, not the page's. */
+/** The page that sent an event. The tab and the URL come from the browser, so the page cannot fake them. */
 export interface SendingPage {
   visit: Visit;
   tabId: number;
   url: string;
 }
 
-/** What storing an event needs of the browser. It is handed in, so that tests need none. */
+/** The browser functions that storing an event needs. They are passed in, so that tests need no browser. */
 export interface Recorder {
   store: Store;
   /** Null where the tab is gone, and undefined where it cannot answer. */
@@ -29,10 +29,10 @@ export const addressOf = ({ url, visit }: SendingPage): URL =>
 
 export const originOf = (source: SendingPage): string => addressOf(source).origin;
 
-/** A page's ids count only within its own visit, so it cannot reach another's rows. */
+/** A row's key includes the id of the page load, so one page cannot change another page's rows. */
 export const keyOf = ({ visit }: SendingPage, id: number | string): string => `${visit.id}:${id}`;
 
-/** The app that a page is: at its own address, or a copy on loopback. */
+/** The known app that a page is, either at the app's own address or as a copy on loopback. */
 export function appOf({ url, visit }: SendingPage): BackgroundHooks | undefined {
   if (visit.frame) return undefined;
   const isCopy = visit.isApp && isLoopback(hostOf(url));

@@ -25,7 +25,7 @@ import { ReplayBridge } from './replay.ts';
 import { storingFailure, tellLoss, tellTrouble, withdrawTrouble } from './trouble.ts';
 
 const QUICK_HELLOS = 5;
-/** A frame of another origin cannot see its tab's marker, so its first model calls wait for the mode, but not long. */
+/** A cross-origin frame cannot see whether its tab is replaying, so its first model calls wait this long to be told. */
 const FOREIGN_FRAME_WAIT_MS = 2000;
 const isForeignFrame = frame !== undefined && !`${frame.top}/`.startsWith(`${frame.origin}/`);
 
@@ -47,7 +47,7 @@ const tell = (line: EventTarget, message: ToPage | null) =>
   message && line.dispatchEvent(new CustomEvent(TO_PAGE, { detail: JSON.stringify(message) }));
 
 function follow(reply: HelloReply | undefined): void {
-  // With no answer the calls are still taken in, to be stored when there is one.
+  // If the background does not answer, calls are still recorded, and are stored once it does.
   mode = reply?.mode ?? 'record';
   if (reply) Object.assign(outbox, { binary: reply.binary, tabId: reply.tabId });
   if (mode === 'record' || mode === 'live') outbox.closingPort.open();
@@ -59,7 +59,7 @@ function follow(reply: HelloReply | undefined): void {
   }
 }
 
-/** Only the app is sure to be recorded, so any other page is told no sooner than its first call. */
+/** Only a known app is certain to be recorded, so any other page shows this warning no earlier than its first call. */
 const tellSilence = () => visit().isApp && !isOrphaned() && tellTrouble('unanswered');
 
 async function sayHello(tries = 1): Promise<void> {
@@ -67,7 +67,7 @@ async function sayHello(tries = 1): Promise<void> {
     { type: 'hello', visit: visit(), probe: new Uint8Array(1) },
     tellSilence,
   );
-  // A replay's calls must not go out for want of an answer.
+  // In a replay it keeps asking, since giving up would let the calls reach the provider.
   if (reply || (tries === QUICK_HELLOS && !replay.isMarked)) follow(reply);
   if (reply) return withdrawTrouble('unanswered');
   if (tries < QUICK_HELLOS) setTimeout(() => sayHello(tries + 1), 500);
@@ -83,7 +83,7 @@ function noteDraft(event: Event): void {
   const shown = detailOf(event);
   if (typeof shown !== 'string' || shown === draftId) return;
   draftId = shown;
-  // The answer to a hello brings the badge up to date.
+  // The background updates the badge when it answers a hello.
   if (mode === 'record') void sayHello();
 }
 
@@ -103,7 +103,8 @@ function takeHand(handshake: Event): void {
   line.addEventListener(IS_APP, (event) => appHere() && event.preventDefault());
 }
 
-// Our scripts shake hands before any script of the page can, and only the first hand of each is taken.
+// Our scripts run before any of the page's, and only the first handshake of each is accepted, so the page cannot pose
+// as one.
 for (const script of PAGE_SCRIPTS) document.addEventListener(HANDSHAKE + script, takeHand, { once: true });
 document.dispatchEvent(new Event(BRIDGE_READY));
 
@@ -112,7 +113,10 @@ function backlog(): Backlog {
   return { events: outbox.length + Number(hasMore), failure: outbox.length > 0 ? storingFailure() : null };
 }
 
-/** Every frame is asked at once and only one is heard, so a frame answers only if it has something to say. */
+/**
+ * All frames are asked at once and only the first answer is used, so a frame answers only if it has something to
+ * report.
+ */
 function answerAsFrame(message: ToBridge): Promise<unknown> | undefined {
   if (message.type === 'find-frame' && message.visitId === visitId) return Promise.resolve(true);
   const held = message.type === 'frame-backlog' ? backlog() : null;
@@ -138,13 +142,13 @@ browser.runtime.onMessage.addListener((received: unknown) => {
   } satisfies TabStatus);
 });
 
-// Told as they come back to the tab, the user can reload before spending a call that would not be kept.
+// Warning the user when they return to the tab lets them reload before they pay for a call that would not be recorded.
 addEventListener('focus', () => mode === 'record' && isOrphaned() && tellTrouble('orphaned'), true);
 addEventListener('pageshow', ({ persisted }) => persisted && void sayHello());
 
 function begin(): void {
   void sayHello();
-  // A frame's calls cannot be placed until its tab's page is known.
+  // A frame's calls cannot be assigned to a run until the tab's top page is known.
   if (frame?.top !== null) outbox.open();
 }
 

@@ -16,7 +16,7 @@ export class ClosingPort {
     this.#port = browser.runtime.connect();
     this.#port.onDisconnect.addListener(() => {
       this.#port = null;
-      // An idle background is put to sleep, which may be left so unless a reply is still to come.
+      // The browser stops an idle background script and closes the port. It is reopened only while a call is under way.
       if (this.#callsUnderWay.size > 0) setTimeout(() => this.open(), RECONNECT_MS);
     });
   }

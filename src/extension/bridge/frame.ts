@@ -32,5 +32,5 @@ function tabIdOn(noted: Noted | null): number | undefined {
   }
 }
 
-/** A frame can be gone before the background has told it its tab, so it goes by what the top page was told. */
+/** A frame can be removed before the background has told it its tab's id, so it falls back on the top page's. */
 export const knownTabId = (): number => tabIdOn(window) ?? tabIdOn(top) ?? -1;

@@ -21,7 +21,7 @@ function styled<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, style: string
   return element;
 }
 
-/** For a page whose own header is fixed under the bar. */
+/** Lets the user move the bar, for a page whose fixed header it would cover. */
 function mover(host: HTMLElement, bar: HTMLElement): HTMLElement {
   const button = styled('button', `${BUTTON_STYLE};float:left;margin-right:10px;padding:4px 8px`);
   button.textContent = '↕';
@@ -58,8 +58,8 @@ function draw(colour: string, isFramed: boolean) {
 }
 
 /**
- * A bar along the top of the page, clear of the toasts and floating buttons at its foot.
- * It is the only thing that we ever add to one, and never while it is simply recorded.
+ * A bar along the top of the page, away from the toasts and buttons at the bottom. It is the only thing that we ever
+ * add to a page, and it is not shown during normal recording.
  */
 export class Notice {
   readonly #colour: string;
@@ -71,7 +71,10 @@ export class Notice {
     this.#colour = colour;
   }
 
-  /** Updates in place, from the last button back: one that was replaced or moved would lose the focus and a half-made click. */
+  /**
+   * Updates the buttons in place, starting from the last. A button that was replaced or moved would lose the focus, or
+   * a click in progress.
+   */
   show(text: Text, buttons: NoticeButton[], lines: Text[] = []): void {
     this.#drawn ??= draw(this.#colour, this.#isFramed);
     const { host, row, message, details } = this.#drawn;

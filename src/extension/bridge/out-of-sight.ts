@@ -8,7 +8,10 @@ const documentsUnder = (root: Document): Document[] => [
 
 const framesOf = (root: Document) => [...root.querySelectorAll<HTMLIFrameElement>('iframe, frame')];
 
-/** No entry names a worker, but its script is the one kind that is loaded by no element and no fetch. */
+/**
+ * Resource timing does not name workers, but a worker's script is the only kind that no element and no fetch has
+ * loaded.
+ */
 function loadedWorker(root: Document): boolean {
   const entries = (root.defaultView?.performance.getEntriesByType('resource') ?? []) as PerformanceResourceTiming[];
   const preloaded = [...root.querySelectorAll('link')].map(({ href }) => href);

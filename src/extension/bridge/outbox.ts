@@ -32,9 +32,12 @@ export class Outbox {
   binary = false;
   readonly closingPort = new ClosingPort();
   readonly #visit: () => Visit;
-  /** They travel with every batch and are never stored, because the worker can forget them at any time. */
+  /**
+   * The page's keys are sent with every batch, because they are never stored and the worker can be restarted at any
+   * time.
+   */
   readonly #keys = new Set<string>();
-  /** The keys that the background has masked in what it had stored before it knew them. */
+  /** The keys for which the background has already masked its earlier rows again. */
   readonly #maskedBefore = new Set<string>();
   readonly #parked = new WeakSet<PageEvent>();
   #events: PageEvent[] = [];
@@ -78,13 +81,19 @@ export class Outbox {
     void this.#drain();
   }
 
-  /** Sending waits for this, since on loopback only the loaded page shows whether it is the app. */
+  /**
+   * Starts sending. It is called once the page has loaded, since only then is it known whether a loopback page is an
+   * app.
+   */
   open(): void {
     this.#open = true;
     void this.#drain();
   }
 
-  /** For a page that is closing: a message to a sleeping worker would die with it, while the browser itself takes this. */
+  /**
+   * Saves the unsent events in `storage.local` as the page closes. A message to a sleeping worker would be lost with
+   * the page.
+   */
   park(): void {
     if (isOrphaned()) return;
     const mask = keyMask(this.#keys);
@@ -160,7 +169,7 @@ export class Outbox {
     // Lets the events of one task leave together.
     await Promise.resolve();
     const strikes = new Strikes();
-    // The events of a batch that got no answer are suspects, and go one by one to find any that cannot be sent.
+    // After a batch gets no answer, its events are sent one by one, to find any that can never be sent.
     for (let [failures, suspects] = [0, 0]; this.#events.length > 0; ) {
       const batch = this.#nextBatch(suspects > 0 ? 1 : BATCH_EVENTS);
       const reply = await this.#send(batch);

@@ -1,17 +1,25 @@
 import type { EventsReply } from '../protocol/messages.ts';
 
-/** The event failed while one and the same worker went on answering, so the browser will not carry it. */
+/** If an event fails this often while the same worker keeps answering, the browser is unable to deliver it. */
 const MAX_WITH_ONE_WORKER = 5;
-/** A worker that ends is seldom the event's doing, however often it happens. This many tries take about eight minutes. */
+/**
+ * A worker's restart is rarely caused by the event, so many more such failures are allowed. They take about eight
+ * minutes.
+ */
 const MAX_IN_ALL = 100;
 
-/** Tells an event that can never be sent from one that only met a worker as it ended. */
+/**
+ * Counts an event's failures, to tell an event that can never be sent from one that only arrived as the worker stopped.
+ */
 export class Strikes {
   #inAll = 0;
   #withOneWorker = 0;
   #workerId: string | null = null;
 
-  /** Counts a failure of the event, given the answer to an empty message sent after it. Gives whether to give it up. */
+  /**
+   * Counts one failure, given the answer to an empty message sent right after it. It returns whether to give the event
+   * up.
+   */
   add(answer: EventsReply | undefined): boolean {
     if (!answer?.stored) {
       this.clear();

@@ -27,7 +27,7 @@ const MOST_NAMED = 3;
 
 const notice = new Notice('#b91c1c');
 let told: Trouble | null = null;
-/** What was given up since the user last closed the word of it. */
+/** The events that were given up since the user last dismissed the notice about them. */
 let lost = { names: [] as string[], count: 0 };
 
 function lossText(): Text {
@@ -60,7 +60,7 @@ export function withdrawTrouble(trouble: Trouble): void {
   if (trouble === told) tellTrouble(null);
 }
 
-/** Names events that were given up. Unlike a trouble, this stays until the user closes it. */
+/** Tells the user which events were given up. Unlike a failure notice, it stays until the user closes it. */
 export function tellLoss(names: string[]): void {
   if (names.length === 0) return;
   lost = { names: [...lost.names, ...names].slice(0, MOST_NAMED), count: lost.count + names.length };

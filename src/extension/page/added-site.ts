@@ -12,7 +12,7 @@ function titleOfTab(): string {
   }
 }
 
-/** A page that has no profile: its calls to models are kept, and nothing else. */
+/** Records a page that is no known app. Only its calls to models are kept. */
 export function addedSite(link: PageLink): RecordedPage {
   const goingOn = watchPauses();
   let latest: PageAction | null = null;

@@ -21,7 +21,7 @@ import { IS_APP, type PageScript } from '../protocol/page-scripts.ts';
 
 const { CustomEvent } = window;
 
-/** Handing over copies the body, so it waits until the page has had time to finish with its own copy. */
+/** Passing a body to the bridge copies it, so that is delayed until the page has had time to use its own copy. */
 const HANDOVER_DELAY_MS = 20;
 
 /** The page script's end of the channel to the bridge. */
@@ -30,12 +30,12 @@ export class Link implements PageLink {
   onHurry = () => {};
   #inTheMaking = 0;
   readonly #line = document.createElement('span');
-  /** A function stands for a reply, whose copying is put off too. */
+  /** Events that wait to be sent. A reply is queued as a function, so that copying it is delayed too. */
   #waiting: (PageEvent | (() => PageEvent))[] = [];
   readonly #isLeaving = watchLeaving(() => this.#handOver());
 
   #settle = () => {};
-  /** In a tab that may be replaying, until the bridge says whether it is. */
+  /** Set in a tab that may be replaying. It resolves when the bridge has said whether it is. */
   unsure: Promise<void> | null = null;
   readonly #questions = new Map<number, (answer: ReplayAnswer) => void>();
 

@@ -1,4 +1,4 @@
-// Records an app that has a profile. It runs in the page's own world, before any of its scripts.
+// Records a known app. It runs in the page's own world, before any of the page's scripts.
 
 import { PAGE_HOOKS } from '../../apps/page-hooks.ts';
 import { type Interceptor, wrapFetch } from '../../capture/browser/wrap-fetch.ts';
@@ -12,7 +12,7 @@ const recorder = new Recorder();
 const askRecording = replayer(link);
 let attached: AppPage | undefined;
 
-/** A copy on loopback shows what it is only as it loads, so this is asked before every fetch. */
+/** A copy of an app on loopback can be recognised only as it loads, so this is checked before every fetch. */
 function app(): AppPage | undefined {
   attached ??= PAGE_HOOKS.find((hooks) => hooks.isHere())?.attach(link);
   return attached;

@@ -2,7 +2,7 @@ import { type SeenRequest, TappedCall } from '../../capture/browser/call.ts';
 import type { RecordedPage } from '../protocol/hooks.ts';
 import { watchCutting } from '../protocol/leaving.ts';
 
-/** Follows the fetches that a page's hooks want, and marks those under way when the page goes. */
+/** Records the fetches that the page's hooks select, and marks those still under way when the page closes. */
 export class Recorder {
   readonly #open = new Set<TappedCall>();
   readonly #askIfCut = watchCutting();
@@ -14,13 +14,14 @@ export class Recorder {
   }
 
   intercept(page: RecordedPage, request: SeenRequest, send: () => Promise<Response>): Promise<Response> | undefined {
-    // Unless a Request must be cloned or a clock started first, the call leaves before we even look at it.
+    // The request is sent before we inspect it, unless a Request must first be cloned or a synchronous call timed.
     if (!request.isRequest && !request.isSync) send();
     const take = page.takerOf(request);
     if (!take) return undefined;
 
     const call = new TappedCall({ ...request }, this.#askIfCut);
-    // A synchronous call's handlers run inside `send`, and may remove the frame, so it is noted first.
+    // A synchronous call's handlers run inside `send` and may remove the frame, so the call is recorded before it is
+    // sent.
     if (!request.isSync) send();
     take(call);
     this.#open.add(call);

@@ -21,7 +21,10 @@ function Workers({ hasWorkers }: { hasWorkers: boolean }) {
   );
 }
 
-/** Says where a recorded tab may make calls that are not seen, and the way round. Nothing, where it has no such place. */
+/**
+ * Warns of workers and frames whose calls are not recorded, and says what to do. It renders nothing if the tab has
+ * none.
+ */
 export function OutOfSight({ sight, sites, origin }: { sight: Sight; sites: string[]; origin: string }) {
   const { hasWorkers, hasServiceWorker } = sight;
   const frames = sight.frameOrigins.filter((framed) => framed !== origin);

@@ -4,22 +4,25 @@
 import type { HeaderList } from '../../masking/headers.ts';
 import type { HeaderMap } from '../../model/recording.ts';
 
-/** The bridge cancels it where the tab may be replaying, and model calls then wait for the mode. */
+/** The bridge cancels this event if the tab may be replaying. Model calls then wait until the mode is known. */
 export const HANDSHAKE = 'crew-recorder';
-/** A browser may run our scripts in any order. With this, a bridge that comes last has the others shake hands again. */
+/**
+ * A browser may run our scripts in any order. A bridge that runs last fires this event, so that the page scripts repeat
+ * their handshake.
+ */
 export const BRIDGE_READY = 'crew-recorder-ready';
-/** The bridge's answer on the line. After it, no script of the page can ask for a handshake. */
+/** The bridge's answer to a handshake. After it, no script of the page can trigger another one. */
 export const HAND_TAKEN = 'taken';
 export const TO_BRIDGE = 'up';
 /** Its detail is the id of the draft that the page has open. */
 export const DRAFT_SHOWN = 'draft';
 export const ASK_REPLAY = 'ask';
-/** Has the page script hand over all that it has. It cancels the event if more is still in the making. */
+/** Asks the page script to send all its waiting events. It cancels this event if more are still being prepared. */
 export const HAND_OVER = 'hand-over';
 /** Its detail is JSON text, the one thing that Firefox lets a page read from a content script. */
 export const TO_PAGE = 'down';
 
-/** `live` is a replay in which a call that differs is sent, and all are recorded. */
+/** `live` is a replay that sends the calls that differ to the provider, and records all calls as a new run. */
 export type Mode = 'record' | 'replay' | 'live' | 'off';
 
 export interface ReplayQuestion {

@@ -14,7 +14,10 @@ const NAMES = {
 
 const UNKNOWN = say('something that the page reported', '頁面回報的一筆內容');
 
-/** For telling the user what was not stored. It quotes nothing of the event, which may be invalid or not masked yet. */
+/**
+ * Names an event for the notice of what was not stored. It quotes nothing from the event, which may be invalid or
+ * unmasked.
+ */
 export function nameOfEvent(event: unknown): string {
   const { type, at } = asObject(event);
   const known = Object.entries(NAMES).find(([name]) => name === type)?.[1];

@@ -1,12 +1,12 @@
-// What the page script reports. It shares a world with the page, so all of it is untrusted: nothing here
-// names a run or asks for anything stored.
+// The events that the page script reports. The page could forge them, so none of them can name a run or read stored
+// data.
 import * as v from 'valibot';
 import { actionKindSchema, timeSchema } from '../../formats/recording/schema.ts';
 import { GAPS } from '../../model/recording.ts';
 import type { Bytes } from '../../util/bytes.ts';
 import { MAX_BODY_BYTES } from '../../util/limits.ts';
 
-/** Too long a string is cut, so that its event is not lost. */
+/** A string that is too long is truncated rather than rejected, so that its event is not lost. */
 const upTo = (length: number) =>
   v.pipe(
     v.string(),
@@ -43,7 +43,7 @@ const action = v.object({
   topic: upTo(100_000),
   screenplayLines: v.optional(lines, () => []),
   chat,
-  /** Begun during a replay, so nothing of it is a run. */
+  /** Set on an action that began during a replay. Nothing of such an action is stored. */
   replayed: v.optional(v.boolean()),
 });
 

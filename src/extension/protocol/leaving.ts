@@ -24,9 +24,9 @@ export function watchLeaving(onLeave: () => void): () => boolean {
 const CUTTING_MS = 1000;
 
 /**
- * A navigation cuts off fetches with the very error that a broken network gives: Firefox as it begins, Chromium just
- * before `pagehide`. The function that this gives is called on such an error, and calls `judge` with whether it was the
- * navigation's doing. Where only time can tell, it calls late, and not at all if the page goes meanwhile.
+ * A navigation fails pending fetches with the same error as a broken network: in Firefox as it begins, and in Chromium
+ * just before `pagehide`. Call the returned function on such an error, and it tells `judge` whether a navigation caused
+ * it. It may have to wait to know, and it never answers if the page closes meanwhile.
  */
 export function watchCutting(): (judge: (wasCut: boolean) => void) => void {
   let [begun, justBegun] = [false, 0];

@@ -17,14 +17,14 @@ export interface Visit {
 
 export type Trouble = 'orphaned' | 'unstored' | 'unanswered' | 'overflow';
 
-/** What a frame has to tell the user. Only the top page draws a bar. */
+/** A failure that a frame reports to the top page, since only the top page shows notices. */
 export type FrameTrouble = { type: 'frame-trouble' } & ({ trouble: Trouble | null } | { lost: string[] });
 
-/** Where a tab may make calls that are not recorded. */
+/** The workers and frames from which a tab may make calls that are not recorded. */
 export interface OutOfSight {
   hasWorkers: boolean;
   hasServiceWorker: boolean;
-  /** Of all its frames, added or not. */
+  /** The origins of all the tab's frames, whether or not they are recorded. */
   frameOrigins: string[];
 }
 
@@ -124,7 +124,7 @@ export interface TabStatus extends Visit {
   mode: Mode;
 }
 
-/** What a tab has seen that is not stored yet. `failure` says why, where storing is failing. */
+/** The events that a tab holds and that are not stored yet. `failure` is set while storing fails. */
 export interface Backlog {
   events: number;
   failure: Text | null;

@@ -16,7 +16,10 @@ export const newPageAction = (kind: ActionKind, known: Partial<PageAction>): Pag
   ...known,
 });
 
-/** Gives the function to call at each call. That gives the latest action back if it is plain calls that go on. */
+/**
+ * Returns a function to call for each model call. It returns the latest action if the call continues it, and otherwise
+ * a new one.
+ */
 export function watchPauses(): (latest: PageAction | null) => PageAction | null {
   let lastCallAt = 0;
   return (latest) => {

@@ -30,7 +30,10 @@ export async function askToAddSite(origin: string): Promise<void> {
   ]);
 }
 
-/** Asks for a host in order to call it. A yes must not pass for a yes to recording a site that was refused before. */
+/**
+ * Asks for permission to send calls to a host. Granting it must not also start recording a site that the user refused
+ * earlier.
+ */
 export async function askToCallHost(address: string): Promise<void> {
   await Promise.all([forgetAskedSite(), requestHost(address)]);
 }

@@ -14,7 +14,7 @@ const STALLED = say(
 export const tellTab = <Reply>(tabId: number, message: ToBridge): Promise<Reply> =>
   browser.tabs.sendMessage(tabId, message, { frameId: 0 });
 
-/** The first frame to answer is heard. */
+/** Sends a message to all frames of a tab, and returns the first answer. */
 const tellFrames = <Reply>(tabId: number, message: ToBridge): Promise<Reply> =>
   browser.tabs.sendMessage(tabId, message);
 
@@ -46,7 +46,9 @@ export async function refreshTabs(): Promise<void> {
   for (const tabId of await allTabIds()) tellFrames(tabId, { type: 'refresh' }).catch(() => {});
 }
 
-/** A tab that is too busy to answer may hold anything, so it counts as one. One that the browser put to sleep does not. */
+/**
+ * A tab that is too busy to answer may hold unstored events, so it counts as holding one. A discarded tab holds none.
+ */
 async function backlogs(): Promise<Backlog[]> {
   const tabs: (Tabs.Tab & { frozen?: boolean })[] = await browser.tabs.query({ discarded: false });
   const awake = tabs.filter(({ frozen }) => !frozen);
@@ -56,7 +58,7 @@ async function backlogs(): Promise<Backlog[]> {
       askTab<Backlog>(id, { type: 'frame-backlog' }, tellFrames),
     ]),
   );
-  // After the tabs, so that the events of one that closes meanwhile are found here.
+  // This is read after the tabs are asked, so that it includes the events of a tab that closed meanwhile.
   const parcels = Object.keys(await browser.storage.local.get()).filter((key) => key.startsWith(PARKED_EVENTS_PREFIX));
   return [
     ...answers.filter((answer) => answer !== null).map((answer) => answer ?? { events: 1, failure: null }),
@@ -69,7 +71,10 @@ const eventsIn = (held: Backlog[]): number => held.reduce((sum, { events }) => s
 /** How many events the open tabs still hold, or closed ones left behind. A call is two or more. */
 export const unstoredEvents = async (): Promise<number> => eventsIn(await backlogs());
 
-/** Resolves once nothing is held. It fails where a tab says that storing does, or where nothing moves for long. */
+/**
+ * Resolves once every event is stored. It rejects if a tab reports that storing fails, or if there is no progress for a
+ * long time.
+ */
 export async function untilStored(): Promise<void> {
   for (let [before, movedAt] = [0, Date.now()]; ; await wait(POLL_MS)) {
     const held = await backlogs();

@@ -45,7 +45,7 @@ function fromChunks(bytes: Bytes, coding: string): ReadBody {
 
 function fromBase64Text(text: string, size: number, coding: string): ReadBody {
   const whole = fromBase64(text);
-  // A cut can fall inside a group of four.
+  // A truncated body can end in the middle of a four-character base64 group.
   const isCut = text.length < (4 * size) / 3 && text.length > 4;
   const bytes = whole ?? (isCut ? fromBase64(text.slice(0, text.length - (text.length % 4))) : null);
   if (!bytes) return { body: text, gap: 'undecodable', trouble: 'not-base64' };
@@ -53,7 +53,7 @@ function fromBase64Text(text: string, size: number, coding: string): ReadBody {
   return unpacked(bytes, coding) ?? sized(bodyFrom(bytes), size === text.length ? 0 : size);
 }
 
-/** The reply as the exporter saved it, out of whatever it was wrapped in. */
+/** The reply as the exporter saved it, after any base64, chunking or compression is undone. */
 export function savedReply({ status, headers, content }: HarEntry['response'], files: BodyFiles): ReadBody {
   const { size, text, encoding, _file, _isBinary } = content;
   if (status <= 0) return { body: null, gap: null };
@@ -71,7 +71,7 @@ export function savedReply({ status, headers, content }: HarEntry['response'], f
   return isBase64 ? fromBase64Text(text, size ?? 0, coding) : sized(text, size ?? 0);
 }
 
-/** The same, checked for what another tool's exporter may have done to it. */
+/** The saved reply, checked for the damage that other tools' exporters are known to do. */
 export function checkedReply(response: HarEntry['response'], request: Body | null, files: BodyFiles): ReadBody {
   const saved = savedReply(response, files);
   if (saved.body === null || saved.trouble) return saved;

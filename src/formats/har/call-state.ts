@@ -31,7 +31,7 @@ export function endingOf(entry: HarEntry, reply: ReadBody): Ending {
   // Chrome also marks some finished requests as aborted, so a reason counts only without a whole reply.
   if ((reason || isUnderWay(entry)) && !isPlainlyWhole(reply)) {
     if (!reason) return { state: 'interrupted', error: null };
-    // A connection that was aborted is the network's doing.
+    // An aborted connection is a network failure, and not a call that the user stopped.
     const isStopped = /abort|cancel|client disconnected/i.test(reason) && !/connection[ _]abort/i.test(reason);
     return { state: isStopped ? 'stopped' : 'failed', error: reason };
   }

@@ -19,7 +19,7 @@ export function joinChunks(text: string, isBase64: boolean): Bytes | null {
   return decoded ? (concatBytes(...decoded) as Bytes) : null;
 }
 
-/** Deflate swells a thousandfold at most, so no one step can go far past the limit. */
+/** Deflate expands data at most a thousandfold, so a step of this size cannot go far past the limit. */
 const STEP_BYTES = 16_384;
 
 function inflate(packed: Bytes): Bytes | null {

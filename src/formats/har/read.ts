@@ -31,13 +31,16 @@ export interface ReadFile {
 export interface HarSetting {
   name: string;
   bodyFiles: BodyFiles;
-  /** Their own requests are kept too, though they call no model. */
+  /** The known apps, whose own requests are kept even if they call no model. */
   apps: App[];
 }
 
 export const isHar = (value: unknown): boolean => 'log' in asObject(value) && !('rec' in asObject(value));
 
-/** Where the exporter cut a request, only the reply can tell: it names a model, and counts tokens. */
+/**
+ * If the exporter truncated the request, a model call is recognised by its reply, which names a model and counts
+ * tokens.
+ */
 function isAnsweredByModel(rawEntry: unknown, bodyFiles: BodyFiles): boolean {
   const entry = v.safeParse(harEntrySchema, rawEntry);
   const reply = entry.success ? textOf(savedReply(entry.output.response, bodyFiles).body) : '';
@@ -80,7 +83,7 @@ function withoutRedirects(calls: { entry: HarEntry; exchange: Exchange }[]): Exc
   return calls.filter(({ entry }) => !isFollowed(entry)).map(({ exchange }) => exchange);
 }
 
-/** A page that lets go of a stream after its finish has stopped nothing. */
+/** A stream that the page closed after its last event counts as complete. */
 function settled(exchange: Exchange): Exchange {
   if (exchange.state !== 'stopped' || exchange.res === null) return exchange;
   return readCall(exchange, 0).reply.finishReason ? { ...exchange, state: 'done', error: null } : exchange;
@@ -96,7 +99,7 @@ function readBrowserHar(raw: unknown[], setting: HarSetting): ReadFile {
     `log.entries[${position}] (${excerpt(mask.text(pathOf(url)), 80)})`;
 
   const leftOut: Text[] = [];
-  // Without its body a model call may not be told from other traffic, so every request counts here.
+  // A model call without its body cannot always be told from other traffic, so damage is reported for every request.
   const troubled: Troubled[] = requests.flatMap((request, position) =>
     request?.sent.trouble ? [{ place: placeOf(request, position), trouble: request.sent.trouble }] : [],
   );

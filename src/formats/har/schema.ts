@@ -6,7 +6,7 @@ const amount = v.union([v.number(), v.pipe(v.string(), v.decimal(), v.transform(
 const headerValue = v.pipe(v.union([v.string(), v.number(), v.boolean(), v.array(v.string())]), v.transform(String));
 const headers = v.nullish(v.array(v.object({ name: v.string(), value: v.nullish(headerValue, '') })), () => []);
 
-/** An exporter's own key. One of another type than we expect is passed over. */
+/** A key that only some exporters write. A value of an unexpected type is ignored. */
 const remark = v.fallback(v.nullish(v.string()), null);
 const flag = v.fallback(v.nullish(v.boolean()), null);
 

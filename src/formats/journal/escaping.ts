@@ -1,5 +1,5 @@
-// A text is stored as it reads, with the name of the way in which the body escaped it. A reply and its copy in a later
-// request are then one text, although different programs wrote them.
+// A text is stored unescaped, with the name of the escaping style that the body used. A reply and its copy in a later
+// request are then stored once, even though different programs escaped them.
 import { parseJson } from '../../util/json.ts';
 
 export const SPELLINGS = ['json', 'ascii', 'html', 'raw'] as const;
@@ -16,7 +16,7 @@ export const SPELL: Record<Spelling, (text: string) => string> = {
   raw: (text) => text,
 };
 
-/** The texts behind the insides of JSON strings, and the one spelling that gives each of them back exactly. */
+/** Unescapes the contents of JSON strings, and finds the escaping style that reproduces all of them exactly. */
 export function unspell(written: string[]): { texts: string[]; spelling: Spelling } {
   const texts = written.map((inside) => (inside.includes('\\') ? parseJson(`"${inside}"`) : inside));
   if (texts.every((text) => typeof text === 'string')) {

@@ -13,7 +13,7 @@ const SERVER_SENT = /^\s*(data|event|id|retry)?:/;
 const JSON_LINES = /^\{[^\n]*\}\r?\n\{/;
 const STRING_OR_NUMBER = /"([^"\\]*(?:\\.[^"\\]*)*)"(\s*:)?|\d[\d.eE+-]*/g;
 
-/** An event, cut so that its values are at the odd places and what surrounds them at the even ones. */
+/** An event split into a list, with its values at the odd positions and the text around them at the even ones. */
 type Cells = string[];
 
 function cellsOf(event: string): Cells {

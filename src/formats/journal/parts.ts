@@ -5,9 +5,9 @@ import { append, foldEvents, unfoldEvents } from './events.ts';
 import type { Part } from './schema.ts';
 import type { TextWriter } from './texts.ts';
 
-/** A shorter string is no longer than a reference and the line that it names. */
+/** A shorter string is written in place, since a reference and its line would take as much room. */
 const SHORTEST_STRING = 64;
-/** Anything else is a text from this length on, such as a form or a binary body in base64. */
+/** Any other content, such as a form or base64, gets its own line from this length on. */
 const SHORTEST_OTHER = 4096;
 
 /** Replies repeat these from the request. They are made of many short strings, so each is taken as one text. */

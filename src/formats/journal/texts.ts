@@ -1,4 +1,5 @@
-// Each long text has a line of its own, under an id that comes from its content, so that no other text's id moves with it.
+// Each long text has its own line, with an id derived from its content. Changing one text therefore changes no other
+// id.
 import { newNumbering } from '../../util/text-ids.ts';
 import { checksum } from './checksum.ts';
 import type { Spelling } from './escaping.ts';

@@ -11,7 +11,9 @@ import { type FileLedger, FORMAT_VERSION } from './schema.ts';
 const base64Of = (body: Body | Bytes | null) =>
   body === null || typeof body === 'string' ? undefined : toBase64(body);
 
-/** The site's keys hold strings, so a binary body leaves an empty one there and goes beside it. */
+/**
+ * The site expects strings under its keys, so a binary body is written under a separate key, with an empty string here.
+ */
 const stringOf = (body: Body | null) => (body === null || typeof body === 'string' ? body : '');
 
 export function toFileCall(exchange: Exchange): JsonObject {

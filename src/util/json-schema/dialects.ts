@@ -1,4 +1,5 @@
-// Schemas come in Gemini's dialect, in old drafts and with slips. What is not understood here demands nothing.
+// Normalises schemas written in Gemini's dialect, in old drafts or with small mistakes. A constraint that is not
+// understood is dropped.
 import type { Schema } from '@cfworker/json-schema';
 import { asArray, asObject, isObject, type JsonObject } from '../json.ts';
 
@@ -9,10 +10,12 @@ const SCHEMA_MAP = /^(\$defs|definitions|properties|patternProperties|dependentS
 const BOUND = /^((min|max)(imum|Length|Items|Properties|Contains)|exclusiveM(in|ax)imum|multipleOf)$/;
 const AS_GIVEN = /^(\$ref|\$id|\$anchor|const|uniqueItems|dependentRequired)$/;
 const MAX_STEPS = 10_000_000;
-/** Names are short, so a pattern that is quick on this many characters will do for them. */
+/** Property names are short, so a pattern that is fast on this many characters is safe to run on them. */
 const LONG_NAME = 200;
 
-/** The length of text up to which a pattern is surely quick. A search cannot be stopped once it has begun. */
+/**
+ * The longest text on which a pattern is sure to finish quickly. A regular expression cannot be stopped once it runs.
+ */
 function safeLength(pattern: string): number {
   try {
     new RegExp(pattern, 'u');
@@ -40,7 +43,7 @@ function keywordOf(key: string, value: unknown): unknown {
 const subschema = (value: unknown): Schema | boolean =>
   typeof value === 'boolean' ? value : plainSchema(asObject(value));
 
-/** A copy in draft 2020-12, where `format` is only a note. */
+/** A copy of the schema in draft 2020-12, in which `format` is not enforced. */
 export function plainSchema(given: JsonObject): Schema {
   const keywords = Object.entries(given).map(([key, value]) => [key, keywordOf(key, value)]);
   const schema: JsonObject = Object.fromEntries(keywords.filter(([, value]) => value !== undefined));
@@ -58,7 +61,7 @@ export function plainSchema(given: JsonObject): Schema {
   }
   if (Object.keys(asObject(schema.patternProperties)).some((pattern) => safeLength(pattern) < LONG_NAME))
     Object.assign(schema, { patternProperties: {}, additionalProperties: true });
-  // With a demand left out, a value could match what it must not, or more alternatives than one.
+  // Dropping a pattern could make a value match a `not`, or more than one alternative of a `oneOf`.
   if (/"pattern(Properties)?":/.test(JSON.stringify([given.not, given.if, given.oneOf]))) {
     if (schema.oneOf) schema.allOf = [...asArray(schema.allOf), { anyOf: schema.oneOf }];
     for (const key of ['not', 'if', 'oneOf']) delete schema[key];

@@ -5,7 +5,7 @@ import { plainSchema } from './dialects.ts';
 /** References that fan out can take exponential time, so only this many are followed for one value. */
 const MAX_REFERENCES = 50_000;
 const MAX_PROBLEMS = 20;
-/** These only announce the errors that follow them. */
+/** These errors only introduce the more specific errors that follow them. */
 const HEADINGS =
   /^(\$ref|allOf|if|(additional|pattern|unevaluated)?[pP]roperties|(prefix|additional|unevaluated)?[iI]tems|dependentSchemas)$/;
 
@@ -20,7 +20,10 @@ function errorsOf(schema: Schema, value: unknown): OutputUnit[] {
   return validate(value, schema, '2020-12', lookup, false).errors;
 }
 
-/** Without headings, and without the reasons why each alternative of a choice does not fit. */
+/**
+ * Keeps the errors worth showing. It drops the introductory ones, and the reasons why each alternative of a choice does
+ * not fit.
+ */
 function telling(errors: OutputUnit[]): OutputUnit[] {
   const kept: OutputUnit[] = [];
   let choice: OutputUnit | undefined;
@@ -32,7 +35,7 @@ function telling(errors: OutputUnit[]): OutputUnit[] {
       (keyword === 'false'
         ? place.startsWith(choice.instanceLocation)
         : keywordLocation.startsWith(`${choice.keywordLocation}/`));
-    // The validator also calls a declared property an extra one where its value is wrong.
+    // When a declared property has a wrong value, the validator also reports it as an extra property.
     if (isInChoice || HEADINGS.test(keyword) || (keyword === 'false' && kept.some(isAt))) continue;
     if (keyword === 'anyOf' || keyword === 'oneOf') choice = error;
     if (kept.push(error) === MAX_PROBLEMS) break;
