@@ -8,7 +8,10 @@ import { say } from '../../../util/text.ts';
 import { crewRoleOf } from './roles.ts';
 import type { AppRun } from './run.ts';
 
-/** The fields of a chat that hold someone's words. It is not parsed, since the art director gets it cut off. */
+/**
+ * Matches the fields of a chat that hold someone's words. The JSON is not parsed, since the art director gets it
+ * truncated.
+ */
 const WORDS = /"(?:title|announce|draft|name|text|imgDesc|fname)":"((?:[^"\\\n]|\\.)*)/g;
 const EARLIER_SCREENPLAY = /\n\n既有劇本[^\n]*\n(.*)$/s;
 
@@ -24,7 +27,7 @@ function earlierChat({ calls, steps, recording }: AppRun): string[] {
     const sent = messagesOf(call).flatMap(({ role, text }) =>
       role === 'user' || role === 'tool' ? wordsIn(text) : [],
     );
-    // The last of them may be one of the run's own lines, cut off.
+    // The last line may be a truncated copy of one of the run's own lines.
     const isOwn = (line: string) =>
       own.has(line) || (line === sent.at(-1) && [...own].some((whole) => whole.startsWith(line)));
     for (const line of sent) if (!isOwn(line)) carried.add(line);

@@ -1,4 +1,5 @@
-// The app reads a reply more narrowly than we do, and what it did follows from what it read.
+// Reads a reply as the app does. The app understands fewer forms than we do, and its behaviour follows from what it
+// understood.
 
 import { whyNoText } from '../../../analysis/rules/shared/unusable-reply.ts';
 import type { Call } from '../../../model/call.ts';
@@ -8,7 +9,7 @@ import { textOf } from '../../../util/bytes.ts';
 import { asObject, asObjects, parseJson } from '../../../util/json.ts';
 import { excerpt, say, type Text } from '../../../util/text.ts';
 
-/** How a reply's text came, where that is not as the string under `content` that the app reads. */
+/** Names the form in which a reply's text came, if that is not the string under `content` that the app reads. */
 function unreadForm({ exchange, reply }: Call): 'parts' | 'refusal' | null {
   if (!reply.text) return null;
   const [choice] = asObjects(asObject(parseJson(textOf(exchange.res))).choices);

@@ -50,7 +50,7 @@ const PROMPT_MARKERS = ['專為「LINE 對話截圖」', '你是嚴格的 LINE �
 const provesApp = ({ exchange, request }: Call): boolean =>
   hostOf(exchange.url) === PROXY_HOST || PROMPT_MARKERS.some((marker) => request.system.includes(marker));
 
-/** Another pipeline may well show any one of these. */
+/** Weak signs of the app. Any one of them could also occur in another pipeline. */
 const HINTS: ((call: Call) => unknown)[] = [
   roleByPrompt,
   (call) => userText(call).startsWith(SCRIPT_MARKER),

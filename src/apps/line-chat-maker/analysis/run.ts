@@ -25,7 +25,7 @@ export const isAppRun = (run: Run): run is AppRun => run.app.id === APP_ID;
 /** The app waits this long before each poll. */
 const POLL_INTERVAL_MS = 5000;
 
-/** From order to picture. A job's time passes between its calls. */
+/** The time from the order to the picture, including the app's waits between polls. */
 export function timeOfOrder(order: PictureOrder): number {
   const calls = callsOfOrder(order).map(({ exchange }) => exchange);
   const [first] = calls;
@@ -37,7 +37,10 @@ export function timeOfOrder(order: PictureOrder): number {
 export const ordersOf = ({ batches, regenerations }: Pictures): PictureOrder[] =>
   [...batches.map(({ order }) => order), ...regenerations].filter((order) => order !== null);
 
-/** Where the executor never wrote, the chat that it was shown is the draft's earlier one, and no work of this run. */
+/**
+ * If the executor never wrote anything, the chat that it was shown is the draft's earlier one, and not this run's
+ * result.
+ */
 function scriptLeftBy(steps: Step[]): Script | undefined {
   const writes = ({ toolCalls }: Pick<Message, 'toolCalls'>) => toolCalls.some(({ name }) => writesScript(name));
   const hasWritten = steps.some(({ tools, news }) => writes({ toolCalls: tools }) || news.some(writes));

@@ -50,7 +50,7 @@ function unfinishedLoop(loop: Step[], run: AppRun): Unfinished[] {
   if (!last || replyIsLost(last.call)) return [];
   const { call, tools } = last;
   if (loopsAtLimit(run).some((limited) => limited.includes(last))) return unfinished(workOf(loop), call, 'limit');
-  // Words alone end the loop only once a tool has been used. Until then the app asks again.
+  // A reply in words ends the loop only after a tool has been used. Until then the app asks again.
   if (answered(call) && tools.length === 0 && call.request.messages.some(({ role }) => role === 'tool')) return [];
   return unfinished(workOf(loop), call, appRetries(loop.map((step) => step.call)) ? 'unrecorded' : causeAt(call));
 }
@@ -67,12 +67,12 @@ function unfinishedWriting({ writings, steps }: AppRun): Unfinished[] {
   if (!draft || writing?.adopted) return [];
   const call = draft.review?.call ?? draft.call;
   const wasBuilt = steps.some((step) => step.call.index > call.index);
-  // An empty draft is an ending, and a finding.
+  // An empty draft ends the writing, and has its own finding.
   const endedEmpty = answered(draft.call) && !draft.text;
   return wasBuilt || endedEmpty || replyIsLost(call) ? [] : unfinished('write', call);
 }
 
-/** A stop between two polls ends no call, so only the app's log tells of it. */
+/** Stopping between two polls interrupts no call, so only the app's log shows it. */
 const lastActionWasStopped = (logs: string[]) =>
   logs.slice(Math.max(0, logs.findLastIndex(actionStartedBy))).includes('err|已停止。');
 
@@ -89,7 +89,7 @@ function unfinishedPictures({ pictures, calls, recording }: AppRun): Unfinished[
   return unfinished('pictures', call, isLatest && lastActionWasStopped(recording.logs) ? 'stopped' : cause);
 }
 
-/** Only the latest try at each kind of work counts: one that was done over is finished. */
+/** Only the latest attempt at each kind of work is checked, since an earlier one was replaced by it. */
 export const unfinishedWork = (run: AppRun): Unfinished[] =>
   [...unfinishedWriting(run), ...unfinishedLoops(run), ...unfinishedPictures(run)].sort(
     (a, b) => a.call.index - b.call.index,

@@ -10,7 +10,7 @@ import { checkedLabel, listingOf } from './listing.ts';
 import { type Change, changeFor, changeForData, nameOfEntry, type Plan, pathsOf, type Site } from './site.ts';
 import { recordingOnSite } from './site-files.ts';
 
-/** One of the site's entries, with the label and why that it is to have. */
+/** One of the site's entries, with the label and description that it should have. */
 export interface Placement extends Listing {
   entry: JsonObject;
 }
@@ -39,7 +39,9 @@ export function placementsOf(site: Site, { order, unpublished, listings } = NO_E
     .map(({ entry, key }) => ({ entry, ...listingOf(entry), ...listings[key] }));
 }
 
-/** Keeps our recording's own note of its listing true, since a rebuild goes by it. Null unpublishes. */
+/**
+ * Updates the listing that is stored in the run's recording, since a rebuild relies on it. Null unpublishes the run.
+ */
 async function relist(site: Site, entry: JsonObject, published: Listing | null): Promise<Change[]> {
   const name = nameOfEntry(entry);
   const recording = name === slug(name) ? await recordingOnSite(site, name).catch(() => null) : null;

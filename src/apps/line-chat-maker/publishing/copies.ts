@@ -23,7 +23,9 @@ export interface Copy {
 
 const openingOf = ({ exchanges }: Recording) => exchanges.find(({ req }) => req !== null);
 
-/** A run keeps its id as it grows. Under another id, as after a merge, it still holds the call that the copy opens with. */
+/**
+ * A run keeps its id as it grows. After a merge it has another id, but still contains the published copy's first call.
+ */
 function isSameRun(theirs: Recording, ours: Recording): boolean {
   if (theirs.id === ours.id) return true;
   const opening = openingOf(theirs);
@@ -33,7 +35,10 @@ function isSameRun(theirs: Recording, ours: Recording): boolean {
   return opening.res === openingOf(ours)?.res && sameCalls(theirs, ours);
 }
 
-/** With no recording to go by, an entry is known by a reply that it quotes and the time that the reply took. */
+/**
+ * If the site has no recording for an entry, the entry is recognised by a reply that it quotes and that reply's
+ * duration.
+ */
 function quotes(entry: JsonObject, run: AppRun): boolean {
   const { ms, text } = asObject(entry.writer);
   const [firstStep] = asObjects(entry.agent);

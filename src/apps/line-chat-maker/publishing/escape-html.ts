@@ -6,7 +6,7 @@ import { escapeHtml } from '../../../util/html.ts';
 import { asDisplay, asObject, isObject, type JsonObject, parseJson } from '../../../util/json.ts';
 import { planSpan } from '../analysis/pictures/orders.ts';
 
-/** The site turns values into strings, which an object can make throw. */
+/** The site converts values to strings, which can throw for an object. */
 export const flat = (value: unknown): unknown =>
   typeof value === 'object' && value !== null ? asDisplay(value) : value;
 
@@ -41,7 +41,7 @@ export function benchVerdict({ scores, total, pass, feedback, written }: TrialVe
   };
 }
 
-/** The art director's reply, rewritten only where the site would choke on it or run it. */
+/** The art director's reply, changed only where the site would fail on it or run it as HTML. */
 export function inertPlan(reply: string): string {
   const span = planSpan(reply);
   const plans = parseJson(span);

@@ -1,4 +1,5 @@
-// The site tells one story: a write, its reviews and rewrites, a build, one order of pictures. This picks the calls that make it true.
+// The site shows one sequence: a write, its reviews and rewrites, a build, and one order of pictures. This picks the
+// calls that led to the final chat.
 
 import type { Call } from '../../../model/call.ts';
 import { callsOfRole } from '../../../model/run.ts';
@@ -15,7 +16,7 @@ export interface History {
   batch: Batch | null;
   /** The batch's art director, where it replied. */
   art: Call | null;
-  /** Calls to those three roles that the site has no true way to show. */
+  /** The calls to those three roles that the site cannot show correctly. */
   leftOut: Call[];
 }
 
@@ -39,7 +40,8 @@ export function historyOf(run: AppRun): History {
     ? [startOf(writing), startOf(run.writings[run.writings.indexOf(writing) + 1])]
     : [0, startOf(run.writings[0])];
   const [drafts, reviews] = [callsOfRole(run, 'writer'), callsOfRole(run, 'critic')];
-  // The site says of a review with no verdict that the app went on without one, which it did not after a reload.
+  // The site presents a review with no verdict as one that the app skipped. That is untrue of a review that a reload
+  // cut off.
   const ended = reviews.filter(({ exchange }) => !['pending', 'interrupted'].includes(exchange.state));
   const rounds = [...drafts.filter(answered), ...ended]
     .filter(({ index }) => index >= from && index < to)

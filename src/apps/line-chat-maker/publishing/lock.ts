@@ -1,5 +1,5 @@
-// One lock for the viewer and the command line. A browser cannot create a file only where it is absent, so each writer
-// leaves a mark of its own and then looks: whoever sees no other mark has the lock.
+// One lock for the viewer and the command line. A browser cannot create a file exclusively, so each writer creates its
+// own marker file and then lists the folder. A writer that sees no other marker holds the lock.
 
 import { bytesOf, textOf } from '../../../util/bytes.ts';
 import { UserError } from '../../../util/text.ts';
@@ -35,7 +35,7 @@ async function acquire(folder: Folder, own: string, mark: () => Promise<void>): 
       if (before?.content !== content) seen.set(name, { content, since: Date.now() });
       else if (Date.now() - before.since > STALE_MS) await removeMark(folder, name);
     }
-    // At random, so that two who met do not meet again.
+    // The wait is random, so that two writers that collided do not collide again.
     await wait(20 + Math.random() * 180);
   }
   throw new UserError(

@@ -148,7 +148,7 @@ export async function planPublish(
 
   const { record } = pathsOf(name);
   const exchanges = run.recording.exchanges.map(({ stack: _stack, ...exchange }) => exchange);
-  // The ledger holds what the user typed and then took back.
+  // The ledger is left out, since it holds text that the user typed and later removed.
   const copy = recordingFile({ ...run.recording, exchanges, name, published: listing, ledger: null, notes: undefined });
   changes.unshift(...(await changeFor(site, record, copy)));
   const previous = site.data.runs.find((other) => nameOfEntry(other) === name);

@@ -30,7 +30,7 @@ async function rebuildRun(
     encodeGrid,
     kept,
   });
-  // Keys that someone added by hand stay, and in their place where no key is new.
+  // Keys that someone added by hand are kept, and keep their order unless there is a new key.
   const hasNewKey = old && Object.keys(entry).some((key) => !(key in old));
   return { entry: { ...(hasNewKey && entry), ...old, ...entry }, changes };
 }

@@ -11,7 +11,9 @@ import { changeFor, changeForData, type Plan, type Site } from './site.ts';
 /** The site's build script copies this file into runs.json, so it must change too. */
 const BENCH_SOURCE = 'record/critic-bench.json';
 
-/** The site shows one prompt and one verdict for each case. That is the first on the side of the majority. */
+/**
+ * The site shows one prompt, and one verdict for each case. It gets the first verdict that agrees with the majority.
+ */
 export async function planSiteBench(site: Site, source: JudgeBench, prompt: number): Promise<Plan> {
   const bench = benchMadePublic(source, [lineChatMaker]);
   const trials = judgedTrials(bench).filter((trial) => trial.prompt === prompt && trial.verdict);

@@ -26,7 +26,7 @@ export interface Plan {
   site: Site;
   changes: Change[];
   warnings: Text[];
-  /** What goes out that the user may not expect. */
+  /** Text that would be published although the user may not expect it. */
   excerpts?: Excerpt[];
   /** The same operation, on the site as it has since become. */
   replan?(site: Site): Promise<Plan>;
@@ -144,7 +144,10 @@ const asksNoMoreThan = (shown: Plan, { changes, warnings, excerpts = [] }: Plan)
   changes.every(({ path, kind }) => shown.changes.some((change) => change.path === path && change.kind === kind)) &&
   warnings.every(({ en }) => shown.warnings.some((warning) => warning.en === en));
 
-/** Applies a plan that the user saw. Where another writer came first it plans again, and goes on if that holds nothing new. */
+/**
+ * Applies a plan that the user has seen. If another writer changed the site first, it plans again, and continues only
+ * if the new plan changes nothing more.
+ */
 export async function applyShownPlan(shown: Plan, plan = shown): Promise<void> {
   try {
     await applyPlan(plan);

@@ -17,7 +17,7 @@ export async function wholeRecording(site: Site, name: string, recording: Record
     const [html, css] = [await fileOf('embed'), await site.folder.read(SHARED_CSS_PATH)];
     return html && `${textOf(html)}\n<style>${textOf(css)}</style>`;
   }
-  // A listed run with no grid has none: an original of its name is that of a run that it replaced.
+  // A listed run without a grid really has none. An original picture under its name belongs to a run that it replaced.
   const lacksPicture = !mainBatch(readAppRun(recording).pictures)?.picture && (!entry || entry.grid);
   const picture = lacksPicture ? ((await originalGrid(site, name)) ?? (await fileOf('grid'))) : null;
   return {

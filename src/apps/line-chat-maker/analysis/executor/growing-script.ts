@@ -1,4 +1,4 @@
-// A chat that is only added to keeps one list of messages for all its states, so a step costs what it adds.
+// While messages are only appended, all states of a chat share one list, so that each step costs only what it adds.
 import type { JsonObject } from '../../../../util/json.ts';
 import { picturesOf } from './placeholders.ts';
 import type { Script } from './script.ts';
@@ -11,7 +11,7 @@ interface Shared {
   pictures: string[];
   speakers: Set<unknown>;
   lastOnLeft: JsonObject | null;
-  /** The states read lately, by length. Keeping all would take the memory that sharing saves. */
+  /** The recently read states, by their length. Keeping all of them would use the memory that sharing saves. */
   copies: Map<number, JsonObject[]>;
 }
 
@@ -27,7 +27,10 @@ function firstOf({ messages, copies }: Shared, length: number): JsonObject[] {
   return copy;
 }
 
-/** Whatever is not on the right is on the left, and with no known speaker it is the last one's. */
+/**
+ * As in the app, a message that is not on the right is on the left, and one with no known speaker gets the previous
+ * speaker.
+ */
 function add(shared: Shared, added: JsonObject[], ids: Set<unknown>): void {
   const [firstId] = ids;
   for (const message of added) {
@@ -44,7 +47,10 @@ function add(shared: Shared, added: JsonObject[], ids: Set<unknown>): void {
   }
 }
 
-/** The list to go on with: not where a later state has, nor where a speaker has left the cast. */
+/**
+ * The shared list to append to. It cannot be reused if a later state has appended to it, or if a speaker has left the
+ * cast.
+ */
 function listOf(base: Script | null, ids: Set<unknown>): Shared | null {
   const extent = base && extents.get(base);
   if (!extent || extent.messages !== extent.shared.messages.length) return null;
@@ -77,10 +83,10 @@ export function growScript({ settings, people }: Heading, base: Script | null, a
   return script;
 }
 
-/** For a pass over every step, where reading `messages` would copy the chat each time. */
+/** The number of messages, without the copy that reading `messages` would make. */
 export const lengthOf = (script: Script): number => extents.get(script)?.messages ?? script.messages.length;
 
-/** The messages of `after`, less those at its start that it shares with `before`. For a pass over every step. */
+/** The messages that `after` adds to `before`, found without copying the chat. */
 export function messagesSince(before: Script, after: Script): JsonObject[] {
   if (before === after) return [];
   const [from, to] = [extents.get(before), extents.get(after)];

@@ -9,7 +9,7 @@ const MAX_ATTEMPTS = 3;
 
 export const opensLoop = ({ request }: Call): boolean => !request.messages.some(({ role }) => role === 'assistant');
 
-/** Whether the app, with no press of a button, sends a loop's last request again. */
+/** Whether the app retries a loop's last request by itself. */
 export function appRetries(loop: Call[]): boolean {
   const last = loop.at(-1);
   if (!last?.reply.error || last.exchange.state !== 'done') return false;
@@ -24,7 +24,7 @@ function continues(loop: Call[], call: Call): boolean {
   if (!previous || userText(previous) !== userText(call)) return false;
   if (!opensLoop(call)) return call.request.messages.length >= previous.request.messages.length;
   if (!opensLoop(previous) || previous.exchange.action !== call.exchange.action) return false;
-  // Every press begins by forcing a tool call, so a first request that does not is a retry whatever the error said.
+  // A new build always forces a tool call in its first request. A first request that does not is therefore a retry.
   return appRetries(loop) || (previous.request.toolChoice === 'required' && call.request.toolChoice === 'auto');
 }
 

@@ -1,5 +1,5 @@
-// The executor never sees a picture. Each time the app shows it the script, every picture gets the next free `@imgN`,
-// so one picture has many numbers. Our scripts keep the first that it had in that build, as the picture's name.
+// The executor never sees a picture. Each time the app shows it the script, every picture is replaced by the next free
+// `@imgN`, so one picture can have many numbers. We name a picture by the first number that it had in that build.
 import { isObject } from '../../../../util/json.ts';
 import type { Script } from './script.ts';
 
@@ -19,7 +19,9 @@ function mapValues<T>(value: T, change: (text: string) => string | null): T {
 
 export const isPlaceholder = (value: unknown): boolean => typeof value === 'string' && PLACEHOLDER.test(value);
 
-/** What a model wrote, with each placeholder turned into its picture, or into null where the app never gave it out. */
+/**
+ * Replaces each placeholder in a model's output by its picture, or by null if the app never issued that placeholder.
+ */
 export const resolvePlaceholders = <T>(written: T, known: Placeholders): T =>
   mapValues(written, (text) => (isPlaceholder(text) ? (known[Number(text.slice(4))] ?? null) : text));
 
@@ -34,8 +36,8 @@ export function picturesOf(part: unknown): string[] {
 }
 
 /**
- * Takes in a script that the app showed, and gives the placeholders that it adds to the `given` before it.
- * Its pictures are the `expected` ones where there are as many, and else new to us.
+ * Reads a script that the app showed, and returns the placeholders that it adds to `given`. Its pictures are taken to
+ * be the `expected` ones if their number matches, and new ones otherwise.
  */
 export function takeShown(
   shown: Script,
@@ -45,7 +47,7 @@ export function takeShown(
   const names = picturesOf(shown).length === expected.length ? expected : [];
   const placeholders: string[] = [];
   const script = mapValues(shown, (text) => {
-    // Out of sequence, it is something that the user typed.
+    // A placeholder that is out of sequence is just text that the user typed.
     if (text !== `@img${given + placeholders.length}`) return text;
     const name = names[placeholders.length] ?? text;
     placeholders.push(name);

@@ -6,7 +6,7 @@ const LIMIT_ROW = /^warn\|已達迴圈上限\D*(\d+)/;
 /** The app's default and its maximum. */
 const USUAL_LIMITS = [30, 60];
 
-/** A step that the recording lacks still counts, and the last request repeats them all. */
+/** Counts the turns in the last request, which repeats the whole loop, including steps that the recording lacks. */
 export function turnsOf(loop: Step[]): number {
   const last = loop.at(-1)?.call;
   const earlier = last?.request.messages.filter(({ role }) => role === 'assistant').length ?? 0;
@@ -16,7 +16,8 @@ export function turnsOf(loop: Step[]): number {
 /** The builds and fine-tunes that the app ended at its limit of steps. */
 export function loopsAtLimit({ steps, recording }: AppRun): Step[][] {
   const logged = recording.logs.flatMap((row) => LIMIT_ROW.exec(row)?.[1] ?? []).map(Number);
-  // Our own log is whole. Another tool's may lack the row, and then the count of steps has to tell.
+  // Our own recordings have the app's whole log. Another tool's may lack the row, so there the steps are counted
+  // instead.
   const limits = recording.actions.length > 0 && recording.logs.length > 0 ? logged : [...logged, ...USUAL_LIMITS];
   const loops = loopsOf(steps);
   const open = loops.filter((loop) => loop.at(-1)?.tools.length);

@@ -72,7 +72,9 @@ function toolResults(call: Call, next: Call | undefined): (string | null)[] {
   return resultsIn(added, call.reply.toolCalls);
 }
 
-/** The app's own answer outranks what we worked out: the user may have edited the chat meanwhile. */
+/**
+ * The script that the app reports replaces the one that we computed, since the user may have edited the chat meanwhile.
+ */
 function readBack(state: AppState, reported: JsonObject): void {
   const expected = picturesIn(state.script);
   const { script, placeholders } = Array.isArray(reported.messages)
@@ -90,7 +92,7 @@ function runTool(state: AppState, toolCall: ToolCall, result: string | null): To
   const sent = writesScript(toolCall.name) ? asArray(args?.messages) : [];
   const { refused } = sortMessages(sent, placeholders);
   if (toolCall.name === 'get_script') readBack(state, reported);
-  // The app takes unreadable arguments for none, but a null makes it throw.
+  // The app treats unreadable arguments as no arguments, but throws on a null.
   else if (heard !== null) {
     const ownAvatarsLoad = result !== null && !reported.badAvatars;
     state.script = applyTool(state.script, toolCall.name, args ?? {}, { placeholders, ownAvatarsLoad });
@@ -100,7 +102,7 @@ function runTool(state: AppState, toolCall: ToolCall, result: string | null): To
     args,
     result,
     sent: sent.length,
-    // A tool that failed while drawing the chat has changed it all the same, and reports no count.
+    // A tool that failed while rendering the chat has still changed it, but reports no count.
     dropped: result === null || 'error' in reported ? refused.length : asNumber(reported.dropped),
     refused,
     total: typeof reported.messages === 'number' ? reported.messages : lengthOf(state.script),
@@ -118,7 +120,7 @@ function endOfResults(messages: Message[], from: number): number {
   return end;
 }
 
-/** Each request repeats the whole loop, so it tells of the turns that the recording lacks. */
+/** Applies the turns that the recording lacks. They are known because each request repeats the whole loop. */
 function catchUp(state: AppState, missed: Message[]): void {
   let end = 0;
   for (const [position, { toolCalls }] of missed.entries()) {

@@ -10,7 +10,7 @@ const OMISSION = '(略)';
 const TITLE_WITH_COUNT = /^(.*)\((\d+)\)\s*$/;
 const DEFAULT_NAME = '朋友';
 
-/** As `String` would, but a model's own `toString` key cannot make it throw. */
+/** Converts a value as `String` does, except that a `toString` key written by a model cannot make it throw. */
 function coerced(value: unknown): string {
   if (Array.isArray(value)) return value.map((item) => coerced(item ?? '')).join();
   return String(isObject(value) ? {} : value);
@@ -21,7 +21,7 @@ export interface Refusal {
   position: number;
   /** As the model wrote it. */
   message: unknown;
-  /** With `reaction` the message goes, but its reactions move to the one before. */
+  /** With `reaction`, the message is dropped but its reactions move to the previous message. */
   reason: 'untyped' | 'empty' | 'reaction';
 }
 
@@ -48,7 +48,7 @@ export function sortMessages(sent: unknown[], placeholders: Placeholders): { kep
   return { kept, refused };
 }
 
-/** `家族(3)` is a title and a number of members, though another number that is already set stays. */
+/** Splits a title such as `家族(3)` into the title and its number of members, unless a number is already set. */
 function withCountSplitOff(settings: JsonObject): JsonObject {
   const [, name = '', digits] = TITLE_WITH_COUNT.exec(coerced(settings.title || '')) ?? [];
   if (!name.trim()) return settings;
@@ -70,9 +70,9 @@ function castOf(written: unknown[], ownAvatarsLoad: boolean): JsonObject[] {
 const someone = (cast: JsonObject[]) => (cast.length > 0 ? cast : [{ id: 'p1', name: DEFAULT_NAME, avatar: null }]);
 
 export interface Circumstances {
-  /** By default, those that stand in the script. */
+  /** By default, the placeholders that appear in the script. */
   placeholders?: Placeholders;
-  /** The app keeps an avatar that a model spelled out only if it can draw it, which only its answer tells. */
+  /** The app keeps an avatar URL that a model wrote only if the image loads, which only the app's answer reveals. */
   ownAvatarsLoad?: boolean;
 }
 

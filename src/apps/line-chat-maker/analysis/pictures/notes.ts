@@ -15,7 +15,7 @@ const NOTE = new RegExp(
   'gi',
 );
 
-/** The notes in one line, each with the text that it was written as. */
+/** The picture notes in one line, each with its original text. */
 export const notesOfLine = (line: string): { note: Note; written: string }[] =>
   [...line.matchAll(NOTE)].map(([written, ...groups]) => {
     const [kind = '', text = ''] = groups.filter(Boolean);
@@ -37,7 +37,10 @@ export const outlineOf = (screenplay: string): Outline =>
 
 export const notesIn = (outline: Outline): Note[] => outline.filter((part) => typeof part !== 'string');
 
-/** Chinese has no spaces, so each character counts as a word. */
+/**
+ * A similarity from 0 to 1. It is 0 unless most of the shorter text is in the longer. Each Chinese character counts as
+ * a word.
+ */
 /** From 0 to 1. It is 0 unless most of the shorter text is in the longer, as when one is the other trimmed. */
 export function likeness(one: string, other: string): number {
   const [ours, theirs] = [wordSet(one), wordSet(other)];
@@ -45,7 +48,7 @@ export function likeness(one: string, other: string): number {
   return contained > 0.5 ? (contained + similarity(ours, theirs)) / 2 : 0;
 }
 
-/** Pairs by content. Where that cannot tell, as with no description, by the lines that stand around the two. */
+/** Pairs notes with picture messages by their content. If that is not enough, it uses the lines around them. */
 export function pairNotes(outline: Outline, messages: JsonObject[]): Map<JsonObject, Note> {
   const paired = new Map<JsonObject, Note>();
   const free = new Set(notesIn(outline));
@@ -75,7 +78,7 @@ export function pairNotes(outline: Outline, messages: JsonObject[]): Map<JsonObj
   const sure = [...paired].map(([message, note]) => [messages.indexOf(message), outline.indexOf(note)] as const);
   const keepsOrder = (message: JsonObject, note: Note) =>
     sure.every(([at, noteAt]) => at < messages.indexOf(message) === noteAt < outline.indexOf(note));
-  // Words that fit no note are a rewording where a note stood, and an addition anywhere else.
+  // A description that matches no note is a rewording if a note was in its place, and otherwise an addition.
   const suits = (message: JsonObject, note: Note) =>
     note.type === message.kind && (!descriptionOf(message) || keepsOrder(message, note));
   const mayPair = (message: JsonObject, note: Note) =>
@@ -92,7 +95,7 @@ export function pairNotes(outline: Outline, messages: JsonObject[]): Map<JsonObj
     if (typeof part !== 'string') pair(message, part);
   }
 
-  // What is left, and has no words against it, was moved.
+  // A remaining picture is paired with a remaining note as moved, unless their words conflict.
   for (const message of pictures) {
     if (paired.has(message) || (descriptionOf(message) && !tied.has(message))) continue;
     const note = [...free].find((one) => mayPair(message, one));
@@ -101,7 +104,7 @@ export function pairNotes(outline: Outline, messages: JsonObject[]): Map<JsonObj
   return paired;
 }
 
-/** The most pairs that match with both lists kept in order. */
+/** The longest common subsequence: the most matching pairs that keep both lists in order. */
 function aligned<Left, Right>(lefts: Left[], rights: Right[], match: (left: Left, right: Right) => boolean) {
   const pairAt = (left: number, right: number) => [lefts[left], rights[right]] as [Left, Right];
   const changes = diffArrays([...lefts.keys()], [...rights.keys()], {

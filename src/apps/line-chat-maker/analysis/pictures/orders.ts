@@ -14,7 +14,7 @@ export interface Slot {
   /** The cell's number, from 1. */
   n: number;
   type: SlotType;
-  /** What the app told the art director. Empty where it had nothing to tell. */
+  /** The hint that the app gave the art director. It is empty if the app had none. */
   hint: string;
   /** The art director's prompt, or null where the app could not read one. */
   prompt: string | null;
@@ -54,7 +54,7 @@ export const planSpan = (reply: string): string => reply.slice(reply.indexOf('['
 
 function readSlots(art: Call): Slot[] {
   const plans = answered(art) ? asObjects(parseJson(planSpan(textHeard(art)))) : [];
-  // The script stands before the list, and its text could look like a slot.
+  // The script comes before the list of slots, and is skipped because its text could look like a slot.
   const list = userText(art).split(`\n${SLOTS_MARKER}`).at(-1) ?? '';
   return [...list.matchAll(/^格(\d+)\((照片|貼圖|頭像)\):?(.*)/gm)].map(([, number, type = '', hint = '']) => ({
     n: Number(number),

@@ -10,7 +10,10 @@ import { excerpt, say, type Text } from '../../../../util/text.ts';
 import { whyNothingHeard } from '../reply-as-read.ts';
 import { callsOfOrder, type PictureOrder } from './orders.ts';
 
-/** Why an order has no picture. Only `failed` is a fault of the run: `unrecorded` is one of the recording. */
+/**
+ * Why an order has no picture. Only `failed` is a fault of the run. `unrecorded` means that the recording is
+ * incomplete.
+ */
 export interface Absence {
   kind: 'failed' | 'waiting' | 'abandoned' | 'unrecorded';
   why: Text;
@@ -55,7 +58,7 @@ function afterPoll(poll: Call, { polls }: PictureOrder, { actions }: Recording):
       ? UNRECORDED
       : failed('The job ended as a success, but named no picture.', '工作回報成功，卻沒有附上圖片。');
   }
-  // While it waits, the app takes any other answer, an error too, to mean "not yet".
+  // While it polls, the app treats any other answer, even an error, as "not ready yet".
   if (status === 404 && actions[action ?? -1]?.kind === 'recover')
     return failed('The service no longer knows the job.', '服務已經找不到這個工作。');
   return polls.filter(({ exchange }) => exchange.action === action).length >= MAX_POLLS

@@ -16,7 +16,7 @@ export interface Reuse {
   step: Step;
 }
 
-/** Whether the loop edited the chat that it was given, and did not write another over it. */
+/** Whether the loop edited the chat that it was given, rather than replacing it with a new one. */
 function editsChat({ call, opening: before, after }: Step): boolean {
   if (userText(call).includes(FINE_TUNE_MARKER)) return true;
   const linesOf = ({ messages }: Script) => messages.filter(({ type, text }) => type === 'msg' && text);
@@ -49,7 +49,10 @@ function reusesIn(steps: Step[]): Reuse[] {
 
   const kept = new Set<JsonObject | undefined>();
 
-  /** An edit can change anything about a message, so the likeliest holder of a picture counts as its old owner. */
+  /**
+   * An edit can change anything about a message, so the most similar message with that picture is taken to be the same
+   * one.
+   */
   function heirOf(owner: JsonObject): JsonObject | undefined {
     const heirs = holders.filter((heir) => heir.img === owner.img && !kept.has(heir));
     const unchanged = heirs.find((heir) => sameJson(heir, owner));

@@ -35,7 +35,7 @@ function filled({ chat, ofSlots }: Targets): Script {
   return { ...chat, people: chat.people.map(fill('avatar')), messages: chat.messages.map(fill('img')) };
 }
 
-/** What the page last showed before this call, else what the executor and the grids since then left. */
+/** The chat that the page last showed before this call, or else the one that the executor and later grids produced. */
 function lastKnown(run: AppRun, art: Call, previous: [Batch, Targets] | undefined): Script {
   const step = run.steps.findLast(({ call }) => call.index < art.index);
   const [batch, targets] = previous ?? [];
@@ -49,7 +49,10 @@ function lastKnown(run: AppRun, art: Call, previous: [Batch, Targets] | undefine
 
 const gist = ({ type, kind, text, time }: JsonObject) => JSON.stringify([type, kind, text, time]);
 
-/** The start as the app showed it, which has the user's own edits, and the rest as it was last known. */
+/**
+ * Completes a truncated script. Its start is as the app showed it, with the user's edits, and the rest is as last
+ * known.
+ */
 function completed(shown: Script, known: Script): Script {
   const end = shown.messages.length;
   const last = gist(shown.messages.at(-1) ?? {});

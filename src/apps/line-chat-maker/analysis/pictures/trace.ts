@@ -29,7 +29,7 @@ export interface Trace {
   inGridPrompt: string | null;
   /** The step, of the eight, at which the description went missing. */
   lostAt: number | null;
-  /** Whether its cell was in an order that failed, whatever was lost before. */
+  /** Whether its cell was part of an order that failed, regardless of any earlier loss. */
   undrawn: boolean;
 }
 
@@ -91,7 +91,7 @@ export function tracePictures(run: AppRun, batch: Batch | null): Trace[] {
       undrawn: hasFailed && slot !== null,
       inGridPrompt: gridLines.find((line) => line.startsWith(`格${slot?.n}:`))?.replace(/^[^:]*:/, '') ?? null,
     };
-    // A recovered grid comes with no list of slots, so nothing can be said to be left out of it.
+    // A recovered grid has no list of slots, so no picture can be reported as left out of it.
     return { ...known, lostAt: stepThatLost(known, batch?.art ? batch : null) };
   }
   const cells = (batch?.slots ?? []).map((slot, position) => trace(slot.type, targets?.ofSlots[position], slot));
@@ -105,7 +105,7 @@ export function tracePictures(run: AppRun, batch: Batch | null): Trace[] {
   const unlisted = chat.messages.filter(
     (message) => reuses.has(message) || (lacksPicture(message) && !targets?.ofSlots.includes(message)),
   );
-  // What the user took out afterwards is not the executor's loss, and a note can be quoted twice.
+  // A picture that the user removed later was not lost by the executor. The same note can also be quoted twice.
   const built = (build ?? earlier.at(-1))?.after;
   const written = [...notes.values(), ...(built ? pairNotes(outline, built.messages).values() : notesIn(outline))];
   const unwritten = new Map(notesIn(outline).map((note) => [note.text, note]));

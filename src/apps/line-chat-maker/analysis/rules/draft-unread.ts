@@ -6,7 +6,9 @@ import { say } from '../../../../util/text.ts';
 import { whyNothingHeard } from '../reply-as-read.ts';
 import type { AppRule } from '../run.ts';
 
-/** To the app, a draft that it cannot read is an empty reply. An unread critic or art director has a rule of its own. */
+/**
+ * The app treats a draft that it cannot read as an empty reply. Separate rules cover the critic and the art director.
+ */
 export const draftUnread: AppRule = {
   ...replyEmpty,
   find: ({ writings }) =>

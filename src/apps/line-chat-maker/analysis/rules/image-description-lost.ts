@@ -8,7 +8,7 @@ import type { AppRule } from '../run.ts';
 
 const lacksDescription = (message: JsonObject) => isPictureMessage(message) && !descriptionOf(message);
 
-/** Enough to know a message again after the app has filled in its side and its picture. */
+/** Identifies a message by the fields that stay the same when the app fills in its side and its picture. */
 const mark = ({ kind, time }: JsonObject) => JSON.stringify([kind, time]);
 
 function countMarks(messages: JsonObject[]): Map<string, number> {
@@ -17,7 +17,10 @@ function countMarks(messages: JsonObject[]): Map<string, number> {
   return counts;
 }
 
-/** How many of these the executor left with no picture. The final script cannot tell: they may be drawn by now. */
+/**
+ * How many of these messages the executor left without a picture. The final script cannot show that, since they may
+ * have been drawn since.
+ */
 function leftToDraw(lost: JsonObject[], steps: Step[]): number {
   const most = new Map<string, number>();
   for (const loop of loopsOf(steps)) {
@@ -52,7 +55,7 @@ export const imageDescriptionLost: AppRule = {
   severity: 'error',
   title: say('Picture descriptions were lost', '圖片描述遺失了'),
   find({ script, steps }) {
-    // A picture that the draft had before the run, and that was only passed back, is not the executor's.
+    // A picture that the draft already had, and that the executor only passed back, is not counted.
     const inherited = new Set(steps[0]?.before.messages.filter(lacksDescription).map(mark));
     const written = writesOf(steps).flatMap(({ step, tool }) =>
       asObjects(tool.args?.messages)

@@ -14,7 +14,7 @@ function named(refusals: Refusal[]): Text {
   return say(`: ${en}`, `：${zh}`);
 }
 
-/** Its own words, else those that it quotes, else all of it. */
+/** The message's own text, or else the text that it quotes, or else the whole message. */
 function wordsOf({ message }: Refusal): string {
   const { text, quote } = asObject(message);
   return toEvidence([text, asObject(quote).text].map(asDisplay))[0] ?? JSON.stringify(message);

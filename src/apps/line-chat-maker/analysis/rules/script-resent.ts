@@ -9,8 +9,8 @@ import type { AppRule } from '../run.ts';
 type Write = ReturnType<typeof writesOf>[number];
 
 /**
- * The writes whose dropped messages explain every sending, or none. A drop explains one that comes straight after it in the
- * same loop, and a later one that has a message dropped again.
+ * The writes whose dropped messages explain every resend, or none if any resend is unexplained. A drop explains the
+ * next resend in the same loop, and any later one that drops a message again.
  */
 function dropsBehind(resent: Write[], writes: Write[]): Write[] {
   const dropBehind = new Map<Write, Write>();
@@ -66,7 +66,7 @@ export const scriptResent: AppRule = {
           `Sending it again took ${spent.en} (${count(tokens.input)} in, ${count(tokens.output)} out): ${share}% of the run's tokens.`,
           `重送花了 ${spent.zh}（輸入 ${count(tokens.input)}、輸出 ${count(tokens.output)}），占整次跑程 token 的 ${share}%。`,
         ),
-        // What set it off, and one copy of the script: the others are much the same.
+        // The evidence is the first drop and one copy of the script, since the other copies are nearly the same.
         evidence: toEvidence([...drops.slice(0, 1).map(({ tool }) => tool.result), resent[0]?.tool.arguments]),
         advice:
           drops.length > 0

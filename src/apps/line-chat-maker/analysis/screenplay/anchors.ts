@@ -1,6 +1,9 @@
 import { addTo } from '../../../../util/group-by.ts';
 
-/** A line said more often than this is sought only near its turn, which keeps the search linear. */
+/**
+ * A line that occurs more often than this is searched for only near its expected position, which keeps the search
+ * linear.
+ */
 const REACH = 20;
 
 interface Link {
@@ -10,8 +13,8 @@ interface Link {
 }
 
 /**
- * The most pairs of equal keys with both lists kept in order (Hunt and Szymanski). A diff would take quadratic time
- * where the two differ much. A null key pairs with nothing.
+ * The longest common subsequence of equal keys, by Hunt and Szymanski's method. A diff would take quadratic time if the
+ * lists differ much. A null key matches nothing.
  */
 export function anchorsOf(lefts: (string | null)[], rights: (string | null)[]): [left: number, right: number][] {
   const places = new Map<string | null, number[]>();

@@ -23,9 +23,9 @@ export interface Bubble {
 
 export interface History {
   bubbles: Bubble[];
-  /** By `traceOf`, the step that took a message out again, or whose message the app refused. */
+  /** For each message's signature, the step that removed the message, or in which the app refused it. */
   undone: Map<string, { step: Step; way: 'removed' | 'refused' }>;
-  /** What the executor wrote and never took out, but is gone all the same: the user edited it meanwhile. */
+  /** Messages that the executor wrote and never removed, but that are gone because the user edited them. */
   editedAway: Set<string>;
 }
 
@@ -33,7 +33,7 @@ const kindOf = ({ type, kind }: JsonObject) => (type === 'msg' ? asDisplay(kind)
 
 export const quoteOf = ({ quote }: JsonObject): string => asDisplay(asObject(quote).text ?? quote);
 
-/** Enough to know a message again when it is sent anew. */
+/** A signature by which a message is recognised when it is sent again. */
 function traceOf(message: JsonObject): string {
   const quoted = keyOf(quoteOf(message));
   return keyOf(asDisplay(message.text) || descriptionOf(message)) || (quoted ? `>${quoted}` : `[${kindOf(message)}]`);

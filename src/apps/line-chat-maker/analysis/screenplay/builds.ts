@@ -43,7 +43,7 @@ const rowOf = (outcome: Outcome, more: Partial<Row>): Row => ({
 const ends = ({ call, tools }: Step) =>
   answered(call) && readable(call) && tools.length === 0 && call.request.messages.some(({ role }) => role === 'tool');
 
-/** What `History` would know this cue's message by. */
+/** The signatures that a message made from this cue could have in `History`. */
 function tracesOf({ kind, words, readings, picture }: Cue): string[] {
   if (picture) return [keyOf(picture.text)];
   return kind === 'quote' ? [`>${keyOf(/[「“"](.*)[」”"]/.exec(words)?.[1] ?? '')}`] : readings;
@@ -91,7 +91,7 @@ function compare(screenplay: string, steps: Step[], last: Step): Build {
   const isFinished = ends(last);
   const draft = keyOf(asDisplay(settings.draft));
 
-  // From the end, since a skipped line went wrong at the step that wrote the next one.
+  // The rows are walked backwards, since a skipped line is blamed on the step that wrote the next line.
   const rows = new Set<Row>();
   let passedAt = isFinished ? (writesOf(steps).at(-1)?.step ?? last) : null;
   for (const cue of [...cues].reverse()) {
@@ -104,7 +104,7 @@ function compare(screenplay: string, steps: Step[], last: Step): Build {
     else rows.add(passedAt ? lostRow(cue, history, passedAt) : rowOf('unreached', { cues: [cue] }));
   }
 
-  // An outline in prose leaves the words to the executor, so nothing can be called added.
+  // An outline in prose leaves the wording to the executor, so no message counts as added.
   const hasLines = cues.some((cue) => cue.isKnown && cue.kind === 'text' && pairs.has(cue));
   const extras = new Map<Row | undefined, Row[]>();
   let previous: Row | undefined;
@@ -131,7 +131,7 @@ function compare(screenplay: string, steps: Step[], last: Step): Build {
 
 const compared = new WeakMap<Step[], Build[]>();
 
-/** The builds that were given a screenplay. Two rules and a view ask, so the answer is kept. */
+/** The builds that were given a screenplay. The result is cached, since two rules and a view need it. */
 export function buildsOf(steps: Step[]): Build[] {
   const builds =
     compared.get(steps) ??

@@ -1,4 +1,5 @@
-// Whether a cue that is not in the chat was meant to be, judged by the cues that are.
+// Decides whether a cue that is missing from the chat was meant to be a message, by comparing it with the cues that are
+// there.
 
 import { groupBy } from '../../../../util/group-by.ts';
 import { CONTINUED, type Cue } from './cues.ts';
@@ -26,7 +27,7 @@ export function certaintyAmong(cues: Cue[], copied: Set<Cue>): (cue: Cue) => Cer
       .join(''),
   ).slice(0, 5000);
 
-  // A cast list, or remarks on each part, name everyone once. In a dialogue someone speaks again.
+  // A cast list names each person once, while in a dialogue someone speaks more than once.
   const outside = groupBy(
     [...preface, ...cues.filter(({ line, block }) => line > last.line && block !== last.block)],
     ({ block }) => block,

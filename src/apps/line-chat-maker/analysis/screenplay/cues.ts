@@ -47,7 +47,7 @@ const QUOTE = /^[(（[【](?:引用|回覆|quot|repl)/i;
 
 const STATUS = /^(?:正在輸入|輸入中|已?收回訊息|(?:is )?typing)[中.…⋯]*$/i;
 
-/** The shape of a line that goes on under the same name. */
+/** The shape of a line that continues the previous speaker's words. */
 export const CONTINUED = '+';
 
 function kindOf(words: string): Cue['kind'] {
@@ -69,12 +69,12 @@ function contentsOf(body: string): Content[] {
   const own: Content = { kind: kindOf(words), words: words || rest, readings: readingsOf(rest), picture: null };
   const pictures = notes.map(({ note, written }): Content => ({ ...noteOf(written), kind: 'picture', picture: note }));
   if (pictures.length === 0) return [own];
-  // A bracket left over is the end of a description with brackets in it.
+  // A leftover bracket is the end of a description that itself contains brackets.
   if (own.kind !== 'text' || !lettersOf(words) || /[\]］】]/.test(withoutAsides(words))) return pictures;
   return body.startsWith(words) ? [own, ...pictures] : [...pictures, own];
 }
 
-/** The last speaker, and whether the words under that name are still to come. */
+/** The last speaker, and whether that speaker's words are still expected on a later line. */
 interface Above {
   split: Split;
   isTimed: boolean;
@@ -92,7 +92,7 @@ function speakerOf(line: string, layout: Layout, isAwaited: boolean): Speaker | 
   const header = layout.headers.size > 0 ? headerOf(line) : undefined;
   if (header) {
     const isDressed = header.shape !== 'a' && layout.headers.has(header.shape);
-    // Under a name, a bare name is someone being called.
+    // Directly under a speaker's name, a bare name is that speaker calling someone, and not a new speaker.
     if (isAwaited ? isDressed && isKnown(header) : isKnown(header) || isDressed)
       return { split: header, isHeader: true };
   }
@@ -145,7 +145,7 @@ export function readCues(screenplay: string, said: string[], people: string[]): 
       add(contentsOf(unbulleted(line)), above.split, above.split.shape, above.isTimed || hasTime(line));
       above.isAwaited = false;
     } else if (isPicture || ATTACHMENT.test(unled)) {
-      // With words around it and no speaker, a picture is being talked about.
+      // A picture note in the middle of prose, with no speaker, is only a mention of a picture.
       const contents = contentsOf(unled);
       add(contents.some(({ kind }) => kind === 'text') ? [noteOf(line)] : contents, null, '', hasTime(line));
     } else if (isMarked || kindOf(wordsIn(unled)) !== 'text') add([noteOf(line)], null);

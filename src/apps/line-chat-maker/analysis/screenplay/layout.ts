@@ -7,9 +7,9 @@ import { hasTime, keyOf, lettersOf, readingsOf, TIME, wordsIn } from './words.ts
 export interface Split {
   name: string;
   body: string;
-  /** What parts the two: a colon, a dash, a bracket, a quote or a space. */
+  /** The separator between the name and the words: a colon, a dash, a bracket, a quote or a space. */
   mark: string;
-  /** All that stands around the name, with every number and time made alike. */
+  /** The text around the name, with all numbers and times normalised. */
   shape: string;
 }
 
@@ -33,7 +33,7 @@ const GLUE = new RegExp(
 );
 const TIMES = new RegExp(TIME, 'gi');
 const MAX_NAME = 24;
-/** A way of writing that few of the lines share is chance. */
+/** A layout that fewer than this share of the lines have is treated as a coincidence. */
 const MIN_SHARE = 0.15;
 
 export const leadOf = (line: string): string => LEAD.exec(line)?.[0] ?? '';
@@ -82,9 +82,9 @@ function tally(keys: string[]): Map<string, number> {
 
 export function learnLayout(lines: string[], said: string[]): Layout {
   const [inChat, unclaimed, inScreenplay] = [tally(said), tally(said), tally(lines.map(keyOf))];
-  // A name may be called out in the chat, but heads more lines than that.
+  // A name can also appear as a message, but it then starts more lines than there are such messages.
   const isSaid = (key: string) => (inChat.get(key) ?? 0) >= (inScreenplay.get(key) ?? 0);
-  // Each message vouches for one line only, so that a remark which quotes it later teaches nothing.
+  // Each message confirms only one line, so that a later remark that quotes it does not count as dialogue.
   function claim(body: string): boolean {
     const key = readingsOf(body).find((reading) => unclaimed.get(reading));
     if (key) unclaimed.set(key, (unclaimed.get(key) ?? 0) - 1);
@@ -103,7 +103,7 @@ export function learnLayout(lines: string[], said: string[]): Layout {
   }
   const headers = votes.get(null) ?? [];
   const shapes = tally(headers.map(({ shape }) => shape));
-  // A lost line above a kept one looks like a bare name.
+  // A lost line just above a kept one can be mistaken for a speaker's name on its own line.
   if ((shapes.get('a') ?? 0) * 2 < headers.length)
     votes.set(
       null,
@@ -140,7 +140,7 @@ export function withoutTables(lines: string[], said: string[]): string[] {
   const columns = Array.from({ length: Math.min(width, 12) }, (_, at) => sample.map((cells) => cells[at] ?? ''));
   const words = best(columns.map((cells) => new Set(cells.filter(holdsLine).map(keyOf)).size));
   const isName = (cell: string) => /\p{L}/u.test(cell) && cell.length <= MAX_NAME && !isStamp(cell);
-  // Names fill their column, and differ more than a column of kinds or sides does.
+  // The column of names has no empty cell, and more distinct values than a column of kinds or sides.
   const names = columns.map((cells, at) =>
     at === words || cells.filter(isName).length * 2 < cells.length
       ? 0

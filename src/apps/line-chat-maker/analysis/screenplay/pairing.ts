@@ -17,7 +17,7 @@ export interface Pair {
 
 export type Pairs = Map<Cue | Bubble, Pair>;
 
-/** How many cues and messages are compared each with each. */
+/** The most cues and messages that are all compared with each other. */
 const WINDOW = 60;
 const MIN_LIKENESS = 0.6;
 
@@ -66,7 +66,7 @@ function linkPictures(pairs: Pairs, cues: Cue[], bubbles: Bubble[]): void {
   linkEach(pairs, open, unpaired, ({ picture }, { message }) => notes.get(message) === picture);
 }
 
-/** A line that is no plain text, or whose layout was not understood, and the message made of it. */
+/** Whether a message was made from a line that is not plain text, or whose layout was not understood. */
 function isMadeOf(cue: Cue, { kind, key, text, message }: Bubble): boolean {
   const letters = lettersOf(cue.words);
   if (kind === 'divider')
@@ -91,7 +91,7 @@ function linkRewordings(pairs: Pairs, cues: Cue[], bubbles: Bubble[]): void {
 
 const signsIn = (texts: string[], signs: string) => texts.join('').normalize('NFKC').split(signs).length - 1;
 
-/** A line that went into its neighbour's message: its signs, its quote, or its words with some others changed. */
+/** Whether a line was merged into its neighbour's message: its punctuation, its quote, or most of its words. */
 function isTakenInto(cue: Cue, { cues, bubbles, isReworded }: Pair): boolean {
   const letters = lettersOf(cue.words);
   const quotes = bubbles.map(({ message }) => lettersOf(quoteOf(message))).filter(Boolean);
@@ -132,12 +132,12 @@ function absorb<Part extends Cue | Bubble>(
   }
 }
 
-/** The stretches between exact copies, cut to a size that can be searched. */
+/** The stretches between exact matches, split into windows that are small enough to search. */
 function gapsBetween(anchors: [number, number][], cues: Cue[], bubbles: Bubble[]): [Cue[], Bubble[]][] {
   const gaps: [Cue[], Bubble[]][] = [];
   let [left, right] = [0, 0];
   for (const [cue, bubble] of [...anchors, [cues.length, bubbles.length] as const]) {
-    // Before the first copy stand the cast list and the old chat, so there the windows are laid from the end.
+    // The cast list and the old chat come before the first match, so that stretch is split starting from its end.
     const turned = <Part>(parts: Part[]) => (gaps.length === 0 && anchors.length > 0 ? parts.reverse() : parts);
     const [lines, chat] = [turned(cues.slice(left, cue)), turned(bubbles.slice(right, bubble))];
     const windows: [Cue[], Bubble[]][] = [];
@@ -155,7 +155,7 @@ function exactCopies(cues: Cue[], bubbles: Bubble[]): [number, number][] {
   const ours = cues.map(({ readings }) => readings.find((reading) => said.has(reading)) ?? null);
   const theirs = bubbles.map(({ key, step }) => (key && (step || !anew.has(key)) ? key : null));
   const anchors = anchorsOf(ours, theirs);
-  // Where two people say the same in a row, only the speaker tells whose line a message is.
+  // If two people say the same thing in a row, only the speaker shows which line a message came from.
   const hasSpeaker = castFrom(anchors.map(([left, right]) => [cues[left], bubbles[right]] as [Cue, Bubble]));
   return anchors.map(([left, right], at) => {
     const [bubble, end] = [bubbles[right] as Bubble, anchors[at + 1]?.[0] ?? cues.length];

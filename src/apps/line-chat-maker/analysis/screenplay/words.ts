@@ -38,7 +38,7 @@ export const keyOf = (text: string): string =>
 
 export const withoutAsides = (text: string): string => text.replace(ASIDES, '').trim();
 
-/** The text, then the text after each time or read mark has come off its end. */
+/** The text, followed by each shorter form that results from removing a time or a read mark from its end. */
 function peeled(text: string): string[] {
   const stages = [text];
   for (let rest = text; stages.length <= MAX_STAMPS; stages.push(rest)) {
@@ -55,7 +55,7 @@ export function wordsIn(body: string): string {
   return /^(?:「([^「」]*)」|“([^“”]*)”|"([^"]*)")$/.exec(plain)?.slice(1).find(Boolean) ?? plain;
 }
 
-/** Every way to copy this faithfully: a time or an aside may be part of what was said, or not. */
+/** Every text that would be a faithful copy of this line, with or without its time and its asides. */
 export function readingsOf(body: string): string[] {
   const words = wordsIn(body);
   const ends = [words, ...peeled(body), ...[LAST_ASIDE, DASHED_REMARK].map((end) => wordsIn(words.replace(end, '')))];

@@ -8,7 +8,7 @@ export interface Review {
   call: Call;
   rule: PassRule | null;
   verdict: Verdict | null;
-  /** The app went on without a verdict. It is false where the recording alone lacks the reply. */
+  /** True if the app continued without a verdict. It is false if the app had one and only the recording lacks it. */
   unheard: boolean;
 }
 

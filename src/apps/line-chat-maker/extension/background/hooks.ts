@@ -11,7 +11,7 @@ export const lineChatMaker: BackgroundHooks = {
   address: APP_URL,
   actionContinuedBy: (action, { actions, tabId }, runs) => actionContinuedBy(action, actions, runs, tabId),
   async staysInRun({ kind, chat }, runId, draft) {
-    // These two join the run that planned the grid, whose chat may be long gone from the draft.
+    // Recovering and redrawing join the run that planned the grid, even if its chat is no longer in the draft.
     const mayStray = kind === 'recover' || kind === 'upload';
     return !mayStray || continuesRun(chat, runId, (await draft()).actions);
   },

@@ -1,5 +1,6 @@
-// Which earlier action a new one goes on from. The app has no end signal, so what it was given must tell: the chat
-// or the screenplay that it continues, and only then the topic box, which the app keeps when another draft is opened.
+// Decides which earlier action a new one continues. The app never signals the end of a run, so this goes by the chat or
+// the screenplay that the action was given. The topic box counts last, since the app keeps it when another draft is
+// opened.
 import { type ChatMark, linesKept } from '../../../../model/chat-fingerprint.ts';
 import type { ActionKind } from '../../../../model/recording.ts';
 import { markOfScreenplay } from '../screenplay-fingerprint.ts';
@@ -25,7 +26,7 @@ export interface NewAction {
   chat: ChatMark | null;
 }
 
-/** The action that left this very chat. Of several, it is this tab's, then the latest. */
+/** The action that produced exactly this chat. Of several, this tab's is preferred, and then the latest. */
 function makerOf<Earlier extends EarlierAction>(chat: ChatMark, actions: Earlier[], tabId: number) {
   const isOwn = ({ link }: Earlier) => Number(link.tabId === tabId);
   return actions
@@ -34,7 +35,7 @@ function makerOf<Earlier extends EarlierAction>(chat: ChatMark, actions: Earlier
     .at(-1);
 }
 
-/** Whether `after` is still `before`, worked on. Clearing the draft or loading another chat into it is no edit. */
+/** Whether `after` is an edit of `before`. Clearing the draft, or loading another chat into it, is not an edit. */
 const isEdit = (before: number[], after: number[]): boolean =>
   before.length - linesKept(before, after) <= Math.max(1, before.length / 2);
 
@@ -48,7 +49,7 @@ function closestTo<Earlier>(lines: number[], actions: Earlier[], linesOf: (actio
   return near.sort((a, b) => a.share - b.share).at(-1)?.action;
 }
 
-/** The action that left this chat, or the one that it was before it was edited while nothing was recorded. */
+/** The action that produced this chat, or the chat that it was edited from while nothing was being recorded. */
 const nearestMakerOf = <Earlier extends EarlierAction>(chat: ChatMark, actions: Earlier[], tabId: number) =>
   makerOf(chat, actions, tabId) ?? closestTo(chat.lines, actions, ({ chats }) => chats?.lines ?? []);
 
@@ -74,7 +75,7 @@ function holderOfScreenplay<Earlier extends EarlierAction>(lines: number[], acti
   return among(runs.toReversed().flat()) ?? among(actions.filter(({ run }) => run.deletedAt === undefined));
 }
 
-/** For a write or a build that goes on from no screenplay that was recorded. */
+/** The action that a write or a build continues, if its screenplay was never recorded. */
 function writingContinued<Earlier extends EarlierAction>(action: NewAction, runs: Earlier[][], maker?: Earlier) {
   const [latest = []] = runs;
   const last = latest.at(-1);
@@ -87,8 +88,9 @@ function writingContinued<Earlier extends EarlierAction>(action: NewAction, runs
 }
 
 /**
- * The action that a new one goes on from, or undefined where it starts a run. `actions` are the draft's, oldest
- * first. Work on a chat or a screenplay joins it from any tab; all else joins only `runs`, which `openTabId` made.
+ * The action that a new one continues, or undefined if it starts a run. `actions` are the draft's, oldest first. Work
+ * on a chat or a screenplay can join its run from any tab. Other work joins only `runs`, which are those of the tab
+ * `openTabId`.
  */
 export function actionContinuedBy<Earlier extends EarlierAction>(
   action: NewAction,

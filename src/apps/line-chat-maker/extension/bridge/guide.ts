@@ -17,7 +17,7 @@ const BEATS_FOR_DRAFT = 50;
 
 const control = (selector: string) => document.querySelector<HTMLElement>(selector);
 
-/** The chat is in the page's world, where the page script answers at once. It first puts in `chat`, if given. */
+/** Reads the chat from the page script, which answers synchronously. If `chat` is given, it is loaded first. */
 function reachChat(chat?: Script): Pick<Shown, 'draft' | 'script'> {
   const carrier = document.createElement('span');
   carrier.textContent = chat ? JSON.stringify(chat) : '';

@@ -1,5 +1,5 @@
-// Bench calls through the app's tab. They leave from this page, so the browser itself gives them the app's
-// origin; the app's key never leaves the tab; and the page's own fetch is not used, so they join no run.
+// Sends a bench's calls from the app's tab. The browser then gives them the app's origin, and the app's key never
+// leaves the tab. They do not use the page's own fetch, so they are not recorded in a run.
 
 import { senderTo } from '../../../../experiments/send.ts';
 import type { AppConnection, Relayed, RelayMessage } from '../../../../extension/protocol/messages.ts';
@@ -12,7 +12,7 @@ import { appSettings } from './settings.ts';
 
 type Keyed = AppConnection & { key: string };
 
-/** The critic's comes first: that is the writer's own, where one is set. */
+/** The critic's connection comes first. It is the writer's own connection, if the user has set one. */
 function connections(): [Keyed, ...Keyed[]] {
   const { provider, base, model, key, wProvider, wBase, wModel, wKey } = appSettings();
   if (!provider) return [{ ...FREE_PROXY, key: '' }];

@@ -3,7 +3,7 @@ import { element } from './app-state.ts';
 
 const { Response } = window;
 
-/** Puts a stand-in on one object, and returns the way to take it off again. */
+/** Overrides a property on one object, and returns a function that removes the override. */
 function shadow(owner: object, name: string, value: unknown): () => void {
   const before = Object.getOwnPropertyDescriptor(owner, name);
   Object.defineProperty(owner, name, {
@@ -27,7 +27,7 @@ export class EmbedTaker {
     const button = element('exportEmbed');
     const { clipboard } = navigator;
     if (!button || !clipboard) return Promise.resolve(null);
-    // The first one waits for a style sheet, and an edit made meanwhile needs its own.
+    // The first export waits for a style sheet, so an edit made meanwhile needs another export.
     if (this.#abandon) return this.#taking.then(() => this.take());
     this.#taking = new Promise((resolve) => {
       const { writeText } = clipboard;
@@ -39,7 +39,7 @@ export class EmbedTaker {
       const restore = shadow(clipboard, 'writeText', (text: string) => {
         if (!String(text).includes(EMBED_MARKER)) return writeText.call(clipboard, text);
         finish(text);
-        // The app alerts once the write is done, so this write never is.
+        // The app shows an alert once the clipboard write resolves, so this promise never resolves.
         return new Promise(() => {});
       });
       this.#abandon = () => finish(null);
@@ -50,7 +50,10 @@ export class EmbedTaker {
     return this.#taking;
   }
 
-  /** The button's handler fetches the app's style sheet. That goes out once for each page load, and cannot fail loudly. */
+  /**
+   * The export button fetches the app's style sheet. It is really fetched once for each page load, and a failure is
+   * never shown.
+   */
   intercept(send: () => Promise<Response>): Promise<Response> | undefined {
     if (!this.#pressing) return undefined;
     // An instant `text` keeps the whole export within one task, so that it also works while the page closes.

@@ -35,7 +35,8 @@ export function watchChat(link: PageLink, actions: Actions, embeds: EmbedTaker):
     // Opening another draft is no edit.
     const edited = before.draftId === seen.draftId && before.script !== seen.script;
     const isWanted = link.mode === 'record' || causing?.replayed;
-    // An executor that failed before it wrote anything leaves an older chat standing, which is not its result.
+    // If the executor failed before it wrote anything, the chat on screen is an older one, and not this action's
+    // result.
     const concludes = ended && causing && (ended === drew || !['build', 'fine-tune'].includes(ended.kind));
     if (!isWanted || !seen.script || !(edited || concludes)) return;
     answered = causing ?? answered;
@@ -47,7 +48,7 @@ export function watchChat(link: PageLink, actions: Actions, embeds: EmbedTaker):
       link.send({ ...snapshot, embed });
     };
     link.expect(embeds.take().then(send));
-    // The first embed waits for a style sheet. The script need not.
+    // The first HTML export must wait for a style sheet, so an urgent snapshot is sent without it.
     if (isUrgent) send(null);
     else later(() => sent || send(null), 0);
   }
@@ -74,7 +75,7 @@ export function watchChat(link: PageLink, actions: Actions, embeds: EmbedTaker):
     if (justEnded) take();
     justEnded = action;
     due = true;
-    // In a task of its own, since the app's last one is often long already.
+    // This runs in its own task, since the app's last task is often long already.
     later(takeIfDue, 0);
   };
   // A click may open another draft, after which this one's last edit is out of reach.
