@@ -1,12 +1,6 @@
-<<<<<<< Updated upstream
-// Finders say what is secret in plain text. This runs them on all that a reader can make of a text, and changes only
-// the characters that spell a secret, so that JSON and streams stay valid.
 import { asLatin1, type Body, type Piece } from '../util/bytes.ts';
-=======
 // A finder locates secrets in plain text. A mask runs the finders on every decoding of a text, and replaces only the
 // characters of each secret, so that JSON and streams stay valid.
-import type { Body, Bytes, Piece } from '../util/bytes.ts';
->>>>>>> Stashed changes
 import { countBelow, escapeAround, readingsOf } from './escapes.ts';
 import { maskEventStream } from './event-stream.ts';
 import { type Field, fieldsOf } from './json-strings.ts';
@@ -93,14 +87,7 @@ function spansIn(text: string, finders: Finder[]): Span[] {
   return merged([...whole, ...series.flatMap((pieces) => spansAcross(pieces, text, joining))]);
 }
 
-<<<<<<< Updated upstream
-/** Names, headers and addresses come again in every call. */
-=======
-/** One character for each byte. */
-export const asLatin1 = (bytes: Bytes): string => new TextDecoder('utf-16le').decode(new Uint16Array(bytes));
-
 /** Short texts are cached, since names, headers and URLs repeat in every call. */
->>>>>>> Stashed changes
 const MAX_REMEMBERED_LENGTH = 100;
 const MAX_REMEMBERED = 500;
 

@@ -149,7 +149,6 @@ export const addRequest = (store: Store, key: string, reqGap: CallRow['reqGap'],
     return true;
   });
 
-<<<<<<< Updated upstream
 /** A call's lines are known only once its page's source maps have been read. */
 export const addStack = (store: Store, key: string, stack: CallRow['stack']) =>
   onCall(store, key, async (transaction, call) => {
@@ -157,13 +156,10 @@ export const addStack = (store: Store, key: string, stack: CallRow['stack']) =>
     return true;
   });
 
-/** A call ends once. Only `interrupted` gives way, since a page that comes back can still finish its call. */
-=======
 /**
  * A call's ending is stored only once. Only `interrupted` can be replaced, since a page that returns can still finish
  * its call.
  */
->>>>>>> Stashed changes
 export const endCall = (store: Store, key: string, ending: Partial<CallRow>, body: Body | null) =>
   onCall(store, key, async (transaction, call) => {
     if (call.state !== 'pending' && call.state !== 'interrupted') return false;
