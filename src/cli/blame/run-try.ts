@@ -7,7 +7,7 @@ import { trafficPolicy } from '../../providers/traffic-policy.ts';
 import type { ReplayOptions } from '../../replay/session.ts';
 import { loadRun } from '../files.ts';
 import { interruption } from '../recording/run-command.ts';
-import { troubleWithLiveCalls } from '../replay/live-trouble.ts';
+import { troubleWithLiveCalls } from '../../replay/live-trouble.ts';
 import { runReplay } from '../replay/run-replay.ts';
 import { ReplaySession } from '../replay/session.ts';
 import { liveCallsOf } from '../reports/fork.ts';

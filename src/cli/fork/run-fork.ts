@@ -6,7 +6,7 @@ import { type Fork, forkIntervention, parentOfFork } from '../../replay/fork.ts'
 import type { Counts } from '../../replay/state.ts';
 import { loadRun } from '../files.ts';
 import { type Ending, howItFailed } from '../recording/run-command.ts';
-import { troubleWithLiveCalls } from '../replay/live-trouble.ts';
+import { troubleWithLiveCalls } from '../../replay/live-trouble.ts';
 import { runReplay } from '../replay/run-replay.ts';
 import { ReplaySession } from '../replay/session.ts';
 

@@ -8,7 +8,7 @@ import { maskExchange } from '../../masking/recording.ts';
 import type { Exchange, Recording } from '../../model/recording.ts';
 import { PieceTable } from '../../model/request-pieces/table.ts';
 import { type JsonObject, mapStrings } from '../../util/json.ts';
-import { CallOutcomes } from './call-outcomes.ts';
+import { CallOutcomes } from '../../analysis/overview/call-outcomes.ts';
 import { JournalOutput, type Limits, type Saved } from './journal-output.ts';
 import { KnownKeys } from './known-keys.ts';
 import type { LiveRun } from './live-run.ts';
