@@ -3,9 +3,9 @@ import icon from '../icons/icon.svg';
 import { host, source } from './host/host.ts';
 import { useRecentRuns } from './library/hooks.ts';
 import { Sidebar } from './library/Sidebar.tsx';
-import { ErrorBoundary, FileButton, LanguageSwitch, Loading, Problem, Tabs } from './shared/components.tsx';
+import { ErrorBoundary, ErrorMessage, FileButton, LanguageSwitch, Loading, Tabs } from './shared/components.tsx';
 import { DropZone } from './shared/DropZone.tsx';
-import { KeyHelp } from './shared/KeyHelp.tsx';
+import { ShortcutsButton } from './shared/KeyHelp.tsx';
 import { t, tr } from './shared/language.ts';
 import { lazyComponent } from './shared/lazy-component.tsx';
 import { href, route } from './shared/router.ts';
@@ -44,7 +44,7 @@ export function App() {
     if (section === 'runs') return <LibraryPage />;
     if (section === 'compare' && id && rest[0]) return <ComparePage a={id} b={rest[0]} />;
     if (runId) return <RunPage key={runId} id={runId} path={rest} />;
-    return recent.value ? <Welcome /> : recent.error ? <Problem error={recent.error} /> : <Loading />;
+    return recent.value ? <Welcome /> : recent.error ? <ErrorMessage error={recent.error} /> : <Loading />;
   }
 
   return (
@@ -76,7 +76,7 @@ export function App() {
               onFiles={importFiles}
             />
           )}
-          <KeyHelp />
+          <ShortcutsButton />
           <LanguageSwitch />
         </div>
       </header>

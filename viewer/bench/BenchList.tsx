@@ -3,12 +3,12 @@ import { progressOf } from '../../src/experiments/progress.ts';
 import { slug } from '../../src/model/recording-names.ts';
 import { type InvalidBench, loadBenches } from '../host/load-benches.ts';
 import { benchTitle } from '../shared/bench-title.ts';
-import { Card, Problem, Tag } from '../shared/components.tsx';
+import { Card, ErrorMessage, Tag } from '../shared/components.tsx';
 import { download } from '../shared/files.ts';
 import { joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { href } from '../shared/router.ts';
-import { benchFacts } from './facts.ts';
+import { benchDetails } from './facts.ts';
 import { useBenches } from './hooks.ts';
 import { removeBench } from './stored.ts';
 
@@ -41,7 +41,7 @@ function Line({ bench, isRunning }: { bench: Bench; isRunning: boolean }) {
     <li class="call-line">
       <a href={href('bench', bench.id)}>{benchTitle(bench)}</a>
       {isRerun(bench) && <Tag>{t('Tried again', '重試')}</Tag>}
-      <span class="muted">{joined(benchFacts(bench), `${answered}/${total}`)}</span>
+      <span class="muted">{joined(benchDetails(bench), `${answered}/${total}`)}</span>
       {failed > 0 && <Tag tone="error">{t(`${failed} failed`, `${failed} 次失敗`)}</Tag>}
       {isRunning && <Tag>{t('Running', '執行中')}</Tag>}
       {bench.halt && !isRunning && <Tag tone="warning">{t('Stopped early', '提早停止')}</Tag>}
@@ -54,7 +54,7 @@ export function BenchList() {
   const { benches = [], invalid = [] } = value?.loaded ?? {};
   return (
     <>
-      <Problem error={error} />
+      <ErrorMessage error={error} />
       {invalid.map((one) => (
         <Invalid key={one.record.id} {...one} />
       ))}

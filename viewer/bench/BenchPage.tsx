@@ -7,7 +7,7 @@ import { say, type Text } from '../../src/util/text.ts';
 import { host } from '../host/host.ts';
 import { StandalonePageDialog } from '../run/StandalonePageDialog.tsx';
 import { benchTitle } from '../shared/bench-title.ts';
-import { Loading, Problem } from '../shared/components.tsx';
+import { ErrorMessage, Loading } from '../shared/components.tsx';
 import { download } from '../shared/files.ts';
 import { joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
@@ -16,7 +16,7 @@ import { go, href } from '../shared/router.ts';
 import { type Activity, statusOf } from './activity.ts';
 import { draftOf, replaceDraft } from './draft.ts';
 import { EditPage } from './EditPage.tsx';
-import { benchFacts } from './facts.ts';
+import { benchDetails } from './facts.ts';
 import { useBenches, useTicks } from './hooks.ts';
 import { isRefusedByOllama, OllamaHint } from './OllamaHint.tsx';
 import { BenchResults } from './results/Results.tsx';
@@ -99,7 +99,7 @@ function LiveStatus({ activity }: { activity: Activity }) {
 export function BenchPage({ id, path }: { id: string; path: string[] }) {
   const { value, error } = useBenches(() => loadBench(id), [id]);
   const [dialog, setDialog] = useState<DialogName | null>(null);
-  if (!value) return error ? <Problem error={error} /> : <Loading />;
+  if (!value) return error ? <ErrorMessage error={error} /> : <Loading />;
   const bench = value.loaded;
   if (path[0] === 'edit' && !isRerun(bench)) return <EditPage bench={bench} />;
   const [activity, isElsewhere] = [activities.value[id], value.elsewhere.includes(id)];
@@ -111,7 +111,7 @@ export function BenchPage({ id, path }: { id: string; path: string[] }) {
     <>
       <div class="stack tight">
         <h1>{benchTitle(bench)}</h1>
-        <p class="muted">{benchFacts(bench)}</p>
+        <p class="muted">{benchDetails(bench)}</p>
         {isRerun(bench) && <RerunLinks rerun={bench} />}
         <div class="row">
           <progress aria-label={t('Replies', '回覆')} value={answered} max={total} />

@@ -6,7 +6,7 @@ import { progressOf } from '../../src/experiments/progress.ts';
 import { count, paragraph, plural } from '../../src/util/text.ts';
 import type { RelayTab } from '../host/host.ts';
 import { storedPrices } from '../host/load-run.ts';
-import { Problem } from '../shared/components.tsx';
+import { ErrorMessage } from '../shared/components.tsx';
 import { t, tr } from '../shared/language.ts';
 import { debounce, useAsync } from '../shared/use-async.ts';
 
@@ -46,7 +46,7 @@ export function CallsAndCost({ bench, tab }: { bench: Bench; tab: RelayTab | und
           {tr(paragraph(costNotes(likely.cost, prices)))}
         </small>
       )}
-      <Problem error={error} />
+      <ErrorMessage error={error} />
     </div>
   );
 }

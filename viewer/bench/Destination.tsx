@@ -5,7 +5,7 @@ import { whyNotAnAddress } from '../../src/providers/writing/address.ts';
 import { say, type Text } from '../../src/util/text.ts';
 import { hostOf, isHttpUrl } from '../../src/util/urls.ts';
 import { host } from '../host/host.ts';
-import { Choice, Field } from '../shared/Field.tsx';
+import { Field, SelectField } from '../shared/Field.tsx';
 import { t } from '../shared/language.ts';
 import { useAsync } from '../shared/use-async.ts';
 import { isOllama, OllamaHint } from './OllamaHint.tsx';
@@ -92,7 +92,7 @@ export function useDestination(plan: BenchPlan) {
   const fields = (
     <>
       {tabs.length > 0 && (
-        <Choice
+        <SelectField
           label={t('Send the calls', '呼叫送往')}
           value={tab ? tab.id : DIRECT}
           onValue={pick}

@@ -7,7 +7,7 @@ import { benchTitle } from '../shared/bench-title.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
 import { saving } from '../shared/toasts.tsx';
-import { draftFor, draftOf, dropEdit, planFrom, whyNotReady } from './draft.ts';
+import { discardEdit, draftFor, draftOf, planFrom, whyNotReady } from './draft.ts';
 import { DraftEditor } from './SetupPage.tsx';
 import { StartDialog } from './StartDialog.tsx';
 import { reviseStored } from './stored.ts';
@@ -35,7 +35,7 @@ export function EditPage({ bench }: { bench: JudgeBench }) {
   const problem = useMemo(() => unready ?? whyNotSaved(bench, plan), [bench, draft.value]);
   const leave = () => {
     go(href('bench', bench.id), true);
-    dropEdit(bench.id);
+    discardEdit(bench.id);
   };
   const save = () => saving(() => reviseStored(bench.id, revisionOf(plan)).then(leave));
   return (
@@ -61,7 +61,7 @@ export function EditPage({ bench }: { bench: JudgeBench }) {
         </button>
       </div>
       {isStarting && (
-        <StartDialog subject={plan} onClose={() => setStarting(false)} onBegun={() => dropEdit(bench.id)} />
+        <StartDialog subject={plan} onClose={() => setStarting(false)} onBegun={() => discardEdit(bench.id)} />
       )}
     </>
   );

@@ -4,14 +4,23 @@ import { readTextFile } from '../../src/util/decode-file.ts';
 import { explain } from '../../src/util/text.ts';
 import { promptName } from '../shared/bench-title.ts';
 import { Card, FileButton, Fold } from '../shared/components.tsx';
-import { Choice, Field } from '../shared/Field.tsx';
+import { Field, SelectField } from '../shared/Field.tsx';
 import { bytesOfFile } from '../shared/files.ts';
 import { t, tr } from '../shared/language.ts';
 import { TextDiff } from '../shared/TextDiff.tsx';
 import { showToast } from '../shared/toasts.tsx';
-import { addCases, addPrompt, caseName, change, type DraftCase, type KeptDraft, removeFrom, toCase } from './draft.ts';
+import {
+  addCases,
+  addPrompt,
+  caseName,
+  type DraftCase,
+  type DraftHandle,
+  removeFrom,
+  toCase,
+  updateDraft,
+} from './draft.ts';
 
-type Props = { draft: KeptDraft };
+type Props = { draft: DraftHandle };
 
 const edited = <Item,>(list: Item[], position: number, changes: Partial<Item>): Item[] =>
   list.map((item, at) => (at === position ? { ...item, ...changes } : item));
@@ -29,7 +38,7 @@ export function PromptEditor({ draft }: Props) {
   return (
     <Card title={t(`Prompts (${prompts.length})`, `提示（${prompts.length}）`)}>
       {prompts.map(({ name, text }, position) => {
-        const edit = (changes: Partial<Prompt>) => change(draft, { prompts: edited(prompts, position, changes) });
+        const edit = (changes: Partial<Prompt>) => updateDraft(draft, { prompts: edited(prompts, position, changes) });
         return (
           <div key={position} class="message stack tight">
             <Field
@@ -90,7 +99,7 @@ export function CaseEditor({ draft }: Props) {
   return (
     <Card title={t(`Cases (${cases.length})`, `案例（${cases.length}）`)}>
       {cases.map((one, position) => {
-        const edit = (changes: Partial<DraftCase>) => change(draft, { cases: edited(cases, position, changes) });
+        const edit = (changes: Partial<DraftCase>) => updateDraft(draft, { cases: edited(cases, position, changes) });
         const number = position + 1;
         return (
           <div key={position} class="message stack tight">
@@ -113,7 +122,7 @@ export function CaseEditor({ draft }: Props) {
               onValue={(trap) => edit({ trap })}
             />
             <div class="fields">
-              <Choice
+              <SelectField
                 label={t(`Case ${number} expects`, `案例 ${number} 的預期`)}
                 value={one.expect ?? ''}
                 options={expectations}

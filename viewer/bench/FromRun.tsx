@@ -3,8 +3,8 @@ import type { Run } from '../../src/model/run.ts';
 import { plural } from '../../src/util/text.ts';
 import { loadRun } from '../host/load-run.ts';
 import { useRunPicker } from '../run/RunPicker.tsx';
-import { Card, Problem } from '../shared/components.tsx';
-import { Choice } from '../shared/Field.tsx';
+import { Card, ErrorMessage } from '../shared/components.tsx';
+import { SelectField } from '../shared/Field.tsx';
 import { t, tr } from '../shared/language.ts';
 import { route } from '../shared/router.ts';
 import { useAsync } from '../shared/use-async.ts';
@@ -24,7 +24,7 @@ function Roles({ run }: { run: Run }) {
   const news = asCases(inputs).filter(({ script }) => !held.has(script));
   return (
     <>
-      <Choice
+      <SelectField
         label={t('Role', '角色')}
         value={role.id}
         onValue={pick}
@@ -66,7 +66,7 @@ export function FromRun() {
   return (
     <Card title={t('Take from a recorded run', '從錄到的跑程取用')}>
       {picker}
-      <Problem error={error} />
+      <ErrorMessage error={error} />
       {run && !loading && <Roles key={otherId} run={run} />}
     </Card>
   );

@@ -2,11 +2,11 @@ import { apiOf, type Template } from '../../src/experiments/bench.ts';
 import { APIS } from '../../src/providers/index.ts';
 import { partsOf } from '../../src/providers/writing/request.ts';
 import { Card, Fold } from '../shared/components.tsx';
-import { Choice } from '../shared/Field.tsx';
+import { SelectField } from '../shared/Field.tsx';
 import { joined } from '../shared/format.ts';
 import { LongText } from '../shared/LongText.tsx';
 import { t } from '../shared/language.ts';
-import { change, type KeptDraft } from './draft.ts';
+import { type DraftHandle, updateDraft } from './draft.ts';
 import { PassPicker } from './PassPicker.tsx';
 
 function Recorded({ request, source }: Template) {
@@ -30,9 +30,9 @@ function Recorded({ request, source }: Template) {
 }
 
 /** How the judge is asked, and how its reply is read. */
-export function JudgeEditor({ draft }: { draft: KeptDraft }) {
+export function JudgeEditor({ draft }: { draft: DraftHandle }) {
   const { template, replies, passWhen } = draft.value;
-  const forget = () => change(draft, { template: undefined, replies: [], model: '', baseUrl: '' });
+  const forget = () => updateDraft(draft, { template: undefined, replies: [], model: '', baseUrl: '' });
   return (
     <Card
       title={t('The judge', '評審')}
@@ -47,18 +47,18 @@ export function JudgeEditor({ draft }: { draft: KeptDraft }) {
       {template ? (
         <Recorded {...template} />
       ) : (
-        <Choice
+        <SelectField
           label="API"
           value={apiOf(draft.value)}
           options={APIS.map((api) => [api, api])}
-          onValue={(value) => change(draft, { api: APIS.find((api) => api === value) })}
+          onValue={(value) => updateDraft(draft, { api: APIS.find((api) => api === value) })}
         />
       )}
       <PassPicker
         key={JSON.stringify(template?.source)}
         replies={replies}
         value={passWhen}
-        onValue={(value) => change(draft, { passWhen: value })}
+        onValue={(value) => updateDraft(draft, { passWhen: value })}
       />
     </Card>
   );

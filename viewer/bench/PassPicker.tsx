@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import { readVerdict } from '../../src/analysis/verdicts/read-verdict.ts';
 import { excerpt } from '../../src/util/text.ts';
-import { Problem } from '../shared/components.tsx';
-import { Choice, Field } from '../shared/Field.tsx';
+import { ErrorMessage } from '../shared/components.tsx';
+import { Field, SelectField } from '../shared/Field.tsx';
 import { LongText } from '../shared/LongText.tsx';
 import { t } from '../shared/language.ts';
 import { fieldsIn, passesTest, problemWithTest, testFor } from './pass-fields.ts';
@@ -40,7 +40,7 @@ export function PassPicker({ replies, value, onValue }: Props) {
   return (
     <>
       {replies.length > 1 && (
-        <Choice
+        <SelectField
           label={t('A real reply', '實際的回覆')}
           value={String(shown)}
           onValue={(position) => pick(Number(position))}
@@ -79,7 +79,7 @@ export function PassPicker({ replies, value, onValue }: Props) {
         value={value}
         onValue={onValue}
       />
-      <Problem error={problem} />
+      <ErrorMessage error={problem} />
       {!value.trim() && (
         <p class="muted">
           {t(

@@ -3,12 +3,12 @@ import { expectationHint } from '../../src/experiments/progress.ts';
 import { t, tr } from '../shared/language.ts';
 import { BenchList } from './BenchList.tsx';
 import {
-  change,
+  type DraftHandle,
   EMPTY_DRAFT,
-  type KeptDraft,
   newDraft,
   planFrom,
   replaceDraft,
+  updateDraft,
   whyNotDistinct,
   whyNotReady,
 } from './draft.ts';
@@ -17,7 +17,7 @@ import { FromRun } from './FromRun.tsx';
 import { JudgeEditor } from './JudgeEditor.tsx';
 import { StartDialog } from './StartDialog.tsx';
 
-export function DraftEditor({ draft }: { draft: KeptDraft }) {
+export function DraftEditor({ draft }: { draft: DraftHandle }) {
   const hint = expectationHint(draft.value);
   return (
     <>
@@ -67,7 +67,7 @@ export function SetupPage() {
         <StartDialog
           subject={planFrom(newDraft.value)}
           onClose={() => setStarting(false)}
-          onBegun={(settings) => change(newDraft, settings)}
+          onBegun={(settings) => updateDraft(newDraft, settings)}
         />
       )}
     </>

@@ -5,7 +5,7 @@ import { warningsBefore } from '../../src/experiments/requests.ts';
 import { reviseBench } from '../../src/experiments/revise.ts';
 import { explain, say, type Text } from '../../src/util/text.ts';
 import { source } from '../host/host.ts';
-import { Problem } from '../shared/components.tsx';
+import { ErrorMessage } from '../shared/components.tsx';
 import { Dialog } from '../shared/Dialog.tsx';
 import { Field } from '../shared/Field.tsx';
 import { t, tr } from '../shared/language.ts';
@@ -82,7 +82,7 @@ export function StartDialog({ subject, onClose, onBegun }: Props) {
       onConfirm={begin}
       onClose={onClose}
     >
-      {bench ? <CallsAndCost bench={bench} tab={tab} /> : <Problem error={error} />}
+      {bench ? <CallsAndCost bench={bench} tab={tab} /> : <ErrorMessage error={error} />}
       {fields}
       <div class="fields">
         {/* A rerun's requests name their own models. */}

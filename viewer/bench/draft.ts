@@ -20,15 +20,15 @@ import { problemWithTest } from './pass-fields.ts';
 /** Caps are kept as they are typed, such as "real=3, form=4". */
 export type DraftCase = Omit<Case, 'max'> & { caps: string };
 
-export interface Draft extends Omit<JudgePlan, 'cases' | 'passWhen'> {
+export interface BenchDraft extends Omit<JudgePlan, 'cases' | 'passWhen'> {
   cases: DraftCase[];
   passWhen: string;
   /** The judge's actual replies, from which the user picks the pass field. */
   replies: string[];
 }
 
-export const MOST_REPLIES = 100;
-export const EMPTY_DRAFT: Draft = {
+export const MAX_REPLIES = 100;
+export const EMPTY_DRAFT: BenchDraft = {
   model: '',
   baseUrl: '',
   repeats: 6,
@@ -38,18 +38,18 @@ export const EMPTY_DRAFT: Draft = {
   replies: [],
 };
 
-export interface KeptDraft {
+export interface DraftHandle {
   name: string;
-  readonly value: Draft;
+  readonly value: BenchDraft;
 }
 
 const nameOf = (id: string) => `bench-draft:${id}`;
 
 /** `id` is that of the stored bench under edit. */
-export const draftFor = (id: string, initial: Draft): KeptDraft => ({
+export const draftFor = (id: string, initial: BenchDraft): DraftHandle => ({
   name: nameOf(id),
   get value() {
-    return sessionValue<Draft>(nameOf(id)) ?? initial;
+    return sessionValue<BenchDraft>(nameOf(id)) ?? initial;
   },
 });
 
@@ -57,7 +57,7 @@ export const newDraft = draftFor('', EMPTY_DRAFT);
 
 let wasStored = true;
 
-export function change(draft: KeptDraft, changes: Partial<Draft>): void {
+export function updateDraft(draft: DraftHandle, changes: Partial<BenchDraft>): void {
   const isStored = setSessionValue(draft.name, { ...draft.value, ...changes });
   if (wasStored && !isStored)
     showToast({
@@ -70,22 +70,22 @@ export function change(draft: KeptDraft, changes: Partial<Draft>): void {
   wasStored = isStored;
 }
 
-export const dropEdit = (id: string): void => void setSessionValue(nameOf(id), null);
+export const discardEdit = (id: string): void => void setSessionValue(nameOf(id), null);
 
 export { clearSessionState as clearDraft } from '../shared/session-state.ts';
 
 /** Replaces the bench being set up, and offers Undo. */
-export function replaceDraft(next: Draft, text: string): void {
+export function replaceDraft(next: BenchDraft, text: string): void {
   const before = newDraft.value;
-  const put = (draft: Draft) => change(newDraft, { api: undefined, template: undefined, ...draft });
+  const put = (draft: BenchDraft) => updateDraft(newDraft, { api: undefined, template: undefined, ...draft });
   put(next);
   showToast({ text, undo: async () => put(before) });
 }
 
-export function addPrompt(draft: KeptDraft, { name, text }: Prompt): void {
+export function addPrompt(draft: DraftHandle, { name, text }: Prompt): void {
   const { prompts } = draft.value;
   const isTaken = prompts.some((other) => other.name === name);
-  change(draft, { prompts: [...prompts, { name: isTaken ? `${name} (${prompts.length + 1})` : name, text }] });
+  updateDraft(draft, { prompts: [...prompts, { name: isTaken ? `${name} (${prompts.length + 1})` : name, text }] });
 }
 
 const asTyped = ({ max = {}, ...rest }: Case): DraftCase => ({
@@ -101,7 +101,7 @@ export function addCases(added: Case[], draft = newDraft): boolean {
   const filledIn = before.flatMap((one) => withoutRepeatedCases([one, ...typed]).slice(0, 1));
   const fresh = withoutRepeatedCases([...before, ...typed]).slice(withoutRepeatedCases(before).length);
   const repeated = added.length - fresh.length;
-  change(draft, { cases: [...filledIn, ...fresh] });
+  updateDraft(draft, { cases: [...filledIn, ...fresh] });
   if (repeated > 0)
     showToast({
       text: t(
@@ -113,28 +113,28 @@ export function addCases(added: Case[], draft = newDraft): boolean {
 }
 
 /** Removes a prompt or a case. Undo puts it back at its position and keeps any later edits. */
-export function removeFrom(draft: KeptDraft, list: 'prompts' | 'cases', position: number): void {
+export function removeFrom(draft: DraftHandle, list: 'prompts' | 'cases', position: number): void {
   const items = (): (Prompt | DraftCase)[] => draft.value[list];
   const removed = items()[position];
   if (!removed) return;
-  change(draft, { [list]: items().toSpliced(position, 1) });
+  updateDraft(draft, { [list]: items().toSpliced(position, 1) });
   showToast({
     text: t(`Removed “${removed.name}”.`, `已移除「${removed.name}」。`),
-    undo: () => change(draft, { [list]: items().toSpliced(position, 0, removed) }),
+    undo: () => updateDraft(draft, { [list]: items().toSpliced(position, 0, removed) }),
   });
 }
 
 /** A judge may give its verdict as a tool call. */
-export const writtenIn = (text: string | null, toolCalls: { arguments: string }[] = []): string =>
+export const replyTextOf = (text: string | null, toolCalls: { arguments: string }[] = []): string =>
   [text, ...toolCalls.map((tool) => tool.arguments)].filter(Boolean).join('\n');
 
-export const draftOf = (bench: JudgeBench): Draft => ({
+export const draftOf = (bench: JudgeBench): BenchDraft => ({
   ...planOf(bench),
   cases: bench.cases.map(asTyped),
   passWhen: bench.passWhen ?? '',
   replies: answeredTrials(bench)
-    .slice(0, MOST_REPLIES)
-    .map(({ text, toolCalls }) => writtenIn(text, toolCalls)),
+    .slice(0, MAX_REPLIES)
+    .map(({ text, toolCalls }) => replyTextOf(text, toolCalls)),
 });
 
 /** Null where the caps cannot be read. */
@@ -154,7 +154,7 @@ export function toCase({ caps, ...rest }: DraftCase): Case | null {
 
 export const caseName = (position: number): string => t(`Case ${position + 1}`, `案例 ${position + 1}`);
 
-export const planFrom = ({ prompts, cases, passWhen, replies: _replies, ...rest }: Draft): JudgePlan => ({
+export const planFrom = ({ prompts, cases, passWhen, replies: _replies, ...rest }: BenchDraft): JudgePlan => ({
   ...rest,
   ...(passWhen.trim() && { passWhen: passWhen.trim() }),
   prompts: prompts.map((one, position) => ({ ...one, name: promptName(one, position) })),
@@ -162,7 +162,7 @@ export const planFrom = ({ prompts, cases, passWhen, replies: _replies, ...rest 
 });
 
 /** Why the draft cannot be run, or null if it can. */
-export function whyNotReady(draft: Draft): Text | null {
+export function whyNotReady(draft: BenchDraft): Text | null {
   const { prompts, cases, template, passWhen } = draft;
   if (prompts.length === 0 || cases.length === 0)
     return say('Add at least one prompt and one case.', '至少需要一個提示和一個案例。');
@@ -182,7 +182,7 @@ export function whyNotReady(draft: Draft): Text | null {
 }
 
 /** Checks a new bench for a script that was pasted twice. */
-export const whyNotDistinct = ({ cases }: Draft): Text | null =>
+export const whyNotDistinct = ({ cases }: BenchDraft): Text | null =>
   withoutRepeatedCases(cases).length < cases.length
     ? say('Two cases have the same script. Remove one of them.', '有兩個案例的劇本相同，請移除其中一個。')
     : null;

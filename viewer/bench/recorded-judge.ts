@@ -12,11 +12,11 @@ import { requestOf } from '../../src/providers/writing/recorded-request.ts';
 import { inputOf } from '../../src/providers/writing/request.ts';
 import { unique } from '../../src/util/json.ts';
 import { excerpt } from '../../src/util/text.ts';
-import { addPrompt, change, MOST_REPLIES, newDraft, writtenIn } from './draft.ts';
+import { addPrompt, MAX_REPLIES, newDraft, replyTextOf, updateDraft } from './draft.ts';
 import { fieldsIn, passesTest, problemWithTest } from './pass-fields.ts';
 
 const repliesOf = ({ calls }: Role): string[] =>
-  calls.filter(answered).map(({ reply }) => writtenIn(reply.text, reply.toolCalls));
+  calls.filter(answered).map(({ reply }) => replyTextOf(reply.text, reply.toolCalls));
 
 export const shortNameOf = (run: Run): string => excerpt(titleOf(run.recording), 16);
 
@@ -43,12 +43,12 @@ export function takeJudge(run: Run, role: Role): void {
   const checked = run.checks.roles?.find((entry) => entry.passWhen && matchingRoles(run, entry).includes(role));
   const stillReads =
     before.trim() && !problemWithTest(before) && replies.some((reply) => passesTest(before, reply) !== null);
-  change(newDraft, {
+  updateDraft(newDraft, {
     template: templateOf(run, call),
     api: request.api,
     model: modelOf(call),
     baseUrl: suggestedBaseUrl(request),
-    replies: replies.slice(0, MOST_REPLIES),
+    replies: replies.slice(0, MAX_REPLIES),
     passWhen: stillReads ? before : (checked?.passWhen ?? ''),
   });
   const text = call.request.system;

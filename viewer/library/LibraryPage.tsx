@@ -6,8 +6,8 @@ import { source } from '../host/host.ts';
 import { loadRows } from '../host/load-run.ts';
 import { FILTERS, type Filters } from '../host/search/jobs.ts';
 import { useSource } from '../host/use-source.ts';
-import { Problem } from '../shared/components.tsx';
-import { Choice, Field } from '../shared/Field.tsx';
+import { ErrorMessage } from '../shared/components.tsx';
+import { Field, SelectField } from '../shared/Field.tsx';
 import { t, tr } from '../shared/language.ts';
 import { lazyComponent } from '../shared/lazy-component.tsx';
 import { go, href, route, useVisitState } from '../shared/router.ts';
@@ -36,7 +36,7 @@ function AllRuns({ selection }: { selection: Selection }) {
   const [limit, setLimit] = useVisitState('runs loaded', FIRST_PAGE);
   const { value: rows, error } = useRecentRuns(limit);
   useRulesOnce(rows !== undefined);
-  if (!rows) return <Problem error={error} />;
+  if (!rows) return <ErrorMessage error={error} />;
   return (
     <>
       {rows.length === 0 && (
@@ -64,9 +64,9 @@ function Results({ filters, binned, selection }: { filters: Filters; binned: str
   };
   return (
     <>
-      {error && <Problem error={say(`The search failed. ${error.en}`, `搜尋失敗。${error.zh}`)} />}
+      {error && <ErrorMessage error={say(`The search failed. ${error.en}`, `搜尋失敗。${error.zh}`)} />}
       {failed > 0 && (
-        <Problem error={say(`${plural(failed, 'run')} could not be searched.`, `有 ${failed} 次跑程無法搜尋。`)} />
+        <ErrorMessage error={say(`${plural(failed, 'run')} could not be searched.`, `有 ${failed} 次跑程無法搜尋。`)} />
       )}
       <div class="row">
         {state !== 'failed' && <span role="status">{found + reach[state]}</span>}
@@ -125,7 +125,7 @@ export function LibraryPage() {
       </div>
       <search class="fields run-filters">
         <Field type="search" label={t('Search any text', '搜尋任何文字')} {...bind('q')} />
-        <Choice
+        <SelectField
           label={t('Finding', '發現')}
           options={[['', t('Any', '不限')], ...rules.value.map(({ id, title }): [string, string] => [id, tr(title)])]}
           {...bind('finding')}

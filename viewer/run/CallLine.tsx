@@ -5,9 +5,9 @@ import { modelOf } from '../../src/providers/calls.ts';
 import { Tag } from '../shared/components.tsx';
 import { duration, joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
-import { costFact } from './Cost.tsx';
+import { costLabel } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
-import { tokenFact } from './usage.ts';
+import { tokenLabel } from './usage.ts';
 
 export const callName = (call: Parameters<typeof callLabel>[0]): string => tr(callLabel(call));
 
@@ -32,12 +32,12 @@ export const CallState = ({ call }: { call: Call }) => (
 
 export const purposeOf = ({ endpoint }: Call): string => (endpoint === 'job-order' ? t('Image job', '生圖工作') : '');
 
-export function callFacts(call: Call): string {
+export function callSummary(call: Call): string {
   return joined(
     purposeOf(call),
     modelOf(call),
     call.exchange.state !== 'pending' && duration(call.exchange.ms),
-    tokenFact([call]),
+    tokenLabel([call]),
   );
 }
 
@@ -46,7 +46,7 @@ export function CallLine({ call }: { call: Call }) {
   return (
     <span class="call-line">
       <a href={callHref(id, call)}>{callName(call)}</a>
-      <span class="muted">{joined(callFacts(call), costFact(run, [call]))}</span>
+      <span class="muted">{joined(callSummary(call), costLabel(run, [call]))}</span>
       <CallState call={call} />
     </span>
   );

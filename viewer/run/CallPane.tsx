@@ -4,10 +4,10 @@ import { ErrorBoundary } from '../shared/components.tsx';
 import { t } from '../shared/language.ts';
 import { lazyComponent } from '../shared/lazy-component.tsx';
 import { go, route } from '../shared/router.ts';
-import { useKeys } from '../shared/shortcuts.ts';
+import { useShortcuts } from '../shared/shortcuts.ts';
 import { callName } from './CallLine.tsx';
 import { useRun } from './context.ts';
-import { callHref, callIn, closedPaneHref } from './pane-address.ts';
+import { callHref, closedPaneHref, openCallIndex } from './pane-address.ts';
 
 const CallView = lazyComponent(() => import('./CallView.tsx'), 'CallView');
 
@@ -29,7 +29,7 @@ function Pane({ index, onClose }: { index: number; onClose(): void }) {
     // The Previous and Next links are replaced along with the call, which would drop the focus to the top of the page.
     if (document.activeElement === document.body) pane.current?.focus({ preventScroll: true });
   }, [index]);
-  useKeys({ close: onClose });
+  useShortcuts({ close: onClose });
   const close = t('Close the call', '關閉這個呼叫');
   return (
     <section ref={pane} class="pane stack" data-place="pane" tabIndex={-1} aria-label={callName(call ?? { index })}>
@@ -49,7 +49,7 @@ function Pane({ index, onClose }: { index: number; onClose(): void }) {
  */
 export function WithCallPane({ children }: RenderableProps<object>) {
   const { id } = useRun();
-  const index = callIn(route.value);
+  const index = openCallIndex(route.value);
   /** The address that the pane was opened from, as long as it is the previous history entry. */
   const openedFrom = useRef<string | null>(null);
 

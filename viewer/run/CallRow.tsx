@@ -6,13 +6,13 @@ import { Tag } from '../shared/components.tsx';
 import { duration, joined, withoutMarkup } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { CallState, callName, purposeOf } from './CallLine.tsx';
-import { costFact } from './Cost.tsx';
+import { costLabel } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import { textFrom } from './notes/source.ts';
 import { RoleName } from './RoleName.tsx';
-import { tokenFact } from './usage.ts';
+import { tokenLabel } from './usage.ts';
 
-const gist = ({ reply }: Call) =>
+const replyPreview = ({ reply }: Call) =>
   excerpt(reply.error?.message || reply.toolCalls.map(({ name }) => name).join(', ') || withoutMarkup(reply.text), 160);
 
 export function CallRow({ call, findings, isOpen }: { call: Call; findings: Finding[]; isOpen: boolean }) {
@@ -37,10 +37,10 @@ export function CallRow({ call, findings, isOpen }: { call: Call; findings: Find
       </p>
       <p>
         <span class="gist" {...textFrom(call, 'reply')}>
-          {joined(purposeOf(call), gist(call))}
+          {joined(purposeOf(call), replyPreview(call))}
         </span>
-        <span class="muted">{joined(state !== 'pending' && duration(ms), tokenFact([call]))}</span>
-        <span class="muted cost">{costFact(run, [call])}</span>
+        <span class="muted">{joined(state !== 'pending' && duration(ms), tokenLabel([call]))}</span>
+        <span class="muted cost">{costLabel(run, [call])}</span>
       </p>
     </>
   );

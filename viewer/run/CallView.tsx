@@ -9,20 +9,20 @@ import { curlCommand } from '../../src/providers/writing/curl.ts';
 import { type RequestBody, toBase64, wholeBody } from '../../src/util/bytes.ts';
 import { Card, CopyButton, Fold, Tabs } from '../shared/components.tsx';
 import { dateTime, joined, size } from '../shared/format.ts';
-import { MarkPassages } from '../shared/highlights.tsx';
+import { HighlightPassages } from '../shared/highlights.tsx';
 import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
 import { DataText } from '../shared/ModelText.tsx';
 import { route } from '../shared/router.ts';
-import { CallState, callFacts, callName } from './CallLine.tsx';
-import { CostNotes, costFact } from './Cost.tsx';
+import { CallState, callName, callSummary } from './CallLine.tsx';
+import { CostNotes, costLabel } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import { FoundText } from './FoundText.tsx';
 import { MessageView } from './Messages.tsx';
 import { Notes } from './notes/Notes.tsx';
 import { textFrom } from './notes/source.ts';
 import { usePictureUrl } from './picture-url.ts';
-import { ReplyView, saysAnything } from './ReplyView.tsx';
+import { hasReplyContent, ReplyView } from './ReplyView.tsx';
 import { TurnLink } from './Threads.tsx';
 import { TryLink } from './TryLink.tsx';
 import { usageDetail } from './usage.ts';
@@ -95,7 +95,7 @@ export function Reply({ call }: { call: Call }) {
   return (
     <>
       <ReplyView call={call} />
-      {!saysAnything(call) && typeof exchange.res === 'string' && exchange.resGap !== 'destroyed' && (
+      {!hasReplyContent(call) && typeof exchange.res === 'string' && exchange.resGap !== 'destroyed' && (
         <DataText text={exchange.res} />
       )}
     </>
@@ -133,9 +133,9 @@ export function CallView({ call }: { call: Call }) {
           <span class="muted">
             {joined(
               call.api && t(`API: ${call.api}`, `API：${call.api}`),
-              callFacts(call),
+              callSummary(call),
               usageDetail(call),
-              costFact(run, [call]),
+              costLabel(run, [call]),
               exchange.at && dateTime(exchange.at),
             )}
           </span>
@@ -167,7 +167,7 @@ export function CallView({ call }: { call: Call }) {
       </div>
       <FoundText call={call} />
       <Notes subject={{ kind: 'call', call }} />
-      <MarkPassages passages={notedQuotes(run, call)}>
+      <HighlightPassages passages={notedQuotes(run, call)}>
         <div class="columns" ref={sides} data-call={call.index}>
           <Card
             title={t('Request', '請求')}
@@ -192,7 +192,7 @@ export function CallView({ call }: { call: Call }) {
             {isRaw ? <Raw headers={exchange.resHeaders} body={exchange.res} /> : <Reply call={call} />}
           </Card>
         </div>
-      </MarkPassages>
+      </HighlightPassages>
     </>
   );
 }

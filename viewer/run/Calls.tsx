@@ -11,21 +11,21 @@ import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
 import { go, route } from '../shared/router.ts';
 import { useSessionState } from '../shared/session-state.ts';
-import { useKeys } from '../shared/shortcuts.ts';
+import { useShortcuts } from '../shared/shortcuts.ts';
 import { useAsync } from '../shared/use-async.ts';
 import { CallRow } from './CallRow.tsx';
-import { costFact } from './Cost.tsx';
+import { costLabel } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
-import { callIn } from './pane-address.ts';
+import { openCallIndex } from './pane-address.ts';
 import { RoleName } from './RoleName.tsx';
 import { RoleCorrections } from './roles/RoleCorrections.tsx';
-import { tokenFact } from './usage.ts';
+import { tokenLabel } from './usage.ts';
 
 const ROW_HEIGHT = 56;
 const FEW_ROLES = 12;
 
-export const roleFacts = ({ calls, ms }: Role, run: Run): string =>
-  joined(callCount(countCalls(calls)), duration(ms), tokenFact(calls), costFact(run, calls));
+export const roleSummary = ({ calls, ms }: Role, run: Run): string =>
+  joined(callCount(countCalls(calls)), duration(ms), tokenLabel(calls), costLabel(run, calls));
 
 const isRoutine = ({ endpoint, reply }: Call) => endpoint === 'allowance' || (endpoint === 'job-poll' && !reply.error);
 
@@ -49,7 +49,7 @@ function RoleSummary({ role }: { role: Role }) {
       <h2>
         <RoleName role={role} />
       </h2>
-      <p class="muted">{roleFacts(role, run)}</p>
+      <p class="muted">{roleSummary(role, run)}</p>
       <RoleCorrections role={role} />
     </li>
   );
@@ -78,7 +78,7 @@ function RolesAndLog({ roles }: { roles: Role[] }) {
 /** The calls in order. The open call is always listed, even if the filters exclude it. */
 export function Calls() {
   const { id, run } = useRun();
-  const open = run.calls[callIn(route.value) ?? -1];
+  const open = run.calls[openCallIndex(route.value) ?? -1];
   const [filter, setFilter] = useSessionState(`calls of ${id}`, { roleId: '', showsRoutine: false });
   const roles = run.roles.filter(({ calls }) => calls.length > 0);
   const role = roles.find((one) => one.id === filter.roleId);
@@ -95,7 +95,7 @@ export function Calls() {
     const next = open && calls[calls.indexOf(open) + by];
     if (next) go(callHref(id, next, route.value.query.has('raw')), true);
   };
-  useKeys(open ? { next: openNext(1), previous: openNext(-1) } : {});
+  useShortcuts(open ? { next: openNext(1), previous: openNext(-1) } : {});
 
   return (
     <div class="stack tight calls">

@@ -10,7 +10,7 @@ import { href } from '../shared/router.ts';
 import { useRun } from './context.ts';
 
 /** The cost as a short phrase. It is empty for requests that cost nothing, such as a download. */
-export function costFact({ prices }: Run, calls: Call[]): string {
+export function costLabel({ prices }: Run, calls: Call[]): string {
   const cost = prices && costOf(prices, calls);
   if (!cost || (cost.dollars === 0 && cost.sources.length === 0)) return '';
   if (cost.dollars === null) return t('cost unknown', '費用不明');

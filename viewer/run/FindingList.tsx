@@ -4,8 +4,8 @@ import { count } from '../../src/util/text.ts';
 import { t, tr } from '../shared/language.ts';
 import { route } from '../shared/router.ts';
 import { FindingDetails } from './FindingDetails.tsx';
-import { wantedFinding } from './FindingLink.tsx';
-import { callIn } from './pane-address.ts';
+import { findingIdInRoute } from './FindingLink.tsx';
+import { openCallIndex } from './pane-address.ts';
 
 const FIRST_OF_RULE = 3;
 const MORE_OF_RULE = 20;
@@ -15,11 +15,11 @@ function FindingView({ finding, effects }: FindingNode) {
   const { severity, title, what } = finding;
   const [isOpen, setOpen] = useState(false);
   const item = useRef<HTMLLIElement>(null);
-  const isWanted = wantedFinding() === finding.id;
+  const isWanted = findingIdInRoute() === finding.id;
   useEffect(() => {
     if (!isWanted) return;
     setOpen(true);
-    if (callIn(route.value) !== null) return;
+    if (openCallIndex(route.value) !== null) return;
     item.current?.focus({ preventScroll: true });
     item.current?.scrollIntoView();
   }, [isWanted, route.value]);
@@ -55,7 +55,7 @@ function FindingView({ finding, effects }: FindingNode) {
 /** The first few of a rule, and the one that the address names wherever it stands. */
 function Group({ rule, members }: FindingGroup) {
   const [limit, setLimit] = useState(FIRST_OF_RULE);
-  const wanted = wantedFinding();
+  const wanted = findingIdInRoute();
   const holdsWanted = (member: FindingNode) => [member.finding, ...effectsIn([member])].some(({ id }) => id === wanted);
   const shown = members.filter((member, position) => position < limit || (wanted && holdsWanted(member)));
   const rest = count(members.length - shown.length);

@@ -2,11 +2,11 @@ import { useMemo } from 'preact/hooks';
 import { passagesOf } from '../../src/analysis/overview/searchable-text.ts';
 import type { Call } from '../../src/model/call.ts';
 import { findIn } from '../../src/util/search.ts';
-import { foundCount, soughtPhrase } from '../shared/highlights.tsx';
+import { foundCount, searchPhrase } from '../shared/highlights.tsx';
 import { t } from '../shared/language.ts';
 import { route } from '../shared/router.ts';
 import { useRun } from './context.ts';
-import { callIn } from './pane-address.ts';
+import { openCallIndex } from './pane-address.ts';
 
 const AROUND = 200;
 
@@ -16,7 +16,7 @@ const AROUND = 200;
  */
 export function FoundText({ call }: { call?: Call }) {
   const { run } = useRun();
-  const phrase = foundCount.value === 0 && (call || callIn(route.value) === null) ? soughtPhrase() : '';
+  const phrase = foundCount.value === 0 && (call || openCallIndex(route.value) === null) ? searchPhrase() : '';
   const hit = useMemo(() => phrase && findIn(passagesOf(run.recording, run.calls), phrase, AROUND), [run, phrase]);
   if (!hit) return null;
   return (

@@ -6,7 +6,7 @@ import { ModelText } from '../shared/ModelText.tsx';
 import { Attachments } from './Attachments.tsx';
 import { callName } from './CallLine.tsx';
 import { callHref, useRun } from './context.ts';
-import { Made } from './Made.tsx';
+import { ResultCard } from './Made.tsx';
 import { textFrom } from './notes/source.ts';
 import { RoleName } from './RoleName.tsx';
 
@@ -15,14 +15,14 @@ export function LastWork() {
   const work = useMemo(() => lastWorkOf(run), [run]);
   if (!work)
     return (
-      <Made>
+      <ResultCard>
         <p class="muted">{t('No reply holds any text or picture.', '沒有任何回覆含有文字或圖片。')}</p>
-      </Made>
+      </ResultCard>
     );
   const { call, text, isLast } = work;
   const role = roleOfCall(run, call);
   return (
-    <Made link={<a href={callHref(id, call)}>{callName(call)}</a>}>
+    <ResultCard link={<a href={callHref(id, call)}>{callName(call)}</a>}>
       <p class="muted">
         {isLast
           ? t('The last reply', '最後一則回覆')
@@ -44,6 +44,6 @@ export function LastWork() {
         {text && <ModelText text={text} />}
         <Attachments attachments={call.reply.attachments} />
       </section>
-    </Made>
+    </ResultCard>
   );
 }

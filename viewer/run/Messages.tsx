@@ -4,14 +4,14 @@ import { parseJson, unique } from '../../src/util/json.ts';
 import { count, plural } from '../../src/util/text.ts';
 import { Fold, Tag } from '../shared/components.tsx';
 import { joined } from '../shared/format.ts';
-import { Marked, useHoldsMark } from '../shared/highlights.tsx';
+import { HighlightedText, useHasHighlight } from '../shared/highlights.tsx';
 import { t, tr } from '../shared/language.ts';
 import { DataText, ModelText } from '../shared/ModelText.tsx';
 import { ATTACHMENT_KINDS, Attachments } from './Attachments.tsx';
 
 /** A fold that opens by itself where one of its texts is marked. */
 function TextFold({ texts, open, ...fold }: ComponentProps<typeof Fold> & { texts: (string | null | undefined)[] }) {
-  const holdsMark = useHoldsMark(texts);
+  const holdsMark = useHasHighlight(texts);
   return <Fold key={holdsMark} open={open || holdsMark} {...fold} />;
 }
 
@@ -24,7 +24,7 @@ export function ToolArguments({ toolCall }: { toolCall: ToolCall }) {
       <p>
         <code>
           <strong>
-            <Marked text={toolCall.name} />
+            <HighlightedText text={toolCall.name} />
           </strong>
         </code>{' '}
         {!isJson && <Tag tone="error">{t('The arguments are not JSON', '參數不是 JSON')}</Tag>}
@@ -110,7 +110,7 @@ export function ErrorView({ error }: { error: ProviderError }) {
   return (
     <>
       <p class="note error">
-        <Marked text={error.message.slice(0, 2000)} />
+        <HighlightedText text={error.message.slice(0, 2000)} />
       </p>
       {error.failedGeneration && (
         <>

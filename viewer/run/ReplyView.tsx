@@ -11,7 +11,7 @@ const hasContent = (choice: Choice): boolean =>
   Boolean(choice.text || choice.reasoning || choice.reasoningHidden || choice.refused) ||
   choice.toolCalls.length + choice.providerToolCalls.length + choice.attachments.length > 0;
 
-export const saysAnything = ({ reply }: Call): boolean =>
+export const hasReplyContent = ({ reply }: Call): boolean =>
   reply.error !== null || reply.vectors !== undefined || [reply, ...reply.otherChoices].some(hasContent);
 
 function ChoiceView({ choice, showReasoning, children }: RenderableProps<{ choice: Choice; showReasoning: boolean }>) {

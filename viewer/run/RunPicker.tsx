@@ -4,7 +4,7 @@ import { excerpt } from '../../src/util/text.ts';
 import { source } from '../host/host.ts';
 import { pipelinesIn } from '../host/pipelines.ts';
 import type { RunRow } from '../host/source.ts';
-import { Choice } from '../shared/Field.tsx';
+import { SelectField } from '../shared/Field.tsx';
 import { dateTime, joined } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { useAsync } from '../shared/use-async.ts';
@@ -28,6 +28,6 @@ export function useRunPicker(id: string, label = t('The other run', '另一次�
   const none = !loading && <p class="muted">{t('There is no run to choose yet.', '還沒有可以選的跑程。')}</p>;
   return {
     otherId,
-    picker: otherId ? <Choice label={label} value={otherId} options={options} onValue={pick} /> : none,
+    picker: otherId ? <SelectField label={label} value={otherId} options={options} onValue={pick} /> : none,
   };
 }

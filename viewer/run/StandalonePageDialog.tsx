@@ -10,7 +10,7 @@ import { loadBenches } from '../host/load-benches.ts';
 import { loadRows, loadRun } from '../host/load-run.ts';
 import { useSource } from '../host/use-source.ts';
 import { benchTitle } from '../shared/bench-title.ts';
-import { Loading, Problem } from '../shared/components.tsx';
+import { ErrorMessage, Loading } from '../shared/components.tsx';
 import { Dialog } from '../shared/Dialog.tsx';
 import { Excerpts } from '../shared/Excerpts.tsx';
 import { Field } from '../shared/Field.tsx';
@@ -101,7 +101,7 @@ export function StandalonePageDialog({ ids, benchId, onClose }: { ids: string[];
           )}
         </label>
       ) : null}
-      {loading ? <Loading /> : <Problem error={error} />}
+      {loading ? <Loading /> : <ErrorMessage error={error} />}
       {previews.map(({ row, listing, excerpts }) => (
         <section key={row.id} class="stack tight">
           <h3>{excerpt(fullTitleOf(row), 60)}</h3>

@@ -18,7 +18,7 @@ interface News {
   isOpen?(message: Message): boolean;
 }
 
-export function NewsCard({ call, news, isRetry, isOpen }: News) {
+export function NewMessagesCard({ call, news, isRetry, isOpen }: News) {
   return (
     <Card
       {...textFrom(call, 'request')}

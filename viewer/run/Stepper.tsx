@@ -4,7 +4,7 @@ import type { Call } from '../../src/model/call.ts';
 import { ErrorBoundary } from '../shared/components.tsx';
 import { t } from '../shared/language.ts';
 import { go } from '../shared/router.ts';
-import { useKeys } from '../shared/shortcuts.ts';
+import { useShortcuts } from '../shared/shortcuts.ts';
 
 /** A long thread lists only its first and last steps, and those within this distance of the current one. */
 const NEAR = 50;
@@ -66,7 +66,7 @@ export function Stepper<Step extends { call: Call }>({ steps, item, addressOf, i
   });
 
   const [next, previous] = [() => move(number + 1), () => move(number - 1)];
-  useKeys({ next, previous, nextStep: next, previousStep: previous });
+  useShortcuts({ next, previous, nextStep: next, previousStep: previous });
   const isListed = (position: number) =>
     Math.abs(position + 1 - number) <= NEAR || position === 0 || position === steps.length - 1;
 

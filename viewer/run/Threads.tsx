@@ -6,7 +6,7 @@ import { LongList } from '../shared/LongList.tsx';
 import { t } from '../shared/language.ts';
 import { threadHref, useRun } from './context.ts';
 import { RoleName } from './RoleName.tsx';
-import { NewsCard, ReplyCard, ToolWithResult } from './StepParts.tsx';
+import { NewMessagesCard, ReplyCard, ToolWithResult } from './StepParts.tsx';
 import { Stepper } from './Stepper.tsx';
 
 export function TurnLink({ turn }: { turn: Turn }) {
@@ -68,7 +68,7 @@ function TurnView({ turn: { call, thread, previous, news, isRetry, tools } }: { 
         </p>
       )}
       <div class="columns">
-        <NewsCard call={call} news={news} isRetry={isRetry} isOpen={(message) => message === news.at(-1)} />
+        <NewMessagesCard call={call} news={news} isRetry={isRetry} isOpen={(message) => message === news.at(-1)} />
         <ReplyCard call={call}>
           {tools.map((tool, position) => (
             <ToolWithResult key={position} tool={tool} />

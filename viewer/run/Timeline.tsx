@@ -8,10 +8,10 @@ import { Card, Tag } from '../shared/components.tsx';
 import { callCount, duration, joined, percent } from '../shared/format.ts';
 import { t } from '../shared/language.ts';
 import { href, route } from '../shared/router.ts';
-import { callFacts, callName } from './CallLine.tsx';
-import { roleFacts } from './Calls.tsx';
+import { callName, callSummary } from './CallLine.tsx';
+import { roleSummary } from './Calls.tsx';
 import { callHref, useRun } from './context.ts';
-import { callIn } from './pane-address.ts';
+import { openCallIndex } from './pane-address.ts';
 import { RoleName, useRoleStyle } from './RoleName.tsx';
 import { TokenHighlights } from './TokenHighlights.tsx';
 
@@ -42,13 +42,13 @@ function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: numb
         </strong>{' '}
         {failures > 0 && <Tag tone="error">{t(`${failures} failed`, `${failures} 次失敗`)}</Tag>}
         <p class="muted">
-          {role.calls.length > 0 ? joined(...role.models, roleFacts(role, run)) : t('Not called', '沒有出場')}
+          {role.calls.length > 0 ? joined(...role.models, roleSummary(role, run)) : t('Not called', '沒有出場')}
         </p>
       </div>
       <div class="track">
         {barsOf(spans, length).map(({ call, start, ms, failed, more }) => {
           const rest = more > 0 && t(`and ${more} more after it`, `之後還有 ${more} 個`);
-          const name = joined(callName(call), callFacts(call), failed && t('failed', '失敗'), rest);
+          const name = joined(callName(call), callSummary(call), failed && t('failed', '失敗'), rest);
           const style = { left: `min(${(100 * start) / length}%, 100% - 4px)`, width: `${(100 * ms) / length}%` };
           return (
             <a
@@ -56,7 +56,7 @@ function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: numb
               href={callHref(id, call)}
               class={failed ? 'failed' : undefined}
               style={style}
-              aria-current={call.index === callIn(route.value) || undefined}
+              aria-current={call.index === openCallIndex(route.value) || undefined}
               title={name}
             >
               <span class="unseen">{name}</span>

@@ -9,11 +9,11 @@ import { Card, ShowMore } from '../shared/components.tsx';
 import { callCount, joined } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 import { callName } from './CallLine.tsx';
-import { CostNotes, costFact } from './Cost.tsx';
+import { CostNotes, costLabel } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import { RoleName } from './RoleName.tsx';
 import { TokenHighlights } from './TokenHighlights.tsx';
-import { tokenWords } from './usage.ts';
+import { formatTokens } from './usage.ts';
 
 const PAGE = 20;
 
@@ -65,7 +65,7 @@ function SpendingRow({ row: { name, spending, isHeavy }, whole }: { row: Row; wh
       <div>
         <strong>{name}</strong>
         <p class="muted">
-          {joined(callCount(calls.length), tokenWords(spentBy(spending), unknown > 0), costFact(run, calls))}
+          {joined(callCount(calls.length), formatTokens(spentBy(spending), unknown > 0), costLabel(run, calls))}
           {' · '}
           {tokens && calls.length > 1 && t('largest: ', '用量最大：')}
           <a href={callHref(id, largest)}>{callName(largest)}</a>

@@ -31,7 +31,7 @@ export function closedPaneHref(id: string): string {
 }
 
 /** The index of the call that an address opens. */
-export function callIn({ path: [, , view, item], query }: Route): number | null {
+export function openCallIndex({ path: [, , view, item], query }: Route): number | null {
   const index = (view === 'calls' ? item : query.get('call')) ?? '';
   return /^\d+$/.test(index) ? Number(index) : null;
 }

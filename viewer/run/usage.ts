@@ -10,13 +10,13 @@ import { tokenCount } from '../shared/format.ts';
 import { t, tr } from '../shared/language.ts';
 
 /** The token count as a short phrase. It is empty for requests that use no tokens, such as a download. */
-export function tokenWords(tokens: number, someUnknown: boolean): string {
+export function formatTokens(tokens: number, someUnknown: boolean): string {
   if (tokens === 0) return someUnknown ? t('tokens unknown', 'token 數不明') : '';
   return tr(atLeast(say(tokenCount(tokens), tokenCount(tokens)), someUnknown));
 }
 
-export const tokenFact = (calls: Call[]): string =>
-  tokenWords(totalTokens(tokensOf(calls)), tokenSumOf(calls).unknown > 0);
+export const tokenLabel = (calls: Call[]): string =>
+  formatTokens(totalTokens(tokensOf(calls)), tokenSumOf(calls).unknown > 0);
 
 /** The token count without the word "tokens", for use beside a label. */
 export function tokenFigure(calls: Call[], pick: (tokens: Tokens) => number = totalTokens): string {

@@ -42,7 +42,7 @@ export function Field({ label, onValue, rows, type = 'text', ...rest }: Props) {
   );
 }
 
-export function Choice({
+export function SelectField({
   label,
   value,
   options,

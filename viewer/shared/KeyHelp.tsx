@@ -1,7 +1,7 @@
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { t, tr } from './language.ts';
 import { go, href } from './router.ts';
-import { type Action, KEYS, useKeys } from './shortcuts.ts';
+import { SHORTCUTS, type ShortcutAction, useShortcuts } from './shortcuts.ts';
 
 const SYMBOLS: Record<string, string> = {
   ArrowDown: '↓',
@@ -30,7 +30,7 @@ function moveToTab(by: number): boolean {
   return Boolean(address);
 }
 
-function KeyList({ onClose }: { onClose(): void }) {
+function ShortcutsDialog({ onClose }: { onClose(): void }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => dialog.current?.showModal(), []);
@@ -44,14 +44,14 @@ function KeyList({ onClose }: { onClose(): void }) {
           <button type="submit">{t('Close', '關閉')}</button>
         </div>
         <dl>
-          {(Object.keys(KEYS) as Action[]).map((action) => {
-            const [key = ''] = KEYS[action].keys;
+          {(Object.keys(SHORTCUTS) as ShortcutAction[]).map((action) => {
+            const [key = ''] = SHORTCUTS[action].keys;
             return (
               <div key={action}>
                 <dt>
                   <kbd>{SYMBOLS[key] ?? key}</kbd>
                 </dt>
-                <dd>{tr(KEYS[action].does)}</dd>
+                <dd>{tr(SHORTCUTS[action].does)}</dd>
               </div>
             );
           })}
@@ -63,7 +63,7 @@ function KeyList({ onClose }: { onClose(): void }) {
 }
 
 /** The button that lists the keyboard shortcuts. It also handles the shortcuts that work on every page. */
-export function KeyHelp() {
+export function ShortcutsButton() {
   const [isOpen, setOpen] = useState(false);
   function search() {
     const [field] = shown('main input[type=search]');
@@ -74,7 +74,7 @@ export function KeyHelp() {
     if (!other) return false;
     go(other.getAttribute('href') ?? '', false, 'input[type=search]');
   }
-  useKeys({
+  useShortcuts({
     help: () => setOpen(true),
     search,
     nextTab: () => moveToTab(1),
@@ -87,7 +87,7 @@ export function KeyHelp() {
       <button type="button" class="key-help" aria-keyshortcuts="?" aria-haspopup="dialog" onClick={() => setOpen(true)}>
         {t('Shortcuts', '快速鍵')}
       </button>
-      {isOpen && <KeyList onClose={() => setOpen(false)} />}
+      {isOpen && <ShortcutsDialog onClose={() => setOpen(false)} />}
     </>
   );
 }

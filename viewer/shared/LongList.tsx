@@ -2,7 +2,7 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { sessionValue, setSessionValue } from './session-state.ts';
-import { handle, useKeys } from './shortcuts.ts';
+import { handleShortcut, useShortcuts } from './shortcuts.ts';
 
 /** A list of up to this many rows is rendered in full, so that the browser's own search finds every row. */
 const WHOLE = 60;
@@ -109,7 +109,7 @@ export function LongList<Item>(props: Props<Item>) {
     );
   const by = (rows: number) => () =>
     moveTo(hasFocus() ? indexOf(document.activeElement?.closest('[aria-posinset]') ?? null) + rows : firstOnScreen());
-  useKeys(props.takesKeys ? { next: by(1), previous: by(-1) } : {});
+  useShortcuts(props.takesKeys ? { next: by(1), previous: by(-1) } : {});
 
   const rows: ComponentChildren[] = [];
   let skipped = 0;
@@ -138,7 +138,7 @@ export function LongList<Item>(props: Props<Item>) {
       class={`plain long-list ${props.class}`}
       aria-label={props.label}
       onKeyDown={(event) =>
-        handle(event, { down: by(1), up: by(-1), first: () => moveTo(0), last: () => moveTo(items.length - 1) })
+        handleShortcut(event, { down: by(1), up: by(-1), first: () => moveTo(0), last: () => moveTo(items.length - 1) })
       }
     >
       {rows}

@@ -1,27 +1,33 @@
 import { useMemo, useState } from 'preact/hooks';
 import { count } from '../../src/util/text.ts';
-import { leadingMark, type Mark, marksIn, useSought, withMarks } from './highlights.tsx';
+import {
+  findHighlights,
+  type Highlight,
+  primaryHighlight,
+  useHighlightPatterns,
+  withHighlights,
+} from './highlights.tsx';
 import { t } from './language.ts';
 import { MoreText } from './text/MoreText.tsx';
-import { openingLength, PAGE, pageSpan } from './text/paging.ts';
+import { PAGE, pageSpan, previewLength } from './text/paging.ts';
 
 interface Props {
   text: string;
   prose?: boolean;
   preview?: number;
   /** Overrides the highlights that come from the page's search and notes. */
-  marks?: Mark[];
+  marks?: Highlight[];
 }
 
 /**
  * Shows plain text of any size. A very long text is split into pages, so that the browser lays out only one at a time.
  */
 export function LongText({ text, prose = false, preview = 3000, marks: given }: Props) {
-  const sought = useSought();
-  const marks = useMemo(() => given ?? marksIn(text, sought), [text, sought, given]);
-  const markedAt = leadingMark(marks)?.span[0];
+  const sought = useHighlightPatterns();
+  const marks = useMemo(() => given ?? findHighlights(text, sought), [text, sought, given]);
+  const markedAt = primaryHighlight(marks)?.span[0];
   const [turned, setTurned] = useState<{ page: number; markedAt?: number } | null>(null);
-  const opening = openingLength(text, preview);
+  const opening = previewLength(text, preview);
   const isCut = !turned && text.length > opening && marks.every(({ span }) => span[1] <= opening);
   const pages = Math.ceil(text.length / PAGE);
   const wanted = turned && turned.markedAt === markedAt ? turned.page : Math.floor((markedAt ?? 0) / PAGE);
@@ -32,7 +38,7 @@ export function LongText({ text, prose = false, preview = 3000, marks: given }: 
   return (
     <div class="stack tight">
       <pre class={prose ? 'text prose' : 'text'}>
-        {withMarks(text.slice(start, end), marks, start)}
+        {withHighlights(text.slice(start, end), marks, start)}
         {isCut && '…'}
       </pre>
       {isCut && <MoreText length={text.length} onClick={() => turnTo(0)} />}

@@ -12,7 +12,7 @@ export const Tag = ({ tone = 'plain', children }: Children & { tone?: Tone }) =>
   <span class={`tag ${tone}`}>{children}</span>
 );
 
-export const Problem = ({ error }: { error: Text | null | undefined }) =>
+export const ErrorMessage = ({ error }: { error: Text | null | undefined }) =>
   error ? (
     <p class="note error" role="alert">
       {tr(error)}

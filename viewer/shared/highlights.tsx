@@ -7,7 +7,7 @@ import { parseJson } from '../../src/util/json.ts';
 import { patternOf, type Span, spansIn } from '../../src/util/search.ts';
 import { route } from './router.ts';
 
-export interface Mark {
+export interface Highlight {
   span: Span;
   /**
    * A `found` highlight is scrolled to, and a `noted` one is only shown. `match` and `current` come from a search
@@ -16,9 +16,9 @@ export interface Mark {
   kind: 'found' | 'noted' | 'match' | 'current';
 }
 
-export interface Sought {
+export interface HighlightPattern {
   pattern: RegExp;
-  kind: Mark['kind'];
+  kind: Highlight['kind'];
 }
 
 const MAX_MARKS = 500;
@@ -26,13 +26,13 @@ const MAX_PHRASE = 1000;
 /** Whitespace and Markdown characters, which can differ between the recorded text and the text selected on screen. */
 const LAYOUT = '[\\s*_`#>|•+\\\\-]';
 
-const PassagesContext = createContext<Sought[]>([]);
+const PassagesContext = createContext<HighlightPattern[]>([]);
 
 /**
  * Highlights these passages in every text inside, whether rendered or shown as source. With `reveal`, it scrolls to the
  * first.
  */
-export function MarkPassages({
+export function HighlightPassages({
   passages,
   reveal = false,
   children,
@@ -42,7 +42,7 @@ export function MarkPassages({
     () => [
       ...outer,
       ...passages.map(
-        (passage): Sought => ({
+        (passage): HighlightPattern => ({
           pattern: patternOf(
             [...passage.replace(new RegExp(LAYOUT, 'g'), '')].slice(0, MAX_PHRASE).join(''),
             `${LAYOUT}*`,
@@ -57,35 +57,35 @@ export function MarkPassages({
 }
 
 /** The phrase of the search hit that was opened. */
-export const soughtPhrase = (): string => (route.value.query.get('find') ?? '').slice(0, MAX_PHRASE);
+export const searchPhrase = (): string => (route.value.query.get('find') ?? '').slice(0, MAX_PHRASE);
 
 /** The address of a view with a phrase marked in it. */
 export const withFind = (address: string, phrase: string): string =>
   phrase ? `${address}${address.includes('?') ? '&' : '?'}${new URLSearchParams({ find: phrase })}` : address;
 
-export function useSought(): Sought[] {
-  const [passages, phrase] = [useContext(PassagesContext), soughtPhrase()];
+export function useHighlightPatterns(): HighlightPattern[] {
+  const [passages, phrase] = [useContext(PassagesContext), searchPhrase()];
   return useMemo(
     () => (phrase ? [{ pattern: patternOf(phrase), kind: 'found' }, ...passages] : passages),
     [passages, phrase],
   );
 }
 
-export const marksIn = (text: string, sought: Sought[]): Mark[] =>
+export const findHighlights = (text: string, sought: HighlightPattern[]): Highlight[] =>
   sought
     .flatMap(({ pattern, kind }) => spansIn(text, pattern, MAX_MARKS).map((span) => ({ span, kind })))
     .sort((a, b) => a.span[0] - b.span[0]);
 
 /** The highlight that a long text should show first. */
-export const leadingMark = (marks: Mark[]): Mark | undefined =>
+export const primaryHighlight = (marks: Highlight[]): Highlight | undefined =>
   marks.find(({ kind }) => kind === 'found' || kind === 'current') ?? marks[0];
 
 const unescaped = (text: string): string =>
   text.replace(/\\(?:u[\da-f]{4}|.)/gi, (sequence) => String(parseJson(`"${sequence}"`) ?? sequence));
 
 /** Whether any of these texts has a highlight. JSON is also searched with its escapes decoded. */
-export function useHoldsMark(texts: (string | null | undefined)[]): boolean {
-  const sought = useSought();
+export function useHasHighlight(texts: (string | null | undefined)[]): boolean {
+  const sought = useHighlightPatterns();
   return useMemo(() => {
     if (sought.length === 0) return false;
     const text = texts.join('\n');
@@ -122,7 +122,7 @@ function Found({ children }: RenderableProps<object>) {
 }
 
 /** Renders `part`, which starts at `offset` in the full text, with the highlights that fall inside it. */
-export function withMarks(part: string, marks: Mark[], offset = 0): ComponentChildren {
+export function withHighlights(part: string, marks: Highlight[], offset = 0): ComponentChildren {
   const pieces: ComponentChildren[] = [];
   let done = 0;
   for (const { span, kind } of marks) {
@@ -136,4 +136,6 @@ export function withMarks(part: string, marks: Mark[], offset = 0): ComponentChi
 }
 
 /** A short text that is shown whole. */
-export const Marked = ({ text }: { text: string }) => <>{withMarks(text, marksIn(text, useSought()))}</>;
+export const HighlightedText = ({ text }: { text: string }) => (
+  <>{withHighlights(text, findHighlights(text, useHighlightPatterns()))}</>
+);

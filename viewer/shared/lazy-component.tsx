@@ -1,14 +1,14 @@
 import { signal } from '@preact/signals';
 import type { ComponentType } from 'preact';
 import { say } from '../../src/util/text.ts';
-import { Loading, Problem } from './components.tsx';
+import { ErrorMessage, Loading } from './components.tsx';
 
 const NOT_LOADED = say(
   'This part could not be loaded, as happens after an update. Reload the page.',
   '無法載入這個部分，更新之後可能會這樣。請重新載入頁面。',
 );
 
-const NotLoaded = () => <Problem error={NOT_LOADED} />;
+const NotLoaded = () => <ErrorMessage error={NOT_LOADED} />;
 
 /**
  * Loads the component `name` from the module on its first render. Call it once, outside any component. A static import

@@ -13,10 +13,10 @@ interface Place {
 }
 
 /** Restoring stops after this long if the page never regains its earlier height. */
-const PATIENCE_MS = 8000;
+const RESTORE_TIMEOUT_MS = 8000;
 /** A view may still scroll itself in the frames after it is drawn. */
 const STEADY_FRAMES = 6;
-const TAKING_OVER = ['wheel', 'touchstart', 'pointerdown', 'keydown'];
+const USER_INPUT_EVENTS = ['wheel', 'touchstart', 'pointerdown', 'keydown'];
 
 const all = <Found extends HTMLElement>(selector: string) => [...document.querySelectorAll<Found>(selector)];
 const isLoading = () => !document.querySelector('main h1') || document.querySelector('main progress:not([value])');
@@ -46,10 +46,11 @@ function eachFrame(isDone: () => boolean): void {
     unrestored = undefined;
   };
   const began = performance.now();
-  for (const type of TAKING_OVER) addEventListener(type, () => own.abort(), { signal: own.signal, capture: true });
+  for (const type of USER_INPUT_EVENTS)
+    addEventListener(type, () => own.abort(), { signal: own.signal, capture: true });
   requestAnimationFrame(function frame() {
     if (own.signal.aborted) return;
-    if (isDone() || performance.now() - began > PATIENCE_MS) own.abort();
+    if (isDone() || performance.now() - began > RESTORE_TIMEOUT_MS) own.abort();
     else requestAnimationFrame(frame);
   });
 }

@@ -2,7 +2,7 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { say, type Text } from '../../src/util/text.ts';
 
-export const KEYS = {
+export const SHORTCUTS = {
   next: { keys: ['j'], does: say('Next row, call or step', '下一列、下一個呼叫或下一步') },
   previous: { keys: ['k'], does: say('Previous row, call or step', '上一列、上一個呼叫或上一步') },
   down: { keys: ['ArrowDown'], does: say('In a list: next row', '在清單中：下一列') },
@@ -22,35 +22,35 @@ export const KEYS = {
   help: { keys: ['?'], does: say('Show the keyboard shortcuts', '列出快速鍵') },
 } satisfies Record<string, { keys: string[]; does: Text }>;
 
-export type Action = keyof typeof KEYS;
+export type ShortcutAction = keyof typeof SHORTCUTS;
 
 const OWN_KEYS = 'input:not([type=checkbox]), textarea, select, [contenteditable], dialog, [role=menu], :popover-open';
 
 /** The action for a key press. There is none while typing or composing, with a modifier key, or in a dialog or menu. */
-export function actionOf(event: KeyboardEvent): Action | undefined {
+export function actionOf(event: KeyboardEvent): ShortcutAction | undefined {
   const { key, altKey, ctrlKey, metaKey, shiftKey, isComposing, defaultPrevented } = event;
   // Shift is part of typing a character such as "?", but with an arrow it selects text.
   if (altKey || ctrlKey || metaKey || (shiftKey && key.length > 1) || isComposing || defaultPrevented) return;
   if ((event.target as Partial<Element>).closest?.(OWN_KEYS)) return;
-  return (Object.keys(KEYS) as Action[]).find((action) => KEYS[action].keys.includes(key));
+  return (Object.keys(SHORTCUTS) as ShortcutAction[]).find((action) => SHORTCUTS[action].keys.includes(key));
 }
 
 /** A handler that returns false passes the key on. */
-export type Handlers = Partial<Record<Action, (event: KeyboardEvent) => unknown>>;
+export type Handlers = Partial<Record<ShortcutAction, (event: KeyboardEvent) => unknown>>;
 
-export function handle(event: KeyboardEvent, handlers: Handlers): void {
+export function handleShortcut(event: KeyboardEvent, handlers: Handlers): void {
   const action = actionOf(event);
   const handler = action && handlers[action];
   if (handler && handler(event) !== false) event.preventDefault();
 }
 
 /** Handles shortcuts anywhere on the page. With `isFirst`, these handlers run before the others. */
-export function useKeys(handlers: Handlers, isFirst = false): void {
+export function useShortcuts(handlers: Handlers, isFirst = false): void {
   const latest = useRef(handlers);
   latest.current = handlers;
   useLayoutEffect(() => {
     const target: GlobalEventHandlers = isFirst ? document : window;
-    const onKey = (event: KeyboardEvent) => handle(event, latest.current);
+    const onKey = (event: KeyboardEvent) => handleShortcut(event, latest.current);
     target.addEventListener('keydown', onKey);
     return () => target.removeEventListener('keydown', onKey);
   }, [isFirst]);

@@ -7,15 +7,15 @@ import { RunView } from '../run/RunView.tsx';
 import { UncheckedNotes } from '../run/UncheckedNotes.tsx';
 import { benchTitle } from '../shared/bench-title.ts';
 import { ErrorBoundary, LanguageSwitch, Tabs } from '../shared/components.tsx';
-import { KeyHelp } from '../shared/KeyHelp.tsx';
+import { ShortcutsButton } from '../shared/KeyHelp.tsx';
 import { t } from '../shared/language.ts';
 import { href, route } from '../shared/router.ts';
-import { shownOf, stopsOf } from './stops.ts';
+import { shownRunOf, stopsOf } from './stops.ts';
 import { BackToTour, Tour } from './Tour.tsx';
 
 function ShowcasedRun({ id, item, path }: { id: string; item: ShowcaseRun; path: string[] }) {
   const { recording, label, why } = item;
-  const shown = shownOf(id, item);
+  const shown = shownRunOf(id, item);
   const isOverview = (path[0] ?? 'overview') === 'overview';
   return (
     <>
@@ -79,7 +79,7 @@ export function ShowcaseApp({ showcase }: { showcase: Showcase }) {
     <>
       <header class="top">
         <strong class="grow">{showcase.title || t('Recorded AI runs', 'AI 跑程實錄')}</strong>
-        <KeyHelp />
+        <ShortcutsButton />
         <LanguageSwitch />
       </header>
       <main class="page stack">

@@ -12,7 +12,7 @@ import { graphOf } from '../run/map/graph.ts';
 import { tabOf } from '../run/notes/wording.ts';
 import { Overview } from '../run/Overview.tsx';
 import { Fold } from '../shared/components.tsx';
-import { MarkPassages } from '../shared/highlights.tsx';
+import { HighlightPassages } from '../shared/highlights.tsx';
 import { t, tr } from '../shared/language.ts';
 import { ModelText } from '../shared/ModelText.tsx';
 
@@ -30,9 +30,9 @@ function Passage({ subject }: { subject: Subject & { kind: 'passage' } }) {
     <section class="card stack tight">
       {inReply && <h2>{t('From what it answered', '節錄自它的回覆')}</h2>}
       {inRequest && <h2>{t('From what it was asked', '節錄自它收到的請求')}</h2>}
-      <MarkPassages passages={[quote]}>
+      <HighlightPassages passages={[quote]}>
         <ModelText text={text} preview={Number.POSITIVE_INFINITY} />
-      </MarkPassages>
+      </HighlightPassages>
       {call && <CallLine call={call} />}
     </section>
   );

@@ -7,16 +7,16 @@ import { t } from '../shared/language.ts';
 import { ModelText } from '../shared/ModelText.tsx';
 import { go } from '../shared/router.ts';
 import { sessionValue, setSessionValue } from '../shared/session-state.ts';
-import { useKeys } from '../shared/shortcuts.ts';
+import { useShortcuts } from '../shared/shortcuts.ts';
 import { StopSubject } from './StopSubject.tsx';
-import { placeName, type Stop, shownOf, tourHref } from './stops.ts';
+import { type Stop, shownRunOf, stopLabel, tourHref } from './stops.ts';
 import { TourEnd, TourStart } from './TourCovers.tsx';
 
 /** The key includes the path, because pages on one host share their storage. */
 const PLACE = `tour ${location.pathname}`;
 
 function StopView({ stop: { id, item, position, text } }: { stop: Stop }) {
-  const shown = shownOf(id, item);
+  const shown = shownRunOf(id, item);
   const subject = notesOf(shown.run)[position]?.subject ?? { kind: 'run' };
   return (
     <RunContext.Provider value={shown}>
@@ -50,7 +50,7 @@ export function Tour({ title, stops, wanted }: { title: string; stops: Stop[]; w
   const [back, next] = [tourHref(number - 1, total), tourHref(number + 1, total)];
   useLayoutEffect(() => void setSessionValue(PLACE, stop?.number ?? null), [stop]);
   const [goBack, goOn] = [() => number > 0 && go(back), () => number <= total && go(next)];
-  useKeys({ nextStep: goOn, next: goOn, previousStep: goBack, previous: goBack }, true);
+  useShortcuts({ nextStep: goOn, next: goOn, previousStep: goBack, previous: goBack }, true);
   if (number === 0) return <TourStart title={title} stops={stops} />;
   return (
     <>
@@ -59,7 +59,7 @@ export function Tour({ title, stops, wanted }: { title: string; stops: Stop[]; w
         <a class="button" href={back}>
           {t('Back', '上一站')}
         </a>
-        <span aria-live="polite">{stop ? placeName(number, total) : t('The end', '終點')}</span>
+        <span aria-live="polite">{stop ? stopLabel(number, total) : t('The end', '終點')}</span>
         {stop ? (
           <a class="button primary" href={next}>
             {number < total ? t('Next', '下一站') : t('Finish', '完成')}
@@ -81,7 +81,7 @@ export function BackToTour({ stops }: { stops: Stop[] }) {
     <nav class="tour-bar away" aria-label={t('Tour', '導覽')}>
       <a class="button primary" href={tourHref(stop?.number ?? 0, stops.length)}>
         {stop
-          ? `${t('Back to the tour', '回到導覽')} · ${placeName(stop.number, stops.length)}`
+          ? `${t('Back to the tour', '回到導覽')} · ${stopLabel(stop.number, stops.length)}`
           : t('Take the guided tour', '跟著導覽看')}
       </a>
     </nav>

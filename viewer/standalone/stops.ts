@@ -30,13 +30,13 @@ export const stopsOf = (runs: ShowcaseRun[]): Stop[] =>
 export const tourHref = (number: number, total: number): string =>
   number < 1 ? href('tour') : href('tour', number > total ? 'end' : number);
 
-export const placeName = (number: number, total: number): string =>
+export const stopLabel = (number: number, total: number): string =>
   t(`${number} of ${total}`, `第 ${number} 站，共 ${total} 站`);
 
 const read = new WeakMap<ShowcaseRun, ShownRun>();
 
 /** A run is read when it is first shown, and only once. */
-export function shownOf(id: string, item: ShowcaseRun): ShownRun {
+export function shownRunOf(id: string, item: ShowcaseRun): ShownRun {
   const known = read.get(item);
   if (known) return known;
   const run = readRun(item.recording, item.checks);

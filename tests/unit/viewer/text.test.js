@@ -3,12 +3,12 @@ import { describe, expect, test } from 'vitest';
 import { findIn, patternOf, spansIn } from '../../../src/util/search.ts';
 import { diffWithin } from '../../../src/util/text-diff.ts';
 import { feedbackAsMarkdown } from '../../../viewer/apps/line-chat-maker/feedback.ts';
-import { indentedJson, matchesIn, readJsonTree, shownOf } from '../../../viewer/shared/text/json-tree.ts';
+import { displayText, indentedJson, matchesIn, readJsonTree } from '../../../viewer/shared/text/json-tree.ts';
 import { readMarkdown } from '../../../viewer/shared/text/markdown.ts';
 import { PAGE, pageSpan } from '../../../viewer/shared/text/paging.ts';
-import { wordsOf } from '../../../viewer/shared/text/pieces.ts';
+import { plainTextOf } from '../../../viewer/shared/text/pieces.ts';
 
-const words = (text) => wordsOf(readMarkdown(text)).trimEnd();
+const words = (text) => plainTextOf(readMarkdown(text)).trimEnd();
 const elements = (pieces) => pieces.flatMap((piece) => (piece.tag ? [piece, ...elements(piece.children)] : []));
 const tags = (text) => elements(readMarkdown(text)).map(({ tag }) => tag);
 
@@ -74,7 +74,7 @@ describe('JSON', () => {
   const text = '{"b":12345678901234567890,"2":1.0,"b":"\\u8c93，cat"}';
 
   test('numbers, repeated keys and their order are as written', () => {
-    const shown = readJsonTree(text).children.map(({ children }) => children.map((node) => shownOf(text, node)));
+    const shown = readJsonTree(text).children.map(({ children }) => children.map((node) => displayText(text, node)));
     expect(shown).toEqual([
       ['b', '12345678901234567890'],
       ['2', '1.0'],

@@ -7,7 +7,7 @@ import { freshRequest, partsOf, readRequest } from '../../../src/providers/writi
 import { fisher, SIGNIFICANCE } from '../../../src/util/statistics.ts';
 import { statusOf } from '../../../viewer/bench/activity.ts';
 import { outcomeOf } from '../../../viewer/bench/results/outcome.ts';
-import { differing, draftOf, fieldsOf, readDraft } from '../../../viewer/bench/try/draft.ts';
+import { changedFields, draftOf, fieldsOf, parseDraft } from '../../../viewer/bench/try/draft.ts';
 import { conversation, pipelineRun } from '../../support/pipelines.js';
 
 const requestIn = (api) => freshRequest(api, { model: 'm', system: 'Be\r\nbrief.', input: 'Hello' });
@@ -15,11 +15,11 @@ const requestIn = (api) => freshRequest(api, { model: 'm', system: 'Be\r\nbrief.
 test.each(APIS)('in %s, an untouched form is the recorded request, and editing again gives the same change', (api) => {
   const recorded = requestIn(api);
   const fields = fieldsOf(recorded);
-  expect(readDraft(recorded, differing({ ...fields, system: 'Be\nbrief.' }, fields)).request).toEqual(recorded);
+  expect(parseDraft(recorded, changedFields({ ...fields, system: 'Be\nbrief.' }, fields)).request).toEqual(recorded);
 
   const tools = '[{"name": "look", "description": "Looks.", "parameters": {"type": "object"}}]';
   const typed = { system: 'Be\nlong.', 'message 0': 'Bye', model: ' n ', tools, settings: '{"seed": 1}' };
-  const { request, errors } = readDraft(recorded, typed);
+  const { request, errors } = parseDraft(recorded, typed);
   expect(errors).toEqual({});
   expect(partsOf(request)).toMatchObject({
     system: 'Be\r\nlong.',
@@ -27,8 +27,11 @@ test.each(APIS)('in %s, an untouched form is the recorded request, and editing a
     model: 'n',
     settings: { seed: 1 },
   });
-  const again = differing(draftOf({ prompts: [{ request: recorded }, { request }], repeats: 6, rerun: {} }), fields);
-  expect(readDraft(recorded, again).request).toEqual(request);
+  const again = changedFields(
+    draftOf({ prompts: [{ request: recorded }, { request }], repeats: 6, rerun: {} }),
+    fields,
+  );
+  expect(parseDraft(recorded, again).request).toEqual(request);
 });
 
 test.each([
@@ -41,7 +44,7 @@ test.each([
   ['repeats', '2.5', 'whole number'],
   ['repeats', '5001', 'whole number'],
 ])('%s typed as %j is refused in its own field, and the other changes stay', (name, text, message) => {
-  const { request, errors } = readDraft(requestIn('openai-chat'), { system: 'Other', [name]: text });
+  const { request, errors } = parseDraft(requestIn('openai-chat'), { system: 'Other', [name]: text });
   expect(Object.keys(errors)).toEqual([name]);
   expect([errors[name].en, partsOf(request).system]).toEqual([expect.stringContaining(message), 'Other']);
 });
@@ -79,16 +82,16 @@ test.each(APIS)('in %s, messages are added and removed, and a tool call goes wit
   ];
   const layout = [...groups.map(({ hasTools }, group) => ({ group, ...(hasTools && { isRemoved: true }) })), ...added];
   const typed = { layout: JSON.stringify(layout), 'message 0': 'Start' };
-  const { request, errors } = readDraft(recorded, typed);
+  const { request, errors } = parseDraft(recorded, typed);
   const { system, messages } = readRequest(request);
   expect([errors, system]).toEqual([{}, 'Cook.']);
   expect(messages.filter(({ role }) => role !== 'system')).toMatchObject(
     [{ role: 'user', text: 'Start' }, ...added].map((message) => ({ ...message, toolCalls: [] })),
   );
   const stored = { prompts: [{ request: recorded }, { request }], repeats: 6, rerun: { layout } };
-  expect(differing(draftOf(stored), fieldsOf(recorded))).toEqual(typed);
+  expect(changedFields(draftOf(stored), fieldsOf(recorded))).toEqual(typed);
 
-  const refusalOf = (given) => readDraft(recorded, { layout: JSON.stringify(given) }).errors.layout.en;
+  const refusalOf = (given) => parseDraft(recorded, { layout: JSON.stringify(given) }).errors.layout.en;
   expect(refusalOf(groups.map(({ positions }, group) => ({ group, isRemoved: positions.length > 0 })))).toContain(
     'at least one',
   );

@@ -15,7 +15,7 @@ export interface ChatRow {
 }
 
 /** The fields that the model decides. The app fills in sides and people, so those do not count as changes. */
-const gist = ({ type, kind, side, text, time, read, imgDesc, quote, react }: JsonObject) =>
+const comparableFields = ({ type, kind, side, text, time, read, imgDesc, quote, react }: JsonObject) =>
   JSON.stringify([
     type,
     kind || 'text',
@@ -24,7 +24,7 @@ const gist = ({ type, kind, side, text, time, read, imgDesc, quote, react }: Jso
   ]);
 
 export function changedRows(before: Script, after: Script): ChatRow[] {
-  const changes = diffArrays(before.messages.map(gist), after.messages.map(gist));
+  const changes = diffArrays(before.messages.map(comparableFields), after.messages.map(comparableFields));
   let [old, kept] = [0, 0];
   return changes.flatMap(({ added, removed, count }): ChatRow[] => {
     const messages = removed ? before.messages.slice(old, old + count) : after.messages.slice(kept, kept + count);

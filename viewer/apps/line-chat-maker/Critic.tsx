@@ -20,7 +20,7 @@ import { href } from '../../shared/router.ts';
 import { MarkdownView } from '../../shared/text/MarkdownView.tsx';
 import { useAppRun } from './context.ts';
 import { feedbackAsMarkdown } from './feedback.ts';
-import { Place } from './Place.tsx';
+import { ScrollTarget } from './Place.tsx';
 
 const AROUND = 120;
 
@@ -112,11 +112,11 @@ export function Critic({ item }: ViewProps) {
   return (
     <>
       {reviews.map((review, position) => (
-        <Place key={review.call.index} isNamed={item === String(position + 1)}>
+        <ScrollTarget key={review.call.index} isNamed={item === String(position + 1)}>
           <Card {...textFrom(review.call, 'reply')} title={t(`Review ${position + 1}`, `第 ${position + 1} 次評審`)}>
             <ReviewView review={review} />
           </Card>
-        </Place>
+        </ScrollTarget>
       ))}
     </>
   );

@@ -3,7 +3,7 @@ import { describeRefusals } from '../../../src/apps/line-chat-maker/analysis/exe
 import { writesScript } from '../../../src/apps/line-chat-maker/analysis/executor/script.ts';
 import type { Step, ToolUse } from '../../../src/apps/line-chat-maker/analysis/executor/steps.ts';
 import { unfinishedWork } from '../../../src/apps/line-chat-maker/analysis/unfinished.ts';
-import { NewsCard, ReplyCard, ToolWithResult } from '../../run/StepParts.tsx';
+import { NewMessagesCard, ReplyCard, ToolWithResult } from '../../run/StepParts.tsx';
 import { Stepper } from '../../run/Stepper.tsx';
 import { UnfinishedNotes } from '../../run/Unfinished.tsx';
 import { Card, Tag } from '../../shared/components.tsx';
@@ -43,7 +43,7 @@ function StepView({ step }: { step: Step }) {
   return (
     <div class="columns">
       <div class="stack">
-        <NewsCard call={call} news={news} isRetry={news.length === 0} />
+        <NewMessagesCard call={call} news={news} isRetry={news.length === 0} />
         <ReplyCard call={call}>
           {tools.map((tool, position) => (
             <ToolView key={position} tool={tool} />

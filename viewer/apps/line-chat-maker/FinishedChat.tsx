@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { LastWork } from '../../run/LastWork.tsx';
-import { Made } from '../../run/Made.tsx';
+import { ResultCard } from '../../run/Made.tsx';
 import { t } from '../../shared/language.ts';
 import { href } from '../../shared/router.ts';
 import { Chat } from './Chat.tsx';
@@ -16,10 +16,10 @@ export function FinishedChat() {
   useLayoutEffect(() => frame.current?.querySelector('.chat')?.scrollTo(0, 0), [script]);
   if (script.messages.length === 0) return <LastWork />;
   return (
-    <Made link={<a href={href('run', id, 'phone')}>{t('Play it', '播放對話')}</a>}>
+    <ResultCard link={<a href={href('run', id, 'phone')}>{t('Play it', '播放對話')}</a>}>
       <div ref={frame} class="made-chat">
         <Chat script={script} rows={script.messages.map((message) => ({ message }))} />
       </div>
-    </Made>
+    </ResultCard>
   );
 }

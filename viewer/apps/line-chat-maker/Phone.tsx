@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { SafeEmbed } from '../../../src/export/embed.ts';
-import { Loading, Problem } from '../../shared/components.tsx';
+import { ErrorMessage, Loading } from '../../shared/components.tsx';
 import { t } from '../../shared/language.ts';
 import { useAsync } from '../../shared/use-async.ts';
 import { Chat } from './Chat.tsx';
@@ -56,7 +56,7 @@ export function Phone() {
     if (shown === total) setPosition(0);
     setPlaying(!isPlaying);
   }
-  if (embed === undefined) return error ? <Problem error={error} /> : <Loading />;
+  if (embed === undefined) return error ? <ErrorMessage error={error} /> : <Loading />;
   return (
     <div class="phone stack tight">
       <div class="row">

@@ -10,7 +10,7 @@ import { userText } from '../../../src/providers/calls.ts';
 import { CallLine, callName } from '../../run/CallLine.tsx';
 import { callHref } from '../../run/context.ts';
 import { usePictureUrl } from '../../run/picture-url.ts';
-import { Card, FileButton, Problem, Tabs, Tag } from '../../shared/components.tsx';
+import { Card, ErrorMessage, FileButton, Tabs, Tag } from '../../shared/components.tsx';
 import { LongText } from '../../shared/LongText.tsx';
 import { t, tr } from '../../shared/language.ts';
 import { href } from '../../shared/router.ts';
@@ -116,7 +116,7 @@ export function Pictures({ item }: { item: string | undefined }) {
           )}
         </p>
       )}
-      <Problem error={grid.error} />
+      <ErrorMessage error={grid.error} />
       <ul class="plain stack tight">
         {traces.map((trace, position) => (
           <TraceView

@@ -2,7 +2,7 @@ import type { RenderableProps } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 
 /** Wraps a card that an address can name, and scrolls to it when it is named. */
-export function Place({ isNamed, children }: RenderableProps<{ isNamed: boolean }>) {
+export function ScrollTarget({ isNamed, children }: RenderableProps<{ isNamed: boolean }>) {
   const place = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (!isNamed) return;

@@ -4,7 +4,7 @@ import type { Call } from '../../../src/model/call.ts';
 import { count } from '../../../src/util/text.ts';
 import type { ViewProps } from '../../shared/app-views.ts';
 import { Card, ShowMore, Tabs, Tag } from '../../shared/components.tsx';
-import { MarkPassages } from '../../shared/highlights.tsx';
+import { HighlightPassages } from '../../shared/highlights.tsx';
 import { t, tr } from '../../shared/language.ts';
 import { href, route } from '../../shared/router.ts';
 import { useAppRun } from './context.ts';
@@ -92,9 +92,9 @@ export function ScreenplayExcerpt({ call, row, quote }: { call: Call; row: strin
   return (
     <Card title={t('The screenplay compared with the chat', '劇本與對話的對照')}>
       {build && at >= 0 ? (
-        <MarkPassages passages={[quote]}>
+        <HighlightPassages passages={[quote]}>
           <Table build={build} rows={build.rows.slice(Math.max(0, at - 2), at + 3)} named={row} />
-        </MarkPassages>
+        </HighlightPassages>
       ) : (
         <blockquote class="note-quote">{quote}</blockquote>
       )}

@@ -6,7 +6,7 @@ import { say, type Text } from '../../../src/util/text.ts';
 import { diffWords } from '../../../src/util/text-diff.ts';
 import { rowFrom } from '../../run/notes/source.ts';
 import { Tag, type Tone } from '../../shared/components.tsx';
-import { Marked } from '../../shared/highlights.tsx';
+import { HighlightedText } from '../../shared/highlights.tsx';
 import { t, tr } from '../../shared/language.ts';
 
 export const MARKS: Partial<Record<Outcome, { sign: string; name: Text; tone: Tone }>> = {
@@ -46,7 +46,7 @@ function Lines({ row }: { row: Row }) {
       {row.cues.slice(0, isReworded ? 1 : undefined).map(({ speaker, words }, position) => (
         <p key={position}>
           {speaker && <b>{speaker} </b>}
-          {isReworded ? <Reworded row={row} side="line" /> : <Marked text={words.replaceAll('**', '')} />}
+          {isReworded ? <Reworded row={row} side="line" /> : <HighlightedText text={words.replaceAll('**', '')} />}
         </p>
       ))}
     </>
@@ -61,7 +61,7 @@ function Messages({ row }: { row: Row }) {
         <p key={bubble.at}>
           {bubble.kind !== 'divider' && <b>{bubble.speaker ?? t('(self)', '（自己）')} </b>}
           {quoteOf(bubble.message) && <q>{quoteOf(bubble.message)}</q>}
-          {isReworded ? <Reworded row={row} side="message" /> : <Marked text={writtenAs(bubble)} />}
+          {isReworded ? <Reworded row={row} side="message" /> : <HighlightedText text={writtenAs(bubble)} />}
         </p>
       ))}
     </>

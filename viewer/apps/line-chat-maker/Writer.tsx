@@ -12,7 +12,7 @@ import { ModelText } from '../../shared/ModelText.tsx';
 import { href } from '../../shared/router.ts';
 import { TextDiff } from '../../shared/TextDiff.tsx';
 import { useAppRun } from './context.ts';
-import { Place } from './Place.tsx';
+import { ScrollTarget } from './Place.tsx';
 
 function Outcome({ draft: { review } }: { draft: Draft }) {
   if (review?.unheard) return <Tag tone="error">{t('Not reviewed', '未經評審')}</Tag>;
@@ -50,7 +50,7 @@ export function Writer({ item }: ViewProps) {
         const whyUnread = !draft.text && draft.call.reply.text.trim() && whyNothingHeard(draft.call);
         const review = draft.review ? run.reviews.indexOf(draft.review) + 1 : 0;
         return (
-          <Place key={draft.call.index} isNamed={item === String(position + 1)}>
+          <ScrollTarget key={draft.call.index} isNamed={item === String(position + 1)}>
             <Card
               {...textFrom(draft.call, 'reply')}
               title={t(`Draft ${position + 1}`, `第 ${position + 1} 稿`)}
@@ -83,7 +83,7 @@ export function Writer({ item }: ViewProps) {
                 </Fold>
               )}
             </Card>
-          </Place>
+          </ScrollTarget>
         );
       })}
       {handEdits(run).map(({ call, given, from }) => (

@@ -11,7 +11,7 @@ import { ReplyView } from '../../run/ReplyView.tsx';
 import { Card, Fold, Tag } from '../../shared/components.tsx';
 import { t, tr } from '../../shared/language.ts';
 import { href } from '../../shared/router.ts';
-import { metricName, outcomeOf, UNSEEN_FOCUS, variantName } from './outcome.ts';
+import { metricName, outcomeOf, RULE_NOT_TESTABLE, variantName } from './outcome.ts';
 import { Rate, TestNote } from './plots.tsx';
 import { RequestDiff } from './RequestDiff.tsx';
 import { SideBySide } from './SideBySide.tsx';
@@ -81,7 +81,7 @@ function Figures({ id, bench }: { id: string; bench: Rerun }) {
     <>
       {focus && !recordedFindings.includes(focus) && (
         <p class="note warning">
-          <code>{focus}</code> {tr(UNSEEN_FOCUS)}
+          <code>{focus}</code> {tr(RULE_NOT_TESTABLE)}
         </p>
       )}
       {results.variants.map(

@@ -29,7 +29,7 @@ export function outcomeOf(metric: string, before: Tally, after: Tally, conclusiv
   return [before.k === 0 ? say('Came with the change', '修改後才出現') : say('Became more common', '變多了'), 'error'];
 }
 
-export const UNSEEN_FOCUS = say(
+export const RULE_NOT_TESTABLE = say(
   'This finding cannot be tested on one reply, because it depends on the request, on other calls or on what the app did next. Enter an expectation to test the reply instead.',
   '單看錄到的這則回覆，這條規則不會觸發：它看的是請求、其他呼叫，或應用程式接下來的動作。可以改用「預期」來檢驗回覆。',
 );

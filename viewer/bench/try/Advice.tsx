@@ -6,7 +6,7 @@ import type { Run } from '../../../src/model/run.ts';
 import { paragraph } from '../../../src/util/text.ts';
 import { findingHref } from '../../run/FindingLink.tsx';
 import { t, tr } from '../../shared/language.ts';
-import { UNSEEN_FOCUS } from '../results/outcome.ts';
+import { RULE_NOT_TESTABLE } from '../results/outcome.ts';
 
 /**
  * Shows the finding that the user came from. It warns, before any call is paid for, if a rerun cannot test that
@@ -24,7 +24,7 @@ export function Advice({ run, call, finding }: { run: Run; call: Call; finding: 
         <strong>{t('Try: ', '建議：')}</strong>
         {tr(finding.advice)}
       </p>
-      {!broken.includes(finding.rule) && <p class="note warning">{tr(UNSEEN_FOCUS)}</p>}
+      {!broken.includes(finding.rule) && <p class="note warning">{tr(RULE_NOT_TESTABLE)}</p>}
     </section>
   );
 }

@@ -10,7 +10,7 @@ import { sameJson } from '../../../src/util/json.ts';
 import { callName } from '../../run/CallLine.tsx';
 import { callHref } from '../../run/context.ts';
 import { ReplyView } from '../../run/ReplyView.tsx';
-import { Card, Problem } from '../../shared/components.tsx';
+import { Card, ErrorMessage } from '../../shared/components.tsx';
 import { Field } from '../../shared/Field.tsx';
 import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
@@ -19,9 +19,9 @@ import { useAsync } from '../../shared/use-async.ts';
 import { RequestDiff } from '../results/RequestDiff.tsx';
 import { StartDialog } from '../StartDialog.tsx';
 import { Advice } from './Advice.tsx';
-import { draftOf, layoutIn } from './draft.ts';
+import { draftOf, parseLayout } from './draft.ts';
 import { tryExpectation } from './expectation.ts';
-import { bound, useRequestForm } from './form.ts';
+import { fieldProps, useRequestForm } from './form.ts';
 import { RequestFields } from './RequestFields.tsx';
 
 interface Props {
@@ -60,7 +60,7 @@ export function Editor({ run, call, finding, earlier, draftKey }: Props) {
   const start = () =>
     withProgress(t('Preparing…', '準備中…'), async () => {
       const baseUrl = earlier?.baseUrl ?? suggestedBaseUrl(original);
-      const layout = draft.layout === undefined ? undefined : layoutIn(draft.layout);
+      const layout = draft.layout === undefined ? undefined : parseLayout(draft.layout);
       setPlan(rerunPlan(run, call, { changed: request, layout, repeats, baseUrl, expect, focus: finding?.rule }));
     });
 
@@ -97,9 +97,9 @@ export function Editor({ run, call, finding, earlier, draftKey }: Props) {
           <Card title={t('Send', '送出')}>
             <Field
               label={t('Expectation (a regular expression, optional)', '預期（正規表示式，可不填）')}
-              {...bound(form, 'expect')}
+              {...fieldProps(form, 'expect')}
             />
-            <Problem error={match.error} />
+            <ErrorMessage error={match.error} />
             <p class="muted" role="status">
               {!match.error && matchNote(match.value)}
             </p>
@@ -107,9 +107,9 @@ export function Editor({ run, call, finding, earlier, draftKey }: Props) {
               type="number"
               min={1}
               label={t('Times to send each version', '各重複幾次')}
-              {...bound(form, 'repeats')}
+              {...fieldProps(form, 'repeats')}
             />
-            <Problem error={errors.repeats} />
+            <ErrorMessage error={errors.repeats} />
             <div class="row">
               <button type="button" class="primary" disabled={hasError || match.loading} onClick={start}>
                 {sameJson(request, original) && !hasError

@@ -8,25 +8,25 @@ import {
 } from '../../../src/providers/writing/message-groups.ts';
 import type { RequestParts } from '../../../src/providers/writing/request.ts';
 import { excerpt } from '../../../src/util/text.ts';
-import { Problem, Tag } from '../../shared/components.tsx';
-import { Choice, Field } from '../../shared/Field.tsx';
+import { ErrorMessage, Tag } from '../../shared/components.tsx';
+import { Field, SelectField } from '../../shared/Field.tsx';
 import { t, tr } from '../../shared/language.ts';
 import { messageName, newMessageName } from '../results/RequestDiff.tsx';
-import { layoutIn } from './draft.ts';
-import { bound, type Form } from './form.ts';
+import { parseLayout } from './draft.ts';
+import { fieldProps, type RequestForm } from './form.ts';
 import { Part } from './Part.tsx';
 
 const PAGE = 20;
 
 interface Props {
-  form: Form;
+  form: RequestForm;
   messages: RequestParts['messages'];
 }
 
 function Added({ message, onChange }: { message: NewMessage; onChange(message: NewMessage): void }) {
   return (
     <>
-      <Choice
+      <SelectField
         label={t('Who says it', '由誰發言')}
         value={message.role}
         options={['user', 'assistant'].map((role) => [role, role])}
@@ -59,8 +59,8 @@ function Recorded({ form, messages, group, isRemoved }: Props & { group: Message
 export function MessageFields({ form, messages }: Props) {
   const groups = useMemo(() => messageGroupsOf(form.original), [form.original]);
   const [hidden, setHidden] = useState(Math.max(0, groups.length - PAGE));
-  const field = bound(form, 'layout');
-  const layout = layoutIn(field.value);
+  const field = fieldProps(form, 'layout');
+  const layout = parseLayout(field.value);
   const splice = (at: number, removed: number, ...added: Layout) =>
     field.onValue(JSON.stringify(layout.toSpliced(at, removed, ...added)));
   const button = (text: string, onClick: () => void) => (
@@ -109,7 +109,7 @@ export function MessageFields({ form, messages }: Props) {
         </button>
       )}
       {layout.map((entry, at) => at >= hidden && draw(entry, at))}
-      <Problem error={form.errors.layout} />
+      <ErrorMessage error={form.errors.layout} />
     </>
   );
 }

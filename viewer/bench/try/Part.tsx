@@ -1,12 +1,12 @@
 import type { Text } from '../../../src/util/text.ts';
-import { Fold, Problem, Tag } from '../../shared/components.tsx';
+import { ErrorMessage, Fold, Tag } from '../../shared/components.tsx';
 import { Field } from '../../shared/Field.tsx';
 import { t, tr } from '../../shared/language.ts';
 import type { FieldName } from './draft.ts';
-import { bound, type Form } from './form.ts';
+import { fieldProps, type RequestForm } from './form.ts';
 
 interface PartProps {
-  form: Form;
+  form: RequestForm;
   name: FieldName;
   label: Text;
   hint?: string;
@@ -15,7 +15,7 @@ interface PartProps {
 
 /** One text of the request, in a fold. */
 export function Part({ form, name, label, hint, open = false }: PartProps) {
-  const field = bound(form, name);
+  const field = fieldProps(form, name);
   const isChanged = name in form.draft;
   const title = (
     <>
@@ -28,7 +28,7 @@ export function Part({ form, name, label, hint, open = false }: PartProps) {
       <Fold title={title} open={open || isChanged}>
         <Field label={tr(label)} rows={4} {...field} />
       </Fold>
-      <Problem error={form.errors[name]} />
+      <ErrorMessage error={form.errors[name]} />
     </div>
   );
 }

@@ -7,7 +7,7 @@ import { whyNotSendable } from '../../../src/providers/writing/recorded-request.
 import { digest } from '../../../src/util/digest.ts';
 import { say } from '../../../src/util/text.ts';
 import { source } from '../../host/host.ts';
-import { Loading, Problem } from '../../shared/components.tsx';
+import { ErrorMessage, Loading } from '../../shared/components.tsx';
 import { route } from '../../shared/router.ts';
 import { useAsync } from '../../shared/use-async.ts';
 import { Editor } from './Editor.tsx';
@@ -26,9 +26,9 @@ export function TryPage({ run, item }: { run: Run; item: string | undefined }) {
   const from = query.get('from');
   const { value: earlier, error, loading } = useAsync(() => loadRerun(from), [from]);
   const call = run.calls[Number(item)];
-  if (!call) return <Problem error={NO_CALL} />;
+  if (!call) return <ErrorMessage error={NO_CALL} />;
   const problem = error ?? whyNotSendable(call);
-  if (problem) return <Problem error={problem} />;
+  if (problem) return <ErrorMessage error={problem} />;
   if (loading) return <Loading />;
   const finding = findingsOf(run).find(
     ({ id, rule, calls }) => id === query.get('finding') || (rule === earlier?.rerun.focus && calls.includes(call)),

@@ -12,7 +12,7 @@ export type FieldName =
   'system' | 'tools' | 'model' | 'settings' | 'layout' | 'expect' | 'repeats' | `message ${number}`;
 
 /** Text by field, with `layout` as JSON. A draft holds only the fields that differ from the recorded ones. */
-export type Draft = Partial<Record<FieldName, string>>;
+export type RequestDraft = Partial<Record<FieldName, string>>;
 
 const DEFAULT_REPEATS = 6;
 const MAX_REPEATS = MAX_TRIALS / 2;
@@ -24,7 +24,7 @@ const asTyped = (text: string) => text.replace(/\r\n?/g, '\n');
 const withBreaksOf = (recorded: string, typed: string) =>
   recorded.includes('\r\n') && !/(?<!\r)\n/.test(recorded) ? typed.replaceAll('\n', '\r\n') : typed;
 
-export function fieldsOf(request: ApiRequest): Draft {
+export function fieldsOf(request: ApiRequest): RequestDraft {
   const { system, model, tools, settings, messages } = partsOf(request);
   return {
     system: asTyped(system),
@@ -38,10 +38,10 @@ export function fieldsOf(request: ApiRequest): Draft {
   };
 }
 
-export const layoutIn = (text: string): Layout => JSON.parse(text);
+export const parseLayout = (text: string): Layout => JSON.parse(text);
 
 /** The changed request's messages, keyed by their positions in the recorded request. */
-function messageFields(recorded: ApiRequest, changed: ApiRequest, layout: Layout): Draft {
+function messageFields(recorded: ApiRequest, changed: ApiRequest, layout: Layout): RequestDraft {
   const [groups, { messages }] = [messageGroupsOf(recorded), partsOf(changed)];
   const origins = layout.flatMap((entry): (number | null)[] => {
     if (!('group' in entry)) return [null];
@@ -52,10 +52,10 @@ function messageFields(recorded: ApiRequest, changed: ApiRequest, layout: Layout
   );
 }
 
-export function draftOf({ prompts, repeats, rerun }: Rerun): Draft {
+export function draftOf({ prompts, repeats, rerun }: Rerun): RequestDraft {
   const [recorded, changed = recorded] = prompts.map(({ request }) => request);
   if (!recorded || !changed) return {};
-  const { layout = layoutIn(fieldsOf(recorded).layout ?? '[]'), expect = '' } = rerun;
+  const { layout = parseLayout(fieldsOf(recorded).layout ?? '[]'), expect = '' } = rerun;
   const others = Object.entries(fieldsOf(changed)).filter(([name]) => !name.startsWith('message '));
   return {
     ...Object.fromEntries(others),
@@ -66,7 +66,7 @@ export function draftOf({ prompts, repeats, rerun }: Rerun): Draft {
   };
 }
 
-export const differing = (typed: Draft, recorded: Draft): Draft =>
+export const changedFields = (typed: RequestDraft, recorded: RequestDraft): RequestDraft =>
   Object.fromEntries(Object.entries(typed).filter(([name, text]) => text !== recorded[name as FieldName]));
 
 function settingsIn(text: string) {
@@ -83,21 +83,21 @@ function modelIn(text: string): string {
   throw new UserError('Enter a model name.', '請填入模型名稱。');
 }
 
-export interface Reading {
+export interface ParsedDraft {
   /** The request with every valid change applied. */
   request: ApiRequest;
   repeats: number;
   errors: Partial<Record<FieldName, Text>>;
 }
 
-export function readDraft(recorded: ApiRequest, draft: Draft): Reading {
+export function parseDraft(recorded: ApiRequest, draft: RequestDraft): ParsedDraft {
   const parts = partsOf(recorded);
   const messages = parts.messages.map((message, position) => {
     const text = draft[`message ${position}`];
     return text === undefined ? undefined : { text: withBreaksOf(message.text, text) };
   });
   const repeats = Number(draft.repeats ?? DEFAULT_REPEATS);
-  const reading: Reading = { request: withParts(recorded, { messages }), repeats, errors: {} };
+  const reading: ParsedDraft = { request: withParts(recorded, { messages }), repeats, errors: {} };
   function apply(name: FieldName, changesIn: (text: string) => RequestChanges) {
     const text = draft[name];
     try {
@@ -106,7 +106,7 @@ export function readDraft(recorded: ApiRequest, draft: Draft): Reading {
       reading.errors[name] = explain(error);
     }
   }
-  apply('layout', (text) => ({ layout: layoutIn(text) }));
+  apply('layout', (text) => ({ layout: parseLayout(text) }));
   apply('settings', (text) => ({ settings: settingsIn(text) }));
   apply('system', (text) => ({ system: withBreaksOf(parts.system, text) }));
   apply('tools', (text) => ({ tools: text.trim() ? parseUserJson(text).value : [] }));

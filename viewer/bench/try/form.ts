@@ -4,12 +4,12 @@ import type { ApiRequest } from '../../../src/model/provider.ts';
 import { t } from '../../shared/language.ts';
 import { useSessionState } from '../../shared/session-state.ts';
 import { showToast } from '../../shared/toasts.tsx';
-import { type Draft, differing, type FieldName, fieldsOf, type Reading, readDraft } from './draft.ts';
+import { changedFields, type FieldName, fieldsOf, type ParsedDraft, parseDraft, type RequestDraft } from './draft.ts';
 
-export interface Form extends Reading {
+export interface RequestForm extends ParsedDraft {
   original: ApiRequest;
-  recorded: Draft;
-  draft: Draft;
+  recorded: RequestDraft;
+  draft: RequestDraft;
   /** False where the browser has no room, so that a reload would lose the draft. */
   isKept: boolean;
   type(name: FieldName, text: string): void;
@@ -17,16 +17,16 @@ export interface Form extends Reading {
 }
 
 /** What is typed is kept under `key`, for as long as the tab is open. */
-export function useRequestForm(original: ApiRequest, key: string, initial = (): Draft => ({})): Form {
+export function useRequestForm(original: ApiRequest, key: string, initial = (): RequestDraft => ({})): RequestForm {
   const recorded = useMemo(() => fieldsOf(original), [original]);
-  const [draft, keep, isKept] = useSessionState<Draft>(key, () => differing(initial(), recorded));
+  const [draft, keep, isKept] = useSessionState<RequestDraft>(key, () => changedFields(initial(), recorded));
   return {
-    ...useMemo(() => readDraft(original, draft), [original, draft]),
+    ...useMemo(() => parseDraft(original, draft), [original, draft]),
     original,
     recorded,
     draft,
     isKept,
-    type: (name, text) => keep(differing({ ...draft, [name]: text }, recorded)),
+    type: (name, text) => keep(changedFields({ ...draft, [name]: text }, recorded)),
     reset() {
       keep({});
       showToast({ text: t('Back to the recorded call.', '已還原成錄到的呼叫。'), undo: () => keep(draft) });
@@ -34,7 +34,7 @@ export function useRequestForm(original: ApiRequest, key: string, initial = (): 
   };
 }
 
-export const bound = ({ recorded, draft, type }: Form, name: FieldName) => ({
+export const fieldProps = ({ recorded, draft, type }: RequestForm, name: FieldName) => ({
   value: draft[name] ?? recorded[name] ?? '',
   onValue: (text: string) => type(name, text),
 });

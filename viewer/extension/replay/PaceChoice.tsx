@@ -1,8 +1,8 @@
-import { Choice } from '../../shared/Field.tsx';
+import { SelectField } from '../../shared/Field.tsx';
 import { t } from '../../shared/language.ts';
 
 export const PaceChoice = ({ atOnce, onChange }: { atOnce: boolean; onChange(atOnce: boolean): void }) => (
-  <Choice
+  <SelectField
     label={t('Speed', '速度')}
     value={atOnce ? 'at-once' : 'recorded'}
     onValue={(pace) => onChange(pace === 'at-once')}

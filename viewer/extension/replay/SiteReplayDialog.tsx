@@ -6,7 +6,7 @@ import { readSetting } from '../../../src/store/settings.ts';
 import { isHttpUrl } from '../../../src/util/urls.ts';
 import { useSource } from '../../host/use-source.ts';
 import { Dialog, type RunDialogProps } from '../../shared/Dialog.tsx';
-import { Choice, Field } from '../../shared/Field.tsx';
+import { Field, SelectField } from '../../shared/Field.tsx';
 import { t } from '../../shared/language.ts';
 import { useSessionState } from '../../shared/session-state.ts';
 import { saving, withProgress } from '../../shared/toasts.tsx';
@@ -68,7 +68,7 @@ export function SiteReplayDialog({ run: { recording }, onClose }: RunDialogProps
         placeholder="http://localhost:5173/"
       />
       {sites.some((site) => site !== origin) && (
-        <Choice
+        <SelectField
           label={t('Or an added site', '或選擇已加入的網站')}
           value={isAdded ? origin : ''}
           onValue={(site) => site && setTyped(`${site}/`)}

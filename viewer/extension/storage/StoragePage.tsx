@@ -8,7 +8,7 @@ import { readSetting } from '../../../src/store/settings.ts';
 import { count } from '../../../src/util/text.ts';
 import { useSource } from '../../host/use-source.ts';
 import { importFiles } from '../../library/import.ts';
-import { Card, Figures, FileButton, Loading, Problem } from '../../shared/components.tsx';
+import { Card, ErrorMessage, Figures, FileButton, Loading } from '../../shared/components.tsx';
 import { Dialog } from '../../shared/Dialog.tsx';
 import { size } from '../../shared/format.ts';
 import { t } from '../../shared/language.ts';
@@ -30,7 +30,7 @@ const readStorage = async () => ({
 export function StoragePage() {
   const { value, error } = useSource(readStorage, []);
   const [isAsking, setAsking] = useState(false);
-  if (!value) return error ? <Problem error={error} /> : <Loading />;
+  if (!value) return error ? <ErrorMessage error={error} /> : <Loading />;
   return (
     <>
       <h1>{t('Storage', '儲存空間')}</h1>

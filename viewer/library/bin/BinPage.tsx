@@ -4,7 +4,7 @@ import { excerpt, plural } from '../../../src/util/text.ts';
 import { ability, source } from '../../host/host.ts';
 import type { RunRow } from '../../host/source.ts';
 import { useSource } from '../../host/use-source.ts';
-import { Loading, Problem } from '../../shared/components.tsx';
+import { ErrorMessage, Loading } from '../../shared/components.tsx';
 import { callCount, dateTime, joined } from '../../shared/format.ts';
 import { t } from '../../shared/language.ts';
 import { href } from '../../shared/router.ts';
@@ -56,7 +56,7 @@ export function BinPage() {
   const { value: rows, error } = useSource(() => bin.list(), []);
   // The list is fixed when the dialog opens, so that a run moved to the bin afterwards is not deleted unseen.
   const [doomed, setDoomed] = useState<RunRow[] | null>(null);
-  if (!rows) return error ? <Problem error={error} /> : <Loading />;
+  if (!rows) return error ? <ErrorMessage error={error} /> : <Loading />;
   return (
     <>
       <div class="row">

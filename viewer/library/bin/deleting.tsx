@@ -22,7 +22,7 @@ function namesOf(rows: RunRow[]): string {
   return [...names, ...(more > 0 ? [t(`and ${more} more`, `還有 ${more} 個`)] : [])].join('\n');
 }
 
-async function bringBack(rows: RunRow[]): Promise<void> {
+async function restoreFromBin(rows: RunRow[]): Promise<void> {
   await ability(source.bin).restore(idsOf(rows));
   const restored = idsOf(await loadRows(idsOf(rows)));
   const gone = rows.filter(({ id }) => !restored.includes(id));
@@ -32,7 +32,7 @@ async function bringBack(rows: RunRow[]): Promise<void> {
 
 export const restore = (row: RunRow): Promise<void> =>
   saving(async () => {
-    await bringBack([row]);
+    await restoreFromBin([row]);
     showToast({ text: t(`Restored: ${namesOf([row])}`, `已還原：${namesOf([row])}`), topic: BIN_TOPIC });
   });
 
@@ -45,7 +45,7 @@ export const deleteWithUndo = (rows: RunRow[], next: string): Promise<void> =>
     showToast({
       text: `${moved}\n${namesOf(rows)}`,
       topic: BIN_TOPIC,
-      undo: () => bringBack(rows).then(() => go(before)),
+      undo: () => restoreFromBin(rows).then(() => go(before)),
     });
   });
 

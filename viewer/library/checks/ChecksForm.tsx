@@ -18,11 +18,11 @@ import { t, tr } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
 import { useSessionState } from '../../shared/session-state.ts';
 import { saving, showToast, withProgress } from '../../shared/toasts.tsx';
-import { type Form, formOf, readForm } from './form.ts';
+import { type ChecksFormValues, formOf, readForm } from './form.ts';
 import { ProblemAt, RoleEntries } from './RoleEntries.tsx';
 
 interface Draft {
-  form: Form;
+  form: ChecksFormValues;
   /** The saved checks when editing began, to detect a save from another tab. */
   base: Checks;
 }
@@ -75,7 +75,8 @@ export function ChecksForm({ run, savedChecks }: { run: Run; savedChecks: SavedC
   const [draft, setDraft] = useSessionState<Draft | null>(`checks ${scope}`, null);
   const form = draft?.form ?? formOf(saved);
   const { checks, problems } = readForm(form);
-  const change = (part: Partial<Form>) => setDraft({ form: { ...form, ...part }, base: draft?.base ?? saved });
+  const change = (part: Partial<ChecksFormValues>) =>
+    setDraft({ form: { ...form, ...part }, base: draft?.base ?? saved });
 
   const save = () =>
     saving(async () => {

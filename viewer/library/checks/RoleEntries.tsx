@@ -2,7 +2,7 @@ import { matchingCalls, matchingRoles, promptsByCall } from '../../../src/analys
 import type { ChecksProblem, Place } from '../../../src/analysis/checks/validate.ts';
 import type { Role, Run } from '../../../src/model/run.ts';
 import { plural } from '../../../src/util/text.ts';
-import { Card, Problem } from '../../shared/components.tsx';
+import { Card, ErrorMessage } from '../../shared/components.tsx';
 import { Field } from '../../shared/Field.tsx';
 import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
@@ -12,7 +12,7 @@ const PHRASE_LENGTH = 48;
 const MAX_PHRASES = 200;
 
 /** A phrase that is in every prompt of this role and, where there is one, in no other role's. */
-function tellingPhrase(run: Run, role: Role): string {
+function distinctivePhrase(run: Run, role: Role): string {
   const [prompts, own] = [[...promptsByCall(run)], new Set(role.calls)];
   const distinct = (isOwn: boolean) => [
     ...new Set(prompts.flatMap(([call, text]) => (own.has(call) === isOwn ? [text] : []))),
@@ -30,7 +30,7 @@ export function ProblemAt({ problems, place }: { problems: ChecksProblem[]; plac
   const found = problems.find((problem) => place.every((step, at) => problem.place[at] === step));
   const inner = found?.place.slice(place.length).join('.');
   const lead = inner ? `${inner}: ` : '';
-  return <Problem error={found && { en: lead + found.text.en, zh: lead + found.text.zh }} />;
+  return <ErrorMessage error={found && { en: lead + found.text.en, zh: lead + found.text.zh }} />;
 }
 
 function Picked({ run, promptContains }: { run: Run; promptContains: string }) {
@@ -100,7 +100,7 @@ export function RoleEntries({ run, entries, problems, onChange }: Props) {
         {run.roles
           .filter(({ calls }) => calls.some(({ api }) => api))
           .map((role) => (
-            <button key={role.id} type="button" onClick={() => add(tellingPhrase(run, role))}>
+            <button key={role.id} type="button" onClick={() => add(distinctivePhrase(run, role))}>
               {t(`Add ${tr(role.name)}`, `加入 ${tr(role.name)}`)}
             </button>
           ))}

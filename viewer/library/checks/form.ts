@@ -7,7 +7,7 @@ import { explain, say } from '../../../src/util/text.ts';
 
 export type RoleForm = Record<keyof RoleCheck, string>;
 
-export interface Form {
+export interface ChecksFormValues {
   /** Not shown in the form, but kept so that it survives an import and a download. */
   $schema?: string;
   budget: Partial<Record<Budget, string>>;
@@ -22,7 +22,7 @@ export const roleForm = ({ promptContains = '', name = '', passWhen = '', replyS
   replySchema: JSON.stringify(replySchema, null, 2) ?? '',
 });
 
-export const formOf = ({ $schema, budget = {}, off = [], roles = [] }: Checks): Form => ({
+export const formOf = ({ $schema, budget = {}, off = [], roles = [] }: Checks): ChecksFormValues => ({
   $schema,
   budget: Object.fromEntries(Object.entries(budget).map(([name, limit]) => [name, String(limit)])),
   off,
@@ -36,7 +36,7 @@ function numberIn(typed: string): number {
 }
 
 /** The returned checks are valid only if `problems` is empty. */
-export function readForm(form: Form): { checks: Checks; problems: ChecksProblem[] } {
+export function readForm(form: ChecksFormValues): { checks: Checks; problems: ChecksProblem[] } {
   const problems: ChecksProblem[] = [];
   const budget: Checks['budget'] = {};
   for (const name of BUDGETS) {

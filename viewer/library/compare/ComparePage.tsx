@@ -13,7 +13,7 @@ import { excerpt } from '../../../src/util/text.ts';
 import { host } from '../../host/host.ts';
 import { loadRun } from '../../host/load-run.ts';
 import { LastWork } from '../../run/LastWork.tsx';
-import { Card, ErrorBoundary, Loading, Problem } from '../../shared/components.tsx';
+import { Card, ErrorBoundary, ErrorMessage, Loading } from '../../shared/components.tsx';
 import { dateTime, joined } from '../../shared/format.ts';
 import { language, t, tr } from '../../shared/language.ts';
 import { href, route } from '../../shared/router.ts';
@@ -121,6 +121,6 @@ export function ComparePage({ a, b }: Pair<string>) {
     const given = { a: await loadRun(a), b: await loadRun(b) };
     return keepsOrder ? given : olderFirst(given);
   }, [a, b, keepsOrder]);
-  if (error) return <Problem error={error} />;
+  if (error) return <ErrorMessage error={error} />;
   return runs ? <Compared key={`${runs.a.recording.id} ${runs.b.recording.id}`} runs={runs} /> : <Loading />;
 }

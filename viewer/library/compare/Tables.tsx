@@ -9,10 +9,10 @@ import { costNotes, costText } from '../../../src/analysis/cost/wording.ts';
 import { findingsOf } from '../../../src/analysis/findings/index.ts';
 import { unique } from '../../../src/util/json.ts';
 import { count, paragraph } from '../../../src/util/text.ts';
-import { costFact } from '../../run/Cost.tsx';
+import { costLabel } from '../../run/Cost.tsx';
 import { findingHref } from '../../run/FindingLink.tsx';
 import { scoreName } from '../../run/Scorecard.tsx';
-import { tokenFact, tokenFigure } from '../../run/usage.ts';
+import { tokenFigure, tokenLabel } from '../../run/usage.ts';
 import { Card, Tag } from '../../shared/components.tsx';
 import { duration, joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
@@ -109,7 +109,7 @@ export function Costs({ pairing: { runs, roles }, summary: { cost, ms, messages 
     const facts = both(
       pair,
       (role, side) =>
-        role && joined(...role.models, duration(role.ms), tokenFact(role.calls), costFact(runs[side], role.calls)),
+        role && joined(...role.models, duration(role.ms), tokenLabel(role.calls), costLabel(runs[side], role.calls)),
     );
     if (name) rows.push([tr(name), facts]);
   }

@@ -7,7 +7,7 @@ import type { Run } from '../../../src/model/run.ts';
 import { groupBy } from '../../../src/util/group-by.ts';
 import { say, type Text } from '../../../src/util/text.ts';
 import { source } from '../../host/host.ts';
-import { costFact } from '../../run/Cost.tsx';
+import { costLabel } from '../../run/Cost.tsx';
 import { Card } from '../../shared/components.tsx';
 import { Field } from '../../shared/Field.tsx';
 import { download } from '../../shared/files.ts';
@@ -16,7 +16,7 @@ import { t, tr } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
 import { useSessionState } from '../../shared/session-state.ts';
 import { saving, showToast } from '../../shared/toasts.tsx';
-import { pricesOf, rowProblem, shownRate, type Typed } from './rows.ts';
+import { pricesOf, rowProblem, shownRate, type TypedRates } from './rows.ts';
 
 const LABELS: Record<Rate, Text> = {
   input: say('Input', '輸入'),
@@ -35,7 +35,7 @@ function modelsOf(run: Run, saved: OwnPrices): [string, Call[]][] {
 
 export function PricesForm({ run, saved }: { run: Run; saved: OwnPrices }) {
   const [entries, setEntries] = useSessionState<[string, Partial<Record<Rate, string>>][]>('prices', []);
-  const typed: Typed = new Map(entries);
+  const typed: TypedRates = new Map(entries);
   const type = (model: string, rate: Rate, text: string) =>
     setEntries([...new Map(typed).set(model, { ...typed.get(model), [rate]: text })]);
   const rows = modelsOf(run, saved).map(([model, calls]) => ({
@@ -69,7 +69,7 @@ export function PricesForm({ run, saved }: { run: Run; saved: OwnPrices }) {
             <legend>{model}</legend>
             <p class="muted">
               {calls.length > 0
-                ? joined(callCount(calls.length), costFact(run, calls))
+                ? joined(callCount(calls.length), costLabel(run, calls))
                 : t('Not in this run', '這次跑程沒有用到')}
             </p>
             <div class="rates">

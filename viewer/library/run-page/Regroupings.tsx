@@ -16,7 +16,7 @@ function outcome(kind: Regrouping['kind'], runs: number): string {
   return t('That had already been undone, so nothing was changed.', '那個動作先前已經復原，所以沒有任何改變。');
 }
 
-export async function reverse({ id, kind }: Regrouping): Promise<void> {
+export async function undoRegrouping({ id, kind }: Regrouping): Promise<void> {
   const runIds = await ability(source.regrouping).undo(id);
   go(href('run', ...runIds.slice(0, 1)));
   showToast({ text: outcome(kind, runIds.length), topic: id });
@@ -35,7 +35,13 @@ export async function loadRegroupings(runId: string): Promise<Regrouping[]> {
   );
 }
 
-function Story({ regrouping: { kind, at, runIds, title }, runId }: { regrouping: Regrouping; runId: string }) {
+function RegroupingDescription({
+  regrouping: { kind, at, runIds, title },
+  runId,
+}: {
+  regrouping: Regrouping;
+  runId: string;
+}) {
   const when = dateTime(at);
   if (kind === 'merge') {
     const other = excerpt(title, 40);
@@ -62,9 +68,9 @@ export function Regroupings({ regroupings, runId }: { regroupings: Regrouping[];
       {regroupings.map((regrouping) => (
         <li key={regrouping.id} class="note row">
           <span class="grow roomy">
-            <Story regrouping={regrouping} runId={runId} />
+            <RegroupingDescription regrouping={regrouping} runId={runId} />
           </span>
-          <button type="button" onClick={() => saving(() => reverse(regrouping))}>
+          <button type="button" onClick={() => saving(() => undoRegrouping(regrouping))}>
             {regrouping.kind === 'split' ? t('Undo the split', '復原拆分') : t('Undo the merge', '復原合併')}
           </button>
         </li>

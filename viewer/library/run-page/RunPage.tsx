@@ -7,7 +7,7 @@ import { useSource } from '../../host/use-source.ts';
 import { NoteActionsContext } from '../../run/notes/actions.ts';
 import { RunView } from '../../run/RunView.tsx';
 import { UncheckedNotes } from '../../run/UncheckedNotes.tsx';
-import { Loading, Problem } from '../../shared/components.tsx';
+import { ErrorMessage, Loading } from '../../shared/components.tsx';
 import { lazyComponent } from '../../shared/lazy-component.tsx';
 import { go, href } from '../../shared/router.ts';
 import { noteActionsFor } from './note-actions.ts';
@@ -45,7 +45,7 @@ function StoredRun({ id, path, row, regroupings, savedChecks, prices }: Props & 
   const isBinned = row.deletedAt !== undefined;
   const shown = useMemo(() => opened && shownRun(opened, isBinned), [opened, isBinned]);
   const noteActions = useMemo(() => (run && !isBinned ? noteActionsFor(run) : null), [run, isBinned]);
-  if (!run || !shown) return error ? <Problem error={error} /> : <RunPlaceholder row={row} />;
+  if (!run || !shown) return error ? <ErrorMessage error={error} /> : <RunPlaceholder row={row} />;
 
   const { recording } = run;
   const [view = 'overview'] = path;
@@ -93,8 +93,8 @@ export function RunPage({ id, path }: Props) {
     // Calls and steps have other numbers in the merged run, so only the view is kept.
     if (currentId !== id) go(href('run', currentId, ...path.slice(0, 1)), true);
   }, [currentId]);
-  if (!place || currentId !== id) return error ? <Problem error={error} /> : <Loading />;
-  if (!place.row) return <Problem error={RUN_IS_GONE} />;
+  if (!place || currentId !== id) return error ? <ErrorMessage error={error} /> : <Loading />;
+  if (!place.row) return <ErrorMessage error={RUN_IS_GONE} />;
   return (
     <StoredRun
       id={id}

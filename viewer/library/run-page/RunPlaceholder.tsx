@@ -4,7 +4,7 @@ import type { Sample } from '../../../src/analysis/trends/run-sample.ts';
 import { count, excerpt, plural } from '../../../src/util/text.ts';
 import { isSummarised } from '../../host/search/jobs.ts';
 import type { RunRow, RunSummary } from '../../host/source.ts';
-import { tokenWords } from '../../run/usage.ts';
+import { formatTokens } from '../../run/usage.ts';
 import { Card, Loading } from '../../shared/components.tsx';
 import { callCount, dateTime, duration, joined, messageCount } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
@@ -27,7 +27,7 @@ function Summary({ row, summary, sample }: { row: RunRow; summary: RunSummary; s
         {joined(
           summary.messages !== null && messageCount(summary.messages),
           t(`${duration(sample.ms)} in calls`, `呼叫時間 ${duration(sample.ms)}`),
-          tokenWords(summary.tokens, summary.tokensUnknown ?? false),
+          formatTokens(summary.tokens, summary.tokensUnknown ?? false),
           sample.cost && `${t('estimated cost', '估計費用')} ${tr(costText(sample.cost))}`,
         )}
       </p>

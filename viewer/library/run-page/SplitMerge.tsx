@@ -12,12 +12,12 @@ import type { Regrouping } from '../../host/source.ts';
 import { callName } from '../../run/CallLine.tsx';
 import { useRunPicker } from '../../run/RunPicker.tsx';
 import { Dialog, type RunDialogProps } from '../../shared/Dialog.tsx';
-import { Choice } from '../../shared/Field.tsx';
+import { SelectField } from '../../shared/Field.tsx';
 import { callCount, joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { go, href, route } from '../../shared/router.ts';
 import { saving, showToast } from '../../shared/toasts.tsx';
-import { reverse } from './Regroupings.tsx';
+import { undoRegrouping } from './Regroupings.tsx';
 
 /** The source regroups by action, and a run that another tool recorded has none until they are worked out. */
 async function prepare(id: string): Promise<void> {
@@ -27,7 +27,7 @@ async function prepare(id: string): Promise<void> {
 
 function showWithUndo(regrouping: Regrouping, runId: string, text: string): void {
   go(href('run', runId), regrouping.kind === 'merge');
-  showToast({ text, topic: regrouping.id, undo: () => reverse(regrouping) });
+  showToast({ text, topic: regrouping.id, undo: () => undoRegrouping(regrouping) });
 }
 
 type Option = [value: string, label: string];
@@ -71,7 +71,7 @@ export function SplitDialog({ run, onClose }: RunDialogProps) {
       onClose={onClose}
     >
       {options.length > 0 ? (
-        <Choice
+        <SelectField
           label={t('The second run begins with', '第二次跑程從這裡開始')}
           value={at}
           options={options}

@@ -9,16 +9,16 @@ import { Tag } from '../../shared/components.tsx';
 import { dateTime, joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
-import { chosen, trendsHref } from './address.ts';
+import { queryValue, trendsHref } from './address.ts';
 import { versionName } from './Plots.tsx';
 import { measureText } from './series.ts';
 
 /** The runs behind the point that the address names. */
 export function OpenedRuns({ versions, rows }: { versions: Version[]; rows: Map<string, RunRow> }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const [first = 0, last = first] = chosen('versions').split('-').map(Number);
+  const [first = 0, last = first] = queryValue('versions').split('-').map(Number);
   const opened = versions.filter(({ number }) => number >= first && number <= last);
-  const rule = chosen('rule');
+  const rule = queryValue('rule');
   const title = rulesOf(versions).get(rule);
   const isOpen = opened.length > 0;
   useEffect(() => (isOpen ? dialog.current?.showModal() : dialog.current?.close()), [isOpen]);

@@ -4,12 +4,12 @@ import { ORDERS } from '../../../src/analysis/trends/versions.ts';
 import { pipelinesIn } from '../../host/pipelines.ts';
 import { isSummarised } from '../../host/search/jobs.ts';
 import type { RunRow } from '../../host/source.ts';
-import { Card, Loading, Problem } from '../../shared/components.tsx';
-import { Choice } from '../../shared/Field.tsx';
+import { Card, ErrorMessage, Loading } from '../../shared/components.tsx';
+import { SelectField } from '../../shared/Field.tsx';
 import { t, tr } from '../../shared/language.ts';
 import { go, href } from '../../shared/router.ts';
 import { useRecentRuns } from '../hooks.ts';
-import { chosen, trendsHref } from './address.ts';
+import { queryValue, trendsHref } from './address.ts';
 import { runCount, Trend } from './Trend.tsx';
 
 const Empty = () => (
@@ -28,20 +28,20 @@ const Empty = () => (
 
 function Pipelines({ rows }: { rows: RunRow[] }) {
   const pipelines = useMemo(() => pipelinesIn(rows), [rows]);
-  const pipeline = pipelines.find(({ id }) => id === chosen('pipeline')) ?? pipelines[0];
+  const pipeline = pipelines.find(({ id }) => id === queryValue('pipeline')) ?? pipelines[0];
   if (!pipeline) return <Empty />;
-  const by = roleNamed(pipeline, chosen('by'));
+  const by = roleNamed(pipeline, queryValue('by'));
   const choose = (id: string, role: string) => go(trendsHref({ pipeline: id, by: role, versions: '', rule: '' }));
   return (
     <>
       <div class="fields">
-        <Choice
+        <SelectField
           label={t('Pipeline', '流程')}
           value={pipeline.id}
           options={pipelines.map(({ id, name, runs }) => [id, `${tr(name)} · ${runCount(runs.length)}`])}
           onValue={(id) => choose(id, '')}
         />
-        <Choice
+        <SelectField
           label={t('Versions of', '版本依據')}
           value={by?.id ?? ''}
           options={[
@@ -73,7 +73,7 @@ export function TrendsPage() {
   return (
     <>
       <h1>{t('Trends', '趨勢')}</h1>
-      <Problem error={error} />
+      <ErrorMessage error={error} />
       {!error && (!rows || unread > 0) && <Loading />}
       {unread > 0 && <p class="muted">{t(`Reading ${runCount(unread)}…`, `正在讀取 ${unread} 次跑程…`)}</p>}
       {unreadable > 0 && (

@@ -3,11 +3,13 @@ import { href, route } from '../../shared/router.ts';
 const KEYS = ['pipeline', 'by', 'versions', 'rule'] as const;
 type Key = (typeof KEYS)[number];
 
-export const chosen = (key: Key): string => route.value.query.get(key) ?? '';
+export const queryValue = (key: Key): string => route.value.query.get(key) ?? '';
 
 /** The page's address with these parts changed. An empty one is dropped. */
 export function trendsHref(changed: Partial<Record<Key, string>>): string {
-  const query = new URLSearchParams(KEYS.map((key) => [key, changed[key] ?? chosen(key)]).filter(([, value]) => value));
+  const query = new URLSearchParams(
+    KEYS.map((key) => [key, changed[key] ?? queryValue(key)]).filter(([, value]) => value),
+  );
   return query.size > 0 ? `${href('trends')}?${query}` : href('trends');
 }
 

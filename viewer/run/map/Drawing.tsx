@@ -5,16 +5,16 @@ import { countCalls } from '../../../src/model/call.ts';
 import { turnOf } from '../../../src/model/run.ts';
 import { SEVERITIES } from '../../../src/model/severity.ts';
 import { count, plural } from '../../../src/util/text.ts';
-import { Loading, Problem } from '../../shared/components.tsx';
+import { ErrorMessage, Loading } from '../../shared/components.tsx';
 import { callCount, duration, joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { useAsync } from '../../shared/use-async.ts';
-import { roleFacts } from '../Calls.tsx';
-import { costFact } from '../Cost.tsx';
+import { roleSummary } from '../Calls.tsx';
+import { costLabel } from '../Cost.tsx';
 import { callHref, threadHref, useRun } from '../context.ts';
 import { FindingLink } from '../FindingLink.tsx';
 import { useRoleStyle } from '../RoleName.tsx';
-import { tokenFact } from '../usage.ts';
+import { tokenLabel } from '../usage.ts';
 import type { Arrow, RoleGraph, RoleNode } from './graph.ts';
 import type { Layout } from './layout.ts';
 import { arrowHref, arrowName, byRule, cutsOf, kindName } from './wording.ts';
@@ -55,13 +55,13 @@ function Box({ node: { role, findings }, place }: { node: RoleNode; place?: CSSP
     <div class="map-node" style={{ ...styleOf(role), ...place }}>
       <a
         href={turn ? threadHref(id, turn.thread) : first && callHref(id, first)}
-        title={joined(tr(role.name), ...role.models, roleFacts(role, run))}
+        title={joined(tr(role.name), ...role.models, roleSummary(role, run))}
       >
         <strong>{tr(role.name)}</strong>
         <span>{role.models.join(', ')}</span>
         <span>{joined(callCount(countCalls(role.calls)), duration(role.ms))}</span>
-        <span>{tokenFact(role.calls)}</span>
-        <span>{costFact(run, role.calls)}</span>
+        <span>{tokenLabel(role.calls)}</span>
+        <span>{costLabel(run, role.calls)}</span>
       </a>
       <Pins findings={findings} />
     </div>
@@ -127,7 +127,7 @@ function Linked({ graph, current }: Props) {
     const [box, first] = [frame.current, frame.current?.querySelector<HTMLElement>('.map-node')];
     if (box && first) box.scrollTop = first.offsetTop - (box.clientHeight - first.offsetHeight) / 2;
   }, [Boolean(layout)]);
-  if (!layout) return <div class="map-waiting">{error ? <Problem error={error} /> : <Loading />}</div>;
+  if (!layout) return <div class="map-waiting">{error ? <ErrorMessage error={error} /> : <Loading />}</div>;
   return (
     <div ref={frame} class="map-scroll">
       <div class="map-canvas" style={{ '--width': layout.width, '--height': layout.height }}>

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../src/analysis/findings/index.ts';
 import { joined } from '../../shared/format.ts';
 import { tr } from '../../shared/language.ts';
-import { roleFacts } from '../Calls.tsx';
+import { roleSummary } from '../Calls.tsx';
 import { useRun } from '../context.ts';
 import { FindingLink } from '../FindingLink.tsx';
 import { useRoleStyle } from '../RoleName.tsx';
@@ -26,7 +26,7 @@ export function RoleList({ graph }: { graph: RoleGraph }) {
         <li key={role.id} style={styleOf(role)}>
           <p class="call-line">
             <strong>{tr(role.name)}</strong>
-            <span class="muted">{joined(...role.models, roleFacts(role, run))}</span>
+            <span class="muted">{joined(...role.models, roleSummary(role, run))}</span>
           </p>
           {findings.length > 0 && (
             <p class="row">

@@ -3,7 +3,7 @@ import { t } from '../../shared/language.ts';
 import { go } from '../../shared/router.ts';
 import { actionOf } from '../../shared/shortcuts.ts';
 import { useRun } from '../context.ts';
-import { PassageOffer } from '../notes/PassageNote.tsx';
+import { PassageNoteLink } from '../notes/PassageNote.tsx';
 import { traceHref } from './wording.ts';
 
 const MIN_LENGTH = 2;
@@ -89,7 +89,7 @@ export function TraceOffer() {
           >
             {t('Trace this text', '追蹤這段文字')} <kbd>T</kbd>
           </a>
-          <PassageOffer text={selected.text} />
+          <PassageNoteLink text={selected.text} />
         </div>
       )}
     </div>

@@ -5,7 +5,7 @@ import { sessionValue, setSessionValue } from '../../shared/session-state.ts';
 import { NoteActionsContext } from './actions.ts';
 
 /** A note that is being written. It stays in session state until it is saved or cancelled. */
-export interface Draft {
+export interface NoteDraft {
   text: string;
   /** The note's `changedAt` when editing began. */
   seenAt: number;
@@ -18,7 +18,7 @@ export interface Draft {
  */
 let opened = '';
 
-export function openDraft(name: string, draft: Draft = { text: '', seenAt: 0 }): void {
+export function openDraft(name: string, draft: NoteDraft = { text: '', seenAt: 0 }): void {
   opened = name;
   setSessionValue(name, draft);
 }
@@ -26,13 +26,13 @@ export function openDraft(name: string, draft: Draft = { text: '', seenAt: 0 }):
 interface Props {
   name: string;
   takesFocus?: boolean;
-  save(draft: Draft): Promise<string | null>;
+  save(draft: NoteDraft): Promise<string | null>;
   /** Called with the saved note's id, or with null after Cancel. */
   onClose?(id: string | null): void;
 }
 
 export function NoteEditor({ name, takesFocus = false, save, onClose }: Props) {
-  const [draft, setDraft] = useState(sessionValue<Draft>(name) ?? { text: '', seenAt: 0 });
+  const [draft, setDraft] = useState(sessionValue<NoteDraft>(name) ?? { text: '', seenAt: 0 });
   const actions = useContext(NoteActionsContext);
   const [isSaving, setSaving] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);

@@ -38,7 +38,7 @@ function subjectIn(run: Run, query: URLSearchParams): Subject & { kind: 'passage
   };
 }
 
-export function PassageOffer({ text }: { text: string }) {
+export function PassageNoteLink({ text }: { text: string }) {
   const { id, run } = useRun();
   if (!useContext(NoteActionsContext)) return null;
   const quote = text.slice(0, MAX_QUOTE_LENGTH).replace(/\p{Surrogate}$/u, '');

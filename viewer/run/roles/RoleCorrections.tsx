@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { isSplitOff, namesFor } from '../../../src/analysis/roles/corrections.ts';
 import type { Role, Run } from '../../../src/model/run.ts';
 import { Fold } from '../../shared/components.tsx';
-import { Choice } from '../../shared/Field.tsx';
+import { SelectField } from '../../shared/Field.tsx';
 import { t, tr } from '../../shared/language.ts';
 import { useSessionState } from '../../shared/session-state.ts';
 import { useRun } from '../context.ts';
@@ -54,7 +54,7 @@ function MergeRole({ role, save }: Props) {
   const name = target.givenName || tr(target.name);
   return (
     <div class="fields">
-      <Choice
+      <SelectField
         label={t('It is the same role as', '它和這個角色相同')}
         value={target.id}
         options={others.map((other) => [other.id, tr(other.name)])}

@@ -2,7 +2,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { type RolePart, splitsOf } from '../../../src/analysis/roles/corrections.ts';
 import type { Role } from '../../../src/model/run.ts';
 import { excerpt } from '../../../src/util/text.ts';
-import { Choice, Field } from '../../shared/Field.tsx';
+import { Field, SelectField } from '../../shared/Field.tsx';
 import { callCount } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 
@@ -38,13 +38,13 @@ export function SplitRole({ role, save }: { role: Role; save(names: Record<strin
         setName('');
       }}
     >
-      <Choice
+      <SelectField
         label={t('Tell its calls apart by', '區分呼叫的依據')}
         value={split.title.en}
         options={splits.map(({ title }) => [title.en, tr(title)])}
         onValue={chooseTrait}
       />
-      <Choice
+      <SelectField
         label={t('Calls to split off', '要拆出的呼叫')}
         value={part.nameKey}
         options={split.parts.map(({ nameKey }, at) => [nameKey, labels[at] ?? ''])}

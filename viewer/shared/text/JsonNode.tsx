@@ -2,10 +2,10 @@ import type { Node } from 'jsonc-parser';
 import { useState } from 'preact/hooks';
 import { count, plural } from '../../../src/util/text.ts';
 import { CopyButton } from '../components.tsx';
-import { type Mark, withMarks } from '../highlights.tsx';
+import { type Highlight, withHighlights } from '../highlights.tsx';
 import { LongText } from '../LongText.tsx';
 import { t } from '../language.ts';
-import { memberValue, shownOf, sourceOf } from './json-tree.ts';
+import { displayText, memberValue, sourceOf } from './json-tree.ts';
 
 const PAGE = 100;
 const LONG_VALUE = 300;
@@ -13,7 +13,7 @@ const GLIMPSE = 80;
 
 export interface Tree {
   text: string;
-  marks: Map<Node, Mark[]>;
+  marks: Map<Node, Highlight[]>;
   /** The current match and its ancestors. */
   path: Node[];
   isOpen(node: Node): boolean;
@@ -21,13 +21,13 @@ export interface Tree {
 }
 
 function Leaf({ tree: { text, marks }, node, kind }: { tree: Tree; node: Node; kind: string }) {
-  const [shown, own] = [shownOf(text, node), marks.get(node) ?? []];
+  const [shown, own] = [displayText(text, node), marks.get(node) ?? []];
   if (shown.length > LONG_VALUE) return <LongText text={shown} preview={LONG_VALUE} marks={own} />;
   const quote = node.type === 'string' && (kind !== 'key' || !shown) && '"';
   return (
     <span class={`json-${kind}`}>
       {quote}
-      {withMarks(shown, own)}
+      {withHighlights(shown, own)}
       {quote}
     </span>
   );
@@ -101,7 +101,7 @@ export function JsonNode({ tree, member, index }: { tree: Tree; member: Node; in
           <span class="text-tools json-copy">
             <CopyButton
               label={t('Copy', '複製')}
-              text={() => (node.children ? sourceOf(tree.text, node) : shownOf(tree.text, node))}
+              text={() => (node.children ? sourceOf(tree.text, node) : displayText(tree.text, node))}
             />
           </span>
         )}

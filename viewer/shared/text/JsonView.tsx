@@ -4,19 +4,19 @@ import { addTo } from '../../../src/util/group-by.ts';
 import { patternOf } from '../../../src/util/search.ts';
 import { count } from '../../../src/util/text.ts';
 import { CopyButton } from '../components.tsx';
-import { type Mark, marksIn, useSought } from '../highlights.tsx';
+import { findHighlights, type Highlight, useHighlightPatterns } from '../highlights.tsx';
 import { LongText } from '../LongText.tsx';
 import { t } from '../language.ts';
-import { AsWrittenSwitch, asWritten } from './as-written.tsx';
+import { SourceToggle, showsSource } from './as-written.tsx';
 import { JsonNode, type Tree } from './JsonNode.tsx';
-import { MAX_MATCHES, type Match, matchesIn, openAtFirst, withAncestors } from './json-tree.ts';
+import { initiallyOpenNodes, MAX_MATCHES, type Match, matchesIn, withAncestors } from './json-tree.ts';
 
 const CHARACTERS_A_ROW = 40;
 const MAX_QUERY = 200;
 /** Only this many matches are unfolded at first. The others unfold when the user steps to them. */
 const UNFOLDED_MATCHES = 20;
 
-type Marked = Match & Mark;
+type Marked = Match & Highlight;
 
 function Stepper({ query, at, total, step }: { query: string; at: number; total: number; step(by: number): void }) {
   const all = count(total) + (total >= MAX_MATCHES ? '+' : '');
@@ -38,7 +38,7 @@ function Stepper({ query, at, total, step }: { query: string; at: number; total:
 }
 
 export function JsonView({ text, root, preview }: { text: string; root: Node; preview: number }) {
-  const sought = useSought();
+  const sought = useHighlightPatterns();
   const box = useRef<HTMLDivElement>(null);
   const [{ query, at }, setSearch] = useState({ query: '', at: 0 });
   const [toggled, setToggled] = useState(new Map<Node, boolean>());
@@ -50,10 +50,10 @@ export function JsonView({ text, root, preview }: { text: string; root: Node; pr
   const marked: Marked[] = query
     ? matches.map((match, position) => ({ ...match, kind: position === at ? 'current' : 'match' }))
     : asked;
-  const marks = new Map<Node, Mark[]>();
+  const marks = new Map<Node, Highlight[]>();
   for (const mark of marked.toSorted((a, b) => a.span[0] - b.span[0])) addTo(marks, mark.node, mark);
   const path = withAncestors(marked[query ? at : 0]?.node);
-  const opening = useMemo(() => openAtFirst(root, preview / CHARACTERS_A_ROW), [root, preview]);
+  const opening = useMemo(() => initiallyOpenNodes(root, preview / CHARACTERS_A_ROW), [root, preview]);
   const unfolded = new Set([...path, ...marked.slice(0, UNFOLDED_MATCHES).flatMap(({ node }) => withAncestors(node))]);
   const isOpen = (node: Node) => toggled.get(node) ?? (unfolded.has(node) || opening.has(node));
   const tree: Tree = {
@@ -74,8 +74,8 @@ export function JsonView({ text, root, preview }: { text: string; root: Node; pr
 
   // Show the form in which the highlight can be seen. A match that spans keys exists only in the source, and one behind
   // escapes only in the tree.
-  const isMarkedAsWritten = useMemo(() => marksIn(text, sought).length > 0, [text, sought]);
-  const showsText = !query && (isMarkedAsWritten === asked.length > 0 ? asWritten.value : isMarkedAsWritten);
+  const isMarkedAsWritten = useMemo(() => findHighlights(text, sought).length > 0, [text, sought]);
+  const showsText = !query && (isMarkedAsWritten === asked.length > 0 ? showsSource.value : isMarkedAsWritten);
   return (
     <div class="model-text json" ref={box}>
       <div class={query ? 'text-tools searching' : 'text-tools'}>
@@ -90,7 +90,7 @@ export function JsonView({ text, root, preview }: { text: string; root: Node; pr
         />
         <Stepper query={query} at={at} total={matches.length} step={step} />
         {!query && <CopyButton label={t('Copy JSON', '複製 JSON')} text={() => text} />}
-        {!query && <AsWrittenSwitch />}
+        {!query && <SourceToggle />}
       </div>
       {showsText ? (
         <LongText text={text} preview={preview} />

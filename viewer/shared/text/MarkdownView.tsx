@@ -1,18 +1,18 @@
 import { signal } from '@preact/signals';
 import { type ComponentChildren, h } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { type Mark, marksIn, useSought, withMarks } from '../highlights.tsx';
+import { findHighlights, type Highlight, useHighlightPatterns, withHighlights } from '../highlights.tsx';
 import { LongText } from '../LongText.tsx';
-import { AsWrittenSwitch, asWritten } from './as-written.tsx';
+import { SourceToggle, showsSource } from './as-written.tsx';
 import { MoreText } from './MoreText.tsx';
-import { openingLength } from './paging.ts';
-import { endsLine, isFormatted, type Piece, wordsOf } from './pieces.ts';
+import { previewLength } from './paging.ts';
+import { endsLine, isFormatted, type MarkdownNode, plainTextOf } from './pieces.ts';
 
 const parser = signal<typeof import('./markdown.ts') | null>(null);
 let isAskedFor = false;
 
 /** Loads the Markdown parser on demand. Until it has loaded, or if it fails to, text is shown as source. */
-function lateParser() {
+function lazyParser() {
   if (!isAskedFor)
     import('./markdown.ts').then((loaded) => {
       parser.value = loaded;
@@ -22,14 +22,14 @@ function lateParser() {
 }
 
 /** Renders the first `length` characters of the visible text. */
-function draw(pieces: Piece[], marks: Mark[], length: number): ComponentChildren {
+function draw(pieces: MarkdownNode[], marks: Highlight[], length: number): ComponentChildren {
   let offset = 0;
-  function one(piece: Piece): ComponentChildren {
+  function one(piece: MarkdownNode): ComponentChildren {
     const start = offset;
     if (start >= length) return null;
     if (typeof piece === 'string') {
       offset += piece.length;
-      return [withMarks(piece.slice(0, length - start), marks, start), offset >= length && '…'];
+      return [withHighlights(piece.slice(0, length - start), marks, start), offset >= length && '…'];
     }
     const children = piece.children.map(one);
     if (endsLine(piece)) offset++;
@@ -41,22 +41,22 @@ function draw(pieces: Piece[], marks: Mark[], length: number): ComponentChildren
 /** `source` is the Markdown to render, if it differs from the recorded `text`. */
 export function MarkdownView({ text, source = text, preview }: { text: string; source?: string; preview: number }) {
   const [isWhole, setWhole] = useState(false);
-  const [loaded, sought] = [lateParser(), useSought()];
+  const [loaded, sought] = [lazyParser(), useHighlightPatterns()];
   const pieces = useMemo(() => loaded?.readMarkdown(source), [loaded, source]);
-  const words = useMemo(() => wordsOf(pieces ?? []).trimEnd(), [pieces]);
-  const marks = useMemo(() => marksIn(words, sought), [words, sought]);
+  const words = useMemo(() => plainTextOf(pieces ?? []).trimEnd(), [pieces]);
+  const marks = useMemo(() => findHighlights(words, sought), [words, sought]);
   const hasOtherForm = pieces && (isFormatted(pieces) || source !== text);
   // A phrase that includes Markdown syntax can be highlighted only in the source.
-  const losesMark = marks.length === 0 && marksIn(text, sought).length > 0;
+  const losesMark = marks.length === 0 && findHighlights(text, sought).length > 0;
   if (!hasOtherForm || losesMark) return <LongText text={text} prose preview={preview} />;
-  const opening = openingLength(words, preview);
+  const opening = previewLength(words, preview);
   const isCut = !isWhole && words.length > opening && marks.every(({ span }) => span[1] <= opening);
   return (
     <div class="model-text">
       <div class="text-tools">
-        <AsWrittenSwitch />
+        <SourceToggle />
       </div>
-      {asWritten.value ? (
+      {showsSource.value ? (
         <LongText text={text} prose preview={preview} />
       ) : (
         <div class="stack tight">

@@ -4,15 +4,15 @@ import { t, withStorage } from '../language.ts';
 const STORAGE_KEY = 'as-written';
 
 /** Whether to show source instead of rendered text. It applies to every text, and is remembered between visits. */
-export const asWritten = signal(withStorage((storage) => storage.getItem(STORAGE_KEY)) === 'true');
+export const showsSource = signal(withStorage((storage) => storage.getItem(STORAGE_KEY)) === 'true');
 
 function toggle(): void {
-  asWritten.value = !asWritten.value;
-  withStorage((storage) => storage.setItem(STORAGE_KEY, String(asWritten.value)));
+  showsSource.value = !showsSource.value;
+  withStorage((storage) => storage.setItem(STORAGE_KEY, String(showsSource.value)));
 }
 
-export const AsWrittenSwitch = () => (
-  <button type="button" aria-pressed={asWritten.value} onClick={toggle}>
+export const SourceToggle = () => (
+  <button type="button" aria-pressed={showsSource.value} onClick={toggle}>
     {t('Show source', '顯示原文')}
   </button>
 );

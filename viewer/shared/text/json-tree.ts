@@ -17,7 +17,7 @@ export const readJsonTree = (text: string): Node | undefined =>
 export const sourceOf = (text: string, { offset, length }: Node): string => text.slice(offset, offset + length);
 
 /** A string with its escapes decoded, and any other value as written. */
-export const shownOf = (text: string, node: Node): string =>
+export const displayText = (text: string, node: Node): string =>
   node.type === 'string' ? node.value : sourceOf(text, node);
 
 /** Formats JSON with one value per line and Unicode escapes decoded, for diffing. Other text is returned unchanged. */
@@ -41,7 +41,7 @@ export function matchesIn(text: string, root: Node, pattern: RegExp): Match[] {
       node.children.forEach(visit);
       return;
     }
-    const shown = shownOf(text, node);
+    const shown = displayText(text, node);
     if (shown.search(pattern) >= 0)
       for (const span of spansIn(shown, pattern, MAX_MATCHES - matches.length)) matches.push({ node, span });
   }
@@ -54,7 +54,7 @@ export const withAncestors = (node: Node | undefined): Node[] => (node ? [node, 
 export const memberValue = (member: Node): Node => (member.type === 'property' && member.children?.[1]) || member;
 
 /** The nodes to unfold at first: the shallowest ones that fit in this many rows. */
-export function openAtFirst(root: Node, rows: number): Set<Node> {
+export function initiallyOpenNodes(root: Node, rows: number): Set<Node> {
   const open = new Set([root]);
   let left = rows - (root.children?.length ?? 0);
   for (const { children = [] } of open)

@@ -4,7 +4,7 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
 import { cjkFriendlyExtension } from 'micromark-extension-cjk-friendly';
 import { gfmTable } from 'micromark-extension-gfm-table';
-import type { Element, Piece } from './pieces.ts';
+import type { Element, MarkdownNode } from './pieces.ts';
 
 /** Markdown constructs that are switched off, because they would hide text or misread ordinary model output. */
 const LEFT_AS_TEXT = ['definition', 'htmlFlow', 'htmlText', 'characterReference', 'codeIndented', 'setextUnderline'];
@@ -44,15 +44,15 @@ function withFencesClosed(text: string): string {
   });
 }
 
-const element = (tag: Element['tag'], children: Piece[], props?: Element['props']): Element => ({
+const element = (tag: Element['tag'], children: MarkdownNode[], props?: Element['props']): Element => ({
   tag,
   children,
   props,
 });
 
-function piecesOf(root: Nodes, source: string): Piece[] {
+function piecesOf(root: Nodes, source: string): MarkdownNode[] {
   const written = ({ position }: Nodes) => source.slice(position?.start.offset, position?.end.offset);
-  const inside = (node: { children: Nodes[] }): Piece[] => node.children.flatMap(convert);
+  const inside = (node: { children: Nodes[] }): MarkdownNode[] => node.children.flatMap(convert);
 
   const list = ({ ordered, children }: List) =>
     element(
@@ -78,7 +78,7 @@ function piecesOf(root: Nodes, source: string): Piece[] {
     return element('table', [element('tbody', rows)]);
   }
 
-  function convert(node: Nodes): Piece | Piece[] {
+  function convert(node: Nodes): MarkdownNode | MarkdownNode[] {
     switch (node.type) {
       case 'root':
         return inside(node);
@@ -126,7 +126,7 @@ function piecesOf(root: Nodes, source: string): Piece[] {
 }
 
 /** Null if the text is too large or too deeply nested to parse quickly. */
-export function readMarkdown(text: string): Piece[] | null {
+export function readMarkdown(text: string): MarkdownNode[] | null {
   if (isTooHard(text)) return null;
   // The parser counts its offsets from after a byte order mark.
   const source = withFencesClosed(text.replace(/^\ufeff/, ''));

@@ -8,7 +8,7 @@ const cutAt = (text: string, offset: number): number =>
   offset > 0 && (text.codePointAt(offset - 1) ?? 0) > 0xffff ? offset - 1 : offset;
 
 /** How much of a text is shown before "Show more". */
-export const openingLength = (text: string, preview: number): number =>
+export const previewLength = (text: string, preview: number): number =>
   text
     .slice(0, cutAt(text, preview))
     .split('\n')

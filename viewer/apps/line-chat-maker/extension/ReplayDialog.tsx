@@ -6,7 +6,7 @@ import { findAppTabs, tabOption } from '../../../extension/app-tabs.ts';
 import { PaceChoice } from '../../../extension/replay/PaceChoice.tsx';
 import { startReplay } from '../../../extension/replay/start.ts';
 import { Dialog, type RunDialogProps } from '../../../shared/Dialog.tsx';
-import { Choice } from '../../../shared/Field.tsx';
+import { SelectField } from '../../../shared/Field.tsx';
 import { t, tr } from '../../../shared/language.ts';
 import { withProgress } from '../../../shared/toasts.tsx';
 import { useAsync } from '../../../shared/use-async.ts';
@@ -40,7 +40,7 @@ export function ReplayDialog({ run, onClose }: RunDialogProps) {
           '分頁會開一份新草稿，內容是這次跑程開始時的對話。提示列會填入文字，並告訴你接著按哪個按鈕。AI 的回覆都來自錄製檔，不花任何額度。',
         )}
       </p>
-      <Choice
+      <SelectField
         label={t('Where', '在哪裡')}
         value={where}
         onValue={pick}

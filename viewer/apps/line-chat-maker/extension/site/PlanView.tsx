@@ -1,6 +1,6 @@
 import { planSummary } from '../../../../../src/apps/line-chat-maker/publishing/plan-summary.ts';
 import type { Plan } from '../../../../../src/apps/line-chat-maker/publishing/site.ts';
-import { Loading, Problem, Tag } from '../../../../shared/components.tsx';
+import { ErrorMessage, Loading, Tag } from '../../../../shared/components.tsx';
 import { Excerpts } from '../../../../shared/Excerpts.tsx';
 import { size } from '../../../../shared/format.ts';
 import { t, tr } from '../../../../shared/language.ts';
@@ -9,7 +9,7 @@ import type { Loaded } from '../../../../shared/use-async.ts';
 export const isReady = ({ value, loading }: Loaded<Plan | null>): boolean => !loading && Boolean(value?.changes.length);
 
 export function PlanView({ plan: { value: plan, error, loading } }: { plan: Loaded<Plan | null> }) {
-  if (!plan) return loading ? <Loading /> : <Problem error={error} />;
+  if (!plan) return loading ? <Loading /> : <ErrorMessage error={error} />;
   const kinds = { add: t('Add', '新增'), replace: t('Replace', '取代'), remove: t('Remove', '移除') };
   return (
     <section class="stack tight" aria-busy={loading}>

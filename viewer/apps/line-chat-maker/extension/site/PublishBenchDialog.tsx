@@ -2,10 +2,10 @@ import { useState } from 'preact/hooks';
 import { planSiteBench } from '../../../../../src/apps/line-chat-maker/publishing/site-bench.ts';
 import type { JudgeBench } from '../../../../../src/experiments/bench.ts';
 import { Dialog } from '../../../../shared/Dialog.tsx';
-import { Choice } from '../../../../shared/Field.tsx';
+import { SelectField } from '../../../../shared/Field.tsx';
 import { t } from '../../../../shared/language.ts';
 import { useAsync } from '../../../../shared/use-async.ts';
-import { deliver } from './deliver.ts';
+import { publishPlan } from './deliver.ts';
 import { isReady, PlanView } from './PlanView.tsx';
 import { SiteChoice, useSite } from './SiteChoice.tsx';
 
@@ -19,10 +19,10 @@ export function PublishBenchDialog({ bench, onClose }: { bench: JudgeBench; onCl
       title={t("Publish as the site's bench", '發布為網站的評測')}
       confirm={asZip ? t('Download zip', '下載 zip') : t('Publish', '發布')}
       ready={isReady(plan)}
-      onConfirm={() => plan.value && deliver(plan.value, asZip, 'bench')}
+      onConfirm={() => plan.value && publishPlan(plan.value, asZip, 'bench')}
       onClose={onClose}
     >
-      <Choice
+      <SelectField
         label={t('Prompt to publish (the site shows only one)', '要發布的提示（網站只顯示一個）')}
         value={prompt}
         onValue={setPrompt}

@@ -12,7 +12,7 @@ import { Field } from '../../../../shared/Field.tsx';
 import { t } from '../../../../shared/language.ts';
 import { useSessionState } from '../../../../shared/session-state.ts';
 import { debounce, useAsync } from '../../../../shared/use-async.ts';
-import { deliver } from './deliver.ts';
+import { publishPlan } from './deliver.ts';
 import { encodeGrid } from './folders.ts';
 import { isReady, PlanView } from './PlanView.tsx';
 import { SiteChoice, useSite } from './SiteChoice.tsx';
@@ -41,7 +41,7 @@ export function PublishDialog({ run: shown, onClose }: RunDialogProps) {
   );
   const batch = mainBatch(run.pictures);
 
-  const publish = () => plan.value && deliver(plan.value, asZip, name, () => setTyped(null));
+  const publish = () => plan.value && publishPlan(plan.value, asZip, name, () => setTyped(null));
 
   return (
     <Dialog

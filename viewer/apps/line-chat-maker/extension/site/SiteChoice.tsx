@@ -4,7 +4,7 @@ import { store } from '../../../../../src/extension/store.ts';
 import { readSetting, writeSetting } from '../../../../../src/store/settings.ts';
 import type { Bytes } from '../../../../../src/util/bytes.ts';
 import { explain, type Text } from '../../../../../src/util/text.ts';
-import { FileButton, Problem } from '../../../../shared/components.tsx';
+import { ErrorMessage, FileButton } from '../../../../shared/components.tsx';
 import { bytesOfFile } from '../../../../shared/files.ts';
 import { t } from '../../../../shared/language.ts';
 import { useAsync } from '../../../../shared/use-async.ts';
@@ -95,7 +95,7 @@ export function SiteChoice({ chosen: { site, handle, error, change, chooseList }
           />
         </>
       )}
-      <Problem error={error} />
+      <ErrorMessage error={error} />
     </div>
   );
 }

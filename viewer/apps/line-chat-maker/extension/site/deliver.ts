@@ -5,7 +5,7 @@ import { t } from '../../../../shared/language.ts';
 import { showToast, withProgress } from '../../../../shared/toasts.tsx';
 
 /** Writes the plan into the picked folder, or saves its files as a zip to unpack over the repo. */
-export const deliver = (plan: Plan, asZip: boolean, name: string, onWritten?: () => void): Promise<void> =>
+export const publishPlan = (plan: Plan, asZip: boolean, name: string, onWritten?: () => void): Promise<void> =>
   withProgress(t('Publishing…', '發布中…'), async () => {
     if (!asZip) {
       await applyShownPlan(plan);
