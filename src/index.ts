@@ -15,7 +15,7 @@ export { type Comparison, compareRuns } from './analysis/compare/index.ts';
 export { type Cost, costOf, withPrices } from './analysis/cost/cost.ts';
 export { loadPrices } from './analysis/cost/load.ts';
 export { parsePrices as readPricesFile } from './analysis/cost/prices-file.ts';
-export { type Finding, findingsOf } from './analysis/findings/index.ts';
+export { type Finding, findingsOf, hintsOf } from './analysis/findings/index.ts';
 export { type Inspection, inspect } from './analysis/inspect.ts';
 export { readChecksFile } from './apps/read-checks.ts';
 export { writeHar } from './formats/har/write.ts';

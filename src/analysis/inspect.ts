@@ -9,7 +9,7 @@ import { judgementsOf } from './checks/judges.ts';
 import type { Cost } from './cost/cost.ts';
 import { costOfFinding } from './cost/finding-cost.ts';
 import { type InspectedCost, inspectCost } from './cost/inspect-cost.ts';
-import { type Finding, findingsOf, messageOf } from './findings/index.ts';
+import { type Finding, findingsOf, hintsOf, messageOf } from './findings/index.ts';
 import { lastWorkOf } from './findings/last-work.ts';
 import { type Handoff, handoffPairs } from './handoffs/index.ts';
 import { type InspectedTokenUse, inspectTokenUse } from './tokens/usage.ts';
@@ -38,6 +38,8 @@ export interface InspectedFinding {
   message: string;
   call: number | null;
   calls: number[];
+  /** The names of the roles that it is about. */
+  roles: string[];
   evidence: string[];
   advice: string;
   /** The rule of the finding that explains this one. */
@@ -66,6 +68,8 @@ export interface Inspection {
   /** The call that holds what the run made. Null where none does, as when an app builds its result over many calls. */
   output: number | null;
   findings: InspectedFinding[];
+  /** What the wording suggests, and the traffic does not prove. */
+  hints: InspectedFinding[];
   /** Absent where all that was begun was finished. */
   unfinished?: (Pick<Unfinished, 'work' | 'cause'> & { message: string; call: number })[];
 }
@@ -93,6 +97,22 @@ function inspectFindingCost(finding: Finding, { prices }: Run) {
   return cost && { ...cost, calls: calls.map(({ index }) => index), wasted: isWaste };
 }
 
+function inspectFinding(finding: Finding, run: Run): InspectedFinding {
+  const calls = finding.calls.map(({ index }) => index);
+  return {
+    rule: finding.rule,
+    severity: finding.severity,
+    message: messageOf(finding),
+    call: calls[0] ?? null,
+    calls,
+    roles: finding.roles.map(({ name }) => name.en),
+    evidence: finding.evidence,
+    advice: finding.advice.en,
+    causedBy: finding.causedBy?.rule ?? null,
+    ...(run.prices && { cost: inspectFindingCost(finding, run) }),
+  };
+}
+
 export function inspect(run: Run): Inspection {
   const unfinished = unfinishedOf(run).map(({ work, cause, text, call }) => ({
     work,
@@ -114,20 +134,8 @@ export function inspect(run: Run): Inspection {
     notRead: run.calls.filter(({ notRead }) => notRead).map(({ index }) => index),
     handoffs: handoffPairs(run),
     output: run.app.resultOf ? null : (lastWorkOf(run)?.call.index ?? null),
-    findings: findingsOf(run).map((finding) => {
-      const calls = finding.calls.map(({ index }) => index);
-      return {
-        rule: finding.rule,
-        severity: finding.severity,
-        message: messageOf(finding),
-        call: calls[0] ?? null,
-        calls,
-        evidence: finding.evidence,
-        advice: finding.advice.en,
-        causedBy: finding.causedBy?.rule ?? null,
-        ...(run.prices && { cost: inspectFindingCost(finding, run) }),
-      };
-    }),
+    findings: findingsOf(run).map((finding) => inspectFinding(finding, run)),
+    hints: hintsOf(run).map((hint) => inspectFinding(hint, run)),
     ...(unfinished.length > 0 && { unfinished }),
     ...run.app.inspect?.(run),
   };

@@ -41,12 +41,12 @@ export function contextOf(run: Run, call: Call): Context {
     if (size > MOST_EARLIER) break;
     calls.unshift(earlier);
   }
-  const { off = [], roles = [] } = run.checks;
+  const { off = [], raise, roles = [] } = run.checks;
   const prompt = promptsByCall(run).get(call) ?? '';
   const replySchemas = roles
     .filter(({ promptContains = '', replySchema }) => replySchema !== undefined && prompt.includes(promptContains))
     .map(({ replySchema }) => replySchema);
-  return { profile: run.app.id, calls, off, replySchemas };
+  return { profile: run.app.id, calls, off, ...(raise && { raise }), replySchemas };
 }
 
 const rulesOf = (app: App): Rule[] => [...(app.replyRules ?? []), ...GENERAL_REPLY_RULES];
@@ -65,7 +65,11 @@ function check(app: App, context: Context, rules: Rule[], exchange: Exchange, ad
   const recording = newRecording({ id: 'rerun', exchanges });
   const calls = readCalls(recording, [app]).map((call) => (call.index === exchanges.length - 1 ? adjust(call) : call));
   const last = calls.at(-1);
-  const checks = { off: context.off, roles: context.replySchemas.map((replySchema) => ({ replySchema })) };
+  const checks = {
+    off: context.off,
+    raise: context.raise ?? [],
+    roles: context.replySchemas.map((replySchema) => ({ replySchema })),
+  };
   const found = findingsOf(readRunAs(app, recording, calls, checks), rules);
   const findings = unique(
     found.filter(({ calls: named, atFault = named }) => last && atFault.includes(last)).map(({ rule }) => rule),

@@ -100,6 +100,7 @@ const rerun = v.object({
     ),
     /** From the user's checks. */
     off: v.array(v.string()),
+    raise: v.optional(v.array(v.string())),
     replySchemas: v.array(v.unknown()),
   }),
 });

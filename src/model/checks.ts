@@ -16,5 +16,7 @@ export interface Checks {
   budget?: Partial<Record<Budget, number>>;
   /** The ids of rules that are not to be reported. */
   off?: string[];
+  /** The ids of rules whose hints are to count as findings. */
+  raise?: string[];
   roles?: RoleCheck[];
 }

@@ -40,6 +40,7 @@ describe('real recordings', needs(hasReal), () => {
       tokenUse: _tokenUse,
       handoffs: _handoffs,
       findings,
+      hints: _hints,
       profile,
       calls,
       notRead,

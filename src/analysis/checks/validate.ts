@@ -72,14 +72,16 @@ export function checksProblem(value: unknown, ruleIds: string[]): ChecksProblem 
   const leaf = wrong.find(({ keyword }) => ['false', 'type', 'minimum', 'enum', 'format'].includes(keyword));
   if (leaf) return { place: placeOf(leaf), text: problemText(leaf, placeOf(leaf)) };
 
-  const { off = [], roles = [] } = value as Checks;
+  const { off = [], raise = [], roles = [] } = value as Checks;
   const unknownRule = (id: string) =>
     say(
       `There is no rule "${id}". The rules are ${ruleIds.join(', ')}.`,
       `沒有「${id}」這條規則。可用的是 ${ruleIds.join('、')}。`,
     );
   const [first = null] = [
-    ...off.flatMap((id, at) => problemOf(['off', at], () => (ruleIds.includes(id) ? null : unknownRule(id)))),
+    ...Object.entries({ off, raise }).flatMap(([key, ids]) =>
+      ids.flatMap((id, at) => problemOf([key, at], () => (ruleIds.includes(id) ? null : unknownRule(id)))),
+    ),
     ...roles.flatMap(({ passWhen, replySchema }, at) => [
       ...problemOf(['roles', at, 'passWhen'], () => {
         if (passWhen !== undefined) parsePassTest(passWhen);

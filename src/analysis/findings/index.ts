@@ -1,26 +1,43 @@
 import type { Call } from '../../model/call.ts';
-import type { Run } from '../../model/run.ts';
+import { type Role, type Run, roleOfCall } from '../../model/run.ts';
 import { SEVERITIES, type Severity } from '../../model/severity.ts';
+import { unique } from '../../util/json.ts';
+import { memoize } from '../../util/memoize.ts';
 import { explain, say, type Text } from '../../util/text.ts';
 import { GENERAL_RULES } from '../rules/index.ts';
 import type { Fault, Rule } from '../rules/rule.ts';
 
+/** A finding is proved by the traffic. A hint has the same shape, and is only a guess. */
 export interface Finding extends Fault {
-  /** Its rule and its number among that rule's findings, as `line-lost-2`. */
+  /** Its rule and its number among that rule's findings, as `line-lost-2`. A hint's is `line-lost-hint-2`. */
   id: string;
   rule: string;
   severity: Severity;
+  isHint: boolean;
   title: Text;
+  /** The roles of its calls. For a hand-off, the writer comes first. */
+  roles: Role[];
   /** The finding that explains this one. */
   causedBy: Finding | null;
 }
 
 const CRASHED = say('This check could not be made.', '無法進行這項檢查。');
 
+function rolesOf({ handoff, calls }: Fault, run: Run): Role[] {
+  const ends = handoff ? [handoff.from, handoff.to] : [];
+  return unique([...ends, ...calls].flatMap((call) => roleOfCall(run, call) ?? []));
+}
+
 function applyRule({ id: rule, severity, title, find }: Rule, run: Run): Finding[] {
-  const common = { id: rule, rule, severity, title, causedBy: null };
+  const common = { id: rule, rule, severity, title, isHint: false, roles: [], causedBy: null };
+  const isRaised = run.checks.raise?.includes(rule) ?? false;
   try {
-    return find(run).map((fault) => ({ ...common, ...fault }));
+    return find(run).map((fault) => ({
+      ...common,
+      ...fault,
+      isHint: Boolean(fault.isHint) && !isRaised,
+      roles: rolesOf(fault, run),
+    }));
   } catch (error) {
     return [
       {
@@ -47,7 +64,8 @@ function applyRules(rules: Rule[], run: Run): Finding[] {
   const found = rules.flatMap((rule) => {
     const findings = applyRule(rule, run);
     for (const other of rule.silences ?? [])
-      for (const call of findings.flatMap(({ calls }) => calls)) silenced.add(ruleCallKey(other, call));
+      for (const call of findings.flatMap(({ calls, isHint }) => (isHint ? [] : calls)))
+        silenced.add(ruleCallKey(other, call));
     return findings;
   });
   return found.filter(
@@ -60,14 +78,14 @@ function assignIds(findings: Finding[]): void {
   const counts = new Map<string, number>();
   for (const finding of findings) {
     counts.set(finding.rule, (counts.get(finding.rule) ?? 0) + 1);
-    finding.id = `${finding.rule}-${counts.get(finding.rule)}`;
+    finding.id = `${finding.rule}${finding.isHint ? '-hint' : ''}-${counts.get(finding.rule)}`;
   }
 }
 
 /** Its cause, that one's cause, and so on. */
 export const causesOf = ({ causedBy }: Finding): Finding[] => (causedBy ? [causedBy, ...causesOf(causedBy)] : []);
 
-/** Nothing follows from a finding of its own rule, however indirectly, so causes form no cycle. */
+/** A finding is never linked to a cause that has its own rule among its causes, so the links form no cycle. */
 function linkCauses(findings: Finding[]): void {
   const firstAt = new Map<string, Finding>();
   for (const finding of findings.toReversed())
@@ -89,24 +107,30 @@ function linkCauses(findings: Finding[]): void {
 
 export const severityRank = (severity: Severity): number => SEVERITIES.indexOf(severity);
 
-function find(run: Run, rules: Rule[]): Finding[] {
-  // A rule that is off still silences, or its fault would come back under another name.
-  const findings = applyRules(rules, run)
+/** Findings and hints are numbered and linked apart, so that no finding stands under a guess. */
+function evaluate(run: Run, rules: Rule[]): { findings: Finding[]; hints: Finding[] } {
+  // A rule that is off still silences others, or its fault would come back under another name.
+  const found = applyRules(rules, run)
     .filter(({ rule }) => !run.checks.off?.includes(rule))
     .sort((a, b) => severityRank(b.severity) - severityRank(a.severity));
-  assignIds(findings);
-  linkCauses(findings);
-  return findings;
+  const [findings, hints] = [found.filter(({ isHint }) => !isHint), found.filter(({ isHint }) => isHint)];
+  for (const list of [findings, hints]) {
+    assignIds(list);
+    linkCauses(list);
+  }
+  return { findings, hints };
 }
 
-const known = new WeakMap<Run, Finding[]>();
+/** The rules that apply to a run. */
+export const rulesOf = (run: Run): Rule[] => [...(run.app.rules ?? []), ...GENERAL_RULES];
 
-/** Errors first. One rule's failure stops no other. Worked out once for a run, unless other rules are given. */
-export function findingsOf(run: Run, rules?: Rule[]): Finding[] {
-  if (rules) return find(run, rules);
-  const findings = known.get(run) ?? find(run, [...(run.app.rules ?? []), ...GENERAL_RULES]);
-  known.set(run, findings);
-  return findings;
-}
+const evaluateAll = memoize((run: Run) => evaluate(run, rulesOf(run)));
+
+/** What the traffic proves, errors first. One rule's failure stops no other. It is cached, unless rules are given. */
+export const findingsOf = (run: Run, rules?: Rule[]): Finding[] =>
+  (rules ? evaluate(run, rules) : evaluateAll(run)).findings;
+
+/** What the wording suggests. A hint never counts in `--fail-on`, Trends or a significance test. */
+export const hintsOf = (run: Run): Finding[] => evaluateAll(run).hints;
 
 export const messageOf = ({ what, why, cost }: Finding): string => `${what.en} ${why.en} ${cost.en}`;

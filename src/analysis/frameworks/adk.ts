@@ -17,4 +17,8 @@ export const adk: Framework = {
       return { author, text: between(said, '<<<BEGIN_QUOTED_AGENT_CONTENT>>>', '<<<END_QUOTED') ?? said };
     });
   },
+  toolErrors: [
+    /^\{\s*"response_type":\s*"ERROR_HANDLED_BY_REFLECT_AND_RETRY_PLUGIN".*?"error_details":\s*"(?<reason>.*?)",/,
+  ],
+  formatExample: /^(?:You have a list of other agents to transfer to|Agent description):/gm,
 };

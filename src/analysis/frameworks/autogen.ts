@@ -7,4 +7,6 @@ const HELPERS = { 'You are in a role play game. The following roles are availabl
 export const autogen: Framework = {
   agentOf: ({ system, user }) => helperOpening(system || user, HELPERS),
   transferTarget: ({ result }) => /^Transferred to (\w+), adopting the role of /.exec(result ?? '')?.[1] ?? null,
+  // A tool that throws gives only its exception's message, which nothing marks as an error.
+  toolErrors: [/^Error: tool '.+' not found in any workbench$/, /^Tool \S+ not found\.$/],
 };

@@ -44,4 +44,11 @@ export const crewai: Framework = {
     const [knowledge] = message.split('Additional Information: ', 2)[1]?.split(CONTEXT_CLOSING, 1) ?? [];
     return knowledge ? { query: '', passages: [knowledge] } : null;
   },
+  toolErrors: [
+    /^(?:Observation:\s*)?Error executing (?:tool\b|task with agent ')/,
+    /^(?:Observation:\s*)?I encountered an error(?::| while trying to use the tool\.)/,
+    /^(?:Observation:\s*)?Error: the Action Input is not a valid key, value dictionary\./,
+    /^(?:Observation:\s*)?You tried to use the tool .+, but it doesn't exist\./,
+    /^Tool not found$/,
+  ],
 };

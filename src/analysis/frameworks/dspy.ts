@@ -14,4 +14,5 @@ export const dspy: Framework = {
     return { name: `${fieldsIn(inputs)} → ${fieldsIn(outputs)}` };
   },
   fieldsOf: (reply) => reply.split(FIELD_HEADER).slice(1),
+  formatExample: /^\[\[ ## (\w+) ## \]\]\n\{\1\}|"(\w+)": "\{\2\}/gm,
 };

@@ -42,8 +42,10 @@ export interface Framework {
   answerOf?(tool: ToolCall): string | null;
   /** The passages that its retriever put into a message. */
   contextIn?(message: string): RetrievedContext | null;
-  /** Its fixed wording for the result of a tool that failed. */
+  /** Its fixed wording for the result of a tool that failed. A group named `reason` picks out the cause. */
   toolErrors?: RegExp[];
+  /** The parts of its prompt that look unfilled on purpose, such as the example of a format. The pattern must be global. */
+  formatExample?: RegExp;
   /** The tool calls that a reply writes as text, in the framework's own syntax. */
   textToolCalls?(reply: string): ToolCall[];
 }

@@ -13,4 +13,9 @@ export const langgraph: Framework = {
     const [author, text] = [between(message, '<name>', '</name>'), between(message, '<content>', '</content>')];
     return author && text ? [{ author, text }] : [];
   },
+  toolErrors: [
+    /\n Please fix (?:your mistakes|the error and try again)\.$/,
+    /^Error: \S+ is not a valid tool, try one of \[/,
+    /^Tool '.+' failed after \d+ attempts? with /,
+  ],
 };

@@ -8,4 +8,8 @@ export const openaiAgents: Framework = {
     const confirmed = result?.startsWith('{"assistant"') && asString(asObject(parseJson(result)).assistant);
     return confirmed || (/^transfer_to_(.+)$/.exec(name)?.[1] ?? null);
   },
+  toolErrors: [
+    /^An error occurred while (?:running the tool|parsing tool arguments)\./,
+    /^Tool '.+' timed out after [\d.]+ seconds\.$/,
+  ],
 };

@@ -23,4 +23,6 @@ export const smolagents: Framework = {
       name,
       arguments: JSON.stringify({ task }),
     })),
+  // Messages in a row are joined into one, so only an error at its end is new.
+  toolErrors: [/^(?:.*\n)?Error:\n(?<reason>.*)\nNow let's retry: take care not to repeat previous errors![^\n]*$/s],
 };

@@ -1,13 +1,13 @@
 import { GAP_REASONS, losesContent } from '../../model/gaps.ts';
 import { GAPS } from '../../model/recording.ts';
-import { say } from '../../util/text.ts';
+import { plural, say } from '../../util/text.ts';
 import { pathOf } from '../../util/urls.ts';
 import { type Rule, toEvidence } from './rule.ts';
 
 export const bodyDamaged: Rule = {
   id: 'body-damaged',
   severity: 'warning',
-  title: say('The recording is not whole', '錄製檔不完整'),
+  title: say('The recording is incomplete', '錄製檔不完整'),
   find: (run) =>
     GAPS.filter(losesContent).flatMap((gap) => {
       const calls = run.calls.filter(({ exchange }) => exchange.resGap === gap || exchange.reqGap === gap);
@@ -19,8 +19,8 @@ export const bodyDamaged: Rule = {
         : say('The grid cannot be shown until you supply the picture file.', '補上圖片檔之前無法顯示格盤。');
       return {
         what: say(
-          `${calls.length > 1 ? `${calls.length} bodies in this recording are` : 'A body in this recording is'} ${reason.en}.`,
-          `這份錄製檔有 ${calls.length} 段內容${reason.zh}。`,
+          `The recorded content of ${plural(calls.length, 'request')} is ${reason.en}.`,
+          `有 ${calls.length} 個請求錄到的內容${reason.zh}。`,
         ),
         why: calls.every(({ exchange }) => exchange.state === 'done')
           ? say(

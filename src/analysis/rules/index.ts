@@ -3,7 +3,10 @@ import type { App } from '../../model/run.ts';
 import { bodyDamaged } from './body-damaged.ts';
 import { callFailed } from './call-failed.ts';
 import { checkFailed } from './check-failed.ts';
+import { handoffChanged } from './handoff-changed.ts';
 import { handoffCut } from './handoff-cut.ts';
+import { handoffDropped } from './handoff-dropped.ts';
+import { handoffLoop } from './handoff-loop.ts';
 import { modelSwapped } from './model-swapped.ts';
 import { rejectedWorkUsed } from './rejected-work-used.ts';
 import { replyEmpty } from './reply-empty.ts';
@@ -12,6 +15,7 @@ import { replyTruncated } from './reply-truncated.ts';
 import type { Rule } from './rule.ts';
 import { templateUnfilled } from './template-unfilled.ts';
 import { toolArgumentsInvalid } from './tool-arguments-invalid.ts';
+import { toolCallAsText } from './tool-call-as-text.ts';
 import { toolCallRepeated } from './tool-call-repeated.ts';
 import { toolFailed } from './tool-failed.ts';
 import { toolResultMissing } from './tool-result-missing.ts';
@@ -25,11 +29,15 @@ export const GENERAL_RULES: Rule[] = [
   callFailed,
   bodyDamaged,
   handoffCut,
+  handoffChanged,
+  handoffDropped,
+  handoffLoop,
   toolUnknown,
   toolArgumentsInvalid,
   toolFailed,
   toolCallRepeated,
   toolResultMissing,
+  toolCallAsText,
   replyNotJson,
   templateUnfilled,
   rejectedWorkUsed,
@@ -38,7 +46,7 @@ export const GENERAL_RULES: Rule[] = [
 
 const isAnswer = ({ reply }: Call) => reply.text.trim() !== '' && !reply.refused && reply.toolCalls.length === 0;
 
-/** Those that one reply can break, whatever comes after it. The rest blame the request, or need the app to go on. */
+/** The rules that a single reply can break. The others are about the request, or about what the app did next. */
 export const GENERAL_REPLY_RULES: Rule[] = [
   modelSwapped,
   replyTruncated,

@@ -1,5 +1,6 @@
 import type { Call } from '../../model/call.ts';
 import type { Choice } from '../../model/provider.ts';
+import { type Run, turnOf } from '../../model/run.ts';
 import { readable } from '../../providers/calls.ts';
 import { cutIn } from '../../providers/reading/truncation.ts';
 import { say } from '../../util/text.ts';
@@ -10,12 +11,29 @@ const saysNothing = ({ text, refused, toolCalls, providerToolCalls, attachments 
   !text.trim() && !refused && toolCalls.length + providerToolCalls.length + attachments.length === 0;
 
 export const isEmpty = ({ api, reply }: Call) =>
-  api !== null && !reply.pending && !reply.vectors && [reply, ...reply.otherChoices].every(saysNothing);
+  api !== null && api !== 'embeddings' && !reply.pending && [reply, ...reply.otherChoices].every(saysNothing);
 
 /** `reply-truncated` says why such a reply is empty. */
 const wasBrokenOff = ({ reply }: Call) => (cutIn(reply)?.cut ?? 'limit') !== 'limit';
 
+/** A tool's result of at most this length is taken for a confirmation, such as "saved". */
+const MAX_CONFIRMATION_LENGTH = 24;
+
+/** A model may end its turn in silence after a tool has run, so that proves no fault. */
+function endsAfterTool({ request, reply }: Call): boolean {
+  const isPlainEnd = !reply.reasoning && !cutIn(reply) && !request.wantsJson;
+  return isPlainEnd && request.messages.at(-1)?.role === 'tool';
+}
+
+/** The model spoke as it called the tool, and the tool only confirmed, so nothing was left to say. */
+function hasAlreadyAnswered(run: Run, call: Call): boolean {
+  const previous = turnOf(run, call)?.previous;
+  if (!previous?.call.reply.text.trim() || !endsAfterTool(call)) return false;
+  return previous.tools.every(({ result, isError }) => !isError && (result ?? '').length <= MAX_CONFIRMATION_LENGTH);
+}
+
 const emptyReply = (call: Call): Fault => ({
+  isHint: endsAfterTool(call),
   what: say('The reply has neither text nor a tool call.', '回覆裡既沒有文字，也沒有工具呼叫。'),
   why: call.reply.reasoning
     ? say('The model spent its output on reasoning, and never answered.', '模型把輸出全花在思考上，沒有作答。')
@@ -40,5 +58,8 @@ export const replyEmpty: Rule = {
   id: 'reply-empty',
   severity: 'error',
   title: say('A reply was empty', '回覆是空的'),
-  find: ({ calls }) => calls.filter((call) => readable(call) && isEmpty(call) && !wasBrokenOff(call)).map(emptyReply),
+  find: (run) =>
+    run.calls
+      .filter((call) => readable(call) && isEmpty(call) && !wasBrokenOff(call) && !hasAlreadyAnswered(run, call))
+      .map(emptyReply),
 };

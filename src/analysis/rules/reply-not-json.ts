@@ -6,7 +6,7 @@ import { cutIn } from '../../providers/reading/truncation.ts';
 import { schemaProblems } from '../../util/json-schema/validate.ts';
 import { excerpt, say } from '../../util/text.ts';
 import { jsonValuesIn } from '../text/json-in-text.ts';
-import { jsonDemandOf } from '../text/json-instructions.ts';
+import { systemJsonDemand, userJsonDemand } from '../text/json-instructions.ts';
 import { type Fault, type Rule, tokensAndTime } from './rule.ts';
 import { groupFaults, limitedEvidence, timesSuffix, uniqueCalls } from './shared/group-faults.ts';
 
@@ -15,6 +15,8 @@ interface BadAnswer {
   text: string;
   /** The prompt's sentence, where the request's format does not ask for it. */
   demand: string | undefined;
+  /** Set where only a user message asks for JSON. */
+  isHint: boolean;
   /** Empty where nothing parses. */
   problems: string[];
 }
@@ -36,16 +38,20 @@ export function answersIn(call: Call): { text: string; values: unknown[] }[] {
 function badAnswersIn(call: Call): BadAnswer[] {
   const { request, reply } = call;
   if (![reply, ...reply.otherChoices].some(isAnswer)) return [];
-  const demand = request.wantsJson ? undefined : jsonDemandOf(request);
+  const ordered = systemJsonDemand(request);
+  const demand = request.wantsJson ? undefined : (ordered ?? userJsonDemand(request));
+  const isHint = !request.wantsJson && !ordered;
   if (!request.wantsJson && !demand) return [];
   return answersIn(call).flatMap(({ text, values }) => {
     const problems = values.map((value) => schemaProblems(request.wantsJson?.schema, value));
-    return problems.some(({ length }) => length === 0) ? [] : { call, text, demand, problems: problems[0] ?? [] };
+    return problems.some(({ length }) => length === 0)
+      ? []
+      : { call, text, demand, isHint, problems: problems[0] ?? [] };
   });
 }
 
 function describe(misses: [BadAnswer, ...BadAnswer[]]): Fault {
-  const [{ demand, problems }] = misses;
+  const [{ demand, problems, isHint }] = misses;
   const [often, calls] = [timesSuffix(misses), uniqueCalls(misses)];
   const [spent, said] = [tokensAndTime(calls), excerpt(demand ?? '', 160)];
   const broken = excerpt(limitedEvidence(misses.flatMap((miss) => miss.problems)).join('; '), 240);
@@ -53,6 +59,7 @@ function describe(misses: [BadAnswer, ...BadAnswer[]]): Fault {
     ? say(`The prompt says “${said}”.`, `提示詞寫著「${said}」。`)
     : say("The request's format asks for JSON.", '請求指定的格式是 JSON。');
   return {
+    isHint,
     what:
       problems.length > 0
         ? say(
@@ -89,7 +96,7 @@ export const replyNotJson: Rule = {
   severity: 'error',
   title: say('A reply was not the JSON asked for', '回覆不是要求的 JSON'),
   find: (run) =>
-    groupFaults(run.calls.flatMap(badAnswersIn), ({ call, problems }) =>
-      [roleOfCall(run, call)?.id, problems.length > 0, cutIn(call.reply)?.cut].join(),
+    groupFaults(run.calls.flatMap(badAnswersIn), ({ call, problems, isHint }) =>
+      [roleOfCall(run, call)?.id, isHint, problems.length > 0, cutIn(call.reply)?.cut].join(),
     ).map(describe),
 };

@@ -1,14 +1,15 @@
 import type { Call } from '../../model/call.ts';
 import type { Choice } from '../../model/provider.ts';
 import { type Cut, cutIn } from '../../providers/reading/truncation.ts';
-import { count, say, type Text } from '../../util/text.ts';
+import { textOf } from '../../util/bytes.ts';
+import { count, plural, say, type Text } from '../../util/text.ts';
 import { type Rule, toEvidence, tokensAndTime } from './rule.ts';
 
 function atLimit({ reply: { usage } }: Call, { reasoning, reasoningHidden }: Choice): { what: Text; why: Text } {
   return {
     what: usage
       ? say(
-          `The reply stopped at the token limit, after ${count(usage.output)} tokens.`,
+          `The reply stopped at the token limit, after ${plural(usage.output, 'token')}.`,
           `回覆在輸出 ${count(usage.output)} 個 token 後碰到上限而中斷。`,
         )
       : say('The reply stopped at the token limit.', '回覆碰到 token 上限而中斷。'),
@@ -57,10 +58,19 @@ const ADVICE: Record<Cut, Text> = {
   ),
 };
 
-/** As far as the model got. */
+/** What the model had written when it was cut off. */
 function partialOutputOf({ text, toolCalls, reasoning, finishReason }: Choice): string[] {
   const answer = toEvidence([text, ...toolCalls.map((toolCall) => toolCall.arguments)]);
   return answer.length > 0 ? answer : toEvidence([reasoning || finishReason]);
+}
+
+const MAX_LABEL_TOKENS = 5;
+const OUTPUT_LIMIT = /"(?:max_?(?:completion_|output_?)?tokens|num_predict)"\s*:\s*(\d+)/i;
+
+/** A router or a classifier sets a limit of a few tokens on purpose, to get only a label. */
+function isLabel({ request, exchange }: Call, { text, toolCalls }: Choice): boolean {
+  if (!text.trim() || toolCalls.length > 0 || request.wantsJson) return false;
+  return Number(OUTPUT_LIMIT.exec(textOf(exchange.req))?.[1]) <= MAX_LABEL_TOKENS;
 }
 
 export const replyTruncated: Rule = {
@@ -72,6 +82,7 @@ export const replyTruncated: Rule = {
       const ending = cutIn(call.reply);
       // A stated error is the better account of why the provider broke off.
       if (!ending || (call.reply.error && ending.cut !== 'limit')) return [];
+      if (ending.cut === 'limit' && isLabel(call, ending.choice)) return [];
       const spent = tokensAndTime([call]);
       return {
         ...EXPLANATIONS[ending.cut](call, ending.choice),

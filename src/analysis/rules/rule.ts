@@ -1,4 +1,6 @@
 import type { Call } from '../../model/call.ts';
+import { callLabel } from '../../model/call-names.ts';
+import { type Run, roleOfCall } from '../../model/run.ts';
 import { tokensOf, totalTokens } from '../../providers/calls.ts';
 import { sum, unique } from '../../util/json.ts';
 import { count, plural, say, type Text } from '../../util/text.ts';
@@ -7,6 +9,8 @@ import { tokenSumOf } from '../tokens/sum.ts';
 
 export type { Fault } from '../../model/fault.ts';
 export type { Rule } from '../../model/run.ts';
+
+export const roleNameOf = (run: Run, call: Call): Text => roleOfCall(run, call)?.name ?? callLabel(call);
 
 /** Texts as evidence: each once, and none that is blank. */
 export const toEvidence = (texts: (string | null | undefined)[]): string[] =>

@@ -1,12 +1,15 @@
 import type { Call } from '../../model/call.ts';
-import { type Run, type TurnTool, turnOf } from '../../model/run.ts';
+import { type Run, type Thread, type TurnTool, turnOf } from '../../model/run.ts';
 import { count, excerpt, say } from '../../util/text.ts';
+import { transferTarget } from '../frameworks/index.ts';
+import { failureOf } from '../text/tool-errors.ts';
 import { signatureOf } from '../threads/message-history.ts';
 import { type Fault, type Rule, tokensAndTime } from './rule.ts';
 import { groupFaults, limitedEvidence, uniqueCalls } from './shared/group-faults.ts';
-import { failureOf } from './tool-failed.ts';
 
-const TOO_OFTEN = 3;
+const MIN_REPEATS = 3;
+/** An agent that polls may also call one other tool, to sleep. */
+const MAX_POLLING_TOOLS = 2;
 
 interface Use {
   call: Call;
@@ -50,17 +53,44 @@ function describe(uses: [Use, ...Use[]]): Fault {
   };
 }
 
+/** The uses that waited for something: the same call was made until its result changed, with no other work between. */
+function pollsAmong(uses: Use[]): Set<Use> {
+  const polls = new Set<Use>();
+  const signatures = uses.map(({ tool }) => signatureOf(tool));
+  const latest = new Map<string | undefined, Use>();
+  for (const [position, use] of uses.entries()) {
+    const before = latest.get(signatures[position])?.tool;
+    latest.set(signatures[position], use);
+    if (!before || before.result === use.tool.result || failureOf(before) !== null) continue;
+    const seen = new Set([signatures[position]]);
+    for (let at = position - 1; seen.add(signatures[at]).size <= MAX_POLLING_TOOLS; at--) {
+      const earlier = uses[at];
+      if (!earlier || polls.has(earlier)) break;
+      polls.add(earlier);
+    }
+  }
+  return polls;
+}
+
+function repeatsIn(run: Run, { turns }: Thread): Fault[] {
+  // Transfers that repeat are for `handoff-loop`.
+  const uses = turns
+    .flatMap(({ call, tools }) => tools.map((tool) => ({ call, tool })))
+    .filter(({ tool }) => tool.result !== null && !transferTarget(tool));
+  if (uses.length < MIN_REPEATS) return [];
+  const polls = pollsAmong(uses);
+  const keyOf = ({ tool }: Use) => [signatureOf(tool), tool.result, ...attachedTo(run, tool)].join('\n');
+  return groupFaults(
+    uses.filter((use) => !polls.has(use)),
+    keyOf,
+  )
+    .filter(({ length }) => length >= MIN_REPEATS)
+    .map(describe);
+}
+
 export const toolCallRepeated: Rule = {
   id: 'tool-call-repeated',
   severity: 'warning',
   title: say('The same tool call, again and again', '同樣的工具呼叫一再重複'),
-  find: (run) =>
-    run.threads.flatMap(({ turns }) => {
-      const uses = turns.flatMap(({ call, tools }) => tools.map((tool) => ({ call, tool })));
-      const answered = uses.filter(({ tool }) => tool.result !== null);
-      if (answered.length < TOO_OFTEN) return [];
-      return groupFaults(answered, ({ tool }) => [signatureOf(tool), tool.result, ...attachedTo(run, tool)].join('\n'))
-        .filter(({ length }) => length >= TOO_OFTEN)
-        .map(describe);
-    }),
+  find: (run) => run.threads.flatMap((thread) => repeatsIn(run, thread)),
 };

@@ -1,34 +1,68 @@
-import type { TurnTool } from '../../model/run.ts';
-import { asDisplay, asObject, asString, parseJson } from '../../util/json.ts';
+import { type Role, type Run, roleOfCall, type Turn } from '../../model/run.ts';
+import { memoize } from '../../util/memoize.ts';
 import { excerpt, say } from '../../util/text.ts';
+import { textToolCalls } from '../frameworks/index.ts';
+import { failureOf, frameworkErrorIn, looksLikeError } from '../text/tool-errors.ts';
 import { earlierToolUsesOf, type ToolUse, toolUsesOf } from '../threads/tool-uses.ts';
+import { turnsInOrder } from '../threads/turns.ts';
 import type { Fault, Rule } from './rule.ts';
 import { groupFaults, limitedEvidence, timesSuffix, uniqueCalls } from './shared/group-faults.ts';
 import { hasBadArguments } from './tool-arguments-invalid.ts';
 
-/** Ways to say that there was none. A number is as often a measure as a failure, unless it is an HTTP error's. */
-const NO_ERROR = /^(|false|null|none|ok|success|no errors?|\{\}|\[\]|(?![45]\d\d$)[\d.e-]+)$/i;
-
-/** What the result says went wrong, or null where it does not say that it failed. */
-export function failureOf({ result, isError }: TurnTool): string | null {
-  if (result === null) return null;
-  const body = asObject(/"(error|is_error|isError)"/.test(result) ? parseJson(result) : null);
-  const { error } = body;
-  const isBlank = typeof error === 'object' && !Object.values(error ?? {}).some(Boolean);
-  if (!isBlank && error !== true && !NO_ERROR.test(asDisplay(error).trim()))
-    return asString(asObject(error).message) || asDisplay(error);
-  return isError || error === true || body.is_error === true || body.isError === true ? result : null;
+export interface FailedTool extends ToolUse {
+  /** What the result says went wrong. */
+  reason: string;
+  /** Set where the result only reads like an error. */
+  isHint: boolean;
 }
+
+/** Stands for the tool of an agent that acts by writing code. */
+const CODE_TOOL = { id: '', name: 'code', arguments: '' };
+
+/** Some frameworks report an error in a plain message, or after the reply, and not as a tool's result. */
+function errorsSentAsText(run: Run): ToolUse[] {
+  const latestOfRole = new Map<Role | undefined, Turn>();
+  return turnsInOrder(run.threads).flatMap((turn) => {
+    const { call, news, appended } = turn;
+    // A framework that leaves the failed step out of the history breaks the thread, so the role's last turn stands in.
+    const asked = turn.previous ?? latestOfRole.get(roleOfCall(run, call));
+    latestOfRole.set(roleOfCall(run, call), turn);
+    const latest = news.findLast(({ role }) => role === 'user')?.text ?? '';
+    const result = [appended, latest].find(frameworkErrorIn);
+    if (!asked || !result || asked.call.request.messages.at(-1)?.text === result) return [];
+    const { text } = asked.call.reply;
+    const written = [...textToolCalls(text), ...(/<code>|```py/.test(text) ? [CODE_TOOL] : [])];
+    const candidates = asked.tools.length > 0 ? asked.tools.filter((tool) => tool.result === null) : written;
+    const tool = candidates.find(({ name }) => result.includes(name)) ?? candidates[0];
+    if (!tool) return [];
+    const failed = { ...tool, result, isError: true, resultCall: call };
+    return { call: asked.call, tool: failed, insteadOf: null, problems: [] };
+  });
+}
+
+export const failedToolsOf = memoize((run: Run): FailedTool[] =>
+  [...earlierToolUsesOf(run), ...toolUsesOf(run), ...errorsSentAsText(run)].flatMap((use) => {
+    const [reason, result] = [failureOf(use.tool), use.tool.result ?? ''];
+    if (reason !== null) return { ...use, reason, isHint: false };
+    return looksLikeError(result) ? { ...use, reason: result, isHint: true } : [];
+  }),
+);
 
 const causeOf = (use: ToolUse) =>
   use.insteadOf ? ['tool-unknown'] : hasBadArguments(use) ? ['tool-arguments-invalid'] : [];
 
-function describe(uses: [ToolUse, ...ToolUse[]]): Fault {
+function describe(uses: [FailedTool, ...FailedTool[]]): Fault {
   const [first] = uses;
   const [name, often, calls] = [excerpt(first.tool.name, 80), timesSuffix(uses), uniqueCalls(uses)];
-  const [said, rules] = [excerpt(failureOf(first.tool) ?? '', 200), causeOf(first)];
+  const [said, rules] = [excerpt(first.reason, 200), causeOf(first)];
   return {
-    what: say(`The tool “${name}” failed${often.en}.`, `工具「${name}」執行失敗${often.zh}。`),
+    isHint: first.isHint,
+    what: first.isHint
+      ? say(
+          `The result of “${name}” reads like an error${often.en}.`,
+          `工具「${name}」的結果看起來像錯誤訊息${often.zh}。`,
+        )
+      : say(`The tool “${name}” failed${often.en}.`, `工具「${name}」執行失敗${often.zh}。`),
     why: said
       ? say(
           `Its ${uses.length > 1 ? 'first ' : ''}result says “${said}”.`,
@@ -56,8 +90,6 @@ export const toolFailed: Rule = {
   id: 'tool-failed',
   severity: 'warning',
   title: say('A tool failed', '工具執行失敗'),
-  find(run) {
-    const failed = [...earlierToolUsesOf(run), ...toolUsesOf(run)].filter(({ tool }) => failureOf(tool) !== null);
-    return groupFaults(failed, (use) => `${causeOf(use)} ${use.tool.name}`).map(describe);
-  },
+  find: (run) =>
+    groupFaults(failedToolsOf(run), (use) => `${use.isHint} ${causeOf(use)} ${use.tool.name}`).map(describe),
 };

@@ -1,10 +1,11 @@
-// Whether a prompt demands a reply in JSON, as against speaking of JSON.
-import type { ModelRequest } from '../../model/provider.ts';
+// Tells a prompt that orders a reply in JSON from one that only mentions JSON.
+import type { Message, ModelRequest } from '../../model/provider.ts';
+import { memoize } from '../../util/memoize.ts';
 import { isInstruction } from '../threads/message-history.ts';
 
 const FILLER = String.raw`(?:(?:me|us|back|only|just|strictly|exactly|always|a|an|one|the|this|single|valid|strict|raw|pure|plain|compact|minified|well-formed|following|nothing but)\s+){0,5}`;
 const ANSWER = String.raw`(?:(?:your|the|all|each|every)\s+(?:\w+\s+)?(?:answer|repl(?:y|ie)|response|output|result|verdict)s?)`;
-/** An order starts its clause. "The API can return JSON" is none. */
+/** An order starts its clause, so "The API can return JSON" is not one. */
 const IMPERATIVE_START = String.raw`(?:^[\W\d]{0,8}|[:,;–—]\s*|\b(?:please|and|then|always|only|you(?: must| should| will| shall| are to| need to| have to)?)\s+)`;
 const AS_JSON = String.raw`(?:in|with|as|using)\s+${FILLER}`;
 const JSON_ITSELF = String.raw`json\b(?![-.]\w|\s*(?:lines|files?|parser|pars\w+|library|tutorial)\b)`;
@@ -21,10 +22,10 @@ const DEMANDS = [
   '(?:回覆|回复|輸出|输出|回答)(?:格式)?(?:必[須须]|只能|一律)[是為为][^，,。]{0,6}json',
 ].map((source) => new RegExp(source, 'i'));
 
-/** Before the demand, these make it hold only sometimes, or of something else. */
+/** Before the order, these words make it conditional, or address it to something other than the model. */
 const CONDITION =
   /\b(if|when|whenever|unless|otherwise|either|may|might|how|why|whether|to (use|call|invoke)|(tools?|apis?|function|endpoint|script|server|handler|program)s? (that|which|to|will|should|must|takes?|accepts?|reads?|fetch(es)?))\b|如果|若|假如|[時时][，,]|如何|怎[麼么]|函[式數数]|程[式序]/i;
-/** In the demand's own clause, these lift it. */
+/** In the order's own clause, these words cancel it. */
 const NEGATION = /\b(never|not|don't|can|could)\b|不要|[別别勿]|不[可得能用必]/i;
 const TRAILING_CONDITION =
   /\b(if|when|unless|otherwise|or (in |as |with )?(plain|text|prose|markdown|yaml|xml|csv))\b|[?？]$|除非|否[則则]/i;
@@ -54,9 +55,15 @@ function demandIn(text: string): string | undefined {
   return sentences.map((sentence) => sentence.trim().slice(0, LONGEST_SENTENCE)).find(isDemand);
 }
 
-/** The sentence that demands it. Of the user's messages only the latest counts, and it can lift the demand. */
-export function jsonDemandOf({ messages }: ModelRequest): string | undefined {
-  const asked = messages.findLast(({ role }) => role === 'user')?.text ?? '';
-  const standing = messages.filter(isInstruction).map(({ text }) => demandIn(text));
-  return demandIn(asked) ?? standing.find((demand) => demand && !PROSE_WANTED.test(asked));
+const demandInMessage = memoize(({ text }: Message) => demandIn(text));
+
+const latestUserText = ({ messages }: ModelRequest) => messages.findLast(({ role }) => role === 'user')?.text ?? '';
+
+/** The sentence of the system prompt that orders JSON, unless the latest user message asks for prose. */
+export function systemJsonDemand(request: ModelRequest): string | undefined {
+  const demand = request.messages.filter(isInstruction).map(demandInMessage).find(Boolean);
+  return demand && !PROSE_WANTED.test(latestUserText(request)) ? demand : undefined;
 }
+
+/** The sentence of the latest user message that orders JSON. It may be part of a text that was pasted in. */
+export const userJsonDemand = (request: ModelRequest): string | undefined => demandIn(latestUserText(request));

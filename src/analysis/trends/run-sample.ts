@@ -16,7 +16,7 @@ import { findingsOf, isCrash } from '../findings/index.ts';
 import { instructionsIn } from '../roles/instructions.ts';
 import { GENERAL_REPLY_RULES, GENERAL_RULES } from '../rules/index.ts';
 import { answersIn } from '../rules/reply-not-json.ts';
-import { jsonDemandOf } from '../text/json-instructions.ts';
+import { systemJsonDemand } from '../text/json-instructions.ts';
 import { tokenSumOf } from '../tokens/sum.ts';
 import { withoutFills, withoutGiven } from './prompt-template.ts';
 
@@ -104,7 +104,7 @@ function jsonOf(calls: Call[]): Pick<Setup, 'answers' | 'jsonAsked' | 'asksJson'
   const answers = answering.flatMap((one) => one.answers.map(({ values }) => values));
   const asked = unique(
     answering.map(({ call: { request } }) =>
-      request.wantsJson || jsonDemandOf(request) ? JSON.stringify(request.wantsJson?.schema ?? {}) : null,
+      request.wantsJson || systemJsonDemand(request) ? JSON.stringify(request.wantsJson?.schema ?? {}) : null,
     ),
   );
   return {

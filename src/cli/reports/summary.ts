@@ -1,7 +1,6 @@
 import { judgementsOf } from '../../analysis/checks/judges.ts';
 import { costOf } from '../../analysis/cost/cost.ts';
 import { costNotes, costText } from '../../analysis/cost/wording.ts';
-import { findingsOf } from '../../analysis/findings/index.ts';
 import { tokenSumOf, tokensText } from '../../analysis/tokens/sum.ts';
 import { countCalls } from '../../model/call.ts';
 import { callListText } from '../../model/call-names.ts';
@@ -13,7 +12,7 @@ import { addTo } from '../../util/group-by.ts';
 import { excerpt, plural } from '../../util/text.ts';
 import { pathOf } from '../../util/urls.ts';
 import { seconds } from '../output.ts';
-import { findingLines } from './findings.ts';
+import { findingsReport } from './findings.ts';
 import { tokenLines } from './tokens.ts';
 
 const NAME_WIDTH = 14;
@@ -73,7 +72,7 @@ const verdictWords = ({ verdict, note }: Judgement) =>
 
 export function summaryLines(run: Run): string[] {
   const width = run.roles.reduce((widest, { name }) => Math.max(widest, name.en.length), NAME_WIDTH);
-  const [findings, judgements, messages] = [findingsOf(run), judgementsOf(run), messagesOf(run)];
+  const [judgements, messages] = [judgementsOf(run), messagesOf(run)];
   return [
     ...(run.recording.topic ? [`Topic: ${excerpt(run.recording.topic, 200)}`] : []),
     ...run.roles.map((role) => roleLine(role, width, run.prices)),
@@ -84,7 +83,6 @@ export function summaryLines(run: Run): string[] {
     ...(judgements.length > 0 ? [`Verdicts: ${judgements.map(verdictWords).join('; ')}`] : []),
     ...(messages !== null ? [`Messages: ${messages}`] : []),
     ...unfinishedOf(run).map(({ text, call }) => `${text.en} (${callListText([call])})`),
-    `Findings: ${findings.length}`,
-    ...findingLines(findings, run.prices),
+    ...findingsReport(run),
   ];
 }

@@ -2,7 +2,7 @@ import { judgementsOf } from '../../analysis/checks/judges.ts';
 import { findingsOf } from '../../analysis/findings/index.ts';
 import { handoffsOf } from '../../analysis/handoffs/index.ts';
 import { type Span, timelineOf } from '../../analysis/overview/timeline.ts';
-import { failureOf } from '../../analysis/rules/tool-failed.ts';
+import { failureOf } from '../../analysis/text/tool-errors.ts';
 import type { Call } from '../../model/call.ts';
 import { GENERAL_APP } from '../../model/general-app.ts';
 import { startedAt } from '../../model/recording-id.ts';

@@ -44,7 +44,7 @@ describe('the file', () => {
     ['[]', 'Line 1: Expected object, got array.'],
     ['{\r\n"off": []\r\n"roles": []}', 'Line 3: This is not valid JSON (comma expected).'],
     ['{"off": [],\n"off": []}', 'Line 2, "off": This key is given twice.'],
-    ['{\n"budgets": {}}', 'Line 2, "budgets": Unknown key. The keys here are $schema, budget, off, roles.'],
+    ['{\n"budgets": {}}', 'Line 2, "budgets": Unknown key. The keys here are $schema, budget, off, raise, roles.'],
     ['{"budget": {\n"tokens": "5"}}', 'Line 2, "budget.tokens": Expected number, got string.'],
     ['{"budget": {"calls": -1}}', '"budget.calls": It cannot be below 0.'],
     ['{"budget": {"代幣 數": 1}}', '"budget.代幣 數": Unknown key'],

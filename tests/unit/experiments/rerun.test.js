@@ -139,7 +139,7 @@ test('failed calls are in no tally, and a side with no reply is not compared', a
 });
 
 test('a fault of the request is not counted, and the user’s checks hold', async () => {
-  const exchanges = conversation(CHAT, { system: 'Name it.', user: 'Topic: [object Object]' }, [{ text: '{"a":1}' }]);
+  const exchanges = conversation(CHAT, { system: 'Name it.', user: '[object Object]' }, [{ text: '{"a":1}' }]);
   const checks = { off: ['model-swapped'], budget: { tokens: 1 }, roles: [{ replySchema: { required: ['a'] } }] };
   const run = readRun(pipelineRecording(exchanges), checks);
   expect(findingsOf(run).map(({ rule }) => rule)).toContain('template-unfilled');

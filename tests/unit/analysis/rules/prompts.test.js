@@ -1,9 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { findingsOf } from '../../../../src/analysis/findings/index.ts';
-import { APIS, conversation, DINNER_TOOLS, pipelineRun } from '../../../support/pipelines.js';
+import { findingsOf, hintsOf } from '../../../../src/analysis/findings/index.ts';
+import { readRun } from '../../../../src/index.ts';
+import { APIS, conversation, DINNER_TOOLS, pipelineRecording, pipelineRun } from '../../../support/pipelines.js';
 
 const findings = (exchanges) => findingsOf(pipelineRun(exchanges));
-const rulesOf = (exchanges) => findings(exchanges).map(({ rule }) => rule);
+const hints = (exchanges) => hintsOf(pipelineRun(exchanges));
+const reported = (exchanges) => [...findings(exchanges), ...hints(exchanges)];
+const rulesOf = (exchanges) => reported(exchanges).map(({ rule, isHint }) => (isHint ? `hint ${rule}` : rule));
 const ask = (system, user, text = 'A fine soup.', api = 'openai-chat') =>
   conversation(api, { system, user }, [{ text }]);
 const sending = (exchanges, more) =>
@@ -34,7 +37,7 @@ describe('reply-not-json', () => {
     '不要解釋，只輸出 JSON。',
   ])('“%s” demands it', (prompt) => {
     expect(rulesOf(ask(prompt, 'Soup'))).toEqual(['reply-not-json']);
-    expect(rulesOf(ask('', prompt))).toEqual(['reply-not-json']);
+    expect(rulesOf(ask('', prompt))).toEqual(['hint reply-not-json']);
   });
 
   test.each([
@@ -134,10 +137,16 @@ describe('template-unfilled', () => {
     ['主題：undefined', 'undefined'],
     ['請寫一篇關於undefined的文章', 'undefined'],
     ['請介紹{{主題}}', '{{主題}}'],
-  ])('%j is a slip', (prompt, text) => {
+    ['Write about {topic}.', '{topic}'],
+    ['Topic: None', 'None'],
+    ['Audience: null', 'null'],
+    ['Write about $'.concat('{TOPIC}.'), '$'.concat('{TOPIC}')],
+    ['Write about {{topic}}. Use the template of our last newsletter.', '{{topic}}'],
+    ['Write about undefined. Word limit: 200. Mention the bug.', 'undefined'],
+  ])('%j is pointed at', (prompt, text) => {
     for (const api of APIS)
       for (const exchanges of [ask(prompt, 'Soup', 'Yes.', api), ask('You cook.', prompt, 'Yes.', api)])
-        expect(findings(exchanges).map(({ rule, evidence }) => [rule, evidence[0]])).toEqual([
+        expect(reported(exchanges).map(({ rule, evidence }) => [rule, evidence[0]])).toEqual([
           ['template-unfilled', text],
         ]);
   });
@@ -149,18 +158,45 @@ describe('template-unfilled', () => {
     'Why is 1/0 undefined?',
     'What does the word "undefined" mean?',
     "TypeError: Cannot read properties of undefined (reading 'x')",
-    'Why does my page show [object Object]?',
-    'What is [object Object]?',
+    'Termination fee: undefined in the current draft.',
+    'Fetch /users/{user_id}, and simplify \\frac{abc}{def}.',
     'Explain this:\n```\nname: undefined\n{{name}}\n```',
     'Explain `{{name}}`.',
     'const user = { name: undefined };',
     '<p>{{ name }}</p>',
-    'Write an email template that starts with Dear {{name}}.',
-    "Use {{name}} where the guest's name goes.",
     'Answer like {{"a": 1}}.',
     '什麼是 undefined？',
-    '請保留範本裡的 {{name}}。',
   ])('%j is none', (prompt) => expect(rulesOf(ask('You help.', prompt))).toEqual([]));
+
+  test.each([
+    'Why does my page show [object Object]?',
+    'What is [object Object]?',
+    'Error: [object Object]',
+    'Write an email template that starts with Dear {{name}}.',
+    "Use {{name}} where the guest's name goes.",
+    '請保留範本裡的 {{name}}。',
+    'Notes:\n\n\nWrite it up.',
+  ])('%j, which a person may have typed, is only a hint', (prompt) =>
+    expect(rulesOf(ask('You help.', prompt))).toEqual(['hint template-unfilled']),
+  );
+
+  test('a printed object is a finding where only code can have put it', () => {
+    expect(rulesOf(ask('Guest: [object Object]', 'Soup'))).toEqual(['template-unfilled']);
+    expect(rulesOf(ask('You cook.', 'undefined'))).toEqual(['template-unfilled']);
+    const planned = ask('You plan.', 'Dinner', '{"first":"leek soup"}');
+    expect(rulesOf([...planned, ...ask('You cook.', 'Plan: [object Object]')])).toEqual(['template-unfilled']);
+  });
+
+  test('a merge tag that the model writes into its work is meant', () => {
+    const letter = 'Hi {{first_name}}, your box is on its way.';
+    const written = ask('Address the reader as {{first_name}}.', 'Meal kits', letter);
+    expect(rulesOf([...written, ...ask('You proofread.', letter, letter)])).toEqual([]);
+  });
+
+  test('a check raises a hint to a finding', () => {
+    const run = readRun(pipelineRecording(ask('You write.', 'Write about {topic}.')), { raise: ['template-unfilled'] });
+    expect([findingsOf(run).map(({ id }) => id), hintsOf(run)]).toEqual([['template-unfilled-1'], []]);
+  });
 
   test('what a model or a tool wrote is none when it is passed on', () => {
     const letter = 'Dear {{name}}, dinner is at eight.';
@@ -173,7 +209,7 @@ describe('template-unfilled', () => {
 
   test('history that is sent again counts once', () => {
     const steps = [{ text: 'What is {{dish}}?', user: 'Guess' }, { text: 'Soup.', user: 'Go on' }, { text: 'Done.' }];
-    const [finding, ...others] = findings(conversation('gemini', { system: 'Cook {{dish}}.', user: 'Now' }, steps));
+    const [finding, ...others] = hints(conversation('gemini', { system: 'Cook {{dish}}.', user: 'Now' }, steps));
     expect([finding.calls.length, others]).toEqual([1, []]);
   });
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { findingsOf } from '../../../../src/analysis/findings/index.ts';
+import { findingsOf, hintsOf } from '../../../../src/analysis/findings/index.ts';
 import { APIS, conversation, DINNER_TOOLS, dinnerPipeline, pipelineRun } from '../../../support/pipelines.js';
 import { executor, runOf, texts } from '../../../support/runs.js';
 
@@ -149,4 +149,80 @@ test('a chain keeps the tools of its first request', () => {
   const bare = rest.map(asking({ tools: undefined }));
   expect(found([first, ...bare])).toEqual([['tool-unknown', [2], null]]);
   expect(found(bare)).toEqual([]);
+});
+
+const hinted = (exchanges) => hintsOf(pipelineRun(exchanges)).map(({ rule }) => rule);
+
+test.each([
+  'An error occurred while running the tool. Please try again. Error: offline',
+  'Error executing tool check_pantry: offline',
+  "Error: ValueError('offline')\n Please fix your mistakes.",
+  'Did you mean rye?\n\nFix the errors and try again.',
+  "meta=None content=[TextContent(type='text', text='offline')] structuredContent=None isError=True",
+  "{'error': 'offline'}",
+  { result: { content: [{ type: 'text', text: 'offline' }], isError: true } },
+  { result: 'Error executing tool: offline' },
+])("%j is a framework's way to say that a tool failed", (result) =>
+  expect(found(cook('openai-chat', [pantry(result)]))).toEqual([['tool-failed', [0], null]]),
+);
+
+test.each(['TypeError: x is not a function', 'Traceback (most recent call last):\n  File "a.py"', 'Error: offline'])(
+  '%j only reads like an error',
+  (result) => {
+    const exchanges = cook('openai-chat', [pantry(result)]);
+    expect([found(exchanges), hinted(exchanges)]).toEqual([[], ['tool-failed']]);
+  },
+);
+
+test('an error after a tool call in the ReAct format is found', () => {
+  const action = 'Thought: I will look.\nAction: check_pantry\nAction Input: {"item": "rice"}';
+  const user = 'Observation: I encountered an error while trying to use the tool. This was the error: offline.';
+  expect(found(cook('openai-chat', [{ text: action, user }], { tools: [] }))).toEqual([['tool-failed', [0], null]]);
+});
+
+test('polling until the result changes is no repeat, with or without a sleep between', () => {
+  const [running, done, sleep] = [pantry('running'), pantry('done'), use('find_recipes', { guests: 1 }, 'slept')];
+  expect(found(cook('openai-chat', [running, running, running, done]))).toEqual([]);
+  expect(found(cook('openai-chat', [running, sleep, running, sleep, running, sleep, done]))).toEqual([]);
+  expect(found(cook('openai-chat', [running, running, running]))).toEqual([['tool-call-repeated', [0, 1, 2], null]]);
+});
+
+test('silence after a tool is a hint, and nothing where the model had already answered', () => {
+  const endingWith = (step) =>
+    conversation('anthropic', { system: 'You cook.', user: 'Dinner', tools: DINNER_TOOLS }, [step, { text: '' }]);
+  const [silent, answered] = [endingWith(pantry(STOCKED)), endingWith({ ...pantry('saved'), text: 'Saving it now.' })];
+  expect([found(silent), hinted(silent)]).toEqual([[], ['reply-empty']]);
+  expect([found(answered), hinted(answered)]).toEqual([[], []]);
+});
+
+test('a limit of one token asks for a label, and cuts nothing off', () => {
+  const [call] = conversation('openai-chat', { system: 'Answer A or B.', user: 'Invoice' }, [{ text: 'A' }]);
+  const limitedTo = (max_tokens) => [asking({ max_tokens })({ ...call, res: call.res.replace('"stop"', '"length"') })];
+  expect(found(limitedTo(1))).toEqual([]);
+  expect(found(limitedTo(500))).toEqual([['reply-truncated', [0], null]]);
+});
+
+describe('tool-call-as-text', () => {
+  const replying = (...steps) => conversation('openai-chat', { user: 'Dinner', tools: DINNER_TOOLS }, steps);
+  const CALL = '{"name": "check_pantry", "arguments": {"item": "rice"}}';
+
+  test.each([
+    CALL,
+    `\`\`\`json\n[${CALL}]\n\`\`\``,
+    `Let me look.\n<tool_call>\n${CALL}\n</tool_call>`,
+    '<function=check_pantry>{"item": "rice"}</function>',
+    '[check_pantry(item="rice")]',
+    'Action: check_pantry\nAction Input: {"item": "rice"}',
+  ])('%j is found', (text) => expect(found(replying({ text }))).toEqual([['tool-call-as-text', [0], null]]));
+
+  test('amid prose it may be an example', () => {
+    const exchanges = replying({ text: `You could send ${CALL} to see.` });
+    expect([found(exchanges), hinted(exchanges)]).toEqual([[], ['tool-call-as-text']]);
+  });
+
+  test.each([
+    [[{ text: 'I used check_pantry, and there is rice.' }]],
+    [[{ text: CALL.replace('check_pantry', 'Ann') }]],
+    [[{ text: CALL, user: 'Result: 2 bags' }, { text: 'Risotto.' }]],
+  ])('%j is none', (steps) => expect([found(replying(...steps)), hinted(replying(...steps))]).toEqual([[], []]));
 });

@@ -228,7 +228,7 @@ describe('unfinished work', () => {
 
   test('the command line says so, and it is no finding', () => {
     const run = runOf(stopped);
-    expect(summaryLines(run).slice(-2)).toEqual([
+    expect(summaryLines(run).slice(-4, -2)).toEqual([
       'The build is unfinished: the user stopped it. (call 1)',
       'Findings: 0',
     ]);

@@ -1,0 +1,29 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { findingsOf, hintsOf, readRun, readRunFile } from '../../../../src/index.ts';
+import { ROOT } from '../../../support/files.js';
+
+const FOLDER = path.join(ROOT, 'tests/fixtures/frameworks');
+const TRUTH = Object.entries(JSON.parse(readFileSync(path.join(FOLDER, 'truth.json'), 'utf8')));
+const runOf = (file) => readRun(readRunFile(readFileSync(path.join(FOLDER, file)), file).recording);
+
+/** These send the model only the exception's message, with nothing that marks it as an error. */
+const UNMARKED = ['ai-sdk-tool-error.jsonl', 'autogen-tool-error.jsonl', 'llamaindex-tool-error.jsonl'];
+
+test.each(TRUTH.filter(([file]) => !UNMARKED.includes(file)))('%s has its own findings, and no hint', (file, truth) => {
+  const run = runOf(file);
+  const findings = findingsOf(run);
+  expect([findings.map(({ rule }) => rule), hintsOf(run).map(({ what }) => what.en)]).toEqual([truth.findings, []]);
+  const failed = findings.filter(({ rule }) => rule === 'tool-failed');
+  expect(failed.map(({ calls, what }) => [calls[0].index, what.en])).toEqual(
+    (truth.failedTools ?? []).map(({ call, tool }) => [call, expect.stringContaining(tool)]),
+  );
+});
+
+test.each(UNMARKED)('%s does not show that its tool threw, so nothing is claimed', (file) => {
+  const run = runOf(file);
+  const results = run.threads.flatMap(({ turns }) => turns.flatMap(({ tools }) => tools));
+  expect(results.at(-1)).toMatchObject({ result: 'the billing database did not answer', isError: false });
+  expect(findingsOf(run)).toEqual([]);
+});
