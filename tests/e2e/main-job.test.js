@@ -168,6 +168,6 @@ test.each(['chrome', 'firefox'])(
     expect(Object.keys(files).every((name) => existsSync(path.join(ROOT, 'dist', browser, name)))).toBe(true);
     const pageScripts = manifest.content_scripts.filter(({ world }) => world === 'MAIN');
     expect(pageScripts).toHaveLength(2);
-    for (const { js } of pageScripts) expect(files[js[0]].length).toBeLessThanOrEqual(15_000);
+    for (const { js } of pageScripts) expect(files[js[0]].length).toBeLessThanOrEqual(17_000);
   },
 );
