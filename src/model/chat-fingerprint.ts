@@ -1,14 +1,15 @@
-// Tells one chat from another without carrying it, so that later work joins the run whose chat it continues.
+// A fingerprint identifies a chat without holding its text, so that later work can join the run whose chat it
+// continues.
 import { asObject, asObjects, isObject } from '../util/json.ts';
 
 export interface ChatMark {
-  /** Of the whole chat: any change makes another. */
+  /** A hash of the whole chat, which any change alters. */
   id: number;
-  /** Of each message's words. */
+  /** A hash of each message's words. */
   lines: number[];
 }
 
-/** A picture is told by its length and its ends, since this runs in the recorded page. */
+/** A picture is hashed by its length and this much of each end, to keep the recorded page fast. */
 const SAMPLE = 2000;
 
 function hash(value: unknown): number {

@@ -10,10 +10,13 @@ export function chatResultsOf(recording: Recording): (ChatResult & Snapshot)[] {
   });
 }
 
-/** Fixed by format 1, whose files may not say whose the result is. */
+/**
+ * These actions never produce a result. The list is fixed by format 1, whose files may not say which action produced
+ * theirs.
+ */
 const KINDS_WITHOUT_RESULT = [PLAIN_CALLS, 'write'];
 
-/** Where nothing says which action made a run's final state, it is the last one that could have. */
+/** If a file does not say which action produced its final state, it is taken to be the last one that could have. */
 export function ownerOfFinalResult(actions: Pick<Action, 'kind'>[]): number | null {
   const position = actions.findLastIndex(({ kind }) => !KINDS_WITHOUT_RESULT.includes(kind));
   return position < 0 ? null : position;

@@ -28,7 +28,8 @@ export function reorderedNotes<Item extends Ordered>(
   const from = moving ? tour.indexOf(moving) : -1;
   const passed = tour[from + by];
   if (!moving || from < 0 || !passed) return [];
-  // The notes trade the places that they had, made distinct, so a later merge still sorts them among another run's.
+  // The notes exchange their existing order values, made distinct, so that a later merge still sorts them among another
+  // run's.
   let order = Number.NEGATIVE_INFINITY;
   return tour
     .with(from, passed)

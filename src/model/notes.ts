@@ -8,7 +8,7 @@ export interface Anchor {
   key: string;
   /** The call's position in this recording. Null where it is in another run, as after a split. */
   index: number | null;
-  /** When the call began, which tells it again in a file whose calls were changed by hand. */
+  /** When the call began. It finds the call again in a file whose calls were edited by hand. */
   at: number | null;
 }
 
@@ -28,7 +28,10 @@ export type NoteTarget =
   | { kind: 'run' }
   | { kind: 'call' }
   | { kind: 'handoff' }
-  /** A finding's id is a count, so it is told by its rule, its call, its first evidence, and `nth` among its likes. */
+  /**
+   * A finding's id is not stable, so a finding is identified by its rule, its call, its first evidence, and its
+   * position `nth` among equal ones.
+   */
   | { kind: 'finding'; rule: string; title: Text; quote: string; nth: number }
   | { kind: 'passage'; quote: string; inCall: boolean; place?: PassagePlace | undefined };
 
@@ -38,8 +41,8 @@ export interface Note {
   text: string;
   target: NoteTarget;
   /**
-   * The note moves with the first. A hand-off has its receiver, then its sender. A note that is about no call has
-   * the run's first.
+   * The note moves with the first of these calls. A hand-off lists its receiver and then its sender. A note that is
+   * about no call lists the run's first.
    */
   calls: Anchor[];
   /** When its text last changed. */

@@ -21,7 +21,7 @@ interface Conversation {
   calls: [Call, ...Call[]];
 }
 
-/** How often a job is polled follows from the clock, and not from what the pipeline does. */
+/** Polls are not steps, since their number depends on timing and not on what the pipeline does. */
 export const isStep = ({ endpoint }: Call): boolean => endpoint !== 'job-poll';
 
 function conversationsOf(run: Run, role: Role | undefined): Conversation[] {
@@ -62,7 +62,8 @@ function pairConversations(conversations: Pair<Conversation[]>): Pair<Conversati
 
 export function pairCalls(runs: Pair<Run>, roles: Pair<Role | undefined>): Pair<Call | undefined>[] {
   const numberOf = newNumbering();
-  // Failed attempts share one key, so that it is the retry which meets the other run's answer. So do the openings.
+  // Failed attempts all get the same key, so that the successful retry is paired with the other run's answer. Opening
+  // calls share a key too.
   function keysOf({ run, calls }: Conversation): number[] {
     const wasRetried = (call: Call, at: number) =>
       !answered(call) && turnOf(run, calls[at + 1] ?? call)?.isRetry && at + 1 < calls.length;

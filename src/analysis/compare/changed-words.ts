@@ -33,7 +33,10 @@ const KEY_LETTERS = '[\\w.~+/=-]';
 const MAY_BE_A_KEY = new RegExp(`${KEY_LETTERS}{7,}[\\w=]`, 'g');
 const [CUT_AT_END, CUT_AT_START] = [new RegExp(`${KEY_LETTERS}+$`), new RegExp(`^${KEY_LETTERS}+`)];
 
-/** Where the recorded text had a key, a new word that is not plain may be one that nobody has told us of. */
+/**
+ * Where the recorded text had a masked key, an unusual new word may be a key that we do not know yet, so it is masked
+ * too.
+ */
 function withoutUnknownKeys(recorded: string, sent: string): string {
   if (!recorded.includes(KEY_MASK) || sent.split(KEY_MASK).length >= recorded.split(KEY_MASK).length) return sent;
   const isPlain = (word: string) => /^[A-Z]?[a-z]{1,15}$/.test(word) || findVolatile(word).next().value?.text === word;
@@ -69,7 +72,7 @@ export function changedWords(recorded: string, sent: string, { clocks, patterns 
   for (const block of diffWords(before, withoutUnknownKeys(before, after), toleranceOf(clocks))) {
     const last = runs.at(-1);
     if ('same' in block) {
-      // The context stands for both sides, so it leaves out a value whose change was ignored.
+      // The context is shown for both sides, so a value whose change was ignored is left out of it.
       same = replaceVolatile(block.same, ({ text }) => (before.includes(text) ? text : BLANK));
       if (last) last.after = same;
       continue;

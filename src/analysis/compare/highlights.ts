@@ -32,7 +32,7 @@ function promptChange({ a, b, differences, clocks }: Step): Text[] {
   return [say(`${what.en}, “${removed}” → “${added}”`, `${what.zh}，「${removed}」→「${added}」`)];
 }
 
-/** `named` has the paths that the tool schemas' own highlights account for. */
+/** `named` holds the paths that the highlights about tool schemas already mention. */
 function roleHighlights({ runs, steps }: Pairing, { a, b }: Pair<Role | undefined>, named: string[]): Text[] {
   const name = (b ?? a)?.name;
   if (!name) return [];

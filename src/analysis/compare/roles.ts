@@ -11,7 +11,7 @@ import { inputOf, outputOf, promptOf } from './texts.ts';
 
 /** The share of their own words that two versions of one prompt have in common. */
 const SIMILAR_PROMPT = 0.4;
-/** A role whose prompt was written anew is known by being given the same work. */
+/** A role whose prompt was rewritten is still recognised if its input is this similar. */
 const SIMILAR_INPUT = 0.8;
 const LONGEST_READ = 20_000;
 

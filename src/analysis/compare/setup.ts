@@ -52,7 +52,7 @@ export function toolsThatDiffer(calls: Pair<Call[]>, clocks: Clocks | undefined)
   });
 }
 
-/** Compared elsewhere, or following the course of the conversation. */
+/** These keys are compared elsewhere, or change naturally as a conversation goes on. */
 const NOT_SETTINGS =
   /^(model|messages|contents|input|prompt|system|instructions|system_?instruction|tools|functions|tool_?(choice|config)|previous_response_id)$/i;
 
@@ -70,7 +70,10 @@ function changedSettings(calls: Pair<Call[]>, clocks: Clocks | undefined): strin
   });
 }
 
-/** For a role that both runs called. A side that tells nothing, as when every call failed, shows no change. */
+/**
+ * The changes to a role that both runs called. If one side has no information, as when every call failed, no change is
+ * reported.
+ */
 export function setupChanges(calls: Pair<Call[]>, models: Pair<string[]>, clocks: Clocks | undefined): Text[] {
   const moved = (sets: Pair<string[]>) =>
     sets.a.length > 0 && sets.b.length > 0 && differ(sets) ? `${sets.a.join()} → ${sets.b.join()}` : '';

@@ -55,7 +55,7 @@ function wallTime({ year, month, day = 1, weekday, time = 0 }: Reading, near: nu
   return times.reduce((a, b) => (Math.abs(a - near) <= Math.abs(b - near) ? a : b));
 }
 
-/** Whether the reading is what a clock in this zone showed during the span. */
+/** Whether a clock in this time zone showed this reading at some point during the span. */
 function showsClock(reading: Reading, [start, end]: Span, zone: number): boolean {
   const offset = reading.offset ?? zone;
   const shown = tick(reading, wallTime(reading, end + offset));
@@ -78,14 +78,14 @@ function keptItsDistance(was: Reading, is: Reading, before: Span, after: Span, z
 
 function moved(was: Reading, is: Reading, { before, after }: Clocks): boolean {
   const local = localZone(after[1]);
-  // A date or a short time is the present one in some zone by chance. To the second, it is not.
+  // A date or a short time can match the present in some time zone by chance, but a time with seconds cannot.
   const isPrecise = is.step === SECOND || (is.step !== undefined && is.day !== undefined);
   const showsNow = (isPrecise ? ZONES : [local]).some((zone) => showsClock(is, after, zone));
   if (!before) return showsNow || showsClock(is, after, 0);
   const zonesThen = ZONES.filter((zone) => showsClock(was, before, zone));
   if (zonesThen.some((zone) => showsNow || showsClock(is, after, zone))) return true;
   if (was.month === undefined && was.step !== SECOND) return false;
-  // Midnight passes somewhere every hour, which must not excuse a date that was changed within a day.
+  // It is midnight somewhere every hour, so time zones must not excuse a changed date unless a day has passed.
   const zones = after[1] - before[1] >= DAY ? ZONES : [local, 0];
   return zones.some((zone) => keptItsDistance(was, is, before, after, zone));
 }

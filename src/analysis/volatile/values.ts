@@ -6,7 +6,7 @@ import { datePattern } from './dates.ts';
 
 export type IgnoredKind = 'date' | 'id' | 'folder' | 'pattern';
 
-/** A piece of text that may be another in the next run. */
+/** A piece of text that may differ in the next run. */
 export interface Volatile {
   kind: IgnoredKind;
   text: string;
@@ -76,7 +76,7 @@ export function isIgnoredChange(was: Volatile, is: Volatile, clocks: Clocks | un
   return was.kind !== 'folder' || isSameTempPath(was.text, is.text);
 }
 
-/** Stands in a text where a value was taken out. */
+/** Marks the place in a text where a value was removed. */
 export const BLANK = '\uFFFC';
 
 const ID_KEYS = new Set(['tool_call_id', 'call_id', 'tool_use_id', 'previous_response_id', 'toolCallId', 'toolUseId']);
@@ -96,7 +96,7 @@ function withoutMatches(text: string, patterns: RegExp[], removed: Volatile[]): 
   );
 }
 
-/** JSON that a string holds, such as a tool's result, in one spelling. Any other text is left as it is. */
+/** Rewrites JSON inside a string, such as a tool's result, in a canonical form. Any other text is left as it is. */
 function inOneSpelling(text: string): string {
   // Parsing would round a long number, and so hide a change in it.
   const value = /^[[{]/.test(text) && !/(?<![\w.-])\d{16}/.test(text) ? parseJson(text) : undefined;
