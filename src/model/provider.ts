@@ -128,6 +128,8 @@ export interface Message {
   role: string;
   text: string;
   toolCalls: ToolCall[];
+  /** The agent or person that wrote it, where the app says so. */
+  name?: string;
   /** On a tool's result: the call that it answers. */
   toolCallId: string;
   /** On a tool's result, where the API names the tool. */

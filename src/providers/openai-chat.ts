@@ -149,13 +149,13 @@ function providerToolCallsIn(messages: JsonObject[]): ProviderToolCall[] {
 
 const readMessage = memoize((message: JsonObject): Message => {
   const role = message.role === 'function' ? 'tool' : asString(message.role);
-  const [reasoning, attachments] = [reasoningIn(message), attachmentsIn([message])];
+  const [name, reasoning, attachments] = [asString(message.name), reasoningIn(message), attachmentsIn([message])];
   return {
     role,
     text: textIn(message),
     toolCalls: toolCallPieces(message).map(readToolCall),
     toolCallId: asString(message.tool_call_id),
-    ...(role === 'tool' && asString(message.name) && { toolName: asString(message.name) }),
+    ...(name && (role === 'tool' ? { toolName: name } : { name })),
     ...(reasoning && { reasoning }),
     ...(attachments.length > 0 && { attachments }),
   };

@@ -58,8 +58,9 @@ export const fieldsOf = (reply: string): string[] =>
 export const textToolCalls = (reply: string): ToolCall[] =>
   FRAMEWORKS.flatMap((one) => one.textToolCalls?.(reply) ?? []);
 
-/** The earlier replies that a message quotes. */
-export const repliesIn = memoize(({ text }: Message): QuotedReply[] => {
-  const replies = FRAMEWORKS.flatMap((one) => one.repliesIn?.(text) ?? []);
+/** The earlier replies that a message quotes. A message that names its author is one as a whole. */
+export const repliesIn = memoize(({ text, name }: Message): QuotedReply[] => {
+  const quoted = FRAMEWORKS.flatMap((one) => one.repliesIn?.(text) ?? []);
+  const replies = quoted.length === 0 && name && name !== 'user' ? [{ text, author: name }] : quoted;
   return replies.map((reply) => ({ ...reply, text: reply.text.trim() })).filter((reply) => reply.text);
 });

@@ -17,7 +17,7 @@ const ECHO_MESSAGES = 4;
 /** The author of each reply that a later request quotes under a name. */
 export function authorsOf(threads: Thread[]): Map<Call, string> {
   const [authors, numberOf] = [new Map<Call, string>(), newNumbering()];
-  const [byText, seen] = [new Map<number, Call>(), new Set<Message>()];
+  const [byText, byToolId, seen] = [new Map<number, Call>(), new Map<string, Call>(), new Set<Message>()];
   function credit(writer: Call | undefined, author: string | undefined): void {
     if (writer && author && !authors.has(writer)) authors.set(writer, author);
   }
@@ -25,9 +25,11 @@ export function authorsOf(threads: Thread[]): Map<Call, string> {
     for (const message of call.request.messages.slice(-news.length - ECHO_MESSAGES)) {
       if (seen.has(message)) continue;
       seen.add(message);
+      for (const { id } of message.toolCalls) credit(byToolId.get(id), message.name);
       for (const { text, author } of repliesIn(message)) if (author) credit(byText.get(numberOf(text)), author);
     }
     for (const text of [call.reply.text.trim(), answerIn(call)]) if (text) byText.set(numberOf(text), call);
+    for (const { id } of call.reply.toolCalls) if (id) byToolId.set(id, call);
   }
   return authors;
 }
