@@ -1,6 +1,6 @@
 // CrewAI.
 
-import { type Framework, helperOpening, stringArgument } from './framework.ts';
+import { between, type Framework, helperOpening, stringArgument } from './framework.ts';
 
 /** The calls that CrewAI makes for itself, by how their system prompts open. */
 const HELPERS = {
@@ -31,11 +31,14 @@ export const crewai: Framework = {
     // For a model that takes no system prompt, the template opens the user's message.
     const prompt = system || user;
     const name = ROLE.exec(prompt)?.[1];
+    if (name && prompt.includes('. You have completed a multi-step task.')) return { name: `${name} (synthesis)` };
     if (!name || !GOAL.test(prompt)) return helperOpening(system, HELPERS);
     return HELPER_AGENTS.includes(name) ? { name, isHelper: true } : { name };
   },
   delegateOf: (tool) => (/to[ _]coworker$/i.test(tool.name) ? stringArgument(tool, 'coworker') : null),
   repliesIn(message) {
+    const step = between(message, '## Current Step\n', '\n\n');
+    if (step) return [{ text: step }];
     const [context] = message.split(CONTEXT_OPENING, 2)[1]?.split(CONTEXT_CLOSING, 1) ?? [];
     return context?.split(BETWEEN_OUTPUTS).map((text) => ({ text })) ?? [];
   },

@@ -38,6 +38,8 @@ export interface Framework {
   repliesIn?(message: string): QuotedReply[];
   /** The parts of a reply that it parses out and may pass on alone. */
   fieldsOf?(reply: string): string[];
+  /** Where it adds to its last message instead of sending a new one: the message as it was before. */
+  messageBefore?(message: string): string | null;
   /** The agent's final answer, where a tool call carries it. */
   answerOf?(tool: ToolCall): string | null;
   /** The passages that its retriever put into a message. */

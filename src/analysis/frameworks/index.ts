@@ -48,6 +48,8 @@ export const delegateOf = (tool: ToolCall): string | null => firstAnswer((one) =
 
 export const answerOf = (tool: ToolCall): string | null => firstAnswer((one) => one.answerOf?.(tool));
 
+export const messageBefore = (message: string): string | null => firstAnswer((one) => one.messageBefore?.(message));
+
 export const contextIn = memoize(({ text }: Message): RetrievedContext | null =>
   firstAnswer((one) => one.contextIn?.(text)),
 );

@@ -15,6 +15,11 @@ export const smolagents: Framework = {
     const [, ...parts] = message.split(/Here is the final answer from your managed agent '(\w+)':\n/);
     return parts.flatMap((author, at) => (at % 2 === 0 ? { author, text: parts[at + 1] ?? '' } : []));
   },
+  // A step that failed leaves no reply in the history, so its error joins the message before it.
+  messageBefore(message) {
+    const error = message.includes("Now let's retry: take care") ? message.lastIndexOf('\nError:\n') : -1;
+    return error > 0 ? message.slice(0, error) : null;
+  },
   fieldsOf: (reply) => ANSWER_IN_CODE.exec(reply)?.slice(2) ?? [],
   answerOf: (tool) => (tool.name === 'final_answer' ? (stringArgument(tool, 'answer') ?? tool.arguments) : null),
   textToolCalls: (reply) =>

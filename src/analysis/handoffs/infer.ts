@@ -96,9 +96,10 @@ export function* inferHandoffs(run: Run): Steps<Handoff[]> {
   function readQuotedReplies(call: Call, message: Message): string {
     let rest = message.text;
     for (const { text } of repliesIn(message)) {
-      const piece = latestByText.get(numberOf(text));
+      const whole = latestByText.get(numberOf(text));
+      const piece = whole ?? index.latestWithLine(new Words(text));
       if (!piece || overlaps(piece.turn.call, call)) continue;
-      record(call, [{ piece, received: text, extent: 'whole' }]);
+      record(call, [{ piece, received: text, extent: whole ? 'whole' : 'part' }]);
       const at = rest.lastIndexOf(text);
       if (at >= 0) rest = `${rest.slice(0, at)}\n${rest.slice(at + text.length)}`;
     }

@@ -130,6 +130,15 @@ export class PieceIndex {
     }
   }
 
+  /** The latest piece that has all of a text, up to the end of one of its lines. */
+  latestWithLine(words: Words): Piece | undefined {
+    if (words.weight() < REPEATED_WEIGHT) return undefined;
+    return this.matchesIn(words)
+      .filter(({ piece, start, end, at }) => end - start === words.length && isLineEdge(piece.words, at + end))
+      .sort((a, b) => a.piece.turn.call.index - b.piece.turn.call.index)
+      .at(-1)?.piece;
+  }
+
   /** The stretches that a text has in common with each piece, each as long as it goes. */
   matchesIn(words: Words): Match[] {
     const matches: Match[] = [];

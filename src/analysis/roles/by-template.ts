@@ -5,9 +5,9 @@ import { groupBy } from '../../util/group-by.ts';
 import type { Group } from './by-prompt.ts';
 import { promptId } from './prompt.ts';
 import { mergeGroups, withNameKey } from './regroup.ts';
-import { opensData } from './template.ts';
+import { opensData, SHORT_VALUE } from './template.ts';
 import { personaOf } from './titles.ts';
-import { labelled, namesJob } from './wording.ts';
+import { isOrder, jobWordsIn, labelled, namesJob } from './wording.ts';
 
 const WORD = /[\p{L}\p{N}]+/gu;
 const BLANK = '\u0000';
@@ -66,18 +66,22 @@ function mergeFilledIn(groups: Group[]): Group[] {
   });
 }
 
-/** A retrieved document has headings of its own, such as "Return policy:", which can read as instructions. */
-function withoutDocumentHeadings(group: Group): string | Group {
+/**
+ * A prompt without two things that can read as instructions: a short value after a label, as in "Your part: roses", and the
+ * headings of a retrieved document, such as "Return policy:".
+ */
+function withoutLabelledData(group: Group): string | Group {
   const { sentences } = group.prompt;
+  if (group.agentName || sentences.length < 2) return group;
   const dataStart = sentences.findIndex(({ sent }) => opensData(sent));
-  if (dataStart < 0 || group.agentName) return group;
-  const isHeading = (sentence: string) => {
-    const [label] = labelled(sentence) ?? [];
-    return label !== undefined && !namesJob(label) && !/^[A-Z _]+$/.test(label);
-  };
-  const own = sentences.filter(({ sent }, at) => at <= dataStart || !isHeading(sent));
-  return `${group.tools} ${own.map(({ fixed }) => fixed)}`;
+  const own = sentences.flatMap(({ sent, fixed }, at) => {
+    const [label, value = ''] = labelled(sent) ?? [];
+    if (label === undefined || namesJob(label) || /^[A-Z _]+$/.test(label)) return fixed;
+    if (dataStart >= 0 && at > dataStart) return [];
+    return value && SHORT_VALUE.test(value) && !isOrder(value) ? `${label} ${jobWordsIn(value)}` : fixed;
+  });
+  return `${group.tools} ${own}`;
 }
 
 export const mergeByTemplate = (groups: Group[]): Group[] =>
-  [...groupBy(mergeFilledIn(groups), withoutDocumentHeadings).values()].map(mergeGroups);
+  [...groupBy(mergeFilledIn(groups), withoutLabelledData).values()].map(mergeGroups);

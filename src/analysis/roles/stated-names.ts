@@ -5,7 +5,7 @@ import type { Message } from '../../model/provider.ts';
 import type { Thread } from '../../model/run.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { newNumbering } from '../../util/text-ids.ts';
-import { delegateOf, repliesIn } from '../frameworks/index.ts';
+import { delegateOf, repliesIn, transferTarget } from '../frameworks/index.ts';
 import { nestedAgentsIn } from '../threads/nested-agents.ts';
 import { transfersIn } from '../threads/transfers.ts';
 import { answerIn, turnsInOrder } from '../threads/turns.ts';
@@ -30,6 +30,11 @@ export function authorsOf(threads: Thread[]): Map<Call, string> {
     }
     for (const text of [call.reply.text.trim(), answerIn(call)]) if (text) byText.set(numberOf(text), call);
     for (const { id } of call.reply.toolCalls) if (id) byToolId.set(id, call);
+  }
+  // A framework can announce a transfer in a message under the sender's name.
+  for (const { from, to } of transfersIn(threads)) {
+    const { text = '', name } = to.request.messages.at(-1) ?? {};
+    if (transferTarget({ id: '', name: '', arguments: '', result: text })) credit(from, name);
   }
   return authors;
 }

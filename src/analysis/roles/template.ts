@@ -32,7 +32,7 @@ const SLOTS = [
 export const PROPER_NAME =
   /(?<=[\p{L},] |\p{sc=Han}|\()(?<!\b(?:an?|the|as) (?:\p{Lu}\p{L}{1,20} ){0,3})(?:\p{Lu}['’])?\p{Lu}\p{Ll}[\p{Ll}\p{Lu}'’-]*/gu;
 
-const SHORT_VALUE = /^(?:\S{1,24}(?: \S{1,24}){0,3})?$/;
+export const SHORT_VALUE = /^(?:\S{1,24}(?: \S{1,24}){0,3})?$/;
 
 const jobWordsOnly = (slot: string) => jobWordsIn(slot).join(' ');
 

@@ -6,7 +6,8 @@ import { DATA_LABEL, isOrder, JOB_LABEL, jobWordsIn, labelled, PERSONA } from '.
 /** A prompt says who it addresses within its first sentences. */
 const OPENING_SENTENCES = 8;
 
-const TITLE_END = /[.;:!，。；：！、(（]| (?:who|that|which|with|for|at|in|of|on|working|helping|tasked) /;
+const TITLE_END =
+  /[.;:!，。；：！、(（]| (?:who|that|which|with|for|at|in|of|on|working|helping|tasked|\w{3,}ing (?:an?|the|how|if|whether|in|on|at|for|with)) /;
 const ARTICLE = /^(?:an?|the) |^一?[位個个名]/i;
 /** The endings of most English words for someone who does a job. */
 const DOER = /(?:[eo]r|[iy]st|[ai]an|ant)$/i;

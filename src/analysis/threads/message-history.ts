@@ -34,7 +34,7 @@ export function replyContent(text: string, toolCalls: ToolCall[], numberOf: Numb
   return numberOf(['assistant', words, ...toolCalls.map(signatureOf)].join('\n'));
 }
 
-function messageContent({ role, text, attachments = [] }: Message, numberOf: Numbering): number {
+export function messageContent({ role, text, attachments = [] }: Message, numberOf: Numbering): number {
   const attached = attachments.map(({ name, data }) => numberOf(data || name));
   return numberOf(`${role} ${attached}\n${text.trim()}`);
 }

@@ -4,7 +4,8 @@ import type { Call } from '../../model/call.ts';
 import type { ToolCall } from '../../model/provider.ts';
 import type { Turn } from '../../model/run.ts';
 import type { Numbering } from '../../util/text-ids.ts';
-import { type Entry, replyContent } from './message-history.ts';
+import { messageBefore } from '../frameworks/index.ts';
+import { type Entry, messageContent, replyContent } from './message-history.ts';
 
 /** A call, with what it is looked up by. */
 export interface Asking {
@@ -52,6 +53,8 @@ function idKeys(replyId: string, job: string, toolIds: string[]): string[] {
 
 const requestKey = (job: string, last: Entry | undefined) => `request ${last?.prefix} ${job}`;
 
+const lastMessageKey = (job: string, content: number | undefined) => `message ${content} ${job}`;
+
 export class TurnIndex {
   /** `waiting` from `first` on holds every turn that nothing has continued yet. */
   readonly #shelves = new Map<string, { waiting: Turn[]; first: number; latest: Turn }>();
@@ -78,6 +81,7 @@ export class TurnIndex {
     const keys = [
       ...Object.values(keysOf(job, asked, content, reply.toolCalls)).flat(),
       requestKey(job, asked),
+      lastMessageKey(job, asked?.content),
       ...(request.conversationId ? [`conversation ${request.conversationId}`] : []),
       ...named,
     ];
@@ -96,7 +100,7 @@ export class TurnIndex {
   linkOf(asking: Asking): Link | null {
     const { previousReplyId, conversationId } = asking.call.request;
     if (previousReplyId) return this.#byReplyId(asking);
-    if (!conversationId) return this.#byMessages(asking);
+    if (!conversationId) return this.#byExtendedMessage(asking) ?? this.#byMessages(asking);
     const previous = this.#latest([`conversation ${conversationId}`]);
     return previous ? { previous, echo: null, start: 0 } : null;
   }
@@ -125,6 +129,13 @@ export class TurnIndex {
     const keys = idKeys(request.previousReplyId ?? '', job, result ? [result.toolCallId] : []);
     const previous = this.#waiting(keys) ?? this.#latest(keys);
     return previous ? { previous, echo: null, start: 0 } : null;
+  }
+
+  #byExtendedMessage({ call: { request }, job }: Asking): Link | null {
+    const last = request.messages.at(-1);
+    const text = last && messageBefore(last.text);
+    const previous = text && this.#waiting([lastMessageKey(job, messageContent({ ...last, text }, this.#numberOf))]);
+    return previous ? { previous, echo: null, start: request.messages.length - 1 } : null;
   }
 
   #byMessages({ job, history }: Asking): Link | null {
