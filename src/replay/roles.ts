@@ -6,6 +6,7 @@ import { withoutVolatile } from '../analysis/volatile/values.ts';
 import type { Call } from '../model/call.ts';
 import { type Role, type Run, roleOfCall } from '../model/run.ts';
 import { userText } from '../providers/calls.ts';
+import { groupBy } from '../util/group-by.ts';
 import { memoize } from '../util/memoize.ts';
 import { similarity, wordSet } from '../util/similarity.ts';
 import { best, type Progress, queuesBy } from './progress.ts';
@@ -15,14 +16,21 @@ const SAME_ROLE = 0.4;
 
 const promptOf = (call: Call) => instructionsOf(call) || userText(call);
 const promptWords = memoize((call: Call) => wordSet(withoutVolatile(promptOf(call), ' ')));
+const askedWords = memoize((call: Call) => wordSet(userText(call)));
 const toolNames = ({ request }: Call) => new Set(request.tools.map(({ name }) => name));
 const jobOf = (call: Call) => `${call.notRead} ${promptsOf([call]).get(call)?.job}`;
 const lastWords = memoize((call: Call) => withoutVolatile(talkOf(call).slice(-1).map(textOfMessage).join()));
 const byReplyId = memoize(({ calls }: Run) => queuesBy(calls, ({ reply }) => (reply.id ? [reply.id] : [])));
 
-/** The first call of each role, and the words that all their prompts share, which tell none apart. */
+/** A role can have several prompts, as when the user merged two. */
+function firstCallOfEachPrompt({ calls }: Role): Call[] {
+  const prompted = calls.filter((call, at) => at === 0 || call.request.system);
+  return [...groupBy(promptsOf(prompted), ([, { job }]) => job).values()].map(([[call]]) => call);
+}
+
+/** The first calls of each role, and the words that all their prompts share, which tell none apart. */
 const castOf = memoize(({ roles }: Run) => {
-  const firsts = roles.flatMap(({ calls }) => calls.slice(0, 1));
+  const firsts = roles.flatMap(firstCallOfEachPrompt);
   const byJob = queuesBy(firsts, (call) => [jobOf(call)]);
   const prompts = [...byJob.values()].flatMap((calls) => calls.slice(0, 1).map(promptWords));
   const common =
@@ -33,13 +41,18 @@ const castOf = memoize(({ roles }: Run) => {
 /** The first call of the role whose prompt is most like the request's. An agent's next step asks about the same one. */
 function callWithLikePrompt(run: Run, sent: Call): Call | undefined {
   const { firsts, byJob, common, last } = castOf(run);
-  const prompt = `${promptOf(sent)}\n${[...toolNames(sent)]}`;
+  const prompt = `${promptOf(sent)}\n${[...toolNames(sent)]}\n${userText(sent)}`;
   if (prompt === last.prompt) return last.call;
   const own = (call: Call) => new Set([...promptWords(call)].filter((word) => !common.has(word)));
   const words = own(sent);
   const promptLikeness = (call: Call) => similarity(own(call), words);
   const calls = byJob.get(jobOf(sent)) ?? firsts.filter((call) => !call.notRead && promptLikeness(call) >= SAME_ROLE);
-  const call = best(calls, (one) => promptLikeness(one) + similarity(toolNames(one), toolNames(sent)) / 4);
+  // Roles that only the code or the user told apart have one prompt, and differ in what they are asked.
+  const likeness = (one: Call) =>
+    promptLikeness(one) +
+    similarity(toolNames(one), toolNames(sent)) / 4 +
+    similarity(askedWords(one), askedWords(sent)) / 16;
+  const call = calls.length === 1 ? calls[0] : best(calls, likeness);
   Object.assign(last, { prompt, call });
   return call;
 }

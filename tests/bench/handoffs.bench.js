@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { handoffsOf } from '../../src/analysis/handoffs/index.ts';
+import { handoffPairs, handoffsOf } from '../../src/analysis/handoffs/index.ts';
 import { conversation, pipelineRun } from '../support/pipelines.js';
 import { interleave, reportGrowth } from './measure.js';
 
@@ -15,6 +15,37 @@ const relay = (calls) =>
       ]),
     ).flat(),
   );
+
+/** A manager sends each task to a worker inside a tool call, and then transfers the conversation. */
+const delegations = (rounds) =>
+  Array.from({ length: rounds }, (_, round) => {
+    const [task, user] = [`Find a dish for table ${round}`, `Order ${round}`];
+    const steps = [
+      { tools: [{ name: 'cook', args: { task }, result: draft(round) }] },
+      { tools: [{ name: 'transfer_to_waiter', result: 'ok' }] },
+      { text: 'Served' },
+    ];
+    const [manager, waiter] = ['You manage.', 'You serve.'].map((system) =>
+      conversation('openai-chat', { system, user }, steps),
+    );
+    const worker = conversation('openai-chat', { system: 'You cook.', user: task }, [{ text: draft(round) }]);
+    return [manager[0], ...worker, manager[1], waiter[2]].map((call) => ({
+      ...call,
+      stack: [{ file: 'app.py', line: 1, function: 'run' }],
+    }));
+  }).flat();
+
+test('roles, transfers and nested agents in ten times the calls', async () => {
+  const sampler = (calls) => () => {
+    const began = performance.now();
+    const { length } = handoffPairs(pipelineRun(calls));
+    const ms = performance.now() - began;
+    expect(length).toBe((calls.length / 4) * 3);
+    return { ms };
+  };
+  const samples = await interleave({ small: sampler(delegations(250)), large: sampler(delegations(2500)) }, 3);
+  reportGrowth('Roles and hand-offs of a team, 1,000 calls to 10,000', samples, 12, ['ms']);
+});
 
 test('hand-offs in ten times the calls', async () => {
   const sampler = (run) => () => {

@@ -4,6 +4,8 @@ import path from 'node:path';
 import { inspect, readRun, readRunFile } from '../../src/index.ts';
 
 const letters = (text) => text.toLowerCase().replace(/[^\p{L}\d]/gu, '');
+/** A label such as "{topic} Researcher" is a template. */
+const fixedLetters = (name) => letters(name.replace(/\{\w+\}/g, ''));
 const pairOf = ({ from, to }) => `${from}>${to}`;
 
 export const runOfFile = (file) => readRun(readRunFile(readFileSync(file), path.basename(file)).recording);
@@ -19,17 +21,16 @@ const trafficOf = (run) =>
   );
 
 /** `wrong` lists the cases, so that a failing test says which. */
-export function scoreRun(run, { agents, edges }) {
+export function scoreRun(run, { agents, edges, namesInTraffic }) {
   const { calls, handoffs } = inspect(run);
   const callAt = (index) => calls.find((call) => call.index === index);
   const labelled = new Set(Object.values(agents).flat());
   const callsOfRole = (role) =>
     calls.filter((call) => call.role === role && labelled.has(call.index)).map(({ index }) => index);
   const traffic = trafficOf(run);
-  // A label such as "{topic} Researcher" is a template, and "planner (framework)" is a description, not a name.
   const names = Object.entries(agents)
-    .map(([label, [first]]) => ({ name: label.replace(/\{\w+\}/g, '').trim(), shown: callAt(first).roleName }))
-    .filter(({ name }) => traffic.includes(letters(name)));
+    .map(([name, [first]]) => ({ name, shown: callAt(first).roleName }))
+    .filter(({ name }) => namesInTraffic?.includes(name) ?? traffic.includes(fixedLetters(name)));
   const [needed, found] = [
     edges.filter(({ kind }) => kind !== 'optional'),
     new Map(handoffs.map((one) => [pairOf(one), one])),
@@ -40,7 +41,7 @@ export function scoreRun(run, { agents, edges }) {
     wrong: {
       roles: Object.keys(agents).filter((name) => `${callsOfRole(callAt(agents[name][0]).role)}` !== `${agents[name]}`),
       names: names
-        .filter(({ name, shown }) => letters(name) !== letters(shown))
+        .filter(({ name, shown }) => fixedLetters(name) !== fixedLetters(shown))
         .map(({ name, shown }) => `${name} as ${shown}`),
       missed: needed.filter((edge) => !isFound(edge)).map(pairOf),
       false: [...found.keys()].filter((pair) => !edges.some((edge) => pairOf(edge) === pair)),

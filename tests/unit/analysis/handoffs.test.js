@@ -78,6 +78,24 @@ describe('a reply is followed', () => {
     expect(pairs(order, ask('pour', task, RECIPE), rest)).toEqual(['0>1', '1>2']);
   });
 
+  test('into the place where a framework puts the last output, however short', () => {
+    expect(pairsOf(passed('12', "Double it.\n\nThis is the context you're working with:\n12"))).toEqual(['0>1']);
+    expect(pairsOf(passed('12', 'Lay the table for\n12'))).toEqual([]);
+  });
+
+  test('as a heading of a later line', () => {
+    const outline = '1. Peel: quickly\n2. Warming the plates in a low oven (ten minutes)';
+    expect(pairsOf(passed(outline, 'Explain "Warming the plates in a low oven".'))).toEqual(['0>1']);
+  });
+
+  test('by a transfer tool of any name, where another role goes on with the conversation', () => {
+    const steps = [{ tools: [{ name: 'escalate', result: 'ok' }] }, { text: 'Done' }];
+    const [desk, chef] = ['You greet.', 'You cook.'].map((system) =>
+      conversation('anthropic', { system, user: 'Go' }, steps),
+    );
+    expect(handoffPairs(pipelineRun([desk[0], chef[1]]))).toEqual([{ from: 0, to: 1, kind: 'transfer' }]);
+  });
+
   test('into a system prompt', () => {
     expect(pairs(ask('cook', 'Dinner', RECIPE), ask(`taste this: ${RECIPE}`, 'Go'))).toEqual(['0>1']);
   });
@@ -135,6 +153,31 @@ describe('no hand-off is', () => {
     [RECIPE, 'I like carrots with honey very much.'],
   ])('%j, by chance', (written, request) => {
     expect(pairsOf(passed(written, request))).toEqual([]);
+  });
+
+  const SIGN_OFF = 'Do write again whenever something else comes up.';
+  test.each([
+    ['in running prose', ask('sort mail', `The van has left. ${SIGN_OFF}`)],
+    ['at the foot of a letter', ask('sort mail', `The van has left.\n\n${SIGN_OFF}`)],
+    ['in a fixed prompt', ask(`sort mail. End with "${SIGN_OFF}"`, 'Go')],
+  ])('a stock sentence %s', (_, other) => {
+    expect(pairs(ask('cook', 'Dinner', `${FIRST}\n\n${SIGN_OFF}`), other)).toEqual([]);
+  });
+
+  test('a title that a search finds', () => {
+    const search = conversation('openai-chat', { system: 'You search.', user: 'Go' }, [
+      { tools: [{ name: 'search', result: '1. "Roast the heritage carrots with honey", a recipe from 1990' }] },
+      { text: 'Found' },
+    ]);
+    expect(pairs(ask('cook', 'Dinner', RECIPE), search)).toEqual([]);
+  });
+
+  test('a tool that only sounds like a transfer', () => {
+    const bank = conversation('openai-chat', { system: 'You keep accounts.', user: 'Go' }, [
+      { tools: [{ name: 'transfer_to_savings', result: 'ok' }] },
+      { text: 'Moved' },
+    ]);
+    expect(pairs(bank, ask('cook', 'Go'))).toEqual([]);
   });
 
   test('the history of a branch', () => {

@@ -1,0 +1,141 @@
+import { describe, expect, test } from 'vitest';
+import { namesFor, splitsOf } from '../../../src/analysis/roles/corrections.ts';
+import { digest } from '../../../src/util/digest.ts';
+import { conversation, pipelineRun } from '../../support/pipelines.js';
+
+/** Each frame is `function:line`, innermost first. */
+const calledFrom = (frames) =>
+  frames.map((frame) => ({ file: 'app.py', function: frame.split(':')[0] || null, line: Number(frame.split(':')[1]) }));
+const ask = (system, user = 'Go', ...frames) =>
+  conversation('openai-chat', { system, user }, [{ text: 'Done' }]).map((call) => ({
+    ...call,
+    stack: calledFrom(frames),
+  }));
+const rolesOf = (calls, roleNames = {}) => pipelineRun(calls.flat(), { roleNames }).roles;
+const castOf = (...given) =>
+  rolesOf(...given).map(({ name, calls }) => `${name.en}: ${calls.map(({ index }) => index)}`);
+const crewAgent = (role, backstory = 'You know the trade.') =>
+  `You are ${role}. ${backstory}\nYour personal goal is: Do well`;
+
+describe('the code', () => {
+  const HELPFUL = 'You are a helpful assistant.';
+  test.each([
+    [
+      'two functions with no prompt',
+      [ask('', 'Tea', 'plan:3', ':20'), ask('', 'Cake', 'write:9', ':20')],
+      ['plan: 0', 'write: 1'],
+    ],
+    [
+      'the callers of a helper',
+      [ask(HELPFUL, 'Tea', 'ask:1', 'plan:3'), ask(HELPFUL, 'Cake', 'ask:1', 'write:9')],
+      ['plan: 0', 'write: 1'],
+    ],
+    [
+      'two lines with no prompt',
+      [ask('', 'Tea', ':3'), ask('', 'Cake', ':9'), ask('', 'Jam', ':3')],
+      ['No system prompt: 0,2', 'No system prompt (2): 1'],
+    ],
+    [
+      'one line that runs every agent',
+      [ask('You are a cook.', 'Go', 'run:3'), ask('You are a critic.', 'Go', 'run:3')],
+      ['cook: 0', 'critic: 1'],
+    ],
+    [
+      'one agent that two functions use',
+      [ask('You are a cook.', 'Go', 'lunch:3'), ask('You are a cook.', 'Go', 'dinner:9')],
+      ['cook: 0,1'],
+    ],
+    ['a call whose stack was lost', [ask('Be brief.', 'Go', 'sum:3'), ask('Be brief.', 'Again')], ['sum: 0,1']],
+  ])('reads %s', (_, calls, expected) => expect(castOf(calls)).toEqual(expected));
+
+  test('keeps a tool loop in one role, though its steps are in two functions', () => {
+    const loop = conversation('openai-chat', { user: 'Go' }, [
+      { tools: [{ name: 'look', result: 'tea' }] },
+      { text: 'Done' },
+    ]);
+    expect(
+      rolesOf(loop.map((call, at) => ({ ...call, stack: calledFrom([at ? 'finish:9' : 'begin:3']) }))),
+    ).toHaveLength(1);
+  });
+});
+
+describe('a template', () => {
+  const forEach = (topic, role) =>
+    ask(crewAgent(`${topic} ${role}`, `You love ${topic}.`), `Current Task: Study ${topic}`);
+  test('is one role for all its topics', () => {
+    const later = (topic, notes) => ask(crewAgent(`${topic} Reporter`), `Current Task: Report\n${notes}`);
+    const calls = [
+      forEach('moss', 'Scout'),
+      later('moss', 'Soft'),
+      forEach('tree ferns', 'Scout'),
+      later('tree ferns', 'Tall'),
+    ];
+    expect(castOf(calls)).toEqual(['Scout: 0,2', 'Reporter: 1,3']);
+  });
+
+  test('is several where it fills in the whole title', () => {
+    const speaks = (side) => ask(`You are the ${side}.`, `Speak, ${side}`);
+    expect(castOf([speaks('optimist'), speaks('skeptic')])).toEqual(['optimist: 0', 'skeptic: 1']);
+  });
+
+  test.each([
+    ['You are a botanist.\nYour part: roses', 'You are a botanist.\nYour part: tree ferns'],
+    [
+      'You are a botanist.\n\nContext:\nReturn policy: within a month.',
+      'You are a botanist.\n\nContext:\nTrams run late.',
+    ],
+  ])('is one role for %j', (...prompts) => expect(castOf(prompts.map((one) => ask(one)))).toEqual(['botanist: 0,1']));
+
+  test('gives the names of agents whose prompts differ in nothing else', () => {
+    const names = ['Sr. Clerk', 'Agent A', 'Agent B'];
+    expect(castOf(names.map((name) => ask(crewAgent(name))))).toEqual(names.map((name, at) => `${name}: ${at}`));
+  });
+});
+
+test.each([
+  ['You are a patient, soft-spoken piano teacher. Correct it.', 'piano teacher'],
+  ['You are a chef, warm and kind.', 'chef'],
+  ['You are an AI assistant who books tables.', 'books tables'],
+  ['You are a helpful assistant. Count the spoons.', 'Count the spoons'],
+  ['You are one of several agents. You are the gardener.', 'gardener'],
+  ['As a careful auditor, list the risks.', 'careful auditor'],
+  ['Your task is to pick a wine.', 'pick a wine'],
+  ['You are a clerk.\nThought: what you think', 'clerk'],
+  ['Answer in this form.\nThought: what you think', 'Answer in this form'],
+])('the wording of %j gives the name %j', (system, name) => expect(castOf([ask(system)])).toEqual([`${name}: 0`]));
+
+describe('the user', () => {
+  const day = (date) => [
+    ask(`You are a cook. Today is ${date}.`, `Boil the rice for ${date}`),
+    ask('You are a baker.'),
+    ask(`You are a cook. Today is ${date}.`, `Wash the pots by ${date}`),
+  ];
+
+  test('merges two roles, for later runs too, and undoes it', () => {
+    const [cook, baker] = rolesOf(day('2025-01-06'));
+    const names = { ...namesFor(cook, 'Kitchen'), ...namesFor(baker, 'Kitchen') };
+    expect(castOf(day('2025-02-07'), names)).toEqual(['Kitchen: 0,1,2']);
+    const [merged] = rolesOf(day('2025-02-07'), names);
+    expect(castOf(day('2025-02-07'), { ...names, ...namesFor(merged, '') })).toEqual(['cook: 0,2', 'baker: 1']);
+  });
+
+  test('splits a role, for later runs too, and undoes it', () => {
+    const { parts } = splitsOf(rolesOf(day('2025-01-06'))[0]).find(({ title }) => title.en.startsWith('First words'));
+    expect(castOf(day('2025-02-07'), { [parts[1].nameKey]: 'Porter' })).toEqual(['cook: 0', 'baker: 1', 'Porter: 2']);
+    expect(castOf(day('2025-02-07'), { [parts[1].nameKey]: '' })).toEqual(['cook: 0,2', 'baker: 1']);
+  });
+
+  test('keeps a name that an earlier release stored, where the role is now read otherwise', () => {
+    const released = (system) => ({ [`prompt-${digest([system], 8)}`]: 'Mine' });
+    expect(castOf([ask(crewAgent('scout'))], released(crewAgent('scout')))).toEqual(['Mine: 0']);
+    expect(castOf([ask('', 'Tea', 'plan:3'), ask('', 'Cake', 'write:9')], released(''))).toEqual([
+      'Mine: 0',
+      'Mine (2): 1',
+    ]);
+  });
+
+  test("keeps a role's name in a run that lacks the role it was told apart from", () => {
+    const [plan, write] = [ask('', 'Tea', 'plan:3'), ask('', 'Cake', 'write:9')];
+    expect(castOf([write], namesFor(rolesOf([plan, write])[1], 'Author'))).toEqual(['Author: 0']);
+  });
+});
