@@ -1,7 +1,7 @@
 const FIRST_SLOTS = 1024;
 
 /**
- * Whole numbers other than 0, by a hash. A long run has millions: a Map would take five times the memory and the time,
+ * Maps a hash to an integer other than 0. A long run has millions of entries: a Map would take five times the memory and the time,
  * and holds at most 2^24.
  */
 export class HashTable {
@@ -17,7 +17,7 @@ export class HashTable {
     return at;
   }
 
-  /** 0 where there is none. */
+  /** Gives 0 for a hash that is not in the table. */
   get(hash: number): number {
     return this.#slots[this.#slotOf(hash) + 1] ?? 0;
   }

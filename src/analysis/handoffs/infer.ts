@@ -8,8 +8,8 @@ import type { Steps } from '../../util/time-slicing.ts';
 import { repliesIn } from '../frameworks/index.ts';
 import { isInstruction } from '../threads/message-history.ts';
 import { overlaps } from '../threads/turn-index.ts';
-import { type Extent, type Receipt, receive } from './match-message.ts';
-import { type Piece, PieceIndex, piecesOf, Supplied } from './sources.ts';
+import { type Extent, matchMessage, type Receipt } from './match-message.ts';
+import { type Source, SourceIndex, SuppliedText, sourcesIn } from './sources.ts';
 import { Words } from './words.ts';
 
 /** Text that one call wrote, in the first request of another thread that has it, or a transfer of the conversation. */
@@ -31,7 +31,7 @@ export const newsOf = (run: Run, call: Call): Message[] =>
   turnOf(run, call)?.news ?? (userText(call) ? [newMessage('user', userText(call))] : []);
 
 /** For each position in `calls`, the turns whose replies had just come in by the time that call began. */
-function arrivals(run: Run): Map<number, Turn[]> {
+function repliesArrivedBefore(run: Run): Map<number, Turn[]> {
   const { calls } = run;
   const arrived = new Map<number, Turn[]>();
   for (const [position, call] of calls.entries()) {
@@ -60,35 +60,40 @@ function isOwnHistory(run: Run, turn: Turn, writer: Turn): boolean {
 }
 
 export function* inferHandoffs(run: Run): Steps<Handoff[]> {
-  const [index, supplied, numberOf, arrived] = [new PieceIndex(), new Supplied(), newNumbering(), arrivals(run)];
+  const [index, supplied, numberOf, arrived] = [
+    new SourceIndex(),
+    new SuppliedText(),
+    newNumbering(),
+    repliesArrivedBefore(run),
+  ];
   const [handoffs, withoutSource] = [[] as Handoff[], new Set<number>()];
-  const sources = new Map<number, Set<Turn>>();
-  const got = new Map<number, Map<Piece, Handoff>>();
-  const sourcesOf = (thread: number) => sources.get(thread) ?? new Set<Turn>();
+  const senders = new Map<number, Set<Turn>>();
+  const receivedBy = new Map<number, Map<Source, Handoff>>();
+  const sendersTo = (thread: number) => senders.get(thread) ?? new Set<Turn>();
   // A call that is in no thread, such as an order for a picture, counts as a thread of its own.
   const threadOf = (call: Call) => turnOf(run, call)?.thread ?? -1 - call.index;
-  const latestByText = new Map<number, Piece>();
+  const latestByText = new Map<number, Source>();
 
   function record(call: Call, receipts: Receipt[]): void {
     const [turn, thread] = [turnOf(run, call), threadOf(call)];
-    for (const { piece, received, extent } of receipts) {
-      if (turn && isOwnHistory(run, turn, piece.turn)) continue;
-      const pieces = got.get(thread) ?? new Map<Piece, Handoff>();
-      const earlier = pieces.get(piece);
+    for (const { source, received, extent } of receipts) {
+      if (turn && isOwnHistory(run, turn, source.turn)) continue;
+      const bySource = receivedBy.get(thread) ?? new Map<Source, Handoff>();
+      const earlier = bySource.get(source);
       // A request can hold both a preview and the text itself.
       if (earlier?.to === call && extent === 'whole') Object.assign(earlier, { received, extent });
       if (earlier) continue;
       const handoff: Handoff = {
         kind: 'text',
-        from: piece.turn.call,
+        from: source.turn.call,
         to: call,
-        written: piece.written,
+        written: source.written,
         received,
         extent,
       };
       handoffs.push(handoff);
-      got.set(thread, pieces.set(piece, handoff));
-      sources.set(thread, sourcesOf(thread).add(piece.turn));
+      receivedBy.set(thread, bySource.set(source, handoff));
+      senders.set(thread, sendersTo(thread).add(source.turn));
     }
   }
 
@@ -97,9 +102,9 @@ export function* inferHandoffs(run: Run): Steps<Handoff[]> {
     let rest = message.text;
     for (const { text } of repliesIn(message)) {
       const whole = latestByText.get(numberOf(text));
-      const piece = whole ?? index.latestWithLine(new Words(text));
-      if (!piece || overlaps(piece.turn.call, call)) continue;
-      record(call, [{ piece, received: text, extent: whole ? 'whole' : 'part' }]);
+      const source = whole ?? index.latestWithLine(new Words(text));
+      if (!source || overlaps(source.turn.call, call)) continue;
+      record(call, [{ source, received: text, extent: whole ? 'whole' : 'part' }]);
       const at = rest.lastIndexOf(text);
       if (at >= 0) rest = `${rest.slice(0, at)}\n${rest.slice(at + text.length)}`;
     }
@@ -110,19 +115,19 @@ export function* inferHandoffs(run: Run): Steps<Handoff[]> {
     const number = numberOf(text);
     if (withoutSource.has(number)) return;
     const words = new Words(text);
-    const matches = index.matchesIn(words).filter(({ piece }) => !overlaps(piece.turn.call, call));
+    const matches = index.matchesIn(words).filter(({ source }) => !overlaps(source.turn.call, call));
     const toolStart = message.role === 'tool' ? (turnOf(run, call)?.previous?.call.index ?? null) : null;
-    const receiver = { thread: threadOf(call), isInstruction: isInstruction(message), toolStart, sourcesOf };
-    const { claimed, receipts } = receive(words, matches, receiver);
+    const receiver = { thread: threadOf(call), isInstruction: isInstruction(message), toolStart, sendersTo };
+    const { claimed, receipts } = matchMessage(words, matches, receiver);
     supplied.add(words, claimed);
     if (receipts.length === 0) withoutSource.add(number);
     record(call, receipts);
   }
 
   for (const [position, call] of run.calls.entries()) {
-    for (const piece of (arrived.get(position) ?? []).flatMap((turn) => piecesOf(turn, supplied))) {
-      index.add(piece);
-      latestByText.set(numberOf(piece.written.trim()), piece);
+    for (const source of (arrived.get(position) ?? []).flatMap((turn) => sourcesIn(turn, supplied))) {
+      index.add(source);
+      latestByText.set(numberOf(source.written.trim()), source);
     }
     const appended = turnOf(run, call)?.appended;
     for (const message of [...(appended ? [newMessage('tool', appended)] : []), ...newsOf(run, call)])

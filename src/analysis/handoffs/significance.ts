@@ -1,9 +1,9 @@
-// Whether a match is more than chance, and whether it was broken off.
+// Decides whether a match is more than chance, and whether it was broken off.
 import { isLineEdge, isLineStart, type Match } from './sources.ts';
 import { SHINGLE_WEIGHT, type Words } from './words.ts';
 
-/** In letters, the least that tells. */
-const LEAST = {
+/** The shortest match that counts as a hand-off, in letters, for each kind of match. */
+const MIN_LETTERS = {
   beyondChance: 80,
   stretch: 40,
   opening: 24,
@@ -14,7 +14,8 @@ const LEAST = {
   alone: 4,
 };
 
-const COMMONPLACE = new Set(
+/** A text made only of these words, such as "OK, thank you", could have come from anyone. */
+const STOCK_WORDS = new Set(
   `a about accept accepted again ahead all am an and answer any anything approve approved are assist be can complete completed
   continue correct course day do does done else error fail failed false fine finished for go good got great have hello help here
   hey hi how i is it know let ll look looks m me more much my next no none not now null of ok okay on pass passed please problem
@@ -27,36 +28,37 @@ const COMMONPLACE = new Set(
 
 export const endIn = ({ at, start, end }: Match) => at + end - start;
 
-export const isWhole = (match: Match): boolean => match.at === 0 && endIn(match) === match.piece.words.length;
+export const isWhole = (match: Match): boolean => match.at === 0 && endIn(match) === match.source.words.length;
 
 /** The weight of the words that the call came up with itself, or 0 where anyone might have said them. */
 function ownWeight(match: Match): number {
-  const { words, supplied } = match.piece;
+  const { words, supplied } = match.source;
   let [weight, isParticular] = [0, false];
   for (let at = match.at; at < endIn(match); at++) {
     if (supplied[at]) continue;
     weight += words.weight(at, at + 1);
-    isParticular ||= !COMMONPLACE.has(words.word(at));
+    isParticular ||= !STOCK_WORDS.has(words.word(at));
   }
   return isParticular ? weight : 0;
 }
 
-const isSetOff = (words: Words, position: number) =>
+const isDelimited = (words: Words, position: number) =>
   position === 0 || position === words.length || /[^ '’-]| -/.test(words.gap(position));
 
-/** Whether the request stops in the middle of one of the piece's sentences, and does not go on in other words. */
+/** Whether the request stops in the middle of one of the source's sentences, and does not go on in other words. */
 export function breaksOff(match: Match, request: Words): boolean {
-  const { words } = match.piece;
+  const { words } = match.source;
   const next = endIn(match);
   const weight = request.weight(match.start, match.end);
-  const least = match.at === 0 ? LEAST.openingToMidWord : LEAST.beyondChance;
-  if (weight < least || !isLineStart(words, match.at) || next === words.length) return false;
-  const [gap, stump] = [words.gap(next), request.word(match.end)];
+  const minimum = match.at === 0 ? MIN_LETTERS.openingToMidWord : MIN_LETTERS.beyondChance;
+  if (weight < minimum || !isLineStart(words, match.at) || next === words.length) return false;
+  const [gap, fragment] = [words.gap(next), request.word(match.end)];
   const stopsAt = (position: number) =>
     position === request.length || /\n|…|\.{3}|^[\s,，、&/+=%'’-]*(["”」`]|<\/|[[(]$)/.test(request.gap(position));
-  const isMidWord = stump !== '' && words.word(next).startsWith(stump) && request.gap(match.end).trim() === gap.trim();
-  if (isMidWord && (stopsAt(match.end + 1) || weight >= LEAST.stretch)) return true;
-  if (weight < LEAST.opening) return false;
+  const isMidWord =
+    fragment !== '' && words.word(next).startsWith(fragment) && request.gap(match.end).trim() === gap.trim();
+  if (isMidWord && (stopsAt(match.end + 1) || weight >= MIN_LETTERS.stretch)) return true;
+  if (weight < MIN_LETTERS.opening) return false;
   // An app may strip a closing signal, such as DONE.
   if (/^[A-Z_\W]+$/.test(words.text.slice(words.startOf(next), words.startOf(next + 4)).replace(/[^ -~]/g, 'x')))
     return false;
@@ -75,49 +77,61 @@ const SENTENCE_END = /[.!?。！？]/;
 
 /** Whether it is a sentence that any text could hold, such as a sign-off, and that nothing marks as handed over. */
 function isStockSentence(match: Match, request: Words, { isInstruction }: Destination): boolean {
-  const { piece, start, end, at } = match;
-  const [before, after, lead] = [piece.words.gap(at), piece.words.gap(endIn(match)), request.gap(start)];
+  const { source, start, end, at } = match;
+  const [before, after, lead] = [source.words.gap(at), source.words.gap(endIn(match)), request.gap(start)];
   const isSentence = (at === 0 || SENTENCE_END.test(before)) && SENTENCE_END.test(after);
-  if (!isSentence || request.weight(start, end) >= LEAST.beyondChance || start === 0 || /[:：>]/.test(lead))
+  if (!isSentence || request.weight(start, end) >= MIN_LETTERS.beyondChance || start === 0 || /[:：>]/.test(lead))
     return false;
   const isInProse = !lead.includes('\n');
-  if (isWhole(match)) return isInstruction && isInProse && piece.kind === 'reply';
-  const isSignOff = at > 0 && endIn(match) === piece.words.length && before.includes('\n\n');
+  if (isWhole(match)) return isInstruction && isInProse && source.kind === 'reply';
+  const isSignOff = at > 0 && endIn(match) === source.words.length && before.includes('\n\n');
   return (
     isSignOff ||
     (isInProse && SENTENCE_END.test(lead)) ||
-    (!isLineStart(piece.words, at) && (isInstruction || !isInProse))
+    (!isLineStart(source.words, at) && (isInstruction || !isInProse))
   );
 }
 
 /** A search can find the words that a model wrote earlier, so a tool's result counts only with more than a title of them. */
 function couldBeFromTool(match: Match, request: Words, { toolStart }: Destination): boolean {
-  if (toolStart === null || match.piece.turn.call.index > toolStart || match.end - match.start === request.length)
+  if (toolStart === null || match.source.turn.call.index > toolStart || match.end - match.start === request.length)
     return false;
-  return request.weight(match.start, match.end) < (isWhole(match) ? LEAST.stretch : LEAST.beyondChance);
+  return request.weight(match.start, match.end) < (isWhole(match) ? MIN_LETTERS.stretch : MIN_LETTERS.beyondChance);
 }
 
-export function isTelling(match: Match, request: Words, destination: Destination): boolean {
+export function isSignificantMatch(match: Match, request: Words, destination: Destination): boolean {
   if (isStockSentence(match, request, destination) || couldBeFromTool(match, request, destination)) return false;
-  const { piece, start, end, at } = match;
+  const { source, start, end, at } = match;
   const [weight, own] = [request.weight(start, end), ownWeight(match)];
-  const standsApart = isSetOff(request, start) && isSetOff(request, end);
+  const standsApart = isDelimited(request, start) && isDelimited(request, end);
   if (isWhole(match)) {
     // Without its brackets, a key and its value are only a label and a word.
-    if (piece.kind === 'json' && weight < LEAST.stretch && !/[[{]/.test(request.gap(start))) return false;
-    if (end - start === request.length) return own >= LEAST.alone;
+    if (source.kind === 'json' && weight < MIN_LETTERS.stretch && !/[[{]/.test(request.gap(start))) return false;
+    if (end - start === request.length) return own >= MIN_LETTERS.alone;
     if (own < SHINGLE_WEIGHT) return false;
-    if (weight >= LEAST.amidWords) return true;
+    if (weight >= MIN_LETTERS.amidWords) return true;
     const isOneWord = end - start === 1;
     // A single word in a field is mostly a label from a fixed list.
-    if (piece.kind !== 'reply' || destination.isInstruction) return standsApart && !isOneWord;
-    return standsApart || own >= LEAST.reply || (!isOneWord && isSetOff(request, end));
+    if (source.kind !== 'reply' || destination.isInstruction) return standsApart && !isOneWord;
+    return standsApart || own >= MIN_LETTERS.reply || (!isOneWord && isDelimited(request, end));
   }
   if (own >= SHINGLE_WEIGHT && 2 * own >= weight && breaksOff(match, request)) return true;
-  // Its values speak for it. Keys alone are the same in every reply.
-  if (piece.kind === 'json') return false;
-  if (isLineStart(piece.words, at) && standsApart && isSetOff(piece.words, endIn(match)) && own >= LEAST.opening)
+  // A JSON reply is followed through its values, since its keys are the same in every reply.
+  if (source.kind === 'json') return false;
+  if (
+    isLineStart(source.words, at) &&
+    standsApart &&
+    isDelimited(source.words, endIn(match)) &&
+    own >= MIN_LETTERS.opening
+  )
     return true;
-  const isLine = isLineStart(piece.words, at) && isLineEdge(piece.words, endIn(match)) && end - start > 1;
-  return own >= (isLine && isSetOff(request, end) ? (standsApart ? LEAST.line : LEAST.amidWords) : LEAST.stretch);
+  const isLine = isLineStart(source.words, at) && isLineEdge(source.words, endIn(match)) && end - start > 1;
+  return (
+    own >=
+    (isLine && isDelimited(request, end)
+      ? standsApart
+        ? MIN_LETTERS.line
+        : MIN_LETTERS.amidWords
+      : MIN_LETTERS.stretch)
+  );
 }

@@ -7,19 +7,19 @@ import { HashTable } from './hash-table.ts';
 import { jsonIn, Words } from './words.ts';
 
 /** A text that a call wrote and the app could pass on. */
-export interface Piece {
+export interface Source {
   turn: Turn;
   written: string;
-  /** `json` is a reply or arguments whose values are pieces too. */
+  /** `json` is a reply or arguments whose values are sources too. */
   kind: 'reply' | 'json' | 'value';
   words: Words;
   /** 1 for each word that only repeats what the user, a prompt or a tool had supplied. */
   supplied: Uint8Array;
 }
 
-/** The words of a request from `start` up to `end` are those of the piece from `at` on. */
+/** The words of a request from `start` up to `end` are those of the source from `at` on. */
 export interface Match {
-  piece: Piece;
+  source: Source;
   start: number;
   end: number;
   at: number;
@@ -37,7 +37,7 @@ export const isLineStart = (words: Words, position: number): boolean =>
   isLineEdge(words, position) || (isLineEdge(words, position - 1) && /^\d+$/.test(words.word(position - 1)));
 
 /** All that came into requests from outside: from the user, a prompt or a tool. */
-export class Supplied {
+export class SuppliedText {
   readonly #shingles = new HashTable();
 
   add(words: Words, claimed: Uint8Array): void {
@@ -73,9 +73,9 @@ export class Supplied {
 
 const OPENS_JSON = /^\s*(```\w*\s*)?(\{|\[[\s[]*["{\d-])/;
 
-export function piecesOf(turn: Turn, supplied: Supplied): Piece[] {
+export function sourcesIn(turn: Turn, supplied: SuppliedText): Source[] {
   const { reply } = turn.call;
-  const kinds = new Map<string, Piece['kind']>();
+  const kinds = new Map<string, Source['kind']>();
   for (const { text, toolCalls } of [reply, ...reply.otherChoices]) {
     const answer = text.replace(/^\s*<(think|thinking)>.*?<\/\1>\s*/s, '');
     for (const written of unique([answer, ...toolCalls.map((tool) => tool.arguments)])) {
@@ -91,13 +91,13 @@ export function piecesOf(turn: Turn, supplied: Supplied): Piece[] {
   });
 }
 
-/** Of the pieces that share a shingle, the first and the latest few are kept. That makes the time linear. */
-const KEPT = 5;
+/** Of the sources that share a shingle, the first and the latest few are kept. That makes the time linear. */
+const MAX_PLACES = 5;
 
-export class PieceIndex {
+export class SourceIndex {
   /** A place is a position in these two lists, from 1. */
-  readonly #pieces: (Piece | null)[] = [null];
-  readonly #ats = [0];
+  readonly #sources: (Source | null)[] = [null];
+  readonly #offsets = [0];
   /** A shingle's one place or, negated, where `#shared` lists its places. */
   readonly #table = new HashTable();
   readonly #shared: number[][] = [[]];
@@ -106,59 +106,59 @@ export class PieceIndex {
     return found > 0 ? [found] : (this.#shared[-found] ?? []);
   }
 
-  #keep(hash: number, piece: Piece, at: number): void {
-    const [found, place] = [this.#table.get(hash), this.#pieces.length];
+  #keep(hash: number, source: Source, at: number): void {
+    const [found, place] = [this.#table.get(hash), this.#sources.length];
     if (found === 0) this.#table.set(hash, place);
     else {
       const places = this.#placesOf(found);
-      if (this.#pieces[places.at(-1) ?? 0] === piece) return;
-      if (places.push(place) > KEPT) places.splice(1, 1);
+      if (this.#sources[places.at(-1) ?? 0] === source) return;
+      if (places.push(place) > MAX_PLACES) places.splice(1, 1);
       if (found > 0) this.#table.set(hash, 1 - this.#shared.push(places));
     }
-    this.#pieces.push(piece);
-    this.#ats.push(at);
+    this.#sources.push(source);
+    this.#offsets.push(at);
   }
 
-  add(piece: Piece): void {
-    const { words } = piece;
-    // Shingles are laid end to end, so the one word that sets a piece apart is always in one.
+  add(source: Source): void {
+    const { words } = source;
+    // Shingles are laid end to end, so the one word that sets a source apart is always in one.
     for (let at = 0, covered = 0; at < words.length; at++) {
       const end = words.shingleEnd(at);
       if (!end || (at < covered && end < words.length && !isLineStart(words, at))) continue;
       covered = end;
-      this.#keep(words.hash(at, end), piece, at);
+      this.#keep(words.hash(at, end), source, at);
     }
   }
 
-  /** The latest piece that has all of a text, up to the end of one of its lines. */
-  latestWithLine(words: Words): Piece | undefined {
+  /** The latest source that has all of a text, up to the end of one of its lines. */
+  latestWithLine(words: Words): Source | undefined {
     if (words.weight() < REPEATED_WEIGHT) return undefined;
     return this.matchesIn(words)
-      .filter(({ piece, start, end, at }) => end - start === words.length && isLineEdge(piece.words, at + end))
-      .sort((a, b) => a.piece.turn.call.index - b.piece.turn.call.index)
-      .at(-1)?.piece;
+      .filter(({ source, start, end, at }) => end - start === words.length && isLineEdge(source.words, at + end))
+      .sort((a, b) => a.source.turn.call.index - b.source.turn.call.index)
+      .at(-1)?.source;
   }
 
-  /** The stretches that a text has in common with each piece, each as long as it goes. */
+  /** The stretches that a text has in common with each source, each as long as it goes. */
   matchesIn(words: Words): Match[] {
     const matches: Match[] = [];
-    const latest = new Map<Piece, Match>();
+    const latest = new Map<Source, Match>();
     for (let seed = 0; seed < words.length; seed++) {
       const seedEnd = words.shingleEnd(seed);
       const found = seedEnd && this.#table.get(words.hash(seed, seedEnd));
       if (!found) continue;
       for (const place of this.#placesOf(found)) {
-        const piece = this.#pieces[place];
-        const before = piece && latest.get(piece);
-        if (!piece || (before && seedEnd <= before.end)) continue;
-        const shift = (this.#ats[place] ?? 0) - seed;
-        const agrees = (at: number) => words.hashAt(at) === piece.words.hashAt(at + shift);
+        const source = this.#sources[place];
+        const before = source && latest.get(source);
+        if (!source || (before && seedEnd <= before.end)) continue;
+        const shift = (this.#offsets[place] ?? 0) - seed;
+        const agrees = (at: number) => words.hashAt(at) === source.words.hashAt(at + shift);
         let [start, end] = [seed, seed];
         while (end < words.length && agrees(end)) end++;
         if (end < seedEnd) continue;
         while (start > (before?.start ?? 0) && agrees(start - 1)) start--;
-        const match = { piece, start, end, at: start + shift };
-        latest.set(piece, match);
+        const match = { source, start, end, at: start + shift };
+        latest.set(source, match);
         matches.push(match);
       }
     }

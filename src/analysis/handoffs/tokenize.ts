@@ -22,7 +22,7 @@ function kindOf(code: number): number {
 
 export const mix = (hash: number, value: number): number => Math.imul(hash ^ value ^ (hash >>> 15), 0x9e3779b1);
 
-/** Of the word in lower case. */
+/** Hashes a word as if it were in lower case. */
 function hashOf(text: string, start: number, end: number): number {
   let hash = 1;
   for (let at = start; at < end; at++) {
@@ -49,14 +49,14 @@ function endOfLetters(text: string, start: number): number {
   return end;
 }
 
-/** A word's numbers. `halvesSoFar` is twice the weight of the words up to its end, which makes it whole. */
+/** The columns of a word's row. `halvesSoFar` is the weight of all words up to its end, doubled so that it is an integer. */
 export const ROW = { start: 0, end: 1, hash: 2, halvesSoFar: 3, size: 4 } as const;
 
-const draft = new Int32Array(ROW.size * 16_384);
+const scratch = new Int32Array(ROW.size * 16_384);
 
 /** A row for each word. */
 export function scanWords(text: string): Int32Array {
-  const rows = text.length * ROW.size <= draft.length ? draft : new Int32Array(text.length * ROW.size);
+  const rows = text.length * ROW.size <= scratch.length ? scratch : new Int32Array(text.length * ROW.size);
   let [row, halves] = [0, 0];
   for (let start = 0; start < text.length; ) {
     const code = text.codePointAt(start) ?? 0;

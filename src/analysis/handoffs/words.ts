@@ -15,7 +15,7 @@ export const unescaped = (text: string): string =>
     return ESCAPED[letter ?? ''] ?? ENTITIES[name ?? ''] ?? (all.startsWith('<') ? '\n' : all);
   });
 
-/** The least that can be looked up: about two words, or four Chinese characters. */
+/** A shingle is the shortest run of words that is looked up: about two words, or four Chinese characters. */
 export const SHINGLE_WEIGHT = 8;
 
 export class Words {
@@ -37,7 +37,7 @@ export class Words {
     return position > 0 ? (this.#rows[(position - 1) * ROW.size + ROW.halvesSoFar] ?? 0) / 2 : 0;
   }
 
-  /** How much the words from `start` up to `end` say, in letters. */
+  /** The length of the words from `start` up to `end`, in letters. A Chinese character counts as several. */
   weight(start = 0, end = this.length): number {
     return this.#weightBefore(end) - this.#weightBefore(start);
   }

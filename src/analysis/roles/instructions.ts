@@ -1,7 +1,7 @@
 import { isInstructing, isOrder, jobWordsIn, PERSONA, sentencesOf } from './wording.ts';
 
 /** Instructions are looked for this near to either end of a message. */
-const REACH = 2000;
+const SEARCHED_LENGTH = 2000;
 
 const statesJob = (text: string) => jobWordsIn(text).length > 0 || sentencesOf(text).some(isOrder);
 
@@ -24,7 +24,7 @@ function beforeMaterial(line: string): string {
 export function instructionsIn(message: string): string {
   const text = message.trim();
   const lines = text
-    .slice(0, REACH)
+    .slice(0, SEARCHED_LENGTH)
     .split('\n')
     .filter((line) => line.trim());
   const [first = ''] = lines;
@@ -32,7 +32,7 @@ export function instructionsIn(message: string): string {
   const hasPersona =
     PERSONA.test(first) || (rest.length > 0 && /^[A-Z][A-Z _]+$/.test(label ?? '') && statesJob(first));
   if (!hasPersona && !sentencesOf(first).some(isOrder)) {
-    const last = text.slice(-REACH).split('\n').at(-1) ?? '';
+    const last = text.slice(-SEARCHED_LENGTH).split('\n').at(-1) ?? '';
     return lines.length > 1 && isOrder(last) && !/^\s*[-*]/.test(last) ? beforeMaterial(last) : '';
   }
   const head = [beforeMaterial(first)];

@@ -13,7 +13,7 @@ export interface Prompt {
   exactId: string;
   /** Equal for prompts that differ only in what was filled in, in any run. */
   job: string;
-  /** An id as lasting as `job`. It is `exactId` where nothing is filled in. */
+  /** An id that stays the same whatever is filled in. It equals `exactId` where nothing is. */
   lastingId: string;
   sentences: OwnSentence[];
 }

@@ -1,5 +1,5 @@
-// A prompt without the parts that an app fills in. It is worked out from that prompt alone, so it is the same in every
-// run, and two prompts are taken for one only where all the rest of them is equal.
+// Removes from a prompt the parts that an app fills in. It reads that prompt alone, so the result is the same in every run.
+// Users' role names are stored under a hash of the result: a change here, or in wording.ts, would orphan them.
 import {
   DATA_LABEL,
   EVERYDAY_ORDER,
@@ -17,7 +17,7 @@ const CALENDAR =
   /\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?|[AP]M|[ap]m)\b|(?:星期|[週周]|禮拜)[一二三四五六日天]|[上下中]午|晚上|凌晨|清晨/g;
 const WORD = /[\w@./:+=%-]+/g;
 /** A number, a date, an id, an address or a path. */
-const MADE_BY_CODE = /[\d@]|:\/\/|^\//;
+const GENERATED_VALUE = /[\d@]|:\/\/|^\//;
 
 export const SURNAMES =
   '王李張张劉刘陳陈楊杨黃黄趙赵吳吴周徐孫孙馬马朱胡郭何林羅罗鄭郑梁謝谢宋唐許许韓韩蔡曾洪邱廖賴赖葉叶蘇苏';
@@ -43,7 +43,7 @@ function withoutFills(sentence: string): string {
     return `${label.replace(/\d+/g, '')}: ${jobWordsOnly(value)}`;
   const plain = sentence
     .replace(CALENDAR, '')
-    .replace(WORD, (word) => (MADE_BY_CODE.test(word) ? jobWordsOnly(word.replace(/_/g, ' ')) : word));
+    .replace(WORD, (word) => (GENERATED_VALUE.test(word) ? jobWordsOnly(word.replace(/_/g, ' ')) : word));
   const slotless = SLOTS.reduce((text, slot) => text.replace(slot, jobWordsOnly), plain);
   if (label && namesJob(label) && SHORT_VALUE.test(value ?? '')) return slotless;
   return slotless.replace(PROPER_NAME, jobWordsOnly);

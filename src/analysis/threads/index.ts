@@ -10,8 +10,8 @@ import { pairResults } from './tool-results.ts';
 import { type Link, overlaps, TurnIndex } from './turn-index.ts';
 import { isEmbedding } from './turns.ts';
 
-/** Whether the app had cause to ask again. The same opening after a good reply is another sample, and no retry. */
-function wasUseless(call: Call): boolean {
+/** Whether the app had a reason to ask again. The same request after a good reply is another sample, not a retry. */
+function needsRetry(call: Call): boolean {
   const { text, toolCalls, pictures, finishReason, refused } = call.reply;
   if (!answered(call) || /^(length|max_\w*tokens)$/i.test(finishReason)) return true;
   if (isEmbedding(call) || toolCalls.length > 0 || pictures.length > 0 || refused || losesContent(call.exchange.resGap))
@@ -19,7 +19,7 @@ function wasUseless(call: Call): boolean {
   return !text.trim() || (call.request.wantsJson !== undefined && parseJson(text) === undefined);
 }
 
-function giveResults({ previous, echo, start }: Link, call: Call): void {
+function attachToolResults({ previous, echo, start }: Link, call: Call): void {
   const ownIds = new Set(previous.tools.map(({ id }) => id));
   // An SDK makes up ids where the provider gave none, or ones that another provider would refuse.
   const asSent = previous.tools.map((tool, position) => {
@@ -34,8 +34,8 @@ function giveResults({ previous, echo, start }: Link, call: Call): void {
   }
 }
 
-/** A tool that runs on can answer again, steps later. Its last result is the one that counts. */
-function giveLateResults({ previous, echo }: Link, call: Call): void {
+/** A long-running tool can answer again, several steps later. Its last result is the one that counts. */
+function attachLateResults({ previous, echo }: Link, call: Call): void {
   const { messages } = call.request;
   const current = new Set([...previous.tools, ...(echo?.toolCalls ?? [])].map(({ id }) => id));
   for (const { toolCallId, text, isError } of messages.slice(
@@ -51,7 +51,7 @@ function giveLateResults({ previous, echo }: Link, call: Call): void {
   }
 }
 
-function newsOf({ request }: Call, link: Link | null) {
+function newMessagesIn({ request }: Call, link: Link | null) {
   if (!link) return request.messages;
   const news = request.messages.slice(link.start);
   const isRepeated = link.start === 0 && request.system === link.previous.call.request.system;
@@ -91,19 +91,19 @@ export function readThreads(calls: Call[], jobOf: (call: Call) => string): Threa
     return undefined;
   }
 
-  /** A thread's last step, taken again: as it was, or changed after it failed. */
-  function stepRetaken(call: Call, request: string, previous: Turn): Turn | undefined {
+  /** The thread's last step, if this call repeats it: unchanged, or changed after it failed. */
+  function repeatedStep(call: Call, request: string, previous: Turn): Turn | undefined {
     const last = lastTurnOf(previous);
     if (last?.previous !== previous || overlaps(last.call, call)) return undefined;
     return requests.get(last) === request || !answered(last.call) ? last : undefined;
   }
 
   for (const call of calls) {
-    const asking = { call, job: jobOf(call), history: historyOf(call.request.messages) };
-    const request = `${asking.job} ${asking.history.at(-1)?.prefix} ${call.request.previousReplyId} ${call.request.conversationId}`;
+    const indexed = { call, job: jobOf(call), history: historyOf(call.request.messages) };
+    const request = `${indexed.job} ${indexed.history.at(-1)?.prefix} ${call.request.previousReplyId} ${call.request.conversationId}`;
     const failed = failedAttempt(call, request);
-    const link = failed ? null : index.linkOf(asking);
-    const retried = failed ?? (link && stepRetaken(call, request, link.previous));
+    const link = failed ? null : index.linkOf(indexed);
+    const retried = failed ?? (link && repeatedStep(call, request, link.previous));
     const previous = failed ? failed.previous : (link?.previous ?? null);
     // A turn that has been continued already is the root of a branch, which is a thread of its own.
     const before = retried ?? (previous && lastTurnOf(previous) === previous ? previous : null);
@@ -111,20 +111,20 @@ export function readThreads(calls: Call[], jobOf: (call: Call) => string): Threa
       call,
       thread: before?.thread ?? threads.push({ index: threads.length, turns: [] }) - 1,
       previous,
-      news: retried && requests.get(retried) === request ? [] : newsOf(call, link),
+      news: retried && requests.get(retried) === request ? [] : newMessagesIn(call, link),
       ...readEcho(link),
       isRetry: Boolean(retried),
       tools: call.reply.toolCalls.map((tool) => ({ ...tool, result: null, isError: false, resultCall: null })),
     };
     threads[turn.thread]?.turns.push(turn);
     if (link) {
-      giveResults(link, call);
-      giveLateResults(link, call);
+      attachToolResults(link, call);
+      attachLateResults(link, call);
     }
     if (before) index.close(before);
-    index.add(turn, asking);
+    index.add(turn, indexed);
     requests.set(turn, request);
-    if (wasUseless(call)) addTo(retriable, request, turn);
+    if (needsRetry(call)) addTo(retriable, request, turn);
   }
   return threads;
 }

@@ -1,4 +1,4 @@
-// A request's messages as numbers, so that equal conversations are found by look-up and never by comparing calls.
+// Turns a request's messages into numbers, so that equal conversations are found by a look-up, without comparing calls.
 
 import type { Message, ToolCall } from '../../model/provider.ts';
 import { isObject, parseJson } from '../../util/json.ts';
@@ -10,9 +10,9 @@ export interface Entry {
   isReply: boolean;
   text: string;
   toolCalls: ToolCall[];
-  /** What it says, apart from ids, spacing and reasoning. */
+  /** A number that is equal for equal contents, ignoring ids, spacing and reasoning. */
   content: number;
-  /** Stands for the conversation up to and including it. */
+  /** A number that is equal for equal conversations, up to and including this entry. */
   prefix: number;
   /** The position of the message after it. */
   end: number;
@@ -23,7 +23,7 @@ export const isInstruction = ({ role }: Message): boolean => role === 'system' |
 const sortKeys = (_: string, value: unknown) =>
   isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
-/** SDKs parse the arguments and write them again in their own way. */
+/** A tool call in one canonical form, because SDKs parse the arguments and serialise them again in their own way. */
 export function signatureOf({ name, arguments: written }: ToolCall): string {
   const value = parseJson(written.trim() || '{}');
   return `${name}(${value === undefined ? written : JSON.stringify(value, sortKeys)})`;
@@ -50,23 +50,23 @@ function newPrefixes(): (before: number, content: number) => number {
   };
 }
 
-type Said = Omit<Entry, 'prefix' | 'end'>;
+type EntryContent = Omit<Entry, 'prefix' | 'end'>;
 
 /** Reads requests' messages as entries. Instructions are left out: they can change while a conversation goes on. */
 export function historyReader(numberOf: Numbering): (messages: Message[]) => Entry[] {
   const prefixAfter = newPrefixes();
-  const readMessage = memoize((message: Message): Said => {
+  const readMessage = memoize((message: Message): EntryContent => {
     const { text, toolCalls } = message;
     return { isReply: false, text, toolCalls, content: messageContent(message, numberOf) };
   });
-  const readReply = memoizeByItems((parts: Message[]): Said => {
+  const readReply = memoizeByItems((parts: Message[]): EntryContent => {
     const [text, toolCalls] = [parts.map((part) => part.text).join(''), parts.flatMap((part) => part.toolCalls)];
     return { isReply: true, text, toolCalls, content: replyContent(text, toolCalls, numberOf) };
   });
   return (messages) => {
     const entries: Entry[] = [];
     let prefix = 0;
-    function add({ isReply, text, toolCalls, content }: Said, end: number): void {
+    function add({ isReply, text, toolCalls, content }: EntryContent, end: number): void {
       prefix = prefixAfter(prefix, content);
       entries.push({ isReply, text, toolCalls, content, prefix, end });
     }

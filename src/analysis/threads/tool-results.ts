@@ -1,11 +1,11 @@
 import type { Message, ToolCall } from '../../model/provider.ts';
 import { addTo } from '../../util/group-by.ts';
 
-/** What a result and its call can have in common, the surest first. Null takes no part in that pass. */
+/** The ways to pair a result with its call, the surest first. A null key is left out of that pass. */
 const PASSES: { ofCall(call: ToolCall): string | null; ofResult(result: Message): string | null }[] = [
   { ofCall: ({ id }) => id || null, ofResult: ({ toolCallId }) => toolCallId || null },
   { ofCall: ({ name }) => name, ofResult: ({ toolName }) => toolName || null },
-  // By order, which must never overrule two ids or two names that differ.
+  // The last two passes pair by order, but never a call and a result whose ids or names differ.
   { ofCall: ({ id }) => (id ? null : ''), ofResult: ({ toolName }) => (toolName ? null : '') },
   { ofCall: () => '', ofResult: ({ toolCallId, toolName }) => (toolCallId || toolName ? null : '') },
 ];

@@ -26,8 +26,8 @@ interface Declared {
   isOpen: boolean;
 }
 
-/** These bring tools with them that no request names. */
-const BRINGS_TOOLS = /^(tool_search|computerUse$)/;
+/** These tools let the model use others that no request declares. */
+const LOADS_MORE_TOOLS = /^(tool_search|computerUse$)/;
 
 export const turnsOf = (run: Run): Turn[] => run.calls.flatMap((call) => turnOf(run, call) ?? []);
 
@@ -36,7 +36,8 @@ export const isKeptByProvider = ({ request }: Call): boolean =>
 
 function declaredFor({ call }: Turn, earlier: Declared | undefined): Declared {
   const { tools, storedPromptId } = call.request;
-  const isOpen = Boolean(storedPromptId ?? call.exchange.reqGap) || tools.some(({ name }) => BRINGS_TOOLS.test(name));
+  const isOpen =
+    Boolean(storedPromptId ?? call.exchange.reqGap) || tools.some(({ name }) => LOADS_MORE_TOOLS.test(name));
   if (!isKeptByProvider(call)) return { tools, isOpen };
   const names = new Set(tools.map(({ name }) => name));
   const inherited = earlier?.tools.filter(({ name }) => !names.has(name)) ?? [];
@@ -62,7 +63,7 @@ function useOf(call: Call, tool: TurnTool, { tools, isOpen }: Declared): ToolUse
 
 const known = new WeakMap<Run['threads'], ToolUse[]>();
 
-/** Those that a recorded reply asked for, in order. */
+/** The tool calls that recorded replies asked for, in order. */
 export function toolUsesOf(run: Run): ToolUse[] {
   const declared = new Map<Turn | null, Declared>();
   const uses =
@@ -88,7 +89,7 @@ function roundsOf(messages: Message[]): { reply: Message[]; following: Message[]
   return rounds;
 }
 
-/** Those from before the recording began. Their `call` is the first that sent them as history. */
+/** The tool calls from before the recording began. Their `call` is the first that sent them as history. */
 export function earlierToolUsesOf(run: Run): ToolUse[] {
   const numberOf = newNumbering();
   const seen = new Set<number>();

@@ -1,4 +1,4 @@
-// Finds the turn that a request goes on from. Each turn is filed under all that a later request could repeat of it.
+// Finds the turn that a request continues. Each turn is indexed by every part of it that a later request could repeat.
 
 import type { Call } from '../../model/call.ts';
 import type { ToolCall } from '../../model/provider.ts';
@@ -8,7 +8,7 @@ import { messageBefore } from '../frameworks/index.ts';
 import { type Entry, messageContent, replyContent } from './message-history.ts';
 
 /** A call, with what it is looked up by. */
-export interface Asking {
+export interface IndexedRequest {
   call: Call;
   /** Equal for the calls of one role. */
   job: string;
@@ -24,7 +24,7 @@ export interface Link {
 }
 
 /** A reply shorter than this, such as a label, can be the same by chance. */
-const TELLING_LENGTH = 12;
+const MIN_DISTINCT_LENGTH = 12;
 /** Clocks are rounded, and a call's end is noted a moment after the app has seen it. */
 const CLOCK_SLACK_MS = 10;
 
@@ -38,7 +38,7 @@ function keysOf(job: string, asked: Entry | undefined, content: number, toolCall
   const both = (key: string) => [`${key} ${job} ${idsOf(toolCalls)}`, `${key} ${job}`];
   const whole = `whole ${asked?.prefix} ${content}`;
   return {
-    // The last has no job: an agent can pass the conversation to another.
+    // The last key leaves out the role, because an agent can pass the conversation to another.
     whole: [...both(whole), whole],
     lastExchange: both(`last ${asked?.content} ${content}`),
     replyAlone: both(`reply ${content}`),
@@ -57,7 +57,7 @@ const lastMessageKey = (job: string, content: number | undefined) => `message ${
 
 export class TurnIndex {
   /** `waiting` from `first` on holds every turn that nothing has continued yet. */
-  readonly #shelves = new Map<string, { waiting: Turn[]; first: number; latest: Turn }>();
+  readonly #turnsByKey = new Map<string, { waiting: Turn[]; first: number; latest: Turn }>();
   readonly #continued = new Set<Turn>();
   readonly #sentPrefixes = new Set<number>();
   readonly #numberOf: Numbering;
@@ -66,11 +66,11 @@ export class TurnIndex {
     this.#numberOf = numberOf;
   }
 
-  add(turn: Turn, { call: { request, reply }, job, history }: Asking): void {
+  add(turn: Turn, { call: { request, reply }, job, history }: IndexedRequest): void {
     // A request can end with the first words of its reply.
-    const begun = history.at(-1)?.isReply ? history.at(-1) : undefined;
-    const asked = history.at(begun ? -2 : -1);
-    const content = replyContent((begun?.text ?? '') + reply.text, reply.toolCalls, this.#numberOf);
+    const prefill = history.at(-1)?.isReply ? history.at(-1) : undefined;
+    const asked = history.at(prefill ? -2 : -1);
+    const content = replyContent((prefill?.text ?? '') + reply.text, reply.toolCalls, this.#numberOf);
     const named = reply.id
       ? idKeys(
           reply.id,
@@ -86,9 +86,9 @@ export class TurnIndex {
       ...named,
     ];
     for (const key of keys) {
-      const shelf = this.#shelves.get(key);
-      if (shelf?.waiting.push(turn)) shelf.latest = turn;
-      else this.#shelves.set(key, { waiting: [turn], first: 0, latest: turn });
+      const bucket = this.#turnsByKey.get(key);
+      if (bucket?.waiting.push(turn)) bucket.latest = turn;
+      else this.#turnsByKey.set(key, { waiting: [turn], first: 0, latest: turn });
     }
     for (const { prefix } of history) this.#sentPrefixes.add(prefix);
   }
@@ -97,48 +97,48 @@ export class TurnIndex {
     this.#continued.add(turn);
   }
 
-  linkOf(asking: Asking): Link | null {
-    const { previousReplyId, conversationId } = asking.call.request;
-    if (previousReplyId) return this.#byReplyId(asking);
-    if (!conversationId) return this.#byExtendedMessage(asking) ?? this.#byMessages(asking);
+  linkOf(indexed: IndexedRequest): Link | null {
+    const { previousReplyId, conversationId } = indexed.call.request;
+    if (previousReplyId) return this.#byReplyId(indexed);
+    if (!conversationId) return this.#byExtendedMessage(indexed) ?? this.#byMessages(indexed);
     const previous = this.#latest([`conversation ${conversationId}`]);
     return previous ? { previous, echo: null, start: 0 } : null;
   }
 
-  /** Of turns that look alike, those that ran side by side go on in order, and otherwise the latest does. */
+  /** Picks among equal turns that nothing has continued: the first if they ran in parallel, and otherwise the latest. */
   #waiting(keys: string[]): Turn | undefined {
     for (const key of keys) {
-      const shelf = this.#shelves.get(key);
-      if (!shelf) continue;
-      const { waiting } = shelf;
+      const bucket = this.#turnsByKey.get(key);
+      if (!bucket) continue;
+      const { waiting } = bucket;
       const isClosed = (turn: Turn | undefined) => turn !== undefined && this.#continued.has(turn);
-      while (isClosed(waiting[shelf.first])) shelf.first++;
-      while (waiting.length > shelf.first && isClosed(waiting.at(-1))) waiting.pop();
-      const [first, last] = [waiting[shelf.first], waiting.at(-1)];
+      while (isClosed(waiting[bucket.first])) bucket.first++;
+      while (waiting.length > bucket.first && isClosed(waiting.at(-1))) waiting.pop();
+      const [first, last] = [waiting[bucket.first], waiting.at(-1)];
       if (first && last) return overlaps(first.call, last.call) ? first : last;
     }
     return undefined;
   }
 
   #latest(keys: string[]): Turn | undefined {
-    return keys.map((key) => this.#shelves.get(key)?.latest).find(Boolean);
+    return keys.map((key) => this.#turnsByKey.get(key)?.latest).find(Boolean);
   }
 
-  #byReplyId({ call: { request }, job }: Asking): Link | null {
+  #byReplyId({ call: { request }, job }: IndexedRequest): Link | null {
     const result = request.messages.find(({ toolCallId }) => toolCallId);
     const keys = idKeys(request.previousReplyId ?? '', job, result ? [result.toolCallId] : []);
     const previous = this.#waiting(keys) ?? this.#latest(keys);
     return previous ? { previous, echo: null, start: 0 } : null;
   }
 
-  #byExtendedMessage({ call: { request }, job }: Asking): Link | null {
+  #byExtendedMessage({ call: { request }, job }: IndexedRequest): Link | null {
     const last = request.messages.at(-1);
     const text = last && messageBefore(last.text);
     const previous = text && this.#waiting([lastMessageKey(job, messageContent({ ...last, text }, this.#numberOf))]);
     return previous ? { previous, echo: null, start: request.messages.length - 1 } : null;
   }
 
-  #byMessages({ job, history }: Asking): Link | null {
+  #byMessages({ job, history }: IndexedRequest): Link | null {
     for (let position = history.length - 1; position >= 0; position--) {
       const [asked, entry] = [history[position - 1], history[position]];
       if (!entry || (entry.isReply && position === history.length - 1 && !this.#isNew(entry))) continue;
@@ -158,10 +158,10 @@ export class TurnIndex {
 
   #byEcho(job: string, asked: Entry | undefined, echo: Entry): Turn | undefined {
     const { whole, lastExchange, replyAlone } = keysOf(job, asked, echo.content, echo.toolCalls);
-    // A worked example comes again in every request, and is no reply of this run however like one it is.
-    const isTelling =
-      echo.toolCalls.length > 0 || (this.#isNew(echo) && (!asked || echo.text.length >= TELLING_LENGTH));
-    const trimmed = [...lastExchange, ...(isTelling ? replyAlone : [])];
+    // A few-shot example is repeated in every request, and must not be taken for a reply that happens to equal it.
+    const isDistinct =
+      echo.toolCalls.length > 0 || (this.#isNew(echo) && (!asked || echo.text.length >= MIN_DISTINCT_LENGTH));
+    const trimmed = [...lastExchange, ...(isDistinct ? replyAlone : [])];
     return this.#waiting([...whole, ...trimmed]) ?? this.#latest([...whole, ...lastExchange]);
   }
 }
