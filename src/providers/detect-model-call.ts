@@ -28,7 +28,7 @@ function asksModel(path: string, bodyText: string): boolean {
       return true;
     if (typeof body.model !== 'string' || !body.model) return false;
     // Cohere's first chat API has one `message`, as has many a form.
-    return [...PROMPT_KEYS, ...(path.endsWith('/v1/chat') ? ['message'] : [])].some(
+    return [...PROMPT_KEYS, ...(path.endsWith('/v1/chat') ? ['message', 'tool_results'] : [])].some(
       (key) => body[key] && body[key].length !== 0,
     );
   } catch {

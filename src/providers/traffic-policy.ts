@@ -62,7 +62,7 @@ export const trafficPolicy = (chosen: Partial<Pick<TrafficPolicy, 'also' | 'allo
   providerHosts: anyOf(PROVIDER_HOSTS),
   apiPaths: anyOf(API_PATHS),
   telemetry: anyOf(TELEMETRY),
-  promptKeys: [...PROMPT_KEYS, 'message', 'conversation'],
+  promptKeys: [...PROMPT_KEYS, 'message', 'tool_results', 'conversation'],
   loopback: /^((.+\.)?localhost|(::ffff:)?127(\.\d+){3}|::ffff:7f\w\w:\w+|0\.0\.0\.0|::1?)$/.source,
   also: chosen.also ?? [],
   allow: chosen.allow ?? [],
