@@ -3,6 +3,7 @@ import icon from '../icons/icon.svg';
 import { host, source } from './host/host.ts';
 import { useRecentRuns } from './library/hooks.ts';
 import { Sidebar } from './library/Sidebar.tsx';
+import { useLatestRun } from './library/use-latest-run.ts';
 import { ErrorBoundary, ErrorMessage, FileButton, LanguageSwitch, Loading, Tabs } from './shared/components.tsx';
 import { DropZone } from './shared/DropZone.tsx';
 import { ShortcutsButton } from './shared/KeyHelp.tsx';
@@ -32,8 +33,8 @@ export function App() {
   const main = useRef<HTMLElement>(null);
   const [section = 'run', id, ...rest] = route.value.path;
   const recent = useRecentRuns(RECENT_RUNS);
-  // With no run in the address the viewer shows the newest, and moves on when a newer one starts.
-  const runId = section === 'run' ? (id ?? recent.value?.[0]?.id) : undefined;
+  const latestId = useLatestRun(section === 'run' && !id ? recent.value?.[0]?.id : undefined);
+  const runId = section === 'run' ? (id ?? latestId) : undefined;
 
   function page() {
     if (section === 'bin' && source.bin) return <BinPage />;

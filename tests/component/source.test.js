@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { recordingFromJson } from '../../src/formats/recording/read.ts';
 import { writeRecording } from '../../src/formats/recording/write.ts';
+import { importRecording } from '../../src/store/save.ts';
 import { memorySource, openViewer } from '../support/component.js';
-import { fullRun } from '../support/runs.js';
+import { fullRun, recordingOf, writer } from '../support/runs.js';
 import { downloadRun, fill, importFiles, press, seeText, textOf, visit } from '../support/viewer.js';
 
 const example = { ...recordingFromJson(fullRun()), id: 'first', name: 'First run' };
@@ -45,4 +46,17 @@ test('what needs an ability that the source lacks is not offered', async () => {
   await seeText(viewer, 'Rename', '.run-actions');
   expect(await textOf(viewer, '.run-actions')).not.toMatch(/Delete|Split|Merge|Replay|Publish/);
   expect(await textOf(viewer, 'header')).not.toMatch(/Import|Bin|Storage/);
+});
+
+test('where runs start unasked, the first page follows the newest only until the reader scrolls', async () => {
+  const runAt = (name, at) => ({ ...recordingOf([writer(name, { at })]), id: name, name });
+  const viewer = await openViewer({ runs: [runAt('oldest', 1000)], host: { runsStartUnasked: true } });
+  await seeText(viewer, 'oldest', 'h1');
+  await importRecording(viewer.store, runAt('middle', 2000));
+  await seeText(viewer, 'middle', 'h1');
+  await visit(viewer, '#/');
+  dispatchEvent(new Event('scroll'));
+  await importRecording(viewer.store, runAt('newest', 3000));
+  await seeText(viewer, 'newest', '.sidebar');
+  expect(await textOf(viewer, 'h1')).toContain('middle');
 });

@@ -23,6 +23,8 @@ export interface Host {
   Banner?: ComponentType;
   /** Shown above the page of the given section. */
   Notice?: ComponentType<{ section: string }>;
+  /** Set where a run can start while the user is reading another, as on a server that takes requests. */
+  runsStartUnasked?: boolean;
   sections?: Section[];
   runDialogs?(run: Run): RunDialogs;
   PublishBenchDialog?: ComponentType<{ bench: JudgeBench; onClose(): void }>;

@@ -16,6 +16,7 @@ export const servedHost: Host = {
     (request, { timeoutMs, signal }) =>
       ask('send', { baseUrl, key, request: { ...request }, timeoutMs }, signal),
   standaloneAssets: 'showcase/',
+  runsStartUnasked: true,
   Welcome,
   Notice: ServerNotice,
 };
