@@ -6,11 +6,22 @@ import { modelAt } from './reading/model-in-address.ts';
 /** The texts within one input, which is a string or holds parts. Token ids and pictures have none. */
 function textsIn(input: unknown): string[] {
   if (typeof input === 'string') return [input];
-  const inner = isObject(input) ? [input.text, input.content, input.parts] : asArray(input);
+  const inner = isObject(input) ? [input.text, input.value, input.content, input.parts] : asArray(input);
   return inner.flatMap(textsIn);
 }
 
-const INPUT_KEYS = ['input', 'inputs', 'texts', 'values', 'inputText', 'prompt', 'content', 'requests', 'instances'];
+const INPUT_KEYS = [
+  'input',
+  'inputs',
+  'texts',
+  'values',
+  'inputText',
+  'prompt',
+  'content',
+  'requests',
+  'instances',
+  'singleEmbeddingParams',
+];
 
 /** Each is a list of numbers, or their bytes in base64. */
 function vectorsIn({ data, embedding, embeddings, predictions }: JsonObject): unknown[] {

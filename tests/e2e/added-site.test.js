@@ -12,6 +12,7 @@ import {
 } from '../support/browser.js';
 import { APIS, BODY_FORMS, post, runPipeline, servePipeline } from '../support/pipeline.js';
 import { openPopup } from '../support/popup.js';
+import { html, serve } from '../support/server.js';
 import { needs } from '../support/tags.js';
 import { downloadRun, press, seeText } from '../support/viewer.js';
 
@@ -69,6 +70,26 @@ test('each API is recorded in every form of body, as a run of its own with three
       api,
     ).toEqual([4, 4, 4]);
   }
+});
+
+test('a call keeps the line of the page’s own source that made it, through its source map', async () => {
+  const map = { version: 3, sources: ['../src/crew.ts'], names: [], mappings: ';AASA' };
+  const script = `async function write() {
+    await fetch('/v1/chat/completions', { method: 'POST', body: '{"model":"m","messages":[]}' });
+  }\n//# sourceMappingURL=app.js.map`;
+  const site = await serve({
+    '/chat/': () => '{}',
+    '/app.js.map': () => JSON.stringify(map),
+    '/app.js': () => script,
+    '/': html('<script src="/assets/app.js"></script>'),
+  });
+  const page = await openAddedSite(closedAfterTest(site).url);
+  const stack = [{ file: 'src/crew.ts', line: 10, function: 'write' }];
+  const { recording } = await asNewRun(page, 1, async () => {
+    await page.evaluate(() => window.write());
+    await expect.poll(async () => (await storedCalls(session.viewer, true)).at(-1)?.stack).toEqual(stack);
+  });
+  expect(recording.exchanges[0].stack).toEqual(stack);
 });
 
 test('a model call in an unknown API is kept, and other traffic is neither stored nor changed', async () => {

@@ -49,7 +49,7 @@ const oddCalls = (address) => [
     [{ content: 'A grid.', reasoning: 'Squares.' }, { refusal: 'I will not say.' }],
     { ...USAGE, prompt_tokens_details: { cached_tokens: 60 }, completion_tokens_details: { reasoning_tokens: 5 } },
   ),
-  exchange('https://models.test/model/other/converse', { messages: [user([{ text: 'Hi' }])] }, { output: 'Hello' }),
+  exchange('https://models.test/model/other/invoke', { messages: [user([{ text: 'Hi' }])] }, { output: 'Hello' }),
 ];
 
 const JOBS = ['Translate', 'Summarise', 'Judge', 'Plan', 'Draw', 'Count', 'Sort', 'Rhyme'];

@@ -165,7 +165,7 @@ function assemble(chunks: JsonObject[]): JsonObject {
 }
 
 function readReply(chunks: JsonObject[]): ModelReply {
-  const { output, stopReason, usage, trace } = chunks.find((chunk) => isObject(chunk.output)) ?? assemble(chunks);
+  const { output, stopReason, usage, trace } = chunks.find(({ output, usage }) => output || usage) ?? assemble(chunks);
   return {
     ...emptyReply(),
     ...readOutput(asObject(asObject(output).message).content),
@@ -232,8 +232,8 @@ export const bedrockConverse: Provider = {
   path: /\/model\/.+\/converse(-stream)?$/,
   readRequest,
   decodeStream: decodeEventStream,
-  isReply: ({ output, messageStart, contentBlockDelta }) =>
-    [asObject(output).message, messageStart, contentBlockDelta].some(isObject),
+  isReply: ({ output, usage, messageStart, contentBlockDelta }) =>
+    'inputTokens' in asObject(usage) || [asObject(output).message, messageStart, contentBlockDelta].some(isObject),
   readReply,
   isFinished: (chunks) => chunks.some(({ messageStop }) => messageStop),
   headers: { authorization: 'Bearer $API_KEY' },

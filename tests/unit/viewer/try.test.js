@@ -8,7 +8,7 @@ import { fisher, SIGNIFICANCE } from '../../../src/util/statistics.ts';
 import { statusOf } from '../../../viewer/bench/activity.ts';
 import { outcomeOf } from '../../../viewer/bench/results/outcome.ts';
 import { changedFields, draftOf, fieldsOf, parseDraft } from '../../../viewer/bench/try/draft.ts';
-import { conversation, pipelineRun } from '../../support/pipelines.js';
+import { conversation, pipelineRun, APIS as SCRIPTED_APIS } from '../../support/pipelines.js';
 
 const requestIn = (api) => freshRequest(api, { model: 'm', system: 'Be\r\nbrief.', input: 'Hello' });
 
@@ -72,7 +72,7 @@ test('changed replies that leave the work undone are pointed out, and failed cal
   expect(otherWorkNote([...alike, trial(1, 'read'), trial(1)]).en).toMatch(/^2 of 3 .*: read, no tool\./);
 });
 
-test.each(APIS)('in %s, messages are added and removed, and a tool call goes with its result', (api) => {
+test.each(SCRIPTED_APIS)('in %s, messages are added and removed, and a tool call goes with its result', (api) => {
   const steps = [{ tools: ['a', 'b'].map((name) => ({ name, args: {}, result: `${name} said` })) }, { text: 'Done' }];
   const recorded = requestOf(pipelineRun(conversation(api, { system: 'Cook.', user: 'Go' }, steps)).calls.at(-1));
   const groups = messageGroupsOf(recorded);
