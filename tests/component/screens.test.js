@@ -25,6 +25,7 @@ test('runs of one site are told apart by what was asked', async () => {
   const asking = (content) => ({
     ...recordingOf([chat({ messages: [{ role: 'user', content }] }, { content: 'Yes' })]),
     id: content,
+    outputText: '',
     topic: 'Trip planner',
     actions: [{ kind: 'calls', topic: 'Trip planner', at: 1, outputText: '', logRows: 0, upload: null }],
   });
