@@ -30,6 +30,8 @@ export type AnsweredToolCall = ToolCall & { result?: string | null };
 export interface Framework {
   /** Reads its prompt template. `user` is the first user message. */
   agentOf?(prompt: { system: string; user: string }): Agent | null;
+  /** What to call an agent that has no name, where its system prompt is mostly the framework's own. */
+  kindOf?(system: string): string | null;
   /** The agent that a tool call passes the conversation to. */
   transferTarget?(tool: AnsweredToolCall): string | null;
   /** The agent that a tool call gives a task to, and waits for. */

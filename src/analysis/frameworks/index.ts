@@ -41,6 +41,8 @@ function firstAnswer<Answer>(ask: (framework: Framework) => Answer | null | unde
 export const agentOf = (prompt: { system: string; user: string }): Agent | null =>
   firstAnswer((one) => one.agentOf?.(prompt));
 
+export const kindOf = (system: string): string | null => firstAnswer((one) => one.kindOf?.(system));
+
 export const transferTarget = (tool: AnsweredToolCall): string | null =>
   firstAnswer((one) => one.transferTarget?.(tool));
 

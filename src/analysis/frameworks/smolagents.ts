@@ -11,6 +11,10 @@ export const smolagents: Framework = {
     const name = between(user.slice(0, 200), "You're a helpful agent named '", "'");
     return name ? { name } : null;
   },
+  kindOf(system) {
+    const means = /^You are an expert assistant who can solve any task using (code|tool)/.exec(system)?.[1];
+    return means ? (means === 'code' ? 'CodeAgent' : 'ToolCallingAgent') : null;
+  },
   repliesIn(message) {
     const [, ...parts] = message.split(/Here is the final answer from your managed agent '(\w+)':\n/);
     return parts.flatMap((author, at) => (at % 2 === 0 ? { author, text: parts[at + 1] ?? '' } : []));

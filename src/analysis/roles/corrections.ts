@@ -7,6 +7,7 @@ import { modelOf, userText } from '../../providers/calls.ts';
 import { digest } from '../../util/digest.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { say, type Text } from '../../util/text.ts';
+import { firstWordsOf } from './by-chain.ts';
 import { type Group, toolNamesOf } from './by-prompt.ts';
 import { numberRepeats, verbatim } from './names.ts';
 import { promptId } from './prompt.ts';
@@ -34,8 +35,7 @@ const TRAITS: Trait[] = [
   {
     id: 'opening',
     title: say('First words of the message', '訊息的開頭'),
-    of: (call) =>
-      /^(?:[^\s\p{sc=Han}]+\s*|\p{sc=Han}{1,2}){1,3}/u.exec(userText(call).trimStart().slice(0, 80))?.[0].trim() ?? '',
+    of: (call) => firstWordsOf(userText(call)),
   },
 ];
 

@@ -6,6 +6,7 @@ import { sum, unique } from '../../util/json.ts';
 import { readThreads } from '../threads/index.ts';
 import { turnsInOrder } from '../threads/turns.ts';
 import { regroupByAgent } from './by-agent.ts';
+import { splitByChain } from './by-chain.ts';
 import { groupByPrompt, hasNoPrompt } from './by-prompt.ts';
 import { mergeByTemplate } from './by-template.ts';
 import { functionNames, ownCallSites, splitByCallSite } from './call-sites.ts';
@@ -26,7 +27,11 @@ function inferRoles(prompts: Map<Call, Prompt>, threads: Thread[], stored: RoleN
       : splitGroup(group, (call) => (hasNoPrompt(call) ? `${call.api}` : authors.get(call)), traffic),
   );
   const sites = ownCallSites(agents);
-  const groups = inCallOrder(agents.flatMap((group) => splitByCallSite(group, sites, traffic)));
+  const groups = inCallOrder(
+    agents
+      .flatMap((group) => splitByCallSite(group, sites, traffic))
+      .flatMap((group) => (group.calls.some((call) => sites.has(call)) ? group : splitByChain(group, traffic))),
+  );
   const stated = new Map([...functionNames(groups, sites), ...statedNames(groups, threads, authors)]);
   return applyCorrections(nameGroups(groups, stated), stored);
 }

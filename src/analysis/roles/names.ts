@@ -1,10 +1,15 @@
 // Gives each group the best name that the evidence allows, and no two the same.
 
+import type { Call } from '../../model/call.ts';
+import { userText } from '../../providers/calls.ts';
 import { countValues } from '../../util/count-values.ts';
 import { excerpt, say, type Text } from '../../util/text.ts';
+import { kindOf } from '../frameworks/index.ts';
 import { isEmbedding } from '../threads/turns.ts';
+import { firstWordsOf } from './by-chain.ts';
 import { type Group, hasNoPrompt } from './by-prompt.ts';
 import { NAME_LENGTH, namesFromPrompts } from './prompt-names.ts';
+import { isOrder } from './wording.ts';
 
 const NO_PROMPT = say('No system prompt', '沒有系統提示');
 const NOT_READ = say('Not read', '未解讀');
@@ -15,6 +20,13 @@ const STATED_NAME_LENGTH = 80;
 export const verbatim = (words: string): Text => say(words, words);
 
 const withSuffix = ({ en, zh }: Text, suffix: Text) => say(`${en} (${suffix.en})`, `${zh}（${suffix.zh}）`);
+
+/** With no prompt, the first message says the job if it is an order and every call's opens alike. */
+function sharedOrder(calls: Call[]): string {
+  const [first = '', ...others] = calls.map(userText);
+  const opensAlike = others.every((other) => firstWordsOf(other) === firstWordsOf(first));
+  return opensAlike && isOrder(first) ? (first.trim().split(/[.:](?:\s|$)|[\n。：]/, 1)[0] ?? '') : '';
+}
 
 /** Groups that share a prompt are told apart by their tools. */
 function namesByWording(groups: Group[]): Map<Group, Text> {
@@ -28,7 +40,8 @@ function namesByWording(groups: Group[]): Map<Group, Text> {
   return new Map(
     groups.map((group) => {
       const { prompt, tools, calls } = group;
-      const words = byJob.get(prompt.job) || excerpt(calls[0]?.request.system ?? '', NAME_LENGTH);
+      const system = calls[0]?.request.system ?? '';
+      const words = kindOf(system) ?? (byJob.get(prompt.job) || excerpt(system || sharedOrder(calls), NAME_LENGTH));
       const name = words ? verbatim(words) : NO_PROMPT;
       if (toolSets.get(prompt.job) === 1) return [group, name];
       const ownTools = tools.filter((tool) => toolUses.get(`${prompt.job} ${tool}`) === 1);

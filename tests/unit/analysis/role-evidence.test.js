@@ -59,6 +59,18 @@ describe('the code', () => {
   });
 });
 
+test('with no prompt and no known code, a call that is given an earlier reply is another role', () => {
+  const step = (user, text) => conversation('openai-chat', { user }, [{ text }]);
+  const chain = (topic) => [
+    step(`List three facts on ${topic}`, `Few people know ${topic} well`),
+    step(`Make a poem of Few people know ${topic} well`, 'Done'),
+  ];
+  expect(rolesOf([...chain('tea'), ...chain('jam')]).map(({ calls }) => calls.map(({ index }) => index))).toEqual([
+    [0, 2],
+    [1, 3],
+  ]);
+});
+
 describe('a template', () => {
   const forEach = (topic, role) =>
     ask(crewAgent(`${topic} ${role}`, `You love ${topic}.`), `Current Task: Study ${topic}`);
