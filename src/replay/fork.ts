@@ -51,6 +51,9 @@ export function changedParts(run: Run, fork: Fork): ForkedPart[] {
   return FORKED_PARTS.filter((part) => (part === 'reply' ? fork.reply : !sameJson(before[part], after[part])));
 }
 
+/** The recorded calls that the change could reach, which tell what a fork may cost. */
+export const reachableCalls = ({ calls }: Run, { call, reply }: Fork): Call[] => calls.slice(reply ? call + 1 : call);
+
 /** What a fork's new run says of where it came from. */
 export function parentOfFork(run: Run, fork: Fork): Parent {
   const { id, name } = run.recording;

@@ -122,7 +122,9 @@ export class ReplaySession {
       const { served, differences } = this.#matcher.match(progress, request);
       return served.kind !== 'refusal' && differences.length === 0;
     };
-    if (!fits(structuredClone(this.state.progress)) && fits(newProgress())) this.state.progress = newProgress();
+    if (fits(structuredClone(this.state.progress)) || !fits(newProgress())) return;
+    this.state.progress = newProgress();
+    delete this.state.hasForked;
   }
 
   /** A reply is chosen before anything is awaited, so requests are matched in the order in which they came. */

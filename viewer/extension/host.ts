@@ -5,6 +5,7 @@ import { onStoreChange } from '../../src/store/changes.ts';
 import { say } from '../../src/util/text.ts';
 import {
   APP_DIALOGS,
+  APP_FORK_DIALOGS,
   APP_SECTIONS,
   PublishBenchDialog,
   TAB_ONLY_HOSTS,
@@ -39,6 +40,7 @@ export const extensionHost: Host = {
     { id: 'replay', Page: ReplayPage },
   ],
   runDialogs: ({ app }) => ({ replay: SiteReplayDialog, ...APP_DIALOGS[app.id] }),
+  forkDialog: ({ app }) => APP_FORK_DIALOGS[app.id] ?? SiteReplayDialog,
   PublishBenchDialog,
   untilStored: untilStoredOrWarn,
   restoreSites: async (sites) => (await import('./storage/restore-sites.ts')).restoreSites(sites),

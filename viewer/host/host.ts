@@ -4,6 +4,7 @@ import type { ComponentType } from 'preact';
 import type { JudgeBench } from '../../src/experiments/bench.ts';
 import type { Destination, Send } from '../../src/experiments/send.ts';
 import type { Run } from '../../src/model/run.ts';
+import type { Fork } from '../../src/replay/fork.ts';
 import type { Text } from '../../src/util/text.ts';
 import type { AppViews } from '../shared/app-views.ts';
 import type { RunDialogProps } from '../shared/Dialog.tsx';
@@ -27,6 +28,8 @@ export interface Host {
   runsStartUnasked?: boolean;
   sections?: Section[];
   runDialogs?(run: Run): RunDialogs;
+  /** Says what a fork of this run may spend, and starts it if the user agrees. */
+  forkDialog?(run: Run): ComponentType<ForkDialogProps>;
   PublishBenchDialog?: ComponentType<{ bench: JudgeBench; onClose(): void }>;
   /** Resolves once every call that has been recorded is in the source. An export waits for it. */
   untilStored?(): Promise<void>;
@@ -47,6 +50,10 @@ export interface Section {
 }
 
 export type RunDialogs = Partial<Record<'publish' | 'replay', ComponentType<RunDialogProps>>>;
+
+export interface ForkDialogProps extends RunDialogProps {
+  fork: Fork;
+}
 
 export interface Connection {
   baseUrl: string;

@@ -10,7 +10,7 @@ export function TryLink({ calls, findingId }: { calls: Call[]; findingId?: strin
     if (address)
       return (
         <a class={findingId ? undefined : 'button'} href={address}>
-          {findingId ? t('Try a fix', '試試修正') : t('Try this call again', '再試一次這個呼叫')}
+          {findingId ? t('Try a fix', '試試修正') : t('Try again or fork', '再試一次或分支')}
         </a>
       );
   }

@@ -33,7 +33,7 @@ function send(xhr: XMLHttpRequest, post: Opened, given: unknown, proceed: () => 
   const request: SeenRequest = {
     url,
     method: 'POST',
-    init: { headers, body },
+    init: { headers, body, method: 'POST', credentials: xhr.withCredentials ? 'include' : 'same-origin' },
     isRequest: false,
     twin: null,
     signal,

@@ -14,6 +14,7 @@ import { recorder } from './recorder.ts';
 import { collectParkedEvents, interruptAbandonedCalls } from './recovery.ts';
 import {
   answerFromRecording,
+  comparisonOf,
   followPause,
   leadReplay,
   noteSavedRun,
@@ -81,6 +82,9 @@ async function storeEvents(source: SendingPage, { events, keys, newKeys }: Event
   }
 }
 
+const openViewer = (route: string) =>
+  browser.tabs.create({ url: browser.runtime.getURL(`viewer/index.html#/${route}`) });
+
 function answer(message: ToBackground, { tab, url = '' }: Runtime.MessageSender): Promise<unknown> | undefined {
   if (message.type === 'sites-changed')
     return url.startsWith(browser.runtime.getURL('')) ? inTurn(syncSites) : undefined;
@@ -91,8 +95,8 @@ function answer(message: ToBackground, { tab, url = '' }: Runtime.MessageSender)
   if (message.type === 'replay-end') return inTurn(() => windDown(source));
   if (message.type === 'replay-restart') return inTurn(() => restartReplay(source));
   if (message.type === 'replay-lead') return inTurn(() => leadReplay(source, message.shown));
-  if (message.type === 'replay-show')
-    return browser.tabs.create({ url: browser.runtime.getURL(`viewer/index.html#/replay/${source.tabId}`) });
+  if (message.type === 'replay-show') return openViewer(`replay/${source.tabId}`);
+  if (message.type === 'replay-compare') return inTurn(() => comparisonOf(source)).then(openViewer);
   return inTurn(() => storeEvents(source, message));
 }
 

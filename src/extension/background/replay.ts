@@ -4,12 +4,14 @@ import { readRun } from '../../apps/index.ts';
 import type { Parent } from '../../model/recording.ts';
 import type { Run } from '../../model/run.ts';
 import { isStoredAddress, trafficPolicy } from '../../providers/traffic-policy.ts';
+import { forkIntervention } from '../../replay/fork.ts';
 import { type Decision, ReplaySession } from '../../replay/session.ts';
 import { loadRecording } from '../../store/load.ts';
 import { isPaused } from '../../store/pauses.ts';
 import { setEmbed } from '../../store/results.ts';
 import { breakRun } from '../../store/run-breaks.ts';
 import { getRunRow } from '../../store/runs.ts';
+import { textOf } from '../../util/bytes.ts';
 import { say } from '../../util/text.ts';
 import { REPLAYED_HEADER, type ReplayAnswer } from '../protocol/channel.ts';
 import type { ReplayCall, ReplayReply, ReplayStatus } from '../protocol/messages.ts';
@@ -57,7 +59,7 @@ export async function replayFor(source: SendingPage): Promise<Replay | undefined
 }
 
 export async function statusOf(replay: Replay): Promise<ReplayStatus> {
-  const { title, state, refusal, isEnding } = replay;
+  const { title, state, refusal, isEnding, fork } = replay;
   return {
     title,
     served: state.counts.replayed,
@@ -67,6 +69,7 @@ export async function statusOf(replay: Replay): Promise<ReplayStatus> {
     isEnding,
     isApp: replay.app !== null,
     isLive: await isLive(replay),
+    fork: fork && { call: fork.change.call, isReached: state.hasForked === true },
   };
 }
 
@@ -85,22 +88,34 @@ async function decide(
   call: ReplayCall,
 ): Promise<Decision> {
   const app = replay.app && appOf(source);
+  const { atOnce, fork, state } = replay;
+  const live = await isLive(replay);
   session.options = {
-    live: await isLive(replay),
-    chooseInApp: app ? (run, cursor, request) => app.chooseReply(run, cursor, request, replay.atOnce) : undefined,
+    live,
+    intervene: live && fork ? forkIntervention(session, fork.change) : undefined,
+    chooseInApp: app
+      ? (run, cursor, request) => app.chooseReply(run, cursor, request, { atOnce, goesLive: live })
+      : undefined,
   };
-  session.state = replay.state;
+  session.state = state;
   session.addKeys(call.keys);
   if (call.question.isOther) return session.refuse(call.question, NOT_RECORDED);
   if (!app && !replay.visits.includes(source.visit.id)) {
     replay.visits = [...replay.visits, source.visit.id].slice(-MAX_VISITS);
     session.startOverIfRepeated(call.question);
   }
-  return session.decide(call.question);
+  const { hasForked } = state;
+  const decision = await session.decide(call.question);
+  if (app && (decision.action === 'forward' || state.hasForked !== hasForked))
+    app.noteChangedCall(state.cursor, call.question);
+  return decision;
 }
 
 function answerOf(decision: Decision, replay: Replay, live: boolean, { question, visit }: ReplayCall): ReplayAnswer {
-  if (decision.action === 'forward') return { kind: 'live' };
+  if (decision.action === 'forward') {
+    const { url, body } = decision.request;
+    return { kind: 'live', ...(decision.edited && { edited: { url, body: textOf(body) } }) };
+  }
   if (decision.action === 'refuse') return toRefusal(question.url, decision.why, visit.isApp);
   const answer = toAnswer(decision.served, replay.atOnce);
   return live && answer.kind === 'reply'
@@ -136,7 +151,8 @@ export async function answerFromRecording(source: SendingPage, call: ReplayCall)
 
 export async function restartReplay(source: SendingPage): Promise<ReplayStatus | undefined> {
   const replay = await replayFor(source);
-  if (!replay || replay.app) return undefined;
+  if (!replay || (replay.app && !replay.fork)) return undefined;
+  if (replay.savedAs && replay.state.hasForked) replay.earlierForks.push(replay.savedAs);
   Object.assign(replay, newTally());
   if (replay.goesLive) await breakRun(store, source.tabId, replay.origin);
   await saveReplay(source.tabId, replay);
@@ -163,7 +179,13 @@ export async function windDown({ tabId }: SendingPage): Promise<number> {
 /** The run that this tab's calls are a live replay of. */
 export async function parentOf(source: SendingPage): Promise<Parent | undefined> {
   const replay = await replayFor(source);
-  return replay?.goesLive ? { id: replay.runId, name: replay.title } : undefined;
+  return replay?.goesLive ? (replay.fork?.parent ?? { id: replay.runId, name: replay.title }) : undefined;
+}
+
+/** The viewer's route to the new run beside its parent. Until there is a new run, it is the replay's own page. */
+export async function comparisonOf(source: SendingPage): Promise<string> {
+  const replay = await replayFor(source);
+  return replay?.savedAs ? `compare/${replay.runId}/${replay.savedAs}` : `replay/${source.tabId}`;
 }
 
 /** Gives whether the tab is in a replay that goes live, whose page then leads to this run. */
@@ -185,7 +207,7 @@ export async function leadReplay(source: SendingPage, shown: unknown): Promise<u
   const replay = await replayFor(source);
   const run = replay && (await runOf(replay));
   if (!run || !replay.app) return undefined;
-  const cue = appOf(source)?.leadReplay(run, replay.state.cursor, shown);
+  const cue = appOf(source)?.leadReplay(run, replay.state.cursor, shown, replay.goesLive);
   await saveReplay(source.tabId, replay);
   return cue;
 }

@@ -2,7 +2,8 @@ import { excerpt, say, type Text } from '../../util/text.ts';
 import type { ReplayStatus } from '../protocol/messages.ts';
 
 /** What the bar says. A replay that can cost money shares no opening words with one that cannot. */
-export function wordsFor({ title, served, sentLive, refusal, isLive, isEnding, isApp }: ReplayStatus): Text {
+export function wordsFor(status: ReplayStatus): Text {
+  const { title, served, sentLive, refusal, isLive, isEnding, isApp, fork } = status;
   if (isEnding)
     return say(
       'Ending the replay. Model calls are refused until the page has stopped.',
@@ -10,6 +11,15 @@ export function wordsFor({ title, served, sentLive, refusal, isLive, isEnding, i
     );
   const name = excerpt(title, 24);
   const refused = refusal ? say(` A call was refused: ${refusal.en}`, `有呼叫被拒絕：${refusal.zh}`) : say('', '');
+  if (isLive && fork) {
+    const ahead = fork.isReached
+      ? say('', '')
+      : say(` Call ${fork.call} has not been made yet.`, `還沒有進行到呼叫 ${fork.call}。`);
+    return say(
+      `LIVE FORK of “${name}”: calls that differ from the recording reach the provider and can cost money. Replayed: ${served}. Live: ${sentLive}.${ahead.en}${refused.en}`,
+      `實際呼叫中：這是「${name}」的分支，與錄製檔不同的請求會送到供應商，可能產生費用。已重播 ${served} 次，實際呼叫 ${sentLive} 次。${ahead.zh}${refused.zh}`,
+    );
+  }
   if (isLive)
     return say(
       `LIVE where it differs from “${name}”: such calls reach the provider and can cost money. Replayed: ${served}. Live: ${sentLive}.${refused.en}`,

@@ -71,20 +71,22 @@ export class ReplayBridge {
     if (!status?.isLive) this.#liveBar.hide();
     if (!status || status.isLive) this.#replayBar.hide();
     if (!status) return;
-    const { served, sentLive, differing, isApp, isLive, isEnding } = status;
+    const { served, sentLive, differing, isApp, isLive, isEnding, fork } = status;
     const visit = this.#visit();
     const differences = {
       label: say(`Requests that differ: ${differing}`, `${differing} 個請求不同`),
       press: () => askBackground({ type: 'replay-show', visit }),
     };
+    const compare = { label: say('Compare', '比較'), press: () => askBackground({ type: 'replay-compare', visit }) };
     const restart = {
-      label: say('Start over', '從頭開始'),
-      press: async () => this.#update(await askBackground<ReplayStatus>({ type: 'replay-restart', visit })),
+      label: fork ? say('Fork again', '再分支一次') : say('Start over', '從頭開始'),
+      press: () => this.#restart(),
     };
     const buttons = [
       ...(differing > 0 ? [differences] : []),
-      ...(!isApp && served + sentLive > 0 ? [restart] : []),
-      { label: say('End replay', '結束重播'), press: () => this.end() },
+      ...((fork || !isApp) && served + sentLive > 0 ? [restart] : []),
+      ...(fork?.isReached ? [compare] : []),
+      { label: fork ? say('End fork', '結束分支') : say('End replay', '結束重播'), press: () => this.end() },
     ];
     (isLive ? this.#liveBar : this.#replayBar).show(wordsFor(status), isEnding ? [] : buttons, this.#guide?.lines);
   }
@@ -110,13 +112,22 @@ export class ReplayBridge {
     return { type: 'answer', id: message.id, answer };
   }
 
+  async #stopApp(): Promise<void> {
+    const app = appHere();
+    if (!this.#status || !app?.isBusy()) return;
+    app.stop();
+    await wait(WIND_DOWN_MS);
+  }
+
+  async #restart(): Promise<void> {
+    await this.#stopApp();
+    this.#update(await askBackground<ReplayStatus>({ type: 'replay-restart', visit: this.#visit() }));
+    this.#guide?.refresh();
+  }
+
   /** Stops the page's work first: its next call would otherwise be a real one. */
   async end(): Promise<void> {
-    const app = appHere();
-    if (this.#status && app?.isBusy()) {
-      app.stop();
-      await wait(WIND_DOWN_MS);
-    }
+    await this.#stopApp();
     const askToEnd = () => askBackground<number>({ type: 'replay-end', visit: this.#visit() });
     for (let left = await askToEnd(); left; left = await askToEnd()) {
       this.#update(this.#status && { ...this.#status, isEnding: true });

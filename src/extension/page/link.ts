@@ -57,6 +57,10 @@ export class Link implements PageLink {
     shakeHands();
   }
 
+  get isRecording(): boolean {
+    return this.mode === 'record' || this.mode === 'live';
+  }
+
   #receive(message: ToPage): void {
     if (message.type === 'answer') {
       this.#questions.get(message.id)?.(message.answer);

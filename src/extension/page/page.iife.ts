@@ -5,11 +5,10 @@ import { type Interceptor, wrapFetch } from '../../capture/browser/wrap-fetch.ts
 import type { AppPage } from '../protocol/hooks.ts';
 import { Link } from './link.ts';
 import { Recorder } from './recorder.ts';
-import { passOtherPost, replayer } from './replayer.ts';
+import { passOtherPost, replayInApp } from './replayer.ts';
 
 const link = new Link('app');
 const recorder = new Recorder();
-const askRecording = replayer(link);
 let attached: AppPage | undefined;
 
 /** A copy of an app on loopback can be recognised only as it loads, so this is checked before every fetch. */
@@ -19,12 +18,17 @@ function app(): AppPage | undefined {
 }
 
 const byMode: Interceptor = (request, send) => {
-  if (link.mode === 'replay') {
-    const answer = app()?.replay(request, askRecording);
-    return answer ?? (app() && request.method === 'POST' ? passOtherPost(link, request, send) : undefined);
-  }
-  const page = link.mode === 'record' && app();
-  return page ? recorder.intercept(page, request, send) : undefined;
+  const page = link.mode !== 'off' && app();
+  if (!page) return undefined;
+  const record: Interceptor = (sent, sendIt) => recorder.intercept(page, sent, sendIt);
+  return (
+    (link.mode !== 'record' && page.replay(request, () => replayInApp(link, request, send, record))) ||
+    (link.isRecording
+      ? record(request, send)
+      : request.method === 'POST'
+        ? passOtherPost(link, request, send)
+        : undefined)
+  );
 };
 
 const intercept: Interceptor = (request, send) => {

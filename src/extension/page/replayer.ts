@@ -1,10 +1,15 @@
 import { copyRequestBody, NO_BODY_STATUSES, textOfCopy } from '../../capture/browser/bodies.ts';
 import type { SeenRequest } from '../../capture/browser/call.ts';
+import type { Interceptor } from '../../capture/browser/wrap-fetch.ts';
 import { later } from '../../capture/clock.ts';
 import { isModelCall } from '../../providers/detect-model-call.ts';
 import type { ReplayAnswer } from '../protocol/channel.ts';
-import type { AskRecording } from '../protocol/hooks.ts';
 import type { Link } from './link.ts';
+
+type Send = () => Promise<Response>;
+
+/** Taken before it is wrapped. */
+const { fetch } = window;
 
 function wait(ms: number, signal: SeenRequest['signal']): Promise<void> {
   return new Promise((resolve, reject) => {
@@ -48,29 +53,41 @@ async function play(answer: ReplayAnswer, { signal }: SeenRequest): Promise<Resp
   return new Response(NO_BODY_STATUSES.includes(answer.status) ? null : body, answer);
 }
 
-/** Answers an app's calls from a recording. Nothing here can reach the network. */
-export const replayer =
-  (link: Link): AskRecording =>
-  async (request) => {
-    const answer = await ask(link, request, await textOf(request));
-    return answer.kind === 'refusal' ? { refusal: answer.why } : play(answer, request);
+/** The caller's request with another address and body. Its other options stay, however they were given. */
+function withEdits({ init, twin, signal, method }: SeenRequest, url: string, body: string): SeenRequest {
+  const get = (_: RequestInit, key: keyof RequestInit) =>
+    (({ body, signal }) as RequestInit)[key] ?? init?.[key] ?? (twin as RequestInit | null)?.[key];
+  return { url, method, signal, init: new Proxy({}, { get }), twin: null, isRequest: false };
+}
+
+/** Plays an answer, or sends the call where the background says so. In a replay that goes live, both are recorded. */
+function carryOut(link: Link, answer: ReplayAnswer, seen: SeenRequest, send: Send, record: Interceptor) {
+  const edited = answer.kind === 'live' && answer.edited;
+  const request = edited ? withEdits(seen, edited.url, edited.body) : seen;
+  let reply: Promise<Response> | undefined;
+  const once = () => {
+    reply ??= edited ? fetch(request.url, request.init) : answer.kind === 'live' ? send() : play(answer, request);
+    return reply;
   };
+  return (link.mode === 'live' && record(request, once)) || once();
+}
+
+/** Answers one of an app's calls. The app's hooks word a refusal. */
+export async function replayInApp(link: Link, request: SeenRequest, send: Send, record: Interceptor) {
+  const answer = await ask(link, request, await textOf(request));
+  return answer.kind === 'refusal' ? { refusal: answer.why } : carryOut(link, answer, request, send, record);
+}
 
 /** A replaying tab's POSTs are blocked, so one that is no call to a model is sent once the background has let it through. */
-export async function passOtherPost(
-  link: Link,
-  request: SeenRequest,
-  send: () => Promise<Response>,
-): Promise<Response> {
+export async function passOtherPost(link: Link, request: SeenRequest, send: Send): Promise<Response> {
   if (link.mode !== 'replay') return send();
   const answer = await link.ask({ url: request.url, method: request.method, body: '', headers: [], isOther: true });
   return answer.kind === 'live' ? send() : play(answer, request);
 }
 
-/** Answers an added site's POST if it is a model call. One is sent only where the background says that it goes live. */
-export async function replayOnSite(link: Link, request: SeenRequest, send: () => Promise<Response>): Promise<Response> {
+/** Answers an added site's POST if it is a model call. */
+export async function replayOnSite(link: Link, request: SeenRequest, send: Send, record: Interceptor) {
   const body = await textOf(request);
   if (!isModelCall(request.method, request.url, body)) return passOtherPost(link, request, send);
-  const answer = await ask(link, request, body);
-  return answer.kind === 'live' ? send() : play(answer, request);
+  return carryOut(link, await ask(link, request, body), request, send, record);
 }

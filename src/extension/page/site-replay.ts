@@ -27,13 +27,7 @@ function asItIsNow(request: SeenRequest, send: Send): [SeenRequest, Send] {
 export function withReplay(link: Link, record: Interceptor): Interceptor {
   const byMode: Interceptor = (request, send) => {
     if (link.mode === 'record') return record(request, send);
-    if (link.mode === 'off') return undefined;
-    let reply: Promise<Response> | undefined;
-    const answer = () => {
-      reply ??= replayOnSite(link, request, send);
-      return reply;
-    };
-    return (link.mode === 'live' ? record(request, answer) : undefined) ?? answer();
+    return link.mode === 'off' ? undefined : replayOnSite(link, request, send, record);
   };
   return (seen, sendNow) => {
     // A synchronous call cannot wait, and a frame is unsure also where there is no replay.

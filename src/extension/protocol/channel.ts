@@ -40,7 +40,8 @@ export type ReplayAnswer =
   /** For a time-out the wait is long, so that the page's own timer ends the call first. */
   | { kind: 'failure'; ms: number }
   | { kind: 'refusal'; why: string }
-  | { kind: 'live' };
+  /** With `edited`, a fork's version of the request is sent in its place. */
+  | { kind: 'live'; edited?: { url: string; body: string } };
 
 /** On a replayed reply in a replay that goes live, so that the new run knows which calls cost nothing. */
 export const REPLAYED_HEADER = 'x-crew-recorder-replayed';

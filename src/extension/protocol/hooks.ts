@@ -13,6 +13,8 @@ import type { RelayMessage } from './messages.ts';
 /** The way from the page's world to the bridge. */
 export interface PageLink {
   readonly mode: Mode;
+  /** Also in a replay that goes live. */
+  readonly isRecording: boolean;
   /** Called when the viewer wants all that there is, to send what was being put off. */
   onHurry: () => void;
   send(event: PageEvent): void;
@@ -32,8 +34,8 @@ export interface RecordedPage {
   takerOf(request: SeenRequest): CallTaker | undefined;
 }
 
-/** The recorded reply to a request, or why there is none. */
-export type AskRecording = (request: SeenRequest) => Promise<Response | { refusal: string }>;
+/** The reply that a replay has for a request, recorded or live, or why there is none. */
+export type AskRecording = () => Promise<Response | { refusal: string }>;
 
 export interface AppPage extends RecordedPage {
   /** Called once the document has been parsed. */
@@ -96,9 +98,16 @@ export interface BackgroundHooks {
   /** The action whose result this one is an edit of. */
   editedAction(result: EventOf<'snapshot'>, draft: Draft): LinkedAction | undefined;
   /** This moves `cursor` on. */
-  chooseReply(run: Run, cursor: Cursor, request: ReplayRequest, atOnce: boolean): AppChoice;
+  chooseReply(
+    run: Run,
+    cursor: Cursor,
+    request: ReplayRequest,
+    options: { atOnce: boolean; goesLive: boolean },
+  ): AppChoice;
+  /** Called when a fork gives a request anything but its recorded reply. This moves `cursor` on. */
+  noteChangedCall(cursor: Cursor, request: ReplayRequest): void;
   /** Answers the profile's own guide in the bridge. This moves `cursor` on. */
-  leadReplay(run: Run, cursor: Cursor, shown: unknown): unknown;
+  leadReplay(run: Run, cursor: Cursor, shown: unknown, goesLive: boolean): unknown;
   /** Whether a replay has come far enough for the page to show the run's result. */
   showsResult(run: Run, cursor: Cursor): boolean;
 }

@@ -53,6 +53,7 @@ export type ToBackground =
   | { type: 'replay-restart'; visit: Visit }
   | { type: 'replay-end'; visit: Visit }
   | { type: 'replay-show'; visit: Visit }
+  | { type: 'replay-compare'; visit: Visit }
   | { type: 'hello'; visit: Visit; probe: Uint8Array }
   | EventsMessage;
 
@@ -75,6 +76,8 @@ export interface ReplayStatus {
   isApp: boolean;
   isLive: boolean;
   isEnding: boolean;
+  /** In a fork: the call at which it begins, and whether the page has made that call. */
+  fork?: { call: number; isReached: boolean } | undefined;
 }
 
 export interface ReplayReply {

@@ -1,5 +1,7 @@
 // A replay belongs to one tab. It is kept in session storage, which outlives the worker but not the browser.
 import browser from 'webextension-polyfill';
+import type { Parent } from '../../model/recording.ts';
+import type { Fork } from '../../replay/fork.ts';
 import { newReplayState, type ReplayState } from '../../replay/state.ts';
 import type { Text } from '../../util/text.ts';
 import { blockProviders, unblockProviders } from './replay-rules.ts';
@@ -16,6 +18,8 @@ export interface ReplayPlan {
   atOnce: boolean;
   /** A request that differs goes to the provider, and the tab's calls are saved as a new run. */
   goesLive: boolean;
+  /** Set for a replay that goes live with one change. `parent` is what its new run says of that. */
+  fork?: { change: Fork; parent: Parent } | undefined;
   /** Set for an app that has a profile, whose own hooks choose the replies. */
   app: {
     /** The run had no embed, so it takes the one that this replay makes. */
@@ -32,6 +36,8 @@ export interface Tally {
 }
 
 export interface Replay extends ReplayPlan, Tally {
+  /** The runs that a fork has made before it was started over. */
+  earlierForks: string[];
   /** The loads of a page or frame that have made a call. */
   visits: string[];
   /** Until this time the page is taken to be in the middle of its work. */
@@ -54,7 +60,7 @@ export const saveReplay = (tabId: number, replay: Replay): Promise<void> =>
 
 export async function beginReplay(tabId: number, plan: ReplayPlan): Promise<void> {
   await (plan.goesLive ? unblockProviders(tabId) : blockProviders(tabId, plan.origin, plan.recordedPaths));
-  await saveReplay(tabId, { ...plan, ...newTally(), visits: [], busyUntil: 0, isEnding: false });
+  await saveReplay(tabId, { ...plan, ...newTally(), earlierForks: [], visits: [], busyUntil: 0, isEnding: false });
 }
 
 export async function forgetReplay(tabId: number): Promise<void> {

@@ -26,19 +26,20 @@ export function Rate({
   name: string;
   tally: Tally;
   interval: Interval;
-  address: string;
+  address?: string;
 }) {
+  const Count = address ? 'a' : 'span';
   return (
     <li class="rate">
       <span>{name}</span>
       {n > 0 ? <Range {...interval} point={k / n} /> : <span />}
       {n > 0 ? (
-        <a href={address}>
+        <Count href={address}>
           {k}/{n}{' '}
           <small>
             ({percent(interval.low)}–{percent(interval.high)})
           </small>
-        </a>
+        </Count>
       ) : (
         <span class="muted">{t('Not checked', '未檢查')}</span>
       )}

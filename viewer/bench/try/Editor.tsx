@@ -1,28 +1,25 @@
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo } from 'preact/hooks';
 import type { Finding } from '../../../src/analysis/findings/index.ts';
-import type { BenchPlan, Rerun } from '../../../src/experiments/bench.ts';
-import { rerunPlan } from '../../../src/experiments/rerun.ts';
+import type { Rerun } from '../../../src/experiments/bench.ts';
 import type { Call } from '../../../src/model/call.ts';
 import { type Run, roleOfCall } from '../../../src/model/run.ts';
-import { suggestedBaseUrl } from '../../../src/providers/writing/address.ts';
 import { requestOf, warningsAbout } from '../../../src/providers/writing/recorded-request.ts';
-import { sameJson } from '../../../src/util/json.ts';
+import { host } from '../../host/host.ts';
 import { callName } from '../../run/CallLine.tsx';
 import { callHref } from '../../run/context.ts';
 import { ReplyView } from '../../run/ReplyView.tsx';
-import { Card, ErrorMessage } from '../../shared/components.tsx';
-import { Field } from '../../shared/Field.tsx';
+import { Card, Tabs } from '../../shared/components.tsx';
 import { joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
-import { withProgress } from '../../shared/toasts.tsx';
-import { useAsync } from '../../shared/use-async.ts';
+import { route } from '../../shared/router.ts';
+import { ForkCard } from '../fork/ForkCard.tsx';
 import { RequestDiff } from '../results/RequestDiff.tsx';
-import { StartDialog } from '../StartDialog.tsx';
 import { Advice } from './Advice.tsx';
-import { draftOf, parseLayout } from './draft.ts';
-import { tryExpectation } from './expectation.ts';
-import { fieldProps, useRequestForm } from './form.ts';
+import { tryHref } from './address.ts';
+import { draftOf } from './draft.ts';
+import { useRequestForm } from './form.ts';
 import { RequestFields } from './RequestFields.tsx';
+import { SendCard } from './SendCard.tsx';
 
 interface Props {
   run: Run;
@@ -33,36 +30,24 @@ interface Props {
   draftKey: string;
 }
 
-const matchNote = (matches: boolean | undefined) =>
-  matches === undefined
-    ? t("It is matched against each reply's text and tool arguments.", '會在回覆的文字和工具參數裡尋找。')
-    : matches
-      ? t('The recorded reply matches.', '錄到的回覆符合。')
-      : t('The recorded reply does not match.', '錄到的回覆不符合。');
+/** The editor's own address, for this call only or for a fork. */
+function scopeHref(run: Run, call: Call, isFork: boolean): string {
+  const query = new URLSearchParams(route.value.query);
+  if (isFork) query.set('fork', '1');
+  else query.delete('fork');
+  return tryHref(run.recording.id, call) + (query.size > 0 ? `?${query}` : '');
+}
 
 export function Editor({ run, call, finding, earlier, draftKey }: Props) {
   const original = useMemo(() => requestOf(call), [draftKey]);
   const form = useRequestForm(original, draftKey, () => (earlier ? draftOf(earlier) : {}));
-  const { draft, request, repeats, errors, isKept, reset } = form;
-  const { expect } = draft;
-  const match = useAsync(
-    async (signal) => (expect ? tryExpectation(expect, call.reply, signal) : undefined),
-    [expect, call.exchange.state],
-  );
-  const [plan, setPlan] = useState<BenchPlan | null>(null);
-  const hasError = Object.keys(errors).length > 0 || match.error !== undefined;
+  const { request, isKept } = form;
+  const ForkDialog = route.value.query.has('fork') ? host.forkDialog?.(run) : undefined;
   const role = roleOfCall(run, call);
   // The finding that led here can be far down its page.
   useEffect(() => {
     scrollTo(0, 0);
   }, []);
-
-  const start = () =>
-    withProgress(t('Preparing…', '準備中…'), async () => {
-      const baseUrl = earlier?.baseUrl ?? suggestedBaseUrl(original);
-      const layout = draft.layout === undefined ? undefined : parseLayout(draft.layout);
-      setPlan(rerunPlan(run, call, { changed: request, layout, repeats, baseUrl, expect, focus: finding?.rule }));
-    });
 
   return (
     <>
@@ -72,6 +57,17 @@ export function Editor({ run, call, finding, earlier, draftKey }: Props) {
           {t('Back to the call', '回到呼叫')}
         </a>
       </div>
+      {host.forkDialog && (
+        <Tabs
+          lined
+          label={t('What to run', '執行範圍')}
+          current={ForkDialog ? 'fork' : 'call'}
+          tabs={[
+            ['call', t('This call only', '只有這個呼叫'), scopeHref(run, call, false)],
+            ['fork', t('Fork from here', '從這裡分支'), scopeHref(run, call, true)],
+          ]}
+        />
+      )}
       {finding && <Advice run={run} call={call} finding={finding} />}
       {warningsAbout(request).map((warning) => (
         <p key={warning.en} class="note warning">
@@ -94,47 +90,16 @@ export function Editor({ run, call, finding, earlier, draftKey }: Props) {
           <Card title={t('Difference from the recorded call', '與錄到的呼叫的差異')}>
             <RequestDiff recorded={original} changed={request} />
           </Card>
-          <Card title={t('Send', '送出')}>
-            <Field
-              label={t('Expectation (a regular expression, optional)', '預期（正規表示式，可不填）')}
-              {...fieldProps(form, 'expect')}
-            />
-            <ErrorMessage error={match.error} />
-            <p class="muted" role="status">
-              {!match.error && matchNote(match.value)}
-            </p>
-            <Field
-              type="number"
-              min={1}
-              label={t('Times to send each version', '各重複幾次')}
-              {...fieldProps(form, 'repeats')}
-            />
-            <ErrorMessage error={errors.repeats} />
-            <div class="row">
-              <button type="button" class="primary" disabled={hasError || match.loading} onClick={start}>
-                {sameJson(request, original) && !hasError
-                  ? t('Send as recorded', '照原樣送出')
-                  : t('Send both', '兩種都送出')}
-              </button>
-              <button type="button" disabled={Object.keys(draft).length === 0} onClick={reset}>
-                {t('Reset', '還原')}
-              </button>
-            </div>
-            <p class="muted">
-              {hasError
-                ? t('Fix the marked field first.', '請先修正有錯誤的欄位。')
-                : t(
-                    'You see where the calls go, their number and their likely cost before any is made.',
-                    '發出呼叫前，會先告訴你送往哪裡、次數和預估費用。',
-                  )}
-            </p>
-          </Card>
+          {ForkDialog ? (
+            <ForkCard run={run} call={call} form={form} draftKey={draftKey} ForkDialog={ForkDialog} />
+          ) : (
+            <SendCard run={run} call={call} form={form} finding={finding} earlier={earlier} />
+          )}
           <Card title={t('The recorded reply', '錄到的回覆')}>
             <ReplyView call={call} />
           </Card>
         </div>
       </div>
-      {plan && <StartDialog subject={plan} onClose={() => setPlan(null)} />}
     </>
   );
 }

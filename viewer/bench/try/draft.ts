@@ -86,6 +86,7 @@ function modelIn(text: string): string {
 export interface ParsedDraft {
   /** The request with every valid change applied. */
   request: ApiRequest;
+  changes: RequestChanges;
   repeats: number;
   errors: Partial<Record<FieldName, Text>>;
 }
@@ -97,11 +98,19 @@ export function parseDraft(recorded: ApiRequest, draft: RequestDraft): ParsedDra
     return text === undefined ? undefined : { text: withBreaksOf(message.text, text) };
   });
   const repeats = Number(draft.repeats ?? DEFAULT_REPEATS);
-  const reading: ParsedDraft = { request: withParts(recorded, { messages }), repeats, errors: {} };
+  const reading: ParsedDraft = {
+    request: withParts(recorded, { messages }),
+    changes: { messages },
+    repeats,
+    errors: {},
+  };
   function apply(name: FieldName, changesIn: (text: string) => RequestChanges) {
     const text = draft[name];
     try {
-      if (text !== undefined) reading.request = checkedRequest(withParts(reading.request, changesIn(text)));
+      if (text === undefined) return;
+      const changes = changesIn(text);
+      reading.request = checkedRequest(withParts(reading.request, changes));
+      Object.assign(reading.changes, changes);
     } catch (error) {
       reading.errors[name] = explain(error);
     }

@@ -1,17 +1,20 @@
 import { useState } from 'preact/hooks';
 import { askToAddSite } from '../../../src/extension/protocol/sites.ts';
 import { store } from '../../../src/extension/store.ts';
+import type { Fork } from '../../../src/replay/fork.ts';
 import { isPaused } from '../../../src/store/pauses.ts';
 import { readSetting } from '../../../src/store/settings.ts';
 import { isHttpUrl } from '../../../src/util/urls.ts';
+import { Spending } from '../../bench/fork/Spending.tsx';
 import { useSource } from '../../host/use-source.ts';
 import { Dialog, type RunDialogProps } from '../../shared/Dialog.tsx';
 import { Field, SelectField } from '../../shared/Field.tsx';
 import { t } from '../../shared/language.ts';
 import { useSessionState } from '../../shared/session-state.ts';
 import { saving, withProgress } from '../../shared/toasts.tsx';
+import { CannotSave } from './CannotSave.tsx';
 import { PaceChoice } from './PaceChoice.tsx';
-import { startReplay } from './start.ts';
+import { planOfFork, startReplay } from './start.ts';
 
 const NotAdded = ({ origin }: { origin: string }) => (
   <div class="note warning stack tight" role="status">
@@ -31,12 +34,13 @@ const NotAdded = ({ origin }: { origin: string }) => (
 
 const loadSettings = async () => ({ sites: await readSetting(store, 'sites'), paused: await isPaused(store) });
 
-/** For a run that has no profile. */
-export function SiteReplayDialog({ run: { recording }, onClose }: RunDialogProps) {
+/** Replays or forks a run that has no profile. */
+export function SiteReplayDialog({ run, fork, onClose }: RunDialogProps & { fork?: Fork }) {
+  const { recording } = run;
   const { value: settings } = useSource(loadSettings, []);
   const [typed, setTyped] = useSessionState<string | null>(`replay-address/${recording.id}`, null);
   const [atOnce, setAtOnce] = useState(true);
-  const [goesLive, setGoesLive] = useState(false);
+  const [goesLive, setGoesLive] = useState(fork !== undefined);
   const sites = settings?.sites ?? [];
   const page = recording.page ?? '';
   const shown = typed ?? (isHttpUrl(page) ? page : (sites[0] ?? ''));
@@ -46,19 +50,42 @@ export function SiteReplayDialog({ run: { recording }, onClose }: RunDialogProps
   const cannotSave = goesLive && settings?.paused;
   return (
     <Dialog
-      title={t('Replay this run on a site', '在網站上重播')}
-      confirm={goesLive ? t('Replay and go live', '重播並實際呼叫') : t('Replay', '重播')}
+      title={fork ? t('Fork this run on a site', '在網站上分支') : t('Replay this run on a site', '在網站上重播')}
+      confirm={
+        fork
+          ? t('Fork and go live', '分支並實際呼叫')
+          : goesLive
+            ? t('Replay and go live', '重播並實際呼叫')
+            : t('Replay', '重播')
+      }
       ready={isAdded && !cannotSave}
       onClose={onClose}
       onConfirm={() =>
-        withProgress(t('Starting…', '啟動中…'), () => startReplay(recording, address, { atOnce, goesLive, app: null }))
+        withProgress(t('Starting…', '啟動中…'), () =>
+          startReplay(recording, address, { atOnce, goesLive, app: null, fork: planOfFork(run, fork) }),
+        )
       }
     >
+      {fork && <Spending run={run} fork={fork} />}
+      {fork && !isHttpUrl(page) && (
+        <p class="note">
+          {t(
+            'If a command made this run, fork it in the viewer that this starts: ',
+            '如果這次跑程來自指令，請用這個指令開啟檢視器來分支：',
+          )}
+          <code>crew-recorder open FILE -- COMMAND</code>
+        </p>
+      )}
       <p>
-        {t(
-          'The page opens in a new tab. Use it as usual. Its model calls are answered from this recording, and its other requests go out normally.',
-          '網頁會在新分頁開啟。照常使用即可：模型呼叫會依角色與內容，由這份錄製檔回應；其他流量照常送出。',
-        )}
+        {fork
+          ? t(
+              'The page opens in a new tab. Start the pipeline there as you did before.',
+              '網頁會在新分頁開啟，請照原本的方式啟動流程。',
+            )
+          : t(
+              'The page opens in a new tab. Use it as usual. Its model calls are answered from this recording, and its other requests go out normally.',
+              '網頁會在新分頁開啟。照常使用即可：模型呼叫會依角色與內容，由這份錄製檔回應；其他流量照常送出。',
+            )}
       </p>
       <Field
         label={t('Address', '網址')}
@@ -85,15 +112,17 @@ export function SiteReplayDialog({ run: { recording }, onClose }: RunDialogProps
       )}
       {settings && origin && !isAdded && <NotAdded origin={origin} />}
       <PaceChoice atOnce={atOnce} onChange={setAtOnce} />
-      <label class="check">
-        <input
-          type="checkbox"
-          checked={goesLive}
-          onChange={({ currentTarget }) => setGoesLive(currentTarget.checked)}
-        />
-        {t('Go live where it differs', '不同之處改為實際呼叫')}
-      </label>
-      {goesLive && (
+      {!fork && (
+        <label class="check">
+          <input
+            type="checkbox"
+            checked={goesLive}
+            onChange={({ currentTarget }) => setGoesLive(currentTarget.checked)}
+          />
+          {t('Go live where it differs', '不同之處改為實際呼叫')}
+        </label>
+      )}
+      {goesLive && !fork && (
         <p class="note warning">
           {t(
             "This can cost money. A request that is not in the recording is sent to its provider, with the page's own key. The replayed and live calls are saved together as a new run.",
@@ -101,14 +130,7 @@ export function SiteReplayDialog({ run: { recording }, onClose }: RunDialogProps
           )}
         </p>
       )}
-      {cannotSave && (
-        <p class="note error" role="alert">
-          {t(
-            'Recording is paused, so the new run could not be saved. Resume it first.',
-            '錄製已暫停，新的跑程無法儲存。請先繼續錄製。',
-          )}
-        </p>
-      )}
+      {cannotSave && <CannotSave />}
       <p class="muted">
         {t(
           'Calls made in a worker or in a frame of a site that is not added cannot be replayed. They are blocked, unless you go live. Calls that the site’s server makes still reach the provider.',

@@ -4,6 +4,7 @@ import { excerpt } from '../../../src/util/text.ts';
 import { source } from '../../host/host.ts';
 import { currentRunId } from '../../host/load-run.ts';
 import { useSource } from '../../host/use-source.ts';
+import { changeText } from '../../shared/fork-words.ts';
 import { t } from '../../shared/language.ts';
 import { href } from '../../shared/router.ts';
 
@@ -16,12 +17,15 @@ export function ParentNote({ recording: { id, parent, exchanges } }: { recording
   const name = excerpt(row?.name || parent.name || parent.id, 60);
   const calls = exchanges.filter(countsAsCall);
   const replayed = calls.filter((exchange) => exchange.replayed).length;
+  const { fork } = parent;
   const live = calls.length - replayed;
   return (
     <p class="note">
-      {t('Replayed from ', '重播自：')}
+      {fork ? t(`Forked at call ${fork.call} of `, `從呼叫 ${fork.call} 分支自：`) : t('Replayed from ', '重播自：')}
       {row ? <a href={href('run', row.id)}>{name}</a> : name}
-      {t(`. Calls replayed: ${replayed}. Live: ${live}. `, `。已重播 ${replayed} 次，實際呼叫 ${live} 次。`)}
+      {t('. ', '。')}
+      {fork && changeText(fork.changed) + t(' ', '')}
+      {t(`Calls replayed: ${replayed}. Live: ${live}. `, `已重播 ${replayed} 次，實際呼叫 ${live} 次。`)}
       {row && <a href={href('compare', row.id, id)}>{t('Compare the two', '比較兩者')}</a>}
     </p>
   );

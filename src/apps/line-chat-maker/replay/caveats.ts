@@ -4,8 +4,8 @@ import { isPlaceholder, picturesOf } from '../analysis/executor/placeholders.ts'
 import type { AppRun } from '../analysis/run.ts';
 import { planOf } from './plan.ts';
 
-/** What a replay of this run cannot make again, to be said before it starts. */
-export function replayCaveats(run: AppRun): Text[] {
+/** What a replay of this run cannot make again, to be said before it starts. One that goes live asks anew for what is lost. */
+export function replayCaveats(run: AppRun, goesLive = false): Text[] {
   const { presses, carried } = planOf(run);
   const first = presses.find(({ kind }) => kind !== 'write');
   const unheld = first?.before ? picturesOf(first.before.script).filter(isPlaceholder).length : 0;
@@ -27,12 +27,14 @@ export function replayCaveats(run: AppRun): Text[] {
         `Pictures of the starting chat that were not recorded, shown as grey: ${unheld}.`,
         `起始對話有 ${unheld} 張圖片沒有錄到，以灰色方塊代替。`,
       ),
-    cut.length > 0 &&
+    !goesLive &&
+      cut.length > 0 &&
       say(
         `Incomplete replies, which cannot be replayed: ${cut.length}.`,
         `有 ${cut.length} 則回覆不完整，重播時會被拒絕。`,
       ),
-    lostPicture &&
+    !goesLive &&
+      lostPicture &&
       say(
         'The picture is lost, so Pictures will fail until you supply it in the viewer.',
         '圖片已遺失，在檢視器補上之前，AI 補圖會失敗。',

@@ -35,11 +35,16 @@ const NO_PICTURE = refusal(
   '這份錄製檔遺失了圖片，請先在檢視器補上圖片檔。',
 );
 
+const NOT_THE_RECORDED_JOB = refusal('this picture job is not the recorded one.', '這不是錄到的那個圖片工作。');
+
 const stop = (ms = 0): Served => ({ kind: 'reply', status: STOP_STATUS, headers: {}, body: '', ms });
 const asRecorded = (call: Call): Served => (hasOutcome(call) ? servedOf(call) : stop(call.exchange.ms));
 
 const pictureOf = ({ pictures }: AppRun, order: PictureOrder): Bytes | null =>
   order.picture ?? pictures.batches.find((batch) => batch.order === order)?.picture ?? null;
+
+const hasLostPicture = (run: AppRun, call: Call | null): boolean =>
+  ordersOf(run.pictures).some((order) => call && order.call === call && !pictureOf(run, order));
 
 /** The app may be set to another picture provider than the recording's, so the picture is put in the form that it asks for. */
 function answerOrder(run: AppRun, order: PictureOrder, recorded: Call, { endpoint }: Call): Served {
@@ -142,15 +147,36 @@ function follow(presses: Press[], progress: Progress, request: Call): boolean {
   return true;
 }
 
-/** This moves `cursor` on. */
-export function chooseReply(run: AppRun, cursor: Cursor, sent: ReplayRequest, atOnce: boolean): AppChoice {
-  const request = readCall(newExchange({ method: sent.method, url: sent.url, req: sent.body }), -1, ENDPOINTS);
+const callOf = ({ method, url, body }: ReplayRequest) =>
+  readCall(newExchange({ method, url, req: body }), -1, ENDPOINTS);
+
+export function noteChangedCall(cursor: Cursor, sent: ReplayRequest): void {
+  const [progress, request] = [progressOf(cursor), callOf(sent)];
+  const role = crewRoleOf(request);
+  progress.isChanged = true;
+  if (role === 'writer' || role === 'critic') progress.hasOwnScreenplay = true;
+  if (ordersPicture(request)) Object.assign(progress, { isJobLive: true, awaitsJob: false });
+}
+
+/** This moves `cursor` on. In a replay that goes live, a request that is refused here is sent to the provider. */
+export function chooseReply(
+  run: AppRun,
+  cursor: Cursor,
+  sent: ReplayRequest,
+  atOnce: boolean,
+  goesLive = false,
+): AppChoice {
+  const request = callOf(sent);
   const [{ presses }, progress, role] = [planOf(run), progressOf(cursor), crewRoleOf(request)];
+  if (ordersPicture(request)) progress.isJobLive = false;
+  else if (progress.isJobLive && request.endpoint !== 'chat') return { served: NOT_THE_RECORDED_JOB, recorded: null };
   const press = follow(presses, progress, request) ? presses[progress.begun - 1] : undefined;
   const turn =
     press &&
     role &&
     (role === 'image' ? pictureTurn(run, progress, press, request, atOnce) : textTurn(run, progress, sent));
+  // A recorded job whose picture is lost would be polled at a provider that no longer knows it.
+  if (turn && goesLive && hasLostPicture(run, turn.recorded)) return { ...turn, served: NO_PICTURE };
   if (turn) return turn;
   const name = role ? ROLE_NAMES[role] : say('unknown role', '不明角色');
   const due = !press && presses[progress.begun]?.kind;

@@ -43,6 +43,15 @@ const EDITED = say(
   '動作之間的修改已經放入。',
 );
 
+const OWN_RESULTS = say(
+  'It works on the fork’s own result. Edits that were made by hand in the recording are not applied.',
+  '它會接續分支自己的結果；錄製時的手動修改不會放入。',
+);
+const FORK_FINISHED = say(
+  'That was the last recorded action. Any further one is live too.',
+  '錄到的動作都做完了。之後的動作也會實際呼叫。',
+);
+
 const sentences = (parts: (Text | false)[]): Text => {
   const said = parts.filter((part) => part !== false);
   return paragraph(said);
@@ -102,9 +111,25 @@ function review({ presses }: Plan, progress: Progress, chat: Script): void {
   progress.compared = progress.begun;
 }
 
+/** Once a fork has left the recording, it asks for the same presses, but they work on the fork's own results. */
+function leadFork({ presses }: Plan, progress: Progress, { draft, isFirst }: Shown): Cue {
+  const { begun, readied, hasOwnScreenplay } = progress;
+  const press = presses[begun];
+  if (!press) return { lines: [FORK_FINISHED] };
+  if (draft !== progress.draft && progress.draft !== undefined) return { lines: [ANOTHER_DRAFT] };
+  progress.readied = begun;
+  const { screenplay: _recorded, ...others } = press.fields;
+  return {
+    ...((readied !== begun || isFirst) && { fields: hasOwnScreenplay ? others : press.fields }),
+    lines: [sentences([request(press, begun + 1, presses.length), OWN_RESULTS])],
+  };
+}
+
 /** Called whenever the app is at rest. This moves `cursor` on. */
-export function leadReplay(run: AppRun, cursor: Cursor, { draft, script, isFirst, isNewDraft }: Shown): Cue {
+export function leadReplay(run: AppRun, cursor: Cursor, shown: Shown, goesLive = false): Cue {
+  const { draft, script, isFirst, isNewDraft } = shown;
   const [plan, progress, chat] = [planOf(run), progressOf(cursor), readScript(script)];
+  if (progress.isChanged) return leadFork(plan, progress, shown);
   review(plan, progress, chat);
   if (isNewDraft) progress.draft = draft;
   const { presses } = plan;
@@ -137,6 +162,6 @@ export function leadReplay(run: AppRun, cursor: Cursor, { draft, script, isFirst
     ...put,
     // A reload empties the boxes.
     ...((isDue || isFirst) && { fields: press.fields }),
-    lines: [asked, ...(begun === 0 ? replayCaveats(run) : [])],
+    lines: [asked, ...(begun === 0 ? replayCaveats(run, goesLive) : [])],
   };
 }

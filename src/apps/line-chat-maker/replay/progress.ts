@@ -20,6 +20,12 @@ export interface Progress {
   compared: number;
   /** The first press after which the chat was not the recorded one. */
   strayed?: { number: number; how: Text };
+  /** Set once a fork has given a reply that is not the recorded one. No recorded chat is put in after that. */
+  isChanged?: boolean;
+  /** The fork has written a screenplay of its own, which the recorded one must not replace. */
+  hasOwnScreenplay?: boolean;
+  /** The latest picture was really ordered, so its polls and its download are live too. */
+  isJobLive?: boolean;
   /** The replay's own draft, the only one that it writes in. */
   draft?: string;
 }

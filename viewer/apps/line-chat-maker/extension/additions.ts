@@ -1,6 +1,7 @@
+import type { ComponentType } from 'preact';
 import { APP_URL, PROXY_HOST } from '../../../../src/apps/line-chat-maker/constants.ts';
 import { say } from '../../../../src/util/text.ts';
-import type { RunDialogs, Section } from '../../../host/host.ts';
+import type { ForkDialogProps, RunDialogs, Section } from '../../../host/host.ts';
 import { lazyComponent } from '../../../shared/lazy-component.tsx';
 
 const ReplayDialog = lazyComponent(() => import('./ReplayDialog.tsx'), 'ReplayDialog');
@@ -13,6 +14,8 @@ export const APP_SECTIONS: Section[] = [{ id: 'site', name: say('Publishing', 'ç
 export const APP_DIALOGS: Record<string, RunDialogs> = {
   'line-chat-maker': { publish: PublishDialog, replay: ReplayDialog },
 };
+
+export const APP_FORK_DIALOGS: Record<string, ComponentType<ForkDialogProps>> = { 'line-chat-maker': ReplayDialog };
 
 /** Hosts that accept calls only from an app's own page, mapped to that app's address. */
 export const TAB_ONLY_HOSTS = new Map([[PROXY_HOST, APP_URL]]);

@@ -1,7 +1,7 @@
 import type { BackgroundHooks } from '../../../../extension/protocol/hooks.ts';
 import { asAppRun } from '../../analysis/run.ts';
 import { APP_ID, APP_URL } from '../../constants.ts';
-import { chooseReply, hasBuiltEverything } from '../../replay/choose-reply.ts';
+import { chooseReply, hasBuiltEverything, noteChangedCall } from '../../replay/choose-reply.ts';
 import type { Shown } from '../../replay/cue.ts';
 import { leadReplay } from '../../replay/lead.ts';
 import { actionContinuedBy, continuesRun, editedAction } from './run-choice.ts';
@@ -17,7 +17,9 @@ export const lineChatMaker: BackgroundHooks = {
   },
   editedAction: ({ before, chat }, { actions, tabId }) =>
     before && chat ? editedAction(before, chat, actions, tabId) : undefined,
-  chooseReply: (run, cursor, request, atOnce) => chooseReply(asAppRun(run), cursor, request, atOnce),
-  leadReplay: (run, cursor, shown) => leadReplay(asAppRun(run), cursor, shown as Shown),
+  chooseReply: (run, cursor, request, { atOnce, goesLive }) =>
+    chooseReply(asAppRun(run), cursor, request, atOnce, goesLive),
+  noteChangedCall,
+  leadReplay: (run, cursor, shown, goesLive) => leadReplay(asAppRun(run), cursor, shown as Shown, goesLive),
   showsResult: (run, cursor) => hasBuiltEverything(asAppRun(run), cursor),
 };

@@ -48,7 +48,7 @@ export class Actions {
   }
 
   #send(event: PageEvent): void {
-    if (this.#link.mode === 'record') this.#link.send(event);
+    if (this.#link.isRecording) this.#link.send(event);
   }
 
   #begin(kind: AppActionKind | typeof PLAIN_CALLS): PageAction {

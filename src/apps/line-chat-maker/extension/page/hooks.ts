@@ -17,14 +17,17 @@ export const lineChatMaker: PageHooks = {
     divertPendingJob();
     return {
       watch() {
-        addEventListener(CHAT_EVENT, (event) => link.mode === 'replay' && shareChat(event as MouseEvent));
+        addEventListener(
+          CHAT_EVENT,
+          (event) => (link.mode === 'replay' || link.mode === 'live') && shareChat(event as MouseEvent),
+        );
         actions.watchApp();
         watchChat(link, actions, embeds);
       },
       takerOf: (request) => traffic.takerOf(request),
       isAiCall: ({ method, url }) => appEndpointOf(method, url) !== null,
       interceptOwn: (send) => embeds.intercept(send),
-      replay: (request, ask) => replay.intercept(request, ask),
+      replay: (request, ask) => replay.intercept(request, ask, link.isRecording),
     };
   },
 };

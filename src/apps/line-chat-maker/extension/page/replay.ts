@@ -26,13 +26,13 @@ export function shareChat({ relatedTarget }: MouseEvent): void {
 export class AppReplay {
   #pictures: string[] = [];
 
-  intercept(request: SeenRequest, ask: AskRecording): Promise<Response> | undefined {
+  intercept(request: SeenRequest, ask: AskRecording, isLive: boolean): Promise<Response> | undefined {
     divertPendingJob();
     const endpoint = appEndpointOf(request.method, request.url);
-    if (endpoint === 'allowance') return Promise.resolve(new Response(null, { status: 410 }));
+    if (endpoint === 'allowance') return isLive ? undefined : Promise.resolve(new Response(null, { status: 410 }));
     if (!endpoint && !this.#pictures.includes(request.url)) return undefined;
     const isPoll = endpoint === 'job-poll';
-    return ask(request).then(async (answer) => {
+    return ask().then(async (answer) => {
       if ('refusal' in answer) {
         // Shaped as a provider's error, which the app writes in its log. It takes a poll's error only as text.
         const error = isPoll ? answer.refusal : { message: answer.refusal };

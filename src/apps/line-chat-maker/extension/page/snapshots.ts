@@ -34,7 +34,7 @@ export function watchChat(link: PageLink, actions: Actions, embeds: EmbedTaker):
     const causing = action && changesChat(action.kind) ? action : null;
     // Opening another draft is no edit.
     const edited = before.draftId === seen.draftId && before.script !== seen.script;
-    const isWanted = link.mode === 'record' || causing?.replayed;
+    const isWanted = link.isRecording || causing?.replayed;
     // If the executor failed before it wrote anything, the chat on screen is an older one, and not this action's
     // result.
     const concludes = ended && causing && (ended === drew || !['build', 'fine-tune'].includes(ended.kind));
