@@ -9,6 +9,7 @@ import {
   openPage,
   settledCalls,
   startChromium,
+  storedRecordings,
   storedRuns,
   until,
   workerKiller,
@@ -274,6 +275,43 @@ test('going live sends only what differs, and saves the whole as a run that know
   await press(viewer, 'Compare the two');
   await expect.poll(() => viewer.url()).toContain(`#/compare/scripted-pipeline/${child.id}`);
 });
+
+test.each(BROWSERS)(
+  '%s: a fork changes the role’s request however the page sends it, and records what was sent',
+  async (_, start) => {
+    const { server, session, reached } = await siteWithRecording(start);
+    const { viewer } = session;
+    await visit(viewer, '#/run/scripted-pipeline/try/2?fork=1');
+    await fill(viewer, 'System prompt', 'You write a long poem.');
+    await press(viewer, 'Fork…');
+    await addSite(viewer, server.url);
+    const page = await confirm(session, 'Fork and go live');
+    await expect.poll(() => noticeOn(page)).toMatch(/LIVE FORK.*Replayed: 1\. Live: 0\. Call 2 has not been made yet/);
+    const replies = await page.evaluate(
+      async (body, bird) => {
+        const request = new Request('/v1/chat/completions', { method: 'POST', headers: { 'x-own': 'kept' }, body });
+        return [
+          await (await fetch(request)).text(),
+          await (await ask(body)).text(),
+          await askByXhr(body),
+          await askByXhr(bird),
+        ];
+      },
+      CALLS.poem.req,
+      CALLS.bird.req,
+    );
+    const edited = Array(3).fill(CALLS.poem.req.replace('short', 'long'));
+    expect(replies).toEqual([...edited.map(() => expect.stringContaining('from the network')), CALLS.bird.res]);
+    expect(reached()).toEqual(edited);
+    expect(server.received.find(({ method }) => method === 'POST').headers['x-own']).toBe('kept');
+
+    await settledCalls(viewer, 4 + 5);
+    const fork = (await storedRecordings(viewer)).find(({ parent }) => parent);
+    expect(fork.exchanges.filter(({ replayed }) => !replayed).map(({ req }) => req)).toEqual(edited);
+    await visit(viewer, `#/run/${fork.id}`);
+    await seeText(viewer, 'Forked at call 2 of Birds. Changed: the system prompt. Calls replayed: 2. Live: 3.');
+  },
+);
 
 test(
   'the trip planner replays on each SDK, with dated prompts and no call to its provider',

@@ -14,12 +14,12 @@ import { changeText } from '../../shared/fork-words.ts';
 import { t } from '../../shared/language.ts';
 import { useSessionState } from '../../shared/session-state.ts';
 import { showToast } from '../../shared/toasts.tsx';
-import type { Form } from '../try/form.ts';
+import type { RequestForm } from '../try/form.ts';
 
 interface Props {
   run: Run;
   call: Call;
-  form: Form;
+  form: RequestForm;
   draftKey: string;
   ForkDialog: ComponentType<ForkDialogProps>;
 }
@@ -31,7 +31,7 @@ function editableReply({ reply: { text, toolCalls } }: Call): string {
   return JSON.stringify({ text, tool_calls: calls }, null, 2);
 }
 
-function readFork(run: Run, call: Call, { request, changes }: Form, typed: string | null) {
+function readFork(run: Run, call: Call, { request, changes }: RequestForm, typed: string | null) {
   try {
     const reply = typed === null ? undefined : parseWrittenReply(typed, readRequest(request).tools);
     const fork: Fork = { call: call.index, reply, changes };

@@ -14,12 +14,12 @@ import { useAsync } from '../../shared/use-async.ts';
 import { StartDialog } from '../StartDialog.tsx';
 import { parseLayout } from './draft.ts';
 import { tryExpectation } from './expectation.ts';
-import { type Form, fieldProps } from './form.ts';
+import { fieldProps, type RequestForm } from './form.ts';
 
 interface Props {
   run: Run;
   call: Call;
-  form: Form;
+  form: RequestForm;
   finding: Finding | undefined;
   earlier: Rerun | undefined;
 }
