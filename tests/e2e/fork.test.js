@@ -4,13 +4,15 @@ import { expect, test } from 'vitest';
 import {
   closedAfterTest,
   noticeOn,
+  openPage,
   startChromium,
+  storedCalls,
   storedRecordings,
   tabsAreStored,
   until,
 } from '../support/browser.js';
 import { hasCheckouts, real } from '../support/files.js';
-import { recordPractice } from '../support/practice.js';
+import { practiceIsStored, servePractice } from '../support/practice.js';
 import { act, picturesIn, scriptOf, startRealApp } from '../support/real-app.js';
 import { needs } from '../support/tags.js';
 import { fill, importFiles, press, seeText, visit } from '../support/viewer.js';
@@ -51,9 +53,15 @@ async function followBar(page, buttons = ['#ai-enhance', '#ai-run', '#ai-images'
   await expect.poll(() => noticeOn(page)).toContain('That was the last recorded action');
 }
 
+async function recordingsIn(viewer) {
+  const calls = await storedCalls(viewer);
+  const withCalls = (recording) => ({ ...recording, exchanges: calls.filter(({ runId }) => runId === recording.id) });
+  return (await storedRecordings(viewer)).map(withCalls);
+}
+
 async function forksOf(viewer, id) {
   await tabsAreStored(viewer);
-  return (await storedRecordings(viewer)).filter(({ parent }) => parent?.id === id);
+  return (await recordingsIn(viewer)).filter(({ parent }) => parent?.id === id);
 }
 
 const chats = ({ exchanges }) => exchanges.filter(({ url }) => url.endsWith('/chat/completions'));
@@ -62,8 +70,10 @@ const firstWithTools = ({ exchanges }) => exchanges.findIndex(({ req }) => req?.
 test('the practice run is forked with no key: a changed tool twice over, and then a written screenplay', async () => {
   const session = closedAfterTest(await startChromium());
   const { viewer } = session;
-  const { page, id } = await recordPractice(session);
-  const [parent] = await storedRecordings(viewer);
+  const page = await openPage(session, (await servePractice()).url);
+  await page.click('#generate');
+  const id = await practiceIsStored(viewer);
+  const [parent] = await recordingsIn(viewer);
   const call = firstWithTools(parent);
   await openFork(viewer, id, call);
   await declareImgDesc(viewer, parent.exchanges[call]);
@@ -108,7 +118,7 @@ test(
     const { world, app, viewer } = await startRealApp({ recording: 'run-img.json' });
     await viewer.bringToFront();
     await importFiles(viewer, { 'run-img.json': readFileSync(real('recordings', 'run-img.json')) });
-    const [parent] = await storedRecordings(viewer);
+    const [parent] = await recordingsIn(viewer);
     const call = firstWithTools(parent);
 
     // The scripted executor describes its pictures only where the tool that it is sent declares imgDesc.

@@ -305,9 +305,9 @@ test.each(BROWSERS)(
     expect(reached()).toEqual(edited);
     expect(server.received.find(({ method }) => method === 'POST').headers['x-own']).toBe('kept');
 
-    await settledCalls(viewer, 4 + 5);
+    const calls = await settledCalls(viewer, 4 + 5);
     const fork = (await storedRecordings(viewer)).find(({ parent }) => parent);
-    expect(fork.exchanges.filter(({ replayed }) => !replayed).map(({ req }) => req)).toEqual(edited);
+    expect(calls.filter(({ runId, replayed }) => runId === fork.id && !replayed).map(({ req }) => req)).toEqual(edited);
     await visit(viewer, `#/run/${fork.id}`);
     await seeText(viewer, 'Forked at call 2 of Birds. Changed: the system prompt. Calls replayed: 2. Live: 3.');
   },
