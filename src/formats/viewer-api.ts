@@ -34,6 +34,7 @@ export const REQUEST_SCHEMAS = {
   editNote: v.object({ id, noteId: id, content: noteContent, seenAt: v.number() }),
   deleteNote: v.object({ id, noteId: id }),
   moveNote: v.object({ id, noteId: id, by: v.picklist([-1, 1]) }),
+  projectFolder: v.object({ id, file: v.string() }),
   checks: v.object({ id }),
   saveChecks: v.object({ id, checks: object }),
   prices: nothing,
@@ -59,6 +60,7 @@ interface Replies {
   editNote: Note;
   /** The note as it was. */
   deleteNote: Note;
+  projectFolder: string | null;
   checks: { checks: Checks; folder: string };
   prices: OwnPrices;
   benches: { id: string }[];

@@ -33,8 +33,8 @@ test('many findings are folded, each with its evidence and its effect, and an ad
   expect(await textOf(viewer, '.evidence')).toMatch(/^<b>a+ … z+ no\. 1 /);
   await press(viewer, 'Show all');
   await seeText(viewer, 'middle', '.evidence');
-  await press(viewer, 'More of reply-truncated (97)');
-  await seeText(viewer, 'More of reply-truncated (77)', '.findings');
+  await press(viewer, 'Show 97 more: A reply was cut off');
+  await seeText(viewer, 'Show 77 more: A reply was cut off', '.findings');
 
   await visit(viewer, '#/run/cut/overview?finding=critic-unparsed-90');
   await seeText(viewer, 'no. 90', '.finding .finding[aria-current]');

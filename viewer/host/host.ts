@@ -37,6 +37,8 @@ export interface Host {
   restoreSites?(sites: string[]): Promise<{ added: string[]; waiting: string[] }>;
   /** Asks the browser for permission to call a server that refuses calls from web pages. */
   allowHost?(url: string): Promise<unknown>;
+  /** Looks on the disk for the folder from which a run's relative path to the user's code leads to a file. */
+  findProjectFolder?(runId: string, file: string): Promise<string | null>;
   appTabs?: AppTabs;
 }
 

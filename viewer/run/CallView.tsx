@@ -14,7 +14,9 @@ import { LongText } from '../shared/LongText.tsx';
 import { t, tr } from '../shared/language.ts';
 import { DataText } from '../shared/ModelText.tsx';
 import { route } from '../shared/router.ts';
+import { CallFindings, hasFaultyReply } from './CallFindings.tsx';
 import { CallState, callName, callSummary } from './CallLine.tsx';
+import { CallSiteLink } from './CallSiteLink.tsx';
 import { CostNotes, costLabel } from './Cost.tsx';
 import { callHref, useRun } from './context.ts';
 import { FoundText } from './FoundText.tsx';
@@ -141,6 +143,8 @@ export function CallView({ call }: { call: Call }) {
           </span>
           {turn && <TurnLink turn={turn} />}
         </p>
+        {exchange.stack?.[0] && <CallSiteLink site={exchange.stack[0]} />}
+        <CallFindings call={call} />
         <CostNotes calls={[call]} />
         <code>{joined(`${exchange.method} ${exchange.url.slice(0, 2000)}`, exchange.status)}</code>
         <div class="row call-actions">
@@ -168,7 +172,7 @@ export function CallView({ call }: { call: Call }) {
       <FoundText call={call} />
       <Notes subject={{ kind: 'call', call }} />
       <HighlightPassages passages={notedQuotes(run, call)}>
-        <div class="columns" ref={sides} data-call={call.index}>
+        <div class={hasFaultyReply(run, call) ? 'columns reply-first' : 'columns'} ref={sides} data-call={call.index}>
           <Card
             title={t('Request', '請求')}
             {...textFrom(call, 'request')}

@@ -1,4 +1,4 @@
-import { findingsOf } from '../../src/analysis/findings/index.ts';
+import { findingsOf, hintsOf } from '../../src/analysis/findings/index.ts';
 import type { Run } from '../../src/model/run.ts';
 import { plural } from '../../src/util/text.ts';
 import { t } from '../shared/language.ts';
@@ -10,6 +10,7 @@ export function FindingCount({ id, run }: { id: string; run: Run }) {
     ['error', '個錯誤'],
     ['warning', '個警告'],
   ] as const;
+  const hints = hintsOf(run);
   return (
     <span class="finding-count">
       {kinds.map(([severity, zh]) => {
@@ -22,6 +23,11 @@ export function FindingCount({ id, run }: { id: string; run: Run }) {
           )
         );
       })}
+      {hints[0] && (
+        <FindingAnchor runId={id} finding={hints[0]} class="tag">
+          {t(plural(hints.length, 'hint'), `${hints.length} 條線索`)}
+        </FindingAnchor>
+      )}
     </span>
   );
 }

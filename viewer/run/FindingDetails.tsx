@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import { moneyOfFinding } from '../../src/analysis/cost/finding-cost.ts';
+import { callSiteOf } from '../../src/analysis/findings/call-site.ts';
 import type { Finding } from '../../src/analysis/findings/index.ts';
 import type { Call } from '../../src/model/call.ts';
 import { roleOfCall } from '../../src/model/run.ts';
@@ -7,6 +8,7 @@ import { count } from '../../src/util/text.ts';
 import { t, tr } from '../shared/language.ts';
 import { href } from '../shared/router.ts';
 import { CallLine } from './CallLine.tsx';
+import { CallSiteLink } from './CallSiteLink.tsx';
 import { useRun } from './context.ts';
 import { Evidence } from './Evidence.tsx';
 import { FindingLink } from './FindingLink.tsx';
@@ -46,6 +48,7 @@ function Where({ calls }: { calls: Call[] }) {
 export function FindingDetails({ finding }: { finding: Finding }) {
   const { id, run, views } = useRun();
   const { rule, why, cost, evidence, advice, calls } = finding;
+  const site = callSiteOf(finding);
   const money = moneyOfFinding(finding, run.prices);
   return (
     <div class="finding-details stack tight">
@@ -54,7 +57,7 @@ export function FindingDetails({ finding }: { finding: Finding }) {
           <>
             <dt>{t('Evidence', '證據')}</dt>
             <dd>
-              <Evidence texts={evidence} />
+              <Evidence texts={evidence} titles={finding.evidenceTitles} />
             </dd>
           </>
         )}
@@ -67,6 +70,14 @@ export function FindingDetails({ finding }: { finding: Finding }) {
         </dd>
         <dt>{t('Try', '建議')}</dt>
         <dd>{tr(advice)}</dd>
+        {site && (
+          <>
+            <dt>{t('Code', '程式碼')}</dt>
+            <dd>
+              <CallSiteLink site={site} />
+            </dd>
+          </>
+        )}
         {calls.length > 0 && (
           <>
             <dt>{t('Where', '位置')}</dt>

@@ -9,12 +9,21 @@ import { Notes } from './notes/Notes.tsx';
 import { RunFigures } from './RunFigures.tsx';
 import { Timeline } from './Timeline.tsx';
 
+/** A map of more roles is tall enough to push the findings off the first screen. */
+const MAX_ROLES_ABOVE_FINDINGS = 5;
+
 const LastWork = lazyComponent(() => import('./LastWork.tsx'), 'LastWork');
 
 /** The overview shows what the run made, how the roles made it, and what went wrong. */
 export function Overview() {
   const { run, views } = useRun();
   const { Result = LastWork } = views;
+  const findingsFirst = run.roles.length > MAX_ROLES_ABOVE_FINDINGS;
+  const findings = (
+    <ErrorBoundary>
+      <Findings />
+    </ErrorBoundary>
+  );
   return (
     <>
       <FoundText />
@@ -25,14 +34,13 @@ export function Overview() {
           </ErrorBoundary>
         </div>
         <div class="overview-story stack">
+          {findingsFirst && findings}
           <ErrorBoundary>
             <HandoffMap>
               <RunFigures />
             </HandoffMap>
           </ErrorBoundary>
-          <ErrorBoundary>
-            <Findings />
-          </ErrorBoundary>
+          {!findingsFirst && findings}
           <Notes subject={{ kind: 'run' }} />
           <ErrorBoundary>
             <Timeline />

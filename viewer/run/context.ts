@@ -17,6 +17,10 @@ export interface ShownRun {
   addToBench?(draftNumber: number, script: string): void;
   /** The address of the editor that sends a call again, optionally for a finding. Null if the call cannot be sent. */
   tryHref?(call: Call, findingId?: string): string | null;
+  /** The address of the form for the user's own checks. */
+  checksHref?: string;
+  /** The folder on this machine from which a file of the user's code is found. Null where the host cannot tell. */
+  findProjectFolder?(file: string): Promise<string | null>;
   /** Stores names by their roles' keys. An empty name removes one. */
   nameRoles?(names: Record<string, string>): void;
 }

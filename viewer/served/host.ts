@@ -15,6 +15,7 @@ export const servedHost: Host = {
     ({ baseUrl, key }) =>
     (request, { timeoutMs, signal }) =>
       ask('send', { baseUrl, key, request: { ...request }, timeoutMs }, signal),
+  findProjectFolder: (id, file) => ask('projectFolder', { id, file }),
   standaloneAssets: 'showcase/',
   runsStartUnasked: true,
   Welcome,

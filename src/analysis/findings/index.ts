@@ -133,4 +133,6 @@ export const findingsOf = (run: Run, rules?: Rule[]): Finding[] =>
 /** What the wording suggests. A hint never counts in `--fail-on`, Trends or a significance test. */
 export const hintsOf = (run: Run): Finding[] => evaluateAll(run).hints;
 
+export const findingsAndHintsOf = memoize((run: Run): Finding[] => [...findingsOf(run), ...hintsOf(run)]);
+
 export const messageOf = ({ what, why, cost }: Finding): string => `${what.en} ${why.en} ${cost.en}`;

@@ -5,7 +5,7 @@ import { plainLedger } from '../../model/ledger.ts';
 import { MAX_QUOTE_LENGTH, type Note, type NoteTarget, type PassagePlace, writtenNotes } from '../../model/notes.ts';
 import type { Run } from '../../model/run.ts';
 import { say, type Text } from '../../util/text.ts';
-import { type Finding, findingsOf } from '../findings/index.ts';
+import { type Finding, findingsAndHintsOf } from '../findings/index.ts';
 import { handoffsOf } from '../handoffs/index.ts';
 
 /** What a note can be attached to. */
@@ -37,7 +37,7 @@ const quoteOf = ({ evidence: [first = ''] }: Finding) => (first.length > MAX_QUO
  * run grows.
  */
 function likesOf(run: Run, rule: string, quote: string, call: Call | null): Finding[] {
-  const same = findingsOf(run).filter((finding) => finding.rule === rule && quoteOf(finding) === quote);
+  const same = findingsAndHintsOf(run).filter((finding) => finding.rule === rule && quoteOf(finding) === quote);
   const leading = same.filter(({ calls }) => calls[0] === call);
   return leading.length > 0 ? leading : same.filter(({ calls }) => !calls.length || (call && calls.includes(call)));
 }

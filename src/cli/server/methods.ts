@@ -14,6 +14,7 @@ import { UserError } from '../../util/text.ts';
 import { ROLE_NAMES_FILE, runEditsFile, type SidecarFile } from '../sidecar.ts';
 import type { Catalog, ServedRun } from './catalog.ts';
 import { addNote, deleteNote, editNote, moveNote, notesOf } from './notes.ts';
+import { findProjectFolder } from './project-folder.ts';
 
 /** `signal` is aborted when the viewer stops waiting. */
 export type Methods = {
@@ -85,6 +86,7 @@ export function methodsOf(catalog: Catalog, isRecording: () => boolean): Methods
       ),
     nameRole: ({ id, nameKey, name }) =>
       changeRun(id, ({ sidecar }) => sidecar.update(ROLE_NAMES_FILE, (names) => ({ ...names, [nameKey]: name }))),
+    projectFolder: async ({ id, file }) => findProjectFolder(file, (await runOf(id)).folder),
     cacheSummary: ({ id, summary }) => catalog.cacheSummary(id, summary),
 
     notes: async ({ id }) => notesOf(await runOf(id)),

@@ -1,6 +1,6 @@
 // Masks notes for publishing. A quote can begin or end inside a secret, and the mask would not recognise that part
 // alone.
-import { findingsOf } from '../../analysis/findings/index.ts';
+import { findingsAndHintsOf } from '../../analysis/findings/index.ts';
 import { anchoredTo, notesOf, type PlacedNote } from '../../analysis/overview/notes.ts';
 import type { Mask } from '../../masking/mask.ts';
 import type { Note, NoteTarget } from '../../model/notes.ts';
@@ -38,7 +38,7 @@ function publicTarget({ note: { target }, subject }: PlacedNote, run: Run, shown
   if (target.kind !== 'finding') return target;
   const own = subject.kind === 'finding' ? subject.finding : null;
   const finding =
-    own && findingsOf(shown).find(({ id, calls }) => id === own.id && calls[0]?.index === own.calls[0]?.index);
+    own && findingsAndHintsOf(shown).find(({ id, calls }) => id === own.id && calls[0]?.index === own.calls[0]?.index);
   return finding ? anchoredTo(shown, { kind: 'finding', finding }).target : { ...target, quote: '', nth: -1 };
 }
 

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { handoffPairs } from '../../../src/analysis/handoffs/index.ts';
 import { readRun } from '../../../src/apps/index.ts';
 import { graphOf } from '../../../viewer/run/map/graph.ts';
-import { BOX, layOut } from '../../../viewer/run/map/layout.ts';
+import { layOut } from '../../../viewer/run/map/layout.ts';
+import { BOX_WIDTH } from '../../../viewer/run/map/sizes.ts';
 import { reviewLoop } from '../../support/review-loop.js';
 
 const rulesOf = ({ findings }) => findings.map(({ rule }) => rule);
@@ -21,32 +22,46 @@ test('arrows count what inspect counts, a rewrite is a loop, and each finding is
 });
 
 function graphFrom(pairs) {
-  const roles = Array.from({ length: 12 }, (_, position) => ({ id: `role-${position}` }));
+  const roles = Array.from({ length: 15 }, (_, position) => ({
+    id: `role-${position}`,
+    name: { en: 'Role', zh: '角色' },
+  }));
   const arrows = pairs.map(([from, to]) => ({
     id: `${from}~${to}`,
     from: roles[from],
     to: roles[to],
+    kind: 'text',
     deliveries: [{}],
     findings: [],
   }));
-  return { arrows, nodes: roles.map((role) => ({ role, arrows: arrows.filter(({ from }) => from === role) })) };
+  return {
+    arrows,
+    nodes: roles.map((role) => ({
+      role,
+      nestedRuns: [],
+      failedTools: [],
+      retrievals: [],
+      arrows: arrows.filter(({ from }) => from === role),
+    })),
+  };
 }
 
 test('any graph is laid out with every arrow, and with boxes and labels inside the frame and off the boxes', () => {
-  const pairs = fc.uniqueArray(fc.tuple(fc.nat(11), fc.nat(11)), {
+  const pairs = fc.uniqueArray(fc.tuple(fc.nat(14), fc.nat(14)), {
     minLength: 1,
     maxLength: 30,
     size: 'max',
     selector: String,
   });
   fc.assert(
-    fc.property(pairs, (given) => {
-      const { width, height, boxes, lines } = layOut(graphFrom(given));
+    fc.property(pairs, fc.constantFrom(600, 1100, Infinity), (given, maxWidth) => {
+      const { width, height, boxes, lines } = layOut(graphFrom(given), maxWidth);
+      expect(width).toBeLessThanOrEqual(maxWidth);
       const boxesAt = ({ x, y }) =>
-        boxes.filter((box) => x >= box.x && x <= box.x + BOX.width && y >= box.y && y <= box.y + BOX.height);
-      const corners = boxes.flatMap(({ x, y }) => [
+        boxes.filter((box) => x >= box.x && x <= box.x + BOX_WIDTH && y >= box.y && y <= box.y + box.height);
+      const corners = boxes.flatMap(({ x, y, height: own }) => [
         { x, y },
-        { x: x + BOX.width, y: y + BOX.height },
+        { x: x + BOX_WIDTH, y: y + own },
       ]);
       const labels = lines.map(({ label }) => label);
       expect(lines).toHaveLength(given.length);

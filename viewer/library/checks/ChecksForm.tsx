@@ -1,6 +1,6 @@
 import { spendingOf, unpricedCalls } from '../../../src/analysis/checks/budget.ts';
 import { writeChecks } from '../../../src/analysis/checks/file.ts';
-import { GENERAL_RULES } from '../../../src/analysis/rules/index.ts';
+import { hintsOf, rulesOf } from '../../../src/analysis/findings/index.ts';
 import { atLeast } from '../../../src/analysis/tokens/at-least.ts';
 import { tokenSumOf } from '../../../src/analysis/tokens/sum.ts';
 import { RULES } from '../../../src/apps/index.ts';
@@ -43,18 +43,26 @@ function spentWords(run: Run, budget: Budget): string {
   return t(`This run: ${en}`, `這次跑程：${zh}`);
 }
 
-function RulesOff({ run, off, onChange }: { run: Run; off: string[]; onChange(off: string[]): void }) {
-  const offered = new Set([...off, ...[...(run.app.rules ?? []), ...GENERAL_RULES].map(({ id }) => id)]);
+interface RuleChoicesProps {
+  title: string;
+  rules: string[];
+  chosen: string[];
+  onChange(chosen: string[]): void;
+}
+
+function RuleChoices({ title, rules, chosen, onChange }: RuleChoicesProps) {
+  const offered = new Set([...chosen, ...rules]);
+  if (offered.size === 0) return null;
   return (
-    <Card title={t('Rules to switch off', '要關閉的規則')}>
+    <Card title={title}>
       <div class="columns rule-choices">
         {RULES.filter(({ id }) => offered.has(id)).map(({ id, title }) => (
           <label key={id} class="check">
             <input
               type="checkbox"
-              checked={off.includes(id)}
+              checked={chosen.includes(id)}
               onChange={({ currentTarget }) =>
-                onChange(currentTarget.checked ? [...off, id] : off.filter((other) => other !== id))
+                onChange(currentTarget.checked ? [...chosen, id] : chosen.filter((other) => other !== id))
               }
             />
             <span>
@@ -130,7 +138,18 @@ export function ChecksForm({ run, savedChecks }: { run: Run; savedChecks: SavedC
         </div>
       </Card>
       <RoleEntries run={run} entries={form.roles} problems={problems} onChange={(roles) => change({ roles })} />
-      <RulesOff run={run} off={form.off} onChange={(off) => change({ off })} />
+      <RuleChoices
+        title={t('Hints to count as findings', '要算成發現的線索')}
+        rules={[...hintsOf(run).map(({ rule }) => rule), ...(saved.raise ?? [])]}
+        chosen={form.raise}
+        onChange={(raise) => change({ raise })}
+      />
+      <RuleChoices
+        title={t('Rules to switch off', '要關閉的規則')}
+        rules={rulesOf(run).map((rule) => rule.id)}
+        chosen={form.off}
+        onChange={(off) => change({ off })}
+      />
       {draft && !sameJson(draft.base, saved) && (
         <p class="note" role="status">
           {t(

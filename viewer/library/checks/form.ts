@@ -12,6 +12,7 @@ export interface ChecksFormValues {
   $schema?: string;
   budget: Partial<Record<Budget, string>>;
   off: string[];
+  raise: string[];
   roles: RoleForm[];
 }
 
@@ -22,10 +23,11 @@ export const roleForm = ({ promptContains = '', name = '', passWhen = '', replyS
   replySchema: JSON.stringify(replySchema, null, 2) ?? '',
 });
 
-export const formOf = ({ $schema, budget = {}, off = [], roles = [] }: Checks): ChecksFormValues => ({
+export const formOf = ({ $schema, budget = {}, off = [], raise = [], roles = [] }: Checks): ChecksFormValues => ({
   $schema,
   budget: Object.fromEntries(Object.entries(budget).map(([name, limit]) => [name, String(limit)])),
   off,
+  raise,
   roles: roles.map(roleForm),
 });
 
@@ -58,6 +60,7 @@ export function readForm(form: ChecksFormValues): { checks: Checks; problems: Ch
     ...(form.$schema && { $schema: form.$schema }),
     ...(Object.keys(budget).length > 0 && { budget }),
     ...(form.off.length > 0 && { off: form.off }),
+    ...(form.raise.length > 0 && { raise: form.raise }),
     ...(roles.length > 0 && { roles }),
   };
   const problem = checksProblem(checks, RULE_IDS);

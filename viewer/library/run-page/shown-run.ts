@@ -5,9 +5,10 @@ import type { Run } from '../../../src/model/run.ts';
 import { whyNotSendable } from '../../../src/providers/writing/recorded-request.ts';
 import { excerpt } from '../../../src/util/text.ts';
 import { tryHref } from '../../bench/try/address.ts';
-import { source } from '../../host/host.ts';
+import { host, source } from '../../host/host.ts';
 import type { ShownRun } from '../../run/context.ts';
 import { t } from '../../shared/language.ts';
+import { href } from '../../shared/router.ts';
 import { saving, showToast } from '../../shared/toasts.tsx';
 
 const actions = () => import('./run-actions.ts');
@@ -37,6 +38,7 @@ export function shownRun({ run, views }: Pick<ShownRun, 'run' | 'views'>, isBinn
     id,
     run,
     views,
+    findProjectFolder: async (file) => (await host.findProjectFolder?.(id, file)) ?? null,
     embed: async () => (pageHtml === null ? null : (await import('../../../src/export/embed.ts')).safeEmbed(pageHtml)),
   };
   if (isBinned) return shown;
@@ -49,6 +51,7 @@ export function shownRun({ run, views }: Pick<ShownRun, 'run' | 'views'>, isBinn
     },
     tryHref: (call, finding) => (whyNotSendable(call) ? null : tryHref(id, call, finding ? { finding } : undefined)),
     supplyPicture: async (file) => (await actions()).supplyPicture(id, file),
+    checksHref: href('run', id, 'checks'),
     nameRoles: (names) => nameRoles(run, names),
   };
 }

@@ -1,5 +1,4 @@
 import { useState } from 'preact/hooks';
-import type { Handoff } from '../../../src/analysis/handoffs/index.ts';
 import { count, plural } from '../../../src/util/text.ts';
 import { Fold, ShowMore, Tag } from '../../shared/components.tsx';
 import { LongText } from '../../shared/LongText.tsx';
@@ -11,7 +10,7 @@ import { Notes } from '../notes/Notes.tsx';
 import { textFrom } from '../notes/source.ts';
 import { RoleName } from '../RoleName.tsx';
 import { Stepper } from '../Stepper.tsx';
-import type { Arrow, Delivery } from './graph.ts';
+import type { Arrow, Delivery, HandedText } from './graph.ts';
 import { FindingTags } from './RoleList.tsx';
 import { arrowFacts, arrowHref } from './wording.ts';
 
@@ -24,14 +23,15 @@ const lengthOf = (text: string): string => {
   return t(plural(length, 'character'), `${count(length)} 個字元`);
 };
 
-function ExtentTag({ extent }: Pick<Handoff, 'extent'>) {
+function ExtentTag({ extent }: Pick<HandedText, 'extent'>) {
+  if (extent === 'changed') return <Tag tone="warning">{t('A value was changed or left out', '有值被改動或省略')}</Tag>;
   if (extent === 'whole') return <Tag tone="good">{t('Arrived whole', '完整送達')}</Tag>;
   if (extent === 'cut') return <Tag tone="warning">{t('Cut off in mid-sentence', '句子中途被截斷')}</Tag>;
   return <Tag>{t('Arrived in part, or changed', '只送達一部分，或有改動')}</Tag>;
 }
 
 /** One side's text. The style sheet keeps what was lost on the written side, and what was added on the other. */
-function Marked({ handoff: { written, received }, side }: { handoff: Handoff; side: 'written' | 'received' }) {
+function Marked({ handoff: { written, received }, side }: { handoff: HandedText; side: 'written' | 'received' }) {
   const own = side === 'written' ? written : received;
   const start = written.indexOf(received);
   if (written === received || (start >= 0 && side === 'received')) return <LongText text={own} prose />;
@@ -55,8 +55,18 @@ function Marked({ handoff: { written, received }, side }: { handoff: Handoff; si
   );
 }
 
-function TextPair({ handoff, from, to }: { handoff: Handoff } & Pick<Delivery, 'from' | 'to'>) {
-  const { written, received, extent } = handoff;
+function TextPair({ handoff, from, to }: { handoff: HandedText } & Pick<Delivery, 'from' | 'to'>) {
+  const { kind, written, received, extent } = handoff;
+  if (kind === 'transfer')
+    return (
+      <li class="stack tight">
+        <p class="row">
+          <Tag>{t('Transfer', '轉接')}</Tag>
+          <span class="muted">{t('This tool call passed the conversation on.', '這個工具呼叫把對話交了出去。')}</span>
+        </p>
+        <LongText text={written} />
+      </li>
+    );
   return (
     <li class="stack tight">
       <p class="row">

@@ -1,8 +1,7 @@
 import type { CSSProperties } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Finding } from '../../../src/analysis/findings/index.ts';
 import { countCalls } from '../../../src/model/call.ts';
-import { turnOf } from '../../../src/model/run.ts';
 import { SEVERITIES } from '../../../src/model/severity.ts';
 import { count, plural } from '../../../src/util/text.ts';
 import { ErrorMessage, Loading } from '../../shared/components.tsx';
@@ -10,14 +9,15 @@ import { callCount, duration, joined } from '../../shared/format.ts';
 import { t, tr } from '../../shared/language.ts';
 import { useAsync } from '../../shared/use-async.ts';
 import { roleSummary } from '../Calls.tsx';
-import { costLabel } from '../Cost.tsx';
-import { callHref, threadHref, useRun } from '../context.ts';
+import { useRun } from '../context.ts';
 import { FindingLink } from '../FindingLink.tsx';
 import { useRoleStyle } from '../RoleName.tsx';
 import { tokenLabel } from '../usage.ts';
 import type { Arrow, RoleGraph, RoleNode } from './graph.ts';
+import { Legend } from './Legend.tsx';
 import type { Layout } from './layout.ts';
-import { arrowHref, arrowName, byRule, cutsOf, kindName } from './wording.ts';
+import { boxHeight, isCompact, MIN_SCALE } from './sizes.ts';
+import { arrowHref, arrowLabel, arrowName, findingsByRule, hasDamage, roleHref, roleNotes } from './wording.ts';
 
 /** The layout's units. The style sheet shrinks them a little where the map would not fit. */
 const units = (length: number): string => `calc(${length} * var(--unit))`;
@@ -33,7 +33,7 @@ function Pins({ findings, isShort = false }: { findings: Finding[]; isShort?: bo
           plural(own.length, severity),
           `${count(own.length)} 個${severity === 'error' ? '錯誤' : '警告'}`,
         );
-        const titles = joined(...byRule(own).map(kindName));
+        const titles = joined(...findingsByRule(own).map(({ label }) => label));
         return (
           <FindingLink key={severity} finding={own[0]} class={`map-pin ${severity}`} title={titles}>
             {isShort && <span aria-hidden="true">! {count(own.length)}</span>}
@@ -46,22 +46,37 @@ function Pins({ findings, isShort = false }: { findings: Finding[]; isShort?: bo
   );
 }
 
-function Box({ node: { role, findings }, place }: { node: RoleNode; place?: CSSProperties }) {
+interface BoxProps {
+  node: RoleNode;
+  compact: boolean;
+  isCurrent: boolean;
+  place: CSSProperties;
+}
+
+function Box({ node, compact, isCurrent, place }: BoxProps) {
   const { id, run } = useRun();
   const styleOf = useRoleStyle();
-  const [first] = role.calls;
-  const turn = first && turnOf(run, first);
+  const { role, findings } = node;
+  const notes = roleNotes(run, node);
   return (
-    <div class="map-node" style={{ ...styleOf(role), ...place }}>
+    <div
+      class={['map-node', ...notes.map(({ kind }) => `is-${kind}`)].join(' ')}
+      style={{ ...styleOf(role), ...place }}
+    >
       <a
-        href={turn ? threadHref(id, turn.thread) : first && callHref(id, first)}
-        title={joined(tr(role.name), ...role.models, roleSummary(role, run))}
+        href={roleHref(id, role)}
+        aria-current={isCurrent || undefined}
+        title={joined(tr(role.name), ...role.models, roleSummary(role, run), ...notes.map(({ text }) => text))}
       >
         <strong>{tr(role.name)}</strong>
-        <span>{role.models.join(', ')}</span>
+        {!compact && <span>{role.models.join(', ')}</span>}
         <span>{joined(callCount(countCalls(role.calls)), duration(role.ms))}</span>
-        <span>{tokenLabel(role.calls)}</span>
-        <span>{costLabel(run, role.calls)}</span>
+        {!compact && <span>{tokenLabel(role.calls)}</span>}
+        {notes.map(({ kind, text }) => (
+          <span key={kind} class={`map-note is-${kind}`}>
+            {text}
+          </span>
+        ))}
       </a>
       <Pins findings={findings} />
     </div>
@@ -80,7 +95,7 @@ function Line({ line: { arrow, path, head, label }, layout, isCurrent }: LinePro
   const address = arrowHref(id, arrow);
   return (
     <div
-      class={`map-arrow${arrow.isLoop ? ' loop' : ''}${cutsOf(arrow) > 0 ? ' broken-off' : ''}`}
+      class={`map-arrow is-${arrow.kind}${arrow.isLoop ? ' loop' : ''}${hasDamage(arrow) ? ' damaged' : ''}`}
       style={styleOf(arrow.from)}
     >
       <svg viewBox={`0 0 ${layout.width} ${layout.height}`} aria-hidden="true">
@@ -98,8 +113,7 @@ function Line({ line: { arrow, path, head, label }, layout, isCurrent }: LinePro
           title={arrowName(arrow)}
           aria-label={arrowName(arrow)}
         >
-          {arrow.isLoop ? '↺ ' : '×'}
-          {count(arrow.deliveries.length)}
+          {arrowLabel(arrow)}
         </a>
         <Pins isShort findings={arrow.findings} />
       </span>
@@ -107,37 +121,60 @@ function Line({ line: { arrow, path, head, label }, layout, isCurrent }: LinePro
   );
 }
 
-/** Kept, so that the map does not blink as the reader moves between views. */
-const layouts = new WeakMap<RoleGraph, Layout>();
+/** It is kept once loaded, so that the map does not blink as the reader moves between views. */
+let layoutModule: typeof import('./layout.ts') | undefined;
 
-async function loadLayout(graph: RoleGraph): Promise<Layout> {
-  const layout = layouts.get(graph) ?? (await import('./layout.ts')).layOut(graph);
-  layouts.set(graph, layout);
-  return layout;
+async function loadLayoutModule(): Promise<void> {
+  layoutModule ??= await import('./layout.ts');
 }
 
-type Props = { graph: RoleGraph; current: Arrow | undefined };
+/** The width is rounded down to this, so that a small resize does not lay the map out again. */
+const WIDTH_STEP = 20;
 
-function Linked({ graph, current }: Props) {
-  const { value, error } = useAsync(() => loadLayout(graph), [graph]);
-  const layout = layouts.get(graph) ?? value;
-  const frame = useRef<HTMLDivElement>(null);
-  // A map too tall for its frame opens at the role that began the run.
+function useWidth() {
+  const ref = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
-    const [box, first] = [frame.current, frame.current?.querySelector<HTMLElement>('.map-node')];
-    if (box && first) box.scrollTop = first.offsetTop - (box.clientHeight - first.offsetHeight) / 2;
-  }, [Boolean(layout)]);
-  if (!layout) return <div class="map-waiting">{error ? <ErrorMessage error={error} /> : <Loading />}</div>;
+    const measure = () => setWidth(WIDTH_STEP * Math.floor((ref.current?.clientWidth ?? 0) / WIDTH_STEP));
+    const observer = new ResizeObserver(measure);
+    if (ref.current) observer.observe(ref.current);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return [ref, width] as const;
+}
+
+type Props = { graph: RoleGraph; current: Arrow | RoleNode | undefined };
+
+function LinkedRoles({ graph, current }: Props) {
+  const { error } = useAsync(loadLayoutModule, []);
+  const [frame, width] = useWidth();
+  const layout = useMemo(
+    () => layoutModule?.layOut(graph, width > 0 ? width / MIN_SCALE : undefined),
+    [graph, width, layoutModule],
+  );
   return (
     <div ref={frame} class="map-scroll">
-      <div class="map-canvas" style={{ '--width': layout.width, '--height': layout.height }}>
-        {layout.boxes.map(({ node, x, y }) => [
-          <Box key={node.role.id} node={node} place={{ left: units(x), top: units(y) }} />,
-          layout.lines
-            .filter(({ arrow }) => arrow.from === node.role)
-            .map((line) => <Line key={line.arrow.id} line={line} layout={layout} isCurrent={line.arrow === current} />),
-        ])}
-      </div>
+      {layout ? (
+        <div class="map-canvas" style={{ '--width': layout.width, '--height': layout.height }}>
+          {layout.boxes.map(({ node, x, y, height }) => [
+            <Box
+              key={node.role.id}
+              node={node}
+              compact={isCompact(graph)}
+              isCurrent={node === current}
+              place={{ left: units(x), top: units(y), height: units(height) }}
+            />,
+            layout.lines
+              .filter(({ arrow }) => arrow.from === node.role)
+              .map((line) => (
+                <Line key={line.arrow.id} line={line} layout={layout} isCurrent={line.arrow === current} />
+              )),
+          ])}
+        </div>
+      ) : (
+        <div class="map-waiting">{error ? <ErrorMessage error={error} /> : <Loading />}</div>
+      )}
     </div>
   );
 }
@@ -145,16 +182,24 @@ function Linked({ graph, current }: Props) {
 export function Drawing({ graph, current }: Props) {
   const linked = new Set(graph.arrows.flatMap(({ from, to }) => [from, to]));
   const loose = graph.nodes.filter(({ role }) => !linked.has(role));
+  const compact = isCompact(graph);
   return (
     <div class="map">
-      {linked.size > 0 && <Linked graph={graph} current={current} />}
+      {linked.size > 0 && <LinkedRoles graph={graph} current={current} />}
       {loose.length > 0 && (
         <div class="map-loose">
           {loose.map((node) => (
-            <Box key={node.role.id} node={node} />
+            <Box
+              key={node.role.id}
+              node={node}
+              compact={compact}
+              isCurrent={node === current}
+              place={{ height: units(boxHeight(node, compact)) }}
+            />
           ))}
         </div>
       )}
+      <Legend graph={graph} />
     </div>
   );
 }

@@ -3,7 +3,7 @@ import type { RenderableProps } from 'preact';
 import { t } from '../../shared/language.ts';
 import { useRun } from '../context.ts';
 import { Drawing } from './Drawing.tsx';
-import { type Arrow, graphOf } from './graph.ts';
+import { type Arrow, graphOf, type RoleNode } from './graph.ts';
 import { RoleList } from './RoleList.tsx';
 
 /** Past this a drawing is a tangle, and slow to lay out. */
@@ -15,22 +15,22 @@ narrow.addEventListener('change', ({ matches }) => {
   isListed.value = matches;
 });
 
-export function HandoffMap({ current, children }: RenderableProps<{ current?: Arrow | undefined }>) {
+export function HandoffMap({ current, children }: RenderableProps<{ current?: Arrow | RoleNode | undefined }>) {
   const graph = graphOf(useRun().run);
   if (graph.nodes.length === 0) return <>{children}</>;
   const canDraw = graph.arrows.length <= MAX_DRAWN_ARROWS;
   const asList = isListed.value || !canDraw;
-  function hint(): string {
+  function caption(): string {
     if (!canDraw) return t('There are too many arrows to draw.', '箭頭太多，無法畫成圖。');
     if (graph.arrows.length > 0)
-      return t('Open an arrow to see what was written and what arrived.', '點開箭頭，比對寫出的與收到的內容。');
+      return t('Open a role, or an arrow to see what was handed on.', '點開角色，或點開箭頭查看交接的內容。');
     return t('No reply was found in the request of another thread.', '沒有發現任何回覆出現在其他對話串的請求裡。');
   }
   return (
     <section class="card map-card">
       <div class="card-head">
         <h2>{t('How the roles made it', '角色如何分工')}</h2>
-        <span class="muted">{hint()}</span>
+        <span class="muted">{caption()}</span>
         {canDraw && (
           <button type="button" class="quiet" onClick={() => (isListed.value = !asList)}>
             {asList ? t('Show as a map', '改用圖表顯示') : t('Show as a list', '改用清單顯示')}

@@ -6,12 +6,12 @@ import { useRun } from '../context.ts';
 import { FindingLink } from '../FindingLink.tsx';
 import { useRoleStyle } from '../RoleName.tsx';
 import type { RoleGraph } from './graph.ts';
-import { arrowFacts, arrowHref, arrowName, byRule, kindName } from './wording.ts';
+import { arrowFacts, arrowHref, arrowName, findingsByRule, roleHref, roleNotes } from './wording.ts';
 
 export function FindingTags({ findings }: { findings: Finding[] }) {
-  return byRule(findings).map((kind) => (
-    <FindingLink key={kind.first.rule} finding={kind.first} class={`tag ${kind.first.severity}`}>
-      {kindName(kind)}
+  return findingsByRule(findings).map(({ first, label }) => (
+    <FindingLink key={first.rule} finding={first} class={`tag ${first.severity}`}>
+      {label}
     </FindingLink>
   ));
 }
@@ -22,30 +22,39 @@ export function RoleList({ graph }: { graph: RoleGraph }) {
   const styleOf = useRoleStyle();
   return (
     <ol class="plain map-list">
-      {graph.nodes.map(({ role, findings, arrows }) => (
-        <li key={role.id} style={styleOf(role)}>
-          <p class="call-line">
-            <strong>{tr(role.name)}</strong>
-            <span class="muted">{joined(...role.models, roleSummary(role, run))}</span>
-          </p>
-          {findings.length > 0 && (
-            <p class="row">
-              <FindingTags findings={findings} />
-            </p>
-          )}
-          {arrows.map((arrow) => (
-            <p key={arrow.id} class="row">
-              <a href={arrowHref(id, arrow)} aria-label={arrowName(arrow)}>
-                {arrow.isLoop ? '↺' : '→'} {tr(arrow.to.name)}
+      {graph.nodes
+        .map((node) => ({ ...node, notes: roleNotes(run, node) }))
+        .map(({ role, findings, arrows, notes }) => (
+          <li key={role.id} style={styleOf(role)}>
+            <p class="call-line">
+              <a href={roleHref(id, role)}>
+                <strong>{tr(role.name)}</strong>
               </a>
-              <span class="muted" aria-hidden="true">
-                {arrowFacts(arrow)}
-              </span>
-              <FindingTags findings={arrow.findings} />
+              <span class="muted">{joined(...role.models, roleSummary(role, run))}</span>
             </p>
-          ))}
-        </li>
-      ))}
+            {notes.map(({ kind, text }) => (
+              <p key={kind} class={`map-note is-${kind}`}>
+                {text}
+              </p>
+            ))}
+            {findings.length > 0 && (
+              <p class="row">
+                <FindingTags findings={findings} />
+              </p>
+            )}
+            {arrows.map((arrow) => (
+              <p key={arrow.id} class="row">
+                <a href={arrowHref(id, arrow)} aria-label={arrowName(arrow)}>
+                  {arrow.isLoop ? '↺' : '→'} {tr(arrow.to.name)}
+                </a>
+                <span class="muted" aria-hidden="true">
+                  {arrowFacts(arrow)}
+                </span>
+                <FindingTags findings={arrow.findings} />
+              </p>
+            ))}
+          </li>
+        ))}
     </ol>
   );
 }
