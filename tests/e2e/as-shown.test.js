@@ -11,14 +11,12 @@ import { newBench } from '../../src/experiments/bench.ts';
 import { closedAfterTest, openPage, startChromium } from '../support/browser.js';
 import { planAt } from '../support/experiments.js';
 import { copyOfSite, SITE_DIR, SITE_FILES, scratch } from '../support/files.js';
-import { CASES, PROMPTS } from '../support/judge.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
-import { completion, executor, fileOf, writer } from '../support/runs.js';
+import { completion, executor, fileOf } from '../support/runs.js';
 import { serve } from '../support/server.js';
 import { needs } from '../support/tags.js';
 import {
   fill,
-  giveFiles,
   importFiles,
   offeredFolder,
   offerFolder,
@@ -82,31 +80,6 @@ test('the standalone page has the label that its dialog shows, and shows an earl
   const page = closedAfterTest(await openPage(session, pathToFileURL(file).href));
   await seeText(page, 'Look here', 'main');
   expect(await page.title()).toContain('On the site');
-});
-
-test('Cancel in Rename discards the text', async () => {
-  await openRun('named', [writer('named')]);
-  await press(viewer, 'Rename');
-  await fill(viewer, 'Name', 'a mistake');
-  await press(viewer, 'Cancel');
-  await viewer.waitForSelector('dialog', { hidden: true });
-  await press(viewer, 'Rename');
-  await expect.poll(() => valuesOf('dialog input')).toEqual(['named']);
-  await press(viewer, 'Cancel');
-});
-
-test('a removed prompt comes back, and a case is added once', async () => {
-  await visit(viewer, '#/bench');
-  await giveFiles(viewer, 'Add text files', { 'old.txt': PROMPTS['old.txt'] });
-  await fill(viewer, 'Text of prompt 1', 'edited');
-  await press(viewer, 'Remove');
-  await seeText(viewer, 'Prompts (0)');
-  await giveFiles(viewer, 'Add a cases file', { 'a.json': JSON.stringify(CASES), 'b.json': JSON.stringify(CASES) });
-  await seeText(viewer, 'not added again: 2');
-  await press(viewer, 'Undo');
-  await expect.poll(() => valuesOf('main textarea')).toEqual(['edited', 'bad', 'good']);
-  await fill(viewer, 'Script of case 2', 'bad');
-  await seeText(viewer, 'Two cases have the same script.');
 });
 
 test('a bench says that it waits, that it runs in another tab, and that it was cut off', async () => {

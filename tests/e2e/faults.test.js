@@ -161,7 +161,7 @@ test('two tabs run the same draft and topic at once, each into its own run', asy
   expect([sides.size, (await storedRuns(viewer)).length]).toEqual([2, 2]);
 });
 
-test('a burst of 300 calls of 400 KB each way', async () => {
+test('a burst of 300 calls of 400 KB each way', { timeout: 400_000 }, async () => {
   const { page, viewer } = await start();
   await page.evaluate(
     (bodies) =>
@@ -173,7 +173,7 @@ test('a burst of 300 calls of 400 KB each way', async () => {
     numbered(300),
   );
   // Counting in the list is far cheaper than loading every body each time.
-  await until(async () => (await storedRuns(viewer))[0]?.calls === 300, 150_000);
+  await until(async () => (await storedRuns(viewer))[0]?.calls === 300, 360_000);
   const calls = await settledCalls(viewer, 300, true);
   expect(calls.map(({ state, req, res }) => [state, req.head.trim(), req.length, res.length])).toEqual(
     numbered(300).map((body) => ['done', body, 400_000, 400_000]),

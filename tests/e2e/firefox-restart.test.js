@@ -1,7 +1,7 @@
 // @module-tag slow
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { closedAfterTest, expectDoneOnce, hasFirefox, launchFirefox, openPage } from '../support/browser.js';
 import { ROOT, scratch } from '../support/files.js';
 import { appPage, html, serve } from '../support/server.js';
@@ -9,10 +9,12 @@ import { needs } from '../support/tags.js';
 
 const prefsIn = (file) => readFileSync(path.join(ROOT, file), 'utf8').match(/extensions\.webextensions\.\w+/g);
 
-test('Firefox, set up as the README says, keeps the runs when it closes', needs(hasFirefox), async () => {
-  expect(prefsIn('README.zh-TW.md')).toEqual(prefsIn('README.md'));
+test('Firefox, set up as the guide says, keeps the runs when it closes', needs(hasFirefox), async () => {
   const server = closedAfterTest(await serve({ '/chat/completions': () => 'reply', '/': html(appPage()) }));
-  const setup = { profile: scratch(), prefs: Object.fromEntries(prefsIn('README.md').map((name) => [name, true])) };
+  const setup = {
+    profile: scratch(),
+    prefs: Object.fromEntries(prefsIn('docs/guide/recording.md').map((name) => [name, true])),
+  };
   for (const made of [['first'], ['first', 'second']]) {
     const session = await launchFirefox(setup);
     try {

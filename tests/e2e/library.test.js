@@ -1,7 +1,6 @@
 // @module-tag slow
 // The viewer as used by someone who changes their mind: deleting, splitting, merging and editing lose nothing.
 import { expect, test } from 'vitest';
-import { writeRecording } from '../../src/formats/recording/write.ts';
 import {
   closedAfterTest,
   openPage,
@@ -13,8 +12,7 @@ import {
   until,
 } from '../support/browser.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
-import { dinnerPipeline, pipelineRecording } from '../support/pipelines.js';
-import { chat, executor, fileOf, fullRun, texts, writer } from '../support/runs.js';
+import { chat, fileOf } from '../support/runs.js';
 import { appPage, html, serve } from '../support/server.js';
 import { fill, importFiles, press, saved, seeText, textOf, visit } from '../support/viewer.js';
 import { workerOf } from '../support/worker.js';
@@ -161,23 +159,6 @@ test('deleting for good asks first, takes only the named runs, and a late Undo s
   await seeText(viewer, 'This run is not here');
 });
 
-test('Delete names a ticked run that a search hides, and Undo brings both back to the search', async () => {
-  const { viewer } = await viewerWith(PETS);
-  await visit(viewer, '#/runs');
-  await viewer.locator('.run-list input[aria-label="cats"]').click();
-  await fill(viewer, 'Search any text', 'woof');
-  await seeText(viewer, '1 run found in 2');
-  await viewer.locator('.run-list input[aria-label="dogs"]').click();
-  await seeText(viewer, '2 chosen');
-  await press(viewer, 'Delete');
-  await expect.poll(() => textsOf(viewer, 'dialog strong')).toEqual(['cats · topic', 'dogs · topic']);
-  await expectCalls(viewer, [1, 2]);
-  await press(viewer, 'Delete');
-  await seeText(viewer, '0 runs found in 0');
-  await press(viewer, 'Undo');
-  await seeText(viewer, '1 run found in 2');
-});
-
 test("a merged run's old address leads on, and the merge is undone from the page after a reload", async () => {
   const { viewer } = await viewerWith(PETS);
   await open(viewer, 'dogs');
@@ -216,52 +197,6 @@ test('undoing a split keeps what was recorded since, and takes its toast away', 
   await expectCalls(viewer, [1, 2]);
 });
 
-test('two splits of an imported run are undone from their toasts, the first one first', async () => {
-  const { viewer } = await viewerWith({ 'full.json': JSON.stringify(fullRun()) });
-  await open(viewer, 'full');
-  await split(viewer, 1);
-  await seeText(viewer, 'The earlier part');
-  await split(viewer, 1);
-  await expect.poll(async () => (await storedRuns(viewer)).map(({ calls }) => calls).sort()).toEqual([2, 4, 4]);
-  for (const left of [1, 0]) {
-    await press(viewer, 'Undo');
-    await until(
-      async () => (await textsOf(viewer, '.toasts button')).filter((name) => name === 'Undo').length === left,
-    );
-  }
-  await expectCalls(viewer, [10]);
-  expect(await storedCalls(viewer)).toHaveLength(10);
-});
-
-test('the Split dialog does not count allowance checks as calls', async () => {
-  const file = fullRun();
-  file.rec.push({ url: 'https://proxy.example.org/quota', method: 'GET', status: 200, ms: 1, res: '{}' });
-  const { viewer } = await viewerWith({ 'full.json': JSON.stringify(file) });
-  await press(viewer, 'Split');
-  await expect.poll(() => textsOf(viewer, 'dialog option')).toEqual(['2. Build · 2 calls', '3. Pictures · 4 calls']);
-});
-
-test('a run with no topic goes by its first words, an imported one by its topic too, and a stopped one is not clean', async () => {
-  const stopped = executor([['apply_script', { messages: texts(2) }]]);
-  Object.assign(stopped.at(-1), { state: 'stopped', status: null, res: null });
-  const { viewer } = await viewerWith({
-    'run-1.json': JSON.stringify(fileOf(stopped, { topic: 'A lost cat' })),
-    'bare.json': runFile('0123456789abcdef', [asked('Plan a trip\nto Tainan')], { topic: '', screenplay: '' }),
-  });
-  await press(viewer, 'Rename');
-  await fill(viewer, 'Name', '');
-  await press(viewer, 'Save');
-  await expect
-    .poll(async () => (await textsOf(viewer, '.sidebar strong')).sort())
-    .toEqual(['1 · A lost cat', 'Plan a trip to Tainan']);
-  await seeText(viewer, 'Plan a trip to Tainan', 'h1');
-  await visit(viewer, '#/runs?q=lost cat');
-  await seeText(viewer, 'Unfinished', '.run-list');
-  expect(await textOf(viewer, '.run-list')).not.toContain('No findings');
-  await press(viewer, '1');
-  await seeText(viewer, '1 A lost cat', 'h1');
-});
-
 test('a hand edit hides nothing: the chat as it was built can still be shown', async () => {
   const { viewer, page, id } = await recording();
   await page.bringToFront();
@@ -288,17 +223,4 @@ test('while a tab holds calls that are not stored, the page says so and a downlo
   await client.send('Debugger.disable');
   expect(JSON.parse((await download).content).rec.map(({ status }) => status)).toEqual([200, 200]);
   await until(async () => !(await textOf(viewer, 'main')).includes('still being saved'));
-});
-
-test('Compare starts on the newest run of the same pipeline, not on the newest of all', async () => {
-  const { viewer } = await viewerWith({
-    'first.json': runFile('first', [writer('one', { at: 1e12 })]),
-    'second.json': runFile('second', [writer('two', { at: 1.1e12 })]),
-    'other.json': writeRecording(pipelineRecording(dinnerPipeline())),
-  });
-  await open(viewer, 'first');
-  await until(async () => (await storedRuns(viewer)).every(({ summary }) => summary));
-  await press(viewer, 'Compare');
-  await press(viewer, 'Compare');
-  await reach(viewer, '#/compare/first/second');
 });

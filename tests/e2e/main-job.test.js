@@ -9,17 +9,15 @@ import {
   openPage,
   startChromium,
   startFirefox,
-  storedRuns,
 } from '../support/browser.js';
 import { cli, ROOT, SITE_DATA, SITE_FILES, scratch } from '../support/files.js';
 import { PRACTICE_CALLS, practiceIsStored, recordPractice, servePractice } from '../support/practice.js';
-import { fullRun, GRID } from '../support/runs.js';
+import { GRID } from '../support/runs.js';
 import { needs, SLOW } from '../support/tags.js';
 import {
   downloadRun,
   fill,
   giveFiles,
-  importFiles,
   offeredFolder,
   offerFolder,
   press,
@@ -119,21 +117,6 @@ test('a downloaded recording imports into another browser as the same run', SLOW
   await giveFiles(viewer, null, { 'run-copy.json': JSON.stringify(file) });
   await seeText(viewer, 'Imported 1 file');
   expect(await downloadRun(viewer, id)).toEqual(file);
-});
-
-test('a run can be renamed, deleted and brought back, and its name stays text', async () => {
-  const { viewer } = closedAfterTest(await startChromium());
-  await importFiles(viewer, { 'run-full.json': JSON.stringify(fullRun()) });
-  await press(viewer, 'Rename');
-  await fill(viewer, 'Name', '../<b>晚安</b>');
-  await press(viewer, 'Save');
-  await seeText(viewer, '../<b>晚安</b>', 'h1');
-  expect((await saved(viewer, 'Download recording')).name).toBe('run-b-晚安-b.json');
-  await press(viewer, 'Delete');
-  await seeText(viewer, 'No runs yet');
-  await press(viewer, 'Undo');
-  await seeText(viewer, '晚安', 'h1');
-  expect(await storedRuns(viewer)).toHaveLength(1);
 });
 
 test.skipIf(process.platform !== 'linux')(

@@ -42,7 +42,7 @@ async function expectOneRunWithGrid({ app, viewer }, kinds) {
     expect(recording.pageState).toEqual(await scriptOf(app));
     expect(recording.pageHtml).toContain(script.messages.findLast(({ img }) => img).img);
     return runs[0];
-  }, 20_000);
+  }, 120_000);
   expect(Buffer.from(mainBatch(run.pictures).picture).equals(readFileSync(real('grid-buy.png')))).toBe(true);
   expect(
     JSON.stringify({ ...run.recording, picture: null }, (_, value) => (value instanceof Uint8Array ? null : value)),

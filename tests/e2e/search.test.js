@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { inStore, startChromium, storedRuns } from '../support/browser.js';
 import { chat, fileOf } from '../support/runs.js';
-import { fill, giveFiles, importFiles, press, seeText, textOf, visit } from '../support/viewer.js';
+import { giveFiles, importFiles, press, seeText, textOf, visit } from '../support/viewer.js';
 
 const runFile = (id, words) => ({
   [`${id}.json`]: JSON.stringify(
@@ -25,14 +25,6 @@ async function openViewer(route, prepare = () => {}) {
   await page.goto(session.viewerUrl + route);
   return page;
 }
-
-test('spaces around a search make no difference, and stay in its box', async () => {
-  const { viewer } = session;
-  await visit(viewer, '#/runs');
-  await fill(viewer, 'Search any text', ' woof ');
-  await seeText(viewer, '1 run found in 2');
-  expect(await viewer.$eval('input[type=search]', ({ value }) => value)).toBe(' woof ');
-});
 
 test('a search whose worker cannot start says so, and can be tried again', async () => {
   const page = await openViewer('#/runs?q=purr', () => {

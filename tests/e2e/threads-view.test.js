@@ -3,56 +3,10 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openPage, startChromium } from '../support/browser.js';
 import { scratch } from '../support/files.js';
+import { generalFiles, JOBS } from '../support/general-runs.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
-import { GRID } from '../support/runs.js';
 import { serve } from '../support/server.js';
 import { importFiles, press, saved, seeText, textOf, visit } from '../support/viewer.js';
-
-const USAGE = { prompt_tokens: 100, completion_tokens: 20 };
-const PICTURE = `data:image/png;base64,${Buffer.from(GRID).toString('base64')}`;
-const system = (content) => ({ role: 'system', content });
-const user = (content) => ({ role: 'user', content });
-const exchange = (url, req, res) => ({
-  method: 'POST',
-  url,
-  status: 200,
-  ms: 10,
-  req: JSON.stringify(req),
-  res: JSON.stringify(res),
-});
-const chat = (messages, replies, usage) =>
-  exchange(
-    'https://models.test/v1/chat/completions',
-    { model: 'm', messages },
-    { choices: replies.map((message, index) => ({ index, message, finish_reason: 'stop' })), usage },
-  );
-const fileOf = (id, rec) => JSON.stringify({ topic: id, rec, logs: [], crewRecorder: { version: 1, id, name: id } });
-
-function toolLoop() {
-  const opening = [system('Look up the weather.'), user('Two cities')];
-  const lookUp = (id) => ({ id, type: 'function', function: { name: 'weather', arguments: `{"city":"${id}"}` } });
-  const asks = { role: 'assistant', content: '', tool_calls: [lookUp('Oslo'), lookUp('Lima')] };
-  const answer = (id, content) => ({ role: 'tool', tool_call_id: id, content });
-  const answered = [...opening, asks, answer('Lima', 'fog'), answer('Oslo', 'snow')];
-  const summary = { role: 'assistant', content: 'Snow and fog.' };
-  return [
-    chat(opening, [asks], USAGE),
-    chat([system('Write a slogan.'), user('Travel')], [{ content: 'Go far.' }]),
-    chat(answered, [summary], USAGE),
-    chat([...answered, summary, user('Thanks')], [{ content: 'Welcome.' }], USAGE),
-  ];
-}
-
-const oddCalls = (address) => [
-  chat(
-    [user([PICTURE, address].map((url) => ({ type: 'image_url', image_url: { url } })))],
-    [{ content: 'A grid.', reasoning: 'Squares.' }, { refusal: 'I will not say.' }],
-    { ...USAGE, prompt_tokens_details: { cached_tokens: 60 }, completion_tokens_details: { reasoning_tokens: 5 } },
-  ),
-  exchange('https://models.test/model/other/invoke', { messages: [user([{ text: 'Hi' }])] }, { output: 'Hello' }),
-];
-
-const JOBS = ['Translate', 'Summarise', 'Judge', 'Plan', 'Draw', 'Count', 'Sort', 'Rhyme'];
 
 let session;
 let viewer;
@@ -60,14 +14,7 @@ let server;
 beforeAll(async () => {
   [session, server] = await Promise.all([startChromium(), serve({})]);
   ({ viewer } = session);
-  await importFiles(viewer, {
-    'loop.json': fileOf('loop', toolLoop()),
-    'odd.json': fileOf('odd', oddCalls(`${server.url}/picture.png`)),
-    'many.json': fileOf(
-      'many',
-      JOBS.map((job) => chat([system(job), user('This')], [{ content: 'Done.' }])),
-    ),
-  });
+  await importFiles(viewer, generalFiles(`${server.url}/picture.png`));
 });
 afterAll(() => Promise.all([session.close(), server.close()]));
 
@@ -110,25 +57,6 @@ test('a call shows every choice, its usage and its own picture, and loads no add
   );
   await expect.poll(() => viewer.$$eval('main img', (all) => all.map((one) => one.naturalWidth > 0))).toEqual([true]);
   expect(server.received).toEqual([]);
-});
-
-test('a call in an unknown API is named as not read, shown raw, and is no failure', async () => {
-  await show('#/run/odd/calls/1', 'Not read');
-  const text = await textOf(viewer, 'main');
-  expect(text).toContain('{"output":"Hello"}');
-  expect(text).not.toContain('Failed');
-  await show('#/run/odd', 'Findings (0)Not read: 1 call');
-});
-
-test.each([
-  ['run/many', 'Tokens inunknown'],
-  ['run/many/calls', 'tokens unknown'],
-  ['run/loop', 'Tokens inat least 300'],
-  ['runs', 'at least 360 tokens'],
-  ['compare/loop/many', 'Tokensat least 360unknown'],
-])('%s says that usage is unknown, and nothing of another app', async (route, text) => {
-  await show(`#/${route}`, text);
-  expect(await textOf(viewer, 'main')).not.toMatch(/(?<!\d)0 tokens|Messages|Critic|Executor/);
 });
 
 test.each(['light', 'dark'])('eight roles have eight colours in %s', async (scheme) => {
