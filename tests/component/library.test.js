@@ -95,14 +95,14 @@ test('two splits of an imported run are undone from their toasts, the first one 
   await split(viewer, 1);
   await seeText(viewer, 'The earlier part');
   await split(viewer, 1);
-  await expect.poll(async () => (await viewer.source.list()).map(({ calls }) => calls).sort()).toEqual([2, 4, 4]);
+  await expect.poll(async () => (await viewer.source.list()).map(({ calls }) => calls).sort()).toEqual([2, 2, 4]);
   for (const left of [1, 0]) {
     await press(viewer, 'Undo');
     await until(
       async () => (await textsOf(viewer, '.toasts button')).filter((name) => name === 'Undo').length === left,
     );
   }
-  await expectCalls(viewer, [10]);
+  await expectCalls(viewer, [8]);
   expect((await listedRuns(viewer.store)).flatMap(({ exchanges }) => exchanges)).toHaveLength(10);
 });
 
@@ -111,7 +111,7 @@ test('the Split dialog does not count allowance checks as calls', async () => {
   file.rec.push({ url: 'https://proxy.example.org/quota', method: 'GET', status: 200, ms: 1, res: '{}' });
   const viewer = await viewerWith({ 'full.json': JSON.stringify(file) });
   await press(viewer, 'Split');
-  await expect.poll(() => textsOf(viewer, 'dialog option')).toEqual(['2. Build · 2 calls', '3. Pictures · 4 calls']);
+  await expect.poll(() => textsOf(viewer, 'dialog option')).toEqual(['2. Build · 2 calls', '3. Pictures · 2 calls']);
 });
 
 test('a run with no topic goes by its first words, an imported one by its topic too, and a stopped one is not clean', async () => {

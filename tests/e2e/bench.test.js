@@ -18,7 +18,7 @@ import { hasCheckouts, SITE_DIR, SITE_FILES, scratch } from '../support/files.js
 import { CASES, PROMPTS, scriptedJudge } from '../support/judge.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
 import { dinnerPipeline, pipelineRecording } from '../support/pipelines.js';
-import { PRACTICE_CALLS, recordPractice } from '../support/practice.js';
+import { PRACTICE_REQUESTS, recordPractice } from '../support/practice.js';
 import { startRealApp } from '../support/real-app.js';
 import { completion, verdict } from '../support/runs.js';
 import { serve } from '../support/server.js';
@@ -128,7 +128,7 @@ test('a newcomer tries it offline with the practice run’s own prompt and draft
   await press(viewer, 'Begin');
   await seeText(viewer, '24 of 24 replies');
   expect(await textOf(viewer, 'main')).toMatch(/Good scripts rejected.*form ≤ 4/s);
-  expect(await storedCalls(viewer)).toHaveLength(PRACTICE_CALLS);
+  expect(await storedCalls(viewer)).toHaveLength(PRACTICE_REQUESTS);
 });
 
 test.each(BROWSERS)(

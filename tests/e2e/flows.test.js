@@ -124,7 +124,7 @@ test('a run is split at an action and merged again, losing nothing', async () =>
   await press(viewer, 'Split');
   await fill(viewer, 'The second run begins', '2');
   await press(viewer, 'Split');
-  await expect.poll(async () => (await storedRuns(viewer)).map(({ calls }) => calls)).toEqual([9, 4]);
+  await expect.poll(async () => (await storedRuns(viewer)).map(({ calls }) => calls)).toEqual([9, 2]);
   const first = await downloadRun(viewer, (await storedRuns(viewer))[0].id);
   expect(first.crewRecorder.embed).toContain('[sticker]');
   await press(viewer, 'Merge');

@@ -11,7 +11,7 @@ import {
   startFirefox,
 } from '../support/browser.js';
 import { cli, ROOT, SITE_DATA, SITE_FILES, scratch } from '../support/files.js';
-import { PRACTICE_CALLS, practiceIsStored, recordPractice, servePractice } from '../support/practice.js';
+import { PRACTICE_REQUESTS, practiceIsStored, recordPractice, servePractice } from '../support/practice.js';
 import { GRID } from '../support/runs.js';
 import { needs, SLOW } from '../support/tags.js';
 import {
@@ -56,7 +56,7 @@ async function fillPublishForm(viewer) {
 }
 
 function expectPracticeRun(file) {
-  expect(file.rec).toHaveLength(PRACTICE_CALLS);
+  expect(file.rec).toHaveLength(PRACTICE_REQUESTS);
   expect(Buffer.from(file.rec.at(-1).resBase64, 'base64').equals(GRID)).toBe(true);
   expect(file.screenplay).toContain('I do not have a cat');
   expect(file.crewRecorder.script.messages).toHaveLength(11);

@@ -12,7 +12,7 @@ import {
 } from '../support/browser.js';
 import { hasReal, real } from '../support/files.js';
 import { scrollsSideways, seriousAxeFindings, setLook } from '../support/looks.js';
-import { PRACTICE_CALLS, recordPractice } from '../support/practice.js';
+import { PRACTICE_REQUESTS, recordPractice } from '../support/practice.js';
 import { completion } from '../support/runs.js';
 import { serve } from '../support/server.js';
 import { needs } from '../support/tags.js';
@@ -74,7 +74,7 @@ test('a newcomer mends the practice run’s lost description offline, from the f
   await seeText(viewer, WENT_AWAY);
   await seeText(viewer, 'More replies match/shocked/As recorded0/6 (0%–39%)Changed6/6');
   expect([await scrollsSideways(viewer), await seriousAxeFindings(viewer)]).toEqual([false, []]);
-  expect(await storedCalls(viewer)).toHaveLength(PRACTICE_CALLS);
+  expect(await storedCalls(viewer)).toHaveLength(PRACTICE_REQUESTS);
   await press(viewer, 'Edit again');
   await seeText(viewer, 'Try: Add imgDesc');
   expect(JSON.parse(await typedIn(viewer, 'Tools'))).toEqual(JSON.parse(tools));
@@ -83,7 +83,7 @@ test('a newcomer mends the practice run’s lost description offline, from the f
   await page.bringToFront();
   await page.click('#fixed-schema');
   await page.click('#generate');
-  await settledCalls(viewer, 2 * PRACTICE_CALLS);
+  await settledCalls(viewer, 2 * PRACTICE_REQUESTS);
   const fixed = (await storedRuns(viewer)).find((run) => run.id !== id);
   await visit(viewer, `#/run/${fixed.id}`);
   await seeText(viewer, 'Findings (1)');

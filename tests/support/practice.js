@@ -4,13 +4,15 @@ import { startPractice } from '../../src/apps/line-chat-maker/practice/server.ts
 import { closedAfterTest, openPage, settledCalls, storedRecordings, storedRuns, until } from './browser.js';
 import { ROOT } from './files.js';
 
-export const PRACTICE_CALLS = 13;
+/** A practice run stores 13 requests. Its poll and its download ask no model, and so are not counted as calls. */
+export const PRACTICE_REQUESTS = 13;
+export const PRACTICE_CALLS = 11;
 
 export const servePractice = async (thinkMs) =>
   closedAfterTest(await startPractice(path.join(ROOT, 'dist/practice'), thinkMs));
 
 export async function practiceIsStored(viewer) {
-  await settledCalls(viewer, PRACTICE_CALLS);
+  await settledCalls(viewer, PRACTICE_REQUESTS);
   await until(async () =>
     (await storedRecordings(viewer)).some(({ pageHtml }) => pageHtml?.includes('data:image/webp')),
   );
