@@ -1,7 +1,7 @@
 import type { Call, EndpointPattern } from '../model/call.ts';
 import type { Checks } from '../model/checks.ts';
 import { GENERAL_APP } from '../model/general-app.ts';
-import type { Recording } from '../model/recording.ts';
+import type { Exchange, Recording } from '../model/recording.ts';
 import type { App, Run } from '../model/run.ts';
 import { readCall } from '../providers/calls.ts';
 import { resolveReferences } from '../providers/openai-responses/references.ts';
@@ -12,10 +12,23 @@ import { readRolesAndThreads } from './roles/index.ts';
 
 export const endpointsOf = (apps: App[]): EndpointPattern[] => apps.flatMap(({ endpoints = [] }) => endpoints);
 
+const parsed = new WeakMap<Exchange, { asRead: Exchange; apps: App[]; call: Call }>();
+
+const isUnchanged = (now: Exchange, asRead: Exchange) =>
+  (Object.keys(now) as (keyof Exchange)[]).every((key) => now[key] === asRead[key]);
+
+/** A live run is read again at every change, and then only its new calls are parsed. */
+function readCallOnce(exchange: Exchange, index: number, apps: App[]): Call {
+  const known = parsed.get(exchange);
+  if (known?.apps === apps && isUnchanged(exchange, known.asRead)) return { ...known.call, index };
+  const call = readCall(exchange, index, endpointsOf(apps));
+  parsed.set(exchange, { asRead: { ...exchange }, apps, call });
+  return call;
+}
+
 function* readCallsInSteps({ exchanges }: Recording, apps: App[]): Steps<Call[]> {
-  const endpoints = endpointsOf(apps);
   const calls: Call[] = [];
-  for (const exchange of exchanges) yield void calls.push(readCall(exchange, calls.length, endpoints));
+  for (const exchange of exchanges) yield void calls.push(readCallOnce(exchange, calls.length, apps));
   return resolveReferences(withContinuedReplies(withPolledReplies(calls)));
 }
 

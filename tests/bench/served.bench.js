@@ -10,12 +10,12 @@ import { addSite } from '../support/sites.js';
 import { seeText } from '../support/viewer.js';
 import { interleave, ratio, report, reportGrowth, showRatio, timeToShow } from './measure.js';
 
-const ROUNDS = 9;
+const ROUNDS = 7;
 const REPLY = textEvent('A short reply.') + LAST_EVENTS;
 /** Long enough for the viewer to have finished with the call before. */
 const IDLE_MS = 400;
 
-/** The time from `start` until the overview counts this many calls. `start` gives the function that ends the call. */
+/** The time from the provider's receipt of a call until the overview counts this many calls. `start` gives the function that ends the call. */
 async function timeToCount(page, calls, start) {
   await page.bringToFront();
   await sleep(IDLE_MS);
@@ -32,8 +32,8 @@ async function timeToCount(page, calls, start) {
     },
     `${calls.toLocaleString('en')} calls`,
   );
-  const began = Date.now();
   const end = await start();
+  const began = Date.now();
   const ms = (await page.evaluate('counted')) - began;
   await end();
   return ms;

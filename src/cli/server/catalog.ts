@@ -59,7 +59,8 @@ export class Catalog {
       const isNew = ids.length === 1 && this.files.hasUnread && !this.#revisions.has(ids[0] ?? '');
       for (const id of ids) this.#revisions.set(id, ++this.#lastRevision);
       for (const id of isNew ? [] : ids) options.onChange(id);
-      if (ids.length === 0 && !this.files.hasUnread) options.onChange(null);
+      // A file that appears, goes or breaks may change the list of problems too.
+      if (ids.length < 2 && !this.files.hasUnread) options.onChange(null);
     });
     void this.#scan();
     this.#scanner = setInterval(() => this.files.hasUnread || this.#scan(), SCAN_MS);

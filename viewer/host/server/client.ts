@@ -1,6 +1,7 @@
 import type { Method, ReplyTo, RequestOf } from '../../../src/formats/viewer-api.ts';
 import { asObject } from '../../../src/util/json.ts';
 import { type Text, UserError } from '../../../src/util/text.ts';
+import type { RunSource } from '../source.ts';
 
 export type Ask = <Name extends Method>(
   method: Name,
@@ -38,3 +39,19 @@ export const clientOf =
     const { en, zh } = asObject(reply).error as Text;
     throw new UserError(en, zh);
   };
+
+const SETTINGS: Method[] = ['status', 'checks', 'prices'];
+
+/** Remembers the answers that no change of a run bears on, so that following a live run takes few requests. */
+export function withCachedSettings(ask: Ask, subscribe: RunSource['subscribe']): Ask {
+  const answers = new Map<string, Promise<unknown>>();
+  subscribe(({ runId }) => runId === null && answers.clear());
+  return (method, request, signal) => {
+    if (!SETTINGS.includes(method)) return ask(method, request, signal);
+    const key = JSON.stringify([method, request]);
+    const answer = answers.get(key) ?? ask(method, request);
+    answers.set(key, answer);
+    answer.catch(() => answers.delete(key));
+    return answer as Promise<ReplyTo<typeof method>>;
+  };
+}
