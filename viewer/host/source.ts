@@ -22,6 +22,8 @@ export interface RunSource {
   load(id: string): Promise<Recording | null>;
   /** Calls the listener after every change, whoever made it. It returns the function that unsubscribes. */
   subscribe(listener: (change: StoreChange) => void): () => void;
+  /** A large live run is reloaded only after this multiple of its last load's time, unless this tab changed it. */
+  restPerLoad: number;
   save(id: string, change: Partial<Pick<Recording, 'name' | 'picture'>>): Promise<void>;
   nameRole(recording: Recording, nameKey: string, name: string): Promise<void>;
   notes: Notes;

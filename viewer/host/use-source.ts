@@ -4,11 +4,6 @@ import { source } from './host.ts';
 
 /** The least time between two loads. A change that comes later than this is loaded at once. */
 const REST_MS = 100;
-/**
- * A read blocks the recorder's writes, so the pause before a reload is this multiple of the last load's time. A change
- * made in this tab reloads at once.
- */
-const REST_PER_LOAD = 4;
 
 /**
  * Loads from the source, and again after any change (with `runId`, any change to that run).
@@ -44,7 +39,7 @@ export function useSource<Value>(
   useEffect(() => {
     if (!isBehind || loaded.loading) return;
     const { ms, endedAt } = lastLoad.current;
-    const rest = Math.max(REST_MS, isAwaited ? 0 : REST_PER_LOAD * ms);
+    const rest = Math.max(REST_MS, isAwaited ? 0 : source.restPerLoad * ms);
     const timer = setTimeout(
       () => {
         setBehind(false);

@@ -12,6 +12,7 @@ import type { LiveRun } from '../recording/live-run.ts';
 import { runEditsFile, Sidecar } from '../sidecar.ts';
 import type { RunFile, RunOutline } from './run-file.ts';
 import { type GivenPaths, ServedFiles } from './served-files.ts';
+import { setTimeout } from 'node:timers/promises';
 
 export interface CatalogOptions extends GivenPaths {
   /** Files that stand in for those of the sidecar folder, by the name of the file that each replaces. */
@@ -33,6 +34,9 @@ export interface ServedRun {
 }
 
 const SCAN_MS = 2000;
+/** The rest of a large folder is read after its newest runs and a pause, in which the browser starts and lists those. */
+const FIRST_RUNS = 12;
+const BACKLOG_DELAY_MS = 1500;
 
 export class Catalog {
   /** By the folder of runs that each is in. The first holds what belongs to no run. */
@@ -173,6 +177,8 @@ export class Catalog {
   async #scan(): Promise<void> {
     this.noticeSidecarChanges();
     if (!this.files.scan()) return;
+    await this.files.readAtLeast(FIRST_RUNS);
+    if (this.files.hasUnread) await setTimeout(BACKLOG_DELAY_MS, null, { ref: false });
     await this.files.readUntil();
     this.#options.onChange(null);
   }

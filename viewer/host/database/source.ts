@@ -65,6 +65,8 @@ export const databaseSource = (
   row: (id) => getRunRow(store, id),
   load: (id) => loadWithRoleNames(store, id),
   subscribe,
+  // A read blocks the recorder's writes.
+  restPerLoad: 4,
   save: (id, change) => changeRun(store, id, change),
   // The name is also saved for the site, so that its later runs use it.
   async nameRole({ id, page, roleNames }, nameKey, name) {

@@ -33,6 +33,7 @@ export function serverSource(ask: Ask, { subscribe, announceOwn, search }: Parts
       return (await loader)(id);
     },
     subscribe,
+    restPerLoad: 1,
     async save(id, { name, picture }) {
       await change('save', { id, name, pictureBase64: picture ? toBase64(picture) : undefined });
     },
