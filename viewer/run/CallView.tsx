@@ -110,6 +110,7 @@ export function CallView({ call }: { call: Call }) {
   const sides = useRef<HTMLDivElement>(null);
   const turn = turnOf(run, call);
   const role = roleOfCall(run, call);
+  const isReplyFirst = hasFaultyReply(run, call);
   const wantsRaw = route.value.query.has('raw');
   const isRaw = wantsRaw || call.notRead;
   const address = (index: number, raw = wantsRaw) => callHref(id, { index }) + (raw ? '?raw' : '');
@@ -172,16 +173,18 @@ export function CallView({ call }: { call: Call }) {
       <FoundText call={call} />
       <Notes subject={{ kind: 'call', call }} />
       <HighlightPassages passages={notedQuotes(run, call)}>
-        <div class={hasFaultyReply(run, call) ? 'columns reply-first' : 'columns'} ref={sides} data-call={call.index}>
+        <div class={isReplyFirst ? 'columns reply-first' : 'columns'} ref={sides} data-call={call.index}>
           <Card
             title={t('Request', '請求')}
             {...textFrom(call, 'request')}
             aside={
               <>
                 <CopyBody body={exchange.req} />
-                <button type="button" class="quiet" onClick={() => sides.current?.lastElementChild?.scrollIntoView()}>
-                  {t('Go to the reply', '跳到回覆')}
-                </button>
+                {!isReplyFirst && (
+                  <button type="button" class="quiet" onClick={() => sides.current?.lastElementChild?.scrollIntoView()}>
+                    {t('Go to the reply', '跳到回覆')}
+                  </button>
+                )}
               </>
             }
           >

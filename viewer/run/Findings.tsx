@@ -10,7 +10,7 @@ import { callHref, useRun } from './context.ts';
 import { FindingList } from './FindingList.tsx';
 import { UnfinishedNotes } from './Unfinished.tsx';
 
-/** A run that was not read whole must not pass for one that was checked whole. */
+/** Names the calls that no rule could read, so that the run does not look fully checked. */
 function NotReadNote() {
   const { id, run } = useRun();
   const calls = run.calls.filter(({ notRead }) => notRead);
@@ -26,7 +26,7 @@ function NotReadNote() {
   );
 }
 
-/** Silence must not pass for proof that the run is good, so this says what was looked for. */
+/** Having no finding does not prove that the run is good, so this says what was looked for. */
 function NoFaultFound() {
   const { run, checksHref } = useRun();
   const [suggestion] = useMemo(() => suggestedChecks(run), [run]);

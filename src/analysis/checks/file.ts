@@ -26,7 +26,7 @@ function repeatedKey({ type, children = [] }: Node): Node | undefined {
   return undefined;
 }
 
-/** Any JSON that a user typed. What is wrong with it is named by its line. */
+/** Parses JSON that a user typed. An error names the line. */
 export function parseUserJson(text: string): { value: unknown; tree: Node } {
   if (nestsTooDeep(text)) throw tooDeep();
   const errors: ParseError[] = [];

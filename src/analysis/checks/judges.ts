@@ -32,9 +32,9 @@ function judge(run: Run): Judgement[] {
       const reading = [text, ...toolCalls.map((tool) => tool.arguments)]
         .map((written) => applyPassTest(test, written))
         .find(Boolean);
-      // A judge that calls a tool has not spoken yet, unless the tool is how it speaks.
+      // A judge that calls a tool has given no verdict yet, unless the tool's arguments hold it.
       if (!reading && toolCalls.length > 0) continue;
-      // Of several tests on one judge all must pass, so a rejection stands, and then an unread one.
+      // All of a judge's tests must pass, so a rejection overrides an unreadable verdict, and that overrides a pass.
       const earlier = judgements.get(call);
       if (earlier && (earlier.verdict?.pass === false || reading?.pass)) continue;
       const passLine = say(test.source, test.source);

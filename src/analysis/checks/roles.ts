@@ -1,4 +1,4 @@
-// Which calls an entry under `roles` speaks of.
+// Finds the calls and roles that an entry under `roles` in the user's checks applies to.
 
 import type { Call } from '../../model/call.ts';
 import type { RoleCheck } from '../../model/checks.ts';

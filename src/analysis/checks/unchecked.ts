@@ -5,7 +5,7 @@ import { spendingOf, unpricedCalls } from './budget.ts';
 import { namedJudgementsOf } from './judges.ts';
 import { matchingCalls } from './roles.ts';
 
-/** A check that could not be made. It is no finding, but must not pass for one that holds. */
+/** A check that could not be made. It is not a finding, but must not be mistaken for a check that passed. */
 export interface Unchecked {
   /** Its place in the checks file. */
   key: string;

@@ -82,7 +82,7 @@ function assignIds(findings: Finding[]): void {
   }
 }
 
-/** Its cause, that one's cause, and so on. */
+/** The chain of a finding's causes, the nearest first. */
 export const causesOf = ({ causedBy }: Finding): Finding[] => (causedBy ? [causedBy, ...causesOf(causedBy)] : []);
 
 /** A finding is never linked to a cause that has its own rule among its causes, so the links form no cycle. */

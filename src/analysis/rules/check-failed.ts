@@ -75,7 +75,7 @@ function problemsOf({ reply }: Call, schema: unknown): Text[] {
   return problems.some(({ length }) => length === 0) ? [] : (problems.at(-1) ?? []).map((line) => say(line, line));
 }
 
-/** A reply that calls tools is a step on the way, and not yet the role's answer. */
+/** A reply that calls tools is not yet the role's answer, so it is not checked. */
 function schemaViolations(run: Run, entry: RoleCheck, position: number): Fault[] {
   if (entry.replySchema === undefined) return [];
   const broken = matchingCalls(run, entry)

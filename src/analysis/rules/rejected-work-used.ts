@@ -7,6 +7,7 @@ import { say, type Text } from '../../util/text.ts';
 import { judgementsOf, namedJudgementsOf, verdictOf } from '../checks/judges.ts';
 import { matchingCalls } from '../checks/roles.ts';
 import { type Handoff, handoffsOf } from '../handoffs/index.ts';
+import { isInstruction } from '../threads/message-history.ts';
 import { overlaps } from '../threads/turn-index.ts';
 import { plainVerdictOf } from '../verdicts/plain-verdict.ts';
 import { type Fault, type Rule, roleNameOf, toEvidence, tokensAndTime } from './rule.ts';
@@ -46,10 +47,19 @@ const reviewsOf = memoize((run: Run): Review[] => {
   return [...named, ...plain].sort((a, b) => a.call.index - b.call.index);
 });
 
-/** Of all that a judge was handed, the draft is what was written last. The rest is its brief. */
-function draftAmong(received: Handoff[], judge: Call, judges: Set<Call>): Handoff | undefined {
-  const given = received.filter(({ from, to }) => to.index <= judge.index && !judges.has(from));
-  return given.sort((a, b) => a.from.index - b.from.index || a.written.length - b.written.length).at(-1);
+/** Of all that a judge's thread has been handed, the draft is what was written last. The rest is its brief. */
+function withDrafts(reviews: Review[], handoffs: Handoff[], threadOf: (call: Call) => number) {
+  const [received, latest] = [groupBy(handoffs, ({ to }) => to), new Map<number, Handoff>()];
+  const reviewOf = new Map(reviews.map((review) => [review.call, review]));
+  const calls = unique([...received.keys(), ...reviewOf.keys()]).sort((a, b) => a.index - b.index);
+  return calls.flatMap((call) => {
+    const [draft] = [latest.get(threadOf(call)) ?? [], received.get(call) ?? []]
+      .flat()
+      .sort((a, b) => b.from.index - a.from.index || b.written.length - a.written.length);
+    if (draft) latest.set(threadOf(call), draft);
+    const review = reviewOf.get(call);
+    return review && draft ? { ...review, draft } : [];
+  });
 }
 
 function faultOf(run: Run, { call: judge, basis }: Review, uses: [Handoff, ...Handoff[]]): Fault {
@@ -86,12 +96,12 @@ function find(run: Run): Fault[] {
   ]);
   const handoffs = handoffsOf(run).filter(({ kind }) => kind === 'text');
   const threadOf = (call: Call) => turnOf(run, call)?.thread ?? -1 - call.index;
-  const received = groupBy(handoffs, ({ to }) => threadOf(to));
-  const receivedBy = (call: Call) => received.get(threadOf(call)) ?? [];
-  const judged = reviews.flatMap((review) => {
-    const draft = draftAmong(receivedBy(review.call), review.call, judges);
-    return draft ? [{ ...review, draft }] : [];
-  });
+  const verdictsSent = groupBy(handoffs, ({ from, to }) => `${from.index} ${threadOf(to)}`);
+  const judged = withDrafts(
+    reviews,
+    handoffs.filter(({ from }) => !judges.has(from)),
+    threadOf,
+  );
   const verdictsOn = groupBy(judged, ({ draft }) => draft.written);
   const judgesOfThread = groupBy(judged, ({ draft }) => threadOf(draft.from));
 
@@ -104,11 +114,13 @@ function find(run: Run): Fault[] {
     // A role is there to rewrite the draft if it gets the judge's words too, or if its own work goes back to that judge.
     const { call: judge, feedback, isNamed } = rejection;
     const quotes = (words: string) =>
-      words !== '' && !written.includes(words) && to.request.messages.some(({ text }) => text.includes(words));
-    const isTold =
-      receivedBy(to).some((other) => other.from === judge && other.to.index <= to.index) ||
-      quotes(feedback) ||
-      (!isNamed && to.request.messages.some(({ text }) => text.trim() === judge.reply.text.trim()));
+      words !== '' &&
+      !written.includes(words) &&
+      to.request.messages.some(
+        (message) => (words === feedback || !isInstruction(message)) && message.text.includes(words),
+      );
+    const sent = verdictsSent.get(`${judge.index} ${threadOf(to)}`)?.[0];
+    const isTold = (sent && sent.to.index <= to.index) || quotes(feedback) || quotes(judge.reply.text.trim());
     const isJudgedAgain = judgesOfThread
       .get(threadOf(to))
       ?.some(({ call }) => roleOfCall(run, call) === roleOfCall(run, judge));

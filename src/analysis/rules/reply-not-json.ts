@@ -21,7 +21,7 @@ interface BadAnswer {
   problems: string[];
 }
 
-/** At a stop sequence the provider leaves out the end, and the app puts it back. */
+/** A reply that ends at a stop sequence is not checked, because the app adds its ending. */
 const isAnswer = ({ text, refused, toolCalls, finishReason }: Choice) =>
   text.trim() !== '' && !refused && toolCalls.length === 0 && finishReason !== 'stop_sequence';
 
@@ -29,7 +29,7 @@ const isAnswer = ({ text, refused, toolCalls, finishReason }: Choice) =>
 export function answersIn(call: Call): { text: string; values: unknown[] }[] {
   const { request, reply } = call;
   const answers = call.api && readable(call) && !reply.pending ? [reply, ...reply.otherChoices].filter(isAnswer) : [];
-  // A request can end with the first words of its reply.
+  // A request can prefill the start of its reply.
   const last = request.messages.at(-1);
   const beginnings = last?.role === 'assistant' ? [last.text, ''] : [''];
   return answers.map(({ text }) => ({ text, values: beginnings.flatMap((begun) => jsonValuesIn(begun + text)) }));

@@ -80,7 +80,7 @@ export const replyTruncated: Rule = {
   find: ({ calls }) =>
     calls.flatMap((call) => {
       const ending = cutIn(call.reply);
-      // A stated error is the better account of why the provider broke off.
+      // Where the provider states an error, `call-failed` explains the cut better.
       if (!ending || (call.reply.error && ending.cut !== 'limit')) return [];
       if (ending.cut === 'limit' && isLabel(call, ending.choice)) return [];
       const spent = tokensAndTime([call]);

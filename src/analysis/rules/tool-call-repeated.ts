@@ -16,7 +16,7 @@ interface Use {
   tool: TurnTool;
 }
 
-/** Two screenshots can have the same words beside them. */
+/** The attachments of a result. Two screenshots that differ can come with the same text. */
 function attachedTo(run: Run, { resultCall }: TurnTool): string[] {
   const news = (resultCall && turnOf(run, resultCall)?.news) ?? [];
   return news.flatMap(({ attachments = [] }) => attachments.map(({ name, data }) => data || name));

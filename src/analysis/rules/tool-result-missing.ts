@@ -13,7 +13,7 @@ interface MissingResult {
   wentOn: Call;
 }
 
-/** An app that leaves the reply out has taken the step back, or used the tool only to get a structured answer. */
+/** Whether the history still holds the tool call. An app may undo a step, or use a tool only for structured output. */
 function keepsReply({ call, news }: Turn, previous: Turn): boolean {
   if (isKeptByProvider(call)) return answered(previous.call);
   const { messages } = call.request;

@@ -14,7 +14,7 @@ function endOfValue(text: string, start: number): number {
   return text.length;
 }
 
-/** The JSON values in a reply: all of it, in fences, or amid words. A whole part of a broken value is none. */
+/** The JSON in a reply, whether alone, in a code fence or in prose. A valid part of a broken value does not count. */
 export function jsonValuesIn(reply: string): unknown[] {
   const text = reply.replace(/^\s*<(think|thinking)>.*?<\/\1>/s, '').trim();
   const whole = parseJson(text);

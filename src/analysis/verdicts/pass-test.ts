@@ -10,7 +10,7 @@ export interface PassTest {
   /** As the user wrote it. */
   source: string;
   path: string[];
-  /** Null where the path stands alone, and so asks for a yes. */
+  /** Null where the path stands alone, and its value must be true. */
   comparison: { operator: Operator; wanted: string } | null;
 }
 
@@ -100,7 +100,7 @@ function passes({ comparison }: PassTest, value: unknown): boolean | null {
   }[operator];
 }
 
-/** Null where the reply cannot be read by the test, which is neither a pass nor a rejection. The last JSON that can counts. */
+/** Tests the last JSON value in a reply that has the path. Null means that none has it, so there is no verdict. */
 export function applyPassTest(test: PassTest, reply: string): PassReading | null {
   for (const written of jsonValuesIn(reply).toReversed()) {
     const value = valueAt(written, test.path);

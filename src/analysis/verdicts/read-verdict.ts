@@ -73,7 +73,7 @@ export function sumOfScores({ scores, written }: Verdict): number | null {
     : null;
 }
 
-/** Says so where `pass` is not a boolean, since the app then reads it otherwise than a person would. */
+/** Warns where `pass` is not a boolean, since the app may then read it differently from a person. */
 export function passNote({ written, pass }: Pick<Verdict, 'written' | 'pass'>): Text | null {
   if (typeof written.pass === 'boolean') return null;
   const given = JSON.stringify(written.pass) ?? 'nothing';

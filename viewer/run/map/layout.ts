@@ -22,6 +22,8 @@ const MARGIN = 14;
 const SELF_LOOP = 36;
 /** A box with many lines grows, so that they stay this far apart. */
 const PORT_GAP = 9;
+/** With more lines on one side of a box, each must pass through its own label to be told apart. */
+const MAX_DIRECT_PORTS = 3;
 
 /** Every other point of a route is in a column of boxes. The line stays level for their width, and so goes round them. */
 const aroundBoxes = (via: Point[]): Point[] =>
@@ -74,7 +76,8 @@ function layOutStrip(roleGraph: RoleGraph) {
     const room = hasSelfLoop(node) ? 2 * (SELF_LOOP - MARGIN) : 0;
     graph.setNode(node.role.id, { width: BOX_WIDTH, height: (heights.get(node.role.id) ?? 0) + room });
   }
-  for (const { left, right, edge, arrow } of edges) graph.setEdge(left, right, edge, arrow.id);
+  // The library puts the last edge on top.
+  for (const { left, right, edge, arrow } of edges.toReversed()) graph.setEdge(left, right, edge, arrow.id);
   layout(graph);
 
   const boxOf = (id: string) => ({ x: graph.node(id).x ?? 0, y: graph.node(id).y ?? 0, height: heights.get(id) ?? 0 });
@@ -97,7 +100,10 @@ function layOutStrip(roleGraph: RoleGraph) {
       y: isDirect && via.length === 1 ? (left.y + right.y) / 2 : (edge.y ?? 0),
     }));
   // One sweep between neighbours is easier to follow than a bend at the label, if the labels then stay apart.
-  const isDirect = ported.every(({ via }) => via.length === 1) && areApart(labelsOf(true));
+  const isSimple = ported.every(
+    ({ via, left, right }) => via.length === 1 && Math.max(portsOf(left), portsOf(right)) <= MAX_DIRECT_PORTS,
+  );
+  const isDirect = isSimple && areApart(labelsOf(true));
   const labels = labelsOf(isDirect);
   const lines = ported.map(({ arrow, isBack, via, ports: [left, right] }, position) => {
     const label = labels[position] ?? left;

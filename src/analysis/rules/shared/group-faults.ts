@@ -7,7 +7,7 @@ import { toEvidence } from '../rule.ts';
 
 const MAX_EVIDENCE = 20;
 
-/** Items with one key, in the order first seen. A fault that comes again and again is one finding. */
+/** Groups items by a key that may be long, so that a fault which repeats becomes one finding. */
 export function groupFaults<Item>(items: Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
   const numberOf = newNumbering();
   return [...groupBy(items, (item) => numberOf(keyOf(item))).values()];
@@ -17,6 +17,6 @@ export const uniqueCalls = (items: { call: Call }[]): Call[] => unique(items.map
 
 export const limitedEvidence = (texts: string[]): string[] => toEvidence(texts).slice(0, MAX_EVIDENCE);
 
-/** To follow a statement. Nothing for once. */
+/** " (3 times)", for the end of a sentence. It is empty for a single case. */
 export const timesSuffix = ({ length }: unknown[]): Text =>
   length > 1 ? say(` (${count(length)} times)`, `（${count(length)} 次）`) : say('', '');

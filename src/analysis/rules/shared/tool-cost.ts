@@ -2,7 +2,7 @@ import type { Call } from '../../../model/call.ts';
 import { say, type Text } from '../../../util/text.ts';
 import { tokensAndTime } from '../rule.ts';
 
-/** Not called waste: the same reply may have asked for other tools too. */
+/** The cost is not called waste, because the same reply may have asked for other tools too. */
 export function toolStepCost(calls: Call[]): Text {
   const spent = tokensAndTime(calls);
   return say(

@@ -6,7 +6,7 @@ import { toEvidence } from '../rule.ts';
 /** The rules that explain why a reply could not be used, the deepest cause first. */
 export const BAD_REPLY_RULES = ['call-failed', 'reply-truncated', 'reply-empty'];
 
-/** What came back: the error, else the text, else what else the model wrote, else the bare body. */
+/** The first that a reply has of its error, its text, its reasoning and its raw body. */
 export function replyEvidence({ reply, exchange }: Call): string[] {
   const accounts = [[reply.error?.message, reply.error?.failedGeneration], [reply.text], [reply.reasoning]];
   return accounts.map(toEvidence).find((texts) => texts.length > 0) ?? toEvidence([textOf(exchange.res)]);
