@@ -64,7 +64,7 @@ function readReply([reply = {}]: JsonObject[]): ModelReply {
     ...emptyReply(),
     model: asString(reply.model),
     usage: input > 0 ? newUsage({ input }) : null,
-    ...(vectors.length > 0 && { vectors: { count: vectors.length, dimensions: dimensionsOf(vectors[0]) } }),
+    vectors: { count: vectors.length, dimensions: dimensionsOf(vectors[0]) },
   };
 }
 
@@ -80,7 +80,7 @@ export const embeddings: Provider = {
     tools: [],
     toolChoice: undefined,
   }),
-  isReply: (chunk) => vectorsIn(chunk).length > 0,
+  isReply: (chunk) => Array.isArray(chunk.data) || vectorsIn(chunk).length > 0,
   readReply,
   isFinished: () => true,
   headers: { authorization: 'Bearer $API_KEY' },

@@ -50,7 +50,8 @@ const LONGEST_KEY = 2048;
 const exactKey = ({ service, route, headers, body }: Comparable) =>
   `${service} ${route} ${headers} ${body?.length ?? 0} ${typeof body === 'string' && body.length < LONGEST_KEY ? body : ''}`;
 
-const isConversation = ({ call }: Comparable) => !call.notRead && call.request.messages.length > 0;
+const isConversation = ({ call }: Comparable) =>
+  !call.notRead && call.endpoint !== 'embeddings' && call.request.messages.length > 0;
 
 /** A reply is of use only to a caller that reads the same API, and expects a stream or does not. */
 const formOf = memoize((request: Comparable) => {

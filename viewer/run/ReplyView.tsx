@@ -51,7 +51,7 @@ export function ReplyView({
   return (
     <>
       {reply.error && <ErrorView error={reply.error} />}
-      {reply.vectors && (
+      {reply.vectors && !reply.error && (
         <p>
           {t(
             `${plural(reply.vectors.count, 'vector')} of ${plural(reply.vectors.dimensions, 'number')}.`,
