@@ -27,7 +27,7 @@ test('a hint stands apart as a guess, and a check makes it a finding', async () 
   const viewer = await show(unfilled);
   await seeText(viewer, 'These are guesses', '.hints-head');
   await seeText(viewer, 'cannot tell whether an answer is right', '.findings-card');
-  expect(await textOf(viewer, '.finding.hint summary')).toMatch(/poet.*Write about \{topic\}\./is);
+  expect(await textOf(viewer, '.finding.hint summary')).toMatch(/filled inwrite.*Write about \{topic\}\./is);
   await press(viewer, 'Count them as findings');
   await seeText(viewer, 'Hints to count as findings');
   await viewer.$eval('.rule-choices input', (box) => box.click());
