@@ -39,6 +39,14 @@ async function timeToCount(page, calls, start) {
   return ms;
 }
 
+/** Gives the function that reads how much processor time the page's main thread has used. */
+async function processorClock(page) {
+  const devtools = await page.createCDPSession();
+  await devtools.send('Performance.enable');
+  return async () =>
+    (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value * 1000;
+}
+
 async function servedRun(session) {
   const { url, begin } = await recordingDevServer();
   const page = await openPage(session, url);
@@ -52,7 +60,7 @@ async function servedRun(session) {
     await page.bringToFront();
     await seeText(page, `${total.toLocaleString('en')} calls`);
   }
-  return { page, growTo, nextCall: () => timeToCount(page, calls + 1, start) };
+  return { processorMs: await processorClock(page), growTo, nextCall: () => timeToCount(page, calls + 1, start) };
 }
 
 async function extensionRun(session) {
@@ -100,14 +108,14 @@ test('the thousandth live call', async () => {
   const runs = { small: await servedRun(session), large: await servedRun(session) };
   await runs.small.growTo(5);
   await runs.large.growTo(995);
-  /** The time that the viewer's main thread spends on one call, from its start until after its end. */
+  /** The processor time that the viewer's main thread spends on one call, from its start until after its end. */
   const costOf =
-    ({ page, nextCall }) =>
+    ({ processorMs, nextCall }) =>
     async () => {
-      const before = (await page.metrics()).TaskDuration;
+      const before = await processorMs();
       await nextCall();
       await sleep(2 * IDLE_MS);
-      return { ms: ((await page.metrics()).TaskDuration - before) * 1000 };
+      return { ms: (await processorMs()) - before };
     };
   const samples = await interleave({ small: costOf(runs.small), large: costOf(runs.large) }, ROUNDS);
   reportGrowth('The thousandth live call against the tenth', samples, 2, ['ms']);
