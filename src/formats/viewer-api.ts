@@ -4,10 +4,11 @@ import * as v from 'valibot';
 import type { Checks } from '../model/checks.ts';
 import type { Note } from '../model/notes.ts';
 import type { OwnPrices } from '../model/own-prices.ts';
-import type { HeaderMap } from '../model/recording.ts';
+import type { HeaderMap, Parent } from '../model/recording.ts';
 import type { RunRow, RunSummary } from '../model/run-row.ts';
 import type { Bytes } from '../util/bytes.ts';
 import { asObject, isObject, type JsonObject } from '../util/json.ts';
+import type { Tally } from '../util/statistics.ts';
 import type { Text } from '../util/text.ts';
 import { noteSchema } from './recording/schema.ts';
 import type { RunEdits } from './run-edits.ts';
@@ -19,6 +20,33 @@ const nothing = v.object({});
 const bench = v.looseObject({ id });
 const noteContent = v.object({ text: v.string(), target: noteSchema.entries.target, calls: noteSchema.entries.calls });
 const summary = v.custom<RunSummary>((value) => Array.isArray(asObject(value).findings), 'a summary');
+
+const newMessage = v.object({ role: v.picklist(['user', 'assistant']), text: v.string() });
+/** JSON has null for a message that is left as it is. */
+const messageEdit = v.pipe(
+  v.nullish(v.object({ text: v.string() })),
+  v.transform((edit) => edit ?? undefined),
+);
+const fork = v.object({
+  call: count,
+  reply: v.optional(
+    v.object({ text: v.string(), toolCalls: v.array(v.object({ name: v.string(), arguments: object })) }),
+  ),
+  changes: v.optional(
+    v.object({
+      model: v.optional(v.string()),
+      system: v.optional(v.string()),
+      messages: v.optional(v.array(messageEdit)),
+      layout: v.optional(
+        v.array(v.union([v.object({ group: count, isRemoved: v.optional(v.boolean()) }), newMessage])),
+      ),
+      tools: v.optional(v.unknown()),
+      settings: v.optional(object),
+    }),
+  ),
+});
+
+export const MAX_FORK_REPEATS = 100;
 
 export const REQUEST_SCHEMAS = {
   status: nothing,
@@ -45,6 +73,10 @@ export const REQUEST_SCHEMAS = {
   deleteBench: v.object({ id }),
   /** Makes one call of a try or a bench. The key is used for that call, and then forgotten. */
   send: v.object({ baseUrl: v.string(), key: v.string(), request: object, timeoutMs: v.number() }),
+  forks: nothing,
+  /** Runs the command that the server was started with. No request can name another. */
+  startFork: v.object({ id, fork, repeats: v.pipe(count, v.minValue(1), v.maxValue(MAX_FORK_REPEATS)) }),
+  stopFork: nothing,
 };
 
 export type Method = keyof typeof REQUEST_SCHEMAS;
@@ -66,9 +98,36 @@ interface Replies {
   benches: { id: string }[];
   bench: { id: string } | null;
   send: { status: number; headers: HeaderMap; body: string };
+  /** `command` is for showing only. `refusal` says why no fork can start now. */
+  forks: { command: string | null; refusal: Text | null; latest: ForkProgress | null };
 }
 
 export type ReplyTo<Name extends Method> = Name extends keyof Replies ? Replies[Name] : unknown;
+
+interface CallCounts {
+  replayed: number;
+  live: number;
+}
+
+export interface ForkProgress {
+  parentId: string;
+  parent: Parent;
+  repeats: number;
+  /** A fork with repeats begins with a run of the unchanged recording, to learn how the command ends on it. */
+  stage: 'unchanged' | 'forking' | 'stopping' | 'stopped' | 'done';
+  /** Of the run that is under way. */
+  counts: CallCounts;
+  runs: (CallCounts & {
+    id: string;
+    file: string;
+    exitCode: number;
+    cost: Text;
+    trouble: string | null;
+    warnings: string[];
+  })[];
+  outcomes: { label: Text; tally: Tally }[];
+  error: Text | null;
+}
 
 export interface FileProblem {
   file: string;

@@ -5,8 +5,10 @@ import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadRecording } from '../../src/cli/files.ts';
 import { CLI, callsIn, cli, scratch } from '../support/files.js';
+import { serving } from '../support/served.js';
 import { serve } from '../support/server.js';
 import { SLOW } from '../support/tags.js';
+import { until } from '../support/wait.js';
 
 const program = (url) => `
 async function ask(system, content) {
@@ -133,5 +135,67 @@ describe('blame', SLOW, () => {
     expect((await blamed(run)).answer.call).toBe(1);
     const asked = ({ model }, role) => model.asked.filter((one) => one === role).length;
     expect([asked(run, 'picker'), asked(run, 'writer')]).toEqual([asked(whole, 'picker'), asked(whole, 'writer') + 1]);
+  });
+});
+
+describe('in the served viewer', () => {
+  async function viewerOf({ cwd }, ...command) {
+    const served = await serving(['open', '--no-browser', 'run.json', ...command], { cwd });
+    const [{ id }] = await served.ask('list', {});
+    const atStage = (stage) =>
+      until(async () => {
+        const { latest } = await served.ask('forks', {});
+        return latest.stage === stage && latest;
+      }, 60_000);
+    return { ...served, id, atStage };
+  }
+
+  test('repeats run the command that it was started with, and say how often the outcome changed', SLOW, async () => {
+    const run = await failingRun();
+    const { ask, id, atStage, stop } = await viewerOf(run, '--', process.execPath, 'main.mjs');
+    const fork = { call: 1, changes: { system: 'You are the picker. Choose well.', messages: [undefined] } };
+    await expect(ask('startFork', { id, fork: { call: 9 }, repeats: 1 })).rejects.toThrow('no call 9');
+    await ask('startFork', { id, fork, repeats: 2, command: ['echo'] });
+    const { runs, outcomes } = await atStage('done');
+    expect(run.model.asked).toEqual(['picker', 'writer', 'picker', 'writer']);
+    expect(runs).toMatchObject(
+      ['run.fork.json', 'run.fork-2.json'].map((file) => ({ file, exitCode: 0, replayed: 1, live: 2, trouble: null })),
+    );
+    expect(outcomes.map(({ label, tally }) => [label.en, tally])).toEqual([
+      ['It passed instead', { k: 2, n: 2 }],
+      ['Its result was different', { k: 2, n: 2 }],
+    ]);
+    expect((await ask('list', {})).map((row) => row.id).sort()).toEqual([id, ...runs.map((one) => one.id)].sort());
+    expect((await loadRecording(run.file('run.fork.json'))).parent).toMatchObject({
+      id,
+      fork: { call: 1, changed: ['system'] },
+    });
+    expect(await stop()).toEqual([0, null]);
+  });
+
+  test('a fork that is stopped makes no further call, and a second cannot start while it runs', SLOW, async () => {
+    const run = await failingRun();
+    run.model.answer = () => true;
+    const { ask, id, atStage } = await viewerOf(run, '--', process.execPath, 'main.mjs');
+    const request = { id, fork: { call: 1 }, repeats: 3 };
+    await ask('startFork', request);
+    await until(() => run.model.asked.length > 0, 60_000);
+    await expect(ask('startFork', request)).rejects.toThrow('Another fork is running');
+    await ask('stopFork', {});
+    const { runs, outcomes } = await atStage('stopped');
+    expect([runs.map(({ trouble }) => trouble), outcomes, run.model.asked]).toEqual([
+      ['The command was stopped'],
+      [],
+      ['picker'],
+    ]);
+    expect((await ask('forks', {})).refusal).toBe(null);
+  });
+
+  test('with no command it runs nothing, whatever the request names', async () => {
+    const run = await failingRun();
+    const { ask, id } = await viewerOf(run);
+    const request = { id, fork: { call: 1 }, repeats: 1, command: [process.execPath, 'main.mjs'] };
+    await expect(ask('startFork', request)).rejects.toThrow('started without a command');
+    expect([(await ask('forks', {})).command, run.model.asked]).toEqual([null, []]);
   });
 });

@@ -2,8 +2,13 @@
 import type { Host } from '../host/host.ts';
 import { searchInWorker } from '../host/search/worker-client.ts';
 import { serverSource } from '../host/server/source.ts';
+import { lazyComponent } from '../shared/lazy-component.tsx';
 import { ask, changes } from './connection.ts';
+import { ForkBanner } from './ForkBanner.tsx';
 import { ServerNotice, Welcome } from './ServerStatus.tsx';
+
+const ForkDialog = lazyComponent(() => import('./ForkDialog.tsx'), 'ForkDialog');
+const ForkPage = lazyComponent(() => import('./ForkPage.tsx'), 'ForkPage');
 
 const search = searchInWorker(() => new Worker(new URL('./search-worker.ts', import.meta.url), { type: 'module' }));
 
@@ -20,4 +25,7 @@ export const servedHost: Host = {
   runsStartUnasked: true,
   Welcome,
   Notice: ServerNotice,
+  Banner: ForkBanner,
+  sections: [{ id: 'fork', Page: ForkPage }],
+  forkDialog: () => ForkDialog,
 };

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import type { Call } from '../../model/call.ts';
 import { requestOf } from '../../providers/writing/recorded-request.ts';
 import { withParts } from '../../providers/writing/request.ts';
-import { changedParts, type Fork } from '../../replay/fork.ts';
+import { changedParts, type Fork, reachableCalls } from '../../replay/fork.ts';
 import { parseWrittenReply } from '../../replay/written-reply.ts';
 import { readTextFile } from '../../util/decode-file.ts';
 import { confirm } from '../confirm.ts';
@@ -74,7 +74,7 @@ async function fork(file: string, command: string[], options: Options, self: Com
     await refuseToOverwrite(file, out);
     await (await OutFile.claim(out)).release();
   }
-  const reachable = parent.calls.slice(reply ? index + 1 : index);
+  const reachable = reachableCalls(parent, plan.fork);
   warn(callLine(parent, call), ...changeLines(call, plan.fork), ...spendingLines(reachable, repeats, prices));
   if (!options.yes && !(await confirm('Go on?'))) throw new Error('Nothing was run.');
 

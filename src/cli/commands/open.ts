@@ -21,16 +21,19 @@ interface Options extends ViewerFlags {
 }
 
 /** The server keeps the process alive until it is interrupted. */
-async function openFiles(names: string[], options: Options): Promise<void> {
+async function openFiles(names: string[], program: string[], options: Options): Promise<void> {
   const { resolvePaths, serveViewer } = await import('../server/serve-viewer.ts');
   const given = await resolvePaths(names);
   if (given.files.length + given.folders.length === 0) return;
-  const viewer = await serveViewer({ ...given, port: options.port });
+  const viewer = await serveViewer({ ...given, port: options.port, command: program });
   // An empty folder is served too, since runs may come.
   if (given.folders.length === 0 && !(await viewer.hasRuns())) {
     process.exitCode = 1;
     return viewer.close();
   }
+  // Once a fork has run a command, a signal no longer ends this process by itself.
+  const { SIGNALS } = await import('../recording/run-command.ts');
+  if (program.length > 0) for (const signal of SIGNALS) process.once(signal, viewer.close);
   await showViewer(viewer.url, options);
   warn('Press Ctrl+C to stop.');
 }
@@ -77,18 +80,26 @@ async function openApp(options: Options): Promise<void> {
   }
 }
 
+/** Commander does not tell which arguments came after `--`. With no file before it, they are all files. */
+function splitAtDashes(args: string[]): [files: string[], program: string[]] {
+  const dashes = process.argv.indexOf('--');
+  const files = dashes < 0 ? 0 : args.length - (process.argv.length - dashes - 1);
+  return files > 0 ? [args.slice(0, files), args.slice(files)] : [args, []];
+}
+
 export const openCommand = addViewerFlags(new Command('open'))
   .description('serve the viewer for files or folders; with no file, start a browser that records')
-  .argument('[files...]', 'recordings, HARs, or folders of them')
+  .usage('[options] [files...] [-- <command...>]')
+  .argument('[files...]', 'recordings, HARs, or folders of them; after --, the command that a fork runs')
   .option('--practice', 'open the scripted practice page, which needs no network and no key')
   .addHelpText(
     'after',
-    '\nWith no file, the browser must be Chrome, Chromium or Edge.\nIts profile is in ~/.crew-recorder, or in CREW_RECORDER_HOME. With a snap it is under ~/snap.\nWith no file and no display, this records one practice run, exports it and prints its summary.\n\nExamples:\n  crew-recorder open run.json\n  crew-recorder open runs/ --no-browser',
+    '\nWith no file, the browser must be Chrome, Chromium or Edge.\nIts profile is in ~/.crew-recorder, or in CREW_RECORDER_HOME. With a snap it is under ~/snap.\nWith no file and no display, this records one practice run, exports it and prints its summary.\n\nExamples:\n  crew-recorder open run.json\n  crew-recorder open runs/ --no-browser\n  crew-recorder open run.json -- npm test',
   )
   .action((files: string[], options: Options, command: Command) => {
     if (files.length === 0 && (options.browser === false || options.port !== undefined))
       command.error('error: --no-browser and --port need a file or a folder to serve');
     if (files.length === 0) return openApp(options);
     if (options.practice) command.error('error: --practice opens the practice page, and takes no file');
-    return openFiles(files, options);
+    return openFiles(...splitAtDashes(files), options);
   });

@@ -28,7 +28,7 @@ async function record(command: string[], options: Options): Promise<void> {
   const ownPrices = pricesFile === undefined ? undefined : await loadPrices();
   let viewer: RecordViewer | undefined;
   const journal = await Journal.open(out, { onChange: (run) => viewer?.followLive(run) });
-  if (options.open) viewer = await (await import('../server/record-viewer.ts')).openRecordViewer(options);
+  if (options.open) viewer = await (await import('../server/record-viewer.ts')).openRecordViewer(command, options);
   const loadReport = () => Promise.all([import('../recording/report.ts'), ownPrices ?? loadPrices()]);
   const { ending, warnings, whyNothing } = await capture(command, {
     policy: trafficPolicy({ also }),

@@ -3,10 +3,11 @@ import path from 'node:path';
 import type { Run } from '../../model/run.ts';
 import { trafficPolicy } from '../../providers/traffic-policy.ts';
 import { type Fork, forkIntervention, parentOfFork } from '../../replay/fork.ts';
+import { commandOutcome, type Outcome, resultOutcome } from '../../replay/fork-outcomes.ts';
+import { troubleWithLiveCalls } from '../../replay/live-trouble.ts';
 import type { Counts } from '../../replay/state.ts';
 import { loadRun } from '../files.ts';
 import { type Ending, howItFailed } from '../recording/run-command.ts';
-import { troubleWithLiveCalls } from '../../replay/live-trouble.ts';
 import { runReplay } from '../replay/run-replay.ts';
 import { ReplaySession } from '../replay/session.ts';
 
@@ -15,6 +16,10 @@ export interface ForkPlan {
   fork: Fork;
   command: string[];
   ignore?: RegExp[] | undefined;
+  /** Ends the command. */
+  signal?: AbortSignal;
+  /** Is given the counts of each run as it starts. They go up as it runs. */
+  onStart?(counts: Counts): void;
 }
 
 export interface ForkResult {
@@ -33,10 +38,14 @@ export function fileOfRepeat(out: string, repeat: number): string {
   return repeat === 1 ? out : path.join(dir, `${name}-${repeat}${ext}`);
 }
 
-export async function runFork({ parent, fork, command, ignore }: ForkPlan, out: string): Promise<ForkResult> {
+export async function runFork(plan: ForkPlan, out: string): Promise<ForkResult> {
+  const { parent, fork, command, ignore, signal } = plan;
   const session = new ReplaySession(parent.recording, { live: true, ignore });
   session.options.intervene = forkIntervention(session, fork);
-  const options = { policy: trafficPolicy({ live: true }), out, parent: parentOfFork(parent, fork) };
+  // A command may take a while to end, and nothing more is paid for meanwhile.
+  signal?.addEventListener('abort', () => Object.assign(session.options, { maxLive: 0 }));
+  plan.onStart?.(session.counts);
+  const options = { policy: trafficPolicy({ live: true }), out, signal, parent: parentOfFork(parent, fork) };
   const { ending, warnings, whyNothing, saved } = await runReplay(command, session, options);
   const [file] = saved?.files ?? [];
   if (!file)
@@ -49,8 +58,17 @@ export async function runFork({ parent, fork, command, ignore }: ForkPlan, out: 
   return { file, run, ending, counts: session.counts, trouble, warnings: [...warnings, ...keptBoth] };
 }
 
+/** How often the outcome changed, among the forks that tried the change. `unchanged` is how it ends with none. */
+export function outcomesOf(parent: Run, unchanged: Ending, results: ForkResult[]): Outcome[] {
+  const counted = results.filter(({ trouble }) => !trouble);
+  if (counted.length === 0) return [];
+  const [passed, runs] = [counted.map(({ ending }) => ending.code === 0), counted.map(({ run }) => run)];
+  return [commandOutcome(unchanged.code === 0, passed), resultOutcome(parent, runs)];
+}
+
 /** How the command ends on the recorded replies alone. No call goes to a model. */
-export async function replayUnchanged({ parent, command, ignore }: ForkPlan): Promise<Ending> {
+export async function replayUnchanged({ parent, command, ignore, signal, onStart }: ForkPlan): Promise<Ending> {
   const session = new ReplaySession(parent.recording, { ignore });
-  return (await runReplay(command, session, { policy: trafficPolicy({ live: true }) })).ending;
+  onStart?.(session.counts);
+  return (await runReplay(command, session, { policy: trafficPolicy({ live: true }), signal })).ending;
 }

@@ -30,6 +30,8 @@ export interface CaptureOptions {
   variables?: Record<string, string>;
   /** A file descriptor for the command's output, in place of the terminal. */
   output?: number | undefined;
+  /** Ends the command. */
+  signal?: AbortSignal | undefined;
   /** Called once the command runs, for work that can be done meanwhile. */
   onStart?(): void;
 }
@@ -101,6 +103,7 @@ export async function capture(command: string[], options: CaptureOptions): Promi
         ...hookVariables(settingsFor(hooks.address, options), process.env),
       },
       options.output,
+      options.signal,
     );
     options.onStart?.();
     ending = await running;

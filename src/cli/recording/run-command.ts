@@ -12,7 +12,10 @@ export interface Ending {
   signal: NodeJS.Signals | null;
 }
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+/** How long a command that is told to stop may take over it. */
+const GRACE_MS = 5000;
+
+export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 function whyNotStarted(command: string, error: Error): string {
   const code = errorCode(error);
@@ -46,12 +49,20 @@ export function runCommand(
   [command = '', ...args]: string[],
   variables: Record<string, string>,
   output?: number,
+  stop?: AbortSignal,
 ): Promise<Ending> {
   const stdio: StdioOptions = output === undefined ? 'inherit' : ['ignore', output, output];
   const child = spawn(command, args, { stdio, env: { ...process.env, ...variables } });
   if (!running) for (const signal of SIGNALS) process.on(signal, onSignal);
   running = child;
   if (received) child.kill(received);
+  const end = () => {
+    child.kill();
+    setTimeout(() => child.kill('SIGKILL'), GRACE_MS).unref();
+  };
+  if (stop?.aborted) end();
+  stop?.addEventListener('abort', end);
+  child.on('exit', () => stop?.removeEventListener('abort', end));
   return new Promise((resolve, reject) => {
     child.on('error', (error) => reject(new Error(`${command}: ${whyNotStarted(command, error)}`)));
     child.on('exit', (code, signal) =>

@@ -15,6 +15,8 @@ export interface ReplayRun {
   parent?: Parent;
   /** A file descriptor for the command's output, in place of the terminal. */
   output?: number;
+  /** Ends the command. */
+  signal?: AbortSignal | undefined;
 }
 
 export async function refuseToOverwrite(file: string, out: string): Promise<void> {
@@ -31,7 +33,7 @@ async function openJournal(out: string, session: ReplaySession, parent?: Parent)
 export async function runReplay(
   command: string[],
   session: ReplaySession,
-  { policy, out, parent, output }: ReplayRun,
+  { policy, out, parent, output, signal }: ReplayRun,
 ): Promise<Captured & { saved?: Saved }> {
   const { recording } = session;
   session.addKeys([STAND_IN]);
@@ -43,6 +45,7 @@ export async function runReplay(
     useProxy: true,
     variables: policy.live ? {} : standInKeys(recording, process.env),
     output,
+    signal,
   });
   if (!journal) return captured;
   if (journal.calls > 0) for (const exchange of session.keptExchanges) journal.keep(exchange);

@@ -1,11 +1,10 @@
 import { costOf } from '../../analysis/cost/cost.ts';
 import { costText } from '../../analysis/cost/wording.ts';
-import { lastWorkOf } from '../../analysis/findings/last-work.ts';
 import type { Call } from '../../model/call.ts';
 import type { Prices } from '../../model/prices.ts';
 import type { Run } from '../../model/run.ts';
 import { count, plural } from '../../util/text.ts';
-import type { ForkResult } from '../fork/run-fork.ts';
+import { type ForkResult, outcomesOf } from '../fork/run-fork.ts';
 import type { Ending } from '../recording/run-command.ts';
 import { RANGES, rate } from './rates.ts';
 
@@ -29,19 +28,14 @@ export function forkLine({ file, run, ending, counts }: ForkResult, prices: Pric
   return `${file}: the command exited with ${ending.code}. Calls: ${calls}.`;
 }
 
-const resultOf = (run: Run) => lastWorkOf(run)?.call.reply.text;
-
 export function outcomeLines(parent: Run, unchanged: Ending, results: ForkResult[]): string[] {
   const counted = results.filter(({ trouble }) => !trouble);
   const leftOut = results.length - counted.length;
   if (counted.length === 0) return [];
-  const row = (label: string, holds: (result: ForkResult) => boolean) =>
-    `  ${label.padEnd(26)}${rate({ k: counted.filter(holds).length, n: counted.length })}`;
   const hadPassed = unchanged.code === 0;
   return [
     `With no change, the command ${hadPassed ? 'passes' : 'fails'}. In ${plural(counted.length, 'fork')}:`,
-    row(`It ${hadPassed ? 'failed' : 'passed'} instead`, ({ ending }) => (ending.code === 0) !== hadPassed),
-    row('Its result was different', ({ run }) => resultOf(run) !== resultOf(parent)),
+    ...outcomesOf(parent, unchanged, results).map(({ label, tally }) => `  ${label.en.padEnd(26)}${rate(tally)}`),
     RANGES,
     ...(leftOut > 0 ? [`Not counted: ${plural(leftOut, 'fork')} that could not try the change.`] : []),
   ];

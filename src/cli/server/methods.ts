@@ -13,6 +13,7 @@ import { asObject, asString } from '../../util/json.ts';
 import { UserError } from '../../util/text.ts';
 import { ROLE_NAMES_FILE, runEditsFile, type SidecarFile } from '../sidecar.ts';
 import type { Catalog, ServedRun } from './catalog.ts';
+import type { Forks } from './forks.ts';
 import { addNote, deleteNote, editNote, moveNote, notesOf } from './notes.ts';
 import { findProjectFolder } from './project-folder.ts';
 
@@ -32,7 +33,12 @@ const benchFile = (id: string): SidecarFile<{ id: string } | null> => ({
   empty: null,
 });
 
-export function methodsOf(catalog: Catalog, isRecording: () => boolean): Methods {
+export function methodsOf(
+  catalog: Catalog,
+  isRecording: () => boolean,
+  forks: Forks,
+  announce: (runId: null) => void,
+): Methods {
   async function runOf(id: string): Promise<ServedRun> {
     const run = await catalog.find(id);
     if (!run) throw new UserError('The file of this run is gone.', '這次跑程的檔案已經不在了。');
@@ -115,6 +121,15 @@ export function methodsOf(catalog: Catalog, isRecording: () => boolean): Methods
       saving(() => sidecar.update(benchFile(bench.id), () => bench));
     },
     deleteBench: ({ id }) => saving(() => findBench(id)?.sidecar.update(benchFile(id), () => null)),
+
+    forks: () => forks.status,
+    async startFork(request) {
+      const { file } = await runOf(request.id);
+      if (!file) throw new UserError('This run is not saved yet.', '這次跑程還沒有存檔。');
+      await forks.start({ catalog, parentFile: file.path, ownPrices: catalog.mainSidecar.read(PRICES_FILE) }, request);
+      announce(null);
+    },
+    stopFork: () => forks.stop(),
 
     // Only a key that was typed is sent. One in this process's environment is never lent to the page.
     async send({ baseUrl, key, request, timeoutMs }, signal) {

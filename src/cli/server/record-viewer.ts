@@ -1,6 +1,7 @@
 // The viewer of `record --open`.
 import { warn } from '../output.ts';
 import type { LiveRun } from '../recording/live-run.ts';
+import { SIGNALS } from '../recording/run-command.ts';
 import { showViewer } from './open-browser.ts';
 import type { ViewerFlags } from './options.ts';
 import { resolveOutput, serveViewer } from './serve-viewer.ts';
@@ -12,17 +13,16 @@ export interface RecordViewer {
   close(): void;
 }
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
-
 export async function openRecordViewer(
+  command: string[],
   options: ViewerFlags & { out: string; checks?: string; prices?: string },
 ): Promise<RecordViewer> {
   const { out, port, checks, prices } = options;
-  const viewer = await serveViewer({ ...(await resolveOutput(out)), port, checks, prices, isRecording: true });
+  const viewer = await serveViewer({ ...(await resolveOutput(out)), port, checks, prices, command, isRecording: true });
   await showViewer(viewer.url, options);
   let wasStopped = false;
   const stopped = new Promise<void>((resolve) => {
-    for (const signal of STOP_SIGNALS)
+    for (const signal of SIGNALS)
       process.once(signal, () => {
         wasStopped = true;
         resolve();

@@ -6,6 +6,7 @@ import { forEachFile } from '../files.ts';
 import { warn } from '../output.ts';
 import type { LiveRun } from '../recording/live-run.ts';
 import { Catalog } from './catalog.ts';
+import { Forks } from './forks.ts';
 import { CHECKS_FILE, methodsOf, PRICES_FILE } from './methods.ts';
 import type { RunFile } from './run-file.ts';
 import type { GivenPaths } from './served-files.ts';
@@ -17,6 +18,8 @@ export interface ViewerOptions extends GivenPaths {
   checks?: string | undefined;
   prices?: string | undefined;
   isRecording?: boolean;
+  /** What a fork runs. It comes from the command line only. */
+  command: string[];
 }
 
 export interface Viewer {
@@ -63,6 +66,7 @@ export async function serveViewer({
   checks,
   prices,
   isRecording = false,
+  command,
   ...given
 }: ViewerOptions): Promise<Viewer> {
   const settings = {
@@ -71,9 +75,15 @@ export async function serveViewer({
   };
   let server: Server | undefined;
   const catalog = new Catalog({ ...given, settings, onChange: (id) => server?.announce(id), onRead: problemPrinter() });
+  const forks = new Forks(command, () => isRecording);
   try {
     server = await startServer(
-      methodsOf(catalog, () => isRecording),
+      methodsOf(
+        catalog,
+        () => isRecording,
+        forks,
+        (id) => server?.announce(id),
+      ),
       port,
     );
   } catch (error) {
@@ -90,6 +100,7 @@ export async function serveViewer({
       announce(null);
     },
     close() {
+      forks.stop();
       catalog.close();
       close();
     },
