@@ -130,7 +130,12 @@ export function forkIntervention(session: ReplaySession, fork: Fork) {
     return isAfter && role === (twin ? roleOfCall(run, twin) : roleOfRequest(run, session.state.progress, sent));
   }
 
+  /** An app's steps are known, so those before the fork keep their replies even if its prompts have changed since. */
+  const isKeptStep = ({ recorded: index }: Match) =>
+    session.options.chooseInApp !== undefined && !session.state.hasForked && index !== null && index < fork.call;
+
   return async (incoming: ReplayRequest, match: Match): Promise<Intervention | undefined> => {
+    if (match.served.kind === 'reply' && isKeptStep(match)) return { served: match.served };
     const { method, url, body } = incoming;
     const req = body instanceof Uint8Array ? bodyFrom(body) : body;
     const sent = readCall(newExchange({ method, url, req, reqHeaders: safeHeaders(incoming.headers) }), -1);

@@ -12,12 +12,13 @@ export function wordsFor(status: ReplayStatus): Text {
   const name = excerpt(title, 24);
   const refused = refusal ? say(` A call was refused: ${refusal.en}`, `有呼叫被拒絕：${refusal.zh}`) : say('', '');
   if (isLive && fork) {
+    const from = isApp ? say(`from call ${fork.call} on, `, `從呼叫 ${fork.call} 起，`) : say('', '');
     const ahead = fork.isReached
       ? say('', '')
       : say(` Call ${fork.call} has not been made yet.`, `還沒有進行到呼叫 ${fork.call}。`);
     return say(
-      `LIVE FORK of “${name}”: calls that differ from the recording reach the provider and can cost money. Replayed: ${served}. Live: ${sentLive}.${ahead.en}${refused.en}`,
-      `實際呼叫中：這是「${name}」的分支，與錄製檔不同的請求會送到供應商，可能產生費用。已重播 ${served} 次，實際呼叫 ${sentLive} 次。${ahead.zh}${refused.zh}`,
+      `LIVE FORK of “${name}”: ${from.en}calls that differ from the recording reach the provider and can cost money. Replayed: ${served}. Live: ${sentLive}.${ahead.en}${refused.en}`,
+      `實際呼叫中：這是「${name}」的分支，${from.zh}與錄製檔不同的請求會送到供應商，可能產生費用。已重播 ${served} 次，實際呼叫 ${sentLive} 次。${ahead.zh}${refused.zh}`,
     );
   }
   if (isLive)

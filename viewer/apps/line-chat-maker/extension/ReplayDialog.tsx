@@ -52,11 +52,15 @@ export function ReplayDialog({ run, fork, onClose }: RunDialogProps & { fork?: F
           'The app opens a new draft with the chat that this run started from. A bar on the page fills in the text and tells you which button to press next.',
           '分頁會開一份新草稿，內容是這次跑程開始時的對話。提示列會填入文字，並告訴你接著按哪個按鈕。',
         )}
-        {!fork &&
-          t(
-            ' The AI replies come from the recording, so the replay costs nothing.',
-            'AI 的回覆都來自錄製檔，不花任何額度。',
-          )}
+        {fork
+          ? t(
+              ' Calls before this one keep their recorded replies, even if the app’s prompts have changed since.',
+              '這個呼叫之前的回覆都沿用錄製檔，即使應用程式的提示已經改過。',
+            )
+          : t(
+              ' The AI replies come from the recording, so the replay costs nothing.',
+              'AI 的回覆都來自錄製檔，不花任何額度。',
+            )}
       </p>
       {fork && <Spending run={run} fork={fork} />}
       {cannotSave && <CannotSave />}
