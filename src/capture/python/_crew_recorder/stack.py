@@ -50,7 +50,7 @@ def _held_by(callback: Any) -> list[Any]:
 def _waiter(future: Any, future_type: Any) -> Any:
     """The future or the task that waits for this one, through `await`, `gather`, `wait` or a task group."""
     for callback, _ in future._callbacks or ():
-        owner = getattr(callback, "__self__", None)
+        owner: Any = getattr(callback, "__self__", None)
         if isinstance(owner, future_type):
             return owner
         for held in (owner, *_held_by(callback)):
