@@ -12,6 +12,8 @@ const COMMANDS: Record<string, () => Promise<Command | Command[]>> = {
   fork: async () => (await import('./commands/fork.ts')).forkCommand,
   blame: async () => (await import('./commands/blame.ts')).blameCommand,
   inspect: async () => (await import('./commands/inspect.ts')).inspectCommand,
+  show: async () => (await import('./commands/show.ts')).showCommand,
+  search: async () => (await import('./commands/search.ts')).searchCommand,
   diff: async () => (await import('./commands/diff.ts')).diffCommand,
   trends: async () => (await import('./commands/trends.ts')).trendsCommand,
   profiles: async () => (await import('../apps/commands.ts')).APP_COMMANDS,

@@ -15,8 +15,8 @@ export interface Place {
   where: Where;
   /** The whole message, reply or arguments that hold the text, unescaped. */
   text: string;
-  /** How many later requests sent it again as history. */
-  resent: number;
+  /** The later calls that sent it again as history. */
+  resentIn: Call[];
 }
 
 /** Spacing, quote prefixes and case make no difference. */
@@ -70,7 +70,7 @@ export function traceText(run: Run, text: string): Place[] {
     const own = known.get(thread) ?? new Map(turn?.previous ? known.get(turn.previous.thread) : []);
     known.set(thread, own);
     const list = ([where, found]: [Where, string]) => {
-      const place = { call, where, text: unescaped(found), resent: 0 };
+      const place: Place = { call, where, text: unescaped(found), resentIn: [] };
       places.push(place);
       own.set(where, place).set(numberOf(found), place);
     };
@@ -83,7 +83,7 @@ export function traceText(run: Run, text: string): Place[] {
       if (earlier) again.add(earlier);
       else list(entry);
     }
-    for (const place of again) place.resent++;
+    for (const place of again) place.resentIn.push(call);
     for (const entry of [...news.flatMap(textsIn), ...textsWritten(call)]) if (holds(entry)) list(entry);
   }
   return places;

@@ -44,7 +44,7 @@ export function callLine(run: Run, call: Call): string {
   return `Call ${call.index}, counted from 0 (${place}), in ${call.api}. As recorded, it ${reply}.`;
 }
 
-function rolesNamed(roles: Role[], given: string): Role[] {
+export function rolesNamed(roles: Role[], given: string): Role[] {
   const wanted = given.trim().toLowerCase();
   const names = ({ id, name, nameKey }: Role) => [id, nameKey, name.en, name.zh].map((one) => one.toLowerCase());
   const ways: ((role: Role) => boolean)[] = [

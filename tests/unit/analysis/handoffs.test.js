@@ -247,12 +247,14 @@ test('a text is traced from its origin, and history is only counted', () => {
     { text: 'No more' },
   ]);
   const run = pipelineRun([...cook, ...ask('taste', `> ${RECIPE.replace(' carrots', '\n> carrots')}`)]);
-  expect(traceText(run, '"heritage" carrots').map(({ call, where, resent }) => [call.index, where, resent])).toEqual([
+  expect(
+    traceText(run, '"heritage" carrots').map(({ call, where, resentIn }) => [call.index, where, resentIn.length]),
+  ).toEqual([
     [1, 'tool-result', 1],
     [1, 'reply', 1],
     [3, 'user', 0],
   ]);
-  expect(traceText(run, 'You cook')).toMatchObject([{ where: 'system', resent: 2 }]);
+  expect(traceText(run, 'You cook')).toMatchObject([{ where: 'system', resentIn: { length: 2 } }]);
   expect([traceText(run, ' \n'), traceText(run, 'parsnips')]).toEqual([[], []]);
 });
 

@@ -59,7 +59,7 @@ test('equal messages in one request stay two messages', () => {
   );
   const run = readRun(newRecording({ id: 'twice', exchanges }));
   expect(run.threads[0].turns[0].tools.map(({ result }) => result)).toEqual(['Saved it.', 'Saved it.']);
-  expect(traceText(run, 'Saved it').map(({ call, resent }) => [call.index, resent])).toEqual([
+  expect(traceText(run, 'Saved it').map(({ call, resentIn }) => [call.index, resentIn.length])).toEqual([
     [1, 0],
     [1, 1],
     [2, 0],

@@ -49,7 +49,8 @@ function InContext({ text, pattern }: { text: string; pattern: RegExp }) {
 function PlaceView({ place, isFirst, pattern }: { place: Place; isFirst: boolean; pattern: RegExp }) {
   const { id, run } = useRun();
   const styleOf = useRoleStyle();
-  const { call, where, text, resent } = place;
+  const { call, where, text } = place;
+  const resent = place.resentIn.length;
   const role = roleOfCall(run, call);
   return (
     <li class="stack tight" style={role && styleOf(role)}>
