@@ -17,6 +17,8 @@ import type { Body } from '../../util/bytes.ts';
 import type { CallEnd, CallRequest, CallStart } from '../events.ts';
 
 export const SETTINGS_VARIABLE = 'CREW_RECORDER_HOOK';
+/** Holds a `CallOrigin` as JSON, for a process that a server starts. */
+export const ORIGIN_VARIABLE = 'CREW_RECORDER_ORIGIN';
 
 export interface HookSettings {
   /** The socket that takes the events of stored calls. Without it nothing is recorded. */
@@ -24,6 +26,8 @@ export interface HookSettings {
   /** The socket that answers `ask`. It differs from `record` only where `record` runs inside a replay. */
   replay?: string;
   policy: TrafficPolicy;
+  /** Whether to follow a server's incoming requests, and give each call its `CallOrigin`. */
+  followsRequests?: boolean;
   /** The file for `--require` in NODE_OPTIONS. A hook adds it again for a child that has an environment of its own. */
   nodePreload: string;
   /** The folder that goes first in PYTHONPATH, likewise. */
@@ -35,10 +39,22 @@ interface Encoded {
   encoding?: string | undefined;
 }
 
+/** A request that the program took in as a server. */
+export interface IncomingRequest {
+  /** Unique among all processes. */
+  id: string;
+  /** The method and the path, such as `POST /api/chat`. */
+  label: string;
+  /** A background task can make calls after the response. */
+  hasEnded: boolean;
+}
+
 /** Where a call came from. */
 export interface CallOrigin {
-  /** In a server, the incoming request that caused the call. No hook sends it yet. */
-  incomingId?: string;
+  /** The request that caused the call. */
+  incoming?: IncomingRequest;
+  /** Set once the process, or the one that started it, has taken in any request. */
+  inServer?: true;
 }
 
 /** More of a reply, so that a process which is killed still leaves what had arrived. `call-end` then has only the rest. */
@@ -59,7 +75,7 @@ export interface CallProgress {
 export type CallEvent = (CallStart & CallOrigin) | CallRequest | CallProgress | CallEnd;
 
 /** As the journal takes it: decoded. */
-export type ToldEvent = CallStart | CallRequest | CallProgress | CallEnd;
+export type ToldEvent = (CallStart & CallOrigin) | CallRequest | CallProgress | CallEnd;
 
 /** Traffic that is not stored. */
 export interface Notice {
@@ -77,7 +93,7 @@ export interface Notice {
 }
 
 /** In a replay, a request that the policy stores. The answer may take any time, and answers come in any order. */
-export interface Ask extends CallOrigin {
+export interface Ask {
   type: 'ask';
   id: number;
   method: string;
@@ -94,6 +110,8 @@ export type HookMessage =
    * may be sent, since the command line picks the keys. It masks their values and stores only their names.
    */
   | { type: 'environment'; variables: Record<string, string> }
+  /** The response to an incoming request is over, whether or not it caused a call. */
+  | { type: 'incoming-end'; incomingId: string }
   | ((CallEvent | Ask) & Encoded)
   | Notice;
 

@@ -5,6 +5,7 @@ import workerThreads from 'node:worker_threads';
 import { type HookSettings, SETTINGS_VARIABLE } from '../hook/protocol.ts';
 import { hookVariables, isNode } from '../hook/variables.ts';
 import { PROXY_VARIABLE, variablesForChild } from '../proxy/variables.ts';
+import { originVariables } from './incoming.ts';
 
 type Environment = NodeJS.ProcessEnv;
 type Completer = (env: Environment, command: unknown) => Environment;
@@ -65,6 +66,7 @@ export function injectIntoChildren(settings: HookSettings): void {
       ...env,
       ...(isNode(command) && proxy[PROXY_VARIABLE] ? { [PROXY_VARIABLE]: proxy[PROXY_VARIABLE] } : proxy),
       ...hookVariables(settings, env),
+      ...originVariables(),
       ...(own && { [SETTINGS_VARIABLE]: own }),
     };
   }

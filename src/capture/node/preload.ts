@@ -27,7 +27,7 @@ function start(settings: HookSettings): void {
   restoreVariables(process.env);
   injectIntoChildren(settings);
   if (isOwnCommand(settings)) return;
-  const recorder = record === undefined ? undefined : new Recorder(record, policy);
+  const recorder = record === undefined ? undefined : new Recorder(record, policy, settings.followsRequests);
   const replayer = replay === undefined ? undefined : new Replayer(replay, policy);
   // The recorder wraps the replayer, so that it sees what the program sees.
   if (replayer) replayHttp(replayer);

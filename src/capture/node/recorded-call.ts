@@ -4,6 +4,7 @@ import { MAX_BODY_BYTES } from '../../util/limits.ts';
 import { later, nextId, now } from '../clock.ts';
 import type { CallEnd } from '../events.ts';
 import { errorText } from './errors.ts';
+import { currentOrigin } from './incoming.ts';
 import type { Link } from './link.ts';
 import { encodingOf, mayBeJson, type RequestHead } from './requests.ts';
 import { captureStack } from './stack.ts';
@@ -50,6 +51,7 @@ export class RecordedCall {
   readonly #at = now();
   readonly #began = clock();
   readonly #stack = captureStack();
+  readonly #origin = currentOrigin();
   readonly #head: RequestHead;
   readonly #link: Link;
   readonly #options: Options;
@@ -125,6 +127,7 @@ export class RecordedCall {
       id: this.#id,
       at: this.#at,
       ...this.#head,
+      ...this.#origin,
       body: null,
       gap: null,
       // The batch reads it as it is sent, by when the program only waits for the reply.

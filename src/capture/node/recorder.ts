@@ -1,4 +1,5 @@
 import { isStored, type TrafficPolicy } from '../../providers/traffic-policy.ts';
+import { followIncomingRequests } from './incoming.ts';
 import { type Link, linkTo } from './link.ts';
 import { RecordedCall } from './recorded-call.ts';
 import { isStoredHead, type RequestHead, transportOf } from './requests.ts';
@@ -9,10 +10,11 @@ export class Recorder {
   readonly #policy: TrafficPolicy;
   readonly #inFlight = new Set<RecordedCall>();
 
-  constructor(address: string, policy: TrafficPolicy) {
+  constructor(address: string, policy: TrafficPolicy, followsRequests = false) {
     this.#link = linkTo(address);
     this.#policy = policy;
     this.#link.sendNow({ type: 'hello', runtime: 'node' });
+    if (followsRequests) followIncomingRequests(this.#link);
     process.on('exit', () => {
       for (const call of this.#inFlight) call.interrupt();
       this.#link.flush();

@@ -9,7 +9,7 @@ from itertools import count
 from time import perf_counter, time
 from typing import Any
 
-from . import keys, policy, settings
+from . import incoming, keys, policy, settings
 from .link import Link, encode, link_to
 from .request import Headers, Request, header
 from .stack import user_stack
@@ -26,7 +26,7 @@ _ids = count(1)
 
 
 def describe(request: Request) -> dict[str, Any]:
-    """What `call-start` and `ask` say of a request. Its incoming request belongs here too."""
+    """What `call-start` and `ask` say of a request."""
     return {"method": request.method, "url": request.url, "headers": request.headers, **_encoding(request.headers)}
 
 
@@ -45,6 +45,7 @@ class Call:
         self._request = request
         self._description = describe(request)
         self._stack = user_stack() if settings.RECORD else []
+        self._origin = incoming.origin()
         self._upload: bytearray | None = bytearray()
         # It is set from the call's start to its end, and only for a call that is stored.
         self._link: Link | None = None
@@ -123,7 +124,7 @@ class Call:
             return
         gap = "limit" if len(body) > MAX_BODY_BYTES else gap
         start = {"type": "call-start", "id": self._id, "at": self._at, "gap": gap, **self._description}
-        start["stack"] = self._stack
+        start.update(self._origin, stack=self._stack)
         self._link = link_to(settings.RECORD)
         self._link.send(keys.news_for(settings.RECORD) + encode(start, body[:MAX_BODY_BYTES] or None))
 

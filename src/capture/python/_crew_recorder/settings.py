@@ -33,5 +33,6 @@ RECORD: "str | None" = _hook.get("record")
 REPLAY: "str | None" = _hook.get("replay")
 ADDRESSES = {address for address in (RECORD, REPLAY) if address}
 POLICY: "dict[str, Any]" = _hook["policy"]
+FOLLOWS_REQUESTS: bool = _hook.get("followsRequests", False)
 NODE_PRELOAD: str = _hook["nodePreload"]
 PYTHON_PATH: str = _hook["pythonPath"]

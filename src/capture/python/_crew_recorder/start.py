@@ -22,11 +22,31 @@ PATCHES = {
     "grpc": "clients.grpc",
 }
 
+# These are patched too where each incoming request is a run of its own.
+SERVERS = (
+    "http.server",
+    "uvicorn.config",
+    "aiohttp.web_app",
+    "starlette.applications",
+    "django.core.handlers.asgi",
+    "django.core.handlers.wsgi",
+    "flask.app",
+)
+WORKERS = (
+    "threading",
+    "queue",
+    "asyncio.queues",
+    "multiprocessing.pool",
+    "concurrent.futures.thread",
+    "concurrent.futures.process",
+)
+REQUEST_PATCHES = {**dict.fromkeys(SERVERS, "incoming.servers"), **dict.fromkeys(WORKERS, "incoming.workers")}
+
 
 def start() -> None:
     environment.hide_proxy()
     environment.patch_exec()
-    finder = PatchOnImport(PATCHES)
+    finder = PatchOnImport({**PATCHES, **REQUEST_PATCHES} if settings.FOLLOWS_REQUESTS else PATCHES)
     sys.meta_path.insert(0, finder)
     finder.patch_loaded()
     for address in settings.ADDRESSES:
