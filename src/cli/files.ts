@@ -21,6 +21,9 @@ import { naming } from './file-errors.ts';
 import { warn, warnOfError } from './output.ts';
 import { Sidecar } from './sidecar.ts';
 
+/** The files in a folder that are taken for runs. */
+export const RUN_FILE_NAME = /^[^.].*\.(jsonl?|har)$/i;
+
 export const readInput = <Result>(file: string, read: (content: Bytes) => Result | Promise<Result>): Promise<Result> =>
   naming(file, async () => {
     refuseOversize((await stat(file)).size);

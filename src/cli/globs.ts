@@ -26,7 +26,8 @@ const readsFile = ({ flags, long }: Option) => /<(files?|picture)\b/.test(flags)
 /** Expands patterns among the files that a command reads, as Windows shells leave that to the program. */
 export async function expandPatterns(program: Command, words: string[]): Promise<string[]> {
   const command = program.commands.find((known) => known.name() === words[0]);
-  if (!command) return words;
+  // A text to search for is no pattern.
+  if (!command || command.registeredArguments.some((argument) => argument.name() === 'text')) return words;
   // What follows `--` is another program's command line.
   const runsCommand = command.registeredArguments.some((argument) => argument.name() === 'command');
   const end = runsCommand && words.includes('--') ? words.indexOf('--') : words.length;

@@ -1,10 +1,10 @@
 import { Command, Option } from 'commander';
 import { isPipelineRequest } from '../../apps/endpoints.ts';
 import { trafficPolicy } from '../../providers/traffic-policy.ts';
-import { loadRecording } from '../files.ts';
 import { warn } from '../output.ts';
 import { hostOption } from '../recording/host-option.ts';
 import { passOn } from '../recording/run-command.ts';
+import { loadRuns } from '../replay/load-runs.ts';
 import { ignoreOption } from '../replay/options.ts';
 import { hasFailed, type ReportOptions, reportLines } from '../replay/report.ts';
 import { refuseToOverwrite, runReplay } from '../replay/run-replay.ts';
@@ -19,10 +19,10 @@ interface Options extends Omit<ReportOptions, 'file'> {
 
 async function replay(file: string, command: string[], options: Options): Promise<void> {
   const { out, live = false, also = [], allow = [], ignore, allowUnused } = options;
-  const recording = await loadRecording(file);
+  const { recording, files } = await loadRuns(file);
   if (!recording.exchanges.some(isPipelineRequest))
     throw new Error(`${file}: This recording holds no call to a model.`);
-  if (out !== undefined) await refuseToOverwrite(file, out);
+  if (out !== undefined) for (const own of files) await refuseToOverwrite(own, out);
   const session = new ReplaySession(recording, { live, ignore, allowUnused });
   const policy = trafficPolicy({ also, allow, live });
   const { ending, warnings, whyNothing, saved } = await runReplay(command, session, { policy, out });
@@ -38,7 +38,7 @@ async function replay(file: string, command: string[], options: Options): Promis
 export const replayCommand = new Command('replay')
   .description('run a command and answer its calls to models from a recording: no key, no network, no cost')
   .usage('<file> [options] -- <command...>')
-  .argument('<file>', 'a recording or a HAR')
+  .argument('<file>', 'a recording, a HAR, or a folder of them')
   .argument('<command...>', 'the program and its arguments, after --')
   .addOption(new Option('--proxy', 'not needed: a replay answers every language').hideHelp())
   .option('--strict', 'exit 1 where a request differs or a reply is unused')

@@ -1,6 +1,13 @@
 // Runs a command with the hooks, and with the proxy where it is wanted. `record` and `replay` both run through here.
 
-import { type Action, type Ask, type HookSettings, SETTINGS_VARIABLE } from '../../capture/hook/protocol.ts';
+import type { CallListener } from '../../capture/events.ts';
+import {
+  type Action,
+  type Ask,
+  type HookSettings,
+  SETTINGS_VARIABLE,
+  type ToldEvent,
+} from '../../capture/hook/protocol.ts';
 import { hookVariables, isNode } from '../../capture/hook/variables.ts';
 import type { ProxyReplay } from '../../capture/proxy/options.ts';
 import type { RunningProxy } from '../../capture/proxy/server.ts';
@@ -9,7 +16,6 @@ import { keysInEnvironment, keyVariablesIn } from '../../masking/environment.ts'
 import type { TrafficPolicy } from '../../providers/traffic-policy.ts';
 import { built } from '../paths.ts';
 import { listenToHooks } from './hook-server.ts';
-import type { Journal } from './journal.ts';
 import { type Ending, runCommand } from './run-command.ts';
 import { Traffic } from './traffic.ts';
 
@@ -21,9 +27,23 @@ export interface Answers {
   addKeys(keys: string[]): void;
 }
 
+/** Takes a command's calls: a journal, or a folder of them. */
+export interface CallSink {
+  /** `source` tells apart the hooks' connections, which each number their calls from 1. */
+  add(event: ToldEvent, source: string): void;
+  /** For the proxy. */
+  listener: CallListener;
+  learnKeys(keys: string[]): void;
+  noteKeyVariables(names: string[]): void;
+  /** Has the hooks say which incoming request caused each call. */
+  followsRequests?: boolean;
+  endRequest?(incomingId: string): void;
+  endSource?(source: string): void;
+}
+
 export interface CaptureOptions {
   policy: TrafficPolicy;
-  journal?: Journal | undefined;
+  journal?: CallSink | undefined;
   answers?: Answers;
   useProxy: boolean;
   /** More variables for the command. */
@@ -53,6 +73,7 @@ function outerReplay(): HookSettings | undefined {
 function settingsFor(address: string, { policy, journal, answers }: CaptureOptions): HookSettings {
   const own: HookSettings = {
     ...(journal && { record: address }),
+    ...(journal?.followsRequests && { followsRequests: true }),
     ...(answers && { replay: address }),
     policy,
     nodePreload: built('node', 'preload', 'preload.cjs'),
@@ -79,6 +100,8 @@ export async function capture(command: string[], options: CaptureOptions): Promi
     traffic,
     answer: answers?.forHook,
     onEvent: (event, source) => journal?.add(event, source),
+    onRequestEnd: (id) => journal?.endRequest?.(id),
+    onDisconnect: (source) => journal?.endSource?.(source),
     onEnvironment(variables) {
       const keys = keysInEnvironment(variables);
       journal?.learnKeys(keys);

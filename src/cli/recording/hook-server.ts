@@ -11,6 +11,8 @@ export interface HookHandlers {
   onEnvironment(variables: Record<string, string>): void;
   /** `source` tells apart the connections, which each number their calls from 1. */
   onEvent(event: ToldEvent, source: string): void;
+  onRequestEnd(incomingId: string): void;
+  onDisconnect(source: string): void;
   answer?: ((ask: Ask) => Promise<Action>) | undefined;
 }
 
@@ -20,7 +22,8 @@ export interface HookServer {
   close(): Promise<void>;
 }
 
-export async function listenToHooks({ traffic, onEnvironment, onEvent, answer }: HookHandlers): Promise<HookServer> {
+export async function listenToHooks(handlers: HookHandlers): Promise<HookServer> {
+  const { traffic, onEnvironment, onEvent, onRequestEnd, onDisconnect, answer } = handlers;
   const address = await newPrivateAddress();
   const connections = new Map<Socket, EventDecoder>();
   let [sources, arrivals] = [0, 0];
@@ -38,6 +41,7 @@ export async function listenToHooks({ traffic, onEnvironment, onEvent, answer }:
       if (message.type === 'hello') traffic.runtimes.add(message.runtime);
       else if (message.type === 'environment') onEnvironment(message.variables);
       else if (message.type === 'notice') traffic.note(message);
+      else if (message.type === 'incoming-end') onRequestEnd(message.incomingId);
       else if (message.type === 'ask')
         void answer?.({ ...message, body: decodedBody(message).body }).then((action) =>
           socket.write(encode({ type: 'answer', id: message.id, ...action })),
@@ -50,7 +54,12 @@ export async function listenToHooks({ traffic, onEnvironment, onEvent, answer }:
       arrivals++;
       take(piece);
     });
-    socket.on('error', () => {}).on('close', () => disconnect(socket));
+    socket
+      .on('error', () => {})
+      .on('close', () => {
+        disconnect(socket);
+        onDisconnect(source);
+      });
   });
 
   async function close(): Promise<void> {

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import type { JournalReader } from '../../formats/journal/read.ts';
 import { remaskJournal } from '../../formats/journal/remask.ts';
 import { headerLine, JournalWriter, lineOf } from '../../formats/journal/write.ts';
 import { mayHoldKeys } from '../../masking/key-forms.ts';
@@ -9,7 +10,7 @@ import type { Mask } from '../../masking/mask.ts';
 import type { Exchange } from '../../model/recording.ts';
 import { nameOfFile } from '../../model/recording-names.ts';
 import type { PieceTable } from '../../model/request-pieces/table.ts';
-import type { JsonObject } from '../../util/json.ts';
+import { type JsonObject, mapStrings } from '../../util/json.ts';
 import { MAX_CALLS, MAX_FILE_BYTES, MEGABYTE } from '../../util/limits.ts';
 import { count } from '../../util/text.ts';
 import { warn } from '../output.ts';
@@ -43,8 +44,7 @@ export class JournalOutput {
   readonly #table: PieceTable;
   readonly #limits: Limits;
   readonly #parts: Part[] = [];
-  #run: JsonObject = {};
-  #id = randomUUID();
+  #run: JsonObject = { id: randomUUID() };
 
   constructor(out: OutFile, table: PieceTable, limits = LIMITS) {
     this.#out = out;
@@ -63,13 +63,28 @@ export class JournalOutput {
 
   /** The keys of the header of the file that calls are going to, or will go to. */
   get header(): JsonObject {
-    return { id: this.#id, name: nameOfFile(path.basename(this.#out.name)), ...this.#run };
+    return { name: nameOfFile(path.basename(this.#out.name)), ...this.#run };
   }
 
   /** Sets keys of the recording's `crewRecorder`. */
   describe(run: JsonObject): void {
     this.#run = { ...this.#run, ...run };
     for (const { file } of this.#parts) file.append(lineOf({ run }));
+  }
+
+  /** A run's title may hold a key that has been learnt since. */
+  maskHeader(mask: Mask): void {
+    this.#run = { ...mapStrings(this.#run, mask.text), id: this.#run.id };
+  }
+
+  /** Goes on with a journal that was closed. It is written anew, since a later line may refer to any earlier one. */
+  resume({ run, calls, otherEntries }: JournalReader): void {
+    const part = { file: new JournalFile(() => this.#out.name), writer: new JournalWriter(this.#table) };
+    this.#run = run;
+    this.#parts.push(part);
+    part.file.name = this.#out.name;
+    const lines = calls.map(({ exchange, order }) => part.writer.callLines(exchange, order));
+    part.file.replace([headerLine(run), ...lines, ...otherEntries.map(lineOf)]);
   }
 
   write(exchange: Exchange, order: number): void {
@@ -83,7 +98,7 @@ export class JournalOutput {
     }
     const number = this.#parts.length + 1;
     const part = { file: new JournalFile(() => this.#createFile(number)), writer: new JournalWriter(this.#table) };
-    if (number > 1) this.#id = randomUUID();
+    if (number > 1) this.#run = { ...this.#run, id: randomUUID() };
     this.#parts.push(part);
     part.file.append(headerLine(this.header) + part.writer.callLines(exchange, order));
   }

@@ -1,6 +1,7 @@
+import { CallOutcomes } from '../../analysis/overview/call-outcomes.ts';
 import type { CallListener } from '../../capture/events.ts';
 import type { ToldEvent } from '../../capture/hook/protocol.ts';
-import type { JournalCall } from '../../formats/journal/read.ts';
+import type { JournalCall, JournalReader } from '../../formats/journal/read.ts';
 import { keyVariablesIn } from '../../masking/environment.ts';
 import { keysInRequest } from '../../masking/key-mask.ts';
 import type { Mask } from '../../masking/mask.ts';
@@ -8,15 +9,11 @@ import { maskExchange } from '../../masking/recording.ts';
 import type { Exchange, Recording } from '../../model/recording.ts';
 import { PieceTable } from '../../model/request-pieces/table.ts';
 import { type JsonObject, mapStrings } from '../../util/json.ts';
-import { CallOutcomes } from '../../analysis/overview/call-outcomes.ts';
 import { JournalOutput, type Limits, type Saved } from './journal-output.ts';
-import { KnownKeys } from './known-keys.ts';
+import { KeyLearner } from './key-learner.ts';
 import type { LiveRun } from './live-run.ts';
 import { OpenCall } from './open-call.ts';
 import { OutFile } from './out-file.ts';
-
-/** Searching the file for new keys takes at most one part in this many of the recorder's time. */
-const SEARCH_PAUSE_FACTOR = 10;
 
 const nameOf = (id: number, source = '') => `${source} ${id}`;
 
@@ -29,7 +26,11 @@ interface Entry {
 export interface JournalOptions {
   /** It sees each call before it is masked. */
   amend?: (exchange: Exchange) => Exchange;
-  run?: Partial<Pick<Recording, 'roleNames' | 'parent'>>;
+  run?: Partial<Pick<Recording, 'id' | 'name' | 'roleNames' | 'parent'>>;
+  /** Given where several journals learn their keys together. */
+  keys?: KeyLearner;
+  /** What the file holds already, for a run that goes on after its end. */
+  earlier?: JournalReader | undefined;
   limits?: Limits;
   /** Called whenever a call begins, goes on or is written. */
   onChange?: ((run: LiveRun) => void) | undefined;
@@ -45,24 +46,30 @@ export class Journal implements LiveRun {
   readonly #amend: (exchange: Exchange) => Exchange;
   readonly #onChange: JournalOptions['onChange'];
   readonly #table = new PieceTable();
-  readonly #keys = new KnownKeys();
+  readonly #keys: KeyLearner;
+  readonly #sharesKeys: boolean;
   readonly #keyVariables = new Set<string>();
   readonly #outcomes = new CallOutcomes();
   readonly #open = new Map<string, Entry>();
   readonly #ended: Entry[] = [];
-  /** Keys that were learnt after calls had been written, and have not been looked for in them. */
-  readonly #lateKeys: string[] = [];
-  #hadLateKeys = false;
-  #search: NodeJS.Timeout | undefined;
-  #nextSearchAt = 0;
   #isClosed = false;
 
-  private constructor(out: OutFile, { amend = (exchange) => exchange, run = {}, limits, onChange }: JournalOptions) {
+  constructor(out: OutFile, options: JournalOptions) {
+    const { amend = (exchange) => exchange, run = {}, limits, onChange, keys, earlier } = options;
     this.#out = out;
     this.#output = new JournalOutput(out, this.#table, limits);
     this.#amend = amend;
     this.#onChange = onChange;
-    this.#output.describe({ ...mapStrings(run, this.mask.text), keyVariables: [] });
+    this.#sharesKeys = keys !== undefined;
+    this.#keys =
+      keys ??
+      new KeyLearner({
+        isEmpty: () => this.#output.isEmpty,
+        flush: () => this.flush(),
+        remask: (late) => this.remask(late),
+      });
+    if (earlier) this.#output.resume(earlier);
+    else this.#output.describe({ ...mapStrings(run, this.mask.text), keyVariables: [] });
     this.noteKeyVariables(keyVariablesIn(process.env));
   }
 
@@ -84,6 +91,10 @@ export class Journal implements LiveRun {
     return [...this.#ended, ...this.#open.values()];
   }
 
+  get hasOpenCalls(): boolean {
+    return this.#open.size > 0;
+  }
+
   get openCallTimes(): number[] {
     return this.#unwritten.map(({ call }) => call.at);
   }
@@ -91,26 +102,17 @@ export class Journal implements LiveRun {
   maskedOpenCalls(): JournalCall[] {
     return this.#unwritten.map(({ call, order }) => {
       const { res, ...rest } = maskExchange(call.pendingExchange(), this.mask);
-      return { exchange: { ...rest, res: res && this.#keys.streamMask.body(res) }, order };
+      return { exchange: { ...rest, res: res && this.#keys.known.streamMask.body(res) }, order };
     });
   }
 
   /** Hides every key that is known so far. */
   get mask(): Mask {
-    return this.#keys.mask;
+    return this.#keys.known.mask;
   }
 
   learnKeys(keys: string[]): void {
-    if (this.#isClosed) return;
-    const added = this.#keys.learn(keys);
-    if (added.length > 0 && !this.#output.isEmpty) {
-      this.#lateKeys.push(...added);
-      this.#search ??= setTimeout(() => this.#maskLateKeys(), Math.max(0, this.#nextSearchAt - performance.now()));
-    }
-    if (!this.#keys.areTooMany) return;
-    this.#writeEnded();
-    this.#maskLateKeys();
-    this.#keys.forgetOldest();
+    if (!this.#isClosed) this.#keys.learn(keys);
   }
 
   /** The names of variables that held a key, so that a replay can stand in for these and no others. */
@@ -139,10 +141,15 @@ export class Journal implements LiveRun {
     if (!entry) return;
     entry.call.add(event);
     if (event.type === 'call-request') this.learnKeys(keysInRequest('', [], entry.call.request));
-    if (event.type !== 'call-end') return;
+    if (event.type === 'call-end') this.#end(name);
+  }
+
+  #end(name: string): void {
+    const entry = this.#open.get(name);
+    if (!entry) return;
     this.#open.delete(name);
     // A proxy in this process first hands the end of the reply to the program.
-    if (this.#ended.push(entry) === 1) setImmediate(() => this.#writeEnded());
+    if (this.#ended.push(entry) === 1) setImmediate(() => this.flush());
   }
 
   /** For a `TappedCall` in this process. */
@@ -161,23 +168,34 @@ export class Journal implements LiveRun {
     this.#output.write(maskExchange(exchange, this.mask), ++this.#lastOrder);
   }
 
+  /** Writes a call as far as it came, since its process has gone. */
+  interrupt(id: number, source: string): void {
+    this.#end(nameOf(id, source));
+  }
+
   /** Writes the calls that are still open. An earlier recording is replaced only if the command and its calls went well. */
-  async close(hasSucceeded: boolean): Promise<Saved> {
+  finish(hasSucceeded: boolean): Saved {
     this.#isClosed = true;
+    this.#ended.push(...this.#open.values());
+    this.#open.clear();
+    this.flush();
+    if (!this.#sharesKeys) this.#keys.finish();
+    return this.#output.close(hasSucceeded ? this.#outcomes.flaw : 'The command did not succeed');
+  }
+
+  /** Finishes, and lets other commands write the file. */
+  async close(hasSucceeded: boolean): Promise<Saved> {
     try {
-      this.#ended.push(...this.#open.values());
-      this.#open.clear();
-      this.#writeEnded();
-      clearTimeout(this.#search);
-      // The quick search can miss a key that a stream cut up, so the end has one full pass.
-      if (this.#hadLateKeys || this.#lateKeys.length > 0) this.#remask();
-      return this.#output.close(hasSucceeded ? this.#outcomes.flaw : 'The command did not succeed');
+      return this.finish(hasSucceeded);
     } finally {
       await this.#out.release();
     }
   }
 
-  #writeEnded(): void {
+  /** Writes the calls that have ended. */
+  flush(): void {
+    if (this.#ended.length === 0) return;
+    if (this.#output.isEmpty) this.#output.maskHeader(this.mask);
     for (const { call, order } of this.#ended.splice(0)) {
       const exchange = this.#amend(call.exchange());
       this.#outcomes.add(exchange);
@@ -186,19 +204,9 @@ export class Journal implements LiveRun {
     this.#onChange?.(this);
   }
 
-  /** A prompt may have held a key before any request carried it. */
-  #maskLateKeys(): void {
-    clearTimeout(this.#search);
-    this.#search = undefined;
-    if (this.#lateKeys.length === 0) return;
-    const start = performance.now();
-    this.#hadLateKeys = true;
-    if (this.#output.mayHold(this.#lateKeys.splice(0))) this.#remask();
-    this.#nextSearchAt = start + (performance.now() - start) * SEARCH_PAUSE_FACTOR;
-  }
-
-  #remask(): void {
-    this.#keys.forgetPieces();
-    this.#output.remask(this.mask);
+  /** Masks the file again if it may hold one of `keys`, or in any case where none are given. */
+  remask(keys?: string[]): void {
+    this.#output.maskHeader(this.mask);
+    if (!keys || this.#output.mayHold(keys)) this.#output.remask(this.#keys.freshMask());
   }
 }

@@ -66,6 +66,11 @@ export class OutFile {
     });
   }
 
+  /** For a name that is this command's own, such as one with a random part. */
+  static unclaimed(name: string): OutFile {
+    return new OutFile(name, path.resolve(name), null, () => {});
+  }
+
   /** Makes an empty file beside this one, such as `run.new.json` or else `run.new-2.json`, and returns its name. */
   createBeside(label: string): string {
     const { dir, name, ext } = path.parse(this.#realPath);

@@ -3,6 +3,7 @@
 import { type FSWatcher, lstatSync, readdirSync, watch } from 'node:fs';
 import path from 'node:path';
 import { digest } from '../../util/digest.ts';
+import { RUN_FILE_NAME } from '../files.ts';
 import { fingerprintOf, RunFile } from './run-file.ts';
 
 /** Real paths. */
@@ -10,9 +11,6 @@ export interface GivenPaths {
   files: string[];
   folders: string[];
 }
-
-/** Hidden files and subfolders are not served. */
-const RUN_FILE_NAME = /^[^.].*\.(jsonl?|har)$/i;
 
 function orElse<Value>(work: () => Value, fallback: Value): Value {
   try {
