@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { callsIn, cli, scratch } from '../support/files.js';
 import { HEX } from '../support/masking-samples.js';
 import { PLAIN_REPLY, promptsOf, recorded } from '../support/recorded-program.js';
+import { needs, SLOW } from '../support/tags.js';
 import { hasTrip, TRIP_DIR } from '../support/trip.js';
 
 const ONE_CALL = { 'main.mjs': "console.log(await (await ask('plain')).text());" };
@@ -154,7 +155,6 @@ test('--checks and --fail-on fail a run that is saved all the same', async () =>
 // The trip, with its server made to tell what it got and what it wrote.
 const TRIP = `
 import { ServerResponse } from 'node:http';
-import { needs, SLOW } from '../support/tags.js';
 const replies = new Map();
 for (const name of ['write', 'end']) {
   const original = ServerResponse.prototype[name];
