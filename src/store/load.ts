@@ -44,6 +44,7 @@ export async function loadRecording(store: Store, id: string): Promise<Recording
   // A file stores only the number of log rows of each action, so the rows must be in the order of their actions.
   const logs = logRows.toSorted((a, b) => (actionOf(a) ?? actionRows.length) - (actionOf(b) ?? actionRows.length));
   const callPositions = new Map(callRows.map(({ key }, position) => [key, position]));
+  const [blame] = callRows.flatMap((row, call) => (row.blame ? [{ call, ...row.blame }] : []));
 
   const { screenplay: outputText, shot: screenshot, profile: appId = null, ...sameNames } = details;
   const recording = newRecording({
@@ -55,6 +56,7 @@ export async function loadRecording(store: Store, id: string): Promise<Recording
     name: row.name,
     topic: row.topic,
     ...(noteRows.length > 0 && { notes: noteRows.map((note) => noteOfRow(note, callPositions)) }),
+    ...(blame && { blame }),
     logs: logs.map(({ text }) => text),
     actions: actionRows.map(({ key, kind, at, topic, screenplay, upload }) => {
       const result = lastOf.get(key);
@@ -62,7 +64,7 @@ export async function loadRecording(store: Store, id: string): Promise<Recording
       const replaced = shown(result === final ? undefined : result);
       return newAction({ kind, at, topic, outputText: screenplay, upload, logRows: logCount, ...replaced });
     }),
-    exchanges: callRows.map(({ runId: _runId, order: _order, tabId: _tabId, key, actionKey, ...call }) =>
+    exchanges: callRows.map(({ runId: _runId, order: _order, tabId: _tabId, blame: _blame, key, actionKey, ...call }) =>
       newExchange({
         ...call,
         action: actionOf({ actionKey }),

@@ -3,7 +3,7 @@
 import type { DBSchema } from 'idb';
 import type { ChatMark } from '../model/chat-fingerprint.ts';
 import type { Anchor, Note } from '../model/notes.ts';
-import type { Action, Exchange, Recording } from '../model/recording.ts';
+import type { Action, Blame, Exchange, Recording } from '../model/recording.ts';
 import type { RunRow } from '../model/run-row.ts';
 import type { Body } from '../util/bytes.ts';
 import type { JsonObject } from '../util/json.ts';
@@ -55,7 +55,11 @@ export interface ActionRow extends Part, Pick<Action, 'kind' | 'at' | 'topic' | 
   chats?: { ids: number[]; lines: ChatMark['lines']; at: number };
 }
 
-export type CallRow = ActionPart & Omit<Exchange, 'req' | 'res' | 'action'> & { tabId?: number };
+export interface CallRow extends ActionPart, Omit<Exchange, 'req' | 'res' | 'action'> {
+  tabId?: number;
+  /** Blame's answer is kept on the call that it names, since a split or a merge changes the calls' numbers. */
+  blame?: Omit<Blame, 'call'>;
+}
 export type LogRow = ActionPart & { text: string };
 /** One state of a chat. Its pictures are stored with the bodies, under its action's key. */
 export interface ResultRow extends ActionPart {

@@ -5,7 +5,7 @@ import { chatResultsOf, ledgerFits, plainLedger } from '../model/ledger.ts';
 import type { Ledger, Recording } from '../model/recording.ts';
 import { contentId, startedAt } from '../model/recording-id.ts';
 import { digest } from '../util/digest.ts';
-import { unique } from '../util/json.ts';
+import { sameJson, unique } from '../util/json.ts';
 import { alignedLedger } from './align-ledger.ts';
 import { takeBinState } from './bin.ts';
 import { dropUnusedPieces, RequestWriter } from './bodies.ts';
@@ -152,6 +152,21 @@ async function addCalls(union: Union): Promise<void> {
   for (const runId of rewritten) await dropUnusedPieces(transaction, runId);
 }
 
+/** A file's answer from `blame` replaces an earlier one. */
+async function addBlame({ transaction, file, ledger, changed }: Union): Promise<void> {
+  if (!file.blame) return;
+  const { call: decidingCall, ...rates } = file.blame;
+  const calls = transaction.objectStore('calls');
+  for (const [position, key] of ledger.calls.entries()) {
+    const stored = await calls.index('key').get(key);
+    const blame = position === decidingCall ? rates : undefined;
+    if (!stored || sameJson(stored.blame, blame)) continue;
+    const { blame: _earlier, ...row } = stored;
+    await calls.put({ ...row, ...(blame && { blame }) });
+    changed.add(stored.runId);
+  }
+}
+
 async function addLogs(union: Union): Promise<void> {
   const { transaction, file, ledger, changed } = union;
   const [logs, owners] = [transaction.objectStore('logs'), actionOfEachLog(file)];
@@ -255,7 +270,7 @@ async function unite(union: Union, options: ImportOptions): Promise<Imported> {
   const { outputText: screenplay, screenshot: shot, appId: profile } = file;
   if (isNew) await addRun(transaction, { ...file, screenplay, shot, profile, at: start, changedAt: ledger.changedAt });
   else await takeCover(union);
-  for (const step of [addActions, addCalls, addLogs, addResults, claimActions]) await step(union);
+  for (const step of [addActions, addCalls, addBlame, addLogs, addResults, claimActions]) await step(union);
 
   const id = await holderOfFile(union);
   if (id !== file.id) await dissolve(transaction, file.id, id);
