@@ -56,6 +56,7 @@ test('the author’s counts come out, all inconclusive, from interleaved calls, 
   expect(results.comparisons[0]).toEqual({
     a: 'old',
     b: 'new',
+    better: null,
     metric: 'caught',
     p: expect.closeTo(0.545, 3),
     conclusive: false,

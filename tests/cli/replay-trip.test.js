@@ -2,12 +2,12 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { cli, scratch } from '../support/files.js';
+import { needs } from '../support/tags.js';
 import { hasTrip, TRIP_DIR, TRIP_SDKS } from '../support/trip.js';
 
 // Without RECORD its provider is closed before the first call. The six pipelines then run at once.
 const SCRIPT = `
 import { serve } from './server.js';
-import { needs } from '../support/tags.js';
 const { run } = await import(process.env.PIPELINE ?? './pipeline.js');
 const server = await serve();
 const one = (sdk) => run(sdk, server.base, '3 days in Lisbon', { dynamic: Boolean(process.env.DATED) });

@@ -2,12 +2,12 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { cli, readRecorded, scratch } from '../support/files.js';
 import { listen } from '../support/proxy.js';
+import { SLOW } from '../support/tags.js';
 
 const PROGRAM = `
 import { execFileSync } from 'node:child_process';
 import { request } from 'node:http';
 import { Worker, isMainThread } from 'node:worker_threads';
-import { SLOW } from '../support/tags.js';
 const { OPENAI_BASE_URL, OPENAI_API_KEY, STYLE = 'short', MODE } = process.env;
 const url = OPENAI_BASE_URL + '/chat/completions';
 const body = (job, text) => JSON.stringify({ model: 'm', stream: true, messages: [

@@ -79,7 +79,7 @@ test('Delete names a ticked run that a search hides, and Undo brings both back t
   await fill(viewer, 'Search any text', 'woof');
   await seeText(viewer, '1 run found in 2');
   await click('.run-list input[aria-label="dogs"]');
-  await seeText(viewer, '2 chosen');
+  await seeText(viewer, '2 selected');
   await press(viewer, 'Delete');
   await expect.poll(() => textsOf(viewer, 'dialog strong')).toEqual(['cats · topic', 'dogs · topic']);
   await expectCalls(viewer, [1, 2]);

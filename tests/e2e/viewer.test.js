@@ -76,7 +76,7 @@ test('a run opens on its findings, which lead to the call, and Back returns', as
 });
 
 test('the writer shows the adopted draft, the changes and a hand edit, and the critic the break and the repair', async () => {
-  await show('#/run/full/writer', 'Draft 2Passed, 18Adopted');
+  await show('#/run/full/writer', 'Draft 2Passed, 18Used for the chat');
   await press(viewer, 'Changes from draft 1');
   await seeText(viewer, 'first', 'del');
   await show('#/run/faulty/writer', 'Edited by hand');

@@ -117,7 +117,7 @@ test('on Azure another model is another deployment', () => {
 test('an address with no scheme is answered with the one that was meant', () => {
   expect(whyNotAnAddress('localhost:11434').en).toContain('such as http://localhost:11434');
   expect(whyNotAnAddress('models.example/v1').en).toContain('such as https://models.example/v1');
-  expect(whyNotAnAddress('https://me:pw@models.example').en).toContain('no login');
+  expect(whyNotAnAddress('https://me:pw@models.example').en).toContain('user name or password');
 });
 
 test('a request that is cut is refused, and one that is masked or kept by the provider is warned of', () => {

@@ -39,7 +39,7 @@ test.each([
   ['tools', '[1]', 'should be a JSON list'],
   ['settings', '[]', 'should be a JSON object'],
   ['settings', '{"messages": []}', 'is not a setting'],
-  ['model', ' ', 'Name a model'],
+  ['model', ' ', 'Enter a model name'],
   ['repeats', '', 'whole number'],
   ['repeats', '2.5', 'whole number'],
   ['repeats', '5001', 'whole number'],

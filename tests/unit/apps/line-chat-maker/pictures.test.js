@@ -190,7 +190,7 @@ describe('an order with no picture', () => {
     ['a job just ordered', [order], 'waiting', /still being made/],
     ['a running job', [order, running], 'waiting', /still being made/],
     ['a poll that the app repeats', [order, poll({}, { status: 502 })], 'waiting', /still being made/],
-    ['a reload', [gemini({}, { state: 'interrupted', status: null, res: null })], 'abandoned', /broken off/],
+    ['a reload', [gemini({}, { state: 'interrupted', status: null, res: null })], 'abandoned', /stopped waiting/],
     ['a reply that the exporter cut', [gemini({}, { res: '{"cand', resGap: 'exporter' })], 'unrecorded', /exporter/],
     ['a destroyed download', [order, done, file({ res: '\uFFFDPNG\r\n' })], 'unrecorded', /recording/],
     ['an unrecorded download', [order, done], 'unrecorded', /not in this recording/],
