@@ -42,6 +42,7 @@ describe('real recordings', needs(hasReal), () => {
       findings,
       hints: _hints,
       profile,
+      output,
       calls,
       notRead,
       cost,
@@ -50,7 +51,7 @@ describe('real recordings', needs(hasReal), () => {
     const rules = findings.map(({ rule }) => rule).filter((rule) => !RULES_NOT_IN_TRUTH.includes(rule));
     expect({ ...facts, findings: [...new Set(rules)].sort() }).toEqual(readJson(real('truth.json'))[name]);
     expect([cost.dollars > 0, cost.unknown, cost.assumed.includes('Groq')]).toEqual([true, facts.roles.image, true]);
-    expect([profile, notRead]).toEqual(['line-chat-maker', []]);
+    expect([profile, notRead, output]).toEqual(['line-chat-maker', [], null]);
     const executorCalls = calls.filter(({ role }) => role === 'executor');
     expect(executorCalls).toHaveLength(facts.roles.executor);
   });
