@@ -2,6 +2,7 @@
 import {
   APOLOGY,
   agentAsTool,
+  askedAgain,
   FACTS,
   PIECE,
   retrieval,
@@ -44,9 +45,17 @@ const delegation = agentAsTool(
   ['Crew Manager', 'Tea Researcher'],
   ['delegate_work_to_coworker', { task: SUBJECT, context: 'It is for the newsletter.', coworker: 'Tea Researcher' }],
 );
+const hierarchical = { ...delegation, agents: { ...delegation.agents, 'Crew Manager': 'You are Crew Manager' } };
+
+const research = agentAsTool(['editor', 'research'], ['research', { subject: SUBJECT }]);
 
 const code = (thought, line) => ({ text: `Thought: ${thought}\n<code>\n${line}\n</code>` });
 const finalAnswer = (answer) => ({ tool: ['final_answer', { answer }] });
+const managed = agentAsTool(['editor', 'researcher'], null, [
+  code('I will have the facts looked up.', `print(researcher(task="${SUBJECT}"))`),
+  finalAnswer(FACTS),
+  code('I can write the piece now.', `final_answer("${PIECE}")`),
+]);
 
 export const EXAMPLES = {
   'agents-py': {
@@ -65,7 +74,8 @@ export const EXAMPLES = {
     program: 'node/ai-sdk.js',
     scenarios: {
       chain: twoFunctions,
-      'as-tool': agentAsTool(['editor', 'research'], ['research', { subject: SUBJECT }]),
+      'as-tool': research,
+      loop: askedAgain(research),
       'tool-error': { ...throwingTool('billing'), isUnnamed: true },
       retrieval,
     },
@@ -75,7 +85,8 @@ export const EXAMPLES = {
     environment: 'crewai',
     scenarios: {
       sequential: sequence(['Tea Researcher', 'Newsletter Editor']),
-      hierarchical: { ...delegation, agents: { ...delegation.agents, 'Crew Manager': 'You are Crew Manager' } },
+      hierarchical,
+      loop: askedAgain(hierarchical),
       'tool-error': throwingTool('Billing Clerk'),
     },
   },
@@ -94,7 +105,8 @@ export const EXAMPLES = {
     program: 'python/pydantic_agents.py',
     environment: 'openai',
     scenarios: {
-      'as-tool': agentAsTool(['editor', 'research'], ['research', { subject: SUBJECT }]),
+      'as-tool': research,
+      loop: askedAgain(research),
       'tool-error': { ...throwingTool('billing'), isUnnamed: true },
     },
   },
@@ -118,11 +130,8 @@ export const EXAMPLES = {
     program: 'python/smolagents_agents.py',
     environment: 'openai',
     scenarios: {
-      'as-tool': agentAsTool(['editor', 'researcher'], null, [
-        code('I will have the facts looked up.', `print(researcher(task="${SUBJECT}"))`),
-        finalAnswer(FACTS),
-        code('I can write the piece now.', `final_answer("${PIECE}")`),
-      ]),
+      'as-tool': managed,
+      loop: askedAgain(managed),
       'tool-error': { ...throwingTool('billing', finalAnswer(APOLOGY)), isUnnamed: true },
     },
   },

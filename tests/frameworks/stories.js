@@ -66,6 +66,13 @@ export const agentAsTool = ([editor, researcher], tool, replies = [{ tool }, { t
   nested: { [researcher]: editor },
 });
 
+/** The loop of a framework that has no transfers: an agent gives another the same task three times, for the same answer. */
+export function askedAgain({ steps: [ask, answer, end], ...story }) {
+  const after = (at) => (at > 0 ? { [at - 1]: 'text' } : {});
+  const steps = [ask, answer, ask, answer, ask, answer, end].map((step, at) => ({ ...step, from: after(at) }));
+  return { ...story, steps, findings: ['tool-call-repeated'] };
+}
+
 export const sequence = ([researcher, editor]) => ({
   agents: { [researcher]: shop.RESEARCHER, [editor]: shop.EDITOR },
   steps: [

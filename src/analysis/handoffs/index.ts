@@ -1,6 +1,6 @@
 // Which call fed which, worked out from the traffic alone.
 
-import type { Run } from '../../model/run.ts';
+import { type Run, turnOf } from '../../model/run.ts';
 import { atOnce, type Steps } from '../../util/time-slicing.ts';
 import { type NestedAgent, nestedAgentsIn } from '../threads/nested-agents.ts';
 import { type Handoff, inferHandoffs } from './infer.ts';
@@ -14,7 +14,14 @@ export { type Place, traceText, type Where } from './trace-text.ts';
 const known = new WeakMap<Run['threads'], Handoff[]>();
 
 function* findHandoffs(run: Run): Steps<Handoff[]> {
-  const matched = yield* inferHandoffs(run);
+  const nested = new Map(nestedAgentsOf(run).map((agent) => [agent.calls[0], agent]));
+  // A nested agent has its task from the call that ran it, even if an earlier step wrote the same words.
+  const isEarlierTask = ({ from, to, received }: Handoff) => {
+    const { caller, task = '' } = nested.get(to) ?? {};
+    if (!caller || caller === from || turnOf(run, caller)?.thread !== turnOf(run, from)?.thread) return false;
+    return task !== '' && (task.includes(received) || received.includes(task));
+  };
+  const matched = (yield* inferHandoffs(run)).filter((one) => !isEarlierTask(one));
   // A match says more than the structure does, since it tells whether the text arrived whole.
   const pairs = new Set(matched.map(pairKey));
   const stated = structuralHandoffs(run).filter((one) => one.kind === 'transfer' || !pairs.has(pairKey(one)));

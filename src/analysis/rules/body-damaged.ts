@@ -19,8 +19,8 @@ export const bodyDamaged: Rule = {
         : say('The grid cannot be shown until you supply the picture file.', '補上圖片檔之前無法顯示格盤。');
       return {
         what: say(
-          `The recorded content of ${plural(calls.length, 'request')} is ${reason.en}.`,
-          `有 ${calls.length} 個請求錄到的內容${reason.zh}。`,
+          `The recorded content of ${plural(calls.length, 'call')} is ${reason.en}.`,
+          `有 ${calls.length} 次呼叫錄到的內容${reason.zh}。`,
         ),
         why: calls.every(({ exchange }) => exchange.state === 'done')
           ? say(

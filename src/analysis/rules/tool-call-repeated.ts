@@ -4,6 +4,7 @@ import { count, excerpt, say } from '../../util/text.ts';
 import { transferTarget } from '../frameworks/index.ts';
 import { failureOf } from '../text/tool-errors.ts';
 import { signatureOf } from '../threads/message-history.ts';
+import { toolsWithResults } from '../threads/observations.ts';
 import { type Fault, type Rule, tokensAndTime } from './rule.ts';
 import { groupFaults, limitedEvidence, uniqueCalls } from './shared/group-faults.ts';
 
@@ -72,11 +73,24 @@ function pollsAmong(uses: Use[]): Set<Use> {
   return polls;
 }
 
-function repeatsIn(run: Run, { turns }: Thread): Fault[] {
-  // Transfers that repeat are for `handoff-loop`.
-  const uses = turns
-    .flatMap(({ call, tools }) => tools.map((tool) => ({ call, tool })))
-    .filter(({ tool }) => tool.result !== null && !transferTarget(tool));
+/** A thread's tool calls, for each thing that the user asked. After a new question, a model is right to look again. */
+function usesByQuestion({ turns }: Thread): Use[][] {
+  const [questions, asked] = [[[]] as Use[][], new Set<string>()];
+  let hasAnswered = false;
+  for (const [at, turn] of turns.entries()) {
+    const question = turn.news.findLast(({ role }) => role === 'user')?.text;
+    if (question !== undefined && hasAnswered && !asked.has(question)) questions.push([]);
+    if (question !== undefined) asked.add(question);
+    const tools = toolsWithResults(turn, turns[at + 1]);
+    hasAnswered = tools.length === 0;
+    // Transfers that repeat are for `handoff-loop`.
+    for (const tool of tools)
+      if (tool.result !== null && !transferTarget(tool)) questions.at(-1)?.push({ call: turn.call, tool });
+  }
+  return questions;
+}
+
+function repeatsIn(run: Run, uses: Use[]): Fault[] {
   if (uses.length < MIN_REPEATS) return [];
   const polls = pollsAmong(uses);
   const keyOf = ({ tool }: Use) => [signatureOf(tool), tool.result, ...attachedTo(run, tool)].join('\n');
@@ -92,5 +106,5 @@ export const toolCallRepeated: Rule = {
   id: 'tool-call-repeated',
   severity: 'warning',
   title: say('The same tool call, again and again', '同樣的工具呼叫一再重複'),
-  find: (run) => run.threads.flatMap((thread) => repeatsIn(run, thread)),
+  find: (run) => run.threads.flatMap(usesByQuestion).flatMap((uses) => repeatsIn(run, uses)),
 };

@@ -1,8 +1,8 @@
 import { type Role, type Run, roleOfCall, type Turn } from '../../model/run.ts';
 import { memoize } from '../../util/memoize.ts';
 import { excerpt, say } from '../../util/text.ts';
-import { textToolCalls } from '../frameworks/index.ts';
 import { failureOf, frameworkErrorIn, looksLikeError } from '../text/tool-errors.ts';
+import { writtenToolCalls } from '../threads/observations.ts';
 import { earlierToolUsesOf, type ToolUse, toolUsesOf } from '../threads/tool-uses.ts';
 import { turnsInOrder } from '../threads/turns.ts';
 import type { Fault, Rule } from './rule.ts';
@@ -16,9 +16,6 @@ export interface FailedTool extends ToolUse {
   isHint: boolean;
 }
 
-/** Stands for the tool of an agent that acts by writing code. */
-const CODE_TOOL = { id: '', name: 'code', arguments: '' };
-
 /** Some frameworks report an error in a plain message, or after the reply, and not as a tool's result. */
 function errorsSentAsText(run: Run): ToolUse[] {
   const latestOfRole = new Map<Role | undefined, Turn>();
@@ -30,8 +27,7 @@ function errorsSentAsText(run: Run): ToolUse[] {
     const latest = news.findLast(({ role }) => role === 'user')?.text ?? '';
     const result = [appended, latest].find(frameworkErrorIn);
     if (!asked || !result || asked.call.request.messages.at(-1)?.text === result) return [];
-    const { text } = asked.call.reply;
-    const written = [...textToolCalls(text), ...(/<code>|```py/.test(text) ? [CODE_TOOL] : [])];
+    const written = writtenToolCalls(asked.call.reply.text);
     const candidates = asked.tools.length > 0 ? asked.tools.filter((tool) => tool.result === null) : written;
     const tool = candidates.find(({ name }) => result.includes(name)) ?? candidates[0];
     if (!tool) return [];

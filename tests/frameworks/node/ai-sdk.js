@@ -53,4 +53,5 @@ async function answer() {
   return (await generateText({ model, system, prompt: shop.POLICY_QUESTION })).text;
 }
 
-console.log(await { chain, 'as-tool': newsletter, 'tool-error': billing, retrieval: answer }[process.argv[2]]());
+const scenarios = { chain, 'as-tool': newsletter, loop: newsletter, 'tool-error': billing, retrieval: answer };
+console.log(await scenarios[process.argv[2]]());

@@ -21,7 +21,7 @@ def newsletter():
         backstory=f"You are a meticulous reader of trade papers. {shop.RESEARCHER}",
         llm=llm,
     )
-    if scenario == "hierarchical":
+    if scenario in ("hierarchical", "loop"):
         task = Task(description="Write this week's piece on {topic}.", expected_output="One paragraph.")
         return Crew(agents=[researcher], tasks=[task], process=Process.hierarchical, manager_llm=llm)
     editor = Agent(

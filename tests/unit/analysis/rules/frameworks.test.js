@@ -21,6 +21,16 @@ test.each(TRUTH.filter(([file]) => !UNMARKED.includes(file)))('%s has its own fi
   );
 });
 
+test('each of the eleven frameworks has a healthy run, a tool that throws and a loop', () => {
+  const programs = new Set(TRUTH.map(([, { program }]) => program));
+  const kindsIn = (wanted) =>
+    TRUTH.filter(([, { program }]) => program === wanted).map(([, { findings }]) =>
+      `${findings}`.replace(/handoff-loop|tool-call-repeated/, 'loop'),
+    );
+  expect(programs.size).toBe(11);
+  for (const program of programs) expect(new Set(kindsIn(program))).toEqual(new Set(['', 'tool-failed', 'loop']));
+});
+
 test.each(UNMARKED)('%s does not show that its tool threw, so nothing is claimed', (file) => {
   const run = runOf(file);
   const results = run.threads.flatMap(({ turns }) => turns.flatMap(({ tools }) => tools));

@@ -180,6 +180,27 @@ test('an error after a tool call in the ReAct format is found', () => {
   expect(found(cook('openai-chat', [{ text: action, user }], { tools: [] }))).toEqual([['tool-failed', [0], null]]);
 });
 
+test('a tool that is asked again after each new question is no repeat, unlike after one and the same nudge', () => {
+  const chat = (...said) =>
+    cook(
+      'openai-chat',
+      said.flatMap((user) => [pantry(STOCKED), { text: 'Two bags', user }]),
+    );
+  expect(found(chat('And now?', 'Is there enough?', 'Thanks'))).toEqual([]);
+  expect(found(chat('Go on', 'Go on', 'Go on', 'Go on'))).toEqual([['tool-call-repeated', [2, 4, 6], null]]);
+});
+
+test.each(['Action: check_pantry\nAction Input: {"item": "rice"}', '<code>\nprint(check_pantry("rice"))\n'])(
+  'a repeat of %j is found, though its results come as text',
+  (text) => {
+    const steps = (...results) => results.map((result) => ({ text, user: `Observation: ${result}` }));
+    expect(found(cook('openai-chat', steps(2, 2, 2), { tools: [] }))).toEqual([
+      ['tool-call-repeated', [0, 1, 2], null],
+    ]);
+    expect(found(cook('openai-chat', steps(2, 2, 3), { tools: [] }))).toEqual([]);
+  },
+);
+
 test('polling until the result changes is no repeat, with or without a sleep between', () => {
   const [running, done, sleep] = [pantry('running'), pantry('done'), use('find_recipes', { guests: 1 }, 'slept')];
   expect(found(cook('openai-chat', [running, running, running, done]))).toEqual([]);
