@@ -10,12 +10,14 @@ import { gemini } from './gemini/index.ts';
 import { geminiInteractions } from './gemini-interactions.ts';
 import { ollama } from './ollama.ts';
 import { openAiChat } from './openai-chat.ts';
+import { openAiCompletions } from './openai-completions.ts';
 import { openAiResponses } from './openai-responses/index.ts';
 
 /** The APIs that we read. The first that fits a call reads it. */
 export const PROVIDERS: Provider[] = [
   anthropic,
   openAiChat,
+  openAiCompletions,
   openAiResponses,
   gemini,
   geminiInteractions,

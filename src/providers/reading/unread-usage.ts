@@ -3,7 +3,7 @@ import { asNumber, asObject, type JsonObject } from '../../util/json.ts';
 import { readGeminiUsage } from '../gemini/index.ts';
 import { readOpenAiUsage } from '../openai-chat.ts';
 
-/** The usage that a reply states in an API that we do not otherwise read, such as legacy completions. */
+/** The usage that a reply states in an API that we do not otherwise read, such as reranking. */
 export function usageOfUnread(reply: JsonObject): Usage | null {
   const usage = asObject(reply.usage);
   // A reranker only reads, so its total is its input.

@@ -272,9 +272,24 @@ test('a stream that the user stopped or the recording cut is not the provider’
 });
 
 test.each([
+  { choices: [{ text: 'Good day', finish_reason: 'length' }] },
+  events({ choices: [{ text: 'Good' }] }, { choices: [{ text: ' day', finish_reason: 'length' }] }, '[DONE]'),
+])('a completion of one prompt is read: %j', (res) => {
+  for (const prompt of ['hi', ['hi']]) {
+    const call = callTo('/v1/completions', res, { model: 'e', prompt });
+    expect(call).toMatchObject({
+      api: 'openai-completions',
+      request: { model: 'e', messages: [{ role: 'user', text: 'hi' }] },
+      reply: { text: 'Good day' },
+    });
+    expect(rulesOf(call)).toEqual(['reply-truncated']);
+  }
+});
+
+test.each([
   ['/model/us.vendor.m-v1%3A0/invoke', { taskType: 'TEXT_IMAGE' }, { images: [] }, 'us.vendor.m-v1:0'],
   ['/v2/rerank', { model: 'm', documents: ['a'] }, { results: [] }, 'm'],
-  ['/v1/completions', { model: 'e', prompt: 'hi' }, { choices: [] }, 'e'],
+  ['/v1/completions', { model: 'e', prompt: ['hi', 'ho'] }, { choices: [] }, 'e'],
   ['/api/chat', ASK, 'Plain words from an app’s own server', 'm'],
 ])('%s is named as not read, and fails only on an HTTP error', (path, req, res, model) => {
   const call = callTo(path, res, req);
