@@ -6,7 +6,9 @@ import type { Framework } from './framework.ts';
 export const openaiAgents: Framework = {
   transferTarget({ name, result }) {
     const confirmed = result?.startsWith('{"assistant"') && asString(asObject(parseJson(result)).assistant);
-    return confirmed || (/^transfer_to_(.+)$/.exec(name)?.[1] ?? null);
+    // Its first releases print a Python dictionary.
+    const printed = /^\{'assistant': '(.+)'\}$/.exec(result ?? '')?.[1];
+    return confirmed || (printed ?? /^transfer_to_(.+)$/.exec(name)?.[1] ?? null);
   },
   toolErrors: [
     /^An error occurred while (?:running the tool|parsing tool arguments)\./,

@@ -10,20 +10,18 @@ import { personaOf } from './titles.ts';
 import { isOrder, jobWordsIn, labelled, namesJob } from './wording.ts';
 
 const WORD = /[\p{L}\p{N}]+/gu;
-const BLANK = '\u0000';
+export const BLANK = '\u0000';
+const BLANKS = new RegExp(`${BLANK}(?: ${BLANK})+`, 'g');
 const MAX_COMPARED_LENGTH = 8000;
 
-const wordsIn = (text: string) => new Set(text.toLowerCase().match(WORD));
+export const wordsIn = (text: string) => new Set(text.toLowerCase().match(WORD));
 
 /** A value of several words leaves one blank. */
-const blankOut = (text: string, words: Set<string>) =>
-  text
-    .replace(WORD, (word) => (words.has(word.toLowerCase()) ? BLANK : word))
-    .split(`${BLANK} ${BLANK}`)
-    .join(BLANK);
+export const blankOut = (text: string, words: Set<string>) =>
+  text.replace(WORD, (word) => (words.has(word.toLowerCase()) ? BLANK : word)).replace(BLANKS, BLANK);
 
-const systemOf = ({ calls: [first] }: Group) => first?.request.system.slice(0, MAX_COMPARED_LENGTH) ?? '';
-const titleOf = (group: Group) => group.agentName ?? personaOf(group.prompt.sentences);
+export const systemOf = ({ calls: [first] }: Group) => first?.request.system.slice(0, MAX_COMPARED_LENGTH) ?? '';
+export const titleOf = (group: Group) => group.agentName ?? personaOf(group.prompt.sentences);
 
 /**
  * The words that the app filled in. They stand in both the system prompt and the first message, and two requests are equal

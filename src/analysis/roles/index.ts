@@ -7,6 +7,7 @@ import { readThreads } from '../threads/index.ts';
 import { turnsInOrder } from '../threads/turns.ts';
 import { regroupByAgent } from './by-agent.ts';
 import { splitByChain } from './by-chain.ts';
+import { mergeFanOuts } from './by-fan-out.ts';
 import { groupByPrompt, hasNoPrompt } from './by-prompt.ts';
 import { mergeByTemplate } from './by-template.ts';
 import { functionNames, ownCallSites, splitByCallSite } from './call-sites.ts';
@@ -14,18 +15,20 @@ import { applyCorrections, type NamedRole, type RoleNames } from './corrections.
 import { nameGroups } from './names.ts';
 import { type Prompt, promptsOf } from './prompt.ts';
 import { inCallOrder, splitGroup } from './regroup.ts';
-import { authorsOf, statedNames } from './stated-names.ts';
+import { authorsOf, splitByRoute, statedNames } from './stated-names.ts';
 
 /** Starts from the prompts, and lets each stronger kind of evidence correct the grouping: the framework, the code, the user. */
 function inferRoles(prompts: Map<Call, Prompt>, threads: Thread[], stored: RoleNames): NamedRole[] {
   if (prompts.size === 0) return [];
   const traffic = { prompts, turns: new Map(turnsInOrder(threads).map((turn) => [turn.call, turn])) };
   const authors = authorsOf(threads);
-  const agents = mergeByTemplate(regroupByAgent(groupByPrompt(prompts, threads), traffic)).flatMap((group) =>
+  const templates = mergeByTemplate(regroupByAgent(groupByPrompt(prompts, threads), traffic));
+  const authored = mergeFanOuts(templates, traffic).flatMap((group) =>
     group.agentName
       ? group
       : splitGroup(group, (call) => (hasNoPrompt(call) ? `${call.api}` : authors.get(call)), traffic),
   );
+  const agents = splitByRoute(authored, threads, traffic);
   const sites = ownCallSites(agents);
   const groups = inCallOrder(
     agents

@@ -9,6 +9,7 @@ import { isEmbedding } from '../threads/turns.ts';
 import { firstWordsOf } from './by-chain.ts';
 import { type Group, hasNoPrompt } from './by-prompt.ts';
 import { NAME_LENGTH, namesFromPrompts } from './prompt-names.ts';
+import { jobIn } from './titles.ts';
 import { isOrder } from './wording.ts';
 
 const NO_PROMPT = say('No system prompt', '沒有系統提示');
@@ -16,6 +17,8 @@ const NOT_READ = say('Not read', '未解讀');
 const EMBEDDINGS = say('Embeddings', '嵌入向量');
 const NO_TOOLS = say('no tools', '沒有工具');
 const STATED_NAME_LENGTH = 80;
+/** A last line such as "Answer:" only cues the reply, and says nothing of the job. */
+const CUE = /^\w+:$/;
 
 export const verbatim = (words: string): Text => say(words, words);
 
@@ -23,7 +26,7 @@ const withSuffix = ({ en, zh }: Text, suffix: Text) => say(`${en} (${suffix.en})
 
 /** With no prompt, the first message says the job if it is an order and every call's opens alike. */
 function sharedOrder(calls: Call[]): string {
-  const [first = '', ...others] = calls.map(userText);
+  const [first = '', ...others] = calls.map((call) => jobIn(userText(call)));
   const opensAlike = others.every((other) => firstWordsOf(other) === firstWordsOf(first));
   return opensAlike && isOrder(first) ? (first.trim().split(/[.:](?:\s|$)|[\n。：]/, 1)[0] ?? '') : '';
 }
@@ -41,7 +44,9 @@ function namesByWording(groups: Group[]): Map<Group, Text> {
     groups.map((group) => {
       const { prompt, tools, calls } = group;
       const system = calls[0]?.request.system ?? '';
-      const words = kindOf(system) ?? (byJob.get(prompt.job) || excerpt(system || sharedOrder(calls), NAME_LENGTH));
+      const isCue = !system && CUE.test(prompt.sentences.map(({ sent }) => sent).join());
+      const words =
+        kindOf(system) ?? ((!isCue && byJob.get(prompt.job)) || excerpt(system || sharedOrder(calls), NAME_LENGTH));
       const name = words ? verbatim(words) : NO_PROMPT;
       if (toolSets.get(prompt.job) === 1) return [group, name];
       const ownTools = tools.filter((tool) => toolUses.get(`${prompt.job} ${tool}`) === 1);
@@ -53,7 +58,9 @@ function namesByWording(groups: Group[]): Map<Group, Text> {
 
 /** `stated` holds the names that the app's traffic or code gives. The other groups are named by their prompts' wording. */
 export function nameGroups(groups: Group[], stated: Map<Group, string>): Map<Group, Text> {
-  const worded = namesByWording(groups.filter(({ calls }) => !calls.some(hasNoPrompt)));
+  // Of groups with one template, the last gives the wording, so those that need it come last.
+  const prompted = groups.filter(({ calls }) => !calls.some(hasNoPrompt));
+  const worded = namesByWording(prompted.sort((a, b) => Number(stated.has(b)) - Number(stated.has(a))));
   return new Map(
     groups.map((group) => {
       const name = excerpt(stated.get(group) ?? '', STATED_NAME_LENGTH);

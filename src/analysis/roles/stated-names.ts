@@ -10,6 +10,7 @@ import { nestedAgentsIn } from '../threads/nested-agents.ts';
 import { transfersIn } from '../threads/transfers.ts';
 import { answerIn, turnsInOrder } from '../threads/turns.ts';
 import type { Group } from './by-prompt.ts';
+import { splitGroup, type Traffic } from './regroup.ts';
 
 /** A request's copy of the earlier reply is among this many messages before its new ones. */
 const ECHO_MESSAGES = 4;
@@ -37,6 +38,33 @@ export function authorsOf(threads: Thread[]): Map<Call, string> {
     if (transferTarget({ id: '', name: '', arguments: '', result: text })) credit(from, name);
   }
   return authors;
+}
+
+/**
+ * Prompts that differ by a word, as in "Speak only French", look like one template. They are several agents where a
+ * transfer or a tool of its own leads to each.
+ */
+export function splitByRoute(groups: Group[], threads: Thread[], traffic: Traffic): Group[] {
+  const transfers = transfersIn(threads);
+  const routes = new Map<Call, string>([
+    ...nestedAgentsIn(threads).map(({ calls, tool }) => [calls[0], delegateOf(tool) ?? tool.name] as const),
+    ...transfers.map(({ to, target }) => [to, target] as const),
+  ]);
+  const senders = new Map(transfers.map(({ from, to }) => [to, from]));
+  return groups.flatMap((group) => {
+    if (group.agentName || !group.calls.some((call) => routes.has(call))) return group;
+    const [own, labels] = [new Set(group.calls), new Map<string, string>()];
+    for (const call of group.calls) {
+      const route = routes.get(call);
+      if (route && !labels.has(call.request.system)) labels.set(call.request.system, route.toLowerCase());
+    }
+    // Nothing leads to the first agent, but it is not the one that it transfers to.
+    for (const call of group.calls) {
+      const sender = senders.get(call);
+      if (sender && own.has(sender) && !labels.has(sender.request.system)) labels.set(sender.request.system, 'first');
+    }
+    return splitGroup(group, (call) => labels.get(call.request.system), traffic);
+  });
 }
 
 /** A tool's name stands for the agent inside it, unless the same tool leads to several. */

@@ -7,7 +7,7 @@ import { DATA_LABEL, isOrder, JOB_LABEL, jobWordsIn, labelled, PERSONA } from '.
 const OPENING_SENTENCES = 8;
 
 const TITLE_END =
-  /[.;:!，。；：！、(（]| (?:who|that|which|with|for|at|in|of|on|working|helping|tasked|\w{3,}ing (?:an?|the|how|if|whether|in|on|at|for|with)) /;
+  /[.;:!，。；：！、(（]| (?:who|that|which|with|for|at|in|of|on|working|helping|\w{3,}ed (?:in|to|by|with|for)|tasked|\w{3,}ing (?:an?|the|how|if|whether|in|on|at|for|with)) /;
 const ARTICLE = /^(?:an?|the) |^一?[位個个名]/i;
 /** The endings of most English words for someone who does a job. */
 const DOER = /(?:[eo]r|[iy]st|[ai]an|ant)$/i;
@@ -54,4 +54,4 @@ export const personaOf = (sentences: OwnSentence[]): string =>
 
 /** The job that a sentence gives, without the words that lead up to it. */
 export const jobIn = (sentence: string): string =>
-  sentence.replace(/^Your \w+ is to |^You are [^.]*? (?:that|who) /i, '');
+  sentence.replace(/^Your \w+ is to |^You are [^.]*? (?:that|who|\w{3,}ed (?:in|to)) (?:can )?/i, '');

@@ -141,7 +141,7 @@ export class TurnIndex {
   #byMessages({ job, history }: IndexedRequest): Link | null {
     for (let position = history.length - 1; position >= 0; position--) {
       const [asked, entry] = [history[position - 1], history[position]];
-      if (!entry || (entry.isReply && position === history.length - 1 && !this.#isNew(entry))) continue;
+      if (!entry || (position === history.length - 1 && this.#isPrefill(job, asked, entry))) continue;
       const echo = entry.isReply ? entry : null;
       // The app may have rewritten the reply, or left it out.
       const sameRequest = asked ? [requestKey(job, asked)] : [];
@@ -154,6 +154,13 @@ export class TurnIndex {
 
   #isNew({ prefix }: Entry): boolean {
     return !this.#sentPrefixes.has(prefix);
+  }
+
+  /** A last reply that was sent before is a fixed opening, unless a second run of the task has just written it again. */
+  #isPrefill(job: string, asked: Entry | undefined, last: Entry): boolean {
+    if (!last.isReply || this.#isNew(last)) return false;
+    const written = this.#waiting([requestKey(job, asked)])?.call.reply.text.trim() ?? '';
+    return written.length < MIN_DISTINCT_LENGTH || !last.text.trimStart().startsWith(written);
   }
 
   #byEcho(job: string, asked: Entry | undefined, echo: Entry): Turn | undefined {

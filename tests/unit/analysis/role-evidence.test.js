@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { handoffsOf } from '../../../src/analysis/handoffs/index.ts';
 import { namesFor, splitsOf } from '../../../src/analysis/roles/corrections.ts';
 import { digest } from '../../../src/util/digest.ts';
 import { conversation, pipelineRun } from '../../support/pipelines.js';
@@ -104,7 +105,61 @@ describe('a template', () => {
   });
 });
 
+describe('a fan-out', () => {
+  const PLANTS = ['roses', 'giant tree ferns', 'moss'];
+  const planned = conversation('openai-chat', { system: 'You are a planner.', user: 'Go' }, [{ text: `${PLANTS}` }]);
+  const workers = (template, ...frames) => PLANTS.map((plant) => ask(template.replace('@', plant), 'Go', ...frames));
+
+  test.each([
+    ['Your part: @', 'Your part: …'],
+    ['Write a paragraph on @.', 'Write a paragraph on …'],
+    ['You are a botanist. Say how @ get through the winter.', 'botanist'],
+  ])('of %j is one role, where a reply lists the items or one line sends them', (template, name) => {
+    expect(castOf([planned, ...workers(template)])).toEqual(['planner: 0', `${name}: 1,2,3`]);
+    expect(castOf(workers(template, ':9'))).toEqual([`${name}: 0,1,2`]);
+    expect(rolesOf(workers(template))).toHaveLength(3);
+  });
+
+  test('is not agents with their own titles or verbs, or that answer one another', () => {
+    expect(rolesOf(workers('You are a @ specialist.', ':9'))).toHaveLength(3);
+    expect(rolesOf(['Shorten', 'Soften'].map((verb) => ask(`${verb} the text.`, 'Go', ':9')))).toHaveLength(2);
+    const speaks = (side, user) =>
+      conversation('openai-chat', { system: `Argue ${side} the motion.`, user }, [
+        { text: `Tea wins, ${side} all` },
+      ]).map((call) => ({ ...call, stack: calledFrom([':9']) }));
+    expect(rolesOf([speaks('for', 'Go'), speaks('against', 'Tea wins, for all')])).toHaveLength(2);
+  });
+});
+
+describe('prompts that differ only by a name are several agents', () => {
+  test('where each runs in its own tool', () => {
+    const [input, languages] = ['Good morning to all of you', ['Spanish', 'French']];
+    const tools = languages.map((one) => ({ name: `to_${one}`, args: { input }, result: `A greeting in ${one}` }));
+    const [asks, ends] = conversation('openai-chat', { system: 'You are a clerk.', user: 'Hi', tools }, [
+      { tools },
+      {},
+    ]);
+    const translations = languages.map((one) =>
+      conversation('openai-chat', { system: `Translate to ${one}`, user: input }, [{ text: `A greeting in ${one}` }]),
+    );
+    expect(castOf([asks, ...translations, ends])).toEqual(['clerk: 0,3', 'to_Spanish: 1', 'to_French: 2']);
+  });
+
+  test('where one transfers to the other', () => {
+    const calls = conversation('openai-chat', { system: 'You speak English.', user: 'Hola' }, [
+      { tools: [{ name: 'transfer_to_madrid', result: "{'assistant': 'Madrid desk'}" }] },
+      { system: 'You speak Spanish.', text: 'Hola' },
+    ]);
+    expect(castOf(calls)).toEqual(['You speak English: 0', 'Madrid desk: 1']);
+  });
+});
+
+test('the cue that ends a prompt is no name', () =>
+  expect(castOf([ask('', 'Your task is to judge the tea. It is green.\nAnswer:')])).toEqual(['judge the tea: 0']));
+
 test.each([
+  ['You are a helpful assistant trained to mend kettles.', 'mend kettles'],
+  ['You are designed to help with a variety of tasks, from answering questions to more.', 'ReActAgent'],
   ['You are a patient, soft-spoken piano teacher. Correct it.', 'piano teacher'],
   ['You are a chef, warm and kind.', 'chef'],
   ['You are an AI assistant who books tables.', 'books tables'],
@@ -150,4 +205,17 @@ describe('the user', () => {
     const [plan, write] = [ask('', 'Tea', 'plan:3'), ask('', 'Cake', 'write:9')];
     expect(castOf([write], namesFor(rolesOf([plan, write])[1], 'Author'))).toEqual(['Author: 0']);
   });
+});
+
+test('a task that is run twice, with its observation added to the reply, is two threads and no hand-off', () => {
+  const action = 'Action: look\nAction Input: {"item": "the tin of oolong"}';
+  const sent = ([user]) => [user, { role: 'assistant', content: `${action}\nObservation: empty` }];
+  const task = () =>
+    conversation('openai-chat', { system: 'You cook.', user: 'Go' }, [{ text: action }, { text: 'None', sent }]);
+  const run = pipelineRun([...task(), ...task()]);
+  expect(run.threads.map(({ turns }) => turns.map(({ call }) => call.index))).toEqual([
+    [0, 1],
+    [2, 3],
+  ]);
+  expect(handoffsOf(run)).toEqual([]);
 });
