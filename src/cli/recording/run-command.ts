@@ -5,15 +5,13 @@ import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import { errorCode } from '../file-errors.ts';
 import { onPath } from '../paths.ts';
+import { endProcessTree, HAS_PROCESS_GROUPS } from './end-process-tree.ts';
 
 export interface Ending {
   /** As a shell gives it: 128 and the signal's number for a command that was killed. */
   code: number;
   signal: NodeJS.Signals | null;
 }
-
-/** How long a command that is told to stop may take over it. */
-const GRACE_MS = 5000;
 
 export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
@@ -52,14 +50,12 @@ export function runCommand(
   stop?: AbortSignal,
 ): Promise<Ending> {
   const stdio: StdioOptions = output === undefined ? 'inherit' : ['ignore', output, output];
-  const child = spawn(command, args, { stdio, env: { ...process.env, ...variables } });
+  const detached = stop !== undefined && HAS_PROCESS_GROUPS;
+  const child = spawn(command, args, { stdio, detached, env: { ...process.env, ...variables } });
   if (!running) for (const signal of SIGNALS) process.on(signal, onSignal);
   running = child;
   if (received) child.kill(received);
-  const end = () => {
-    child.kill();
-    setTimeout(() => child.kill('SIGKILL'), GRACE_MS).unref();
-  };
+  const end = () => endProcessTree(child);
   if (stop?.aborted) end();
   stop?.addEventListener('abort', end);
   child.on('exit', () => stop?.removeEventListener('abort', end));
