@@ -94,7 +94,11 @@ async function blame(file: string, command: string[], options: Options): Promise
     ...(found ? foundLines(run, found, saving) : notFoundLines(run, answer)),
     '',
     `It took ${plural(answer.liveCalls, 'live call')} (cost: ${costText(costOf(prices, paid)).en}).`,
-    ...(found ? [`To see it on the map: crew-recorder open ${shellWord(failed)} ${shellWord(passed)}`] : []),
+    // The viewer opens on its newest run, so the marked one is given alone.
+    ...(found ? [`To see it on the map: crew-recorder open ${shellWord(failed)}`] : []),
+    ...(saving
+      ? [`To compare it with a run that passed: crew-recorder diff ${shellWord(failed)} ${shellWord(passed)}`]
+      : []),
   );
   const stopped = interruption();
   if (stopped) return passOn(stopped);
