@@ -1,8 +1,12 @@
 // How often the repeats of a fork ended differently from the run that they were forked from.
+import { outputOf } from '../analysis/compare/texts.ts';
 import { lastWorkOf } from '../analysis/findings/last-work.ts';
-import type { Run } from '../model/run.ts';
+import type { Call } from '../model/call.ts';
+import { type Run, unfinishedOf, withActions } from '../model/run.ts';
+import { memoize } from '../util/memoize.ts';
 import type { Tally } from '../util/statistics.ts';
 import { say, type Text } from '../util/text.ts';
+import { hasOutcome } from './recorded-reply.ts';
 
 export interface Outcome {
   label: Text;
@@ -10,15 +14,42 @@ export interface Outcome {
 }
 
 const tallyOf = (changed: boolean[]): Tally => ({ k: changed.filter(Boolean).length, n: changed.length });
-const resultOf = (run: Run) => lastWorkOf(run)?.call.reply.text;
+
+const isPicture = ({ endpoint, reply }: Call) => endpoint === 'job-file' || reply.attachments.length > 0;
+
+/** What a run made, as text. An app's own result leaves out pictures, so the last one that it received is added. */
+const resultOf = memoize((run: Run): string => {
+  const own = run.app.resultOf?.(run);
+  const call = own ? run.calls.findLast(isPicture) : lastWorkOf(run)?.call;
+  return (own ?? '') + (call ? outputOf(call) : '');
+});
 
 export const resultOutcome = (parent: Run, forks: Run[]): Outcome => ({
   label: say('Its result was different', '結果不同'),
   tally: tallyOf(forks.map((run) => resultOf(run) !== resultOf(parent))),
 });
 
-/** `hadPassed` is how the command ends with no change, and `passed` how it ended in each fork. */
-export const commandOutcome = (hadPassed: boolean, passed: boolean[]): Outcome => ({
-  label: hadPassed ? say('It failed instead', '指令變成失敗') : say('It passed instead', '指令變成通過'),
-  tally: tallyOf(passed.map((one) => one !== hadPassed)),
-});
+/**
+ * `hadPassed` says whether the command passes on the recorded replies, and `passed` whether it did in each fork. If the
+ * first is unknown, the passes are counted and nothing is called a change.
+ */
+export function commandOutcome(hadPassed: boolean | null, passed: boolean[]): Outcome {
+  if (hadPassed === null) return { label: say('It passed', '指令通過'), tally: tallyOf(passed) };
+  return {
+    label: hadPassed ? say('It failed instead', '指令變成失敗') : say('It passed instead', '指令變成通過'),
+    tally: tallyOf(passed.map((one) => one !== hadPassed)),
+  };
+}
+
+/** The kinds of action in which an app called a model. */
+function actionKindsOf(run: Run): string[] {
+  const { actions, exchanges } = withActions(run);
+  return run.app.actionNames ? exchanges.flatMap(({ action }) => actions[action ?? -1]?.kind ?? []) : [];
+}
+
+/** Whether a fork in a page ended before it had come as far as its parent, so that its result cannot be compared. */
+export function isUnfinished(parent: Run, fork: Run): boolean {
+  const openWork = (run: Run) => run.calls.filter((call) => !hasOutcome(call)).length + unfinishedOf(run).length;
+  const taken = new Set(actionKindsOf(fork));
+  return openWork(fork) > openWork(parent) || actionKindsOf(parent).some((kind) => !taken.has(kind));
+}

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadRecording } from '../../src/cli/files.ts';
@@ -71,8 +71,19 @@ test('repeats of a fork say how often the outcome changed, and store the request
   const flags = ['--call', '1', '--system', 'system.txt', '--repeats', '2', '--out', 'f.json'];
   const { code, err } = await command('fork', 'run.json', ...flags);
   expect([code, model.asked], err).toEqual([0, ['picker', 'writer', 'picker', 'writer']]);
-  expect(err).toMatch(/With no change, the command fails\. In 2 forks:\n {2}It passed instead +2\/2 .* 34–100%/);
+  expect(err).toMatch(
+    /On the recorded replies, the command fails\. In 2 forks:\n {2}It passed instead +2\/2 .* 34–100%/,
+  );
   expect(callsIn(file('f-2.json'))[1].req).toContain('Choose a real city');
+});
+
+test('repeats claim no change of outcome if the recording cannot answer the command', SLOW, async () => {
+  const { command, file } = await failingRun();
+  await command('record', '--out', 'run.json');
+  const extraCall = `\nawait ask('You are the planner. List what a trip needs.', 'A trip');`;
+  writeFileSync(file('main.mjs'), readFileSync(file('main.mjs')) + extraCall);
+  const { err } = await command('fork', 'run.json', '--call', '1', '--repeats', '2', '--out', 'f.json');
+  expect(err).toMatch(/outcome with no change is unknown\. In 2 forks:\n {2}It passed +2\/2/);
 });
 
 describe('blame', SLOW, () => {
@@ -87,6 +98,7 @@ describe('blame', SLOW, () => {
     const { answer, err } = await blamed(run);
     expect(answer, err).toMatchObject({ call: 1, role: 'picker', after: { k: 0 }, liveCalls: run.model.asked.length });
     expect(err).toMatch(/Its recorded reply:\n {2}Atlantis\nIts reply in a run that passed:\n {2}Paris/);
+    expect(err).toMatch(/on the map: crew-recorder open run\.blame.failed\.json\n/);
     const { blame } = await loadRecording(run.file('run.blame/failed.json'));
     expect(blame).toEqual({ call: 1, before: answer.before, after: answer.after });
     expect(readFileSync(run.file('run.json'))).toEqual(before);
@@ -189,6 +201,24 @@ describe('in the served viewer', () => {
       ['picker'],
     ]);
     expect((await ask('forks', {})).refusal).toBe(null);
+  });
+
+  test.each([
+    ['Stop', ({ ask }) => ask('stopFork', {})],
+    ['Ctrl+C', ({ stop }) => stop()],
+  ])('%s also ends a program that a launcher started', SLOW, async (_, end) => {
+    const run = await failingRun();
+    let isConnected = false;
+    run.model.answer = (response) => {
+      isConnected = true;
+      return response.on('close', () => (isConnected = false));
+    };
+    const launcher = `require('node:child_process').spawn(process.execPath, ['main.mjs'], { stdio: 'ignore' })`;
+    const viewer = await viewerOf(run, '--', process.execPath, '-e', launcher);
+    await viewer.ask('startFork', { id: viewer.id, fork: { call: 1 }, repeats: 1 });
+    await until(() => isConnected, 60_000);
+    await end(viewer);
+    await expect.poll(() => isConnected).toBe(false);
   });
 
   test('with no command it runs nothing, whatever the request names', async () => {

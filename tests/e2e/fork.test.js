@@ -67,7 +67,7 @@ async function forksOf(viewer, id) {
 const chats = ({ exchanges }) => exchanges.filter(({ url }) => url.endsWith('/chat/completions'));
 const firstWithTools = ({ exchanges }) => exchanges.findIndex(({ req }) => req?.includes('"tools"'));
 
-test('the practice run is forked with no key: a changed tool twice over, and then a written screenplay', async () => {
+test('the practice run is forked with no key: a changed tool three times, once left unfinished, and then a written screenplay', async () => {
   const session = closedAfterTest(await startChromium());
   const { viewer } = session;
   const page = await openPage(session, (await servePractice()).url);
@@ -90,11 +90,18 @@ test('the practice run is forked with no key: a changed tool twice over, and the
   expect(picturesIn(await scriptOf(page))).toBeGreaterThan(0);
 
   await barButton(page, 'Fork again');
+  for (const [done, button] of ['#ai-enhance', '#ai-run'].entries()) {
+    await expect.poll(() => noticeOn(page)).toContain(`${done + 1} of 3`);
+    await act(page, button);
+  }
+  await expect.poll(() => noticeOn(page)).toContain('3 of 3');
+  await barButton(page, 'Fork again');
   await followBar(page);
   await barButton(page, 'End fork');
   await viewer.bringToFront();
   await seeText(viewer, '/2 (', 'main .rate');
-  expect(await forksOf(viewer, id)).toHaveLength(2);
+  await seeText(viewer, 'Not counted: 1 fork that did not finish');
+  expect(await forksOf(viewer, id)).toHaveLength(3);
 
   await openFork(viewer, id, 2);
   await press(viewer, 'Write the reply yourself');

@@ -16,7 +16,7 @@ import {
 } from '../experiments/request-flags.ts';
 import { naming } from '../file-errors.ts';
 import { loadPricesFile, loadRun, readInput } from '../files.ts';
-import { type ForkResult, fileOfRepeat, replayUnchanged, runFork } from '../fork/run-fork.ts';
+import { type ForkResult, fileOfRepeat, passesUnchanged, runFork } from '../fork/run-fork.ts';
 import { wholeNumber } from '../options.ts';
 import { shellWord, warn } from '../output.ts';
 import { pricesOption } from '../prices-option.ts';
@@ -78,8 +78,8 @@ async function fork(file: string, command: string[], options: Options, self: Com
   warn(callLine(parent, call), ...changeLines(call, plan.fork), ...spendingLines(reachable, repeats, prices));
   if (!options.yes && !(await confirm('Go on?'))) throw new Error('Nothing was run.');
 
-  if (repeats > 1) warn('', 'First with no change, which costs nothing:');
-  const unchanged = repeats > 1 ? await replayUnchanged(plan) : undefined;
+  if (repeats > 1) warn('', 'First on the recorded replies, which costs nothing:');
+  const hadPassed = repeats > 1 ? await passesUnchanged(plan) : null;
   const results: ForkResult[] = [];
   for (const out of outs) {
     if (interruption()) break;
@@ -95,7 +95,7 @@ async function fork(file: string, command: string[], options: Options, self: Com
     break;
   }
   const [first] = results;
-  if (unchanged) warn('', ...outcomeLines(parent, unchanged, results));
+  if (repeats > 1) warn('', ...outcomeLines(parent, hadPassed, results));
   if (first) warn(`To see what changed: crew-recorder diff ${shellWord(file)} ${shellWord(first.file)}`);
   const ending = interruption() ?? (repeats === 1 ? first?.ending : undefined);
   if (ending) passOn(ending);

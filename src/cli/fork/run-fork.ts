@@ -58,17 +58,22 @@ export async function runFork(plan: ForkPlan, out: string): Promise<ForkResult> 
   return { file, run, ending, counts: session.counts, trouble, warnings: [...warnings, ...keptBoth] };
 }
 
-/** How often the outcome changed, among the forks that tried the change. `unchanged` is how it ends with none. */
-export function outcomesOf(parent: Run, unchanged: Ending, results: ForkResult[]): Outcome[] {
+/** How often the outcome changed, among the forks that tried the change. `hadPassed` is from `passesUnchanged`. */
+export function outcomesOf(parent: Run, hadPassed: boolean | null, results: ForkResult[]): Outcome[] {
   const counted = results.filter(({ trouble }) => !trouble);
   if (counted.length === 0) return [];
   const [passed, runs] = [counted.map(({ ending }) => ending.code === 0), counted.map(({ run }) => run)];
-  return [commandOutcome(unchanged.code === 0, passed), resultOutcome(parent, runs)];
+  return [commandOutcome(hadPassed, passed), resultOutcome(parent, runs)];
 }
 
-/** How the command ends on the recorded replies alone. No call goes to a model. */
-export async function replayUnchanged({ parent, command, ignore, signal, onStart }: ForkPlan): Promise<Ending> {
+/**
+ * Whether the command passes on the recorded replies alone, with no call to a model. It is null if the recording could
+ * not answer every call, since the command may then have failed for that reason.
+ */
+export async function passesUnchanged({ parent, command, ignore, signal, onStart }: ForkPlan): Promise<boolean | null> {
   const session = new ReplaySession(parent.recording, { ignore });
   onStart?.(session.counts);
-  return (await runReplay(command, session, { policy: trafficPolicy({ live: true }), signal })).ending;
+  const { ending } = await runReplay(command, session, { policy: trafficPolicy({ live: true }), signal });
+  const { asked, refused } = session.counts;
+  return asked > 0 && refused.length === 0 ? ending.code === 0 : null;
 }

@@ -5,7 +5,6 @@ import type { Prices } from '../../model/prices.ts';
 import type { Run } from '../../model/run.ts';
 import { count, plural } from '../../util/text.ts';
 import { type ForkResult, outcomesOf } from '../fork/run-fork.ts';
-import type { Ending } from '../recording/run-command.ts';
 import { RANGES, rate } from './rates.ts';
 
 export const TOOLS_RUN_AGAIN = "The program's own tools run again each time, and its other traffic goes out as always.";
@@ -28,14 +27,17 @@ export function forkLine({ file, run, ending, counts }: ForkResult, prices: Pric
   return `${file}: the command exited with ${ending.code}. Calls: ${calls}.`;
 }
 
-export function outcomeLines(parent: Run, unchanged: Ending, results: ForkResult[]): string[] {
+export function outcomeLines(parent: Run, hadPassed: boolean | null, results: ForkResult[]): string[] {
   const counted = results.filter(({ trouble }) => !trouble);
   const leftOut = results.length - counted.length;
   if (counted.length === 0) return [];
-  const hadPassed = unchanged.code === 0;
+  const unchanged =
+    hadPassed === null
+      ? 'The recording could not answer every call, so the outcome with no change is unknown.'
+      : `On the recorded replies, the command ${hadPassed ? 'passes' : 'fails'}.`;
   return [
-    `With no change, the command ${hadPassed ? 'passes' : 'fails'}. In ${plural(counted.length, 'fork')}:`,
-    ...outcomesOf(parent, unchanged, results).map(({ label, tally }) => `  ${label.en.padEnd(26)}${rate(tally)}`),
+    `${unchanged} In ${plural(counted.length, 'fork')}:`,
+    ...outcomesOf(parent, hadPassed, results).map(({ label, tally }) => `  ${label.en.padEnd(26)}${rate(tally)}`),
     RANGES,
     ...(leftOut > 0 ? [`Not counted: ${plural(leftOut, 'fork')} that could not try the change.`] : []),
   ];

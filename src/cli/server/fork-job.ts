@@ -14,7 +14,7 @@ import {
   type ForkResult,
   fileOfRepeat,
   outcomesOf,
-  replayUnchanged,
+  passesUnchanged,
   runFork,
 } from '../fork/run-fork.ts';
 import { warn } from '../output.ts';
@@ -48,7 +48,7 @@ async function serveFile({ files }: Catalog, name: string): Promise<string> {
 async function runRepeats(job: ForkJob, plan: ForkPlan, progress: ForkProgress): Promise<void> {
   const isStopped = () => job.signal.aborted || interruption() !== undefined;
   const prices = await loadPrices(job.ownPrices);
-  const unchanged = progress.repeats > 1 ? await replayUnchanged(plan) : undefined;
+  const hadPassed = progress.repeats > 1 ? await passesUnchanged(plan) : null;
   const results: ForkResult[] = [];
   // The next repeat would meet the same trouble.
   while (results.length < progress.repeats && !isStopped() && !results.at(-1)?.trouble) {
@@ -71,7 +71,7 @@ async function runRepeats(job: ForkJob, plan: ForkPlan, progress: ForkProgress):
       trouble,
       warnings,
     });
-    if (unchanged) progress.outcomes = outcomesOf(plan.parent, unchanged, results);
+    if (progress.repeats > 1) progress.outcomes = outcomesOf(plan.parent, hadPassed, results);
   }
 }
 

@@ -1,5 +1,6 @@
-import { resultOutcome } from '../../../src/replay/fork-outcomes.ts';
+import { isUnfinished, resultOutcome } from '../../../src/replay/fork-outcomes.ts';
 import { troubleWithLiveCalls } from '../../../src/replay/live-trouble.ts';
+import { plural } from '../../../src/util/text.ts';
 import { Outcomes } from '../../bench/fork/Outcomes.tsx';
 import { loadRun } from '../../host/load-run.ts';
 import { Card, ErrorMessage } from '../../shared/components.tsx';
@@ -11,21 +12,30 @@ async function outcomeOf(parentId: string, ids: string[]) {
   const [parent, forks] = await Promise.all([loadRun(parentId), Promise.all(ids.map((id) => loadRun(id)))]);
   return resultOutcome(
     parent,
-    forks.filter((run) => !troubleWithLiveCalls(run)),
+    forks.filter((run) => !troubleWithLiveCalls(run) && !isUnfinished(parent, run)),
   );
 }
 
 /** A page gives no sign that its pipeline has ended, so a repeat is counted once the user has moved on from it. */
 export function ForkRepeats({ parentId, ids }: { parentId: string; ids: string[] }) {
   const { value: outcome, error } = useAsync(() => outcomeOf(parentId, ids), [parentId, ids.join()]);
+  const leftOut = outcome ? ids.length - outcome.tally.n : 0;
   return (
     <Card title={t('Repeats', '重複')}>
       <ErrorMessage error={error} />
-      {outcome && <Outcomes outcomes={[outcome]} />}
+      {outcome && outcome.tally.n > 0 && <Outcomes outcomes={[outcome]} />}
+      {leftOut > 0 && (
+        <p>
+          {t(
+            `Not counted: ${plural(leftOut, 'fork')} that did not finish, or that the provider refused.`,
+            `有 ${leftOut} 個分支沒有完成或被供應商拒絕，不列入計算。`,
+          )}
+        </p>
+      )}
       <p class="muted">
         {t(
-          'Each is counted as it stood when you forked again or ended the fork. One that the provider refused is not counted.',
-          '每一次都以你再次分支或結束時的狀態計算。被供應商拒絕的不列入。',
+          'Each is counted as it stood when you forked again or ended the fork.',
+          '每一次都以你再次分支或結束時的狀態計算。',
         )}
       </p>
       <div class="row">
