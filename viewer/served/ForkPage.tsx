@@ -5,11 +5,16 @@ import { Card, ErrorMessage, Figures } from '../shared/components.tsx';
 import { changeText } from '../shared/fork-words.ts';
 import { t, tr } from '../shared/language.ts';
 import { go, href } from '../shared/router.ts';
-import { withProgress } from '../shared/toasts.tsx';
+import { showToast, withProgress } from '../shared/toasts.tsx';
 import { ask } from './connection.ts';
 import { forkStatus, isRunning, refreshForkStatus } from './fork-status.ts';
 
 const stop = () => withProgress(t('Stopping…', '停止中…'), () => ask('stopFork', {}).then(refreshForkStatus));
+
+const endingText = (exitCode: number) =>
+  exitCode === 0
+    ? t('the command passed.', '指令通過。')
+    : t(`the command failed with exit status ${exitCode}.`, `指令失敗，結束代碼 ${exitCode}。`);
 
 function Running({ progress: { stage, runs, repeats, counts } }: { progress: ForkProgress }) {
   const number = Math.min(repeats, runs.length + 1);
@@ -49,8 +54,8 @@ const NewRuns = ({ progress: { runs, parentId } }: { progress: ForkProgress }) =
         <p>
           <a href={href('run', id)}>{file}</a>
           {t(
-            `: exit status ${exitCode}. Calls replayed: ${replayed}. Live: ${live} (cost: ${tr(cost)}). `,
-            `：結束代碼 ${exitCode}。已重播 ${replayed} 次，實際呼叫 ${live} 次（費用：${tr(cost)}）。`,
+            `: ${endingText(exitCode)} Calls replayed: ${replayed}. Live: ${live} (cost: ${tr(cost)}). `,
+            `：${endingText(exitCode)}已重播 ${replayed} 次，實際呼叫 ${live} 次（費用：${tr(cost)}）。`,
           )}
           <a href={href('compare', parentId, id)}>{t('Compare', '比較')}</a>
         </p>
@@ -72,7 +77,10 @@ function useCompareAtEnd(progress: ForkProgress | null | undefined): void {
     if (!progress) return;
     const [only] = progress.runs;
     const isClean = progress.stage === 'done' && only?.trouble === null && only.warnings.length === 0;
-    if (wasRunning.current && isClean && progress.repeats === 1) go(href('compare', progress.parentId, only.id), true);
+    if (wasRunning.current && isClean && progress.repeats === 1) {
+      showToast({ text: `${only.file}${t(': ', '：')}${endingText(only.exitCode)}` });
+      go(href('compare', progress.parentId, only.id), true);
+    }
     wasRunning.current = isRunning(progress);
   }, [progress?.stage]);
 }

@@ -9,8 +9,8 @@ export interface NoticeButton {
 
 const BAR_STYLE =
   'position:fixed;inset:0 0 auto;z-index:2147483647;padding:8px 16px;color:#fff;font:600 14px/1.4 system-ui,sans-serif;overflow-wrap:anywhere';
-const ROW_STYLE = 'display:flex;flex-wrap:wrap;gap:2px 12px;align-items:start;justify-content:end';
-const TEXT_STYLE = 'flex:1 1 12em;padding:4px 0';
+const ROW_STYLE = 'display:flex;flex-wrap:wrap;gap:4px 8px;align-items:start;justify-content:end';
+const TEXT_STYLE = 'flex:1 1 20em;padding:4px 0';
 const LINES_STYLE = 'font-weight:400;white-space:pre-line';
 const BUTTON_STYLE =
   'font:inherit;padding:4px 12px;border:0;border-radius:6px;background:#fff;color:#111;cursor:pointer';

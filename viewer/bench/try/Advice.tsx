@@ -8,11 +8,19 @@ import { findingHref } from '../../run/FindingLink.tsx';
 import { t, tr } from '../../shared/language.ts';
 import { RULE_NOT_TESTABLE } from '../results/outcome.ts';
 
+interface Props {
+  run: Run;
+  call: Call;
+  finding: Finding;
+  /** A fork makes a whole run, on which every rule can be tested. */
+  isFork: boolean;
+}
+
 /**
  * Shows the finding that the user came from. It warns, before any call is paid for, if a rerun cannot test that
  * finding.
  */
-export function Advice({ run, call, finding }: { run: Run; call: Call; finding: Finding }) {
+export function Advice({ run, call, finding, isFork }: Props) {
   const broken = useMemo(() => rulesBrokenAsRecorded(run, call), [run, call]);
   return (
     <section class={`card finding ${finding.severity} stack tight`}>
@@ -24,7 +32,7 @@ export function Advice({ run, call, finding }: { run: Run; call: Call; finding: 
         <strong>{t('Try: ', '建議：')}</strong>
         {tr(finding.advice)}
       </p>
-      {!broken.includes(finding.rule) && <p class="note warning">{tr(RULE_NOT_TESTABLE)}</p>}
+      {!isFork && !broken.includes(finding.rule) && <p class="note warning">{tr(RULE_NOT_TESTABLE)}</p>}
     </section>
   );
 }

@@ -52,7 +52,9 @@ export function Editor({ run, call, finding, earlier, draftKey }: Props) {
   return (
     <>
       <div class="row">
-        <h2 class="grow">{joined(t('Try again', '再試一次'), callName(call), role && tr(role.name))}</h2>
+        <h2 class="grow">
+          {joined(ForkDialog ? t('Fork', '分支') : t('Try again', '再試一次'), callName(call), role && tr(role.name))}
+        </h2>
         <a class="button" href={callHref(run.recording.id, call)}>
           {t('Back to the call', '回到呼叫')}
         </a>
@@ -68,7 +70,7 @@ export function Editor({ run, call, finding, earlier, draftKey }: Props) {
           ]}
         />
       )}
-      {finding && <Advice run={run} call={call} finding={finding} />}
+      {finding && <Advice run={run} call={call} finding={finding} isFork={ForkDialog !== undefined} />}
       {warningsAbout(request).map((warning) => (
         <p key={warning.en} class="note warning">
           {tr(warning)}

@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import {
   hasMessageList,
   type Layout,
@@ -24,8 +24,13 @@ interface Props {
 }
 
 function Added({ message, onChange }: { message: NewMessage; onChange(message: NewMessage): void }) {
+  const fields = useRef<HTMLDivElement>(null);
+  // A message that was just added is empty, and the user's next step is to write it.
+  useEffect(() => {
+    if (message.text === '') fields.current?.querySelector('textarea')?.focus();
+  }, [message.text === '']);
   return (
-    <>
+    <div ref={fields} class="stack tight">
       <SelectField
         label={t('Who says it', '由誰發言')}
         value={message.role}
@@ -38,7 +43,7 @@ function Added({ message, onChange }: { message: NewMessage; onChange(message: N
         value={message.text}
         onValue={(text) => onChange({ ...message, text })}
       />
-    </>
+    </div>
   );
 }
 
