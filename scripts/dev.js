@@ -19,7 +19,7 @@ const source = async (/** @type {string} */ file) => /** @type {any} */ ((await 
 /** @type {typeof import('../src/cli/browser/find.ts')} */
 const { findBrowser } = await source('cli/browser/find.ts');
 /** @type {typeof import('../src/cli/browser/install.ts')} */
-const { installLastingly } = await source('cli/browser/install.ts');
+const { installPermanently } = await source('cli/browser/install.ts');
 /** @type {typeof import('../src/cli/browser/launch.ts')} */
 const { launchWithExtension, viewerTab } = await source('cli/browser/launch.ts');
 /** @type {typeof import('../src/apps/line-chat-maker/practice/server.ts')} */
@@ -49,7 +49,7 @@ async function rebuild() {
 
 /**
  * An edit of the viewer alone leaves the recorded pages, and the calls under way in them, as they are.
- * @param {import('../src/cli/browser/launch.ts').Session} session
+ * @param {import('../src/cli/browser/launch.ts').BrowserSession} session
  * @param {string[]} files
  */
 async function reload({ browser, viewerUrl }, files) {
@@ -65,7 +65,7 @@ async function reload({ browser, viewerUrl }, files) {
   const areInFront = await Promise.all(tabs.map((tab) => tab.evaluate(() => !document.hidden).catch(() => false)));
   // The browser would close the extension's own tabs.
   await Promise.all(viewers.map((tab) => tab.goto('about:blank')));
-  await installLastingly(browser, extension);
+  await installPermanently(browser, extension);
   await Promise.all([...addresses].map(([tab, address]) => (viewers.includes(tab) ? tab.goto(address) : tab.reload())));
   await tabs[areInFront.indexOf(true)]?.bringToFront();
 }

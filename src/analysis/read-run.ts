@@ -6,7 +6,7 @@ import type { App, Run } from '../model/run.ts';
 import { readCall } from '../providers/calls.ts';
 import { resolveReferences } from '../providers/openai-responses/references.ts';
 import { withContinuedReplies, withPolledReplies } from '../providers/reading/later-replies.ts';
-import { atOnce, type Steps } from '../util/time-slicing.ts';
+import { runToEnd, type Steps } from '../util/time-slicing.ts';
 import { namedRoles } from './checks/roles.ts';
 import { readRolesAndThreads } from './roles/index.ts';
 
@@ -32,7 +32,7 @@ function* readCallsInSteps({ exchanges }: Recording, apps: App[]): Steps<Call[]>
   return resolveReferences(withContinuedReplies(withPolledReplies(calls)));
 }
 
-export const readCalls = (recording: Recording, apps: App[]): Call[] => atOnce(readCallsInSteps(recording, apps));
+export const readCalls = (recording: Recording, apps: App[]): Call[] => runToEnd(readCallsInSteps(recording, apps));
 
 export function readRunAs<Own extends Run>(
   app: App<Own>,

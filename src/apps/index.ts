@@ -7,7 +7,7 @@ import type { Checks } from '../model/checks.ts';
 import { PLAIN_CALLS, type Recording } from '../model/recording.ts';
 import type { App, Run } from '../model/run.ts';
 import { say, type Text } from '../util/text.ts';
-import { atOnce, type Steps } from '../util/time-slicing.ts';
+import { runToEnd, type Steps } from '../util/time-slicing.ts';
 import { lineChatMaker } from './line-chat-maker/analysis/index.ts';
 
 export const APPS: App[] = [lineChatMaker];
@@ -17,7 +17,7 @@ export const RULES: Rule[] = allRules(APPS);
 export const readRunInSteps = (recording: Recording, checks?: Checks): Steps<Run> =>
   readRunAmong(APPS, recording, checks);
 
-export const readRun = (recording: Recording, checks?: Checks): Run => atOnce(readRunInSteps(recording, checks));
+export const readRun = (recording: Recording, checks?: Checks): Run => runToEnd(readRunInSteps(recording, checks));
 
 const ACTION_NAMES = new Map([
   [PLAIN_CALLS, say('Calls', '呼叫')],

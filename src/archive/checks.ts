@@ -7,7 +7,7 @@ import type { Store } from '../store/database.ts';
 import { readSetting } from '../store/settings.ts';
 import { sameJson } from '../util/json.ts';
 import { explain, say } from '../util/text.ts';
-import type { Observer } from './observer.ts';
+import type { ProgressListener } from './observer.ts';
 
 const KEPT = say(
   "The archive's checks differ from those here, which were kept. To take the archive's, clear these and import it again.",
@@ -18,7 +18,7 @@ const KEPT = say(
 export async function restoreChecks(
   store: Store,
   archived: Record<string, unknown>,
-  observer: Observer,
+  observer: ProgressListener,
   apps: App[],
 ): Promise<number> {
   const here = new Map(Object.entries(await readSetting(store, 'checks')));

@@ -13,8 +13,8 @@ import { readSetting } from '../store/settings.ts';
 import type { Body } from '../util/bytes.ts';
 import { explain, say, type Text } from '../util/text.ts';
 import { storedBenches } from './benches.ts';
-import { isEmpty, MANIFEST_FILE, type Manifest, manifestToJson } from './manifest.ts';
-import type { Observer } from './observer.ts';
+import { isEmptyManifest, MANIFEST_FILE, type Manifest, manifestToJson } from './manifest.ts';
+import type { ProgressListener } from './observer.ts';
 
 export type ArchiveFile = [name: string, content: Body];
 
@@ -31,7 +31,12 @@ async function readManifest(store: Store): Promise<Manifest> {
   };
 }
 
-async function archivedRun(store: Store, id: string, folder: string, observer: Observer): Promise<ArchiveFile | null> {
+async function archivedRun(
+  store: Store,
+  id: string,
+  folder: string,
+  observer: ProgressListener,
+): Promise<ArchiveFile | null> {
   try {
     const recording = await loadRecording(store, id);
     if (!recording) return null;
@@ -45,7 +50,11 @@ async function archivedRun(store: Store, id: string, folder: string, observer: O
 }
 
 /** All that the user made, one file at a time, so that memory never holds two runs. */
-export async function* archiveFiles(store: Store, observer: Observer, apps: App[]): AsyncGenerator<ArchiveFile> {
+export async function* archiveFiles(
+  store: Store,
+  observer: ProgressListener,
+  apps: App[],
+): AsyncGenerator<ArchiveFile> {
   const [manifest, listed] = await Promise.all([readManifest(store), listRunIds(store)]);
   let hasJournal = false;
 
@@ -57,7 +66,7 @@ export async function* archiveFiles(store: Store, observer: Observer, apps: App[
     hasJournal ||= file?.[0].endsWith('.jsonl') ?? false;
   }
   // The manifest's version makes an older release refuse the archive, where it would pass over a journal in silence.
-  if (hasJournal || !isEmpty(manifest)) yield [MANIFEST_FILE, writeLargeJsonFile(manifestToJson(manifest))];
+  if (hasJournal || !isEmptyManifest(manifest)) yield [MANIFEST_FILE, writeLargeJsonFile(manifestToJson(manifest))];
 
   const { benches, invalid } = await storedBenches(store, apps);
   for (const { record, cause } of invalid) observer.onProblem(`bench-${record.id}`, leftOut(cause));

@@ -18,9 +18,9 @@ import { explain } from '../util/text.ts';
 import { importBench } from './benches.ts';
 import { restoreChecks } from './checks.ts';
 import { ARCHIVE_FORMAT, emptyManifest, MANIFEST_FILE, type Manifest, manifestFromJson } from './manifest.ts';
-import type { Observer } from './observer.ts';
+import type { ProgressListener } from './observer.ts';
 import { restorePrices } from './prices.ts';
-import { type Naming, restoreRoleNames } from './role-names.ts';
+import { restoreRoleNames, type SiteRoleNames } from './role-names.ts';
 
 /** A file, or an entry of a zip. */
 export interface FileToImport {
@@ -43,10 +43,10 @@ export interface ImportedItem {
   id: string;
   outcome: 'added' | 'updated' | 'same';
   isInBin: boolean;
-  naming?: Naming;
+  naming?: SiteRoleNames;
 }
 
-export interface Imported {
+export interface ImportResult {
   items: ImportedItem[];
   /** How many remembered role names were added or changed. */
   roleNames: number;
@@ -61,7 +61,7 @@ export interface Imported {
 const baseName = ({ name }: FileToImport) => name.split('/').at(-1);
 
 /** Null where the archive is of a newer version: nothing of it is then restored. */
-async function openManifest(source: FileToImport, observer: Observer): Promise<Manifest | null> {
+async function openManifest(source: FileToImport, observer: ProgressListener): Promise<Manifest | null> {
   const report = (error: unknown) => observer.onProblem(source.name, explain(error));
   let value: unknown;
   try {
@@ -104,7 +104,7 @@ async function importOne(
   source: FileToImport,
   batch: Batch,
   binStateOf: (id: string) => Pick<ImportOptions, 'isArchived' | 'deletedAt'>,
-  observer: Observer,
+  observer: ProgressListener,
 ): Promise<ImportedItem> {
   const file = await readSource(source, batch);
   if ('bench' in file)
@@ -127,9 +127,9 @@ async function importOne(
 export async function importAll(
   store: Store,
   sources: FileToImport[],
-  observer: Observer,
+  observer: ProgressListener,
   apps: App[],
-): Promise<Imported> {
+): Promise<ImportResult> {
   const manifestSource = sources.find((source) => baseName(source) === MANIFEST_FILE);
   const manifest = manifestSource ? await openManifest(manifestSource, observer) : emptyManifest();
   if (!manifest) return { items: [], roleNames: 0, checks: 0, prices: 0, sites: [] };

@@ -45,7 +45,7 @@ export const emptyManifest = (): Manifest => ({
   sites: [],
 });
 
-export const isEmpty = (manifest: Manifest): boolean =>
+export const isEmptyManifest = (manifest: Manifest): boolean =>
   Object.values(manifest).every((part) => Object.keys(part).length === 0);
 
 export const manifestToJson = (manifest: Manifest) => ({ crewRecorderArchive: ARCHIVE_FORMAT.version, ...manifest });

@@ -5,7 +5,7 @@ import { savePrices } from '../store/prices.ts';
 import { readSetting } from '../store/settings.ts';
 import { sameJson } from '../util/json.ts';
 import { explain, say } from '../util/text.ts';
-import type { Observer } from './observer.ts';
+import type { ProgressListener } from './observer.ts';
 
 const KEPT = say(
   "The archive's price differs from the one here, which was kept. To take the archive's, clear this one and import it again.",
@@ -16,7 +16,7 @@ const KEPT = say(
 export async function restorePrices(
   store: Store,
   archived: Record<string, unknown>,
-  observer: Observer,
+  observer: ProgressListener,
 ): Promise<number> {
   let prices = await readSetting(store, 'prices');
   const before = Object.keys(prices).length;

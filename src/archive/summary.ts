@@ -1,10 +1,10 @@
 import { sum } from '../util/json.ts';
 import { count, paragraph, plural, say, type Text } from '../util/text.ts';
-import type { Imported } from './import.ts';
+import type { ImportResult } from './import.ts';
 
 /** What some imports did, in a few sentences. Null where they found nothing to take. */
-export function summaryOf(
-  imports: Imported[],
+export function importSummary(
+  imports: ImportResult[],
   { added, waiting }: { added: string[]; waiting: string[] },
 ): Text | null {
   const all = imports.flatMap(({ items }) => items);

@@ -6,7 +6,7 @@ import { OTLPTraceExporter as ProtobufExporter } from '@opentelemetry/exporter-t
 import { JsonTraceSerializer, ProtobufTraceSerializer } from '@opentelemetry/otlp-transformer';
 import { resourceFromAttributes } from '@opentelemetry/resources';
 import type { Attributes } from '../formats/otlp/attributes.ts';
-import { type Trace, traceOf } from '../formats/otlp/spans.ts';
+import { type OtlpTrace, traceOf } from '../formats/otlp/spans.ts';
 import type { Run } from '../model/run.ts';
 import type { Bytes } from '../util/bytes.ts';
 import { asNumber, asObject, asString, parseJson } from '../util/json.ts';
@@ -27,7 +27,7 @@ const hrTime = (ms: number): HrTime => [Math.floor(ms / 1000), Math.floor((ms % 
 const defined = (attributes: Attributes) =>
   Object.fromEntries(Object.entries(attributes).filter(([, value]) => value !== undefined));
 
-function exportedSpans({ id: traceId, service, spans }: Trace): ExportedSpan[] {
+function exportedSpans({ id: traceId, service, spans }: OtlpTrace): ExportedSpan[] {
   const resource = resourceFromAttributes({ 'service.name': process.env.OTEL_SERVICE_NAME || service });
   const instrumentationScope = { name: 'crew-recorder', version: VERSION };
   const context = (spanId: string) => ({ traceId, spanId, traceFlags: TraceFlags.SAMPLED });
@@ -97,7 +97,7 @@ function describeFailure(error: Error | undefined): string {
 }
 
 /** With no `url`, the OTEL_EXPORTER_OTLP_* settings give it. */
-export async function sendTrace(run: Run, protocol: Protocol, url: string | undefined): Promise<Trace> {
+export async function sendTrace(run: Run, protocol: Protocol, url: string | undefined): Promise<OtlpTrace> {
   const rejections = watchRejections();
   const exporter = new (protocol === 'http/json' ? JsonExporter : ProtobufExporter)({
     url,

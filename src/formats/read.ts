@@ -5,7 +5,7 @@ import type { App } from '../model/run.ts';
 import type { Body, Bytes } from '../util/bytes.ts';
 import { isZip, readJsonFile } from '../util/decode-file.ts';
 import { asObject } from '../util/json.ts';
-import { atOnce } from '../util/time-slicing.ts';
+import { runToEnd } from '../util/time-slicing.ts';
 import { harNameOfZip, NO_BODY_FILES, openZippedHar, type ReadBeside, readBodyFiles } from './har/body-files.ts';
 import { isHar, type ReadFile, recordingFromHar } from './har/read.ts';
 import { isJournal } from './journal/detect.ts';
@@ -21,7 +21,7 @@ export function readRunJson(apps: App[], value: unknown, fileName = '', bodyFile
   const { recording, notes } = recordingFromHar(value, { name, bodyFiles, apps });
   const isOurs = '_crewRecorder' in asObject(asObject(value).log);
   if (isOurs) return { recording, notes };
-  const run = atOnce(readRunAmong(apps, recording));
+  const run = runToEnd(readRunAmong(apps, recording));
   return { recording: run.app.completed?.(run) ?? recording, notes };
 }
 

@@ -34,13 +34,13 @@ export function countBelow(values: number[], limit: number): number {
   return low;
 }
 
-export interface Reading {
+export interface DecodedText {
   text: string;
   /** Where the character at this position begins in the text as written. */
   writtenAt(position: number): number;
 }
 
-function unescaped(outer: Reading): Reading {
+function unescaped(outer: DecodedText): DecodedText {
   const positions: number[] = [];
   const saved = [0];
   const text = outer.text.replace(ESCAPE, (written, at: number) => {
@@ -53,8 +53,8 @@ function unescaped(outer: Reading): Reading {
 }
 
 /** Returns the original text, and then each further decoding of it. Any of them may be the one that holds a key. */
-export function readingsOf(text: string): Reading[] {
-  let reading: Reading = { text, writtenAt: (position) => position };
+export function decodingsOf(text: string): DecodedText[] {
+  let reading: DecodedText = { text, writtenAt: (position) => position };
   const readings = [reading];
   while (readings.length <= MAX_DEPTH && reading.text.search(ESCAPE) >= 0) {
     reading = unescaped(reading);
@@ -64,7 +64,7 @@ export function readingsOf(text: string): Reading[] {
 }
 
 /** The start and end of the escape sequence around a position. Outside an escape, both are the position itself. */
-export function escapeAround({ text, writtenAt }: Reading, written: number): [start: number, end: number] {
+export function escapeAround({ text, writtenAt }: DecodedText, written: number): [start: number, end: number] {
   let [low, high] = [0, text.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

@@ -1,6 +1,6 @@
 // Finds private host names and home folders, which can reveal where someone lives or works.
 import type { Finder } from './mask.ts';
-import { anyOf, finder, type Place } from './patterns.ts';
+import { anyOf, finder, type MatchPosition } from './patterns.ts';
 
 export const HOST_MASK = 'private.invalid';
 
@@ -44,7 +44,7 @@ const OBJECT_OR_FILE =
   /(^|\.)(threading|_?thread|gevent|werkzeug|asgiref|env|settings|config|conf|rc|storage|window|module|exports|options|opts|args|props|state|ctx|context|scope|obj|time|date|datetime|moment|compose|dockerfile|makefile|[a-z])\.\w+$/i;
 
 /** `nas.local` is a host, while `threading.local()`, `.env.local` and `Acme.Corp` are not. */
-function isLocalHost(name: string, { before, after }: Place): boolean {
+function isLocalHost(name: string, { before, after }: MatchPosition): boolean {
   if (/(\/\/|\\\\|\w@)$/.test(before) || /^:\d{2}/.test(after)) return true;
   const isCode = /^([(_[]| ?=)/.test(after) || /(^|[^.\w])\.$|\b(import|package) $/.test(before);
   return !isCode && !/\.[A-Z][a-z]+$/.test(name) && !PACKAGE.test(name) && !OBJECT_OR_FILE.test(name);

@@ -13,8 +13,8 @@ export interface Route {
 }
 
 /** An object or an array. */
-export interface Holder {
-  parent: Holder | null;
+export interface JsonContainer {
+  parent: JsonContainer | null;
   route: Route;
   /**
    * Its identifying properties: indexes, types, ids and true flags. A later one replaces an earlier one of the same
@@ -26,7 +26,7 @@ export interface Holder {
 }
 
 export interface Field {
-  holder: Holder;
+  holder: JsonContainer;
   route: Route;
   /** The position of the string's content, without its quotes. */
   start: number;
@@ -45,9 +45,15 @@ function routeTo(name: string, { path, below }: Route): Route {
   return route;
 }
 
-const currentOf = (holder: Holder) => holder.current ?? routeTo('', holder.route);
+const currentOf = (holder: JsonContainer) => holder.current ?? routeTo('', holder.route);
 
-function noteValue({ labels }: Holder, { name, isLabel }: Route, text: string, start: number, end: number): void {
+function noteValue(
+  { labels }: JsonContainer,
+  { name, isLabel }: Route,
+  text: string,
+  start: number,
+  end: number,
+): void {
   if (isLabel || (end - start === 4 && text.startsWith('true', start)) || labels.at(-1)?.[0] === name)
     labels.push([name, text.slice(start, end)]);
 }
@@ -62,10 +68,10 @@ function endOf(pattern: RegExp, text: string, at: number): number {
 }
 
 /** Each outermost object is an event, whether it stands alone, in an array, on a line of its own or after `data:`. */
-export function fieldsOf(text: string): { fields: Field[]; events: number } {
+export function stringFieldsOf(text: string): { fields: Field[]; events: number } {
   const fields: Field[] = [];
   const top: Route = { name: '', path: '', isLabel: false, below: new Map() };
-  let inner: Holder | null = null;
+  let inner: JsonContainer | null = null;
   let depth = 0;
   let events = 0;
   let lineEnd = -1;

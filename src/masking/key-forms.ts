@@ -3,7 +3,7 @@ import { bytesOf, toBase64 } from '../util/bytes.ts';
 import { unique } from '../util/json.ts';
 import { countBelow } from './escapes.ts';
 import { isDistinctive, looksRandom } from './key-heuristics.ts';
-import type { Finder, Span } from './mask.ts';
+import type { Finder, MaskedSpan } from './mask.ts';
 import { anyOf } from './patterns.ts';
 
 /** A match shorter than this, in base64 or as the start of a key, could occur by chance. */
@@ -40,7 +40,7 @@ function search(heads: string[], standIn: string, lengthAt: (text: string, at: n
   const pattern = new RegExp(anyOf(unique(heads)), 'g');
   return (text) =>
     [...text.matchAll(pattern)]
-      .map(({ index }): Span => ({ start: index, end: index + lengthAt(text, index), standIn }))
+      .map(({ index }): MaskedSpan => ({ start: index, end: index + lengthAt(text, index), standIn }))
       .filter(({ start, end }) => end > start);
 }
 

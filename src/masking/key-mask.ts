@@ -3,7 +3,7 @@ import { unique } from '../util/json.ts';
 import { otherFormsOf } from './key-forms.ts';
 import { isDistinctive, isPlaceholder, looksRandom, NAME_ENDINGS, secrecyOf } from './key-heuristics.ts';
 import { type Finder, type Mask, maskWith } from './mask.ts';
-import { anyOf, finder, type Place } from './patterns.ts';
+import { anyOf, finder, type MatchPosition } from './patterns.ts';
 
 export { keysInRequest } from './request-keys.ts';
 
@@ -68,7 +68,10 @@ const NAMED_VALUE = new RegExp(
   'i',
 );
 
-function isNamedKey(value: string, { groups: { lead, name = '', closed, quote, scheme }, after }: Place): boolean {
+function isNamedKey(
+  value: string,
+  { groups: { lead, name = '', closed, quote, scheme }, after }: MatchPosition,
+): boolean {
   const secrecy = secrecyOf(name);
   if (!secrecy || (closed && !quote) || isPlaceholder(value)) return false;
   // Skips source code that only names where a key is kept, as well as descriptions and URLs.
@@ -104,7 +107,7 @@ const isInName = (before: string, after: string) =>
   !SAID_TO_BE_A_KEY.test(before) &&
   (/([a-z0-9]-|"model(Version)?": ?"[\w./:-]*|\/models\/)$/i.test(before) || /^-[a-z0-9]/i.test(after));
 
-function knownKeyStandIn(key: string, { before, after }: Place): string | null {
+function knownKeyStandIn(key: string, { before, after }: MatchPosition): string | null {
   const isNumber = /^\d+$/.test(key);
   const isInWord = /[a-z0-9]$/i.test(before) || /^[a-z0-9]/i.test(after);
   if (isInWord && (isNumber || (key.length < SHORT_KEY && !looksRandom(key)))) return null;

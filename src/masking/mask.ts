@@ -1,19 +1,19 @@
 import { asLatin1, type Body, type Piece } from '../util/bytes.ts';
 // A finder locates secrets in plain text. A mask runs the finders on every decoding of a text, and replaces only the
 // characters of each secret, so that JSON and streams stay valid.
-import { countBelow, escapeAround, readingsOf } from './escapes.ts';
+import { countBelow, decodingsOf, escapeAround } from './escapes.ts';
 import { maskEventStream } from './event-stream.ts';
-import { type Field, fieldsOf } from './json-strings.ts';
+import { type Field, stringFieldsOf } from './json-strings.ts';
 import { seriesIn } from './streams.ts';
 
-export interface Span {
+export interface MaskedSpan {
   start: number;
   end: number;
   standIn: string;
 }
 
 export interface Finder {
-  find(text: string): Span[];
+  find(text: string): MaskedSpan[];
   /** Set on a finder that looks for known secret values, rather than guessing by their shape. */
   certain?: boolean;
 }
@@ -28,8 +28,8 @@ export interface Mask {
 /** A message of a split request begins with its comma. */
 const STARTS_AS_JSON_OR_STREAM = /^\s*(?:[[{:]|,\s*\{|(?:data|event|id|retry):)/;
 
-function spansAsRead(text: string, finders: Finder[]): Span[] {
-  const readings = readingsOf(text);
+function spansAsRead(text: string, finders: Finder[]): MaskedSpan[] {
+  const readings = decodingsOf(text);
   return readings.flatMap((reading) =>
     finders.flatMap(({ find, certain }) =>
       find(reading.text).flatMap((found) => {
@@ -45,7 +45,7 @@ function spansAsRead(text: string, finders: Finder[]): Span[] {
 }
 
 /** For a secret that is split over several chunks, the first chunk gets the replacement and the others are emptied. */
-function spansAcross(pieces: Field[], text: string, finders: Finder[]): Span[] {
+function spansAcross(pieces: Field[], text: string, finders: Finder[]): MaskedSpan[] {
   const offsets = [0];
   for (const { start, end } of pieces) offsets.push((offsets.at(-1) ?? 0) + end - start);
   const joined = pieces.map(({ start, end }) => text.slice(start, end)).join('');
@@ -66,8 +66,8 @@ function spansAcross(pieces: Field[], text: string, finders: Finder[]): Span[] {
  * Sorts the spans and merges those that overlap. The rest of a secret that began in an earlier chunk gets no
  * replacement.
  */
-function merged(spans: Span[]): Span[] {
-  const result: Span[] = [];
+function merged(spans: MaskedSpan[]): MaskedSpan[] {
+  const result: MaskedSpan[] = [];
   spans.sort((a, b) => a.start - b.start || Number(!b.standIn) - Number(!a.standIn) || b.end - a.end);
   for (const span of spans) {
     const last = result.at(-1);
@@ -77,10 +77,10 @@ function merged(spans: Span[]): Span[] {
   return result;
 }
 
-function spansIn(text: string, finders: Finder[]): Span[] {
+function spansIn(text: string, finders: Finder[]): MaskedSpan[] {
   const whole = spansAsRead(text, finders);
   if (!STARTS_AS_JSON_OR_STREAM.test(text)) return merged(whole);
-  const { fields, events } = fieldsOf(text);
+  const { fields, events } = stringFieldsOf(text);
   // Outside a stream, strings at one path are usually separate texts, so only known keys are searched for across them.
   const joining = events > 1 ? finders : finders.filter(({ certain }) => certain);
   const series = joining.length ? seriesIn(text, fields) : [];

@@ -1,4 +1,4 @@
-import type { Finder, Span } from './mask.ts';
+import type { Finder, MaskedSpan } from './mask.ts';
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
@@ -26,7 +26,7 @@ function isInBase64(text: string, at: number): boolean {
 /** `x{n,}` takes stack for each character and overflows on megabytes, while the equal `x{n}x*` takes none. */
 const stackSafe = (pattern: string) => pattern.replace(/(\[[^[\]]+\]|\\w)\{(\d+),\}/g, '$1{$2}$1*');
 
-export interface Place {
+export interface MatchPosition {
   /** The pattern's other named groups. */
   groups: Record<string, string | undefined>;
   /** A little of the text on each side. */
@@ -34,7 +34,7 @@ export interface Place {
   after: string;
 }
 
-export interface Search {
+export interface PatternSearch {
   /**
    * The secret is the group named `secret`, or else the whole match. A pattern that begins with fixed text is many
    * times faster.
@@ -42,15 +42,15 @@ export interface Search {
   pattern: RegExp;
   certain?: boolean;
   /** The replacement for a match, or null if the match is not a secret after all. */
-  standIn(secret: string, place: Place): string | null;
+  standIn(secret: string, place: MatchPosition): string | null;
 }
 
 const CONTEXT = 32;
 
-export function finder({ pattern, certain = false, standIn }: Search): Finder {
+export function finder({ pattern, certain = false, standIn }: PatternSearch): Finder {
   const expression = new RegExp(stackSafe(pattern.source), `dg${pattern.flags}`);
-  function find(text: string): Span[] {
-    const spans: Span[] = [];
+  function find(text: string): MaskedSpan[] {
+    const spans: MaskedSpan[] = [];
     for (let match = expression.exec(text); match; match = expression.exec(text)) {
       const [start, end] = match.indices?.groups?.secret ?? [match.index, expression.lastIndex];
       const [before, after] = [text.slice(Math.max(0, start - CONTEXT), start), text.slice(end, end + CONTEXT)];

@@ -1,9 +1,9 @@
 import { parseBody } from '../model/request-pieces/parse.ts';
 import { fromBase64, isSplit, type RequestBody, textOf } from '../util/bytes.ts';
 import { asString, isObject, parseJson } from '../util/json.ts';
-import { readingsOf } from './escapes.ts';
+import { decodingsOf } from './escapes.ts';
 import type { HeaderList } from './headers.ts';
-import { fieldsOf } from './json-strings.ts';
+import { stringFieldsOf } from './json-strings.ts';
 import { looksRandom, NAME_ENDINGS, secrecyOf } from './key-heuristics.ts';
 
 /** A value that may be a key. Unless it is `sure`, it is masked only if it also looks like a key. */
@@ -46,7 +46,7 @@ const inQuery = (query: string, isCall: boolean): Candidate[] =>
 function inAddress(url: string, isCall: boolean): Candidate[] {
   if (!URL.canParse(url)) return [];
   const { search, username, password } = new URL(url);
-  const plain = (text: string) => readingsOf(text)[1]?.text ?? text;
+  const plain = (text: string) => decodingsOf(text)[1]?.text ?? text;
   return [...login(plain(username), plain(password)), ...inQuery(search, isCall)];
 }
 
@@ -54,7 +54,7 @@ const NAMES_A_KEY = new RegExp(`${NAME_ENDINGS}"`, 'i');
 const FORM_PART = /; name="([^"\r\n]{1,64})"\r\n\r\n([^\r\n]{1,4096})\r\n--/g;
 
 function inJson(body: string): Candidate[] {
-  return fieldsOf(body).fields.flatMap(({ holder, route, start, end }) => {
+  return stringFieldsOf(body).fields.flatMap(({ holder, route, start, end }) => {
     const { path } = holder.route;
     const name = route.name || path.slice(path.lastIndexOf('.') + 1);
     if (end - start > 4096 || !NAMES_A_KEY.test(`${name}"`) || /^(code|sig|signature)$/i.test(name)) return [];

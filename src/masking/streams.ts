@@ -2,9 +2,9 @@
 // for any API.
 
 import { groupBy } from '../util/group-by.ts';
-import type { Field, Holder } from './json-strings.ts';
+import type { Field, JsonContainer } from './json-strings.ts';
 
-type Tells = (name: string, value: string, holder: Holder) => boolean;
+type Tells = (name: string, value: string, holder: JsonContainer) => boolean;
 
 /**
  * Several texts can alternate at one path: choices, tool calls, reasoning and the answer. Each of these is a way to
@@ -17,8 +17,8 @@ const WAYS_TO_TELL: Tells[] = [
   (name) => /(^|_)id$|Id$/.test(name),
 ];
 
-function identifier(tells: Tells): (holder: Holder | null) => string {
-  const known = new Map<Holder, string>();
+function identifier(tells: Tells): (holder: JsonContainer | null) => string {
+  const known = new Map<JsonContainer, string>();
   return function identityOf(holder): string {
     if (!holder) return '';
     let identity = known.get(holder);
@@ -35,7 +35,7 @@ function identifier(tells: Tells): (holder: Holder | null) => string {
 const MAX_LABELS_COMPARED = 16;
 
 /** A quick test that two objects belong to the same text. A false result only means that the full test is needed. */
-function labelledAlike(a: Holder | null, b: Holder | null): boolean {
+function labelledAlike(a: JsonContainer | null, b: JsonContainer | null): boolean {
   if (a === b) return true;
   if (!a || !b || a.labels.length !== b.labels.length || a.labels.length > MAX_LABELS_COMPARED) return false;
   return (
@@ -45,8 +45,8 @@ function labelledAlike(a: Holder | null, b: Holder | null): boolean {
 }
 
 /** Groups successive chunks of the same text, so that each group is identified only once. */
-function stretchesOf(fields: Field[]): { holder: Holder; pieces: Field[] }[] {
-  const stretches: { holder: Holder; pieces: Field[] }[] = [];
+function stretchesOf(fields: Field[]): { holder: JsonContainer; pieces: Field[] }[] {
+  const stretches: { holder: JsonContainer; pieces: Field[] }[] = [];
   for (const field of fields) {
     const last = stretches.at(-1);
     if (last && labelledAlike(last.holder, field.holder)) last.pieces.push(field);

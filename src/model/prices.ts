@@ -2,7 +2,7 @@ import type { Call } from './call.ts';
 import type { Usage } from './provider.ts';
 
 /** A call that was made, or might be. */
-export interface Use {
+export interface PricedCall {
   model: string;
   /** The call's address, or its base. */
   url: string;
@@ -16,7 +16,7 @@ export interface Use {
  * Why a cost is unknown: no price for the model or for its service tier, a model on the user's own machine, no token
  * counts, or a price for only a part of the call.
  */
-export type Lack = 'price' | 'tier' | 'local' | 'usage' | 'part';
+export type MissingPriceReason = 'price' | 'tier' | 'local' | 'usage' | 'part';
 
 export type CallCost =
   /** `assumed`: the list does not know the host, so the price is another provider's. */
@@ -25,12 +25,12 @@ export type CallCost =
   | { basis: 'own' | 'stated'; dollars: number; model: string; atLeast?: true }
   /** Nothing was bought: the call was turned away, was answered from a recording, or ran no model. */
   | { basis: 'refused' | 'replayed' | 'no-model'; dollars: 0; model: string }
-  | { basis: 'unknown'; dollars: null; model: string; lack: Lack };
+  | { basis: 'unknown'; dollars: null; model: string; lack: MissingPriceReason };
 
 /** Handed to whatever shows money, so that only `loadPrices` brings in the list. */
 export interface Prices {
   /** The day that the list was published, as 2026-01-31. */
   date: string;
   ofCall(call: Call): CallCost;
-  ofUse(use: Use): CallCost;
+  ofUse(use: PricedCall): CallCost;
 }

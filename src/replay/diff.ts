@@ -1,7 +1,7 @@
 // Where a request says otherwise than the recorded one.
 
 import { type ChangedWords, changedWords } from '../analysis/compare/changed-words.ts';
-import { instructionsOf, talkOf, textOfMessage } from '../analysis/compare/message-text.ts';
+import { conversationOf, instructionsOf, textOfMessage } from '../analysis/compare/message-text.ts';
 import type { Clocks } from '../analysis/volatile/clock.ts';
 import { simplify, withoutVolatile } from '../analysis/volatile/values.ts';
 import type { Message, Tool } from '../model/provider.ts';
@@ -163,7 +163,7 @@ export class RequestDiffer {
     const read = isRead
       ? [
           ...compare(say('system prompt', '系統提示'), instructionsOf(was), instructionsOf(is)),
-          ...inMessages(talkOf(was), talkOf(is), compare),
+          ...inMessages(conversationOf(was), conversationOf(is), compare),
           ...(hasChangedTools ? inTools(was.request.tools, is.request.tools, compare) : []),
           ...inParts((field) => isSameKind && !isEnvelope(field) && !CONTENT_KEYS.test(field), setting),
         ]

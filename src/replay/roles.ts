@@ -1,6 +1,6 @@
 // Finds the role of a request that repeats no recorded one.
 
-import { instructionsOf, talkOf, textOfMessage } from '../analysis/compare/message-text.ts';
+import { conversationOf, instructionsOf, textOfMessage } from '../analysis/compare/message-text.ts';
 import { promptsOf } from '../analysis/roles/prompt.ts';
 import { withoutVolatile } from '../analysis/volatile/values.ts';
 import type { Call } from '../model/call.ts';
@@ -19,7 +19,7 @@ const promptWords = memoize((call: Call) => wordSet(withoutVolatile(promptOf(cal
 const askedWords = memoize((call: Call) => wordSet(userText(call)));
 const toolNames = ({ request }: Call) => new Set(request.tools.map(({ name }) => name));
 const jobOf = (call: Call) => `${call.notRead} ${promptsOf([call]).get(call)?.job}`;
-const lastWords = memoize((call: Call) => withoutVolatile(talkOf(call).slice(-1).map(textOfMessage).join()));
+const lastWords = memoize((call: Call) => withoutVolatile(conversationOf(call).slice(-1).map(textOfMessage).join()));
 const byReplyId = memoize(({ calls }: Run) => queuesBy(calls, ({ reply }) => (reply.id ? [reply.id] : [])));
 
 /** A role can have several prompts, as when the user merged two. */
@@ -64,10 +64,12 @@ export function roleOfRequest(run: Run, { uses }: Progress, sent: Call): Role | 
   const like = continued && !sent.request.system ? continued : callWithLikePrompt(run, sent);
   if (like) return roleOfCall(run, like);
   // A prompt that was written anew is known by its messages, unless the role has been seen with its old prompt.
-  const { length } = talkOf(sent);
+  const { length } = conversationOf(sent);
   return run.roles.find(
     ({ calls }) =>
       calls.every(({ index }) => (uses[index] ?? 'lent') === 'lent') &&
-      calls.some((call) => !uses[call.index] && talkOf(call).length === length && lastWords(call) === lastWords(sent)),
+      calls.some(
+        (call) => !uses[call.index] && conversationOf(call).length === length && lastWords(call) === lastWords(sent),
+      ),
   );
 }

@@ -9,8 +9,8 @@ import { digest } from '../util/digest.ts';
 import { groupBy } from '../util/group-by.ts';
 import { unique } from '../util/json.ts';
 import type { Transaction } from './database.ts';
-import { whereRunWent } from './regroup.ts';
-import { inOrder, partsOf } from './rows.ts';
+import { resolveRunId } from './regroup.ts';
+import { inOrder, keyRangeOfRun } from './rows.ts';
 
 /** The run, and all that were split from it or merged with it. */
 async function relativesOf(transaction: Transaction, id: string): Promise<string[]> {
@@ -18,7 +18,7 @@ async function relativesOf(transaction: Transaction, id: string): Promise<string
   for (const known of ids)
     for (const { runIds } of await transaction.objectStore('regroupings').index('runs').getAll(known))
       for (const related of runIds) ids.add(related);
-  return unique(await Promise.all([...ids].map((one) => whereRunWent(transaction, one))));
+  return unique(await Promise.all([...ids].map((one) => resolveRunId(transaction, one))));
 }
 
 /** For each signature, finds the next stored row with the same signature. */
@@ -36,7 +36,7 @@ const ofResult = (pageState: Snapshot['pageState']) => String(markOfChat(new Pic
  * run.
  */
 export async function alignedLedger(transaction: Transaction, file: Recording, plain: Ledger): Promise<Ledger | null> {
-  const ranges = (await relativesOf(transaction, file.id)).map(partsOf);
+  const ranges = (await relativesOf(transaction, file.id)).map(keyRangeOfRun);
   const stored = async <Name extends 'actions' | 'calls' | 'logs' | 'snapshots'>(name: Name) =>
     inOrder((await Promise.all(ranges.map((range) => transaction.objectStore(name).getAll(range)))).flat());
   const [actionRows, callRows, logRows, resultRows] = await Promise.all([
@@ -67,7 +67,7 @@ export async function alignedLedger(transaction: Transaction, file: Recording, p
     resultRows,
     ({ script }) => ofResult(script),
   );
-  const changedAt = (await transaction.objectStore('runs').get(await whereRunWent(transaction, file.id)))?.changedAt;
+  const changedAt = (await transaction.objectStore('runs').get(await resolveRunId(transaction, file.id)))?.changedAt;
   // A chat that the store lacks becomes the final chat only if the file is newer than the stored run.
   const isNewer = gainsCalls || plain.changedAt > (changedAt ?? 0);
   const storedAt = resultRows.at(-1)?.order[0] ?? 0;

@@ -1,7 +1,7 @@
 import type { RunRow } from '../model/run-row.ts';
-import { type Store, type Transaction, writing } from './database.ts';
+import { inWriteTransaction, type Store, type Transaction } from './database.ts';
 import { actionsOf } from './parts.ts';
-import { partsOf } from './rows.ts';
+import { keyRangeOfRun } from './rows.ts';
 import { eraseRun, reviseRow } from './runs.ts';
 
 export const BIN_DAYS = 30;
@@ -12,7 +12,7 @@ async function changeRuns(
   ids: string[],
   change: (transaction: Transaction, id: string) => Promise<void>,
 ) {
-  await writing(store, async (transaction) => {
+  await inWriteTransaction(store, async (transaction) => {
     for (const id of ids) await change(transaction, id);
   });
   for (const id of ids) store.announce(id);
@@ -48,7 +48,7 @@ interface ImportedRun {
  * Moves an imported run into or out of the bin, and returns whether it moved. Of two archives the newer one decides,
  * whatever the order of import. A run that the user deleted here is restored by any file that has it outside the bin.
  */
-export async function takeBinState(transaction: Transaction, id: string, file: ImportedRun): Promise<boolean> {
+export async function importBinState(transaction: Transaction, id: string, file: ImportedRun): Promise<boolean> {
   const row = await transaction.objectStore('runs').get(id);
   if (!row || (row.deletedAt === undefined) === (file.deletedAt === undefined)) return false;
   const lastActionAt = (await actionsOf(transaction, id)).at(-1)?.order[0] ?? 0;
@@ -74,7 +74,7 @@ export const purgeRuns = (store: Store, ids: string[]): Promise<void> =>
     if ((await transaction.objectStore('runs').get(id))?.deletedAt === undefined) return;
     // The record of a split or merge holds the run's names, so it is erased with the run.
     const regroupings = transaction.objectStore('regroupings');
-    for (const [, key] of await transaction.objectStore('actions').getAllKeys(partsOf(id)))
+    for (const [, key] of await transaction.objectStore('actions').getAllKeys(keyRangeOfRun(id)))
       for (const regrouping of await regroupings.index('actions').getAllKeys(key)) await regroupings.delete(regrouping);
     await eraseRun(transaction, id);
   });

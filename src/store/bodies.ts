@@ -5,7 +5,7 @@ import { fromPieces, PieceTable } from '../model/request-pieces/table.ts';
 import { isSplit, type Piece, type RequestBody } from '../util/bytes.ts';
 import { digest } from '../util/digest.ts';
 import type { Transaction } from './database.ts';
-import { type BodyRow, bodyKey, type PieceList, partsOf } from './rows.ts';
+import { type BodyRow, bodyKey, keyRangeOfRun, type PieceList } from './rows.ts';
 
 /** The lists themselves would grow quadratically, so every run of this many keys is stored once, as a group. */
 const GROUP_SIZE = 32;
@@ -117,7 +117,7 @@ async function deleteUnneeded(transaction: Transaction, owners: BodyRow[], piece
 }
 
 export async function dropUnusedPieces(transaction: Transaction, runId: string): Promise<void> {
-  const rows = await transaction.objectStore('bodies').getAll(partsOf(runId));
+  const rows = await transaction.objectStore('bodies').getAll(keyRangeOfRun(runId));
   await deleteUnneeded(
     transaction,
     rows.filter((row) => !isPiece(row)),
@@ -128,7 +128,7 @@ export async function dropUnusedPieces(transaction: Transaction, runId: string):
 /** Moves the bodies of these calls and the pictures of these actions. A piece that both runs need is then in both. */
 export async function moveBodies(transaction: Transaction, owners: Set<string>, from: string, to: string) {
   const bodies = transaction.objectStore('bodies');
-  const rows = await bodies.getAll(partsOf(from));
+  const rows = await bodies.getAll(keyRangeOfRun(from));
   const isMoving = ({ key }: BodyRow) => owners.has(key.slice(0, key.lastIndexOf('/')));
   const [pieces, others] = [rows.filter(isPiece), rows.filter((row) => !isPiece(row))];
   const moving = others.filter(isMoving);

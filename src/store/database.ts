@@ -54,11 +54,11 @@ export function connectionTo(name: string): Store['database'] {
   };
 }
 
-export const reading = async (store: Store): Promise<Transaction<'readonly'>> =>
+export const openReadTransaction = async (store: Store): Promise<Transaction<'readonly'>> =>
   (await store.database()).transaction<StoreNames<Schema>[]>([...RUN_STORES]);
 
 /** Runs `work` as one transaction: all of it is stored, or none, wherever the script ends. It resolves after the commit. */
-export async function writing<Result>(
+export async function inWriteTransaction<Result>(
   store: Store,
   work: (transaction: Transaction) => Promise<Result>,
 ): Promise<Result> {

@@ -6,8 +6,8 @@ import { fromPieces } from '../model/request-pieces/table.ts';
 import { isSplit, type Piece } from '../util/bytes.ts';
 import { mapStrings, unique } from '../util/json.ts';
 import { dropUnusedPieces, isList, isPiece, RequestWriter, requestReader } from './bodies.ts';
-import { type Store, type Transaction, writing } from './database.ts';
-import { actionsOfTab, partsOf } from './rows.ts';
+import { inWriteTransaction, type Store, type Transaction } from './database.ts';
+import { keyRangeOfRun, keyRangeOfTab } from './rows.ts';
 import { reviseRow } from './runs.ts';
 
 /** The fields that tie rows together, which must stay as they are. */
@@ -28,7 +28,7 @@ function maskedRow<Row extends object>(row: Row, mask: Mask): Row | undefined {
 
 async function maskBodies(transaction: Transaction, runId: string, mask: Mask): Promise<boolean> {
   const bodies = transaction.objectStore('bodies');
-  const rows = await bodies.getAll(partsOf(runId));
+  const rows = await bodies.getAll(keyRangeOfRun(runId));
   const writes: Promise<unknown>[] = [];
   const maskedTexts = new Map<string, Piece>();
   for (const row of rows) {
@@ -66,7 +66,7 @@ async function maskRun(transaction: Transaction, runId: string, mask: Mask): Pro
   }
   for (const name of ['actions', 'calls', 'logs', 'snapshots', 'notes'] as const) {
     const rows = transaction.objectStore(name);
-    await maskRows(rows.getAll(partsOf(runId)), (row) => rows.put(row));
+    await maskRows(rows.getAll(keyRangeOfRun(runId)), (row) => rows.put(row));
   }
   const regroupings = transaction.objectStore('regroupings');
   await maskRows(regroupings.index('runs').getAll(runId), (row) => regroupings.put(row));
@@ -78,8 +78,9 @@ async function maskRun(transaction: Transaction, runId: string, mask: Mask): Pro
 export async function maskLateKeys(store: Store, tabId: number, origin: string, keys: string[]): Promise<void> {
   const finders = keyFinders(keys).filter(({ certain }) => certain);
   if (finders.length === 0) return;
-  const actions = await (await store.database()).getAllFromIndex('actions', 'tab', actionsOfTab(tabId));
+  const actions = await (await store.database()).getAllFromIndex('actions', 'tab', keyRangeOfTab(tabId));
   const runIds = unique(actions.filter(({ link }) => link?.origin === origin).map(({ runId }) => runId));
   for (const runId of runIds)
-    if (await writing(store, (transaction) => maskRun(transaction, runId, maskWith(finders)))) store.announce(runId);
+    if (await inWriteTransaction(store, (transaction) => maskRun(transaction, runId, maskWith(finders))))
+      store.announce(runId);
 }

@@ -6,16 +6,16 @@ import type { ChatMark } from '../model/chat-fingerprint.ts';
 import type { RunRow } from '../model/run-row.ts';
 import type { Body, RequestBody } from '../util/bytes.ts';
 import { dropUnusedPieces, RequestWriter } from './bodies.ts';
-import { reading, type Store, type Transaction, writing } from './database.ts';
+import { inWriteTransaction, openReadTransaction, type Store, type Transaction } from './database.ts';
 import { findAction } from './parts.ts';
 import { newRunId } from './regrouping.ts';
-import { addResult, noteChat } from './results.ts';
+import { addResult, saveChatMark } from './results.ts';
 import {
   type ActionRow,
-  actionsOfTab,
   bodyKey,
   type CallRow,
   type DetailsRow,
+  keyRangeOfTab,
   type LogRow,
   type ResultRow,
   type TabLink,
@@ -27,7 +27,7 @@ export type LinkedAction = ActionRow & { link: TabLink; run: RunRow };
 
 /** The actions made in one draft, those in the bin too, oldest first. */
 export async function actionsOfDraft(store: Store, origin: string, draftId: string): Promise<LinkedAction[]> {
-  const transaction = await reading(store);
+  const transaction = await openReadTransaction(store);
   const actions = await transaction.objectStore('actions').index('draft').getAll([origin, draftId]);
   const runs = await Promise.all(actions.map(({ runId }) => transaction.objectStore('runs').get(runId)));
   return actions
@@ -55,8 +55,8 @@ export async function runOfTab(
     return run?.deletedAt === undefined ? run : undefined;
   }
   const brokenAt = (await breaksOfTab(store, tabId, origin)).at(-1) ?? 0;
-  const transaction = await reading(store);
-  let cursor = await transaction.objectStore('actions').index('tab').openCursor(actionsOfTab(tabId), 'prev');
+  const transaction = await openReadTransaction(store);
+  let cursor = await transaction.objectStore('actions').index('tab').openCursor(keyRangeOfTab(tabId), 'prev');
   while (cursor && cursor.value.link?.origin !== origin) cursor = await cursor.continue();
   if (brokenAt > (cursor?.value.link?.lastAt ?? 0)) return undefined;
   const run = cursor ? await transaction.objectStore('runs').get(cursor.value.runId) : undefined;
@@ -64,7 +64,7 @@ export async function runOfTab(
 }
 
 export async function runOfAction(store: Store, key: string): Promise<RunRow | undefined> {
-  const transaction = await reading(store);
+  const transaction = await openReadTransaction(store);
   const action = await findAction(transaction, key);
   return action && transaction.objectStore('runs').get(action.runId);
 }
@@ -78,7 +78,7 @@ export async function addAction(
   action: Omit<ActionRow, 'runId'>,
   newRun: Pick<DetailsRow, 'page' | 'profile' | 'roleNames' | 'parent'>,
 ): Promise<void> {
-  await writing(store, async (transaction) => {
+  await inWriteTransaction(store, async (transaction) => {
     if (await findAction(transaction, action.key)) return;
     const followed = action.follows === null ? undefined : await findAction(transaction, action.follows);
     const runId = followed?.runId ?? newRunId();
@@ -94,7 +94,7 @@ async function onAction(
   key: string,
   work: (transaction: Transaction, action: ActionRow) => Promise<unknown>,
 ): Promise<string | undefined> {
-  const runId = await writing(store, async (transaction) => {
+  const runId = await inWriteTransaction(store, async (transaction) => {
     const action = await findAction(transaction, key);
     if (action) await work(transaction, action);
     return action?.runId;
@@ -129,7 +129,7 @@ async function onCall(
   key: string,
   work: (transaction: Transaction, call: CallRow) => Promise<boolean>,
 ): Promise<void> {
-  const runId = await writing(store, async (transaction) => {
+  const runId = await inWriteTransaction(store, async (transaction) => {
     const call = await transaction.objectStore('calls').index('key').get(key);
     if (!call || !(await work(transaction, call))) return null;
     await reviseRow(transaction, call.runId);
@@ -179,5 +179,5 @@ export const addLogRow = (store: Store, row: Unplaced<LogRow>) =>
 export const addChat = (store: Store, result: Unplaced<ResultRow>, chat: ChatMark, link: TabLink) =>
   onAction(store, result.actionKey, async (transaction, action) => {
     if (await addResult(transaction, { ...result, runId: action.runId }))
-      await noteChat(transaction, action, chat, result.order[0], link);
+      await saveChatMark(transaction, action, chat, result.order[0], link);
   });

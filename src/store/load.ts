@@ -4,9 +4,9 @@ import { PictureTable } from '../model/picture-table.ts';
 import { type Ledger, newAction, newExchange, newRecording, type Recording } from '../model/recording.ts';
 import { sameJson } from '../util/json.ts';
 import { isList, isPiece, requestReader } from './bodies.ts';
-import { reading, type Store } from './database.ts';
+import { openReadTransaction, type Store } from './database.ts';
 import { noteOfRow } from './note-rows.ts';
-import { type BodyRow, bodyKey, inOrder, partsOf, type ResultRow } from './rows.ts';
+import { type BodyRow, bodyKey, inOrder, keyRangeOfRun, type ResultRow } from './rows.ts';
 
 const picturesAmong = (bodies: BodyRow[]) =>
   new PictureTable(
@@ -18,8 +18,8 @@ const picturesAmong = (bodies: BodyRow[]) =>
   );
 
 export async function loadRecording(store: Store, id: string): Promise<Recording | null> {
-  const transaction = await reading(store);
-  const range = partsOf(id);
+  const transaction = await openReadTransaction(store);
+  const range = keyRangeOfRun(id);
   const [row, details, actionRows, callRows, bodyRows, logRows, resultRows, noteRows] = await Promise.all([
     transaction.objectStore('runs').get(id),
     transaction.objectStore('details').get(id),

@@ -3,10 +3,10 @@
 import { maskedNote } from '../masking/notes.ts';
 import { editConflicts, placeAtEnd, reorderedNotes, timeAfter } from '../model/note-changes.ts';
 import { UserError } from '../util/text.ts';
-import { type Store, type Transaction, writing } from './database.ts';
+import { inWriteTransaction, type Store, type Transaction } from './database.ts';
 import { findNote, runOfCall } from './note-rows.ts';
 import { newRunId } from './regrouping.ts';
-import { type NoteRow, partsOf } from './rows.ts';
+import { keyRangeOfRun, type NoteRow } from './rows.ts';
 import { openRun, reviseRow } from './runs.ts';
 
 export type NoteContent = Pick<NoteRow, 'text' | 'target' | 'calls'>;
@@ -18,7 +18,7 @@ const checked = (content: NoteContent): NoteContent => ({
 
 /** Stores the row that `change` gives, if its run may be changed. */
 async function changeNote(store: Store, change: (transaction: Transaction) => Promise<NoteRow>): Promise<NoteRow> {
-  const row = await writing(store, async (transaction) => {
+  const row = await inWriteTransaction(store, async (transaction) => {
     const changed = await change(transaction);
     await openRun(transaction, changed.runId);
     await transaction.objectStore('notes').put(changed);
@@ -43,7 +43,7 @@ async function openNote(transaction: Transaction, id: string): Promise<NoteRow> 
 export const addNote = (store: Store, id: string, content: NoteContent): Promise<NoteRow> =>
   changeNote(store, async (transaction) => {
     const runId = await runOfCall(transaction, content.calls[0]?.key ?? '', id);
-    const notes = await transaction.objectStore('notes').getAll(partsOf(runId));
+    const notes = await transaction.objectStore('notes').getAll(keyRangeOfRun(runId));
     return { ...checked(content), runId, key: newRunId(), ...placeAtEnd(notes, store.now()) };
   });
 
@@ -70,11 +70,11 @@ export async function deleteNote(store: Store, id: string): Promise<() => Promis
 
 /** Moves a note one place earlier or later in the tour. */
 export async function moveNote(store: Store, id: string, by: -1 | 1): Promise<void> {
-  const runId = await writing(store, async (transaction) => {
+  const runId = await inWriteTransaction(store, async (transaction) => {
     const { runId } = await openNote(transaction, id);
     await openRun(transaction, runId);
     const notes = transaction.objectStore('notes');
-    const rows = await notes.getAll(partsOf(runId));
+    const rows = await notes.getAll(keyRangeOfRun(runId));
     const moved = reorderedNotes(
       rows,
       rows.find(({ key }) => key === id),

@@ -7,10 +7,10 @@ import type { Recording } from '../model/recording.ts';
 import { unique } from '../util/json.ts';
 import { UserError } from '../util/text.ts';
 import { cutActionsAt } from './cut-action.ts';
-import { reading, type Store, type Transaction, writing } from './database.ts';
+import { inWriteTransaction, openReadTransaction, type Store, type Transaction } from './database.ts';
 import { actionsOf, attachParts, findAction, moveActions, moveNotes, recount, takeLastOutputText } from './parts.ts';
-import { coverOf, newRunId, type Regrouping } from './regrouping.ts';
-import { type ActionRow, inOrder, partsOf } from './rows.ts';
+import { headerOfRun, newRunId, type Regrouping } from './regrouping.ts';
+import { type ActionRow, inOrder, keyRangeOfRun } from './rows.ts';
 import { addRun, changeDetails, eraseRun, openRun, reviseRow } from './runs.ts';
 
 export { type Regrouping, regroupingSchema } from './regrouping.ts';
@@ -19,11 +19,11 @@ const keysOf = (rows: { key: string }[]) => rows.map(({ key }) => key);
 
 /** Gives a run from another tool the actions that were worked out from its calls. */
 export async function ensureActions(store: Store, { id, actions, exchanges, outputText }: Recording): Promise<void> {
-  await writing(store, async (transaction) => {
+  await inWriteTransaction(store, async (transaction) => {
     const run = await openRun(transaction, id);
     if ((await actionsOf(transaction, id)).length > 0) return;
     const keyAt = (position: number | null | undefined) => `${id}:a${position ?? 0}`;
-    const calls = inOrder(await transaction.objectStore('calls').getAll(partsOf(id)));
+    const calls = inOrder(await transaction.objectStore('calls').getAll(keyRangeOfRun(id)));
     const wrote = actions.findLast((action) => action.outputText);
     for (const [position, action] of actions.entries()) {
       const { kind, at, topic, upload } = action;
@@ -71,7 +71,7 @@ async function settle(transaction: Transaction, ids: string[], at: number): Prom
 }
 
 async function regroup(store: Store, work: (transaction: Transaction) => Promise<Regrouping>): Promise<Regrouping> {
-  const regrouping = await writing(store, work);
+  const regrouping = await inWriteTransaction(store, work);
   for (const id of regrouping.runIds) store.announce(id);
   return regrouping;
 }
@@ -138,7 +138,7 @@ async function absorb(
   await settle(transaction, [keptId], at);
   const regrouping: Regrouping = {
     ...{ id: newRunId(), kind: 'merge', at, runIds: [keptId, otherId], title: other.name || other.topic },
-    ...{ actionKeys: keysOf([...early, ...late]), cut: early.length, covers: [coverOf(kept), coverOf(other)] },
+    ...{ actionKeys: keysOf([...early, ...late]), cut: early.length, covers: [headerOfRun(kept), headerOfRun(other)] },
     isReversible,
   };
   await transaction.objectStore('regroupings').add(regrouping);
@@ -192,7 +192,7 @@ async function unmerge(transaction: Transaction, merge: Regrouping, from: string
 /** Reverses a split or a merge, and returns the runs that then hold its parts. A second call changes nothing. */
 export async function reverseRegrouping(store: Store, id: string): Promise<string[]> {
   const touched: string[] = [];
-  const ids = await writing(store, async (transaction) => {
+  const ids = await inWriteTransaction(store, async (transaction) => {
     const regrouping = await transaction.objectStore('regroupings').get(id);
     const [first, second] = regrouping ? await holdersOf(regrouping, transaction) : [];
     if (!regrouping || !first || !second)
@@ -210,9 +210,9 @@ export async function reverseRegrouping(store: Store, id: string): Promise<strin
 
 /** The splits and merges of a run that can be reversed, newest first. */
 export async function regroupingsOf(store: Store, runId: string): Promise<Regrouping[]> {
-  const transaction = await reading(store);
+  const transaction = await openReadTransaction(store);
   const found = new Map<string, Regrouping>();
-  for (const [, key] of await transaction.objectStore('actions').getAllKeys(partsOf(runId)))
+  for (const [, key] of await transaction.objectStore('actions').getAllKeys(keyRangeOfRun(runId)))
     for (const one of await transaction.objectStore('regroupings').index('actions').getAll(key)) found.set(one.id, one);
   const open: Regrouping[] = [];
   for (const one of found.values())
@@ -220,7 +220,7 @@ export async function regroupingsOf(store: Store, runId: string): Promise<Regrou
   return open.sort((a, b) => b.at - a.at);
 }
 
-export async function whereRunWent(transaction: AnyTransaction, id: string): Promise<string> {
+export async function resolveRunId(transaction: AnyTransaction, id: string): Promise<string> {
   if (await transaction.objectStore('runs').getKey(id)) return id;
   const notes = await transaction.objectStore('regroupings').index('runs').getAll(id);
   const last = notes.filter(({ runIds }) => runIds[1] === id).sort((a, b) => b.at - a.at)[0];
@@ -228,13 +228,14 @@ export async function whereRunWent(transaction: AnyTransaction, id: string): Pro
 }
 
 /** The id of the run that this one was merged into, or else its own id. */
-export const currentIdOf = async (store: Store, id: string): Promise<string> => whereRunWent(await reading(store), id);
+export const currentIdOf = async (store: Store, id: string): Promise<string> =>
+  resolveRunId(await openReadTransaction(store), id);
 
 export const allRegroupings = async (store: Store): Promise<Regrouping[]> =>
   (await store.database()).getAll('regroupings');
 
 export async function restoreRegroupings(store: Store, regroupings: Regrouping[]): Promise<void> {
-  await writing(store, async (transaction) => {
+  await inWriteTransaction(store, async (transaction) => {
     const stored = transaction.objectStore('regroupings');
     for (const one of regroupings) if (!(await stored.getKey(one.id))) await stored.add(one);
   });

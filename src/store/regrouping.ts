@@ -34,8 +34,8 @@ export const regroupingSchema = v.object({
 });
 
 export type Regrouping = v.InferOutput<typeof regroupingSchema>;
-export type Cover = v.InferOutput<typeof cover>;
+export type RunHeader = v.InferOutput<typeof cover>;
 
-export const coverOf = (run: v.InferInput<typeof cover>): Cover => v.parse(cover, run);
+export const headerOfRun = (run: v.InferInput<typeof cover>): RunHeader => v.parse(cover, run);
 
 export const newRunId = (): string => crypto.randomUUID().replaceAll('-', '');

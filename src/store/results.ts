@@ -4,8 +4,8 @@
 import type { ChatMark } from '../model/chat-fingerprint.ts';
 import { PictureTable } from '../model/picture-table.ts';
 import { digest } from '../util/digest.ts';
-import { type Store, type Transaction, writing } from './database.ts';
-import { type ActionRow, bodyKey, inOrder, partsOf, type ResultRow, type TabLink } from './rows.ts';
+import { inWriteTransaction, type Store, type Transaction } from './database.ts';
+import { type ActionRow, bodyKey, inOrder, keyRangeOfRun, type ResultRow, type TabLink } from './rows.ts';
 import { reviseRow } from './runs.ts';
 
 /** Stores a state of the chat, and returns whether anything was new. */
@@ -26,7 +26,7 @@ export async function addResult(transaction: Transaction, result: ResultRow): Pr
 }
 
 /** Records that an action produced this chat, so that later work on the chat joins the same run. */
-export async function noteChat(
+export async function saveChatMark(
   transaction: Transaction,
   action: ActionRow,
   { id, lines }: ChatMark,
@@ -41,10 +41,10 @@ export async function noteChat(
 
 /** Adds the run's final chat again, with an embed that a replay made of it. */
 export async function setEmbed(store: Store, runId: string, embed: string): Promise<void> {
-  await writing(store, async (transaction) => {
+  await inWriteTransaction(store, async (transaction) => {
     const run = await transaction.objectStore('runs').get(runId);
     if (!run) return;
-    const final = inOrder(await transaction.objectStore('snapshots').getAll(partsOf(runId))).at(-1);
+    const final = inOrder(await transaction.objectStore('snapshots').getAll(keyRangeOfRun(runId))).at(-1);
     const { actionKey = null, script = null, byHand = false, order = [run.at] } = final ?? {};
     const key = `${runId}:${digest([embed], 16)}`;
     await addResult(transaction, { runId, key, actionKey, script, embed, byHand, order: [order[0] + 1, 0] });

@@ -98,13 +98,13 @@ export const PART_STORES = ['actions', 'bodies', 'notes', ...ACTION_PART_STORES]
 export const WHOLE_RUN_STORES = ['runs', 'details', 'searchTexts'] as const;
 export const RUN_STORES = [...WHOLE_RUN_STORES, ...PART_STORES, 'regroupings'] as const;
 
-export const partsOf = (runId: string): IDBKeyRange => IDBKeyRange.bound([runId], [runId, []]);
+export const keyRangeOfRun = (runId: string): IDBKeyRange => IDBKeyRange.bound([runId], [runId, []]);
 
 /** A range of the actions' index `tab`. */
-export const actionsOfTab = (tabId: number): IDBKeyRange => IDBKeyRange.bound([tabId], [tabId, []]);
+export const keyRangeOfTab = (tabId: number): IDBKeyRange => IDBKeyRange.bound([tabId], [tabId, []]);
 
 /** The bodies of one call, or the pictures of one action. */
-export const bodiesOf = (runId: string, owner: string | null): IDBKeyRange =>
+export const keyRangeOfBodies = (runId: string, owner: string | null): IDBKeyRange =>
   IDBKeyRange.bound([runId, bodyKey(owner, '')], [runId, bodyKey(owner, '\uffff')]);
 
 export const bodyKey = (owner: string | null, name: string): string => `${owner ?? ''}/${name}`;

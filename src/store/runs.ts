@@ -1,7 +1,7 @@
 import type { RunRow } from '../model/run-row.ts';
 import { UserError } from '../util/text.ts';
-import { type Store, type Transaction, writing } from './database.ts';
-import { type DetailsRow, PART_STORES, partsOf, RUN_STORES, WHOLE_RUN_STORES } from './rows.ts';
+import { inWriteTransaction, type Store, type Transaction } from './database.ts';
+import { type DetailsRow, keyRangeOfRun, PART_STORES, RUN_STORES, WHOLE_RUN_STORES } from './rows.ts';
 
 /** Newest first. It reads only as far as it must to find `limit` rows. */
 export async function listRuns(store: Store, limit = Number.POSITIVE_INFINITY): Promise<RunRow[]> {
@@ -94,7 +94,7 @@ export async function changeRun(
   id: string,
   { name, ...details }: Partial<Pick<DetailsRow, 'picture' | 'roleNames'>> & { name?: string },
 ): Promise<void> {
-  await writing(store, async (transaction) => {
+  await inWriteTransaction(store, async (transaction) => {
     await openRun(transaction, id);
     await changeDetails(transaction, id, details);
     await reviseRow(transaction, id, (row) => Object.assign(row, { name: name ?? row.name, changedAt: store.now() }));
@@ -104,13 +104,13 @@ export async function changeRun(
 
 export async function eraseRun(transaction: Transaction, id: string): Promise<void> {
   await Promise.all([
-    ...PART_STORES.map((name) => transaction.objectStore(name).delete(partsOf(id))),
+    ...PART_STORES.map((name) => transaction.objectStore(name).delete(keyRangeOfRun(id))),
     ...WHOLE_RUN_STORES.map((name) => transaction.objectStore(name).delete(id)),
   ]);
 }
 
 export async function deleteEverything(store: Store): Promise<void> {
-  await writing(store, (transaction) =>
+  await inWriteTransaction(store, (transaction) =>
     Promise.all([
       ...[...RUN_STORES, 'benches' as const].map((name) => transaction.objectStore(name).clear()),
       ...['roleNames', 'checks', 'prices', 'runBreaks'].map((name) => transaction.objectStore('settings').delete(name)),

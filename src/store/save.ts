@@ -7,15 +7,15 @@ import { contentId, startedAt } from '../model/recording-id.ts';
 import { digest } from '../util/digest.ts';
 import { sameJson, unique } from '../util/json.ts';
 import { alignedLedger } from './align-ledger.ts';
-import { takeBinState } from './bin.ts';
+import { importBinState } from './bin.ts';
 import { dropUnusedPieces, RequestWriter } from './bodies.ts';
 import { siteOf } from './checks.ts';
-import { type Store, type Transaction, writing } from './database.ts';
+import { inWriteTransaction, type Store, type Transaction } from './database.ts';
 import { attachParts, findAction, moveActions, moveNotes, recount, takeLastOutputText } from './parts.ts';
-import { addResult, noteChat } from './results.ts';
-import { bodyKey, partsOf, type SortKey } from './rows.ts';
+import { addResult, saveChatMark } from './results.ts';
+import { bodyKey, keyRangeOfRun, type SortKey } from './rows.ts';
 import { addRun, changeDetails, eraseRun, reviseRow } from './runs.ts';
-import { uniteNotes } from './unite-notes.ts';
+import { mergeNotes } from './unite-notes.ts';
 
 export interface ImportOptions {
   /** When the file was written. It is used for a file that has no ledger, and so no time of its own. */
@@ -26,7 +26,7 @@ export interface ImportOptions {
   deletedAt?: number | undefined;
 }
 
-export interface Imported {
+export interface ImportedRun {
   id: string;
   outcome: 'added' | 'updated' | 'same';
 }
@@ -201,7 +201,7 @@ async function addResults(union: Union): Promise<void> {
       order: [at, position, file.id],
     });
     const owner = isAdded && place.actionKey !== null ? await findAction(transaction, place.actionKey) : undefined;
-    if (owner?.link && pageState) await noteChat(transaction, owner, markOfChat(pageState), at);
+    if (owner?.link && pageState) await saveChatMark(transaction, owner, markOfChat(pageState), at);
     // An older export may hold the HTML of a chat that has since been edited. That does not count as a change.
     if (isAdded && !(isKnown && file.ledger)) changed.add(place.runId);
   }
@@ -211,7 +211,7 @@ const isEmpty = async (transaction: Transaction, id: string) =>
   (
     await Promise.all(
       (['actions', 'calls', 'logs', 'snapshots'] as const).map((name) =>
-        transaction.objectStore(name).count(partsOf(id)),
+        transaction.objectStore(name).count(keyRangeOfRun(id)),
       ),
     )
   ).every((count) => count === 0);
@@ -235,7 +235,7 @@ async function claimActions({ transaction, file, ledger, homes, changed }: Union
 }
 
 /** An existing run takes its names from a newer file, and a supplied picture from any file. */
-async function takeCover({ transaction, file, ledger, changed }: Union): Promise<void> {
+async function mergeHeader({ transaction, file, ledger, changed }: Union): Promise<void> {
   const { id, name, roleNames, picture } = file;
   const row = await transaction.objectStore('runs').get(id);
   const details = await transaction.objectStore('details').get(id);
@@ -264,19 +264,19 @@ async function holderOfFile({ transaction, file, ledger }: Union): Promise<strin
   return holder?.runId ?? file.id;
 }
 
-async function unite(union: Union, options: ImportOptions): Promise<Imported> {
+async function unite(union: Union, options: ImportOptions): Promise<ImportedRun> {
   const { transaction, file, ledger, start, changed } = union;
   const isNew = !(await transaction.objectStore('runs').getKey(file.id));
   const { outputText: screenplay, screenshot: shot, appId: profile } = file;
   if (isNew) await addRun(transaction, { ...file, screenplay, shot, profile, at: start, changedAt: ledger.changedAt });
-  else await takeCover(union);
+  else await mergeHeader(union);
   for (const step of [addActions, addCalls, addBlame, addLogs, addResults, claimActions]) await step(union);
 
   const id = await holderOfFile(union);
   if (id !== file.id) await dissolve(transaction, file.id, id);
-  const noted = await uniteNotes(transaction, file, ledger, id);
+  const noted = await mergeNotes(transaction, file, ledger, id);
   const isAdded = isNew && id === file.id;
-  if (await takeBinState(transaction, id, { ...options, changedAt: ledger.changedAt, isAdded })) changed.add(id);
+  if (await importBinState(transaction, id, { ...options, changedAt: ledger.changedAt, isAdded })) changed.add(id);
   for (const runId of changed) {
     await recount(transaction, runId);
     if (!isAdded || runId !== id) await takeLastOutputText(transaction, runId);
@@ -288,10 +288,14 @@ async function unite(union: Union, options: ImportOptions): Promise<Imported> {
   return { id, outcome: isAdded ? 'added' : changed.size > 0 ? 'updated' : 'same' };
 }
 
-export async function importRecording(store: Store, file: Recording, options: ImportOptions = {}): Promise<Imported> {
+export async function importRecording(
+  store: Store,
+  file: Recording,
+  options: ImportOptions = {},
+): Promise<ImportedRun> {
   const start = startedAt(file) ?? store.now();
   const changed = new Set<string>();
-  const imported = await writing(store, async (transaction) => {
+  const imported = await inWriteTransaction(store, async (transaction) => {
     const ledger =
       file.ledger && ledgerFits(file.ledger, file)
         ? file.ledger

@@ -1,6 +1,6 @@
 import type { Checks } from '../model/checks.ts';
 import type { OwnPrices } from '../model/own-prices.ts';
-import { type Store, writing } from './database.ts';
+import { inWriteTransaction, type Store } from './database.ts';
 import { reviseRow } from './runs.ts';
 
 export interface Settings {
@@ -36,7 +36,7 @@ export async function saveForAllRuns<Name extends 'checks' | 'prices'>(
   name: Name,
   value: Settings[Name],
 ): Promise<void> {
-  await writing(store, async (transaction) => {
+  await inWriteTransaction(store, async (transaction) => {
     await transaction.objectStore('settings').put(value, name);
     const ids = await transaction.objectStore('runs').getAllKeys();
     await Promise.all(ids.map((id) => reviseRow(transaction, id)));

@@ -2,10 +2,10 @@
 
 import type { RunSummary } from '../model/run-row.ts';
 import type { Passage } from '../util/search.ts';
-import { type Store, writing } from './database.ts';
+import { inWriteTransaction, type Store } from './database.ts';
 
-export async function saveDerived(store: Store, id: string, summary: RunSummary, passages: Passage[]): Promise<void> {
-  await writing(store, async (transaction) => {
+export async function saveSummary(store: Store, id: string, summary: RunSummary, passages: Passage[]): Promise<void> {
+  await inWriteTransaction(store, async (transaction) => {
     const row = await transaction.objectStore('runs').get(id);
     if (!row) return;
     await transaction.objectStore('runs').put({ ...row, summary });

@@ -33,7 +33,7 @@ function united(stored: NoteRow, row: NoteRow): NoteRow {
 }
 
 /** `id` is the run that holds the file. It gives the runs whose notes changed. */
-export async function uniteNotes(transaction: Transaction, file: Recording, ledger: Ledger, id: string) {
+export async function mergeNotes(transaction: Transaction, file: Recording, ledger: Ledger, id: string) {
   const changed = new Set<string>();
   for (const written of file.notes ?? []) {
     const note = keyed(written, file, ledger);

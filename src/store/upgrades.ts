@@ -5,7 +5,7 @@ import { markOfChat } from '../model/chat-fingerprint.ts';
 import { ownerOfFinalResult } from '../model/ledger.ts';
 import type { RunRow } from '../model/run-row.ts';
 import { allOrNothing } from './atomic-transaction.ts';
-import { inOrder, partsOf, type Schema, type SortKey, type TabLink } from './rows.ts';
+import { inOrder, keyRangeOfRun, type Schema, type SortKey, type TabLink } from './rows.ts';
 
 type Upgrade = IDBPTransaction<Schema, StoreNames<Schema>[], 'versionchange'>;
 
@@ -26,7 +26,7 @@ function createStores({ db }: Upgrade): void {
 
 /** In version 1 a run's row held its tab, a file's parts had no times, and results were keyed by their action. */
 async function tiePartsToActions(upgrade: Upgrade, { live, ...run }: RunRow & { live?: TabLink }): Promise<void> {
-  const range = partsOf(run.id);
+  const range = keyRangeOfRun(run.id);
   const timed = (order: SortKey): SortKey => (order[0] === 0 ? [run.at, order[1], run.id] : order);
   const actions = inOrder(await upgrade.objectStore('actions').getAll(range));
   const results = (await upgrade.objectStore('snapshots').getAll(range)).map((row) => {
@@ -88,7 +88,7 @@ function addNotes({ db }: Upgrade): void {
  */
 async function recountCalls(upgrade: Upgrade): Promise<void> {
   for (const run of await upgrade.objectStore('runs').getAll()) {
-    const calls = (await upgrade.objectStore('calls').getAll(partsOf(run.id))).filter(countsAsCall).length;
+    const calls = (await upgrade.objectStore('calls').getAll(keyRangeOfRun(run.id))).filter(countsAsCall).length;
     if (calls !== run.calls) await upgrade.objectStore('runs').put({ ...run, calls });
   }
 }

@@ -3,7 +3,7 @@ export type Steps<Result> = Generator<void, Result, void>;
 
 const SLICE_MS = 30;
 
-export function atOnce<Result>(steps: Steps<Result>): Result {
+export function runToEnd<Result>(steps: Steps<Result>): Result {
   let step = steps.next();
   while (!step.done) step = steps.next();
   return step.value;
@@ -19,7 +19,7 @@ const nextTask = () =>
   });
 
 /** Lets other tasks run between slices. It rejects, with the work unfinished, once `signal` is aborted. */
-export async function inSlices<Result>(steps: Steps<Result>, signal: AbortSignal): Promise<Result> {
+export async function runInSlices<Result>(steps: Steps<Result>, signal: AbortSignal): Promise<Result> {
   for (;;) {
     signal.throwIfAborted();
     for (const until = performance.now() + SLICE_MS; performance.now() < until; ) {

@@ -55,7 +55,7 @@ test('a run that arrives while a search is open is counted', async () => {
 test('a run whose text cannot be read is counted as not searched', async () => {
   const { viewer } = session;
   const { summary } = (await storedRuns(viewer)).find(({ id }) => id === 'cats');
-  await inStore(viewer, 'saveDerived', 'cats', summary, [null]);
+  await inStore(viewer, 'saveSummary', 'cats', summary, [null]);
   await visit(viewer, '#/runs?q=purr');
   await seeText(viewer, '1 run could not be searched.', 'main [role=alert]');
 });

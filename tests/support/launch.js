@@ -1,7 +1,7 @@
 // Browser processes that reach loopback only. Most tests borrow one from browser-pool.js, which is much cheaper.
 import path from 'node:path';
 import puppeteer from 'puppeteer-core';
-import { goesWithoutSandbox, launchWithExtension, viewerTab } from '../../src/cli/browser/launch.ts';
+import { launchWithExtension, needsNoSandboxFlag, viewerTab } from '../../src/cli/browser/launch.ts';
 import { failingOnCrash } from './crashed-views.js';
 import { makeFolder, ROOT, removeFolder } from './files.js';
 import { until } from './wait.js';
@@ -29,7 +29,7 @@ export const launchPlainChromium = ({ httpsPort } = {}) =>
     defaultViewport: null,
     networkEnabled: false,
     ignoreDefaultArgs: ['--enable-automation'],
-    args: [...chromiumArgs(httpsPort), '--disable-component-update', ...(goesWithoutSandbox() ? ['--no-sandbox'] : [])],
+    args: [...chromiumArgs(httpsPort), '--disable-component-update', ...(needsNoSandboxFlag() ? ['--no-sandbox'] : [])],
   });
 
 /** Chromium as `crew-recorder open` starts it, for a test of the process or the profile, and for a benchmark. */

@@ -6,7 +6,7 @@ import { listBin } from '../../src/store/bin.ts';
 import { loadRecording } from '../../src/store/load.ts';
 import { deleteEverything, listRuns } from '../../src/store/runs.ts';
 import { writeSetting } from '../../src/store/settings.ts';
-import { saveDerived } from '../../src/store/summary-cache.ts';
+import { saveSummary } from '../../src/store/summary-cache.ts';
 import { wholeBody } from '../../src/util/bytes.ts';
 
 const asText = (value) => (ArrayBuffer.isView(value) ? new TextDecoder('latin1').decode(value) : value);
@@ -42,7 +42,7 @@ const OPERATIONS = {
   benches: () => listBenches(store),
   putBench: (bench) => putBench(store, bench),
   writeSetting: (name, value) => writeSetting(store, name, value),
-  saveDerived: (id, summary, passages) => saveDerived(store, id, summary, passages),
+  saveSummary: (id, summary, passages) => saveSummary(store, id, summary, passages),
   deleteEverything: () => deleteEverything(store),
 };
 

@@ -1,6 +1,6 @@
 // A source holds the runs that the viewer shows: the extension's database, or files behind a local server.
-import type { FileToImport, Imported } from '../../src/archive/import.ts';
-import type { Observer } from '../../src/archive/observer.ts';
+import type { FileToImport, ImportResult } from '../../src/archive/import.ts';
+import type { ProgressListener } from '../../src/archive/observer.ts';
 import type { Checks } from '../../src/model/checks.ts';
 import type { Note } from '../../src/model/notes.ts';
 import type { OwnPrices } from '../../src/model/own-prices.ts';
@@ -41,7 +41,7 @@ export interface RunSource {
   bin?: Bin;
   /** Absent where runs cannot be split or merged. */
   regrouping?: SplitAndMerge;
-  importAll?(files: FileToImport[], observer: Observer): Promise<Imported>;
+  importAll?(files: FileToImport[], observer: ProgressListener): Promise<ImportResult>;
 }
 
 export type NoteContent = Pick<Note, 'text' | 'target' | 'calls'>;

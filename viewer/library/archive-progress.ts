@@ -1,11 +1,11 @@
-import type { Observer } from '../../src/archive/observer.ts';
+import type { ProgressListener } from '../../src/archive/observer.ts';
 import { tr } from '../shared/language.ts';
 import { type ReportProgress, showToast } from '../shared/toasts.tsx';
 
 /** Shows the progress of an export or an import, and at its end one message with every item that had a problem. */
 export async function withArchiveProgress<Result>(
   report: ReportProgress,
-  work: (observer: Observer) => Promise<Result>,
+  work: (observer: ProgressListener) => Promise<Result>,
 ): Promise<Result> {
   const problems: string[] = [];
   try {

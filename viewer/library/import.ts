@@ -1,5 +1,5 @@
-import type { FileToImport, Imported } from '../../src/archive/import.ts';
-import { summaryOf } from '../../src/archive/summary.ts';
+import type { FileToImport, ImportResult } from '../../src/archive/import.ts';
+import { importSummary } from '../../src/archive/summary.ts';
 import { harNameOfZip } from '../../src/formats/har/body-files.ts';
 import { isZip } from '../../src/util/decode-file.ts';
 import { unique } from '../../src/util/json.ts';
@@ -42,13 +42,13 @@ async function batchesOf(files: File[]): Promise<FileToImport[][]> {
 
 /** Returns the address to show next: the Storage page if a site needs permission, or else the last imported item. */
 async function importBatches(batches: FileToImport[][], report: ReportProgress): Promise<string | null> {
-  const imports: Imported[] = [];
+  const imports: ImportResult[] = [];
   await withArchiveProgress(report, async (observer) => {
     for (const sources of batches) imports.push(await ability(source.importAll)(sources, observer));
   });
   const named = unique(imports.flatMap(({ sites }) => sites));
   const { added = [], waiting = [] } = (await host.restoreSites?.(named)) ?? {};
-  const summary = summaryOf(imports, { added, waiting });
+  const summary = importSummary(imports, { added, waiting });
   if (summary) showToast({ text: tr(summary) });
   if (waiting.length > 0) return href('storage');
   const last = imports.flatMap(({ items }) => items).findLast(({ isInBin }) => !isInBin);

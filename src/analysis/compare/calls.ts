@@ -9,7 +9,7 @@ import { alignLists } from '../../util/text-diff.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import { overlaps } from '../threads/turn-index.ts';
 import { withoutVolatile } from '../volatile/values.ts';
-import { both, Matching, type Pair } from './pair.ts';
+import { Matching, mapPair, type Pair } from './pair.ts';
 import { wordsIn } from './roles.ts';
 import { inputOf, outputOf, promptOf } from './texts.ts';
 
@@ -73,7 +73,7 @@ export function pairCalls(runs: Pair<Run>, roles: Pair<Role | undefined>): Pair<
       return at === opening ? 0 : numberOf(withoutVolatile(inputOf(run, call)));
     });
   }
-  return pairConversations(both(runs, (run, side) => conversationsOf(run, roles[side]))).flatMap(({ a, b }) =>
+  return pairConversations(mapPair(runs, (run, side) => conversationsOf(run, roles[side]))).flatMap(({ a, b }) =>
     alignLists(a ? keysOf(a) : [], b ? keysOf(b) : []).map(([from, to]) => ({ a: a?.calls[from], b: b?.calls[to] })),
   );
 }

@@ -6,10 +6,10 @@ import { say, type Text } from '../../util/text.ts';
 import { findingsOf } from '../findings/index.ts';
 import { withoutVolatile } from '../volatile/values.ts';
 import { changedWords } from './changed-words.ts';
-import { both, differ, type Pair } from './pair.ts';
+import { differ, mapPair, type Pair } from './pair.ts';
 import { isAppRole } from './roles.ts';
 import { setupChanges, systemPromptsOf, toolsThatDiffer } from './setup.ts';
-import type { Pairing, Step } from './steps.ts';
+import type { PairedStep, Pairing } from './steps.ts';
 import type { Summary } from './summary.ts';
 import { clocksAt } from './time.ts';
 
@@ -19,7 +19,7 @@ const LONGEST_QUOTED = 40;
 const listed = (items: string[], en: string, zh: string) =>
   items.length > 0 ? [say(`${en}${items.join(', ')}`, `${zh}${items.join('、')}`)] : [];
 
-function promptChange({ a, b, differences, clocks }: Step): Text[] {
+function promptChange({ a, b, differences, clocks }: PairedStep): Text[] {
   const prompt = differences.find(({ place }) => place === 'prompt');
   if (!prompt) return [];
   const what =
@@ -42,7 +42,8 @@ function roleHighlights({ runs, steps }: Pairing, { a, b }: Pair<Role | undefine
   if (!a) return [line(say('a new role', '新的角色'))];
   const [calls, clocks] = [{ a: a.calls, b: b.calls }, clocksAt(runs)];
   const changed = steps.find((step) => step.roles.b === b && step.differences[0]?.place === 'prompt');
-  const hasOtherPrompt = () => differ(both(calls, (side) => systemPromptsOf(side).map((one) => withoutVolatile(one))));
+  const hasOtherPrompt = () =>
+    differ(mapPair(calls, (side) => systemPromptsOf(side).map((one) => withoutVolatile(one))));
   const another = say('one run also used another system prompt', '其中一次跑程還用了另一份系統提示');
   const isNamed = (tool: string) => named.some((path) => path === tool || path.startsWith(`${tool}.`));
   return [
@@ -58,7 +59,7 @@ function roleHighlights({ runs, steps }: Pairing, { a, b }: Pair<Role | undefine
 
 function findingsThatChanged({ runs }: Pairing, kept: string[]): string[] {
   return kept.filter((id) => {
-    const { a, b } = both(runs, (run) =>
+    const { a, b } = mapPair(runs, (run) =>
       findingsOf(run).flatMap(({ rule, what }) => (rule === id ? withoutVolatile(what.en) : [])),
     );
     return a.length !== b.length || differ({ a, b });

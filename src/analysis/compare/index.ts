@@ -6,8 +6,8 @@ import { newNumbering } from '../../util/text-ids.ts';
 import { lastWorkOf } from '../findings/last-work.ts';
 import { type ChangedWords, changedWords } from './changed-words.ts';
 import { highlightsOf } from './highlights.ts';
-import { both, type Pair } from './pair.ts';
-import { type Cause, causesOf, firstDifferenceIn, type Place, pairRuns, type Step } from './steps.ts';
+import { mapPair, type Pair } from './pair.ts';
+import { type Cause, causesOf, firstDifferenceIn, type PairedStep, pairRuns, type StepPosition } from './steps.ts';
 import { type Summary, summarize } from './summary.ts';
 import { outputOf } from './texts.ts';
 import { reasonsOf } from './wording.ts';
@@ -18,7 +18,7 @@ export interface ComparedStep {
   calls: Pair<number | null>;
   /** Empty where the two calls are the same. */
   causes: Cause[];
-  changes: (ChangedWords & { place: Place })[];
+  changes: (ChangedWords & { place: StepPosition })[];
 }
 
 /** What `crew-recorder diff --json` prints, with each text in English. */
@@ -36,12 +36,12 @@ export interface Comparison extends Summary {
 /** Of one text. More are not read, and would fill the output. */
 const MAX_CHANGES = 12;
 
-function withChangedWords(steps: Step[]): ComparedStep[] {
+function withChangedWords(steps: PairedStep[]): ComparedStep[] {
   // A changed prompt comes again in every step.
   const [numberOf, known] = [newNumbering(), new Map<string, ChangedWords[]>()];
   return steps.map((step) => ({
     role: step.role,
-    calls: both<Step['a'], number | null>(step, (call) => call?.index ?? null),
+    calls: mapPair<PairedStep['a'], number | null>(step, (call) => call?.index ?? null),
     causes: causesOf(step),
     changes: step.differences.flatMap(({ place, a, b }) => {
       const key = `${numberOf(a)} ${numberOf(b)}`;
@@ -69,6 +69,6 @@ export function compareRuns(a: Run, b: Run, nameOf?: (rule: string) => string): 
     sameRequests: steps.every(({ causes }) => causes.every((cause) => cause === 'reply')),
     ...summary,
     steps,
-    result: both(pairing.runs, resultOf),
+    result: mapPair(pairing.runs, resultOf),
   };
 }

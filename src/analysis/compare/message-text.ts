@@ -20,4 +20,5 @@ export const instructionsOf = ({ request }: Call): string =>
     .map(({ text }) => text)
     .join('\n\n');
 
-export const talkOf = ({ request }: Call): Message[] => request.messages.filter((message) => !isInstruction(message));
+export const conversationOf = ({ request }: Call): Message[] =>
+  request.messages.filter((message) => !isInstruction(message));

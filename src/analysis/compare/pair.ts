@@ -9,18 +9,19 @@ export interface Pair<Value> {
 
 export const SIDES = ['a', 'b'] as const;
 
-export const both = <Item, Value>(
+export const mapPair = <Item, Value>(
   { a, b }: Pair<Item>,
   read: (item: Item, side: keyof Pair<Item>) => Value,
 ): Pair<Value> => ({ a: read(a, 'a'), b: read(b, 'b') });
 
 /** What only each side has. */
-export const apart = ({ a, b }: Pair<string[]>): Pair<string[]> => {
+export const uniqueToEach = ({ a, b }: Pair<string[]>): Pair<string[]> => {
   const [inA, inB] = [new Set(a), new Set(b)];
   return { a: unique(a).filter((item) => !inB.has(item)), b: unique(b).filter((item) => !inA.has(item)) };
 };
 
-export const differ = (sets: Pair<string[]>): boolean => Object.values(apart(sets)).some(({ length }) => length > 0);
+export const differ = (sets: Pair<string[]>): boolean =>
+  Object.values(uniqueToEach(sets)).some(({ length }) => length > 0);
 
 export interface SetChange {
   added: string[];
@@ -28,7 +29,7 @@ export interface SetChange {
 }
 
 export function setChange(sets: Pair<string[]>): SetChange {
-  const { a, b } = apart(sets);
+  const { a, b } = uniqueToEach(sets);
   return { added: b, removed: a };
 }
 
@@ -43,7 +44,7 @@ export class Matching<Item> {
   }
 
   get left(): Pair<Item[]> {
-    return both(this.#lists, (items, side) => items.filter((item) => !this.#taken[side].has(item)));
+    return mapPair(this.#lists, (items, side) => items.filter((item) => !this.#taken[side].has(item)));
   }
 
   #take({ a, b }: Pair<Item>): void {

@@ -6,7 +6,7 @@ import { memoize } from '../../util/memoize.ts';
 import { similarity, wordSet } from '../../util/similarity.ts';
 import { promptsOf } from '../roles/prompt.ts';
 import { withoutVolatile } from '../volatile/values.ts';
-import { both, inRunOrder, Matching, type Pair } from './pair.ts';
+import { inRunOrder, Matching, mapPair, type Pair } from './pair.ts';
 import { inputOf, outputOf, promptOf } from './texts.ts';
 
 /** The share of their own words that two versions of one prompt have in common. */
@@ -55,11 +55,13 @@ function scorer(casts: Pair<Cast[]>): (pair: Pair<Cast>) => number {
 
 /** The roles that were called, in the order of their first calls. */
 export function pairRoles(runs: Pair<Run>): Pair<Role | undefined>[] {
-  const casts = both(runs, (run) =>
+  const casts = mapPair(runs, (run) =>
     run.roles.flatMap((role): Cast[] => (role.calls[0] ? [{ run, role, first: role.calls[0] }] : [])),
   );
   const matching = new Matching(casts);
   matching.byKey((cast) => (isAppRole(cast.run, cast.role) ? cast.role.id : `${jobOf(cast)} ${toolsOf(cast)}`));
   matching.byScore(scorer(casts));
-  return inRunOrder(matching.result, ({ first }: Cast) => first.index).map((pair) => both(pair, (cast) => cast?.role));
+  return inRunOrder(matching.result, ({ first }: Cast) => first.index).map((pair) =>
+    mapPair(pair, (cast) => cast?.role),
+  );
 }

@@ -9,7 +9,7 @@ import { excerpt, say, type Text } from '../../util/text.ts';
 import { hostOf } from '../../util/urls.ts';
 import type { Clocks } from '../volatile/clock.ts';
 import { isSameButForIgnored } from '../volatile/values.ts';
-import { both, differ, type Pair } from './pair.ts';
+import { differ, mapPair, type Pair } from './pair.ts';
 
 /** JSON in which the order of keys makes no difference. */
 export const canonical = (value: unknown): string =>
@@ -44,10 +44,10 @@ function toolFormsOf(calls: Call[]): Map<string, string[]> {
 
 /** The tools that a role had in one run only, or in another form. */
 export function toolsThatDiffer(calls: Pair<Call[]>, clocks: Clocks | undefined): string[] {
-  const forms = both(calls, toolFormsOf);
+  const forms = mapPair(calls, toolFormsOf);
   const isSame = (was: string, is: string) => was === is || isSameButForIgnored(was, is, { clocks });
   return unique([...forms.a.keys(), ...forms.b.keys()]).filter((name) => {
-    const { a, b } = both(forms, (side) => side.get(name) ?? []);
+    const { a, b } = mapPair(forms, (side) => side.get(name) ?? []);
     return a.some((was) => !b.some((is) => isSame(was, is))) || b.some((is) => !a.some((was) => isSame(was, is)));
   });
 }
@@ -62,10 +62,10 @@ function settingsOf([first]: Call[]): JsonObject {
 }
 
 function changedSettings(calls: Pair<Call[]>, clocks: Clocks | undefined): string[] {
-  const settings = both(calls, settingsOf);
+  const settings = mapPair(calls, settingsOf);
   return unique([...Object.keys(settings.a), ...Object.keys(settings.b)]).flatMap((key) => {
     if (NOT_SETTINGS.test(key)) return [];
-    const { a, b } = both(settings, (side) => (key in side ? canonical(side[key]) : '(not set)'));
+    const { a, b } = mapPair(settings, (side) => (key in side ? canonical(side[key]) : '(not set)'));
     return isSameButForIgnored(a, b, { clocks }) ? [] : [`${key} ${excerpt(a, 40)} → ${excerpt(b, 40)}`];
   });
 }
@@ -77,7 +77,7 @@ function changedSettings(calls: Pair<Call[]>, clocks: Clocks | undefined): strin
 export function setupChanges(calls: Pair<Call[]>, models: Pair<string[]>, clocks: Clocks | undefined): Text[] {
   const moved = (sets: Pair<string[]>) =>
     sets.a.length > 0 && sets.b.length > 0 && differ(sets) ? `${sets.a.join()} → ${sets.b.join()}` : '';
-  const read = (value: (call: Call) => string) => both(calls, (side) => unique(side.map(value)).filter(Boolean));
+  const read = (value: (call: Call) => string) => mapPair(calls, (side) => unique(side.map(value)).filter(Boolean));
   const line = (what: string, en: string, zh: string) => (what ? [say(`${en}, ${what}`, `${zh}，${what}`)] : []);
   const asked = moved(models);
   const hosts = read(({ exchange }) => (exchange.method === 'POST' ? hostOf(exchange.url) : ''));

@@ -9,23 +9,23 @@ import { newNumbering } from '../../util/text-ids.ts';
 import type { Clocks } from '../volatile/clock.ts';
 import { isSameButForIgnored, simplify } from '../volatile/values.ts';
 import { pairCalls } from './calls.ts';
-import { both, inRunOrder, type Pair } from './pair.ts';
+import { inRunOrder, mapPair, type Pair } from './pair.ts';
 import { pairRoles } from './roles.ts';
 import { bodyOf } from './setup.ts';
 import { inputOf, outputOf, promptOf } from './texts.ts';
 import { clocksAt } from './time.ts';
 
 /** `history` is the rest of the messages. It counts only where neither the prompt nor the input differs. */
-export type Place = 'prompt' | 'tools' | 'settings' | 'input' | 'history' | 'reply';
+export type StepPosition = 'prompt' | 'tools' | 'settings' | 'input' | 'history' | 'reply';
 
 /** `added` and `removed` are calls that only the run after, or the run before, made. */
-export type Cause = Place | 'added' | 'removed';
+export type Cause = StepPosition | 'added' | 'removed';
 
 export interface Difference extends Pair<string> {
-  place: Place;
+  place: StepPosition;
 }
 
-export interface Step extends Pair<Call | undefined> {
+export interface PairedStep extends Pair<Call | undefined> {
   role: Text;
   roles: Pair<Role | undefined>;
   differences: Difference[];
@@ -35,15 +35,15 @@ export interface Step extends Pair<Call | undefined> {
 export interface Pairing {
   runs: Pair<Run>;
   roles: Pair<Role | undefined>[];
-  steps: Step[];
+  steps: PairedStep[];
 }
 
-export function causesOf({ a, b, differences }: Step): Cause[] {
+export function causesOf({ a, b, differences }: PairedStep): Cause[] {
   return a && b ? differences.map(({ place }) => place) : [a ? 'removed' : 'added'];
 }
 
 /** The first step at which the runs do not do the same. */
-export const firstDifferenceIn = ({ steps }: Pairing): Step | undefined =>
+export const firstDifferenceIn = ({ steps }: Pairing): PairedStep | undefined =>
   steps.find((step) => causesOf(step).length > 0);
 
 const MESSAGE_KEYS = /^(messages|contents|input|prompt|system|instructions|system_?instruction)$/i;
@@ -90,25 +90,25 @@ function fieldsOf(call: Call): JsonObject {
 }
 
 function differencesIn(runs: Pair<Run>, calls: Pair<Call>, clocks: Clocks | undefined, isSame: IsSame): Difference[] {
-  const inTexts = (place: Place, { a, b }: Pair<string>): Difference[] =>
+  const inTexts = (place: StepPosition, { a, b }: Pair<string>): Difference[] =>
     isSame(a, b, clocks) ? [] : [{ place, a, b }];
-  const prompt = inTexts('prompt', both(calls, promptOf));
+  const prompt = inTexts('prompt', mapPair(calls, promptOf));
   const input = inTexts(
     'input',
-    both(calls, (call, side) => inputOf(runs[side], call)),
+    mapPair(calls, (call, side) => inputOf(runs[side], call)),
   );
-  const reply = inTexts('reply', both(calls, outputOf));
+  const reply = inTexts('reply', mapPair(calls, outputOf));
   // The input of a call that is not read is its whole body.
   if (calls.a.request.messages.length + calls.b.request.messages.length === 0 && input.length > 0)
     return [...input, ...reply];
 
-  const bodies = both(calls, fieldsOf);
+  const bodies = mapPair(calls, fieldsOf);
   const keys = unique([...Object.keys(bodies.a), ...Object.keys(bodies.b)]).sort();
   const differs = (key: string) => !isSame(bodies.a[key], bodies.b[key], clocks);
   // A field is compared under its name, which tells an id or a model from other text.
   const differsByName = (key: string) => !isSame({ [key]: bodies.a[key] }, { [key]: bodies.b[key] }, clocks);
-  const inFields = (place: Place, changed: string[], text: typeof toolsText): Difference[] =>
-    changed.length > 0 ? [{ place, ...both(bodies, (body) => text(body, changed)) }] : [];
+  const inFields = (place: StepPosition, changed: string[], text: typeof toolsText): Difference[] =>
+    changed.length > 0 ? [{ place, ...mapPair(bodies, (body) => text(body, changed)) }] : [];
   const [tools, settings] = [
     keys.filter((key) => TOOL_KEYS.test(key) && differs(key)),
     keys.filter((key) => !TOOL_KEYS.test(key) && !MESSAGE_KEYS.test(key) && differsByName(key)),
@@ -117,7 +117,7 @@ function differencesIn(runs: Pair<Run>, calls: Pair<Call>, clocks: Clocks | unde
   function inHistory(): Difference[] {
     const key = keys.find((one) => MESSAGE_KEYS.test(one) && differs(one));
     if (key === undefined) return [];
-    const { a, b } = both(bodies, (body) => [body[key]].flat());
+    const { a, b } = mapPair(bodies, (body) => [body[key]].flat());
     const at = (a.length > b.length ? a : b).findIndex((_, position) => !isSame(a[position], b[position], clocks));
     return [{ place: 'history', a: shown(a[at]), b: shown(b[at]) }];
   }
@@ -137,7 +137,7 @@ export function pairRuns(runs: Pair<Run>): Pairing {
     const role = (pair.b ?? pair.a)?.name;
     return role ? pairCalls(runs, pair).map((calls) => ({ ...calls, role, roles: pair })) : [];
   });
-  const steps = inRunOrder(paired, ({ index }: Call) => index).map((step): Step => {
+  const steps = inRunOrder(paired, ({ index }: Call) => index).map((step): PairedStep => {
     const { a, b } = step;
     const clocks = a && b && clocksAt(runs, { a, b });
     return { ...step, clocks, differences: a && b ? differencesIn(runs, { a, b }, clocks, isSame) : [] };

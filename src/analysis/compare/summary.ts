@@ -9,13 +9,13 @@ import { judgementsOf } from '../checks/judges.ts';
 import { type Cost, costOf } from '../cost/cost.ts';
 import { findingsOf } from '../findings/index.ts';
 import { tokenSumOf } from '../tokens/sum.ts';
-import { both, type Pair, type SetChange, setChange } from './pair.ts';
+import { mapPair, type Pair, type SetChange, setChange } from './pair.ts';
 import { systemPromptsOf } from './setup.ts';
 import type { Pairing } from './steps.ts';
 import { clocksAt } from './time.ts';
 import { compareTools, type ToolChanges } from './tools.ts';
 
-export interface Spending {
+export interface TokensAndCost {
   ms: Pair<number>;
   /** Null where tokens may have been spent and no reply states any. */
   tokens: Pair<{ input: number | null; output: number | null }>;
@@ -25,7 +25,7 @@ export interface Spending {
   cost: Pair<Cost | null>;
 }
 
-export interface RoleSummary extends Spending {
+export interface RoleSummary extends TokensAndCost {
   id: string;
   name: Text;
   prompt: Pair<string> & { changed: boolean };
@@ -33,7 +33,7 @@ export interface RoleSummary extends Spending {
   calls: Pair<number>;
 }
 
-export interface Summary extends Spending {
+export interface Summary extends TokensAndCost {
   topic: Pair<string>;
   /** In milliseconds since 1970. */
   startedAt: Pair<number | null>;
@@ -48,63 +48,63 @@ export interface Summary extends Spending {
   findings: SetChange & { kept: string[] };
 }
 
-function spendingOf(runs: Pair<Run>, calls: Pair<Call[]>): Omit<Spending, 'ms'> {
-  const sums = both(calls, tokenSumOf);
+function spendingOf(runs: Pair<Run>, calls: Pair<Call[]>): Omit<TokensAndCost, 'ms'> {
+  const sums = mapPair(calls, tokenSumOf);
   return {
-    tokens: both(sums, ({ tokens }) => tokens ?? { input: null, output: null }),
-    unknownUsage: both(sums, ({ unknown }) => unknown),
-    cost: both(runs, ({ prices }, side) => (prices ? costOf(prices, calls[side]) : null)),
+    tokens: mapPair(sums, ({ tokens }) => tokens ?? { input: null, output: null }),
+    unknownUsage: mapPair(sums, ({ unknown }) => unknown),
+    cost: mapPair(runs, ({ prices }, side) => (prices ? costOf(prices, calls[side]) : null)),
   };
 }
 
 function summarizeRole({ runs, steps }: Pairing, pair: Pair<Role | undefined>): RoleSummary[] {
   const role = pair.b ?? pair.a;
   if (!role) return [];
-  const calls = both(pair, (one) => one?.calls ?? []);
+  const calls = mapPair(pair, (one) => one?.calls ?? []);
   const changed = steps.find(({ roles, differences }) => roles === pair && differences[0]?.place === 'prompt');
-  const { a, b } = changed?.differences[0] ?? both(calls, (side) => systemPromptsOf(side.slice(0, 1))[0] ?? '');
+  const { a, b } = changed?.differences[0] ?? mapPair(calls, (side) => systemPromptsOf(side.slice(0, 1))[0] ?? '');
   return [
     {
       id: (pair.a ?? role).id,
       name: role.name,
       prompt: { a, b, changed: changed !== undefined },
-      models: both(pair, (one) => one?.models ?? []),
-      calls: both(calls, ({ length }) => length),
-      ms: both(pair, (one) => one?.ms ?? 0),
+      models: mapPair(pair, (one) => one?.models ?? []),
+      calls: mapPair(calls, ({ length }) => length),
+      ms: mapPair(pair, (one) => one?.ms ?? 0),
       ...spendingOf(runs, calls),
     },
   ];
 }
 
 function scoresOf(runs: Pair<Run>): Summary['scores'] {
-  const verdicts = both(runs, (run) => judgementsOf(run).findLast(({ verdict }) => verdict)?.verdict);
-  const scores = both(verdicts, (verdict) => verdict?.scores ?? {});
+  const verdicts = mapPair(runs, (run) => judgementsOf(run).findLast(({ verdict }) => verdict)?.verdict);
+  const scores = mapPair(verdicts, (verdict) => verdict?.scores ?? {});
   return {
     ...scores,
     // A run with no readable verdict has not lost its scores.
-    ...setChange(verdicts.a && verdicts.b ? both(scores, (one) => Object.keys(one)) : { a: [], b: [] }),
-    total: both(verdicts, (verdict) => verdict?.total ?? null),
-    rule: both(runs, (run) => judgementsOf(run).at(-1)?.passLine ?? null),
+    ...setChange(verdicts.a && verdicts.b ? mapPair(scores, (one) => Object.keys(one)) : { a: [], b: [] }),
+    total: mapPair(verdicts, (verdict) => verdict?.total ?? null),
+    rule: mapPair(runs, (run) => judgementsOf(run).at(-1)?.passLine ?? null),
   };
 }
 
 export function summarize(pairing: Pairing): Summary {
   const { runs } = pairing;
-  const rules = both(runs, (run) => unique(findingsOf(run).map(({ rule }) => rule)));
+  const rules = mapPair(runs, (run) => unique(findingsOf(run).map(({ rule }) => rule)));
   return {
-    topic: both(runs, ({ recording }) => recording.topic),
-    startedAt: both(runs, ({ recording }) => startedAt(recording)),
+    topic: mapPair(runs, ({ recording }) => recording.topic),
+    startedAt: mapPair(runs, ({ recording }) => startedAt(recording)),
     roles: pairing.roles.flatMap((pair) => summarizeRole(pairing, pair)),
     tools: compareTools(runs, clocksAt(runs)),
-    verdicts: both(runs, (run) =>
+    verdicts: mapPair(runs, (run) =>
       judgementsOf(run).map(({ verdict }) => verdict && { pass: verdict.pass, total: verdict.total }),
     ),
     scores: scoresOf(runs),
-    messages: both(runs, messagesOf),
-    ms: both(runs, timeOfRun),
+    messages: mapPair(runs, messagesOf),
+    ms: mapPair(runs, timeOfRun),
     ...spendingOf(
       runs,
-      both(runs, ({ calls }) => calls),
+      mapPair(runs, ({ calls }) => calls),
     ),
     findings: { ...setChange(rules), kept: rules.a.filter((rule) => rules.b.includes(rule)) },
   };

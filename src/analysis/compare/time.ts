@@ -5,11 +5,11 @@ import { startedAt } from '../../model/recording-id.ts';
 import { type Run, timeOfRun } from '../../model/run.ts';
 import { memoize } from '../../util/memoize.ts';
 import { type Clocks, type Span, spansOf } from '../volatile/clock.ts';
-import { both, type Pair } from './pair.ts';
+import { mapPair, type Pair } from './pair.ts';
 
 /** Whether `a` is known to be the newer run. A replay is newer than its parent, whatever the machines' clocks said. */
 export function isNewerFirst(runs: Pair<Run>): boolean {
-  const { a, b } = both(runs, ({ recording }) => recording);
+  const { a, b } = mapPair(runs, ({ recording }) => recording);
   if (a.parent?.id === b.id || b.parent?.id === a.id) return a.parent?.id === b.id;
   const [first, second] = [startedAt(a), startedAt(b)];
   return first !== null && second !== null && first > second;
@@ -26,6 +26,6 @@ const spansOfRun = memoize((run: Run): (Span | null)[] => {
 
 /** At two calls, or else at the ends of the runs. */
 export function clocksAt(runs: Pair<Run>, calls?: Pair<Call>): Clocks | undefined {
-  const { a, b } = both(runs, (run, side) => spansOfRun(run).at(calls?.[side].index ?? -1) ?? null);
+  const { a, b } = mapPair(runs, (run, side) => spansOfRun(run).at(calls?.[side].index ?? -1) ?? null);
   return b ? { before: a, after: b } : undefined;
 }

@@ -5,7 +5,7 @@ import type { Run } from '../../model/run.ts';
 import { asObject, isObject } from '../../util/json.ts';
 import type { Clocks } from '../volatile/clock.ts';
 import { isSameButForIgnored } from '../volatile/values.ts';
-import { both, type Pair, type SetChange, setChange } from './pair.ts';
+import { mapPair, type Pair, type SetChange, setChange } from './pair.ts';
 
 /** Paths such as `apply_script.messages[].imgDesc`. */
 export type ToolChanges = SetChange & { changed: string[] };
@@ -34,7 +34,7 @@ const fieldsOf = (run: Run) =>
   );
 
 export function compareTools(runs: Pair<Run>, clocks: Clocks | undefined): ToolChanges {
-  const { a, b } = both(runs, fieldsOf);
+  const { a, b } = mapPair(runs, fieldsOf);
   const changed = [...a.keys()].filter(
     (path) => b.has(path) && !isSameButForIgnored(a.get(path), b.get(path), { clocks }),
   );

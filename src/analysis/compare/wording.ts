@@ -1,6 +1,6 @@
 // The sentences about a comparison that the viewer and the terminal share.
 import { count, say, type Text } from '../../util/text.ts';
-import { type Cause, causesOf, type Step } from './steps.ts';
+import { type Cause, causesOf, type PairedStep } from './steps.ts';
 
 export const CAUSE_NAMES: Record<Cause, Text> = {
   prompt: say('Prompt', '提示'),
@@ -25,7 +25,7 @@ const REASONS: Record<Cause, Text> = {
 };
 
 /** Why a step's two calls differ. Where the request changed, a changed reply needs no other reason. */
-export function reasonsOf(step: Step): Text[] {
+export function reasonsOf(step: PairedStep): Text[] {
   const causes = causesOf(step);
   const inRequest = causes.filter((cause) => cause !== 'reply');
   const reasons = (inRequest.length > 0 ? inRequest : causes).map((cause) => REASONS[cause]);

@@ -1,5 +1,5 @@
 import type { Call } from '../../model/call.ts';
-import type { CallCost, Lack, Prices, Use } from '../../model/prices.ts';
+import type { CallCost, MissingPriceReason, PricedCall, Prices } from '../../model/prices.ts';
 import type { Run } from '../../model/run.ts';
 import { sum, unique } from '../../util/json.ts';
 
@@ -9,7 +9,7 @@ export interface Cost {
   dollars: number | null;
   /** How many calls are left out of `dollars`, wholly or in part. */
   unknown: number;
-  missing: { model: string; lack: Lack; calls: number }[];
+  missing: { model: string; lack: MissingPriceReason; calls: number }[];
   /** The providers whose price stands in for that of a host that the list lacks. */
   assumed: string[];
   /** Whose prices went into it. */
@@ -47,7 +47,7 @@ export const costOf = (prices: Prices, calls: Call[]): Cost =>
   addCosts(calls.map((call) => costOfOne(prices.ofCall(call))));
 
 /** What `times` calls like this one would cost. */
-export const estimate = (prices: Prices, use: Use, times = 1): Cost =>
+export const estimate = (prices: Prices, use: PricedCall, times = 1): Cost =>
   addCosts(times > 0 ? [costOfOne(prices.ofUse(use), times)] : []);
 
 /** The same run, with money in its findings and its dollar budget checked. */

@@ -5,7 +5,7 @@ import { asNumber, sameJson, unique } from '../../util/json.ts';
 /** The package states no date of its own: this is the day that this version was published. A test ties the two. */
 export const LIST = { version: '0.1.13', date: '2026-10-15' };
 
-export interface Question {
+export interface PriceQuery {
   /** The names that the model goes by, the most exact first. */
   models: string[];
   url: string;
@@ -26,7 +26,7 @@ const withoutMaker = (model: string) => model.slice(model.lastIndexOf('/') + 1);
 /** Models that the list lacks are remembered, since a failed search tries every pattern. */
 const lacking = new Set<string>();
 
-function lookUp(model: string, where: PriceOptions, { units, at, tier }: Question) {
+function lookUp(model: string, where: PriceOptions, { units, at, tier }: PriceQuery) {
   const key = `${where.providerId} ${model}`;
   if (lacking.has(key)) return null;
   const timestamp = new Date(at ?? Date.now());
@@ -54,7 +54,7 @@ const TIER_FACTORS = [
 ];
 
 /** Null where the tier's price is unknown. The list answers with the standard price for a tier that it lacks. */
-function atTier(found: PriceCalculation, question: Question): number | null {
+function atTier(found: PriceCalculation, question: PriceQuery): number | null {
   const { provider, model, model_price, total_price } = found;
   if (!question.tier) return total_price;
   const where = { providerId: provider.id, timestamp: new Date(question.at ?? Date.now()) };
@@ -76,7 +76,7 @@ function hostAt(url: string) {
 }
 
 /** On a host that the list knows, only that host's price counts: the same open model costs differently elsewhere. */
-export function listed(question: Question): CallCost | null {
+export function listPrice(question: PriceQuery): CallCost | null {
   const host = hostAt(question.url);
   const names = question.models.filter(({ length }) => length <= MAX_NAME);
   const models = unique([...names, ...names.map(withoutMaker)]);

@@ -1,23 +1,23 @@
 import type { Call } from '../../model/call.ts';
 import type { OwnPrice, OwnPrices } from '../../model/own-prices.ts';
-import type { CallCost, Prices, Use } from '../../model/prices.ts';
+import type { CallCost, PricedCall, Prices } from '../../model/prices.ts';
 import { sum } from '../../util/json.ts';
 import { hostOf } from '../../util/urls.ts';
 import { hasPartialUsage } from '../tokens/unknown-usage.ts';
 import { findName, namesOf } from './model-names.ts';
-import { LIST, listed, type Question } from './price-list.ts';
+import { LIST, listPrice, type PriceQuery } from './price-list.ts';
 import { detailsOf } from './usage-details.ts';
 
 const MILLION = 1e6;
 
 /** Some hosts count the same tokens as both read from the cache and written to it. */
-function inputParts(usage: NonNullable<Use['usage']>) {
+function inputParts(usage: NonNullable<PricedCall['usage']>) {
   const cached = Math.min(usage.cached ?? 0, usage.input);
   const cacheWritten = Math.min(usage.cacheWritten ?? 0, usage.input - cached);
   return { fresh: usage.input - cached - cacheWritten, cached, cacheWritten };
 }
 
-function atOwnPrice(price: OwnPrice, usage: Use['usage']): number | null {
+function atOwnPrice(price: OwnPrice, usage: PricedCall['usage']): number | null {
   const { input, output = 0, call = 0 } = price;
   if (input === undefined) return call;
   if (!usage) return input + output === 0 ? call : null;
@@ -35,8 +35,8 @@ export function pricesWith(ownPrices: OwnPrices): Prices {
 
   function price(
     models: string[],
-    { url, usage, at = null }: Omit<Use, 'model'>,
-    more: Partial<Question> = {},
+    { url, usage, at = null }: Omit<PricedCall, 'model'>,
+    more: Partial<PriceQuery> = {},
   ): CallCost {
     const [model = ''] = models;
     const ownName = findName(models, ownNames);
@@ -52,7 +52,7 @@ export function pricesWith(ownPrices: OwnPrices): Prices {
       cache_read_tokens: cached,
       cache_write_tokens: cacheWritten,
     };
-    const ask = (units: Question['units']) => listed({ ...more, models, url, at, units });
+    const ask = (units: PriceQuery['units']) => listPrice({ ...more, models, url, at, units });
     // Details that contradict the totals are left out.
     return (
       ask({ ...more.units, ...totals }) ?? ask(totals) ?? { basis: 'unknown', dollars: null, model, lack: 'price' }

@@ -2,7 +2,7 @@
 
 import { extractUsage, findProvider, type Usage } from '@pydantic/genai-prices';
 import type { Call } from '../../model/call.ts';
-import type { Use } from '../../model/prices.ts';
+import type { PricedCall } from '../../model/prices.ts';
 import type { Api } from '../../model/provider.ts';
 import { readAnthropicUsage } from '../../providers/anthropic.ts';
 import { bedrockModelAt } from '../../providers/bedrock/transport.ts';
@@ -10,7 +10,7 @@ import { providerFor } from '../../providers/index.ts';
 import { chunksIn } from '../../providers/reading/reply.ts';
 import { asNumber, asObject, asObjects, asString, isObject, type JsonObject, parseJson } from '../../util/json.ts';
 import { pathOf } from '../../util/urls.ts';
-import type { Question } from './price-list.ts';
+import type { PriceQuery } from './price-list.ts';
 
 const READERS: Partial<Record<Api, [provider: string, flavor: string]>> = {
   anthropic: ['anthropic', 'default'],
@@ -76,10 +76,10 @@ function providerBehind({ api, exchange }: Call, chunks: unknown[]): string | un
   return pathOf(exchange.url).endsWith('/embeddings') ? 'openai' : undefined;
 }
 
-export interface Details extends Pick<Question, 'units' | 'tier' | 'behind'> {
+export interface Details extends Pick<PriceQuery, 'units' | 'tier' | 'behind'> {
   stated: number | undefined;
   /** Other models that worked within the call. Their tokens are among the reply's. */
-  advisors: { model: string; usage: NonNullable<Use['usage']> }[];
+  advisors: { model: string; usage: NonNullable<PricedCall['usage']> }[];
 }
 
 export function detailsOf(call: Call): Details {

@@ -1,4 +1,4 @@
-import type { Lack, Prices } from '../../model/prices.ts';
+import type { MissingPriceReason, Prices } from '../../model/prices.ts';
 import { clauses, count, excerpt, plural, say, type Text } from '../../util/text.ts';
 import { atLeast, UNKNOWN } from '../tokens/at-least.ts';
 import type { Cost } from './cost.ts';
@@ -18,7 +18,7 @@ export function costText({ dollars, unknown }: Pick<Cost, 'dollars' | 'unknown'>
   return atLeast(say(amount, `US${amount}`), unknown > 0);
 }
 
-const LACKS: Record<Lack, Text> = {
+const LACKS: Record<MissingPriceReason, Text> = {
   price: say('no price is known', '沒有價格'),
   tier: say('no price is known for its service tier', '沒有這個服務等級的價格'),
   part: say('only a part of the cost is known', '只知道部分費用'),

@@ -1,7 +1,7 @@
 // Which call fed which, worked out from the traffic alone.
 
 import { type Run, turnOf } from '../../model/run.ts';
-import { atOnce, type Steps } from '../../util/time-slicing.ts';
+import { runToEnd, type Steps } from '../../util/time-slicing.ts';
 import { type NestedAgent, nestedAgentsIn } from '../threads/nested-agents.ts';
 import { type Handoff, inferHandoffs } from './infer.ts';
 import { pairKey, structuralHandoffs } from './structural.ts';
@@ -35,7 +35,7 @@ export function* handoffsInSteps(run: Run): Steps<Handoff[]> {
 }
 
 /** In the order received. Two calls have several where several values went from one to the other. */
-export const handoffsOf = (run: Run): Handoff[] => atOnce(handoffsInSteps(run));
+export const handoffsOf = (run: Run): Handoff[] => runToEnd(handoffsInSteps(run));
 
 export const nestedAgentsOf = (run: Run): NestedAgent[] => nestedAgentsIn(run.threads);
 

@@ -1,10 +1,10 @@
 // Whether two setups of a role are one version, and if not, what was changed.
 import { asObject, isObject, parseJson, unique } from '../../util/json.ts';
 import { say, type Text } from '../../util/text.ts';
-import { withoutPassing } from './prompt-template.ts';
+import { withoutVolatileValues } from './prompt-template.ts';
 import type { PromptForm, Setup } from './run-sample.ts';
 
-export interface Change {
+export interface SetupDifference {
   role: string;
   /** Null for a change of the prompt. */
   tool: string | null;
@@ -26,7 +26,7 @@ function toolsThatDiffer(a: Setup, b: Setup): [name: string, before: string, aft
     const [old = '', now = ''] = [before.get(name), after.get(name)];
     const differs =
       old && now
-        ? old !== now && withoutPassing(old) !== withoutPassing(now)
+        ? old !== now && withoutVolatileValues(old) !== withoutVolatileValues(now)
         : [...a.firstTools, ...b.firstTools].includes(name);
     return differs ? [[name, old, now]] : [];
   });
@@ -64,8 +64,8 @@ const indented = (form: string) => {
   return value === undefined ? form : JSON.stringify(value, null, 2);
 };
 
-export function changesOf(role: { id: string; name: Text }, a: Setup, b: Setup): Change[] {
-  const change = (tool: string | null, { en, zh }: Text, before: string, after: string): Change => ({
+export function changesOf(role: { id: string; name: Text }, a: Setup, b: Setup): SetupDifference[] {
+  const change = (tool: string | null, { en, zh }: Text, before: string, after: string): SetupDifference => ({
     role: role.id,
     tool,
     what: say(`${role.name.en}: ${en}`, `${role.name.zh}：${zh}`),

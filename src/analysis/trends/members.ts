@@ -11,7 +11,7 @@ export interface Entry {
 }
 
 /** One role, in all its versions. */
-export interface Track {
+export interface RoleHistory {
   /** The role's key in the first run that called it. */
   id: string;
   name: Text;
@@ -21,8 +21,8 @@ export interface Track {
   last: { setup: Setup; sample: Sample };
 }
 
-export interface Member extends Entry {
-  setups: Map<Track, Setup>;
+export interface TrendRun extends Entry {
+  setups: Map<RoleHistory, Setup>;
   /** The run's result for each rule, judged by the same test as all other runs of the pipeline. */
   results: Map<string, Result>;
 }

@@ -5,7 +5,7 @@ import { unique } from '../../util/json.ts';
 import { similarity } from '../../util/similarity.ts';
 import { excerpt, say, type Text } from '../../util/text.ts';
 import { sentencesOf } from '../roles/wording.ts';
-import type { Entry, Member, Track } from './members.ts';
+import type { Entry, RoleHistory, TrendRun } from './members.ts';
 import type { Sample, Setup } from './run-sample.ts';
 import { withResults } from './yardstick.ts';
 
@@ -15,8 +15,8 @@ export interface Pipeline {
   name: Text;
   appId: string;
   host: string;
-  roles: Track[];
-  runs: Member[];
+  roles: RoleHistory[];
+  runs: TrendRun[];
 }
 
 const ALIKE = 0.5;
@@ -38,7 +38,7 @@ function wordsOf(setup: Setup, { setups }: Sample): Set<string> {
   return words;
 }
 
-function likeness(setup: Setup, sample: Sample, { keys, last }: Track): number {
+function likeness(setup: Setup, sample: Sample, { keys, last }: RoleHistory): number {
   if (keys.has(setup.key)) return 3;
   if (setup.isKnown || last.setup.isKnown) return 0;
   const [a, b] = [wordsOf(setup, sample), wordsOf(last.setup, last.sample)];
@@ -48,12 +48,16 @@ function likeness(setup: Setup, sample: Sample, { keys, last }: Track): number {
 }
 
 /** `together` says whether two keys occur in the same run, which proves that they are different roles. */
-function match(sample: Sample, tracks: Track[], together: (a: string, b: string) => boolean): Map<Track, Setup> {
+function match(
+  sample: Sample,
+  tracks: RoleHistory[],
+  together: (a: string, b: string) => boolean,
+): Map<RoleHistory, Setup> {
   const pairs = sample.setups
     .flatMap((setup) => tracks.map((track) => ({ setup, track, score: likeness(setup, sample, track) })))
     .filter(({ setup, track }) => track.keys.has(setup.key) || ![...track.keys].some((key) => together(key, setup.key)))
     .sort((a, b) => b.score - a.score);
-  const [matched, taken] = [new Map<Track, Setup>(), new Set<Setup>()];
+  const [matched, taken] = [new Map<RoleHistory, Setup>(), new Set<Setup>()];
   for (const { setup, track, score } of pairs) {
     const fillsItsPlace =
       taken.size > 0 &&
@@ -66,13 +70,13 @@ function match(sample: Sample, tracks: Track[], together: (a: string, b: string)
   return matched;
 }
 
-function join(pipeline: Pipeline, entry: Entry, matched: Map<Track, Setup>): void {
+function join(pipeline: Pipeline, entry: Entry, matched: Map<RoleHistory, Setup>): void {
   const { sample } = entry;
-  const setups = new Map<Track, Setup>();
+  const setups = new Map<RoleHistory, Setup>();
   for (const setup of sample.setups) {
     const last = { setup, sample };
     const found = [...matched].find(([, one]) => one === setup)?.[0];
-    const track: Track = found ?? { id: setup.key, name: setup.name, keys: new Set(), aliases: new Set(), last };
+    const track: RoleHistory = found ?? { id: setup.key, name: setup.name, keys: new Set(), aliases: new Set(), last };
     if (!found) pipeline.roles.push(track);
     Object.assign(track, { last, name: setup.name });
     track.keys.add(setup.key);
@@ -128,5 +132,5 @@ export function pipelinesOf(entries: Entry[]): Pipeline[] {
   return pipelines.map((pipeline) => ({ ...pipeline, name: nameOf(pipeline), runs: withResults(pipeline.runs) }));
 }
 
-export const roleNamed = ({ roles }: Pipeline, name: string): Track | undefined =>
+export const roleNamed = ({ roles }: Pipeline, name: string): RoleHistory | undefined =>
   roles.find(({ id }) => id === name) ?? roles.find(({ aliases }) => aliases.has(name.toLowerCase()));

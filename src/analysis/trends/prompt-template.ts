@@ -76,10 +76,10 @@ function withoutData(prompt: string): string {
   return lines.filter(Boolean).join('\n');
 }
 
-export const withoutPassing = (text: string): string => withoutVolatile(text, FILL);
+export const withoutVolatileValues = (text: string): string => withoutVolatile(text, FILL);
 
 export function withoutFills(prompt: string): string {
-  const plain = withoutPassing(withoutData(withJsonInOrder(prompt))).replace(ADDRESS_OR_ID, FILL);
+  const plain = withoutVolatileValues(withoutData(withJsonInOrder(prompt))).replace(ADDRESS_OR_ID, FILL);
   return SLOTS.reduce((text, slot) => text.replace(slot, FILL), plain)
     .replace(PROPER_NAME, (name) => (NO_NAME.test(name) || jobWordsIn(name).length > 0 ? name : FILL))
     .replace(/…(?:[ ,]*…)+/g, FILL)
@@ -87,7 +87,7 @@ export function withoutFills(prompt: string): string {
 }
 
 /** Removes the run's input from a prompt: its topic, a user's message, or a quoted or labelled part of one. */
-export function withoutGiven(prompt: string, given: string[]): string {
+export function withoutRunInput(prompt: string, given: string[]): string {
   const isGiven = (value: string) => value.length > 1 && given.some((text) => text.includes(value));
   return given
     .filter((text) => text.length > 1 && !(text.length > prompt.length / 2 && isInstructing(text)))

@@ -18,7 +18,7 @@ import { GENERAL_REPLY_RULES, GENERAL_RULES } from '../rules/index.ts';
 import { answersIn } from '../rules/reply-not-json.ts';
 import { systemJsonDemand } from '../text/json-instructions.ts';
 import { tokenSumOf } from '../tokens/sum.ts';
-import { withoutFills, withoutGiven } from './prompt-template.ts';
+import { withoutFills, withoutRunInput } from './prompt-template.ts';
 
 /** The most of a prompt's text that is kept for display. Its `marks` are computed from the whole prompt. */
 const LONGEST_TEXT = 20_000;
@@ -86,7 +86,7 @@ function promptsOf(calls: Call[], given: string[]): PromptForm[] {
   const texts = systems.length > 0 ? systems : calls.slice(0, 1).map((call) => instructionsIn(userText(call)));
   const forms = new Map<string, PromptForm>();
   for (const text of texts) {
-    const marks = unique([text, withoutGiven(text, given)]).map((form) => digest([withoutFills(form)], 12));
+    const marks = unique([text, withoutRunInput(text, given)]).map((form) => digest([withoutFills(form)], 12));
     const shown = forms.size < 3 ? text.slice(0, LONGEST_TEXT) : '';
     if (!forms.has(marks.join())) forms.set(marks.join(), { marks, text: shown });
   }

@@ -2,11 +2,11 @@
 import { unique } from '../../util/json.ts';
 import { fisher, SIGNIFICANCE, type Tally, trialsToSettle } from '../../util/statistics.ts';
 import type { Text } from '../../util/text.ts';
-import type { Member } from './members.ts';
+import type { TrendRun } from './members.ts';
 import { resultOf, rulesOf, tallyOf, type Version } from './versions.ts';
 
 /** The runs of the versions numbered `first` to `last`. */
-export interface Side extends Tally {
+export interface VersionRange extends Tally {
   first: number;
   last: number;
 }
@@ -17,8 +17,8 @@ export interface Shift {
   outcome: 'went-away' | 'came' | 'rarer' | 'commoner' | 'too-few' | 'steady';
   /** The first version after the change. */
   at: Version;
-  before: Side;
-  after: Side;
+  before: VersionRange;
+  after: VersionRange;
   p: number;
   /** The significance threshold for `p`. It is lowered when there are more changes to choose from. */
   threshold: number;
@@ -33,7 +33,7 @@ export interface Shift {
 type Test = Pick<Shift, 'at' | 'before' | 'after' | 'p'>;
 
 /** Leaves out copies and replays, which are not independent trials, and runs on which the check could not be made. */
-function trialsOf(versions: Version[], rule: string): Set<Member> {
+function trialsOf(versions: Version[], rule: string): Set<TrendRun> {
   const runs = versions.flatMap((version) => version.runs);
   const trials = runs.filter((run) => !run.sample.isReplay && resultOf(run, rule) !== null);
   return new Set(new Map(trials.map((run) => [run.sample.content, run])).values());
@@ -46,9 +46,9 @@ function outcomeOf({ before, after, p }: Test, threshold: number): Shift['outcom
   return before.k === 0 ? 'came' : 'commoner';
 }
 
-function modelsDiffer(before: Member[], after: Member[]): boolean {
+function modelsDiffer(before: TrendRun[], after: TrendRun[]): boolean {
   return unique(before.flatMap(({ setups }) => [...setups.keys()])).some((track) => {
-    const models = (runs: Member[]) => unique(runs.flatMap(({ setups }) => setups.get(track)?.models ?? [])).sort();
+    const models = (runs: TrendRun[]) => unique(runs.flatMap(({ setups }) => setups.get(track)?.models ?? [])).sort();
     const [a, b] = [models(before).join(), models(after).join()];
     return a !== '' && b !== '' && a !== b;
   });
@@ -59,7 +59,11 @@ function shiftsOfRule(versions: Version[], rule: string, title: Text): Shift[] {
   const threshold = SIGNIFICANCE / (versions.length - 1);
   const runsOf = (first: number, last: number) => versions.slice(first - 1, last).flatMap(({ runs }) => runs);
   const trialsIn = (first: number, last: number) => runsOf(first, last).filter((run) => trials.has(run));
-  const side = (first: number, last: number): Side => ({ first, last, ...tallyOf(trialsIn(first, last), rule) });
+  const side = (first: number, last: number): VersionRange => ({
+    first,
+    last,
+    ...tallyOf(trialsIn(first, last), rule),
+  });
   function test(at: Version, first: number, last: number): Test {
     const [before, after] = [side(first, at.number - 1), side(at.number, last)];
     return { at, before, after, p: fisher(before, after) };

@@ -1,17 +1,17 @@
 import type { Tally } from '../../util/statistics.ts';
 import { say, type Text } from '../../util/text.ts';
-import { type Change, changesOf, isSameSetup } from './changes.ts';
-import type { Entry, Member, Result, Track } from './members.ts';
+import { changesOf, isSameSetup, type SetupDifference } from './changes.ts';
+import type { Entry, Result, RoleHistory, TrendRun } from './members.ts';
 import type { Pipeline } from './pipelines.ts';
 import type { Setup } from './run-sample.ts';
 
 export interface Version {
   /** From 1, in the order first seen. */
   number: number;
-  runs: Member[];
-  setups: Map<Track, Setup>;
+  runs: TrendRun[];
+  setups: Map<RoleHistory, Setup>;
   /** What changed since the previous version. */
-  changes: Change[];
+  changes: SetupDifference[];
 }
 
 export const ORDERS = {
@@ -36,7 +36,7 @@ export function inOrderSeen<One extends Entry>(entries: One[]): { order: Order; 
 }
 
 /** Groups runs into versions by all their roles, or by one role. Runs that never called that role are left out. */
-export function versionsOf({ runs }: Pipeline, by?: Track): Version[] {
+export function versionsOf({ runs }: Pipeline, by?: RoleHistory): Version[] {
   const versions: Version[] = [];
   // A run that never called the role in which two versions differ fits both, so it joins the one used most recently.
   let lastUsedFirst: Version[] = [];
@@ -52,7 +52,7 @@ export function versionsOf({ runs }: Pipeline, by?: Track): Version[] {
     for (const [track, setup] of setups) if (!version.setups.has(track)) version.setups.set(track, setup);
     lastUsedFirst = [version, ...lastUsedFirst.filter((other) => other !== version)];
   }
-  const latest = new Map<Track, Setup>();
+  const latest = new Map<RoleHistory, Setup>();
   for (const version of versions) {
     for (const [track, setup] of version.setups) {
       version.changes.push(...changesOf(track, latest.get(track) ?? setup, setup));
@@ -62,10 +62,10 @@ export function versionsOf({ runs }: Pipeline, by?: Track): Version[] {
   return versions;
 }
 
-export const resultOf = ({ results }: Member, rule: string): Result => results.get(rule) ?? null;
+export const resultOf = ({ results }: TrendRun, rule: string): Result => results.get(rule) ?? null;
 
 /** A run counts once, however often the rule fired in it, and not at all where the check could not be made. */
-export const tallyOf = (runs: Member[], rule: string): Tally => ({
+export const tallyOf = (runs: TrendRun[], rule: string): Tally => ({
   k: runs.filter((run) => resultOf(run, rule)).length,
   n: runs.filter((run) => resultOf(run, rule) !== null).length,
 });

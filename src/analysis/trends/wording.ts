@@ -1,5 +1,5 @@
 import { clauses, paragraph, plural, say, type Text } from '../../util/text.ts';
-import { isClear, type Shift, type Side } from './shifts.ts';
+import { isClear, type Shift, type VersionRange } from './shifts.ts';
 
 export const OUTCOMES: Record<Shift['outcome'], Text> = {
   'went-away': say('went away', '消失了'),
@@ -23,7 +23,7 @@ export const SCORES_NOTE = say(
 
 export const NOT_CHECKED = say('not checked', '未檢查');
 
-function sideWords({ k, n, first, last }: Side): Text {
+function sideWords({ k, n, first, last }: VersionRange): Text {
   const span = first === last ? `${first}` : `${first}–${last}`;
   if (n === 0)
     return say(`no run checked in version${first === last ? '' : 's'} ${span}`, `版本 ${span} 沒有可檢查的跑程`);
@@ -39,7 +39,7 @@ const MOST_RUNS_ADVISED = 100;
 const pWords = (p: number) => (p < 0.001 ? 'p < 0.001' : `p = ${Number(p.toPrecision(2))}`);
 
 /** The numbers behind an outcome, and what else to weigh. */
-export function groundsOf(shift: Shift): Text {
+export function evidenceText(shift: Shift): Text {
   const { at, p, threshold, leftOut, runsNeeded, outcome } = shift;
   const [before, after] = [sideWords(shift.before), sideWords(shift.after)];
   const changes = at.changes.map(({ what }) => what);

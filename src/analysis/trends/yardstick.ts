@@ -2,12 +2,12 @@
 import { parseJson, unique } from '../../util/json.ts';
 import { schemaProblems } from '../../util/json-schema/validate.ts';
 import { replyNotJson } from '../rules/reply-not-json.ts';
-import type { Member, Result, Track } from './members.ts';
+import type { Result, RoleHistory, TrendRun } from './members.ts';
 import type { Setup } from './run-sample.ts';
 
-const faultIn = ({ sample }: Member, rule: string) => sample.faults.find((fault) => fault.rule === rule);
+const faultIn = ({ sample }: TrendRun, rule: string) => sample.faults.find((fault) => fault.rule === rule);
 
-const rolesAtFault = (run: Member, rule: string): [Track, Setup][] =>
+const rolesAtFault = (run: TrendRun, rule: string): [RoleHistory, Setup][] =>
   [...run.setups].filter(([, { key }]) => faultIn(run, rule)?.roles.includes(key));
 
 const hadChance = (setup: Setup | undefined, rule: string) => setup?.wasAnswered && !setup.idleRules.includes(rule);
@@ -16,7 +16,7 @@ const hadChance = (setup: Setup | undefined, rule: string) => setup?.wasAnswered
  * All runs are judged by the test under which the rule first fired. A run whose prompts set a different test is not
  * checked.
  */
-function recordedTest(runs: Member[], rule: string): (run: Member) => Result {
+function recordedTest(runs: TrendRun[], rule: string): (run: TrendRun) => Result {
   const test = runs.find((run) => faultIn(run, rule))?.sample.tests[rule];
   const roles = unique(runs.flatMap((run) => rolesAtFault(run, rule).map(([track]) => track)));
   return (run) => {
@@ -27,13 +27,13 @@ function recordedTest(runs: Member[], rule: string): (run: Member) => Result {
 }
 
 /** A role that once failed to give JSON is held to that demand in every run, whatever its prompt says there. */
-function jsonTest(runs: Member[]): (run: Member) => Result {
+function jsonTest(runs: TrendRun[]): (run: TrendRun) => Result {
   const rule = replyNotJson.id;
-  const demands = new Map<Track, string | null>();
+  const demands = new Map<RoleHistory, string | null>();
   for (const [track, { jsonAsked }] of runs.flatMap((run) => rolesAtFault(run, rule)))
     demands.set(track, demands.get(track) ?? jsonAsked);
 
-  function resultOf(run: Member, track: Track, demand: string | null): Result {
+  function resultOf(run: TrendRun, track: RoleHistory, demand: string | null): Result {
     const setup = run.setups.get(track);
     if (!setup || !hadChance(setup, rule)) return null;
     if (setup.jsonAsked === demand) {
@@ -54,7 +54,7 @@ function jsonTest(runs: Member[]): (run: Member) => Result {
 }
 
 /** Gives each run its result for each rule that fired in any of them. */
-export function withResults(runs: Member[]): Member[] {
+export function withResults(runs: TrendRun[]): TrendRun[] {
   const rules = unique(runs.flatMap(({ sample }) => sample.faults.map(({ rule }) => rule)));
   const tests = rules.map((rule) => ({
     rule,

@@ -55,16 +55,16 @@ export class BodyCopy {
   }
 }
 
-export interface Copied {
+export interface CopyResult {
   body: Body | null;
   gap: Gap | null;
 }
 
 /** This avoids the general `textOf`, which would add the base64 library to the page script. */
-export const textOfCopy = ({ body }: Pick<Copied, 'body'>): string =>
+export const textOfCopy = ({ body }: Pick<CopyResult, 'body'>): string =>
   typeof body === 'string' ? body : new TextDecoder().decode(body ?? undefined);
 
-async function copyStream(stream: ReadableStream<Uint8Array> | null): Promise<Copied> {
+async function copyStream(stream: ReadableStream<Uint8Array> | null): Promise<CopyResult> {
   const copy = new BodyCopy();
   await copy.read(stream).catch(() => {
     copy.gap = 'stream';
@@ -73,7 +73,10 @@ async function copyStream(stream: ReadableStream<Uint8Array> | null): Promise<Co
 }
 
 /** Copies a request's body. Text is returned at once, and anything else as a promise. */
-export function copyRequestBody(given: BodyInit | null | undefined, twin: Request | null): Copied | Promise<Copied> {
+export function copyRequestBody(
+  given: BodyInit | null | undefined,
+  twin: Request | null,
+): CopyResult | Promise<CopyResult> {
   if (typeof given === 'string')
     return { body: given.slice(0, MAX_BODY_BYTES), gap: given.length > MAX_BODY_BYTES ? 'limit' : null };
   // A stream can be read only once, and that read must go to the server.

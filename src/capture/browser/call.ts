@@ -2,7 +2,7 @@ import type { HeaderList } from '../../masking/headers.ts';
 import type { Gap } from '../../model/recording.ts';
 import { nextId, now } from '../clock.ts';
 import type { CallEnd, CallListener } from '../events.ts';
-import { BodyCopy, type Copied, copyRequestBody, textOfCopy } from './bodies.ts';
+import { BodyCopy, type CopyResult, copyRequestBody, textOfCopy } from './bodies.ts';
 import { pageStack } from './stack.ts';
 
 const { Headers } = globalThis;
@@ -25,10 +25,10 @@ export interface SeenRequest {
 }
 
 /** Called on a network error. It tells `judge` whether the error came from the page being closed or left. */
-export type AskIfCut = (judge: (wasCut: boolean) => void) => void;
+export type NavigationAbortCheck = (judge: (wasCut: boolean) => void) => void;
 
 /** Observes one fetch without changing it: the caller gets the same Response or error that fetch gave. */
-export class TappedCall {
+export class ObservedCall {
   /** Called as the reply begins, before the caller sees it. */
   onAnswer = () => {};
   onChunk: ((chunk: Uint8Array) => void) | undefined;
@@ -39,8 +39,8 @@ export class TappedCall {
   readonly #stack = pageStack();
   readonly #request: SeenRequest;
   #response: Response | null = null;
-  readonly #askIfCut: AskIfCut;
-  #sent: { headers: HeaderList; copied: Copied | Promise<Copied> } | null = null;
+  readonly #askIfCut: NavigationAbortCheck;
+  #sent: { headers: HeaderList; copied: CopyResult | Promise<CopyResult> } | null = null;
   #listener: CallListener | null = null;
   #isDropped = false;
   #ending: (() => CallEnd) | null = null;
@@ -49,7 +49,7 @@ export class TappedCall {
     this.#settle = resolve;
   });
 
-  constructor(request: SeenRequest, askIfCut: AskIfCut = (judge) => judge(false)) {
+  constructor(request: SeenRequest, askIfCut: NavigationAbortCheck = (judge) => judge(false)) {
     this.#request = request;
     this.#askIfCut = askIfCut;
   }

@@ -1,5 +1,5 @@
 import { isModelCall } from '../../providers/detect-model-call.ts';
-import type { SeenRequest, TappedCall } from './call.ts';
+import type { ObservedCall, SeenRequest } from './call.ts';
 
 /**
  * Whether the body must be read to know if it is JSON. Forms are never read for this, since they may hold large files.
@@ -17,5 +17,5 @@ export function callsModel(request: SeenRequest): boolean | null {
   return hidesItsBody(request) ? null : false;
 }
 
-export const bodyShowsModelCall = async ({ method, url }: SeenRequest, call: TappedCall): Promise<boolean> =>
+export const bodyShowsModelCall = async ({ method, url }: SeenRequest, call: ObservedCall): Promise<boolean> =>
   isModelCall(method, url, await call.requestText());

@@ -3,14 +3,14 @@ import path from 'node:path';
 import { homeFolder } from '../paths.ts';
 import { snapCanReach, snapFolder } from './snap.ts';
 
-export interface Places {
+export interface BrowserFolders {
   profile: string;
   exports: string;
   extension: string;
 }
 
 /** The folders to use with this browser. A snap that cannot read the built extension gets a copy. */
-export async function preparePlaces(browser: string, extension: string): Promise<Places> {
+export async function prepareFolders(browser: string, extension: string): Promise<BrowserFolders> {
   const snap = snapFolder(browser);
   const home = snap && !process.env.CREW_RECORDER_HOME ? snap : homeFolder();
   if (snap && !snapCanReach(home))

@@ -49,7 +49,7 @@ async function backgroundAnswers(browser: Browser, id: string, patienceMs: numbe
  * `--load-extension`. At its next start the browser would drop the permissions of one loaded that way, and so the added
  * sites. A reload makes it an ordinary unpacked extension.
  */
-export async function installLastingly(browser: Browser, extension: string): Promise<string> {
+export async function installPermanently(browser: Browser, extension: string): Promise<string> {
   const settings = await browser.newPage();
   // The page's own interface is not needed, and takes most of the time.
   await settings.setJavaScriptEnabled(false);

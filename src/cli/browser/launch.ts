@@ -3,10 +3,10 @@ import { MultilineError } from '../output.ts';
 import { built } from '../paths.ts';
 import { whyNotStarted } from './failure.ts';
 import { isRoot } from './find.ts';
-import { installLastingly } from './install.ts';
+import { installPermanently } from './install.ts';
 import { pinInNewProfile } from './profile.ts';
 
-export interface Launch {
+export interface LaunchOptions {
   executablePath: string;
   profile: string;
   headless: boolean;
@@ -15,12 +15,12 @@ export interface Launch {
   extension?: string;
 }
 
-export interface Session {
+export interface BrowserSession {
   browser: Browser;
   viewerUrl: string;
 }
 
-export const goesWithoutSandbox = () => isRoot() || process.env.CREW_RECORDER_NO_SANDBOX === '1';
+export const needsNoSandboxFlag = () => isRoot() || process.env.CREW_RECORDER_NO_SANDBOX === '1';
 
 export async function launchWithExtension({
   executablePath,
@@ -28,10 +28,10 @@ export async function launchWithExtension({
   headless,
   args = [],
   extension = built('chrome'),
-}: Launch): Promise<Session> {
+}: LaunchOptions): Promise<BrowserSession> {
   await pinInNewProfile(profile, extension);
   const flags = [
-    ...(goesWithoutSandbox() ? ['--no-sandbox'] : []),
+    ...(needsNoSandboxFlag() ? ['--no-sandbox'] : []),
     '--disable-component-update',
     '--no-default-browser-check',
     ...args,
@@ -57,7 +57,7 @@ export async function launchWithExtension({
       throw new MultilineError((await whyNotStarted(executablePath, profile, flags, error)).split('\n'));
     });
   try {
-    const id = await installLastingly(browser, extension);
+    const id = await installPermanently(browser, extension);
     return { browser, viewerUrl: `chrome-extension://${id}/viewer/index.html` };
   } catch (error) {
     await browser.close();
@@ -65,12 +65,12 @@ export async function launchWithExtension({
   }
 }
 
-export async function viewerTab({ browser, viewerUrl }: Session): Promise<Page> {
+export async function viewerTab({ browser, viewerUrl }: BrowserSession): Promise<Page> {
   const page = await browser.newPage();
   await page.goto(viewerUrl);
   return page;
 }
 
 /** The tab that the browser starts with, while it is unused, else a new one. */
-export const emptyTab = async ({ browser }: Session): Promise<Page> =>
+export const emptyTab = async ({ browser }: BrowserSession): Promise<Page> =>
   (await browser.pages()).find((tab) => tab.url() === 'about:blank') ?? browser.newPage();

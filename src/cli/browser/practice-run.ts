@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'puppeteer-core';
-import { type Session, viewerTab } from './launch.ts';
+import { type BrowserSession, viewerTab } from './launch.ts';
 
 const PATIENCE_MS = 30_000;
 const POLL_MS = 50;
@@ -53,7 +53,7 @@ async function downloadRecording(viewer: Page, folder: string): Promise<string> 
 }
 
 /** Does what a user would: generates on the practice page, then downloads the run from the viewer. */
-export async function recordPracticeRun(session: Session, practiceUrl: string, folder: string): Promise<string> {
+export async function recordPracticeRun(session: BrowserSession, practiceUrl: string, folder: string): Promise<string> {
   const viewer = await viewerTab(session);
   const page = await session.browser.newPage();
   await page.goto(practiceUrl);

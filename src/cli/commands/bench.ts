@@ -9,16 +9,16 @@ import { isRecordingName, type PlanOptions, readPlan } from '../experiments/benc
 import { KEY_HELP } from '../experiments/connection.ts';
 import {
   baseAddress,
-  type ConductOptions,
-  conduct,
-  readableBy,
-  withConductOptions,
+  type ExperimentOptions,
+  runExperiment,
+  validatedWith,
+  withExperimentOptions,
 } from '../experiments/run-experiment.ts';
 import { wholeNumber } from '../options.ts';
 import { print, printJson, warn } from '../output.ts';
 import { benchLines } from '../reports/bench.ts';
 
-interface Options extends PlanOptions, ConductOptions {
+interface Options extends PlanOptions, ExperimentOptions {
   site?: string;
 }
 
@@ -43,11 +43,11 @@ async function bench(options: Options, command: Command): Promise<void> {
       );
   }
   const shape = `${plural(plan.prompts.length, 'prompt')} × ${plural(plan.cases.length, 'case')}`;
-  const done = await conduct({ plan, shape, report }, options);
+  const done = await runExperiment({ plan, shape, report }, options);
   if (done && !isRerun(done)) await publish?.(done);
 }
 
-export const benchCommand = withConductOptions(
+export const benchCommand = withExperimentOptions(
   new Command('bench')
     .description("measure a judge's prompts on good and bad cases, and say whether they really differ")
     .requiredOption(
@@ -62,7 +62,7 @@ export const benchCommand = withConductOptions(
     .option(
       '--pass-when <test>',
       'the test for a passing reply, such as ok, verdict=accept or score>=4',
-      readableBy(parsePassTest),
+      validatedWith(parsePassTest),
     )
     .addOption(new Option('--api <api>', "a recording's own by default, or else openai-chat").choices(APIS))
     .option('--site <dir>', "publish the last prompt's verdicts as this site's bench"),

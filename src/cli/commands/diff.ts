@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { type Comparison, compareRuns } from '../../analysis/compare/index.ts';
-import { both } from '../../analysis/compare/pair.ts';
+import { mapPair } from '../../analysis/compare/pair.ts';
 import { isNewerFirst } from '../../analysis/compare/time.ts';
 import { loadPricesFile, loadRun } from '../files.ts';
 import { print, printJson } from '../output.ts';
@@ -20,7 +20,7 @@ function inEnglish(comparison: Comparison) {
     firstDifference: firstDifference && { ...firstDifference, reasons: firstDifference.reasons.map(({ en }) => en) },
     highlights: highlights.map(({ en }) => en),
     roles: roles.map((role) => ({ ...role, name: role.name.en })),
-    scores: { ...scores, rule: both(scores.rule, (rule) => rule?.en ?? null) },
+    scores: { ...scores, rule: mapPair(scores.rule, (rule) => rule?.en ?? null) },
     steps: steps.map((step) => ({ ...step, role: step.role.en })),
   };
 }

@@ -42,7 +42,7 @@ async function openApp(options: Options): Promise<void> {
   // Loaded here, so that the other commands start without them.
   const { findBrowser } = await import('../browser/find.ts');
   const { emptyTab, launchWithExtension, viewerTab } = await import('../browser/launch.ts');
-  const { preparePlaces } = await import('../browser/folders.ts');
+  const { prepareFolders } = await import('../browser/folders.ts');
   const { recordPracticeRun } = await import('../browser/practice-run.ts');
   const { startPractice } = await import('../../apps/line-chat-maker/practice/server.ts');
 
@@ -54,7 +54,7 @@ async function openApp(options: Options): Promise<void> {
     print(`${DEFAULT_APP.url} cannot be reached, so this opens the scripted practice page.`);
 
   const executablePath = await findBrowser(options.browser || undefined);
-  const { profile, exports, extension } = await preparePlaces(executablePath, built('chrome'));
+  const { profile, exports, extension } = await prepareFolders(executablePath, built('chrome'));
   const session = await launchWithExtension({ executablePath, profile, extension, headless });
   const { browser } = session;
   const closed = new Promise((resolve) => browser.once('disconnected', resolve));

@@ -20,10 +20,10 @@ import {
 } from '../experiments/request-flags.ts';
 import {
   baseAddress,
-  type ConductOptions,
-  conduct,
-  readableBy,
-  withConductOptions,
+  type ExperimentOptions,
+  runExperiment,
+  validatedWith,
+  withExperimentOptions,
 } from '../experiments/run-experiment.ts';
 import { naming } from '../file-errors.ts';
 import { loadChecks, loadRun } from '../files.ts';
@@ -31,7 +31,7 @@ import { wholeNumber } from '../options.ts';
 import { print, printJson, warn } from '../output.ts';
 import { rerunLines } from '../reports/bench.ts';
 
-interface Options extends Omit<ConductOptions, 'baseUrl'>, RequestFlags {
+interface Options extends Omit<ExperimentOptions, 'baseUrl'>, RequestFlags {
   call?: number;
   baseUrl?: string;
   repeats: number;
@@ -72,10 +72,10 @@ async function rerun(file: string, options: Options, command: Command): Promise<
   }
   const plan = rerunPlan(run, call, { changed, repeats, baseUrl, expect });
   const shape = plural(plan.prompts.length, 'variant');
-  await conduct({ plan, shape, report }, { ...options, baseUrl });
+  await runExperiment({ plan, shape, report }, { ...options, baseUrl });
 }
 
-export const rerunCommand = withConductOptions(
+export const rerunCommand = withExperimentOptions(
   withRequestFlags(
     new Command('rerun')
       .description('send one call again, as recorded and as changed, and say whether the change helped')
@@ -84,7 +84,7 @@ export const rerunCommand = withConductOptions(
       .requiredOption('--repeats <n>', 'how often to send each variant', wholeNumber(1000))
       .option('--base-url <url>', 'required: where to send the calls, with or without /v1', baseAddress),
   )
-    .option('--expect <regex>', 'count the replies whose text or tool arguments match', readableBy(parseExpectation))
+    .option('--expect <regex>', 'count the replies whose text or tool arguments match', validatedWith(parseExpectation))
     .option('--checks <file>', 'your own checks: reply schemas, and rules to switch off'),
 )
   .addHelpText(

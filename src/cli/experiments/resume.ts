@@ -20,7 +20,7 @@ function questionOf(bench: Bench, trial: Question) {
 }
 
 /** Carries on from the file at `out`, where there is one. Anything may change but what a stored reply was asked. */
-export async function resumed(fresh: Bench, out: string | undefined): Promise<Bench> {
+export async function resumeBench(fresh: Bench, out: string | undefined): Promise<Bench> {
   if (!out || !existsSync(out)) return fresh;
   const earlier = await loadBench(out);
   const trials = answeredTrials(earlier);

@@ -18,9 +18,9 @@ import { wholeNumber } from '../options.ts';
 import { seconds, warn } from '../output.ts';
 import { pricesOption } from '../prices-option.ts';
 import { connectTo, keyFor } from './connection.ts';
-import { resumed } from './resume.ts';
+import { resumeBench } from './resume.ts';
 
-export interface ConductOptions {
+export interface ExperimentOptions {
   baseUrl: string;
   concurrency: number;
   timeout: number;
@@ -30,7 +30,7 @@ export interface ConductOptions {
   yes?: boolean;
 }
 
-export const withConductOptions = (command: Command): Command =>
+export const withExperimentOptions = (command: Command): Command =>
   command
     .option('--concurrency <n>', 'how many calls to send at the same time', wholeNumber(16), DEFAULT_CONCURRENCY)
     .option('--timeout <seconds>', 'how long one call may take', wholeNumber(3600), DEFAULT_TIMEOUT_MS / 1000)
@@ -46,7 +46,7 @@ export function baseAddress(value: string): string {
 }
 
 /** For a flag whose value `parse` must be able to read. */
-export const readableBy =
+export const validatedWith =
   (parse: (text: string) => unknown) =>
   (value: string): string => {
     try {
@@ -64,7 +64,7 @@ export interface Experiment {
   report(done: Bench): void;
 }
 
-async function announce(bench: Bench, { shape }: Experiment, options: ConductOptions): Promise<void> {
+async function announce(bench: Bench, { shape }: Experiment, options: ExperimentOptions): Promise<void> {
   const prices = await loadPricesFile(options.prices);
   const { open, answered } = progressOf(bench);
   if (open === 0) return warn(`This makes 0 calls: ${options.out} holds every reply.`);
@@ -95,12 +95,12 @@ function saverTo(out: string | undefined): (bench: Bench) => Promise<void> {
 }
 
 /** Null where the user declined. It throws, after the report, where the work did not come to its end. */
-export async function conduct(experiment: Experiment, options: ConductOptions): Promise<Bench | null> {
+export async function runExperiment(experiment: Experiment, options: ExperimentOptions): Promise<Bench | null> {
   const { out, baseUrl } = options;
   const key = keyFor(baseUrl);
   const stored = keyMask([key, ...keysInRequest(baseUrl, [])]).text(new URL(baseUrl).search);
   const plan = { ...experiment.plan, baseUrl: baseUrl.replace(/\?.*/s, () => stored) };
-  const start = await resumed(newBench(plan), out);
+  const start = await resumeBench(newBench(plan), out);
   await announce(start, experiment, options);
   if (!options.yes && progressOf(start).open > 0 && !(await confirm('Begin?'))) {
     warn('No call was made.');

@@ -1,8 +1,8 @@
 // The text that `diff` prints.
 
 import type { ComparedStep, Comparison } from '../../analysis/compare/index.ts';
-import { both, type Pair } from '../../analysis/compare/pair.ts';
-import type { Spending } from '../../analysis/compare/summary.ts';
+import { mapPair, type Pair } from '../../analysis/compare/pair.ts';
+import type { TokensAndCost } from '../../analysis/compare/summary.ts';
 import {
   CAUSE_NAMES,
   NO_DIFFERENCE,
@@ -72,28 +72,28 @@ function stepLines({ steps }: Comparison, seen: Set<string>): string[] {
   return section(`Steps: ${stepsThatDiffer(differing.length, steps.length).en}`, lines);
 }
 
-function spendingRows({ tokens, unknownUsage, cost, ms }: Spending): Row[] {
-  const tokenText = ({ input, output }: Spending['tokens']['a'], side: 'a' | 'b') =>
+function spendingRows({ tokens, unknownUsage, cost, ms }: TokensAndCost): Row[] {
+  const tokenText = ({ input, output }: TokensAndCost['tokens']['a'], side: 'a' | 'b') =>
     tokensText({ tokens: input === null || output === null ? null : { input, output }, unknown: unknownUsage[side] })
       .en;
   return [
-    ['Tokens', both(tokens, tokenText)],
-    ['Cost', both(cost, (one) => one && costText(one).en)],
-    ['Time', both(ms, seconds)],
+    ['Tokens', mapPair(tokens, tokenText)],
+    ['Cost', mapPair(cost, (one) => one && costText(one).en)],
+    ['Time', mapPair(ms, seconds)],
   ];
 }
 
 function roleRows(role: Comparison['roles'][number]): Row[] {
-  const rows: Row[] = [['Model', both(role.models, (names) => names.join(', ') || null)], ...spendingRows(role)];
+  const rows: Row[] = [['Model', mapPair(role.models, (names) => names.join(', ') || null)], ...spendingRows(role)];
   return rows.map(([name, values]) => [
     `${role.name.en}, ${name.toLowerCase()}`,
-    both(values, (value, side) => (role.calls[side] > 0 ? value : null)),
+    mapPair(values, (value, side) => (role.calls[side] > 0 ? value : null)),
   ]);
 }
 
 function verdictRows({ verdicts, scores }: Comparison): Row[] {
   const rounds = Array.from({ length: Math.max(verdicts.a.length, verdicts.b.length) }, (_, at): Row => {
-    const texts = both(verdicts, (all) => (at < all.length ? verdictText(all[at] ?? null).en : null));
+    const texts = mapPair(verdicts, (all) => (at < all.length ? verdictText(all[at] ?? null).en : null));
     return [`Verdict ${at + 1}`, texts];
   });
   const names = unique([...Object.keys(scores.a), ...Object.keys(scores.b)]);

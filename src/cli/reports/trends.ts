@@ -1,11 +1,11 @@
 import { money } from '../../analysis/cost/wording.ts';
 import { atLeast } from '../../analysis/tokens/at-least.ts';
-import type { Change } from '../../analysis/trends/changes.ts';
+import type { SetupDifference } from '../../analysis/trends/changes.ts';
 import { MEASURE_IDS, MEASURES, type MeasureId, meanOf } from '../../analysis/trends/measures.ts';
 import type { Pipeline } from '../../analysis/trends/pipelines.ts';
 import type { Shift } from '../../analysis/trends/shifts.ts';
 import { rulesOf, tallyOf, type Version } from '../../analysis/trends/versions.ts';
-import { groundsOf, NOT_CHECKED, ONE_VERSION, OUTCOMES } from '../../analysis/trends/wording.ts';
+import { evidenceText, NOT_CHECKED, ONE_VERSION, OUTCOMES } from '../../analysis/trends/wording.ts';
 import { wilson } from '../../util/statistics.ts';
 import { count, excerpt, plural, say } from '../../util/text.ts';
 import { diffBlocks } from '../../util/text-diff.ts';
@@ -26,7 +26,7 @@ const SHOW: Record<MeasureId, (value: number) => string> = {
   dollars: money,
 };
 
-function diffLines({ before, after }: Change): string[] {
+function diffLines({ before, after }: SetupDifference): string[] {
   const marked = (sign: string, text: string) => (text ? text.split('\n').map((line) => `${sign} ${line}`) : []);
   return diffBlocks(before, after).flatMap((block) =>
     'same' in block ? [] : [...marked('-', block.removed), ...marked('+', block.added)],
@@ -69,7 +69,7 @@ export function trendLines({ pipeline, versions, shifts }: Trend): string[] {
     `${pipeline.name.en}: ${plural(runs, 'run')} in ${plural(versions.length, 'version')}`,
     '',
     ...(shifts.length > 0
-      ? shifts.map((shift) => `* ${shift.rule}: ${OUTCOMES[shift.outcome].en}. ${groundsOf(shift).en}`)
+      ? shifts.map((shift) => `* ${shift.rule}: ${OUTCOMES[shift.outcome].en}. ${evidenceText(shift).en}`)
       : [nothing]),
     ...versions.flatMap((version) => versionLines(version, rules)),
     '',
@@ -111,7 +111,7 @@ export const trendsJson = (trends: Trend[], firstSeen: string[]) => ({
   shifts: trends.flatMap(({ pipeline, shifts }) =>
     shifts.map((shift) => {
       const { rule, outcome, at, before, after, p, threshold } = shift;
-      const message = groundsOf(shift).en;
+      const message = evidenceText(shift).en;
       return { pipeline: pipeline.id, rule, outcome, version: at.number, before, after, p, threshold, message };
     }),
   ),

@@ -9,7 +9,7 @@ import type { App, Excerpt, Run } from '../../model/run.ts';
 import { bytesOf, toBase64 } from '../../util/bytes.ts';
 import { escapeHtml } from '../../util/html.ts';
 import { mapStrings } from '../../util/json.ts';
-import { atOnce } from '../../util/time-slicing.ts';
+import { runToEnd } from '../../util/time-slicing.ts';
 import { safeEmbed } from '../embed.ts';
 import { benchMadePublic, privateMask } from '../private-mask.ts';
 import { CODE_ELEMENT_IDS, LOADER } from './loader.ts';
@@ -72,7 +72,7 @@ function toShowcaseRun(chosen: ChosenRun, withNotes: boolean, apps: App[]): Show
   const shown = maskRecording(shownPartOf(recording), mask);
   const checks = mapStrings({ ...run.checks, $schema: undefined }, mask.text);
   const notes =
-    withNotes && notesOf(run).length > 0 ? publicNotes(run, atOnce(readRunAmong(apps, shown, checks)), mask) : [];
+    withNotes && notesOf(run).length > 0 ? publicNotes(run, runToEnd(readRunAmong(apps, shown, checks)), mask) : [];
   return {
     ...listingOnPage(chosen, mask),
     recording: { ...shown, notes },

@@ -1,4 +1,4 @@
-import type { TappedCall } from '../../capture/browser/call.ts';
+import type { ObservedCall } from '../../capture/browser/call.ts';
 import { later, nextId } from '../../capture/clock.ts';
 import {
   ASK_REPLAY,
@@ -96,7 +96,7 @@ export class Link implements PageLink {
     this.#line.dispatchEvent(new CustomEvent(DRAFT_SHOWN, { detail: draftId }));
   }
 
-  report(call: TappedCall, action: PageAction): void {
+  report(call: ObservedCall, action: PageAction): void {
     call.report({
       start: (event) => this.send({ ...event, action }),
       update: (event) => this.send(event),

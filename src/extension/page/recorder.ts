@@ -1,10 +1,10 @@
-import { type SeenRequest, TappedCall } from '../../capture/browser/call.ts';
+import { ObservedCall, type SeenRequest } from '../../capture/browser/call.ts';
 import type { RecordedPage } from '../protocol/hooks.ts';
 import { watchCutting } from '../protocol/leaving.ts';
 
 /** Records the fetches that the page's hooks select, and marks those still under way when the page closes. */
 export class Recorder {
-  readonly #open = new Set<TappedCall>();
+  readonly #open = new Set<ObservedCall>();
   readonly #askIfCut = watchCutting();
 
   constructor() {
@@ -19,7 +19,7 @@ export class Recorder {
     const take = page.takerOf(request);
     if (!take) return undefined;
 
-    const call = new TappedCall({ ...request }, this.#askIfCut);
+    const call = new ObservedCall({ ...request }, this.#askIfCut);
     // A synchronous call's handlers run inside `send` and may remove the frame, so the call is recorded before it is
     // sent.
     if (!request.isSync) send();

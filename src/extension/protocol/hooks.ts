@@ -1,6 +1,6 @@
 // What an app gives the extension, for each place that code runs. The lists are src/apps/*-hooks.ts.
 
-import type { SeenRequest, TappedCall } from '../../capture/browser/call.ts';
+import type { ObservedCall, SeenRequest } from '../../capture/browser/call.ts';
 import type { Run } from '../../model/run.ts';
 import type { AppChoice, ReplayRequest } from '../../replay/session.ts';
 import type { Cursor } from '../../replay/state.ts';
@@ -21,13 +21,13 @@ export interface PageLink {
   /** Says which draft the page has open, so that the popup and the badge show that draft's run. */
   showDraft(draftId: string): void;
   /** Keeps a call, as part of this action. */
-  report(call: TappedCall, action: PageAction): void;
+  report(call: ObservedCall, action: PageAction): void;
   /** For work that ends by sending an event, so that an export waits for it. */
   expect(work: Promise<unknown>): void;
 }
 
 /** Given a fetch that may be worth keeping, once it has left. */
-export type CallTaker = (call: TappedCall) => void;
+export type CallTaker = (call: ObservedCall) => void;
 
 export interface RecordedPage {
   /** Undefined for other traffic, which is left alone. */

@@ -2,16 +2,16 @@ import type { Gap } from '../../model/recording.ts';
 import { type Body, type Bytes, bodyFrom, fromBase64, pictureType, textOf } from '../../util/bytes.ts';
 import type { BodyFiles } from './body-files.ts';
 import { decompress, fromHex, joinChunks } from './compressed.ts';
-import { isShort, ungarbled, withoutPadding } from './exporter-damage.ts';
+import { isShort, repairMojibake, withoutPadding } from './exporter-damage.ts';
 import type { HarEntry } from './schema.ts';
 
 /** What the user is told about a body when the file is read. */
-export type Trouble = 'not-base64' | 'no-file' | 'compressed' | 'garbled';
+export type BodyProblem = 'not-base64' | 'no-file' | 'compressed' | 'garbled';
 
 export interface ReadBody {
   body: Body | null;
   gap: Gap | null;
-  trouble?: Trouble;
+  trouble?: BodyProblem;
 }
 
 const sized = (body: Body, size: number): ReadBody => ({ body, gap: isShort(body, size) ? 'exporter' : null });
@@ -77,6 +77,6 @@ export function checkedReply(response: HarEntry['response'], request: Body | nul
   if (saved.body === null || saved.trouble) return saved;
   const unpadded = response.status < 400 ? withoutPadding(saved.body) : null;
   if (unpadded !== null) return { body: unpadded, gap: 'exporter' };
-  const original = typeof saved.body === 'string' ? ungarbled(saved.body, textOf(request)) : null;
+  const original = typeof saved.body === 'string' ? repairMojibake(saved.body, textOf(request)) : null;
   return original === null ? saved : { ...saved, body: original, trouble: 'garbled' };
 }

@@ -4,7 +4,7 @@ import type { ReadBody } from './bodies.ts';
 import { endingOf } from './call-state.ts';
 import type { HarEntry } from './schema.ts';
 
-export const headerList = (headers: HarEntry['request']['headers']): HeaderList =>
+export const harHeaderList = (headers: HarEntry['request']['headers']): HeaderList =>
   headers.map(({ name, value }) => [name, value]);
 
 export function toExchange(entry: HarEntry, sent: ReadBody, reply: ReadBody): Exchange {
@@ -23,7 +23,7 @@ export function toExchange(entry: HarEntry, sent: ReadBody, reply: ReadBody): Ex
     reqGap: sent.gap,
     // A reply that the network cut is no fault of the exporter's.
     resGap: ending.state === 'failed' ? null : reply.gap,
-    reqHeaders: safeHeaders(headerList(request.headers)),
-    resHeaders: safeHeaders(headerList(response.headers)),
+    reqHeaders: safeHeaders(harHeaderList(request.headers)),
+    resHeaders: safeHeaders(harHeaderList(response.headers)),
   });
 }

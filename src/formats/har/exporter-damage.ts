@@ -37,7 +37,7 @@ const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’�
  * Chromium hands Playwright a stream as if it were Windows-1252. This is the text that was sent, or null unless every
  * character of the stream fits that mistake. A reply that repeats garbled text from its request is left alone.
  */
-export function ungarbled(text: string, request: string): string | null {
+export function repairMojibake(text: string, request: string): string | null {
   const sample = /[\x80-\uffff]{2}/.exec(text)?.[0];
   if (!sample || request.includes(sample) || isJson(text)) return null;
   const bytes = new Uint8Array(text.length);

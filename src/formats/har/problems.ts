@@ -1,13 +1,13 @@
 import { unique } from '../../util/json.ts';
 import { count, say, type Text } from '../../util/text.ts';
-import type { Trouble } from './bodies.ts';
+import type { BodyProblem } from './bodies.ts';
 
-export interface Troubled {
+export interface EntryProblem {
   place: string;
-  trouble: Trouble;
+  trouble: BodyProblem;
 }
 
-const TROUBLES: Record<Trouble, Text> = {
+const TROUBLES: Record<BodyProblem, Text> = {
   'not-base64': say(
     'the body is marked as base64, but is not. Its text was kept as it is.',
     '內容標示為 base64，但其實不是，已照原樣保留。',
@@ -27,7 +27,7 @@ const TROUBLES: Record<Trouble, Text> = {
 };
 
 /** One note for each kind of trouble, since an exporter does the same to every entry. */
-export const notesOn = (troubled: Troubled[]): Text[] =>
+export const describeProblems = (troubled: EntryProblem[]): Text[] =>
   unique(troubled.map(({ trouble }) => trouble)).map((kind) => {
     const [first, ...others] = unique(troubled.filter(({ trouble }) => trouble === kind).map(({ place }) => place));
     const more =

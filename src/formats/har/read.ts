@@ -18,8 +18,8 @@ import { recordingFromJson } from '../recording/read.ts';
 import { toFileCall } from '../recording/write.ts';
 import { checkedReply, requestBody, savedReply } from './bodies.ts';
 import { type BodyFiles, NO_BODY_FILES } from './body-files.ts';
-import { headerList, toExchange } from './entry.ts';
-import { notesOn, type Troubled } from './problems.ts';
+import { harHeaderList, toExchange } from './entry.ts';
+import { describeProblems, type EntryProblem } from './problems.ts';
 import { type HarEntry, harEntrySchema, harRequestSchema, harSchema } from './schema.ts';
 
 export interface ReadFile {
@@ -54,7 +54,7 @@ function readRequest(request: HarEntry['request'], rawEntry: unknown, { bodyFile
     apps.some((app) => app.ownsRequest?.(method, url)) ||
     isModelCall(method, url, textOf(sent.body)) ||
     (sent.gap !== null && method === 'POST' && isAnsweredByModel(rawEntry, bodyFiles));
-  return { method, url, sent, isCall, keys: keysInRequest(url, headerList(headers), sent.body, isCall) };
+  return { method, url, sent, isCall, keys: keysInRequest(url, harHeaderList(headers), sent.body, isCall) };
 }
 
 type Request = ReturnType<typeof readRequest>;
@@ -100,7 +100,7 @@ function readBrowserHar(raw: unknown[], setting: HarSetting): ReadFile {
 
   const leftOut: Text[] = [];
   // A model call without its body cannot always be told from other traffic, so damage is reported for every request.
-  const troubled: Troubled[] = requests.flatMap((request, position) =>
+  const troubled: EntryProblem[] = requests.flatMap((request, position) =>
     request?.sent.trouble ? [{ place: placeOf(request, position), trouble: request.sent.trouble }] : [],
   );
   const take = (isWanted: (request: Request) => boolean) =>
@@ -126,7 +126,7 @@ function readBrowserHar(raw: unknown[], setting: HarSetting): ReadFile {
   const isPoll = ({ method, url }: Request) =>
     polledReplyId(method, url) !== undefined && asked.has(pathOf(url).replace(/\/[^/]+$/, ''));
   calls.push(...take((request) => isPoll(request) && !request.isCall));
-  const notes = [...notesOn(troubled), ...leftOut];
+  const notes = [...describeProblems(troubled), ...leftOut];
 
   const exchanges = withoutRedirects(calls).sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
   if (exchanges.every((exchange) => isAllowanceCheck(exchange, endpoints))) {

@@ -1,7 +1,7 @@
 // A stream wraps every few characters in the same JSON. A series of such events is stored as that wrapping, once, and
 // the text that they carry, whole.
 
-import { SPELL, unspell } from './escaping.ts';
+import { ESCAPERS, unescapeText } from './escaping.ts';
 import type { Column, EventsPart, TextPart } from './schema.ts';
 import type { TextWriter } from './texts.ts';
 
@@ -45,7 +45,7 @@ function columnOf(values: string[], writer: TextWriter): Column {
   if (values.every((value) => value === first)) return first;
   const from = Number(first);
   if (/^\d{1,15}$/.test(first) && values.every((value, at) => value === String(from + at))) return { from };
-  const { texts, spelling } = unspell(values);
+  const { texts, spelling } = unescapeText(values);
   return { ...writer.refer(texts.join(''), spelling), cuts: writeCuts(texts) };
 }
 
@@ -85,7 +85,7 @@ export function foldEvents(body: string, writer: TextWriter): (string | EventsPa
 function cellReader(column: Column, events: number, textOf: (id: TextPart['text']) => string): (at: number) => string {
   if (typeof column === 'string') return () => column;
   if ('from' in column) return (at) => String(column.from + at);
-  const [text, lengths, spell] = [textOf(column.text), readCuts(column.cuts), SPELL[column.as ?? 'json']];
+  const [text, lengths, spell] = [textOf(column.text), readCuts(column.cuts), ESCAPERS[column.as ?? 'json']];
   let end = 0;
   return (at) => {
     const start = end;

@@ -1,6 +1,6 @@
 // A body is written as parts: short text as it is, and a reference for each long text and each series of events.
 import { closingQuote } from '../../util/json.ts';
-import { SPELL, unspell } from './escaping.ts';
+import { ESCAPERS, unescapeText } from './escaping.ts';
 import { append, foldEvents, unfoldEvents } from './events.ts';
 import type { Part } from './schema.ts';
 import type { TextWriter } from './texts.ts';
@@ -37,7 +37,7 @@ export function toParts(text: string, writer: TextWriter): Part[] {
     const end = isMember ? closingBracket(text, start) + 1 : closingQuote(text, quote);
     if (end - start >= SHORTEST_STRING) {
       const inside = text.slice(start, end);
-      const { texts, spelling } = isMember ? { texts: [inside], spelling: 'raw' as const } : unspell([inside]);
+      const { texts, spelling } = isMember ? { texts: [inside], spelling: 'raw' as const } : unescapeText([inside]);
       writeUpTo(start);
       parts.push(writer.refer(texts.join(''), spelling));
       written = end;
@@ -56,6 +56,6 @@ export function* fromParts(parts: Part[], textOf: (id: string) => string): Gener
   for (const part of parts) {
     if (typeof part === 'string') yield part;
     else if ('events' in part) yield* unfoldEvents(part, textOf);
-    else yield SPELL[part.as ?? 'json'](textOf(part.text));
+    else yield ESCAPERS[part.as ?? 'json'](textOf(part.text));
   }
 }

@@ -1,7 +1,7 @@
 // The lines of a journal. docs/reference/formats.md describes them.
 import * as v from 'valibot';
 import { fileFormat } from '../versioning.ts';
-import { SPELLINGS } from './escaping.ts';
+import { ESCAPE_STYLES } from './escaping.ts';
 
 export const JOURNAL_FORMAT = fileFormat((header) => header.crewRecorderJournal, []);
 
@@ -10,7 +10,7 @@ export const PIECE_BYTES = 8;
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
-const textReference = { text: v.string(), as: v.optional(v.picklist(SPELLINGS)) };
+const textReference = { text: v.string(), as: v.optional(v.picklist(ESCAPE_STYLES)) };
 const textPart = v.strictObject(textReference);
 export type TextPart = v.InferOutput<typeof textPart>;
 

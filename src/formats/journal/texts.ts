@@ -2,7 +2,7 @@
 // id.
 import { newNumbering } from '../../util/text-ids.ts';
 import { checksum } from './checksum.ts';
-import type { Spelling } from './escaping.ts';
+import type { EscapeStyle } from './escaping.ts';
 import type { TextEntry, TextPart } from './schema.ts';
 
 /** A text that shares less with an earlier one is written whole, which is easier to read. */
@@ -38,7 +38,7 @@ export class TextWriter {
   readonly #latestByEdge = new Map<string, Known>();
   readonly #unwritten: TextEntry[] = [];
 
-  refer(value: string, spelling: Spelling): TextPart {
+  refer(value: string, spelling: EscapeStyle): TextPart {
     const number = this.#numberOf(value);
     // A slice of a string keeps the whole of it in memory, and a copy does not.
     const text = this.#idByNumber.get(number) ?? this.#add(structuredClone(value));

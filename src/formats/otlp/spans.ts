@@ -37,7 +37,7 @@ export interface TraceSpan {
   error: string | null;
 }
 
-export interface Trace {
+export interface OtlpTrace {
   id: string;
   service: string;
   spans: TraceSpan[];
@@ -150,7 +150,7 @@ function roleSpans(run: Run, role: Role, timeline: Span[], facts: Facts): TraceS
 }
 
 /** `undatedAt` places a recording that has no time in it at all. */
-export function traceOf(run: Run, undatedAt: number): Trace {
+export function traceOf(run: Run, undatedAt: number): OtlpTrace {
   const { id, topic, page, outputText } = run.recording;
   const base = startedAt(run.recording) ?? undatedAt;
   const [timeline, findings] = [timelineOf(run), findingsOf(run)];

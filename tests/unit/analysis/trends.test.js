@@ -4,7 +4,7 @@ import { pipelinesOf, roleNamed } from '../../../src/analysis/trends/pipelines.t
 import { sampleOf } from '../../../src/analysis/trends/run-sample.ts';
 import { shiftsOf } from '../../../src/analysis/trends/shifts.ts';
 import { inOrderSeen, versionsOf } from '../../../src/analysis/trends/versions.ts';
-import { groundsOf } from '../../../src/analysis/trends/wording.ts';
+import { evidenceText } from '../../../src/analysis/trends/wording.ts';
 import { readRun } from '../../../src/apps/index.ts';
 import { conversation, DINNER_PROMPTS, pipelineRecording } from '../../support/pipelines.js';
 import { dinner, MENDED, pantryTool } from '../../support/trends.js';
@@ -119,7 +119,7 @@ describe('a shift', () => {
   test('pools small versions, and names the change that it coincides with', () => {
     const [shift] = failures(days(times(5, {}), times(2, MENDED), times(2, { ...MENDED, ...planning('Be brief.') })));
     expect(shift.outcome).toBe('went-away');
-    expect(groundsOf(shift).en).toBe(
+    expect(evidenceText(shift).en).toBe(
       '5 of 5 runs in version 1, then 0 of 4 runs in versions 2–3 (Fisher’s test, p = 0.0079). That coincides with version 2 (WORKER: pantry gained shelf).',
     );
   });

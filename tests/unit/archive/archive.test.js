@@ -11,7 +11,7 @@ import { storedBenches } from '../../../src/archive/benches.ts';
 import { archiveFiles } from '../../../src/archive/export.ts';
 import { importAll } from '../../../src/archive/import.ts';
 import { MANIFEST_FILE } from '../../../src/archive/manifest.ts';
-import { summaryOf } from '../../../src/archive/summary.ts';
+import { importSummary } from '../../../src/archive/summary.ts';
 import { benchFromJson } from '../../../src/experiments/read-bench.ts';
 import { recordingFromJson } from '../../../src/formats/recording/read.ts';
 import { recordingToJson } from '../../../src/formats/recording/write.ts';
@@ -63,7 +63,11 @@ async function exported(store) {
 async function restored(store, zip) {
   const observer = watch();
   const imported = await importAll(store, await zipEntries(zip), observer, APPS);
-  return { ...imported, problems: observer.problems, message: summaryOf([imported], { added: [], waiting: [] })?.en };
+  return {
+    ...imported,
+    problems: observer.problems,
+    message: importSummary([imported], { added: [], waiting: [] })?.en,
+  };
 }
 
 test.each([

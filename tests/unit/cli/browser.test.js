@@ -3,7 +3,7 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileS
 import path from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { findBrowser } from '../../../src/cli/browser/find.ts';
-import { preparePlaces } from '../../../src/cli/browser/folders.ts';
+import { prepareFolders } from '../../../src/cli/browser/folders.ts';
 import { launchWithExtension } from '../../../src/cli/browser/launch.ts';
 import { ROOT, scratch } from '../../support/files.js';
 
@@ -33,7 +33,7 @@ describe.skipIf(process.platform !== 'linux')('a snap', () => {
   test.each(['chromium', 'chromium-browser'])('started as %s gets a profile that it can write to', async (name) => {
     const { bin, home, inSnap } = system({ snap: '', 'chromium-browser': WRAPPER });
     symlinkSync(bin('snap'), bin('chromium'));
-    expect(await preparePlaces(bin(name), home('clone'))).toEqual({
+    expect(await prepareFolders(bin(name), home('clone'))).toEqual({
       profile: inSnap('profile'),
       exports: inSnap('exports'),
       extension: home('clone'),
@@ -42,9 +42,9 @@ describe.skipIf(process.platform !== 'linux')('a snap', () => {
 
   test('gets a fresh copy of an extension that it cannot read', async () => {
     const { bin, home, inSnap } = system({ chromium: WRAPPER });
-    await preparePlaces(bin('chromium'), home('.npm'));
+    await prepareFolders(bin('chromium'), home('.npm'));
     writeFileSync(inSnap('extension/stale.js'), '');
-    const { extension } = await preparePlaces(bin('chromium'), home('.npm'));
+    const { extension } = await prepareFolders(bin('chromium'), home('.npm'));
     expect(extension).toBe(inSnap('extension'));
     expect(readFileSync(path.join(extension, 'manifest.json'), 'utf8')).toBe('hidden');
     expect(existsSync(inSnap('extension/stale.js'))).toBe(false);
@@ -54,7 +54,7 @@ describe.skipIf(process.platform !== 'linux')('a snap', () => {
     const { bin, home } = system({ chromium: WRAPPER });
     const placesIn = (folder) => {
       vi.stubEnv('CREW_RECORDER_HOME', folder);
-      return preparePlaces(bin('chromium'), home('clone'));
+      return prepareFolders(bin('chromium'), home('clone'));
     };
     expect((await placesIn(home('runs'))).profile).toBe(home('runs/profile'));
     for (const folder of [home('.runs'), bin('runs')])
@@ -64,7 +64,7 @@ describe.skipIf(process.platform !== 'linux')('a snap', () => {
   test('gives way to another browser, unless it holds the recordings', async () => {
     const { bin, home, inSnap } = system({ chromium: WRAPPER, 'google-chrome': '' });
     expect(await findBrowser()).toBe(bin('google-chrome'));
-    expect((await preparePlaces(bin('google-chrome'), home('.npm'))).profile).toBe(home('.crew-recorder/profile'));
+    expect((await prepareFolders(bin('google-chrome'), home('.npm'))).profile).toBe(home('.crew-recorder/profile'));
     mkdirSync(inSnap('profile'), { recursive: true });
     expect(await findBrowser()).toBe(bin('chromium'));
   });

@@ -7,7 +7,7 @@ import { loadRecording } from '../../../src/store/load.ts';
 import { mergeRuns, splitRunAtCall } from '../../../src/store/regroup.ts';
 import { listRunIds } from '../../../src/store/runs.ts';
 import { importRecording } from '../../../src/store/save.ts';
-import { saveDerived } from '../../../src/store/summary-cache.ts';
+import { saveSummary } from '../../../src/store/summary-cache.ts';
 import { textOf } from '../../../src/util/bytes.ts';
 import { CHAT_URL } from '../../support/runs.js';
 import { chatOf, listedRuns, newStore, Tab, unusedPieces } from '../../support/store.js';
@@ -125,7 +125,7 @@ test('a key that is learnt late is masked in all that the tab had stored', async
   await tab.send({ type: 'log', action: tab.action, text: key });
   await tab.show(chatOf(`line ${key}`, 'typed'));
   const [second, first] = await listRunIds(tab.store);
-  await saveDerived(tab.store, first, { firstWords: key }, [{ text: key }]);
+  await saveSummary(tab.store, first, { firstWords: key }, [{ text: key }]);
   await mergeRuns(tab.store, first, second);
   const before = await requestsByRun(tab.store);
   await tab.perform('write', `third ${key}`);

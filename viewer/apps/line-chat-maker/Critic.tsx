@@ -5,7 +5,7 @@ import {
   sumOfScores,
   type Verdict,
 } from '../../../src/analysis/verdicts/read-verdict.ts';
-import { whyNothingHeard } from '../../../src/apps/line-chat-maker/analysis/reply-as-read.ts';
+import { whyNothingWasRead } from '../../../src/apps/line-chat-maker/analysis/reply-as-read.ts';
 import type { Review } from '../../../src/apps/line-chat-maker/analysis/writing/drafts.ts';
 import { findBreakage, repairVerdict } from '../../../src/apps/line-chat-maker/analysis/writing/verdict-repair.ts';
 import { answered } from '../../../src/providers/calls.ts';
@@ -65,7 +65,7 @@ function VerdictView({ verdict, review: { rule } }: { verdict: Verdict; review: 
 
 function ReviewView({ review }: { review: Review }) {
   const { call, verdict, rule, unheard } = review;
-  const noText = unheard ? whyNothingHeard(call) : null;
+  const noText = unheard ? whyNothingWasRead(call) : null;
   const repaired = unheard && answered(call) ? repairVerdict(call.reply.text) : null;
   const scored = verdict ?? repaired;
   const { id, run } = useAppRun();

@@ -1,7 +1,7 @@
 import { useMemo } from 'preact/hooks';
 import { describeRefusals } from '../../../src/apps/line-chat-maker/analysis/executor/dropped-messages.ts';
 import { writesScript } from '../../../src/apps/line-chat-maker/analysis/executor/script.ts';
-import type { Step, ToolUse } from '../../../src/apps/line-chat-maker/analysis/executor/steps.ts';
+import type { ExecutorStep, ExecutorToolUse } from '../../../src/apps/line-chat-maker/analysis/executor/steps.ts';
 import { unfinishedWork } from '../../../src/apps/line-chat-maker/analysis/unfinished.ts';
 import { NewMessagesCard, ReplyCard, ToolWithResult } from '../../run/StepParts.tsx';
 import { Stepper } from '../../run/Stepper.tsx';
@@ -13,7 +13,7 @@ import { href } from '../../shared/router.ts';
 import { Chat, changedRows } from './Chat.tsx';
 import { useAppRun } from './context.ts';
 
-function ToolView({ tool }: { tool: ToolUse }) {
+function ToolView({ tool }: { tool: ExecutorToolUse }) {
   return (
     <ToolWithResult tool={tool}>
       {writesScript(tool.name) && (
@@ -36,7 +36,7 @@ function ToolView({ tool }: { tool: ToolUse }) {
   );
 }
 
-function StepView({ step }: { step: Step }) {
+function StepView({ step }: { step: ExecutorStep }) {
   const { call, news, tools, before, after } = step;
   const rows = useMemo(() => changedRows(before, after), [before, after]);
   const [added, removed] = ['added', 'removed'].map((kind) => rows.filter(({ change }) => change === kind).length);

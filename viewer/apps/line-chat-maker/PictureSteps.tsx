@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Batch } from '../../../src/apps/line-chat-maker/analysis/pictures/orders.ts';
-import type { Trace } from '../../../src/apps/line-chat-maker/analysis/pictures/trace.ts';
+import type { PictureTrace } from '../../../src/apps/line-chat-maker/analysis/pictures/trace.ts';
 import { answered } from '../../../src/providers/calls.ts';
 import { say, type Text } from '../../../src/util/text.ts';
 import { Tag } from '../../shared/components.tsx';
@@ -20,9 +20,10 @@ const STEPS: [name: Text, byAi: boolean][] = [
 
 const IMAGE_CALL = 7;
 
-const failsAt = ({ lostAt, undrawn }: Trace, step: number) => lostAt === step || (undrawn && step === IMAGE_CALL);
+const failsAt = ({ lostAt, undrawn }: PictureTrace, step: number) =>
+  lostAt === step || (undrawn && step === IMAGE_CALL);
 
-export function EightSteps({ traces }: { traces: Trace[] }) {
+export function EightSteps({ traces }: { traces: PictureTrace[] }) {
   return (
     <ol class="plain eight">
       {STEPS.map(([name, byAi], position) => {
@@ -43,7 +44,10 @@ export function EightSteps({ traces }: { traces: Trace[] }) {
 }
 
 /** The result of each of the eight steps for one picture. Null means that the picture never reached that step. */
-function valuesOf({ type, note, description, slot, inGridPrompt }: Trace, batch: Batch | null): (string | null)[] {
+function valuesOf(
+  { type, note, description, slot, inGridPrompt }: PictureTrace,
+  batch: Batch | null,
+): (string | null)[] {
   const ifNew = (value: string | null, earlier: string | null) =>
     value && value === earlier ? t('unchanged', '沒有變動') : value;
   const cut =
@@ -67,7 +71,7 @@ function valuesOf({ type, note, description, slot, inGridPrompt }: Trace, batch:
   ];
 }
 
-function ownerOf({ type, messageIndex, person, time, slot }: Trace): string {
+function ownerOf({ type, messageIndex, person, time, slot }: PictureTrace): string {
   if (type === 'avatar') return person ?? '';
   if (messageIndex === null)
     return slot
@@ -76,7 +80,7 @@ function ownerOf({ type, messageIndex, person, time, slot }: Trace): string {
   return joined(t(`Message ${messageIndex + 1}`, `第 ${messageIndex + 1} 則訊息`), person ?? t('Me', '自己'), time);
 }
 
-function lossOf({ reuse }: Trace, step: number): string {
+function lossOf({ reuse }: PictureTrace, step: number): string {
   if (step === IMAGE_CALL) return t('No picture came', '沒有拿到圖片');
   if (!reuse) return t('Lost here', '在這裡遺失');
   return reuse.avatarOf === null
@@ -87,7 +91,15 @@ function lossOf({ reuse }: Trace, step: number): string {
       );
 }
 
-export function TraceView({ trace, batch, cell }: { trace: Trace; batch: Batch | null; cell: ComponentChildren }) {
+export function TraceView({
+  trace,
+  batch,
+  cell,
+}: {
+  trace: PictureTrace;
+  batch: Batch | null;
+  cell: ComponentChildren;
+}) {
   const kinds = { image: t('Picture', '圖片'), sticker: t('Sticker', '貼圖'), avatar: t('Avatar', '頭像') };
   const values = valuesOf(trace, batch);
   return (

@@ -4,7 +4,7 @@ import {
   mainBatch,
   type PictureOrder,
 } from '../../../src/apps/line-chat-maker/analysis/pictures/orders.ts';
-import { absenceOf } from '../../../src/apps/line-chat-maker/analysis/pictures/outcome.ts';
+import { whyPictureIsMissing } from '../../../src/apps/line-chat-maker/analysis/pictures/outcome.ts';
 import { tracePictures } from '../../../src/apps/line-chat-maker/analysis/pictures/trace.ts';
 import { userText } from '../../../src/providers/calls.ts';
 import { CallLine, callName } from '../../run/CallLine.tsx';
@@ -33,7 +33,7 @@ function OrderView({ order: { call } }: { order: PictureOrder }) {
 function WhyNoPicture({ order }: { order: PictureOrder | null }) {
   const { id, run } = useAppRun();
   if (!order) return <p class="note warning">{t('No picture has been ordered.', '還沒有送出生圖。')}</p>;
-  const absence = absenceOf(order, run.recording);
+  const absence = whyPictureIsMissing(order, run.recording);
   if (absence?.kind !== 'failed') return absence && <p class="note warning">{tr(absence.why)}</p>;
   return (
     <p class="note error">
@@ -46,7 +46,7 @@ function WhyNoPicture({ order }: { order: PictureOrder | null }) {
 function GridCard({ batch }: { batch: Batch }) {
   const { run, supplyPicture } = useAppRun();
   const canSupply = batch === run.pictures.batches.at(-1) && (!batch.picture || batch.source === 'supplied');
-  const hasFailed = batch.order && absenceOf(batch.order, run.recording)?.kind === 'failed';
+  const hasFailed = batch.order && whyPictureIsMissing(batch.order, run.recording)?.kind === 'failed';
   return (
     <Card
       title={t(`The grid, ${batch.shape.cols}×${batch.shape.rows}`, `格盤 ${batch.shape.cols}×${batch.shape.rows}`)}

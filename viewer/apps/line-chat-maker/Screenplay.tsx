@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { type Build, buildsOf, type Row } from '../../../src/apps/line-chat-maker/analysis/screenplay/builds.ts';
+import { type Build, type BuildRow, buildsOf } from '../../../src/apps/line-chat-maker/analysis/screenplay/builds.ts';
 import type { Call } from '../../../src/model/call.ts';
 import { count } from '../../../src/util/text.ts';
 import type { ViewProps } from '../../shared/app-views.ts';
@@ -12,16 +12,17 @@ import { MARKS, nameOfRow, ScreenplayRow } from './ScreenplayRow.tsx';
 
 const PAGE = 300;
 
-const differs = ({ outcome }: Row) => outcome in MARKS && outcome !== 'other';
+const differs = ({ outcome }: BuildRow) => outcome in MARKS && outcome !== 'other';
 
 /** Drops the cast list and the closing remarks, which the Writer view shows. */
-function dialogueOf(rows: Row[]): Row[] {
-  const counts = ({ outcome, bubbles }: Row) => outcome !== 'note' || bubbles.length > 0;
+function dialogueOf(rows: BuildRow[]): BuildRow[] {
+  const counts = ({ outcome, bubbles }: BuildRow) => outcome !== 'note' || bubbles.length > 0;
   return rows.slice(Math.max(0, rows.findIndex(counts)), rows.findLastIndex(counts) + 1);
 }
 
 /** Each difference with the row before it and the row after. */
-const differencesIn = (rows: Row[]) => rows.filter((_, at) => rows.slice(Math.max(0, at - 1), at + 2).some(differs));
+const differencesIn = (rows: BuildRow[]) =>
+  rows.filter((_, at) => rows.slice(Math.max(0, at - 1), at + 2).some(differs));
 
 function Totals({ rows }: Build) {
   const total = (wanted: string) => rows.filter(({ outcome }) => outcome === wanted).length;
@@ -44,7 +45,7 @@ function Totals({ rows }: Build) {
 }
 
 /** `named` is the row that a note is on. */
-function Table({ build, rows, named }: { build: Build; rows: Row[]; named: string | null }) {
+function Table({ build, rows, named }: { build: Build; rows: BuildRow[]; named: string | null }) {
   const { id, run } = useAppRun();
   const [shown, setShown] = useState(
     PAGE +
@@ -54,7 +55,7 @@ function Table({ build, rows, named }: { build: Build; rows: Row[]; named: strin
       ),
   );
   const numbers = useMemo(() => new Map(run.steps.map((step, at) => [step, at + 1])), [run.steps]);
-  function stepOf({ step }: Row) {
+  function stepOf({ step }: BuildRow) {
     const number = step && numbers.get(step);
     return number ? { number, address: href('run', id, 'executor', number) } : null;
   }

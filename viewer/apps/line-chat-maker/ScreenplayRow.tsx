@@ -1,5 +1,5 @@
 import { quoteOf } from '../../../src/apps/line-chat-maker/analysis/screenplay/bubbles.ts';
-import type { Outcome, Row } from '../../../src/apps/line-chat-maker/analysis/screenplay/builds.ts';
+import type { BuildRow, LineOutcome } from '../../../src/apps/line-chat-maker/analysis/screenplay/builds.ts';
 import { lineOf, messageOf, writtenAs } from '../../../src/apps/line-chat-maker/analysis/screenplay/wording.ts';
 import type { Call } from '../../../src/model/call.ts';
 import { say, type Text } from '../../../src/util/text.ts';
@@ -9,7 +9,7 @@ import { Tag, type Tone } from '../../shared/components.tsx';
 import { HighlightedText } from '../../shared/highlights.tsx';
 import { t, tr } from '../../shared/language.ts';
 
-export const MARKS: Partial<Record<Outcome, { sign: string; name: Text; tone: Tone }>> = {
+export const MARKS: Partial<Record<LineOutcome, { sign: string; name: Text; tone: Tone }>> = {
   lost: { sign: '−', name: say('Lost', '遺失'), tone: 'error' },
   added: { sign: '+', name: say('Added', '多出'), tone: 'warning' },
   changed: { sign: '≠', name: say('Changed', '改動'), tone: 'warning' },
@@ -18,7 +18,7 @@ export const MARKS: Partial<Record<Outcome, { sign: string; name: Text; tone: To
   other: { sign: '○', name: say('Not from this build', '不是這次寫的'), tone: 'plain' },
 };
 
-const WAYS: Record<Row['ways'][number], Text> = {
+const WAYS: Record<BuildRow['ways'][number], Text> = {
   skipped: say('never sent', '從未送出'),
   refused: say('dropped by the app', '被應用程式丟掉'),
   removed: say('written, then left out', '寫入後又被拿掉'),
@@ -27,7 +27,7 @@ const WAYS: Record<Row['ways'][number], Text> = {
 };
 
 /** One side of a reworded line, with what the other side lacks marked. */
-function Reworded({ row, side }: { row: Row; side: 'line' | 'message' }) {
+function Reworded({ row, side }: { row: BuildRow; side: 'line' | 'message' }) {
   return (
     <>
       {diffWords(lineOf(row), messageOf(row)).map((block, position) => {
@@ -39,7 +39,7 @@ function Reworded({ row, side }: { row: Row; side: 'line' | 'message' }) {
   );
 }
 
-function Lines({ row }: { row: Row }) {
+function Lines({ row }: { row: BuildRow }) {
   const isReworded = row.ways.includes('words');
   return (
     <>
@@ -53,7 +53,7 @@ function Lines({ row }: { row: Row }) {
   );
 }
 
-function Messages({ row }: { row: Row }) {
+function Messages({ row }: { row: BuildRow }) {
   const isReworded = row.ways.includes('words');
   return (
     <>
@@ -69,11 +69,11 @@ function Messages({ row }: { row: Row }) {
 }
 
 /** By its line of the screenplay, or else its place in the chat, which later versions will number alike. */
-export const nameOfRow = ({ cues, bubbles }: Row): string =>
+export const nameOfRow = ({ cues, bubbles }: BuildRow): string =>
   cues[0] ? `line-${cues[0].line}` : `message-${bubbles[0]?.at}`;
 
 interface Props {
-  row: Row;
+  row: BuildRow;
   step: { number: number; address: string } | null;
   /** The build's last call, which a note on the row goes with. */
   call: Call | undefined;

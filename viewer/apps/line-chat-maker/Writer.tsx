@@ -1,5 +1,5 @@
 import { screenplayGivenTo } from '../../../src/apps/line-chat-maker/analysis/executor/steps.ts';
-import { whyNothingHeard } from '../../../src/apps/line-chat-maker/analysis/reply-as-read.ts';
+import { whyNothingWasRead } from '../../../src/apps/line-chat-maker/analysis/reply-as-read.ts';
 import type { AppRun } from '../../../src/apps/line-chat-maker/analysis/run.ts';
 import type { Draft } from '../../../src/apps/line-chat-maker/analysis/writing/drafts.ts';
 import { CallLine } from '../../run/CallLine.tsx';
@@ -47,7 +47,7 @@ export function Writer({ item }: ViewProps) {
       )}
       {drafts.map(({ draft, isAdopted }, position) => {
         const previous = drafts[position - 1]?.draft.text;
-        const whyUnread = !draft.text && draft.call.reply.text.trim() && whyNothingHeard(draft.call);
+        const whyUnread = !draft.text && draft.call.reply.text.trim() && whyNothingWasRead(draft.call);
         const review = draft.review ? run.reviews.indexOf(draft.review) + 1 : 0;
         return (
           <ScrollTarget key={draft.call.index} isNamed={item === String(position + 1)}>

@@ -6,7 +6,7 @@ import { checksOfSite, NO_SITE, saveChecks, siteOf } from '../../../src/store/ch
 import type { Store } from '../../../src/store/database.ts';
 import { loadRecording } from '../../../src/store/load.ts';
 import { savePrices } from '../../../src/store/prices.ts';
-import { partsOf } from '../../../src/store/rows.ts';
+import { keyRangeOfRun } from '../../../src/store/rows.ts';
 import { changeRun, getRunRow, listRuns } from '../../../src/store/runs.ts';
 import { readSetting, writeSetting } from '../../../src/store/settings.ts';
 import { say } from '../../../src/util/text.ts';
@@ -23,7 +23,7 @@ const notesIn = (store: Store): Notes => ({
   delete: async (_runId, id) => (await loadNotes()).deleteNote(store, id),
   move: async (_runId, id, by) => (await loadNotes()).moveNote(store, id, by),
   async count(runId) {
-    const rows = await (await store.database()).getAll('notes', partsOf(runId));
+    const rows = await (await store.database()).getAll('notes', keyRangeOfRun(runId));
     return rows.filter(({ text }) => text !== '').length;
   },
 });

@@ -1,7 +1,7 @@
 // The first difference between two runs, and then each of their steps.
 import { useMemo, useState } from 'preact/hooks';
 import { SIDES } from '../../../src/analysis/compare/pair.ts';
-import { causesOf, firstDifferenceIn, type Pairing, type Step } from '../../../src/analysis/compare/steps.ts';
+import { causesOf, firstDifferenceIn, type PairedStep, type Pairing } from '../../../src/analysis/compare/steps.ts';
 import { inputOf, outputOf, promptOf } from '../../../src/analysis/compare/texts.ts';
 import { CAUSE_NAMES, NO_DIFFERENCE, reasonsOf, stepsThatDiffer } from '../../../src/analysis/compare/wording.ts';
 import { count, paragraph, plural } from '../../../src/util/text.ts';
@@ -15,7 +15,7 @@ import { InRun, sideName } from './sides.tsx';
 
 const PAGE = 30;
 
-type Props = Pick<Pairing, 'runs'> & { step: Step };
+type Props = Pick<Pairing, 'runs'> & { step: PairedStep };
 
 function StepName({ runs, step: { a, b, roles } }: Props) {
   const [run, role] = roles.b ? [runs.b, roles.b] : [runs.a, roles.a];

@@ -1,6 +1,6 @@
 // The verdicts, findings and costs of two runs, side by side.
 import type { ComponentChildren, RenderableProps } from 'preact';
-import { both, type Pair, SIDES } from '../../../src/analysis/compare/pair.ts';
+import { mapPair, type Pair, SIDES } from '../../../src/analysis/compare/pair.ts';
 import type { Pairing } from '../../../src/analysis/compare/steps.ts';
 import type { Summary } from '../../../src/analysis/compare/summary.ts';
 import { verdictText } from '../../../src/analysis/compare/wording.ts';
@@ -57,7 +57,7 @@ function Table({ title, rows, children }: RenderableProps<{ title: string; rows:
 
 export function Verdicts({ summary: { verdicts, scores } }: Props) {
   const rounds = Array.from({ length: Math.max(verdicts.a.length, verdicts.b.length) }, (_, at): Row => {
-    const cells = both(verdicts, ({ [at]: verdict }) =>
+    const cells = mapPair(verdicts, ({ [at]: verdict }) =>
       verdict === undefined ? null : <Tag tone={verdict?.pass ? 'good' : 'warning'}>{tr(verdictText(verdict))}</Tag>,
     );
     return [t(`Verdict ${at + 1}`, `第 ${at + 1} 次評審`), cells];
@@ -65,7 +65,7 @@ export function Verdicts({ summary: { verdicts, scores } }: Props) {
   const names = unique([...Object.keys(scores.a), ...Object.keys(scores.b)]);
   const rows = [...rounds, ...names.map((name): Row => [scoreName(name), { a: scores.a[name], b: scores.b[name] }])];
   if (scores.rule.a || scores.rule.b)
-    rows.push([t('Pass line', '及格線'), both(scores.rule, (rule) => rule && tr(rule))]);
+    rows.push([t('Pass line', '及格線'), mapPair(scores.rule, (rule) => rule && tr(rule))]);
   return (
     <Table title={t('Verdicts', '評審結果')} rows={rows}>
       {names.length > 0 && (
@@ -79,8 +79,8 @@ export function Verdicts({ summary: { verdicts, scores } }: Props) {
 
 export function Findings({ pairing: { runs }, summary: { findings } }: Props) {
   const rows = [...findings.removed, ...findings.added, ...findings.kept].map((rule): Row => {
-    const found = both(runs, (run) => findingsOf(run).filter((finding) => finding.rule === rule));
-    const cells = both(found, ([first, ...more], side) => {
+    const found = mapPair(runs, (run) => findingsOf(run).filter((finding) => finding.rule === rule));
+    const cells = mapPair(found, ([first, ...more], side) => {
       if (!first) return side === 'b' ? <Tag tone="good">{t('Gone', '消失')}</Tag> : null;
       return (
         <a href={findingHref(runs[side].recording.id, first)}>
@@ -99,14 +99,14 @@ export function Findings({ pairing: { runs }, summary: { findings } }: Props) {
 
 export function Costs({ pairing: { runs, roles }, summary: { cost, ms, messages } }: Props) {
   const rows: Row[] = [
-    [t('Estimated cost', '估計費用'), both(cost, (one) => one && <strong>{tr(costText(one))}</strong>)],
-    ['Tokens', both(runs, ({ calls }) => tokenFigure(calls))],
-    [t('Time in calls', '呼叫時間'), both(ms, (one) => duration(one))],
+    [t('Estimated cost', '估計費用'), mapPair(cost, (one) => one && <strong>{tr(costText(one))}</strong>)],
+    ['Tokens', mapPair(runs, ({ calls }) => tokenFigure(calls))],
+    [t('Time in calls', '呼叫時間'), mapPair(ms, (one) => duration(one))],
   ];
   if (messages.a !== null || messages.b !== null) rows.push([t('Messages', '訊息'), messages]);
   for (const pair of roles) {
     const name = (pair.b ?? pair.a)?.name;
-    const facts = both(
+    const facts = mapPair(
       pair,
       (role, side) =>
         role && joined(...role.models, duration(role.ms), tokenLabel(role.calls), costLabel(runs[side], role.calls)),

@@ -3,7 +3,7 @@ import { findingsOf } from '../../../src/analysis/findings/index.ts';
 import { handoffsInSteps } from '../../../src/analysis/handoffs/index.ts';
 import { readRunInSteps } from '../../../src/apps/index.ts';
 import type { Run } from '../../../src/model/run.ts';
-import { inSlices, type Steps } from '../../../src/util/time-slicing.ts';
+import { runInSlices, type Steps } from '../../../src/util/time-slicing.ts';
 import { host } from '../../host/host.ts';
 import { loadRunInputs } from '../../host/load-run.ts';
 
@@ -22,6 +22,6 @@ function* analyse({ recording, savedChecks, prices }: Awaited<ReturnType<typeof 
 /** Works out a run's costs, hand-offs and findings ahead, in slices, so that a long run does not freeze the page. */
 export async function openRun(id: string, signal: AbortSignal) {
   const [inputs, { viewsOf }] = await Promise.all([loadRunInputs(id), host.loadAppViews()]);
-  const run = await inSlices(analyse(inputs), signal);
+  const run = await runInSlices(analyse(inputs), signal);
   return { run, views: viewsOf(run) };
 }

@@ -1,5 +1,5 @@
 import { isClear, type Shift } from '../../../src/analysis/trends/shifts.ts';
-import { groundsOf, OUTCOMES } from '../../../src/analysis/trends/wording.ts';
+import { evidenceText, OUTCOMES } from '../../../src/analysis/trends/wording.ts';
 import { Fold, Tag } from '../../shared/components.tsx';
 import { t, tr } from '../../shared/language.ts';
 import type { RunsLink } from './address.ts';
@@ -19,7 +19,7 @@ function List({ shifts, link }: { shifts: Shift[]; link: RunsLink }) {
               <Tag tone={isClear(shift) ? (isBetter ? 'good' : 'error') : 'plain'}>{tr(OUTCOMES[outcome])}</Tag>
               <code class="muted">{rule}</code>
             </div>
-            <p>{tr(groundsOf(shift))}</p>
+            <p>{tr(evidenceText(shift))}</p>
           </li>
         );
       })}

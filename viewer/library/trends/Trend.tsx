@@ -1,7 +1,7 @@
 import { useMemo } from 'preact/hooks';
 import { costNotes } from '../../../src/analysis/cost/wording.ts';
 import { costOfAll } from '../../../src/analysis/trends/measures.ts';
-import type { Track } from '../../../src/analysis/trends/members.ts';
+import type { RoleHistory } from '../../../src/analysis/trends/members.ts';
 import type { Pipeline } from '../../../src/analysis/trends/pipelines.ts';
 import { shiftsOf } from '../../../src/analysis/trends/shifts.ts';
 import { type Version, versionsOf } from '../../../src/analysis/trends/versions.ts';
@@ -46,7 +46,7 @@ export function Trend({
   rows,
 }: {
   pipeline: Pipeline;
-  by: Track | undefined;
+  by: RoleHistory | undefined;
   rows: Map<string, RunRow>;
 }) {
   const versions = useMemo(() => versionsOf(pipeline, by), [pipeline, by]);

@@ -19,14 +19,14 @@ function unreadForm({ exchange, reply }: Call): 'parts' | 'refusal' | null {
 }
 
 /** A reply's text as the app has it. */
-export const textHeard = (call: Call): string => (answered(call) && !unreadForm(call) ? call.reply.text.trim() : '');
+export const textAsRead = (call: Call): string => (answered(call) && !unreadForm(call) ? call.reply.text.trim() : '');
 
 /** A tool call's arguments as the app has them, or undefined where it could not parse them. */
-export const argumentsHeard = (toolCall: ToolCall): unknown =>
+export const argumentsAsRead = (toolCall: ToolCall): unknown =>
   toolCall.cameAsObject ? undefined : parseJson(toolCall.arguments || '{}');
 
 /** Why the app had no text to read from a call, or null where it had some. */
-export function whyNothingHeard(call: Call): Text | null {
+export function whyNothingWasRead(call: Call): Text | null {
   const { reply } = call;
   const form = answered(call) && unreadForm(call);
   if (form === 'parts')

@@ -4,7 +4,7 @@ import type { Run } from '../../../model/run.ts';
 import { sum } from '../../../util/json.ts';
 import { APP_ID } from '../constants.ts';
 import { readScript, type Script, writesScript } from './executor/script.ts';
-import { readSteps, type Step } from './executor/steps.ts';
+import { type ExecutorStep, readSteps } from './executor/steps.ts';
 import { callsOfOrder, type PictureOrder, type Pictures, readPictures } from './pictures/orders.ts';
 import { crewRoleOf } from './roles.ts';
 import { type Review, readReview, readWritings, type Writing } from './writing/drafts.ts';
@@ -12,7 +12,7 @@ import { type Review, readReview, readWritings, type Writing } from './writing/d
 export interface AppRun extends Run {
   reviews: Review[];
   writings: Writing[];
-  steps: Step[];
+  steps: ExecutorStep[];
   pictures: Pictures;
   /** What the user last saw where that was recorded, else what the executor left. */
   script: Script;
@@ -41,7 +41,7 @@ export const ordersOf = ({ batches, regenerations }: Pictures): PictureOrder[] =
  * If the executor never wrote anything, the chat that it was shown is the draft's earlier one, and not this run's
  * result.
  */
-function scriptLeftBy(steps: Step[]): Script | undefined {
+function scriptLeftBy(steps: ExecutorStep[]): Script | undefined {
   const writes = ({ toolCalls }: Pick<Message, 'toolCalls'>) => toolCalls.some(({ name }) => writesScript(name));
   const hasWritten = steps.some(({ tools, news }) => writes({ toolCalls: tools }) || news.some(writes));
   return hasWritten ? steps.at(-1)?.after : undefined;

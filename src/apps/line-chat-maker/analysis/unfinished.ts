@@ -5,7 +5,7 @@ import { say } from '../../../util/text.ts';
 import { actionStartedBy } from '../constants.ts';
 import { appRetries } from './executor/loops.ts';
 import { loopsAtLimit } from './executor/step-limit.ts';
-import { FINE_TUNE_MARKER, loopsOf, type Step } from './executor/steps.ts';
+import { type ExecutorStep, FINE_TUNE_MARKER, loopsOf } from './executor/steps.ts';
 import { callsOfOrder } from './pictures/orders.ts';
 import type { AppRun } from './run.ts';
 
@@ -43,9 +43,10 @@ function unfinished(work: keyof typeof WORKS, call: Call, cause = causeAt(call))
 /** Where the recording lacks part of a reply, nothing can be said of what followed. */
 const replyIsLost = (call: Call) => answered(call) && !readable(call);
 
-const workOf = ([first]: Step[]) => (first && userText(first.call).includes(FINE_TUNE_MARKER) ? 'fine-tune' : 'build');
+const workOf = ([first]: ExecutorStep[]) =>
+  first && userText(first.call).includes(FINE_TUNE_MARKER) ? 'fine-tune' : 'build';
 
-function unfinishedLoop(loop: Step[], run: AppRun): Unfinished[] {
+function unfinishedLoop(loop: ExecutorStep[], run: AppRun): Unfinished[] {
   const last = loop.at(-1);
   if (!last || replyIsLost(last.call)) return [];
   const { call, tools } = last;

@@ -16,7 +16,7 @@ import {
   type GridEncoder,
   openSite,
   PARTIAL_SUFFIX,
-  type Plan,
+  type PublishPlan,
   type Site,
 } from '../publishing/site.ts';
 
@@ -77,7 +77,7 @@ interface CarryOutOptions {
 }
 
 /** Shows what a plan changes, then carries it out unless this is a dry run. */
-export async function carryOut(plan: Plan, { dryRun, ask, tell = print }: CarryOutOptions): Promise<void> {
+export async function executePlan(plan: PublishPlan, { dryRun, ask, tell = print }: CarryOutOptions): Promise<void> {
   for (const { kind, path: file, content } of plan.changes)
     tell(`${kind.padEnd(8)}${file}${content ? ` (${count(content.length)} bytes)` : ''}`);
   for (const warning of plan.warnings) warn(`Warning: ${warning.en}`);

@@ -6,7 +6,7 @@ import { requirePicture } from '../../../util/decode-file.ts';
 import { explain } from '../../../util/text.ts';
 import { readRun } from '../../index.ts';
 import { checkName, planPublish } from '../publishing/publish.ts';
-import { carryOut, encodeGrid, openDiskSite } from './disk-site.ts';
+import { encodeGrid, executePlan, openDiskSite } from './disk-site.ts';
 
 interface Options {
   site: string;
@@ -32,7 +32,7 @@ async function publish(file: string, { name, label, why, grid, dryRun, ...option
   const loaded = await loadRun(file);
   const run = grid ? readRun({ ...loaded.recording, picture: await readInput(grid, requirePicture) }) : loaded;
   const publication = { name, newName: slug(nameOfFile(path.basename(file))), label: label || undefined, why };
-  await carryOut(await planPublish(site, run, publication, encodeGrid), { dryRun, ask: !options.yes });
+  await executePlan(await planPublish(site, run, publication, encodeGrid), { dryRun, ask: !options.yes });
 }
 
 export const publishCommand = new Command('publish')

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { planRebuild } from '../publishing/rebuild.ts';
-import { carryOut, encodeGrid, openDiskSite } from './disk-site.ts';
+import { encodeGrid, executePlan, openDiskSite } from './disk-site.ts';
 
 export const rebuildCommand = new Command('rebuild')
   .description(
@@ -13,5 +13,5 @@ export const rebuildCommand = new Command('rebuild')
     '\nWhat is published, its order and the bench stay as they are.\n\nExample:\n  crew-recorder rebuild --site ../ai-crew-lab',
   )
   .action(async ({ site, dryRun }: { site: string; dryRun?: boolean }) =>
-    carryOut(await planRebuild(await openDiskSite(site), encodeGrid), { dryRun }),
+    executePlan(await planRebuild(await openDiskSite(site), encodeGrid), { dryRun }),
   );

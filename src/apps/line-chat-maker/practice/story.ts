@@ -53,7 +53,7 @@ const ending = (sticker: JsonObject) => [
   right('I do not have a cat', '14:09'),
 ];
 
-export interface Step {
+export interface ScriptedStep {
   reasoning: string;
   tool: string;
   args: JsonObject;
@@ -63,7 +63,7 @@ export interface Step {
   isResend?: true;
 }
 
-export const EXECUTOR_STEPS: Step[] = [
+export const EXECUTOR_STEPS: ScriptedStep[] = [
   {
     reasoning: 'Set up the chat, then fill in the first six messages.',
     tool: 'apply_script',
@@ -108,7 +108,7 @@ export const GRID_SVG = `<svg xmlns="http://www.w3.org/2000/svg" width="1024" he
 <g>${CAT}</g><g transform="translate(512)">${FACE}</g><g transform="translate(0 512)">${HOUSE}</g>
 <path d="M512 0v1024M0 512h1024" stroke="#fff" stroke-width="24"/></svg>`;
 
-export const FINE_TUNE_STEPS: Step[] = [
+export const FINE_TUNE_STEPS: ScriptedStep[] = [
   {
     tool: 'append_messages',
     reasoning: 'One more line, and nothing else changes.',

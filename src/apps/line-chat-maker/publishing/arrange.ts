@@ -7,7 +7,15 @@ import { say, UserError } from '../../../util/text.ts';
 import { readAppRun } from '../analysis/index.ts';
 import { mainBatch } from '../analysis/pictures/orders.ts';
 import { checkedLabel, listingOf } from './listing.ts';
-import { type Change, changeFor, changeForData, nameOfEntry, type Plan, pathsOf, type Site } from './site.ts';
+import {
+  changeFor,
+  changeForData,
+  type FileChange,
+  nameOfEntry,
+  type PublishPlan,
+  pathsOf,
+  type Site,
+} from './site.ts';
 import { recordingOnSite } from './site-files.ts';
 
 /** One of the site's entries, with the label and description that it should have. */
@@ -25,7 +33,7 @@ export interface Edits {
 export const NO_EDITS: Edits = { order: [], unpublished: [], listings: {} };
 
 /** A list that was edited by hand can name a file twice. */
-export function keyOf({ data }: Site, entry: JsonObject): string {
+export function placementKey({ data }: Site, entry: JsonObject): string {
   return `${nameOfEntry(entry)}/${data.runs.filter(({ file }) => file === entry.file).indexOf(entry)}`;
 }
 
@@ -33,7 +41,7 @@ export function keyOf({ data }: Site, entry: JsonObject): string {
 export function placementsOf(site: Site, { order, unpublished, listings } = NO_EDITS): Placement[] {
   const rank = (key: string) => (order.includes(key) ? order.indexOf(key) : order.length);
   return site.data.runs
-    .map((entry) => ({ entry, key: keyOf(site, entry) }))
+    .map((entry) => ({ entry, key: placementKey(site, entry) }))
     .filter(({ key }) => !unpublished.includes(key))
     .sort((a, b) => rank(a.key) - rank(b.key))
     .map(({ entry, key }) => ({ entry, ...listingOf(entry), ...listings[key] }));
@@ -42,7 +50,7 @@ export function placementsOf(site: Site, { order, unpublished, listings } = NO_E
 /**
  * Updates the listing that is stored in the run's recording, since a rebuild relies on it. Null unpublishes the run.
  */
-async function relist(site: Site, entry: JsonObject, published: Listing | null): Promise<Change[]> {
+async function relist(site: Site, entry: JsonObject, published: Listing | null): Promise<FileChange[]> {
   const name = nameOfEntry(entry);
   const recording = name === slug(name) ? await recordingOnSite(site, name).catch(() => null) : null;
   if (!recording?.published) return [];
@@ -56,10 +64,10 @@ async function relist(site: Site, entry: JsonObject, published: Listing | null):
 }
 
 /** Gives the site these runs, in this order. One that is left out is unpublished. */
-export async function planArrangement(site: Site, placements: Placement[]): Promise<Plan> {
+export async function planArrangement(site: Site, placements: Placement[]): Promise<PublishPlan> {
   if (placements.length === 0) throw new UserError('The site needs at least one run.', '網站至少需要一次跑程。');
   const mask = privateMask();
-  const changes: Change[] = [];
+  const changes: FileChange[] = [];
   const runs: JsonObject[] = [];
   for (const { entry, label, why } of placements) {
     const isSame = sameJson({ label, why }, listingOf(entry));
@@ -82,7 +90,7 @@ export async function planArrangement(site: Site, placements: Placement[]): Prom
   return { site, changes: [...changes, ...changeForData(site, { ...site.data, runs })], warnings };
 }
 
-export const planEdits = async (site: Site, edits: Edits): Promise<Plan> => ({
+export const planEdits = async (site: Site, edits: Edits): Promise<PublishPlan> => ({
   ...(await planArrangement(site, placementsOf(site, edits))),
   replan: (fresh) => planEdits(fresh, edits),
 });

@@ -5,7 +5,7 @@ import { escapeHtml } from '../../../util/html.ts';
 import { asObject, asObjects, type JsonObject, parseJson } from '../../../util/json.ts';
 import { shapeInPrompt } from '../analysis/pictures/grid.ts';
 import type { Batch } from '../analysis/pictures/orders.ts';
-import { textHeard } from '../analysis/reply-as-read.ts';
+import { textAsRead } from '../analysis/reply-as-read.ts';
 import { crewRoleOf } from '../analysis/roles.ts';
 import type { AppRun } from '../analysis/run.ts';
 import { isRewrite } from '../analysis/writing/drafts.ts';
@@ -16,7 +16,7 @@ const MESSAGE_FIELDS = ['type', 'kind', 'side', 'text', 'personId', 'time', 'rea
 const FIELDS_SHOWN_AS_HTML = ['kind', 'imgDesc', 'dur', 'fname'];
 
 /** The reply as it came, where the app could read it. */
-const textOfReply = (call: Call) => textHeard(call) && call.reply.text;
+const textOfReply = (call: Call) => textAsRead(call) && call.reply.text;
 
 const modelAndTime = ({ request, exchange }: Call) => ({ model: request.model, ms: exchange.ms });
 

@@ -2,7 +2,7 @@ import { readJsonFile } from '../../../util/decode-file.ts';
 import { asObject, asObjects, type JsonObject, sameJson } from '../../../util/json.ts';
 import { excerpt, say, type Text } from '../../../util/text.ts';
 import { listingOf } from './listing.ts';
-import { type Plan, RUNS_PATH } from './site.ts';
+import { type PublishPlan, RUNS_PATH } from './site.ts';
 
 const labelOf = (entry: JsonObject): string => excerpt(listingOf(entry).label, 40);
 const entryOfFile = (entries: JsonObject[], { file }: JsonObject) => entries.find((entry) => entry.file === file);
@@ -21,7 +21,7 @@ function entryChanges(before: JsonObject | undefined, after: JsonObject): Text[]
 }
 
 /** What a plan changes for the site's visitors, a sentence for each change. */
-export function planSummary({ site, changes }: Plan): Text[] {
+export function planSummary({ site, changes }: PublishPlan): Text[] {
   const content = changes.find(({ path }) => path === RUNS_PATH)?.content;
   if (!content) return [];
   const data = asObject(readJsonFile(content));

@@ -16,13 +16,13 @@ import { siteEntry } from './entry.ts';
 import { leakCheckWarnings } from './leak-check.ts';
 import { checkedLabel, isBlank } from './listing.ts';
 import {
-  type Change,
   changeFor,
   changeForData,
+  type FileChange,
   fileNamedBy,
   type GridEncoder,
   nameOfEntry,
-  type Plan,
+  type PublishPlan,
   pathsOf,
   type Site,
 } from './site.ts';
@@ -77,7 +77,7 @@ function refuseCaseClash(site: Site, name: string): void {
 
 /** The entry's own files that the new entry no longer names. Left there, they would be paired with the wrong run. */
 async function removeOutdated(site: Site, name: string, previous: JsonObject | undefined, runs: JsonObject[]) {
-  const changes: Change[] = [];
+  const changes: FileChange[] = [];
   for (const key of ['embed', 'grid'] as const) {
     const path = pathsOf(name)[key];
     if (previous?.[key] === path && !runs.some((entry) => entry[key] === path))
@@ -129,7 +129,7 @@ export async function planPublish(
   source: Run,
   publication: Publication,
   encodeGrid: GridEncoder,
-): Promise<Plan> {
+): Promise<PublishPlan> {
   if (!isAppRun(source)) {
     throw new UserError(
       'The site shows only line-chat-maker runs, and this is not one.',

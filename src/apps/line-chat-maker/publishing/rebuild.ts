@@ -4,7 +4,15 @@ import { asString, type JsonObject } from '../../../util/json.ts';
 import { explain, say, type Text } from '../../../util/text.ts';
 import { readAppRun } from '../analysis/index.ts';
 import { checkName } from './publish.ts';
-import { type Change, changeForData, type GridEncoder, nameOfEntry, type Plan, pathsOf, type Site } from './site.ts';
+import {
+  changeForData,
+  type FileChange,
+  type GridEncoder,
+  nameOfEntry,
+  type PublishPlan,
+  pathsOf,
+  type Site,
+} from './site.ts';
 import { originalGrid, recordedNames, recordingOnSite, siteFiles } from './site-files.ts';
 
 async function rebuildRun(
@@ -36,9 +44,9 @@ async function rebuildRun(
 }
 
 /** A run is published where runs.json lists it, or where its recording says so and the site's build script dropped it. */
-export async function planRebuild(site: Site, encodeGrid: GridEncoder): Promise<Plan> {
+export async function planRebuild(site: Site, encodeGrid: GridEncoder): Promise<PublishPlan> {
   const runs: JsonObject[] = [];
-  const changes: Change[] = [];
+  const changes: FileChange[] = [];
   const warnings: Text[] = [];
   const listed = site.data.runs.map((old) => ({ name: nameOfEntry(old), old }));
   const unlisted = (await recordedNames(site)).filter((name) => !listed.some((run) => run.name === name));

@@ -6,7 +6,7 @@ import { asArray, asObject, asString } from '../../../util/json.ts';
 import { say, UserError } from '../../../util/text.ts';
 import { lineChatMaker } from '../analysis/index.ts';
 import { benchVerdict } from './escape-html.ts';
-import { changeFor, changeForData, type Plan, type Site } from './site.ts';
+import { changeFor, changeForData, type PublishPlan, type Site } from './site.ts';
 
 /** The site's build script copies this file into runs.json, so it must change too. */
 const BENCH_SOURCE = 'record/critic-bench.json';
@@ -14,7 +14,7 @@ const BENCH_SOURCE = 'record/critic-bench.json';
 /**
  * The site shows one prompt, and one verdict for each case. It gets the first verdict that agrees with the majority.
  */
-export async function planSiteBench(site: Site, source: JudgeBench, prompt: number): Promise<Plan> {
+export async function planSiteBench(site: Site, source: JudgeBench, prompt: number): Promise<PublishPlan> {
   const bench = benchMadePublic(source, [lineChatMaker]);
   const trials = judgedTrials(bench).filter((trial) => trial.prompt === prompt && trial.verdict);
   const verdicts: string[] = [];

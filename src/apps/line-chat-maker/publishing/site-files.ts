@@ -7,7 +7,7 @@ import { UserError } from '../../../util/text.ts';
 import { mainBatch } from '../analysis/pictures/orders.ts';
 import type { AppRun } from '../analysis/run.ts';
 import { siteEntry } from './entry.ts';
-import { type Change, changeFor, type GridEncoder, pathsOf, SHARED_CSS_PATH, type Site } from './site.ts';
+import { changeFor, type FileChange, type GridEncoder, pathsOf, SHARED_CSS_PATH, type Site } from './site.ts';
 
 /** The recording that the site keeps under this name, or null where it has none. */
 export async function recordingOnSite({ folder }: Site, name: string): Promise<Recording | null> {
@@ -39,12 +39,12 @@ export async function siteFiles(
   site: Site,
   run: AppRun,
   options: SiteFilesOptions,
-): Promise<{ entry: JsonObject; changes: Change[] }> {
+): Promise<{ entry: JsonObject; changes: FileChange[] }> {
   const { name, listing, encodeGrid, kept } = options;
   const paths = pathsOf(name);
   const embed = run.recording.pageHtml === null ? null : safeEmbed(run.recording.pageHtml);
   const picture = mainBatch(run.pictures)?.picture ?? run.recording.picture;
-  const changes: Change[] = [];
+  const changes: FileChange[] = [];
   if (embed) changes.push(...(await changeFor(site, paths.embed, embed.html)));
   // The style belongs to every run, so one that is there stays.
   if (embed?.css)

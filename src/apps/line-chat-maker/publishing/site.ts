@@ -15,21 +15,21 @@ export interface Site {
   source: Bytes;
 }
 
-export interface Change {
+export interface FileChange {
   path: string;
   kind: 'add' | 'replace' | 'remove';
   content: Bytes | null;
 }
 
 /** What an operation would do. Nothing is written until it is applied. */
-export interface Plan {
+export interface PublishPlan {
   site: Site;
-  changes: Change[];
+  changes: FileChange[];
   warnings: Text[];
   /** Text that would be published although the user may not expect it. */
   excerpts?: Excerpt[];
   /** The same operation, on the site as it has since become. */
-  replan?(site: Site): Promise<Plan>;
+  replan?(site: Site): Promise<PublishPlan>;
 }
 
 /** Makes the site's grid, a JPEG this wide, from a picture. */
@@ -85,7 +85,7 @@ export async function openSite(folder: Folder): Promise<Site> {
 }
 
 /** The change that gives `path` this content (null removes it), or none where it has it already. */
-export async function changeFor({ folder }: Site, path: string, wanted: Body | null): Promise<Change[]> {
+export async function changeFor({ folder }: Site, path: string, wanted: Body | null): Promise<FileChange[]> {
   const present = await folder.read(path);
   const content = wanted === null ? null : bytesOf(wanted);
   if (content === null) return present ? [{ path, kind: 'remove', content }] : [];
@@ -93,7 +93,7 @@ export async function changeFor({ folder }: Site, path: string, wanted: Body | n
 }
 
 /** Writes the data in the file's own layout, so that a checkout with CRLF or a reformatted file keeps its other bytes. */
-export function changeForData(site: Site, data: Site['data']): Change[] {
+export function changeForData(site: Site, data: Site['data']): FileChange[] {
   if (JSON.stringify(data) === JSON.stringify(site.data)) return [];
   const before = new TextDecoder('utf-8', { ignoreBOM: true }).decode(site.source);
   const [, lead = '', lineEnd = '\n', indent = ''] = /^(\uFEFF?)\s*\{(?:(\r?\n)([ \t]*))?/.exec(before) ?? [];
@@ -127,11 +127,11 @@ async function removeLeftovers(folder: Folder): Promise<void> {
 }
 
 /** The list of runs is written after the files that it names and before any is removed, so a failure leaves the site working. */
-export const applyPlan = ({ site, changes }: Plan): Promise<void> =>
+export const applyPlan = ({ site, changes }: PublishPlan): Promise<void> =>
   whileLocked(site.folder, async () => {
     if (!(await isUnchanged(site))) throw new ChangedMeanwhile();
     await removeLeftovers(site.folder);
-    const turn = ({ path, kind }: Change) => (kind === 'remove' ? 2 : path === RUNS_PATH ? 1 : 0);
+    const turn = ({ path, kind }: FileChange) => (kind === 'remove' ? 2 : path === RUNS_PATH ? 1 : 0);
     for (const { path, content } of changes.toSorted((a, b) => turn(a) - turn(b))) {
       // An editor does not share the lock.
       if (path === RUNS_PATH && !(await isUnchanged(site))) throw new ChangedMeanwhile();
@@ -139,7 +139,7 @@ export const applyPlan = ({ site, changes }: Plan): Promise<void> =>
     }
   });
 
-const asksNoMoreThan = (shown: Plan, { changes, warnings, excerpts = [] }: Plan) =>
+const asksNoMoreThan = (shown: PublishPlan, { changes, warnings, excerpts = [] }: PublishPlan) =>
   excerpts.every((excerpt) => shown.excerpts?.some((other) => sameJson(other, excerpt))) &&
   changes.every(({ path, kind }) => shown.changes.some((change) => change.path === path && change.kind === kind)) &&
   warnings.every(({ en }) => shown.warnings.some((warning) => warning.en === en));
@@ -148,7 +148,7 @@ const asksNoMoreThan = (shown: Plan, { changes, warnings, excerpts = [] }: Plan)
  * Applies a plan that the user has seen. If another writer changed the site first, it plans again, and continues only
  * if the new plan changes nothing more.
  */
-export async function applyShownPlan(shown: Plan, plan = shown): Promise<void> {
+export async function applyShownPlan(shown: PublishPlan, plan = shown): Promise<void> {
   try {
     await applyPlan(plan);
   } catch (error) {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { inspect } from '../../../../src/analysis/inspect.ts';
 import { mainBatch } from '../../../../src/apps/line-chat-maker/analysis/pictures/orders.ts';
-import { absenceOf } from '../../../../src/apps/line-chat-maker/analysis/pictures/outcome.ts';
+import { whyPictureIsMissing } from '../../../../src/apps/line-chat-maker/analysis/pictures/outcome.ts';
 import { reusedPictures } from '../../../../src/apps/line-chat-maker/analysis/pictures/reuse.ts';
 import { tracePictures } from '../../../../src/apps/line-chat-maker/analysis/pictures/trace.ts';
 import { ordersOf } from '../../../../src/apps/line-chat-maker/analysis/run.ts';
@@ -196,7 +196,7 @@ describe('an order with no picture', () => {
     ['an unrecorded download', [order, done], 'unrecorded', /not in this recording/],
   ])('%s', (_name, calls, kind, words) => {
     const run = runOf([art(['(照片):sea']), ...calls]);
-    const absence = absenceOf(ordersOf(run.pictures)[0], run.recording);
+    const absence = whyPictureIsMissing(ordersOf(run.pictures)[0], run.recording);
     expect([absence.kind, absence.why.en]).toEqual([kind, expect.stringMatching(words)]);
     expect(said(run, 'picture-missing')).toEqual(kind === 'failed' ? [expect.stringMatching(words)] : []);
     expect(traces(run)[0].undrawn).toBe(kind === 'failed');

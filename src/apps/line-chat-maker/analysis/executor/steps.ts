@@ -3,7 +3,7 @@ import type { Call } from '../../../../model/call.ts';
 import type { Message, ToolCall } from '../../../../model/provider.ts';
 import { answered, userText } from '../../../../providers/calls.ts';
 import { asArray, asNumber, asObject, isObject, type JsonObject, parseJson } from '../../../../util/json.ts';
-import { argumentsHeard } from '../reply-as-read.ts';
+import { argumentsAsRead } from '../reply-as-read.ts';
 import { SCRIPT_MARKER } from '../roles.ts';
 import { lengthOf, picturesIn } from './growing-script.ts';
 import { groupLoops, opensLoop } from './loops.ts';
@@ -11,7 +11,7 @@ import { takeShown } from './placeholders.ts';
 import { readScript, type Script, writesScript } from './script.ts';
 import { applyTool, type Refusal, sortMessages } from './tools.ts';
 
-export interface ToolUse extends ToolCall {
+export interface ExecutorToolUse extends ToolCall {
   /** Null where the app did not read the arguments as a JSON object. */
   args: JsonObject | null;
   /** What the app answered. It travels in the next request, so a loop's last step has none. */
@@ -28,13 +28,13 @@ export interface ToolUse extends ToolCall {
  * In a step's scripts, a picture that the chat already had is the `@imgN` that stands for it in `opening`.
  * Reading their `messages` copies the chat, so a pass over every step uses `lengthOf` and `messagesSince`.
  */
-export interface Step {
+export interface ExecutorStep {
   call: Call;
   /** Which press of build or fine-tune this step belongs to, from 0. */
   loop: number;
   /** What this request adds to the one before it. */
   news: Message[];
-  tools: ToolUse[];
+  tools: ExecutorToolUse[];
   /** The script when the loop began. */
   opening: Script;
   before: Script;
@@ -84,8 +84,8 @@ function readBack(state: AppState, reported: JsonObject): void {
   for (const picture of placeholders) state.placeholders.push(picture);
 }
 
-function runTool(state: AppState, toolCall: ToolCall, result: string | null): ToolUse {
-  const heard = argumentsHeard(toolCall);
+function runTool(state: AppState, toolCall: ToolCall, result: string | null): ExecutorToolUse {
+  const heard = argumentsAsRead(toolCall);
   const args = isObject(heard) ? heard : null;
   const reported = asObject(parseJson(result ?? ''));
   const { placeholders } = state;
@@ -109,7 +109,7 @@ function runTool(state: AppState, toolCall: ToolCall, result: string | null): To
   };
 }
 
-const runTools = (state: AppState, toolCalls: ToolCall[], results: (string | null)[]): ToolUse[] =>
+const runTools = (state: AppState, toolCalls: ToolCall[], results: (string | null)[]): ExecutorToolUse[] =>
   toolCalls.map((toolCall, position) => runTool(state, toolCall, results[position] ?? null));
 
 /** The position of the first reply that follows a result. */
@@ -139,10 +139,10 @@ function openingState(first: Call | undefined, left: Script): AppState {
   return { script: left, placeholders };
 }
 
-function followLoop(calls: Call[], loop: number, fallback: Script): Step[] {
+function followLoop(calls: Call[], loop: number, fallback: Script): ExecutorStep[] {
   const state = openingState(calls[0], fallback);
   const opening = state.script;
-  const steps: Step[] = [];
+  const steps: ExecutorStep[] = [];
   for (const [position, call] of calls.entries()) {
     const previous = steps.at(-1);
     const news = call.request.messages.slice(previous?.call.request.messages.length ?? 0);
@@ -155,21 +155,21 @@ function followLoop(calls: Call[], loop: number, fallback: Script): Step[] {
 }
 
 /** Follows the executor's calls, keeping the script as the app would. */
-export function readSteps(calls: Call[]): Step[] {
-  const steps: Step[] = [];
+export function readSteps(calls: Call[]): ExecutorStep[] {
+  const steps: ExecutorStep[] = [];
   for (const [loop, own] of groupLoops(calls).entries())
     for (const step of followLoop(own, loop, steps.at(-1)?.after ?? readScript({}))) steps.push(step);
   return steps;
 }
 
 /** The steps of each press of build or fine-tune. */
-export function loopsOf(steps: Step[]): Step[][] {
-  const loops: Step[][] = [];
+export function loopsOf(steps: ExecutorStep[]): ExecutorStep[][] {
+  const loops: ExecutorStep[][] = [];
   for (const step of steps) if (!loops[step.loop]?.push(step)) loops[step.loop] = [step];
   return loops;
 }
 
-export const writesOf = (steps: Step[]): { step: Step; tool: ToolUse }[] =>
+export const writesOf = (steps: ExecutorStep[]): { step: ExecutorStep; tool: ExecutorToolUse }[] =>
   steps.flatMap((step) => step.tools.filter(({ name }) => writesScript(name)).map((tool) => ({ step, tool })));
 
 /** The screenplay that a build was given, or null for a fine-tune or a build with none. */

@@ -69,7 +69,7 @@ function castOf(written: unknown[], ownAvatarsLoad: boolean): JsonObject[] {
 
 const someone = (cast: JsonObject[]) => (cast.length > 0 ? cast : [{ id: 'p1', name: DEFAULT_NAME, avatar: null }]);
 
-export interface Circumstances {
+export interface ToolContext {
   /** By default, the placeholders that appear in the script. */
   placeholders?: Placeholders;
   /** The app keeps an avatar URL that a model wrote only if the image loads, which only the app's answer reveals. */
@@ -81,7 +81,7 @@ export function applyTool(
   script: Script,
   tool: string,
   args: JsonObject,
-  { placeholders = takeShown(script, 0).placeholders, ownAvatarsLoad = false }: Circumstances = {},
+  { placeholders = takeShown(script, 0).placeholders, ownAvatarsLoad = false }: ToolContext = {},
 ): Script {
   const messages = Array.isArray(args.messages) ? sortMessages(args.messages, placeholders).kept : null;
   if (tool === 'append_messages' && messages)

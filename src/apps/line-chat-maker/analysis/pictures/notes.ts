@@ -4,7 +4,7 @@ import { asDisplay, type JsonObject } from '../../../../util/json.ts';
 import { sharedCount, similarity, wordSet } from '../../../../util/similarity.ts';
 import { isPictureMessage } from '../executor/script.ts';
 
-export interface Note {
+export interface PictureNote {
   type: 'image' | 'sticker';
   text: string;
 }
@@ -16,7 +16,7 @@ const NOTE = new RegExp(
 );
 
 /** The picture notes in one line, each with its original text. */
-export const notesOfLine = (line: string): { note: Note; written: string }[] =>
+export const notesOfLine = (line: string): { note: PictureNote; written: string }[] =>
   [...line.matchAll(NOTE)].map(([written, ...groups]) => {
     const [kind = '', text = ''] = groups.filter(Boolean);
     return { note: { type: /貼圖|sticker/i.test(kind) ? 'sticker' : 'image', text: text.trim() }, written };
@@ -25,17 +25,17 @@ export const notesOfLine = (line: string): { note: Note; written: string }[] =>
 export const descriptionOf = ({ imgDesc }: JsonObject): string => asDisplay(imgDesc).trim();
 
 /** A screenplay in order: its notes, and the lines around them as bare letters. */
-export type Outline = (Note | string)[];
+export type Outline = (PictureNote | string)[];
 
-export const bare = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '');
+export const lettersAndDigits = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '');
 
 export const outlineOf = (screenplay: string): Outline =>
   screenplay.split('\n').flatMap((line): Outline => {
     const notes = notesOfLine(line).map(({ note }) => note);
-    return notes.length ? notes : [bare(line)];
+    return notes.length ? notes : [lettersAndDigits(line)];
   });
 
-export const notesIn = (outline: Outline): Note[] => outline.filter((part) => typeof part !== 'string');
+export const notesIn = (outline: Outline): PictureNote[] => outline.filter((part) => typeof part !== 'string');
 
 /**
  * A similarity from 0 to 1. It is 0 unless most of the shorter text is in the longer. Each Chinese character counts as
@@ -49,11 +49,11 @@ export function likeness(one: string, other: string): number {
 }
 
 /** Pairs notes with picture messages by their content. If that is not enough, it uses the lines around them. */
-export function pairNotes(outline: Outline, messages: JsonObject[]): Map<JsonObject, Note> {
-  const paired = new Map<JsonObject, Note>();
+export function pairNotes(outline: Outline, messages: JsonObject[]): Map<JsonObject, PictureNote> {
+  const paired = new Map<JsonObject, PictureNote>();
   const free = new Set(notesIn(outline));
   const pictures = messages.filter(isPictureMessage);
-  const pair = (message: JsonObject, note: Note) => {
+  const pair = (message: JsonObject, note: PictureNote) => {
     paired.set(message, note);
     free.delete(note);
   };
@@ -63,7 +63,7 @@ export function pairNotes(outline: Outline, messages: JsonObject[]): Map<JsonObj
     .sort((a, b) => b.by - a.by);
   const stillOpen = () => alike.filter(({ message, note }) => !paired.has(message) && free.has(note));
 
-  const tied = new Map<JsonObject, Note[]>();
+  const tied = new Map<JsonObject, PictureNote[]>();
   for (const { message, note, by } of alike) {
     if (paired.has(message) || tied.has(message) || !free.has(note)) continue;
     const equals = stillOpen().filter((one) => one.by === by && (one.message === message || one.note === note));
@@ -76,15 +76,15 @@ export function pairNotes(outline: Outline, messages: JsonObject[]): Map<JsonObj
   }
 
   const sure = [...paired].map(([message, note]) => [messages.indexOf(message), outline.indexOf(note)] as const);
-  const keepsOrder = (message: JsonObject, note: Note) =>
+  const keepsOrder = (message: JsonObject, note: PictureNote) =>
     sure.every(([at, noteAt]) => at < messages.indexOf(message) === noteAt < outline.indexOf(note));
   // A description that matches no note is a rewording if a note was in its place, and otherwise an addition.
-  const suits = (message: JsonObject, note: Note) =>
+  const suits = (message: JsonObject, note: PictureNote) =>
     note.type === message.kind && (!descriptionOf(message) || keepsOrder(message, note));
-  const mayPair = (message: JsonObject, note: Note) =>
+  const mayPair = (message: JsonObject, note: PictureNote) =>
     free.has(note) && (tied.get(message)?.includes(note) ?? suits(message, note));
-  const spoken = new Map(messages.map((message) => [message, bare(asDisplay(message.text))]));
-  function standsFor(part: Note | string, message: JsonObject): boolean {
+  const spoken = new Map(messages.map((message) => [message, lettersAndDigits(asDisplay(message.text))]));
+  function standsFor(part: PictureNote | string, message: JsonObject): boolean {
     if (!isPictureMessage(message)) {
       const words = spoken.get(message);
       return typeof part === 'string' && !!words && part.includes(words);

@@ -4,7 +4,7 @@ import { answered, jobIdOf, pictureIn, userText } from '../../../../providers/ca
 import type { Bytes } from '../../../../util/bytes.ts';
 import { pictureType } from '../../../../util/bytes.ts';
 import { asDisplay, asObjects, parseJson } from '../../../../util/json.ts';
-import { textHeard } from '../reply-as-read.ts';
+import { textAsRead } from '../reply-as-read.ts';
 import { crewRoleOf, SLOTS_MARKER } from '../roles.ts';
 import { type GridShape, planGrid, shapeInPrompt } from './grid.ts';
 
@@ -53,7 +53,7 @@ const NO_HINT = '(依脈絡發揮)';
 export const planSpan = (reply: string): string => reply.slice(reply.indexOf('['), reply.lastIndexOf(']') + 1);
 
 function readSlots(art: Call): Slot[] {
-  const plans = answered(art) ? asObjects(parseJson(planSpan(textHeard(art)))) : [];
+  const plans = answered(art) ? asObjects(parseJson(planSpan(textAsRead(art)))) : [];
   // The script comes before the list of slots, and is skipped because its text could look like a slot.
   const list = userText(art).split(`\n${SLOTS_MARKER}`).at(-1) ?? '';
   return [...list.matchAll(/^格(\d+)\((照片|貼圖|頭像)\):?(.*)/gm)].map(([, number, type = '', hint = '']) => ({

@@ -7,27 +7,27 @@ import { answered, pictureAddressesIn } from '../../../../providers/calls.ts';
 import { textOf } from '../../../../util/bytes.ts';
 import { asObject, asObjects, parseJson } from '../../../../util/json.ts';
 import { excerpt, say, type Text } from '../../../../util/text.ts';
-import { whyNothingHeard } from '../reply-as-read.ts';
+import { whyNothingWasRead } from '../reply-as-read.ts';
 import { callsOfOrder, type PictureOrder } from './orders.ts';
 
 /**
  * Why an order has no picture. Only `failed` is a fault of the run. `unrecorded` means that the recording is
  * incomplete.
  */
-export interface Absence {
+export interface MissingPicture {
   kind: 'failed' | 'waiting' | 'abandoned' | 'unrecorded';
   why: Text;
   /** The call that shows it. */
   call: Call;
 }
 
-type Reason = Omit<Absence, 'call'>;
+type Reason = Omit<MissingPicture, 'call'>;
 
 /** The app gives up after this many polls, which take ten minutes. */
 const MAX_POLLS = 120;
 
 const failed = (en: string, zh: string): Reason => ({ kind: 'failed', why: say(en, zh) });
-const refused = (call: Call): Reason => ({ kind: 'failed', why: whyNothingHeard(call) ?? say('', '') });
+const refused = (call: Call): Reason => ({ kind: 'failed', why: whyNothingWasRead(call) ?? say('', '') });
 const bodyOf = ({ exchange }: Call) => asObject(parseJson(textOf(exchange.res)));
 
 const UNFINISHED: Reason = {
@@ -109,7 +109,7 @@ function reasonIn(call: Call, order: PictureOrder, recording: Recording): Reason
 }
 
 /** Null where the picture came. Only the order's latest call counts, since a job can be recovered. */
-export function absenceOf(order: PictureOrder, recording: Recording): Absence | null {
+export function whyPictureIsMissing(order: PictureOrder, recording: Recording): MissingPicture | null {
   const [call] = callsOfOrder(order).sort((a, b) => b.index - a.index);
   return order.picture || !call ? null : { ...reasonIn(call, order, recording), call };
 }

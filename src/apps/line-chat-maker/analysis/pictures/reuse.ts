@@ -4,7 +4,7 @@ import { userText } from '../../../../providers/calls.ts';
 import { asDisplay, type JsonObject, sameJson } from '../../../../util/json.ts';
 import { messagesSince } from '../executor/growing-script.ts';
 import { isPictureMessage, type Script } from '../executor/script.ts';
-import { FINE_TUNE_MARKER, loopsOf, type Step } from '../executor/steps.ts';
+import { type ExecutorStep, FINE_TUNE_MARKER, loopsOf } from '../executor/steps.ts';
 import { descriptionOf } from './notes.ts';
 
 export interface Reuse {
@@ -13,11 +13,11 @@ export interface Reuse {
   index: number;
   /** The person whose avatar the picture was. Null for another message's picture. */
   avatarOf: string | null;
-  step: Step;
+  step: ExecutorStep;
 }
 
 /** Whether the loop edited the chat that it was given, rather than replacing it with a new one. */
-function editsChat({ call, opening: before, after }: Step): boolean {
+function editsChat({ call, opening: before, after }: ExecutorStep): boolean {
   if (userText(call).includes(FINE_TUNE_MARKER)) return true;
   const linesOf = ({ messages }: Script) => messages.filter(({ type, text }) => type === 'msg' && text);
   const now = new Set(linesOf(after).map(({ text }) => text));
@@ -25,8 +25,8 @@ function editsChat({ call, opening: before, after }: Step): boolean {
 }
 
 /** The first step after which the chat held each message with a picture, by the message's JSON. */
-function firstSteps(steps: Step[]): Map<string, Step> {
-  const found = new Map<string, Step>();
+function firstSteps(steps: ExecutorStep[]): Map<string, ExecutorStep> {
+  const found = new Map<string, ExecutorStep>();
   for (const [position, step] of steps.entries()) {
     const earlier = steps[position - 1]?.after;
     const added = earlier ? messagesSince(earlier, step.after) : step.after.messages;
@@ -36,7 +36,7 @@ function firstSteps(steps: Step[]): Map<string, Step> {
   return found;
 }
 
-function reusesIn(steps: Step[]): Reuse[] {
+function reusesIn(steps: ExecutorStep[]): Reuse[] {
   const last = steps.at(-1);
   if (!last) return [];
   const { opening: before, after } = last;
@@ -76,4 +76,4 @@ function reusesIn(steps: Step[]): Reuse[] {
 }
 
 /** For each build or fine-tune, the new messages that it gave a picture which the draft already had. */
-export const reusedPictures = (steps: Step[]): Reuse[][] => loopsOf(steps).map(reusesIn);
+export const reusedPictures = (steps: ExecutorStep[]): Reuse[][] => loopsOf(steps).map(reusesIn);

@@ -3,14 +3,14 @@ import { asDisplay, type JsonObject } from '../../../../util/json.ts';
 import { isPictureMessage, readScript, type Script } from '../executor/script.ts';
 import { screenplayGivenTo } from '../executor/steps.ts';
 import type { AppRun } from '../run.ts';
-import { descriptionOf, type Note, notesIn, outlineOf, pairNotes } from './notes.ts';
+import { descriptionOf, notesIn, outlineOf, type PictureNote, pairNotes } from './notes.ts';
 import type { Batch, Slot, SlotType } from './orders.ts';
-import { absenceOf } from './outcome.ts';
+import { whyPictureIsMissing } from './outcome.ts';
 import { type Reuse, reusedPictures } from './reuse.ts';
 import { lacksPicture, targetsOf } from './targets.ts';
 
 /** One picture, followed from the writer's note to the grid's prompt. */
-export interface Trace {
+export interface PictureTrace {
   type: SlotType;
   /** Its message's place in the chat when the pictures were asked for, from 0. */
   messageIndex: number | null;
@@ -33,7 +33,7 @@ export interface Trace {
   undrawn: boolean;
 }
 
-type Known = Omit<Trace, 'lostAt'>;
+type Known = Omit<PictureTrace, 'lostAt'>;
 
 function stepThatLost({ type, note, description, reuse, slot, inGridPrompt }: Known, batch: Batch | null) {
   if (reuse) return 2;
@@ -69,7 +69,7 @@ function reusesIn({ messages }: Script, reuses: Reuse[]): Map<JsonObject, Reuse>
 }
 
 /** With no batch, the pictures as the executor left them. */
-export function tracePictures(run: AppRun, batch: Batch | null): Trace[] {
+export function tracePictures(run: AppRun, batch: Batch | null): PictureTrace[] {
   const earlier = run.steps.filter(({ call }) => call.index < (batch?.art?.index ?? Number.POSITIVE_INFINITY));
   const build = earlier.findLast(({ call }) => screenplayGivenTo(call));
   const outline = outlineOf((build && screenplayGivenTo(build.call)) || run.recording.outputText);
@@ -78,9 +78,15 @@ export function tracePictures(run: AppRun, batch: Batch | null): Trace[] {
   const notes = pairNotes(outline, chat.messages);
   const reuses = reusesIn(chat, reusedPictures(earlier).flat());
   const gridLines = batch?.order?.call ? userText(batch.order.call).split('\n') : [];
-  const hasFailed = !!batch?.order && !batch.picture && absenceOf(batch.order, run.recording)?.kind === 'failed';
+  const hasFailed =
+    !!batch?.order && !batch.picture && whyPictureIsMissing(batch.order, run.recording)?.kind === 'failed';
 
-  function trace(type: SlotType, target: JsonObject | undefined, slot: Slot | null, ownNote?: Note): Trace {
+  function trace(
+    type: SlotType,
+    target: JsonObject | undefined,
+    slot: Slot | null,
+    ownNote?: PictureNote,
+  ): PictureTrace {
     const known: Known = {
       type,
       ...placeOf(target, chat),

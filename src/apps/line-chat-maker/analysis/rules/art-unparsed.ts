@@ -3,7 +3,7 @@ import { readable } from '../../../../providers/calls.ts';
 import { parseJson } from '../../../../util/json.ts';
 import { plural, say } from '../../../../util/text.ts';
 import { planSpan } from '../pictures/orders.ts';
-import { textHeard, whyNothingHeard } from '../reply-as-read.ts';
+import { textAsRead, whyNothingWasRead } from '../reply-as-read.ts';
 import type { AppRule } from '../run.ts';
 
 export const artUnparsed: AppRule = {
@@ -14,7 +14,7 @@ export const artUnparsed: AppRule = {
   find: ({ pictures }) =>
     pictures.batches.flatMap(({ art, slots }) => {
       if (!art || !readable(art)) return [];
-      const isList = Array.isArray(parseJson(planSpan(textHeard(art))));
+      const isList = Array.isArray(parseJson(planSpan(textAsRead(art))));
       const missing = slots.filter(({ prompt }) => prompt === null).map(({ n }) => n);
       if (isList && missing.length === 0) return [];
       return {
@@ -29,7 +29,7 @@ export const artUnparsed: AppRule = {
               'The app looks for each cell by its number, which must be a JSON number.',
               '應用程式依格號找提示，而格號必須是 JSON 數字。',
             )
-          : (whyNothingHeard(art) ?? say('It holds no valid JSON array.', '裡面沒有有效的 JSON 陣列。')),
+          : (whyNothingWasRead(art) ?? say('It holds no valid JSON array.', '裡面沒有有效的 JSON 陣列。')),
         cost: say(
           `For ${plural(missing.length, 'cell')} the app fell back on the bare hint, with no style.`,
           `有 ${missing.length} 格只能退回用原始線索，沒有指定畫風。`,

@@ -2,7 +2,7 @@ import { type Fault, toEvidence, wastedText } from '../../../../analysis/rules/r
 import { BAD_REPLY_RULES, replyEvidence } from '../../../../analysis/rules/shared/unusable-reply.ts';
 import { answered } from '../../../../providers/calls.ts';
 import { say } from '../../../../util/text.ts';
-import { whyNothingHeard } from '../reply-as-read.ts';
+import { whyNothingWasRead } from '../reply-as-read.ts';
 import type { AppRule } from '../run.ts';
 import type { Review } from '../writing/drafts.ts';
 import { findBreakage, repairVerdict } from '../writing/verdict-repair.ts';
@@ -11,7 +11,7 @@ import { findBreakage, repairVerdict } from '../writing/verdict-repair.ts';
 const CONTEXT = 40;
 
 function describe({ call }: Review): Fault {
-  const noText = whyNothingHeard(call);
+  const noText = whyNothingWasRead(call);
   const { at, cause } = findBreakage(call.reply.text);
   const aroundBreak =
     at === null ? null : call.reply.text.slice(Math.max(0, at - CONTEXT), at + CONTEXT).replace(/\p{Surrogate}/gu, '');

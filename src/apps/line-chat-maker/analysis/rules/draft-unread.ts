@@ -3,7 +3,7 @@ import { wastedText } from '../../../../analysis/rules/rule.ts';
 import { replyEvidence } from '../../../../analysis/rules/shared/unusable-reply.ts';
 import { readable } from '../../../../providers/calls.ts';
 import { say } from '../../../../util/text.ts';
-import { whyNothingHeard } from '../reply-as-read.ts';
+import { whyNothingWasRead } from '../reply-as-read.ts';
 import type { AppRule } from '../run.ts';
 
 /**
@@ -15,7 +15,7 @@ export const draftUnread: AppRule = {
     writings
       .flatMap(({ drafts }) => drafts)
       .flatMap(({ call }) => {
-        const why = readable(call) && !isEmpty(call) && whyNothingHeard(call);
+        const why = readable(call) && !isEmpty(call) && whyNothingWasRead(call);
         const what = say("The app took the writer's reply for an empty one.", '應用程式把編劇的回覆當成空白。');
         const advice = say(
           'Have the app read a list of parts and show a refusal, or use a model that answers with a plain string.',

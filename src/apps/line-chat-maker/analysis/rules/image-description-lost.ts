@@ -1,7 +1,7 @@
 import { asObjects, type JsonObject, sum, unique } from '../../../../util/json.ts';
 import { plural, say, type Text } from '../../../../util/text.ts';
 import { isPictureMessage } from '../executor/script.ts';
-import { loopsOf, type Step, writesOf } from '../executor/steps.ts';
+import { type ExecutorStep, loopsOf, writesOf } from '../executor/steps.ts';
 import { descriptionOf } from '../pictures/notes.ts';
 import { lacksPicture } from '../pictures/targets.ts';
 import type { AppRule } from '../run.ts';
@@ -21,7 +21,7 @@ function countMarks(messages: JsonObject[]): Map<string, number> {
  * How many of these messages the executor left without a picture. The final script cannot show that, since they may
  * have been drawn since.
  */
-function leftToDraw(lost: JsonObject[], steps: Step[]): number {
+function leftToDraw(lost: JsonObject[], steps: ExecutorStep[]): number {
   const most = new Map<string, number>();
   for (const loop of loopsOf(steps)) {
     const left = loop.at(-1)?.after.messages.filter(lacksDescription).filter(lacksPicture) ?? [];

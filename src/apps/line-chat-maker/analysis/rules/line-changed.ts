@@ -1,10 +1,10 @@
 import { unique } from '../../../../util/json.ts';
 import { plural, say, type Text } from '../../../../util/text.ts';
 import type { AppRule } from '../run.ts';
-import { buildsOf, type Row } from '../screenplay/builds.ts';
-import { lineOf, listed, messageOf, quoted } from '../screenplay/wording.ts';
+import { type BuildRow, buildsOf } from '../screenplay/builds.ts';
+import { lineOf, messageOf, quoted, shortList } from '../screenplay/wording.ts';
 
-function describe(row: Row): Text {
+function describe(row: BuildRow): Text {
   const [line, message] = [quoted(lineOf(row)), quoted(messageOf(row))];
   if (row.outcome === 'added') return say(`${message.en} was added`, `多了${message.zh}`);
   if (!row.ways.includes('words')) return say(`${line.en} went to another speaker`, `${line.zh}換了人說`);
@@ -21,7 +21,7 @@ export const lineChanged: AppRule = {
     buildsOf(steps).flatMap(({ rows }) => {
       const changed = rows.filter(({ outcome }) => outcome === 'added' || outcome === 'changed');
       if (changed.length === 0) return [];
-      const which = listed(changed.map(describe));
+      const which = shortList(changed.map(describe));
       return {
         what: say(
           `The chat departs from the screenplay in ${plural(changed.length, 'place')}: ${which.en}.`,

@@ -1,10 +1,10 @@
 import { unique } from '../../../../util/json.ts';
 import { paragraph, plural, say, type Text } from '../../../../util/text.ts';
 import type { AppRule } from '../run.ts';
-import { buildsOf, type Row } from '../screenplay/builds.ts';
-import { lineOf, listed, quoted } from '../screenplay/wording.ts';
+import { type BuildRow, buildsOf } from '../screenplay/builds.ts';
+import { lineOf, quoted, shortList } from '../screenplay/wording.ts';
 
-function whyOf(lost: Row[]): Text {
+function whyOf(lost: BuildRow[]): Text {
   const [skipped, refused, removed] = (['skipped', 'refused', 'removed'] as const).map(
     (way) => lost.filter(({ ways }) => ways.includes(way)).length,
   );
@@ -50,7 +50,7 @@ export const lineLost: AppRule = {
       const lost = rows.filter(({ outcome }) => outcome === 'lost');
       if (lost.length === 0) return [];
       const evidence = lost.map(lineOf);
-      const which = listed(evidence.map(quoted));
+      const which = shortList(evidence.map(quoted));
       const hasQuote = lost.some(({ cues }) => cues[0]?.kind === 'quote');
       const calls = unique(lost.flatMap(({ step }) => step?.call ?? []));
       const allRefused = lost.every(({ ways }) => ways.includes('refused'));

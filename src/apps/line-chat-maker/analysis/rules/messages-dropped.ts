@@ -5,12 +5,12 @@ import { describeRefusals } from '../executor/dropped-messages.ts';
 import { writesOf } from '../executor/steps.ts';
 import type { Refusal } from '../executor/tools.ts';
 import type { AppRule } from '../run.ts';
-import { listed } from '../screenplay/wording.ts';
+import { shortList } from '../screenplay/wording.ts';
 
 function named(refusals: Refusal[]): Text {
   const all = describeRefusals(refusals);
   if (all.length === 0) return say('', '');
-  const { en, zh } = listed(all);
+  const { en, zh } = shortList(all);
   return say(`: ${en}`, `：${zh}`);
 }
 

@@ -2,7 +2,7 @@ import { BAD_REPLY_RULES, replyEvidence } from '../../../../analysis/rules/share
 import { unique } from '../../../../util/json.ts';
 import { plural, say, type Text } from '../../../../util/text.ts';
 import type { Batch } from '../pictures/orders.ts';
-import { absenceOf } from '../pictures/outcome.ts';
+import { whyPictureIsMissing } from '../pictures/outcome.ts';
 import type { AppRule } from '../run.ts';
 import { ordersOf } from '../run.ts';
 
@@ -21,7 +21,7 @@ export const pictureMissing: AppRule = {
   title: say('An ordered picture never came', '要求的圖片沒有送到'),
   find: ({ pictures, recording }) =>
     ordersOf(pictures).flatMap((order) => {
-      const absence = absenceOf(order, recording);
+      const absence = whyPictureIsMissing(order, recording);
       if (absence?.kind !== 'failed') return [];
       return {
         what: say('The app ordered a picture and got none.', '應用程式要求生圖，但沒有拿到圖片。'),

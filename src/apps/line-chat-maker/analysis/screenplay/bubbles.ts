@@ -2,10 +2,10 @@
 
 import { addTo } from '../../../../util/group-by.ts';
 import { asDisplay, asObject, type JsonObject } from '../../../../util/json.ts';
-import { type Step, writesOf } from '../executor/steps.ts';
+import { type ExecutorStep, writesOf } from '../executor/steps.ts';
 import { sortMessages } from '../executor/tools.ts';
 import { descriptionOf } from '../pictures/notes.ts';
-import { keyOf } from './words.ts';
+import { matchKeyOf } from './words.ts';
 
 export interface Bubble {
   message: JsonObject;
@@ -18,13 +18,13 @@ export interface Bubble {
   /** The name on the left, or null for the phone's owner. */
   speaker: string | null;
   /** Null where this build did not write it: it was there before, or the user typed it. */
-  step: Step | null;
+  step: ExecutorStep | null;
 }
 
 export interface History {
   bubbles: Bubble[];
   /** For each message's signature, the step that removed the message, or in which the app refused it. */
-  undone: Map<string, { step: Step; way: 'removed' | 'refused' }>;
+  undone: Map<string, { step: ExecutorStep; way: 'removed' | 'refused' }>;
   /** Messages that the executor wrote and never removed, but that are gone because the user edited them. */
   editedAway: Set<string>;
 }
@@ -35,19 +35,21 @@ export const quoteOf = ({ quote }: JsonObject): string => asDisplay(asObject(quo
 
 /** A signature by which a message is recognised when it is sent again. */
 function traceOf(message: JsonObject): string {
-  const quoted = keyOf(quoteOf(message));
-  return keyOf(asDisplay(message.text) || descriptionOf(message)) || (quoted ? `>${quoted}` : `[${kindOf(message)}]`);
+  const quoted = matchKeyOf(quoteOf(message));
+  return (
+    matchKeyOf(asDisplay(message.text) || descriptionOf(message)) || (quoted ? `>${quoted}` : `[${kindOf(message)}]`)
+  );
 }
 
 const voiceOf = ({ side, personId }: JsonObject) => (side === 'right' ? null : asDisplay(personId));
 
-type Written = Map<string, { step: Step | null; voice: string | null }[]>;
+type Written = Map<string, { step: ExecutorStep | null; voice: string | null }[]>;
 
 /** Reads what each step sent, not the chat after it, so that the time grows only with what was sent. */
-export function historyOf(loop: Step[]): History {
+export function historyOf(loop: ExecutorStep[]): History {
   const undone: History['undone'] = new Map();
   let written: Written = new Map();
-  function write(messages: JsonObject[], step: Step | null, replaced?: Written): void {
+  function write(messages: JsonObject[], step: ExecutorStep | null, replaced?: Written): void {
     for (const message of messages) {
       const [trace, voice] = [traceOf(message), voiceOf(message)];
       const earlier = replaced?.get(trace)?.[written.get(trace)?.length ?? 0];
@@ -77,7 +79,7 @@ export function historyOf(loop: Step[]): History {
     seen.set(trace, turn + 1);
     const speaker = message.side === 'right' ? null : (names.get(message.personId) ?? '');
     const step = written.get(trace)?.[turn]?.step ?? null;
-    return { message, at, kind, text, key: kind === 'text' ? keyOf(text) : '', speaker, step };
+    return { message, at, kind, text, key: kind === 'text' ? matchKeyOf(text) : '', speaker, step };
   });
   const gone = [...written].filter(
     ([trace, entries]) => entries.at(-1)?.step && entries.length > (seen.get(trace) ?? 0),

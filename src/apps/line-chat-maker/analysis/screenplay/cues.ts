@@ -1,17 +1,17 @@
 // A screenplay as a list of cues: who says what, and what is only a heading or a note.
-import { type Note, notesOfLine } from '../pictures/notes.ts';
+import { notesOfLine, type PictureNote } from '../pictures/notes.ts';
 import {
   headerOf,
   isStamp,
-  type Layout,
   leadOf,
   learnLayout,
+  type ScreenplayLayout,
   type Split,
   splitsOf,
   unbulleted,
   withoutTables,
 } from './layout.ts';
-import { hasTime, keyOf, lettersOf, readingsOf, withoutAsides, wordsIn } from './words.ts';
+import { hasTime, lettersOf, matchKeyOf, readingsOf, withoutAsides, wordsIn } from './words.ts';
 
 export interface Cue {
   /** `quote` is a reply with no words of its own, `aside` a speaker's line that is all in brackets. */
@@ -22,7 +22,7 @@ export interface Cue {
   words: string;
   /** The keys of the messages that would be a faithful copy. */
   readings: string[];
-  picture: Note | null;
+  picture: PictureNote | null;
   /** How its speaker is written, as in `Split`. Empty where it has none. */
   shape: string;
   isTimed: boolean;
@@ -53,7 +53,7 @@ export const CONTINUED = '+';
 function kindOf(words: string): Cue['kind'] {
   if (!words || DRAFT.test(words)) return 'note';
   if (ATTACHMENT.test(words)) return 'attachment';
-  if (keyOf(withoutAsides(words)) && !STATUS.test(words)) return 'text';
+  if (matchKeyOf(withoutAsides(words)) && !STATUS.test(words)) return 'text';
   return QUOTE.test(words) ? 'quote' : 'aside';
 }
 
@@ -87,7 +87,7 @@ interface Speaker {
   isHeader: boolean;
 }
 
-function speakerOf(line: string, layout: Layout, isAwaited: boolean): Speaker | null {
+function speakerOf(line: string, layout: ScreenplayLayout, isAwaited: boolean): Speaker | null {
   const isKnown = ({ name }: Split) => layout.names.has(lettersOf(name));
   const header = layout.headers.size > 0 ? headerOf(line) : undefined;
   if (header) {
@@ -120,7 +120,7 @@ export function readCues(screenplay: string, said: string[], people: string[]): 
     };
     if (!line) continue;
     const isAwaited: boolean = above?.isAwaited ?? false;
-    if (isStamp(line) && !(isAwaited && keys.has(keyOf(line)))) {
+    if (isStamp(line) && !(isAwaited && keys.has(matchKeyOf(line)))) {
       const last = cues.at(-1);
       if (above && isAwaited) above.isTimed ||= hasTime(line);
       else if (last) last.isTimed ||= hasTime(line);

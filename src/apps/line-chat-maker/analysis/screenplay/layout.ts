@@ -1,7 +1,7 @@
 // What a spoken line looks like in one screenplay, learnt from the lines that are in the chat.
 
 import { addTo } from '../../../../util/group-by.ts';
-import { hasTime, keyOf, lettersOf, readingsOf, TIME, wordsIn } from './words.ts';
+import { hasTime, lettersOf, matchKeyOf, readingsOf, TIME, wordsIn } from './words.ts';
 
 /** One way to read a line as a name and what follows it. */
 export interface Split {
@@ -13,7 +13,7 @@ export interface Split {
   shape: string;
 }
 
-export interface Layout {
+export interface ScreenplayLayout {
   /** As `lettersOf` gives them. */
   names: Set<string>;
   marks: Set<string>;
@@ -80,8 +80,8 @@ function tally(keys: string[]): Map<string, number> {
   return counts;
 }
 
-export function learnLayout(lines: string[], said: string[]): Layout {
-  const [inChat, unclaimed, inScreenplay] = [tally(said), tally(said), tally(lines.map(keyOf))];
+export function learnLayout(lines: string[], said: string[]): ScreenplayLayout {
+  const [inChat, unclaimed, inScreenplay] = [tally(said), tally(said), tally(lines.map(matchKeyOf))];
   // A name can also appear as a message, but it then starts more lines than there are such messages.
   const isSaid = (key: string) => (inChat.get(key) ?? 0) >= (inScreenplay.get(key) ?? 0);
   // Each message confirms only one line, so that a later remark that quotes it does not count as dialogue.
@@ -99,7 +99,7 @@ export function learnLayout(lines: string[], said: string[]): Layout {
       splitsOf(line).find(({ mark, body }) => (mark === ' ') === bySpace && wordsIn(body) && claim(body));
     const split: Split | undefined = beside(false) ?? (above && claim(unbulleted(line)) ? above : beside(true));
     if (split) vote(split === above ? null : split.mark, split);
-    above = split || isSaid(keyOf(line)) ? undefined : headerOf(line);
+    above = split || isSaid(matchKeyOf(line)) ? undefined : headerOf(line);
   }
   const headers = votes.get(null) ?? [];
   const shapes = tally(headers.map(({ shape }) => shape));
@@ -138,7 +138,7 @@ export function withoutTables(lines: string[], said: string[]): string[] {
   if (width < 3 && !lines.some((line) => line.startsWith('|'))) return lines;
   const sample = spoken.filter((cells) => cells.length === width);
   const columns = Array.from({ length: Math.min(width, 12) }, (_, at) => sample.map((cells) => cells[at] ?? ''));
-  const words = best(columns.map((cells) => new Set(cells.filter(holdsLine).map(keyOf)).size));
+  const words = best(columns.map((cells) => new Set(cells.filter(holdsLine).map(matchKeyOf)).size));
   const isName = (cell: string) => /\p{L}/u.test(cell) && cell.length <= MAX_NAME && !isStamp(cell);
   // The column of names has no empty cell, and more distinct values than a column of kinds or sides.
   const names = columns.map((cells, at) =>

@@ -7,7 +7,7 @@ import { anchorsOf } from './anchors.ts';
 import { type Bubble, quoteOf } from './bubbles.ts';
 import type { Cue } from './cues.ts';
 import { castFrom } from './speakers.ts';
-import { keyOf, lettersOf, withoutAsides } from './words.ts';
+import { lettersOf, matchKeyOf, withoutAsides } from './words.ts';
 
 export interface Pair {
   cues: Cue[];
@@ -105,7 +105,7 @@ function isTakenInto(cue: Cue, { cues, bubbles, isReworded }: Pair): boolean {
       likeness(words.join(' ') + cue.words, texts.join(' ')) > likeness(words.join(' '), texts.join(' ')) &&
       likeness(cue.words, texts.join(' ')) > 0
     );
-  return signsIn(texts, keyOf(cue.words)) > signsIn(words, keyOf(cue.words));
+  return signsIn(texts, matchKeyOf(cue.words)) > signsIn(words, matchKeyOf(cue.words));
 }
 
 /** A message that was split off its neighbour's line. */

@@ -3,7 +3,7 @@ import { asDisplay } from '../../../../util/json.ts';
 import { clauses, excerpt, say, type Text } from '../../../../util/text.ts';
 import { descriptionOf } from '../pictures/notes.ts';
 import type { Bubble } from './bubbles.ts';
-import type { Row } from './builds.ts';
+import type { BuildRow } from './builds.ts';
 
 const MAX_NAMED = 3;
 const SHOWN = 40;
@@ -15,13 +15,13 @@ export function writtenAs({ kind, text, message }: Bubble): string {
   return detail ? `[${kind}: ${detail}]` : `[${kind}]`;
 }
 
-export const lineOf = ({ cues }: Row): string => cues.map(({ words }) => words).join('\n');
-export const messageOf = ({ bubbles }: Row): string => bubbles.map(writtenAs).join('\n');
+export const lineOf = ({ cues }: BuildRow): string => cues.map(({ words }) => words).join('\n');
+export const messageOf = ({ bubbles }: BuildRow): string => bubbles.map(writtenAs).join('\n');
 
 export const quoted = (text: string): Text => say(`“${excerpt(text, SHOWN)}”`, `「${excerpt(text, SHOWN)}」`);
 
 /** The first few, and how many more there are. */
-export function listed(all: Text[]): Text {
+export function shortList(all: Text[]): Text {
   const rest = all.length - MAX_NAMED;
   const parts = rest > 0 ? [...all.slice(0, MAX_NAMED), say(`and ${rest} more`, `另有 ${rest} 則`)] : all;
   return clauses(parts);

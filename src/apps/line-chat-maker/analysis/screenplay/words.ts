@@ -1,6 +1,6 @@
 // The words of a line, apart from the numbers, times and asides that stand around them.
 import { unique } from '../../../../util/json.ts';
-import { bare } from '../pictures/notes.ts';
+import { lettersAndDigits } from '../pictures/notes.ts';
 
 export const TIME = String.raw`(?:(?:[上下中]午|凌晨|清晨|[早晚]上|傍晚|[深半]夜|[ap]m)\s?)?\d{1,2}[:：]\d{2}(?:[:：]\d{2})?(?:\s?[ap]\.?m\b\.?)?`;
 const READ = String.raw`(?:已讀(?:不回|\s?\d+)?|未讀)`;
@@ -25,10 +25,10 @@ const MAX_STAMPS = 4;
 
 export const hasTime = (text: string): boolean => HAS_TIME.test(text);
 
-export const lettersOf = (text: string): string => bare(text.normalize('NFKC')).toLowerCase();
+export const lettersOf = (text: string): string => lettersAndDigits(text.normalize('NFKC')).toLowerCase();
 
 /** Equal for texts that differ only in spacing and punctuation. One with no letters, such as `？？`, keeps its signs. */
-export const keyOf = (text: string): string =>
+export const matchKeyOf = (text: string): string =>
   lettersOf(text) ||
   text
     .normalize('NFKC')
@@ -60,5 +60,5 @@ export function readingsOf(body: string): string[] {
   const words = wordsIn(body);
   const ends = [words, ...peeled(body), ...[LAST_ASIDE, DASHED_REMARK].map((end) => wordsIn(words.replace(end, '')))];
   const all = [wordsIn(withoutAsides(words)), ...ends, ...ends.map((text) => text.replace(FIRST_ASIDE, ''))];
-  return unique(unique(all).map(keyOf)).filter(Boolean);
+  return unique(unique(all).map(matchKeyOf)).filter(Boolean);
 }

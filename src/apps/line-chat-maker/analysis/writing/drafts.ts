@@ -1,7 +1,7 @@
 import { type PassRule, readPassRule, readVerdict, type Verdict } from '../../../../analysis/verdicts/read-verdict.ts';
 import type { Call } from '../../../../model/call.ts';
 import { answered, readable } from '../../../../providers/calls.ts';
-import { textHeard } from '../reply-as-read.ts';
+import { textAsRead } from '../reply-as-read.ts';
 import { crewRoleOf } from '../roles.ts';
 
 export interface Review {
@@ -29,7 +29,7 @@ export interface Writing {
 const ROUNDS = 3;
 
 export function readReview(call: Call): Review {
-  const verdict = readVerdict(textHeard(call));
+  const verdict = readVerdict(textAsRead(call));
   const appWentOn = !['pending', 'interrupted'].includes(call.exchange.state);
   const replyIsLost = answered(call) && !readable(call);
   return { call, rule: readPassRule(call.request.system), verdict, unheard: !verdict && appWentOn && !replyIsLost };
@@ -60,7 +60,7 @@ export function readWritings(calls: Call[], reviews: Review[]): Writing[] {
     const group = groups.at(-1);
     const latest = group?.at(-1);
     if (crewRoleOf(call) === 'writer') {
-      const draft = { call, text: textHeard(call), review: null };
+      const draft = { call, text: textAsRead(call), review: null };
       if (group && isRewrite(call)) group.push(draft);
       else groups.push([draft]);
     } else if (latest) latest.review ??= reviewOf.get(call) ?? null;

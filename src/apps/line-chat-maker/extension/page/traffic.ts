@@ -1,4 +1,4 @@
-import type { SeenRequest, TappedCall } from '../../../../capture/browser/call.ts';
+import type { ObservedCall, SeenRequest } from '../../../../capture/browser/call.ts';
 import type { CallTaker, PageLink } from '../../../../extension/protocol/hooks.ts';
 import { appEndpointOf } from '../../constants.ts';
 import type { Actions } from './actions.ts';
@@ -18,7 +18,7 @@ export class Traffic {
   /** A self-hosted job's picture can be at any address. Only the last poll's reply tells which. */
   #pictures: string[] | Promise<string[]> = [];
   /** The allowance check on load, which must not start a run by itself. */
-  #earlyAllowance: TappedCall | null = null;
+  #earlyAllowance: ObservedCall | null = null;
 
   constructor(link: PageLink, actions: Actions) {
     this.#link = link;
@@ -40,14 +40,14 @@ export class Traffic {
     };
   }
 
-  #keep(call: TappedCall): void {
+  #keep(call: ObservedCall): void {
     const action = this.#actions.forCall();
     if (this.#earlyAllowance) this.#link.report(this.#earlyAllowance, action);
     this.#earlyAllowance = null;
     this.#link.report(call, action);
   }
 
-  #expectPictures(poll: TappedCall): void {
+  #expectPictures(poll: ObservedCall): void {
     this.#pictures = poll.ended.then(() => {
       this.#pictures = picturesNamedIn(poll.replyText());
       return this.#pictures;

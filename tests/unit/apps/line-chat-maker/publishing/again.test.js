@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { APPS } from '../../../../../src/apps/index.ts';
 import { mainBatch } from '../../../../../src/apps/line-chat-maker/analysis/pictures/orders.ts';
 import { encodeGrid, openDiskSite } from '../../../../../src/apps/line-chat-maker/cli/disk-site.ts';
-import { keyOf, NO_EDITS, planEdits } from '../../../../../src/apps/line-chat-maker/publishing/arrange.ts';
+import { NO_EDITS, placementKey, planEdits } from '../../../../../src/apps/line-chat-maker/publishing/arrange.ts';
 import { planPublish } from '../../../../../src/apps/line-chat-maker/publishing/publish.ts';
 import { planRebuild } from '../../../../../src/apps/line-chat-maker/publishing/rebuild.ts';
 import { applyPlan, applyShownPlan } from '../../../../../src/apps/line-chat-maker/publishing/site.ts';
@@ -127,7 +127,7 @@ test.each([' ', '\u3000\t', '\u200b', '\u3164'])(
     const folder = scratch(SITE_FILES);
     await expect(publish(folder, ours(), { label })).rejects.toThrow('cannot be blank');
     const site = await openDiskSite(folder);
-    const listings = { [keyOf(site, site.data.runs[0])]: { label } };
+    const listings = { [placementKey(site, site.data.runs[0])]: { label } };
     await expect(planEdits(site, { ...NO_EDITS, listings })).rejects.toThrow('cannot be blank');
     expect(filesIn(folder)).toEqual(filesIn(scratch(SITE_FILES)));
   },
@@ -136,7 +136,7 @@ test.each([' ', '\u3000\t', '\u200b', '\u3164'])(
 test('edits apply to the site as it has since become, and keep what another writer did', async () => {
   const folder = scratch(SITE_FILES);
   const site = await openDiskSite(folder);
-  const [first, second] = site.data.runs.map((entry) => keyOf(site, entry));
+  const [first, second] = site.data.runs.map((entry) => placementKey(site, entry));
   const plan = await planEdits(site, {
     ...NO_EDITS,
     order: [second, first],

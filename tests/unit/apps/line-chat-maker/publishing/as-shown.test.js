@@ -2,9 +2,9 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import {
-  carryOut,
   diskFolder,
   encodeGrid,
+  executePlan,
   openDiskSite,
 } from '../../../../../src/apps/line-chat-maker/cli/disk-site.ts';
 import { planPublish } from '../../../../../src/apps/line-chat-maker/publishing/publish.ts';
@@ -76,7 +76,7 @@ test('the command line prints an earlier chat before it writes', async () => {
   const before = filesIn(folder);
   const whenShown = [];
   const tell = (line) => line.includes('a private line') && whenShown.push(filesIn(folder));
-  await carryOut(await planOf(build(chatOf('a private\nline'), 'new'), folder), { tell });
+  await executePlan(await planOf(build(chatOf('a private\nline'), 'new'), folder), { tell });
   expect(whenShown).toEqual([before]);
 });
 

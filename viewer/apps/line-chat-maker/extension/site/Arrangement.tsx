@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import {
   type Edits,
-  keyOf,
   type Placement,
+  placementKey,
   placementsOf,
 } from '../../../../../src/apps/line-chat-maker/publishing/arrange.ts';
 import { nameOfEntry, type Site } from '../../../../../src/apps/line-chat-maker/publishing/site.ts';
@@ -24,7 +24,7 @@ interface Props {
 
 export function Arrangement({ site, edits, onEdits, onReview }: Props) {
   const placements = placementsOf(site, edits);
-  const keys = placements.map(({ entry }) => keyOf(site, entry));
+  const keys = placements.map(({ entry }) => placementKey(site, entry));
   const edit = (key: string, change: Partial<Listing>) =>
     onEdits({ ...edits, listings: { ...edits.listings, [key]: { ...edits.listings[key], ...change } } });
   // A row that moves in the page loses the focus.
@@ -41,7 +41,7 @@ export function Arrangement({ site, edits, onEdits, onReview }: Props) {
     <Card title={t('Published runs', '已發布的跑程')}>
       <ol class="plain call-list">
         {placements.map(({ entry, label, why }, position) => {
-          const [name, key] = [nameOfEntry(entry), keyOf(site, entry)];
+          const [name, key] = [nameOfEntry(entry), placementKey(site, entry)];
           const button = (text: string, enabled: boolean, onClick: () => void) => (
             <button
               type="button"

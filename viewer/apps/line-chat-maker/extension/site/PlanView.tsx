@@ -1,14 +1,15 @@
 import { planSummary } from '../../../../../src/apps/line-chat-maker/publishing/plan-summary.ts';
-import type { Plan } from '../../../../../src/apps/line-chat-maker/publishing/site.ts';
+import type { PublishPlan } from '../../../../../src/apps/line-chat-maker/publishing/site.ts';
 import { ErrorMessage, Loading, Tag } from '../../../../shared/components.tsx';
 import { Excerpts } from '../../../../shared/Excerpts.tsx';
 import { size } from '../../../../shared/format.ts';
 import { t, tr } from '../../../../shared/language.ts';
 import type { Loaded } from '../../../../shared/use-async.ts';
 
-export const isReady = ({ value, loading }: Loaded<Plan | null>): boolean => !loading && Boolean(value?.changes.length);
+export const isReady = ({ value, loading }: Loaded<PublishPlan | null>): boolean =>
+  !loading && Boolean(value?.changes.length);
 
-export function PlanView({ plan: { value: plan, error, loading } }: { plan: Loaded<Plan | null> }) {
+export function PlanView({ plan: { value: plan, error, loading } }: { plan: Loaded<PublishPlan | null> }) {
   if (!plan) return loading ? <Loading /> : <ErrorMessage error={error} />;
   const kinds = { add: t('Add', '新增'), replace: t('Replace', '取代'), remove: t('Remove', '移除') };
   return (

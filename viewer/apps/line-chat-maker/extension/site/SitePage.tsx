@@ -5,7 +5,7 @@ import {
   applyShownPlan,
   nameOfEntry,
   openSite,
-  type Plan,
+  type PublishPlan,
   pathsOf,
   type Site,
 } from '../../../../../src/apps/line-chat-maker/publishing/site.ts';
@@ -24,7 +24,7 @@ import { canPickFolder, encodeGrid } from './folders.ts';
 import { isReady, PlanView } from './PlanView.tsx';
 import { SiteChoice, useSite } from './SiteChoice.tsx';
 
-type MakePlan = (site: Site) => Promise<Plan>;
+type MakePlan = (site: Site) => Promise<PublishPlan>;
 
 function Recordings({ site, onRebuild }: { site: Site; onRebuild(): void }) {
   const { value: names = [] } = useAsync(() => recordedNames(site), [site]);
@@ -78,7 +78,7 @@ function Recordings({ site, onRebuild }: { site: Site; onRebuild(): void }) {
 interface ReviewProps {
   site: Site;
   make: MakePlan;
-  onApply(plan: Plan): void;
+  onApply(plan: PublishPlan): void;
   onClose(): void;
 }
 
@@ -108,7 +108,7 @@ export function SitePage() {
     addEventListener('focus', reload);
     return () => removeEventListener('focus', reload);
   }, []);
-  const apply = (plan: Plan) =>
+  const apply = (plan: PublishPlan) =>
     saving(async () => {
       await applyShownPlan(plan).finally(reload);
       pending?.onWritten?.();

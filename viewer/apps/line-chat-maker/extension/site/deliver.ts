@@ -1,11 +1,11 @@
-import { applyShownPlan, type Plan } from '../../../../../src/apps/line-chat-maker/publishing/site.ts';
+import { applyShownPlan, type PublishPlan } from '../../../../../src/apps/line-chat-maker/publishing/site.ts';
 import type { Bytes } from '../../../../../src/util/bytes.ts';
 import { download } from '../../../../shared/files.ts';
 import { t } from '../../../../shared/language.ts';
 import { showToast, withProgress } from '../../../../shared/toasts.tsx';
 
 /** Writes the plan into the picked folder, or saves its files as a zip to unpack over the repo. */
-export const publishPlan = (plan: Plan, asZip: boolean, name: string, onWritten?: () => void): Promise<void> =>
+export const publishPlan = (plan: PublishPlan, asZip: boolean, name: string, onWritten?: () => void): Promise<void> =>
   withProgress(t('Publishing…', '發布中…'), async () => {
     if (!asZip) {
       await applyShownPlan(plan);
