@@ -22,8 +22,12 @@ function isVerdict(call: Call): boolean {
   return VERDICT_LINE.test(answer.split('\n', 1)[0] ?? '') || (lastLine.length < 24 && VERDICT_LINE.test(lastLine));
 }
 
-/** An agent can give its final answer through a tool call. */
-const textOf = ({ reply }: Call): string => reply.toolCalls.map(answerOf).find(Boolean) ?? reply.text;
+/** An agent can give its final answer through a tool call, or after its thoughts. */
+function textOf(call: Call): string {
+  const { text, toolCalls } = call.reply;
+  const hasThoughts = /^\W*Thought:/.test(text) || (text.includes('Final Answer:') && agentOfCall(call) !== null);
+  return hasThoughts ? answerIn(call) : (toolCalls.map(answerOf).find(Boolean) ?? text);
+}
 
 const saysAnything = (call: Call): boolean =>
   !call.reply.error && (textOf(call).trim() !== '' || call.reply.attachments.length > 0);

@@ -13,9 +13,14 @@ export function firstWordsOf(recording: Recording): string {
   if (hasOwnTopic(recording)) return '';
   const { outputText, exchanges } = recording;
   let words = excerpt(outputText, FIRST_WORDS_LENGTH);
+  if (words) return words;
   for (const [index, exchange] of exchanges.entries()) {
     // With no status the reply, which can be large, is not read.
-    words ||= excerpt(userText(readCall({ ...exchange, status: null }, index)), FIRST_WORDS_LENGTH);
+    const call = readCall({ ...exchange, status: null }, index);
+    const asked = excerpt(userText(call), FIRST_WORDS_LENGTH);
+    // Documents are embedded first and the query last, and the prompt after them opens with what was retrieved.
+    if (call.endpoint === 'embeddings') words = asked || words;
+    else if (words || asked) return words || asked;
   }
   return words;
 }

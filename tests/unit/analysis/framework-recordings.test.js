@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { nestedAgentsOf, retrievalsOf } from '../../../src/analysis/handoffs/index.ts';
+import { firstWordsOf } from '../../../src/analysis/overview/titles.ts';
 import { inspect } from '../../../src/index.ts';
 import { roleOfCall } from '../../../src/model/run.ts';
 import { SHARED } from '../../support/files.js';
@@ -33,6 +34,13 @@ test.each(Object.entries(truthIn(RECORDINGS)))('%s is read as it was scripted', 
 test.each(['langgraph-py-nodes.jsonl', 'ai-sdk-chain.jsonl'])('the functions of %s name its roles', (file) => {
   const { roles } = runOfFile(path.join(RECORDINGS, file));
   expect(roles.map(({ name }) => name.en)).toEqual(Object.keys(truthIn(RECORDINGS)[file].agents));
+});
+
+test('a run with a retrieval is titled by its query, not by a document', () => {
+  const file = 'llamaindex-retrieval.jsonl';
+  expect(firstWordsOf(runOfFile(path.join(RECORDINGS, file)).recording)).toBe(
+    truthIn(RECORDINGS)[file].retrieval.query,
+  );
 });
 
 // The hand-offs of these public runs are model-labelled. The manual gives the rates that this prints.

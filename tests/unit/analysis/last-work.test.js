@@ -31,3 +31,8 @@ test.each([
   const work = lastWorkOf(readRun(recordingOf(calls)));
   expect(work && [work.call.reply.text, work.isLast]).toEqual(expected);
 });
+
+test.each([
+  ['Thought: I know it now.\nFinal Answer: The tide', 'The tide'],
+  ['What rises twice a day?\nAnswer: The tide', 'What rises twice a day?\nAnswer: The tide'],
+])('what %j made is %j', (reply, text) => expect(lastWorkOf(readRun(recordingOf([author(reply)]))).text).toBe(text));

@@ -133,7 +133,8 @@ test('real requests go back whole to their own address, and take each change', n
   let seen = 0;
   for (const name of readdirSync(TRAFFIC).filter((file) => file.endsWith('.har'))) {
     const { recording } = await readRunFile(readFileSync(path.join(TRAFFIC, name)), name);
-    for (const call of recording.exchanges.map(readCall).filter((one) => !whyNotSendable(one))) {
+    const calls = recording.exchanges.map((exchange, index) => readCall(exchange, index));
+    for (const call of calls.filter((one) => !whyNotSendable(one))) {
       const request = requestOf(call);
       const parts = partsOf(request);
       expect.soft(JSON.stringify(withParts(request, parts)), name).toBe(JSON.stringify(request));
