@@ -1,15 +1,16 @@
+import { findingsOf } from '../../src/analysis/findings/index.ts';
 import { ErrorBoundary } from '../shared/components.tsx';
 import { lazyComponent } from '../shared/lazy-component.tsx';
 import { CostNotes } from './Cost.tsx';
 import { useRun } from './context.ts';
 import { Findings } from './Findings.tsx';
 import { FoundText } from './FoundText.tsx';
-import { HandoffMap } from './map/HandoffMap.tsx';
+import { HandoffMap, isNarrow } from './map/HandoffMap.tsx';
 import { Notes } from './notes/Notes.tsx';
 import { RunFigures } from './RunFigures.tsx';
 import { Timeline } from './Timeline.tsx';
 
-/** A map of more roles is tall enough to push the findings off the first screen. */
+/** A map of more roles is tall enough to push the findings off the first screen. On a phone, any map is. */
 const MAX_ROLES_ABOVE_FINDINGS = 5;
 
 const LastWork = lazyComponent(() => import('./LastWork.tsx'), 'LastWork');
@@ -18,7 +19,7 @@ const LastWork = lazyComponent(() => import('./LastWork.tsx'), 'LastWork');
 export function Overview() {
   const { run, views } = useRun();
   const { Result = LastWork } = views;
-  const findingsFirst = run.roles.length > MAX_ROLES_ABOVE_FINDINGS;
+  const findingsFirst = run.roles.length > MAX_ROLES_ABOVE_FINDINGS || (isNarrow.value && findingsOf(run).length > 0);
   const findings = (
     <ErrorBoundary>
       <Findings />

@@ -10,8 +10,10 @@ import { RoleList } from './RoleList.tsx';
 const MAX_DRAWN_ARROWS = 80;
 
 const narrow = matchMedia('(width < 700px)');
+export const isNarrow = signal(narrow.matches);
 const isListed = signal(narrow.matches);
 narrow.addEventListener('change', ({ matches }) => {
+  isNarrow.value = matches;
   isListed.value = matches;
 });
 

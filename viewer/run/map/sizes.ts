@@ -18,11 +18,23 @@ export const isCompact = ({ nodes }: RoleGraph): boolean => nodes.length > MAX_D
 /** A Chinese character is as wide as two letters. */
 const widthOf = (name: string) => name.replace(/\P{ASCII}/gu, '..').length;
 
+/** A line breaks between words, and within one only where that fills a line. */
+function linesOf(name: string): number {
+  const { characters } = NAME_LINE;
+  let [lines, used] = [1, -1];
+  for (const width of name.split(' ').map(widthOf)) {
+    if (used >= 0 && used + 1 + width > characters) [lines, used] = [lines + 1, -1];
+    for (used += 1 + width; used > characters; used -= characters) lines++;
+  }
+  return lines;
+}
+
 export function boxHeight(node: RoleNode, compact: boolean): number {
   const { role, nestedRuns, failedTools, retrievals, decidingCall } = node;
-  const longest = Math.max(widthOf(role.name.en), widthOf(role.name.zh));
-  const nameLines = Math.min(NAME_LINE.max, Math.ceil(longest / NAME_LINE.characters));
-  const notes = [nestedRuns[0], failedTools[0], retrievals[0], decidingCall].filter(Boolean).length;
+  const nameLines = Math.min(NAME_LINE.max, Math.max(linesOf(role.name.en), linesOf(role.name.zh)));
+  // A note that names a role or a tool has two lines.
+  const named = [nestedRuns[0], failedTools[0]].filter(Boolean).length;
+  const notes = 2 * named + [retrievals[0], decidingCall].filter(Boolean).length;
   return PADDING + nameLines * NAME_LINE.height + (notes + (compact ? 1 : 3)) * LINE_HEIGHT;
 }
 
