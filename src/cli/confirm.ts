@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 
-/** Asks at a terminal. A script cannot be asked, and goes on. */
+/** Asks for confirmation on a terminal. Without a terminal, the answer is yes. */
 export async function confirm(question: string): Promise<boolean> {
   if (!process.stdin.isTTY) return true;
   const terminal = createInterface({ input: process.stdin, output: process.stderr });

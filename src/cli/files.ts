@@ -21,7 +21,7 @@ import { naming } from './file-errors.ts';
 import { warn, warnOfError } from './output.ts';
 import { Sidecar } from './sidecar.ts';
 
-/** The files in a folder that are taken for runs. */
+/** Matches the names of the files in a folder that are read as runs. */
 export const RUN_FILE_NAME = /^[^.].*\.(jsonl?|har)$/i;
 
 export const readInput = <Result>(file: string, read: (content: Bytes) => Result | Promise<Result>): Promise<Result> =>
@@ -39,7 +39,7 @@ export const writeOutput = (file: string, content: Body): Promise<void> =>
     );
   });
 
-/** A regular file in the folder of `file`, or below it. A link that leads out of the folder is not followed. */
+/** Reads a regular file in or below the folder of `file`. A link that leads out of the folder is not followed. */
 export async function readBeside(file: string, name: string): Promise<Bytes | null> {
   const folder = await realpath(path.dirname(file));
   const target = await realpath(path.join(folder, name)).catch(() => null);
@@ -47,7 +47,7 @@ export async function readBeside(file: string, name: string): Promise<Bytes | nu
   return readInput(target, (content) => content);
 }
 
-/** With the name, the notes and the role names that were saved for it in the served viewer. */
+/** Loads a recording, with the name, notes and role names that the served viewer saved for it. */
 export const loadRecording = (file: string): Promise<Recording> =>
   readInput(file, async (content) => {
     const { recording, notes } = await readLargeRunFile(content, path.basename(file), (name) => readBeside(file, name));
@@ -66,7 +66,7 @@ export async function loadRun(file: string, checks?: Checks, prices?: Prices): P
 
 export const loadChecks = (file: string): Promise<Checks> => readInput(file, readChecksFile);
 
-/** The list, under the user's own prices where `--prices` names a file. */
+/** Loads the price list. The user's own prices take precedence, if `--prices` names a file. */
 export const loadPricesFile = async (file?: string): Promise<Prices> =>
   loadPrices(file === undefined ? {} : await readInput(file, parsePrices));
 

@@ -4,7 +4,7 @@ import type { Command, Option } from 'commander';
 
 const WILDCARD = /([*?])/;
 
-/** Only `*` and `?` are wild, since "run (1).json" is how browsers name a second download. */
+/** Only `*` and `?` are wildcards, since browsers name a second download "run (1).json". */
 async function filesMatching(word: string): Promise<string[]> {
   if (!WILDCARD.test(word) || existsSync(word)) return [word];
   const { escapePath, globSync } = await import('tinyglobby');
@@ -16,7 +16,7 @@ async function filesMatching(word: string): Promise<string[]> {
     expandDirectories: false,
     caseSensitiveMatch: process.platform !== 'win32',
   });
-  // A file's name must not pass for a flag.
+  // A file name that starts with a dash must not be read as a flag.
   const files = matches.sort().map((match) => (folder + match).replace(/^-/, './-'));
   return files.length > 0 ? files : [word];
 }
@@ -26,7 +26,7 @@ const readsFile = ({ flags, long }: Option) => /<(files?|picture)\b/.test(flags)
 /** Expands patterns among the files that a command reads, as Windows shells leave that to the program. */
 export async function expandPatterns(program: Command, words: string[]): Promise<string[]> {
   const command = program.commands.find((known) => known.name() === words[0]);
-  // A text to search for is no pattern.
+  // The text that `search` looks for must not be expanded.
   if (!command || command.registeredArguments.some((argument) => argument.name() === 'text')) return words;
   // What follows `--` is another program's command line.
   const runsCommand = command.registeredArguments.some((argument) => argument.name() === 'command');

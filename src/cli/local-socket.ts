@@ -19,7 +19,7 @@ export async function listenOn(address: string, onConnection: (socket: Socket) =
   return server;
 }
 
-/** Null where nothing listens at the address. */
+/** Resolves to null if nothing listens at the address. */
 export function connectIfListening(address: string): Promise<Socket | null> {
   const socket = connect(address);
   return once(socket, 'connect').then(
@@ -35,7 +35,9 @@ export async function newPrivateAddress(): Promise<string> {
   return path.join(await mkdtemp(path.resolve(parent, 'crew-recorder-')), 'socket');
 }
 
-/** Whether `newPrivateAddress` could have made it. An address that is read from a file must pass before it is used. */
+/**
+ * Whether `newPrivateAddress` could have made this address. Check any address that comes from a file before using it.
+ */
 export const isPrivateAddress = (address: string): boolean =>
   (isWindows ? /^\\\\\.\\pipe\\crew-recorder-[\w-]+$/ : /\/crew-recorder-\w{6}\/socket$/).test(address);
 

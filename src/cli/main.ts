@@ -24,7 +24,7 @@ const COMMANDS: Record<string, () => Promise<Command | Command[]>> = {
   bench: async () => (await import('./commands/bench.ts')).benchCommand,
 };
 
-/** Loading them all takes longer than many a recorded program runs, so one that is named is loaded alone. */
+/** Only the command that was named is loaded, because loading them all would slow down every `record`. */
 async function commandsFor(name = ''): Promise<Command[]> {
   const named = Object.entries(COMMANDS).filter(([known]) => known === name);
   const loaders = named.length > 0 ? named : Object.entries(COMMANDS);

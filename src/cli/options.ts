@@ -7,11 +7,11 @@ export type Protocol = (typeof PROTOCOLS)[number];
 export const protocolOption = (description: string): Option =>
   new Option('--protocol <protocol>', description).choices(PROTOCOLS);
 
-/** The setting for traces comes before the general one. */
+/** Reads an OTLP variable. The one for traces takes precedence over the general one. */
 export const otlpSetting = (name: string): string | undefined =>
   process.env[`OTEL_EXPORTER_OTLP_TRACES_${name}`] || process.env[`OTEL_EXPORTER_OTLP_${name}`];
 
-/** For an option that can be given again and again. */
+/** Collects the values of an option that can be repeated. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function httpUrl(value: string): string {

@@ -20,7 +20,7 @@ type ExportedSpan = Parameters<JsonExporter['export']>[0][number];
 
 /** Under the 4 MB that many receivers allow, with room for text that takes three bytes a character. */
 const REQUEST_CHARACTERS = MEGABYTE;
-/** The library's 10 s includes every wait between retries. */
+/** The library's default of 10 s is too short, because it includes the waits between retries. */
 const DEFAULT_TIMEOUT_MS = 30_000;
 
 const hrTime = (ms: number): HrTime => [Math.floor(ms / 1000), Math.floor((ms % 1000) * 1e6)];
@@ -96,7 +96,7 @@ function describeFailure(error: Error | undefined): string {
   return `The receiver could not be reached, or stayed busy through every retry (${error?.message || code}).`;
 }
 
-/** With no `url`, the OTEL_EXPORTER_OTLP_* settings give it. */
+/** Without `url`, the address comes from the OTEL_EXPORTER_OTLP_* variables. */
 export async function sendTrace(run: Run, protocol: Protocol, url: string | undefined): Promise<OtlpTrace> {
   const rejections = watchRejections();
   const exporter = new (protocol === 'http/json' ? JsonExporter : ProtobufExporter)({

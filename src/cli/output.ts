@@ -2,7 +2,7 @@ import { explain } from '../util/text.ts';
 
 /** A recording's text must not reach the terminal as control sequences. */
 const UNPRINTABLE = /(?![\n\t])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
-/** Where CI runners take a command: `::` after any indent, and `##[` or `##vso[` anywhere. */
+/** The markers that CI runners read as commands: `::` after any indent, and `##[` or `##vso[` anywhere. */
 const CI_COMMAND = /^\s*:(?=:)|##(?=(?:vso)?\[)/g;
 
 /** Recorded text can be anywhere in a line, so no line may hold a line break. */
@@ -15,7 +15,7 @@ export const print = (...lines: string[]): void => console.log(lines.map(oneLine
 
 export const warn = (...lines: string[]): void => console.error(lines.map(oneLine).join('\n'));
 
-/** An error whose message has several lines of our own. That of any other error is printed as one line. */
+/** An error whose line breaks are ours and are kept. Any other error is printed on one line. */
 export class MultilineError extends Error {
   readonly lines: string[];
 

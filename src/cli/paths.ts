@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-// This file is two levels down in src/, and its chunk three in dist/node/.
+// This file is two folders deep in src/, while its built chunk is three deep in dist/node/.
 const here = path.dirname(fileURLToPath(import.meta.url));
 const PACKAGE_ROOT = path.resolve(here, path.basename(path.dirname(here)) === 'src' ? '../..' : '../../..');
 
@@ -11,7 +11,7 @@ export const built = (...parts: string[]): string => path.join(PACKAGE_ROOT, 'di
 
 export const VERSION: string = JSON.parse(readFileSync(path.join(PACKAGE_ROOT, 'package.json'), 'utf8')).version;
 
-/** Holds the lasting browser profile, and so the recordings made in it. */
+/** The folder of the persistent browser profile, which holds the recordings made in that browser. */
 export const homeFolder = (): string =>
   path.resolve(process.env.CREW_RECORDER_HOME || path.join(homedir(), '.crew-recorder'));
 

@@ -13,7 +13,7 @@ import { explainFileError } from './file-errors.ts';
 export interface SidecarFile<Value> {
   name: string;
   parse(content: Bytes): Value;
-  /** The value of a file that is not there. */
+  /** The value to use when the file does not exist. */
   empty: Value;
 }
 
@@ -78,7 +78,7 @@ export class Sidecar {
     }
   }
 
-  /** Null deletes the file. One that cannot be read is not overwritten, and nothing unreadable is written. */
+  /** A null value deletes the file. An unreadable file is never overwritten, and an invalid value is never written. */
   update<Value>(kind: SidecarFile<Value>, change: (value: Value) => object | null): void {
     const file = this.#pathOf(kind.name);
     const before = this.read(kind);

@@ -3,17 +3,17 @@ import type { JsonObject } from '../util/json.ts';
 import type { Note } from './notes.ts';
 
 export const CALL_STATES = ['pending', 'done', 'failed', 'stopped', 'interrupted'] as const;
-/** `done` means that a whole reply arrived, whatever its status; `failed` that the network gave out. */
+/** `done` means that a whole reply arrived, whatever its status. `failed` means a network error. */
 export type CallState = (typeof CALL_STATES)[number];
 
 export const GAPS = ['limit', 'stream', 'opaque', 'exporter', 'undecodable', 'destroyed', 'decoded'] as const;
-/** Why a body is not whole. */
+/** The reasons why a body may be incomplete. */
 export type Gap = (typeof GAPS)[number];
 
-/** An open name: each profile has kinds of its own. */
+/** Any string, since each app defines its own kinds. */
 export type ActionKind = string;
 
-/** The one kind that needs no profile: calls that no action of an app accounts for. */
+/** The kind of action for calls that belong to no action of an app. */
 export const PLAIN_CALLS = 'calls';
 
 export type HeaderMap = Record<string, string>;
@@ -39,7 +39,7 @@ export interface Exchange {
   /** Start, in milliseconds since 1970. */
   at: number | null;
   ms: number;
-  /** A long one is held as pieces that the calls share. `wholeBody` and `textOf` give it as it was sent. */
+  /** A long request is held as pieces that the calls share. `wholeBody` and `textOf` return it as it was sent. */
   req: RequestBody | null;
   res: Body | null;
   reqHeaders: HeaderMap;
@@ -61,7 +61,7 @@ export interface Snapshot {
   pageHtml: string | null;
 }
 
-/** One thing the user asked for. The snapshot is set only where a later action replaced the result. */
+/** One thing that the user asked for. Its snapshot is set only if a later action replaced its result. */
 export interface Action extends Snapshot {
   kind: ActionKind;
   at: number | null;
@@ -81,20 +81,24 @@ export interface Listing {
 /** One state that the page showed. */
 export interface ChatResult {
   key: string;
-  /** Index into the recording's `actions`: the one that made this state, or whose state was edited into it. */
+  /** The index in `actions` of the action that made this state, or whose result the user edited. */
   action: number | null;
   at: number;
   byHand: boolean;
-  /** Null for an action's last result, which the action or the recording holds. `chatResultsOf` fills it in. */
+  /** Null for an action's last result, which is kept on the action or the recording. `chatResultsOf` fills it in. */
   pageState: JsonObject | null;
 }
 
-/** The store's keys for a run's parts, so that a file can be united with what is stored, and every state that the page showed. */
+/**
+ * The database keys of a run's parts, which let an import merge with stored data, and every state that the page showed.
+ */
 export interface Ledger {
-  /** The run's id. A copy under another id is another run, and its ledger does not count. */
+  /** The run's id. The ledger is ignored in a copy that has another id, since that is another run. */
   of: string;
   changedAt: number;
-  /** `follows` is the key of the action that this one went on from, and `draft` the app's id of the draft that it was made in. */
+  /**
+   * `follows` is the key of the action that this one continued. `draft` is the app's id of the draft that it worked on.
+   */
   actions: { key: string; follows: string | null; draft?: string | undefined }[];
   calls: string[];
   logs: string[];
@@ -124,11 +128,11 @@ export interface Recording extends Snapshot {
   id: string;
   name: string;
   topic: string;
-  /** The last action's, or the only one where the recording has no actions. */
+  /** The output text of the last action, or of the whole run if it has no actions. */
   outputText: string;
   /** Address of the recorded page, without its query. */
   page: string | null;
-  /** The id of the app that was recognised at capture. Where it is null, the content must tell. */
+  /** The id of the app that was recognised at capture. If it is null, the app is recognised from the calls. */
   appId: string | null;
   exchanges: Exchange[];
   actions: Action[];
@@ -146,7 +150,7 @@ export interface Recording extends Snapshot {
   blame?: Blame | undefined;
   /** The names, never the values, of the variables that held a key in a recorded command. */
   keyVariables?: string[] | undefined;
-  /** Absent where none was ever written. `writtenNotes` leaves out the deleted ones. */
+  /** Absent if no note was ever written. It includes deleted notes, which `writtenNotes` leaves out. */
   notes?: Note[] | undefined;
   /** Set on a run that comes from the store. It is never published. */
   ledger: Ledger | null;

@@ -10,7 +10,7 @@ import { newAction, type Recording } from './recording.ts';
 import type { Severity } from './severity.ts';
 
 export interface Role {
-  /** One of the app's, or `prompt-` and a hash of the system prompt. */
+  /** The id of one of the app's roles, or `prompt-` and a hash of the system prompt. */
   id: string;
   name: Text;
   /** Its key in a recording's `roleNames`. Unlike `id`, it is the same whatever was filled into the prompt. */
@@ -25,9 +25,9 @@ export interface Role {
   tokens: Tokens;
 }
 
-/** A tool call that the app had to run, with what it answered. */
+/** A tool call that the app had to run, with the tool's result. */
 export interface TurnTool extends ToolCall {
-  /** Null where no later request carries one. */
+  /** Null if no later request carries a result. */
   result: string | null;
   /** Whether the app marked the result as a failure. */
   isError: boolean;
@@ -40,15 +40,18 @@ export interface Turn {
   call: Call;
   /** The index of its thread. */
   thread: number;
-  /** The turn whose reply it goes on from. At the start of a branch, that is in another thread. */
+  /** The turn whose reply this one continues. At the start of a branch, that turn is in another thread. */
   previous: Turn | null;
-  /** What the request adds, without the echo of the earlier reply: all for an opening, nothing for a plain retry. */
+  /**
+   * The messages that the request adds after the earlier reply. A first turn adds all of its messages, and a retry
+   * none.
+   */
   news: Message[];
-  /** Whether the model is given the earlier reply as it was written. */
+  /** Whether the request repeats the earlier reply unchanged. */
   isEchoed: boolean;
   /** What the app added to the earlier reply when it sent that back, such as a tool's result after "Observation:". */
   appended: string;
-  /** Whether it takes the place of the turn before it. */
+  /** Whether it replaces the previous turn, as a retry does. */
   isRetry: boolean;
   tools: TurnTool[];
 }
@@ -59,17 +62,17 @@ export interface Thread {
   turns: Turn[];
 }
 
-/** All that can be derived from a recording. None of it is stored, so old recordings gain from new code. */
+/** Everything that is derived from a recording. None of it is stored, so old recordings benefit from new code. */
 export interface Run {
   recording: Recording;
   app: App;
-  /** The user's own. Empty where none were given. */
+  /** The user's checks. They are empty if none were given. */
   checks: Checks;
   /** Absent where no price list is at hand, as on a standalone page. No money is then shown. */
   prices?: Prices;
   calls: Call[];
   roles: Role[];
-  /** In the order begun. Every call to a model that we can read is in one. */
+  /** In the order in which they began. Every readable model call is in one thread. */
   threads: Thread[];
 }
 
@@ -82,14 +85,14 @@ export interface Job {
 /** What a judge said of a draft. */
 export interface Judgement {
   call: Call;
-  /** Null where none could be read. Its total is null where the judge gives no score. */
+  /** Null if no verdict could be read. Its total is null if the judge gives no score. */
   verdict: { scores: Record<string, number>; total: number | null; pass: boolean; feedback: string } | null;
-  /** The pass line that the judge's prompt or the user's checks state. */
+  /** The condition for passing, as the judge's prompt or the user's checks state it. */
   passLine: Text | null;
   note: Text | null;
 }
 
-/** Work that was begun and not seen through. It is no finding, but a run that has some must not pass for clean. */
+/** Work that was started but not finished. It is not a finding, but the run must not be shown as clean. */
 export interface Unfinished {
   work: string;
   cause: string;
@@ -104,11 +107,14 @@ export interface Rule<Own extends Run = Run> {
   /** An error spoils the result or skips a check; a warning wastes something or bends a limit. */
   severity: Severity;
   title: Text;
-  /** Rules that say the same thing less well. A finding of theirs is left out where this rule names all its calls at fault. */
+  /**
+   * Rules that report the same fault less precisely. Their finding is dropped if this rule already covers all its
+   * calls.
+   */
   silences?: string[];
-  /** Whether a reply holds what the rule checks. An experiment leaves any other reply out of the rule's rate. */
+  /** Whether a reply gives the rule anything to check. An experiment leaves other replies out of the rule's rate. */
   appliesTo?(call: Call): boolean;
-  /** The test that a run's prompts set for the rule, in any words. A trend compares only runs with an equal one. */
+  /** Identifies what a run's prompts ask the rule to check. A trend compares only runs for which this is equal. */
   testIn?(run: Own): string;
   find(run: Own): Fault[];
 }
@@ -133,22 +139,22 @@ export interface App<Own extends Run = Run> {
   id: string;
   /** Whether a recording that names no app is this app's. */
   recognises?(recording: Recording, calls: Call[]): boolean;
-  /** Shown in this order, whether or not they were called. */
+  /** The app's roles. They are shown in this order, whether or not they were called. */
   roles?: KnownRole[];
-  /** Null leaves the call to be grouped by its prompt. */
+  /** Returning null leaves the call to be grouped by its prompt. */
   roleOf?(call: Call): string | null;
   derive?(run: Run): Own;
   rules?: Rule<Own>[];
-  /** Those of its rules that one reply can break, whatever comes after it. */
+  /** The app's rules that a single reply can break, whatever comes after it. */
   replyRules?: Rule<Own>[];
   /** Hosts of the app's own, which publishing need not hide. */
   publicHosts?: string[];
-  /** Services of the app's own that are no model's API. */
+  /** The app's own services that are not a model's API. */
   endpoints?: EndpointPattern[];
   /** The names of its kinds of action. */
   actionNames?: Record<string, Text>;
 
-  /** Whether a request that is no model call is the app's own, and so is kept from a HAR. */
+  /** Whether a request belongs to the app although it is not a model call. Importing a HAR keeps such requests. */
   ownsRequest?(method: string, url: string): boolean;
   jobsOf?(run: Own): Job[];
   judgementsOf?(run: Own): Judgement[];
@@ -161,15 +167,15 @@ export interface App<Own extends Run = Run> {
   messagesOf?(run: Own): number;
   /** What the run made, as text. Without it, that is the pipeline's last reply. */
   resultOf?(run: Own): string;
-  /** Its own keys of `inspect --json`. */
+  /** The keys that the app adds to `inspect --json`. */
   inspect?(run: Own): object;
-  /** The recording with what the app's requests tell of it, for a file that holds only traffic. */
+  /** Adds what the app's requests reveal, such as the topic, to a recording that holds only traffic. */
   completed?(run: Own): Recording;
-  /** The recording with its actions, worked out from the calls where another tool made it. */
+  /** Adds actions, worked out from the calls, to a recording that another tool made. */
   withActions?(run: Own): Recording;
 }
 
-/** A look-up by call that is built once for each list. */
+/** Makes a look-up by call, which is built once for each list. */
 function byCall<Item extends object, Value>(entriesOf: (item: Item) => [Call, Value][]) {
   const maps = new WeakMap<Item[], Map<Call, Value>>();
   return (items: Item[], call: Call): Value | undefined => {

@@ -10,7 +10,7 @@ const LINES_SHOWN = 5;
 const NO_SANDBOX = /No usable sandbox|SUID sandbox helper|Failed to move to new namespace/;
 const LOCKS = ['SingletonLock', 'lockfile'];
 
-/** What the browser says when it fails on an empty profile, or null where it runs. */
+/** Returns the browser's error output when it fails to start on an empty profile, or null if it starts. */
 async function complaintOf(browser: string, args: string[]): Promise<string | null> {
   const profile = await mkdtemp(path.join(tmpdir(), 'crew-recorder-'));
   const trial = [...args, '--headless', '--disable-background-networking', `--user-data-dir=${profile}`];
@@ -21,7 +21,7 @@ async function complaintOf(browser: string, args: string[]): Promise<string | nu
   ).finally(() => rm(profile, { recursive: true, force: true, maxRetries: 5 }));
 }
 
-/** Over the pipe every failure reads "Target closed", so this runs the browser once more to hear its reason. */
+/** Over the pipe every failure reads "Target closed", so this starts the browser again to get the real error. */
 export async function whyNotStarted(browser: string, profile: string, args: string[], error: unknown): Promise<string> {
   const complaint = await complaintOf(browser, args);
   if (complaint && NO_SANDBOX.test(complaint))

@@ -40,7 +40,7 @@ function installedBrowser(): string | undefined {
   return found.find(holdsRecordings) ?? found.find((browser) => !snapFolder(browser)) ?? found[0];
 }
 
-/** Gives the command's path, or undefined where this user cannot install Debian packages. */
+/** Returns the installed command's path, or undefined if this user cannot install Debian packages. */
 export function installDebianPackage(name: string): string | undefined {
   if (!isRoot() || !onPath('apt-get')) return undefined;
   warn(`Installing Debian's ${name} package…`);
@@ -76,7 +76,7 @@ async function downloadChrome(cacheDir: string): Promise<string> {
   }
 }
 
-/** The browser that was asked for, else an installed one, else one that this gets. */
+/** Returns the browser that the user named, or else an installed one. If there is none, it installs one. */
 export async function findBrowser(asked = process.env.CREW_RECORDER_BROWSER): Promise<string> {
   if (asked) {
     const found = existsSync(asked) ? path.resolve(asked) : onPath(asked);

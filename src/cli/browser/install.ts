@@ -3,7 +3,7 @@ import type { Browser } from 'puppeteer-core';
 import { explain } from '../../util/text.ts';
 import { warn } from '../output.ts';
 
-/** What the browser's extensions page, and the extension's own, can do. */
+/** The browser APIs that are called on the extensions page and on the extension's own pages. */
 declare const chrome: {
   runtime: { sendMessage(message: object): Promise<unknown> };
   management: { setEnabled(id: string, enabled: boolean): Promise<void> };
@@ -14,13 +14,13 @@ declare const chrome: {
   };
 };
 
-/** Runs in the extensions page, and gives the reason where it fails. */
+/** Runs in the extensions page, and returns the error message if it fails. */
 async function reloadAsDeveloper(id: string): Promise<string | undefined> {
   const { developerPrivate, management } = chrome;
   await developerPrivate.updateProfileConfiguration({ inDeveloperMode: true });
   // Without developer mode, a reload would switch the extension off.
   if (!(await developerPrivate.getProfileConfiguration()).inDeveloperMode) return 'developer mode is not allowed';
-  // The profile remembers that it was switched off, and the reload would then never end.
+  // The profile remembers that the extension was switched off, and the reload would then never finish.
   await management.setEnabled(id, true);
   // With `populateErrorForUnpacked`, the answer waits until the extension is back.
   return (await developerPrivate.reload(id, { failQuietly: true, populateErrorForUnpacked: true }))?.error;

@@ -71,6 +71,6 @@ export async function viewerTab({ browser, viewerUrl }: BrowserSession): Promise
   return page;
 }
 
-/** The tab that the browser starts with, while it is unused, else a new one. */
+/** Returns the browser's first tab if it is still unused, or else a new tab. */
 export const emptyTab = async ({ browser }: BrowserSession): Promise<Page> =>
   (await browser.pages()).find((tab) => tab.url() === 'about:blank') ?? browser.newPage();

@@ -15,7 +15,7 @@ declare const chrome: {
   };
 };
 
-/** Runs in the viewer. Asking also has each page hand over what it was about to report. */
+/** Runs in the viewer. The question also makes each page flush its pending events. */
 async function noTabHoldsEvents(): Promise<boolean> {
   const tabs = await chrome.tabs.query({});
   const backlogs = tabs.map(({ id }) => chrome.tabs.sendMessage(id, { type: 'backlog' }).catch(() => undefined));
@@ -30,7 +30,7 @@ async function waitFor<Value>(check: () => Promise<Value | undefined>, failure: 
   throw new Error(failure);
 }
 
-/** Resolves once everything that the open tabs have seen is stored, or turned down. */
+/** Resolves once every event of the open tabs has been stored or rejected. */
 export async function tabsAreStored(viewer: Page): Promise<void> {
   await waitFor(() => viewer.evaluate(noTabHoldsEvents), 'The recorded calls were not stored.');
 }

@@ -10,7 +10,9 @@ async function extensionId(extension: string): Promise<string> {
   return digits.replace(/./g, (digit) => String.fromCharCode(97 + Number.parseInt(digit, 16)));
 }
 
-/** Pins the toolbar button in a new profile, since a browser hides it, badge and all. A used profile is the user's. */
+/**
+ * Pins the toolbar button in a new profile, since the browser hides it by default. An existing profile is left alone.
+ */
 export async function pinInNewProfile(profile: string, extension: string): Promise<void> {
   const preferences = path.join(profile, 'Default', 'Preferences');
   if (existsSync(preferences)) return;

@@ -11,13 +11,13 @@ function snapName(command: string): string | undefined {
   return /^\s*exec\s+"?\/snap\/bin\/([\w-]+)/m.exec(readFileSync(command, 'latin1'))?.[1];
 }
 
-/** Our folder among those that this browser can always write to, where it is a snap. */
+/** If the browser is a snap, returns our folder inside the snap's own writable area. */
 export function snapFolder(browser: string): string | undefined {
   const name = snapName(browser);
   return name && path.join(homedir(), 'snap', name, 'common', 'crew-recorder');
 }
 
-/** Beside its own folders, a snap is let into the home folder, but not into a hidden one at its top. */
+/** A snap can read its own folders and the home folder, but not the hidden folders directly under home. */
 export function snapCanReach(folder: string): boolean {
   const fromHome = path.relative(homedir(), folder);
   return !fromHome.startsWith('.') && !path.isAbsolute(fromHome);

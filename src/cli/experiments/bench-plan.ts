@@ -1,4 +1,4 @@
-// What the flags of `bench` ask for.
+// Turns the flags of `bench` into a plan.
 import path from 'node:path';
 import {
   type Case,
@@ -71,7 +71,7 @@ async function holdsRun(file: string): Promise<boolean> {
   });
 }
 
-/** A recorded verdict is what the judge said, not what is right, so it is no expectation. */
+/** A recorded verdict may be wrong, so it is not used as the expected result. */
 async function readCasesFrom(file: string, choice: JudgeChoice): Promise<Case[]> {
   if (!(await holdsRun(file))) return readInput(file, readCases);
   const run = await loadRun(file);

@@ -12,7 +12,7 @@ const OWN_KEYS = new Map([
 export const KEY_HELP = `The key comes from CREW_RECORDER_API_KEY, and is never stored. OPENAI_API_KEY, ANTHROPIC_API_KEY and
 GEMINI_API_KEY serve too, each only for its provider's own host, and OPENAI_API_KEY also for loopback.`;
 
-/** A provider's key is not handed to anyone else's server just because it is set. */
+/** A provider's key variable is used only for that provider's own host, so that it cannot leak to another server. */
 export function keyFor(baseUrl: string): string {
   const host = hostOf(baseUrl);
   const own = isLoopback(host) ? 'OPENAI_API_KEY' : OWN_KEYS.get(host);

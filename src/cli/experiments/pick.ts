@@ -1,4 +1,4 @@
-// Finding the call or the role that a flag names. A miss lists what there is.
+// Finds the call or the role that a flag names. If there is none, the error lists the choices.
 
 import { judgementsOf } from '../../analysis/checks/judges.ts';
 import { applyPassTest, parsePassTest } from '../../analysis/verdicts/pass-test.ts';
@@ -34,7 +34,7 @@ export function pickCall(run: Run, index: number): Call {
   throw new MultilineError([why, ...callList(run)]);
 }
 
-/** Enough for the user to see that the number names the call they meant. */
+/** A one-line description, so that the user can check that the number names the call they meant. */
 export function callLine(run: Run, call: Call): string {
   const role = roleOfCall(run, call);
   const place = role ? `${role.name.en}, ${role.calls.indexOf(call) + 1} of ${role.calls.length}` : 'no role';

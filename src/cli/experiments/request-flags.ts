@@ -28,7 +28,7 @@ export function callNumber(value: string): number {
 
 function systemFrom(request: ApiRequest, content: string): RequestChanges {
   const { text } = promptFromFile('', content);
-  // An editor's line endings and last line break are no change.
+  // Editors change line endings and add a final line break, so neither counts as a change.
   const isSame = text.trimEnd() === readRequest(request).system.replace(/\r\n?/g, '\n').trimEnd();
   return isSame ? {} : { system: text };
 }
@@ -40,7 +40,7 @@ function settingsFrom(request: ApiRequest, given: unknown): JsonObject {
 }
 
 export async function changesFrom(flags: RequestFlags, recorded: ApiRequest): Promise<RequestChanges> {
-  // Each change is tried as it is read, so that an error names its file.
+  // Each change is applied as it is read, so that an error can name its file.
   const read = (file: string | undefined, parse: (content: Uint8Array<ArrayBuffer>) => RequestChanges) =>
     file
       ? readInput(file, (content) => {
@@ -57,7 +57,7 @@ export async function changesFrom(flags: RequestFlags, recorded: ApiRequest): Pr
   };
 }
 
-/** `--tools` replaces them all, so a tool that the file leaves out is named. */
+/** `--tools` replaces the whole list, so the user is told of any tool that the file leaves out. */
 function toolChanges(recorded: ApiRequest, changed: ApiRequest): string {
   const [before, after] = [readRequest(recorded).tools, readRequest(changed).tools];
   const lines = [

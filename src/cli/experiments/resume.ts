@@ -19,7 +19,7 @@ function questionOf(bench: Bench, trial: Question) {
   return [isRerun(bench), request.api, partsOf(request)];
 }
 
-/** Carries on from the file at `out`, where there is one. Anything may change but what a stored reply was asked. */
+/** Resumes from the file at `out`, if it exists. The plan may change, except for requests that already have a reply. */
 export async function resumeBench(fresh: Bench, out: string | undefined): Promise<Bench> {
   if (!out || !existsSync(out)) return fresh;
   const earlier = await loadBench(out);

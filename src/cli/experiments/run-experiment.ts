@@ -1,4 +1,4 @@
-// What `bench` and `rerun` do alike: say what it will take, ask, run, keep each reply, and stop when told.
+// The steps that `bench` and `rerun` share: estimate the cost, confirm, send, save each reply, and stop on Ctrl+C.
 import { type Command, InvalidArgumentError } from 'commander';
 import { costNotes, costText } from '../../analysis/cost/wording.ts';
 import { APPS } from '../../apps/index.ts';
@@ -45,7 +45,7 @@ export function baseAddress(value: string): string {
   return value;
 }
 
-/** For a flag whose value `parse` must be able to read. */
+/** Makes the parser of a flag, which refuses any value that `parse` throws on. */
 export const validatedWith =
   (parse: (text: string) => unknown) =>
   (value: string): string => {
@@ -88,13 +88,13 @@ function saverTo(out: string | undefined): (bench: Bench) => Promise<void> {
   return (bench) => {
     const { answered, failed, total } = progressOf(bench);
     if (process.stderr.isTTY) process.stderr.write(`${answered + failed} of ${total}\r`);
-    // In turn, so that an older state never lands on a newer.
+    // The writes run one at a time, so that an older state never overwrites a newer one.
     if (out) last = last.then(() => writeOutput(out, writeBench(bench)));
     return last;
   };
 }
 
-/** Null where the user declined. It throws, after the report, where the work did not come to its end. */
+/** Returns null if the user declined. If the work did not finish, it prints the report and then throws. */
 export async function runExperiment(experiment: Experiment, options: ExperimentOptions): Promise<Bench | null> {
   const { out, baseUrl } = options;
   const key = keyFor(baseUrl);
@@ -110,7 +110,7 @@ export async function runExperiment(experiment: Experiment, options: ExperimentO
   const [stopper, save] = [new AbortController(), saverTo(out)];
   const stop = () => stopper.abort();
   process.on('SIGINT', stop).on('SIGTERM', stop);
-  // Before any call is spent, this shows that the file can be written.
+  // Writing now checks that the file is writable, before any call is paid for.
   await save(start);
   const { bench: done, halt } = await runBench(start, {
     apps: APPS,

@@ -1,6 +1,6 @@
 import type { Excerpt } from '../../model/run.ts';
 
-/** Each text is whole and on one marked line, so that none can pass for our own output. */
+/** Prints each text in full on one marked line, so that it cannot be mistaken for our own output. */
 export function printExcerpts(excerpts: Excerpt[], tell: (line: string) => void): void {
   for (const { title, lines } of excerpts) {
     tell(title.en);

@@ -18,7 +18,7 @@ const EVIDENCE_LENGTH = 160;
 const andMore = (all: unknown[], shown: number) =>
   all.length > shown ? [`and ${count(all.length - shown)} more`] : [];
 
-/** Both ends of a long text, since a reply that was cut shows it at its end. */
+/** Keeps both ends of a long text, since a truncated reply shows its fault at the end. */
 function shortened(text: string): string {
   const characters = [...text.replace(/\s+/g, ' ').trim()];
   if (characters.length <= EVIDENCE_LENGTH) return characters.join('');

@@ -3,7 +3,7 @@ import { highlightsOf, shareOf } from '../../analysis/tokens/wording.ts';
 import type { Run } from '../../model/run.ts';
 import { count } from '../../util/text.ts';
 
-/** What stands out, to go under the summary's total. */
+/** The highlights of token use, which are printed under the summary's total. */
 export function tokenLines(run: Run): string[] {
   const use = tokenUseOf(run);
   const cached = use.total.tokens?.cached ?? 0;
