@@ -1,4 +1,4 @@
-// What a failed call means for the calls still to come.
+// Decides what a failed call means for the calls that are still to be sent.
 
 import type { ProviderError } from '../model/provider.ts';
 import { asObject, parseJson } from '../util/json.ts';

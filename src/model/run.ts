@@ -132,8 +132,8 @@ export interface Excerpt {
 }
 
 /**
- * A plug-in for one app: what is known of it beyond its traffic. Every hook is optional. `Own` is its run, with the facts that
- * `derive` adds.
+ * A plug-in for one app, which adds what the app's traffic alone cannot tell. Every hook is optional. `Own` is the type
+ * of its run, with the facts that `derive` adds.
  */
 export interface App<Own extends Run = Run> {
   id: string;

@@ -1,8 +1,8 @@
 const FIRST_SLOTS = 1024;
 
 /**
- * Maps a hash to an integer other than 0. A long run has millions of entries: a Map would take five times the memory and the time,
- * and holds at most 2^24.
+ * Maps a hash to an integer other than 0. A long run has millions of entries, for which a Map would take five times the
+ * memory and the time. A Map also holds at most 2^24 entries.
  */
 export class HashTable {
   /** Each slot is a hash and then its value. */

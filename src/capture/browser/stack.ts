@@ -1,15 +1,15 @@
-// The frames of a page's own scripts at a call.
+// Captures the stack frames of a page's own scripts when it makes a call.
 import type { StackFrame } from '../events.ts';
 
 const { Error: NativeError } = globalThis;
 
-/** The page's code stands beyond the frames of an SDK. Chromium keeps only ten unless it is told otherwise. */
+/** The page's frames come after those of an SDK, and Chromium keeps only ten frames by default. */
 const DEPTH = 100;
 
 /** Chromium writes `at async name (url:1:2)` or `at url:1:2`, and Firefox `async*name@url:1:2`. */
 const FRAME = /^\s*(?:at (?:async )?(?:(.*?) \()?|(?:[^@*]*\*)?([^@]*)@)(https?:\/\/\S+):(\d+):(\d+)\)?$/;
 
-/** A script from another origin is a library's. */
+/** A script from another origin is taken to be a library. */
 export function framesIn(stack: string, origin: string): StackFrame[] {
   return stack.split('\n').flatMap((text) => {
     const [, inChromium, inFirefox, file = '', line, column] = FRAME.exec(text) ?? [];

@@ -8,7 +8,7 @@ export type Arrived<Message> = Message extends { body: infer Sent }
 
 const SIZES_BYTES = 8;
 
-/** Two sizes, the message as JSON, then its body as it is. */
+/** Encodes a frame: two lengths, the message as JSON, and then its raw body. */
 export function partsOf(message: object): Uint8Array[] {
   const { body = null }: { body?: Body | null } = message;
   const head = Buffer.from(JSON.stringify({ ...message, body: body !== null }));
@@ -21,7 +21,7 @@ export function partsOf(message: object): Uint8Array[] {
 
 export const encode = (message: object): Uint8Array => Buffer.concat(partsOf(message));
 
-/** Gives the function that takes the socket's bytes, in pieces of any size. */
+/** Returns a function that takes the socket's bytes, in chunks of any size. */
 export function decoder<Message>(receive: (message: Arrived<Message>) => void): (piece: Buffer) => void {
   let pieces: Buffer[] = [];
   let [held, needed] = [0, SIZES_BYTES];

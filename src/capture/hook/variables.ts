@@ -15,5 +15,5 @@ export function hookVariables(settings: HookSettings, env: NodeJS.ProcessEnv): R
   };
 }
 
-/** Node is given none of the proxy's variables: its hook would only take them back, and they slow its start. */
+/** Node is not given the proxy's variables, because its hook would only undo them, and they slow its start. */
 export const isNode = (command: unknown): boolean => /(^|[\\/])node(\.exe)?$/.test(String(command));

@@ -28,7 +28,7 @@ function inEnglish(comparison: Comparison) {
 async function diff(first: string, second: string, options: Options): Promise<void> {
   const prices = await loadPricesFile(options.prices);
   const [a, b] = [await loadRun(first, undefined, prices), await loadRun(second, undefined, prices)];
-  // A script knows `a` as the file that it named first.
+  // In JSON, `a` is always the file that was named first, because scripts rely on that.
   if (options.json) return printJson(inEnglish(compareRuns(a, b)));
   if (!options.keepOrder && isNewerFirst({ a, b })) print(...diffReport({ a: second, b: first }, compareRuns(b, a)));
   else print(...diffReport({ a: first, b: second }, compareRuns(a, b)));

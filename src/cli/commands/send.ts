@@ -18,7 +18,7 @@ async function send(
 ): Promise<void> {
   if (!options.endpoint && !otlpSetting('ENDPOINT'))
     command.error('error: give --endpoint, or set OTEL_EXPORTER_OTLP_ENDPOINT');
-  // The exporter would pass over a bad address and use its own default.
+  // The exporter would ignore a bad address and use its own default.
   if (!options.endpoint && !isHttpUrl(otlpSetting('ENDPOINT') ?? ''))
     command.error('error: the OTLP endpoint setting must be an address that starts with http:// or https://');
   const asked = options.protocol ?? otlpSetting('PROTOCOL') ?? 'http/protobuf';

@@ -14,7 +14,7 @@ const isWithin = (folder: string, file: string) => {
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 };
 
-/** A path that starts from such a folder spells out the user's name, or the machine's layout. */
+/** A path relative to such a folder would reveal the user's name, or the machine's layout. */
 const isAboveProjects = (folder: string, home: string) =>
   folder === path.dirname(folder) || isWithin(folder, path.dirname(home));
 
@@ -22,7 +22,7 @@ function* foldersAbove(file: string, home: string): Generator<string> {
   for (let folder = path.dirname(file); !isAboveProjects(folder, home); folder = path.dirname(folder)) yield folder;
 }
 
-/** A file is named from the working folder. One that is far from there is named from its own project's folder. */
+/** A path is relative to the working folder. For a file far from there, it is relative to the file's own project. */
 function relativeName(file: string, cwd: string, home: string): string {
   const folders = [...foldersAbove(file, home)];
   const isProject = (folder: string) => PROJECT_FILES.some((name) => existsSync(path.join(folder, name)));
@@ -47,7 +47,7 @@ function readSourceMap(script: string) {
     : parseSourceMap(readFileSync(url, 'utf8'), url.href);
 }
 
-/** A file that is gone or damaged costs a call its line, and nothing else. */
+/** If a file is missing or damaged, the call is still recorded, but without its line. */
 function cachedByFile<Value>(read: (file: string) => Value | null, cwd: string): (file: string) => Value | null {
   const cache = new Map<string, Value | null>();
   return (file) => {

@@ -1,4 +1,4 @@
-// A hook sends a body as it went over the wire. It is decompressed here, where that costs the program nothing.
+// A hook sends a body as it went over the wire. It is decompressed here, so that the user's program is not slowed.
 import type { Arrived } from '../../capture/hook/frames.ts';
 import type { CallEvent, CallProgress, ToldEvent } from '../../capture/hook/protocol.ts';
 import { type StoredBody, WireCopy } from '../../capture/proxy/stored-body.ts';

@@ -6,9 +6,9 @@ import type { Bytes } from '../../util/bytes.ts';
 import { describeFileError } from '../file-errors.ts';
 import { warn } from '../output.ts';
 
-/** One file that lines are appended to. What the disk does not take waits in memory, and is tried again. */
+/** A file that lines are appended to. If a write fails, as on a full disk, its lines wait in memory and are retried. */
 export class JournalFile {
-  /** With the lines that are waiting. */
+  /** The size, including the lines that are waiting. */
   size = 0;
   /** Empty until the file has been made. */
   name = '';
@@ -18,7 +18,7 @@ export class JournalFile {
   #waiting: Buffer[] = [];
   #isFailing = false;
 
-  /** `create` gives the name of a file that is empty or not there. */
+  /** `create` returns the name of a file that is empty or does not exist. */
   constructor(create: () => string) {
     this.#create = create;
   }
@@ -37,7 +37,9 @@ export class JournalFile {
     return this.#waiting.length > 0 ? Buffer.concat([written, ...this.#waiting]) : written;
   }
 
-  /** A reader sees the old content or the new. Only where the disk has no room for both is the old one emptied first. */
+  /**
+   * Readers see either the old content or the new. Only if the disk has no room for both is the old file emptied first.
+   */
   replace(lines: string[]): void {
     const chunks = lines.map((text) => Buffer.from(text));
     const content = Buffer.concat(chunks);

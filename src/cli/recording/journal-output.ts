@@ -1,4 +1,4 @@
-// Where a command's masked calls go: one journal, and another whenever a limit is reached.
+// Writes a command's masked calls to a journal, and starts another file whenever a limit is reached.
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import path from 'node:path';
@@ -22,13 +22,13 @@ export interface Limits {
   bytes: number;
 }
 
-/** A megabyte is left for the lines that are no calls. */
+/** One megabyte is reserved for the lines that are not calls. */
 const LIMITS: Limits = { calls: MAX_CALLS, bytes: MAX_FILE_BYTES - MEGABYTE };
 
 export interface Saved {
-  /** Empty where there was no call. There is more than one only past a limit. */
+  /** Empty if no call was recorded. There is more than one file only if a limit was reached. */
   files: string[];
-  /** Set where an earlier recording was kept: it says why, and where both are. */
+  /** Set if an earlier recording was kept. It says why, and where both files are. */
   keptBoth?: string;
   /** False where a file had to be saved somewhere else. */
   isInPlace: boolean;
@@ -119,7 +119,7 @@ export class JournalOutput {
     }
   }
 
-  /** `flaw` says why this recording must not replace an earlier one. */
+  /** `flaw` is the reason, if any, why this recording must not replace an earlier one. */
   close(flaw: string | null): Saved {
     const isInPlace = this.#parts.map(({ file }) => file.close()).every(Boolean);
     const files = this.#parts.map(({ file }) => file.name);

@@ -152,7 +152,7 @@ export class Journal implements LiveRun {
     if (this.#ended.push(entry) === 1) setImmediate(() => this.flush());
   }
 
-  /** For a `ObservedCall` in this process. */
+  /** For an `ObservedCall` in this process. */
   readonly listener: CallListener & { drop(id: number): void } = {
     start: (event) => this.add(event),
     update: (event) => this.add(typeof event === 'function' ? event() : event),

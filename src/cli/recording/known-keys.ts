@@ -31,7 +31,7 @@ export class KnownKeys {
   #mask: Mask | null = null;
   #streamMask: Mask | null = null;
 
-  /** Returns those that are new. */
+  /** Learns keys, and returns those that were not known yet. */
   learn(keys: string[]): string[] {
     const added = [...new Set(keys)].filter((key) => !this.#own.has(key) && !this.#learnt.delete(key));
     for (const key of keys) if (!this.#own.has(key)) this.#learnt.add(key);
@@ -47,7 +47,7 @@ export class KnownKeys {
     for (const oldest of [...this.#learnt].slice(0, -MAX_KEYS / 2)) this.#learnt.delete(oldest);
   }
 
-  /** It does not read a piece again for a key that was learnt since, until `forgetPieces`. */
+  /** For speed, a piece that was already masked is not searched for later keys until `forgetPieces` is called. */
   get mask(): Mask {
     this.#mask ??= maskWith(keyFinders([...this.#own, ...this.#learnt]), this.#maskedPieces);
     return this.#mask;

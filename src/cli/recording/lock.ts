@@ -6,7 +6,7 @@ import { connectIfListening, listenOn, WINDOWS_PIPE_PREFIX } from '../local-sock
 
 export type Unlock = () => void;
 
-/** On Linux and Windows the name is no file, and goes with the socket. */
+/** On Linux and Windows the name is not a file, so it disappears when the socket closes. */
 const PREFIX_BY_PLATFORM: Partial<Record<NodeJS.Platform, string>> = { linux: '\0', win32: WINDOWS_PIPE_PREFIX };
 
 async function listen(address: string): Promise<Unlock | null> {
@@ -25,7 +25,7 @@ async function isAnswered(address: string): Promise<boolean> {
   return socket !== null;
 }
 
-/** Null where another process holds the lock of this path, which must be a real one. */
+/** Resolves to null if another process holds the lock. The path must have its links resolved. */
 export async function tryLock(realPath: string): Promise<Unlock | null> {
   const prefix = PREFIX_BY_PLATFORM[process.platform];
   const address = `${prefix ?? '/tmp/'}crew-recorder-${createHash('sha256').update(realPath).digest('hex').slice(0, 32)}`;

@@ -15,7 +15,7 @@ function hasLastEvent(reply: Body | null): boolean {
   return LAST_EVENT.test(text.slice(text.lastIndexOf('\n') + 1));
 }
 
-/** A call as its events have told it so far. It is not masked, and so is only ever held in memory. */
+/** A call in progress, built from its events so far. It is not masked yet, so it is held only in memory. */
 export class OpenCall {
   readonly #known: Exchange;
   readonly #table: PieceTable;

@@ -1,4 +1,4 @@
-// The file that `--out` names. A recording that is there is replaced only at the end, and only by a good one.
+// The file that `--out` names. An existing recording is replaced only at the end, and only if the new one succeeded.
 import { closeSync, constants, openSync, renameSync } from 'node:fs';
 import { access, mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
@@ -26,7 +26,7 @@ async function refuseOtherContent(file: string, size: number): Promise<void> {
 }
 
 export class OutFile {
-  /** As the user gave it. */
+  /** The path as the user typed it. */
   readonly name: string;
   /** Whether a recording was there when the command began. */
   readonly hasEarlier: boolean;

@@ -22,7 +22,7 @@ export class Traffic {
   };
   readonly #isRefusedCall: (notice: Omit<Notice, 'type'>) => boolean;
 
-  /** `isRefusedCall` takes over a refusal that stopped a call to a model. */
+  /** A refused call to a model is handed to `isRefusedCall`, instead of being listed here. */
   constructor(isRefusedCall = (_notice: Omit<Notice, 'type'>) => false) {
     this.#isRefusedCall = isRefusedCall;
   }

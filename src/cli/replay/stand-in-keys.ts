@@ -22,7 +22,9 @@ const BY_DOMAIN = {
   'x.ai': 'XAI_API_KEY',
 };
 
-/** A real key in one of these is replaced too, so that a program which gets past the replay still cannot spend. */
+/**
+ * A real key in one of these variables is replaced too, so that a program that bypasses the replay cannot spend money.
+ */
 const PROVIDER_KEYS = [
   ...Object.values(BY_DOMAIN),
   'ANTHROPIC_API_KEY',
@@ -54,7 +56,9 @@ function likelyNames({ exchanges }: Recording, env: NodeJS.ProcessEnv): string[]
   ];
 }
 
-/** The names in the folder's .env files. A stand-in would keep the program from loading its own value. */
+/**
+ * The variable names in the folder's .env files. A stand-in for one would stop the program from loading its own value.
+ */
 function namesInDotenv(folder: string): string[] {
   const files = readdirSync(folder).filter(
     (name) => /^\.env(\.|$)/.test(name) && !/example|sample|template/.test(name),
@@ -71,7 +75,7 @@ function namesInDotenv(folder: string): string[] {
 
 export function standInKeys(recording: Recording, env: NodeJS.ProcessEnv, folder = '.'): Record<string, string> {
   const had = recording.keyVariables ?? likelyNames(recording, env);
-  // The names come from a file, so only what is named as a key may be set.
+  // The names come from a recording, which cannot be trusted, so only variables that are named like keys are set.
   const keys = had.filter((name) => /^\w*(KEY|TOKEN|SECRET)\w*$/i.test(name));
   if (keys.includes('AWS_SECRET_ACCESS_KEY')) keys.push('AWS_ACCESS_KEY_ID');
   const loadedLater = namesInDotenv(folder);
