@@ -1,4 +1,4 @@
-// What of a request's address tells it from others. A model is the same behind any host, gateway or proxy.
+// The parts of a request's address that count in matching. A model's host does not, since a gateway or proxy changes it.
 import type { HeaderList } from '../masking/headers.ts';
 import { looksRandom, secrecyOf } from '../masking/key-heuristics.ts';
 import { KEY_MASK } from '../masking/key-mask.ts';
@@ -14,7 +14,7 @@ export const isModelHeader = (name: string): boolean => /(^|-)model(-id|-streami
 const callsModel = (method: string, url: string) =>
   isModelCall(method, url) || (method === 'POST' && MODEL_PATH.test(pathOf(url)));
 
-/** Empty for a call to a model. Any other call, such as a tool's, belongs to its host. */
+/** Returns the host of a call such as a tool's, and an empty string for a call to a model. */
 export function serviceOf(method: string, url: string): string {
   const host = callsModel(method, url) ? '' : hostOf(url);
   return isLoopback(host) ? 'localhost' : host;
@@ -30,7 +30,7 @@ function queryOf(url: string): string {
   return sorted.map(([name, value], nth) => `${nth ? '&' : '?'}${name}=${value}`).join('');
 }
 
-/** The end of the path, which no base address changes, and the query without its keys. */
+/** Returns the end of the path, which is the same under any base address, and the query without its API keys. */
 export function routeOf(method: string, url: string): string {
   const path = pathOf(url).replace(/^\w+:\/\/[^/]*/, '');
   if (!callsModel(method, url)) return path.replace(/^.*?(?=\/v\d\w*\/)/, '') + queryOf(url);

@@ -3,7 +3,7 @@ import type { Text } from '../util/text.ts';
 import type { Difference } from './diff.ts';
 import type { Match } from './match.ts';
 
-/** One change, with every call that has it. */
+/** A difference from the recording, with every call in which it was seen. */
 export interface Change extends Difference {
   role: Text | null;
   /** Indexes into the recording. */
@@ -25,7 +25,7 @@ export function noteChanges(changes: Change[], { recorded, role, differences }: 
   }
 }
 
-/** Masks a key that was learnt after the change was noted. Where the change fell inside it, neither side is shown. */
+/** Masks a key that was learnt after the change was noted. If the change is inside the key, both texts are masked whole. */
 export function maskChange(change: Change, mask: Mask): Change {
   const { before, removed, added, after } = change;
   const masked = {

@@ -1,4 +1,4 @@
-// Where a request says otherwise than the recorded one.
+// Lists the differences between a request and the recorded one.
 
 import { type ChangedWords, changedWords } from '../analysis/compare/changed-words.ts';
 import { conversationOf, instructionsOf, textOfMessage } from '../analysis/compare/message-text.ts';
@@ -22,7 +22,7 @@ export interface Difference extends ChangedWords {
 type Compare = (place: Text, recorded: string, sent: string) => Difference[];
 
 const MAX_DIFFERENCES = 12;
-/** What the readers cover. */
+/** These fields are compared as a prompt, messages and tools. All others are compared as settings. */
 const CONTENT_KEYS = /^(messages|input|contents|prompt|system|system_?instruction|instructions|tools|functions)$/i;
 
 const sameLists = <Item>(was: Item[] = [], is: Item[] = [], isSame: (a: Item, b: Item) => boolean) =>
@@ -34,7 +34,7 @@ const isSameMessage = (was: Message, is: Message) =>
   sameLists(was.toolCalls, is.toolCalls, (a, b) => a.name === b.name && a.arguments === b.arguments) &&
   sameLists(was.attachments, is.attachments, (a, b) => a.name === b.name && a.data === b.data);
 
-/** The positions of the messages that belong together. One that was added or removed has -1 on the other side. */
+/** Pairs the positions of corresponding messages. An added or removed message is paired with -1. */
 function alignMessages(recorded: Message[], sent: Message[]): [number, number][] {
   if (recorded.length === sent.length) return recorded.map((_, at) => [at, at]);
   const keys = (messages: Message[]) => messages.map((one) => one.role + withoutVolatile(textOfMessage(one)));
@@ -73,7 +73,7 @@ const replaced = (place: Text, removed: string, added: string): Difference => ({
   after: '',
 });
 
-/** Goes down to the values that differ. */
+/** Compares two JSON values recursively, and reports each innermost value that differs. */
 function inFields(
   recorded: unknown,
   sent: unknown,
@@ -112,7 +112,7 @@ function placeOfField(path: string): Text {
   return name ? say(`field ${name}`, `欄位 ${name}`) : say('request body', '請求內容');
 }
 
-/** Compares requests. Two texts that come again, as a changed prompt does in every step, are masked and compared once. */
+/** Compares requests. Each pair of texts is compared once, since a changed prompt comes again in every step. */
 export class RequestDiffer {
   readonly #parts: PartTable;
   readonly #patterns: RegExp[];
@@ -124,8 +124,8 @@ export class RequestDiffer {
     this.#patterns = patterns;
   }
 
-  /** Call it when a key has been learnt, which what was compared before may hold. */
-  forget(): void {
+  /** Call this when a new API key is learnt, because cached differences may show it unmasked. */
+  clearCache(): void {
     this.#known.clear();
   }
 
@@ -139,7 +139,7 @@ export class RequestDiffer {
     return words;
   }
 
-  /** Empty where the two differ only by what a replay ignores. */
+  /** The list is empty if the two differ only in what a replay ignores. */
   differences(recorded: Comparable, sent: Comparable, clocks: Clocks): Difference[] {
     const compare: Compare = (place, was, is) => this.#words(was, is, clocks).map((words) => ({ place, ...words }));
     const changed = changedParts(recorded.parts, sent.parts).map(([was, is]) => ({

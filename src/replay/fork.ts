@@ -20,7 +20,7 @@ import type { Reply } from './recorded-reply.ts';
 import { roleOfRequest } from './roles.ts';
 import type { Intervention, ReplayRequest, ReplaySession } from './session.ts';
 
-/** It is plain data, so that it can be stored or posted. With no reply and no changes, the call is asked afresh. */
+/** A fork is plain data, so that it can be stored or posted. With no reply and no changes, the call is asked afresh. */
 export interface Fork {
   /** The index of the recorded call at which the fork begins. */
   call: number;
@@ -54,7 +54,7 @@ export function changedParts(run: Run, fork: Fork): ForkedPart[] {
 /** The recorded calls that the change could reach, which tell what a fork may cost. */
 export const reachableCalls = ({ calls }: Run, { call, reply }: Fork): Call[] => calls.slice(reply ? call + 1 : call);
 
-/** What a fork's new run says of where it came from. */
+/** The `parent` field of the run that a fork makes. */
 export function parentOfFork(run: Run, fork: Fork): Parent {
   const { id, name } = run.recording;
   return { id, name, fork: { call: fork.call, changed: changedParts(run, fork) } };
@@ -70,7 +70,7 @@ function writtenReply(request: ApiRequest, written: WrittenReply, id: string): R
   return { kind: 'reply', status: 200, headers: { 'content-type': wire.contentType }, body: wire.body, ms: 0 };
 }
 
-/** A role's prompt can have other values filled in at each call. They are kept wherever the edited lines still fit. */
+/** A role's prompt can hold different values in each call. The edit is applied as a patch, so that they are kept. */
 function editedPrompt(recorded: string, edited: string, sent: string): string {
   if (sent === recorded) return edited;
   const patch = structuredPatch('', '', `${recorded}\n`, `${edited}\n`, '', '', { context: 0 });
@@ -117,17 +117,21 @@ export function forkIntervention(session: ReplaySession, fork: Fork) {
     return breaksSignatures(request, edited) ? withoutSignedReasoning(edited) : edited;
   }
 
-  function withReplySpeltOut(request: ApiRequest): ApiRequest {
+  /** The provider never stored a written reply, so a request that refers to it by id must carry it in full. */
+  function withReplyInlined(request: ApiRequest): ApiRequest {
     const { inlineReply } = writerFor(request.api);
     if (!fork.reply || !inlineReply) return request;
     return { ...request, body: inlineReply(request.body, recorded.body, fork.reply, replyId) };
   }
 
-  /** A parallel call goes by its place in the recording, whenever it arrives. A new one goes by when it arrives. */
+  /**
+   * Whether this is a later call of the forked role. Parallel calls arrive in any order, so an unchanged call is placed
+   * by its index in the recording. Any other call is later if it arrives after the forked one.
+   */
   function isRoleAfterFork(sent: Call, { recorded: index, differences }: Match): boolean {
-    const twin = run.calls[index ?? -1];
-    const isAfter = twin && differences.length === 0 ? twin.index > fork.call : session.state.hasForked === true;
-    return isAfter && role === (twin ? roleOfCall(run, twin) : roleOfRequest(run, session.state.progress, sent));
+    const matched = run.calls[index ?? -1];
+    const isAfter = matched && differences.length === 0 ? matched.index > fork.call : session.state.hasForked === true;
+    return isAfter && role === (matched ? roleOfCall(run, matched) : roleOfRequest(run, session.state.progress, sent));
   }
 
   /** An app's steps are known, so those before the fork keep their replies even if its prompts have changed since. */
@@ -145,7 +149,7 @@ export function forkIntervention(session: ReplaySession, fork: Fork) {
     if (isForkedCall) session.state.hasForked = true;
     if (isForkedCall && fork.reply) return { served: writtenReply(request, fork.reply, replyId) };
     const isChanged = isForkedCall || isRoleAfterFork(sent, match);
-    const edited = withReplySpeltOut(isChanged ? withChanges(request, isForkedCall) : request);
+    const edited = withReplyInlined(isChanged ? withChanges(request, isForkedCall) : request);
     if (sameJson(edited, request)) return isForkedCall ? { request: incoming } : undefined;
     return { request: { ...incoming, url: edited.url, body: JSON.stringify(edited.body) } };
   };

@@ -1,7 +1,7 @@
 import { CallOutcomes } from '../analysis/overview/call-outcomes.ts';
 import type { Run } from '../model/run.ts';
 
-/** Why the live calls of a run say nothing about the model, as after a 401 or an outage. Null where they went well. */
+/** Says why a run's live calls cannot be counted, such as a 401 or an outage. It returns null if they can. */
 export function troubleWithLiveCalls({ recording }: Run): string | null {
   const live = recording.exchanges.filter(({ replayed }) => !replayed);
   const outcomes = new CallOutcomes();

@@ -1,5 +1,5 @@
-// Chooses the recorded reply for a request. It tries the very same request, then one that differs only by what a replay
-// ignores, and then the nearest call of the request's role.
+// Chooses the recorded reply for a request. It looks for an identical request, then for one that differs only in what a
+// replay ignores, and last for the most similar call of the same role.
 
 import { type Clocks, type Span, spansOf } from '../analysis/volatile/clock.ts';
 import { type IgnoredKind, ignoredChanges, withoutVolatile } from '../analysis/volatile/values.ts';
@@ -22,15 +22,15 @@ import { type Comparable, type ReplayRequest, RequestReader } from './requests.t
 import { roleOfRequest } from './roles.ts';
 
 export interface Match {
-  /** The index of the call that the request was held against. With a refusal, its reply would not do. */
+  /** The index of the recorded call that the request was compared with. It can be set even if the request is refused. */
   recorded: number | null;
   served: Served;
   differences: Difference[];
-  /** Named only with a difference, since the whole run must be read to know it. */
+  /** The role is named only if there is a difference, because naming it needs an analysis of the whole run. */
   role: Text | null;
   ignored: IgnoredKind[];
-  /** It names another job or conversation than the recorded request did, which only a live provider knows. */
-  isElsewhere?: boolean;
+  /** The request names a job or a stored conversation other than the recorded one, so a live replay must forward it. */
+  namesOtherResource?: boolean;
 }
 
 export interface MatcherInput {
@@ -39,7 +39,7 @@ export interface MatcherInput {
   readRun: () => Run;
   /** The indexes of the calls that may be served. By default, all. */
   only?: number[];
-  /** A recorded request that fails this test is never served, nor missed. */
+  /** A recorded request that fails this test is never served, and is not reported as unused. */
   isPipelineRequest?: ((exchange: Exchange) => boolean) | undefined;
   ignore?: RegExp[] | undefined;
 }
@@ -53,8 +53,8 @@ const exactKey = ({ service, route, headers, body }: Comparable) =>
 const isConversation = ({ call }: Comparable) =>
   !call.notRead && call.endpoint !== 'embeddings' && call.request.messages.length > 0;
 
-/** A reply is of use only to a caller that reads the same API, and expects a stream or does not. */
-const formOf = memoize((request: Comparable) => {
+/** A caller can read a reply only if the API and the choice of streaming are the same. This is a key for both. */
+const replyFormatOf = memoize((request: Comparable) => {
   const { service, route, parts, call, headers } = request;
   const flag = parts.find(({ field }) => field === 'stream');
   const streams = String(flag ? valueOfPart(flag) : call.api === 'ollama' || /streaming":"true/.test(headers));
@@ -63,7 +63,7 @@ const formOf = memoize((request: Comparable) => {
   return `${isModel ? action : service + withoutVolatile(pathOf(route))} ${/^true$/i.test(streams)}`;
 });
 
-const byForm = memoize((calls: Comparable[]) => queuesBy(calls, (call) => [formOf(call)]));
+const byReplyFormat = memoize((calls: Comparable[]) => queuesBy(calls, (call) => [replyFormatOf(call)]));
 const byShape = memoize((calls: Comparable[]) => queuesBy(calls, ({ shape }) => [shape]));
 
 const idsOf = ({ parts }: Comparable) =>
@@ -76,7 +76,7 @@ const byIds = memoize((calls: Comparable[]) => queuesBy(calls, (call) => [idsOf(
 const sameIdsIn = (calls: Comparable[], sent: Comparable) =>
   calls.length > 1 ? (byIds(calls).get(idsOf(sent)) ?? []) : calls;
 
-const pointsElsewhere = (recorded: Comparable, sent: Comparable) =>
+const namesOtherResource = (recorded: Comparable, sent: Comparable) =>
   changedParts(recorded.parts, sent.parts).some(([was]) =>
     [ADDRESS, 'previous_response_id'].includes(was?.field ?? ''),
   );
@@ -92,7 +92,7 @@ const noReplyLeft = ({ en, zh }: Text, isRepeat: boolean): Text =>
         `「${zh}」已經沒有回覆可用：呼叫的次數比錄製時多。`,
       );
 
-const inOtherForm = ({ en, zh }: Text): Text =>
+const inOtherFormat = ({ en, zh }: Text): Text =>
   say(
     `the replies for "${en}" were recorded in another API, or with streaming set otherwise.`,
     `「${zh}」的回覆是用另一種 API 或不同的串流設定錄下的。`,
@@ -106,14 +106,14 @@ const refused = (why: Text): Match => ({
   ignored: [],
 });
 
-/** It holds only what can be worked out again. How far a replay has come is in the `Progress` that it is given. */
+/** A matcher holds only indexes and caches. Which replies are used is kept in the `Progress` that the caller passes. */
 export class Matcher {
   readonly #readRun: () => Run;
   readonly #parts: PartTable;
   readonly #reader: RequestReader;
   readonly #differ: RequestDiffer;
   readonly #spans: (Span | null)[];
-  /** In the order of use. */
+  /** The calls that may be served, in order of preference. */
   readonly #calls: Comparable[];
   readonly #byIndex: Map<number, Comparable>;
   readonly #exact: Map<string, Comparable[]>;
@@ -134,7 +134,7 @@ export class Matcher {
       if (!exchange || !isPipelineRequest(exchange)) return [];
       return this.#reader.recorded(exchange, index, () => readRun().calls[index] ?? readCall(exchange, index));
     });
-    // A call that a reload or an exit cut off serves only where no other is left.
+    // A call that was cut off by a reload or an exit is served only if no other is left.
     const isCutOff = ({ exchange }: Comparable) => wasCutOff(exchange);
     this.#calls = [...calls.filter((call) => !isCutOff(call)), ...calls.filter(isCutOff)];
     this.#byIndex = new Map(calls.map((call) => [call.index, call]));
@@ -145,10 +145,10 @@ export class Matcher {
     return this.#parts.mask;
   }
 
-  /** Gives whether any of them is new. */
+  /** Adds API keys to mask, and returns whether any of them is new. */
   addKeys(keys: Iterable<string>): boolean {
     const isNew = this.#parts.addKeys(keys);
-    if (isNew) this.#differ.forget();
+    if (isNew) this.#differ.clearCache();
     return isNew;
   }
 
@@ -157,7 +157,7 @@ export class Matcher {
     return this.#calls.flatMap(({ index, exchange }) => (!uses[index] && hasEnded(exchange) ? index : []));
   }
 
-  /** Moves `progress` on. A request that differs only borrows a reply, which its own request can still have. */
+  /** Chooses a reply, and marks it as used in `progress`. */
   match(progress: Progress, request: ReplayRequest): Match {
     const sent = this.#read(request);
     const clocksFor = this.#clocks(progress, request);
@@ -165,12 +165,12 @@ export class Matcher {
     const isSame = (call: Comparable) => sameBody(call.body, sent.body) || !(call.body?.length || sent.body?.length);
     const own =
       unusedIn(progress, exact, 1).find(isSame) ??
-      exact.find((call) => (progress.uses[call.index] ?? 'lent') === 'lent' && isSame(call));
+      exact.find((call) => (progress.uses[call.index] ?? 'borrowed') === 'borrowed' && isSame(call));
     if (own) {
       progress.uses[own.index] = 'exact';
       return { recorded: own.index, served: servedOf(own), differences: [], role: null, ignored: [] };
     }
-    return this.#matchAlike(progress, sent, clocksFor) ?? this.#matchNearest(progress, sent, clocksFor);
+    return this.#matchEquivalent(progress, sent, clocksFor) ?? this.#matchNearest(progress, sent, clocksFor);
   }
 
   /** How a request differs from a call that an app's own hooks chose for it. */
@@ -191,7 +191,7 @@ export class Matcher {
     return ({ index }) => ({ before: this.#spans[index] ?? null, after });
   }
 
-  /** What was ignored between the parts that have one shape, and whether all changes were. */
+  /** Returns the kinds of ignored change between two requests. `isAll` is true if they have no other change. */
   #ignored(recorded: Comparable, sent: Comparable, clocks: Clocks): { kinds: IgnoredKind[]; isAll: boolean } {
     const found = changedParts(recorded.parts, sent.parts).map(([was, is]): IgnoredKind[] | null => {
       if (!was || !is) return (was ?? is)?.shape ? null : ['pattern'];
@@ -206,7 +206,7 @@ export class Matcher {
     return { recorded: recorded.index, differences, role, ignored: this.#ignored(recorded, sent, clocks).kinds };
   }
 
-  /** A call that is no model's goes by its address. */
+  /** A call to a model is named by its role, and any other call by its address. */
   #nameOf({ call, exchange: { method, url } }: Comparable): Text {
     const address = this.mask.text(`${method} ${hostOf(url)}${pathOf(url).replace(/^\w+:\/\/[^/]*/, '')}`);
     const role =
@@ -214,12 +214,12 @@ export class Matcher {
     return (method === 'POST' && role?.name) || say(address, address);
   }
 
-  /** Null where no recorded request is the same as this one but for what is ignored. */
-  #matchAlike(progress: Progress, sent: Comparable, clocksFor: (recorded: Comparable) => Clocks): Match | null {
+  /** Looks for a recorded request that differs only in what is ignored. It returns null if there is none. */
+  #matchEquivalent(progress: Progress, sent: Comparable, clocksFor: (recorded: Comparable) => Clocks): Match | null {
     const { uses } = progress;
-    const shaped = byShape(this.#calls).get(sent.shape) ?? [];
+    const sameShape = byShape(this.#calls).get(sent.shape) ?? [];
     const ignored = (call: Comparable) => this.#ignored(call, sent, clocksFor(call));
-    const isAlike = (call: Comparable) => ignored(call).isAll;
+    const isEquivalent = (call: Comparable) => ignored(call).isAll;
     const hasSameIds = (call: Comparable) => {
       const { kinds, isAll } = ignored(call);
       return isAll && !kinds.includes('id');
@@ -230,28 +230,30 @@ export class Matcher {
       differences: [],
       role: null,
       ignored: ignored(call).kinds,
-      isElsewhere: pointsElsewhere(call, sent),
+      namesOtherResource: namesOtherResource(call, sent),
     });
-    const nearest = nearestCall(progress, shaped, sent.parts, isAlike);
+    const nearest = nearestCall(progress, sameShape, sent.parts, isEquivalent);
     if (nearest && hasSameIds(nearest)) {
-      uses[nearest.index] = 'alike';
+      uses[nearest.index] = 'equivalent';
       return found(nearest);
     }
-    const own = sameIdsIn(shaped, sent).filter(hasSameIds);
-    const free = own.find(({ index }) => (uses[index] ?? 'lent') === 'lent');
-    // A request with a new id came first and had this one's reply. The two swap, so that the count stays right.
+    const own = sameIdsIn(sameShape, sent).filter(hasSameIds);
+    const free = own.find(({ index }) => (uses[index] ?? 'borrowed') === 'borrowed');
+    // An earlier request with new ids may have taken this request's reply. It is then counted against `nearest` instead.
     const taken = nearest && own.find(({ index }) => uses[index] === 'other-id');
-    const twin =
+    const chosen =
       free ??
       taken ??
-      (own.length > 0 ? null : (nearest ?? shaped.find((call) => uses[call.index] === 'lent' && isAlike(call))));
-    if (twin) {
-      if (nearest && twin === taken) uses[nearest.index] = 'other-id';
-      uses[twin.index] = own.length > 0 ? 'alike' : 'other-id';
-      return found(twin);
+      (own.length > 0
+        ? null
+        : (nearest ?? sameShape.find((call) => uses[call.index] === 'borrowed' && isEquivalent(call))));
+    if (chosen) {
+      if (nearest && chosen === taken) uses[nearest.index] = 'other-id';
+      uses[chosen.index] = own.length > 0 ? 'equivalent' : 'other-id';
+      return found(chosen);
     }
-    // A request whose own replies are used up has not changed, so no other call's reply is its.
-    const usedUp = own[0] ?? shaped.find(isAlike);
+    // This request is unchanged but was sent too often, so it must not borrow another call's reply.
+    const usedUp = own[0] ?? sameShape.find(isEquivalent);
     return usedUp ? refused(noReplyLeft(this.#nameOf(usedUp), true)) : null;
   }
 
@@ -264,15 +266,15 @@ export class Matcher {
       );
     }
     const calls = role ? this.#callsOfRole(role) : this.#calls;
-    const sameForm = byForm(calls).get(formOf(sent));
-    const nearest = nearestCall(progress, sameForm ?? (role ? calls : []), sent.parts);
-    const name = () => role?.name ?? this.#nameOf(sameForm?.[0] ?? sent);
-    if (!nearest && (role || sameForm)) return refused(noReplyLeft(name(), false));
+    const sameFormat = byReplyFormat(calls).get(replyFormatOf(sent));
+    const nearest = nearestCall(progress, sameFormat ?? (role ? calls : []), sent.parts);
+    const name = () => role?.name ?? this.#nameOf(sameFormat?.[0] ?? sent);
+    if (!nearest && (role || sameFormat)) return refused(noReplyLeft(name(), false));
     if (!nearest)
       return refused(say(`the recording has no call like ${name().en}.`, `錄製檔裡沒有像 ${name().zh} 這樣的呼叫。`));
     const compared = this.#compared(nearest, sent, clocksFor(nearest));
-    if (!sameForm) return { ...compared, served: { kind: 'refusal', why: inOtherForm(name()) } };
-    progress.uses[nearest.index] = compared.differences.length > 0 ? 'lent' : 'alike';
-    return { ...compared, served: servedOf(nearest), isElsewhere: pointsElsewhere(nearest, sent) };
+    if (!sameFormat) return { ...compared, served: { kind: 'refusal', why: inOtherFormat(name()) } };
+    progress.uses[nearest.index] = compared.differences.length > 0 ? 'borrowed' : 'equivalent';
+    return { ...compared, served: servedOf(nearest), namesOtherResource: namesOtherResource(nearest, sent) };
   }
 }

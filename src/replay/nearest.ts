@@ -10,8 +10,10 @@ export interface Candidate {
   readonly parts: Part[];
 }
 
-/** How many calls are weighed for being next in line, and how many for sharing something rare with the request. */
-const [MOST_IN_LINE, MOST_SHARING] = [4, 24];
+/** The shortlist takes this many of the next unused calls. */
+const MAX_NEXT = 4;
+/** It also takes this many calls that share a rare part or rare words with the request. */
+const MAX_RELATED = 24;
 const LONGEST_THREAD = 2000;
 /** Of a longer part, such as a picture, only the two ends are read. */
 const LONGEST_READ = 200_000;
@@ -23,7 +25,7 @@ function hash(word: string, seed: number): number {
   return value >> 1;
 }
 
-/** Each word and each pair of neighbours, as numbers. The pairs tell "A beats B" from "B beats A". */
+/** Hashes each word and each pair of adjacent words. The pairs tell "A beats B" from "B beats A". */
 const featuresOf = memoize(({ json }: Part) => {
   const text = json.length > LONGEST_READ ? json.slice(0, LONGEST_READ / 2) + json.slice(-LONGEST_READ / 2) : json;
   const features = new Set<number>();
@@ -38,7 +40,7 @@ const featuresOf = memoize(({ json }: Part) => {
 
 const pairLikeness = memoizePairs<number>();
 
-/** About the number of parts in which two requests differ. A part that is much like its counterpart counts for less. */
+/** Counts the parts in which two requests differ. A part that is similar to its counterpart counts for less than one. */
 function distance(was: Part[], is: Part[]): number {
   const alike = (a: Part, b: Part) =>
     pairLikeness(a, b, () => similarity(new Set(featuresOf(a)), new Set(featuresOf(b))));
@@ -47,7 +49,7 @@ function distance(was: Part[], is: Part[]): number {
 
 const callsByPart = memoize((queue: Candidate[]) => queuesBy(queue, ({ parts }) => parts));
 
-/** The parts that tell the queue's calls apart, by their features. */
+/** Indexes parts by their features. A part that every call has is left out, since it identifies none. */
 const partsByFeature = memoize((queue: Candidate[]) =>
   queuesBy(
     [...callsByPart(queue)].flatMap(([part, calls]) => (calls.length < queue.length ? [part] : [])),
@@ -55,24 +57,24 @@ const partsByFeature = memoize((queue: Candidate[]) =>
   ),
 );
 
-/** For a part that is in none of the queue's calls, the lists of parts that share its rarest features. */
-const relativesIn = memoize((queue: Candidate[]) =>
+/** Given a part that no recorded call has, this finds the recorded parts that share its rarest features. */
+const similarPartsIn = memoize((queue: Candidate[]) =>
   memoize((part: Part) =>
     [...featuresOf(part)]
       .flatMap((feature) => [partsByFeature(queue).get(feature) ?? []])
-      .filter(({ length }) => length > 0 && length <= MOST_SHARING)
+      .filter(({ length }) => length > 0 && length <= MAX_RELATED)
       .sort((a, b) => a.length - b.length)
-      .slice(0, MOST_SHARING * 4)
+      .slice(0, MAX_RELATED * 4)
       .flat(),
   ),
 );
 
-/** The calls worth weighing, in recorded order. Look-ups find them, so a queue of thousands costs no more than a short one. */
+/** Picks the few calls that are worth scoring, in recorded order. It uses indexes, so a long queue is not scanned. */
 function shortlist<Call extends Candidate>(progress: Progress, queue: Call[], parts: Part[]): Call[] {
-  const inLine = unusedIn(progress, queue, MOST_IN_LINE + 1);
-  if (inLine.length <= MOST_IN_LINE) return inLine;
+  const next = unusedIn(progress, queue, MAX_NEXT + 1);
+  if (next.length <= MAX_NEXT) return next;
   const byPart = callsByPart(queue) as Map<Part, Call[]>;
-  const related = new Set(parts.flatMap((part) => (byPart.has(part) ? part : relativesIn(queue)(part))));
+  const related = new Set(parts.flatMap((part) => (byPart.has(part) ? part : similarPartsIn(queue)(part))));
   const rarestFirst = [...related]
     .map((part) => byPart.get(part) ?? [])
     .filter((calls) => unusedIn(progress, calls, 1).length > 0)
@@ -80,10 +82,10 @@ function shortlist<Call extends Candidate>(progress: Progress, queue: Call[], pa
   // The steps of one conversation share their parts, and are told apart by how many they have.
   const isSameStep = (call: Call) => call.parts.length === parts.length && !progress.uses[call.index];
   const sharing = new Set([
-    ...rarestFirst.slice(0, MOST_IN_LINE).flatMap((calls) => calls.slice(0, LONGEST_THREAD).find(isSameStep) ?? []),
+    ...rarestFirst.slice(0, MAX_NEXT).flatMap((calls) => calls.slice(0, LONGEST_THREAD).find(isSameStep) ?? []),
     ...rarestFirst.flatMap((calls) => unusedIn(progress, calls, 1)),
   ]);
-  return [...new Set([...inLine, ...[...sharing].slice(0, MOST_SHARING)])].sort((a, b) => a.index - b.index);
+  return [...new Set([...next, ...[...sharing].slice(0, MAX_RELATED)])].sort((a, b) => a.index - b.index);
 }
 
 export function nearestCall<Call extends Candidate>(

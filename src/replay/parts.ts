@@ -1,4 +1,4 @@
-// A request as a list of parts: its messages, tools and settings. A part that requests repeat is one object, which is
+// A request as a list of parts: its messages, tools and settings. A part that is in many requests is one object, so it is
 // masked and normalised once.
 
 import { type Normalized, normalize } from '../analysis/volatile/values.ts';
@@ -20,12 +20,13 @@ export interface Part extends Omit<Normalized, 'shape'> {
   shape: number;
 }
 
-/** The fields of parts that are no field of a body. No JSON that a program writes has these names. */
+/** Field names for the parts that are not JSON fields. The NUL keeps them apart from any name that a program uses. */
 export const [ADDRESS, HEADERS, WHOLE_BODY] = ['\0address', '\0headers', '\0body'];
 
 export const valueOfPart = ({ field, json }: Part): unknown => Object(parseJson(json))[field];
 
-const described = (body: Body) => (typeof body === 'string' ? body : `[${body.length} bytes, ${digest([body], 12)}]`);
+const textOrDigest = (body: Body) =>
+  typeof body === 'string' ? body : `[${body.length} bytes, ${digest([body], 12)}]`;
 
 /** The fields of a multipart body. Its boundary, which is new in every request, is left out. */
 function formFields(body: Body): [string, unknown][] | null {
@@ -40,7 +41,7 @@ function formFields(body: Body): [string, unknown][] | null {
     if (start < 4 || end < start) return at > 0 && text.startsWith(`${boundary}--`, at) ? fields : null;
     const head = textOf(bytes.subarray(at, start));
     const [name, file] = [/\bname="?([^";\r]*)/, /\bfilename="?([^";\r]*)/].map((one) => one.exec(head)?.[1]);
-    const content = described(bodyFrom(bytes.subarray(start, end)));
+    const content = textOrDigest(bodyFrom(bytes.subarray(start, end)));
     // An upload is often a temporary file, so only its kind and its content count.
     fields.push([name ?? '', file === undefined ? content : { type: /\.\w+$/.exec(file)?.[0] ?? '', content }]);
     at = end + 2;
@@ -65,7 +66,7 @@ export class PartTable {
     return this.#mask;
   }
 
-  /** Gives whether any of them is new. */
+  /** Adds API keys to mask, and returns whether any of them is new. */
   addKeys(keys: Iterable<string>): boolean {
     const before = this.#keys.size;
     for (const key of keys) this.#keys.add(key);
@@ -88,13 +89,13 @@ export class PartTable {
     this.addKeys(keysInRequest('', [], isItem ? JSON.stringify({ [field]: [value] }) : written));
     const json = this.mask.text(written);
     const { shape, values, removed } = normalize(parseJson(json) ?? json, this.#patterns);
-    // A field that a pattern removes whole has no shape, so that a request may also lack it.
+    // A field that `--ignore` removes whole gets shape 0, so that a request without it still matches.
     const part = { field, isItem, json, values, removed, shape: shape === '{}' ? 0 : this.#numberOf(shape) };
     this.#byText.set(number, part);
     return part;
   }
 
-  /** In the order of their fields' names. */
+  /** The parts are sorted by field name, so the order of a body's keys does not matter. */
   partsOfBody(body: RequestBody | null): Part[] {
     if (!body?.length) return [];
     const value = body instanceof Uint8Array ? undefined : parseBody(body);
@@ -111,7 +112,7 @@ export class PartTable {
   #fieldsOfText(given: RequestBody): [string, unknown][] {
     const body = this.mask.body(isSplit(given) ? textOf(given) : given);
     const isForm = typeof body === 'string' && /^[\w.%[\]-]+=\S*$/.test(body);
-    return isForm ? [...new URLSearchParams(body)] : (formFields(body) ?? [[WHOLE_BODY, described(body)]]);
+    return isForm ? [...new URLSearchParams(body)] : (formFields(body) ?? [[WHOLE_BODY, textOrDigest(body)]]);
   }
 }
 
@@ -130,9 +131,9 @@ export function changedParts(was: Part[], is: Part[]): PartPair[] {
       return left > 0;
     };
   });
-  const [gone, come] = [was.filter((part) => !inIs?.(part)), is.filter((part) => !inWas?.(part))];
-  return [...new Set([...gone, ...come].map(({ field }) => field))].flatMap((field) => {
-    const [before = [], after = []] = [gone, come].map((parts) => parts.filter((part) => part.field === field));
+  const [removed, added] = [was.filter((part) => !inIs?.(part)), is.filter((part) => !inWas?.(part))];
+  return [...new Set([...removed, ...added].map(({ field }) => field))].flatMap((field) => {
+    const [before = [], after = []] = [removed, added].map((parts) => parts.filter((part) => part.field === field));
     return Array.from({ length: Math.max(before.length, after.length) }, (_, at): PartPair => [before[at], after[at]]);
   });
 }

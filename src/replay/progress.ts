@@ -1,11 +1,17 @@
 import { addTo } from '../util/group-by.ts';
 
-/** How a reply was used: by its very request, by one with other dates, by one with other ids, or by one that differs. */
-export type Use = 'exact' | 'alike' | 'other-id' | 'lent';
+/**
+ * The kind of request that a recorded reply was given to:
+ * - `exact`: one with the recorded bytes.
+ * - `equivalent`: one that differs only in what a replay ignores, such as dates.
+ * - `other-id`: an equivalent one whose generated ids differ too.
+ * - `borrowed`: one that really differs. The reply stays available to the request that it was recorded for.
+ */
+export type Use = 'exact' | 'equivalent' | 'other-id' | 'borrowed';
 
 /** How far a replay has come. It is plain data, so that it outlives the background worker. */
 export interface Progress {
-  /** By the call's index. */
+  /** The key is the recorded call's index. An unused reply has no entry. */
   uses: Record<number, Use>;
   /** The time of the first request. */
   startedAt?: number;
@@ -13,15 +19,15 @@ export interface Progress {
 
 export const newProgress = (): Progress => ({ uses: {} });
 
-/** Where each queue's unused calls begin. It only saves time, so it need not be stored. */
-const heads = new WeakMap<Progress, WeakMap<object, number>>();
+/** The position of the first unused call in each queue. This is only a cache, so it is not stored. */
+const firstUnused = new WeakMap<Progress, WeakMap<object, number>>();
 
-/** The first `most` calls of a queue that are unused. */
-export function unusedIn<Item extends { index: number }>(progress: Progress, queue: Item[], most: number): Item[] {
-  const known = heads.get(progress) ?? new WeakMap<object, number>();
-  heads.set(progress, known);
+/** Returns the first unused calls of a queue, `limit` at most. */
+export function unusedIn<Item extends { index: number }>(progress: Progress, queue: Item[], limit: number): Item[] {
+  const known = firstUnused.get(progress) ?? new WeakMap<object, number>();
+  firstUnused.set(progress, known);
   const found: Item[] = [];
-  for (let at = known.get(queue) ?? 0; at < queue.length && found.length < most; at++) {
+  for (let at = known.get(queue) ?? 0; at < queue.length && found.length < limit; at++) {
     const call = queue[at];
     if (call && !progress.uses[call.index]) found.push(call);
     else if (found.length === 0) known.set(queue, at + 1);
@@ -29,6 +35,7 @@ export function unusedIn<Item extends { index: number }>(progress: Progress, que
   return found;
 }
 
+/** Groups items in their order. An item with several keys is in several queues. */
 export function queuesBy<Item, Key>(items: Iterable<Item>, keysOf: (item: Item) => Iterable<Key>): Map<Key, Item[]> {
   const queues = new Map<Key, Item[]>();
   for (const item of items) {
@@ -37,7 +44,7 @@ export function queuesBy<Item, Key>(items: Iterable<Item>, keysOf: (item: Item) 
   return queues;
 }
 
-/** The first of those with the highest score. */
+/** Returns the item with the highest score. The earliest one wins a tie. */
 export function best<Item>(items: Item[], scoreOf: (item: Item) => number): Item | undefined {
   if (items.length < 2) return items[0];
   const scores = items.map(scoreOf);

@@ -21,7 +21,7 @@ export interface Reply {
   headers: HeaderMap;
   body: Body;
   ms: number;
-  /** What happens after the body, where the recorded one did not end. */
+  /** If the recorded body was cut short, this is the failure that follows it. */
   breaksOff?: Failure;
 }
 
@@ -31,21 +31,21 @@ export type Served = Reply | Failure | { kind: 'refusal'; why: Text };
 export const hasOutcome = ({ exchange: { state }, reply }: Call): boolean =>
   state === 'done' || state === 'failed' || reply.finishReason !== '';
 
-/** The same for a call that has not been read, which a whole reply spares. */
+/** Like `hasOutcome`, for an exchange. It parses the reply only if the state leaves the answer open. */
 export const hasEnded = (exchange: Exchange): boolean =>
   exchange.state === 'done' || exchange.state === 'failed' || hasOutcome(readCall(exchange, -1));
 
 /** Whether a reload or an exit ended the call, and not its caller. */
 export const wasCutOff = (exchange: Exchange): boolean => exchange.state !== 'stopped' && !hasEnded(exchange);
 
-/** A caller's timer may have begun earlier or run later than when it was recorded. */
-const patience = (ms: number) => Math.round(ms * 1.5) + 2000;
+/** How long to wait for a caller's own timeout. It has a margin, since that timer can fire later than it did before. */
+const waitForTimeout = (ms: number) => Math.round(ms * 1.5) + 2000;
 
-/** An SDK's own timer stops a call just as a user does, and a program that moves on leaves the call unfinished. */
+/** A stopped or unfinished call is replayed as a timeout, because an SDK's own timer looks the same in a recording. */
 function failureOf({ state, ms, error }: Exchange): Failure {
   return state === 'failed' && !/time(d )?-?out/i.test(error ?? '')
     ? { kind: 'network-failure', ms, error: error ?? '' }
-    : { kind: 'timeout', ms, error: error ?? '', waitMs: patience(ms) };
+    : { kind: 'timeout', ms, error: error ?? '', waitMs: waitForTimeout(ms) };
 }
 
 /** What the caller of a recorded call got. */

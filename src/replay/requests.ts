@@ -27,7 +27,7 @@ export interface Comparable {
   index: number;
   exchange: Exchange;
   body: RequestBody | null;
-  /** The method and the host, where the host counts. */
+  /** The method, and also the host if this is not a call to a model. */
   service: string;
   route: string;
   /** The headers that name a model, as JSON. */
@@ -41,7 +41,7 @@ export interface Comparable {
 export class RequestReader {
   readonly #parts: PartTable;
   readonly #pieces = new PieceTable();
-  /** Only those that the recording has count, since an older one did not keep them. */
+  /** The model headers that the recording has. Only these are compared, since older recordings did not keep any. */
   readonly #headerNames: Set<string>;
   readonly #services = new Set<string>();
   readonly #serviceOfRoute = new Map<string, string>();
@@ -66,7 +66,7 @@ export class RequestReader {
     const body = bytes instanceof Uint8Array ? bodyFrom(bytes) : bytes;
     const url = /[?@]/.test(given) ? this.#parts.mask.text(given) : given;
     const own = `${method} ${serviceOf(method, url)}`;
-    // The same path on a host that the recording lacks is the same service behind another base address.
+    // A recorded path on an unknown host is taken for the recorded service under another base address.
     const service = this.#services.has(own)
       ? own
       : (this.#serviceOfRoute.get(`${method} ${routeOf(method, url)}`) ?? own);

@@ -1,4 +1,4 @@
-// Finds the role of a request that repeats no recorded one.
+// Finds the role of a request that matches no recorded request.
 
 import { conversationOf, instructionsOf, textOfMessage } from '../analysis/compare/message-text.ts';
 import { promptsOf } from '../analysis/roles/prompt.ts';
@@ -11,15 +11,17 @@ import { memoize } from '../util/memoize.ts';
 import { similarity, wordSet } from '../util/similarity.ts';
 import { best, type Progress, queuesBy } from './progress.ts';
 
-/** The share of their own words that two versions of one prompt have in common. */
-const SAME_ROLE = 0.4;
+/** Two prompts belong to one role if this share of their distinctive words is the same. */
+const MIN_SIMILARITY = 0.4;
 
 const promptOf = (call: Call) => instructionsOf(call) || userText(call);
 const promptWords = memoize((call: Call) => wordSet(withoutVolatile(promptOf(call), ' ')));
 const askedWords = memoize((call: Call) => wordSet(userText(call)));
 const toolNames = ({ request }: Call) => new Set(request.tools.map(({ name }) => name));
-const jobOf = (call: Call) => `${call.notRead} ${promptsOf([call]).get(call)?.job}`;
-const lastWords = memoize((call: Call) => withoutVolatile(conversationOf(call).slice(-1).map(textOfMessage).join()));
+const promptKeyOf = (call: Call) => `${call.notRead} ${promptsOf([call]).get(call)?.job}`;
+const lastMessageOf = memoize((call: Call) =>
+  withoutVolatile(conversationOf(call).slice(-1).map(textOfMessage).join()),
+);
 const byReplyId = memoize(({ calls }: Run) => queuesBy(calls, ({ reply }) => (reply.id ? [reply.id] : [])));
 
 /** A role can have several prompts, as when the user merged two. */
@@ -28,26 +30,28 @@ function firstCallOfEachPrompt({ calls }: Role): Call[] {
   return [...groupBy(promptsOf(prompted), ([, { job }]) => job).values()].map(([[call]]) => call);
 }
 
-/** The first calls of each role, and the words that all their prompts share, which tell none apart. */
-const castOf = memoize(({ roles }: Run) => {
+/** Indexes the first call of each prompt. `common` holds the words that all prompts share, which identify no role. */
+const promptIndexOf = memoize(({ roles }: Run) => {
   const firsts = roles.flatMap(firstCallOfEachPrompt);
-  const byJob = queuesBy(firsts, (call) => [jobOf(call)]);
-  const prompts = [...byJob.values()].flatMap((calls) => calls.slice(0, 1).map(promptWords));
+  const byPromptKey = queuesBy(firsts, (call) => [promptKeyOf(call)]);
+  const prompts = [...byPromptKey.values()].flatMap((calls) => calls.slice(0, 1).map(promptWords));
   const common =
     prompts.length > 1 ? [...(prompts[0] ?? [])].filter((word) => prompts.every((one) => one.has(word))) : [];
-  return { firsts, byJob, common: new Set(common), last: { prompt: '', call: undefined as Call | undefined } };
+  return { firsts, byPromptKey, common: new Set(common), last: { prompt: '', call: undefined as Call | undefined } };
 });
 
-/** The first call of the role whose prompt is most like the request's. An agent's next step asks about the same one. */
-function callWithLikePrompt(run: Run, sent: Call): Call | undefined {
-  const { firsts, byJob, common, last } = castOf(run);
+/** Finds the call with the most similar prompt. The last answer is cached, since an agent's steps repeat their prompt. */
+function callWithSimilarPrompt(run: Run, sent: Call): Call | undefined {
+  const { firsts, byPromptKey, common, last } = promptIndexOf(run);
   const prompt = `${promptOf(sent)}\n${[...toolNames(sent)]}\n${userText(sent)}`;
   if (prompt === last.prompt) return last.call;
   const own = (call: Call) => new Set([...promptWords(call)].filter((word) => !common.has(word)));
   const words = own(sent);
   const promptLikeness = (call: Call) => similarity(own(call), words);
-  const calls = byJob.get(jobOf(sent)) ?? firsts.filter((call) => !call.notRead && promptLikeness(call) >= SAME_ROLE);
-  // Roles that only the code or the user told apart have one prompt, and differ in what they are asked.
+  const calls =
+    byPromptKey.get(promptKeyOf(sent)) ??
+    firsts.filter((call) => !call.notRead && promptLikeness(call) >= MIN_SIMILARITY);
+  // Two roles can share a prompt, so their tools and their input break the tie.
   const likeness = (one: Call) =>
     promptLikeness(one) +
     similarity(toolNames(one), toolNames(sent)) / 4 +
@@ -61,15 +65,16 @@ export function roleOfRequest(run: Run, { uses }: Progress, sent: Call): Role | 
   const known = run.app.roleOf?.(sent);
   if (known) return run.roles.find(({ id }) => id === known);
   const [continued] = byReplyId(run).get(sent.request.previousReplyId ?? '') ?? [];
-  const like = continued && !sent.request.system ? continued : callWithLikePrompt(run, sent);
+  const like = continued && !sent.request.system ? continued : callWithSimilarPrompt(run, sent);
   if (like) return roleOfCall(run, like);
-  // A prompt that was written anew is known by its messages, unless the role has been seen with its old prompt.
+  // A wholly rewritten prompt is recognised by its messages, unless this replay has seen the role with its old prompt.
   const { length } = conversationOf(sent);
   return run.roles.find(
     ({ calls }) =>
-      calls.every(({ index }) => (uses[index] ?? 'lent') === 'lent') &&
+      calls.every(({ index }) => (uses[index] ?? 'borrowed') === 'borrowed') &&
       calls.some(
-        (call) => !uses[call.index] && conversationOf(call).length === length && lastWords(call) === lastWords(sent),
+        (call) =>
+          !uses[call.index] && conversationOf(call).length === length && lastMessageOf(call) === lastMessageOf(sent),
       ),
   );
 }

@@ -12,14 +12,14 @@ import { newProgress, type Progress } from './progress.ts';
 import { type Failure, type Reply, type Served, wasCutOff } from './recorded-reply.ts';
 import { refusalReply } from './refusal.ts';
 import type { ReplayRequest } from './requests.ts';
-import { type Counts, type Cursor, newReplayState, type ReplayState } from './state.ts';
+import { type AppState, type Counts, newReplayState, type ReplayState } from './state.ts';
 
 export type { ReplayRequest };
 
 export type Decision =
   /** `call` is the index of the recorded call. */
   | { action: 'serve'; served: Reply | Failure; call: number | null }
-  /** Where `edited` is false, the original request goes out untouched. */
+  /** If `edited` is false, the original request is sent untouched. */
   | { action: 'forward'; request: ReplayRequest; edited: boolean }
   /** `reply` is an error in the shape of the request's own API. */
   | { action: 'refuse'; why: Text; reply: Reply };
@@ -31,7 +31,7 @@ export interface AppChoice {
   recorded: Call | null;
 }
 
-/** Another reply than the recorded one, or a request to send to the provider. */
+/** What a fork does with a request: it serves a reply of its own choice, or sends a request to the provider. */
 export type Intervention = { served: Reply } | { request: ReplayRequest };
 
 export interface ReplayOptions {
@@ -39,15 +39,15 @@ export interface ReplayOptions {
   live?: boolean | undefined;
   /** Once this many have been forwarded, the rest are refused. */
   maxLive?: number | undefined;
-  /** What these match is no difference. */
+  /** Text that matches one of these patterns is left out when requests are compared. */
   ignore?: RegExp[] | undefined;
-  /** An unused reply is no failure, and a new recording keeps it. */
+  /** An unused reply does not fail the replay, and is copied into the new recording. */
   allowUnused?: boolean | undefined;
-  /** Leaves out recorded requests that are no calls, such as an app's check of its allowance. */
+  /** Returns false for a recorded request that is not part of the pipeline, such as an app's quota check. */
   isPipelineRequest?: ((exchange: Exchange) => boolean) | undefined;
-  /** Chooses the replies for an app whose steps are known. It moves `cursor` on. */
-  chooseInApp?: ((run: Run, cursor: Cursor, request: ReplayRequest) => AppChoice) | undefined;
-  /** May take its time, and replace what would happen to a request. It can forward one only with `live`. */
+  /** Chooses the replies for an app whose steps are known. It updates `appState`. */
+  chooseInApp?: ((run: Run, appState: AppState, request: ReplayRequest) => AppChoice) | undefined;
+  /** Can override what happens to a request after it was matched. It can forward a request only if `live` is set. */
   intervene?: ((request: ReplayRequest, match: Match) => Promise<Intervention | undefined>) | undefined;
 }
 
@@ -56,7 +56,7 @@ const addressOf = ({ method, url }: Pick<ReplayRequest, 'method' | 'url'>) =>
 
 export class ReplaySession {
   readonly recording: Recording;
-  /** Both may be replaced between requests, as with what was stored before the process was stopped. */
+  /** `options` and `state` may be replaced between requests. The extension restores both after its worker restarts. */
   options: ReplayOptions;
   state: ReplayState = newReplayState();
   readonly #readRun: (recording: Recording) => Run;
@@ -76,7 +76,7 @@ export class ReplaySession {
     });
   }
 
-  /** Read on first use. A replay in which nothing differs never needs it. */
+  /** The recording is analysed on first use, because a replay in which nothing differs never needs that. */
   get run(): Run {
     this.#run ??= this.#readRun(this.recording);
     return this.#run;
@@ -102,7 +102,7 @@ export class ReplaySession {
     return this.recording.exchanges.flatMap((exchange, index) => (uses[index] ? [] : { ...exchange, replayed: true }));
   }
 
-  /** Keys that must not show in a difference or an error, also in those that were noted before. */
+  /** Masks these API keys in every difference and error, including those that are already stored. */
   addKeys(keys: Iterable<string>): void {
     if (!this.#matcher.addKeys(keys)) return;
     const { state } = this;
@@ -116,7 +116,7 @@ export class ReplaySession {
     return this.#addresses.has(addressOf(request));
   }
 
-  /** For the first request of a page that was loaded anew. If only a fresh replay has its reply, this one starts over. */
+  /** Call this with a reloaded page's first request. If that request's reply is already used, the replay starts over. */
   startOverIfRepeated(request: ReplayRequest): void {
     const fits = (progress: Progress) => {
       const { served, differences } = this.#matcher.match(progress, request);
@@ -162,11 +162,11 @@ export class ReplaySession {
   }
 
   #match(request: ReplayRequest): Match {
-    const { progress, cursor } = this.state;
+    const { progress, appState } = this.state;
     const unmatched = { recorded: null, differences: [], role: null, ignored: [] };
     try {
       this.addKeys(keysInRequest(request.url, request.headers));
-      const choice = this.options.chooseInApp?.(this.run, cursor, request);
+      const choice = this.options.chooseInApp?.(this.run, appState, request);
       if (!choice) return this.#matcher.match(progress, request);
       const { served, recorded } = choice;
       return { ...(recorded ? this.#matcher.compare(progress, recorded.index, request) : unmatched), served };
@@ -177,10 +177,10 @@ export class ReplaySession {
     }
   }
 
-  #needsProvider({ served, recorded, differences, isElsewhere }: Match): boolean {
+  #needsProvider({ served, recorded, differences, namesOtherResource }: Match): boolean {
     const exchange = this.recording.exchanges[recorded ?? -1];
     const isCutOff = exchange !== undefined && wasCutOff(exchange);
-    return served.kind === 'refusal' || differences.length > 0 || isElsewhere === true || isCutOff;
+    return served.kind === 'refusal' || differences.length > 0 || namesOtherResource === true || isCutOff;
   }
 
   #serve(served: Reply | Failure, call: number | null): Decision {

@@ -3,16 +3,17 @@ import type { Text } from '../util/text.ts';
 import type { Change } from './changes.ts';
 import { newProgress, type Progress } from './progress.ts';
 
-/** How far an app's replay has come. It starts as `{}`, and the app's hooks keep plain data in it. */
-export type Cursor = object;
+/** The state of an app's own replay hooks. It starts as `{}`, and they keep plain data in it. */
+export type AppState = object;
 
 export interface Counts {
+  /** All requests, whether they were replayed, sent live or refused. */
   asked: number;
   replayed: number;
-  /** Whether they were replayed, sent live or refused. */
+  /** The requests that differed from the recording, whatever was then done with them. */
   differing: number;
   live: number;
-  /** By reason. */
+  /** Refusals, grouped by their reason. */
   refused: { why: Text; calls: number }[];
   /** The number of calls in which each kind of change was ignored. */
   ignored: Partial<Record<IgnoredKind, number>>;
@@ -21,16 +22,16 @@ export interface Counts {
 /** All that a session has done. It is plain data, so that it outlives the extension's background worker. */
 export interface ReplayState {
   progress: Progress;
-  cursor: Cursor;
+  appState: AppState;
   counts: Counts;
   changes: Change[];
-  /** Set once a fork's own call has been asked for. */
+  /** Set once the program has made the call at which a fork begins. */
   hasForked?: true;
 }
 
 export const newReplayState = (): ReplayState => ({
   progress: newProgress(),
-  cursor: {},
+  appState: {},
   counts: { asked: 0, replayed: 0, differing: 0, live: 0, refused: [], ignored: {} },
   changes: [],
 });

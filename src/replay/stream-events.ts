@@ -1,7 +1,7 @@
 import type { HeaderMap } from '../model/recording.ts';
 import type { Body } from '../util/bytes.ts';
 
-/** What ends each event of a stream that begins with `opening`. Null where the body is no stream. */
+/** Returns the separator of a stream's events, given the start of its body. It returns null if the body is not a stream. */
 export function eventEnding(opening: string, headers: HeaderMap): RegExp | null {
   const type = headers['content-type'] ?? '';
   if (type.includes('event-stream') || /^(data|event):/.test(opening)) return /\r?\n\r?\n/g;

@@ -2,7 +2,7 @@ import type { Tool, WrittenReply } from '../model/provider.ts';
 import { asObject, asString, isObject, type JsonObject, parseJson } from '../util/json.ts';
 import { UserError } from '../util/text.ts';
 
-/** One call in any API's spelling, or as `{name, arguments}`. */
+/** Reads a tool call that is written in any API's format, or as `{name, arguments}`. */
 function toolCallIn(value: unknown): { name: string; given: unknown } {
   const outer = asObject(value);
   const { name, arguments: own, args, input } = asObject(outer.function ?? outer.functionCall ?? outer);
@@ -19,7 +19,7 @@ function argumentsOf({ name, given = {} }: ReturnType<typeof toolCallIn>): JsonO
 }
 
 /**
- * Reads what the user wrote as a reply. JSON is a reply's text too, unless it has a list of `tool_calls`, or consists
+ * Reads what the user wrote as a reply. JSON is taken as plain text, unless it has a list of `tool_calls`, or consists
  * of calls to the request's own tools.
  */
 export function parseWrittenReply(text: string, tools: Tool[]): WrittenReply {

@@ -15,13 +15,13 @@ import { collectParkedEvents, interruptAbandonedCalls } from './recovery.ts';
 import {
   answerFromRecording,
   comparisonOf,
+  endWhenQuiet,
   followPause,
-  leadReplay,
+  nextCue,
   noteSavedRun,
   replayFor,
   restartReplay,
   statusOf,
-  windDown,
 } from './replay.ts';
 import { syncSites } from './sites.ts';
 import { isRecordedSite, originOf, type SendingPage } from './source.ts';
@@ -92,9 +92,9 @@ function answer(message: ToBackground, { tab, url = '' }: Runtime.MessageSender)
   const source = { visit: message.visit, tabId: tab?.id ?? -1, url };
   if (message.type === 'hello') return withTopPage(source).then((placed) => greet(placed, message.probe));
   if (message.type === 'replay-call') return inTurn(() => answerFromRecording(source, message));
-  if (message.type === 'replay-end') return inTurn(() => windDown(source));
+  if (message.type === 'replay-end') return inTurn(() => endWhenQuiet(source));
   if (message.type === 'replay-restart') return inTurn(() => restartReplay(source));
-  if (message.type === 'replay-lead') return inTurn(() => leadReplay(source, message.shown));
+  if (message.type === 'replay-cue') return inTurn(() => nextCue(source, message.shown));
   if (message.type === 'replay-show') return openViewer(`replay/${source.tabId}`);
   if (message.type === 'replay-compare') return inTurn(() => comparisonOf(source)).then(openViewer);
   return inTurn(() => storeEvents(source, message));

@@ -17,7 +17,7 @@ import { REPLAYED_HEADER, type ReplayAnswer } from '../protocol/channel.ts';
 import type { ReplayCall, ReplayReply, ReplayStatus } from '../protocol/messages.ts';
 import { toAnswer, toRefusal } from '../protocol/replay-answer.ts';
 import { allowPost, blockProviders, unblockProviders } from '../protocol/replay-rules.ts';
-import { forgetReplay, newTally, type Replay, replayOfTab, saveReplay } from '../protocol/replays.ts';
+import { forgetReplay, newAttempt, type Replay, replayOfTab, saveReplay } from '../protocol/replays.ts';
 import { tellTab } from '../protocol/tabs.ts';
 import { store } from '../store.ts';
 import { appOf, isRecordedSite, originOf, type SendingPage } from './source.ts';
@@ -32,7 +32,7 @@ const NOT_RECORDED = say(
 );
 const MAX_VISITS = 100;
 
-/** One session serves every tab that replays its run: each puts in its own state. */
+/** One session serves every tab that replays its run. Each tab's state is swapped in for its request. */
 let cached: { revision: number; session: ReplaySession } | null = null;
 
 async function sessionOf({ runId }: Replay): Promise<ReplaySession | null> {
@@ -48,7 +48,7 @@ async function sessionOf({ runId }: Replay): Promise<ReplaySession | null> {
 
 const runOf = async (replay: Replay): Promise<Run | undefined> => (await sessionOf(replay))?.run;
 
-/** Nothing is paid for that could not be saved. */
+/** No call goes live while recording is paused, because its paid reply could not be saved. */
 const isLive = async ({ goesLive }: Replay): Promise<boolean> => goesLive && !(await isPaused(store));
 
 /** The replay that the user started in this very tab, on this origin. No page can start one. */
@@ -80,7 +80,7 @@ export async function followPause({ tabId }: SendingPage): Promise<void> {
   await ((await isLive(replay)) ? unblockProviders(tabId) : blockProviders(tabId, replay.origin, replay.recordedPaths));
 }
 
-/** This moves `replay` on. */
+/** Decides what to do with a request, and updates `replay`. */
 async function decide(
   session: ReplaySession,
   replay: Replay,
@@ -94,7 +94,7 @@ async function decide(
     live,
     intervene: live && fork ? forkIntervention(session, fork.change) : undefined,
     chooseInApp: app
-      ? (run, cursor, request) => app.chooseReply(run, cursor, request, { atOnce, goesLive: live })
+      ? (run, appState, request) => app.chooseReply(run, appState, request, { atOnce, goesLive: live })
       : undefined,
   };
   session.state = state;
@@ -107,7 +107,7 @@ async function decide(
   const { hasForked } = state;
   const decision = await session.decide(call.question);
   if (app && (decision.action === 'forward' || state.hasForked !== hasForked))
-    app.noteChangedCall(state.cursor, call.question);
+    app.noteChangedCall(state.appState, call.question);
   return decision;
 }
 
@@ -144,7 +144,7 @@ export async function answerFromRecording(source: SendingPage, call: ReplayCall)
     replay.busyUntil = Math.max(replay.busyUntil, Date.now() + ms + QUIET_MS);
   }
   await saveReplay(source.tabId, replay);
-  // The bar is the top page's.
+  // Only the top page shows the bar, so it must be told of a frame's call.
   if (source.visit.frame) tellTab(source.tabId, { type: 'refresh' }).catch(() => {});
   return { answer: answerOf(decision, replay, status.isLive, call), status };
 }
@@ -153,17 +153,17 @@ export async function restartReplay(source: SendingPage): Promise<ReplayStatus |
   const replay = await replayFor(source);
   if (!replay || (replay.app && !replay.fork)) return undefined;
   if (replay.savedAs && replay.state.hasForked) replay.earlierForks.push(replay.savedAs);
-  Object.assign(replay, newTally());
+  Object.assign(replay, newAttempt());
   if (replay.goesLive) await breakRun(store, source.tabId, replay.origin);
   await saveReplay(source.tabId, replay);
   return statusOf(replay);
 }
 
 /**
- * Gives the milliseconds after which to ask again, or 0 once it has ended. A site cannot be stopped as an app can, so
- * its calls are refused for a moment: the next one of a pipeline under way would otherwise be a real one.
+ * Ends a replay and returns 0, or returns the milliseconds to wait before asking again. We cannot stop a site's pipeline,
+ * so its calls are refused until it is quiet. Otherwise its next call would reach the provider.
  */
-export async function windDown({ tabId }: SendingPage): Promise<number> {
+export async function endWhenQuiet({ tabId }: SendingPage): Promise<number> {
   const replay = await replayOfTab(tabId);
   const left = replay && !replay.app ? replay.busyUntil - Date.now() : 0;
   if (replay && left > 0) {
@@ -188,26 +188,26 @@ export async function comparisonOf(source: SendingPage): Promise<string> {
   return replay?.savedAs ? `compare/${replay.runId}/${replay.savedAs}` : `replay/${source.tabId}`;
 }
 
-/** Gives whether the tab is in a replay that goes live, whose page then leads to this run. */
+/** Links a live replay to the run that it is recording. It returns false if the tab has no live replay. */
 export async function noteSavedRun(source: SendingPage, runId: string): Promise<boolean> {
   const replay = await replayFor(source);
   if (replay?.goesLive && replay.savedAs !== runId) await saveReplay(source.tabId, { ...replay, savedAs: runId });
   return replay?.goesLive ?? false;
 }
 
-/** Half a chat would be worse than no embed, so it is taken only once every step has been replayed. */
+/** The embed is kept only after every step has been replayed, because half a chat would be worse than none. */
 export async function keepReplayedEmbed(source: SendingPage, embed: string): Promise<void> {
   const replay = await replayFor(source);
   if (!replay?.app?.givesEmbed) return;
   const run = await runOf(replay);
-  if (run && appOf(source)?.showsResult(run, replay.state.cursor)) await setEmbed(store, replay.runId, embed);
+  if (run && appOf(source)?.showsResult(run, replay.state.appState)) await setEmbed(store, replay.runId, embed);
 }
 
-export async function leadReplay(source: SendingPage, shown: unknown): Promise<unknown> {
+export async function nextCue(source: SendingPage, shown: unknown): Promise<unknown> {
   const replay = await replayFor(source);
   const run = replay && (await runOf(replay));
   if (!run || !replay.app) return undefined;
-  const cue = appOf(source)?.leadReplay(run, replay.state.cursor, shown, replay.goesLive);
+  const cue = appOf(source)?.nextCue(run, replay.state.appState, shown, replay.goesLive);
   await saveReplay(source.tabId, replay);
   return cue;
 }

@@ -1,7 +1,7 @@
 import { excerpt, say, type Text } from '../../util/text.ts';
 import type { ReplayStatus } from '../protocol/messages.ts';
 
-/** What the bar says. A replay that can cost money shares no opening words with one that cannot. */
+/** What the bar says. It begins with “LIVE” only if the replay can cost money. */
 export function wordsFor(status: ReplayStatus): Text {
   const { title, served, sentLive, refusal, isLive, isEnding, isApp, fork } = status;
   if (isEnding)
@@ -26,7 +26,7 @@ export function wordsFor(status: ReplayStatus): Text {
       `LIVE where it differs from “${name}”: such calls reach the provider and can cost money. Replayed: ${served}. Live: ${sentLive}.${refused.en}`,
       `實際呼叫中：與「${name}」不同的請求會送到供應商，可能產生費用。已重播 ${served} 次，實際呼叫 ${sentLive} 次。${refused.zh}`,
     );
-  // A site's server is out of sight, so nothing is promised of it.
+  // A site's own server may still call a model, so only an app gets the stronger promise.
   const promise = isApp
     ? say('No AI is called.', '不會呼叫 AI')
     : say('Model calls are answered from the recording.', '模型呼叫由錄製檔回應');

@@ -26,7 +26,7 @@ const WIND_DOWN_MS = 100;
 const TRIES = 4;
 const RETRY_MS = 250;
 
-/** The bridge's part in a replay: it passes requests on, and keeps the bar that says this is no real run. */
+/** The bridge's part in a replay: it passes requests on, and shows the bar that marks the tab as replaying. */
 export class ReplayBridge {
   /** Whether the tab seems to be replaying, before the background has said. */
   isMarked = findMarker();
@@ -42,14 +42,14 @@ export class ReplayBridge {
     this.#onEnded = onEnded;
   }
 
-  /** Takes what the background says of the tab. */
+  /** Applies the tab's replay status from the background. Null means that there is no replay. */
   follow(status: ReplayStatus | null = null): void {
     if (status || this.isMarked) setMarker(status !== null);
     this.isMarked = status !== null;
     this.#status = status;
     if (status?.isApp) {
       this.#guide ??= appHere()?.guideReplay({
-        ask: (shown) => askBackground({ type: 'replay-lead', visit: this.#visit(), shown }),
+        ask: (shown) => askBackground({ type: 'replay-cue', visit: this.#visit(), shown }),
         onChange: () => this.#draw(),
       });
       this.#guide?.refresh();
@@ -91,7 +91,7 @@ export class ReplayBridge {
     (isLive ? this.#liveBar : this.#replayBar).show(wordsFor(status), isEnding ? [] : buttons, this.#guide?.lines);
   }
 
-  /** Asks again where the worker died. The id keeps that from using up a second reply. */
+  /** Retries if the background worker died. The id makes sure that a retry does not use up a second reply. */
   async #ask(id: number, question: ReplayQuestion): Promise<ReplayAnswer> {
     const call = { type: 'replay-call', visit: this.#visit(), id, question, keys: appHere()?.keys() ?? [] } as const;
     for (let tries = 0; tries < TRIES; tries++) {

@@ -8,7 +8,7 @@ import type { Link } from './link.ts';
 
 type Send = () => Promise<Response>;
 
-/** Taken before it is wrapped. */
+/** The browser's own `fetch`, saved before we wrap it. */
 const { fetch } = window;
 
 function wait(ms: number, signal: SeenRequest['signal']): Promise<void> {
@@ -20,7 +20,7 @@ function wait(ms: number, signal: SeenRequest['signal']): Promise<void> {
   });
 }
 
-/** The clone is cloned again, since a call that goes live is recorded too. */
+/** It reads a clone of the request's copy, because the recorder reads that copy too if the call goes live. */
 const textOf = async ({ init, twin }: SeenRequest) =>
   textOfCopy(await copyRequestBody(init?.body, twin?.clone() ?? null));
 
@@ -34,7 +34,7 @@ async function play(answer: ReplayAnswer, { signal }: SeenRequest): Promise<Resp
   const [parts, ms] = ['parts' in answer ? answer.parts : [], 'ms' in answer ? answer.ms : 0];
   const began = performance.now();
   let sent = 0;
-  // By the clock, so that late timers do not add up.
+  // Each wait is measured from the start, so that late timers do not add up.
   const untilNext = () => wait(began + (ms * (sent + 1)) / (parts.length || 1) - performance.now(), signal);
   await untilNext();
   if (answer.kind !== 'reply') throw failure;
@@ -60,7 +60,7 @@ function withEdits({ init, twin, signal, method }: SeenRequest, url: string, bod
   return { url, method, signal, init: new Proxy({}, { get }), twin: null, isRequest: false };
 }
 
-/** Plays an answer, or sends the call where the background says so. In a replay that goes live, both are recorded. */
+/** Plays a recorded reply or sends the call, as the background decided. In a replay that goes live, both are recorded. */
 function carryOut(link: Link, answer: ReplayAnswer, seen: SeenRequest, send: Send, record: Interceptor) {
   const edited = answer.kind === 'live' && answer.edited;
   const request = edited ? withEdits(seen, edited.url, edited.body) : seen;
@@ -72,13 +72,13 @@ function carryOut(link: Link, answer: ReplayAnswer, seen: SeenRequest, send: Sen
   return (link.mode === 'live' && record(request, once)) || once();
 }
 
-/** Answers one of an app's calls. The app's hooks word a refusal. */
+/** Answers one of an app's calls. A refusal is returned as text, for the app's hooks to format. */
 export async function replayInApp(link: Link, request: SeenRequest, send: Send, record: Interceptor) {
   const answer = await ask(link, request, await textOf(request));
   return answer.kind === 'refusal' ? { refusal: answer.why } : carryOut(link, answer, request, send, record);
 }
 
-/** A replaying tab's POSTs are blocked, so one that is no call to a model is sent once the background has let it through. */
+/** A replaying tab's POSTs are blocked, so the background must first allow one that does not call a model. */
 export async function passOtherPost(link: Link, request: SeenRequest, send: Send): Promise<Response> {
   if (link.mode !== 'replay') return send();
   const answer = await link.ask({ url: request.url, method: request.method, body: '', headers: [], isOther: true });

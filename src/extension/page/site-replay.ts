@@ -7,8 +7,8 @@ import { passOtherPost, replayOnSite } from './replayer.ts';
 
 type Send = () => Promise<Response>;
 
-/** For a call that leaves later, by when its caller may have put the next call's body in the same options. */
-function asItIsNow(request: SeenRequest, send: Send): [SeenRequest, Send] {
+/** Keeps the body of a call that is sent later. By then, the caller may have reused its options for another call. */
+function withBodySnapshot(request: SeenRequest, send: Send): [SeenRequest, Send] {
   const { init } = request;
   const body = init?.body;
   if (!init || body == null) return [request, send];
@@ -23,20 +23,20 @@ function asItIsNow(request: SeenRequest, send: Send): [SeenRequest, Send] {
   return [{ ...request, init: Object.create(init, { body: { value: body } }) }, sendAsItWas];
 }
 
-/** Puts replay in front of `record`. In a replay that goes live, `record` sees the replies of both kinds. */
+/** Puts replay in front of `record`. In a replay that goes live, `record` sees both replayed and live replies. */
 export function withReplay(link: Link, record: Interceptor): Interceptor {
   const byMode: Interceptor = (request, send) => {
     if (link.mode === 'record') return record(request, send);
     return link.mode === 'off' ? undefined : replayOnSite(link, request, send, record);
   };
   return (seen, sendNow) => {
-    // A synchronous call cannot wait, and a frame is unsure also where there is no replay.
+    // A frame waits to learn the mode even if there is no replay. Its synchronous calls cannot wait, so they skip that.
     const unsure = seen.isSync && window !== top ? null : link.unsure;
     if (link.mode === 'record' && !unsure) return record(seen, sendNow);
     const isOther = callsModel(seen) === false;
     // Other traffic is held only in a tab that is known to be replaying.
     if (isOther && (seen.isSync || (link.mode !== 'replay' && readMarker() === null))) return undefined;
-    const [request, send] = asItIsNow(seen, sendNow);
+    const [request, send] = withBodySnapshot(seen, sendNow);
     if (isOther) return Promise.resolve(unsure).then(() => passOtherPost(link, request, send));
     return unsure ? unsure.then(() => byMode(request, send) ?? send()) : byMode(request, send);
   };

@@ -3,7 +3,7 @@
 import type { ObservedCall, SeenRequest } from '../../capture/browser/call.ts';
 import type { Run } from '../../model/run.ts';
 import type { AppChoice, ReplayRequest } from '../../replay/session.ts';
-import type { Cursor } from '../../replay/state.ts';
+import type { AppState } from '../../replay/state.ts';
 import type { LinkedAction } from '../../store/live.ts';
 import type { Text } from '../../util/text.ts';
 import type { Mode } from './channel.ts';
@@ -54,7 +54,7 @@ export interface PageHooks {
 }
 
 export interface GuideLink {
-  /** Reaches the profile's `leadReplay`. Undefined where the replay is over. */
+  /** Calls the app's `nextCue` in the background. The answer is undefined if the replay is over. */
   ask(shown: unknown): Promise<unknown>;
   onChange(): void;
 }
@@ -97,17 +97,17 @@ export interface BackgroundHooks {
   staysInRun(action: PageAction, runId: string, draft: () => Promise<Draft>): Promise<boolean>;
   /** The action whose result this one is an edit of. */
   editedAction(result: EventOf<'snapshot'>, draft: Draft): LinkedAction | undefined;
-  /** This moves `cursor` on. */
+  /** It updates `appState`. */
   chooseReply(
     run: Run,
-    cursor: Cursor,
+    appState: AppState,
     request: ReplayRequest,
     options: { atOnce: boolean; goesLive: boolean },
   ): AppChoice;
-  /** Called when a fork gives a request anything but its recorded reply. This moves `cursor` on. */
-  noteChangedCall(cursor: Cursor, request: ReplayRequest): void;
-  /** Answers the profile's own guide in the bridge. This moves `cursor` on. */
-  leadReplay(run: Run, cursor: Cursor, shown: unknown, goesLive: boolean): unknown;
+  /** Called when a fork gives a request anything but its recorded reply. It updates `appState`. */
+  noteChangedCall(appState: AppState, request: ReplayRequest): void;
+  /** Tells the app's guide in the bridge what to show next. It updates `appState`. */
+  nextCue(run: Run, appState: AppState, shown: unknown, goesLive: boolean): unknown;
   /** Whether a replay has come far enough for the page to show the run's result. */
-  showsResult(run: Run, cursor: Cursor): boolean;
+  showsResult(run: Run, appState: AppState): boolean;
 }

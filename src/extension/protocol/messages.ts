@@ -49,7 +49,7 @@ export type ToBackground =
   | FrameTrouble
   | { type: 'sites-changed' }
   | ReplayCall
-  | { type: 'replay-lead'; visit: Visit; shown: unknown }
+  | { type: 'replay-cue'; visit: Visit; shown: unknown }
   | { type: 'replay-restart'; visit: Visit }
   | { type: 'replay-end'; visit: Visit }
   | { type: 'replay-show'; visit: Visit }

@@ -15,7 +15,7 @@ export function toAnswer(served: Reply | Failure, atOnce: boolean): ReplayAnswer
   return { ...reply, parts, ms, ...(breaksOff && { failsAfterMs: 0 }) };
 }
 
-/** An app's hooks word a refusal themselves. Any other page gets it as a provider's error. */
+/** An app's hooks format a refusal themselves. Any other page gets it as a provider's error. */
 export function toRefusal(url: string, reason: Text, isApp: boolean): ReplayAnswer {
   const why = `Crew Recorder replay: ${reason[languageOf(navigator.language)]}`;
   return isApp ? { kind: 'refusal', why } : toAnswer(refusalReply(url, why), true);

@@ -1,5 +1,5 @@
 // A page's first script runs before the background can answer, so a replay leaves marks that can be read at once.
-// A mark only has model calls wait for that answer: it starts no replay.
+// A mark only makes model calls wait for that answer. It cannot start a replay.
 
 const MARKER = 'crew-recorder-replay';
 

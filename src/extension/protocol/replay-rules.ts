@@ -1,5 +1,5 @@
 // Cuts a replaying tab off from providers in the browser's network layer, which also covers what our page script cannot
-// see: workers, frames of other sites, and synchronous requests. The rules are the session's, so none outlasts the browser.
+// see: workers, frames of other sites, and synchronous requests. They are session rules, so none outlasts the browser.
 import browser, { type DeclarativeNetRequest } from 'webextension-polyfill';
 
 type Rule = DeclarativeNetRequest.Rule;
@@ -11,7 +11,7 @@ const [REFUSED_BY_DEFAULT, ALLOWED, PROVIDER] = [1, 2, 3];
 const NO_TAB = -1;
 const [MOST_RECORDED_PATHS, MOST_ALLOWED] = [100, 200];
 
-/** Running a model takes a POST or a WebSocket. These lists add what carries a key without either, such as a poll. */
+/** Running a model takes a POST or a WebSocket. These lists also block a provider's other requests, such as polls. */
 const PROVIDER_DOMAINS = [
   'api.openai.com',
   'api.anthropic.com',
@@ -38,7 +38,7 @@ const PROVIDER_PATHS = [
 ];
 
 const rule = (priority: number, type: Rule['action']['type'], condition: Condition): Rule => ({
-  // The viewer and the background both add rules, and so cannot count.
+  // The id is random, because the viewer and the background both add rules and share no counter.
   id: 1 + ((crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) % 2_000_000_000),
   priority,
   action: { type },
@@ -66,7 +66,7 @@ export function blockProviders(tabId: number, origin: string, recorded: string[]
   const [inTab, withWorkers] = [{ tabIds: [tabId] }, { tabIds: [tabId, NO_TAB] }];
   const ofSite = { ...withWorkers, initiatorDomains: site };
   const fetches: Condition = { resourceTypes: ['xmlhttprequest', 'websocket', 'ping', 'other'] };
-  // The site's own address may serve more than its model, so there the default rule decides.
+  // The site's own address may serve more than its model, so it is left to the default rule.
   const elsewhere = recorded.filter((path) => !path.startsWith(`${origin}/`));
   return replaceRules(tabId, [
     ...[inTab, ofSite].flatMap((who) => [
@@ -77,7 +77,7 @@ export function blockProviders(tabId: number, origin: string, recorded: string[]
     ]),
     // A sign-in page, or any other site that the tab goes on to, works as always.
     rule(ALLOWED, 'allowAllRequests', { ...inTab, resourceTypes: ['main_frame'], excludedRequestDomains: site }),
-    // The shared worker of another site's frame cannot be told from one of another tab, so these hold for all.
+    // The shared worker of another site's frame cannot be told from one of another tab, so these rules cover all workers.
     rule(PROVIDER, 'block', { ...withWorkers, ...fetches, requestDomains: PROVIDER_DOMAINS }),
     ...elsewhere.flatMap((path) =>
       [`|${path}|`, `|${path}?`].map((urlFilter) => rule(PROVIDER, 'block', { ...withWorkers, ...fetches, urlFilter })),
@@ -87,7 +87,7 @@ export function blockProviders(tabId: number, origin: string, recorded: string[]
 
 export const unblockProviders = (tabId: number): Promise<void> => replaceRules(tabId, []);
 
-/** Lets through a POST whose body the page script has seen to be no call to a model. */
+/** Lets through a POST whose body the page script has checked, and which does not call a model. */
 export async function allowPost(tabId: number, url: string): Promise<void> {
   const urlFilter = `|${url.replace(/#.*/s, '')}|`;
   const rules = await rulesOfTab(tabId);

@@ -7,7 +7,7 @@ import type { Text } from '../../util/text.ts';
 import { blockProviders, unblockProviders } from './replay-rules.ts';
 import { tellTab } from './tabs.ts';
 
-/** What the user chose. */
+/** What the user chose in the dialog that starts a replay. */
 export interface ReplayPlan {
   runId: string;
   title: string;
@@ -15,19 +15,21 @@ export interface ReplayPlan {
   origin: string;
   /** The addresses that the recorded calls went to. */
   recordedPaths: string[];
+  /** Replies are given immediately, and not at their recorded speed. */
   atOnce: boolean;
   /** A request that differs goes to the provider, and the tab's calls are saved as a new run. */
   goesLive: boolean;
-  /** Set for a replay that goes live with one change. `parent` is what its new run says of that. */
+  /** Set for a replay that goes live with one change. `parent` is stored in its new run. */
   fork?: { change: Fork; parent: Parent } | undefined;
-  /** Set for an app that has a profile, whose own hooks choose the replies. */
+  /** Set for an app that has a plug-in, whose own hooks choose the replies. */
   app: {
     /** The run had no embed, so it takes the one that this replay makes. */
     givesEmbed: boolean;
   } | null;
 }
 
-export interface Tally {
+/** The part of a replay that is reset when it starts over. */
+export interface Attempt {
   state: ReplayState;
   /** Why the latest call was refused. */
   refusal: Text | null;
@@ -35,20 +37,20 @@ export interface Tally {
   savedAs: string | null;
 }
 
-export interface Replay extends ReplayPlan, Tally {
+export interface Replay extends ReplayPlan, Attempt {
   /** The runs that a fork has made before it was started over. */
   earlierForks: string[];
-  /** The loads of a page or frame that have made a call. */
+  /** The id of each load of a page or frame that has made a call. A new id reveals a reload. */
   visits: string[];
   /** Until this time the page is taken to be in the middle of its work. */
   busyUntil: number;
-  /** Calls are refused while the page winds down. */
+  /** The user has ended the replay, and calls are refused until the page stops making them. */
   isEnding: boolean;
-  /** How things stood before the last question, which comes again where the worker died before it answered. */
+  /** The state before the last request. If the worker dies, the bridge asks again, and must get the same reply. */
   last?: { question: string; before: Omit<Replay, 'last'> };
 }
 
-export const newTally = (): Tally => ({ state: newReplayState(), refusal: null, savedAs: null });
+export const newAttempt = (): Attempt => ({ state: newReplayState(), refusal: null, savedAs: null });
 
 const keyOf = (tabId: number) => `replay:${tabId}`;
 
@@ -60,7 +62,7 @@ export const saveReplay = (tabId: number, replay: Replay): Promise<void> =>
 
 export async function beginReplay(tabId: number, plan: ReplayPlan): Promise<void> {
   await (plan.goesLive ? unblockProviders(tabId) : blockProviders(tabId, plan.origin, plan.recordedPaths));
-  await saveReplay(tabId, { ...plan, ...newTally(), earlierForks: [], visits: [], busyUntil: 0, isEnding: false });
+  await saveReplay(tabId, { ...plan, ...newAttempt(), earlierForks: [], visits: [], busyUntil: 0, isEnding: false });
 }
 
 export async function forgetReplay(tabId: number): Promise<void> {
@@ -68,7 +70,7 @@ export async function forgetReplay(tabId: number): Promise<void> {
   await browser.storage.session.remove(keyOf(tabId));
 }
 
-/** From the viewer or the popup. The page does it where it can, since it must stop the app first. */
+/** Ends a replay from the viewer or the popup. The page is asked first, so that it can stop the app. */
 export async function endReplay(tabId: number): Promise<void> {
   await tellTab(tabId, { type: 'end-replay' }).catch(() => {});
   await forgetReplay(tabId);

@@ -4,11 +4,11 @@ import { isPlaceholder, picturesOf } from '../analysis/executor/placeholders.ts'
 import type { AppRun } from '../analysis/run.ts';
 import { planOf } from './plan.ts';
 
-/** What a replay of this run cannot make again, to be said before it starts. One that goes live asks anew for what is lost. */
+/** What a replay of this run cannot make again, to be said before it starts. A live replay requests lost replies again. */
 export function replayCaveats(run: AppRun, goesLive = false): Text[] {
-  const { presses, carried } = planOf(run);
+  const { presses, skipped } = planOf(run);
   const first = presses.find(({ kind }) => kind !== 'write');
-  const unheld = first?.before ? picturesOf(first.before.script).filter(isPlaceholder).length : 0;
+  const unrecorded = first?.before ? picturesOf(first.before.script).filter(isPlaceholder).length : 0;
   const cut = presses
     .flatMap(({ calls }) => calls)
     .filter(({ endpoint, exchange }) => endpoint === 'chat' && exchange.resGap && exchange.state === 'done');
@@ -22,10 +22,10 @@ export function replayCaveats(run: AppRun, goesLive = false): Text[] {
         'The chat that this run began on was not recorded, so the result will differ.',
         '這次跑程開始時的對話沒有錄到，結果會不一樣。',
       ),
-    unheld > 0 &&
+    unrecorded > 0 &&
       say(
-        `Pictures of the starting chat that were not recorded, shown as grey: ${unheld}.`,
-        `起始對話有 ${unheld} 張圖片沒有錄到，以灰色方塊代替。`,
+        `Pictures of the starting chat that were not recorded, shown as grey: ${unrecorded}.`,
+        `起始對話有 ${unrecorded} 張圖片沒有錄到，以灰色方塊代替。`,
       ),
     !goesLive &&
       cut.length > 0 &&
@@ -39,7 +39,7 @@ export function replayCaveats(run: AppRun, goesLive = false): Text[] {
         'The picture is lost, so Pictures will fail until you supply it in the viewer.',
         '圖片已遺失，在檢視器補上之前，AI 補圖會失敗。',
       ),
-    ...[...new Set(carried)].map((kind) =>
+    ...[...new Set(skipped)].map((kind) =>
       say(
         `“${ACTION_NAMES[kind].en}” is not run again. Its recorded result is used instead.`,
         `「${ACTION_NAMES[kind].zh}」不會重做，而是直接放入錄到的結果。`,

@@ -7,7 +7,7 @@ import { Matcher } from '../../../replay/match.ts';
 import { newProgress } from '../../../replay/progress.ts';
 import { hasOutcome, type Served, servedOf } from '../../../replay/recorded-reply.ts';
 import type { AppChoice, ReplayRequest } from '../../../replay/session.ts';
-import type { Cursor } from '../../../replay/state.ts';
+import type { AppState } from '../../../replay/state.ts';
 import { type Bytes, pictureType, toBase64 } from '../../../util/bytes.ts';
 import { memoize } from '../../../util/memoize.ts';
 import { say } from '../../../util/text.ts';
@@ -23,7 +23,7 @@ import { leftJobRunning, type Press, planOf } from './plan.ts';
 import { type Progress, progressOf } from './progress.ts';
 
 const refusal = (en: string, zh: string): Served => ({ kind: 'refusal', why: say(en, zh) });
-const made = (value: unknown, ms = 0): Served => ({
+const jsonReply = (value: unknown, ms = 0): Served => ({
   kind: 'reply',
   status: 200,
   headers: { 'content-type': 'application/json' },
@@ -51,18 +51,18 @@ function answerOrder(run: AppRun, order: PictureOrder, recorded: Call, { endpoin
   if (recorded.endpoint === endpoint || !answered(recorded)) return asRecorded(recorded);
   const picture = pictureOf(run, order);
   if (!picture) return NO_PICTURE;
-  if (endpoint === 'job-order') return made({ id: 'replayed', status: 'queued' });
+  if (endpoint === 'job-order') return jsonReply({ id: 'replayed', status: 'queued' });
   const data = toBase64(picture);
   const inGemini = { candidates: [{ content: { parts: [{ inlineData: { mimeType: pictureType(picture), data } }] } }] };
-  return made(endpoint === 'gemini' ? inGemini : { data: [{ b64_json: data }] }, timeOfOrder(order));
+  return jsonReply(endpoint === 'gemini' ? inGemini : { data: [{ b64_json: data }] }, timeOfOrder(order));
 }
 
 function answerPoll(run: AppRun, progress: Progress, press: Press, order: PictureOrder, atOnce: boolean): Served {
-  const polls = press.calls.filter((call) => order.polls.includes(call) && !progress.given.includes(call.index));
+  const polls = press.calls.filter((call) => order.polls.includes(call) && !progress.served.includes(call.index));
   // One press of recover asks once, whatever the answer.
   const isPaced = !atOnce || press.kind === 'recover';
   const next = isPaced ? polls[0] : polls.at(-1);
-  progress.given.push(...(isPaced ? polls.slice(0, 1) : polls).map(({ index }) => index));
+  progress.served.push(...(isPaced ? polls.slice(0, 1) : polls).map(({ index }) => index));
   const isCut = leftJobRunning(run, press);
   if (next && readable(next) && (isPaced || order.download) && (isPaced || !isCut)) {
     if (next.reply.error) progress.awaitsJob = false;
@@ -70,7 +70,7 @@ function answerPoll(run: AppRun, progress: Progress, press: Press, order: Pictur
   }
   const failed = order.polls.findLast((poll) => press.calls.includes(poll) && poll.reply.error);
   if (!isCut && !failed && pictureOf(run, order))
-    return made({ status: 'succeeded', images: [{ url: 'https://replay.invalid/generated/picture' }] });
+    return jsonReply({ status: 'succeeded', images: [{ url: 'https://replay.invalid/generated/picture' }] });
   progress.awaitsJob = false;
   return isCut ? stop() : failed ? asRecorded(failed) : NO_PICTURE;
 }
@@ -85,7 +85,13 @@ function answerDownload(run: AppRun, press: Press, order: PictureOrder): Served 
     : NO_PICTURE;
 }
 
-function pictureTurn(run: AppRun, progress: Progress, press: Press, request: Call, atOnce: boolean): AppChoice | null {
+function choosePictureReply(
+  run: AppRun,
+  progress: Progress,
+  press: Press,
+  request: Call,
+  atOnce: boolean,
+): AppChoice | null {
   const order = ordersOf(run.pictures).find((one) => callsOfOrder(one).some((call) => press.calls.includes(call)));
   if (!order) return null;
   if (request.endpoint === 'job-poll')
@@ -95,8 +101,8 @@ function pictureTurn(run: AppRun, progress: Progress, press: Press, request: Cal
     return { served: answerDownload(run, press, order), recorded: null };
   }
   const recorded = order.call;
-  if (!recorded || progress.given.includes(recorded.index)) return null;
-  progress.given.push(recorded.index);
+  if (!recorded || progress.served.includes(recorded.index)) return null;
+  progress.served.push(recorded.index);
   progress.awaitsJob = request.endpoint === 'job-order' && answered(recorded);
   return { served: answerOrder(run, order, recorded, request), recorded };
 }
@@ -111,15 +117,15 @@ const matchersOfPresses = memoize((run: AppRun) =>
   }),
 );
 
-function textTurn(run: AppRun, progress: Progress, request: ReplayRequest): AppChoice | null {
+function chooseTextReply(run: AppRun, progress: Progress, request: ReplayRequest): AppChoice | null {
   const match = matchersOfPresses(run)[progress.begun - 1]?.match(progress.matches, request);
   const recorded = run.calls[match?.recorded ?? -1];
   if (!recorded || !progress.matches.uses[recorded.index]) return null;
-  progress.given.push(recorded.index);
+  progress.served.push(recorded.index);
   return { served: asRecorded(recorded), recorded };
 }
 
-/** The kind of press whose first request this can be. */
+/** Returns the kind of press that starts with such a request, if any does. */
 function kindOpenedBy(request: Call): AppActionKind | null {
   const role = crewRoleOf(request);
   if (role === 'writer') return request.request.messages.length <= 2 ? 'write' : null;
@@ -130,14 +136,14 @@ function kindOpenedBy(request: Call): AppActionKind | null {
   return request.endpoint === 'job-poll' ? 'recover' : null;
 }
 
-/** Moves on to the press that a request opens. False where that is not the one that is due. */
-function follow(presses: Press[], progress: Progress, request: Call): boolean {
+/** Advances to the press that a request starts. It returns false if the user pressed a button out of order. */
+function advanceToPress(presses: Press[], progress: Progress, request: Call): boolean {
   const kind = kindOpenedBy(request);
   const isRetry = presses[progress.begun - 1]?.calls.some(
-    (call) => kind !== 'recover' && kindOpenedBy(call) === kind && !progress.given.includes(call.index),
+    (call) => kind !== 'recover' && kindOpenedBy(call) === kind && !progress.served.includes(call.index),
   );
   if (!kind || isRetry || (kind === 'recover' && progress.awaitsJob)) return true;
-  // A write may be left out, since a build is given its screenplay; so may a press that keeps ending early.
+  // The user may skip a write, since the build gets the recorded screenplay, or a press that keeps ending early.
   const position = presses.findIndex(
     (press, at) =>
       at >= progress.begun && (press.kind === kind || (press.kind !== 'write' && at !== progress.repeated)),
@@ -150,31 +156,33 @@ function follow(presses: Press[], progress: Progress, request: Call): boolean {
 const callOf = ({ method, url, body }: ReplayRequest) =>
   readCall(newExchange({ method, url, req: body }), -1, ENDPOINTS);
 
-export function noteChangedCall(cursor: Cursor, sent: ReplayRequest): void {
-  const [progress, request] = [progressOf(cursor), callOf(sent)];
+export function noteChangedCall(appState: AppState, sent: ReplayRequest): void {
+  const [progress, request] = [progressOf(appState), callOf(sent)];
   const role = crewRoleOf(request);
   progress.isChanged = true;
   if (role === 'writer' || role === 'critic') progress.hasOwnScreenplay = true;
   if (ordersPicture(request)) Object.assign(progress, { isJobLive: true, awaitsJob: false });
 }
 
-/** This moves `cursor` on. In a replay that goes live, a request that is refused here is sent to the provider. */
+/** It updates `appState`. In a replay that goes live, a request that is refused here is sent to the provider. */
 export function chooseReply(
   run: AppRun,
-  cursor: Cursor,
+  appState: AppState,
   sent: ReplayRequest,
   atOnce: boolean,
   goesLive = false,
 ): AppChoice {
   const request = callOf(sent);
-  const [{ presses }, progress, role] = [planOf(run), progressOf(cursor), crewRoleOf(request)];
+  const [{ presses }, progress, role] = [planOf(run), progressOf(appState), crewRoleOf(request)];
   if (ordersPicture(request)) progress.isJobLive = false;
   else if (progress.isJobLive && request.endpoint !== 'chat') return { served: NOT_THE_RECORDED_JOB, recorded: null };
-  const press = follow(presses, progress, request) ? presses[progress.begun - 1] : undefined;
+  const press = advanceToPress(presses, progress, request) ? presses[progress.begun - 1] : undefined;
   const turn =
     press &&
     role &&
-    (role === 'image' ? pictureTurn(run, progress, press, request, atOnce) : textTurn(run, progress, sent));
+    (role === 'image'
+      ? choosePictureReply(run, progress, press, request, atOnce)
+      : chooseTextReply(run, progress, sent));
   // A recorded job whose picture is lost would be polled at a provider that no longer knows it.
   if (turn && goesLive && hasLostPicture(run, turn.recorded)) return { ...turn, served: NO_PICTURE };
   if (turn) return turn;
@@ -192,7 +200,7 @@ export function chooseReply(
   return { served, recorded: null };
 }
 
-export function hasBuiltEverything({ steps }: AppRun, cursor: Cursor): boolean {
-  const { given } = progressOf(cursor);
-  return steps.length > 0 && steps.every(({ call }) => given.includes(call.index));
+export function hasBuiltEverything({ steps }: AppRun, appState: AppState): boolean {
+  const { served } = progressOf(appState);
+  return steps.length > 0 && steps.every(({ call }) => served.includes(call.index));
 }

@@ -1,4 +1,4 @@
-// What the bridge and the background say to each other while a replay is led.
+// What the bridge and the background say to each other to guide the user through a replay.
 import type { Text } from '../../../util/text.ts';
 import type { Script } from '../analysis/executor/script.ts';
 
@@ -8,7 +8,7 @@ export type Fields = Partial<Record<'topic' | 'screenplay' | 'instruction', stri
 export interface Shown {
   draft: string;
   script: unknown;
-  /** The first look since the page was loaded. */
+  /** This is the first report since the page was loaded. */
   isFirst: boolean;
   /** Set in answer to `needsDraft`: whether the open draft is a new one. */
   isNewDraft?: boolean;

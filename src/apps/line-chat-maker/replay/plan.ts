@@ -1,4 +1,4 @@
-// A run as the presses of a button that make it again.
+// Turns a run into the list of button presses that replays it.
 
 import type { Call } from '../../../model/call.ts';
 import { chatResultsOf, plainLedger } from '../../../model/ledger.ts';
@@ -30,14 +30,14 @@ export interface Plan {
   /** The chat as the user left it, with what they did after the last press. */
   final: RecordedChat | null;
   /** Actions that no press can make again. Their results are put in as recorded. */
-  carried: AppActionKind[];
+  skipped: AppActionKind[];
 }
 
 const kindOf = ({ kind }: Action) => ACTION_KINDS.find((known) => known === kind);
 const known = (script: unknown): RecordedChat | null =>
   script ? { script: readScript(script), knowsPictures: true } : null;
 
-/** The request holds the boxes as they were, also where another tool made the recording. */
+/** Reads the text boxes back from the request, which works for another tool's recording too. */
 function fieldsOf(kind: AppActionKind, action: Action, first: Call, runTopic: string): Fields {
   const text = userText(first);
   const topic = action.topic || runTopic;
@@ -60,15 +60,15 @@ function chatShownToArt(call: Call): Script | null {
   return isObject(value) && Array.isArray(value.messages) ? readScript(value) : null;
 }
 
-function chatsOf(run: AppRun, calls: Call[], stood: RecordedChat | null, result: RecordedChat | null) {
+function chatsOf(run: AppRun, calls: Call[], stored: RecordedChat | null, result: RecordedChat | null) {
   const own = new Set(calls);
   const steps = run.steps.filter(({ call }) => own.has(call));
   const left = steps.at(-1)?.after;
   const sent = steps[0]?.opening ?? (calls[0] && chatShownToArt(calls[0]));
   // What the app sent outranks the last chat stored: an edit may have been made while nothing was recorded.
-  const isAsItStood =
-    !sent || (stood?.knowsPictures && !chatDifference({ script: sent, knowsPictures: true }, stood.script));
-  const before = isAsItStood ? stood : known(left && result ? withKeptPictures(sent, left, result.script) : sent);
+  const isAsStored =
+    !sent || (stored?.knowsPictures && !chatDifference({ script: sent, knowsPictures: true }, stored.script));
+  const before = isAsStored ? stored : known(left && result ? withKeptPictures(sent, left, result.script) : sent);
   return { before, after: result ?? known(left) ?? (before && { ...before, knowsPictures: false }) };
 }
 
@@ -78,24 +78,24 @@ function makePlan(run: AppRun): Plan {
   const ledger = (hasActions && recording.ledger) || plainLedger(recording, 0);
   const results = chatResultsOf({ ...recording, ledger }).filter(({ pageState }) => pageState);
   const crewCalls = run.calls.filter(crewRoleOf);
-  const plan: Plan = { presses: [], final: null, carried: [] };
+  const plan: Plan = { presses: [], final: null, skipped: [] };
   for (const [position, action] of recording.actions.entries()) {
     const calls = crewCalls.filter(({ index }) => recording.exchanges[index]?.action === position);
     const kind = kindOf(action);
     const [first] = calls;
     // The app can recover only a job that it has ordered in this draft.
-    const isCarried = kind === 'upload' || (kind === 'recover' && !plan.presses.some((one) => one.kind === 'pictures'));
+    const isSkipped = kind === 'upload' || (kind === 'recover' && !plan.presses.some((one) => one.kind === 'pictures'));
     const own = results.filter((result) => result.action === position);
     // An action's calls go on under no action where recording was paused and resumed.
     if (!kind) plan.presses.at(-1)?.calls.push(...calls);
-    else if (isCarried) plan.carried.push(kind);
+    else if (isSkipped) plan.skipped.push(kind);
     else if (first) {
       const earlier = results.findLast((one) => (one.action ?? position) < position && one.at <= (action.at ?? one.at));
-      const stood = plan.final?.knowsPictures === false || !earlier ? plan.final : known(earlier.pageState);
+      const stored = plan.final?.knowsPictures === false || !earlier ? plan.final : known(earlier.pageState);
       const chats =
         kind === 'write'
           ? { before: null, after: null }
-          : chatsOf(run, calls, stood, known(own.findLast(({ byHand }) => !byHand)?.pageState));
+          : chatsOf(run, calls, stored, known(own.findLast(({ byHand }) => !byHand)?.pageState));
       plan.presses.push({ kind, calls, fields: fieldsOf(kind, action, first, recording.topic), ...chats });
       plan.final = chats.after ?? plan.final;
     }

@@ -1,25 +1,25 @@
 import { type Progress as Matches, newProgress } from '../../../replay/progress.ts';
-import type { Cursor } from '../../../replay/state.ts';
+import type { AppState } from '../../../replay/state.ts';
 import type { Text } from '../../../util/text.ts';
 
-/** How far the presses of a replay have come. */
+/** How far a replay has come. A press is one recorded action, which the user starts again with one of the app's buttons. */
 export interface Progress {
   /** How many presses have begun. */
   begun: number;
-  /** The calls given, by index. */
-  given: number[];
-  /** Of the press in hand. */
+  /** The indexes of the recorded calls whose replies have been served. */
+  served: number[];
+  /** The matcher's progress within the current press. */
   matches: Matches;
   /** The app has been told of a picture job, and not yet of its end. */
   awaitsJob: boolean;
-  /** The press for which the page has been readied. */
-  readied?: number;
+  /** The press for which the page has been filled in. */
+  prepared?: number;
   /** The press that ended early and is asked for again. */
   repeated?: number;
   /** How many presses had begun when the chat was last compared. */
   compared: number;
   /** The first press after which the chat was not the recorded one. */
-  strayed?: { number: number; how: Text };
+  firstDifference?: { number: number; how: Text };
   /** Set once a fork has given a reply that is not the recorded one. No recorded chat is put in after that. */
   isChanged?: boolean;
   /** The fork has written a screenplay of its own, which the recorded one must not replace. */
@@ -30,8 +30,8 @@ export interface Progress {
   draft?: string;
 }
 
-/** It rides on the cursor, so that it outlives the background worker too. */
-export function progressOf(cursor: Cursor & { progress?: Progress }): Progress {
-  cursor.progress ??= { begun: 0, given: [], matches: newProgress(), awaitsJob: false, compared: 0 };
-  return cursor.progress;
+/** The progress is kept in the session's state, so that it outlives the background worker. */
+export function progressOf(appState: AppState & { progress?: Progress }): Progress {
+  appState.progress ??= { begun: 0, served: [], matches: newProgress(), awaitsJob: false, compared: 0 };
+  return appState.progress;
 }

@@ -3,7 +3,7 @@ import { readAppRun } from '../../../../src/apps/line-chat-maker/analysis/index.
 import { STOP_STATUS } from '../../../../src/apps/line-chat-maker/constants.ts';
 import { replayCaveats } from '../../../../src/apps/line-chat-maker/replay/caveats.ts';
 import { chooseReply } from '../../../../src/apps/line-chat-maker/replay/choose-reply.ts';
-import { leadReplay } from '../../../../src/apps/line-chat-maker/replay/lead.ts';
+import { nextCue } from '../../../../src/apps/line-chat-maker/replay/next-cue.ts';
 import { newAction, newExchange } from '../../../../src/model/recording.ts';
 import { pictureIn, readCall } from '../../../../src/providers/calls.ts';
 import { art, critic, executor, GRID, job, runOf, texts, writer } from '../../../support/runs.js';
@@ -13,16 +13,16 @@ const asRequest = ({ method = 'POST', url, req = null }) => ({ method, url, head
 const chatOf = (messages) => ({ settings: {}, people: [{ id: 'p1', name: 'Mei', avatar: null }], messages });
 
 function replayOf(run, atOnce = true) {
-  let cursor = {};
-  // The background stores the cursor between any two messages.
+  let appState = {};
+  // The background stores the state between any two messages.
   const stored = () => {
-    cursor = JSON.parse(JSON.stringify(cursor));
-    return cursor;
+    appState = JSON.parse(JSON.stringify(appState));
+    return appState;
   };
   return {
     play: (call) => chooseReply(run, stored(), asRequest(call), atOnce).served,
     lead(messages, more) {
-      const cue = leadReplay(run, stored(), { draft: 'own', script: chatOf(messages), isFirst: false, ...more });
+      const cue = nextCue(run, stored(), { draft: 'own', script: chatOf(messages), isFirst: false, ...more });
       return { ...cue, said: cue.lines.map(({ en }) => en).join('\n') };
     },
   };

@@ -3,7 +3,7 @@ import { asAppRun } from '../../analysis/run.ts';
 import { APP_ID, APP_URL } from '../../constants.ts';
 import { chooseReply, hasBuiltEverything, noteChangedCall } from '../../replay/choose-reply.ts';
 import type { Shown } from '../../replay/cue.ts';
-import { leadReplay } from '../../replay/lead.ts';
+import { nextCue } from '../../replay/next-cue.ts';
 import { actionContinuedBy, continuesRun, editedAction } from './run-choice.ts';
 
 export const lineChatMaker: BackgroundHooks = {
@@ -17,9 +17,9 @@ export const lineChatMaker: BackgroundHooks = {
   },
   editedAction: ({ before, chat }, { actions, tabId }) =>
     before && chat ? editedAction(before, chat, actions, tabId) : undefined,
-  chooseReply: (run, cursor, request, { atOnce, goesLive }) =>
-    chooseReply(asAppRun(run), cursor, request, atOnce, goesLive),
+  chooseReply: (run, appState, request, { atOnce, goesLive }) =>
+    chooseReply(asAppRun(run), appState, request, atOnce, goesLive),
   noteChangedCall,
-  leadReplay: (run, cursor, shown, goesLive) => leadReplay(asAppRun(run), cursor, shown as Shown, goesLive),
-  showsResult: (run, cursor) => hasBuiltEverything(asAppRun(run), cursor),
+  nextCue: (run, appState, shown, goesLive) => nextCue(asAppRun(run), appState, shown as Shown, goesLive),
+  showsResult: (run, appState) => hasBuiltEverything(asAppRun(run), appState),
 };

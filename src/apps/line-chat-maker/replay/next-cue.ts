@@ -1,7 +1,7 @@
-// Leads a replay from press to press: what to put in the page, what to ask of the user, and how it came out.
+// Guides the user through a replay: what to fill into the page, which button to press next, and how the result compares.
 
 import { userText } from '../../../providers/calls.ts';
-import type { Cursor } from '../../../replay/state.ts';
+import type { AppState } from '../../../replay/state.ts';
 import { asDisplay } from '../../../util/json.ts';
 import { excerpt, paragraph, say, type Text } from '../../../util/text.ts';
 import { ACTION_NAMES } from '../analysis/action-names.ts';
@@ -70,7 +70,7 @@ function detailOf({ kind, fields, calls, before }: Press): Text {
     : say(` on the picture in message ${position + 1}`, `（第 ${position + 1} 則訊息的圖片）`);
 }
 
-function request(press: Press, number: number, count: number): Text {
+function instruction(press: Press, number: number, count: number): Text {
   const [button, detail] = [BUTTONS[press.kind], detailOf(press)];
   return say(
     `${number} of ${count}: press ${ACTION_NAMES[press.kind].en} (${button})${detail.en}.`,
@@ -78,11 +78,11 @@ function request(press: Press, number: number, count: number): Text {
   );
 }
 
-function verdict({ presses }: Plan, { strayed }: Progress): Text {
-  if (strayed)
+function verdict({ presses }: Plan, { firstDifference }: Progress): Text {
+  if (firstDifference)
     return say(
-      `Finished. After action ${strayed.number} the chat differed from the recorded one: ${strayed.how.en}.`,
-      `重播完成。第 ${strayed.number} 步之後的對話和錄到的不同：${strayed.how.zh}。`,
+      `Finished. After action ${firstDifference.number} the chat differed from the recorded one: ${firstDifference.how.en}.`,
+      `重播完成。第 ${firstDifference.number} 步之後的對話和錄到的不同：${firstDifference.how.zh}。`,
     );
   const last = presses.findLast(({ kind }) => kind !== 'write')?.after;
   if (!last) return say('Finished. The recording has no chat to compare with.', '重播完成。錄製檔沒有可比對的對話。');
@@ -94,66 +94,66 @@ function verdict({ presses }: Plan, { strayed }: Progress): Text {
       );
 }
 
-/** Judges the press that has just ended. One that was stopped or reloaded too soon is taken back. */
+/** Compares the result of the last press with the recording. A press that ended early is undone, to be made again. */
 function review({ presses }: Plan, progress: Progress, chat: Script): void {
   const press = presses[progress.begun - 1];
   if (!press || progress.compared === progress.begun) return;
-  const isOwed = press.calls.some(
-    (call) => (call.endpoint === 'chat' || ordersPicture(call)) && !progress.given.includes(call.index),
+  const hasCallsLeft = press.calls.some(
+    (call) => (call.endpoint === 'chat' || ordersPicture(call)) && !progress.served.includes(call.index),
   );
-  if (isOwed || progress.awaitsJob) {
-    const given = progress.given.filter((index) => !press.calls.some((call) => call.index === index));
-    Object.assign(progress, { given, awaitsJob: false, readied: -1, repeated: --progress.begun });
+  if (hasCallsLeft || progress.awaitsJob) {
+    const served = progress.served.filter((index) => !press.calls.some((call) => call.index === index));
+    Object.assign(progress, { served, awaitsJob: false, prepared: -1, repeated: --progress.begun });
   } else {
     const how = press.after && chatDifference(press.after, chat);
-    if (how) progress.strayed ??= { number: progress.begun, how };
+    if (how) progress.firstDifference ??= { number: progress.begun, how };
   }
   progress.compared = progress.begun;
 }
 
 /** Once a fork has left the recording, it asks for the same presses, but they work on the fork's own results. */
-function leadFork({ presses }: Plan, progress: Progress, { draft, isFirst }: Shown): Cue {
-  const { begun, readied, hasOwnScreenplay } = progress;
+function nextCueInFork({ presses }: Plan, progress: Progress, { draft, isFirst }: Shown): Cue {
+  const { begun, prepared, hasOwnScreenplay } = progress;
   const press = presses[begun];
   if (!press) return { lines: [FORK_FINISHED] };
   if (draft !== progress.draft && progress.draft !== undefined) return { lines: [ANOTHER_DRAFT] };
-  progress.readied = begun;
+  progress.prepared = begun;
   const { screenplay: _recorded, ...others } = press.fields;
   return {
-    ...((readied !== begun || isFirst) && { fields: hasOwnScreenplay ? others : press.fields }),
-    lines: [sentences([request(press, begun + 1, presses.length), OWN_RESULTS])],
+    ...((prepared !== begun || isFirst) && { fields: hasOwnScreenplay ? others : press.fields }),
+    lines: [sentences([instruction(press, begun + 1, presses.length), OWN_RESULTS])],
   };
 }
 
-/** Called whenever the app is at rest. This moves `cursor` on. */
-export function leadReplay(run: AppRun, cursor: Cursor, shown: Shown, goesLive = false): Cue {
+/** Called whenever the app is at rest. It updates `appState`. */
+export function nextCue(run: AppRun, appState: AppState, shown: Shown, goesLive = false): Cue {
   const { draft, script, isFirst, isNewDraft } = shown;
-  const [plan, progress, chat] = [planOf(run), progressOf(cursor), readScript(script)];
-  if (progress.isChanged) return leadFork(plan, progress, shown);
+  const [plan, progress, chat] = [planOf(run), progressOf(appState), readScript(script)];
+  if (progress.isChanged) return nextCueInFork(plan, progress, shown);
   review(plan, progress, chat);
   if (isNewDraft) progress.draft = draft;
   const { presses } = plan;
   const { begun } = progress;
   const press = presses[begun];
   const isOwn = draft === progress.draft;
-  const isDue = progress.readied !== begun || (press !== undefined && !isOwn && isFirst);
+  const isDue = progress.prepared !== begun || (press !== undefined && !isOwn && isFirst);
   // A write leaves the chat alone, so the first one is already shown the chat that the build will find.
   const wanted = press ? (begun === 0 ? presses.find(({ kind }) => kind !== 'write') : press)?.before : plan.final;
   const differs = isDue && wanted && chatDifference(wanted, chat) !== null;
   const isPut = isDue && wanted && (differs || isNewDraft);
   if (isDue && !isOwn && isNewDraft === undefined && (press || isPut)) return { needsDraft: true, lines: [] };
-  progress.readied = begun;
+  progress.prepared = begun;
 
   const lastResult = presses.slice(0, begun).findLast(({ after }) => after)?.after;
   const wasEdited = isOwn && wanted && lastResult && chatDifference(lastResult, wanted.script) !== null;
-  // With nothing to carry, a chat that came out differently is left for the user to see.
+  // After the last press, a different chat is left for the user to see, unless a recorded edit must be applied.
   const put = isPut &&
     isOwn &&
     (press || wasEdited) && { chat: readyForApp(wanted.script, chat, begun > 0 && !isNewDraft) };
   if (!press) return { ...put, lines: [sentences([verdict(plan, progress), Boolean(wasEdited) && EDITED])] };
   if (!isOwn && !isDue && progress.draft !== undefined) return { lines: [ANOTHER_DRAFT] };
   const asked = sentences([
-    request(press, begun + 1, presses.length),
+    instruction(press, begun + 1, presses.length),
     progress.repeated === begun && AGAIN,
     Boolean(wasEdited) && EDITED,
     wasCutShort(run, press) && CUT_SHORT,
