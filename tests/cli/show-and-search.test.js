@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { cli, scratch } from '../support/files.js';
 import { chat } from '../support/runs.js';
+import { DEV_KEY } from '../support/served.js';
 
 const message = (role) => (content) => ({ role, content });
 const [system, user, assistant] = ['system', 'user', 'assistant'].map(message);
@@ -80,8 +81,35 @@ test('search gives where a text began and each call that it reached', async () =
   expect((await run('search', 'NT$4,500')).out).toMatch(
     /^First in call 0 \(planner\), in the reply:.*Then in call 1 .*calls 0-2\./s,
   );
-  expect((await run('search', 'a timetable')).out).toContain('call 0 (planner), in the request, outside its messages');
+  expect((await run('search', 'a timetable')).out).toContain("call 0 (planner), in a tool's definition");
+  expect((await run('search', 'slow down')).out).toContain('call 3 (critic), in the response, outside its reply');
   expect((await run('search', '*')).out).toBe('No call in run.json holds this text.\n');
+});
+
+test("search follows a text from a tool's definition to a service's request, however it is escaped", async () => {
+  const described = [{ type: 'function', function: { name: 'fare', description: 'Goes to "安平"', parameters: {} } }];
+  const run = commandsOn([
+    chat({ messages: opening, tools: described }, { content: 'Wait' }),
+    chat({ messages: [user('Where?')] }, { content: 'To "安平".' }),
+    chat({}, null, { url: 'https://maps.test/find', req: '{"q":"\\"\\u5b89\\u5e73\\""}', res: '{}' }),
+  ]);
+  const { places } = JSON.parse((await run('search', '"安平"', '--json')).out);
+  expect(places.map(({ call, where }) => [call, where])).toEqual([
+    [0, 'tool-definition'],
+    [1, 'reply'],
+    [2, 'request-body'],
+  ]);
+});
+
+test('a key in the file never shows', async () => {
+  const url = `https://api.test/v1/chat/completions?key=${DEV_KEY}`;
+  const run = commandsOn([chat({ messages: [user(`Use ${DEV_KEY}`)] }, { content: `Use ${DEV_KEY}` }, { url })]);
+  for (const args of [['show'], ['show', '--call', '0'], ['show', '--json'], ['search', 'Use']]) {
+    const { out } = await run(...args);
+    expect(out).toContain('Use [key]');
+    expect(out).not.toContain(DEV_KEY.slice(-12));
+  }
+  expect((await run('search', DEV_KEY.slice(-12))).out).toContain('No call');
 });
 
 test('recorded text reaches the terminal as text', async () => {

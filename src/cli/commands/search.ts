@@ -19,6 +19,7 @@ const WHERE: Record<FoundPlace['where'], string> = {
   reply: 'the reply',
   reasoning: 'the reasoning',
   'tool-arguments': "a tool call's arguments",
+  'tool-definition': "a tool's definition",
   'request-body': 'the request, outside its messages',
   'response-body': 'the response, outside its reply',
 };
@@ -39,7 +40,7 @@ function callRanges(numbers: number[]): string {
 const placeLines = (opening: string, { call, roleName, where, excerpt, resentIn }: FoundPlace) => [
   `${opening} call ${call}${roleName ? ` (${roleName})` : ''}, in ${WHERE[where]}:`,
   `    ${excerpt}`,
-  ...(resentIn.length > 0 ? [`  Sent again as history in ${callRanges(resentIn)}`] : []),
+  ...(resentIn.length > 0 ? [`  Sent again in ${callRanges(resentIn)}`] : []),
 ];
 
 function foundLines({ places, calls }: Found, file: string, most: number): string[] {
@@ -65,5 +66,5 @@ export const searchCommand = new Command('search')
   .argument('<text>', 'the text; case and spacing make no difference', someText)
   .option('--all', `list every place, and not only the first ${MOST_PLACES}`)
   .option('--json', 'print JSON, with every place')
-  .addHelpText('after', '\nExample:\n  crew-recorder search run.json "NT$4,500"')
+  .addHelpText('after', '\nExample:\n  crew-recorder search run.json "beef soup"')
   .action(search);
