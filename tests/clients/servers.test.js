@@ -11,11 +11,13 @@ const PROGRAMS = path.join(import.meta.dirname, 'python');
 const EXPRESS = `const express = load('express');
 const openai = new (load('openai').OpenAI)({ baseURL: process.env.PROVIDER, apiKey: 'none' });
 const hello = { model: 'm', messages: [{ role: 'user', content: 'Say hello' }] };
+const queue = new (load('p-queue').default)({ concurrency: 2 });
 const server = express()
   .use(express.json())
   .post('/ask', async ({ body: { tag } }, response) => {
     const headers = { 'x-request-id': tag };
     await openai.chat.completions.create(hello, { headers });
+    await queue.add(() => openai.chat.completions.create(hello, { headers }));
     const { data } = await load('axios').post(process.env.PROVIDER + '/chat/completions', hello, { headers, responseType: 'stream' });
     response.on('finish', () => openai.chat.completions.create(hello, { headers }));
     data.pipe(response);
@@ -25,7 +27,7 @@ const server = express()
 describe('each of 20 overlapping requests is a run with exactly its own calls', () => {
   test.skipIf(!hasNodeClients)('Express', async () => {
     const { command, files } = nodeProgram(EXPRESS);
-    await checkRunForEachRequest(command, { cwd: scratch(files({})), calls: 3 });
+    await checkRunForEachRequest(command, { cwd: scratch(files({})), calls: 4 });
   });
 
   test.skipIf(!hasPython).each([

@@ -6,10 +6,11 @@ import { syncBuiltinESMExports } from 'node:module';
 import { Server } from 'node:net';
 import workerThreads from 'node:worker_threads';
 import { type CallOrigin, type IncomingRequest, ORIGIN_VARIABLE } from '../hook/protocol.ts';
+import { followJobQueues, reachImportedQueues } from './job-queues.ts';
 import type { Link } from './link.ts';
 import { wrapMethod } from './patch.ts';
 
-const current = new AsyncLocalStorage<IncomingRequest>();
+const current = new AsyncLocalStorage<IncomingRequest | undefined>();
 let inherited: CallOrigin = {};
 let isServer = false;
 
@@ -53,6 +54,7 @@ function followServers(link: Link): void {
   wrapMethod(Server.prototype, 'emit', (_, args, emit) => {
     const arrival = arrivalOf(args);
     if (!arrival) return emit(...args);
+    if (!isServer) reachImportedQueues();
     isServer = true;
     const { method, target, emitters } = arrival;
     const [path] = String(target).split('?');
@@ -85,4 +87,8 @@ export function followIncomingRequests(link: Link): void {
   inherited = ofThread ?? JSON.parse(process.env[ORIGIN_VARIABLE] || '{}');
   followServers(link);
   followWorkers();
+  followJobQueues((job) => {
+    const request = current.getStore();
+    return new Proxy(job, { apply: (...call) => current.run(request, () => Reflect.apply(...call)) });
+  });
 }
