@@ -1,10 +1,11 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { cli, filesIn, scratch } from '../support/files.js';
 import { checkRunForEachRequest, gatedProvider, runsIn, startServer, tagsIn } from '../support/folder-of-runs.js';
 import { completion } from '../support/runs.js';
 import { serve } from '../support/server.js';
+import { until } from '../support/wait.js';
 
 const ASK = `import http from 'node:http';
 const bodyOf = (content) => JSON.stringify({ model: 'm', messages: [{ role: 'user', content }] });
@@ -42,7 +43,7 @@ test('overlapping requests each get their own calls, and the folder replays as o
   const script = `${ASK} for (let call = 0; call < 200; call++) await ask('');`;
   const cwd = scratch({ 'server.mjs': serverThat(handler), 'script.mjs': script });
   const { provider, env } = await checkRunForEachRequest(['node', 'server.mjs'], { cwd, calls: 5 });
-  expect(runsIn(path.join(cwd, 'runs'))[0].file).toMatch(/^run-\d{8}-\d{6}-POST-ask-Say-hello-[\da-f]{6}\.json$/);
+  expect(runsIn(path.join(cwd, 'runs'))[0].file).toMatch(/^run-\d{8}-\d{6}-POST-ask-Say-hello-[\da-f]{6}\.jsonl$/);
   expect(JSON.stringify(filesIn(path.join(cwd, 'runs')))).not.toContain('secret=hidden');
 
   const replay = await cli(['replay', 'runs', '--', 'node', 'script.mjs'], { cwd, env });
@@ -62,6 +63,37 @@ test('a child process and a worker thread work for the request that started them
   await Promise.all(['a', 'b'].map((tag) => server.post('/', tag)));
   await server.stop();
   expect(runsIn(server.folder).map(tagsIn).map(String).sort()).toEqual(['a,a,a', 'b,b,b']);
+});
+
+test('a job in a queue that was imported as an ES module works for the request that added it', async () => {
+  const queue = `export default class {
+    jobs = [];
+    add(job) {
+      return new Promise((resolve) => this.jobs.push(() => resolve(job())) === 3 && this.jobs.map((start) => start()));
+    }
+  }`;
+  const server = await recording(
+    `globalThis.queue ??= import('p-queue').then((Queue) => new Queue.default());
+    response.end(await (await queue).add(() => ask(tag)));`,
+    {
+      'node_modules/p-queue/index.js': queue,
+      'node_modules/p-queue/package.json': '{"type":"module","exports":"./index.js"}',
+    },
+  );
+  await Promise.all(['a', 'b', 'c'].map((tag) => server.post('/', tag)));
+  await server.stop();
+  expect(runsIn(server.folder).map(tagsIn).map(String).sort()).toEqual(['a', 'b', 'c']);
+});
+
+test('a folder that is deleted while the server runs is made again', async () => {
+  const server = await recording('response.end(await ask(tag));');
+  await server.post('/', 'old');
+  await expect.poll(() => server.printed).toContain(': 1 call,');
+  rmSync(server.folder, { recursive: true });
+  await server.post('/', 'new');
+  await server.stop();
+  expect(runsIn(server.folder).map(tagsIn)).toEqual([['new']]);
+  expect(server.printed).toContain('Recorded 1 run in');
 });
 
 test('a background task goes on in the file of a run that had ended', async () => {
@@ -127,19 +159,43 @@ test('a script is one run, a second adds another, and one with no call adds noth
   expect(replay).toMatchObject({ code: 1, err: expect.stringMatching(/bad\.json.*Replayed 2 of 2.*ask: calls 2, 3/s) });
 });
 
-test('calls of no request go by their trace, and then by threads and hand-offs', async () => {
-  const replies = {
-    lighthouse: 'The keeper climbs ninety steps each evening to trim the wick.',
-    harbour: 'Fishing boats come home at dawn with mackerel and grey mullet.',
-    glacier: 'Blue ice creeps down the valley a hand further every week.',
-  };
+const REPLIES = {
+  lighthouse: 'The keeper climbs ninety steps each evening to trim the wick.',
+  harbour: 'Fishing boats come home at dawn with mackerel and grey mullet.',
+  glacier: 'Blue ice creeps down the valley a hand further every week.',
+};
+const user = (content) => ({ role: 'user', content });
+const goingOn = (topic) => [user(topic), { role: 'assistant', content: REPLIES[topic] }, user('Go on')];
+const COMBINED = [user(`Combine these:\n${REPLIES.lighthouse}\n${REPLIES.harbour}`)];
+
+/** `onCall` sees each call's tag before it is answered. */
+async function providerOfReplies(onCall) {
   const provider = await serve({
-    '/chat/': (_, { body }) => completion({ content: replies[JSON.parse(body).messages.at(-1).content] ?? 'ok' }),
+    async '/chat/'(_, { body, headers }) {
+      await onCall?.(headers['x-request-id']);
+      return completion({ content: REPLIES[JSON.parse(body).messages.at(-1).content] ?? 'ok' });
+    },
   });
   onTestFinished(provider.close);
-  const user = (content) => ({ role: 'user', content });
+  return `${provider.url}/v1/chat/completions`;
+}
+
+/** Makes each `[tag, messages, traceparent]` with curl, and gives the tags in each run. */
+async function runsOfCurl(calls, onCall) {
+  const url = await providerOfReplies((tag) => onCall?.(tag, folder));
+  const lines = calls.map(([tag, messages, traceparent]) => {
+    const headers = `-H 'x-request-id: ${tag}' -H 'content-type: application/json' -H 'traceparent: ${traceparent ?? ''}'`;
+    return `curl -s ${headers} -d '${JSON.stringify({ model: 'm', messages })}' ${url}`;
+  });
+  const cwd = scratch({ 'calls.sh': lines.join('\n') });
+  const folder = path.join(cwd, 'runs');
+  await cli(['record', '--proxy', '--out', 'runs/', '--', 'sh', 'calls.sh'], { cwd });
+  return runsIn(folder).map(tagsIn).map(String).sort();
+}
+
+test('calls of no request go by their trace, and then by threads and hand-offs', async () => {
   const trace = (digit) => `00-${digit.repeat(32)}-${'1'.repeat(16)}-01`;
-  const calls = [
+  const runs = await runsOfCurl([
     ['trace-1', [user('Same')], trace('1')],
     ['trace-2', [user('Same')], trace('2')],
     ['join', [user('lighthouse')]],
@@ -147,21 +203,44 @@ test('calls of no request go by their trace, and then by threads and hand-offs',
     ['join', [user('harbour')]],
     ['trace-1', [user('Other')], trace('1')],
     ['alone', [user('Unrelated')]],
-    ['thread', [user('glacier'), { role: 'assistant', content: replies.glacier }, user('Go on')]],
-    ['join', [user(`Combine these:\n${replies.lighthouse}\n${replies.harbour}`)]],
-  ];
-  const lines = calls.map(([tag, messages, traceparent]) => {
-    const headers = `-H 'x-request-id: ${tag}' -H 'content-type: application/json' -H 'traceparent: ${traceparent ?? ''}'`;
-    return `curl -s ${headers} -d '${JSON.stringify({ model: 'm', messages })}' ${provider.url}/v1/chat/completions`;
-  });
-  const cwd = scratch({ 'calls.sh': lines.join('\n') });
-  const { err } = await cli(['record', '--proxy', '--out', 'runs/', '--', 'sh', 'calls.sh'], { cwd });
-  expect(err).toContain('Recorded 5 runs');
-  expect(runsIn(path.join(cwd, 'runs')).map(tagsIn).map(String).sort()).toEqual([
-    'alone',
-    'join,join,join',
-    'thread,thread',
-    'trace-1,trace-1',
-    'trace-2',
+    ['thread', goingOn('glacier')],
+    ['join', COMBINED],
   ]);
+  expect(runs).toEqual(['alone', 'join,join,join', 'thread,thread', 'trace-1,trace-1', 'trace-2']);
+});
+
+test('runs of no request that say the same things each get one of the calls that follow', async () => {
+  const steps = [[user('glacier')], goingOn('glacier'), [user(`Review this: ${REPLIES.glacier}`)]];
+  const runs = await runsOfCurl(steps.flatMap((messages, step) => Array(3).fill([step, messages])));
+  expect(runs).toEqual(Array(3).fill('0,1,2'));
+});
+
+test('a run that the user has named is not joined to another', async () => {
+  const calls = [
+    ['first', [user('lighthouse')]],
+    ['named', [user('harbour')]],
+    ['wait', [user('Unrelated')]],
+    ['join', COMBINED],
+  ];
+  const runs = await runsOfCurl(calls, async (tag, folder) => {
+    if (tag !== 'wait') return;
+    const { crewRecorder } = await until(() => runsIn(folder).find((run) => tagsIn(run)[0] === 'named'));
+    mkdirSync(path.join(folder, '.crew-recorder'));
+    writeFileSync(path.join(folder, `.crew-recorder/run-${crewRecorder.id}.json`), '{"name":"Mine"}');
+  });
+  expect(runs).toEqual(['first,join', 'named', 'wait']);
+});
+
+test('a script that turns out to be a server keeps its conversation in one run', async () => {
+  const script = `import http from 'node:http';
+    const ask = (messages) => fetch('${await providerOfReplies()}', { method: 'POST', body: JSON.stringify({ model: 'm', messages }) }).then((reply) => reply.text());
+    await ask([{ role: 'user', content: 'glacier' }]);
+    const server = http.createServer((_, response) => response.end());
+    await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+    await fetch('http://127.0.0.1:' + server.address().port);
+    await ask(${JSON.stringify(goingOn('glacier'))});
+    process.exit();`;
+  const cwd = scratch({ 'main.mjs': script });
+  await cli(['record', '--out', 'runs/', '--', 'node', 'main.mjs'], { cwd });
+  expect(runsIn(path.join(cwd, 'runs')).map(({ rec }) => rec.length)).toEqual([2]);
 });

@@ -72,6 +72,41 @@ describe.each(PLAIN_BROWSERS)('in %s with no extension', SLOW, (_name, launch) =
     await seeText(page, 'a [key] time.');
     await seeText(page, '20 calls');
   });
+
+  test('20 overlapping requests are 20 live runs, whose names and notes outlast a restart', async () => {
+    const browser = closedAfterTest(await launch());
+    const { url, begin, ask, stop, cwd, printed } = await recordingDevServer('runs/', { 'runs/bad.json': '{' });
+    const page = await openServed(browser, `${url}#/runs`);
+    await seeText(page, 'bad.json', '.file-problems');
+    const replies = await Promise.all(Array.from({ length: 20 }, (_, nth) => begin(`request ${nth}.`)));
+    for (const [nth, reply] of replies.entries()) reply.write(textEvent(`reply ${nth} begins`));
+    await until(async () => (await ask('list', {})).length === 20);
+    const rows = await ask('list', {});
+    await seeText(page, rows[0].name);
+    const { id } = rows.find(({ name }) => name === 'POST / · request 7.');
+    await visit(page, `#/run/${id}/calls/0`);
+    await seeText(page, 'reply 7 begins');
+    await page.reload();
+    await seeText(page, 'reply 7 begins');
+
+    const second = await openServed(browser, `${url}#/run/${id}/notes`);
+    await press(second, 'Add a note on the run');
+    await fill(second, 'Note', 'Written before its file was');
+    await press(second, 'Save note');
+    await seeText(second, 'Written before its file was');
+    await ask('save', { id, name: 'The seventh' });
+    for (const reply of replies) reply.end(textEvent(' and ends') + LAST_EVENTS);
+    await page.bringToFront();
+    await seeText(page, 'reply 7 begins and ends');
+    await until(() => printed.err.match(/^Run "POST \/ · request \d+\.": 1 call,/gm)?.length === 20);
+
+    await stop();
+    const again = await opened(cwd, 'runs');
+    await page.goto(`${again.url}#/run/${id}/notes`);
+    await seeText(page, 'Written before its file was');
+    await seeText(page, 'The seventh', '.run-header');
+    expect((await again.ask('list', {})).map(({ calls }) => calls)).toEqual(Array(20).fill(1));
+  });
 });
 
 test('a served folder has search, Compare, Trends, checks, Try a fix and the standalone page', SLOW, async () => {

@@ -16,7 +16,7 @@ export const tagsIn = ({ rec }) => rec.map(({ reqHeaders }) => reqHeaders['x-req
 
 export const runsIn = (folder) =>
   readdirSync(folder)
-    .filter((name) => name.startsWith('run-') && name.endsWith('.json'))
+    .filter((name) => name.endsWith('.jsonl'))
     .map((file) => ({ file, ...readRecorded(path.join(folder, file)) }));
 
 /** It answers nothing until `together` calls are open, and then gives all the same reply. */

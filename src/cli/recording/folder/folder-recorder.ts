@@ -1,5 +1,6 @@
 // Sorts a command's calls into runs. Time decides only when a run is reported as ended, and never where a call goes.
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { access, constants, mkdir } from 'node:fs/promises';
 import type { CallListener, CallStart } from '../../../capture/events.ts';
 import type { CallOrigin, ToldEvent } from '../../../capture/hook/protocol.ts';
@@ -100,13 +101,13 @@ export class FolderRecorder implements CallSink {
     for (const run of this.#runs.open.values()) if (run.source === source && run.quietMs !== null) this.#endSoon(run);
   }
 
-  /** Ends every run, and gives all the files that were written. */
+  /** Ends every run, and gives the files that were written and are still there. */
   close(): string[] {
     for (const call of this.#calls.values()) if (!call.run) this.#place(call, null);
     this.#isClosed = true;
     for (const run of this.#runs.open.values()) this.#runs.end(run);
     this.#runs.keys.finish();
-    return this.#runs.files;
+    return this.#runs.files.filter((file) => existsSync(file));
   }
 
   #endSoon(run: OpenRun): void {
@@ -136,11 +137,13 @@ export class FolderRecorder implements CallSink {
     }
     const trace = traceOf(start);
     if (trace) return this.#runs.get(`trace ${trace}`, opening);
-    if (source !== PROXY && !this.#hasServer) return this.#runs.get('script', { ...opening, quietMs: null });
+    // A script may turn out to be a server, and its conversations must then still be found.
+    const keptAs = (key: string) => ({ ...opening, onCall: (exchange: Exchange) => this.#recent.add(exchange, key) });
+    if (source !== PROXY && !this.#hasServer) return this.#runs.get('script', { ...keptAs('script'), quietMs: null });
 
     this.#runs.flush();
     const [key = randomUUID(), ...others] = this.#recent.runsBefore(first);
-    const run = this.#runs.get(key, { ...opening, onCall: (exchange) => this.#recent.add(exchange, key) });
+    const run = this.#runs.get(key, keptAs(key));
     for (const other of others) if (this.#runs.absorb(run, other)) this.#recent.move(other, key);
     return run;
   }

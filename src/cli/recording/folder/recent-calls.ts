@@ -7,6 +7,7 @@ import { type Exchange, newRecording } from '../../../model/recording.ts';
 import { turnOf } from '../../../model/run.ts';
 import { readCall } from '../../../providers/calls.ts';
 import { textOf } from '../../../util/bytes.ts';
+import { digest } from '../../../util/digest.ts';
 import { unique } from '../../../util/json.ts';
 import { pathOf } from '../../../util/urls.ts';
 
@@ -31,23 +32,59 @@ function sourcesOf(call: Call, earlier: Call[]): Call[] {
   return senders.length > 0 || turn ? senders : jobsNamedBy(call, earlier);
 }
 
+interface Entry {
+  call: Call;
+  run: string;
+  /** The digests of the requests that came of it. */
+  followers: Set<string>;
+}
+
+function entriesBefore(request: Exchange, entries: Entry[]): Entry[] {
+  const earlier = entries.map(({ call }, index) => ({ ...call, index }));
+  const sources = sourcesOf(readCall(request, earlier.length), earlier);
+  return entries.filter((_, index) => sources.some((call) => call.index === index));
+}
+
+const runsOf = (entries: Entry[]) => unique(entries.map(({ run }) => run));
+
+/** Runs that say the same things are not joined for it, where one of them holds all that the request was given. */
+function fewestBefore(request: Exchange, entries: Entry[]): Entry[] {
+  const found = entriesBefore(request, entries);
+  if (runsOf(found).length < 2) return found;
+  const inOneRun = entriesBefore(
+    request,
+    entries.filter(({ run }) => run === found.at(-1)?.run),
+  );
+  return inOneRun.length >= found.length ? inOneRun : found;
+}
+
 /** The latest calls that have ended, each with the key of its run. */
 export class RecentCalls {
-  readonly #entries: { call: Call; run: string }[] = [];
+  readonly #entries: Entry[] = [];
 
   add(exchange: Exchange, run: string): void {
-    if (this.#entries.push({ call: readCall(exchange, 0), run }) > KEPT_CALLS) this.#entries.shift();
+    const entry = { call: readCall(exchange, 0), run, followers: new Set<string>() };
+    if (this.#entries.push(entry) > KEPT_CALLS) this.#entries.shift();
   }
 
   move(from: string, to: string): void {
     for (const entry of this.#entries) if (entry.run === from) entry.run = to;
   }
 
-  /** The run whose conversation a request continues, or else those that handed it text, the oldest first. */
+  /**
+   * The run whose conversation a request continues, or else those that handed it text, the oldest first. Of runs that
+   * say the same things, one that has not made this request yet comes first.
+   */
   runsBefore(request: Exchange): string[] {
+    const asked = digest([request.url, request.req]);
     const entries = this.#entries.toSorted((a, b) => (a.call.exchange.at ?? 0) - (b.call.exchange.at ?? 0));
-    const earlier = entries.map(({ call }, index) => ({ ...call, index }));
-    const sources = sourcesOf(readCall(request, earlier.length), earlier);
-    return unique(entries.filter((_, index) => sources.some((call) => call.index === index)).map(({ run }) => run));
+    const haveAsked = runsOf(entries.filter(({ followers }) => followers.has(asked)));
+    const fresh = fewestBefore(
+      request,
+      entries.filter(({ run }) => !haveAsked.includes(run)),
+    );
+    const found = fresh.length > 0 || haveAsked.length === 0 ? fresh : fewestBefore(request, entries);
+    for (const { followers } of found) followers.add(asked);
+    return runsOf(found);
   }
 }

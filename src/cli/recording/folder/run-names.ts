@@ -29,9 +29,12 @@ export function titleOfRun(label: string | undefined, first: Exchange, mask: Mas
 /** A file keeps its name, so the name holds nothing that could turn out to be a key. */
 const isPlainWord = (token: string) => token.length < 8 || /^[A-Z]?[a-z]{1,12}\.?$/.test(token);
 
-/** Such as `run-20260102-030405-POST-api-chat-Plan-a-day-in-Tainan-1a2b3c.json`, with the time in UTC. */
+/**
+ * Such as `run-20260102-030405-POST-api-chat-Plan-a-day-in-Tainan-1a2b3c.jsonl`, with the time in UTC. A watcher such as
+ * nodemon restarts its server whenever a `.json` file changes, which would break every request at its first call.
+ */
 export function fileNameOfRun(title: string, at: number, id: string): string {
   const stamp = new Date(at).toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
   const words = slug(title.replace(TOKEN, (token) => (isPlainWord(token) ? token.replaceAll('.', ' ') : ' ')));
-  return `run-${stamp}-${slug(`${[...words].slice(0, FILE_WORDS_LENGTH).join('')} ${id.slice(0, 6)}`)}.json`;
+  return `run-${stamp}-${slug(`${[...words].slice(0, FILE_WORDS_LENGTH).join('')} ${id.slice(0, 6)}`)}.jsonl`;
 }

@@ -1,9 +1,11 @@
 // The runs of a folder: a journal for each that is going on, and only the file's name for each that has ended.
 import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Exchange } from '../../../model/recording.ts';
+import { asString } from '../../../util/json.ts';
 import { warn, warnOfError } from '../../output.ts';
+import { runEditsFile, Sidecar } from '../../sidecar.ts';
 import { Journal, type JournalOptions } from '../journal.ts';
 import type { Saved } from '../journal-output.ts';
 import { KeyLearner } from '../key-learner.ts';
@@ -78,6 +80,7 @@ export class Runs {
   get(key: string, { first, label, source, quietMs, onCall }: Opening): OpenRun {
     const known = this.open.get(key);
     if (known) return known;
+    this.#restoreFolder();
     const files = this.#endedFiles.get(key) ?? [];
     const lastFile = files.at(-1);
     const earlier = lastFile === undefined ? undefined : readBack(lastFile);
@@ -114,16 +117,30 @@ export class Runs {
   /** Moves another run's calls into this one, and removes its file. It says whether that could be done. */
   absorb(run: OpenRun, key: string): boolean {
     const other = this.open.get(key);
-    if (other?.journal.hasOpenCalls) return false;
+    if (other?.journal.hasOpenCalls || this.#hasEdits(other?.journal.header.id)) return false;
     if (other) this.#save(other);
     const [file, ...more] = this.#endedFiles.get(key) ?? [];
     const reader = file !== undefined && more.length === 0 && readBack(file);
-    if (!reader) return false;
+    if (!reader || this.#hasEdits(reader.run.id)) return false;
     for (const { exchange } of reader.calls) run.journal.keep(exchange);
     rmSync(file, { force: true });
     this.#endedFiles.delete(key);
     if (!other) warn(`${file} fed a later call, and is now part of ${run.journal.file}.`);
     return true;
+  }
+
+  /** Notes and a name are saved under a run's id, and would be lost with it. */
+  #hasEdits(id: unknown): boolean {
+    return new Sidecar(this.#folder).names().includes(runEditsFile(asString(id)).name);
+  }
+
+  /** The user may delete the folder to start afresh, while the server runs on. */
+  #restoreFolder(): void {
+    try {
+      mkdirSync(this.#folder, { recursive: true });
+    } catch {
+      // The journal names the problem, and keeps the calls.
+    }
   }
 
   #save({ key, journal, timer }: OpenRun): Saved | undefined {
