@@ -383,3 +383,10 @@ test('an unchanged replay of a long history never reads the run', async () => {
   for (const [call, exchange] of sent.entries())
     expect(await session.decide(requestOf(exchange))).toMatchObject({ call });
 });
+
+test('a rewritten question with no system prompt goes to the role that still has a reply', async () => {
+  const from = (line, user) => ({ ...ask(user, ''), stack: [{ file: 'main.py', line, function: `step${line}` }] });
+  const recorded = [from(1, 'first'), from(2, 'second')];
+  expect(readRun(pipelineRecording(recorded)).roles).toHaveLength(2);
+  expect((await replay(recorded, [ask('first', ''), ask('another', '')])).got).toEqual(['same 0', 'differs 1']);
+});
