@@ -35,12 +35,6 @@ export async function newPrivateAddress(): Promise<string> {
   return path.join(await mkdtemp(path.resolve(parent, 'crew-recorder-')), 'socket');
 }
 
-/**
- * Whether `newPrivateAddress` could have made this address. Check any address that comes from a file before using it.
- */
-export const isPrivateAddress = (address: string): boolean =>
-  (isWindows ? /^\\\\\.\\pipe\\crew-recorder-[\w-]+$/ : /\/crew-recorder-\w{6}\/socket$/).test(address);
-
 /** Removes the socket's file and its folder, where they are still there. */
 export async function removePrivateAddress(address: string): Promise<void> {
   if (isWindows) return;
