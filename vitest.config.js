@@ -27,7 +27,8 @@ export default defineConfig({
       project('unit-mocking', { include: mocking, isolate: true }),
       project('component', { include: ['tests/component/**/*.test.js'], environment: 'happy-dom', isolate: true }),
       project('cli', { include: ['tests/cli/**/*.test.js'] }),
-      project('clients', { include: ['tests/clients/*.test.js'] }),
+      // Without cached bytecode, Python compiles each SDK again at every start, which takes most of a test's time.
+      project('clients', { include: ['tests/clients/*.test.js'], env: { PYTHONDONTWRITEBYTECODE: '' } }),
       project('e2e', {
         include: ['tests/e2e/**/*.test.js'],
         globalSetup: 'tests/support/find-browsers.js',

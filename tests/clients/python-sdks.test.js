@@ -25,7 +25,7 @@ describe.skipIf(!hasPython)("Python's SDKs are recorded byte for byte, and repla
 
   test('Google', () => checkClient({ command: ({ https }) => program('google_sdk', https) }));
 
-  test('LiteLLM, with a gateway in OPENAI_API_BASE', { timeout: 180_000 }, () =>
+  test('LiteLLM, with a gateway in OPENAI_API_BASE', { timeout: 600_000 }, () =>
     checkClient({
       command: program('litellm_sdk'),
       env: ({ http, proxy }) => ({ OPENAI_API_KEY, OPENAI_API_BASE: `${http}/v1`, HTTPS_PROXY: proxy }),
