@@ -14,7 +14,7 @@ function errorAt(text: string, offset: number, place: Place, { en, zh }: Text): 
   return new UserError(`Line ${line}${name && `, "${name}"`}: ${en}`, `第 ${line} 行${name && `「${name}」`}：${zh}`);
 }
 
-/** `JSON.parse` would keep the last, and the checks under the first would be lost unseen. */
+/** Finds a repeated key. `JSON.parse` would keep only the last value, and silently lose the checks under the first. */
 function repeatedKey({ type, children = [] }: Node): Node | undefined {
   const seen = new Set<unknown>();
   for (const child of children) {

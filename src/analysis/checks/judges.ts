@@ -53,7 +53,7 @@ export function namedJudgementsOf(run: Run): Judgement[] {
   return judgements;
 }
 
-/** Where the app has a judge of its own, the app's reading of a verdict goes before the user's checks. */
+/** If the app has a judge of its own, the app's reading of a verdict takes precedence over the user's checks. */
 export function judgementsOf(run: Run): Judgement[] {
   const [own, named] = [run.app.judgementsOf?.(run) ?? [], namedJudgementsOf(run)];
   if (own.length === 0 || named.length === 0) return own.length > 0 ? own : named;

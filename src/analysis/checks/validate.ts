@@ -13,7 +13,7 @@ export interface ChecksProblem {
   text: Text;
 }
 
-/** As `roles[0].passWhen`. */
+/** Writes a path such as `roles[0].passWhen`. */
 export const placeName = (place: Place): string =>
   place.map((step, at) => (typeof step === 'number' ? `[${step}]` : at > 0 ? `.${step}` : step)).join('');
 

@@ -20,7 +20,7 @@ export interface ChangedWords {
 
 const CONTEXT = 32;
 const LONGEST_CHANGE = 160;
-/** Changes with no more than this between them read better as one. */
+/** Two changes that are no further apart than this are shown as one. */
 const NEAR = 12;
 
 /** Lets a word diff pass over what a replay ignores. */

@@ -13,7 +13,7 @@ import type { PairedStep, Pairing } from './steps.ts';
 import type { Summary } from './summary.ts';
 import { clocksAt } from './time.ts';
 
-/** A longer change to a prompt is left to its step. */
+/** A longer change to a prompt is shown only in its step, and not among the highlights. */
 const LONGEST_QUOTED = 40;
 
 const listed = (items: string[], en: string, zh: string) =>

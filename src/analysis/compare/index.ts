@@ -23,7 +23,7 @@ export interface ComparedStep {
 
 /** What `crew-recorder diff --json` prints, with each text in English. */
 export interface Comparison extends Summary {
-  /** `step` is a position in `steps`. Null where the runs never part. */
+  /** `step` is a position in `steps`. It is null if the two runs never differ. */
   firstDifference: { step: number; reasons: Text[] } | null;
   highlights: Text[];
   /** Whether every request is the same, apart from what a replay ignores. */
@@ -33,11 +33,11 @@ export interface Comparison extends Summary {
   result: Pair<string | null>;
 }
 
-/** Of one text. More are not read, and would fill the output. */
+/** The most changes that are listed for one text. More would only fill the output. */
 const MAX_CHANGES = 12;
 
 function withChangedWords(steps: PairedStep[]): ComparedStep[] {
-  // A changed prompt comes again in every step.
+  // A changed prompt is repeated in every step.
   const [numberOf, known] = [newNumbering(), new Map<string, ChangedWords[]>()];
   return steps.map((step) => ({
     role: step.role,

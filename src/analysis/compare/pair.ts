@@ -1,7 +1,7 @@
 import { addTo, groupBy } from '../../util/group-by.ts';
 import { unique } from '../../util/json.ts';
 
-/** Something of each run: `a` is from the run before, and `b` from the run after. */
+/** One value for each run: `a` is from the earlier run, and `b` from the later one. */
 export interface Pair<Value> {
   a: Value;
   b: Value;
@@ -14,7 +14,7 @@ export const mapPair = <Item, Value>(
   read: (item: Item, side: keyof Pair<Item>) => Value,
 ): Pair<Value> => ({ a: read(a, 'a'), b: read(b, 'b') });
 
-/** What only each side has. */
+/** The items that only one of the two sides has. */
 export const uniqueToEach = ({ a, b }: Pair<string[]>): Pair<string[]> => {
   const [inA, inB] = [new Set(a), new Set(b)];
   return { a: unique(a).filter((item) => !inB.has(item)), b: unique(b).filter((item) => !inA.has(item)) };
@@ -88,7 +88,9 @@ export class Matching<Item> {
   }
 }
 
-/** In the order of the run after. What only the run before has follows whatever came before it there. */
+/**
+ * Sorts in the later run's order. An item that only the earlier run has stays after the item that preceded it there.
+ */
 export function inRunOrder<Item, Paired extends Pair<Item | undefined>>(
   pairs: Paired[],
   positionOf: (item: Item) => number,

@@ -24,7 +24,7 @@ const spansOfRun = memoize((run: Run): (Span | null)[] => {
   return spansOf(run.recording.exchanges).map((span) => span ?? whole);
 });
 
-/** At two calls, or else at the ends of the runs. */
+/** The two runs' clocks at the given calls, or else at the ends of the runs. */
 export function clocksAt(runs: Pair<Run>, calls?: Pair<Call>): Clocks | undefined {
   const { a, b } = mapPair(runs, (run, side) => spansOfRun(run).at(calls?.[side].index ?? -1) ?? null);
   return b ? { before: a, after: b } : undefined;

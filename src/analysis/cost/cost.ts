@@ -10,9 +10,9 @@ export interface Cost {
   /** How many calls are left out of `dollars`, wholly or in part. */
   unknown: number;
   missing: { model: string; lack: MissingPriceReason; calls: number }[];
-  /** The providers whose price stands in for that of a host that the list lacks. */
+  /** The providers whose prices were assumed for a host that is not in the price list. */
   assumed: string[];
-  /** Whose prices went into it. */
+  /** The sources of the prices that were used. */
   sources: ('list' | 'own' | 'stated')[];
 }
 

@@ -12,14 +12,14 @@ import { lacksUsage } from './unknown-usage.ts';
 export interface TokenParts extends Tokens {
   new: number;
   sentAgain: number;
-  /** Of `input`, those whose split into new and sent again is an estimate. */
+  /** The part of `input` whose split into new and sent again is an estimate. */
   estimated: number;
-  /** Of `input`, those read from the provider's cache, new or not. */
+  /** The part of `input` that was read from the provider's cache, whether new or not. */
   cached: number;
 }
 
 export interface Spending {
-  /** Those that spent tokens, or may have. A poll, or a request that was turned away, is not among them. */
+  /** The calls that spent tokens, or may have. Polls and rejected requests are left out. */
   calls: Call[];
   /** How many of them state no usage. */
   unknown: number;

@@ -55,7 +55,7 @@ function withoutValue(sentence: string): string {
   return value && holdsData(label) && !/\b(?:you|must|should)\b/i.test(value) ? `${label}: ${FILL}` : sentence;
 }
 
-/** Without what stands in a tag such as `<context>`, or under a heading such as "Documents:". */
+/** Removes the text inside a tag such as `<context>`, or under a heading such as "Documents:". */
 function withoutData(prompt: string): string {
   const text = prompt.replace(/<([a-z][\w-]{0,40})(?: [^<>]{0,200})?>.{0,50000}?<\/\1>/gis, (whole, tag: string) =>
     holdsData(tag) ? `<${tag}>${FILL}</${tag}>` : whole,

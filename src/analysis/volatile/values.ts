@@ -13,7 +13,7 @@ export interface Volatile {
 }
 
 export interface IgnoreRules {
-  /** Without them, every changed date is a difference. */
+  /** Without the clocks, every changed date counts as a difference. */
   clocks?: Clocks | undefined;
   patterns?: RegExp[] | undefined;
 }
@@ -80,7 +80,7 @@ export function isIgnoredChange(was: Volatile, is: Volatile, clocks: Clocks | un
 export const BLANK = '\uFFFC';
 
 const ID_KEYS = new Set(['tool_call_id', 'call_id', 'tool_use_id', 'previous_response_id', 'toolCallId', 'toolUseId']);
-/** Under these, an `id` is the app's own data. */
+/** Under these keys, an `id` is the app's own data. */
 const DATA_KEYS = new Set(['args', 'arguments', 'response', 'input']);
 
 const inKeyOrder = (value: object) => Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
