@@ -13,7 +13,7 @@ import {
 } from '../support/browser.js';
 import { hasCheckouts, real } from '../support/files.js';
 import { practiceIsStored, servePractice } from '../support/practice.js';
-import { act, picturesIn, scriptOf, startRealApp } from '../support/real-app.js';
+import { act, appIsReady, picturesIn, scriptOf, startRealApp } from '../support/real-app.js';
 import { needs } from '../support/tags.js';
 import { fill, importFiles, press, seeText, visit } from '../support/viewer.js';
 
@@ -45,8 +45,12 @@ async function declareImgDesc(viewer, { req }) {
   await seeText(viewer, 'Changed: the tools.');
 }
 
-async function followBar(page, buttons = ['#ai-enhance', '#ai-run', '#ai-images']) {
-  for (const [done, button] of buttons.entries()) {
+async function followBar(page, beforeLaterStep = () => {}) {
+  for (const [done, button] of ['#ai-enhance', '#ai-run', '#ai-images'].entries()) {
+    if (done > 0) {
+      await expect.poll(() => noticeOn(page)).toContain(`${done + 1} of 3`);
+      await beforeLaterStep();
+    }
     await expect.poll(() => noticeOn(page)).toMatch(new RegExp(`LIVE FORK.*${done + 1} of 3`, 's'));
     await act(page, button);
   }
@@ -78,7 +82,7 @@ test('the practice run is forked with no key: a changed tool three times, once l
   await openFork(viewer, id, call);
   await declareImgDesc(viewer, parent.exchanges[call]);
   await startFork(viewer);
-  await followBar(page);
+  await followBar(page, () => page.reload());
   const [fork] = await forksOf(viewer, id);
   expect(fork.parent.fork).toEqual({ call, changed: ['tools'] });
   expect(fork.exchanges.map(({ replayed }) => replayed === true).slice(0, call + 1)).toEqual([
@@ -146,7 +150,7 @@ test(
     await openFork(viewer, parent.id, call);
     await declareImgDesc(viewer, parent.exchanges[call]);
     await startFork(viewer);
-    await followBar(app);
+    await followBar(app, () => app.reload().then(() => appIsReady(app)));
 
     const sent = world.served.filter(({ path }) => path.endsWith('/chat/completions')).map(({ req }) => req);
     expect(sent.map((req) => JSON.parse(req).messages[0].content.slice(0, 6))).toEqual([

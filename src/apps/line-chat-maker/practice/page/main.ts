@@ -1,3 +1,4 @@
+import { asObject, asString, parseJson } from '../../../../util/json.ts';
 import { explain } from '../../../../util/text.ts';
 import { readScript } from '../../analysis/executor/script.ts';
 import { FINE_TUNE_MARKER } from '../../analysis/executor/steps.ts';
@@ -19,8 +20,22 @@ const draw = () => drawPhone(phone, script);
 const log = (textContent: string, className = '') =>
   byId('ai-log').append(Object.assign(document.createElement('div'), { textContent, className }));
 // The app has these globals, and the recorder reads and replays through them.
-const newDraft = () =>
-  Object.assign(window, { state: script, currentId: crypto.randomUUID(), render: draw, save() {} });
+const globals = Object.assign(window, { state: script, currentId: crypto.randomUUID(), render: draw, save() {} });
+
+/** The app keeps its open draft across a reload, and a replay or a fork goes on in it. */
+function keepDraftAcrossReloads(): void {
+  const key = 'practice-draft';
+  const kept = asObject(parseJson(sessionStorage.getItem(key) ?? ''));
+  sessionStorage.removeItem(key);
+  if (kept.id) {
+    Object.assign(globals, { currentId: kept.id });
+    Object.assign(script, readScript(kept.script));
+    screenplay.value = asString(kept.screenplay);
+  }
+  addEventListener('pagehide', () =>
+    sessionStorage.setItem(key, JSON.stringify({ id: globals.currentId, script, screenplay: screenplay.value })),
+  );
+}
 
 let stopper = new AbortController();
 
@@ -62,7 +77,7 @@ const pictureStep = () => act('AI 補圖: pictures', drawPictures);
 
 function startAfresh(): void {
   Object.assign(script, emptyChat());
-  newDraft();
+  globals.currentId = crypto.randomUUID();
   draw();
 }
 
@@ -93,5 +108,5 @@ localStorage.setItem(
   SETTINGS_KEY,
   JSON.stringify({ provider: 'custom', base: `${location.origin}/v1`, model: 'scripted-critic' }),
 );
-newDraft();
+keepDraftAcrossReloads();
 draw();
