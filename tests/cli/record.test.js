@@ -134,13 +134,18 @@ test('a call by node:http is recorded, also where nothing reads its reply', asyn
 });
 
 test.each([
-  ['--out', '.'],
+  ['--out', 'main.mjs/'],
   ['--out', 'main.mjs/run.json'],
   ['--checks', 'missing.json'],
 ])('%s %s is refused before the command runs', async (...flags) => {
   const { err, code, server } = await recorded(ONE_CALL, { flags });
   expect(err).toContain(`Error: ${flags[1]}: `);
   expect([code, server.received]).toEqual([1, []]);
+});
+
+test('--out . adds a run to that folder', async () => {
+  const { err, code } = await recorded(ONE_CALL, { flags: ['--out', '.'] });
+  expect([code, err]).toEqual([0, expect.stringContaining('Recorded 1 run in .')]);
 });
 
 test('--checks and --fail-on fail a run that is saved all the same', async () => {
