@@ -22,7 +22,7 @@ interface Conversation {
 }
 
 /** Polls are not steps, since their number depends on timing and not on what the pipeline does. */
-export const isStep = ({ endpoint }: Call): boolean => endpoint !== 'job-poll';
+const isStep = ({ endpoint }: Call): boolean => endpoint !== 'job-poll';
 
 function conversationsOf(run: Run, role: Role | undefined): Conversation[] {
   const byThread = new Map<number, Conversation>();

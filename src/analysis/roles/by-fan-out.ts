@@ -1,6 +1,7 @@
 // Merges the workers of a fan-out, whose system prompts differ only in the item that each was given.
 
 import type { Call } from '../../model/call.ts';
+import { memoize } from '../../util/memoize.ts';
 import { answerIn } from '../threads/turns.ts';
 import type { Group } from './by-prompt.ts';
 import { BLANK, blankOut, systemOf, titleOf, wordsIn } from './by-template.ts';
@@ -36,6 +37,10 @@ function itemsOf(a: Worker, b: Worker): Set<string> | null {
   return template === blankOut(systemOf(b.group), items) && !OPENS_SENTENCE.test(template) ? items : null;
 }
 
+const wordsWrittenBy = memoize(({ reply }: Call) =>
+  wordsIn([reply.text, ...reply.toolCalls.map((tool) => tool.arguments)].join(' ')),
+);
+
 const stackOf = ({ exchange }: Call) => exchange.stack?.map(({ file, line }) => `${file}:${line}`).join() ?? '';
 
 /** Agents that answer one another, as in a debate or a chain, are no fan-out. */
@@ -50,10 +55,7 @@ function isFilledIn(a: Worker, b: Worker, items: Set<string>, before: Call[]): b
   const title = titleOf(a.group);
   if (title === titleOf(b.group) && stackOf(a.first) && stackOf(a.first) === stackOf(b.first)) return true;
   if (blankOut(title, items) === BLANK) return false;
-  return before.some(({ reply }) => {
-    const words = wordsIn([reply.text, ...reply.toolCalls.map((tool) => tool.arguments)].join(' '));
-    return [...items].every((item) => words.has(item));
-  });
+  return before.map(wordsWrittenBy).some((words) => [...items].every((item) => words.has(item)));
 }
 
 function mergeWorkers([{ group }, ...others]: [Worker, ...Worker[]], items: Set<string>): Group {

@@ -26,7 +26,7 @@ const endedWith = ({ finishReason }: Choice) =>
 const EXPLANATIONS: Record<Cut, typeof atLimit> = {
   limit: atLimit,
   filter: (_, choice) => ({
-    what: say("The provider's filter stopped the reply.", '回覆被供應商的過濾機制擋下。'),
+    what: say("The provider's filter stopped or changed the reply.", '回覆被供應商的過濾機制擋下或改寫。'),
     why: endedWith(choice),
   }),
   provider: (_, choice) => ({

@@ -54,6 +54,9 @@ function readCompletion(chunks: JsonObject[]): ModelReply {
 
 const METRICS = 'amazon-bedrock-invocationMetrics';
 
+/** A guardrail answers in the model's place, and may give no reason to stop. */
+const isGuarded = (chunk: JsonObject) => chunk['amazon-bedrock-guardrailAction'] === 'INTERVENED';
+
 function chatApiOf(chunks: JsonObject[]): Provider | undefined {
   const hasMessage = ({ choices }: JsonObject) => asObjects(choices).some(({ message, delta }) => message || delta);
   if (chunks.some(hasMessage)) return openAiChat;
@@ -70,12 +73,12 @@ function usageInStream(chunks: JsonObject[]): Usage | null {
 
 function readReply(chunks: JsonObject[]): ModelReply {
   const api = chatApiOf(chunks);
-  if (!api) {
-    const reply = readCompletion(chunks);
-    return { ...reply, usage: usageInStream(chunks) ?? reply.usage };
-  }
-  const reply = api.readReply(chunks);
-  return { ...reply, usage: reply.usage ?? usageInStream(chunks) };
+  const reply = api ? api.readReply(chunks) : readCompletion(chunks);
+  return {
+    ...reply,
+    usage: api ? (reply.usage ?? usageInStream(chunks)) : (usageInStream(chunks) ?? reply.usage),
+    finishReason: chunks.some(isGuarded) ? 'guardrail_intervened' : reply.finishReason,
+  };
 }
 
 export const bedrockInvoke: Provider = {
@@ -88,7 +91,7 @@ export const bedrockInvoke: Provider = {
   isReply: (chunk) => isCompletion(chunk) || chatApiOf([chunk]) !== undefined,
   readReply,
   isFinished: (chunks) =>
-    chunks.some((chunk) => chunk[METRICS] || reasonIn(completionIn(chunk))) ||
+    chunks.some((chunk) => chunk[METRICS] || isGuarded(chunk) || reasonIn(completionIn(chunk))) ||
     (chatApiOf(chunks)?.isFinished(chunks) ?? false),
   headers: { authorization: 'Bearer $API_KEY' },
 };

@@ -28,7 +28,7 @@ function eventsOf(body: string): Chunks {
 }
 
 /** The JSON values in a body: one, an array of them that may be left open, a line each, or a server-sent event each. */
-export function chunksOf(body: string): Chunks {
+function chunksOf(body: string): Chunks {
   const opening = /\S/.exec(body)?.[0];
   if (opening === '[')
     return { chunks: asObjects(parseJson(body) ?? parseJson(`${body.trimEnd().replace(/,$/, '')}]`)), openEnded: true };

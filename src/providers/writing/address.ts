@@ -79,8 +79,6 @@ export function addressesFor(request: ApiRequest, baseUrl: string): string[] {
   return unique(prefixesFor(request, base, recorded)).map((prefix) => base.origin + prefix + endpoint + base.search);
 }
 
-export const addressFor = (request: ApiRequest, baseUrl: string): string => addressesFor(request, baseUrl)[0] ?? '';
-
 /** The headers that a call to `url` needs, with `$API_KEY` for the key. A cloud takes its own kind, whatever the API. */
 export function keyHeaders(api: Api | null, url: string): Record<string, string> {
   if (VERTEX.test(pathOf(url)) || BEDROCK_PATH.test(pathOf(url))) return { authorization: 'Bearer $API_KEY' };

@@ -271,6 +271,12 @@ test('a stream that the user stopped or the recording cut is not the provider’
     expect(rulesOf(callTo(CHAT, events(delta({ content: 'Half' })), ASK, more))).toEqual([]);
 });
 
+test("a guardrail's answer on Bedrock is the filter's, not a stream that broke", () => {
+  const res = events({ outputText: 'Input blocked', 'amazon-bedrock-guardrailAction': 'INTERVENED' });
+  const { reply } = callTo('/model/amazon.titan/invoke-with-response-stream', res, { inputText: 'hi' });
+  expect([reply.finishReason, Boolean(reply.endedEarly)]).toEqual(['guardrail_intervened', false]);
+});
+
 test.each([
   { choices: [{ text: 'Good day', finish_reason: 'length' }] },
   events({ choices: [{ text: 'Good' }] }, { choices: [{ text: ' day', finish_reason: 'length' }] }, '[DONE]'),

@@ -8,7 +8,7 @@ import { APIS, providerFor, writerFor } from '../../../src/providers/index.ts';
 import { mayBeSameModel } from '../../../src/providers/model-names.ts';
 import { readReply } from '../../../src/providers/reading/reply.ts';
 import { cutIn } from '../../../src/providers/reading/truncation.ts';
-import { addressFor } from '../../../src/providers/writing/address.ts';
+import { addressesFor } from '../../../src/providers/writing/address.ts';
 import { freshRequest, readRequest, withParts } from '../../../src/providers/writing/request.ts';
 import { awsEvent } from '../../clients/support/apis.js';
 import { invokeStream } from '../../clients/support/tool-apis.js';
@@ -141,7 +141,7 @@ test.each([
   ['cohere', '/v2/chat'],
 ])('a fresh request in %s goes to %s, and takes a new message', (api, path) => {
   const request = freshRequest(api, { model: 'a:0', system: 'Judge.', input: 'Draft' });
-  expect(addressFor(request, 'https://models.test')).toBe(`https://models.test${path}`);
+  expect(addressesFor(request, 'https://models.test')[0]).toBe(`https://models.test${path}`);
   const groups = api === 'cohere' || api === 'ai-gateway' ? [{ group: 0 }, { group: 1 }] : [{ group: 0 }];
   const { model, messages } = readRequest(
     withParts(request, { layout: [...groups, { role: 'assistant', text: 'Fine' }] }),

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readRunFile } from '../../../src/apps/read-file.ts';
 import { readCall } from '../../../src/providers/calls.ts';
-import { addressesFor, addressFor, suggestedBaseUrl, whyNotAnAddress } from '../../../src/providers/writing/address.ts';
+import { addressesFor, suggestedBaseUrl, whyNotAnAddress } from '../../../src/providers/writing/address.ts';
 import { requestOf, warningsAbout, whyNotSendable } from '../../../src/providers/writing/recorded-request.ts';
 import {
   freshRequest,
@@ -109,7 +109,7 @@ test.each([
 
 test('on Azure another model is another deployment', () => {
   const request = { api: 'openai-chat', url: `https://a.example${AZURE}`, body: { messages: [] } };
-  expect(addressFor(withParts(request, { model: 'large' }), suggestedBaseUrl(request))).toBe(
+  expect(addressesFor(withParts(request, { model: 'large' }), suggestedBaseUrl(request))[0]).toBe(
     request.url.replace('judge', 'large'),
   );
 });
@@ -138,7 +138,7 @@ test('real requests go back whole to their own address, and take each change', n
       const request = requestOf(call);
       const parts = partsOf(request);
       expect.soft(JSON.stringify(withParts(request, parts)), name).toBe(JSON.stringify(request));
-      const address = new URL(addressFor(request, suggestedBaseUrl(request)));
+      const address = new URL(addressesFor(request, suggestedBaseUrl(request))[0]);
       expect.soft(address.pathname, name).toBe(new URL(request.url).pathname);
       const messages = parts.messages.map(({ role }) => ({ role, text: '{"new":1}' }));
       const change = { system: 'New.', model: 'new', messages };
