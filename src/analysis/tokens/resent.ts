@@ -23,7 +23,7 @@ const messageLength = memoize((message: Message) => wordsOf(message).length);
 
 const toolJson = memoize((tool: Tool) => JSON.stringify(tool));
 
-/** The length of the messages as a JSON list. */
+/** The length of the tools as a JSON list. */
 const toolsLength = ({ tools }: ModelRequest) =>
   tools.length > 0 ? sum(tools.map((tool) => toolJson(tool).length + 1)) + 1 : 0;
 
