@@ -122,7 +122,7 @@ export interface ForkProgress {
     file: string;
     exitCode: number;
     cost: Text;
-    trouble: string | null;
+    trouble: Text | null;
     warnings: string[];
   })[];
   outcomes: { label: Text; tally: Tally }[];

@@ -195,7 +195,7 @@ describe('in the served viewer', () => {
     await expect(ask('startFork', request)).rejects.toThrow('Another fork is running');
     await ask('stopFork', {});
     const { runs, outcomes } = await atStage('stopped');
-    expect([runs.map(({ trouble }) => trouble), outcomes, run.model.asked]).toEqual([
+    expect([runs.map(({ trouble }) => trouble.en), outcomes, run.model.asked]).toEqual([
       ['The command was stopped'],
       [],
       ['picker'],

@@ -59,7 +59,7 @@ const NewRuns = ({ progress: { runs, parentId } }: { progress: ForkProgress }) =
           )}
           <a href={href('compare', parentId, id)}>{t('Compare', '比較')}</a>
         </p>
-        {trouble && <p class="note error">{t(`Not counted: ${trouble}.`, `不列入計算：${trouble}。`)}</p>}
+        {trouble && <p class="note error">{t(`Not counted: ${trouble.en}.`, `不列入計算：${trouble.zh}。`)}</p>}
         {warnings.map((warning) => (
           <p key={warning} class="note warning">
             {warning}

@@ -85,12 +85,11 @@ async function fork(file: string, command: string[], options: Options, self: Com
     if (interruption()) break;
     warn(...(repeats > 1 ? ['', `Fork ${results.length + 1} of ${repeats}:`] : ['']));
     const result = await runFork(plan, out);
-    const trouble = interruption() ? 'The command was stopped' : result.trouble;
-    results.push({ ...result, trouble });
+    results.push(result);
     warn(forkLine(result, prices), ...result.warnings.map((warning) => `Warning: ${warning}`));
-    if (!trouble) continue;
+    if (!result.trouble) continue;
     // The next repeat would meet the same trouble.
-    warn(`Error: ${trouble}.`);
+    warn(`Error: ${result.trouble.en}.`);
     process.exitCode = 1;
     break;
   }

@@ -6,8 +6,9 @@ import { type Fork, forkIntervention, parentOfFork } from '../../replay/fork.ts'
 import { commandOutcome, type Outcome, resultOutcome } from '../../replay/fork-outcomes.ts';
 import { troubleWithLiveCalls } from '../../replay/live-trouble.ts';
 import type { Counts } from '../../replay/state.ts';
+import { say, type Text } from '../../util/text.ts';
 import { loadRun } from '../files.ts';
-import { type Ending, howItFailed } from '../recording/run-command.ts';
+import { type Ending, howItFailed, interruption } from '../recording/run-command.ts';
 import { runReplay } from '../replay/run-replay.ts';
 import { ReplaySession } from '../replay/session.ts';
 
@@ -28,7 +29,7 @@ export interface ForkResult {
   ending: Ending;
   counts: Counts;
   /** Why this run says nothing about the change, or null. */
-  trouble: string | null;
+  trouble: Text | null;
   warnings: string[];
 }
 
@@ -36,6 +37,17 @@ export interface ForkResult {
 export function fileOfRepeat(out: string, repeat: number): string {
   const { dir, name, ext } = path.parse(out);
   return repeat === 1 ? out : path.join(dir, `${name}-${repeat}${ext}`);
+}
+
+function troubleWith({ fork, signal }: ForkPlan, session: ReplaySession, run: Run): Text | null {
+  if (signal?.aborted || interruption()) return say('The command was stopped', '指令已停止');
+  if (!session.state.hasForked)
+    return say(
+      `The command never made call ${fork.call}, so the change was not tried`,
+      `指令沒有進行呼叫 ${fork.call}，所以沒有試到這項修改`,
+    );
+  const failure = troubleWithLiveCalls(run);
+  return failure ? say(failure, `實際呼叫失敗（${failure}）`) : null;
 }
 
 export async function runFork(plan: ForkPlan, out: string): Promise<ForkResult> {
@@ -51,9 +63,7 @@ export async function runFork(plan: ForkPlan, out: string): Promise<ForkResult> 
   if (!file)
     throw new Error(['No call to a model was seen.', howItFailed(ending), whyNothing].filter(Boolean).join(' '));
   const run = await loadRun(file);
-  const trouble = session.state.hasForked
-    ? troubleWithLiveCalls(run)
-    : `The command never made call ${fork.call}, so the change was not tried`;
+  const trouble = troubleWith(plan, session, run);
   const keptBoth = saved?.keptBoth ? [saved.keptBoth] : [];
   return { file, run, ending, counts: session.counts, trouble, warnings: [...warnings, ...keptBoth] };
 }

@@ -55,9 +55,8 @@ async function runRepeats(job: ForkJob, plan: ForkPlan, progress: ForkProgress):
     progress.stage = 'forking';
     warn('', `Fork ${results.length + 1} of ${progress.repeats}, started in the viewer:`);
     const result = await runFork(plan, freeFileBeside(job.parentFile));
-    const { file, run, ending, counts, warnings } = result;
-    const trouble = isStopped() ? 'The command was stopped' : result.trouble;
-    results.push({ ...result, trouble });
+    const { file, run, ending, counts, trouble, warnings } = result;
+    results.push(result);
     warn(forkLine(result, prices));
     const [id, cost] = [await serveFile(job.catalog, file), costText(costOf(prices, liveCallsOf(run)))];
     const { replayed, live } = counts;
