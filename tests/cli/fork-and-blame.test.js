@@ -185,6 +185,18 @@ describe('in the served viewer', () => {
     expect(await stop()).toEqual([0, null]);
   });
 
+  test('what --ignore matches does not send a call before the fork live', SLOW, async () => {
+    const run = await failingRun();
+    writeFileSync(
+      run.file('main.mjs'),
+      readFileSync(run.file('main.mjs'), 'utf8').replace('A trip', 'A trip (take 2)'),
+    );
+    const { ask, id, atStage } = await viewerOf(run, '--ignore', ' \\(take \\d\\)', '--', process.execPath, 'main.mjs');
+    await ask('startFork', { id, fork: { call: 1 }, repeats: 1 });
+    await atStage('done');
+    expect(run.model.asked).toEqual(['picker', 'writer']);
+  });
+
   test('a fork that is stopped makes no further call, and a second cannot start while it runs', SLOW, async () => {
     const run = await failingRun();
     run.model.answer = () => true;

@@ -26,7 +26,7 @@ test('checks typed into the form outlast a reload, and reach the library, a seco
   await giveFiles(viewer, 'Import checks', { 'checks.json': '{\n"of": []}' });
   await seeText(viewer, 'Line 2, "of"');
   await viewer.evaluate(() => document.querySelectorAll('.role-choices button')[1].click());
-  await seeText(viewer, 'it picks 1 call');
+  await seeText(viewer, 'it matches 1 call');
   await fill(viewer, 'Name', JUDGE.name);
   await fill(viewer, 'US dollars', '0.5');
   await fill(viewer, 'As a judge', 'verdict=');

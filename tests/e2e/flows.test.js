@@ -155,7 +155,7 @@ test('thirty runs with 3 MB pictures are exported as one archive, deleted, and r
   await visit(viewer, '#/storage');
   await expect
     .poll(() => viewer.$eval('.figures', ({ textContent }) => textContent))
-    .toMatch(/^Runs30In use[\d.]+ MB$/);
+    .toMatch(/^Runs30Disk space used[\d.]+ MB$/);
   const { content } = await saved(viewer, 'Export everything');
   const files = Object.values(await unzip(content)).map((file) => JSON.parse(file));
   expect(files.map(({ rec }) => rec.at(-1).resBase64.length)).toEqual(Array(30).fill(4_000_000));

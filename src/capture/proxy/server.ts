@@ -35,7 +35,7 @@ const NOT_OURS =
 const BAD_REQUEST = 'HTTP/1.1 400 Bad Request\r\nContent-Length: 0\r\nConnection: close\r\n\r\n';
 
 const NO_REQUEST =
-  'No request came to the proxy. The program must follow HTTPS_PROXY and HTTP_PROXY. Java and a container do not, and Go does not for localhost or 127.0.0.1: write 0.0.0.0 there.';
+  'No request came to the proxy. Either the command made none, or it ignores HTTPS_PROXY and HTTP_PROXY. Java and containers ignore them, and so does Go for localhost or 127.0.0.1: write 0.0.0.0 there.';
 
 /** A forward proxy on loopback, for one command. */
 export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {

@@ -3,6 +3,7 @@ import { DEFAULT_APP } from '../../apps/default-app.ts';
 import { loadPricesFile, loadRun } from '../files.ts';
 import { print, warn } from '../output.ts';
 import { built } from '../paths.ts';
+import { ignoreOption } from '../replay/options.ts';
 import { summaryLines } from '../reports/summary.ts';
 import { hasDisplay, showViewer } from '../server/open-browser.ts';
 import { addViewerFlags, type ViewerFlags } from '../server/options.ts';
@@ -18,6 +19,7 @@ const appIsReachable = () =>
 
 interface Options extends ViewerFlags {
   practice?: boolean;
+  ignore?: RegExp[];
 }
 
 /** The server keeps the process alive until it is interrupted. */
@@ -25,7 +27,7 @@ async function openFiles(names: string[], program: string[], options: Options): 
   const { resolvePaths, serveViewer } = await import('../server/serve-viewer.ts');
   const given = await resolvePaths(names);
   if (given.files.length + given.folders.length === 0) return;
-  const viewer = await serveViewer({ ...given, port: options.port, command: program });
+  const viewer = await serveViewer({ ...given, port: options.port, command: program, ignore: options.ignore });
   // An empty folder is served too, since runs may come.
   if (given.folders.length === 0 && !(await viewer.hasRuns())) {
     process.exitCode = 1;
@@ -92,6 +94,7 @@ export const openCommand = addViewerFlags(new Command('open'))
   .usage('[options] [files...] [-- <command...>]')
   .argument('[files...]', 'recordings, HARs, or folders of them; after --, the command that a fork runs')
   .option('--practice', 'open the scripted practice page, which needs no network and no key')
+  .addOption(ignoreOption())
   .addHelpText(
     'after',
     '\nWith no file, the browser must be Chrome, Chromium or Edge.\nIts profile is in ~/.crew-recorder, or in CREW_RECORDER_HOME. With a snap it is under ~/snap.\nWith no file and no display, this records one practice run, exports it and prints its summary.\n\nExamples:\n  crew-recorder open run.json\n  crew-recorder open runs/ --no-browser\n  crew-recorder open run.json -- npm test',

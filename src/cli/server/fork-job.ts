@@ -34,6 +34,7 @@ function freeFileBeside(parentFile: string): string {
 export interface ForkJob {
   catalog: Catalog;
   command: string[];
+  ignore?: RegExp[] | undefined;
   parentFile: string;
   ownPrices: OwnPrices;
   signal: AbortSignal;
@@ -76,7 +77,7 @@ async function runRepeats(job: ForkJob, plan: ForkPlan, progress: ForkProgress):
 
 /** Throws for a fork that cannot be made. Otherwise `progress` keeps changing until `ended` resolves. */
 export async function startFork(job: ForkJob, { id, fork, repeats }: RequestOf<'startFork'>) {
-  const { command, signal } = job;
+  const { command, ignore, signal } = job;
   const parent = await loadRun(job.parentFile);
   const progress: ForkProgress = {
     parentId: id,
@@ -90,7 +91,7 @@ export async function startFork(job: ForkJob, { id, fork, repeats }: RequestOf<'
   };
   const onStart = (counts: ForkProgress['counts']) => Object.assign(progress, { counts });
   signal.addEventListener('abort', () => Object.assign(progress, { stage: 'stopping' }));
-  const ended = runRepeats(job, { parent, fork, command, signal, onStart }, progress)
+  const ended = runRepeats(job, { parent, fork, command, ignore, signal, onStart }, progress)
     .catch((error) => Object.assign(progress, { error: signal.aborted ? null : explainFileError(error) }))
     .then(() => Object.assign(progress, { stage: signal.aborted ? 'stopped' : 'done' }));
   return { progress, ended };

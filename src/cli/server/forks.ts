@@ -16,30 +16,33 @@ const STILL_RECORDING = say(
 );
 const BUSY = say('Another fork is running. Wait for it, or stop it.', '另一個分支正在執行，請等它結束或先停止。');
 
+/** The command that a fork runs, and the `--ignore` patterns for its requests. */
+export type ForkProgram = Pick<ForkJob, 'command' | 'ignore'>;
+
 export class Forks {
-  readonly #command: string[];
+  readonly #program: ForkProgram;
   readonly #isRecording: () => boolean;
   #latest: ForkProgress | null = null;
   /** Set while a fork runs. */
   #stopper: AbortController | undefined;
 
-  constructor(command: string[], isRecording: () => boolean) {
-    this.#command = command;
+  constructor(program: ForkProgram, isRecording: () => boolean) {
+    this.#program = program;
     this.#isRecording = isRecording;
   }
 
   get #refusal(): Text | null {
-    if (this.#command.length === 0) return NO_COMMAND;
+    if (this.#program.command.length === 0) return NO_COMMAND;
     if (this.#isRecording()) return STILL_RECORDING;
     return this.#stopper ? BUSY : null;
   }
 
   get status(): ReplyTo<'forks'> {
-    const command = keyMask(keysInEnvironment(process.env)).text(this.#command.map(shellWord).join(' '));
+    const command = keyMask(keysInEnvironment(process.env)).text(this.#program.command.map(shellWord).join(' '));
     return { command: command || null, refusal: this.#refusal, latest: this.#latest };
   }
 
-  async start(job: Omit<ForkJob, 'command' | 'signal'>, request: RequestOf<'startFork'>): Promise<void> {
+  async start(job: Omit<ForkJob, keyof ForkProgram | 'signal'>, request: RequestOf<'startFork'>): Promise<void> {
     const refusal = this.#refusal;
     if (refusal) throw new UserError(refusal.en, refusal.zh);
     this.#stopper = new AbortController();
@@ -50,7 +53,7 @@ export class Forks {
     try {
       // The replay and the analysis are slow to load, and most viewers never fork.
       const { startFork } = await import('./fork-job.ts');
-      const { progress, ended } = await startFork({ ...job, command: this.#command, signal }, request);
+      const { progress, ended } = await startFork({ ...job, ...this.#program, signal }, request);
       this.#latest = progress;
       void ended.then(release);
     } catch (error) {

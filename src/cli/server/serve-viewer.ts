@@ -20,6 +20,7 @@ export interface ViewerOptions extends GivenPaths {
   isRecording?: boolean;
   /** What a fork runs. It comes from the command line only. */
   command: string[];
+  ignore?: RegExp[] | undefined;
 }
 
 export interface Viewer {
@@ -67,6 +68,7 @@ export async function serveViewer({
   prices,
   isRecording = false,
   command,
+  ignore,
   ...given
 }: ViewerOptions): Promise<Viewer> {
   const settings = {
@@ -75,7 +77,7 @@ export async function serveViewer({
   };
   let server: Server | undefined;
   const catalog = new Catalog({ ...given, settings, onChange: (id) => server?.announce(id), onRead: problemPrinter() });
-  const forks = new Forks(command, () => isRecording);
+  const forks = new Forks({ command, ignore }, () => isRecording);
   try {
     server = await startServer(
       methodsOf(

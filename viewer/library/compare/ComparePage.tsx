@@ -14,6 +14,7 @@ import { host } from '../../host/host.ts';
 import { loadRun } from '../../host/load-run.ts';
 import { LastWork } from '../../run/LastWork.tsx';
 import { Card, ErrorBoundary, ErrorMessage, Loading } from '../../shared/components.tsx';
+import { changeText } from '../../shared/fork-words.ts';
 import { dateTime, joined } from '../../shared/format.ts';
 import { language, t, tr } from '../../shared/language.ts';
 import { href, route } from '../../shared/router.ts';
@@ -23,6 +24,17 @@ import { InRun, sideName } from './sides.tsx';
 import { Costs, Findings, Verdicts } from './Tables.tsx';
 
 const KEEP_ORDER = 'keep-order';
+
+/** A fork or a replay has its parent's title, so the header must say which run is which. */
+function originOf({ recording: { parent } }: Run, other: Run): string | null {
+  if (parent?.id !== other.recording.id) return null;
+  if (!parent.fork) return t('A replay of the other run.', '這是另一次跑程的重播。');
+  const { call, changed } = parent.fork;
+  return (
+    t(`A fork of the other run, from call ${call}. `, `這是另一次跑程的分支，從呼叫 ${call} 開始。`) +
+    changeText(changed)
+  );
+}
 
 function Header({ runs }: { runs: Pair<Run> }) {
   const newer = isNewerFirst(runs) ? 'a' : isNewerFirst({ a: runs.b, b: runs.a }) ? 'b' : null;
@@ -38,6 +50,7 @@ function Header({ runs }: { runs: Pair<Run> }) {
         {SIDES.map((side) => {
           const { recording } = runs[side];
           const at = startedAt(recording);
+          const origin = originOf(runs[side], runs[side === 'a' ? 'b' : 'a']);
           return (
             <div key={side} class={`compare-side ${side}`}>
               <p class="eyebrow">
@@ -45,6 +58,7 @@ function Header({ runs }: { runs: Pair<Run> }) {
               </p>
               <a href={href('run', recording.id)}>{excerpt(fullTitleOf(recording), 80)}</a>
               <p class="muted">{at === null ? t('Time unknown', '時間不明') : dateTime(at)}</p>
+              {origin && <p>{origin}</p>}
             </div>
           );
         })}
