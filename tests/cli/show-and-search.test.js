@@ -48,6 +48,15 @@ test('the transcript has each message once, and one call or role can be had in f
   expect(critic).toContain(DRAFT);
 });
 
+test.each([
+  ['POST /ask · Plan a trip', 'POST /ask · Plan a trip'],
+  ['POST /ask · Plan a …', 'POST /ask · Plan a …'],
+  ['Plan', 'Plan · Plan a trip'],
+])('the run "%s" has its first words once in its title', async (name, title) => {
+  const cwd = scratch({ 'run.json': JSON.stringify({ rec: PIPELINE, crewRecorder: { version: 1, id: 'a', name } }) });
+  expect(JSON.parse((await cli(['show', 'run.json', '--json'], { cwd })).out).title).toBe(title);
+});
+
 test('a wrong call or role says what there is', async () => {
   const run = commandsOn(PIPELINE);
   expect(await run('show', '--call', '4')).toMatchObject({ code: 1, err: expect.stringContaining('from 0 to 3') });

@@ -28,9 +28,15 @@ export function firstWordsOf(recording: Recording): string {
 /** A recording, or a list's row for one. */
 type Titled = Recording | (Pick<Recording, 'id' | 'name' | 'topic'> & { summary?: { firstWords?: string } });
 
+/** A run of a folder has its first words at the end of its name already, where they may be cut sooner. */
+function endsWithWords(name: string, words: string): boolean {
+  const cut = /(?:^| · )([^·]+)…$/.exec(name)?.[1];
+  return ` · ${name}`.endsWith(` · ${words}`) || (cut !== undefined && words.startsWith(cut));
+}
+
 export const subjectOf = (run: Titled): string =>
   unique(['exchanges' in run ? firstWordsOf(run) : run.summary?.firstWords, run.topic.trim()])
-    .filter(Boolean)
+    .filter((words) => words && !endsWithWords(run.name, words))
     .join(' · ');
 
 export const titleOf = (run: Titled): string => run.name || subjectOf(run) || run.id.slice(0, 8);
