@@ -6,7 +6,7 @@ import { groupBy } from '../../util/group-by.ts';
 import { unique } from '../../util/json.ts';
 import { type Group, hasNoPrompt } from './by-prompt.ts';
 import { splitGroup, type Traffic } from './regroup.ts';
-import { personaOf } from './titles.ts';
+import { labelsItsRole, personaOf } from './titles.ts';
 
 const lineOf = (site?: CallSite) => (site ? `${site.file}:${site.line}` : '');
 
@@ -61,7 +61,10 @@ export function splitByCallSite(group: Group, sites: Map<Call, CallSite>, traffi
   return splitGroup(group, labelOf, traffic);
 }
 
-/** The name of the function that makes all of a group's calls, and no other group's. */
+/**
+ * The name of the function that makes all of a group's calls, and no other group's. A prompt's own label is surer, since
+ * a function may be named after its transport or its route.
+ */
 export function functionNames(groups: Group[], sites: Map<Call, CallSite>): Map<Group, string> {
   const uses = groups.flatMap((group) => {
     const names = unique(group.calls.flatMap((call) => sites.get(call)?.function ?? []));
@@ -69,7 +72,9 @@ export function functionNames(groups: Group[], sites: Map<Call, CallSite>): Map<
   });
   return new Map(
     [...groupBy(uses, ({ name }) => name)].flatMap(([name, [{ group, isOnly }, ...others]]) =>
-      isOnly && others.length === 0 && !/^_?main$/.test(name) ? [[group, name]] : [],
+      isOnly && others.length === 0 && !/^_?main$/.test(name) && !labelsItsRole(group.prompt.sentences)
+        ? [[group, name]]
+        : [],
     ),
   );
 }

@@ -52,6 +52,13 @@ export const personaOf = (sentences: OwnSentence[]): string =>
     .map(({ sent }) => personaIn(sent))
     .find((persona) => persona && !GENERIC.test(persona)) ?? '';
 
+/** Whether a prompt labels its role outright, as "JUDGE: …" and "Role: critic" do. */
+export const labelsItsRole = (sentences: OwnSentence[]): boolean =>
+  sentences.slice(0, OPENING_SENTENCES).some(({ sent }) => {
+    const [label = ''] = labelled(sent) ?? [];
+    return JOB_LABEL.test(label) || (!/\p{Ll}/u.test(label) && jobWordsIn(label).length > 0 && titleIn(sent) !== '');
+  });
+
 /** The job that a sentence gives, without the words that lead up to it. */
 export const jobIn = (sentence: string): string =>
   sentence.replace(/^Your \w+ is to |^You are [^.]*? (?:that|who|\w{3,}ed (?:in|to)) (?:can )?/i, '');

@@ -46,6 +46,15 @@ describe('the code', () => {
       [ask('You are a cook.', 'Go', 'lunch:3'), ask('You are a cook.', 'Go', 'dinner:9')],
       ['cook: 0,1'],
     ],
+    [
+      'a label in the prompt before the function',
+      [
+        ask('You are a helpful assistant. JUDGE: reply with a score.', 'Go', 'responses:3'),
+        ask('Role: planner\nList the steps.', 'Go', 'POST:9'),
+        ask('IMPORTANT: keep it short.', 'Go', 'shorten:12'),
+      ],
+      ['JUDGE: 0', 'planner: 1', 'shorten: 2'],
+    ],
     ['a call whose stack was lost', [ask('Be brief.', 'Go', 'sum:3'), ask('Be brief.', 'Again')], ['sum: 0,1']],
   ])('reads %s', (_, calls, expected) => expect(castOf(calls)).toEqual(expected));
 
