@@ -158,8 +158,8 @@ export async function importAll(
 
   const items = files.flatMap((source) => imported.get(source) ?? []);
   if (manifest.regroupings.length > 0) await restoreRegroupings(store, manifest.regroupings);
-  const news = items.flatMap(({ outcome, naming }) => (outcome !== 'same' && naming ? [naming] : []));
-  const roleNames = await restoreRoleNames(store, manifest.roleNames, news);
+  const newMessages = items.flatMap(({ outcome, naming }) => (outcome !== 'same' && naming ? [naming] : []));
+  const roleNames = await restoreRoleNames(store, manifest.roleNames, newMessages);
   const checks = await restoreChecks(store, manifest.checks, observer, apps);
   const prices = await restorePrices(store, manifest.prices, observer);
   const recorded = await readSetting(store, 'sites');

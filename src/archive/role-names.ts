@@ -7,21 +7,21 @@ export type SiteRoleNames = Pick<Recording, 'page' | 'roleNames'>;
 const originOf = ({ page }: SiteRoleNames) => (page && URL.canParse(page) ? new URL(page).origin : null);
 
 /**
- * Adds the remembered names that are missing, and gives the number changed. Names carry no date, but each is given on a
- * run: so the archive's replaces another only where it comes with `news`, a run that was added or updated.
+ * Adds the archive's remembered role names that are missing, and returns how many changed. Names have no date, so one
+ * replaces an existing name only if it also stands on a run that the import added or updated.
  */
 export async function restoreRoleNames(
   store: Store,
   archived: Settings['roleNames'],
-  news: SiteRoleNames[],
+  changedRuns: SiteRoleNames[],
 ): Promise<number> {
   const known = { ...(await readSetting(store, 'roleNames')) };
   let changed = 0;
   for (const [origin, names] of Object.entries(archived)) {
     for (const [role, name] of Object.entries(names)) {
       const here = known[origin]?.[role];
-      const isNews = news.some((run) => run.roleNames[role] === name && originOf(run) === origin);
-      if (here === name || (here !== undefined && !isNews)) continue;
+      const isNewer = changedRuns.some((run) => run.roleNames[role] === name && originOf(run) === origin);
+      if (here === name || (here !== undefined && !isNewer)) continue;
       known[origin] = { ...known[origin], [role]: name };
       changed++;
     }

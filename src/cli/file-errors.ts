@@ -19,7 +19,7 @@ export const explainFileError = (error: unknown): Text => SYSTEM_ERRORS[errorCod
 export const describeFileError = (error: unknown): string => explainFileError(error).en;
 
 /** Runs `work`, and puts the file's name in front of any error that it throws. */
-export async function naming<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+export async function withFileName<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();
   } catch (error) {

@@ -17,7 +17,7 @@ import type { Recording } from '../model/recording.ts';
 import type { Run } from '../model/run.ts';
 import type { Body, Bytes } from '../util/bytes.ts';
 import { refuseOversize } from '../util/decode-file.ts';
-import { naming } from './file-errors.ts';
+import { withFileName } from './file-errors.ts';
 import { warn, warnOfError } from './output.ts';
 import { Sidecar } from './sidecar.ts';
 
@@ -25,13 +25,13 @@ import { Sidecar } from './sidecar.ts';
 export const RUN_FILE_NAME = /^[^.].*\.(jsonl?|har)$/i;
 
 export const readInput = <Result>(file: string, read: (content: Bytes) => Result | Promise<Result>): Promise<Result> =>
-  naming(file, async () => {
+  withFileName(file, async () => {
     refuseOversize((await stat(file)).size);
     return read(await readFile(file));
   });
 
 export const writeOutput = (file: string, content: Body): Promise<void> =>
-  naming(file, async () => {
+  withFileName(file, async () => {
     await mkdir(path.dirname(file), { recursive: true });
     await writeFileAtomic(
       file,
@@ -60,7 +60,7 @@ export const loadRecording = (file: string): Promise<Recording> =>
 
 export async function loadRun(file: string, checks?: Checks, prices?: Prices): Promise<Run> {
   const recording = await loadRecording(file);
-  const run = await naming(file, async () => readRun(recording, checks));
+  const run = await withFileName(file, async () => readRun(recording, checks));
   return prices ? withPrices(run, prices) : run;
 }
 

@@ -7,7 +7,7 @@ interface Written {
 }
 
 /** What a reply wrote: its text, and each tool call's arguments. */
-export const writingsOf = ({ text, toolCalls = [] }: Written): string[] => [
+export const textsOfReply = ({ text, toolCalls = [] }: Written): string[] => [
   ...(text || toolCalls.length === 0 ? [text ?? ''] : []),
   ...toolCalls.map((tool) => tool.arguments),
 ];
@@ -28,4 +28,4 @@ export function parseExpectation(source: string): RegExp {
 const unescaped = (text: string) => (text.includes('\\u') ? (JSON.stringify(parseJson(text)) ?? text) : text);
 
 export const meetsExpectation = (pattern: RegExp, reply: Written): boolean =>
-  reply.text !== null && writingsOf(reply).some((text) => pattern.test(text) || pattern.test(unescaped(text)));
+  reply.text !== null && textsOfReply(reply).some((text) => pattern.test(text) || pattern.test(unescaped(text)));

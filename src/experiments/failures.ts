@@ -4,9 +4,9 @@ import type { ProviderError } from '../model/provider.ts';
 import { asObject, parseJson } from '../util/json.ts';
 import { say, type Text } from '../util/text.ts';
 import { waitAskedBy } from './retry-after.ts';
-import type { Answer } from './send.ts';
+import type { HttpAnswer } from './send.ts';
 
-export type Trouble =
+export type CallFailure =
   /** Every later call would fail in the same way. */
   | { kind: 'halt'; reason: Text }
   /** Worth another try, after the wait that the provider asked for, if it did. */
@@ -25,14 +25,19 @@ const STATUS_OF_CODE: [RegExp, number][] = [
 ];
 
 /** The status that an error stands for. A gateway or a stream may have answered 200 before it failed. */
-export function statusMeant(status: number, { code }: ProviderError): number {
+export function effectiveStatus(status: number, { code }: ProviderError): number {
   if (status < 200 || status >= 300) return status;
   return /^[45]\d\d$/.test(code) ? Number(code) : (STATUS_OF_CODE.find(([words]) => words.test(code))?.[1] ?? status);
 }
 
 /** `said` is the error as it is stored. `hasAnswered` is true if this key has just worked at this address. */
-export function troubleWith(answer: Answer, error: ProviderError, said: string, hasAnswered: boolean): Trouble {
-  const status = statusMeant(answer.status, error);
+export function classifyFailure(
+  answer: HttpAnswer,
+  error: ProviderError,
+  said: string,
+  hasAnswered: boolean,
+): CallFailure {
+  const status = effectiveStatus(answer.status, error);
   const words = `${error.message} ${error.code}`;
   if (status === 0 || status === 408) return { kind: 'broken', wait: null };
   if (status === 429 || status >= 500) {

@@ -6,7 +6,7 @@ import { answeredTrials, type Bench, type Case, type Question, questionKey, ques
 
 export type Slot = Question & { repeat: number };
 
-export const keyOf = (slot: Slot): string => `${questionKey(slot)} ${slot.repeat}`;
+export const slotKey = (slot: Slot): string => `${questionKey(slot)} ${slot.repeat}`;
 
 /**
  * The calls that have no reply yet, with earlier failures last. The prompts alternate on each case, and take turns
@@ -14,18 +14,18 @@ export const keyOf = (slot: Slot): string => `${questionKey(slot)} ${slot.repeat
  */
 export function openSlots(bench: Bench): Slot[] {
   const rows = questionsOf(bench);
-  const [tried, answered] = [new Set(bench.trials.map(keyOf)), new Set(answeredTrials(bench).map(keyOf))];
+  const [tried, answered] = [new Set(bench.trials.map(slotKey)), new Set(answeredTrials(bench).map(slotKey))];
   const all = Array.from({ length: bench.repeats }, (_, repeat) =>
     rows.flatMap((row) => {
       const first = repeat % row.length;
       return [...row.slice(first), ...row.slice(0, first)].map((question) => ({ ...question, repeat }));
     }),
   );
-  const open = all.flat().filter((slot) => !answered.has(keyOf(slot)));
-  return [...open.filter((slot) => !tried.has(keyOf(slot))), ...open.filter((slot) => tried.has(keyOf(slot)))];
+  const open = all.flat().filter((slot) => !answered.has(slotKey(slot)));
+  return [...open.filter((slot) => !tried.has(slotKey(slot))), ...open.filter((slot) => tried.has(slotKey(slot)))];
 }
 
-export interface Progress {
+export interface BenchProgress {
   answered: number;
   failed: number;
   /** What a resume would send, the failed calls included. */
@@ -36,7 +36,7 @@ export interface Progress {
   total: number;
 }
 
-export function progressOf(bench: Bench): Progress {
+export function progressOf(bench: Bench): BenchProgress {
   const [answered, open] = [answeredTrials(bench).length, openSlots(bench).length];
   return { answered, failed: bench.trials.length - answered, open, total: answered + open };
 }

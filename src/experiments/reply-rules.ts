@@ -16,7 +16,7 @@ import { readRequest } from '../providers/writing/request.ts';
 import { textOf } from '../util/bytes.ts';
 import { unique } from '../util/json.ts';
 import type { Rerun, RerunTrial } from './bench.ts';
-import type { Answer } from './send.ts';
+import type { HttpAnswer } from './send.ts';
 
 type Context = Rerun['rerun']['context'];
 
@@ -101,7 +101,7 @@ const isAboutWhatWasSent = ({ id }: Rule) => ABOUT_WHAT_WAS_SENT.includes(id);
 const sharedRulesOf = (app: App) => rulesOf(app).filter((rule) => !isAboutWhatWasSent(rule));
 
 /** `begun` is the start of the reply, where the request supplied it. */
-export function checkReply(apps: App[], bench: Rerun, sent: ApiRequest, answer: Answer, begun?: string): Checked {
+export function checkReply(apps: App[], bench: Rerun, sent: ApiRequest, answer: HttpAnswer, begun?: string): Checked {
   const { context } = bench.rerun;
   const app = appById(apps, context.profile);
   const exchange = {

@@ -53,7 +53,7 @@ export function warningsBefore(plan: BenchPlan): Text[] {
   return [...new Map(warnings.map((text) => [text.en, text])).values()];
 }
 
-export function sourceOf(run: Run, call: Call): Source {
+export function benchSourceOf(run: Run, call: Call): Source {
   const role = roleOfCall(run, call);
   const { id, name } = run.recording;
   return { runId: id, runName: name, call: call.index, role: role ? role.givenName || role.name.en : '' };
@@ -65,7 +65,7 @@ export function templateOf(run: Run, call: Call): Template {
   const { usage } = call.reply;
   return {
     request: withInput(request, inputOf(request)),
-    source: sourceOf(run, call),
+    source: benchSourceOf(run, call),
     ...(usage && { usage: { input: usage.input, output: usage.output } }),
   };
 }

@@ -9,7 +9,7 @@ import { readRequest } from '../providers/writing/request.ts';
 import { sameJson } from '../util/json.ts';
 import type { Rerun, RerunPlan } from './bench.ts';
 import { contextOf, rulesBrokenAsRecorded } from './reply-rules.ts';
-import { sourceOf } from './requests.ts';
+import { benchSourceOf } from './requests.ts';
 
 export interface RerunSetup {
   /** Without it, or where it is the recorded request, only that is sent. */
@@ -34,7 +34,7 @@ export function rerunPlan(run: Run, call: Call, setup: RerunSetup): RerunPlan {
     baseUrl,
     api: recorded.api,
     rerun: {
-      source: sourceOf(run, call),
+      source: benchSourceOf(run, call),
       ...(expect && { expect }),
       ...(focus && { focus }),
       ...(layout && { layout }),

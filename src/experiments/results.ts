@@ -14,7 +14,7 @@ import { median, type Tally, wilson } from '../util/statistics.ts';
 import { say, type Text } from '../util/text.ts';
 import { type Bench, type Case, isRerun, type JudgeBench, type JudgeTrial, type Trial } from './bench.ts';
 import { type Comparison, compareTallies, type Interval, pairsOf } from './comparison.ts';
-import { writingsOf } from './expectation.ts';
+import { textsOfReply } from './expectation.ts';
 import { rerunResultsOf } from './rerun-results.ts';
 import { scoreNamed } from './score-caps.ts';
 
@@ -40,7 +40,9 @@ export interface Judged extends JudgeTrial {
 const wholeText = ({ begun = '', text }: Trial) => (text === null ? '' : begun + text);
 
 function verdictByTest(test: PassTest, trial: Trial): TrialVerdict | null {
-  const reading = [wholeText(trial), ...writingsOf(trial)].map((written) => applyPassTest(test, written)).find(Boolean);
+  const reading = [wholeText(trial), ...textsOfReply(trial)]
+    .map((written) => applyPassTest(test, written))
+    .find(Boolean);
   return reading ? { ...verdictOf(reading), written: asObject(reading.written) } : null;
 }
 

@@ -2,11 +2,11 @@ import type { App } from '../model/run.ts';
 import { unique } from '../util/json.ts';
 import { explain, say, type Text, UserError } from '../util/text.ts';
 import { type Bench, isRerun, type Trial, withTrials } from './bench.ts';
-import { troubleWith } from './failures.ts';
-import { hostAsked, keyOf, openSlots, type Slot } from './progress.ts';
+import { classifyFailure } from './failures.ts';
+import { hostAsked, openSlots, type Slot, slotKey } from './progress.ts';
 import { requestFor } from './requests.ts';
-import type { Answer, Send } from './send.ts';
-import { errorText, keptOf, replyIn } from './trial.ts';
+import type { HttpAnswer, Send } from './send.ts';
+import { errorText, replyIn, storedReplyOf } from './trial.ts';
 
 export const DEFAULT_CONCURRENCY = 2;
 export const DEFAULT_TIMEOUT_MS = 60_000;
@@ -17,7 +17,7 @@ const GRACE_MS = 1000;
 const MOST_IN_A_ROW = 6;
 
 /** A sender throws this if no later call could succeed either, as when the tab that relays them has closed. */
-export class Halt extends UserError {}
+export class FatalSendError extends UserError {}
 
 export interface RunOptions {
   /** Sends to the bench's `baseUrl`. To continue at another address, revise the bench first. */
@@ -35,7 +35,7 @@ export interface RunOptions {
   onWait?(ms: number, cause: Text): void;
 }
 
-export interface Outcome {
+export interface BenchOutcome {
   bench: Bench;
   /** Why it could go no further. */
   halt: Text | null;
@@ -70,9 +70,9 @@ function isHopeless(bench: Bench, failures: Slot[]): boolean {
   return failures.length >= MOST_IN_A_ROW && isSpread;
 }
 
-export async function runBench({ halt: _earlier, ...start }: Bench, options: RunOptions): Promise<Outcome> {
+export async function runBench({ halt: _earlier, ...start }: Bench, options: RunOptions): Promise<BenchOutcome> {
   const { send, save, onWait, concurrency = DEFAULT_CONCURRENCY, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  const outcome: Outcome = { bench: start, halt: null };
+  const outcome: BenchOutcome = { bench: start, halt: null };
   const [halted, givenUp, ended] = [new AbortController(), new AbortController(), new AbortController()];
   const signal = AbortSignal.any([options.stop, halted.signal]);
   const slots = openSlots(start);
@@ -102,9 +102,9 @@ export async function runBench({ halt: _earlier, ...start }: Bench, options: Run
       let silence: Text | undefined;
       const ending = AbortSignal.any([givenUp.signal]);
       const answer = await unlessAborted(send(request, { timeoutMs, signal: ending }), ending).catch(
-        (error): Answer | null => {
+        (error): HttpAnswer | null => {
           silence = explain(error);
-          return error instanceof Halt ? halt(silence) : { status: 0, headers: {}, body: silence.en };
+          return error instanceof FatalSendError ? halt(silence) : { status: 0, headers: {}, body: silence.en };
         },
       );
       if (!answer) return null;
@@ -112,11 +112,11 @@ export async function runBench({ halt: _earlier, ...start }: Bench, options: Run
       const reply = replyIn(request, answer);
       if (!reply.error) {
         [hasAnswered, failures] = [true, []];
-        return { ...made, error: null, ...keptOf(options.apps, start, request, answer, reply) };
+        return { ...made, error: null, ...storedReplyOf(options.apps, start, request, answer, reply) };
       }
       const error = errorText(answer, reply.error);
       const failed = { ...made, text: null, error };
-      const trouble = troubleWith(answer, reply.error, error, hasAnswered);
+      const trouble = classifyFailure(answer, reply.error, error, hasAnswered);
       if (trouble.kind === 'halt') return halt(trouble.reason);
       if (trouble.kind === 'own') return failed;
       if (trouble.kind === 'unknown' || ++tried[trouble.kind] >= TRIES[trouble.kind]) {
@@ -142,7 +142,7 @@ export async function runBench({ halt: _earlier, ...start }: Bench, options: Run
     for (let slot = slots.shift(); slot && !signal.aborted; slot = slots.shift()) {
       const trial = await attempt(slot);
       if (!trial) return;
-      const others = outcome.bench.trials.filter((other) => keyOf(other) !== keyOf(trial));
+      const others = outcome.bench.trials.filter((other) => slotKey(other) !== slotKey(trial));
       outcome.bench = withTrials(outcome.bench, [...others, trial]);
       await save(outcome.bench);
     }

@@ -6,7 +6,7 @@ import { addressesFor, keyHeaders } from '../providers/writing/address.ts';
 import { asObject, asString, mapStrings } from '../util/json.ts';
 import { UserError } from '../util/text.ts';
 
-export interface Answer {
+export interface HttpAnswer {
   status: number;
   headers: HeaderMap;
   body: string;
@@ -18,7 +18,7 @@ export interface SendOptions {
 }
 
 /** Makes one call. It rejects on a network failure, a time-out or a stop. A redirect is an answer, with status 3xx. */
-export type Send = (request: ApiRequest, options: SendOptions) => Promise<Answer>;
+export type Send = (request: ApiRequest, options: SendOptions) => Promise<HttpAnswer>;
 
 interface Post extends Pick<RequestInit, 'method' | 'cache' | 'redirect' | 'signal'> {
   headers: HeaderMap;
@@ -53,7 +53,7 @@ function headersFor(request: ApiRequest, url: string, key: string): HeaderMap {
   };
 }
 
-async function answerOf(response: Posted): Promise<Answer> {
+async function answerOf(response: Posted): Promise<HttpAnswer> {
   const headers: [string, string][] = [];
   response.headers.forEach((value, name) => void headers.push([name, value]));
   const answer = { status: response.status, headers: safeHeaders(headers), body: await response.text() };
@@ -76,7 +76,7 @@ export function senderTo({ baseUrl, key: given, fetch: post = (url, init) => fet
   const mask = keyMask([key, ...keysInRequest(baseUrl, [])]);
   const answering = new Set<string>();
 
-  async function ask(request: ApiRequest, addresses: string[], signal: AbortSignal): Promise<Answer> {
+  async function ask(request: ApiRequest, addresses: string[], signal: AbortSignal): Promise<HttpAnswer> {
     const [url = '', ...others] = addresses;
     const headers = headersFor(request, url, key);
     const body = JSON.stringify(request.body);

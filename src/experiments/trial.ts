@@ -8,12 +8,12 @@ import { readReply } from '../providers/reading/reply.ts';
 import { readRequest } from '../providers/writing/request.ts';
 import { excerpt } from '../util/text.ts';
 import { type Bench, isRerun, type RerunTrial } from './bench.ts';
-import { statusMeant } from './failures.ts';
+import { effectiveStatus } from './failures.ts';
 import { checkReply } from './reply-rules.ts';
-import type { Answer } from './send.ts';
+import type { HttpAnswer } from './send.ts';
 
 /** Status 0 stands for a call that got no answer, with the cause as its body. */
-export function replyIn({ api }: ApiRequest, { status, body }: Answer): ModelReply {
+export function replyIn({ api }: ApiRequest, { status, body }: HttpAnswer): ModelReply {
   if (status === 0) return { ...emptyReply(), error: plainError(body) };
   const reply = readReply(providerFor(api), status, body);
   // A reply that is still pending must not be counted, since it would count as a reply with no fault.
@@ -21,14 +21,14 @@ export function replyIn({ api }: ApiRequest, { status, body }: Answer): ModelRep
   return isPutOff ? { ...reply, error: plainError('The provider queued the request, and gave no answer.') } : reply;
 }
 
-export const errorText = ({ status }: Answer, error: ProviderError): string =>
-  excerpt(status ? `${statusMeant(status, error)}: ${error.message}` : error.message, 500);
+export const errorText = ({ status }: HttpAnswer, error: ProviderError): string =>
+  excerpt(status ? `${effectiveStatus(status, error)}: ${error.message}` : error.message, 500);
 
-export function keptOf(
+export function storedReplyOf(
   apps: App[],
   bench: Bench,
   request: ApiRequest,
-  answer: Answer,
+  answer: HttpAnswer,
   reply: ModelReply,
 ): Pick<RerunTrial, 'text' | 'toolCalls' | 'begun' | 'usage' | 'model' | 'findings' | 'unchecked'> {
   const asked = readRequest(request);

@@ -46,7 +46,7 @@ export interface Turn {
    * The messages that the request adds after the earlier reply. A first turn adds all of its messages, and a retry
    * none.
    */
-  news: Message[];
+  newMessages: Message[];
   /** Whether the request repeats the earlier reply unchanged. */
   isEchoed: boolean;
   /** What the app added to the earlier reply when it sent that back, such as a tool's result after "Observation:". */

@@ -1,7 +1,7 @@
 // Chooses the recorded reply for a request. It looks for an identical request, then for one that differs only in what a
 // replay ignores, and last for the most similar call of the same role.
 
-import { type Clocks, type Span, spansOf } from '../analysis/volatile/clock.ts';
+import { type Clocks, spansOf, type TimeSpan } from '../analysis/volatile/clock.ts';
 import { type IgnoredKind, ignoredChanges, withoutVolatile } from '../analysis/volatile/values.ts';
 import { keysInRequest } from '../masking/key-mask.ts';
 import type { Mask } from '../masking/mask.ts';
@@ -112,7 +112,7 @@ export class Matcher {
   readonly #parts: PartTable;
   readonly #reader: RequestReader;
   readonly #differ: RequestDiffer;
-  readonly #spans: (Span | null)[];
+  readonly #spans: (TimeSpan | null)[];
   /** The calls that may be served, in order of preference. */
   readonly #calls: Comparable[];
   readonly #byIndex: Map<number, Comparable>;
@@ -187,7 +187,7 @@ export class Matcher {
 
   #clocks(progress: Progress, { at = Date.now() }: ReplayRequest): (recorded: Comparable) => Clocks {
     progress.startedAt = Math.min(progress.startedAt ?? at, at);
-    const after: Span = [progress.startedAt, at];
+    const after: TimeSpan = [progress.startedAt, at];
     return ({ index }) => ({ before: this.#spans[index] ?? null, after });
   }
 

@@ -25,7 +25,7 @@ const textsOf = (page, selector) => page.$$eval(selector, (all) => all.map((one)
 test('an arrow opens what was lost, at an address that outlasts a reload, and a pin leads to its finding', async () => {
   await visit(viewer, '#/run/loop');
   await seeText(viewer, '2 calls · 800 ms240 tokens', '.map-node');
-  expect(await textsOf(viewer, '.map-canvas .map-count')).toEqual(['×2', '×1', '↺ 1']);
+  expect(await textsOf(viewer, '.map-canvas .map-count:not(.map-legend *)')).toEqual(['×2', '×1', '↺ 1']);
   expect(await seriousAxeFindings(viewer)).toEqual([]);
 
   await press(viewer, 'Author to Printer: 1 hand-off · 1 cut off');

@@ -21,7 +21,7 @@ function Roles({ run }: { run: Run }) {
   const held = new Set(newDraft.value.cases.map(({ script }) => script));
   const asCases = (scripts: string[]) =>
     scripts.map((script, position) => ({ name: `${shortNameOf(run)} #${position + 1}`, trap: '', script }));
-  const news = asCases(inputs).filter(({ script }) => !held.has(script));
+  const newMessages = asCases(inputs).filter(({ script }) => !held.has(script));
   return (
     <>
       <SelectField
@@ -45,9 +45,9 @@ function Roles({ run }: { run: Run }) {
         <button type="button" onClick={() => takeJudge(run, role)}>
           {t('Use as the judge', '當作評審')}
         </button>
-        <button type="button" disabled={news.length === 0} onClick={() => addCases(news)}>
-          {news.length > 0
-            ? t(`Add its inputs as cases (${news.length})`, `把它的輸入加入案例（${news.length}）`)
+        <button type="button" disabled={newMessages.length === 0} onClick={() => addCases(newMessages)}>
+          {newMessages.length > 0
+            ? t(`Add its inputs as cases (${newMessages.length})`, `把它的輸入加入案例（${newMessages.length}）`)
             : t('Its inputs are already cases', '它的輸入已是案例')}
         </button>
         {asCases(run.app.draftsOf?.(run) ?? []).map((one, position) => (

@@ -1,9 +1,9 @@
 // The viewer's end of sending calls through the app's tab.
 
-import { Halt } from '../../src/experiments/runner.ts';
+import { FatalSendError } from '../../src/experiments/runner.ts';
 import type { Send } from '../../src/experiments/send.ts';
 import type { AppConnection, Relayed, RelayMessage } from '../../src/extension/protocol/messages.ts';
-import { tellTab } from '../../src/extension/protocol/tabs.ts';
+import { sendToTab } from '../../src/extension/protocol/tabs.ts';
 import { say, UserError } from '../../src/util/text.ts';
 import type { RelayTab } from '../host/host.ts';
 import { type AppTab, findAppTabs, tabOption } from './app-tabs.ts';
@@ -23,7 +23,7 @@ const SILENT = say(
 
 /** Null where the tab is gone, or no longer shows the app. */
 const ask = <Reply>(tabId: number, message: RelayMessage): Promise<Reply | null> =>
-  tellTab<Reply | undefined>(tabId, { type: 'relay', ...message }).then(
+  sendToTab<Reply | undefined>(tabId, { type: 'relay', ...message }).then(
     (reply) => reply ?? null,
     () => null,
   );
@@ -61,7 +61,7 @@ const senderThrough =
       });
     });
     if ('answer' in relayed) return relayed.answer;
-    throw new (relayed.isFinal ? Halt : UserError)(relayed.failure.en, relayed.failure.zh);
+    throw new (relayed.isFinal ? FatalSendError : UserError)(relayed.failure.en, relayed.failure.zh);
   };
 
 export async function relayTabs(wanted: AppConnection): Promise<RelayTab[]> {

@@ -13,26 +13,26 @@ import { ReplyView } from './ReplyView.tsx';
 
 interface News {
   call: Call;
-  news: Message[];
+  newMessages: Message[];
   isRetry: boolean;
   isOpen?(message: Message): boolean;
 }
 
-export function NewMessagesCard({ call, news, isRetry, isOpen }: News) {
+export function NewMessagesCard({ call, newMessages, isRetry, isOpen }: News) {
   return (
     <Card
       {...textFrom(call, 'request')}
       title={t('New in this request', '這次請求新增的內容')}
       aside={isRetry && <Tag>{t('Retry', '重試')}</Tag>}
     >
-      {news.length === 0 && (
+      {newMessages.length === 0 && (
         <p class="muted">
           {isRetry
             ? t('Nothing is new. The same request was sent again.', '沒有，同一個請求再送一次。')
             : t('No message.', '沒有訊息。')}
         </p>
       )}
-      {news.map((message, position) => (
+      {newMessages.map((message, position) => (
         <MessageView key={position} message={message} open={isOpen?.(message) ?? false} />
       ))}
     </Card>

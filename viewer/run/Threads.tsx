@@ -24,7 +24,7 @@ function ThreadLink({ thread, isCurrent }: { thread: Thread; isCurrent: boolean 
   const { id, run } = useRun();
   const { turns } = thread;
   const role = turns[0] && roleOfCall(run, turns[0].call);
-  const opening = turns[0]?.news.find((message) => message.role === 'user')?.text ?? '';
+  const opening = turns[0]?.newMessages.find((message) => message.role === 'user')?.text ?? '';
   return (
     <a href={threadHref(id, thread.index)} aria-current={isCurrent ? 'page' : undefined}>
       <strong>{role && <RoleName role={role} />}</strong>
@@ -58,7 +58,7 @@ function ThreadList({ current }: { current: Thread }) {
   );
 }
 
-function TurnView({ turn: { call, thread, previous, news, isRetry, tools } }: { turn: Turn }) {
+function TurnView({ turn: { call, thread, previous, newMessages, isRetry, tools } }: { turn: Turn }) {
   return (
     <>
       {previous && previous.thread !== thread && (
@@ -68,7 +68,12 @@ function TurnView({ turn: { call, thread, previous, news, isRetry, tools } }: { 
         </p>
       )}
       <div class="columns">
-        <NewMessagesCard call={call} news={news} isRetry={isRetry} isOpen={(message) => message === news.at(-1)} />
+        <NewMessagesCard
+          call={call}
+          newMessages={newMessages}
+          isRetry={isRetry}
+          isOpen={(message) => message === newMessages.at(-1)}
+        />
         <ReplyCard call={call}>
           {tools.map((tool, position) => (
             <ToolWithResult key={position} tool={tool} />

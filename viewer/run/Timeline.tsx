@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import { type Span, timelineOf } from '../../src/analysis/overview/timeline.ts';
+import { type TimelineBar, timelineOf } from '../../src/analysis/overview/timeline.ts';
 import { lacksUsage } from '../../src/analysis/tokens/unknown-usage.ts';
 import { tokenUseOf } from '../../src/analysis/tokens/usage.ts';
 import { type Role, timeOfRun } from '../../src/model/run.ts';
@@ -18,9 +18,9 @@ import { TokenHighlights } from './TokenHighlights.tsx';
 const MAX_BARS = 100;
 
 /** In a crowded lane, calls that start close together are drawn as one bar. Failed calls get separate bars. */
-function barsOf(spans: Span[], length: number): (Span & { more: number })[] {
+function barsOf(spans: TimelineBar[], length: number): (TimelineBar & { more: number })[] {
   if (spans.length <= MAX_BARS) return spans.map((span) => ({ ...span, more: 0 }));
-  const bars = new Map<string, Span & { more: number }>();
+  const bars = new Map<string, TimelineBar & { more: number }>();
   for (const span of spans) {
     const key = `${Math.floor((MAX_BARS * span.start) / length)} ${span.failed}`;
     const bar = bars.get(key);
@@ -30,7 +30,7 @@ function barsOf(spans: Span[], length: number): (Span & { more: number })[] {
   return [...bars.values()].sort((a, b) => Number(a.failed) - Number(b.failed));
 }
 
-function Lane({ role, spans, length }: { role: Role; spans: Span[]; length: number }) {
+function Lane({ role, spans, length }: { role: Role; spans: TimelineBar[]; length: number }) {
   const { id, run } = useRun();
   const styleOf = useRoleStyle();
   const failures = spans.filter(({ failed }) => failed).length;

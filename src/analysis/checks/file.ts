@@ -5,11 +5,11 @@ import { readTextFile, refuseOversize, tooDeep } from '../../util/decode-file.ts
 import { nestsTooDeep } from '../../util/json.ts';
 import { MEGABYTE } from '../../util/limits.ts';
 import { say, type Text, UserError } from '../../util/text.ts';
-import { checksProblem, type Place, placeName } from './validate.ts';
+import { type ChecksPath, checksProblem, placeName } from './validate.ts';
 
 const MAX_FILE_BYTES = MEGABYTE;
 
-function errorAt(text: string, offset: number, place: Place, { en, zh }: Text): UserError {
+function errorAt(text: string, offset: number, place: ChecksPath, { en, zh }: Text): UserError {
   const [line, name] = [text.slice(0, offset).split(/\r\n?|\n/).length, placeName(place)];
   return new UserError(`Line ${line}${name && `, "${name}"`}: ${en}`, `第 ${line} 行${name && `「${name}」`}：${zh}`);
 }
@@ -45,7 +45,7 @@ export function parseUserJson(text: string): { value: unknown; tree: Node } {
 /** Throws a `UserError` that names the line and the key of the first thing that is wrong. */
 export function readUserJsonFile(
   content: Body,
-  problemOf: (value: unknown) => { place: Place; text: Text } | null,
+  problemOf: (value: unknown) => { place: ChecksPath; text: Text } | null,
 ): unknown {
   refuseOversize(content.length, MAX_FILE_BYTES);
   const text = readTextFile(content).replace(/^\uFEFF/, '');

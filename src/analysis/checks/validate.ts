@@ -6,24 +6,24 @@ import { explain, say, type Text } from '../../util/text.ts';
 import { parsePassTest } from '../verdicts/pass-test.ts';
 import SCHEMA from './checks.schema.json' with { type: 'json' };
 
-export type Place = (string | number)[];
+export type ChecksPath = (string | number)[];
 
 export interface ChecksProblem {
-  place: Place;
+  place: ChecksPath;
   text: Text;
 }
 
 /** Writes a path such as `roles[0].passWhen`. */
-export const placeName = (place: Place): string =>
+export const placeName = (place: ChecksPath): string =>
   place.map((step, at) => (typeof step === 'number' ? `[${step}]` : at > 0 ? `.${step}` : step)).join('');
 
-const placeOf = ({ instanceLocation }: OutputUnit): Place =>
+const placeOf = ({ instanceLocation }: OutputUnit): ChecksPath =>
   instanceLocation
     .split('/')
     .slice(1)
     .map((step) => (/^\d+$/.test(step) ? Number(step) : decodeURI(step).replaceAll('~1', '/').replaceAll('~0', '~')));
 
-function problemText({ keyword, error }: OutputUnit, place: Place): Text {
+function problemText({ keyword, error }: OutputUnit, place: ChecksPath): Text {
   if (keyword === 'false') {
     const { budget, roles } = SCHEMA.properties;
     const keys = Object.keys((place.length === 1 ? SCHEMA : place[0] === 'budget' ? budget : roles.items).properties);
@@ -57,7 +57,7 @@ function schemaFault(schema: unknown): Text | null {
   return null;
 }
 
-function problemOf(place: Place, check: () => Text | null): ChecksProblem[] {
+function problemOf(place: ChecksPath, check: () => Text | null): ChecksProblem[] {
   try {
     const text = check();
     return text ? [{ place, text }] : [];

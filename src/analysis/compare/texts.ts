@@ -30,8 +30,8 @@ const inputsOf = memoize((run: Run) => {
   const inputs = new Map<Call, string>();
   for (const { turns } of run.threads) {
     let input = '';
-    for (const { call, news, isRetry } of turns) {
-      if (!isRetry || news.length > 0) input = inputIn(call, news);
+    for (const { call, newMessages, isRetry } of turns) {
+      if (!isRetry || newMessages.length > 0) input = inputIn(call, newMessages);
       inputs.set(call, input);
     }
   }

@@ -4,7 +4,7 @@ import type { Call } from '../../model/call.ts';
 import { startedAt } from '../../model/recording-id.ts';
 import { type Run, timeOfRun } from '../../model/run.ts';
 import { memoize } from '../../util/memoize.ts';
-import { type Clocks, type Span, spansOf } from '../volatile/clock.ts';
+import { type Clocks, spansOf, type TimeSpan } from '../volatile/clock.ts';
 import { mapPair, type Pair } from './pair.ts';
 
 /** Whether `a` is known to be the newer run. A replay is newer than its parent, whatever the machines' clocks said. */
@@ -18,9 +18,9 @@ export function isNewerFirst(runs: Pair<Run>): boolean {
 export const olderFirst = (runs: Pair<Run>): Pair<Run> => (isNewerFirst(runs) ? { a: runs.b, b: runs.a } : runs);
 
 /** A file without the times of its calls may still tell when it began. */
-const spansOfRun = memoize((run: Run): (Span | null)[] => {
+const spansOfRun = memoize((run: Run): (TimeSpan | null)[] => {
   const start = startedAt(run.recording);
-  const whole: Span | null = start === null ? null : [start, start + timeOfRun(run)];
+  const whole: TimeSpan | null = start === null ? null : [start, start + timeOfRun(run)];
   return spansOf(run.recording.exchanges).map((span) => span ?? whole);
 });
 

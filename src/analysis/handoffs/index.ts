@@ -9,7 +9,7 @@ import { pairKey, structuralHandoffs } from './structural.ts';
 export type { NestedAgent } from '../threads/nested-agents.ts';
 export type { Handoff } from './infer.ts';
 export { type Retrieval, retrievalsOf } from './retrieval.ts';
-export { type Place, traceText, type Where } from './trace-text.ts';
+export { type PartOfCall, type TextOccurrence, traceText } from './trace-text.ts';
 
 const known = new WeakMap<Run['threads'], Handoff[]>();
 

@@ -8,7 +8,7 @@ import type { Steps } from '../../util/time-slicing.ts';
 import { repliesIn } from '../frameworks/index.ts';
 import { isInstruction } from '../threads/message-history.ts';
 import { overlaps } from '../threads/turn-index.ts';
-import { type Extent, matchMessage, type Receipt } from './match-message.ts';
+import { type Extent, matchMessage, type ReceivedText } from './match-message.ts';
 import { type Source, SourceIndex, SuppliedText, sourcesIn } from './sources.ts';
 import { Words } from './words.ts';
 
@@ -27,8 +27,8 @@ export interface Handoff {
 }
 
 /** What a request adds to its conversation. An order for a picture is in none, and adds its prompt. */
-export const newsOf = (run: Run, call: Call): Message[] =>
-  turnOf(run, call)?.news ?? (userText(call) ? [newMessage('user', userText(call))] : []);
+export const newMessagesOf = (run: Run, call: Call): Message[] =>
+  turnOf(run, call)?.newMessages ?? (userText(call) ? [newMessage('user', userText(call))] : []);
 
 /** For each position in `calls`, the turns whose replies had just come in by the time that call began. */
 function repliesArrivedBefore(run: Run): Map<number, Turn[]> {
@@ -74,7 +74,7 @@ export function* inferHandoffs(run: Run): Steps<Handoff[]> {
   const threadOf = (call: Call) => turnOf(run, call)?.thread ?? -1 - call.index;
   const latestByText = new Map<number, Source>();
 
-  function record(call: Call, receipts: Receipt[]): void {
+  function record(call: Call, receipts: ReceivedText[]): void {
     const [turn, thread] = [turnOf(run, call), threadOf(call)];
     for (const { source, received, extent } of receipts) {
       if (turn && isOwnHistory(run, turn, source.turn)) continue;
@@ -130,7 +130,7 @@ export function* inferHandoffs(run: Run): Steps<Handoff[]> {
       latestByText.set(numberOf(source.written.trim()), source);
     }
     const appended = turnOf(run, call)?.appended;
-    for (const message of [...(appended ? [newMessage('tool', appended)] : []), ...newsOf(run, call)])
+    for (const message of [...(appended ? [newMessage('tool', appended)] : []), ...newMessagesOf(run, call)])
       for (const text of [readQuotedReplies(call, message), ...message.toolCalls.map((tool) => tool.arguments)])
         if (text) matchText(call, text, message);
     yield;

@@ -1,19 +1,19 @@
 // Assigns the words of one message to the earlier replies that they could have come from.
 import type { Turn } from '../../model/run.ts';
 import { addTo } from '../../util/group-by.ts';
-import { breaksOff, type Destination, endIn, isSignificantMatch, isWhole } from './significance.ts';
-import type { Match, Source } from './sources.ts';
+import { breaksOff, endIn, isSignificantMatch, isWhole, type MatchLocation } from './significance.ts';
+import type { Source, SourceMatch } from './sources.ts';
 import type { Words } from './words.ts';
 
 export type Extent = 'whole' | 'part' | 'cut';
 
-export interface Receipt {
+export interface ReceivedText {
   source: Source;
   received: string;
   extent: Extent;
 }
 
-export interface Receiver extends Destination {
+export interface Receiver extends MatchLocation {
   thread: number;
   /** The calls that a thread has been handed text by. */
   sendersTo(thread: number): ReadonlySet<Turn>;
@@ -26,15 +26,15 @@ const CONTINUATION = { weight: 12, withinWords: 12 };
 const EDGE_WORDS = 3;
 
 /** Sorts the longest first. Ties go to a whole text, then the thread's own, then the writer before a copier, then the latest. */
-function bestFirst(matches: Match[], receiver: Receiver): Match[] {
+function bestFirst(matches: SourceMatch[], receiver: Receiver): SourceMatch[] {
   const covered = new Map<Source, number>();
   const writers = new Map<string, Turn[]>();
-  const placeOf = ({ start, end }: Match) => `${start} ${end}`;
+  const placeOf = ({ start, end }: SourceMatch) => `${start} ${end}`;
   for (const match of matches) {
     covered.set(match.source, (covered.get(match.source) ?? 0) + match.end - match.start);
     addTo(writers, placeOf(match), match.source.turn);
   }
-  const rankOf = (match: Match) => {
+  const rankOf = (match: SourceMatch) => {
     const { thread, call } = match.source.turn;
     const isCopy = writers.get(placeOf(match))?.some((writer) => receiver.sendersTo(thread).has(writer));
     const traits = [isWhole(match), thread === receiver.thread, covered.get(match.source), !isCopy];
@@ -48,7 +48,7 @@ function bestFirst(matches: Match[], receiver: Receiver): Match[] {
 }
 
 /** The match from its first unclaimed word up to the next claimed one. */
-function unclaimed(match: Match, claimed: Uint8Array): Match | null {
+function unclaimed(match: SourceMatch, claimed: Uint8Array): SourceMatch | null {
   let start = match.start;
   while (start < match.end && claimed[start]) start++;
   let end = start;
@@ -57,7 +57,7 @@ function unclaimed(match: Match, claimed: Uint8Array): Match | null {
 }
 
 /** The request's text from one match to another, with the marks around it that the source has too. */
-function stretchOf(words: Words, first: Match, last: Match, isCut: boolean): string {
+function stretchOf(words: Words, first: SourceMatch, last: SourceMatch, isCut: boolean): string {
   const { words: own } = first.source;
   const next = endIn(last);
   let [from, to] = [words.startOf(first.start), words.endOf(last.end - 1)];
@@ -68,7 +68,7 @@ function stretchOf(words: Words, first: Match, last: Match, isCut: boolean): str
   return words.text.slice(from, to).trim();
 }
 
-function receiptOf(source: Source, [best, ...others]: [Match, ...Match[]], words: Words): Receipt {
+function receiptOf(source: Source, [best, ...others]: [SourceMatch, ...SourceMatch[]], words: Words): ReceivedText {
   if (isWhole(best)) {
     const received = stretchOf(words, best, best, false);
     // Backslashes and entities that the model wrote itself are no escapes.
@@ -85,10 +85,10 @@ function receiptOf(source: Source, [best, ...others]: [Match, ...Match[]], words
 }
 
 /** `claimed` has 1 for each word that a call wrote. */
-export function matchMessage(words: Words, matches: Match[], receiver: Receiver) {
+export function matchMessage(words: Words, matches: SourceMatch[], receiver: Receiver) {
   const claimed = new Uint8Array(words.length);
-  const byPiece = new Map<Source, [Match, ...Match[]]>();
-  const isContinuation = (match: Match) =>
+  const byPiece = new Map<Source, [SourceMatch, ...SourceMatch[]]>();
+  const isContinuation = (match: SourceMatch) =>
     words.weight(match.start, match.end) >= CONTINUATION.weight &&
     byPiece
       .get(match.source)

@@ -59,7 +59,7 @@ const toolResultFor = ({ previous, call }: Turn, query: Query) =>
 /** What a query brought into a turn, or null where the turn is not the one that asked it. */
 function passagesFor(turn: Turn, query: Query, documents: Documents): string[] | null {
   const result = toolResultFor(turn, query);
-  const texts = typeof result === 'string' ? [result] : turn.news.map(({ text }) => text);
+  const texts = typeof result === 'string' ? [result] : turn.newMessages.map(({ text }) => text);
   if (typeof result !== 'string' && !texts.some((text) => text.includes(query.text))) return null;
   const known = texts.flatMap((text) => documents.foundIn(unescaped(text))).filter((text) => text !== query.text);
   if (known.length > 0) return known;
@@ -81,14 +81,14 @@ const retrievalsIn = memoize((threads: Thread[]): Retrieval[] => {
   const [retrievals, documents] = [[] as Retrieval[], new Documents()];
   let waiting: Query[] = [];
   for (const turn of turnsInOrder(threads)) {
-    const { call, news } = turn;
+    const { call, newMessages } = turn;
     if (isEmbedding(call)) {
       const inputs = trimmed(call.request.messages.map(({ text }) => text));
       for (const input of inputs) documents.add(input);
       if (inputs.length === 1) waiting = [...waiting.slice(1 - MAX_WAITING), { text: inputs[0] ?? '', call }];
       continue;
     }
-    const found = news.flatMap((message) => inTemplate(turn, message, waiting));
+    const found = newMessages.flatMap((message) => inTemplate(turn, message, waiting));
     // A document that was embedded alone looks like a query, but the query is embedded last.
     for (const query of found.length > 0 ? [] : waiting.toReversed()) {
       if (found.some(({ passages }) => passages.includes(query.text))) continue;

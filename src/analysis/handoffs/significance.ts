@@ -1,5 +1,5 @@
 // Decides whether a match is more than chance, and whether it was broken off.
-import { isLineEdge, isLineStart, type Match } from './sources.ts';
+import { isLineEdge, isLineStart, type SourceMatch } from './sources.ts';
 import { SHINGLE_WEIGHT, type Words } from './words.ts';
 
 /** The shortest match that counts as a hand-off, in letters, for each kind of match. */
@@ -26,12 +26,12 @@ const STOCK_WORDS = new Set(
   ),
 );
 
-export const endIn = ({ at, start, end }: Match) => at + end - start;
+export const endIn = ({ at, start, end }: SourceMatch) => at + end - start;
 
-export const isWhole = (match: Match): boolean => match.at === 0 && endIn(match) === match.source.words.length;
+export const isWhole = (match: SourceMatch): boolean => match.at === 0 && endIn(match) === match.source.words.length;
 
 /** The weight of the words that the call came up with itself, or 0 where anyone might have said them. */
-function ownWeight(match: Match): number {
+function ownWeight(match: SourceMatch): number {
   const { words, supplied } = match.source;
   let [weight, isParticular] = [0, false];
   for (let at = match.at; at < endIn(match); at++) {
@@ -46,7 +46,7 @@ const isDelimited = (words: Words, position: number) =>
   position === 0 || position === words.length || /[^ '’-]| -/.test(words.gap(position));
 
 /** Whether the request stops in the middle of one of the source's sentences, and does not go on in other words. */
-export function breaksOff(match: Match, request: Words): boolean {
+export function breaksOff(match: SourceMatch, request: Words): boolean {
   const { words } = match.source;
   const next = endIn(match);
   const weight = request.weight(match.start, match.end);
@@ -67,7 +67,7 @@ export function breaksOff(match: Match, request: Words): boolean {
 }
 
 /** Where a match lies in the receiving request. */
-export interface Destination {
+export interface MatchLocation {
   isInstruction: boolean;
   /** In a tool's result, the index of the call that asked for the tool. */
   toolStart: number | null;
@@ -76,7 +76,7 @@ export interface Destination {
 const SENTENCE_END = /[.!?。！？]/;
 
 /** Whether it is a sentence that any text could hold, such as a sign-off, and that nothing marks as handed over. */
-function isStockSentence(match: Match, request: Words, { isInstruction }: Destination): boolean {
+function isStockSentence(match: SourceMatch, request: Words, { isInstruction }: MatchLocation): boolean {
   const { source, start, end, at } = match;
   const [before, after, lead] = [source.words.gap(at), source.words.gap(endIn(match)), request.gap(start)];
   const isSentence = (at === 0 || SENTENCE_END.test(before)) && SENTENCE_END.test(after);
@@ -93,13 +93,13 @@ function isStockSentence(match: Match, request: Words, { isInstruction }: Destin
 }
 
 /** A search can find the words that a model wrote earlier, so a tool's result counts only with more than a title of them. */
-function couldBeFromTool(match: Match, request: Words, { toolStart }: Destination): boolean {
+function couldBeFromTool(match: SourceMatch, request: Words, { toolStart }: MatchLocation): boolean {
   if (toolStart === null || match.source.turn.call.index > toolStart || match.end - match.start === request.length)
     return false;
   return request.weight(match.start, match.end) < (isWhole(match) ? MIN_LETTERS.stretch : MIN_LETTERS.beyondChance);
 }
 
-export function isSignificantMatch(match: Match, request: Words, destination: Destination): boolean {
+export function isSignificantMatch(match: SourceMatch, request: Words, destination: MatchLocation): boolean {
   if (isStockSentence(match, request, destination) || couldBeFromTool(match, request, destination)) return false;
   const { source, start, end, at } = match;
   const [weight, own] = [request.weight(start, end), ownWeight(match)];

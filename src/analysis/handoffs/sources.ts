@@ -18,7 +18,7 @@ export interface Source {
 }
 
 /** The words of a request from `start` up to `end` are those of the source from `at` on. */
-export interface Match {
+export interface SourceMatch {
   source: Source;
   start: number;
   end: number;
@@ -140,9 +140,9 @@ export class SourceIndex {
   }
 
   /** The stretches that a text has in common with each source, each as long as it goes. */
-  matchesIn(words: Words): Match[] {
-    const matches: Match[] = [];
-    const latest = new Map<Source, Match>();
+  matchesIn(words: Words): SourceMatch[] {
+    const matches: SourceMatch[] = [];
+    const latest = new Map<Source, SourceMatch>();
     for (let seed = 0; seed < words.length; seed++) {
       const seedEnd = words.shingleEnd(seed);
       const found = seedEnd && this.#table.get(words.hash(seed, seedEnd));

@@ -4,15 +4,15 @@ import { type Run, turnOf } from '../../model/run.ts';
 import { memoize } from '../../util/memoize.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import { isInstruction } from '../threads/message-history.ts';
-import { newsOf } from './infer.ts';
+import { newMessagesOf } from './infer.ts';
 import { unescaped } from './words.ts';
 
 /** `assistant` is a message that a request puts in the model's mouth, and that is not its own history. */
-export type Where = 'system' | 'user' | 'assistant' | 'tool-result' | 'reply' | 'reasoning' | 'tool-arguments';
+export type PartOfCall = 'system' | 'user' | 'assistant' | 'tool-result' | 'reply' | 'reasoning' | 'tool-arguments';
 
-export interface Place {
+export interface TextOccurrence {
   call: Call;
-  where: Where;
+  where: PartOfCall;
   /** The whole message, reply or arguments that hold the text, unescaped. */
   text: string;
   /** The later calls that sent it again as history. */
@@ -26,24 +26,26 @@ const folded = (text: string) =>
     .replace(/\s+/g, '')
     .toLowerCase();
 
-function textsIn(message: Message): [Where, string][] {
+function textsIn(message: Message): [PartOfCall, string][] {
   const { role, text, toolCalls } = message;
   const spoken = role === 'tool' ? 'tool-result' : role === 'assistant' ? role : 'user';
-  const written = toolCalls.map((tool): [Where, string] => ['tool-arguments', tool.arguments]);
+  const written = toolCalls.map((tool): [PartOfCall, string] => ['tool-arguments', tool.arguments]);
   return [[isInstruction(message) ? 'system' : spoken, text], ...written];
 }
 
 const textsWritten = ({ reply }: Call) =>
-  [reply, ...reply.otherChoices].flatMap(({ reasoning, text, toolCalls, providerToolCalls }): [Where, string][] => [
-    ['reasoning', reasoning],
-    ...[...providerToolCalls, ...toolCalls].map((tool): [Where, string] => ['tool-arguments', tool.arguments]),
-    ...providerToolCalls.map((tool): [Where, string] => ['tool-result', tool.result]),
-    ['reply', text],
-  ]);
+  [reply, ...reply.otherChoices].flatMap(
+    ({ reasoning, text, toolCalls, providerToolCalls }): [PartOfCall, string][] => [
+      ['reasoning', reasoning],
+      ...[...providerToolCalls, ...toolCalls].map((tool): [PartOfCall, string] => ['tool-arguments', tool.arguments]),
+      ...providerToolCalls.map((tool): [PartOfCall, string] => ['tool-result', tool.result]),
+      ['reply', text],
+    ],
+  );
 
-/** The messages that are not among `news`. An old one can be the same object as a new one, so they are matched from the end. */
-function sentBefore(messages: Message[], news: Message[]): Message[] {
-  const unmatched = [...news];
+/** The messages that are not among `newMessages`. An old one can be the same object as a new one, so they are matched from the end. */
+function sentBefore(messages: Message[], newMessages: Message[]): Message[] {
+  const unmatched = [...newMessages];
   return messages
     .toReversed()
     .filter((message) => message !== unmatched.at(-1) || !unmatched.pop())
@@ -51,32 +53,32 @@ function sentBefore(messages: Message[], news: Message[]): Message[] {
 }
 
 /** Every place where a text appears, in order. The first is its origin. */
-export function traceText(run: Run, text: string): Place[] {
+export function traceText(run: Run, text: string): TextOccurrence[] {
   const wanted = folded(text);
   if (!wanted) return [];
   const [numberOf, answers] = [newNumbering(), new Map<number, boolean>()];
-  function holds([, candidate]: [Where, string]): boolean {
+  function holds([, candidate]: [PartOfCall, string]): boolean {
     const number = numberOf(candidate);
     if (!answers.has(number)) answers.set(number, folded(candidate).includes(wanted));
     return answers.get(number) === true;
   }
   const matchesIn = memoize((message: Message) => textsIn(message).filter(holds));
-  const places: Place[] = [];
+  const places: TextOccurrence[] = [];
   // For each thread, its latest place of each kind and of each text.
-  const known = new Map<number, Map<Where | number, Place>>();
+  const known = new Map<number, Map<PartOfCall | number, TextOccurrence>>();
   for (const call of run.calls) {
     const turn = turnOf(run, call);
     const thread = turn?.thread ?? -1 - call.index;
     const own = known.get(thread) ?? new Map(turn?.previous ? known.get(turn.previous.thread) : []);
     known.set(thread, own);
-    const list = ([where, found]: [Where, string]) => {
-      const place: Place = { call, where, text: unescaped(found), resentIn: [] };
+    const list = ([where, found]: [PartOfCall, string]) => {
+      const place: TextOccurrence = { call, where, text: unescaped(found), resentIn: [] };
       places.push(place);
       own.set(where, place).set(numberOf(found), place);
     };
-    const news = newsOf(run, call);
-    const again = new Set<Place>();
-    for (const entry of turn ? sentBefore(call.request.messages, news).flatMap(matchesIn) : []) {
+    const newMessages = newMessagesOf(run, call);
+    const again = new Set<TextOccurrence>();
+    for (const entry of turn ? sentBefore(call.request.messages, newMessages).flatMap(matchesIn) : []) {
       const [where, found] = entry;
       // An SDK may have written a reply again in its own way.
       const earlier = own.get(numberOf(found)) ?? own.get(where === 'assistant' ? 'reply' : where);
@@ -84,7 +86,7 @@ export function traceText(run: Run, text: string): Place[] {
       else list(entry);
     }
     for (const place of again) place.resentIn.push(call);
-    for (const entry of [...news.flatMap(textsIn), ...textsWritten(call)]) if (holds(entry)) list(entry);
+    for (const entry of [...newMessages.flatMap(textsIn), ...textsWritten(call)]) if (holds(entry)) list(entry);
   }
   return places;
 }

@@ -6,13 +6,13 @@ import { isSplit, type Piece, type RequestBody } from '../../util/bytes.ts';
 import { unique } from '../../util/json.ts';
 import { memoize } from '../../util/memoize.ts';
 import { patternOf, spansIn } from '../../util/search.ts';
-import { traceText, type Where } from '../handoffs/index.ts';
+import { type PartOfCall, traceText } from '../handoffs/index.ts';
 import { unescaped } from '../handoffs/words.ts';
 
 export interface FoundPlace {
   call: number;
   roleName: string | null;
-  where: Where | 'tool-definition' | 'request-body' | 'response-body';
+  where: PartOfCall | 'tool-definition' | 'request-body' | 'response-body';
   excerpt: string;
   /** The later calls that sent it again. */
   resentIn: number[];

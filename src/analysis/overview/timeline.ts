@@ -2,7 +2,7 @@ import type { Call } from '../../model/call.ts';
 import { jobsOf, type Run } from '../../model/run.ts';
 
 /** One bar of the timeline: a call, or a job from its first call to its last. Times count from the run's start. */
-export interface Span {
+export interface TimelineBar {
   role: string;
   call: Call;
   start: number;
@@ -13,7 +13,7 @@ export interface Span {
 /** Longer gaps are the user's own pauses, and are shortened to this. */
 const LONGEST_GAP_MS = 500;
 
-export function timelineOf(run: Run): Span[] {
+export function timelineOf(run: Run): TimelineBar[] {
   const jobs = new Map(jobsOf(run).flatMap((job) => job.calls.map((call) => [call, job])));
   const spans = run.roles.flatMap(({ id, calls }) =>
     calls.flatMap((call) => {

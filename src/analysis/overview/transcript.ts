@@ -15,7 +15,7 @@ import { type Run, roleOfCall, turnOf } from '../../model/run.ts';
 import { modelOf } from '../../providers/calls.ts';
 import { type RequestBody, textOf } from '../../util/bytes.ts';
 import { newNumbering } from '../../util/text-ids.ts';
-import { newsOf } from '../handoffs/infer.ts';
+import { newMessagesOf } from '../handoffs/infer.ts';
 import { isInstruction } from '../threads/message-history.ts';
 
 export interface ShownMessage {
@@ -114,14 +114,14 @@ function shownCall(run: Run, call: Call, messages: Message[]): ShownCall {
 /** What a request adds to the calls that are shown before it. */
 function addedBy(run: Run, call: Call, shown: Set<Call>): Message[] {
   const { previous, appended } = turnOf(run, call) ?? {};
-  const news = newsOf(run, call);
-  if (!previous) return news;
+  const newMessages = newMessagesOf(run, call);
+  if (!previous) return newMessages;
   if (!shown.has(previous.call)) return call.request.messages;
-  const hasNewPrompt = call.request.system !== previous.call.request.system && !news.some(isInstruction);
+  const hasNewPrompt = call.request.system !== previous.call.request.system && !newMessages.some(isInstruction);
   return [
     ...(hasNewPrompt ? call.request.messages.filter(isInstruction) : []),
     ...(appended ? [newMessage('appended', appended)] : []),
-    ...news,
+    ...newMessages,
   ];
 }
 

@@ -8,13 +8,13 @@ import { agentOf } from '../frameworks/index.ts';
 import { isEmbedding } from '../threads/turns.ts';
 import type { Group } from './by-prompt.ts';
 import { promptId } from './prompt.ts';
-import { inCallOrder, mergeGroups, splitGroup, type Traffic, withNameKey } from './regroup.ts';
+import { inCallOrder, mergeGroups, type RoleEvidence, splitGroup, withNameKey } from './regroup.ts';
 
 export const agentOfCall = (call: Call): Agent | null =>
   isEmbedding(call) ? null : agentOf({ system: call.request.system, user: userText(call) });
 
 /** An agent is one role, whatever tools and task it has at the time. */
-export function regroupByAgent(groups: Group[], traffic: Traffic): Group[] {
+export function regroupByAgent(groups: Group[], traffic: RoleEvidence): Group[] {
   const nameOf = (call: Call) => {
     const previous = traffic.turns.get(call)?.previous?.call;
     // A step of one conversation has the same agent as the step before, so its prompt is not read again.

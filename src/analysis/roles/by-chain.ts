@@ -3,7 +3,7 @@
 import type { Call } from '../../model/call.ts';
 import { userText } from '../../providers/calls.ts';
 import { type Group, hasNoPrompt } from './by-prompt.ts';
-import { splitGroup, type Traffic } from './regroup.ts';
+import { type RoleEvidence, splitGroup } from './regroup.ts';
 
 /** Only so many of the latest replies are looked for, which keeps the time linear. */
 const MAX_REPLIES = 16;
@@ -15,7 +15,7 @@ export const firstWordsOf = (text: string): string =>
   /^(?:[^\s\p{sc=Han}]+\s*|\p{sc=Han}{1,2}){1,3}/u.exec(text.trimStart().slice(0, 80))?.[0].trim() ?? '';
 
 /** A call that is given an earlier reply of its own group is a later step. The words before that reply say which. */
-export function splitByChain(group: Group, traffic: Traffic): Group[] {
+export function splitByChain(group: Group, traffic: RoleEvidence): Group[] {
   if (group.prompt.sentences.length > 0 || group.agentName || group.calls.some(hasNoPrompt)) return [group];
   let replies: string[] = [];
   function stepOf(call: Call): string | undefined {

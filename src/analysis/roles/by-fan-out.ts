@@ -6,7 +6,7 @@ import { answerIn } from '../threads/turns.ts';
 import type { Group } from './by-prompt.ts';
 import { BLANK, blankOut, systemOf, titleOf, wordsIn } from './by-template.ts';
 import { promptId } from './prompt.ts';
-import { inCallOrder, mergeGroups, type Traffic, withNameKey } from './regroup.ts';
+import { inCallOrder, mergeGroups, type RoleEvidence, withNameKey } from './regroup.ts';
 import { isOrder, jobWordsIn } from './wording.ts';
 
 const MAX_ITEM_WORDS = 4;
@@ -70,7 +70,7 @@ function mergeWorkers([{ group }, ...others]: [Worker, ...Worker[]], items: Set<
   return withNameKey({ ...merged, prompt: { ...group.prompt, sentences } }, nameKey);
 }
 
-export function mergeFanOuts(groups: Group[], { prompts }: Traffic): Group[] {
+export function mergeFanOuts(groups: Group[], { prompts }: RoleEvidence): Group[] {
   const calls = [...prompts.keys()];
   const positions = new Map(calls.map((call, at) => [call, at]));
   const fanOuts: { workers: [Worker, ...Worker[]]; items: Set<string>; before: Call[] }[] = [];

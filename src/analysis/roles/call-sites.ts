@@ -5,7 +5,7 @@ import type { CallSite } from '../../model/recording.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { unique } from '../../util/json.ts';
 import { type Group, hasNoPrompt } from './by-prompt.ts';
-import { splitGroup, type Traffic } from './regroup.ts';
+import { type RoleEvidence, splitGroup } from './regroup.ts';
 import { labelsItsRole, personaOf } from './titles.ts';
 
 const lineOf = (site?: CallSite) => (site ? `${site.file}:${site.line}` : '');
@@ -42,7 +42,7 @@ export function ownCallSites(groups: Group[]): Map<Call, CallSite> {
 }
 
 /** Calls from two functions are two roles, unless the prompt says who they are. With no system prompt, two lines are too. */
-export function splitByCallSite(group: Group, sites: Map<Call, CallSite>, traffic: Traffic): Group[] {
+export function splitByCallSite(group: Group, sites: Map<Call, CallSite>, traffic: RoleEvidence): Group[] {
   if (group.agentName || personaOf(group.prompt.sentences)) return [group];
   const linesIn = new Map<string, number[]>();
   function labelOf(call: Call): string | undefined {

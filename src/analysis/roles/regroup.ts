@@ -6,7 +6,7 @@ import { groupBy } from '../../util/group-by.ts';
 import { type Group, toolNamesOf } from './by-prompt.ts';
 import { type Prompt, promptId } from './prompt.ts';
 
-export interface Traffic {
+export interface RoleEvidence {
   prompts: Map<Call, Prompt>;
   turns: Map<Call, Turn>;
 }
@@ -15,7 +15,7 @@ export const inCallOrder = (groups: Group[]): Group[] =>
   groups.toSorted((a, b) => (a.calls[0]?.index ?? 0) - (b.calls[0]?.index ?? 0));
 
 /** Gives a call with no label that of the turn before it, else of the turn after it, else the group's first. */
-function completeLabels({ calls }: Group, labelOf: (call: Call) => string | undefined, { turns }: Traffic) {
+function completeLabels({ calls }: Group, labelOf: (call: Call) => string | undefined, { turns }: RoleEvidence) {
   const labels = new Map<Call | undefined, string | undefined>();
   const before = (call: Call) => turns.get(call)?.previous?.call;
   for (const call of calls) labels.set(call, labelOf(call) ?? labels.get(before(call)));
@@ -26,7 +26,7 @@ function completeLabels({ calls }: Group, labelOf: (call: Call) => string | unde
 }
 
 /** One group for each label among the calls. */
-export function splitGroup(group: Group, labelOf: (call: Call) => string | undefined, traffic: Traffic): Group[] {
+export function splitGroup(group: Group, labelOf: (call: Call) => string | undefined, traffic: RoleEvidence): Group[] {
   const parts = groupBy(group.calls, completeLabels(group, labelOf, traffic));
   return [...parts].map(([label, calls], at) => {
     const key = promptId(group.nameKey, label);

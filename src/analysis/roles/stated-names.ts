@@ -10,7 +10,7 @@ import { nestedAgentsIn } from '../threads/nested-agents.ts';
 import { transfersIn } from '../threads/transfers.ts';
 import { answerIn, turnsInOrder } from '../threads/turns.ts';
 import type { Group } from './by-prompt.ts';
-import { splitGroup, type Traffic } from './regroup.ts';
+import { type RoleEvidence, splitGroup } from './regroup.ts';
 
 /** A request's copy of the earlier reply is among this many messages before its new ones. */
 const ECHO_MESSAGES = 4;
@@ -22,8 +22,8 @@ export function authorsOf(threads: Thread[]): Map<Call, string> {
   function credit(writer: Call | undefined, author: string | undefined): void {
     if (writer && author && !authors.has(writer)) authors.set(writer, author);
   }
-  for (const { call, news } of turnsInOrder(threads)) {
-    for (const message of call.request.messages.slice(-news.length - ECHO_MESSAGES)) {
+  for (const { call, newMessages } of turnsInOrder(threads)) {
+    for (const message of call.request.messages.slice(-newMessages.length - ECHO_MESSAGES)) {
       if (seen.has(message)) continue;
       seen.add(message);
       for (const { id } of message.toolCalls) credit(byToolId.get(id), message.name);
@@ -44,7 +44,7 @@ export function authorsOf(threads: Thread[]): Map<Call, string> {
  * Prompts that differ by a word, as in "Speak only French", look like one template. They are several agents where a
  * transfer or a tool of its own leads to each.
  */
-export function splitByRoute(groups: Group[], threads: Thread[], traffic: Traffic): Group[] {
+export function splitByRoute(groups: Group[], threads: Thread[], traffic: RoleEvidence): Group[] {
   const transfers = transfersIn(threads);
   const routes = new Map<Call, string>([
     ...nestedAgentsIn(threads).map(({ calls, tool }) => [calls[0], delegateOf(tool) ?? tool.name] as const),

@@ -28,7 +28,7 @@ const jsonWrittenBy = memoize(({ reply }: Call) =>
 const jsonInMessage = memoize(({ text }: Message) => structuresIn(text).slice(0, MAX_COMPARED));
 
 /** A tool may change what it is given, so its results are left out. */
-const messagesTo = (run: Run, call: Call) => turnOf(run, call)?.news.filter(({ role }) => role !== 'tool') ?? [];
+const messagesTo = (run: Run, call: Call) => turnOf(run, call)?.newMessages.filter(({ role }) => role !== 'tool') ?? [];
 
 function changedJson(from: Call, to: Call, copies: unknown[], isByModel: (json: string) => boolean): ChangedHandoff[] {
   return jsonWrittenBy(from).flatMap((original) => {

@@ -22,7 +22,7 @@ function onlyTransfers({ from: { reply }, written }: Handoff): boolean {
 function hasNewQuestion({ from, to }: Handoff, run: Run): boolean {
   const turn = turnOf(run, to);
   const asked = from.request.messages.findLast(({ role }) => role === 'user')?.text;
-  return turn?.previous?.call === from && turn.news.some(({ role, text }) => role === 'user' && text !== asked);
+  return turn?.previous?.call === from && turn.newMessages.some(({ role, text }) => role === 'user' && text !== asked);
 }
 
 /** Runs of transfers in which each receiver at once passed the conversation on. */

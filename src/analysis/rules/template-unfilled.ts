@@ -49,7 +49,7 @@ function errorsOf(run: Run): SentError[] {
   }
   return turnsInOrder(run.threads).flatMap((turn) => {
     const { call } = turn;
-    for (const { role, text } of turn.news) if (role === 'assistant' || role === 'tool') noteOutput(text);
+    for (const { role, text } of turn.newMessages) if (role === 'assistant' || role === 'tool') noteOutput(text);
     const errors = newPromptsOf(turn).flatMap((prompt) =>
       findTemplateErrors(prompt)
         .filter((error) => !byOthers.has(error.text) && !isMergeTag(error, call))

@@ -19,8 +19,8 @@ interface Use {
 
 /** The attachments of a result. Two screenshots that differ can come with the same text. */
 function attachedTo(run: Run, { resultCall }: TurnTool): string[] {
-  const news = (resultCall && turnOf(run, resultCall)?.news) ?? [];
-  return news.flatMap(({ attachments = [] }) => attachments.map(({ name, data }) => data || name));
+  const newMessages = (resultCall && turnOf(run, resultCall)?.newMessages) ?? [];
+  return newMessages.flatMap(({ attachments = [] }) => attachments.map(({ name, data }) => data || name));
 }
 
 function describe(uses: [Use, ...Use[]]): Fault {
@@ -78,7 +78,7 @@ function usesByQuestion({ turns }: Thread): Use[][] {
   const [questions, asked] = [[[]] as Use[][], new Set<string>()];
   let hasAnswered = false;
   for (const [at, turn] of turns.entries()) {
-    const question = turn.news.findLast(({ role }) => role === 'user')?.text;
+    const question = turn.newMessages.findLast(({ role }) => role === 'user')?.text;
     if (question !== undefined && hasAnswered && !asked.has(question)) questions.push([]);
     if (question !== undefined) asked.add(question);
     const tools = toolsWithResults(turn, turns[at + 1]);

@@ -20,11 +20,11 @@ export interface FailedTool extends ToolUse {
 function errorsSentAsText(run: Run): ToolUse[] {
   const latestOfRole = new Map<Role | undefined, Turn>();
   return turnsInOrder(run.threads).flatMap((turn) => {
-    const { call, news, appended } = turn;
+    const { call, newMessages, appended } = turn;
     // A framework that leaves the failed step out of the history breaks the thread, so the role's last turn stands in.
     const asked = turn.previous ?? latestOfRole.get(roleOfCall(run, call));
     latestOfRole.set(roleOfCall(run, call), turn);
-    const latest = news.findLast(({ role }) => role === 'user')?.text ?? '';
+    const latest = newMessages.findLast(({ role }) => role === 'user')?.text ?? '';
     const result = [appended, latest].find(frameworkErrorIn);
     if (!asked || !result || asked.call.request.messages.at(-1)?.text === result) return [];
     const written = writtenToolCalls(asked.call.reply.text);

@@ -14,21 +14,22 @@ interface MissingResult {
 }
 
 /** Whether the history still holds the tool call. An app may undo a step, or use a tool only for structured output. */
-function keepsReply({ call, news }: Turn, previous: Turn): boolean {
+function keepsReply({ call, newMessages }: Turn, previous: Turn): boolean {
   if (isKeptByProvider(call)) return answered(previous.call);
   const { messages } = call.request;
-  const echo = messages[messages.length - news.length - 1];
+  const echo = messages[messages.length - newMessages.length - 1];
   const asked = new Set(previous.tools.map(signatureOf));
   const isEchoed = echo?.toolCalls.some((tool) => asked.has(signatureOf(tool))) ?? false;
-  return news.length > 0 && (isEchoed || previous.tools.some(({ resultCall }) => resultCall === call));
+  return newMessages.length > 0 && (isEchoed || previous.tools.some(({ resultCall }) => resultCall === call));
 }
 
 /** Results that answer no call of the step before them, as a slow tool's does. */
 function lateResults(turns: Turn[]): Set<string> {
   const late = new Set<string>();
-  for (const { thread, previous, news } of turns) {
+  for (const { thread, previous, newMessages } of turns) {
     const due = new Set(previous?.tools.map(({ id }) => id));
-    for (const { toolCallId } of news) if (toolCallId && !due.has(toolCallId)) late.add(`${thread} ${toolCallId}`);
+    for (const { toolCallId } of newMessages)
+      if (toolCallId && !due.has(toolCallId)) late.add(`${thread} ${toolCallId}`);
   }
   return late;
 }

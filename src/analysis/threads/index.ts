@@ -7,7 +7,7 @@ import { parseJson } from '../../util/json.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import { historyReader, isInstruction, signatureOf } from './message-history.ts';
 import { pairResults } from './tool-results.ts';
-import { type Link, overlaps, TurnIndex } from './turn-index.ts';
+import { type Continuation, overlaps, TurnIndex } from './turn-index.ts';
 import { isEmbedding } from './turns.ts';
 
 /** Whether the app had a reason to ask again. The same request after a good reply is another sample, not a retry. */
@@ -19,7 +19,7 @@ function needsRetry(call: Call): boolean {
   return !text.trim() || (call.request.wantsJson !== undefined && parseJson(text) === undefined);
 }
 
-function attachToolResults({ previous, echo, start }: Link, call: Call): void {
+function attachToolResults({ previous, echo, start }: Continuation, call: Call): void {
   const ownIds = new Set(previous.tools.map(({ id }) => id));
   // An SDK makes up ids where the provider gave none, or ones that another provider would refuse.
   const asSent = previous.tools.map((tool, position) => {
@@ -35,7 +35,7 @@ function attachToolResults({ previous, echo, start }: Link, call: Call): void {
 }
 
 /** A long-running tool can answer again, several steps later. Its last result is the one that counts. */
-function attachLateResults({ previous, echo }: Link, call: Call): void {
+function attachLateResults({ previous, echo }: Continuation, call: Call): void {
   const { messages } = call.request;
   const current = new Set([...previous.tools, ...(echo?.toolCalls ?? [])].map(({ id }) => id));
   for (const { toolCallId, text, isError } of messages.slice(
@@ -51,15 +51,15 @@ function attachLateResults({ previous, echo }: Link, call: Call): void {
   }
 }
 
-function newMessagesIn({ request }: Call, link: Link | null) {
+function newMessagesIn({ request }: Call, link: Continuation | null) {
   if (!link) return request.messages;
-  const news = request.messages.slice(link.start);
+  const newMessages = request.messages.slice(link.start);
   const isRepeated = link.start === 0 && request.system === link.previous.call.request.system;
-  return isRepeated ? news.filter((message) => !isInstruction(message)) : news;
+  return isRepeated ? newMessages.filter((message) => !isInstruction(message)) : newMessages;
 }
 
 /** Compares the earlier reply with the copy of it that a request sends back. */
-function readEcho(link: Link | null): Pick<Turn, 'isEchoed' | 'appended'> {
+function readEcho(link: Continuation | null): Pick<Turn, 'isEchoed' | 'appended'> {
   // A provider that keeps the conversation is sent no copy.
   if (!link?.echo) return { isEchoed: link?.start === 0, appended: '' };
   const [written, sent] = [link.previous.call.reply.text.trim(), link.echo.text.trim()];
@@ -111,7 +111,7 @@ export function readThreads(calls: Call[], jobOf: (call: Call) => string): Threa
       call,
       thread: before?.thread ?? threads.push({ index: threads.length, turns: [] }) - 1,
       previous,
-      news: retried && requests.get(retried) === request ? [] : newMessagesIn(call, link),
+      newMessages: retried && requests.get(retried) === request ? [] : newMessagesIn(call, link),
       ...readEcho(link),
       isRetry: Boolean(retried),
       tools: call.reply.toolCalls.map((tool) => ({ ...tool, result: null, isError: false, resultCall: null })),

@@ -58,7 +58,7 @@ function toolsRunBy(turn: Turn, next: Turn | undefined): RunningTool[] {
       caller,
       tool,
       resultCall: end,
-      result: result ?? [next.appended, ...next.news.map(({ text }) => text)].join('\n'),
+      result: result ?? [next.appended, ...next.newMessages.map(({ text }) => text)].join('\n'),
     };
   });
 }

@@ -94,8 +94,8 @@ export function earlierToolUsesOf(run: Run): ToolUse[] {
   const numberOf = newNumbering();
   const seen = new Set<number>();
   const uses: ToolUse[] = [];
-  for (const { call, previous, news, tools } of turnsOf(run)) {
-    for (const { reply, following } of previous ? [] : roundsOf(news)) {
+  for (const { call, previous, newMessages, tools } of turnsOf(run)) {
+    for (const { reply, following } of previous ? [] : roundsOf(newMessages)) {
       const toolCalls = following.length > 0 ? reply.flatMap((message) => message.toolCalls) : [];
       const results = pairResults(toolCalls, following);
       for (const [position, toolCall] of toolCalls.entries()) {

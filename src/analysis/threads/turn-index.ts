@@ -15,7 +15,7 @@ export interface IndexedRequest {
   history: Entry[];
 }
 
-export interface Link {
+export interface Continuation {
   previous: Turn;
   /** The earlier reply, as this request repeats it. */
   echo: Entry | null;
@@ -97,7 +97,7 @@ export class TurnIndex {
     this.#continued.add(turn);
   }
 
-  linkOf(indexed: IndexedRequest): Link | null {
+  linkOf(indexed: IndexedRequest): Continuation | null {
     const { previousReplyId, conversationId } = indexed.call.request;
     if (previousReplyId) return this.#byReplyId(indexed);
     if (!conversationId) return this.#byExtendedMessage(indexed) ?? this.#byMessages(indexed);
@@ -124,21 +124,21 @@ export class TurnIndex {
     return keys.map((key) => this.#turnsByKey.get(key)?.latest).find(Boolean);
   }
 
-  #byReplyId({ call: { request }, job }: IndexedRequest): Link | null {
+  #byReplyId({ call: { request }, job }: IndexedRequest): Continuation | null {
     const result = request.messages.find(({ toolCallId }) => toolCallId);
     const keys = idKeys(request.previousReplyId ?? '', job, result ? [result.toolCallId] : []);
     const previous = this.#waiting(keys) ?? this.#latest(keys);
     return previous ? { previous, echo: null, start: 0 } : null;
   }
 
-  #byExtendedMessage({ call: { request }, job }: IndexedRequest): Link | null {
+  #byExtendedMessage({ call: { request }, job }: IndexedRequest): Continuation | null {
     const last = request.messages.at(-1);
     const text = last && messageBefore(last.text);
     const previous = text && this.#waiting([lastMessageKey(job, messageContent({ ...last, text }, this.#numberOf))]);
     return previous ? { previous, echo: null, start: request.messages.length - 1 } : null;
   }
 
-  #byMessages({ job, history }: IndexedRequest): Link | null {
+  #byMessages({ job, history }: IndexedRequest): Continuation | null {
     for (let position = history.length - 1; position >= 0; position--) {
       const [asked, entry] = [history[position - 1], history[position]];
       if (!entry || (position === history.length - 1 && this.#isPrefill(job, asked, entry))) continue;

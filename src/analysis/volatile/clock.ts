@@ -1,14 +1,14 @@
 // Tells a date that the clock moved from one that a person changed.
 import type { Exchange } from '../../model/recording.ts';
-import { DAY, HOUR, MINUTE, type Reading, readDate, SECOND } from './dates.ts';
+import { DAY, HOUR, MINUTE, type ParsedDate, readDate, SECOND } from './dates.ts';
 
 /** When a request's text may have been written: from the first call of its run to its own, in milliseconds since 1970. */
-export type Span = [start: number, end: number];
+export type TimeSpan = [start: number, end: number];
 
 export interface Clocks {
   /** Null where the recording has no times. */
-  before: Span | null;
-  after: Span;
+  before: TimeSpan | null;
+  after: TimeSpan;
 }
 
 /** A program may read the clock this long before its first call. */
@@ -28,7 +28,7 @@ const ZONES = [
 const localZone = (at: number) => -new Date(at).getTimezoneOffset() * MINUTE;
 
 /** The span of each call of a recording, by its index. */
-export function spansOf(exchanges: Pick<Exchange, 'at' | 'ms'>[]): (Span | null)[] {
+export function spansOf(exchanges: Pick<Exchange, 'at' | 'ms'>[]): (TimeSpan | null)[] {
   let [start, busyUntil] = [0, Number.NEGATIVE_INFINITY];
   return exchanges.map(({ at, ms }) => {
     if (at === null) return null;
@@ -39,14 +39,14 @@ export function spansOf(exchanges: Pick<Exchange, 'at' | 'ms'>[]): (Span | null)
 }
 
 /** Counts a time on the wall clock in the reading's own unit: months, days, minutes or seconds. */
-function tick({ step, day, weekday }: Reading, wall: number): number {
+function tick({ step, day, weekday }: ParsedDate, wall: number): number {
   if (step || day || weekday !== undefined) return Math.floor(wall / (step ?? DAY));
   const date = new Date(wall);
   return date.getUTCFullYear() * 12 + date.getUTCMonth();
 }
 
 /** The time on the wall clock that a reading means. What it leaves out is taken from `near`. */
-function wallTime({ year, month, day = 1, weekday, time = 0 }: Reading, near: number): number {
+function wallTime({ year, month, day = 1, weekday, time = 0 }: ParsedDate, near: number): number {
   const nearest = (value: number, period: number) => value + Math.round((near - value) / period) * period;
   // 4 January 1970 was a Sunday.
   if (month === undefined) return weekday === undefined ? nearest(time, DAY) : nearest((weekday + 3) * DAY, 7 * DAY);
@@ -56,15 +56,15 @@ function wallTime({ year, month, day = 1, weekday, time = 0 }: Reading, near: nu
 }
 
 /** Whether a clock in this time zone showed this reading at some point during the span. */
-function showsClock(reading: Reading, [start, end]: Span, zone: number): boolean {
+function showsClock(reading: ParsedDate, [start, end]: TimeSpan, zone: number): boolean {
   const offset = reading.offset ?? zone;
   const shown = tick(reading, wallTime(reading, end + offset));
   return shown >= tick(reading, start - START_UP + offset) && shown <= tick(reading, end + SECOND + offset);
 }
 
 /** Whether two readings lie as far apart as the two clocks do, as "tomorrow" and "in an hour" would. */
-function keptItsDistance(was: Reading, is: Reading, before: Span, after: Span, zone: number): boolean {
-  const instant = (reading: Reading, [, end]: Span) => wallTime(reading, end + zone) - (reading.offset ?? 0);
+function keptItsDistance(was: ParsedDate, is: ParsedDate, before: TimeSpan, after: TimeSpan, zone: number): boolean {
+  const instant = (reading: ParsedDate, [, end]: TimeSpan) => wallTime(reading, end + zone) - (reading.offset ?? 0);
   const from = instant(was, before);
   const to = instant(is, [0, from + after[1] - before[1]]);
   if (was.step && Math.abs(from - before[1]) > NEAR && after[1] - before[1] < HOUR) return false;
@@ -76,7 +76,7 @@ function keptItsDistance(was: Reading, is: Reading, before: Span, after: Span, z
   );
 }
 
-function moved(was: Reading, is: Reading, { before, after }: Clocks): boolean {
+function moved(was: ParsedDate, is: ParsedDate, { before, after }: Clocks): boolean {
   const local = localZone(after[1]);
   // A date or a short time can match the present in some time zone by chance, but a time with seconds cannot.
   const isPrecise = is.step === SECOND || (is.step !== undefined && is.day !== undefined);
@@ -93,6 +93,6 @@ function moved(was: Reading, is: Reading, { before, after }: Clocks): boolean {
 /** Whether a date or a time moved as the clock did between two runs, which may be in different time zones. */
 export function movedWithClock(was: string, is: string, clocks: Clocks): boolean {
   const readings = readDate(is);
-  const isSameKind = (a: Reading, b: Reading) => a.step === b.step && !a.day === !b.day;
+  const isSameKind = (a: ParsedDate, b: ParsedDate) => a.step === b.step && !a.day === !b.day;
   return readDate(was).some((one) => readings.some((other) => isSameKind(one, other) && moved(one, other, clocks)));
 }

@@ -3,7 +3,7 @@
 export const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
 
 /** One way to read a date or a time. A field is absent where the text leaves it out. */
-export interface Reading {
+export interface ParsedDate {
   year?: number;
   /** From 0. */
   month?: number;
@@ -93,13 +93,13 @@ const [IS_MORNING, IS_AFTERNOON] = [`${MORNING}|\\d\\s?a\\.?m`, `${AFTERNOON}|\\
 
 const numbersIn = (text: string) => (text.match(/\d+/g) ?? []).map(Number);
 
-function readEpoch(text: string): Reading {
+function readEpoch(text: string): ParsedDate {
   const date = new Date(Number(text.slice(0, 10)) * SECOND);
   const [year, month, day] = [date.getUTCFullYear(), date.getUTCMonth(), date.getUTCDate()];
   return { year, month, day, time: date.getTime() % DAY, step: SECOND, offset: 0 };
 }
 
-function readClock(text: string): Reading {
+function readClock(text: string): ParsedDate {
   const [, hours, minutes, seconds, rest = ''] = /(\d\d?)[:_-]?(\d\d)(?:[:_-]?(\d\d))?(.*)/s.exec(text) ?? [];
   const half = IS_AFTERNOON?.test(text) ? 12 : IS_MORNING?.test(text) ? 0 : null;
   const hour = half === null ? Number(hours) % 24 : (Number(hours) % 12) + half;
@@ -113,7 +113,7 @@ function readClock(text: string): Reading {
   };
 }
 
-function readCalendar(text: string): Reading[] {
+function readCalendar(text: string): ParsedDate[] {
   const named = grammar().months.get(grammar().month.exec(text)?.[0] ?? '');
   const numbers = numbersIn(text.replace(/^(\d{4})(\d\d)(\d\d)/, '$1-$2-$3'));
   const [first, second = 0, third] = numbers;
@@ -139,7 +139,7 @@ function readWeekday(name: string): number {
 }
 
 /** The readings of a text that `datePattern` matched. `1/2/2026` has two. */
-export function readDate(text: string): Reading[] {
+export function readDate(text: string): ParsedDate[] {
   if (IS_EPOCH.test(text)) return [readEpoch(text)];
   const weekday = grammar().weekday.exec(text)?.[0] ?? '';
   if (weekday === text) return [{ weekday: readWeekday(weekday) }];

@@ -10,17 +10,17 @@ import { MultilineError, warn } from '../output.ts';
 import { interruption } from '../recording/run-command.ts';
 import { differenceLines } from '../replay/report.ts';
 import { liveCallsOf } from '../reports/fork.ts';
-import { runOfTry, runTry, runUnchanged, type Search } from './run-try.ts';
+import { type BlameSearch, runOfTry, runTry, runUnchanged } from './run-try.ts';
 
 type Outcome = Conclusion | { kind: 'replay-passes' | 'over-budget' | 'interrupted' };
 
-export type Answer = Outcome & { tallies: Tallies; liveCalls: number };
+export type BlameAnswer = Outcome & { tallies: Tallies; liveCalls: number };
 
 /** The calls that can decide a run. A poll or a download only follows from one of them. */
 export const suspectsIn = ({ calls }: Run): Call[] => calls.filter(({ api, request }) => api || request.model);
 
 /** Whether the command passed. A search means nothing unless the replay is the recorded run. */
-async function replayPasses(search: Search): Promise<boolean> {
+async function replayPasses(search: BlameSearch): Promise<boolean> {
   const file = search.log.outputOf({ name: 'replay' });
   await mkdir(path.dirname(file), { recursive: true });
   const { session, ending, whyNothing } = await runUnchanged(search, file);
@@ -37,7 +37,7 @@ async function replayPasses(search: Search): Promise<boolean> {
   return ending.code === 0;
 }
 
-export async function findCause(search: Search, maxCalls: number): Promise<Answer> {
+export async function findCause(search: BlameSearch, maxCalls: number): Promise<BlameAnswer> {
   const { run, log } = search;
   const suspects = suspectsIn(run);
   const replays = { k: 0, n: 0 };
@@ -52,7 +52,7 @@ export async function findCause(search: Search, maxCalls: number): Promise<Answe
     }),
     replays,
   ];
-  const answer = (outcome: Outcome): Answer => ({ ...outcome, tallies: tallies(), liveCalls: spent() });
+  const answer = (outcome: Outcome): BlameAnswer => ({ ...outcome, tallies: tallies(), liveCalls: spent() });
 
   for (;;) {
     const step = replays.n === 0 ? ({ kind: 'try', place: suspects.length } as const) : nextStep(tallies());

@@ -4,16 +4,16 @@ import { open } from 'node:fs/promises';
 import { type Exchange, newRecording } from '../../model/recording.ts';
 import type { Run } from '../../model/run.ts';
 import { trafficPolicy } from '../../providers/traffic-policy.ts';
+import { troubleWithLiveCalls } from '../../replay/live-trouble.ts';
 import type { ReplayOptions } from '../../replay/session.ts';
 import { loadRun } from '../files.ts';
 import { interruption } from '../recording/run-command.ts';
-import { troubleWithLiveCalls } from '../../replay/live-trouble.ts';
 import { runReplay } from '../replay/run-replay.ts';
 import { ReplaySession } from '../replay/session.ts';
 import { liveCallsOf } from '../reports/fork.ts';
 import type { Try, TryLog } from './try-log.ts';
 
-export interface Search {
+export interface BlameSearch {
   run: Run;
   command: string[];
   ignore?: RegExp[] | undefined;
@@ -32,7 +32,7 @@ export async function runOfTry(log: TryLog, one: Try): Promise<Run | null> {
 }
 
 /** The replies that were paid for in tries from this call that were cut short, since the last one that finished. */
-async function paidReplies({ log }: Search, from: number): Promise<Exchange[]> {
+async function paidReplies({ log }: BlameSearch, from: number): Promise<Exchange[]> {
   const cutShort = log.tries.slice(log.tries.findLastIndex(({ passed }) => passed !== null) + 1);
   const runs = await Promise.all(cutShort.filter((one) => one.from === from).map((one) => runOfTry(log, one)));
   return runs
@@ -54,7 +54,7 @@ async function withOutput<Result>(file: string, work: (descriptor: number) => Pr
 }
 
 /** `maxLive` is all that the budget has left. */
-export async function runTry(search: Search, from: number, maxLive: number): Promise<TryEnding> {
+export async function runTry(search: BlameSearch, from: number, maxLive: number): Promise<TryEnding> {
   const { run, command, ignore, log } = search;
   const { id, name } = run.recording;
   const exchanges = await paidReplies(search, from);
@@ -82,7 +82,7 @@ function endingOf({ counts, options }: ReplaySession, run: Run | null): TryEndin
 }
 
 /** The command on the recorded replies alone, which costs nothing. Its output goes to `file`. */
-export async function runUnchanged({ run, command, ignore }: Search, file: string) {
+export async function runUnchanged({ run, command, ignore }: BlameSearch, file: string) {
   const session = new ReplaySession(run.recording, { ignore });
   const policy = trafficPolicy({ live: true });
   return { session, ...(await withOutput(file, (output) => runReplay(command, session, { policy, output }))) };

@@ -11,7 +11,7 @@ import { wholeBody } from '../../util/bytes.ts';
 import { digest } from '../../util/digest.ts';
 import { plural } from '../../util/text.ts';
 import { findCause, suspectsIn } from '../blame/find-cause.ts';
-import { runOfTry, type Search } from '../blame/run-try.ts';
+import { type BlameSearch, runOfTry } from '../blame/run-try.ts';
 import { TryLog } from '../blame/try-log.ts';
 import { confirm } from '../confirm.ts';
 import { loadPricesFile, loadRun, writeOutput } from '../files.ts';
@@ -19,7 +19,7 @@ import { wholeNumber } from '../options.ts';
 import { print, printJson, shellWord, warn } from '../output.ts';
 import { pricesOption } from '../prices-option.ts';
 import { tryLock } from '../recording/lock.ts';
-import { interruption, passOn } from '../recording/run-command.ts';
+import { exitLike, interruption } from '../recording/run-command.ts';
 import { ignoreOption } from '../replay/options.ts';
 import { ReplaySession } from '../replay/session.ts';
 import { blameOf, foundLines, notFoundLines, roleNameAt } from '../reports/blame.ts';
@@ -40,7 +40,7 @@ const answerFiles = ({ folder }: TryLog) => ({
 });
 
 /** Saves the failing run with its mark, and a try that passed. It gives the deciding call as that try had it. */
-async function saveAnswer({ run, log, ignore }: Search, blame: Blame): Promise<Call | undefined> {
+async function saveAnswer({ run, log, ignore }: BlameSearch, blame: Blame): Promise<Call | undefined> {
   const files = answerFiles(log);
   await writeOutput(files.failed, journalFile({ ...run.recording, blame }));
   const passing = log.tries.find(({ from, passed }) => from === blame.call && passed);
@@ -101,7 +101,7 @@ async function blame(file: string, command: string[], options: Options): Promise
       : []),
   );
   const stopped = interruption();
-  if (stopped) return passOn(stopped);
+  if (stopped) return exitLike(stopped);
   if (json)
     printJson({
       call: found?.call ?? null,

@@ -14,14 +14,14 @@ import {
   type RequestFlags,
   withRequestFlags,
 } from '../experiments/request-flags.ts';
-import { naming } from '../file-errors.ts';
+import { withFileName } from '../file-errors.ts';
 import { loadPricesFile, loadRun, readInput } from '../files.ts';
 import { type ForkResult, fileOfRepeat, passesUnchanged, runFork } from '../fork/run-fork.ts';
 import { wholeNumber } from '../options.ts';
 import { shellWord, warn } from '../output.ts';
 import { pricesOption } from '../prices-option.ts';
 import { OutFile } from '../recording/out-file.ts';
-import { interruption, passOn } from '../recording/run-command.ts';
+import { exitLike, interruption } from '../recording/run-command.ts';
 import { ignoreOption } from '../replay/options.ts';
 import { refuseToOverwrite } from '../replay/run-replay.ts';
 import { forkLine, outcomeLines, spendingLines } from '../reports/fork.ts';
@@ -60,7 +60,7 @@ async function fork(file: string, command: string[], options: Options, self: Com
     warn(...callList(parent));
     return self.error("error: required option '--call <n>' not specified");
   }
-  const call = await naming(file, async () => pickCall(parent, index));
+  const call = await withFileName(file, async () => pickCall(parent, index));
   const reply = options.reply === undefined ? undefined : await replyFrom(options.reply, call);
   const plan = {
     parent,
@@ -97,7 +97,7 @@ async function fork(file: string, command: string[], options: Options, self: Com
   if (repeats > 1) warn('', ...outcomeLines(parent, hadPassed, results));
   if (first) warn(`To see what changed: crew-recorder diff ${shellWord(file)} ${shellWord(first.file)}`);
   const ending = interruption() ?? (repeats === 1 ? first?.ending : undefined);
-  if (ending) passOn(ending);
+  if (ending) exitLike(ending);
 }
 
 export const forkCommand = withRequestFlags(

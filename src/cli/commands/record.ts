@@ -7,7 +7,7 @@ import { pricesOption } from '../prices-option.ts';
 import { capture } from '../recording/capture.ts';
 import { loadReport, openDestination } from '../recording/destination.ts';
 import { hostOption } from '../recording/host-option.ts';
-import { howItFailed, passOn } from '../recording/run-command.ts';
+import { exitLike, howItFailed } from '../recording/run-command.ts';
 import { addViewerFlags, type ViewerFlags } from '../server/options.ts';
 import type { RecordViewer } from '../server/record-viewer.ts';
 
@@ -54,7 +54,7 @@ async function record(command: string[], options: Options): Promise<void> {
     process.exitCode = 1;
   }
   await viewer?.finish().finally(viewer.close);
-  passOn(ending);
+  exitLike(ending);
 }
 
 export const recordCommand = addViewerFlags(new Command('record'))

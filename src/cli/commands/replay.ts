@@ -3,7 +3,7 @@ import { isPipelineRequest } from '../../apps/endpoints.ts';
 import { trafficPolicy } from '../../providers/traffic-policy.ts';
 import { warn } from '../output.ts';
 import { hostOption } from '../recording/host-option.ts';
-import { passOn } from '../recording/run-command.ts';
+import { exitLike } from '../recording/run-command.ts';
 import { loadRuns } from '../replay/load-runs.ts';
 import { ignoreOption } from '../replay/options.ts';
 import { hasFailed, type ReportOptions, reportLines } from '../replay/report.ts';
@@ -32,7 +32,7 @@ async function replay(file: string, command: string[], options: Options): Promis
   for (const warning of warnings) warn(`Warning: ${warning}`);
   const { replayed, live: forwarded } = session.counts;
   if (replayed + forwarded === 0 || hasFailed(session, { ...options, file })) process.exitCode = 1;
-  passOn(ending);
+  exitLike(ending);
 }
 
 export const replayCommand = new Command('replay')

@@ -25,7 +25,7 @@ import {
   validatedWith,
   withExperimentOptions,
 } from '../experiments/run-experiment.ts';
-import { naming } from '../file-errors.ts';
+import { withFileName } from '../file-errors.ts';
 import { loadChecks, loadRun } from '../files.ts';
 import { wholeNumber } from '../options.ts';
 import { print, printJson, warn } from '../output.ts';
@@ -53,7 +53,7 @@ async function rerun(file: string, options: Options, command: Command): Promise<
     warn(...callList(run));
     return command.error("error: required option '--call <n>' not specified");
   }
-  const call = await naming(file, async () => pickCall(run, index));
+  const call = await withFileName(file, async () => pickCall(run, index));
   const recorded = requestOf(call);
   warn(callLine(run, call));
   if (baseUrl === undefined) {

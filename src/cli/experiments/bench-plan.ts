@@ -22,7 +22,7 @@ import { inputOf, partsOf } from '../../providers/writing/request.ts';
 import { readTextFile } from '../../util/decode-file.ts';
 import { asObject, sameJson } from '../../util/json.ts';
 import { excerpt, plural } from '../../util/text.ts';
-import { naming } from '../file-errors.ts';
+import { withFileName } from '../file-errors.ts';
 import { loadRun, readInput } from '../files.ts';
 import { warn } from '../output.ts';
 import { type JudgeChoice, pickJudge } from './pick.ts';
@@ -48,7 +48,7 @@ async function readPrompt(file: string, choice: JudgeChoice): Promise<ReadPrompt
   const name = path.basename(file);
   if (!isRecordingName(file)) return readInput(file, (content) => promptFromFile(name, readTextFile(content)));
   const run = await loadRun(file);
-  return naming(file, async () => {
+  return withFileName(file, async () => {
     const call = templateCallOf(run, pickJudge(run, choice));
     if (!call) throw new Error(NO_INPUT);
     const request = requestOf(call);
@@ -75,7 +75,7 @@ async function holdsRun(file: string): Promise<boolean> {
 async function readCasesFrom(file: string, choice: JudgeChoice): Promise<Case[]> {
   if (!(await holdsRun(file))) return readInput(file, readCases);
   const run = await loadRun(file);
-  const calls = await naming(file, async () => usableCalls(pickJudge(run, choice)));
+  const calls = await withFileName(file, async () => usableCalls(pickJudge(run, choice)));
   if (calls.length === 0) throw new Error(`${file}: ${NO_INPUT}`);
   const name = (call: Call) => `${path.basename(file)}, call ${call.index}`;
   return withoutRepeatedCases(calls.map((call) => ({ name: name(call), trap: '', script: inputOf(requestOf(call)) })));

@@ -2,7 +2,7 @@
 
 import { judgementsOf } from '../../analysis/checks/judges.ts';
 import { applyPassTest, parsePassTest } from '../../analysis/verdicts/pass-test.ts';
-import { writingsOf } from '../../experiments/expectation.ts';
+import { textsOfReply } from '../../experiments/expectation.ts';
 import type { Call } from '../../model/call.ts';
 import { type Role, type Run, roleOfCall } from '../../model/run.ts';
 import { whyNotSendable } from '../../providers/writing/recorded-request.ts';
@@ -64,7 +64,7 @@ function likelyJudges(run: Run, passWhen: string | undefined): Role[] {
   if (known.length > 0 || passWhen === undefined) return known;
   const test = parsePassTest(passWhen);
   return roles.filter(({ calls }) =>
-    calls.some(({ reply }) => writingsOf(reply).some((one) => applyPassTest(test, one))),
+    calls.some(({ reply }) => textsOfReply(reply).some((one) => applyPassTest(test, one))),
   );
 }
 

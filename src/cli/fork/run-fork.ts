@@ -8,7 +8,7 @@ import { troubleWithLiveCalls } from '../../replay/live-trouble.ts';
 import type { Counts } from '../../replay/state.ts';
 import { say, type Text } from '../../util/text.ts';
 import { loadRun } from '../files.ts';
-import { type Ending, howItFailed, interruption } from '../recording/run-command.ts';
+import { type ExitStatus, howItFailed, interruption } from '../recording/run-command.ts';
 import { runReplay } from '../replay/run-replay.ts';
 import { ReplaySession } from '../replay/session.ts';
 
@@ -26,7 +26,7 @@ export interface ForkPlan {
 export interface ForkResult {
   file: string;
   run: Run;
-  ending: Ending;
+  ending: ExitStatus;
   counts: Counts;
   /** Why this run says nothing about the change, or null. */
   trouble: Text | null;

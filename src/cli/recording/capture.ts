@@ -16,11 +16,11 @@ import { keysInEnvironment, keyVariablesIn } from '../../masking/environment.ts'
 import type { TrafficPolicy } from '../../providers/traffic-policy.ts';
 import { built } from '../paths.ts';
 import { listenToHooks } from './hook-server.ts';
-import { type Ending, runCommand } from './run-command.ts';
+import { type ExitStatus, runCommand } from './run-command.ts';
 import { Traffic } from './traffic.ts';
 
 /** How a replay takes part in a command's traffic. */
-export interface Answers {
+export interface ReplayHandlers {
   traffic: Traffic;
   forHook(ask: Ask): Promise<Action>;
   forProxy: ProxyReplay;
@@ -44,7 +44,7 @@ export interface CallSink {
 export interface CaptureOptions {
   policy: TrafficPolicy;
   journal?: CallSink | undefined;
-  answers?: Answers;
+  answers?: ReplayHandlers;
   useProxy: boolean;
   /** More variables for the command. */
   variables?: Record<string, string>;
@@ -57,7 +57,7 @@ export interface CaptureOptions {
 }
 
 export interface Captured {
-  ending: Ending;
+  ending: ExitStatus;
   /** What was refused, or seen and not kept. */
   warnings: string[];
   /** The likely reason, where no call was seen. */
@@ -86,7 +86,7 @@ function settingsFor(address: string, { policy, journal, answers }: CaptureOptio
   return { ...own, replay: outer.replay, policy: { ...outer.policy, also: [...outer.policy.also, ...policy.also] } };
 }
 
-function explainNothing(traffic: Traffic, proxy: RunningProxy | undefined, { code }: Ending): string {
+function explainNothing(traffic: Traffic, proxy: RunningProxy | undefined, { code }: ExitStatus): string {
   const seen = traffic.whyNothing(code !== 0);
   if (proxy) return seen ?? proxy.whyNothing();
   if (!seen) return 'No Node or Python program was seen to run. For any other language, add --proxy.';
@@ -110,7 +110,7 @@ export async function capture(command: string[], options: CaptureOptions): Promi
     },
   });
   let proxy: RunningProxy | undefined;
-  let ending: Ending;
+  let ending: ExitStatus;
   try {
     if (useProxy) {
       const { startProxy } = await import('../../capture/proxy/server.ts');

@@ -8,7 +8,7 @@ import { warn, warnOfError } from '../output.ts';
 import type { CallSink } from './capture.ts';
 import { Journal, type JournalOptions } from './journal.ts';
 
-export interface Destination {
+export interface RecordingOutput {
   sink: CallSink;
   /** Saves what is left and reports on it. Where no call was recorded, it gives a sentence that says so. */
   close(hasSucceeded: boolean): Promise<string | undefined>;
@@ -22,7 +22,7 @@ interface Options extends Pick<JournalOptions, 'onChange'> {
 
 export const loadReport = () => import('./report.ts');
 
-async function openFile(out: string, { onChange, checks, failOn, loadPrices }: Options): Promise<Destination> {
+async function openFile(out: string, { onChange, checks, failOn, loadPrices }: Options): Promise<RecordingOutput> {
   const journal = await Journal.open(out, { onChange });
   return {
     sink: journal,
@@ -36,7 +36,7 @@ async function openFile(out: string, { onChange, checks, failOn, loadPrices }: O
   };
 }
 
-async function openFolder(out: string, { onChange, checks, failOn, loadPrices }: Options): Promise<Destination> {
+async function openFolder(out: string, { onChange, checks, failOn, loadPrices }: Options): Promise<RecordingOutput> {
   const { FolderRecorder } = await import('./folder/folder-recorder.ts');
   let reported = Promise.resolve();
   const recorder = await FolderRecorder.open(out, {
@@ -66,5 +66,5 @@ function isFolder(out: string): boolean {
   return /[\\/]$/.test(out) || (existsSync(out) && statSync(out).isDirectory());
 }
 
-export const openDestination = (out: string, options: Options): Promise<Destination> =>
+export const openDestination = (out: string, options: Options): Promise<RecordingOutput> =>
   (isFolder(out) ? openFolder : openFile)(out, options);

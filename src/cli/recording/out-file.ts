@@ -7,7 +7,7 @@ import { readLargeJsonFile } from '../../formats/large-json.ts';
 import { refuseOversize } from '../../util/decode-file.ts';
 import { asObject } from '../../util/json.ts';
 import { explain } from '../../util/text.ts';
-import { errorCode, naming } from '../file-errors.ts';
+import { errorCode, withFileName } from '../file-errors.ts';
 import { tryLock, type Unlock } from './lock.ts';
 
 const NOT_A_RECORDING =
@@ -44,7 +44,7 @@ export class OutFile {
 
   /** Call it before the command runs and its calls are paid for. It changes no file. */
   static claim(name: string): Promise<OutFile> {
-    return naming(name, async () => {
+    return withFileName(name, async () => {
       const isFolder = /[\\/]$|^$/.test(name) || (await stat(name).catch(() => null))?.isFile() === false;
       if (isFolder) throw new Error('This is not the name of a file.');
       await mkdir(path.dirname(name), { recursive: true });

@@ -7,7 +7,7 @@ import { errorCode } from '../file-errors.ts';
 import { onPath } from '../paths.ts';
 import { endProcessTree, HAS_PROCESS_GROUPS } from './end-process-tree.ts';
 
-export interface Ending {
+export interface ExitStatus {
   /** As a shell gives it: 128 and the signal's number for a command that was killed. */
   code: number;
   signal: NodeJS.Signals | null;
@@ -36,7 +36,7 @@ function onSignal(signal: NodeJS.Signals): void {
 }
 
 /** Set once the user has asked us to stop, however the command then ended. No further command should be started. */
-export const interruption = (): Ending | undefined =>
+export const interruption = (): ExitStatus | undefined =>
   received && { code: 128 + constants.signals[received], signal: received };
 
 /**
@@ -48,7 +48,7 @@ export function runCommand(
   variables: Record<string, string>,
   output?: number,
   stop?: AbortSignal,
-): Promise<Ending> {
+): Promise<ExitStatus> {
   const stdio: StdioOptions = output === undefined ? 'inherit' : ['ignore', output, output];
   const detached = stop !== undefined && HAS_PROCESS_GROUPS;
   const child = spawn(command, args, { stdio, detached, env: { ...process.env, ...variables } });
@@ -68,12 +68,12 @@ export function runCommand(
 }
 
 /** Makes the command's ending ours, where it failed. Call it last. */
-export function passOn({ code, signal }: Ending): void {
+export function exitLike({ code, signal }: ExitStatus): void {
   if (code !== 0) process.exitCode = code;
   // A shell leaves its loop only where the command died of the signal.
   if (signal === 'SIGINT' || signal === 'SIGTERM' || signal === 'SIGHUP')
     process.once('exit', () => process.removeAllListeners(signal).kill(process.pid, signal));
 }
 
-export const howItFailed = ({ code, signal }: Ending): string | null =>
+export const howItFailed = ({ code, signal }: ExitStatus): string | null =>
   code === 0 ? null : `The command ${signal ? `was ended by ${signal}` : `failed with exit status ${code}`}.`;

@@ -7,7 +7,7 @@ import type { Decision, ReplayRequest } from '../../replay/session.ts';
 import { textOf } from '../../util/bytes.ts';
 import { explain, say } from '../../util/text.ts';
 import { hostOf } from '../../util/urls.ts';
-import type { Answers } from '../recording/capture.ts';
+import type { ReplayHandlers } from '../recording/capture.ts';
 import { parseHost } from '../recording/host-option.ts';
 import { Traffic } from '../recording/traffic.ts';
 import { replayForProxy } from './proxy-answers.ts';
@@ -52,7 +52,7 @@ function actionOf(decision: Decision, asked: ReplayRequest): Action {
 }
 
 /** `policy` is the user's own, without the recorded hosts. */
-export function answersFrom(session: ReplaySession, policy: TrafficPolicy): Answers {
+export function answersFrom(session: ReplaySession, policy: TrafficPolicy): ReplayHandlers {
   const { recording } = session;
 
   function isRefusedCall({ url, transport }: Omit<Notice, 'type'>): boolean {

@@ -5,7 +5,7 @@ import { newRecording, type Recording } from '../../model/recording.ts';
 import { startedAt } from '../../model/recording-id.ts';
 import { digest } from '../../util/digest.ts';
 import { unique } from '../../util/json.ts';
-import { naming } from '../file-errors.ts';
+import { withFileName } from '../file-errors.ts';
 import { forEachFile, loadRecording, RUN_FILE_NAME } from '../files.ts';
 
 function joined(name: string, runs: Recording[]): Recording {
@@ -22,9 +22,9 @@ function joined(name: string, runs: Recording[]): Recording {
 
 /** Reads a file, or all the runs in a folder. A bad file there is named, and the others are still replayed. */
 export async function loadRuns(given: string): Promise<{ recording: Recording; files: string[] }> {
-  const isFolder = await naming(given, async () => (await stat(given)).isDirectory());
+  const isFolder = await withFileName(given, async () => (await stat(given)).isDirectory());
   if (!isFolder) return { recording: await loadRecording(given), files: [given] };
-  const names = await naming(given, () => readdir(given));
+  const names = await withFileName(given, () => readdir(given));
   const files = names.filter((name) => RUN_FILE_NAME.test(name)).map((name) => path.join(given, name));
   if (files.length === 0) throw new Error(`${given}: This folder holds no recording.`);
   return { recording: joined(path.basename(given), await forEachFile(files.sort(), loadRecording)), files };

@@ -3,12 +3,12 @@ import type { Blame } from '../../model/recording.ts';
 import { type Run, roleOfCall } from '../../model/run.ts';
 import { sum } from '../../util/json.ts';
 import { excerpt } from '../../util/text.ts';
-import { type Answer, suspectsIn } from '../blame/find-cause.ts';
+import { type BlameAnswer, suspectsIn } from '../blame/find-cause.ts';
 import { RANGES, rate } from './rates.ts';
 
 const LONGEST_REPLY = 600;
 
-export function blameOf(run: Run, answer: Answer): Blame | null {
+export function blameOf(run: Run, answer: BlameAnswer): Blame | null {
   if (answer.kind !== 'found') return null;
   const [call, before, after] = [suspectsIn(run)[answer.place], ...answer.tallies.slice(answer.place)] as const;
   return call && before && after ? { call: call.index, before, after } : null;
@@ -42,7 +42,7 @@ export function foundLines(run: Run, { call, before, after }: Blame, saving: Cal
   ];
 }
 
-export function notFoundLines(run: Run, { kind, tallies }: Answer): string[] {
+export function notFoundLines(run: Run, { kind, tallies }: BlameAnswer): string[] {
   const rows = suspectsIn(run).flatMap(({ index }, place) => {
     const tally = tallies[place];
     return tally?.n ? `  ${`from call ${index}`.padEnd(16)}${rate(tally)}` : [];

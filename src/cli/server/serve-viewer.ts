@@ -1,7 +1,7 @@
 // Serves the viewer for `open FILE…` and `record --open`.
 import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { errorCode, naming } from '../file-errors.ts';
+import { errorCode, withFileName } from '../file-errors.ts';
 import { forEachFile } from '../files.ts';
 import { warn } from '../output.ts';
 import type { LiveRun } from '../recording/live-run.ts';
@@ -36,7 +36,7 @@ export interface Viewer {
 export async function resolvePaths(names: string[]): Promise<GivenPaths> {
   const given: GivenPaths = { files: [], folders: [] };
   await forEachFile(names, (name) =>
-    naming(name, async () => {
+    withFileName(name, async () => {
       const stats = await stat(name);
       if (stats.isFile() && stats.size === 0) throw new Error('The file is empty.');
       given[stats.isDirectory() ? 'folders' : 'files'].push(await realpath(name));

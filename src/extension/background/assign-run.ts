@@ -6,13 +6,17 @@ import { breaksOfTab } from '../../store/run-breaks.ts';
 import { readSetting } from '../../store/settings.ts';
 import { groupBy } from '../../util/group-by.ts';
 import type { EventOf, PageAction } from '../protocol/events.ts';
-import { addressOf, appOf, keyOf, originOf, type Recorder, type SendingPage } from './source.ts';
+import { addressOf, appOf, type BackgroundRecorder, originOf, rowKeyOf, type SendingPage } from './source.ts';
 
 /** Calls that belong to no action of an app stay in one run until there is a pause this long. */
 const QUIET_MS = 10 * 60_000;
 
 /** The tab whose work an action continues: its own, or that of a closed tab that used the same draft. */
-async function openTabId({ statusOfTab }: Recorder, source: SendingPage, actions: LinkedAction[]): Promise<number> {
+async function openTabId(
+  { statusOfTab }: BackgroundRecorder,
+  source: SendingPage,
+  actions: LinkedAction[],
+): Promise<number> {
   const links = actions.map(({ link }) => link).sort((a, b) => b.lastAt - a.lastAt);
   const [last] = links;
   if (!last?.draftId || links.some(({ tabId }) => tabId === source.tabId)) return source.tabId;
@@ -38,12 +42,12 @@ function runsOfTab(actions: LinkedAction[], tabId: number): LinkedAction[][] {
  * Returns a function that gives the last time that "New run" was pressed before a given time. It does not apply to a
  * known app, which separates its own runs.
  */
-async function lastBreaks({ store }: Recorder, source: SendingPage): Promise<(at: number) => number> {
+async function lastBreaks({ store }: BackgroundRecorder, source: SendingPage): Promise<(at: number) => number> {
   const breaks = appOf(source) ? [] : await breaksOfTab(store, source.tabId, originOf(source));
   return (at) => breaks.findLast((pressedAt) => pressedAt <= at) ?? 0;
 }
 
-async function actionContinuedBy(recorder: Recorder, source: SendingPage, action: PageAction) {
+async function actionContinuedBy(recorder: BackgroundRecorder, source: SendingPage, action: PageAction) {
   const actions = await actionsOfDraft(recorder.store, originOf(source), action.draftId);
   const tabId = await openTabId(recorder, source, actions);
   if (action.kind !== PLAIN_CALLS)
@@ -58,12 +62,12 @@ async function actionContinuedBy(recorder: Recorder, source: SendingPage, action
  * Finds the action of an event made at `at`, and the key to store it under. An action of plain calls never ends, so it
  * continues under a new key after "New run", or if its run is in the bin.
  */
-export async function placeOfAction(recorder: Recorder, source: SendingPage, seen: PageAction, at = seen.at) {
+export async function placeOfAction(recorder: BackgroundRecorder, source: SendingPage, seen: PageAction, at = seen.at) {
   const { store } = recorder;
   const brokenAt = (await lastBreaks(recorder, source))(at);
   const isCut = brokenAt > seen.at;
   const action = isCut ? { ...seen, at } : seen;
-  let key = keyOf(source, isCut ? `${action.id}@${brokenAt}` : action.id);
+  let key = rowKeyOf(source, isCut ? `${action.id}@${brokenAt}` : action.id);
   let run = await runOfAction(store, key);
   while (run && action.kind === PLAIN_CALLS) {
     const next = await runOfAction(store, `${key}+`);
@@ -75,7 +79,7 @@ export async function placeOfAction(recorder: Recorder, source: SendingPage, see
 
 /** An action's run is decided once, when the action is first seen. */
 export async function storeAction(
-  recorder: Recorder,
+  recorder: BackgroundRecorder,
   source: SendingPage,
   action: PageAction,
   key: string,
@@ -109,12 +113,12 @@ export async function storeAction(
 }
 
 /** The action that produced a state of the chat. A chat that continues no recorded run has none. */
-export async function ownerOfChat({ store }: Recorder, source: SendingPage, event: EventOf<'snapshot'>) {
+export async function ownerOfChat({ store }: BackgroundRecorder, source: SendingPage, event: EventOf<'snapshot'>) {
   const { action, draftId } = event;
   const app = appOf(source);
   const draft = async () => ({ actions: await actionsOfDraft(store, originOf(source), draftId), tabId: source.tabId });
   if (action) {
-    const key = keyOf(source, action.id);
+    const key = rowKeyOf(source, action.id);
     const run = await runOfAction(store, key);
     if (run && (await app?.staysInRun(action, run.id, draft))) return { key, byHand: false };
   }

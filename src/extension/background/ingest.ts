@@ -15,7 +15,7 @@ import { fromWire } from '../protocol/wire.ts';
 import { ownerOfChat, placeOfAction, storeAction } from './assign-run.ts';
 import { pageCallSites } from './call-sites.ts';
 import { maskOfPage, type PageMask } from './page-mask.ts';
-import { isRecordedSite, keyOf, originOf, type Recorder, type SendingPage } from './source.ts';
+import { type BackgroundRecorder, isRecordedSite, originOf, rowKeyOf, type SendingPage } from './source.ts';
 
 /** An event after masking, in which a long request has become pieces. */
 type MaskedEvent = Exclude<PageEvent, RequestEvent> | WithPieces<RequestEvent>;
@@ -27,8 +27,8 @@ function masked(event: PageEvent, mask: PageMask): MaskedEvent {
   return { ...(maskEvent({ ...event, body: null }, mask) as RequestEvent), body: mask.request(event.body) };
 }
 
-function finishCall({ store }: Recorder, source: SendingPage, event: EventOf<'call-end'>): Promise<void> {
-  const key = keyOf(source, event.id);
+function finishCall({ store }: BackgroundRecorder, source: SendingPage, event: EventOf<'call-end'>): Promise<void> {
+  const key = rowKeyOf(source, event.id);
   const { state, status, ms, error, gap, headers, body } = event;
   const { [REPLAYED_HEADER]: replayed, ...resHeaders } = Object.fromEntries(headers);
   const ending = {
@@ -43,12 +43,12 @@ function finishCall({ store }: Recorder, source: SendingPage, event: EventOf<'ca
   return endCall(store, key, ending, body);
 }
 
-async function storeChat(recorder: Recorder, source: SendingPage, event: EventOf<'snapshot'>): Promise<void> {
+async function storeChat(recorder: BackgroundRecorder, source: SendingPage, event: EventOf<'snapshot'>): Promise<void> {
   const { at, embed, draftId } = event;
   const [script, owner] = [parseJson(event.script), await ownerOfChat(recorder, source, event)];
   if (!owner || !isObject(script)) return;
   const chat = event.chat ?? markOfChat(script);
-  const key = keyOf(source, `r${event.id ?? at}`);
+  const key = rowKeyOf(source, `r${event.id ?? at}`);
   await addChat(
     recorder.store,
     { key, actionKey: owner.key, byHand: owner.byHand, order: [at, event.id ?? 0], script, embed },
@@ -63,13 +63,13 @@ async function storeStack(store: Store, source: SendingPage, key: string, frames
 }
 
 async function storeCall(
-  { store }: Recorder,
+  { store }: BackgroundRecorder,
   source: SendingPage,
   event: WithPieces<EventOf<'call-start'>>,
   actionKey: string,
 ) {
   const { id, at, url, method, headers, gap, body, stack } = event;
-  const place = { actionKey, key: keyOf(source, id), tabId: source.tabId };
+  const place = { actionKey, key: rowKeyOf(source, id), tabId: source.tabId };
   const request = { at, url, method, reqHeaders: Object.fromEntries(headers), reqGap: gap };
   const unanswered = { state: 'pending', status: null, ms: 0, error: null, resHeaders: {}, resGap: null } as const;
   const runId = await startCall(store, { ...place, ...request, ...unanswered, order: [at, id] }, body);
@@ -79,11 +79,15 @@ async function storeCall(
 }
 
 /** Gives the run that gained a call, if any did. */
-async function storeEvent(recorder: Recorder, source: SendingPage, event: MaskedEvent): Promise<string | undefined> {
+async function storeEvent(
+  recorder: BackgroundRecorder,
+  source: SendingPage,
+  event: MaskedEvent,
+): Promise<string | undefined> {
   const { store } = recorder;
   // A call that began before a pause still gets its ending.
   if (event.type === 'call-request')
-    return void (await addRequest(store, keyOf(source, event.id), event.gap, event.body));
+    return void (await addRequest(store, rowKeyOf(source, event.id), event.gap, event.body));
   if (event.type === 'call-end') return void (await finishCall(recorder, source, event));
   if (event.action?.replayed) {
     if (event.type === 'snapshot' && event.embed !== null) await recorder.keepReplayedEmbed(source, event.embed);
@@ -109,7 +113,7 @@ async function storeEvent(recorder: Recorder, source: SendingPage, event: Masked
   else
     await addLogRow(store, {
       actionKey: key,
-      key: keyOf(source, event.id),
+      key: rowKeyOf(source, event.id),
       order: [event.at, event.id],
       text: event.text,
     });
@@ -129,7 +133,7 @@ export interface Ingested {
 
 /** Validates, masks and stores a page's events, in order. */
 export async function ingest(
-  recorder: Recorder,
+  recorder: BackgroundRecorder,
   source: SendingPage,
   events: unknown[],
   keys: string[],

@@ -6,7 +6,7 @@ import { isPaused } from '../../store/pauses.ts';
 import { explain } from '../../util/text.ts';
 import type { EventsMessage, EventsReply, HelloReply, ToBackground } from '../protocol/messages.ts';
 import { forgetReplay } from '../protocol/replays.ts';
-import { statusOfTab, tellTab } from '../protocol/tabs.ts';
+import { sendToTab, statusOfTab } from '../protocol/tabs.ts';
 import { store } from '../store.ts';
 import { showBadge } from './badge.ts';
 import { ingest } from './ingest.ts';
@@ -88,7 +88,7 @@ const openViewer = (route: string) =>
 function answer(message: ToBackground, { tab, url = '' }: Runtime.MessageSender): Promise<unknown> | undefined {
   if (message.type === 'sites-changed')
     return url.startsWith(browser.runtime.getURL('')) ? inTurn(syncSites) : undefined;
-  if (message.type === 'frame-trouble') return tellTab(tab?.id ?? -1, message).catch(() => {});
+  if (message.type === 'frame-trouble') return sendToTab(tab?.id ?? -1, message).catch(() => {});
   const source = { visit: message.visit, tabId: tab?.id ?? -1, url };
   if (message.type === 'hello') return withTopPage(source).then((placed) => greet(placed, message.probe));
   if (message.type === 'replay-call') return inTurn(() => answerFromRecording(source, message));

@@ -18,7 +18,7 @@ import type { ReplayCall, ReplayReply, ReplayStatus } from '../protocol/messages
 import { toAnswer, toRefusal } from '../protocol/replay-answer.ts';
 import { allowPost, blockProviders, unblockProviders } from '../protocol/replay-rules.ts';
 import { forgetReplay, newAttempt, type Replay, replayOfTab, saveReplay } from '../protocol/replays.ts';
-import { tellTab } from '../protocol/tabs.ts';
+import { sendToTab } from '../protocol/tabs.ts';
 import { store } from '../store.ts';
 import { appOf, isRecordedSite, originOf, type SendingPage } from './source.ts';
 
@@ -145,7 +145,7 @@ export async function answerFromRecording(source: SendingPage, call: ReplayCall)
   }
   await saveReplay(source.tabId, replay);
   // Only the top page shows the bar, so it must be told of a frame's call.
-  if (source.visit.frame) tellTab(source.tabId, { type: 'refresh' }).catch(() => {});
+  if (source.visit.frame) sendToTab(source.tabId, { type: 'refresh' }).catch(() => {});
   return { answer: answerOf(decision, replay, status.isLive, call), status };
 }
 

@@ -14,7 +14,7 @@ export interface SendingPage {
 }
 
 /** The browser functions that storing an event needs. They are passed in, so that tests need no browser. */
-export interface Recorder {
+export interface BackgroundRecorder {
   store: Store;
   /** Null where the tab is gone, and undefined where it cannot answer. */
   statusOfTab(tabId: number): Promise<{ id: string; origin: string } | null | undefined>;
@@ -30,7 +30,7 @@ export const addressOf = ({ url, visit }: SendingPage): URL =>
 export const originOf = (source: SendingPage): string => addressOf(source).origin;
 
 /** A row's key includes the id of the page load, so one page cannot change another page's rows. */
-export const keyOf = ({ visit }: SendingPage, id: number | string): string => `${visit.id}:${id}`;
+export const rowKeyOf = ({ visit }: SendingPage, id: number | string): string => `${visit.id}:${id}`;
 
 /** The known app that a page is, either at the app's own address or as a copy on loopback. */
 export function appOf({ url, visit }: SendingPage): BackgroundHooks | undefined {

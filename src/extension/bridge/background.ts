@@ -26,7 +26,7 @@ export async function askBackground<Reply>(message: ToBackground): Promise<Reply
  * Asks until there is an answer, and calls `onSilence` after each long wait. It repeats the message, since a worker
  * that failed to start never answers.
  */
-export async function askPatiently<Reply>(message: ToBackground, onSilence: () => void): Promise<Reply | undefined> {
+export async function askWithRetries<Reply>(message: ToBackground, onSilence: () => void): Promise<Reply | undefined> {
   const answers: Promise<Reply | undefined>[] = [];
   for (let patience = SILENCE_MS; ; patience = Math.min(patience * 2, LONGEST_SILENCE_MS)) {
     answers.push(askBackground<Reply>(message));

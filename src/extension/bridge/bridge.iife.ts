@@ -5,8 +5,8 @@ import {
   BRIDGE_READY,
   DRAFT_SHOWN,
   HAND_OVER,
-  HAND_TAKEN,
   HANDSHAKE,
+  HANDSHAKE_ACCEPTED,
   type Mode,
   TO_BRIDGE,
   TO_PAGE,
@@ -16,13 +16,13 @@ import { watchLeaving } from '../protocol/leaving.ts';
 import type { Backlog, HelloReply, TabStatus, ToBridge, Visit } from '../protocol/messages.ts';
 import { IS_APP, PAGE_SCRIPTS } from '../protocol/page-scripts.ts';
 import { appHere } from './app.ts';
-import { askPatiently, isOrphaned } from './background.ts';
+import { askWithRetries, isOrphaned } from './background.ts';
 import { frame } from './frame.ts';
 import { intakeFor } from './intake.ts';
 import { outOfSight } from './out-of-sight.ts';
 import { Outbox } from './outbox.ts';
 import { ReplayBridge } from './replay.ts';
-import { storingFailure, tellLoss, tellTrouble, withdrawTrouble } from './trouble.ts';
+import { clearTrouble, reportLoss, reportTrouble, storingFailure } from './trouble.ts';
 
 const QUICK_HELLOS = 5;
 /** A cross-origin frame cannot see whether its tab is replaying, so its first model calls wait this long to be told. */
@@ -60,16 +60,16 @@ function follow(reply: HelloReply | undefined): void {
 }
 
 /** Only a known app is certain to be recorded, so any other page shows this warning no earlier than its first call. */
-const tellSilence = () => visit().isApp && !isOrphaned() && tellTrouble('unanswered');
+const tellSilence = () => visit().isApp && !isOrphaned() && reportTrouble('unanswered');
 
 async function sayHello(tries = 1): Promise<void> {
-  const reply = await askPatiently<HelloReply>(
+  const reply = await askWithRetries<HelloReply>(
     { type: 'hello', visit: visit(), probe: new Uint8Array(1) },
     tellSilence,
   );
   // In a replay it keeps asking, since giving up would let the calls reach the provider.
   if (reply || (tries === QUICK_HELLOS && !replay.isMarked)) follow(reply);
-  if (reply) return withdrawTrouble('unanswered');
+  if (reply) return clearTrouble('unanswered');
   if (tries < QUICK_HELLOS) setTimeout(() => sayHello(tries + 1), 500);
   else if (!isOrphaned()) {
     tellSilence();
@@ -91,7 +91,7 @@ function takeHand(handshake: Event): void {
   const line = (handshake as MouseEvent).relatedTarget;
   if (!line) return;
   lines.push(line);
-  line.dispatchEvent(new Event(HAND_TAKEN));
+  line.dispatchEvent(new Event(HANDSHAKE_ACCEPTED));
   if (replay.isMarked || isForeignFrame) handshake.preventDefault();
   if (!replay.isMarked && isForeignFrame) setTimeout(() => tell(line, { type: 'mode', mode }), FOREIGN_FRAME_WAIT_MS);
   line.addEventListener(TO_BRIDGE, (event) => {
@@ -129,7 +129,7 @@ browser.runtime.onMessage.addListener((received: unknown) => {
   if (frame) return answerAsFrame(message);
   if (message.type === 'find-frame' || message.type === 'frame-backlog') return undefined;
   if (message.type === 'frame-trouble')
-    return void ('lost' in message ? tellLoss(message.lost) : tellTrouble(message.trouble));
+    return void ('lost' in message ? reportLoss(message.lost) : reportTrouble(message.trouble));
   if (message.type === 'out-of-sight') return Promise.resolve(outOfSight());
   if (message.type === 'backlog') return Promise.resolve(backlog());
   if (message.type === 'end-replay') return replay.end();
@@ -143,7 +143,7 @@ browser.runtime.onMessage.addListener((received: unknown) => {
 });
 
 // Warning the user when they return to the tab lets them reload before they pay for a call that would not be recorded.
-addEventListener('focus', () => mode === 'record' && isOrphaned() && tellTrouble('orphaned'), true);
+addEventListener('focus', () => mode === 'record' && isOrphaned() && reportTrouble('orphaned'), true);
 addEventListener('pageshow', ({ persisted }) => persisted && void sayHello());
 
 function begin(): void {

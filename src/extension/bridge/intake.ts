@@ -5,7 +5,7 @@ import { nameOfEvent } from '../protocol/event-name.ts';
 import { pageEventSchema } from '../protocol/events.ts';
 import { appHere } from './app.ts';
 import type { Outbox } from './outbox.ts';
-import { tellLoss, tellTrouble } from './trouble.ts';
+import { reportLoss, reportTrouble } from './trouble.ts';
 
 const MAX_EVENTS = MAX_CALLS * 10;
 
@@ -14,10 +14,10 @@ export function intakeFor(outbox: Outbox): (message: unknown) => void {
   let [events, calls] = [0, 0];
   return (message) => {
     const parsed = v.safeParse(pageEventSchema, message);
-    if (!parsed.success) return tellLoss([nameOfEvent(message)]);
+    if (!parsed.success) return reportLoss([nameOfEvent(message)]);
     const event = parsed.output;
     if (++events > MAX_EVENTS || (event.type === 'call-start' && ++calls > MAX_CALLS)) {
-      tellTrouble('overflow');
+      reportTrouble('overflow');
       return;
     }
     if (event.type === 'call-start') outbox.learnKeys(keysInRequest(event.url, event.headers, event.body));

@@ -13,12 +13,12 @@ import {
   type ParkedEvents,
   type Visit,
 } from '../protocol/messages.ts';
-import { sizeOf, toWire, withoutBulk } from '../protocol/wire.ts';
-import { askPatiently, isOrphaned } from './background.ts';
+import { sizeOf, toWire, withoutLargeParts } from '../protocol/wire.ts';
+import { askWithRetries, isOrphaned } from './background.ts';
 import { ClosingPort } from './closing-port.ts';
+import { FailureCounter } from './failure-counter.ts';
 import { knownTabId, noteTabId } from './frame.ts';
-import { Strikes } from './strikes.ts';
-import { tellLoss, tellTrouble, withdrawTrouble } from './trouble.ts';
+import { clearTrouble, reportLoss, reportTrouble } from './trouble.ts';
 
 const BATCH_BYTES = 8 * MEGABYTE;
 const BATCH_EVENTS = 100;
@@ -71,8 +71,8 @@ export class Outbox {
 
   add(event: PageEvent): void {
     if (this.#heldBytes > MAX_HELD_BYTES) {
-      tellTrouble('overflow');
-      tellLoss([nameOfEvent(event)]);
+      reportTrouble('overflow');
+      reportLoss([nameOfEvent(event)]);
       return;
     }
     this.#events.push(event);
@@ -139,7 +139,7 @@ export class Outbox {
   async #send(batch: PageEvent[]): Promise<EventsReply | undefined> {
     try {
       const message = this.#messageOf(batch);
-      const reply = await askPatiently<EventsReply>(message, () => tellTrouble('unanswered'));
+      const reply = await askWithRetries<EventsReply>(message, () => reportTrouble('unanswered'));
       if (reply?.stored) for (const key of message.newKeys) this.#maskedBefore.add(key);
       return reply;
     } catch {
@@ -155,8 +155,8 @@ export class Outbox {
 
   #giveUpFirst(): void {
     for (const event of this.#release(1)) {
-      tellLoss([nameOfEvent(event)]);
-      const rest = withoutBulk(event);
+      reportLoss([nameOfEvent(event)]);
+      const rest = withoutLargeParts(event);
       if (!rest) continue;
       this.#events.unshift(rest);
       this.#heldBytes += sizeOf(rest);
@@ -168,7 +168,7 @@ export class Outbox {
     this.#sending = true;
     // Lets the events of one task leave together.
     await Promise.resolve();
-    const strikes = new Strikes();
+    const counter = new FailureCounter();
     // After a batch gets no answer, its events are sent one by one, to find any that can never be sent.
     for (let [failures, suspects] = [0, 0]; this.#events.length > 0; ) {
       const batch = this.#nextBatch(suspects > 0 ? 1 : BATCH_EVENTS);
@@ -176,21 +176,21 @@ export class Outbox {
       if (reply?.stored || isOrphaned()) {
         this.#release(batch.length);
         [failures, suspects] = [0, suspects - 1];
-        strikes.clear();
-        tellTrouble(reply?.stored ? null : 'orphaned');
-        if (reply?.stored) tellLoss(reply.refused);
+        counter.clear();
+        reportTrouble(reply?.stored ? null : 'orphaned');
+        if (reply?.stored) reportLoss(reply.refused);
         continue;
       }
       if (!reply) suspects = Math.max(suspects, batch.length);
       const isSuspect = !reply && batch.length === 1;
-      if (strikes.add(isSuspect ? await this.#send([]) : undefined)) {
+      if (counter.add(isSuspect ? await this.#send([]) : undefined)) {
         this.#giveUpFirst();
         failures = 0;
-        strikes.clear();
-        withdrawTrouble('unanswered');
+        counter.clear();
+        clearTrouble('unanswered');
         continue;
       }
-      if (++failures > (reply ? 1 : QUIET_RETRIES)) tellTrouble(reply ? 'unstored' : 'unanswered');
+      if (++failures > (reply ? 1 : QUIET_RETRIES)) reportTrouble(reply ? 'unstored' : 'unanswered');
       await wait(Math.min(5000, 50 * 2 ** failures));
     }
     this.#sending = false;

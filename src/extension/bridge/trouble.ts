@@ -49,19 +49,19 @@ function draw(): void {
 }
 
 /** Tells the user once that recording has failed, or with null that it works again. */
-export function tellTrouble(trouble: Trouble | null): void {
+export function reportTrouble(trouble: Trouble | null): void {
   if (trouble === told) return;
   told = trouble;
   if (frame) void askBackground({ type: 'frame-trouble', trouble });
   else draw();
 }
 
-export function withdrawTrouble(trouble: Trouble): void {
-  if (trouble === told) tellTrouble(null);
+export function clearTrouble(trouble: Trouble): void {
+  if (trouble === told) reportTrouble(null);
 }
 
 /** Tells the user which events were given up. Unlike a failure notice, it stays until the user closes it. */
-export function tellLoss(names: string[]): void {
+export function reportLoss(names: string[]): void {
   if (names.length === 0) return;
   lost = { names: [...lost.names, ...names].slice(0, MOST_NAMED), count: lost.count + names.length };
   if (frame) void askBackground({ type: 'frame-trouble', lost: names });

@@ -1,7 +1,7 @@
 import { bodyShowsModelCall, callsModel } from '../../capture/browser/model-calls.ts';
 import { PLAIN_CALLS } from '../../model/recording.ts';
 import type { PageAction } from '../protocol/events.ts';
-import type { CallTaker, PageLink, RecordedPage } from '../protocol/hooks.ts';
+import type { CallHandler, PageLink, RecordedPage } from '../protocol/hooks.ts';
 import { newPageAction, watchPauses } from '../protocol/page-actions.ts';
 
 function titleOfTab(): string {
@@ -16,7 +16,7 @@ function titleOfTab(): string {
 export function addedSite(link: PageLink): RecordedPage {
   const goingOn = watchPauses();
   let latest: PageAction | null = null;
-  const keep: CallTaker = (call) => {
+  const keep: CallHandler = (call) => {
     latest = goingOn(latest) ?? newPageAction(PLAIN_CALLS, { topic: titleOfTab() });
     link.report(call, latest);
   };

@@ -5,8 +5,8 @@ import {
   BRIDGE_READY,
   DRAFT_SHOWN,
   HAND_OVER,
-  HAND_TAKEN,
   HANDSHAKE,
+  HANDSHAKE_ACCEPTED,
   type Mode,
   type ReplayAnswer,
   type ReplayQuestion,
@@ -53,7 +53,7 @@ export class Link implements PageLink {
         });
     };
     document.addEventListener(BRIDGE_READY, shakeHands);
-    this.#line.addEventListener(HAND_TAKEN, () => document.removeEventListener(BRIDGE_READY, shakeHands));
+    this.#line.addEventListener(HANDSHAKE_ACCEPTED, () => document.removeEventListener(BRIDGE_READY, shakeHands));
     shakeHands();
   }
 

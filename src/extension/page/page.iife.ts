@@ -4,11 +4,11 @@ import { PAGE_HOOKS } from '../../apps/page-hooks.ts';
 import { type Interceptor, wrapFetch } from '../../capture/browser/wrap-fetch.ts';
 import type { AppPage } from '../protocol/hooks.ts';
 import { Link } from './link.ts';
-import { Recorder } from './recorder.ts';
+import { PageRecorder } from './recorder.ts';
 import { passOtherPost, replayInApp } from './replayer.ts';
 
 const link = new Link('app');
-const recorder = new Recorder();
+const recorder = new PageRecorder();
 let attached: AppPage | undefined;
 
 /** A copy of an app on loopback can be recognised only as it loads, so this is checked before every fetch. */

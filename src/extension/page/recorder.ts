@@ -1,11 +1,11 @@
 import { ObservedCall, type SeenRequest } from '../../capture/browser/call.ts';
 import type { RecordedPage } from '../protocol/hooks.ts';
-import { watchCutting } from '../protocol/leaving.ts';
+import { watchNavigationAborts } from '../protocol/leaving.ts';
 
 /** Records the fetches that the page's hooks select, and marks those still under way when the page closes. */
-export class Recorder {
+export class PageRecorder {
   readonly #open = new Set<ObservedCall>();
-  readonly #askIfCut = watchCutting();
+  readonly #askIfCut = watchNavigationAborts();
 
   constructor() {
     addEventListener('pagehide', () => {

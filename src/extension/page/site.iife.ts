@@ -5,14 +5,14 @@ import { wrapXhr } from '../../capture/browser/wrap-xhr.ts';
 import { startIdsAfter } from '../../capture/clock.ts';
 import { addedSite } from './added-site.ts';
 import { Link } from './link.ts';
-import { Recorder } from './recorder.ts';
+import { PageRecorder } from './recorder.ts';
 import { withReplay } from './site-replay.ts';
 
 const TAKE_OVER = 'crew-recorder-take-over';
 
 startIdsAfter(2 ** 30);
 const link = new Link('site');
-const recorder = new Recorder();
+const recorder = new PageRecorder();
 const site = addedSite(link);
 
 // A frame's first page can inherit the window of the blank one before it, and with that our wrappers.

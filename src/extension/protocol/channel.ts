@@ -12,7 +12,7 @@ export const HANDSHAKE = 'crew-recorder';
  */
 export const BRIDGE_READY = 'crew-recorder-ready';
 /** The bridge's answer to a handshake. After it, no script of the page can trigger another one. */
-export const HAND_TAKEN = 'taken';
+export const HANDSHAKE_ACCEPTED = 'taken';
 export const TO_BRIDGE = 'up';
 /** Its detail is the id of the draft that the page has open. */
 export const DRAFT_SHOWN = 'draft';

@@ -27,11 +27,11 @@ export interface PageLink {
 }
 
 /** Given a fetch that may be worth keeping, once it has left. */
-export type CallTaker = (call: ObservedCall) => void;
+export type CallHandler = (call: ObservedCall) => void;
 
 export interface RecordedPage {
   /** Undefined for other traffic, which is left alone. */
-  takerOf(request: SeenRequest): CallTaker | undefined;
+  takerOf(request: SeenRequest): CallHandler | undefined;
 }
 
 /** The reply that a replay has for a request, recorded or live, or why there is none. */

@@ -28,7 +28,7 @@ const CUTTING_MS = 1000;
  * just before `pagehide`. Call the returned function on such an error, and it tells `judge` whether a navigation caused
  * it. It may have to wait to know, and it never answers if the page closes meanwhile.
  */
-export function watchCutting(): (judge: (wasCut: boolean) => void) => void {
+export function watchNavigationAborts(): (judge: (wasCut: boolean) => void) => void {
   let [begun, justBegun] = [false, 0];
   addEventListener('beforeunload', () => {
     begun = true;

@@ -1,4 +1,4 @@
-import type { Answer } from '../../experiments/send.ts';
+import type { HttpAnswer } from '../../experiments/send.ts';
 import type { ApiRequest } from '../../model/provider.ts';
 import type { Text } from '../../util/text.ts';
 import type { Mode, ReplayAnswer, ReplayQuestion } from './channel.ts';
@@ -101,7 +101,7 @@ export type RelayMessage =
   | { step: 'stop'; id: string };
 
 /** A failure is an answer too, so that no answer at all means that the tab is gone. */
-export type Relayed = { answer: Answer } | { failure: Text; isFinal: boolean };
+export type Relayed = { answer: HttpAnswer } | { failure: Text; isFinal: boolean };
 
 /**
  * Sent after the commit. Anything else, silence included, means that the events must be sent again.

@@ -5,7 +5,7 @@ import type { Fork } from '../../replay/fork.ts';
 import { newReplayState, type ReplayState } from '../../replay/state.ts';
 import type { Text } from '../../util/text.ts';
 import { blockProviders, unblockProviders } from './replay-rules.ts';
-import { tellTab } from './tabs.ts';
+import { sendToTab } from './tabs.ts';
 
 /** What the user chose in the dialog that starts a replay. */
 export interface ReplayPlan {
@@ -72,6 +72,6 @@ export async function forgetReplay(tabId: number): Promise<void> {
 
 /** Ends a replay from the viewer or the popup. The page is asked first, so that it can stop the app. */
 export async function endReplay(tabId: number): Promise<void> {
-  await tellTab(tabId, { type: 'end-replay' }).catch(() => {});
+  await sendToTab(tabId, { type: 'end-replay' }).catch(() => {});
   await forgetReplay(tabId);
 }

@@ -11,7 +11,7 @@ const STALLED = say(
   '有分頁沒有回應，或它錄到的內容沒有存入。請關閉錄製中分頁裡的對話框、確認磁碟還有空間，然後再試一次。',
 );
 
-export const tellTab = <Reply>(tabId: number, message: ToBridge): Promise<Reply> =>
+export const sendToTab = <Reply>(tabId: number, message: ToBridge): Promise<Reply> =>
   browser.tabs.sendMessage(tabId, message, { frameId: 0 });
 
 /** Sends a message to all frames of a tab, and returns the first answer. */
@@ -19,7 +19,7 @@ const tellFrames = <Reply>(tabId: number, message: ToBridge): Promise<Reply> =>
   browser.tabs.sendMessage(tabId, message);
 
 /** Null where the tab is gone or has no bridge. A frozen or busy tab is there but cannot answer, and gives undefined. */
-const askTab = <Reply>(tabId: number, message: ToBridge, tell = tellTab): Promise<Reply | null | undefined> =>
+const askTab = <Reply>(tabId: number, message: ToBridge, tell = sendToTab): Promise<Reply | null | undefined> =>
   tabId < 0
     ? Promise.resolve(null)
     : Promise.race([

@@ -14,7 +14,7 @@ export function sizeOf(event: PageEvent): number {
 }
 
 /** What is still worth storing of an event that cannot be sent whole. */
-export function withoutBulk(event: PageEvent): PageEvent | null {
+export function withoutLargeParts(event: PageEvent): PageEvent | null {
   if ('gap' in event && event.body !== null) return { ...event, body: null, gap: 'limit' };
   return event.type === 'snapshot' && event.embed !== null ? { ...event, embed: null } : null;
 }

@@ -1,7 +1,7 @@
 import { judgementsOf } from '../../analysis/checks/judges.ts';
 import { findingsOf } from '../../analysis/findings/index.ts';
 import { handoffsOf } from '../../analysis/handoffs/index.ts';
-import { type Span, timelineOf } from '../../analysis/overview/timeline.ts';
+import { type TimelineBar, timelineOf } from '../../analysis/overview/timeline.ts';
 import { failureOf } from '../../analysis/text/tool-errors.ts';
 import type { Call } from '../../model/call.ts';
 import { GENERAL_APP } from '../../model/general-app.ts';
@@ -76,7 +76,7 @@ const factsOf = (run: Run, base: number) => ({
 });
 type Facts = ReturnType<typeof factsOf>;
 
-function callSpans(run: Run, role: Role, { call, start: offset, ms }: Span, facts: Facts): TraceSpan[] {
+function callSpans(run: Run, role: Role, { call, start: offset, ms }: TimelineBar, facts: Facts): TraceSpan[] {
   const parentId = spanId(run, 'role', role.id);
   const start = call.exchange.at ?? facts.base + offset;
   const end = start + ms;
@@ -124,7 +124,7 @@ function callSpans(run: Run, role: Role, { call, start: offset, ms }: Span, fact
   return [callSpan, ...toolSpans];
 }
 
-function roleSpans(run: Run, role: Role, timeline: Span[], facts: Facts): TraceSpan[] {
+function roleSpans(run: Run, role: Role, timeline: TimelineBar[], facts: Facts): TraceSpan[] {
   const [first] = role.calls;
   if (!first) return [];
   const children = timeline.flatMap((span) => callSpans(run, role, span, facts));
@@ -155,7 +155,7 @@ export function traceOf(run: Run, undatedAt: number): OtlpTrace {
   const base = startedAt(run.recording) ?? undatedAt;
   const [timeline, findings] = [timelineOf(run), findingsOf(run)];
   const service = run.app !== GENERAL_APP ? run.app.id : hostOf(page ?? '') || 'pipeline';
-  const byRole = new Map(run.roles.map(({ id }): [string, Span[]] => [id, []]));
+  const byRole = new Map(run.roles.map(({ id }): [string, TimelineBar[]] => [id, []]));
   for (const span of timeline) byRole.get(span.role)?.push(span);
   const facts = factsOf(run, base);
   const spans = run.roles.flatMap((role) => roleSpans(run, role, byRole.get(role.id) ?? [], facts));

@@ -26,7 +26,7 @@ describe.each(APIS)('%s', (api) => {
     ]);
     const [first, second] = run.threads[4].turns;
     expect(first.tools).toMatchObject([{ result: expect.stringContaining('Leek soup'), resultCall: { index: 11 } }]);
-    expect(second.news.map(({ role }) => role)).toEqual(['tool']);
+    expect(second.newMessages.map(({ role }) => role)).toEqual(['tool']);
   });
 
   test('threads from one opening interleave, and keep their own results in a trace', () => {
@@ -47,7 +47,7 @@ describe.each(APIS)('%s', (api) => {
 
   test('a retry stays in its thread and adds nothing', () => {
     const { threads } = pipelineRun(talk([{ status: 429 }, look('rice'), { status: 500 }, { status: 500 }, DONE]));
-    expect(threads.map(({ turns }) => turns.map(({ isRetry, news }) => [isRetry, news.length]))).toEqual([
+    expect(threads.map(({ turns }) => turns.map(({ isRetry, newMessages }) => [isRetry, newMessages.length]))).toEqual([
       [
         [false, 2],
         [true, 0],

@@ -6,7 +6,7 @@ import { answerersOf, progressOf } from '../../../src/experiments/progress.ts';
 import { benchFromJson } from '../../../src/experiments/read-bench.ts';
 import { resultsOf, writeBench } from '../../../src/experiments/results.ts';
 import { reviseBench } from '../../../src/experiments/revise.ts';
-import { Halt } from '../../../src/experiments/runner.ts';
+import { FatalSendError } from '../../../src/experiments/runner.ts';
 import { deleteBench, putBench, updateBench } from '../../../src/store/benches.ts';
 import { fairVerdict, KEY, planAt, provider, refuse, replyBody } from '../../support/experiments.js';
 import { APIS } from '../../support/pipelines.js';
@@ -109,7 +109,7 @@ test.each([
 
 test('a sender that can send no more ends the bench with its own cause', async () => {
   const { run } = await provider(() => '');
-  const send = () => Promise.reject(new Halt('The tab was closed.', '分頁已關閉。'));
+  const send = () => Promise.reject(new FatalSendError('The tab was closed.', '分頁已關閉。'));
   expect(await run(newBench(planAt('')), { send })).toMatchObject({
     halt: { en: 'The tab was closed.' },
     bench: { trials: [] },

@@ -10,9 +10,9 @@ vi.mock('webextension-polyfill', () => ({
 }));
 vi.mock('../../../src/extension/bridge/frame.ts', () => ({ knownTabId: () => -1, noteTabId: () => {} }));
 vi.mock('../../../src/extension/bridge/trouble.ts', () => ({
-  tellTrouble: (trouble) => Object.assign(told, { trouble }),
-  withdrawTrouble: (trouble) => told.trouble === trouble && Object.assign(told, { trouble: null }),
-  tellLoss: (names) => told.lost.push(...names),
+  reportTrouble: (trouble) => Object.assign(told, { trouble }),
+  clearTrouble: (trouble) => told.trouble === trouble && Object.assign(told, { trouble: null }),
+  reportLoss: (names) => told.lost.push(...names),
 }));
 
 const STORED = { stored: true, refused: [] };

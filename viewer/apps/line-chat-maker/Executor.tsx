@@ -37,13 +37,13 @@ function ToolView({ tool }: { tool: ExecutorToolUse }) {
 }
 
 function StepView({ step }: { step: ExecutorStep }) {
-  const { call, news, tools, before, after } = step;
+  const { call, newMessages, tools, before, after } = step;
   const rows = useMemo(() => changedRows(before, after), [before, after]);
   const [added, removed] = ['added', 'removed'].map((kind) => rows.filter(({ change }) => change === kind).length);
   return (
     <div class="columns">
       <div class="stack">
-        <NewMessagesCard call={call} news={news} isRetry={news.length === 0} />
+        <NewMessagesCard call={call} newMessages={newMessages} isRetry={newMessages.length === 0} />
         <ReplyCard call={call}>
           {tools.map((tool, position) => (
             <ToolView key={position} tool={tool} />

@@ -3,7 +3,7 @@ import { titleOf } from '../../../src/analysis/overview/titles.ts';
 import { markedAddress } from '../../../src/extension/protocol/replay-marker.ts';
 import { recordedPaths } from '../../../src/extension/protocol/replay-rules.ts';
 import { beginReplay, type ReplayPlan } from '../../../src/extension/protocol/replays.ts';
-import { tellTab } from '../../../src/extension/protocol/tabs.ts';
+import { sendToTab } from '../../../src/extension/protocol/tabs.ts';
 import type { Recording } from '../../../src/model/recording.ts';
 import type { Run } from '../../../src/model/run.ts';
 import { type Fork, parentOfFork } from '../../../src/replay/fork.ts';
@@ -29,7 +29,7 @@ export async function startReplay(
     recordedPaths: recordedPaths(recording.exchanges.map(({ url }) => url)),
     ...choices,
   });
-  if (!isNew) await tellTab(tabId, { type: 'refresh' });
+  if (!isNew) await sendToTab(tabId, { type: 'refresh' });
   go(href('replay', tabId));
   await browser.tabs.update(tabId, { active: true, ...(isNew && { url: markedAddress(where) }) });
 }

@@ -1,5 +1,5 @@
 import { matchingCalls, matchingRoles, promptsByCall } from '../../../src/analysis/checks/roles.ts';
-import type { ChecksProblem, Place } from '../../../src/analysis/checks/validate.ts';
+import type { ChecksPath, ChecksProblem } from '../../../src/analysis/checks/validate.ts';
 import type { Role, Run } from '../../../src/model/run.ts';
 import { plural } from '../../../src/util/text.ts';
 import { Card, ErrorMessage } from '../../shared/components.tsx';
@@ -26,7 +26,7 @@ function distinctivePhrase(run: Run, role: Role): string {
   return shared.find((phrase) => !theirs.some((prompt) => prompt.includes(phrase))) ?? shared[0] ?? phrases[0] ?? '';
 }
 
-export function ProblemAt({ problems, place }: { problems: ChecksProblem[]; place: Place }) {
+export function ProblemAt({ problems, place }: { problems: ChecksProblem[]; place: ChecksPath }) {
   const found = problems.find((problem) => place.every((step, at) => problem.place[at] === step));
   const inner = found?.place.slice(place.length).join('.');
   const lead = inner ? `${inner}: ` : '';

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import { type Place, traceText, type Where } from '../../../src/analysis/handoffs/index.ts';
+import { type PartOfCall, type TextOccurrence, traceText } from '../../../src/analysis/handoffs/index.ts';
 import { escapeRegExp } from '../../../src/masking/patterns.ts';
 import { roleOfCall } from '../../../src/model/run.ts';
 import { count, excerpt, plural, say, type Text } from '../../../src/util/text.ts';
@@ -15,7 +15,7 @@ const PAGE = 30;
 const CONTEXT = 70;
 const MAX_MARKED = 300;
 
-const DOINGS: Record<Where, Text> = {
+const ACTION_WORDS: Record<PartOfCall, Text> = {
   system: say('had it in its system prompt', '的系統提示詞裡有這段文字'),
   user: say('was given it', '收到這段文字'),
   assistant: say('was given it as its own words', '收到這段文字，被當成它自己說過的話'),
@@ -46,7 +46,7 @@ function InContext({ text, pattern }: { text: string; pattern: RegExp }) {
   );
 }
 
-function PlaceView({ place, isFirst, pattern }: { place: Place; isFirst: boolean; pattern: RegExp }) {
+function PlaceView({ place, isFirst, pattern }: { place: TextOccurrence; isFirst: boolean; pattern: RegExp }) {
   const { id, run } = useRun();
   const styleOf = useRoleStyle();
   const { call, where, text } = place;
@@ -58,7 +58,7 @@ function PlaceView({ place, isFirst, pattern }: { place: Place; isFirst: boolean
         <span>
           <strong>{role && tr(role.name)}</strong>
           {t(' ', '')}
-          {tr(DOINGS[where])}
+          {tr(ACTION_WORDS[where])}
         </span>
         <a href={callHref(id, call)}>{callName(call)}</a>
         {isFirst && <Tag tone="good">{t('First appeared here', '最早出現在這裡')}</Tag>}

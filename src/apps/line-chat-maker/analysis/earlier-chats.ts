@@ -19,7 +19,7 @@ const wordsIn = (json: string): string[] =>
   [...json.matchAll(WORDS)].map(([, escaped = '']) => (asString(parseJson(`"${escaped}"`)) || escaped).trim());
 
 function earlierChat({ calls, steps, recording }: AppRun): string[] {
-  const newMessages = new Map(steps.map(({ call, news }) => [call, news]));
+  const newMessages = new Map(steps.map(({ call, newMessages }) => [call, newMessages]));
   const result = wordsIn(JSON.stringify(recording.pageState ?? {}));
   const [own, carried] = [new Set(['']), new Set<string>()];
   const messagesOf = (call: Call) => newMessages.get(call) ?? (crewRoleOf(call) === 'art' ? call.request.messages : []);

@@ -43,7 +43,7 @@ export const ordersOf = ({ batches, regenerations }: Pictures): PictureOrder[] =
  */
 function scriptLeftBy(steps: ExecutorStep[]): Script | undefined {
   const writes = ({ toolCalls }: Pick<Message, 'toolCalls'>) => toolCalls.some(({ name }) => writesScript(name));
-  const hasWritten = steps.some(({ tools, news }) => writes({ toolCalls: tools }) || news.some(writes));
+  const hasWritten = steps.some(({ tools, newMessages }) => writes({ toolCalls: tools }) || newMessages.some(writes));
   return hasWritten ? steps.at(-1)?.after : undefined;
 }
 

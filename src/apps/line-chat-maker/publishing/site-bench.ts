@@ -1,5 +1,5 @@
 import type { JudgeBench } from '../../../experiments/bench.ts';
-import { writingsOf } from '../../../experiments/expectation.ts';
+import { textsOfReply } from '../../../experiments/expectation.ts';
 import { judgedTrials } from '../../../experiments/results.ts';
 import { benchMadePublic } from '../../../export/private-mask.ts';
 import { asArray, asObject, asString } from '../../../util/json.ts';
@@ -23,7 +23,7 @@ export async function planSiteBench(site: Site, source: JudgeBench, prompt: numb
     const mostlyPasses = own.filter(({ verdict }) => verdict?.pass).length > own.length / 2;
     const typical = own.find(({ verdict }) => verdict?.pass === mostlyPasses);
     if (!typical?.verdict) return [];
-    const raw = (typical.begun ?? '') + writingsOf(typical).join('\n');
+    const raw = (typical.begun ?? '') + textsOfReply(typical).join('\n');
     const agreeing = own.filter(({ verdict }) => verdict?.pass === mostlyPasses).length;
     const { pass, total } = typical.verdict;
     verdicts.push(`${name}: ${pass ? '通過' : '退件'} ${total ?? '–'} (${agreeing}/${own.length})`);

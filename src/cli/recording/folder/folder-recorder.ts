@@ -7,7 +7,7 @@ import type { CallOrigin, ToldEvent } from '../../../capture/hook/protocol.ts';
 import { keysInRequest } from '../../../masking/key-mask.ts';
 import { type Exchange, newExchange } from '../../../model/recording.ts';
 import { type Body, bodyFrom } from '../../../util/bytes.ts';
-import { naming } from '../../file-errors.ts';
+import { withFileName } from '../../file-errors.ts';
 import type { CallSink } from '../capture.ts';
 import { RecentCalls } from './recent-calls.ts';
 import { type FolderOptions, type OpenRun, Runs } from './runs.ts';
@@ -49,7 +49,7 @@ export class FolderRecorder implements CallSink {
 
   /** Refuses a folder that cannot be written, before the command runs and its calls are paid for. */
   static open(folder: string, options: FolderOptions): Promise<FolderRecorder> {
-    return naming(folder, async () => {
+    return withFileName(folder, async () => {
       await mkdir(folder, { recursive: true });
       await access(folder, constants.W_OK);
       return new FolderRecorder(new Runs(folder, options));

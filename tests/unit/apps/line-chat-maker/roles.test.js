@@ -65,7 +65,7 @@ describe('the executor', () => {
       chat({ ...request, messages: [...request.messages, message, ...results] }, { content: 'done' }),
     ]);
     expect(steps[0].tools.map(({ name, result }) => name + result)).toEqual(['firstA', 'secondB']);
-    expect(steps[1].news.map(({ role }) => role)).toEqual(['assistant', 'tool', 'tool']);
+    expect(steps[1].newMessages.map(({ role }) => role)).toEqual(['assistant', 'tool', 'tool']);
   });
 
   test('the script starts from the draft, and an empty message gives its reaction to the one before', () => {

@@ -33,7 +33,7 @@ export interface ExecutorStep {
   /** Which press of build or fine-tune this step belongs to, from 0. */
   loop: number;
   /** What this request adds to the one before it. */
-  news: Message[];
+  newMessages: Message[];
   tools: ExecutorToolUse[];
   /** The script when the loop began. */
   opening: Script;
@@ -145,11 +145,11 @@ function followLoop(calls: Call[], loop: number, fallback: Script): ExecutorStep
   const steps: ExecutorStep[] = [];
   for (const [position, call] of calls.entries()) {
     const previous = steps.at(-1);
-    const news = call.request.messages.slice(previous?.call.request.messages.length ?? 0);
-    catchUp(state, news.slice(previous?.tools.length ? 1 : 0));
+    const newMessages = call.request.messages.slice(previous?.call.request.messages.length ?? 0);
+    catchUp(state, newMessages.slice(previous?.tools.length ? 1 : 0));
     const before = state.script;
     const tools = answered(call) ? runTools(state, call.reply.toolCalls, toolResults(call, calls[position + 1])) : [];
-    steps.push({ call, loop, news, tools, opening, before, after: state.script });
+    steps.push({ call, loop, newMessages, tools, opening, before, after: state.script });
   }
   return steps;
 }

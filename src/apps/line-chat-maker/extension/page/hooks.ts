@@ -5,13 +5,13 @@ import { EmbedTaker } from './embed.ts';
 import { divertPendingJob } from './pending-job.ts';
 import { AppReplay, shareChat } from './replay.ts';
 import { watchChat } from './snapshots.ts';
-import { Traffic } from './traffic.ts';
+import { AppTraffic } from './traffic.ts';
 
 export const lineChatMaker: PageHooks = {
   isHere: () => isAppPage(document),
   attach(link) {
     const actions = new Actions(link);
-    const traffic = new Traffic(link, actions);
+    const traffic = new AppTraffic(link, actions);
     const embeds = new EmbedTaker();
     const replay = new AppReplay();
     divertPendingJob();

@@ -1,5 +1,5 @@
 import type { ObservedCall, SeenRequest } from '../../../../capture/browser/call.ts';
-import type { CallTaker, PageLink } from '../../../../extension/protocol/hooks.ts';
+import type { CallHandler, PageLink } from '../../../../extension/protocol/hooks.ts';
 import { appEndpointOf } from '../../constants.ts';
 import type { Actions } from './actions.ts';
 
@@ -12,7 +12,7 @@ export function picturesNamedIn(pollReply: string): string[] {
 }
 
 /** Decides which of the app's fetches are AI calls, and which action each belongs to. */
-export class Traffic {
+export class AppTraffic {
   readonly #link: PageLink;
   readonly #actions: Actions;
   /** A self-hosted job's picture can be at any address. Only the last poll's reply tells which. */
@@ -25,7 +25,7 @@ export class Traffic {
     this.#actions = actions;
   }
 
-  takerOf({ method, url }: SeenRequest): CallTaker | undefined {
+  takerOf({ method, url }: SeenRequest): CallHandler | undefined {
     const endpoint = appEndpointOf(method, url);
     const pictures = this.#pictures;
     const mayBePicture = method === 'GET' && (pictures instanceof Promise || pictures.includes(url));

@@ -11,7 +11,7 @@ const MAX_IN_ALL = 100;
 /**
  * Counts an event's failures, to tell an event that can never be sent from one that only arrived as the worker stopped.
  */
-export class Strikes {
+export class FailureCounter {
   #inAll = 0;
   #withOneWorker = 0;
   #workerId: string | null = null;
