@@ -53,6 +53,8 @@ export interface Exchange {
   replayed?: true | undefined;
   /** The line of the user's own code that made the call, and then its callers. Absent where that is not known. */
   stack?: CallSite[] | undefined;
+  /** Which of the request's tool results, counted from 0, came from a tool that the program said had failed. */
+  failedResults?: number[] | undefined;
 }
 
 /** What the page showed: the app's state as JSON, and the HTML that the app renders from it. */

@@ -16,7 +16,7 @@ export const llamaindex: Framework = {
     const passages = context.split(/(?<!^\w+: .*)\n\n/m);
     return { query: /^Query: (.*)/m.exec(rest)?.[1] ?? '', passages };
   },
-  // In an agent workflow, a tool that throws gives only its exception's message, which nothing marks as an error.
+  // In an agent workflow, a tool that throws gives only its exception's message. The Python hook reports that one.
   toolErrors: [
     /^(?:Observation:\s*)?Encountered error: /,
     /^Tool \S+ not found\. Please select a tool that is available\./,

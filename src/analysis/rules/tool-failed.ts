@@ -3,6 +3,7 @@ import { memoize } from '../../util/memoize.ts';
 import { excerpt, say } from '../../util/text.ts';
 import { failureOf, frameworkErrorIn, looksLikeError } from '../text/tool-errors.ts';
 import { writtenToolCalls } from '../threads/observations.ts';
+import { withStatedFailures } from '../threads/stated-failures.ts';
 import { earlierToolUsesOf, type ToolUse, toolUsesOf } from '../threads/tool-uses.ts';
 import { turnsInOrder } from '../threads/turns.ts';
 import type { Fault, Rule } from './rule.ts';
@@ -25,7 +26,9 @@ function errorsSentAsText(run: Run): ToolUse[] {
     const asked = turn.previous ?? latestOfRole.get(roleOfCall(run, call));
     latestOfRole.set(roleOfCall(run, call), turn);
     const latest = newMessages.findLast(({ role }) => role === 'user')?.text ?? '';
-    const result = [appended, latest].find(frameworkErrorIn);
+    const last = withStatedFailures(call.request.messages, call.exchange).at(-1);
+    const isStated = last?.role === 'user' && last.isError && last.text === latest;
+    const result = isStated ? latest : [appended, latest].find(frameworkErrorIn);
     if (!asked || !result || asked.call.request.messages.at(-1)?.text === result) return [];
     const written = writtenToolCalls(asked.call.reply.text);
     const candidates = asked.tools.length > 0 ? asked.tools.filter((tool) => tool.result === null) : written;

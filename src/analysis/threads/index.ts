@@ -1,11 +1,13 @@
 import type { Call } from '../../model/call.ts';
 import { losesContent } from '../../model/gaps.ts';
+import type { Message } from '../../model/provider.ts';
 import type { Thread, Turn } from '../../model/run.ts';
 import { answered } from '../../providers/calls.ts';
 import { addTo } from '../../util/group-by.ts';
 import { parseJson } from '../../util/json.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import { historyReader, isInstruction, signatureOf } from './message-history.ts';
+import { withStatedFailures } from './stated-failures.ts';
 import { pairResults } from './tool-results.ts';
 import { type Continuation, overlaps, TurnIndex } from './turn-index.ts';
 import { isEmbedding } from './turns.ts';
@@ -19,14 +21,14 @@ function needsRetry(call: Call): boolean {
   return !text.trim() || (call.request.wantsJson !== undefined && parseJson(text) === undefined);
 }
 
-function attachToolResults({ previous, echo, start }: Continuation, call: Call): void {
+function attachToolResults({ previous, echo, start }: Continuation, call: Call, messages: Message[]): void {
   const ownIds = new Set(previous.tools.map(({ id }) => id));
   // An SDK makes up ids where the provider gave none, or ones that another provider would refuse.
   const asSent = previous.tools.map((tool, position) => {
     const sent = echo?.toolCalls[position];
     return sent && !ownIds.has(sent.id) && signatureOf(sent) === signatureOf(tool) ? sent : tool;
   });
-  const results = pairResults(asSent, call.request.messages.slice(start));
+  const results = pairResults(asSent, messages.slice(start));
   for (const [position, tool] of previous.tools.entries()) {
     const result = results[position];
     if (!result || tool.resultCall) continue;
@@ -35,8 +37,7 @@ function attachToolResults({ previous, echo, start }: Continuation, call: Call):
 }
 
 /** A long-running tool can answer again, several steps later. Its last result is the one that counts. */
-function attachLateResults({ previous, echo }: Continuation, call: Call): void {
-  const { messages } = call.request;
+function attachLateResults({ previous, echo }: Continuation, call: Call, messages: Message[]): void {
   const current = new Set([...previous.tools, ...(echo?.toolCalls ?? [])].map(({ id }) => id));
   for (const { toolCallId, text, isError } of messages.slice(
     messages.findLastIndex(({ role }) => role === 'assistant') + 1,
@@ -118,8 +119,9 @@ export function readThreads(calls: Call[], jobOf: (call: Call) => string): Threa
     };
     threads[turn.thread]?.turns.push(turn);
     if (link) {
-      attachToolResults(link, call);
-      attachLateResults(link, call);
+      const messages = withStatedFailures(call.request.messages, call.exchange);
+      attachToolResults(link, call, messages);
+      attachLateResults(link, call, messages);
     }
     if (before) index.close(before);
     index.add(turn, indexed);

@@ -8,6 +8,7 @@ import { isObject, parseJson } from '../../util/json.ts';
 import { schemaProblems } from '../../util/json-schema/validate.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import { signatureOf } from './message-history.ts';
+import { withStatedFailures } from './stated-failures.ts';
 import { pairResults } from './tool-results.ts';
 
 export interface ToolUse {
@@ -95,7 +96,7 @@ export function earlierToolUsesOf(run: Run): ToolUse[] {
   const seen = new Set<number>();
   const uses: ToolUse[] = [];
   for (const { call, previous, newMessages, tools } of turnsOf(run)) {
-    for (const { reply, following } of previous ? [] : roundsOf(newMessages)) {
+    for (const { reply, following } of previous ? [] : roundsOf(withStatedFailures(newMessages, call.exchange))) {
       const toolCalls = following.length > 0 ? reply.flatMap((message) => message.toolCalls) : [];
       const results = pairResults(toolCalls, following);
       for (const [position, toolCall] of toolCalls.entries()) {

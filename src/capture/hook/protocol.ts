@@ -74,8 +74,17 @@ export interface CallProgress {
  */
 export type CallEvent = (CallStart & CallOrigin) | CallRequest | CallProgress | CallEnd;
 
-/** As the journal takes it: decoded. */
-export type ToldEvent = (CallStart & CallOrigin) | CallRequest | CallProgress | CallEnd;
+/** A tool call that the program's framework says has failed. */
+export interface ToolFailure {
+  toolCallId: string;
+  toolName: string;
+  /** What the framework gives the model as the tool's result. */
+  text: string;
+}
+
+/** As the journal takes it: decoded, and with the latest failures of the process's tools. */
+export type ToldEvent =
+  (CallStart & CallOrigin & { toolFailures?: ToolFailure[] }) | CallRequest | CallProgress | CallEnd;
 
 /** Traffic that is not stored. */
 export interface Notice {
@@ -112,6 +121,8 @@ export type HookMessage =
   | { type: 'environment'; variables: Record<string, string> }
   /** The response to an incoming request is over, whether or not it caused a call. */
   | { type: 'incoming-end'; incomingId: string }
+  /** Before the call that sends the tool's result, and on the same connection. */
+  | ({ type: 'tool-failed' } & ToolFailure)
   | ((CallEvent | Ask) & Encoded)
   | Notice;
 

@@ -1,4 +1,5 @@
 import { isStored, type TrafficPolicy } from '../../providers/traffic-policy.ts';
+import { followAiSdkTools } from './ai-sdk.ts';
 import { followIncomingRequests } from './incoming.ts';
 import { type Link, linkTo } from './link.ts';
 import { RecordedCall } from './recorded-call.ts';
@@ -15,6 +16,7 @@ export class Recorder {
     this.#policy = policy;
     this.#link.sendNow({ type: 'hello', runtime: 'node' });
     if (followsRequests) followIncomingRequests(this.#link);
+    followAiSdkTools((failure) => this.#link.sendBatched({ type: 'tool-failed', ...failure }));
     process.on('exit', () => {
       for (const call of this.#inFlight) call.interrupt();
       this.#link.flush();

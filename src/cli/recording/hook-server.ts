@@ -1,10 +1,13 @@
 import type { Socket } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
 import { decoder, encode } from '../../capture/hook/frames.ts';
-import type { Action, Ask, HookMessage, ToldEvent } from '../../capture/hook/protocol.ts';
+import type { Action, Ask, HookMessage, ToldEvent, ToolFailure } from '../../capture/hook/protocol.ts';
 import { listenOn, newPrivateAddress, removePrivateAddress } from '../local-socket.ts';
 import { decodedBody, EventDecoder } from './event-decoder.ts';
 import type { Traffic } from './traffic.ts';
+
+/** A server can run for days, and a tool's result is sent soon after it fails. */
+const MAX_TOOL_FAILURES = 1000;
 
 export interface HookHandlers {
   traffic: Traffic;
@@ -36,12 +39,16 @@ export async function listenToHooks(handlers: HookHandlers): Promise<HookServer>
 
   const server = await listenOn(address, (socket) => {
     const source = String(++sources);
-    const events = new EventDecoder((event) => onEvent(event, source));
+    let toolFailures: ToolFailure[] = [];
+    const events = new EventDecoder((event) =>
+      onEvent(event.type === 'call-start' ? { ...event, toolFailures } : event, source),
+    );
     const take = decoder<HookMessage>((message) => {
       if (message.type === 'hello') traffic.runtimes.add(message.runtime);
       else if (message.type === 'environment') onEnvironment(message.variables);
       else if (message.type === 'notice') traffic.note(message);
       else if (message.type === 'incoming-end') onRequestEnd(message.incomingId);
+      else if (message.type === 'tool-failed') toolFailures = [...toolFailures, message].slice(-MAX_TOOL_FAILURES);
       else if (message.type === 'ask')
         void answer?.({ ...message, body: decodedBody(message).body }).then((action) =>
           socket.write(encode({ type: 'answer', id: message.id, ...action })),

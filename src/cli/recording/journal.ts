@@ -1,6 +1,6 @@
 import { CallOutcomes } from '../../analysis/overview/call-outcomes.ts';
 import type { CallListener } from '../../capture/events.ts';
-import type { ToldEvent } from '../../capture/hook/protocol.ts';
+import type { ToldEvent, ToolFailure } from '../../capture/hook/protocol.ts';
 import type { JournalCall, JournalReader } from '../../formats/journal/read.ts';
 import { keyVariablesIn } from '../../masking/environment.ts';
 import { keysInRequest } from '../../masking/key-mask.ts';
@@ -14,6 +14,7 @@ import { KeyLearner } from './key-learner.ts';
 import type { LiveRun } from './live-run.ts';
 import { OpenCall } from './open-call.ts';
 import { OutFile } from './out-file.ts';
+import { withFailedResults } from './tool-failures.ts';
 
 const nameOf = (id: number, source = '') => `${source} ${id}`;
 
@@ -21,6 +22,7 @@ interface Entry {
   call: OpenCall;
   /** Its place among calls that began in the same millisecond. */
   order: number;
+  toolFailures: ToolFailure[] | undefined;
 }
 
 export interface JournalOptions {
@@ -133,7 +135,7 @@ export class Journal implements LiveRun {
     if (event.type === 'call-start') {
       const call = new OpenCall(event, this.#table);
       this.learnKeys(keysInRequest(event.url, event.headers, call.request));
-      this.#open.set(name, { call, order: ++this.#lastOrder });
+      this.#open.set(name, { call, order: ++this.#lastOrder, toolFailures: event.toolFailures });
       this.calls++;
       return;
     }
@@ -196,8 +198,8 @@ export class Journal implements LiveRun {
   flush(): void {
     if (this.#ended.length === 0) return;
     if (this.#output.isEmpty) this.#output.maskHeader(this.mask);
-    for (const { call, order } of this.#ended.splice(0)) {
-      const exchange = this.#amend(call.exchange());
+    for (const { call, order, toolFailures } of this.#ended.splice(0)) {
+      const exchange = withFailedResults(this.#amend(call.exchange()), toolFailures);
       this.#outcomes.add(exchange);
       this.#output.write(maskExchange(exchange, this.mask), order);
     }

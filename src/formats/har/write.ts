@@ -62,6 +62,7 @@ function toEntry(exchange: Exchange, start: number): JsonObject {
       err: error,
       replayed: exchange.replayed,
       stack: exchange.stack,
+      failedResults: exchange.failedResults,
       noBody: res === null,
       ...(!status && typeof res === 'string' && { res }),
     },

@@ -46,7 +46,7 @@ export class JournalWriter {
   /** `order` is the call's place among those that began in the same millisecond. */
   callLines(exchange: Exchange, order: number): string {
     this.calls++;
-    const { stack, ...fields } = toFileCall({ ...exchange, req: null, res: null });
+    const { stack, failedResults, ...fields } = toFileCall({ ...exchange, req: null, res: null });
     const { url, method, reqGap, at, ms, req: _req, reqHeaders: _sent, resHeaders: _received, ...outcome } = fields;
     const request = {
       request: {
@@ -70,6 +70,7 @@ export class JournalWriter {
       resHeaders: headersThatAre('volatile', exchange.resHeaders),
       // An edit of the program moves its lines, which should not change the request's line here.
       stack,
+      failedResults,
       check: checksum(request, response),
     };
     this.#lastUrl = exchange.url;

@@ -46,6 +46,7 @@ export const callSchema = v.object({
   resGap: orNull(v.picklist(GAPS)),
   replayed: v.optional(v.literal(true)),
   stack: v.optional(v.array(v.object({ file: v.string(), line: index, function: orNull(v.string()) }))),
+  failedResults: v.optional(v.array(index)),
 });
 export type FileCall = v.InferOutput<typeof callSchema>;
 

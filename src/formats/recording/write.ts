@@ -38,6 +38,7 @@ export function toFileCall(exchange: Exchange): JsonObject {
     resGap: exchange.resGap ?? undefined,
     replayed: exchange.replayed,
     stack: exchange.stack,
+    failedResults: exchange.failedResults,
   };
 }
 

@@ -20,6 +20,8 @@ PATCHES = {
     "websockets.uri": "clients.websockets",
     "websocket._url": "clients.websockets",
     "grpc": "clients.grpc",
+    "autogen_core.models._types": "frameworks.autogen",
+    "llama_index.core.agent.workflow.workflow_events": "frameworks.llamaindex",
 }
 
 # These are patched too where each incoming request is a run of its own.

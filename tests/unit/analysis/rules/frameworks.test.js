@@ -11,7 +11,7 @@ const runOf = (file) => readRun(readRunFile(readFileSync(path.join(FOLDER, file)
 /** These send the model only the exception's message, with nothing that marks it as an error. */
 const UNMARKED = ['ai-sdk-tool-error.jsonl', 'autogen-tool-error.jsonl', 'llamaindex-tool-error.jsonl'];
 
-test.each(TRUTH.filter(([file]) => !UNMARKED.includes(file)))('%s has its own findings, and no hint', (file, truth) => {
+test.each(TRUTH)('%s has its own findings, and no hint', (file, truth) => {
   const run = runOf(file);
   const findings = findingsOf(run);
   expect([findings.map(({ rule }) => rule), hintsOf(run).map(({ what }) => what.en)]).toEqual([truth.findings, []]);
@@ -31,8 +31,9 @@ test('each of the eleven frameworks has a healthy run, a tool that throws and a 
   for (const program of programs) expect(new Set(kindsIn(program))).toEqual(new Set(['', 'tool-failed', 'loop']));
 });
 
-test.each(UNMARKED)('%s does not show that its tool threw, so nothing is claimed', (file) => {
-  const run = runOf(file);
+test.each(UNMARKED)('%s claims nothing without what the hook saw', (file) => {
+  const { recording } = runOf(file);
+  const run = readRun({ ...recording, exchanges: recording.exchanges.map(({ failedResults: _, ...rest }) => rest) });
   const results = run.threads.flatMap(({ turns }) => turns.flatMap(({ tools }) => tools));
   expect(results.at(-1)).toMatchObject({ result: 'the billing database did not answer', isError: false });
   expect(findingsOf(run)).toEqual([]);
