@@ -135,6 +135,11 @@ test('a run deleted in a second tab closes its Rename dialog, and is restored fr
 
 test('deleting for good asks first, takes only the named runs, and a late Undo says that they are gone', async () => {
   const { viewer } = await viewerWith(PETS);
+  // Long timers are held, or on a busy machine the toast with Undo would close before it is pressed.
+  await viewer.evaluate(() => {
+    const schedule = setTimeout;
+    window.setTimeout = (work, ms, ...rest) => (ms >= 20_000 ? 0 : schedule(work, ms, ...rest));
+  });
   for (const id of ['cats', 'dogs']) {
     await open(viewer, id);
     await press(viewer, 'Delete');
