@@ -38,7 +38,7 @@ test.skipIf(process.platform !== 'linux')(
 
     writeFileSync(
       path.join(cwd, 'use.ts'),
-      "import { inspect, readRun, readRunFile } from 'crew-recorder';\nexport const messages: number = inspect(readRun(readRunFile('').recording)).messages;",
+      "import { inspect, readRun, readRunFile } from 'crew-recorder';\nexport const messages: number = inspect(readRun(readRunFile('').recording)).messages ?? 0;",
     );
     const tsc = path.join(ROOT, 'node_modules/.bin/tsc');
     expect(await run(tsc, ['--noEmit', '--strict', '--module', 'nodenext', 'use.ts'], { cwd })).toMatchObject({

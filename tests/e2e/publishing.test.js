@@ -175,7 +175,7 @@ describe('the real app and the real site (set LINE_CHAT_MAKER_DIR and AI_CREW_LA
     await openPublish(viewer, id);
     await fill(viewer, 'Name', 'ours');
     await fill(viewer, 'Label', 'Ours');
-    const written = ['編劇', '評審（第 1 輪）', '編劇（改寫）', '評審（第 2 輪）', '執行者'];
+    const written = ['編劇', '評審（第 1 輪）', '編劇（改寫）', '評審（第 2 輪）', '執行'];
     expect(await rowsOnSite(5)).toEqual(written);
 
     await act(app, '#ai-images');

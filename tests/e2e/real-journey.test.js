@@ -77,7 +77,9 @@ test('a stop, a reload, a hand edit, a split, an undo and a second publish', nee
   await seeText(viewer, 'This run is published as “ours”');
   await fill(viewer, 'Label', 'Our run');
   await press(viewer, 'Publish');
-  await until(async () => String((await offeredFolder(viewer))['data/runs.json']).includes('"Our run"'));
+  // A file can vanish while the folder is read, so this reads again after an error.
+  await expect.poll(async () => String((await offeredFolder(viewer))['data/runs.json'])).toContain('"Our run"');
+  await seeText(viewer, 'Published.');
   const { 'data/embeds/shared.css': _standIn, ...written } = await offeredFolder(viewer);
   for (const [name, content] of Object.entries(written)) {
     mkdirSync(path.dirname(path.join(siteDir, name)), { recursive: true });
