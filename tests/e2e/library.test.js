@@ -134,12 +134,8 @@ test('a run deleted in a second tab closes its Rename dialog, and is restored fr
 });
 
 test('deleting for good asks first, takes only the named runs, and a late Undo says that they are gone', async () => {
-  const { viewer } = await viewerWith(PETS);
-  // Long timers are held, or on a busy machine the toast with Undo would close before it is pressed.
-  await viewer.evaluate(() => {
-    const schedule = setTimeout;
-    window.setTimeout = (work, ms, ...rest) => (ms >= 20_000 ? 0 : schedule(work, ms, ...rest));
-  });
+  const session = await viewerWith(PETS);
+  const { viewer } = session;
   for (const id of ['cats', 'dogs']) {
     await open(viewer, id);
     await press(viewer, 'Delete');
@@ -158,10 +154,23 @@ test('deleting for good asks first, takes only the named runs, and a late Undo s
   await press(viewer, 'Delete permanently');
   await reach(viewer, '#/bin');
   expect((await storedCalls(viewer)).map(({ runId }) => runId)).toEqual(['dogs', 'dogs']);
-  await press(viewer, 'Undo');
-  await seeText(viewer, 'No longer in the bin:\ncats');
+  await expect.poll(() => textOf(viewer, '.toasts')).not.toContain('Undo');
   await visit(viewer, '#/run/cats');
   await seeText(viewer, 'This run is not here');
+
+  const other = closedAfterTest(await openPage(session, viewer.url().replace(/#.*/, '#/bin')));
+  await visit(viewer, '#/bin');
+  await press(viewer, 'Restore');
+  await open(viewer, 'dogs');
+  await press(viewer, 'Delete');
+  await seeText(viewer, 'bin:\ndogs');
+  await other.bringToFront();
+  await press(other, 'Empty the bin');
+  await press(other, 'Delete permanently');
+  await seeText(other, 'Permanently deleted 1 run.');
+  await viewer.bringToFront();
+  await press(viewer, 'Undo');
+  await seeText(viewer, 'No longer in the bin:\ndogs');
 });
 
 test("a merged run's old address leads on, and the merge is undone from the page after a reload", async () => {

@@ -56,7 +56,8 @@ beforeAll(async () => {
   ({ viewer } = session);
   await viewer.setViewport({ width: 1280, height: 800 });
   await importFiles(viewer, FILES);
-  // A row grows when its summary arrives, which would move the list under a test.
+  // A row grows when its summary arrives, which would move the list under a test. A search makes every summary.
+  await visit(viewer, '#/runs?q=anything');
   await until(async () => (await storedRuns(viewer)).every(({ summary }) => summary), 90_000);
 });
 afterAll(() => session.close());
@@ -84,7 +85,7 @@ test('a searched list is as it was left after Back, a reload and Undo, and a run
   await keys('j', 'End', 'ArrowUp', 'k', ...Array(12).fill('k'));
   await see(FOCUSED).toBe('pet14');
   await viewer.click('.run-list input[aria-label=pet12]');
-  await seeText(viewer, '1 chosen');
+  await seeText(viewer, '1 selected');
   const left = await viewer.evaluate(listAsSeen);
   expect(left.top).toBeGreaterThan(3000);
 
@@ -167,9 +168,9 @@ test('a trace phrase and an own price outlast a reload', async () => {
 test('stepping adds no history, keeps the focus and the chat in view, and starts on the new messages', async () => {
   await viewer.setViewport({ width: 375, height: 667 });
   await visit(viewer, '#/run/built/executor');
-  await seeText(viewer, 'In place of 21 messages', '.chat');
+  await seeText(viewer, 'Replaced 21 messages', '.chat');
   expect(await viewer.evaluate(`[${countOf('.chat .added')}, ${countOf('.chat .removed')}]`)).toEqual([3, 0]);
-  await press(viewer, 'In place of 21 messages');
+  await press(viewer, 'Replaced 21 messages');
   await seeText(viewer, 'Old friend', '.chat .replaced');
   expect(await textOf(viewer, '.chat .replaced')).not.toContain('New friend');
 

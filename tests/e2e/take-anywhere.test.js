@@ -92,7 +92,7 @@ test('a standalone page from the viewer shows every view from a file, masked, wi
     Executor: 'Step 1 of 2',
     Pictures: 'cut, colours kept',
     Phone: '1 / 1',
-    Calls: 'Call 9',
+    Calls: '8 calls · 1 other request',
   };
   for (const [view, text] of Object.entries(views)) {
     await press(page, view);

@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { headerLine } from '../../formats/journal/write.ts';
 import { toFileCall } from '../../formats/recording/write.ts';
 import type { FileProblem, RunUpdate } from '../../formats/viewer-api.ts';
@@ -12,7 +13,6 @@ import type { LiveRun } from '../recording/live-run.ts';
 import { runEditsFile, Sidecar } from '../sidecar.ts';
 import type { RunFile, RunOutline } from './run-file.ts';
 import { type GivenPaths, ServedFiles } from './served-files.ts';
-import { setTimeout } from 'node:timers/promises';
 
 export interface CatalogOptions extends GivenPaths {
   /** Files that stand in for those of the sidecar folder, by the name of the file that each replaces. */
