@@ -19,7 +19,8 @@ const EACH_CLIENT = `const { text } = load('stream/consumers');
   session.close();`;
 
 async function answeredBy(answer) {
-  const server = await listenToHooks({ traffic: new Traffic(), onEnvironment() {}, onEvent() {}, answer });
+  const ignored = { onEnvironment() {}, onEvent() {}, onRequestEnd() {}, onDisconnect() {} };
+  const server = await listenToHooks({ ...ignored, traffic: new Traffic(), answer });
   onTestFinished(server.close);
   const nodePreload = built('node', 'preload', 'preload.cjs');
   const settings = { replay: server.address, policy: trafficPolicy({ live: true }), nodePreload, pythonPath: '' };
