@@ -38,8 +38,12 @@ export function nestsTooDeep(text: string): boolean {
   return false;
 }
 
+const JSON_START = /^\s*(?:[-\d"[{]|true|false|null)/;
+
 /** The value, or undefined where the text is not JSON that we can handle. */
 export function parseJson(text: string): unknown {
+  // Most texts are prose, and a thrown error costs far more than this test.
+  if (!JSON_START.test(text)) return undefined;
   try {
     return nestsTooDeep(text) ? undefined : JSON.parse(text);
   } catch {

@@ -89,7 +89,8 @@ function settingsFor(address: string, { policy, journal, answers }: CaptureOptio
 function explainNothing(traffic: Traffic, proxy: RunningProxy | undefined, { code }: ExitStatus): string {
   const seen = traffic.whyNothing(code !== 0);
   if (proxy) return seen ?? proxy.whyNothing();
-  if (!seen) return 'No Node or Python program was seen to run. For any other language, add --proxy.';
+  if (!seen)
+    return 'No Node or Python program was seen to run. For any other language, or for Python behind a script that replaces PYTHONPATH, add --proxy.';
   return code === 0 ? `${seen} If the calls come from another language, add --proxy.` : seen;
 }
 
