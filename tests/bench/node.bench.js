@@ -109,7 +109,10 @@ test.skipIf(process.platform === 'win32')('memory from call 200 to call 2,000', 
     await program.end();
     for (const part of Object.keys(early)) {
       const row = [`Memory of the ${part}, ${mode}: ${name}`, `${megabytes(early[part])} → ${megabytes(late[part])}`];
-      if (isProbed) report(...row, `grows ≤ ${megabytes(FLAT_BYTES)}`, late[part] - early[part] <= FLAT_BYTES);
+      // The journal keeps each new text, so that a later call can refer to it.
+      const followsNewText = part === 'recorder' && mode === 'record';
+      if (isProbed && !followsNewText)
+        report(...row, `grows ≤ ${megabytes(FLAT_BYTES)}`, late[part] - early[part] <= FLAT_BYTES);
       else console.log(`| ${row.join(' | ')} | | |`);
     }
     if (isProbed) console.log(`| Peak of the recorder, ${mode}: ${name} | ${megabytes(await program.result())} | | |`);
