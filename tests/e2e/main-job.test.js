@@ -11,7 +11,7 @@ import {
   startFirefox,
 } from '../support/browser.js';
 import { cli, ROOT, SITE_DATA, SITE_FILES, scratch } from '../support/files.js';
-import { PRACTICE_REQUESTS, practiceIsStored, recordPractice, servePractice } from '../support/practice.js';
+import { PRACTICE_REQUESTS, practiceIsStored, recordPractice, serveHeldPractice } from '../support/practice.js';
 import { GRID } from '../support/runs.js';
 import { needs, SLOW } from '../support/tags.js';
 import {
@@ -67,10 +67,12 @@ test('an empty viewer says how to begin, then follows a run live and publishes i
   const session = closedAfterTest(await startChromium());
   const { viewer } = session;
   await seeText(viewer, 'No runs yet');
-  const page = await openPage(session, (await servePractice(400)).url);
+  const { url, release } = await serveHeldPractice();
+  const page = await openPage(session, url);
   await page.click('#generate');
   await viewer.bringToFront();
   await seeText(viewer, 'Live', '.run-title');
+  release();
   expectPracticeRun(await downloadRun(viewer, await practiceIsStored(viewer)));
 
   await offerFolder(viewer, { 'notes.txt': 'x' }, 'other');

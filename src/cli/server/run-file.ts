@@ -81,20 +81,27 @@ export class RunFile {
   refresh(): Promise<boolean> {
     return this.#inTurn(async () => {
       const before = this.fingerprint;
+      let seen = before;
       try {
         const stats = await lstat(this.path);
-        this.fingerprint = fingerprintOf(stats);
-        if (this.fingerprint === before) return false;
+        seen = fingerprintOf(stats);
+        if (seen === before) return false;
         if (!stats.isFile()) throw notAPlainFile();
-        await this.#withHandle((handle) => this.#read(handle));
+        await this.#withHandle(async (handle) => {
+          const opened = await handle.stat();
+          seen = fingerprintOf(opened);
+          await this.#read(handle, opened);
+        });
         this.problem = undefined;
       } catch (error) {
         const isMissing = errorCode(error) === 'ENOENT';
-        if (isMissing) this.fingerprint = '';
+        if (isMissing) seen = '';
         this.problem = isMissing ? undefined : explainFileError(error);
         this.#forget();
       }
-      return this.fingerprint !== before;
+      // It is set last, so that a scan made meanwhile still counts the file as unread, and waits for it.
+      this.fingerprint = seen;
+      return seen !== before;
     });
   }
 
@@ -135,9 +142,7 @@ export class RunFile {
     [this.outline, this.#journal, this.#reader, this.#version] = [undefined, undefined, undefined, randomUUID()];
   }
 
-  async #read(handle: FileHandle): Promise<void> {
-    const stats = await handle.stat();
-    this.fingerprint = fingerprintOf(stats);
+  async #read(handle: FileHandle, stats: Stats): Promise<void> {
     refuseOversize(stats.size);
     if (stats.size === 0) return this.#forget();
     if (isJournal(await readRange(handle, 0, HEAD_LENGTH))) return this.#readJournal(handle, stats);
