@@ -4,7 +4,7 @@ import path from 'node:path';
 import { build } from 'vite';
 import { expect, test } from 'vitest';
 import { median } from '../../src/util/statistics.ts';
-import { closedAfterTest, launchChromium, openPage, settledCalls, sleep } from '../support/browser.js';
+import { closedAfterTest, idleViewer, launchChromium, openPage, settledCalls, sleep } from '../support/browser.js';
 import { hasCheckouts, ROOT } from '../support/files.js';
 import { practiceIsStored, servePractice } from '../support/practice.js';
 import { generate, startRealApp } from '../support/real-app.js';
@@ -68,7 +68,7 @@ test('the time until the page has read a reply', async () => {
     `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${await session.browser.version()}, Node ${process.version}`,
   );
   // An open viewer would read each call back, which is its cost and not the page's.
-  await session.viewer.goto(session.viewerUrl.replace('viewer/index.html', 'manifest.json'));
+  await idleViewer(session);
 
   // The extension does not run on the .test names, so those pages have no script of ours at all.
   const pages = { ours: await openPage(session, `http://localhost:${server.port}`) };
@@ -105,6 +105,34 @@ test('the time until the page has read a reply', async () => {
   const calls = 3 * (ROUNDS + 1) * CALLS;
   expect(await settledCalls(session.viewer, calls, true)).toHaveLength(calls);
   for (const rival of RIVALS) expect(await pages[rival].evaluate('kept')).toBe(calls);
+});
+
+test('the time in which a crash of the browser would lose a finished call', async () => {
+  const server = closedAfterTest(await serve({ '/chat/completions': () => json(20_000), '/': html(appPage()) }));
+  const session = closedAfterTest(await launchChromium());
+  await idleViewer(session);
+  await session.viewer.evaluate(() => {
+    window.changes = Object.assign(new BroadcastChannel('crew-recorder'), {
+      onmessage: () => (window.storedAt = Date.now()),
+    });
+  });
+  const page = await openPage(session, server.url);
+  let stored = 0;
+  const afterBurst = (calls) => async () => {
+    const repliedAt = await page.evaluate(async (left) => {
+      while (left--) await (await post('/v1/chat/completions', '{"messages":[]}'.padEnd(10_000))).text();
+      return Date.now();
+    }, calls);
+    await sleep(1000);
+    stored += calls;
+    expect(await settledCalls(session.viewer, stored, true)).toHaveLength(stored);
+    return (await session.viewer.evaluate('storedAt')) - repliedAt;
+  };
+  const samples = await interleave({ 'one call': afterBurst(1), 'five calls with no pause': afterBurst(5) }, 11);
+  for (const [name, times] of Object.entries(samples)) {
+    const longest = Math.max(...times);
+    report(`Until stored, ${name}`, `${median(times)} ms, at most ${longest} ms`, '≤ 500 ms', longest <= 500);
+  }
 });
 
 /** The longest stretch of our work: a whole task that a timer of ours began, or our own calls within one of the page's. */

@@ -180,9 +180,10 @@ test('a burst of 300 calls of 400 KB each way', { timeout: 400_000 }, async () =
   );
 });
 
+// How soon a reply is stored depends on the machine's load, so page.bench.js measures that.
 test.each([
   ['quits straight after a reply, closing its tabs', (page) => page.close()],
-  ['ends with no word to its tabs, half a second after a reply', () => sleep(500)],
+  ['ends with no word to its tabs, once the last reply is stored', (_, viewer) => settledCalls(viewer, 5)],
 ])('the browser %s, with another call under way, and is started again', async (_, lastAct) => {
   const profile = scratch();
   const first = await launchChromium({ profile });
@@ -190,7 +191,7 @@ test.each([
   await hang(page);
   await until(async () => (await storedCalls(first.viewer)).length);
   for (const body of numbered(5)) await call(page, body);
-  await lastAct(page);
+  await lastAct(page, first.viewer);
   await first.close();
   const { viewer } = closedAfterTest(await launchChromium({ profile }));
   const calls = await settledCalls(viewer, 6);
