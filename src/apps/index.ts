@@ -3,6 +3,7 @@
 import { readRunAmong } from '../analysis/read-run.ts';
 import { allRules } from '../analysis/rules/index.ts';
 import type { Rule } from '../analysis/rules/rule.ts';
+import type { ThreadReader } from '../analysis/threads/index.ts';
 import type { Checks } from '../model/checks.ts';
 import { PLAIN_CALLS, type Recording } from '../model/recording.ts';
 import type { App, Run } from '../model/run.ts';
@@ -14,8 +15,8 @@ export const APPS: App[] = [lineChatMaker];
 
 export const RULES: Rule[] = allRules(APPS);
 
-export const readRunInSteps = (recording: Recording, checks?: Checks): Steps<Run> =>
-  readRunAmong(APPS, recording, checks);
+export const readRunInSteps = (recording: Recording, checks?: Checks, readThreads?: ThreadReader): Steps<Run> =>
+  readRunAmong(APPS, recording, checks, readThreads);
 
 export const readRun = (recording: Recording, checks?: Checks): Run => runToEnd(readRunInSteps(recording, checks));
 

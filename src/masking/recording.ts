@@ -16,24 +16,34 @@ export function maskExchange(exchange: Exchange, mask: Mask): Exchange {
   return { ...rest, req: req && maskRequest(req, mask), res: res && mask.body(res) };
 }
 
-function withSharedPieces(recording: Recording): Recording {
-  const table = new PieceTable();
-  const exchanges = recording.exchanges.map((exchange) => ({ ...exchange, req: table.share(exchange.req) }));
-  return { ...recording, exchanges };
-}
+const sharingPieces = (exchanges: Exchange[], table = new PieceTable()): Exchange[] =>
+  exchanges.map((exchange) => ({ ...exchange, req: table.share(exchange.req) }));
 
 /** The masked requests share their pieces, whether or not the given ones did. */
 export function maskRecording(recording: Recording, mask: Mask): Recording {
-  const exchanges = withSharedPieces(recording).exchanges.map((exchange) => maskExchange(exchange, mask));
+  const exchanges = sharingPieces(recording.exchanges).map((exchange) => maskExchange(exchange, mask));
   return { ...mapStrings({ ...recording, exchanges: [] }, mask.text), id: recording.id, exchanges };
 }
 
-export const keysInRecording = ({ exchanges }: Recording): string[] => [
+export const keysInRecording = ({ exchanges }: Pick<Recording, 'exchanges'>): string[] => [
   ...new Set(exchanges.flatMap(({ url, req }) => keysInRequest(url, [], req))),
 ];
 
 /** For a recording that another tool made, which may hold keys. */
 export function withoutKeys(recording: Recording, knownKeys: string[] = []): Recording {
-  const shared = withSharedPieces(recording);
+  const shared = { ...recording, exchanges: sharingPieces(recording.exchanges) };
   return maskRecording(shared, keyMask([...knownKeys, ...keysInRecording(shared)]));
+}
+
+/** Like `withoutKeys`, for the calls of one recording as they come. A piece that earlier calls had is shared, and not masked again. */
+export function newKeyRemover(): (exchanges: Exchange[]) => Exchange[] {
+  const [table, keys] = [new PieceTable(), new Set<string>()];
+  let mask = keyMask([]);
+  return (given) => {
+    const exchanges = sharingPieces(given, table);
+    const newKeys = keysInRecording({ exchanges }).filter((key) => !keys.has(key));
+    for (const key of newKeys) keys.add(key);
+    if (newKeys.length > 0) mask = keyMask([...keys]);
+    return exchanges.map((exchange) => maskExchange(exchange, mask));
+  };
 }

@@ -8,7 +8,7 @@ import type { Message, Tool } from '../model/provider.ts';
 import { asDisplay, asObject, isObject, parseJson, sameJson, unique } from '../util/json.ts';
 import { say, type Text } from '../util/text.ts';
 import { alignLists } from '../util/text-diff.ts';
-import { newNumbering } from '../util/text-ids.ts';
+import { newLastingNumbering } from '../util/text-ids.ts';
 import { ADDRESS, changedParts, HEADERS, type Part, type PartTable, WHOLE_BODY } from './parts.ts';
 import type { Comparable } from './requests.ts';
 
@@ -116,7 +116,7 @@ function placeOfField(path: string): Text {
 export class RequestDiffer {
   readonly #parts: PartTable;
   readonly #patterns: RegExp[];
-  readonly #numberOf = newNumbering();
+  readonly #numberOf = newLastingNumbering();
   readonly #known = new Map<string, ChangedWords[]>();
 
   constructor(parts: PartTable, patterns: RegExp[]) {

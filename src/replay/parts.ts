@@ -7,7 +7,7 @@ import { parseBody } from '../model/request-pieces/parse.ts';
 import { asLatin1, type Body, bodyFrom, bytesOf, isSplit, type RequestBody, textOf } from '../util/bytes.ts';
 import { digest } from '../util/digest.ts';
 import { isObject, parseJson } from '../util/json.ts';
-import { newNumbering } from '../util/text-ids.ts';
+import { newLastingNumbering } from '../util/text-ids.ts';
 
 export interface Part extends Omit<Normalized, 'shape'> {
   /** The body's field that holds it, or one of the three below. */
@@ -51,7 +51,7 @@ function formFields(body: Body): [string, unknown][] | null {
 export class PartTable {
   readonly #patterns: RegExp[];
   readonly #keys = new Set<string>();
-  readonly #numberOf = newNumbering();
+  readonly #numberOf = newLastingNumbering();
   readonly #byText = new Map<number, Part>();
   readonly #byObject = new WeakMap<object, Part>();
   #mask: ReturnType<typeof keyMask> | undefined;

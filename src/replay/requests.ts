@@ -7,7 +7,7 @@ import { heldRequest } from '../model/request-pieces/plain.ts';
 import { PieceTable } from '../model/request-pieces/table.ts';
 import { readCall } from '../providers/calls.ts';
 import { type Body, bodyFrom, type RequestBody } from '../util/bytes.ts';
-import { newNumbering } from '../util/text-ids.ts';
+import { newLastingNumbering } from '../util/text-ids.ts';
 import { headersNamed, isModelHeader, routeOf, serviceOf } from './address.ts';
 import { ADDRESS, HEADERS, type Part, type PartTable } from './parts.ts';
 
@@ -45,7 +45,7 @@ export class RequestReader {
   readonly #headerNames: Set<string>;
   readonly #services = new Set<string>();
   readonly #serviceOfRoute = new Map<string, string>();
-  readonly #numberOf = newNumbering();
+  readonly #numberOf = newLastingNumbering();
 
   constructor(exchanges: Exchange[], parts: PartTable) {
     this.#parts = parts;

@@ -3,15 +3,14 @@ const LONGEST_KEY = 16_000;
 
 export type Numbering = (text: string) => number;
 
-/** Equal texts get the same number, from 1. */
-export function newNumbering(): Numbering {
+/** Equal texts get the same number, from 1. `kept` gives what is held of a new text. */
+export function newNumbering(kept = (text: string) => text): Numbering {
   const [short, long] = [new Map<string, number>(), new Map<string, number>()];
   function numberIn(numbers: Map<string, number>, key: string): number {
     const known = numbers.get(key);
     if (known) return known;
     const next = short.size + long.size + 1;
-    // A slice of a string keeps the whole of it in memory, and a copy does not.
-    numbers.set(structuredClone(key), next);
+    numbers.set(kept(key), next);
     return next;
   }
   // A long prompt comes again in the next call, and comparing it is quicker than hashing it.
@@ -26,3 +25,6 @@ export function newNumbering(): Numbering {
     return last.number;
   };
 }
+
+/** For a numbering that outlives the bodies that its texts are cut from. A slice would keep its whole body in memory. */
+export const newLastingNumbering = (): Numbering => newNumbering((text) => structuredClone(text));

@@ -3,35 +3,40 @@ import { journalFile } from '../../src/formats/journal/file.ts';
 import { median } from '../../src/util/statistics.ts';
 import { closedAfterTest, launchChromium, openPage, sleep, storedRuns, until } from '../support/browser.js';
 import { scratch } from '../support/files.js';
+import { conversation } from '../support/pipelines.js';
 import { fullRun, recordingOf } from '../support/runs.js';
-import { LAST_EVENTS, opened, recordingDevServer, textEvent } from '../support/served.js';
+import { LAST_EVENTS, opened, recordingDevServer, streamRequest, textEvent } from '../support/served.js';
 import { html, serve } from '../support/server.js';
 import { addSite } from '../support/sites.js';
-import { seeText } from '../support/viewer.js';
 import { interleave, ratio, report, reportGrowth, showRatio, timeToShow } from './measure.js';
+import { sentence } from './reading-shapes.js';
 
 const ROUNDS = 7;
 const REPLY = textEvent('A short reply.') + LAST_EVENTS;
 /** Long enough for the viewer to have finished with the call before. */
 const IDLE_MS = 400;
 
+/** Runs in the page, and adds up the calls of the timeline's roles. */
+const callsShown = () =>
+  [...document.querySelectorAll('.lane .muted')]
+    .map(({ textContent }) => Number(/([\d,]+) calls?/.exec(textContent)?.[1].replace(',', '') ?? 0))
+    .reduce((total, calls) => total + calls, 0);
+
 /** The time from the provider's receipt of a call until the overview counts this many calls. `start` gives the function that ends the call. */
 async function timeToCount(page, calls, start) {
   await page.bringToFront();
   await sleep(IDLE_MS);
-  await page.evaluate(
-    (wanted) => {
-      window.counted = new Promise((resolve) => {
-        const observer = new MutationObserver(() => {
-          if (!document.querySelector('main').textContent.includes(wanted)) return;
-          observer.disconnect();
-          resolve(Date.now());
-        });
-        observer.observe(document.body, { childList: true, characterData: true, subtree: true });
+  await page.evaluate(`window.callsShown = ${callsShown}`);
+  await page.evaluate((wanted) => {
+    window.counted = new Promise((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (window.callsShown() !== wanted) return;
+        observer.disconnect();
+        resolve(Date.now());
       });
-    },
-    `${calls.toLocaleString('en')} calls`,
-  );
+      observer.observe(document.body, { childList: true, characterData: true, subtree: true });
+    });
+  }, calls);
   const end = await start();
   const began = Date.now();
   const ms = (await page.evaluate('counted')) - began;
@@ -47,18 +52,49 @@ async function processorClock(page) {
     (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value * 1000;
 }
 
-async function servedRun(session) {
-  const { url, begin } = await recordingDevServer();
+/** A writer's draft goes to an editor, who looks two things up, and then to a judge. */
+function crewRound(round) {
+  const text = (seed, sentences) => Array.from({ length: sentences }, (_, at) => sentence(seed * 100 + at)).join(' ');
+  const ask = (job, user, steps, tools) =>
+    conversation('openai-chat', { system: `You ${job}. ${text(job.length, 8)}`, user, tools }, steps);
+  const [topic, draft, edited, ...facts] = [1, 4, 4, 2, 2].map((length, at) => text(100 + round * 5 + at, length));
+  const lookUps = facts.map((result, at) => ({
+    tools: [{ id: `call_${round}_${at}`, name: 'look_up', args: { page: round * 2 + at }, result }],
+  }));
+  return [
+    ...ask('write a draft', topic, [{ text: draft }]),
+    ...ask('edit it', `The draft:\n${draft}`, [...lookUps, { text: edited }], [{ name: 'look_up' }]),
+    ...ask('judge the result', edited, [{ text: '{"score":4,"verdict":"accept"}' }]),
+  ];
+}
+
+/** One conversation, which sends its whole history in every request. */
+const agentCalls = conversation(
+  'openai-chat',
+  { system: 'You read a book.', user: 'Begin.', tools: [{ name: 'look_up' }] },
+  Array.from({ length: 1010 }, (_, page) => ({ tools: [{ name: 'look_up', args: { page }, result: sentence(page) }] })),
+);
+
+/** Each gives the call at a position, as its request, its reply and the reply's type. */
+const SHAPES = {
+  'short questions': (at) => ({ req: streamRequest(`Question ${at + 1}`), res: REPLY, type: 'text/event-stream' }),
+  'a crew with tools': (at) => ({ ...crewRound(Math.floor(at / 5))[at % 5], type: 'application/json' }),
+  'one long agent': (at) => ({ ...agentCalls[at], type: 'application/json' }),
+};
+
+async function servedRun(session, callAt = SHAPES['short questions']) {
+  const { url, send } = await recordingDevServer();
   const page = await openPage(session, url);
   let calls = 0;
   async function start() {
-    const reply = await begin(`Question ${++calls}`);
-    return () => reply.end(REPLY);
+    const { req, res, type } = callAt(calls++);
+    const reply = await send(req);
+    return () => reply.setHeader('content-type', type).end(res);
   }
   async function growTo(total) {
     while (calls < total) (await start())();
     await page.bringToFront();
-    await seeText(page, `${total.toLocaleString('en')} calls`);
+    await until(async () => (await page.evaluate(callsShown)) === total);
   }
   return { processorMs: await processorClock(page), growTo, nextCall: () => timeToCount(page, calls + 1, start) };
 }
@@ -77,14 +113,9 @@ async function extensionRun(session) {
   const start = () =>
     new Promise((resolve) => {
       onCall = (reply) => resolve(() => reply.end(REPLY));
-      const body = JSON.stringify({
-        model: 'm',
-        stream: true,
-        messages: [{ role: 'user', content: `Question ${++calls}` }],
-      });
       void tab.evaluate(
         (sent) => void fetch('/v1/chat/completions', { method: 'POST', body: sent }).then((reply) => reply.text()),
-        body,
+        streamRequest(`Question ${++calls}`),
       );
     });
   (await start())();
@@ -103,9 +134,9 @@ test('a call reaches the screen', async () => {
   report("From a call's start to the screen, against the extension's viewer", measured, '≤ ×1', against.value <= 1);
 });
 
-test('the thousandth live call', async () => {
+test.each(Object.entries(SHAPES))('the thousandth live call of %s', async (shape, callAt) => {
   const session = closedAfterTest(await launchChromium());
-  const runs = { small: await servedRun(session), large: await servedRun(session) };
+  const runs = { small: await servedRun(session, callAt), large: await servedRun(session, callAt) };
   await runs.small.growTo(5);
   await runs.large.growTo(995);
   /** The processor time that the viewer's main thread spends on one call, from its start until after its end. */
@@ -118,7 +149,7 @@ test('the thousandth live call', async () => {
       return { ms: (await processorMs()) - before };
     };
   const samples = await interleave({ small: costOf(runs.small), large: costOf(runs.large) }, ROUNDS);
-  reportGrowth('The thousandth live call against the tenth', samples, 2, ['ms']);
+  reportGrowth(`The thousandth live call against the tenth, of ${shape}`, samples, 2, ['ms']);
 });
 
 test('a folder of 1,000 runs', async () => {

@@ -37,11 +37,11 @@ export const opened = (cwd, ...paths) => serving(['open', '--no-browser', ...pat
 export const textEvent = (content) => `data: ${JSON.stringify({ choices: [{ delta: { content } }] })}\n\n`;
 export const LAST_EVENTS = 'data: {"choices":[{"delta":{},"finish_reason":"stop"}]}\n\ndata: [DONE]\n\n';
 
-/** For each request it makes one call, whose prompt is the request's body. */
+/** For each request it makes one call, with that request's body. */
 const DEV_SERVER = `import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 const server = createServer(async (request, response) => {
-  const body = JSON.stringify({ model: 'm', stream: true, messages: [{ role: 'user', content: await text(request) }] });
+  const body = await text(request);
   const headers = { authorization: 'Bearer ' + (request.headers['x-key'] ?? process.env.OPENAI_API_KEY) };
   const reply = await fetch(process.env.PROVIDER + '/v1/chat/completions', { method: 'POST', headers, body });
   response.end(await reply.text());
@@ -49,14 +49,16 @@ const server = createServer(async (request, response) => {
 
 export const DEV_KEY = 'sk-proj-Zq8vN2mK4xL9pR7tW1yB6cD3fG5hJ0aS';
 
-/** Records the dev server with `--open`. `begin(prompt)` makes a call, and gives its reply for the test to write. */
+export const streamRequest = (content) =>
+  JSON.stringify({ model: 'm', stream: true, messages: [{ role: 'user', content }] });
+
+/**
+ * Records the dev server with `--open`. `send(body)` makes a call, and gives its reply for the test to write.
+ * `begin(prompt)` does so for a stream.
+ */
 export async function recordingDevServer(out = 'run.jsonl', files = {}) {
   const replies = new Map();
-  const provider = await serve({
-    '/chat/completions'(response, { body }) {
-      replies.get(JSON.parse(body).messages[0].content)(response.setHeader('content-type', 'text/event-stream'));
-    },
-  });
+  const provider = await serve({ '/chat/completions': (response, { body }) => replies.get(String(body))(response) });
   onTestFinished(provider.close);
   const cwd = scratch({ 'server.mjs': DEV_SERVER, ...files });
   const env = { PROVIDER: provider.url, OPENAI_API_KEY: DEV_KEY };
@@ -65,10 +67,12 @@ export async function recordingDevServer(out = 'run.jsonl', files = {}) {
     env,
   });
   const port = await until(() => /port (\d+)/.exec(served.printed.out)?.[1]);
-  const begin = (body, headers) =>
+  const send = (body, headers) =>
     new Promise((resolve) => {
       replies.set(body, resolve);
       fetch(`http://127.0.0.1:${port}`, { method: 'POST', body, headers }).catch(() => {});
     });
-  return { ...served, cwd, begin };
+  const begin = async (prompt, headers) =>
+    (await send(streamRequest(prompt), headers)).setHeader('content-type', 'text/event-stream');
+  return { ...served, cwd, send, begin };
 }

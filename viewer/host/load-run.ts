@@ -20,8 +20,16 @@ export async function loadRows(ids: string[]): Promise<RunRow[]> {
 /** The id of the run that this one was merged into, or else its own. */
 export const currentRunId = async (id: string): Promise<string> => source.regrouping?.currentId(id) ?? id;
 
+let latestPrices: { json: string; prices: Prices } | undefined;
+
 /** The price list, overridden by the prices that the user has saved. */
-export const storedPrices = async (): Promise<Prices> => loadPrices(await source.prices.load());
+export async function storedPrices(): Promise<Prices> {
+  const own = await source.prices.load();
+  const json = JSON.stringify(own);
+  // The same prices stay one object, which remembers what each call cost.
+  if (latestPrices?.json !== json) latestPrices = { json, prices: await loadPrices(own) };
+  return latestPrices.prices;
+}
 
 /** All that the analysis of a run starts from. */
 export async function loadRunInputs(id: string) {

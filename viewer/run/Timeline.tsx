@@ -17,12 +17,15 @@ import { TokenHighlights } from './TokenHighlights.tsx';
 
 const MAX_BARS = 100;
 
+/** A bar, with the number of later calls that it also stands for. */
+type MergedBar = TimelineBar & { more: number };
+
 /** In a crowded lane, calls that start close together are drawn as one bar. Failed calls get separate bars. */
-function barsOf(spans: TimelineBar[], length: number): (TimelineBar & { more: number })[] {
+function barsOf(spans: TimelineBar[], scale: number): MergedBar[] {
   if (spans.length <= MAX_BARS) return spans.map((span) => ({ ...span, more: 0 }));
-  const bars = new Map<string, TimelineBar & { more: number }>();
+  const bars = new Map<string, MergedBar>();
   for (const span of spans) {
-    const key = `${Math.floor((MAX_BARS * span.start) / length)} ${span.failed}`;
+    const key = `${Math.floor(((MAX_BARS / 2) * span.start) / scale)} ${span.failed}`;
     const bar = bars.get(key);
     if (bar) Object.assign(bar, { ms: Math.max(bar.ms, span.start + span.ms - bar.start), more: bar.more + 1 });
     else bars.set(key, { ...span, more: 0 });
@@ -30,10 +33,30 @@ function barsOf(spans: TimelineBar[], length: number): (TimelineBar & { more: nu
   return [...bars.values()].sort((a, b) => Number(a.failed) - Number(b.failed));
 }
 
+const shareOf = (part: number, whole: number) => `${(100 * part) / whole}%`;
+
+function Bar({ runId, scale, call, start, ms, failed, more }: MergedBar & { runId: string; scale: number }) {
+  const rest = more > 0 && t(`and ${more} more after it`, `之後還有 ${more} 個`);
+  const name = joined(callName(call), callSummary(call), failed && t('failed', '失敗'), rest);
+  return (
+    // biome-ignore lint/a11y/useAnchorContent: it has a label, and hidden text in hundreds of bars is slow to lay out
+    <a
+      href={callHref(runId, call)}
+      class={failed ? 'failed' : undefined}
+      style={{ left: shareOf(start, scale), width: shareOf(ms, scale) }}
+      aria-current={call.index === openCallIndex(route.value) || undefined}
+      aria-label={name}
+      title={name}
+    />
+  );
+}
+
 function Lane({ role, spans, length }: { role: Role; spans: TimelineBar[]; length: number }) {
   const { id, run } = useRun();
   const styleOf = useRoleStyle();
   const failures = spans.filter(({ failed }) => failed).length;
+  // The bars are placed on a scale that changes only when the run's length doubles, so a live run redraws few of them.
+  const scale = 2 ** Math.floor(Math.log2(length));
   return (
     <li class="lane" style={styleOf(role)}>
       <div>
@@ -46,23 +69,11 @@ function Lane({ role, spans, length }: { role: Role; spans: TimelineBar[]; lengt
         </p>
       </div>
       <div class="track">
-        {barsOf(spans, length).map(({ call, start, ms, failed, more }) => {
-          const rest = more > 0 && t(`and ${more} more after it`, `之後還有 ${more} 個`);
-          const name = joined(callName(call), callSummary(call), failed && t('failed', '失敗'), rest);
-          const style = { left: `min(${(100 * start) / length}%, 100% - 4px)`, width: `${(100 * ms) / length}%` };
-          return (
-            <a
-              key={call.index}
-              href={callHref(id, call)}
-              class={failed ? 'failed' : undefined}
-              style={style}
-              aria-current={call.index === openCallIndex(route.value) || undefined}
-              title={name}
-            >
-              <span class="unseen">{name}</span>
-            </a>
-          );
-        })}
+        <div style={{ width: shareOf(scale, length) }}>
+          {barsOf(spans, scale).map((bar) => (
+            <Bar key={bar.call.index} runId={id} scale={scale} {...bar} />
+          ))}
+        </div>
       </div>
     </li>
   );

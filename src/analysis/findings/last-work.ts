@@ -2,6 +2,7 @@
 
 import type { Call } from '../../model/call.ts';
 import { type Run, roleOfCall } from '../../model/run.ts';
+import { memoize } from '../../util/memoize.ts';
 import { judgementsOf } from '../checks/judges.ts';
 import { answerOf } from '../frameworks/index.ts';
 import { agentOfCall } from '../roles/by-agent.ts';
@@ -15,12 +16,12 @@ const WORK_FIELD = /"(title|headline|body|content)"\s*:/i;
 const VERDICT_LINE =
   /^[\W_]*((verdict: *\W*)?(approved?|accept(ed)?|reject(ed)?|pass(ed)?|fail(ed)?|revise|lgtm|通過|不通過|退件)(\*| *[-–—]|[.,:!。，：！]|$)|(score|rating)\W+\d+(\.\d+)? *(\/ *\d+|$))/i;
 
-function isVerdict(call: Call): boolean {
+const isVerdict = memoize((call: Call): boolean => {
   const answer = answerIn(call);
   if (VERDICT_FIELD.test(answer) || (SCORE_FIELD.test(answer) && !WORK_FIELD.test(answer))) return true;
   const lastLine = answer.slice(answer.lastIndexOf('\n') + 1);
   return VERDICT_LINE.test(answer.split('\n', 1)[0] ?? '') || (lastLine.length < 24 && VERDICT_LINE.test(lastLine));
-}
+});
 
 /** An agent can give its final answer through a tool call, or after its thoughts. */
 function textOf(call: Call): string {

@@ -3,17 +3,18 @@
 import { type Run, turnOf } from '../../model/run.ts';
 import { runToEnd, type Steps } from '../../util/time-slicing.ts';
 import { type NestedAgent, nestedAgentsIn } from '../threads/nested-agents.ts';
-import { type Handoff, inferHandoffs } from './infer.ts';
+import { type Handoff, type HandoffReader, newHandoffReader } from './infer.ts';
+import { inputsOf } from './inputs.ts';
 import { pairKey, structuralHandoffs } from './structural.ts';
 
 export type { NestedAgent } from '../threads/nested-agents.ts';
-export type { Handoff } from './infer.ts';
+export { type Handoff, type HandoffReader, newHandoffReader } from './infer.ts';
 export { type Retrieval, retrievalsOf } from './retrieval.ts';
 export { type PartOfCall, type TextOccurrence, traceText } from './trace-text.ts';
 
 const known = new WeakMap<Run['threads'], Handoff[]>();
 
-function* findHandoffs(run: Run): Steps<Handoff[]> {
+function* findHandoffs(run: Run, readHandoffs: HandoffReader): Steps<Handoff[]> {
   const nested = new Map(nestedAgentsOf(run).map((agent) => [agent.calls[0], agent]));
   // A nested agent has its task from the call that ran it, even if an earlier step wrote the same words.
   const isEarlierTask = ({ from, to, received }: Handoff) => {
@@ -21,15 +22,15 @@ function* findHandoffs(run: Run): Steps<Handoff[]> {
     if (!caller || caller === from || turnOf(run, caller)?.thread !== turnOf(run, from)?.thread) return false;
     return task !== '' && (task.includes(received) || received.includes(task));
   };
-  const matched = (yield* inferHandoffs(run)).filter((one) => !isEarlierTask(one));
+  const matched = (yield* readHandoffs(inputsOf(run))).filter((one) => !isEarlierTask(one));
   // A match says more than the structure does, since it tells whether the text arrived whole.
   const pairs = new Set(matched.map(pairKey));
   const stated = structuralHandoffs(run).filter((one) => one.kind === 'transfer' || !pairs.has(pairKey(one)));
   return [...stated, ...matched].sort((a, b) => a.to.index - b.to.index);
 }
 
-export function* handoffsInSteps(run: Run): Steps<Handoff[]> {
-  const handoffs = known.get(run.threads) ?? (yield* findHandoffs(run));
+export function* handoffsInSteps(run: Run, readHandoffs = newHandoffReader()): Steps<Handoff[]> {
+  const handoffs = known.get(run.threads) ?? (yield* findHandoffs(run, readHandoffs));
   known.set(run.threads, handoffs);
   return handoffs;
 }

@@ -2,6 +2,7 @@
 
 import type { Turn } from '../../model/run.ts';
 import { parseJson, stringsIn, unique } from '../../util/json.ts';
+import type { UndoLog } from '../../util/undo-log.ts';
 import { fieldsOf } from '../frameworks/index.ts';
 import { HashTable } from './hash-table.ts';
 import { jsonIn, Words } from './words.ts';
@@ -38,7 +39,11 @@ export const isLineStart = (words: Words, position: number): boolean =>
 
 /** All that came into requests from outside: from the user, a prompt or a tool. */
 export class SuppliedText {
-  readonly #shingles = new HashTable();
+  readonly #shingles: HashTable;
+
+  constructor(log: UndoLog) {
+    this.#shingles = new HashTable(log);
+  }
 
   add(words: Words, claimed: Uint8Array): void {
     for (let start = 0; start < words.length; start++) {
@@ -98,12 +103,18 @@ export class SourceIndex {
   /** A place is a position in these two lists, from 1. */
   readonly #sources: (Source | null)[] = [null];
   readonly #offsets = [0];
-  /** A shingle's one place or, negated, where `#shared` lists its places. */
-  readonly #table = new HashTable();
-  readonly #shared: number[][] = [[]];
+  /** A shingle's one place, or the negative key under which `#shared` lists its places. */
+  readonly #table: HashTable;
+  readonly #shared = new Map<number, number[]>();
+  readonly #log: UndoLog;
+
+  constructor(log: UndoLog) {
+    this.#table = new HashTable(log);
+    this.#log = log;
+  }
 
   #placesOf(found: number): number[] {
-    return found > 0 ? [found] : (this.#shared[-found] ?? []);
+    return found > 0 ? [found] : (this.#shared.get(found) ?? []);
   }
 
   #keep(hash: number, source: Source, at: number): void {
@@ -112,11 +123,12 @@ export class SourceIndex {
     else {
       const places = this.#placesOf(found);
       if (this.#sources[places.at(-1) ?? 0] === source) return;
-      if (places.push(place) > MAX_PLACES) places.splice(1, 1);
-      if (found > 0) this.#table.set(hash, 1 - this.#shared.push(places));
+      const key = -Math.abs(found);
+      this.#log.set(this.#shared, key, [...places.toSpliced(1, places.length < MAX_PLACES ? 0 : 1), place]);
+      this.#table.set(hash, key);
     }
-    this.#sources.push(source);
-    this.#offsets.push(at);
+    this.#log.push(this.#sources, source);
+    this.#log.push(this.#offsets, at);
   }
 
   add(source: Source): void {

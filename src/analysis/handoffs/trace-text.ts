@@ -4,7 +4,7 @@ import { type Run, turnOf } from '../../model/run.ts';
 import { memoize } from '../../util/memoize.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import { isInstruction } from '../threads/message-history.ts';
-import { newMessagesOf } from './infer.ts';
+import { newMessagesOf } from './inputs.ts';
 import { unescaped } from './words.ts';
 
 /** `assistant` is a message that a request puts in the model's mouth, and that is not its own history. */
@@ -76,7 +76,7 @@ export function traceText(run: Run, text: string): TextOccurrence[] {
       places.push(place);
       own.set(where, place).set(numberOf(found), place);
     };
-    const newMessages = newMessagesOf(run, call);
+    const newMessages = newMessagesOf(call, turn);
     const again = new Set<TextOccurrence>();
     for (const entry of turn ? sentBefore(call.request.messages, newMessages).flatMap(matchesIn) : []) {
       const [where, found] = entry;

@@ -15,7 +15,7 @@ import { type Run, roleOfCall, turnOf } from '../../model/run.ts';
 import { modelOf } from '../../providers/calls.ts';
 import { type RequestBody, textOf } from '../../util/bytes.ts';
 import { newNumbering } from '../../util/text-ids.ts';
-import { newMessagesOf } from '../handoffs/infer.ts';
+import { newMessagesOf } from '../handoffs/inputs.ts';
 import { isInstruction } from '../threads/message-history.ts';
 
 export interface ShownMessage {
@@ -114,7 +114,7 @@ function shownCall(run: Run, call: Call, messages: Message[]): ShownCall {
 /** What a request adds to the calls that are shown before it. */
 function addedBy(run: Run, call: Call, shown: Set<Call>): Message[] {
   const { previous, appended } = turnOf(run, call) ?? {};
-  const newMessages = newMessagesOf(run, call);
+  const newMessages = newMessagesOf(call, turnOf(run, call));
   if (!previous) return newMessages;
   if (!shown.has(previous.call)) return call.request.messages;
   const hasNewPrompt = call.request.system !== previous.call.request.system && !newMessages.some(isInstruction);

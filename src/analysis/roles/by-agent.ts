@@ -3,6 +3,7 @@
 import type { Call } from '../../model/call.ts';
 import { userText } from '../../providers/calls.ts';
 import { groupBy } from '../../util/group-by.ts';
+import { memoize } from '../../util/memoize.ts';
 import type { Agent } from '../frameworks/framework.ts';
 import { agentOf } from '../frameworks/index.ts';
 import { isEmbedding } from '../threads/turns.ts';
@@ -10,8 +11,9 @@ import type { Group } from './by-prompt.ts';
 import { promptId } from './prompt.ts';
 import { inCallOrder, mergeGroups, type RoleEvidence, splitGroup, withNameKey } from './regroup.ts';
 
-export const agentOfCall = (call: Call): Agent | null =>
-  isEmbedding(call) ? null : agentOf({ system: call.request.system, user: userText(call) });
+export const agentOfCall = memoize((call: Call): Agent | null =>
+  isEmbedding(call) ? null : agentOf({ system: call.request.system, user: userText(call) }),
+);
 
 /** An agent is one role, whatever tools and task it has at the time. */
 export function regroupByAgent(groups: Group[], traffic: RoleEvidence): Group[] {

@@ -3,7 +3,8 @@ import type { Recording } from '../../model/recording.ts';
 import type { App, Run, Thread } from '../../model/run.ts';
 import { modelOf, tokensOf } from '../../providers/calls.ts';
 import { sum, unique } from '../../util/json.ts';
-import { readThreads } from '../threads/index.ts';
+import type { Steps } from '../../util/time-slicing.ts';
+import type { ThreadReader } from '../threads/index.ts';
 import { turnsInOrder } from '../threads/turns.ts';
 import { regroupByAgent } from './by-agent.ts';
 import { splitByChain } from './by-chain.ts';
@@ -40,7 +41,12 @@ function inferRoles(prompts: Map<Call, Prompt>, threads: Thread[], stored: RoleN
 }
 
 /** They are read together: a thread is followed by its calls' prompts, and a call with no prompt has its thread's role. */
-export function readRolesAndThreads(recording: Recording, calls: Call[], app: App): Pick<Run, 'roles' | 'threads'> {
+export function* readRolesAndThreads(
+  recording: Recording,
+  calls: Call[],
+  app: App,
+  readThreads: ThreadReader,
+): Steps<Pick<Run, 'roles' | 'threads'>> {
   const known = new Map(
     (app.roles ?? []).map(({ id, name }): [string, NamedRole] => [
       id,
@@ -53,9 +59,8 @@ export function readRolesAndThreads(recording: Recording, calls: Call[], app: Ap
       (known.get(app.roleOf?.(call) ?? '')?.calls ?? others).push(call);
   }
   const prompts = promptsOf(others);
-  const threads = readThreads(
-    calls.filter(({ api }) => api),
-    (call) => prompts.get(call)?.job ?? app.roleOf?.(call) ?? '',
+  const threads = yield* readThreads(
+    calls.filter(({ api }) => api).map((call) => ({ call, job: prompts.get(call)?.job ?? app.roleOf?.(call) ?? '' })),
   );
   const roles = [...known.values(), ...inferRoles(prompts, threads, recording.roleNames)].map((role) => ({
     ...role,

@@ -37,16 +37,18 @@ function instructionsOf(call: Call): string {
   return [system, ...more.map(({ text }) => text)].join('\n\n');
 }
 
+const promptOfCall = new WeakMap<Call, Prompt>();
+
 /** Reads each different prompt once. */
 export function promptsOf(calls: Call[]): Map<Call, Prompt> {
   const [numberOf, known] = [newNumbering(), new Map<string, Prompt>()];
-  return new Map(
-    calls.map((call) => {
-      const [{ system }, instructions] = [call.request, call.api && !isEmbedding(call) ? instructionsOf(call) : ''];
-      const key = `${numberOf(system)} ${numberOf(instructions)}`;
-      const prompt = known.get(key) ?? readPrompt(system, instructions);
-      known.set(key, prompt);
-      return [call, prompt];
-    }),
-  );
+  function promptOf(call: Call): Prompt {
+    const [{ system }, instructions] = [call.request, call.api && !isEmbedding(call) ? instructionsOf(call) : ''];
+    const key = `${numberOf(system)} ${numberOf(instructions)}`;
+    const prompt = known.get(key) ?? readPrompt(system, instructions);
+    known.set(key, prompt);
+    promptOfCall.set(call, prompt);
+    return prompt;
+  }
+  return new Map(calls.map((call) => [call, promptOfCall.get(call) ?? promptOf(call)]));
 }

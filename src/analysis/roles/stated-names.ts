@@ -2,8 +2,9 @@
 
 import type { Call } from '../../model/call.ts';
 import type { Message } from '../../model/provider.ts';
-import type { Thread } from '../../model/run.ts';
+import type { Thread, Turn } from '../../model/run.ts';
 import { groupBy } from '../../util/group-by.ts';
+import { memoize } from '../../util/memoize.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import { delegateOf, repliesIn, transferTarget } from '../frameworks/index.ts';
 import { nestedAgentsIn } from '../threads/nested-agents.ts';
@@ -15,15 +16,23 @@ import { type RoleEvidence, splitGroup } from './regroup.ts';
 /** A request's copy of the earlier reply is among this many messages before its new ones. */
 const ECHO_MESSAGES = 4;
 
+/** The messages of a turn that say who wrote them, or who wrote a reply that they quote. */
+const signedMessagesIn = memoize(({ call, newMessages }: Turn) =>
+  call.request.messages
+    .slice(-newMessages.length - ECHO_MESSAGES)
+    .filter((message) => message.name || repliesIn(message).some(({ author }) => author)),
+);
+
 /** The author of each reply that a later request quotes under a name. */
 export function authorsOf(threads: Thread[]): Map<Call, string> {
-  const [authors, numberOf] = [new Map<Call, string>(), newNumbering()];
+  const [authors, numberOf, turns] = [new Map<Call, string>(), newNumbering(), turnsInOrder(threads)];
   const [byText, byToolId, seen] = [new Map<number, Call>(), new Map<string, Call>(), new Set<Message>()];
   function credit(writer: Call | undefined, author: string | undefined): void {
     if (writer && author && !authors.has(writer)) authors.set(writer, author);
   }
-  for (const { call, newMessages } of turnsInOrder(threads)) {
-    for (const message of call.request.messages.slice(-newMessages.length - ECHO_MESSAGES)) {
+  for (const turn of turns.slice(0, turns.findLastIndex((one) => signedMessagesIn(one).length > 0) + 1)) {
+    const { call } = turn;
+    for (const message of signedMessagesIn(turn)) {
       if (seen.has(message)) continue;
       seen.add(message);
       for (const { id } of message.toolCalls) credit(byToolId.get(id), message.name);

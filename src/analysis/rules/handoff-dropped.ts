@@ -5,13 +5,12 @@ import { groupBy } from '../../util/group-by.ts';
 import { unique } from '../../util/json.ts';
 import { count, excerpt, say } from '../../util/text.ts';
 import { handoffsOf } from '../handoffs/index.ts';
-import { findEmptySlots } from '../text/template-errors.ts';
 import { overlaps } from '../threads/turn-index.ts';
 import { answerIn, turnsInOrder } from '../threads/turns.ts';
 import { plainVerdictOf } from '../verdicts/plain-verdict.ts';
 import { type Fault, type Rule, roleNameOf, tokensAndTime } from './rule.ts';
 import { limitedEvidence } from './shared/group-faults.ts';
-import { newPromptsOf } from './shared/prompts.ts';
+import { emptySlotsIn } from './shared/prompts.ts';
 import { isUnused, unusedReplyBefore } from './shared/unused-replies.ts';
 
 /** One conversation of a role that was given several tasks. */
@@ -98,7 +97,7 @@ function leftOutFaults(run: Run): Fault[] {
 }
 
 function emptySlotFault(run: Run, turn: Turn): Fault[] {
-  const slots = newPromptsOf(turn).flatMap(findEmptySlots);
+  const slots = emptySlotsIn(turn);
   const [from, to] = [slots.length > 0 ? unusedReplyBefore(run, turn) : null, turn.call];
   if (!from) return [];
   // The place is the reply's own where its label ends with what the earlier role was asked to write.

@@ -1,5 +1,6 @@
 import type { Call } from '../../model/call.ts';
 import { mayBeSameModel } from '../../providers/model-names.ts';
+import { memoize } from '../../util/memoize.ts';
 import { plural, say } from '../../util/text.ts';
 import { hostOf, pathOf } from '../../util/urls.ts';
 import type { Rule } from './rule.ts';
@@ -8,11 +9,11 @@ import type { Rule } from './rule.ts';
 const namesDeployment = (url: string) =>
   /\.azure(-api)?\.(com|net|us|cn)$/.test(hostOf(url)) || pathOf(url).includes('/deployments/');
 
-function otherModel({ request, reply, exchange }: Call): string | undefined {
+const otherModel = memoize(({ request, reply, exchange }: Call): string | undefined => {
   if (!request.model || namesDeployment(exchange.url)) return undefined;
   const upstream = exchange.resHeaders['x-lcm-upstream']?.replace(/^[^:]*:/, '');
   return [upstream, reply.model].find((model) => model && !mayBeSameModel(request.model, model));
-}
+});
 
 export const modelSwapped: Rule = {
   id: 'model-swapped',

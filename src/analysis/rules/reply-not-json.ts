@@ -4,6 +4,7 @@ import { roleOfCall } from '../../model/run.ts';
 import { readable } from '../../providers/calls.ts';
 import { cutIn } from '../../providers/reading/truncation.ts';
 import { schemaProblems } from '../../util/json-schema/validate.ts';
+import { memoize } from '../../util/memoize.ts';
 import { excerpt, say } from '../../util/text.ts';
 import { jsonValuesIn } from '../text/json-in-text.ts';
 import { systemJsonDemand, userJsonDemand } from '../text/json-instructions.ts';
@@ -35,7 +36,7 @@ export function answersIn(call: Call): { text: string; values: unknown[] }[] {
   return answers.map(({ text }) => ({ text, values: beginnings.flatMap((begun) => jsonValuesIn(begun + text)) }));
 }
 
-function badAnswersIn(call: Call): BadAnswer[] {
+const badAnswersIn = memoize((call: Call): BadAnswer[] => {
   const { request, reply } = call;
   if (![reply, ...reply.otherChoices].some(isAnswer)) return [];
   const ordered = systemJsonDemand(request);
@@ -48,7 +49,7 @@ function badAnswersIn(call: Call): BadAnswer[] {
       ? []
       : { call, text, demand, isHint, problems: problems[0] ?? [] };
   });
-}
+});
 
 function describe(misses: [BadAnswer, ...BadAnswer[]]): Fault {
   const [{ demand, problems, isHint }] = misses;

@@ -1,8 +1,8 @@
 import type { Call } from '../../model/call.ts';
 import { type Run, roleOfCall, type Turn } from '../../model/run.ts';
+import { memoize } from '../../util/memoize.ts';
 import { excerpt, plural, say } from '../../util/text.ts';
 import {
-  findEmptySlots,
   findTemplateErrors,
   TEMPLATE_ERROR_CAUSES,
   type TemplateError,
@@ -11,7 +11,7 @@ import {
 import { turnsInOrder } from '../threads/turns.ts';
 import type { Fault, Rule } from './rule.ts';
 import { groupFaults, limitedEvidence, uniqueCalls } from './shared/group-faults.ts';
-import { newPromptsOf } from './shared/prompts.ts';
+import { emptySlotsIn, newPromptsOf } from './shared/prompts.ts';
 import { unusedReplyBefore } from './shared/unused-replies.ts';
 
 type SentError = TemplateError & { call: Call; isHint: boolean };
@@ -41,23 +41,35 @@ function isProved(run: Run, turn: Turn, prompt: string, { kind, text, standsAlon
   return prompt === turn.call.request.system || unusedReplyBefore(run, turn) !== null;
 }
 
+/** What has the form of a template error: in the results and replies that a turn is given, its prompts, and its reply. */
+const suspectsIn = memoize((turn: Turn) => {
+  const { newMessages, call } = turn;
+  const given = newMessages.filter(({ role }) => role === 'assistant' || role === 'tool').map(({ text }) => text);
+  const written = [call.reply, ...call.reply.otherChoices].flatMap(({ text, toolCalls }) => [
+    text,
+    ...toolCalls.map((tool) => tool.arguments),
+  ]);
+  return {
+    given: given.flatMap(templateErrorTexts),
+    inPrompts: newPromptsOf(turn).flatMap((prompt) => findTemplateErrors(prompt).map((error) => ({ prompt, error }))),
+    written: written.flatMap(templateErrorTexts),
+  };
+});
+
 function errorsOf(run: Run): SentError[] {
   // A text that a model or a tool wrote first is only being passed on.
   const [byOthers, byApp] = [new Set<string>(), new Set<string>()];
-  function noteOutput(output: string): void {
-    for (const text of templateErrorTexts(output)) if (!byApp.has(text)) byOthers.add(text);
+  function noteOutput(texts: string[]): void {
+    for (const text of texts) if (!byApp.has(text)) byOthers.add(text);
   }
   return turnsInOrder(run.threads).flatMap((turn) => {
-    const { call } = turn;
-    for (const { role, text } of turn.newMessages) if (role === 'assistant' || role === 'tool') noteOutput(text);
-    const errors = newPromptsOf(turn).flatMap((prompt) =>
-      findTemplateErrors(prompt)
-        .filter((error) => !byOthers.has(error.text) && !isMergeTag(error, call))
-        .map((error) => ({ ...error, call, isHint: !isProved(run, turn, prompt, error) })),
-    );
+    const [{ call }, { given, inPrompts, written }] = [turn, suspectsIn(turn)];
+    noteOutput(given);
+    const errors = inPrompts
+      .filter(({ error }) => !byOthers.has(error.text) && !isMergeTag(error, call))
+      .map(({ prompt, error }) => ({ ...error, call, isHint: !isProved(run, turn, prompt, error) }));
     for (const { text } of errors) byApp.add(text);
-    for (const { text, toolCalls } of [call.reply, ...call.reply.otherChoices])
-      for (const output of [text, ...toolCalls.map((tool) => tool.arguments)]) noteOutput(output);
+    noteOutput(written);
     return errors;
   });
 }
@@ -84,9 +96,7 @@ function describeError(errors: [SentError, ...SentError[]]): Fault {
 /** An empty place that follows an unused reply is for `handoff-dropped`. */
 function emptySlotFaults(run: Run): Fault[] {
   const slots = turnsInOrder(run.threads).flatMap((turn) => {
-    const found = newPromptsOf(turn)
-      .flatMap(findEmptySlots)
-      .filter(({ label }) => label.length <= MAX_LABEL_LENGTH);
+    const found = emptySlotsIn(turn).filter(({ label }) => label.length <= MAX_LABEL_LENGTH);
     return found.length === 0 || unusedReplyBefore(run, turn)
       ? []
       : found.map((slot) => ({ ...slot, call: turn.call }));

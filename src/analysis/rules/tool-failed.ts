@@ -18,17 +18,20 @@ export interface FailedTool extends ToolUse {
 }
 
 /** Some frameworks report an error in a plain message, or after the reply, and not as a tool's result. */
+const errorTextIn = memoize(({ call, newMessages, appended }: Turn): string | undefined => {
+  const latest = newMessages.findLast(({ role }) => role === 'user')?.text ?? '';
+  const last = withStatedFailures(call.request.messages, call.exchange).at(-1);
+  const isStated = last?.role === 'user' && last.isError && last.text === latest;
+  return isStated ? latest : [appended, latest].find(frameworkErrorIn);
+});
+
 function errorsSentAsText(run: Run): ToolUse[] {
   const latestOfRole = new Map<Role | undefined, Turn>();
   return turnsInOrder(run.threads).flatMap((turn) => {
-    const { call, newMessages, appended } = turn;
+    const [{ call }, result] = [turn, errorTextIn(turn)];
     // A framework that leaves the failed step out of the history breaks the thread, so the role's last turn stands in.
     const asked = turn.previous ?? latestOfRole.get(roleOfCall(run, call));
     latestOfRole.set(roleOfCall(run, call), turn);
-    const latest = newMessages.findLast(({ role }) => role === 'user')?.text ?? '';
-    const last = withStatedFailures(call.request.messages, call.exchange).at(-1);
-    const isStated = last?.role === 'user' && last.isError && last.text === latest;
-    const result = isStated ? latest : [appended, latest].find(frameworkErrorIn);
     if (!asked || !result || asked.call.request.messages.at(-1)?.text === result) return [];
     const written = writtenToolCalls(asked.call.reply.text);
     const candidates = asked.tools.length > 0 ? asked.tools.filter((tool) => tool.result === null) : written;

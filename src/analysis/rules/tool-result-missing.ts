@@ -3,7 +3,8 @@ import type { Run, Turn, TurnTool } from '../../model/run.ts';
 import { answered } from '../../providers/calls.ts';
 import { excerpt, say } from '../../util/text.ts';
 import { signatureOf } from '../threads/message-history.ts';
-import { earlierToolUsesOf, isKeptByProvider, turnsOf } from '../threads/tool-uses.ts';
+import { earlierToolUsesOf, isKeptByProvider } from '../threads/tool-uses.ts';
+import { turnsInOrder } from '../threads/turns.ts';
 import type { Fault, Rule } from './rule.ts';
 import { groupFaults, limitedEvidence, timesSuffix } from './shared/group-faults.ts';
 
@@ -35,7 +36,7 @@ function lateResults(turns: Turn[]): Set<string> {
 }
 
 function missingResultsIn(run: Run): MissingResult[] {
-  const turns = turnsOf(run);
+  const turns = turnsInOrder(run.threads);
   const late = lateResults(turns);
   const gaps = new Map<TurnTool, MissingResult>();
   for (const turn of turns) {

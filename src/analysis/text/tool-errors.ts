@@ -2,6 +2,7 @@
 
 import type { TurnTool } from '../../model/run.ts';
 import { asDisplay, asObject, asString, isObject, parseJson } from '../../util/json.ts';
+import { memoize } from '../../util/memoize.ts';
 import { FRAMEWORKS } from '../frameworks/index.ts';
 
 /** Values of an `error` field that mean no error. A number is taken for a measurement, unless it is an HTTP error's. */
@@ -30,7 +31,7 @@ export function frameworkErrorIn(text: string): string | null {
 }
 
 /** What went wrong, where a flag, an `error` field or a framework's fixed wording shows a failure. Otherwise null. */
-export function failureOf({ result, isError }: TurnTool): string | null {
+export const failureOf = memoize(({ result, isError }: TurnTool): string | null => {
   if (result === null) return null;
   const value = unwrap(result);
   const [body, text] = [asObject(value), asString(value)];
@@ -40,7 +41,7 @@ export function failureOf({ result, isError }: TurnTool): string | null {
     return asString(asObject(error).message) || asDisplay(error);
   const isFlagged = isError || [error, body.is_error, body.isError].includes(true) || PRINTED_MCP_ERROR.test(text);
   return frameworkErrorIn(text || result) ?? (isFlagged ? result : null);
-}
+});
 
 /** Whether a result opens as an exception does. That proves nothing, since a tool may have read it from a log. */
 export const looksLikeError = (result: string): boolean => EXCEPTION.test(asString(unwrap(result)).trimStart());

@@ -1,15 +1,17 @@
 import type { Call } from '../../model/call.ts';
 import { losesContent } from '../../model/gaps.ts';
 import type { Message } from '../../model/provider.ts';
-import type { Thread, Turn } from '../../model/run.ts';
+import type { Thread, Turn, TurnTool } from '../../model/run.ts';
 import { answered } from '../../providers/calls.ts';
-import { addTo } from '../../util/group-by.ts';
+import { type Fold, incrementalFold } from '../../util/incremental-fold.ts';
 import { parseJson } from '../../util/json.ts';
 import { newNumbering } from '../../util/text-ids.ts';
+import type { Steps } from '../../util/time-slicing.ts';
+import type { UndoLog } from '../../util/undo-log.ts';
 import { historyReader, isInstruction, signatureOf } from './message-history.ts';
 import { withStatedFailures } from './stated-failures.ts';
 import { pairResults } from './tool-results.ts';
-import { type Continuation, overlaps, TurnIndex } from './turn-index.ts';
+import { type Continuation, type IndexedRequest, overlaps, TurnIndex } from './turn-index.ts';
 import { isEmbedding } from './turns.ts';
 
 /** Whether the app had a reason to ask again. The same request after a good reply is another sample, not a retry. */
@@ -21,7 +23,19 @@ function needsRetry(call: Call): boolean {
   return !text.trim() || (call.request.wantsJson !== undefined && parseJson(text) === undefined);
 }
 
-function attachToolResults({ previous, echo, start }: Continuation, call: Call, messages: Message[]): void {
+const withResult = (tool: TurnTool, { text, isError }: Message, resultCall: Call): TurnTool => ({
+  ...tool,
+  result: text,
+  isError: isError === true,
+  resultCall,
+});
+
+function attachToolResults(
+  { previous, echo, start }: Continuation,
+  call: Call,
+  messages: Message[],
+  log: UndoLog,
+): void {
   const ownIds = new Set(previous.tools.map(({ id }) => id));
   // An SDK makes up ids where the provider gave none, or ones that another provider would refuse.
   const asSent = previous.tools.map((tool, position) => {
@@ -29,24 +43,25 @@ function attachToolResults({ previous, echo, start }: Continuation, call: Call, 
     return sent && !ownIds.has(sent.id) && signatureOf(sent) === signatureOf(tool) ? sent : tool;
   });
   const results = pairResults(asSent, messages.slice(start));
-  for (const [position, tool] of previous.tools.entries()) {
+  const tools = previous.tools.map((tool, position) => {
     const result = results[position];
-    if (!result || tool.resultCall) continue;
-    Object.assign(tool, { result: result.text, isError: result.isError === true, resultCall: call });
-  }
+    return result && !tool.resultCall ? withResult(tool, result, call) : tool;
+  });
+  if (tools.some(({ resultCall }) => resultCall === call)) log.assign(previous, { tools });
 }
 
 /** A long-running tool can answer again, several steps later. Its last result is the one that counts. */
-function attachLateResults({ previous, echo }: Continuation, call: Call, messages: Message[]): void {
+function attachLateResults({ previous, echo }: Continuation, call: Call, messages: Message[], log: UndoLog): void {
   const current = new Set([...previous.tools, ...(echo?.toolCalls ?? [])].map(({ id }) => id));
-  for (const { toolCallId, text, isError } of messages.slice(
-    messages.findLastIndex(({ role }) => role === 'assistant') + 1,
-  )) {
+  for (const result of messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1)) {
+    const { toolCallId } = result;
     if (!toolCallId || current.has(toolCallId)) continue;
     for (let turn = previous.previous; turn; turn = turn.previous) {
-      const tool = turn.tools.find(({ id }) => id === toolCallId);
+      const position = turn.tools.findIndex(({ id }) => id === toolCallId);
+      const tool = turn.tools[position];
       if (!tool) continue;
-      if (tool.result !== text) Object.assign(tool, { result: text, isError: isError === true, resultCall: call });
+      if (tool.result !== result.text)
+        log.assign(turn, { tools: turn.tools.with(position, withResult(tool, result, call)) });
       break;
     }
   }
@@ -73,21 +88,41 @@ function readEcho(link: Continuation | null): Pick<Turn, 'isEchoed' | 'appended'
   };
 }
 
-/** Sorts calls into conversations. `jobOf` is equal for the calls of one role. */
-export function readThreads(calls: Call[], jobOf: (call: Call) => string): Thread[] {
+/**
+ * The turns are given out as copies, since a later call can add a tool's result to one. A copy is kept while its turn is
+ * unchanged, so that work on it can be cached.
+ */
+function threadsOf(turns: Turn[], copies: WeakMap<Turn, Turn>): Thread[] {
   const threads: Thread[] = [];
+  for (const turn of turns) {
+    const previous = turn.previous && (copies.get(turn.previous) ?? null);
+    let copy = copies.get(turn);
+    if (copy?.tools !== turn.tools || copy.previous !== previous) {
+      copy = { ...turn, previous };
+      copies.set(turn, copy);
+    }
+    if (!threads[turn.thread]?.turns.push(copy)) threads.push({ index: turn.thread, turns: [copy] });
+  }
+  return threads;
+}
+
+type CallWithJob = Pick<IndexedRequest, 'call' | 'job'>;
+
+function threadFold(log: UndoLog): Fold<CallWithJob, Thread[]> {
+  const [turns, copies] = [[] as Turn[], new WeakMap<Turn, Turn>()];
+  const lastTurns = new Map<number, Turn>();
   const numberOf = newNumbering();
   const historyOf = historyReader(numberOf);
-  const index = new TurnIndex(numberOf);
+  const index = new TurnIndex(numberOf, log);
   const retriable = new Map<string, Turn[]>();
   const requests = new Map<Turn, string>();
-  const lastTurnOf = ({ thread }: Turn) => threads[thread]?.turns.at(-1);
+  const lastTurnOf = ({ thread }: Turn) => lastTurns.get(thread);
 
   function failedAttempt(call: Call, request: string): Turn | undefined {
     const attempts = retriable.get(request) ?? [];
     for (let attempt = attempts.at(-1); attempt; attempt = attempts.at(-1)) {
-      if (lastTurnOf(attempt) === attempt) return overlaps(attempt.call, call) ? undefined : attempts.pop();
-      attempts.pop();
+      if (lastTurnOf(attempt) === attempt) return overlaps(attempt.call, call) ? undefined : log.pop(attempts);
+      log.pop(attempts);
     }
     return undefined;
   }
@@ -99,9 +134,9 @@ export function readThreads(calls: Call[], jobOf: (call: Call) => string): Threa
     return requests.get(last) === request || !answered(last.call) ? last : undefined;
   }
 
-  for (const call of calls) {
-    const indexed = { call, job: jobOf(call), history: historyOf(call.request.messages) };
-    const request = `${indexed.job} ${indexed.history.at(-1)?.prefix} ${call.request.previousReplyId} ${call.request.conversationId}`;
+  function add({ call, job }: CallWithJob): void {
+    const indexed = { call, job, history: historyOf(call.request.messages) };
+    const request = `${job} ${indexed.history.at(-1)?.prefix} ${call.request.previousReplyId} ${call.request.conversationId}`;
     const failed = failedAttempt(call, request);
     const link = failed ? null : index.linkOf(indexed);
     const retried = failed ?? (link && repeatedStep(call, request, link.previous));
@@ -110,23 +145,31 @@ export function readThreads(calls: Call[], jobOf: (call: Call) => string): Threa
     const before = retried ?? (previous && lastTurnOf(previous) === previous ? previous : null);
     const turn: Turn = {
       call,
-      thread: before?.thread ?? threads.push({ index: threads.length, turns: [] }) - 1,
+      thread: before?.thread ?? lastTurns.size,
       previous,
       newMessages: retried && requests.get(retried) === request ? [] : newMessagesIn(call, link),
       ...readEcho(link),
       isRetry: Boolean(retried),
       tools: call.reply.toolCalls.map((tool) => ({ ...tool, result: null, isError: false, resultCall: null })),
     };
-    threads[turn.thread]?.turns.push(turn);
+    log.push(turns, turn);
+    log.set(lastTurns, turn.thread, turn);
     if (link) {
       const messages = withStatedFailures(call.request.messages, call.exchange);
-      attachToolResults(link, call, messages);
-      attachLateResults(link, call, messages);
+      attachToolResults(link, call, messages, log);
+      attachLateResults(link, call, messages, log);
     }
     if (before) index.close(before);
     index.add(turn, indexed);
-    requests.set(turn, request);
-    if (needsRetry(call)) addTo(retriable, request, turn);
+    log.set(requests, turn, request);
+    if (needsRetry(call)) log.addTo(retriable, request, turn);
   }
-  return threads;
+
+  return { add, result: () => threadsOf(turns, copies) };
 }
+
+/** Sorts calls into conversations. Given the same run again, it reads only the calls that are new or have changed. */
+export type ThreadReader = (calls: CallWithJob[]) => Steps<Thread[]>;
+
+export const newThreadReader = (): ThreadReader =>
+  incrementalFold(threadFold, (one, earlier) => one.call === earlier.call && one.job === earlier.job);

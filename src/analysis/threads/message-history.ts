@@ -24,10 +24,10 @@ const sortKeys = (_: string, value: unknown) =>
   isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
 /** A tool call in one canonical form, because SDKs parse the arguments and serialise them again in their own way. */
-export function signatureOf({ name, arguments: written }: ToolCall): string {
+export const signatureOf = memoize(({ name, arguments: written }: ToolCall): string => {
   const value = parseJson(written.trim() || '{}');
   return `${name}(${value === undefined ? written : JSON.stringify(value, sortKeys)})`;
-}
+});
 
 export function replyContent(text: string, toolCalls: ToolCall[], numberOf: Numbering): number {
   const words = text.replace(/^\s*<(think|thinking)>.*?<\/\1>/s, '').replace(/\s+/g, '');

@@ -2,14 +2,16 @@
 
 import type { Call } from '../../model/call.ts';
 import type { Message, Tool } from '../../model/provider.ts';
-import { type Run, type Turn, type TurnTool, turnOf } from '../../model/run.ts';
+import type { Run, Turn, TurnTool } from '../../model/run.ts';
 import { readable } from '../../providers/calls.ts';
 import { isObject, parseJson } from '../../util/json.ts';
 import { schemaProblems } from '../../util/json-schema/validate.ts';
+import { memoize } from '../../util/memoize.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import { signatureOf } from './message-history.ts';
 import { withStatedFailures } from './stated-failures.ts';
 import { pairResults } from './tool-results.ts';
+import { turnsInOrder } from './turns.ts';
 
 export interface ToolUse {
   /** The call whose reply asked for it. */
@@ -30,20 +32,20 @@ interface Declared {
 /** These tools let the model use others that no request declares. */
 const LOADS_MORE_TOOLS = /^(tool_search|computerUse$)/;
 
-export const turnsOf = (run: Run): Turn[] => run.calls.flatMap((call) => turnOf(run, call) ?? []);
-
 export const isKeptByProvider = ({ request }: Call): boolean =>
   Boolean(request.previousReplyId ?? request.conversationId);
 
-function declaredFor({ call }: Turn, earlier: Declared | undefined): Declared {
+/** Ask in the order of the calls, or a long conversation would overflow the stack. */
+const declaredFor = memoize(({ call, previous }: Turn): Declared => {
   const { tools, storedPromptId } = call.request;
   const isOpen =
     Boolean(storedPromptId ?? call.exchange.reqGap) || tools.some(({ name }) => LOADS_MORE_TOOLS.test(name));
   if (!isKeptByProvider(call)) return { tools, isOpen };
+  const earlier = previous && declaredFor(previous);
   const names = new Set(tools.map(({ name }) => name));
   const inherited = earlier?.tools.filter(({ name }) => !names.has(name)) ?? [];
   return { tools: [...tools, ...inherited], isOpen: isOpen || (earlier?.isOpen ?? tools.length === 0) };
-}
+});
 
 function problemsOf({ arguments: written }: TurnTool, schemas: unknown[]): ToolUse['problems'] {
   const value = parseJson(written.trim() || '{}');
@@ -62,21 +64,13 @@ function useOf(call: Call, tool: TurnTool, { tools, isOpen }: Declared): ToolUse
   return { call, tool, insteadOf: null, problems: problemsOf(tool, schemas) };
 }
 
-const known = new WeakMap<Run['threads'], ToolUse[]>();
+const usesIn = memoize((turn: Turn): ToolUse[] => {
+  const declared = declaredFor(turn);
+  return turn.tools.map((tool) => useOf(turn.call, tool, declared));
+});
 
 /** The tool calls that recorded replies asked for, in order. */
-export function toolUsesOf(run: Run): ToolUse[] {
-  const declared = new Map<Turn | null, Declared>();
-  const uses =
-    known.get(run.threads) ??
-    turnsOf(run).flatMap((turn) => {
-      const own = declaredFor(turn, declared.get(turn.previous));
-      declared.set(turn, own);
-      return turn.tools.map((tool) => useOf(turn.call, tool, own));
-    });
-  known.set(run.threads, uses);
-  return uses;
-}
+export const toolUsesOf = memoize((run: Run): ToolUse[] => turnsInOrder(run.threads).flatMap(usesIn));
 
 /** Each reply in a history, with the messages that follow it. */
 function roundsOf(messages: Message[]): { reply: Message[]; following: Message[] }[] {
@@ -91,11 +85,11 @@ function roundsOf(messages: Message[]): { reply: Message[]; following: Message[]
 }
 
 /** The tool calls from before the recording began. Their `call` is the first that sent them as history. */
-export function earlierToolUsesOf(run: Run): ToolUse[] {
+export const earlierToolUsesOf = memoize((run: Run): ToolUse[] => {
   const numberOf = newNumbering();
   const seen = new Set<number>();
   const uses: ToolUse[] = [];
-  for (const { call, previous, newMessages, tools } of turnsOf(run)) {
+  for (const { call, previous, newMessages, tools } of turnsInOrder(run.threads)) {
     for (const { reply, following } of previous ? [] : roundsOf(withStatedFailures(newMessages, call.exchange))) {
       const toolCalls = following.length > 0 ? reply.flatMap((message) => message.toolCalls) : [];
       const results = pairResults(toolCalls, following);
@@ -114,4 +108,4 @@ export function earlierToolUsesOf(run: Run): ToolUse[] {
     for (const tool of tools) seen.add(numberOf(signatureOf(tool)));
   }
   return uses;
-}
+});

@@ -4,6 +4,7 @@ import type { Call } from '../../model/call.ts';
 import type { ToolCall } from '../../model/provider.ts';
 import type { Turn } from '../../model/run.ts';
 import type { Numbering } from '../../util/text-ids.ts';
+import type { UndoLog } from '../../util/undo-log.ts';
 import { messageBefore } from '../frameworks/index.ts';
 import { type Entry, messageContent, replyContent } from './message-history.ts';
 
@@ -28,8 +29,10 @@ const MIN_DISTINCT_LENGTH = 12;
 /** Clocks are rounded, and a call's end is noted a moment after the app has seen it. */
 const CLOCK_SLACK_MS = 10;
 
+/** Whether the earlier call was still under way when the later one began. */
 export const overlaps = ({ exchange: earlier }: Call, { exchange: later }: Call): boolean =>
-  earlier.at !== null && later.at !== null && later.at + CLOCK_SLACK_MS < earlier.at + earlier.ms;
+  earlier.state === 'pending' ||
+  (earlier.at !== null && later.at !== null && later.at + CLOCK_SLACK_MS < earlier.at + earlier.ms);
 
 const idsOf = (toolCalls: ToolCall[]) => toolCalls.map(({ id }) => id).join();
 
@@ -61,16 +64,22 @@ export class TurnIndex {
   readonly #continued = new Set<Turn>();
   readonly #sentPrefixes = new Set<number>();
   readonly #numberOf: Numbering;
+  readonly #log: UndoLog;
 
-  constructor(numberOf: Numbering) {
+  constructor(numberOf: Numbering, log: UndoLog) {
     this.#numberOf = numberOf;
+    this.#log = log;
   }
 
-  add(turn: Turn, { call: { request, reply }, job, history }: IndexedRequest): void {
+  add(turn: Turn, { call: { exchange, request, reply }, job, history }: IndexedRequest): void {
     // A request can end with the first words of its reply.
     const prefill = history.at(-1)?.isReply ? history.at(-1) : undefined;
     const asked = history.at(prefill ? -2 : -1);
-    const content = replyContent((prefill?.text ?? '') + reply.text, reply.toolCalls, this.#numberOf);
+    // Numbering each state of a reply that is still streaming would keep them all in memory.
+    const content =
+      exchange.state === 'pending'
+        ? 0
+        : replyContent((prefill?.text ?? '') + reply.text, reply.toolCalls, this.#numberOf);
     const named = reply.id
       ? idKeys(
           reply.id,
@@ -87,14 +96,16 @@ export class TurnIndex {
     ];
     for (const key of keys) {
       const bucket = this.#turnsByKey.get(key);
-      if (bucket?.waiting.push(turn)) bucket.latest = turn;
-      else this.#turnsByKey.set(key, { waiting: [turn], first: 0, latest: turn });
+      if (bucket) {
+        this.#log.push(bucket.waiting, turn);
+        this.#log.assign(bucket, { latest: turn });
+      } else this.#log.set(this.#turnsByKey, key, { waiting: [turn], first: 0, latest: turn });
     }
-    for (const { prefix } of history) this.#sentPrefixes.add(prefix);
+    for (const { prefix } of history) this.#log.add(this.#sentPrefixes, prefix);
   }
 
   close(turn: Turn): void {
-    this.#continued.add(turn);
+    this.#log.add(this.#continued, turn);
   }
 
   linkOf(indexed: IndexedRequest): Continuation | null {
@@ -112,8 +123,8 @@ export class TurnIndex {
       if (!bucket) continue;
       const { waiting } = bucket;
       const isClosed = (turn: Turn | undefined) => turn !== undefined && this.#continued.has(turn);
-      while (isClosed(waiting[bucket.first])) bucket.first++;
-      while (waiting.length > bucket.first && isClosed(waiting.at(-1))) waiting.pop();
+      while (isClosed(waiting[bucket.first])) this.#log.assign(bucket, { first: bucket.first + 1 });
+      while (waiting.length > bucket.first && isClosed(waiting.at(-1))) this.#log.pop(waiting);
       const [first, last] = [waiting[bucket.first], waiting.at(-1)];
       if (first && last) return overlaps(first.call, last.call) ? first : last;
     }

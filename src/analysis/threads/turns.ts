@@ -9,7 +9,8 @@ export const turnsInOrder = memoize((threads: Thread[]): Turn[] =>
 );
 
 /** What an agent answered: the final answer that its framework parses out of the reply, or else the reply's text. */
-export const answerIn = ({ reply }: Call): string =>
-  (reply.toolCalls.map(answerOf).find(Boolean) ?? fieldsOf(reply.text).at(-1) ?? reply.text).trim();
+export const answerIn = memoize(({ reply }: Call): string =>
+  (reply.toolCalls.map(answerOf).find(Boolean) ?? fieldsOf(reply.text).at(-1) ?? reply.text).trim(),
+);
 
 export const isEmbedding = ({ api }: Call): boolean => api === 'embeddings';

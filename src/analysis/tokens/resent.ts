@@ -2,10 +2,11 @@
 
 import type { Call } from '../../model/call.ts';
 import type { Message, ModelRequest, Tool, ToolCall } from '../../model/provider.ts';
-import type { Run } from '../../model/run.ts';
+import type { Run, Turn } from '../../model/run.ts';
 import { sum } from '../../util/json.ts';
 import { memoize } from '../../util/memoize.ts';
 import { newNumbering } from '../../util/text-ids.ts';
+import { turnsInOrder } from '../threads/turns.ts';
 
 export interface SentAgain {
   tokens: number;
@@ -70,34 +71,41 @@ function repeatedLength(request: ModelRequest, earlier: ModelRequest, numberOf: 
   return length;
 }
 
+/** Comparing two requests walks their whole history, so a live run does it once for each turn. */
+const known = new WeakMap<Turn, SentAgain>();
+
 /** A call that opens a conversation has no entry. A reply is new the first time that it is sent back. */
 export function sentAgainIn({ threads }: Run): Map<Call, SentAgain> {
-  const turns = threads
-    .flatMap(({ turns }) => turns.map((turn, position) => ({ ...turn, retried: turn.isRetry && turns[position - 1] })))
-    .sort((a, b) => a.call.index - b.call.index);
   const numbering = newNumbering();
   const numberOf = memoize((message: Message) => numbering(keyOf(message)));
   const found = new Map<Call, SentAgain>();
   /** For each call, the length of the history that the provider stores and adds before its request. */
   const heldFor = new Map<Call, number>();
-  /** The latest attempt at each step that the provider counted. A rejected attempt sent nothing to the model. */
-  const countedTry = new Map<Call, Call | undefined>();
-  for (const { call, previous, retried } of turns) {
+  /** For each thread, the latest attempt at its last step that the provider counted. A rejected attempt sent nothing to the model. */
+  const countedTry = new Map<number, Call | undefined>();
+  for (const turn of turnsInOrder(threads)) {
+    const { call, previous, thread, isRetry } = turn;
     const { request, reply } = call;
-    const tried = retried ? countedTry.get(retried.call) : undefined;
-    countedTry.set(call, reply.usage ? call : tried);
+    const tried = isRetry ? countedTry.get(thread) : undefined;
+    countedTry.set(thread, reply.usage ? call : tried);
     const isChained = previous !== null && providerKeepsHistory(request);
     const sent = isChained ? (heldFor.get(previous.call) ?? 0) + lengthOf(previous.call.request) : 0;
     const held = isChained ? sent + wordsOf(previous.call.reply).length : 0;
     heldFor.set(call, held);
     const earlier = tried ?? previous?.call;
     if (!earlier || !reply.usage) continue;
-    const tokens = counted(call, earlier);
-    const estimate = () => {
+    const measure = (): SentAgain => {
+      const tokens = counted(call, earlier);
+      if (tokens !== null) return { tokens, isEstimate: false };
       const repeated = isChained ? sent : repeatedLength(request, earlier.request, numberOf);
-      return Math.round((reply.tokens.input * repeated) / (held + lengthOf(request) || 1));
+      return {
+        tokens: Math.round((reply.tokens.input * repeated) / (held + lengthOf(request) || 1)),
+        isEstimate: true,
+      };
     };
-    found.set(call, { tokens: tokens ?? estimate(), isEstimate: tokens === null });
+    const sentAgain = known.get(turn) ?? measure();
+    known.set(turn, sentAgain);
+    found.set(call, sentAgain);
   }
   return found;
 }

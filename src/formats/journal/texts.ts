@@ -1,6 +1,6 @@
 // Each long text has its own line, with an id derived from its content. Changing one text therefore changes no other
 // id.
-import { newNumbering } from '../../util/text-ids.ts';
+import { newLastingNumbering } from '../../util/text-ids.ts';
 import { checksum } from './checksum.ts';
 import type { EscapeStyle } from './escaping.ts';
 import type { TextEntry, TextPart } from './schema.ts';
@@ -32,7 +32,7 @@ export const isUnedited = (entry: TextEntry): boolean => entry.text.startsWith(c
 export class TextWriter {
   /** The characters of all texts so far. */
   length = 0;
-  readonly #numberOf = newNumbering();
+  readonly #numberOf = newLastingNumbering();
   readonly #idByNumber = new Map<number, string>();
   readonly #ids = new Set<string>();
   readonly #latestByEdge = new Map<string, Known>();

@@ -2,7 +2,7 @@
 
 import { isSplit, type Piece, type RequestBody, type SplitBody, sameBytes, wholeBody } from '../../util/bytes.ts';
 import { memoize } from '../../util/memoize.ts';
-import { newNumbering } from '../../util/text-ids.ts';
+import { newLastingNumbering } from '../../util/text-ids.ts';
 import { splitJson } from './split.ts';
 
 /** A shorter body stays a string, since a list of its pieces would save nothing. */
@@ -23,7 +23,7 @@ export function sameBody(a: RequestBody | null, b: RequestBody | null): boolean 
 
 /** Holds each distinct piece once. One table serves one recording. */
 export class PieceTable {
-  readonly #numberOf = newNumbering();
+  readonly #numberOf = newLastingNumbering();
   readonly #pieces = new Map<number, Piece>();
   readonly #adopt = memoize(({ text }: Piece) => this.piece(text));
 

@@ -1,4 +1,5 @@
 import type { Choice, ModelReply } from '../../model/provider.ts';
+import { memoize } from '../../util/memoize.ts';
 
 /** Why an answer stopped before the model had finished it. */
 export type Cut = 'limit' | 'filter' | 'provider' | 'stream';
@@ -19,11 +20,11 @@ const REASONS: [Cut, RegExp][] = [
 ];
 
 /** The first of a reply's choices that was cut, and how. */
-export function cutIn(reply: ModelReply): { cut: Cut; choice: Choice } | null {
+export const cutIn = memoize((reply: ModelReply): { cut: Cut; choice: Choice } | null => {
   if (reply.continued) return null;
   for (const choice of [reply, ...reply.otherChoices]) {
     const cut = REASONS.find(([, reasons]) => reasons.test(choice.finishReason))?.[0];
     if (cut) return { cut, choice };
   }
   return reply.endedEarly ? { cut: 'stream', choice: reply } : null;
-}
+});

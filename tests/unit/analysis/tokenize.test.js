@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HashTable } from '../../../src/analysis/handoffs/hash-table.ts';
 import { ROW, scanWords } from '../../../src/analysis/handoffs/tokenize.ts';
+import { UndoLog } from '../../../src/util/undo-log.ts';
 
 const SEEDED = { seed: 1, numRuns: 200 };
 const UNSPACED = '\\u0e00-\\u0e7f\\u3041-\\u30fa\\u3400-\\u9fff\\uf900-\\ufaff';
@@ -37,15 +38,22 @@ test('a scan is left alone by the next, and may be of any length', () => {
   expect([first[ROW.end], first[ROW.size + ROW.end]]).toEqual([3, 7]);
 });
 
-test('the hash table holds what a Map would, as it grows', () => {
+test('the hash table holds what a Map would, as it grows and after changes are taken back', () => {
   const hashes = fc.oneof(fc.integer(), fc.integer({ min: -50, max: 50 }));
   const entries = fc.array(fc.tuple(hashes, fc.integer().filter(Boolean)), { minLength: 2000, maxLength: 4000 });
   fc.assert(
-    fc.property(entries, fc.array(hashes), (pairs, others) => {
-      const [table, map] = [new HashTable(), new Map(pairs)];
+    fc.property(entries, entries, fc.array(hashes), (pairs, undone, others) => {
+      const [log, map] = [new UndoLog(), new Map(pairs)];
+      const table = new HashTable(log);
+      const asked = [...map.keys(), ...undone.map(([hash]) => hash), ...others];
+      const expectAsMap = () =>
+        expect(asked.map((hash) => table.get(hash))).toEqual(asked.map((hash) => map.get(hash) ?? 0));
       for (const [hash, value] of pairs) table.set(hash, value);
-      const asked = [...map.keys(), ...others];
-      expect(asked.map((hash) => table.get(hash))).toEqual(asked.map((hash) => map.get(hash) ?? 0));
+      expectAsMap();
+      const undo = log.checkpoint();
+      for (const [hash, value] of undone) table.set(hash, value);
+      undo();
+      expectAsMap();
     }),
     { ...SEEDED, numRuns: 10 },
   );

@@ -11,7 +11,7 @@ import { ErrorMessage, Loading } from '../../shared/components.tsx';
 import { lazyComponent } from '../../shared/lazy-component.tsx';
 import { go, href } from '../../shared/router.ts';
 import { noteActionsFor } from './note-actions.ts';
-import { openRun } from './open-run.ts';
+import { runOpener } from './open-run.ts';
 import { ParentNote } from './ParentNote.tsx';
 import { loadRegroupings, Regroupings } from './Regroupings.tsx';
 import { RunHeader } from './RunHeader.tsx';
@@ -36,19 +36,26 @@ interface Stored {
 }
 
 function StoredRun({ id, path, row, regroupings, savedChecks, prices }: Props & Stored) {
-  const { value: opened, error } = useSource(
-    (signal) => openRun(id, signal),
-    [id, JSON.stringify([savedChecks, prices])],
-    id,
-  );
+  const openRun = useMemo(() => runOpener(id), [id]);
+  const { value: opened, error } = useSource(openRun, [id, JSON.stringify([savedChecks, prices])], id);
   const run = opened?.run;
   const isBinned = row.deletedAt !== undefined;
   const shown = useMemo(() => opened && shownRun(opened, isBinned), [opened, isBinned]);
   const noteActions = useMemo(() => (run && !isBinned ? noteActionsFor(run) : null), [run, isBinned]);
+  const [view = 'overview'] = path;
+  // A live run's page is drawn several times for each change. Given the same element, Preact leaves the views alone.
+  const views = useMemo(
+    () =>
+      shown && (
+        <RunView shown={shown} path={path}>
+          {view === 'overview' && <UncheckedNotes run={shown.run} />}
+        </RunView>
+      ),
+    [shown, path],
+  );
   if (!run || !shown) return error ? <ErrorMessage error={error} /> : <RunPlaceholder row={row} />;
 
   const { recording } = run;
-  const [view = 'overview'] = path;
   return (
     <>
       {isBinned && <BinNotice row={row} />}
@@ -64,11 +71,7 @@ function StoredRun({ id, path, row, regroupings, savedChecks, prices }: Props & 
       ) : view === 'try' && !isBinned ? (
         <TryPage run={run} item={path[1]} />
       ) : (
-        <NoteActionsContext.Provider value={noteActions}>
-          <RunView shown={shown} path={path}>
-            {view === 'overview' && <UncheckedNotes run={run} />}
-          </RunView>
-        </NoteActionsContext.Provider>
+        <NoteActionsContext.Provider value={noteActions}>{views}</NoteActionsContext.Provider>
       )}
     </>
   );

@@ -1,4 +1,6 @@
 import type { Turn } from '../../../model/run.ts';
+import { memoize } from '../../../util/memoize.ts';
+import { findEmptySlots } from '../../text/template-errors.ts';
 import { isInstruction } from '../../threads/message-history.ts';
 
 /** What the app wrote for this turn. History that is sent again was looked at when it was new. */
@@ -11,3 +13,5 @@ export function newPromptsOf({ call: { api, request }, previous, newMessages }: 
   const hasChanged = previous && previous.call.request.system !== request.system && !own.includes(request.system);
   return hasChanged ? [request.system, ...own] : own;
 }
+
+export const emptySlotsIn = memoize((turn: Turn) => newPromptsOf(turn).flatMap(findEmptySlots));

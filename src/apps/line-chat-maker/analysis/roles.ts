@@ -1,6 +1,7 @@
 import type { Call } from '../../../model/call.ts';
 import type { Recording } from '../../../model/recording.ts';
 import { userText } from '../../../providers/calls.ts';
+import { memoize } from '../../../util/memoize.ts';
 import { say, type Text } from '../../../util/text.ts';
 import { hostOf } from '../../../util/urls.ts';
 import { ACTION_KINDS, APP_URL, actionStartedBy, PROXY_HOST } from '../constants.ts';
@@ -47,8 +48,10 @@ export function crewRoleOf(call: Call): CrewRole | null {
 /** Words that only the app's own prompts have. */
 const PROMPT_MARKERS = ['專為「LINE 對話截圖」', '你是嚴格的 LINE 對話劇本評審', '一份 LINE 對話腳本與待補圖清單'];
 
-const provesApp = ({ exchange, request }: Call): boolean =>
-  hostOf(exchange.url) === PROXY_HOST || PROMPT_MARKERS.some((marker) => request.system.includes(marker));
+const provesApp = memoize(
+  ({ exchange, request }: Call): boolean =>
+    hostOf(exchange.url) === PROXY_HOST || PROMPT_MARKERS.some((marker) => request.system.includes(marker)),
+);
 
 /** Weak signs of the app. Any one of them could also occur in another pipeline. */
 const HINTS: ((call: Call) => unknown)[] = [
