@@ -1,5 +1,6 @@
 // A run, a rule and an app. Each of the three types names the others, so they share this file.
 import { sum } from '../util/json.ts';
+import { memoize } from '../util/memoize.ts';
 import type { Text } from '../util/text.ts';
 import type { Call, EndpointPattern } from './call.ts';
 import type { Checks } from './checks.ts';
@@ -175,21 +176,21 @@ export interface App<Own extends Run = Run> {
   withActions?(run: Own): Recording;
 }
 
-/** Makes a look-up by call, which is built once for each list. */
-function byCall<Item extends object, Value>(entriesOf: (item: Item) => [Call, Value][]) {
-  const maps = new WeakMap<Item[], Map<Call, Value>>();
-  return (items: Item[], call: Call): Value | undefined => {
-    if (!maps.has(items)) maps.set(items, new Map(items.flatMap(entriesOf)));
-    return maps.get(items)?.get(call);
-  };
-}
+const rolesByCall = memoize((roles: Role[]) => {
+  const byCall = new Map<Call, Role>();
+  for (const role of roles) for (const call of role.calls) byCall.set(call, role);
+  return byCall;
+});
 
-const roleIn = byCall((role: Role) => role.calls.map((call): [Call, Role] => [call, role]));
-const turnIn = byCall(({ turns }: Thread) => turns.map((turn): [Call, Turn] => [turn.call, turn]));
+const turnsByCall = memoize((threads: Thread[]) => {
+  const byCall = new Map<Call, Turn>();
+  for (const { turns } of threads) for (const turn of turns) byCall.set(turn.call, turn);
+  return byCall;
+});
 
-export const roleOfCall = (run: Run, call: Call): Role | undefined => roleIn(run.roles, call);
+export const roleOfCall = (run: Run, call: Call): Role | undefined => rolesByCall(run.roles).get(call);
 
-export const turnOf = (run: Run, call: Call): Turn | undefined => turnIn(run.threads, call);
+export const turnOf = (run: Run, call: Call): Turn | undefined => turnsByCall(run.threads).get(call);
 
 export const callsOfRole = (run: Run, id: string): Call[] => run.roles.find((role) => role.id === id)?.calls ?? [];
 

@@ -5,7 +5,7 @@ import type { Exchange } from '../model/recording.ts';
 import { parseBody } from '../model/request-pieces/parse.ts';
 import { heldRequest } from '../model/request-pieces/plain.ts';
 import { type Bytes, fromBase64, pictureType, textOf } from '../util/bytes.ts';
-import { asObject, asObjects, asString, isObject, type JsonObject, parseJson, sum } from '../util/json.ts';
+import { asObject, asObjects, asString, isObject, type JsonObject, parseJson } from '../util/json.ts';
 import { pathOf } from '../util/urls.ts';
 import { withUsageInHeaders } from './bedrock/transport.ts';
 import { endpointOf, polledReplyId } from './endpoints.ts';
@@ -61,10 +61,14 @@ export const modelOf = ({ request, reply }: Call): string => request.model || re
 
 export const userText = ({ request }: Call): string => request.messages.find(({ role }) => role === 'user')?.text ?? '';
 
-export const tokensOf = (calls: Call[]): Tokens => ({
-  input: sum(calls.map(({ reply }) => reply.tokens.input)),
-  output: sum(calls.map(({ reply }) => reply.tokens.output)),
-});
+export function tokensOf(calls: Call[]): Tokens {
+  const total = { input: 0, output: 0 };
+  for (const { reply } of calls) {
+    total.input += reply.tokens.input;
+    total.output += reply.tokens.output;
+  }
+  return total;
+}
 
 export const totalTokens = ({ input, output }: Tokens): number => input + output;
 

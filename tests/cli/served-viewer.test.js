@@ -4,11 +4,13 @@ import { get } from 'node:http';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import WebSocket from 'ws';
+import { readRun } from '../../src/apps/index.ts';
 import { writeHar } from '../../src/formats/har/write.ts';
 import { journalFile } from '../../src/formats/journal/file.ts';
 import { writeRecording } from '../../src/formats/recording/write.ts';
 import { readCall } from '../../src/providers/calls.ts';
 import { cli, filesIn, scratch } from '../support/files.js';
+import { conversation } from '../support/pipelines.js';
 import { asking, PLAIN_REPLY, provider } from '../support/recorded-program.js';
 import { recordingOf, writer } from '../support/runs.js';
 import { DEV_KEY, LAST_EVENTS, opened, recordingDevServer, serving, textEvent } from '../support/served.js';
@@ -250,6 +252,21 @@ describe('record --open', () => {
     (await begin('second', { 'x-key': key })).end(textEvent('ok') + LAST_EVENTS);
     await until(async () => JSON.stringify(await load(id)).includes('it is [key]'));
     expect((await load(id)).exchanges).toHaveLength(2);
+  });
+
+  test('calls that arrive one by one share what they repeat, and so does one under way', async () => {
+    const { ask, load, send } = await recordingDevServer();
+    const steps = [{ text: 'One', user: 'Go on' }, { text: 'Two', user: 'Go on' }, { text: 'Three' }];
+    const calls = conversation('openai-chat', { system: 'You count. '.repeat(300), user: 'Begin' }, steps);
+    let run;
+    for (const [position, { req, res }] of calls.entries()) {
+      const [reply, isLast] = [await send(req), position === 2];
+      if (!isLast) reply.end(res);
+      const { id } = await until(async () => (await ask('list', {}))[0]);
+      await until(async () => (await load(id)).exchanges[position]?.state === (isLast ? 'pending' : 'done'));
+      run = await load(id);
+    }
+    expect(new Set(readRun(run).calls.map(({ request }) => request.messages[0])).size).toBe(1);
   });
 
   test('the viewer outlasts a command that ends, and follows its file to its final name', async () => {

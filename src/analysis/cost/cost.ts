@@ -1,7 +1,7 @@
 import type { Call } from '../../model/call.ts';
 import type { CallCost, MissingPriceReason, PricedCall, Prices } from '../../model/prices.ts';
 import type { Run } from '../../model/run.ts';
-import { sum, unique } from '../../util/json.ts';
+import { memoize } from '../../util/memoize.ts';
 
 /** An estimate for some calls. Plain data, so it can be stored or posted. */
 export interface Cost {
@@ -28,23 +28,27 @@ function costOfOne(one: CallCost, calls = 1): Cost {
 }
 
 export function addCosts(costs: Cost[]): Cost {
-  const missing = new Map<string, Cost['missing'][number]>();
-  for (const gap of costs.flatMap((cost) => cost.missing)) {
-    const key = `${gap.lack} ${gap.model}`;
-    missing.set(key, { ...gap, calls: gap.calls + (missing.get(key)?.calls ?? 0) });
+  const [missing, assumed, sources] = [[] as Cost['missing'], new Set<string>(), new Set<Cost['sources'][number]>()];
+  let [dollars, unknown] = [0, 0];
+  for (const cost of costs) {
+    dollars += cost.dollars ?? 0;
+    unknown += cost.unknown;
+    for (const provider of cost.assumed) assumed.add(provider);
+    for (const source of cost.sources) sources.add(source);
+    for (const gap of cost.missing) {
+      const known = missing.find(({ lack, model }) => lack === gap.lack && model === gap.model);
+      if (known) known.calls += gap.calls;
+      else missing.push({ ...gap });
+    }
   }
-  const [dollars, unknown] = [sum(costs.map((cost) => cost.dollars ?? 0)), sum(costs.map((cost) => cost.unknown))];
-  return {
-    dollars: unknown > 0 && dollars === 0 ? null : dollars,
-    unknown,
-    missing: [...missing.values()],
-    assumed: unique(costs.flatMap(({ assumed }) => assumed)),
-    sources: unique(costs.flatMap(({ sources }) => sources)),
-  };
+  const isUnknown = unknown > 0 && dollars === 0;
+  return { dollars: isUnknown ? null : dollars, unknown, missing, assumed: [...assumed], sources: [...sources] };
 }
 
+const costOfCall = memoize((one: CallCost) => costOfOne(one));
+
 export const costOf = (prices: Prices, calls: Call[]): Cost =>
-  addCosts(calls.map((call) => costOfOne(prices.ofCall(call))));
+  addCosts(calls.map((call) => costOfCall(prices.ofCall(call))));
 
 /** What `times` calls like this one would cost. */
 export const estimate = (prices: Prices, use: PricedCall, times = 1): Cost =>

@@ -38,7 +38,6 @@ const saysAnything = (call: Call): boolean =>
  * later replies were passed over.
  */
 export function lastWorkOf(run: Run): { call: Call; text: string; isLast: boolean } | null {
-  const replies = run.calls.filter(saysAnything);
   const judged = new Set(judgementsOf(run).map(({ call }) => call));
   const passedOver = new Set(
     run.roles.filter(
@@ -50,6 +49,7 @@ export function lastWorkOf(run: Run): { call: Call; text: string; isLast: boolea
     const role = roleOfCall(run, call);
     return !role || !passedOver.has(role);
   };
-  const call = replies.findLast(isWork) ?? replies.at(-1);
-  return call ? { call, text: textOf(call), isLast: call === replies.at(-1) } : null;
+  const last = run.calls.findLast(saysAnything);
+  const call = run.calls.findLast((one) => isWork(one) && saysAnything(one)) ?? last;
+  return call ? { call, text: textOf(call), isLast: call === last } : null;
 }

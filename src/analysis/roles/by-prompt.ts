@@ -1,7 +1,7 @@
 // The first grouping of calls into roles: by their prompts and tools.
 
 import type { Call } from '../../model/call.ts';
-import type { Thread } from '../../model/run.ts';
+import type { Thread, Turn } from '../../model/run.ts';
 import { unique } from '../../util/json.ts';
 import { isEmbedding } from '../threads/turns.ts';
 import { type Prompt, promptId } from './prompt.ts';
@@ -30,18 +30,22 @@ export const hasNoPrompt = (call: Call): boolean => call.notRead || isEmbedding(
 type Grouped = Pick<Group, 'prompt' | 'tools' | 'calls'>;
 
 function groupCalls(prompts: Map<Call, Prompt>, threads: Thread[]): Grouped[] {
-  const turnBefore = new Map(
-    threads.flatMap((thread) => thread.turns.map((turn, at) => [turn.call, turn.previous ?? thread.turns[at - 1]])),
-  );
+  const turnBefore = new Map<Call, Turn | undefined>();
+  for (const { turns } of threads)
+    for (const [at, turn] of turns.entries()) turnBefore.set(turn.call, turn.previous ?? turns[at - 1]);
   const [groups, groupOf] = [new Map<string, Grouped>(), new Map<Call | undefined, Grouped>()];
+  function groupStartedBy(call: Call, prompt: Prompt): Grouped {
+    const tools = toolNamesOf(call);
+    const key = `${hasNoPrompt(call)} ${prompt.job} ${tools}`;
+    const group = groups.get(key) ?? { prompt, tools, calls: [] };
+    groups.set(key, group);
+    return group;
+  }
   for (const [call, prompt] of prompts) {
     const earlier = groupOf.get(turnBefore.get(call)?.call);
     // Within a conversation tools come and go, and a provider that keeps the conversation needs no prompt again.
     const continues = earlier && (earlier.prompt.job === prompt.job || !call.request.system);
-    const tools = toolNamesOf(call);
-    const key = `${hasNoPrompt(call)} ${prompt.job} ${tools}`;
-    const group = continues ? earlier : (groups.get(key) ?? { prompt, tools, calls: [] });
-    if (!continues) groups.set(key, group);
+    const group = continues ? earlier : groupStartedBy(call, prompt);
     group.calls.push(call);
     groupOf.set(call, group);
   }

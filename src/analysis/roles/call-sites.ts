@@ -4,28 +4,30 @@ import type { Call } from '../../model/call.ts';
 import type { CallSite } from '../../model/recording.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { unique } from '../../util/json.ts';
+import { memoize } from '../../util/memoize.ts';
 import { type Group, hasNoPrompt } from './by-prompt.ts';
 import { type RoleEvidence, splitGroup } from './regroup.ts';
 import { labelsItsRole, personaOf } from './titles.ts';
 
-const lineOf = (site?: CallSite) => (site ? `${site.file}:${site.line}` : '');
+/** Each frame of a call's stack as its line, with the line that called it. */
+const framesOf = memoize((call: Call) => {
+  const stack = hasNoPrompt(call) ? [] : (call.exchange.stack ?? []);
+  const lines = stack.map(({ file, line }) => `${file}:${line}`);
+  return stack.map((site, depth) => ({ call, site, line: lines[depth] ?? '', caller: lines[depth + 1] }));
+});
 
 /** For each call, the innermost frame that is not in a helper such as `ask()`, which makes the calls of several roles. */
 export function ownCallSites(groups: Group[]): Map<Call, CallSite> {
-  const traced = groups.flatMap((group) =>
-    group.calls.flatMap((call) =>
-      call.exchange.stack?.length && !hasNoPrompt(call) ? { group, call, stack: call.exchange.stack } : [],
-    ),
-  );
-  const frames = traced.flatMap(({ group, call, stack }) =>
-    stack.map((site, depth) => ({ group, call, line: lineOf(site), caller: lineOf(stack[depth + 1]) })),
-  );
+  const groupOf = new Map<Call, Group>();
+  for (const group of groups) for (const call of group.calls) if (framesOf(call).length > 0) groupOf.set(call, group);
+  const traced = [...groupOf.keys()];
   const helpers = new Set<string>();
-  for (const [line, uses] of groupBy(frames, ({ line }) => line)) {
-    const hasManyPrompts = uses.some(({ group }) => group !== uses[0].group);
+  for (const [line, uses] of groupBy(traced.flatMap(framesOf), ({ line }) => line)) {
+    const group = groupOf.get(uses[0].call);
+    const hasManyPrompts = uses.some(({ call }) => groupOf.get(call) !== group);
     const hasManyCallers = uses.some(({ caller }) => caller !== uses[0].caller);
     const hasSystemPrompt = uses.some(({ call }) => call.request.system);
-    const statesNoJob = uses[0].group.prompt.sentences.length === 0 || uses.length === traced.length;
+    const statesNoJob = group?.prompt.sentences.length === 0 || uses.length === traced.length;
     if (
       hasManyPrompts
         ? hasSystemPrompt || hasManyCallers || uses.length === traced.length
@@ -33,12 +35,12 @@ export function ownCallSites(groups: Group[]): Map<Call, CallSite> {
     )
       helpers.add(line);
   }
-  return new Map(
-    traced.flatMap(({ call, stack }) => {
-      const site = stack.find((one) => !helpers.has(lineOf(one)));
-      return site ? [[call, site]] : [];
-    }),
-  );
+  const sites = new Map<Call, CallSite>();
+  for (const call of traced) {
+    const own = framesOf(call).find(({ line }) => !helpers.has(line));
+    if (own) sites.set(call, own.site);
+  }
+  return sites;
 }
 
 /** Calls from two functions are two roles, unless the prompt says who they are. With no system prompt, two lines are too. */

@@ -1,6 +1,7 @@
 import type { Call } from '../../model/call.ts';
 import { type Run, roleOfCall, type Turn } from '../../model/run.ts';
 import { readable } from '../../providers/calls.ts';
+import { memoize } from '../../util/memoize.ts';
 import { excerpt, say } from '../../util/text.ts';
 import { answerOf } from '../frameworks/index.ts';
 import { findWrittenToolCall, type WrittenToolCall } from '../text/written-tool-calls.ts';
@@ -11,14 +12,14 @@ import { toolStepCost } from './shared/tool-cost.ts';
 
 type UnrunCall = WrittenToolCall & { call: Call };
 
-function writtenCallIn({ call }: Turn): UnrunCall[] {
+const writtenCallIn = memoize(({ call }: Turn): UnrunCall[] => {
   const { request, reply } = call;
   if (!readable(call) || reply.toolCalls.length > 0 || request.wantsJson) return [];
   const declared = request.tools.filter(({ providerRun }) => !providerRun).map(({ name }) => name);
   const written = declared.length > 0 && findWrittenToolCall(reply.text, declared);
   // A framework's tool for the final answer runs nothing, so no result is owed.
   return written && answerOf({ id: '', name: written.name, arguments: '{}' }) === null ? [{ ...written, call }] : [];
-}
+});
 
 /** An app that parses the text itself sends the result in a later turn, so a conversation that goes on is left alone. */
 function unrunCallsOf(run: Run): UnrunCall[] {

@@ -93,9 +93,12 @@ function usesByQuestion({ turns }: Thread): Use[][] {
 function repeatsIn(run: Run, uses: Use[]): Fault[] {
   if (uses.length < MIN_REPEATS) return [];
   const polls = pollsAmong(uses);
+  // Results can be long, so they are compared only for the calls that were made often enough.
+  const often = groupFaults(uses, ({ tool }) => signatureOf(tool)).filter(({ length }) => length >= MIN_REPEATS);
+  const suspects = new Set(often.flat());
   const keyOf = ({ tool }: Use) => [signatureOf(tool), tool.result, ...attachedTo(run, tool)].join('\n');
   return groupFaults(
-    uses.filter((use) => !polls.has(use)),
+    uses.filter((use) => suspects.has(use) && !polls.has(use)),
     keyOf,
   )
     .filter(({ length }) => length >= MIN_REPEATS)

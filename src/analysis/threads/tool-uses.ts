@@ -84,12 +84,15 @@ function roundsOf(messages: Message[]): { reply: Message[]; following: Message[]
   return rounds;
 }
 
+const opensWithToolCalls = ({ previous, newMessages }: Turn) =>
+  !previous && newMessages.some(({ toolCalls }) => toolCalls.length > 0);
+
 /** The tool calls from before the recording began. Their `call` is the first that sent them as history. */
 export const earlierToolUsesOf = memoize((run: Run): ToolUse[] => {
   const numberOf = newNumbering();
   const seen = new Set<number>();
-  const uses: ToolUse[] = [];
-  for (const { call, previous, newMessages, tools } of turnsInOrder(run.threads)) {
+  const [uses, turns] = [[] as ToolUse[], turnsInOrder(run.threads)];
+  for (const { call, previous, newMessages, tools } of turns.slice(0, turns.findLastIndex(opensWithToolCalls) + 1)) {
     for (const { reply, following } of previous ? [] : roundsOf(withStatedFailures(newMessages, call.exchange))) {
       const toolCalls = following.length > 0 ? reply.flatMap((message) => message.toolCalls) : [];
       const results = pairResults(toolCalls, following);
