@@ -15,8 +15,11 @@ export const endpointsOf = (apps: App[]): EndpointPattern[] => apps.flatMap(({ e
 
 const parsed = new WeakMap<Exchange, { asRead: Exchange; apps: App[]; call: Call }>();
 
-const isUnchanged = (now: Exchange, asRead: Exchange) =>
-  (Object.keys(now) as (keyof Exchange)[]).every((key) => now[key] === asRead[key]);
+function isUnchanged(now: Exchange, asRead: Exchange): boolean {
+  let key: keyof Exchange;
+  for (key in now) if (now[key] !== asRead[key]) return false;
+  return true;
+}
 
 /** A live run is read again at every change. A call that is unchanged stays one object, so work on it can be cached. */
 function readCallOnce(exchange: Exchange, index: number, apps: App[]): Call {

@@ -30,4 +30,6 @@ export interface RunRow {
   /** Set where an archive put it in the bin, which only a newer archive then undoes. */
   binnedByArchive?: true;
   summary?: RunSummary;
+  /** The served viewer's server sets it while a call is under way, and for a few seconds after the run last grew. */
+  isLive?: true;
 }

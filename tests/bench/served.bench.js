@@ -11,7 +11,7 @@ import { addSite } from '../support/sites.js';
 import { interleave, ratio, report, reportGrowth, showRatio, timeToShow } from './measure.js';
 import { sentence } from './reading-shapes.js';
 
-const ROUNDS = 7;
+const ROUNDS = 9;
 const REPLY = textEvent('A short reply.') + LAST_EVENTS;
 /** Long enough for the viewer to have finished with the call before. */
 const IDLE_MS = 400;
@@ -44,12 +44,16 @@ async function timeToCount(page, calls, start) {
   return ms;
 }
 
-/** Gives the function that reads how much processor time the page's main thread has used. */
-async function processorClock(page) {
+const CLOCKS = { ThreadTime: "the page's main thread", ProcessTime: 'the whole tab, with its worker' };
+
+/** Gives the function that reads the processor time used so far, in ms on each of the clocks. */
+async function processorClocks(page) {
   const devtools = await page.createCDPSession();
   await devtools.send('Performance.enable');
-  return async () =>
-    (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value * 1000;
+  return async () => {
+    const { metrics } = await devtools.send('Performance.getMetrics');
+    return Object.fromEntries(metrics.map(({ name, value }) => [name, value * 1000]));
+  };
 }
 
 /** A writer's draft goes to an editor, who looks two things up, and then to a judge. */
@@ -96,7 +100,7 @@ async function servedRun(session, callAt = SHAPES['short questions']) {
     await page.bringToFront();
     await until(async () => (await page.evaluate(callsShown)) === total);
   }
-  return { processorMs: await processorClock(page), growTo, nextCall: () => timeToCount(page, calls + 1, start) };
+  return { processorMs: await processorClocks(page), growTo, nextCall: () => timeToCount(page, calls + 1, start) };
 }
 
 async function extensionRun(session) {
@@ -139,17 +143,21 @@ test.each(Object.entries(SHAPES))('the thousandth live call of %s', async (shape
   const runs = { small: await servedRun(session, callAt), large: await servedRun(session, callAt) };
   await runs.small.growTo(5);
   await runs.large.growTo(995);
-  /** The processor time that the viewer's main thread spends on one call, from its start until after its end. */
+  /** Reads the clocks before one call starts, and again once the viewer has dealt with its end. */
   const costOf =
     ({ processorMs, nextCall }) =>
     async () => {
       const before = await processorMs();
       await nextCall();
       await sleep(2 * IDLE_MS);
-      return { ms: (await processorMs()) - before };
+      return { before, after: await processorMs() };
     };
   const samples = await interleave({ small: costOf(runs.small), large: costOf(runs.large) }, ROUNDS);
-  reportGrowth(`The thousandth live call against the tenth, of ${shape}`, samples, 2, ['ms']);
+  for (const [clock, where] of Object.entries(CLOCKS)) {
+    const spent = ({ before, after }) => ({ ms: after[clock] - before[clock] });
+    const pairs = { small: samples.small.map(spent), large: samples.large.map(spent) };
+    reportGrowth(`The thousandth live call of ${shape} against the tenth, on ${where}`, pairs, 2, ['ms']);
+  }
 });
 
 test('a folder of 1,000 runs', async () => {

@@ -1,10 +1,18 @@
 import { plural } from '../../src/util/text.ts';
+import { awaitsPause } from '../host/search/jobs.ts';
 import type { RunRow } from '../host/source.ts';
 import { Tag } from '../shared/components.tsx';
 import { t } from '../shared/language.ts';
 
-export function FindingCounts({ row: { summary } }: { row: RunRow }) {
+export function FindingCounts({ row }: { row: RunRow }) {
+  const { summary } = row;
   if (!summary) return <span class="muted">…</span>;
+  if (awaitsPause(row))
+    return (
+      <span>
+        <Tag tone="good">{t('Live', '進行中')}</Tag>
+      </span>
+    );
   if (summary.unreadable)
     return (
       <span>

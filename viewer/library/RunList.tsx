@@ -1,6 +1,6 @@
 import { subjectOf, titleOf } from '../../src/analysis/overview/titles.ts';
 import { excerpt } from '../../src/util/text.ts';
-import type { Match } from '../host/search/jobs.ts';
+import { awaitsPause, type Match } from '../host/search/jobs.ts';
 import { formatTokens } from '../run/usage.ts';
 import { callCount, dateTime, joined, messageCount } from '../shared/format.ts';
 import { withFind } from '../shared/highlights.tsx';
@@ -61,7 +61,7 @@ export function RunList({ matches, selection, phrase, onEndInSight }: Props) {
                 {joined(
                   dateTime(row.at),
                   callCount(row.calls),
-                  summary && formatTokens(summary.tokens, summary.tokensUnknown ?? false),
+                  summary && formatTokens(summary.tokens, summary.tokensUnknown ?? awaitsPause(row)),
                   summary?.messages && messageCount(summary.messages),
                   summary?.models.join(', '),
                 )}

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Text } from '../../src/util/text.ts';
 import { source } from '../host/host.ts';
-import { type Filters, isSummarised, type Progress } from '../host/search/jobs.ts';
+import { awaitsPause, type Filters, isSummarised, type Progress } from '../host/search/jobs.ts';
 import type { RunRow } from '../host/source.ts';
 import { useSource } from '../host/use-source.ts';
 import { debounce, type Loaded } from '../shared/use-async.ts';
@@ -10,7 +10,7 @@ import { debounce, type Loaded } from '../shared/use-async.ts';
 export function useRecentRuns(limit: number): Loaded<RunRow[]> {
   const loaded = useSource(() => source.list(limit), [limit]);
   useEffect(() => {
-    const ids = (loaded.value ?? []).filter((row) => !isSummarised(row)).map(({ id }) => id);
+    const ids = (loaded.value ?? []).filter((row) => !isSummarised(row) && !awaitsPause(row)).map(({ id }) => id);
     if (ids.length > 0) source.search.summarise(ids);
   }, [loaded.value]);
   return loaded;

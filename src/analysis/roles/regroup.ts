@@ -15,10 +15,12 @@ export const inCallOrder = (groups: Group[]): Group[] =>
   groups.toSorted((a, b) => (a.calls[0]?.index ?? 0) - (b.calls[0]?.index ?? 0));
 
 /** Gives a call with no label that of the turn before it, else of the turn after it, else the group's first. */
-function completeLabels({ calls }: Group, labelOf: (call: Call) => string | undefined, { turns }: RoleEvidence) {
+function completeLabels(calls: Call[], given: (string | undefined)[], { turns }: RoleEvidence): (call: Call) => string {
+  const only = given.find((label) => label !== undefined) ?? '';
+  if (given.every((label = only) => label === only)) return () => only;
   const labels = new Map<Call | undefined, string | undefined>();
   const before = (call: Call) => turns.get(call)?.previous?.call;
-  for (const call of calls) labels.set(call, labelOf(call) ?? labels.get(before(call)));
+  for (const [at, call] of calls.entries()) labels.set(call, given[at] ?? labels.get(before(call)));
   for (const call of calls.toReversed())
     if (labels.has(before(call)) && !labels.get(before(call))) labels.set(before(call), labels.get(call));
   const first = [...labels.values()].find(Boolean) ?? '';
@@ -27,7 +29,7 @@ function completeLabels({ calls }: Group, labelOf: (call: Call) => string | unde
 
 /** One group for each label among the calls. */
 export function splitGroup(group: Group, labelOf: (call: Call) => string | undefined, traffic: RoleEvidence): Group[] {
-  const parts = groupBy(group.calls, completeLabels(group, labelOf, traffic));
+  const parts = groupBy(group.calls, completeLabels(group.calls, group.calls.map(labelOf), traffic));
   return [...parts].map(([label, calls], at) => {
     const key = promptId(group.nameKey, label);
     // Another run may have had the other parts too, and a name given there is stored under this part's key.

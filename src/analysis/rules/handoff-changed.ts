@@ -27,6 +27,11 @@ const jsonWrittenBy = memoize(({ reply }: Call) =>
 );
 const jsonInMessage = memoize(({ text }: Message) => structuresIn(text).slice(0, MAX_COMPARED));
 
+const serializedBy = memoize((call: Call) =>
+  jsonWrittenBy(call).map((value) => ({ call, json: JSON.stringify(value) })),
+);
+const writersOfJson = memoize((run: Run) => groupBy(run.calls.flatMap(serializedBy), ({ json }) => json));
+
 /** A tool may change what it is given, so its results are left out. */
 const messagesTo = (run: Run, call: Call) => turnOf(run, call)?.newMessages.filter(({ role }) => role !== 'tool') ?? [];
 
@@ -66,13 +71,10 @@ export const changedHandoffsOf = memoize((run: Run): ChangedHandoff[] => {
   // An app that we know has rules of its own for what it hands on.
   if (run.app.rules) return [];
   const texts = handoffsOf(run).filter(({ kind }) => kind === 'text');
-  const firstWriters = groupBy(
-    run.calls.flatMap((call) => jsonWrittenBy(call).map((value) => ({ call, json: JSON.stringify(value) }))),
-    ({ json }) => json,
-  );
   return [...groupBy(texts, ({ to }) => to)].flatMap(([to, received]) => {
+    if (!received.some(({ from, extent }) => extent === 'part' || jsonWrittenBy(from).length > 0)) return [];
     const messages = messagesTo(run, to);
-    const isByModel = (json: string) => (firstWriters.get(json)?.[0].call.index ?? to.index) < to.index;
+    const isByModel = (json: string) => (writersOfJson(run).get(json)?.[0].call.index ?? to.index) < to.index;
     const copies = received.some(({ from }) => jsonWrittenBy(from).length > 0)
       ? messages.flatMap(jsonInMessage).slice(0, MAX_COMPARED)
       : [];

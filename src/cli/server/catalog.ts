@@ -34,6 +34,8 @@ export interface ServedRun {
 }
 
 const SCAN_MS = 2000;
+/** A run counts as live until it has gone this long without a call. */
+const PAUSE_MS = 4000;
 /** The rest of a large folder is read after its newest runs and a pause, in which the browser starts and lists those. */
 const FIRST_RUNS = 12;
 const BACKLOG_DELAY_MS = 1500;
@@ -48,6 +50,8 @@ export class Catalog {
   readonly #live = new Map<LiveRun, number>();
   readonly #summaries = new Map<string, RunSummary>();
   readonly #revisions = new Map<string, number>();
+  /** When each run last grew, until it has paused. */
+  readonly #grewAt = new Map<string, number>();
   readonly #fingerprints = new Map<Sidecar, Map<string, string>>();
   readonly #scanner: NodeJS.Timeout;
   #lastRevision = 0;
@@ -61,7 +65,10 @@ export class Catalog {
       options.onRead(file);
       // The first reading of a large folder is announced once, at its end.
       const isNew = ids.length === 1 && this.files.hasUnread && !this.#revisions.has(ids[0] ?? '');
-      for (const id of ids) this.#revisions.set(id, ++this.#lastRevision);
+      for (const id of ids) {
+        if (this.#revisions.has(id)) this.#grewAt.set(id, Date.now());
+        this.#revisions.set(id, ++this.#lastRevision);
+      }
       for (const id of isNew ? [] : ids) options.onChange(id);
       // A file that appears, goes or breaks may change the list of problems too.
       if (ids.length < 2 && !this.files.hasUnread) options.onChange(null);
@@ -102,17 +109,18 @@ export class Catalog {
   rowOf({ id, outline, sidecar, live }: ServedRun): RunRow {
     const { name = outline.name } = sidecar.read(runEditsFile(outline.id));
     const revision = this.#revisions.get(id) ?? 0;
-    const calls = outline.calls + (live?.openCallTimes.length ?? 0);
+    const open = live?.openCallTimes.length ?? 0;
     const summary = this.#summaries.get(id);
     return {
       id,
       name,
       topic: outline.topic,
       at: outline.at,
-      calls,
+      calls: outline.calls + open,
       revision,
       changedAt: 0,
       ...(summary && { summary }),
+      ...((open > 0 || this.#grewAt.has(id)) && { isLive: true }),
     };
   }
 
@@ -149,6 +157,7 @@ export class Catalog {
       this.#options.onChange(id);
       return;
     }
+    this.#grewAt.set(id, Date.now());
     this.#revise(id);
     const file = this.#fileOf(run);
     if (file) void this.files.refresh(file).then(() => run.openCallTimes.length === 0 && this.#live.delete(run));
@@ -176,11 +185,18 @@ export class Catalog {
 
   async #scan(): Promise<void> {
     this.noticeSidecarChanges();
+    this.#noticePauses();
     if (!this.files.scan()) return;
     await this.files.readAtLeast(FIRST_RUNS);
     if (this.files.hasUnread) await setTimeout(BACKLOG_DELAY_MS, null, { ref: false });
     await this.files.readUntil();
     this.#options.onChange(null);
+  }
+
+  #noticePauses(): void {
+    const paused = [...this.#grewAt].filter(([, at]) => Date.now() - at > PAUSE_MS);
+    for (const [id] of paused) this.#grewAt.delete(id);
+    if (paused.length > 0) this.#options.onChange(null);
   }
 
   #revise(id: string): void {

@@ -42,3 +42,9 @@ const SHAPE = 5;
 export const stampOf = ({ revision }: RunRow): string => `${version}/${SHAPE}/${revision}`;
 
 export const isSummarised = (row: RunRow): boolean => row.summary?.stamp === stampOf(row);
+
+const LONG_RUN_CALLS = 100;
+
+/** A summary reads the whole run, so a long one that is growing keeps its earlier summary until it pauses. */
+export const awaitsPause = (row: RunRow): boolean =>
+  row.isLive === true && row.calls >= LONG_RUN_CALLS && row.summary !== undefined && !isSummarised(row);
