@@ -37,5 +37,9 @@ describe('each of 20 overlapping requests is a run with exactly its own calls', 
       'Flask in Gunicorn',
       ['gunicorn', '--pythonpath', PROGRAMS, '--threads', '24', '-b', '127.0.0.1:0', 'flask_server:app'],
     ],
+    [
+      'Flask in Gunicorn with gevent',
+      ['gunicorn', '--pythonpath', PROGRAMS, '--worker-class', 'gevent', '-b', '127.0.0.1:0', 'gevent_server:app'],
+    ],
   ])('%s', (_, args) => checkRunForEachRequest([PYTHON, '-B', '-m', ...args], { cwd: scratch(), calls: 6 }));
 });

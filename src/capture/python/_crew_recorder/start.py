@@ -38,6 +38,7 @@ WORKERS = (
     "threading",
     "queue",
     "asyncio.queues",
+    "gevent",
     "multiprocessing.pool",
     "concurrent.futures.thread",
     "concurrent.futures.process",

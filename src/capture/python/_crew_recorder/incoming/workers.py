@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Hashable
+from contextvars import Context
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -95,6 +96,14 @@ def _patch_queue(queue_class: type, items: str) -> None:
         return item
 
 
+def _carry_into_greenlet(greenlet: Any) -> None:
+    """A greenlet starts with an empty context, unless the program gave it one."""
+    request = current.get().request
+    if request and greenlet.gr_context is None:
+        greenlet.gr_context = Context()
+        greenlet.gr_context.run(current.set, Work(request, is_worker=True))
+
+
 def patch(module: Any) -> None:
     name = module.__name__
     if name == "threading":
@@ -103,6 +112,8 @@ def patch(module: Any) -> None:
         _patch_queue(module.Queue, "queue")
     elif name == "asyncio.queues":
         _patch_queue(module.Queue, "_queue")
+    elif name == "gevent":
+        module.Greenlet.add_spawn_callback(_carry_into_greenlet)
     elif name == "multiprocessing.pool":
         _patch_pool(module.Pool, "apply_async", "_map_async", "imap", "imap_unordered")
     elif name == "concurrent.futures.thread":
