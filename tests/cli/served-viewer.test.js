@@ -15,6 +15,7 @@ import { asking, PLAIN_REPLY, provider } from '../support/recorded-program.js';
 import { recordingOf, writer } from '../support/runs.js';
 import { DEV_KEY, LAST_EVENTS, opened, recordingDevServer, serving, textEvent } from '../support/served.js';
 import { serve } from '../support/server.js';
+import { SLOW } from '../support/tags.js';
 import { until } from '../support/wait.js';
 
 const runAbout = (topic, calls = 1) => ({
@@ -267,6 +268,16 @@ describe('record --open', () => {
       run = await load(id);
     }
     expect(new Set(readRun(run).calls.map(({ request }) => request.messages[0])).size).toBe(1);
+  });
+
+  test('a run is live until it has paused', SLOW, async () => {
+    const { ask, begin } = await recordingDevServer();
+    const reply = await begin('first');
+    expect(await until(async () => (await ask('list', {}))[0])).toMatchObject({ calls: 1, isLive: true });
+    reply.end(textEvent('ok') + LAST_EVENTS);
+    await expect
+      .poll(async () => (await ask('list', {})).map(({ calls, isLive }) => [calls, isLive]))
+      .toEqual([[1, undefined]]);
   });
 
   test('the viewer outlasts a command that ends, and follows its file to its final name', async () => {

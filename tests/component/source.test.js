@@ -3,6 +3,7 @@ import { recordingFromJson } from '../../src/formats/recording/read.ts';
 import { writeRecording } from '../../src/formats/recording/write.ts';
 import { importRecording } from '../../src/store/save.ts';
 import { memorySource, openViewer } from '../support/component.js';
+import { conversation, pipelineRecording } from '../support/pipelines.js';
 import { fullRun, recordingOf, writer } from '../support/runs.js';
 import { downloadRun, fill, importFiles, press, seeText, textOf, visit } from '../support/viewer.js';
 
@@ -59,4 +60,24 @@ test('where runs start unasked, the first page follows the newest only until the
   await importRecording(viewer.store, runAt('newest', 3000));
   await seeText(viewer, 'newest', '.sidebar');
   expect(await textOf(viewer, 'h1')).toContain('middle');
+});
+
+test('a long run that is growing shows as live, with no stale verdict, and is summarised when it pauses', async () => {
+  const calls = (length) =>
+    Array.from({ length }, (_, at) => conversation('openai-chat', { user: `${at}` }, [{ text: 'ok' }])[0]);
+  const { store } = await openViewer({ runs: [pipelineRecording(calls(100))] });
+  const stored = memorySource(store);
+  let isLive = true;
+  const list = async (limit) => (await stored.list(limit)).map((row) => ({ ...row, isLive }));
+  const viewer = await openViewer({ store, host: { source: { ...stored, list } }, route: '#/runs' });
+  await seeText(viewer, '100 calls · 12,000 tokens', '.run-list');
+
+  await importRecording(store, pipelineRecording(calls(101)));
+  await seeText(viewer, '101 calls · at least 12,000 tokens', '.run-list');
+  expect(await textOf(viewer, '.run-list .tag')).toBe('Live');
+
+  isLive = false;
+  store.announce(null);
+  await seeText(viewer, '101 calls · 12,120 tokens', '.run-list');
+  expect(await textOf(viewer, '.run-list .tag')).toBe('No findings');
 });
