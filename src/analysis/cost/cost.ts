@@ -28,7 +28,8 @@ function costOfOne(one: CallCost, calls = 1): Cost {
 }
 
 export function addCosts(costs: Cost[]): Cost {
-  const [missing, assumed, sources] = [[] as Cost['missing'], new Set<string>(), new Set<Cost['sources'][number]>()];
+  const missing = new Map<string, Cost['missing'][number]>();
+  const [assumed, sources] = [new Set<string>(), new Set<Cost['sources'][number]>()];
   let [dollars, unknown] = [0, 0];
   for (const cost of costs) {
     dollars += cost.dollars ?? 0;
@@ -36,13 +37,19 @@ export function addCosts(costs: Cost[]): Cost {
     for (const provider of cost.assumed) assumed.add(provider);
     for (const source of cost.sources) sources.add(source);
     for (const gap of cost.missing) {
-      const known = missing.find(({ lack, model }) => lack === gap.lack && model === gap.model);
+      const key = `${gap.lack} ${gap.model}`;
+      const known = missing.get(key);
       if (known) known.calls += gap.calls;
-      else missing.push({ ...gap });
+      else missing.set(key, { ...gap });
     }
   }
-  const isUnknown = unknown > 0 && dollars === 0;
-  return { dollars: isUnknown ? null : dollars, unknown, missing, assumed: [...assumed], sources: [...sources] };
+  return {
+    dollars: unknown > 0 && dollars === 0 ? null : dollars,
+    unknown,
+    missing: [...missing.values()],
+    assumed: [...assumed],
+    sources: [...sources],
+  };
 }
 
 const costOfCall = memoize((one: CallCost) => costOfOne(one));

@@ -3,6 +3,7 @@
 import type { Call } from '../../model/call.ts';
 import type { Turn } from '../../model/run.ts';
 import { groupBy } from '../../util/group-by.ts';
+import { unique } from '../../util/json.ts';
 import { type Group, toolNamesOf } from './by-prompt.ts';
 import { type Prompt, promptId } from './prompt.ts';
 
@@ -16,8 +17,8 @@ export const inCallOrder = (groups: Group[]): Group[] =>
 
 /** Gives a call with no label that of the turn before it, else of the turn after it, else the group's first. */
 function completeLabels(calls: Call[], given: (string | undefined)[], { turns }: RoleEvidence): (call: Call) => string {
-  const only = given.find((label) => label !== undefined) ?? '';
-  if (given.every((label = only) => label === only)) return () => only;
+  const [only = '', ...others] = unique(given).filter((label) => label !== undefined);
+  if (others.length === 0) return () => only;
   const labels = new Map<Call | undefined, string | undefined>();
   const before = (call: Call) => turns.get(call)?.previous?.call;
   for (const [at, call] of calls.entries()) labels.set(call, given[at] ?? labels.get(before(call)));

@@ -30,7 +30,9 @@ export function authorsOf(threads: Thread[]): Map<Call, string> {
   function credit(writer: Call | undefined, author: string | undefined): void {
     if (writer && author && !authors.has(writer)) authors.set(writer, author);
   }
-  for (const turn of turns.slice(0, turns.findLastIndex((one) => signedMessagesIn(one).length > 0) + 1)) {
+  // Most runs sign no message, and their replies need no index.
+  const lastSigned = turns.findLastIndex((turn) => signedMessagesIn(turn).length > 0);
+  for (const turn of turns.slice(0, lastSigned + 1)) {
     const { call } = turn;
     for (const message of signedMessagesIn(turn)) {
       if (seen.has(message)) continue;

@@ -35,7 +35,7 @@ const LOADS_MORE_TOOLS = /^(tool_search|computerUse$)/;
 export const isKeptByProvider = ({ request }: Call): boolean =>
   Boolean(request.previousReplyId ?? request.conversationId);
 
-/** Ask in the order of the calls, or a long conversation would overflow the stack. */
+/** It is asked in the order of the calls, so the turn before is cached and the recursion stays shallow. */
 const declaredFor = memoize(({ call, previous }: Turn): Declared => {
   const { tools, storedPromptId } = call.request;
   const isOpen =
@@ -92,7 +92,8 @@ export const earlierToolUsesOf = memoize((run: Run): ToolUse[] => {
   const numberOf = newNumbering();
   const seen = new Set<number>();
   const [uses, turns] = [[] as ToolUse[], turnsInOrder(run.threads)];
-  for (const { call, previous, newMessages, tools } of turns.slice(0, turns.findLastIndex(opensWithToolCalls) + 1)) {
+  const lastOpening = turns.findLastIndex(opensWithToolCalls);
+  for (const { call, previous, newMessages, tools } of turns.slice(0, lastOpening + 1)) {
     for (const { reply, following } of previous ? [] : roundsOf(withStatedFailures(newMessages, call.exchange))) {
       const toolCalls = following.length > 0 ? reply.flatMap((message) => message.toolCalls) : [];
       const results = pairResults(toolCalls, following);
