@@ -4,6 +4,7 @@
 import { fromPieces, PieceTable } from '../model/request-pieces/table.ts';
 import { isSplit, type Piece, type RequestBody } from '../util/bytes.ts';
 import { digest } from '../util/digest.ts';
+import { memoize, memoizeByItems } from '../util/memoize.ts';
 import type { Transaction } from './database.ts';
 import { type BodyRow, bodyKey, keyRangeOfRun, type PieceList } from './rows.ts';
 
@@ -16,14 +17,6 @@ export const isPiece = ({ key }: BodyRow): boolean => /^#\w+$/.test(key);
 export const isList = (body: BodyRow['body'] | undefined): body is PieceList =>
   typeof body === 'object' && 'pieceKeys' in body;
 
-const knownKeys = new WeakMap<Piece, string>();
-
-function keyOf(piece: Piece): string {
-  const key = knownKeys.get(piece) ?? keyOfPiece(piece.text);
-  knownKeys.set(piece, key);
-  return key;
-}
-
 /** A piece, or a group of pieces, to be stored. If a group is in the store, so are all its members. */
 interface Entry {
   key: string;
@@ -31,14 +24,18 @@ interface Entry {
   members: Entry[];
 }
 
+const entryOf = memoize(({ text }: Piece): Entry => ({ key: keyOfPiece(text), body: text, members: [] }));
+
+const groupOf = memoizeByItems((members: Entry[]): Entry => {
+  const keys = members.map(({ key }) => key);
+  return { key: keyOfPiece(keys), body: { pieceKeys: keys }, members };
+});
+
 function grouped(entries: Entry[]): Entry[] {
   if (entries.length < GROUP_SIZE) return entries;
   const groups: Entry[] = [];
-  for (let end = GROUP_SIZE; end <= entries.length; end += GROUP_SIZE) {
-    const members = entries.slice(end - GROUP_SIZE, end);
-    const keys = members.map(({ key }) => key);
-    groups.push({ key: keyOfPiece(keys), body: { pieceKeys: keys }, members });
-  }
+  for (let end = GROUP_SIZE; end <= entries.length; end += GROUP_SIZE)
+    groups.push(groupOf(entries.slice(end - GROUP_SIZE, end)));
   return [...grouped(groups), ...entries.slice(groups.length * GROUP_SIZE)];
 }
 
@@ -57,7 +54,7 @@ export class RequestWriter {
     const [bodies, key] = [this.#transaction.objectStore('bodies'), bodyKey(callKey, 'req')];
     const body = this.#table.share(request);
     if (!isSplit(body)) return void (await bodies.put({ runId, key, body }));
-    const entries = grouped(body.pieces.map((piece) => ({ key: keyOf(piece), body: piece.text, members: [] })));
+    const entries = grouped(body.pieces.map(entryOf));
     const keys = entries.map((entry) => entry.key);
     await Promise.all([bodies.put({ runId, key, body: { pieceKeys: keys } }), this.#addMissing(runId, entries)]);
   }
