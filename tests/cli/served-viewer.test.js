@@ -130,6 +130,21 @@ describe('open', () => {
     expect(JSON.stringify([filesIn(cwd), printed])).not.toContain(DEV_KEY);
   });
 
+  test('a Ctrl+C that comes in the middle of a save ends the command, and the save is whole', async () => {
+    const cwd = scratch({
+      'run.json': writeRecording(runAbout('cats')),
+      'interrupt.cjs': `require('fs').fsyncSync = () => process.kill(process.pid, 'SIGINT');`,
+    });
+    const env = { NODE_OPTIONS: '--require ./interrupt.cjs' };
+    const { ask, exit } = await serving(['open', '--no-browser', 'run.json'], { cwd, env });
+    let status;
+    exit.then((ending) => (status = ending));
+    // The answer may be cut off by the exit.
+    await ask('addNote', { id: 'cats', content: onRun('just in time') }).catch(() => {});
+    await expect.poll(() => status).toEqual([0, null]);
+    expect((await (await opened(cwd, 'run.json')).load('cats')).notes).toMatchObject([{ text: 'just in time' }]);
+  });
+
   test('with no good file nothing is served', async () => {
     const cwd = scratch({ 'bad.json': 'hello' });
     const { code, err } = await cli(['open', 'bad.json', 'gone.json', '--browser', 'no-such-browser'], { cwd });

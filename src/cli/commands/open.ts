@@ -33,9 +33,9 @@ async function openFiles(names: string[], program: string[], options: Options): 
     process.exitCode = 1;
     return viewer.close();
   }
-  // Once a fork has run a command, a signal no longer ends this process by itself.
+  // A signal would not end this process by itself during an atomic save, or once a fork has run a command.
   const { SIGNALS } = await import('../recording/run-command.ts');
-  if (program.length > 0) for (const signal of SIGNALS) process.once(signal, viewer.close);
+  for (const signal of SIGNALS) process.once(signal, viewer.close);
   await showViewer(viewer.url, options);
   warn('Press Ctrl+C to stop.');
 }

@@ -9,7 +9,7 @@ import { newThreadReader } from '../../../src/analysis/threads/index.ts';
 import { inspectTokenUse } from '../../../src/analysis/tokens/usage.ts';
 import { readRun, readRunInSteps } from '../../../src/apps/index.ts';
 import { runToEnd } from '../../../src/util/time-slicing.ts';
-import { hasReal, ROOT, readRecorded, real } from '../../support/files.js';
+import { hasReal, ROOT, real } from '../../support/files.js';
 import { conversation, dinnerPipeline, interleaved, pipelineRecording } from '../../support/pipelines.js';
 import { runOfFile } from '../../support/role-scores.js';
 import { fullRun, recordingOf } from '../../support/runs.js';
@@ -90,7 +90,7 @@ test.each(readdirSync(FRAMEWORKS).filter((file) => file.endsWith('.jsonl')))('%s
 });
 
 test('a real run', needs(hasReal), () => {
-  expectReadAsAfresh(recordingOf(readRecorded(real('run-img.json')).rec), 1);
+  expectReadAsAfresh(runOfFile(real('recordings/run-img.json')).recording, 1);
 });
 
 const DRAFT = 'Start with leek soup, then serve the mushroom risotto with a green salad.';
