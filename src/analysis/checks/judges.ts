@@ -2,6 +2,7 @@ import type { Call } from '../../model/call.ts';
 import type { Judgement, Run } from '../../model/run.ts';
 import { answered } from '../../providers/calls.ts';
 import { asObject, asString } from '../../util/json.ts';
+import { memoize } from '../../util/memoize.ts';
 import { say } from '../../util/text.ts';
 import { applyPassTest, type PassReading, parsePassTest } from '../verdicts/pass-test.ts';
 import { matchingCalls } from './roles.ts';
@@ -44,14 +45,8 @@ function judge(run: Run): Judgement[] {
   return [...judgements.values()].sort((a, b) => a.call.index - b.call.index);
 }
 
-const known = new WeakMap<Run, Judgement[]>();
-
 /** What the judges that the user named with `passWhen` said. */
-export function namedJudgementsOf(run: Run): Judgement[] {
-  const judgements = known.get(run) ?? judge(run);
-  known.set(run, judgements);
-  return judgements;
-}
+export const namedJudgementsOf = memoize(judge);
 
 /** If the app has a judge of its own, the app's reading of a verdict takes precedence over the user's checks. */
 export function judgementsOf(run: Run): Judgement[] {

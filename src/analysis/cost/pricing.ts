@@ -2,6 +2,7 @@ import type { Call } from '../../model/call.ts';
 import type { OwnPrice, OwnPrices } from '../../model/own-prices.ts';
 import type { CallCost, PricedCall, Prices } from '../../model/prices.ts';
 import { sum } from '../../util/json.ts';
+import { memoize } from '../../util/memoize.ts';
 import { hostOf } from '../../util/urls.ts';
 import { hasPartialUsage } from '../tokens/unknown-usage.ts';
 import { findName, namesOf } from './model-names.ts';
@@ -91,14 +92,5 @@ export function pricesWith(ownPrices: OwnPrices): Prices {
     };
   }
 
-  const known = new WeakMap<Call, CallCost>();
-  return {
-    date: LIST.date,
-    ofUse: (use) => price([use.model], use),
-    ofCall(call) {
-      const cost = known.get(call) ?? priceCall(call);
-      known.set(call, cost);
-      return cost;
-    },
-  };
+  return { date: LIST.date, ofUse: (use) => price([use.model], use), ofCall: memoize(priceCall) };
 }

@@ -8,7 +8,7 @@ import { inputsOf } from './inputs.ts';
 import { pairKey, structuralHandoffs } from './structural.ts';
 
 export type { NestedAgent } from '../threads/nested-agents.ts';
-export { type Handoff, type HandoffReader, newHandoffReader } from './infer.ts';
+export { type Handoff, newHandoffReader } from './infer.ts';
 export { type Retrieval, retrievalsOf } from './retrieval.ts';
 export { type PartOfCall, type TextOccurrence, traceText } from './trace-text.ts';
 

@@ -8,6 +8,7 @@ import type { UndoLog } from '../../util/undo-log.ts';
 import { repliesIn } from '../frameworks/index.ts';
 import { isInstruction } from '../threads/message-history.ts';
 import { overlaps } from '../threads/turn-index.ts';
+import { threadIdOf } from '../threads/turns.ts';
 import { type CallInput, isSameInput, newMessagesOf } from './inputs.ts';
 import { type Extent, matchMessage, type ReceivedText } from './match-message.ts';
 import { type Source, SourceIndex, SuppliedText, sourcesIn } from './sources.ts';
@@ -27,8 +28,7 @@ export interface Handoff {
   extent: Extent;
 }
 
-/** A call that is in no thread, such as an order for a picture, counts as a thread of its own. */
-const threadOf = ({ call, turn }: CallInput) => turn?.thread ?? -1 - call.index;
+const threadOf = ({ call, turn }: CallInput) => threadIdOf(call, turn);
 
 function handoffFold(log: UndoLog): Fold<CallInput, Handoff[]> {
   const [index, supplied, numberOf] = [new SourceIndex(log), new SuppliedText(log), newNumbering()];

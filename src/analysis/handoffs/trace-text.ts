@@ -4,6 +4,7 @@ import { type Run, turnOf } from '../../model/run.ts';
 import { memoize } from '../../util/memoize.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import { isInstruction } from '../threads/message-history.ts';
+import { threadIdOf } from '../threads/turns.ts';
 import { newMessagesOf } from './inputs.ts';
 import { unescaped } from './words.ts';
 
@@ -68,7 +69,7 @@ export function traceText(run: Run, text: string): TextOccurrence[] {
   const known = new Map<number, Map<PartOfCall | number, TextOccurrence>>();
   for (const call of run.calls) {
     const turn = turnOf(run, call);
-    const thread = turn?.thread ?? -1 - call.index;
+    const thread = threadIdOf(call, turn);
     const own = known.get(thread) ?? new Map(turn?.previous ? known.get(turn.previous.thread) : []);
     known.set(thread, own);
     const list = ([where, found]: [PartOfCall, string]) => {

@@ -4,6 +4,7 @@ import type { Call } from '../../model/call.ts';
 import { plainLedger } from '../../model/ledger.ts';
 import { MAX_QUOTE_LENGTH, type Note, type NoteTarget, type PassagePlace, writtenNotes } from '../../model/notes.ts';
 import type { Run } from '../../model/run.ts';
+import { memoize } from '../../util/memoize.ts';
 import { say, type Text } from '../../util/text.ts';
 import { type Finding, findingsAndHintsOf } from '../findings/index.ts';
 import { handoffsOf } from '../handoffs/index.ts';
@@ -75,14 +76,10 @@ function subjectOf(run: Run, { target, calls }: Note): Subject | Gone {
   }
 }
 
-const known = new WeakMap<Run, PlacedNote[]>();
-
 /** In the order of the tour. */
-export function notesOf(run: Run): PlacedNote[] {
-  const notes = known.get(run) ?? writtenNotes(run.recording).map((note) => ({ note, subject: subjectOf(run, note) }));
-  known.set(run, notes);
-  return notes;
-}
+export const notesOf = memoize((run: Run): PlacedNote[] =>
+  writtenNotes(run.recording).map((note) => ({ note, subject: subjectOf(run, note) })),
+);
 
 /** The calls that a subject belongs to. In a split or merge, its note follows the first of them. */
 function callsOfSubject(subject: Subject | Gone): Call[] {

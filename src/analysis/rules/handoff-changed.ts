@@ -72,13 +72,12 @@ export const changedHandoffsOf = memoize((run: Run): ChangedHandoff[] => {
   if (run.app.rules) return [];
   const texts = handoffsOf(run).filter(({ kind }) => kind === 'text');
   return [...groupBy(texts, ({ to }) => to)].flatMap(([to, received]) => {
-    if (!received.some(({ from, extent }) => extent === 'part' || jsonWrittenBy(from).length > 0)) return [];
+    const hasJson = received.some(({ from }) => jsonWrittenBy(from).length > 0);
+    const partial = new Set(received.filter(({ extent }) => extent === 'part').slice(0, MAX_COMPARED));
+    if (!hasJson && partial.size === 0) return [];
     const messages = messagesTo(run, to);
     const isByModel = (json: string) => (writersOfJson(run).get(json)?.[0].call.index ?? to.index) < to.index;
-    const copies = received.some(({ from }) => jsonWrittenBy(from).length > 0)
-      ? messages.flatMap(jsonInMessage).slice(0, MAX_COMPARED)
-      : [];
-    const partial = new Set(received.filter(({ extent }) => extent === 'part').slice(0, MAX_COMPARED));
+    const copies = hasJson ? messages.flatMap(jsonInMessage).slice(0, MAX_COMPARED) : [];
     // Where another reply arrived whole with the new value in it, a model made the change.
     const isRewritten = ({ from, changes: [{ after }] }: ChangedHandoff) =>
       received.some((other) => other.from !== from && after !== null && other.written.includes(after));

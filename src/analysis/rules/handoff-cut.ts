@@ -1,16 +1,11 @@
-import type { Call } from '../../model/call.ts';
 import type { Run } from '../../model/run.ts';
-import { userText } from '../../providers/calls.ts';
 import { count, say } from '../../util/text.ts';
-import { agentOf } from '../frameworks/index.ts';
 import { type Handoff, handoffsOf } from '../handoffs/index.ts';
 import { unescaped } from '../handoffs/words.ts';
+import { agentOfCall } from '../roles/by-agent.ts';
 import { type Fault, type Rule, roleNameOf } from './rule.ts';
 
 const LAST_CHARACTERS = 30;
-
-/** A framework gives its own helpers a preview on purpose, and the user's code has no say in it. */
-const isFrameworkHelper = (call: Call) => agentOf({ system: call.request.system, user: userText(call) })?.isHelper;
 
 function faultOf(run: Run, { from, to, written, received }: Handoff): Fault {
   const whole = unescaped(written).trim();
@@ -53,6 +48,7 @@ export const handoffCut: Rule = {
   title: say('A hand-off was cut short', '交接的內容被截斷'),
   find: (run) =>
     handoffsOf(run)
-      .filter(({ extent, to }) => extent === 'cut' && !isFrameworkHelper(to))
+      // A framework gives its own helpers a preview on purpose, and the user's code has no say in it.
+      .filter(({ extent, to }) => extent === 'cut' && !agentOfCall(to)?.isHelper)
       .map((handoff) => faultOf(run, handoff)),
 };

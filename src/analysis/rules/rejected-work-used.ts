@@ -9,6 +9,7 @@ import { matchingCalls } from '../checks/roles.ts';
 import { type Handoff, handoffsOf } from '../handoffs/index.ts';
 import { isInstruction } from '../threads/message-history.ts';
 import { overlaps } from '../threads/turn-index.ts';
+import { threadIdOf } from '../threads/turns.ts';
 import { plainVerdictOf } from '../verdicts/plain-verdict.ts';
 import { type Fault, type Rule, roleNameOf, toEvidence, tokensAndTime } from './rule.ts';
 
@@ -95,7 +96,7 @@ function find(run: Run): Fault[] {
     ...reviews.map(({ call }) => call),
   ]);
   const handoffs = handoffsOf(run).filter(({ kind }) => kind === 'text');
-  const threadOf = (call: Call) => turnOf(run, call)?.thread ?? -1 - call.index;
+  const threadOf = (call: Call) => threadIdOf(call, turnOf(run, call));
   const verdictsSent = groupBy(handoffs, ({ from, to }) => `${from.index} ${threadOf(to)}`);
   const judged = withDrafts(
     reviews,
