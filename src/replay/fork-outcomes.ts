@@ -2,11 +2,10 @@
 import { outputOf } from '../analysis/compare/texts.ts';
 import { lastWorkOf } from '../analysis/findings/last-work.ts';
 import type { Call } from '../model/call.ts';
-import { type Run, unfinishedOf, withActions } from '../model/run.ts';
+import type { Run } from '../model/run.ts';
 import { memoize } from '../util/memoize.ts';
 import type { Tally } from '../util/statistics.ts';
 import { say, type Text } from '../util/text.ts';
-import { hasOutcome } from './recorded-reply.ts';
 
 export interface Outcome {
   label: Text;
@@ -39,17 +38,4 @@ export function commandOutcome(hadPassed: boolean | null, passed: boolean[]): Ou
     label: hadPassed ? say('It failed instead', '指令變成失敗') : say('It passed instead', '指令變成通過'),
     tally: tallyOf(passed.map((one) => one !== hadPassed)),
   };
-}
-
-/** The kinds of action in which an app called a model. */
-function actionKindsOf(run: Run): string[] {
-  const { actions, exchanges } = withActions(run);
-  return run.app.actionNames ? exchanges.flatMap(({ action }) => actions[action ?? -1]?.kind ?? []) : [];
-}
-
-/** Whether a fork in a page ended before it had come as far as its parent, so that its result cannot be compared. */
-export function isUnfinished(parent: Run, fork: Run): boolean {
-  const openWork = (run: Run) => run.calls.filter((call) => !hasOutcome(call)).length + unfinishedOf(run).length;
-  const taken = new Set(actionKindsOf(fork));
-  return openWork(fork) > openWork(parent) || actionKindsOf(parent).some((kind) => !taken.has(kind));
 }

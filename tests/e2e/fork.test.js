@@ -104,7 +104,7 @@ test('the practice run is forked with no key: a changed tool three times, once l
   await barButton(page, 'End fork');
   await viewer.bringToFront();
   await seeText(viewer, '/2 (', 'main .rate');
-  await seeText(viewer, 'Not counted: 1 fork that did not finish');
+  await seeText(viewer, 'Not counted: 1 fork that stopped short');
   expect(await forksOf(viewer, id)).toHaveLength(3);
 
   await openFork(viewer, id, 2);

@@ -313,6 +313,25 @@ test.each(BROWSERS)(
   },
 );
 
+test('a fork that was left between two calls is not counted as a different result', async () => {
+  const { server, session } = await siteWithRecording(startChromium);
+  const { viewer } = session;
+  await visit(viewer, '#/run/scripted-pipeline/try/2?fork=1');
+  await press(viewer, 'Fork…');
+  await addSite(viewer, server.url);
+  const page = await confirm(session, 'Fork and go live');
+  await ask(page, CALLS.poem.req);
+  await settledCalls(viewer, 4 + 2);
+  await pressOnBar(page, 'Fork again');
+  await expect.poll(() => noticeOn(page)).toContain('Call 2 has not been made yet');
+  await ask(page, CALLS.poem.req);
+  await ask(page, CALLS.bird.req);
+  await pressOnBar(page, 'End fork');
+  await viewer.bringToFront();
+  await seeText(viewer, '0/1 (', 'main .rate');
+  await seeText(viewer, 'Not counted: 1 fork that stopped short');
+});
+
 test(
   'the trip planner replays on each SDK, with dated prompts and no call to its provider',
   needs(hasTrip),

@@ -1,5 +1,6 @@
-import { isUnfinished, resultOutcome } from '../../../src/replay/fork-outcomes.ts';
+import { resultOutcome } from '../../../src/replay/fork-outcomes.ts';
 import { troubleWithLiveCalls } from '../../../src/replay/live-trouble.ts';
+import { stoppedShort } from '../../../src/replay/stopped-short.ts';
 import { plural } from '../../../src/util/text.ts';
 import { Outcomes } from '../../bench/fork/Outcomes.tsx';
 import { loadRun } from '../../host/load-run.ts';
@@ -12,7 +13,7 @@ async function outcomeOf(parentId: string, ids: string[]) {
   const [parent, forks] = await Promise.all([loadRun(parentId), Promise.all(ids.map((id) => loadRun(id)))]);
   return resultOutcome(
     parent,
-    forks.filter((run) => !troubleWithLiveCalls(run) && !isUnfinished(parent, run)),
+    forks.filter((run) => !troubleWithLiveCalls(run) && !stoppedShort(parent, run)),
   );
 }
 
@@ -27,8 +28,8 @@ export function ForkRepeats({ parentId, ids }: { parentId: string; ids: string[]
       {leftOut > 0 && (
         <p>
           {t(
-            `Not counted: ${plural(leftOut, 'fork')} that did not finish, or that the provider refused.`,
-            `有 ${leftOut} 個分支沒有完成或被供應商拒絕，不列入計算。`,
+            `Not counted: ${plural(leftOut, 'fork')} that stopped short of the recorded run, or that the provider refused.`,
+            `有 ${leftOut} 個分支比原本的跑程提早結束，或被供應商拒絕，不列入計算。`,
           )}
         </p>
       )}
