@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
@@ -12,9 +13,9 @@ const FEW_ROUNDS = Math.ceil(ROUNDS / 6);
 const PROGRAM = path.join(import.meta.dirname, 'python-program.py');
 const PEER = 'vcrpy';
 
-const ours = (mode, folder) => {
+const ours = (mode, folder, python = PYTHON) => {
   const file = path.join(folder, 'run.json');
-  return [...(mode === 'record' ? ['record', '--out', file] : ['replay', file, '--strict']), '--', PYTHON];
+  return [...(mode === 'record' ? ['record', '--out', file] : ['replay', file, '--strict']), '--', python];
 };
 
 const CONTENDERS = {
@@ -81,9 +82,17 @@ describe.skipIf(!hasPython)('Python', () => {
       };
       compare(`${label}, a whole command of 100 calls`, await interleave(each(names, sampler), FEW_ROUNDS, false));
     }
+    // An installed package can slow every start of Python, which would hide the hook's share.
+    const emptyEnvironment = scratch();
+    execFileSync(PYTHON, ['-m', 'venv', '--without-pip', emptyEnvironment]);
+    const timing = [path.join(import.meta.dirname, 'python-start.py'), String(ROUNDS * 6)];
     for (const [mode, { label }] of Object.entries(MODES)) {
-      const timing = [path.join(import.meta.dirname, 'python-start.py'), String(ROUNDS * 2)];
-      const { out } = await cli([...ours(mode, mode === 'record' ? scratch() : folders[WRAPPED]), ...timing]);
+      const command = ours(
+        mode,
+        mode === 'record' ? scratch() : folders[WRAPPED],
+        path.join(emptyEnvironment, 'bin/python'),
+      );
+      const { out } = await cli([...command, ...timing]);
       const [hooked, bare] = JSON.parse(out);
       compare(`${label}, the start of Python`, { [WRAPPED]: hooked, [NONE]: bare }, 1.2);
     }
