@@ -61,7 +61,8 @@ const forNode = (): UserConfig => ({
     license,
     rolldownOptions: {
       input: { index: 'src/index.ts', 'cli/main': 'src/cli/main.ts' },
-      output: { chunkFileNames: 'chunks/[name]-[hash].js' },
+      // The code stays unminified, so that a stack trace can be read. Only the documentation comments are left out.
+      output: { chunkFileNames: 'chunks/[name]-[hash].js', comments: { jsdoc: false } },
     },
   },
 });
