@@ -92,3 +92,33 @@ sdk.run_in_loop()
     'main.py:18 null',
   ]);
 });
+
+test(
+  'reading the other threads’ lines does not freeze a Python whose threads come and go',
+  needs(hasPython),
+  async () => {
+    const files = {
+      'main.py': `import concurrent.futures, faulthandler, gc, os, threading, time, urllib.request
+faulthandler.dump_traceback_later(60, exit=True)
+def ask(_):
+    urllib.request.urlopen(os.environ["MODEL_URL"], b"{}").read()
+def come_and_go():
+    while not done.is_set():
+        thread = threading.Thread(target=time.sleep, args=[0])
+        thread.start()
+        thread.join()
+# Like a finalizer that closes a file, this lets other threads run in the middle of a collection.
+gc.callbacks.append(lambda *_: time.sleep(0.0002))
+gc.set_threshold(1)
+done = threading.Event()
+threading.Thread(target=come_and_go).start()
+with concurrent.futures.ThreadPoolExecutor(3) as pool:
+    list(pool.map(ask, range(150)))
+done.set()
+assert gc.isenabled()
+`,
+    };
+    const stacks = await stacksIn(await record(files, ['python3', 'main.py']), 'run.jsonl');
+    expect(stacks).toEqual(Array(150).fill(expect.stringMatching(/^main\.py:4 ask/)));
+  },
+);

@@ -8,6 +8,9 @@ import { hasPython, PYTHON } from './support/python.js';
 
 const PROGRAMS = path.join(import.meta.dirname, 'python');
 
+// By default Gunicorn closes an idle connection after 2 s, which can be just as the second wave is sent on it.
+const GUNICORN = ['gunicorn', '--pythonpath', PROGRAMS, '--keep-alive', '120', '-b', '127.0.0.1:0'];
+
 const EXPRESS = `const express = load('express');
 const openai = new (load('openai').OpenAI)({ baseURL: process.env.PROVIDER, apiKey: 'none' });
 const hello = { model: 'm', messages: [{ role: 'user', content: 'Say hello' }] };
@@ -33,13 +36,7 @@ describe('each of 20 overlapping requests is a run with exactly its own calls', 
   test.skipIf(!hasPython).each([
     ['FastAPI', ['uvicorn', '--app-dir', PROGRAMS, '--port', '0', 'fastapi_server:app']],
     ['Flask', ['flask', '--app', path.join(PROGRAMS, 'flask_server.py'), 'run', '--port', '0']],
-    [
-      'Flask in Gunicorn',
-      ['gunicorn', '--pythonpath', PROGRAMS, '--threads', '24', '-b', '127.0.0.1:0', 'flask_server:app'],
-    ],
-    [
-      'Flask in Gunicorn with gevent',
-      ['gunicorn', '--pythonpath', PROGRAMS, '--worker-class', 'gevent', '-b', '127.0.0.1:0', 'gevent_server:app'],
-    ],
+    ['Flask in Gunicorn', [...GUNICORN, '--threads', '24', 'flask_server:app']],
+    ['Flask in Gunicorn with gevent', [...GUNICORN, '--worker-class', 'gevent', 'gevent_server:app']],
   ])('%s', (_, args) => checkRunForEachRequest([PYTHON, '-B', '-m', ...args], { cwd: scratch(), calls: 6 }));
 });

@@ -10,6 +10,8 @@ from itertools import chain, dropwhile, islice
 from types import FrameType
 from typing import Any
 
+from .collector import collector_paused
+
 MAX_FRAMES = 4
 
 _STANDARD = (os.path.dirname(os.__file__) + os.sep, os.path.dirname(__file__) + os.sep)
@@ -119,6 +121,7 @@ def _frames() -> Iterator[FrameType]:
     return chain(frames[:end], _waiting_frames(task, asyncio.Future), _around_loop(frames[end:]))
 
 
+@collector_paused()
 def user_stack() -> list[dict[str, Any]]:
     """Innermost first. It is empty where none of the user's code can be seen to wait for the call."""
     stack: list[dict[str, Any]] = []
