@@ -16,14 +16,17 @@ _lock = RLock()
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
+    if sys.version_info[:2] != (3, 11):
+        yield
+        return
+    # Without the lock, one thread would end the pause that another still needs.
     with _lock:
-        must_pause = sys.version_info[:2] == (3, 11) and gc.isenabled()
+        was_enabled = gc.isenabled()
         try:
-            if must_pause:
-                gc.disable()
+            gc.disable()
             yield
         finally:
-            if must_pause:
+            if was_enabled:
                 gc.enable()
 
 
