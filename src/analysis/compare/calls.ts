@@ -8,6 +8,7 @@ import { similarity } from '../../util/similarity.ts';
 import { alignLists } from '../../util/text-diff.ts';
 import { newNumbering } from '../../util/text-ids.ts';
 import { overlaps } from '../threads/turn-index.ts';
+import { threadIdOf } from '../threads/turns.ts';
 import { withoutVolatile } from '../volatile/values.ts';
 import { Matching, mapPair, type Pair } from './pair.ts';
 import { wordsIn } from './roles.ts';
@@ -27,7 +28,7 @@ const isStep = ({ endpoint }: Call): boolean => endpoint !== 'job-poll';
 function conversationsOf(run: Run, role: Role | undefined): Conversation[] {
   const byThread = new Map<number, Conversation>();
   for (const call of role?.calls.filter(isStep) ?? []) {
-    const thread = turnOf(run, call)?.thread ?? -1 - call.index;
+    const thread = threadIdOf(call, turnOf(run, call));
     if (!byThread.get(thread)?.calls.push(call)) byThread.set(thread, { run, calls: [call] });
   }
   return [...byThread.values()];
